@@ -1,0 +1,124 @@
+"""What a lab provides: a pure step function, and what to say and show of each state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from .errors import LecternError
+from .history import History
+from .settings import Changes, Settings
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class State:
+    """One moment of a run. Never mutated, and small: what grows with the data is recomputed.
+
+    Lectures store states, so fields are None, bools, numbers, strings, arrays, tuples and
+    frozen dataclasses of those, and renaming one is a change of the file format.
+    """
+
+    iteration: int = 0  # whole iterations or epochs completed
+    phase: str = "start"
+    stop: str = ""  # once the stopping rule is met, one sentence that says so
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: str  # the step's name
+    sentence: str  # plain text
+    formula: str  # the TeX subset in docs/architecture.md, with this step's numbers
+    next: str  # what the next step is called, for the button
+    place: str  # where the run stands, as "epoch 900 · step 4 of 6"
+    score: str = ""  # the run in a few words, shown above it when two are compared
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A gesture or a button, in the data's coordinates. The demo decides what it means."""
+
+    name: str
+    values: tuple[float, ...] = ()
+    adds: bool = False  # every one counts, as in painting; otherwise only the newest of a drag
+
+
+S = TypeVar("S", bound=Settings)
+D = TypeVar("D")
+T = TypeVar("T", bound=State)
+
+
+class Demo(ABC, Generic[S, D, T]):
+    """Settings and their prepared data, with the functions that move and describe a state.
+
+    A demo is rebuilt whenever a live or view setting changes, so building one must be cheap.
+    `start`, `step`, `resume` and `measure` must not read view settings. Any method may raise
+    LecternError: the message is shown, and the last good state stays.
+    """
+
+    settings_type: ClassVar[type[Settings]]
+
+    def __init__(self, settings: S, data: D) -> None:
+        self.settings = settings
+        self.data = data
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, settings: S) -> D:
+        """The heavy part, done once for each restart. Reads no live or view setting."""
+
+    @abstractmethod
+    def start(self) -> T: ...
+
+    @abstractmethod
+    def step(self, state: T) -> T:
+        """One move. `--iterations` steps on past a stop; raise where that is impossible."""
+
+    def resume(self, state: T) -> T:
+        """Bring a state up to date after a live setting has changed."""
+        return state
+
+    def edit(self, state: T, edit: Edit) -> T | Changes:
+        """The edited state, or the settings that the gesture changes."""
+        raise LecternError(f"This lesson has nothing to {edit.name}.")
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        """Names for what `measure` returns, x-axis first. No live setting may change them."""
+        return ("iteration",)
+
+    def measure(self, state: T) -> Sequence[float]:
+        """The numbers kept for every step. NaN marks one that this step does not have."""
+        return (state.iteration,)
+
+    @property
+    def pace(self) -> float:
+        """Steps a second when playing at 1×."""
+        return 1.5
+
+    @property
+    def horizon(self) -> int:
+        """How many steps the scrubber offers before the run's end is known."""
+        return 60
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What users should know about their data, such as rows skipped."""
+        return ()
+
+    @abstractmethod
+    def caption(self, state: T) -> Caption: ...
+
+    def compare(self, state: T, other: Self, other_state: T) -> Caption:
+        """The caption when another run stands beside this one."""
+        return self.caption(state)
+
+    @abstractmethod
+    def picture(self, state: T, history: History) -> Any:
+        """Everything that the panels draw, computed here so that they need no mathematics."""
+
+    @abstractmethod
+    def report(self, state: T) -> dict[str, Any]:
+        """What `lectern run` prints. Arrays are welcome."""
+
+
+AnyDemo = Demo[Any, Any, Any]

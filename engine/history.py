@@ -1,0 +1,40 @@
+"""The numbers of every step up to the cursor, for curves and trails."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    names: tuple[str, ...]
+    rows: Floats  # steps × names
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.rows[:, self.names.index(name)]
+
+    def curve(self, name: str, buckets: int = 150) -> tuple[Floats, Floats]:
+        """One column against the first, thinned so that every bucket keeps its extremes."""
+        if (name, buckets) not in self._curves:
+            x, y = self.rows[:, 0], self[name]
+            known = np.isfinite(y)
+            if not known.all():
+                x, y = x[known], y[known]
+            size = 1 << (len(y) // buckets).bit_length()
+            if size > 2:
+                blocks = y[: len(y) // size * size].reshape(-1, size)
+                starts = np.arange(len(blocks)) * size
+                tail = np.arange(blocks.size, len(y))
+                tail = tail[[y[tail].argmin(), y[tail].argmax()]] if len(tail) else tail
+                extremes = (starts + blocks.argmin(1), starts + blocks.argmax(1), tail)
+                kept = np.unique(np.concatenate([*extremes, [0, len(y) - 1]]))
+                x, y = x[kept], y[kept]
+            self._curves[name, buckets] = x, y
+        return self._curves[name, buckets]
+
+    @cached_property
+    def _curves(self) -> dict[tuple[str, int], tuple[Floats, Floats]]:
+        return {}

@@ -1,0 +1,84 @@
+"""A lab is a tab: its lessons, and the files that it takes and gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from .demo import AnyDemo, Edit
+from .errors import LecternError
+from .settings import Changes, Settings
+
+
+@dataclass(frozen=True)
+class Versus:
+    """Makes a lesson two runs: on the left with `baseline` laid over the lesson's settings."""
+
+    baseline: Changes
+    names: tuple[str, str] | None = None  # by default, the settings in which the runs differ
+
+
+@dataclass(frozen=True)
+class Output:
+    """Something that a state can be saved as: in the File menu, and by `run --out`."""
+
+    label: str
+    suffix: str
+    write: Callable[[Any, Any, BinaryIO], None]  # demo, state, file
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file other than the data that sets up a run, such as saved weights."""
+
+    label: str
+    suffix: str
+    read: Callable[[Path], Changes]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # for the command line and the lecture file
+    title: str
+    point: str  # the one point that it makes
+    demo: type[AnyDemo]
+    panels: tuple[str, ...]  # the main one, then at most two beside it
+    shown: tuple[str, ...]  # at most six settings
+    more: tuple[str, ...] | None = None  # those folded away; by default, all the rest
+    preset: Changes = field(default_factory=dict)
+    versus: Versus | None = None
+    buttons: Mapping[str, Edit] = field(default_factory=dict)
+    outputs: tuple[Output, ...] = ()
+    inputs: tuple[Input, ...] = ()
+    opens_at: int = 0  # the step at which the window opens it
+    takes_file: bool = False  # it can run on the user's file, its setting `source`
+    keeps_file: bool = False  # and it opens on the tab's last file, if there is one
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    lessons: tuple[Lesson, ...]  # the first is the default
+    file_lesson: str  # where a file goes when the present lesson takes none
+    file_defaults: Callable[[Any], Changes] = lambda source: {}  # lies under a lesson's preset
+
+    def lesson(self, name: str) -> Lesson:
+        for lesson in self.lessons:
+            if lesson.name == name:
+                return lesson
+        names = ", ".join(lesson.name for lesson in self.lessons)
+        raise LecternError(f"{self.name} has no lesson {name!r}. Use: {names}.")
+
+    def settings(self, lesson: Lesson, changes: Changes) -> Settings:
+        """Defaults, under what suits the file, under the lesson's preset, under the changes."""
+        settings = lesson.demo.settings_type()
+        if changes.get("source") is not None:
+            if not lesson.takes_file:
+                raise LecternError(
+                    f"The lesson {lesson.name!r} has its own data. "
+                    f"Use a file with the lesson {self.file_lesson!r}."
+                )
+            settings = settings.changed({"source": changes["source"]})
+            changes = {**changes, "source": vars(settings)["source"]}
+            settings = settings.changed(self.file_defaults(changes["source"]))
+        return settings.changed({**lesson.preset, **changes})

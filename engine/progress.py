@@ -1,0 +1,28 @@
+"""Long work reports how far it is, and is cancelled at those same points."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[str, float], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that a reader's handler for damaged files cannot swallow it."""
+
+
+def checkpoint(doing: str, fraction: float) -> None:
+    """Call every few tens of milliseconds in long work. May raise Cancelled."""
+    if watcher := _watcher.get():
+        watcher(doing, fraction)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

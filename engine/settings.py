@@ -1,0 +1,90 @@
+"""Settings are declared once, as dataclass fields.
+
+The form, validation, `--set` and the lecture file all come from that declaration.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum
+from functools import cache
+from typing import Any, Self, TypeVar
+
+from .errors import LecternError
+from .kinds import Integer, Kind, Numbers
+
+T = TypeVar("T")
+Changes = Mapping[str, Any]
+
+
+class Effect(Enum):
+    """What changing a setting does to the run."""
+
+    DATA = "restarts it, and clears the settings that are tied to the data"
+    RESTART = "restarts it"
+    LIVE = "is an edit at the cursor: the run goes on from there"
+    VIEW = "changes only the picture and the caption"
+    HOVER = "like VIEW, but follows the pointer and is never saved"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    kind: Kind
+    help: str
+    effect: Effect
+    in_form: bool
+    tied_to_data: bool
+
+
+def setting(
+    default: T,
+    label: str,
+    kind: Kind,
+    help: str,
+    effect: Effect = Effect.RESTART,
+    *,
+    in_form: bool = True,
+    tied_to_data: bool = False,
+) -> T:
+    """Declare a field. One that is `tied_to_data`, like painted points, goes when its data goes."""
+    declaration = Declaration(label, kind, help, effect, in_form, tied_to_data)
+    return field(default=default, metadata={"declaration": declaration})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that determines a run. A lab's own file is its setting named `source`."""
+
+    seed: int = setting(0, "Seed", Integer(0, 999_999), "The same seed gives the same run.")
+    zoom: tuple[float, ...] = setting(
+        (0.5, 0.5, 1.0),
+        "Zoom",
+        Numbers(0, 10_000, shortest=3, longest=3),
+        "The view's centre, as fractions of the whole picture, and its magnification.",
+        Effect.VIEW,
+        in_form=False,
+        tied_to_data=True,
+    )
+
+    def changed(self, changes: Changes) -> Self:
+        """A copy with these values, each checked against its declaration."""
+        declared = declarations(type(self))
+        parsed = {}
+        for key, value in changes.items():
+            if key not in declared:
+                raise LecternError(f"There is no setting {key!r}. Use: {', '.join(declared)}.")
+            try:
+                parsed[key] = declared[key].kind.parse(value)
+            except ValueError as expected:
+                raise LecternError(f"{key} must be {expected}, not {value!r:.60}.") from None
+        return replace(self, **parsed)
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """This one's values, wherever the other's are not the same."""
+        keys = declarations(type(self))
+        return {k: getattr(self, k) for k in keys if getattr(self, k) != getattr(other, k)}
+
+
+@cache
+def declarations(settings: type) -> dict[str, Declaration]:
+    return {each.name: each.metadata["declaration"] for each in fields(settings)}

@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Real files that nobody here wrote. They may not be redistributed, so they live outside."""
+    folder = os.environ.get("LECTERN_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("LECTERN_REFERENCE_DATA does not name the folder of reference files")
+    return Path(folder)
