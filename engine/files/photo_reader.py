@@ -1,0 +1,139 @@
+"""Read an image as a viewer shows it: upright, in sRGB, eight bits a channel."""
+
+import io
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
+
+from ..arrays import Bytes
+from ..errors import LecternError
+from ..progress import checkpoint
+from .photo import Photo, check_size, too_large
+
+HEIC_SUFFIXES = (".heic", ".heif")
+SUFFIXES = (
+    ".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".avif",
+    *HEIC_SUFFIXES,
+)  # fmt: skip
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF")
+STRIP_PIXELS = 1 << 19
+
+# Pillow scales these PNG samples to eight bits, but not the colour that marks transparency.
+_KEY_SCALES = {"L;2": 85, "L;4": 17, "RGB;16B": 1 / 256}
+
+
+def read_photo(path: Path) -> Photo:
+    try:
+        with _WatchedFile(path) as file, warnings.catch_warnings(action="ignore"):
+            return _decode(file, path)
+    except (LecternError, MemoryError):
+        raise
+    except Image.DecompressionBombError:
+        raise too_large(path.name) from None
+    except UnidentifiedImageError:
+        raise LecternError(
+            f"{path.name} is damaged or is not an image. "
+            "Use PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
+        ) from None
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise LecternError(f"Cannot read {path}: {error.strerror}. Choose an image file.") from None
+    except Exception as error:  # Decoders raise many kinds.
+        raise LecternError(f"{path.name} is damaged ({error}). Copy or export it again.") from error
+
+
+class _WatchedFile(io.BufferedReader):
+    """Reports how far a decoder has read, which also lets it be cancelled."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(path))
+        self._doing, self._size = f"Reading {path.name}", path.stat().st_size
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        checkpoint(self._doing, min(self.tell() / (self._size + 1), 1))
+        return super().read(size)
+
+
+def _decode(file: io.BufferedReader, path: Path) -> Photo:
+    image = Image.open(file, formats=_formats(path))
+    check_size(path.name, *image.size)
+    notices = []
+    if image.format != "MPO" and getattr(image, "is_animated", False):
+        notices.append(f"{path.name} has several frames. This is the first.")
+    _scale_transparent_colour(image)
+    ImageOps.exif_transpose(image, in_place=True)
+    flat = _to_eight_bits(image) if image.mode[0] in "IF" else image
+    try:
+        to_srgb = _colour_transform(flat, image.info.get("icc_profile"))
+    except (ImageCms.PyCMSError, OSError):
+        to_srgb = _colour_transform(flat, None)
+        notices.append(f"The colour profile of {path.name} is unusable. It is read as sRGB.")
+    return Photo(path.name, _pixels(flat, to_srgb), tuple(notices))
+
+
+def _formats(path: Path) -> tuple[str, ...]:
+    if path.suffix.lower() not in HEIC_SUFFIXES:
+        return FORMATS
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        raise LecternError(
+            f"{path.name} needs Lectern's heic extra: pip install 'ml-lectern[heic]'."
+        ) from None
+    register_heif_opener()
+    return (*FORMATS, "HEIF")
+
+
+def _scale_transparent_colour(image: ImageFile.ImageFile) -> None:
+    if image.format == "PNG" and "transparency" in image.info:
+        scale = _KEY_SCALES.get(str(image.tile[0].args))
+        if scale:
+            key = (np.array(image.info["transparency"]) * scale).astype(int).tolist()
+            image.info["transparency"] = tuple(key) if image.mode == "RGB" else key
+
+
+def _to_eight_bits(grey: Image.Image) -> Image.Image:
+    """Pillow's own conversion would clip deep grey to white."""
+    samples = np.asarray(grey)
+    levels = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0, neginf=0)
+    if grey.mode in ("I", "F"):  # These have no fixed white.
+        levels *= 255 / max(levels.max(), 1)
+    else:
+        levels /= 257
+    image = Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
+    if "transparency" in grey.info:
+        image.putalpha(Image.fromarray(samples != grey.info["transparency"]))
+    return image
+
+
+def _colour_transform(
+    image: Image.Image, profile: bytes | None
+) -> Callable[[Image.Image], Image.Image]:
+    """From a strip of the image to sRGB."""
+    mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
+    if profile and image.mode != "LAB":
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        # One sRGB profile converted to another would only shift some pixels by a rounding.
+        if mode != "RGB" or not ImageCms.getProfileDescription(source).startswith("sRGB"):
+            transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+            return lambda strip: transform.apply(strip.convert(mode))
+    return lambda strip: strip if strip.mode == "RGB" else strip.convert("RGB")
+
+
+def _pixels(image: Image.Image, to_srgb: Callable[[Image.Image], Image.Image]) -> Bytes:
+    """Converted in strips, so that a large photograph is never held three times."""
+    width, height = image.size
+    has_alpha = image.has_transparency_data
+    pixels = np.empty((height, width, 4 if has_alpha else 3), np.uint8)
+    rows = max(STRIP_PIXELS // width, 1)
+    for top in range(0, height, rows):
+        checkpoint("Converting colours", top / height)
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        pixels[top : top + rows, :, :3] = to_srgb(strip)
+        if has_alpha:
+            pixels[top : top + rows, :, 3] = strip.convert("RGBA").getchannel("A")
+    if has_alpha and pixels[..., 3].min() == 255:
+        return pixels[..., :3].copy()
+    return pixels
