@@ -3,7 +3,7 @@
 The form, validation, `--set` and the lecture file all come from that declaration.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cache
@@ -34,6 +34,7 @@ class Declaration:
     effect: Effect
     in_form: bool
     tied_to_data: bool
+    when: Callable[[Any], bool]
 
 
 def setting(
@@ -45,9 +46,14 @@ def setting(
     *,
     in_form: bool = True,
     tied_to_data: bool = False,
+    when: Callable[[Any], bool] = lambda settings: True,
 ) -> T:
-    """Declare a field. One that is `tied_to_data`, like painted points, goes when its data goes."""
-    declaration = Declaration(label, kind, help, effect, in_form, tied_to_data)
+    """Declare a field.
+
+    One that is `tied_to_data`, like painted points, returns to its default when the data changes.
+    The form offers it only `when` the other settings give it a meaning.
+    """
+    declaration = Declaration(label, kind, help, effect, in_form, tied_to_data, when)
     return field(default=default, metadata={"declaration": declaration})
 
 
@@ -78,6 +84,11 @@ class Settings:
             except ValueError as expected:
                 raise LecternError(f"{key} must be {expected}, not {value!r:.60}.") from None
         return replace(self, **parsed)
+
+    def having(self, *effects: Effect) -> dict[str, Any]:
+        """The values of the settings with these effects."""
+        declared = declarations(type(self))
+        return {key: getattr(self, key) for key in declared if declared[key].effect in effects}
 
     def differences(self, other: Self) -> dict[str, Any]:
         """This one's values, wherever the other's are not the same."""

@@ -1,0 +1,107 @@
+"""One tab's stage over time: what was done to it, and how to undo that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from .demo import Edit
+from .frame import Frame, frame_of
+from .labs import lab
+from .settings import Changes
+from .stage import Stage
+
+MOST_UNDO = 40
+MOST_FILES = 2  # a photograph can take hundreds of megabytes, so undo holds on to few
+
+
+@dataclass(frozen=True)
+class OpenLesson:
+    name: str
+    changes: Changes = field(default_factory=dict)
+
+
+Intent = Edit | Changes | OpenLesson
+
+
+class Desk:
+    """A change counts only once its frame has been made, so an error leaves the last good state."""
+
+    def __init__(self, lab_name: str) -> None:
+        self.lab_name = lab_name
+        self._stage: Stage | None = None
+        self._undo: list[Stage] = []
+        self._redo: list[Stage] = []
+        self._gesture: object = None
+        self._last_file: Changes = {}
+
+    @property
+    def stage(self) -> Stage:
+        return self._stage or self._opened(OpenLesson(lab(self.lab_name).lessons[0].name))
+
+    def move(self, action: Callable[[Stage], Stage], gesture: object = None) -> Frame:
+        """Changes that share a gesture, such as one drag, are undone together."""
+        return self.show(action(self.stage), gesture)
+
+    def apply(self, intent: Intent, gesture: object = None) -> Frame:
+        if isinstance(intent, OpenLesson):
+            return self.show(self._opened(intent))
+        if isinstance(intent, Edit):
+            return self.show(self.stage.edit(intent), gesture)
+        return self.show(self.stage.change(intent), gesture)
+
+    def open_file(self, changes: Changes) -> Frame:
+        """`changes` holds the file as `source`, and perhaps its columns."""
+        if self._stage and self._stage.lesson.takes_file:
+            frame = self.apply(changes)
+        else:
+            frame = self.apply(OpenLesson(lab(self.lab_name).file_lesson, changes))
+        self._last_file = {key: getattr(frame.live.settings, key) for key in changes}
+        return frame
+
+    def close_file(self) -> Frame:
+        frame = self.apply({"source": None})
+        self._last_file = {}
+        return frame
+
+    def show(self, stage: Stage, gesture: object = None) -> Frame:
+        frame = frame_of(stage)
+        if self._stage and stage.runs != self._stage.runs:
+            if gesture is None or gesture is not self._gesture:
+                self._shelve(self._stage, self._undo, stage)
+            self._redo.clear()
+            self._gesture = gesture
+        self._stage = stage
+        return frame
+
+    def undo(self) -> Frame:
+        return self._swap(self._undo, self._redo)
+
+    def redo(self) -> Frame:
+        return self._swap(self._redo, self._undo)
+
+    def _swap(self, source: list[Stage], target: list[Stage]) -> Frame:
+        if not source:
+            return self.show(self.stage)
+        frame = frame_of(source[-1])
+        self._shelve(self.stage, target, frame.stage)
+        self._stage, self._gesture = source.pop(), None
+        return frame
+
+    def _shelve(self, stage: Stage, shelf: list[Stage], successor: Stage) -> None:
+        shelf.append(stage.still())
+        for run in stage.runs:
+            if run not in successor.runs:
+                run.forget()
+        while len(shelf) > MOST_UNDO or len({_file(each) for each in shelf} - {None}) > MOST_FILES:
+            del shelf[0]
+
+    def _opened(self, wish: OpenLesson) -> Stage:
+        this = lab(self.lab_name)
+        lesson = this.lesson(wish.name)
+        keeps = lesson.keeps_file and "source" not in wish.changes
+        changes = {**(self._last_file if keeps else {}), **wish.changes}
+        return Stage.open(this, lesson, changes).seek(lesson.opens_at)
+
+
+def _file(stage: Stage) -> Any:
+    return vars(stage.runs[-1].pins[0].settings).get("source")

@@ -1,0 +1,106 @@
+"""All that the window needs to draw one moment of a stage."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from .demo import Caption, State
+from .history import History
+from .settings import Settings, declarations
+from .stage import Stage
+from .timeline import Timeline
+
+S = TypeVar("S", covariant=True)
+P = TypeVar("P", covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot(Generic[S, P]):
+    """One run at the cursor."""
+
+    name: str  # empty unless two runs are shown
+    settings: S
+    state: State
+    picture: P
+    history: History
+    caption: Caption
+    other: "Shot[S, P] | None" = None  # on the live run: the run that it is compared with
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    stage: Stage  # to hand back to the engine; the GUI thread reads only its plain fields
+    shots: tuple[Shot[Any, Any], ...]  # the live run is the last
+    caption: Caption
+    reach: int  # the scrubber's end
+    finished: bool
+    failure: str
+    notices: tuple[str, ...]
+    pace: float
+
+    @property
+    def live(self) -> Shot[Any, Any]:
+        return self.shots[-1]
+
+    @property
+    def cursor(self) -> int:
+        return self.stage.cursor
+
+
+def frame_of(stage: Stage) -> Frame:
+    names = _names(stage)
+    shots = [_shot(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
+    demos = [run.demo_at(stage.position(run)) for run in stage.runs]
+    caption = shots[-1].caption
+    if len(shots) > 1:
+        shots[1] = replace(shots[1], other=shots[0])
+        caption = demos[1].compare(shots[1].state, demos[0], shots[0].state)
+        if stage.position(stage.runs[1]) < stage.cursor:
+            caption = replace(caption, next=shots[0].caption.next, place=shots[0].caption.place)
+    failures = (run.failure for run in stage.runs if stage.cursor >= run.frontier)
+    return Frame(
+        stage,
+        tuple(shots),
+        caption,
+        _reach(stage, demos[-1].horizon),
+        stage.finished,
+        next(filter(None, failures), ""),
+        demos[-1].notices,
+        demos[-1].pace,
+    )
+
+
+def _shot(stage: Stage, run: Timeline, name: str) -> Shot[Any, Any]:
+    settings, position = stage.settings_of(run), stage.position(run)
+    demo, state, history = run.demo_at(position), run.state_at(position), run.history(position)
+    return Shot(name, settings, state, demo.picture(state, history), history, demo.caption(state))
+
+
+def _reach(stage: Stage, horizon: int) -> int:
+    furthest = max(run.frontier for run in stage.runs)
+    if all(run.ended for run in stage.runs):
+        return furthest
+    horizon = max(horizon, 1)
+    return horizon << (max(furthest - 1, 0) // horizon).bit_length()
+
+
+def _names(stage: Stage) -> tuple[str, ...]:
+    if len(stage.runs) == 1:
+        return ("",)
+    if not stage.pinned and stage.lesson.versus and stage.lesson.versus.names:
+        return stage.lesson.versus.names
+    left, right = map(stage.settings_of, stage.runs)
+    keys = list(right.differences(left))
+    if keys:
+        return _describe(left, keys), _describe(right, keys)
+    edited = stage.runs[0].pins != stage.runs[1].pins
+    return "Pinned", "Edited by hand" if edited else "Change one thing"
+
+
+def _describe(settings: Settings, keys: list[str]) -> str:
+    declared = declarations(type(settings))
+    # A new file changes its columns and defaults too, and the file says it all.
+    keys = ["source"] if "source" in keys else keys
+    return ", ".join(
+        f"{declared[key].label}: {declared[key].kind.describe(getattr(settings, key))}"
+        for key in keys
+    )

@@ -1,0 +1,150 @@
+"""What a tab shows: a lesson, one run or two, and a cursor. Every change gives a new stage."""
+
+import time
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .demo import Edit, State
+from .lab import Lab, Lesson
+from .settings import Changes, Effect, Settings, declarations
+from .timeline import Timeline
+
+LOOKING = (Effect.VIEW, Effect.HOVER)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    lab: Lab
+    lesson: Lesson
+    runs: tuple[Timeline, ...]  # the live run is the last
+    cursor: int = 0
+    view: Changes = field(default_factory=dict)
+    pinned: bool = False  # the first run is the user's comparison, which no change touches
+
+    @classmethod
+    def open(cls, lab: Lab, lesson: Lesson, changes: Changes) -> "Stage":
+        settings = lab.settings(lesson, changes)
+        sides = [settings.changed(lesson.versus.baseline)] if lesson.versus else []
+        runs = tuple(Timeline.begin(lesson.demo, each) for each in (*sides, settings))
+        return cls(lab, lesson, runs, view=settings.having(*LOOKING))
+
+    @property
+    def settings(self) -> Settings:
+        return self.settings_of(self.runs[-1])
+
+    def position(self, run: Timeline) -> int:
+        """A run that has ended waits there while the other goes on."""
+        return min(self.cursor, run.frontier)
+
+    def settings_of(self, run: Timeline) -> Settings:
+        run.look(self.view if run is self.runs[-1] else self._shared(self.view))
+        settings: Settings = run.demo_at(self.position(run)).settings
+        return settings
+
+    @property
+    def finished(self) -> bool:
+        return all(run.ended and self.cursor >= run.frontier for run in self.runs)
+
+    def seek(self, position: int) -> "Stage":
+        return replace(self, cursor=max(run.reach(max(position, 0)) for run in self.runs))
+
+    def advance(self, steps: int, seconds: float) -> "Stage":
+        """As many of these steps as there is time for, and at least one."""
+        deadline, cursor = time.perf_counter() + seconds, self.cursor
+        known = min((run.frontier for run in self.runs if not run.ended), default=cursor + steps)
+        cursor = max(cursor, min(known, cursor + min(steps, 64)) - 1)
+        while cursor < self.cursor + steps:
+            cursor += 1
+            if max([run.reach(cursor) for run in self.runs]) < cursor:
+                break
+            if time.perf_counter() > deadline:
+                break
+        return self.seek(cursor)
+
+    def reset(self) -> "Stage":
+        """Back to the same start, with the present settings and none of the later edits."""
+
+        def rewound(run: Timeline) -> Timeline:
+            if len(run.pins) == 1 or (self.pinned and run is self.runs[0]):
+                return run
+            return run.branch(0, self.settings_of(run))
+
+        return replace(self, runs=tuple(map(rewound, self.runs)), cursor=0)
+
+    def change(self, changes: Changes) -> "Stage":
+        before = self.settings
+        after = self._settings_after(before, changes)
+        changed = after.differences(before)
+        stage = replace(self, view=after.having(*LOOKING))
+        declared = declarations(type(before))
+        effects = {declared[key].effect for key in changed}
+        if effects <= set(LOOKING):
+            return stage
+        restarts = bool(effects & {Effect.DATA, Effect.RESTART})
+        wanted = {self.runs[-1]: after}
+        if self._linked and (restarts or self._shared(changed)):
+            wanted[self.runs[0]] = replace(self.settings_of(self.runs[0]), **self._shared(changed))
+        cursor = 0 if restarts else min(map(self.position, wanted))
+        new = {
+            run: Timeline.begin(self.lesson.demo, each) if restarts else run.branch(cursor, each)
+            for run, each in wanted.items()
+        }
+        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs), cursor=cursor)
+
+    def edit(self, edit: Edit) -> "Stage":
+        edited = self.runs if self._linked else self.runs[-1:]
+        stage = replace(self, cursor=min(map(self.position, edited)))
+        new = {}
+        for run in reversed(edited):
+            settings = stage.settings_of(run)
+            result = run.demo_at(stage.cursor).edit(run.state_at(stage.cursor), edit)
+            if not isinstance(result, State):
+                return self.change(result)
+            new[run] = run.branch(stage.cursor, settings, result)
+        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs))
+
+    def compare(self) -> "Stage":
+        """Pin the present run beside itself, or let the pinned one go."""
+        live = self.runs[-1]
+        if not self.pinned:
+            return replace(self, runs=(live.twin(), live), pinned=True).seek(self.cursor)
+        if self.lesson.versus:
+            return Stage.open(self.lab, self.lesson, vars(self.settings))
+        return replace(self, runs=(live,), pinned=False).seek(self.cursor)
+
+    def still(self) -> "Stage":
+        """Without whatever follows the pointer."""
+        settings = self.settings
+        resting = type(settings)().having(Effect.HOVER)
+        return replace(self, view={**self.view, **resting})
+
+    @property
+    def _linked(self) -> bool:
+        return len(self.runs) > 1 and not self.pinned
+
+    def _shared(self, changes: Changes) -> dict[str, Any]:
+        """The changes that also reach a lesson's baseline run."""
+        own = self.lesson.versus.baseline if self.lesson.versus and not self.pinned else {}
+        return {key: value for key, value in changes.items() if key not in own}
+
+    def _settings_after(self, before: Settings, changes: Changes) -> Settings:
+        declared = declarations(type(before))
+        if "source" in changes:
+            # Another file brings its own defaults; only what the user chose by hand carries over.
+            pristine = self.lab.settings(self.lesson, {"source": vars(before).get("source")})
+            chosen = {
+                key: value
+                for key, value in before.differences(pristine).items()
+                if not declared[key].tied_to_data and declared[key].effect is not Effect.DATA
+            }
+            return self.lab.settings(self.lesson, {**chosen, **changes})
+        after = before.changed(changes)
+        if after.having(Effect.DATA) == before.having(Effect.DATA):
+            return after
+        defaults = vars(type(before)())
+        cleared = {
+            key: defaults[key]
+            for key, each in declared.items()
+            if each.tied_to_data and each.effect is not Effect.DATA and key not in changes
+        }
+        return replace(after, **cleared)

@@ -1,0 +1,153 @@
+"""Every state of one run, in bounded memory: keyframes are kept, and the rest recomputed."""
+
+import copy
+from bisect import bisect_right
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats
+from .demo import AnyDemo, State
+from .errors import explain
+from .history import History
+from .progress import checkpoint
+from .settings import Changes, Settings
+
+MOST_KEYFRAMES = 4096
+KEYFRAME_BYTES = 24 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A state that cannot be recomputed, being the start or an edit, and the settings from there."""
+
+    position: int
+    settings: Settings
+    state: State
+
+
+class Timeline:
+    """What a position holds never changes. An edit makes a new timeline, with `branch`."""
+
+    def __init__(
+        self, kind: type[AnyDemo], data: Any, pins: tuple[Pin, ...], rows: Floats | None = None
+    ) -> None:
+        self.pins = pins
+        self.failure = ""  # why the step after the frontier cannot be taken
+        self._kind, self._data = kind, data
+        self._view: Changes = {}
+        self._demo: tuple[Pin, AnyDemo] | None = None
+        first = self.demo_at(0)
+        self.curves = first.curves
+        self._rows = np.array([first.measure(pins[0].state)] if rows is None else rows, float)
+        self.frontier = len(self._rows) - 1  # the furthest position computed so far
+        self._keyframes: dict[int, State] = {}
+        self._stride = 1
+        self._recent = 0, pins[0].state
+        self._last = self.state_at(self.frontier)
+
+    @classmethod
+    def begin(cls, kind: type[AnyDemo], settings: Settings) -> "Timeline":
+        data = kind.prepare(settings)
+        return cls(kind, data, (Pin(0, settings, kind(settings, data).start()),))
+
+    @property
+    def ended(self) -> bool:
+        return bool(self._last.stop or self.failure)
+
+    def look(self, view: Changes) -> None:
+        """Set the view settings, which hold at every position."""
+        if view != self._view:
+            self._view, self._demo = view, None
+
+    def demo_at(self, position: int) -> AnyDemo:
+        pin = self._pin_at(position)
+        if self._demo is None or self._demo[0] is not pin:
+            self._demo = pin, self._kind(replace(pin.settings, **self._view), self._data)
+        return self._demo[1]
+
+    def reach(self, position: int) -> int:
+        """Compute up to a position, or to the run's end. Returns the position reached."""
+        first = self.frontier
+        while self.frontier < position and not self.ended:
+            try:
+                self._extend()
+            except Exception as error:
+                self.failure = explain(error)
+            if position > first + 1:
+                checkpoint("Running ahead", (self.frontier - first) / (position - first))
+        return min(position, self.frontier)
+
+    def state_at(self, position: int) -> State:
+        pin = self._pin_at(position)
+        known = [(pin.position, pin.state), self._recent]
+        keyframe = position - position % self._stride
+        if keyframe in self._keyframes:
+            known.append((keyframe, self._keyframes[keyframe]))
+        at, state = max((each for each in known if each[0] <= position), key=lambda each: each[0])
+        for done in range(at + 1, position + 1):
+            state = self.demo_at(position).step(state)
+            self._keep(done, state)
+            checkpoint("Going back", (done - at) / (position - at))
+        self._recent = position, state
+        return state
+
+    def history(self, position: int) -> History:
+        return History(self.curves, self._rows[: position + 1])
+
+    def branch(self, position: int, settings: Settings, state: State | None = None) -> "Timeline":
+        """The same run before `position`, going on from there with other settings or state."""
+        demo = self._kind(settings, self._data)
+        state = demo.resume(self.state_at(position)) if state is None else state
+        pin = Pin(position, settings, state)
+        new = copy.copy(self)
+        new.pins = (*(old for old in self.pins if old.position < position), pin)
+        new.frontier, new.failure = position, ""
+        new._rows = self._rows[: position + 1].copy()
+        new._rows[position] = demo.measure(state)
+        new._keyframes = {at: kept for at, kept in self._keyframes.items() if at < position}
+        new._stride = self._stride if position else 1
+        new._recent, new._last, new._demo = (position, state), state, (pin, demo)
+        new._view = {key: getattr(settings, key) for key in self._view}
+        return new
+
+    def twin(self) -> "Timeline":
+        """An equal timeline that computes on its own."""
+        new = copy.copy(self)
+        new._rows, new._keyframes = self._rows.copy(), dict(self._keyframes)
+        return new
+
+    def forget(self) -> None:
+        """Free what can be recomputed, while this timeline waits in the undo history."""
+        self._keyframes, self._demo = {}, None
+
+    def _pin_at(self, position: int) -> Pin:
+        return self.pins[bisect_right(self.pins, position, key=lambda pin: pin.position) - 1]
+
+    def _extend(self) -> None:
+        position = self.frontier + 1
+        pin, demo = self._pin_at(position), self.demo_at(position)
+        state = pin.state if pin.position == position else demo.step(self._last)
+        if position == len(self._rows):
+            self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
+        self._rows[position] = demo.measure(state)
+        self.frontier, self._last, self._recent = position, state, (position, state)
+        self._keep(position, state)
+
+    def _keep(self, position: int, state: State) -> None:
+        if position % self._stride:
+            return
+        self._keyframes[position] = state
+        kept = len(self._keyframes)
+        if kept > MOST_KEYFRAMES or (kept % 8 == 0 and kept * _bytes(state) > KEYFRAME_BYTES):
+            self._stride *= 2
+            self._keyframes = {p: s for p, s in self._keyframes.items() if p % self._stride == 0}
+
+
+def _bytes(value: object) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes + 128
+    if isinstance(value, tuple):
+        return sum(map(_bytes, value))
+    return sum(map(_bytes, vars(value).values())) if is_dataclass(value) else 32

@@ -1,0 +1,112 @@
+"""The engine thread: it takes jobs in order, and sleeps when there are none."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from .errors import explain
+from .progress import Cancelled, watching
+
+PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Callable[[], Any]  # on the engine thread
+    done: Callable[[Any], object]  # these two on the thread that calls `deliver`
+    failed: Callable[[str], object]  # with an empty message if it was cancelled
+    key: object = None  # a newer job with the same key makes this one pointless
+
+
+class Worker:
+    def __init__(self, wake: Callable[[], None]) -> None:
+        """`wake` asks the owner to call `deliver`. It is not repeated until the owner has."""
+        self.progress: tuple[str, float] | None = None
+        self._wake = wake
+        self._changed = threading.Condition()
+        self._jobs: deque[Job] = deque()
+        self._results: deque[Callable[[], object]] = deque()
+        self._running: Job | None = None
+        self._started = self._reported = 0.0
+        self._cancelled = self._closing = self._woken = False
+        threading.stack_size(16 << 20)  # OpenBLAS overflows macOS's default
+        self._thread = threading.Thread(target=self._serve, name="engine", daemon=True)
+        self._thread.start()
+
+    @property
+    def idle(self) -> bool:
+        with self._changed:
+            return not (self._jobs or self._running or self._results)
+
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            if job.key is not None and self._jobs and self._jobs[-1].key == job.key:
+                self._jobs.pop()
+            self._jobs.append(job)
+            self._changed.notify()
+
+    def deliver(self) -> None:
+        self._woken = False
+        while self._results:
+            self._results.popleft()()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def close(self) -> bool:
+        """Whether the thread ended. A library call that cannot be cancelled is not waited for."""
+        with self._changed:
+            self._closing = True
+            self._changed.notify()
+        self._thread.join(0.5)
+        self._jobs.clear()
+        self._results.clear()
+        return not self._thread.is_alive()
+
+    def _serve(self) -> None:
+        with watching(self._watch):
+            while self._take():
+                self._run()
+
+    def _take(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._jobs or self._closing)
+            if not self._closing:
+                self._running, self._cancelled = self._jobs.popleft(), False
+                self._started = time.perf_counter()
+            return not self._closing
+
+    def _run(self) -> None:
+        job = self._running
+        assert job
+        try:
+            result = partial(job.done, job.work())
+        except Cancelled:
+            result = partial(job.failed, "")
+        except Exception as error:
+            result = partial(job.failed, explain(error))
+        with self._changed:
+            self._results.append(result)
+            self._running = self.progress = None
+        self._notify()
+
+    def _watch(self, doing: str, fraction: float) -> None:
+        if self._cancelled or self._closing:
+            raise Cancelled
+        now = time.perf_counter()
+        if now - self._started > PATIENCE and now - self._reported > 0.03:
+            with self._changed:
+                key = self._running.key if self._running else None
+                if key is not None and self._jobs and self._jobs[0].key == key:
+                    raise Cancelled
+            self.progress, self._reported = (doing, fraction), now
+            self._notify()
+
+    def _notify(self) -> None:
+        if not self._woken and not self._closing:
+            self._woken = True
+            self._wake()

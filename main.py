@@ -1,0 +1,189 @@
+"""Lectern's command line: arguments, then the window or a command."""
+
+import argparse
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+if TYPE_CHECKING:
+    from engine.lab import Lab, Lesson
+
+USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
+       lectern lessons                 list every lab's lessons
+       lectern run LAB [OPTIONS]       print a run's numbers as JSON
+       lectern export (LAB [OPTIONS] | FILE.lectern) --out FILE.{png,pdf,gif,mp4}"""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    # The wheel installs one name, `lectern`; inside it, gui/ imports engine/ as a checkout does.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    # Our matrices are small, and idle BLAS threads would spin against the drawing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from engine.errors import explain
+    from engine.progress import watching
+
+    words = sys.argv[1:] if arguments is None else arguments
+    command = words[0] if words and words[0] in COMMANDS else ""
+    options = _parser(command).parse_args(words[1:] if command else words)
+    try:
+        with watching(_progress_printer()):
+            return COMMANDS.get(command, _window)(options)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        print(f"lectern: {explain(error)}", file=sys.stderr)
+        return 2
+
+
+def _window(options: argparse.Namespace) -> int:
+    from gui.system import require_qt
+
+    require_qt(display=True)
+    from gui.app import launch
+
+    return launch(options.file)
+
+
+def _lessons(options: argparse.Namespace) -> int:
+    from engine.labs import TITLES, lab
+
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for name in TITLES:
+        for lesson in lab(name).lessons:
+            print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")
+    return 0
+
+
+def _run(options: argparse.Namespace) -> int:
+    from engine import batch
+
+    lab, lesson, changes = _request(options)
+    output = batch.output_for(lesson, options.out) if options.out else None
+    settings = lab.settings(lesson, changes)
+    demo = lesson.demo(settings, lesson.demo.prepare(settings))
+    _notify(demo.notices)
+    state = batch.run(demo, options.iterations)
+    if output:
+        batch.save(output, demo, state, options.out)
+    print(batch.report(demo, state))
+    return 0
+
+
+def _export(options: argparse.Namespace) -> int:
+    from gui.system import require_qt
+
+    require_qt(display=False)
+    from engine.errors import LecternError
+    from engine.lecture import SUFFIX, scene_of
+    from engine.lecture_file import read_lecture
+    from gui.export.command import export
+
+    if options.lab.lower().endswith(SUFFIX):
+        if options.lesson or options.data or options.set or options.iterations is not None:
+            raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
+        scenes = read_lecture(Path(options.lab))
+    else:
+        scenes = (scene_of(*_request(options), options.iterations),)
+        _notify(scenes[0].stage.runs[-1].demo_at(0).notices)
+    export(scenes, options.out, options.size, options.theme)
+    return 0
+
+
+COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
+    "lessons": _lessons,
+    "run": _run,
+    "export": _export,
+}
+
+
+def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, Any]]:
+    from engine import batch, labs
+    from engine.errors import LecternError
+
+    lab = labs.lab(options.lab)
+    changes = dict(options.set) | ({"source": options.data} if options.data else {})
+    files = (value for value in changes.values() if isinstance(value, str))
+    if options.out and any(_same_file(file, options.out) for file in files):
+        raise LecternError(f"{options.out.name} is this run's input. Give --out another name.")
+    return lab, batch.choose_lesson(lab, options.lesson, changes), changes
+
+
+def _same_file(one: str, other: Path) -> bool:
+    try:
+        return other.samefile(one)
+    except (OSError, ValueError):
+        return False
+
+
+def _notify(notices: tuple[str, ...]) -> None:
+    for notice in notices:
+        print(notice, file=sys.stderr)
+
+
+def _progress_printer() -> Callable[[str, float], None]:
+    """Only for a terminal or a listening window, so that a log holds one line for one error."""
+    interval = 0.1 if os.environ.get("LECTERN_PROGRESS") else 1.0
+    wanted = interval < 1 or (sys.stderr is not None and sys.stderr.isatty())
+    due = time.monotonic() + interval
+
+    def show(doing: str, fraction: float) -> None:
+        nonlocal due
+        if wanted and time.monotonic() > due:
+            due = time.monotonic() + interval
+            print(f"{fraction:4.0%} {doing}", file=sys.stderr, flush=True)
+
+    return show
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"lectern: {message}. See `{self.prog} --help`.\n")
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"lectern {command}".strip(), usage=None if command else USAGE)
+    add = parser.add_argument
+    if not command:
+        add("file", nargs="?", type=Path, help="a lecture, a table or an image")
+    if command in ("run", "export"):
+        add("lab", help="network, fisher, em or palette; export also takes a lecture")
+        add("--lesson", help="a name from `lectern lessons`")
+        add("--data", metavar="FILE", help="a table or an image")
+        add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help="a setting")
+        add("--iterations", metavar="N", type=_count, help="by default, until converged")
+        add("--out", metavar="FILE", type=Path, required=command == "export", help="file to write")
+    if command == "export":
+        add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
+        add("--theme", choices=("light", "dark"), default="light")
+    return parser
+
+
+def _pair(word: str) -> tuple[str, Any]:
+    key, equals, value = word.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{word!r} should be KEY=VALUE")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal():
+        raise argparse.ArgumentTypeError(f"{word!r} should be a whole number, 0 or more")
+    return int(word)
+
+
+def _size(word: str) -> tuple[int, int]:
+    width, _, height = word.lower().partition("x")
+    if not (width.isdecimal() and height.isdecimal()):
+        raise argparse.ArgumentTypeError(f"{word!r} should be a size such as 1920x1080")
+    return int(width), int(height)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
