@@ -1,44 +1,123 @@
 """Choosing x, y and label from a table."""
 
+import unicodedata
+from collections.abc import Collection, Iterator
+
 import numpy as np
 
+from ..arrays import Bools, Ints
 from ..errors import LecternError
 from ..wording import count
 from .table import Column, Points, Table
+from .table_cells import clean, quoted, read_number, spell
+from .table_guess import guess_features, guess_label, profiles
+from .table_layout import NO_LABEL
+
+MOST_CLASSES = 100
+LARGEST = 1e100  # so that squares, and sums of squares, stay finite
 
 
-def guess(table: Table) -> tuple[str, str, str]:
-    """Values for the settings x, y and label."""
-    few = [c for c in table.columns if 2 <= len(np.unique(c.values)) <= 10 and c.name != "year"]
-    numeric = [c for c in table.columns if not c.levels and c not in few and c.name != "rownames"]
-    if len(numeric) < 2:
-        raise LecternError(f"{table.name} needs two columns of numbers.")
-    return numeric[0].name, numeric[1].name, few[0].name if few else "none"
+def guess(table: Table, x: str = "", y: str = "", label: str = "") -> tuple[str, str, str]:
+    """Values for the settings x, y and label. Those given are kept, and the rest are guessed."""
+    across, up, classes = _choose(table, x, y, label)
+    return across.name, up.name, classes.name if classes else NO_LABEL
 
 
 def select(
-    table: Table, x: str = "", y: str = "", label: str = "", unlabelled: tuple[str, ...] = ()
+    table: Table, x: str = "", y: str = "", label: str = "", unlabelled: Collection[str] = ()
 ) -> Points:
-    """The rows that have both x and y. An empty choice is guessed."""
-    x, y, label = (a or b for a, b in zip((x, y, label), guess(table), strict=True))
-    across, up = _find(table, x), _find(table, y)
-    xy = np.stack([across.values, up.values])
-    kept = np.isfinite(xy).all(axis=0)
-    labels, classes = np.full(kept.sum(), -1), list[str]()
-    if label.lower() != "none":
-        column = _find(table, label)
-        values = column.values[kept]
-        for value in np.unique(values[np.isfinite(values)]):
-            name = column.levels[int(value)] if column.levels else f"{value:g}"
-            if name not in unlabelled:
-                labels[values == value] = len(classes)
-                classes.append(name)
-    notices = () if kept.all() else (f"Skipped {count(int((~kept).sum()), 'row')}.",)
-    return Points(xy[:, kept], labels, tuple(classes), (across.name, up.name), notices)
+    """The rows that have both x and y. The labels in `unlabelled` count as empty."""
+    across, up, named = _choose(table, x, y, label)
+    for column in (across, up):
+        if column.levels:
+            raise LecternError(
+                f"The column {quoted(column.name)} holds text, such as "
+                f"{quoted(column.levels[-1])}. Choose columns of numbers for x and y."
+            )
+    if across is up:
+        raise LecternError(f"x and y are both {quoted(up.name)}. Choose two different columns.")
+    kept = (np.abs(across.values) <= LARGEST) & (np.abs(up.values) <= LARGEST)
+    if not kept.any():
+        raise LecternError(
+            f"No row of {table.name} has finite numbers in both {quoted(across.name)} and "
+            f"{quoted(up.name)}. Choose other columns."
+        )
+    xy = np.stack([across.values[kept], up.values[kept]])
+    labels, classes = _classes(named, kept, unlabelled)
+    notices = (*_skipped(across, up, kept), *table.notices, *_lookalikes(classes))
+    return Points(xy, labels, classes, (across.name, up.name), notices)
+
+
+def _choose(table: Table, x: str, y: str, label: str) -> tuple[Column, Column, Column | None]:
+    across, up = (_find(table, key) if key else None for key in (x, y))
+    is_none = label.lower() == NO_LABEL and all(each.name != label for each in table.columns)
+    classes = _find(table, label) if label and not is_none else None
+    wanted = (across is None) + (up is None)
+    free = [each for each in profiles(table) if each.column not in (across, up, classes)]
+    if not label:
+        classes = guess_label(free, wanted)
+    features = guess_features([each for each in free if each.column is not classes], wanted)
+    if len(features) < wanted:
+        raise LecternError(f"{table.name} needs two columns of numbers, besides any label.")
+    return across or features[0], up or features[-1], classes
 
 
 def _find(table: Table, key: str) -> Column:
-    for position, column in enumerate(table.columns, 1):
-        if key.casefold() in (column.name.casefold(), str(position)):
-            return column
-    raise LecternError(f"{table.name} has no column {key!r}.")
+    """By exact name, then in any letter case, then by number, then whatever its punctuation."""
+    columns, key = table.columns, clean(key)
+    matches = (
+        *(each for each in columns if each.name == key),
+        *(each for each in columns if each.name.casefold() == key.casefold()),
+        *(each for i, each in enumerate(columns, 1) if str(i) == key),
+        *(each for each in columns if _bare(each.name) == _bare(key) and not read_number(key)),
+    )
+    if matches:
+        return matches[0]
+    names = ", ".join(quoted(each.name) for each in columns[:20]) + ", …" * (len(columns) > 20)
+    raise LecternError(
+        f"{table.name} has no column {quoted(key)}. "
+        f"Use a number from 1 to {len(columns)}, or one of {names}."
+    )
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
+
+
+def _classes(
+    column: Column | None, kept: Bools, unlabelled: Collection[str]
+) -> tuple[Ints, tuple[str, ...]]:
+    if column is None:
+        return np.full(np.count_nonzero(kept), -1), ()
+    values = column.values[kept]
+    present = np.unique(values[~np.isnan(values)])
+    if len(present) > MOST_CLASSES:
+        raise LecternError(
+            f"The column {quoted(column.name)} has more than {MOST_CLASSES} different values. "
+            "For the label, choose a column of classes, or none."
+        )
+    names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
+    classes = tuple(name for name in names if name not in unlabelled)
+    indices = [classes.index(name) if name in classes else -1 for name in names]
+    # NaN sorts after every value, and so takes the last index.
+    return np.array([*indices, -1])[np.searchsorted(present, values)], classes
+
+
+def _skipped(across: Column, up: Column, kept: Bools) -> Iterator[str]:
+    lacking = int(np.count_nonzero(np.isnan(across.values) | np.isnan(up.values)))
+    huge = int(np.count_nonzero(~kept)) - lacking
+    where = f"{quoted(across.name)} or {quoted(up.name)}"
+    if lacking:
+        yield f"Skipped {count(lacking, 'row')} with no number in {where}."
+    if huge:
+        yield f"Skipped {count(huge, 'row')} in which {where} is infinite or beyond ±10¹⁰⁰."
+
+
+def _lookalikes(classes: tuple[str, ...]) -> Iterator[str]:
+    """They are not merged, since Aa and aa may well be two classes."""
+    seen: dict[str, str] = {}
+    for name in classes:
+        twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if twin != name:
+            yield f"{quoted(twin)} and {quoted(name)} are spelt differently, so are two classes."
+            return

@@ -1,37 +1,100 @@
-"""The one table reader that every lab uses."""
+"""The one table reader that every lab uses: text files, workbooks and pasted cells."""
 
-import csv
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-import numpy as np
+from typing import BinaryIO
 
 from ..errors import LecternError
-from .table import Column, Table
+from ..progress import checkpoint
+from .table import Table
+from .table_body import build_table
+from .table_layout import NoTable
+from .table_sheet import READING, Sheet, TableError, check_bytes, check_size
+from .table_text import text_sheet
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS)
+
+# A table has too few words to tell one single-byte code page from another: offered them all,
+# the detector takes "Länge" for Thai.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp932", "gb18030",
+)  # fmt: skip
+_BYTES_AT_ONCE = 8_000_000
 
 
 def read_table(path: Path) -> Table:
-    try:
-        return parse_table(path.read_text("utf-8-sig", "replace"), path.name)
-    except OSError as error:
-        raise LecternError(f"Cannot read {path.name}: {error.strerror}.") from None
+    with _naming(path.name or str(path)):
+        if path.is_dir():
+            raise TableError("is a folder. Choose a table inside it.")
+        check_bytes(path.stat().st_size)
+        if not path.is_file():
+            raise TableError("is not an ordinary file. Save the table as one.")
+        with path.open("rb") as file:
+            if path.suffix.lower() in _WORKBOOKS:
+                return _first_table(file, path.name)
+            return build_table(_decoded(file), path.name)
 
 
 def parse_table(text: str, name: str) -> Table:
-    rows = [r for r in csv.reader(io.StringIO(text), delimiter="\t" if "\t" in text else ",") if r]
-    if not rows:
-        raise LecternError(f"{name} is empty.")
-    names = [f"Column {i + 1}" for i in range(len(rows[0]))]
-    if _column("", tuple(rows[0])).levels:
-        names = rows.pop(0)
-    return Table(name, tuple(map(_column, names, zip(*rows, strict=False))))
+    """Read cells pasted from a spreadsheet, or any other table that is already text."""
+    with _naming(name):
+        check_bytes(len(text))
+        height = max(text.count("\n"), text.count("\r")) + 1
+        check_size(height)
+        return build_table(text_sheet(io.StringIO(text, newline=None), height), name)
 
 
-def _column(name: str, cells: tuple[str, ...]) -> Column:
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        return Column(name, np.array(["nan" if c in ("", "NA") else c for c in cells], float))
-    except ValueError:
-        codes = {level: i for i, level in enumerate(sorted(set(cells) - {"", "NA"}))}
-        return Column(name, np.array([codes.get(c, np.nan) for c in cells], float), tuple(codes))
+        yield
+    except TableError as error:
+        raise LecternError(f"{name} {error}") from None
+    except FileNotFoundError:
+        raise LecternError(f"{name} does not exist. Check its name and folder.") from None
+    except OSError as error:
+        reason = error.strerror or error
+        raise LecternError(f"{name} cannot be read ({reason}). Try a copy of it.") from None
+
+
+def _decoded(file: BinaryIO) -> Sheet:
+    import chardet
+
+    height = _count_lines(file)
+    encoding = chardet.detect(
+        file.read(_BYTES_AT_ONCE + 1),  # the extra byte shows that the text goes on
+        max_bytes=_BYTES_AT_ONCE,
+        include_encodings=_ENCODINGS,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise TableError("is not a table of text. Save it as CSV or xlsx.")
+    file.seek(0)
+    return text_sheet(io.TextIOWrapper(file, encoding, errors="replace"), height)
+
+
+def _count_lines(file: BinaryIO) -> int:
+    """Far quicker than parsing, so that too long a file is refused at once."""
+    lines = 1
+    while block := file.read(_BYTES_AT_ONCE // 4):
+        checkpoint(READING, 0)
+        lines += block.count(b"\n") or block.count(b"\r")
+        check_size(lines)
+    file.seek(0)
+    return lines
+
+
+def _first_table(file: BinaryIO, name: str) -> Table:
+    from .table_workbook import workbook_sheets
+
+    refusals = []
+    for sheet in workbook_sheets(file):
+        try:
+            return build_table(sheet, name)
+        except NoTable as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else NoTable("is empty. Put one point on each row of a sheet.")

@@ -1,0 +1,109 @@
+"""Turning a sheet's rows into a table's columns, a block at a time."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from ..progress import checkpoint
+from ..wording import count
+from .table import Table
+from .table_cells import clean, read_number
+from .table_columns import ColumnBuilder
+from .table_layout import find_layout, is_footer, is_unnamed
+from .table_sheet import READING, Row, Sheet, TableError, check_size
+
+_CELLS_AT_ONCE = 12_000
+_MOST_HEAD_ROWS = 300
+_MOST_FOOTERS = 12
+_MOST_COLUMN_NOTICES = 3
+
+
+def build_table(sheet: Sheet, name: str) -> Table:
+    head = _head(sheet)
+    layout = find_layout(head, sheet)
+    width = len(layout.names)
+    check_size(sheet.height, width)
+    builders = [ColumnBuilder(each) for each in layout.names]
+    body = _Body(chain(head[layout.start :], sheet.rows), width, sheet.separator)
+    for block in body.blocks():
+        lines, rows = zip(*block, strict=True)
+        check_size(lines[-1], width)
+        checkpoint(READING, min(lines[0] / sheet.height, 1))
+        for builder, cells in zip(builders, zip(*rows, strict=True), strict=True):
+            builder.add(lines, cells)
+
+    decimals = {mark for each in builders if each.is_numeric for mark in each.decimals}
+    columns, remarks = [], []
+    for builder in builders:
+        checkpoint(READING, 1)
+        column, remark = builder.finish(decimals, sheet.separator)
+        remarks += [remark] if remark else []
+        if not (is_unnamed(column.name) and np.isnan(column.values).all()):
+            columns.append(column)
+    if len(remarks) > _MOST_COLUMN_NOTICES:
+        more = count(len(remarks) - 1, "more column")
+        remarks = [remarks[0], f"The same goes for {more}."]
+    return Table(name, tuple(columns), (*sheet.notices, *layout.notices, *body.notices, *remarks))
+
+
+def _head(sheet: Sheet) -> list[Row]:
+    head, cells = [], 0
+    for row in islice(sheet.rows, _MOST_HEAD_ROWS):
+        check_size(1, len(row[1]))
+        head.append(row)
+        cells += len(row[1])
+        if cells > _CELLS_AT_ONCE and len(head) >= 20:
+            break
+    return head
+
+
+class _Body:
+    """The rows of data, all of one width, without the totals and notes beneath them."""
+
+    def __init__(self, rows: Iterator[Row], width: int, separator: str) -> None:
+        self._rows, self._width, self._separator = rows, width, separator
+        self._short_rows = self._first_short = self._first_footer = 0
+
+    def blocks(self) -> Iterator[list[Row]]:
+        size = max(_CELLS_AT_ONCE // self._width, 2 * _MOST_FOOTERS)
+        block = list(islice(self._rows, size))
+        while len(following := list(islice(self._rows, size))) == size:
+            yield self._squared(block)
+            block = following
+        block += following
+        for _ in range(_MOST_FOOTERS):
+            if len(block) < 3 or not is_footer(block[-1][1], block[:-1]):
+                break
+            self._first_footer = block.pop()[0]
+        yield self._squared(block)
+
+    @property
+    def notices(self) -> Iterator[str]:
+        if self._short_rows:
+            yield (
+                f"Cells are missing from {count(self._short_rows, 'row')}, "
+                f"first on line {self._first_short:,}."
+            )
+        if self._first_footer:
+            yield f"Totals or notes are left out, from line {self._first_footer:,} on."
+
+    def _squared(self, block: list[Row]) -> list[Row]:
+        return [row if len(row[1]) == self._width else self._mended(*row) for row in block]
+
+    def _mended(self, line: int, cells: list[str]) -> Row:
+        width, spaced = self._width, self._separator == " "
+        if len(cells) < width:
+            self._short_rows += 1
+            self._first_short = self._first_short or line
+            # Between spaces, nothing shows which cell it is that is missing.
+            return line, [""] * width if spaced else cells + [""] * (width - len(cells))
+        if not "".join(cells[width:]).strip():
+            return line, cells[:width]
+        if not any(read_number(clean(cell)) for cell in cells):
+            return line, [""] * width
+        culprit = {" ": "a space", "\t": "a tab"}.get(self._separator, f"“{self._separator}”")
+        raise TableError(
+            f"has {len(cells)} cells on line {line:,}, but {width} on its other rows. "
+            f"Remove the extra ones, or put quotes round any cell that holds {culprit}."
+        )

@@ -1,0 +1,171 @@
+"""Where a sheet's data starts and ends, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from .table_cells import clean, is_gap, read_number
+from .table_sheet import Row, Sheet, TableError
+
+NO_LABEL = "none"  # as a setting; so no column may have this name
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|-|%|°[CF]?|[kcmµμn]?(?:[gmslLVAWNJK]|Hz|Pa|mol)[²³]?(?:/\w+)?"
+    r"|min|h|days?|years?|in|ft|lbs?|deg|USD|EUR|GBP|[$€£]"
+)
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|min(?:imum)?"
+    r"|max(?:imum)?|count|sd|std|st\.? ?dev|standard deviation|合计|合計):?",
+    re.IGNORECASE,
+)
+
+
+class NoTable(TableError):
+    """This sheet holds no table, though a later one may."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    start: int  # how many rows come before the data
+    notices: tuple[str, ...]
+
+
+class _Cells:
+    """One row, sorted into numbers and text by their positions."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.cells = list(map(clean, cells))
+        read = enumerate(map(read_number, self.cells))
+        self.numbers = {i: number.value for i, number in read if number}
+
+    @cached_property
+    def text(self) -> dict[int, str]:
+        return {i: c for i, c in enumerate(self.cells) if i not in self.numbers and not is_gap(c)}
+
+
+def find_layout(head: list[Row], sheet: Sheet) -> Layout:
+    """Judge from the first rows. Titles, notes and units above the data are passed over."""
+    rows = [_Cells(cells) for _, cells in head]
+    numeric, width = _shape(rows)
+    first = next(
+        (i for i, row in enumerate(rows) if _is_data(row, numeric, width)),
+        next(i for i, row in enumerate(rows) if len(row.numbers) >= 2),
+    )
+    notices: tuple[str, ...] = ()
+    if _is_numbered_header(rows[first], rows[first + 1 :]):
+        notices = (f"Line {head[first][0]} is read as column names, not as a point.",)
+        names = [] if 0 in rows[first].numbers.values() else rows[first].cells
+        return Layout(_unique(names, width), first + 1, notices)
+
+    # White space cannot mark an empty cell, so there a longer line is prose.
+    longest = width if sheet.separator == " " else len(max((r.cells for r in rows), key=len))
+    headers = [i for i in range(first) if _is_header(rows[i], numeric, longest)]
+    header = max(headers, key=lambda i: (len(set(rows[i].text.values())), i), default=-1)
+    commented = _Cells(sheet.commented)
+    if headers:
+        names = rows[header].cells
+    else:
+        fits = len(commented.cells) == width and _is_header(commented, numeric, longest)
+        names = commented.cells if fits else []
+
+    start = first
+    while start - 1 > header and _is_partial(rows[start - 1], numeric, width):
+        start -= 1
+    if len(names) == width - 1 and _has_row_names(rows[first:]):
+        names = ["", *names]
+    elif sheet.separator == "," and 0 < len(names) < width and _has_split_decimals(rows[first:]):
+        raise TableError(
+            f"has {len(names)} column names, but {width} cells on line {head[first][0]}. "
+            "If its commas are decimal marks, separate the columns with semicolons."
+        )
+    return Layout(_unique(names, max(width, len(names))), start, notices)
+
+
+def is_footer(cells: list[str], above: list[Row]) -> bool:
+    """A last row that is a note or a total. A class called "average" is on other rows too."""
+    row = _Cells(cells)
+    if not row.numbers:
+        return 2 * sum(map(bool, row.cells)) <= max((len(c) for _, c in above), default=0)
+    return any(
+        _SUMMARY.fullmatch(word) and not any(other[i : i + 1] == [cells[i]] for _, other in above)
+        for i, word in row.text.items()
+    )
+
+
+def is_unnamed(name: str) -> bool:
+    return bool(re.fullmatch(r"Column \d+", name))
+
+
+def _shape(rows: list[_Cells]) -> tuple[set[int], int]:
+    """The columns that hold numbers, and the usual number of cells."""
+    if not rows:
+        raise NoTable("is empty. Choose a file with one point on each row.")
+    body = [row for row in rows if len(row.numbers) >= 2]
+    if not body:
+        has = "only one column" if any(row.numbers for row in rows) else "no rows"
+        raise NoTable(f"has {has} of numbers. A table needs a column for x and another for y.")
+    width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
+    numbers = Counter(i for row in body for i in row.numbers)
+    text = Counter(i for row in body for i in row.text)
+    return {i for i in numbers if numbers[i] >= text[i] and i < width}, width
+
+
+def _is_data(row: _Cells, numeric: set[int], width: int) -> bool:
+    return len(row.numbers) >= 2 and 2 * len(row.cells) > width and numeric.isdisjoint(row.text)
+
+
+def _is_partial(row: _Cells, numeric: set[int], width: int) -> bool:
+    """A row of data with gaps or a slip in it."""
+    marked = any(row.cells[i] for i in numeric if i < len(row.cells) and row.cells[i] != "-")
+    sound = len(row.numbers) >= len(numeric & row.text.keys())
+    return len(row.cells) == width and marked and sound
+
+
+def _is_header(row: _Cells, numeric: set[int], longest: int) -> bool:
+    named = numeric & row.text.keys()
+    units = all(_UNIT.fullmatch(row.text[i]) for i in named)
+    # m and s may be names, but not beside a gap, or in brackets.
+    units &= any(not cell or cell[0] in "([-" or len(cell) > 1 for cell in row.cells)
+    enough = len(row.text) >= 2 and len(named) >= len(numeric & row.numbers.keys())
+    return bool(named) and enough and len(row.cells) <= longest and not units
+
+
+def _is_numbered_header(row: _Cells, below: list[_Cells]) -> bool:
+    """Names such as 2019, 2020, or the 0, 1, 2 that pandas writes."""
+
+    def years(each: _Cells) -> bool:
+        return all(v.is_integer() and 1900 <= v <= 2100 for v in each.numbers.values())
+
+    def fractional(i: int) -> bool:
+        return not any(other.numbers.get(i, 0.5).is_integer() for other in below)
+
+    if len(below) < 2:
+        return False
+    cells = row.cells[1:] if not row.cells[0] else row.cells
+    if cells == [str(i) for i in range(len(cells))]:
+        return not row.cells[0] or sum(map(fractional, row.numbers)) >= 2
+    return years(row) and not any(years(other) for other in below if other.numbers)
+
+
+def _has_row_names(body: list[_Cells]) -> bool:
+    """R gives its column of row names no name, nor even an empty cell in the header."""
+    whole = all(row.numbers.get(0, 0.0).is_integer() for row in body)
+    return whole and len({row.cells[0] for row in body}) == len(body)
+
+
+def _has_split_decimals(body: list[_Cells]) -> bool:
+    whole = not any("." in row.cells[i] for row in body for i in row.numbers)
+    return whole and any(row.cells[-1] for row in body)
+
+
+def _unique(names: list[str], width: int) -> list[str]:
+    unique, taken = [], {NO_LABEL}
+    for i in range(width):
+        name = names[i] if i < len(names) and names[i] else f"Column {i + 1}"
+        while name in taken:
+            name = f"{name} ({i + 1})"
+        taken.add(name)
+        unique.append(name)
+    return unique

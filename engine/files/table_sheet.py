@@ -1,0 +1,47 @@
+"""Rows of cells, whatever they were read from, and how many Lectern takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import LecternError
+
+MOST_ROWS = 2_000_000
+MOST_COLUMNS = 2_000
+MOST_CELLS = 25_000_000
+MOST_BYTES = 500_000_000  # of a text file, or of a workbook once unpacked
+
+READING = "Reading the table"
+
+Row = tuple[int, list[str]]  # its line's number from 1, and its cells
+
+
+class TableError(LecternError):
+    """Worded to follow the table's name, which the reader puts in front."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Iterator[Row]  # neither blank nor comments
+    height: int  # lines in all, which is known before they are parsed
+    separator: str = ""  # a space stands for any white space; a workbook has none
+    commented: list[str] = field(default_factory=list)  # the last leading comment, as cells
+    notices: tuple[str, ...] = ()
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise TableError(
+            f"holds {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
+            "Save fewer rows or columns."
+        )
+
+
+def check_size(rows: int, columns: int = 1) -> None:
+    """A header, a title and a few notes come on top of the stated number of rows."""
+    rows -= 100
+    if rows > MOST_ROWS:
+        raise TableError(f"has more than {MOST_ROWS:,} rows. Save a sample of them.")
+    if columns > MOST_COLUMNS:
+        raise TableError(f"has more than {MOST_COLUMNS:,} columns. Keep only those you need.")
+    if rows * columns > MOST_CELLS:
+        raise TableError(f"has more than {MOST_CELLS:,} cells. Keep only the columns you need.")

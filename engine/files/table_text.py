@@ -1,0 +1,93 @@
+"""Splitting lines of text into cells, with whichever separator makes a table of them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TextIO
+
+from ..progress import checkpoint
+from .table_cells import SPREADSHEET_ERRORS, clean, read_number
+from .table_sheet import MOST_COLUMNS, READING, Row, Sheet, TableError
+
+Line = tuple[int, str]
+
+_SEPARATORS = "\t;| ,"  # a tie goes to the earlier, since a comma may be a decimal mark
+_LONGEST_LINE = 100_000
+_MOST_LINES_IN_A_CELL = 50
+_NOT_COMMENTS = "|".join([*map(re.escape, SPREADSHEET_ERRORS), r"#(?:[0-9a-fA-F]{6})?[,;\t]"])
+_COMMENT = re.compile(rf"(?!{_NOT_COMMENTS}) *(?:#|%|//|```)")
+_COMMENT_SIGN = re.compile(r"^\s*(?:#+(?! of )|%(?= ?\S+ )|//)")
+
+
+def text_sheet(file: TextIO, height: int) -> Sheet:
+    lines = _lines(file, height)
+    comment, head, size = "", list[Line](), 0
+    for number, line in lines:
+        if not head and _COMMENT.match(line):
+            comment = line if any(map(str.isalnum, line)) and "```" not in line else comment
+        elif head or line.strip():
+            head.append((number, line))
+            size += len(line)
+        if len(head) >= 300 or (size > 50_000 and len(head) >= 10):
+            break
+    separator = max(_SEPARATORS, key=lambda each: _fit(head, each))
+    # numpy writes its header as a comment.
+    names = _split(_COMMENT_SIGN.sub("", comment), separator, iter(())) if comment else None
+    return Sheet(_rows(chain(head, lines), separator), height, separator, names or [])
+
+
+def _lines(file: TextIO, height: int) -> Iterator[Line]:
+    for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+        if len(line) == _LONGEST_LINE:
+            raise TableError(
+                f"has more than {_LONGEST_LINE:,} characters on line {number}. "
+                "Save it as CSV, with one point on each line."
+            )
+        if not number % 16_384:  # even among comments and blank lines
+            checkpoint(READING, min(number / height, 1))
+        yield number, line
+
+
+def _fit(head: list[Line], separator: str) -> tuple[int, int]:
+    """How many rows of one width hold two numbers, then how few cells are left unsplit."""
+    widths, unsplit = Counter[int](), 0
+    with suppress(TableError):
+        for _, row in _rows(head, separator):
+            text = [cell for cell in row[:MOST_COLUMNS] if not read_number(clean(cell))]
+            if min(len(row), MOST_COLUMNS) - len(text) >= 2:
+                widths[len(row)] += 1
+                unsplit += sum(bool(re.search("[,;\t]", cell)) for cell in text)
+    return max(widths.values(), default=0), -unsplit
+
+
+def _rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
+    lines = iter(lines)
+    for number, line in lines:
+        if line[0] in "#%/` " and _COMMENT.match(line):
+            continue
+        cells = _split(line, separator, lines)
+        if cells is None:
+            raise TableError(f'opens a quote (") on line {number} and never closes it. Remove it.')
+        if "".join(cells).strip():
+            yield number, cells
+
+
+def _split(line: str, separator: str, following: Iterator[Line]) -> list[str] | None:
+    """The cells of one row, which in quotes may run on over the following lines."""
+    if '"' not in line:
+        if separator == " ":
+            return line.partition(" # ")[0].split()
+        return line.rstrip("\n").split(separator)
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    more = (text for _, text in islice(following, _MOST_LINES_IN_A_CELL))
+    beyond = iter([""])  # only a quote that is never closed reads this far
+    reader = csv.reader(chain([line], more, beyond), delimiter=separator, skipinitialspace=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    return cells if list(beyond) else None
