@@ -1,0 +1,153 @@
+"""What the step strip says of a fit."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..colours import CLASS_COLOURS
+from ..demo import Caption
+from ..wording import brackets, count, lit, matrix, number, percent, text
+from .fitting import Fit, Fitter
+from .matching import Agreement
+from .mathematics import EMPTY
+from .working import work_out
+
+_STARTS = {
+    "kmeans++": "k-means++ spreads the first means over the data. No point has a colour yet.",
+    "split": "The points are dealt into K random groups, so the components begin almost alike.",
+    "points": "Each component begins as a small circle on a random point.",
+    "drag": "Drag each mean to where you think that a cluster is, then step.",
+}
+
+
+def caption(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> Caption:
+    hard = fitter.settings.hard
+    e_name, m_name = ("Assign", "Move") if hard else ("E-step", "M-step")
+    place = f"iteration {fit.iteration:,}"
+    if fit.phase == "E":
+        title, place = e_name, f"iteration {fit.iteration + 1:,} · step 1 of 2"
+        sentence, formula = _e_step(fitter, fit)
+    elif fit.phase == "M":
+        title, place = m_name, f"{place} · step 2 of 2"
+        sentence, formula = _m_step(fitter, fit)
+    elif fit.phase == "start":
+        title, sentence, formula = "Start", _STARTS[fitter.settings.start], objective(fitter, fit)
+    else:
+        title, formula = "Changed by hand", objective(fitter, fit)
+        sentence = "The run goes on from here, and ℓ climbs from its new value."
+    sentence = fit.stop or sentence
+    upcoming = m_name if fit.phase == "E" else e_name
+    return Caption(title, sentence, formula, upcoming, place, _score(fitter, fit, agreement))
+
+
+def objective(fitter: Fitter, fit: Fit) -> str:
+    inner = "max_j" if fitter.settings.hard else "∑_j"
+    formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
+    if fitter.sample.m_tilde:
+        formula += (
+            rf" + {fitter.settings.alpha:g} ∑_i log p(\tilde{{x}}^{{(i)}}, \tilde{{z}}^{{(i)}})"
+        )
+    return f"{formula} = {lit(number(fit.objective, 2))}"
+
+
+def coloured(j: int, formula: str) -> str:
+    return rf"\colour{{{CLASS_COLOURS[j]}}}{{{formula}}}"
+
+
+def outcome(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> tuple[str, str]:
+    """How a run ended, as half a sentence and a formula, to set beside another run's."""
+    if floored := fitter.floored(fit.mixture):
+        j = floored[0]
+        if not fitter.settings.floor:
+            return f"component {j + 1} collapses", f"|Σ_{{{j + 1}}}| → 0,\\,ℓ → {lit('∞')}"
+        value = lit(number(fit.objective, 2))
+        return f"the floor holds component {j + 1} open", f"ℓ = {value}"
+    iterations = count(fit.iteration, "iteration")
+    if agreement is None:
+        return iterations, f"ℓ = {lit(number(fit.objective, 2))}"
+    share = rf"\frac{{{agreement.right}}}{{{agreement.counts.sum()}}}"
+    formula = f"{text('accuracy')} = {share} = {lit(text(percent(agreement.accuracy)))}"
+    return f"{percent(agreement.accuracy)} right after {iterations}", formula
+
+
+def _score(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> str:
+    iterations = count(fit.iteration, "iteration")
+    if agreement is None or fitter.floored(fit.mixture):
+        return f"{iterations} · ℓ = {number(fit.objective, 2)}"
+    return f"{iterations} · {percent(agreement.accuracy)} right"
+
+
+def _e_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
+    working = work_out(fitter, fit.mixture)
+    if working.label >= 0:
+        sentence = "The circled point is labelled: it has weight α on its label, whatever the fit."
+        weight = lit(f"{fitter.settings.alpha:g}")
+        return (
+            sentence,
+            rf"w_{{{working.label + 1}}} = α · 1[\tilde{{z}} = {working.label + 1}] = {weight}",
+        )
+    if fitter.settings.hard:
+        distances = np.square(fitter.units.means(fit.mixture) - working.xy).sum(axis=1)
+        shown = _likeliest(-distances)
+        column = _column(shown, [number(each) for each in distances])
+        nearest = lit(str(working.w.argmax() + 1))
+        sentence = (
+            "Each point goes wholly to its nearest mean. The numbers are for the circled one."
+        )
+        return sentence, f"z = arg\\,min_j ‖x − μ_j‖^2 = arg\\,min {column} = {nearest}"
+    shown = _likeliest(working.w)
+    sentence = "Each point is shared among the components by Bayes' rule, and takes their colours."
+    if len(shown) < len(working.w):
+        sentence += " The four largest shares are shown."
+    return sentence, (
+        r"w_j = p(z = j\,|\,x) = \frac{φ_j\,N(x; μ_j, Σ_j)}{∑_l φ_l\,N(x; μ_l, Σ_l)}"
+        rf" = \frac{{1}}{{{working.evidence}}} {_column(shown, list(working.joints))}"
+        f" = {lit(_column(shown, [f'{each:.3f}' for each in working.w]))}"
+    )
+
+
+def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
+    assert fit.assigned_by
+    settings, units, sample = fitter.settings, fitter.units, fitter.sample
+    j, shares = settings.focus, fitter.expect(fit.assigned_by).sums[:, 0]
+    phi, mu, sigma, n, w = (coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
+    share = number(shares[j] if shares[j] >= EMPTY else 0, 1)
+    mean = lit(matrix(units.means(fit.mixture)[j], units.decimals))
+    moved = rf"{mu} = \frac{{∑ {w} x}}{{{n}}} = {mean}"
+    if settings.hard:
+        sentence = "Each mean moves to the centre of its own points. Size and shape play no part."
+        return sentence, rf"{n} = ∑ {w} = {share} \quad\quad {moved}"
+    total = r"m + α\tilde{m}" if sample.m_tilde else "m"
+    weight = lit(number(fit.mixture[j].weight))
+    scatter = rf"\frac{{∑ {w} (x − {mu})(x − {mu})^T}}{{{n}}}"
+    rule = {
+        "full": scatter,
+        "diagonal": f"{text('diag')} {scatter}",
+        "spherical": rf"\frac{{∑ {w} ‖x − {mu}‖^2}}{{2{n}}} I",
+        "shared": rf"\frac{{∑_j ∑ w_j (x − μ_j)(x − μ_j)^T}}{{{total}}}",
+    }[settings.covariance]
+    floored = fitter.floored(fit.mixture)
+    rule = rf"{text('floor')}\paren{{{rule}}}" if j in floored else rule
+    gain = number(fit.objective - fitter.objective(fit.assigned_by))
+    sentence = f"Each component is refitted to its share of the points, and ℓ rises by {gain}."
+    if shares.min() < EMPTY:
+        sentence = f"Component {shares.argmin() + 1} has no points left, so it stays where it is."
+    elif floored:
+        sentence = (
+            f"Component {floored[0] + 1} would shrink further, but the variance floor holds it."
+        )
+    covariance = lit(matrix(units.covariances(fit.mixture)[j], units.decimals))
+    weighed = (
+        rf"{phi} = \frac{{{n}}}{{{total}}} = \frac{{{share}}}{{{sample.total:.10g}}} = {weight}"
+    )
+    if shares[j] < EMPTY:
+        return sentence, weighed
+    return sentence, rf"{weighed} \quad {moved} \quad {sigma} = {rule} = {covariance}"
+
+
+def _likeliest(scores: Floats) -> list[int]:
+    """As many components as the strip has room for."""
+    return sorted(np.argsort(-scores, kind="stable")[:4].tolist())
+
+
+def _column(shown: list[int], cells: list[str]) -> str:
+    return brackets([rf"\swatch{{{CLASS_COLOURS[j]}}}", cells[j]] for j in shown)

@@ -1,0 +1,136 @@
+"""The points of a run: as they were loaded, and as the user has since painted and labelled them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import LecternError
+from ..extent import Extent
+from ..files.table import Points, Table
+from ..files.table_points import select
+from ..scatter import Scatter
+from ..wording import count
+from .generated import generate
+from .settings import EMSettings
+from .units import FURTHEST, Units
+
+UNLABELLED = ("-1",)
+Listed = tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """The points now present."""
+
+    xy: Floats  # 2 × n, in the file's units
+    standard: Floats
+    numbers: Ints  # from 1, rising; erasing one point does not renumber the others
+    labels: Ints  # those that EM is given; −1 for none
+    truth: Ints  # −1 where the class is not known
+
+    @cached_property
+    def labelled(self) -> Ints:
+        return np.flatnonzero(self.labels >= 0)
+
+    @cached_property
+    def unlabelled(self) -> "Cloud":
+        return replace(self, labels=np.full_like(self.labels, -1))
+
+    @cached_property
+    def middle(self) -> int:
+        """The point nearest the medians, unlabelled if possible."""
+        distance = np.square(self.standard).sum(axis=0)
+        return int(np.where(self.labels < 0, distance, np.inf).argmin())
+
+    def find(self, number: int) -> int | None:
+        index = int(np.searchsorted(self.numbers, number))
+        return index if index < len(self.numbers) and self.numbers[index] == number else None
+
+
+class Dataset:
+    """Shared by every run on the same points, so what is slow to derive from them is kept here."""
+
+    def __init__(self, points: Points, generated: bool, round_shapes: bool) -> None:
+        self.points = points
+        self.units = Units.of(points, round_shapes)
+        self.classes_hidden = bool((points.labels >= 0).all())
+        # A few far outliers would squeeze everything else into one pixel.
+        near = (abs(self.units.standard(points.xy)) < 30).all(axis=0)
+        self._left_out = int((~near).sum()) if near.mean() >= 0.95 else 0
+        self.extent = Extent.around(points.xy[:, near] if self._left_out else points.xy)
+        self.equal_aspect = generated or 0.5 < self.extent.width / self.extent.height < 2
+        self._clouds = lru_cache(3)(self._cloud)
+        self.scatter = lru_cache(3)(_scatter)
+
+    @cached_property
+    def notices(self) -> tuple[str, ...]:
+        columns = zip(self.points.names, np.ptp(self.points.xy, axis=1), strict=True)
+        constant = [
+            f"{name} is constant: its variance is the floor." for name, r in columns if not r
+        ]
+        outside = f"Fitted, but too far out to be drawn: {count(self._left_out, 'point')}."
+        return (*self.points.notices, *constant, *([outside] if self._left_out else []))
+
+    def cloud(self, settings: EMSettings) -> Cloud:
+        reveal = settings.reveal if self.classes_hidden else 0
+        seed = settings.seed if reveal else 0
+        return self._clouds(reveal, seed, settings.painted, settings.erased, settings.marks)
+
+    def _cloud(
+        self, reveal: int, seed: int, painted: Listed, erased: Listed, marks: Listed
+    ) -> Cloud:
+        added = pairs(painted, "painted").T
+        xy = np.concatenate([self.points.xy, added], axis=1)
+        standard = self.units.standard(xy)
+        if abs(standard).max() > FURTHEST:
+            raise LecternError("A painted point is too far from the data. Paint nearer to it.")
+        known = np.append(self.points.labels, np.full(added.shape[1], -1))
+        unknown = np.full_like(known, -1)
+        truth = known if self.classes_hidden else unknown
+        labels = _revealed(known, reveal, seed) if self.classes_hidden else known
+        for number, label in pairs(marks, "marks").astype(int):
+            if 1 <= number <= len(labels):
+                labels[number - 1] = label - 1
+        numbers = np.arange(1, len(labels) + 1)
+        kept = np.isin(numbers, np.array(erased, int), invert=True) if erased else slice(None)
+        if not numbers[kept].size:
+            raise LecternError("That would erase every point. Paint others first.")
+        return Cloud(xy[:, kept], standard[:, kept], numbers[kept], labels[kept], truth[kept])
+
+
+def load(settings: EMSettings) -> Dataset:
+    round_shapes = settings.hard or settings.covariance == "spherical"
+    if settings.source is None:
+        return _generated(settings.dataset, settings.points, settings.data_seed, round_shapes)
+    return _selected(settings.source, settings.x, settings.y, settings.label, round_shapes)
+
+
+def pairs(listed: Listed, name: str) -> Floats:
+    if len(listed) % 2:
+        raise LecternError(f"{name} must be a list of pairs, but has {len(listed)} numbers.")
+    return np.array(listed, float).reshape(-1, 2)
+
+
+@lru_cache(2)
+def _generated(recipe: str, points: int, seed: int, round_shapes: bool) -> Dataset:
+    return Dataset(generate(recipe, points, seed), True, round_shapes)
+
+
+@lru_cache(2)
+def _selected(table: Table, x: str, y: str, label: str, round_shapes: bool) -> Dataset:
+    return Dataset(select(table, x, y, label, UNLABELLED), False, round_shapes)
+
+
+def _scatter(cloud: Cloud, extent: Extent) -> Scatter:
+    return Scatter(cloud.xy, extent)
+
+
+def _revealed(truth: Ints, each: int, seed: int) -> Ints:
+    """So many labels of each class. Revealing more keeps those already revealed."""
+    labels = np.full_like(truth, -1)
+    for z in range(truth.max() + 1 if each else 0):
+        members = np.random.default_rng([seed, z]).permutation(np.flatnonzero(truth == z))
+        labels[members[:each]] = z
+    return labels

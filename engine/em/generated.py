@@ -1,0 +1,86 @@
+"""The lessons' own data: mixtures whose true classes are known."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..files.table import Points
+
+
+class Cluster(NamedTuple):
+    share: float
+    x: float
+    y: float
+    long: float  # σ along each axis of the ellipse
+    short: float
+    degrees: float = 0.0
+
+
+class Recipe(NamedTuple):
+    title: str
+    clusters: tuple[Cluster, ...]
+
+
+RECIPES = {
+    "overlap": Recipe(
+        "Three tight, one wide",
+        (
+            Cluster(1, -1.9, -0.9, 0.5, 0.26, -35),
+            Cluster(1, 1.6, -1.1, 0.55, 0.27, 35),
+            Cluster(1, 1.1, 1.3, 0.36, 0.3),
+            Cluster(1.3, -0.5, 0.5, 1.3, 1.0, 10),
+        ),
+    ),
+    "crowded": Recipe(
+        "Three close, one wide",
+        (
+            Cluster(1, 0.3, 0.9, 0.3, 0.26),
+            Cluster(1, 0.5, -0.6, 0.32, 0.26, 60),
+            Cluster(1, 1.2, 0.1, 0.32, 0.26, 60),
+            Cluster(2, -0.8, 0.6, 1.3, 1.2),
+        ),
+    ),
+    "islands": Recipe(
+        "Five islands",
+        (
+            Cluster(1, -3.0, 1.7, 0.55, 0.35, 20),
+            Cluster(1, -2.4, -1.7, 0.6, 0.35, -30),
+            Cluster(1, 0.0, 0.1, 0.45, 0.4),
+            Cluster(1, 2.5, 2.0, 0.6, 0.32, -20),
+            Cluster(1, 3.0, -1.5, 0.55, 0.35, 50),
+        ),
+    ),
+    "stretched": Recipe(
+        "Stretched clusters",
+        (
+            Cluster(1, -0.9, 1.35, 1.7, 0.27, 28),
+            Cluster(1, 0.0, 0.0, 1.7, 0.27, 28),
+            Cluster(1, 0.9, -1.35, 1.7, 0.27, 28),
+        ),
+    ),
+    "pair": Recipe(
+        "Two that overlap", (Cluster(1, 1.5, 0.0, 0.9, 0.8), Cluster(1, -1.0, 0.0, 0.9, 0.8))
+    ),
+    "stray": Recipe(
+        "Two and a stray point",
+        (
+            Cluster(1, -2.0, -0.6, 0.75, 0.55, 30),
+            Cluster(1, 1.0, -0.4, 0.75, 0.65, -20),
+            Cluster(0, 2.6, 2.2, 0.0, 0.0),
+        ),
+    ),
+}
+
+
+def generate(recipe: str, count: int, seed: int) -> Points:
+    """Every cluster gets at least one point, so one with no share is a single point."""
+    clusters = RECIPES[recipe].clusters
+    share, x, y, long, short, degrees = np.array(clusters).T
+    edges = np.rint(np.cumsum(share) / share.sum() * (count - len(clusters))).astype(int)
+    z = np.repeat(np.arange(len(clusters)), np.diff(edges, prepend=0) + 1)
+    random = np.random.default_rng(seed)
+    z = random.permutation(z)
+    along, across = random.standard_normal((2, count))
+    offsets = (long[z] * along + 1j * short[z] * across) * np.exp(1j * np.radians(degrees))[z]
+    classes = tuple(str(j + 1) for j in range(len(clusters)))
+    return Points(np.array([x[z] + offsets.real, y[z] + offsets.imag]), z, classes)

@@ -1,0 +1,161 @@
+"""The EM tab's lessons."""
+
+from typing import Any
+
+from ..assets import ASSETS
+from ..demo import Edit
+from ..errors import LecternError
+from ..files.table import Table
+from ..files.table_points import select
+from ..lab import Lab, Lesson, Output, Versus
+from ..settings import Changes
+from .choosing import Choosing
+from .climb import Climb
+from .dataset import UNLABELLED
+from .optima import Optima
+from .results import write_parameters, write_responsibilities
+from .settings import MOST_COMPONENTS, effort_for
+from .steps import Steps
+
+_COMMON: dict[str, Any] = {
+    "outputs": (
+        Output("Fitted parameters", ".csv", write_parameters),
+        Output("Responsibilities", ".csv", write_responsibilities),
+    ),
+}
+_AGAIN = {"Another start": Edit("restart")}
+_DATA = ("points", "data_seed", "seed")
+
+LESSONS = (
+    Lesson(
+        "steps",
+        "E and M",
+        "The E-step colours the points, and the M-step fits an ellipse to each colour.",
+        Steps,
+        panels=("mixture", "parameters", "objective"),
+        shown=("k", "start", "covariance", "contours"),
+        preset={"start": "points", "seed": 0, "pace": 2},
+        buttons=_AGAIN,
+        opens_at=2,
+        **_COMMON,
+    ),
+    Lesson(
+        "labels",
+        "A few labels",
+        "Five labels for each class bring EM to a better answer, and sooner.",
+        Steps,
+        panels=("mixture",),
+        shown=("reveal", "alpha", "start"),
+        preset={"dataset": "crowded", "points": 1000, "start": "split", "reveal": 5, "pace": 16},
+        versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
+        buttons=_AGAIN,
+        **_COMMON,
+    ),
+    Lesson(
+        "climb",
+        "Why it climbs",
+        "The E-step makes a lower bound touch ℓ, and the M-step takes the bound's top.",
+        Climb,
+        panels=("slice", "mixture", "staircase"),
+        shown=("others",),
+        preset={"dataset": "pair", "points": 300, "k": 2, "start": "drag", "pace": 1.5},
+        opens_at=1,
+        **_COMMON,
+    ),
+    Lesson(
+        "optima",
+        "Local optima",
+        "Where EM ends depends on where it starts, unless labels show the way.",
+        Optima,
+        panels=("gallery",),
+        shown=("restarts", "reveal", "alpha", "start"),
+        more=("dataset", *_DATA, "k", "covariance", "floor", "tolerance", "limit"),
+        preset={
+            "dataset": "islands",
+            "points": 200,
+            "k": 5,
+            "start": "points",
+            "reveal": 2,
+            "pace": 6,
+        },
+        versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
+        buttons={"Other starts": Edit("restart")},
+        **_COMMON,
+    ),
+    Lesson(
+        "collapse",
+        "Collapse",
+        "A component that shrinks onto one point sends ℓ to infinity. A floor stops it.",
+        Steps,
+        panels=("mixture", "narrowest"),
+        shown=("floor",),
+        preset={"dataset": "stray", "points": 60, "k": 3, "start": "drag", "floor": 0.02},
+        versus=Versus({"floor": 0}, ("No floor", "With a floor")),
+        **_COMMON,
+    ),
+    Lesson(
+        "kmeans",
+        "k-means as hard EM",
+        "k-means knows only round clusters, so it cuts across stretched ones.",
+        Steps,
+        panels=("mixture",),
+        shown=("dataset", "k", "covariance"),
+        preset={"dataset": "stretched", "k": 3, "start": "points", "pace": 5},
+        versus=Versus({"method": "kmeans"}, ("k-means", "EM")),
+        buttons=_AGAIN,
+        **_COMMON,
+    ),
+    Lesson(
+        "choosing",
+        "Choosing K",
+        "More components always fit better. BIC and AIC make each one pay its way.",
+        Choosing,
+        panels=("candidate", "likelihoods", "criteria"),
+        shown=("dataset", "k", "covariance"),
+        more=(*_DATA, "restarts", "floor", "tolerance", "limit", "contours"),
+        preset={"dataset": "islands", "points": 400, "k": 8, "restarts": 4, "tolerance": 0.01},
+        takes_file=True,
+        **_COMMON,
+    ),
+    Lesson(
+        "penguins",
+        "Real data: penguins",
+        "From two measurements and no labels, EM finds the three species.",
+        Steps,
+        panels=("mixture", "agreement", "parameters"),
+        shown=("k", "covariance", "reveal", "alpha", "contours"),
+        preset={
+            "source": ASSETS / "tables" / "penguins.csv",
+            "x": "flipper_length_mm",
+            "y": "bill_length_mm",
+            "label": "species",
+            "k": 3,
+        },
+        buttons=_AGAIN,
+        **_COMMON,
+    ),
+    Lesson(
+        "sandbox",
+        "Sandbox",
+        "Drag, paint and label, on generated points or your own table.",
+        Steps,
+        panels=("mixture", "parameters", "objective"),
+        shown=("dataset", "k", "covariance", "tool", "reveal", "alpha"),
+        buttons={**_AGAIN, "Clear my points and labels": Edit("restore")},
+        takes_file=True,
+        keeps_file=True,
+        **_COMMON,
+    ),
+)
+
+
+def _suited_to(table: Table) -> Changes:
+    """A component for each class, if the table names any."""
+    try:
+        classes = len(select(table, unlabelled=UNLABELLED).classes)
+    except LecternError:  # the user may yet name columns that work
+        classes = 0
+    return {"k": classes if 2 <= classes <= MOST_COMPONENTS else 3, **effort_for(table)}
+
+
+LAB = Lab("em", LESSONS, "sandbox", _suited_to)

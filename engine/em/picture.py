@@ -1,0 +1,132 @@
+"""What the panels draw of a fit, in the file's units."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+
+from ..arrays import Bytes, Floats, Ints
+from ..colours import CLASS_RGB
+from ..extent import Extent
+from ..scatter import Dots
+from .component import Mixture
+from .dataset import Dataset
+from .features import Polynomials, features_of
+from .fitting import Fit, Fitter
+from .matching import Agreement, agreement
+from .mathematics import responsibilities
+from .working import Working, work_out
+
+UNASSIGNED = (150, 156, 168)
+MOST_MARKED = 300  # labelled points drawn large
+_TURN = np.linspace(0, 2 * np.pi, 49)
+_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
+_GRID = 96
+_MASSES = (0.2, 0.4, 0.6, 0.8, 0.9, 0.97)  # how much of the density each contour encloses
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Enough of a fit for a small picture."""
+
+    extent: Extent
+    equal_aspect: bool
+    dots: Dots
+    marked: Floats  # the labelled points, 2 × n
+    marks: Ints  # their labels
+    means: Floats  # K × 2
+    rings: Floats  # the 1σ ellipses about the origin, K × 2 × n
+    objective: float
+
+
+@dataclass(frozen=True, eq=False)
+class MixturePicture(Sketch):
+    names: tuple[str, str]
+    weights: Floats
+    covariances: Floats
+    decimals: int  # that suit a mean
+    classes: tuple[str, ...]
+    named: bool  # component j stands for class j
+    focus: int
+    working: Working
+    trails: Floats  # K × 2 × n
+    contours: tuple[Floats, ...]
+    agreement: Agreement | None
+
+
+class Illustrator:
+    def __init__(self, fitter: Fitter, data: Dataset) -> None:
+        self._fitter, self._data = fitter, data
+        self._extent = data.extent.zoomed(fitter.settings.zoom)
+        # An M-step keeps the colours, and an E-step keeps the mixture.
+        self._dots = lru_cache(16)(partial(_dots, fitter, data, self._extent))
+        self._contours = lru_cache(2)(partial(_contours, data, self._extent))
+        self.agreement = lru_cache(2)(partial(agreement, cloud=fitter.cloud))
+
+    def sketch(self, fit: Fit) -> Sketch:
+        cloud, units = self._fitter.cloud, self._data.units
+        marked = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
+        return Sketch(
+            self._extent,
+            self._data.equal_aspect,
+            self._dots(fit.assigned_by),
+            cloud.xy[:, marked],
+            cloud.labels[marked],
+            units.means(fit.mixture),
+            units.spread * (_roots(fit.mixture) @ _CIRCLE),
+            fit.objective,
+        )
+
+    def picture(self, fit: Fit, trails: Floats | None = None) -> MixturePicture:
+        data, settings = self._data, self._fitter.settings
+        return MixturePicture(
+            **vars(self.sketch(fit)),
+            names=data.points.names,
+            weights=np.array([each.weight for each in fit.mixture]),
+            covariances=data.units.covariances(fit.mixture),
+            decimals=data.units.decimals,
+            classes=data.points.classes,
+            named=fit.revealed or not data.classes_hidden,
+            focus=settings.focus,
+            working=work_out(self._fitter, fit.mixture),
+            trails=np.empty((settings.k, 2, 0)) if trails is None else trails,
+            contours=self._contours(fit.mixture) if settings.contours else (),
+            agreement=self.agreement(fit.mixture),
+        )
+
+
+def _dots(fitter: Fitter, data: Dataset, extent: Extent, mixture: Mixture | None) -> Dots:
+    """Each point mixes the components' colours in proportion to its responsibilities."""
+    cloud, scatter = fitter.cloud, data.scatter(fitter.cloud, extent)
+    colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
+    if mixture is None:
+        colours[:] = UNASSIGNED
+    else:
+        w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
+        colours[:] = w.T @ (CLASS_RGB[: len(w)] + 0.5)
+    if len(cloud.labelled):
+        labels = cloud.labels[scatter.shown]
+        colours[labels >= 0] = CLASS_RGB[labels[labels >= 0] % len(CLASS_RGB)]
+    return scatter.coloured(colours)
+
+
+def _roots(mixture: Mixture) -> Floats:
+    """Cholesky factors, which take the unit circle to the 1σ ellipses."""
+    roots = []
+    for xx, xy, yy in (each.covariance for each in mixture):
+        roots.append([[xx**0.5, 0], [xy / xx**0.5, math.sqrt(max(yy - xy * xy / xx, 0))]])
+    return np.array(roots)
+
+
+def _contours(data: Dataset, extent: Extent, mixture: Mixture) -> tuple[Floats, ...]:
+    from contourpy import contour_generator
+
+    grid = extent.grid(_GRID)
+    log_joint = Polynomials(mixture)(features_of(data.units.standard(grid)))
+    density = np.exp(np.maximum(log_joint - log_joint.max(), -300)).sum(axis=0)
+    falling = np.sort(density)[::-1]
+    levels = falling[np.searchsorted(np.cumsum(falling), np.multiply(_MASSES, density.sum()))]
+    x, y = grid.reshape(2, _GRID, _GRID)
+    lines = contour_generator(x, y, np.log(density).reshape(_GRID, _GRID))
+    return tuple(np.asarray(line).T for level in levels for line in lines.lines(math.log(level)))

@@ -1,0 +1,61 @@
+"""A fit's numbers, for the command line and for spreadsheets. All are in the file's units."""
+
+from typing import Any, BinaryIO, Protocol
+
+import numpy as np
+
+from .dataset import Dataset
+from .fitting import Fit, Fitter
+from .matching import agreement
+from .mathematics import one_hot, responsibilities
+
+
+class Exportable(Protocol):
+    data: Dataset
+
+    def shown(self, state: Any) -> tuple[Fitter, Fit]: ...
+
+
+def summary(fitter: Fitter, data: Dataset, fit: Fit) -> dict[str, Any]:
+    score = agreement(fit.mixture, fitter.cloud)
+    return {
+        "objective": fit.objective,
+        "weights": [each.weight for each in fit.mixture],
+        "means": data.units.means(fit.mixture),
+        "covariances": data.units.covariances(fit.mixture),
+        "points": len(fitter.cloud.labels),
+        "labelled": len(fitter.cloud.labelled),
+        "iterations": fit.iteration,
+        "columns": data.points.names,
+        "classes": data.points.classes,
+        "accuracy": score and score.accuracy,
+        "on_floor": [j + 1 for j in fitter.floored(fit.mixture)],
+    }
+
+
+def write_parameters(demo: Exportable, state: Any, file: BinaryIO) -> None:
+    from ..files.spreadsheet import write_csv
+
+    _, fit = demo.shown(state)
+    (x, y), units = demo.data.points.names, demo.data.units
+    sigma = units.covariances(fit.mixture)
+    header = ["component", "weight", f"mean {x}", f"mean {y}"]
+    header += [f"variance {x}", "covariance", f"variance {y}"]
+    weights = np.array([each.weight for each in fit.mixture])
+    columns = [np.arange(len(weights)) + 1, weights, *units.means(fit.mixture).T]
+    write_csv(file, header, [*columns, sigma[:, 0, 0], sigma[:, 0, 1], sigma[:, 1, 1]])
+
+
+def write_responsibilities(demo: Exportable, state: Any, file: BinaryIO) -> None:
+    """Those of the present parameters. Every row sums to 1, so α is left out."""
+    from ..files.spreadsheet import write_csv
+
+    fitter, fit = demo.shown(state)
+    cloud, points, k = fitter.cloud, demo.data.points, len(fit.mixture)
+    w = responsibilities(fit.mixture, cloud.standard, fitter.settings.hard)
+    if fitter.settings.alpha:
+        w[:, cloud.labelled] = one_hot(cloud.labels[cloud.labelled], k)
+    unnamed = (f"component {j + 1}" for j in range(len(points.classes), cloud.labels.max() + 1))
+    labels = np.array([*points.classes, *unnamed, ""], object)[cloud.labels]
+    header = [*points.names, "label", "component", *(f"w{j + 1}" for j in range(k))]
+    write_csv(file, header, [*cloud.xy, labels, w.argmax(axis=0) + 1, *w])

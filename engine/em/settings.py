@@ -1,0 +1,184 @@
+"""What a lecturer can set."""
+
+import math
+from dataclasses import dataclass
+
+from ..files.table import Table
+from ..files.table_settings import TableSettings
+from ..kinds import Choice, Flag, Integer, Number, Numbers
+from ..settings import Effect, setting
+from .constraints import KMEANS, LOWEST_FLOOR, SHAPES
+from .generated import RECIPES
+
+MOST_COMPONENTS = 12
+STARTS = {
+    "kmeans++": "k-means++",
+    "split": "Random split",
+    "points": "Random points",
+    "drag": "By dragging",
+}
+TOOLS = {
+    "inspect": "Inspects a point",
+    "label": "Labels a point",
+    "paint": "Paints points",
+    "erase": "Erases points",
+}
+
+
+def _generated(settings: TableSettings) -> bool:
+    return settings.source is None
+
+
+def _by_hand(label: str, kind: Numbers, help: str) -> tuple[float, ...]:
+    return setting((), label, kind, help, Effect.LIVE, in_form=False, tied_to_data=True)
+
+
+@dataclass(frozen=True)
+class EMSettings(TableSettings):
+    dataset: str = setting(
+        "overlap",
+        "Data",
+        Choice({name: recipe.title for name, recipe in RECIPES.items()}),
+        "The mixture that the points are drawn from.",
+        Effect.DATA,
+        when=_generated,
+    )
+    points: int = setting(
+        600, "Points", Integer(12, 1_000_000), "How many are drawn.", Effect.DATA, when=_generated
+    )
+    data_seed: int = setting(
+        0,
+        "Seed of the data",
+        Integer(0, 999_999),
+        "Draws other points. The seed itself changes only the start and the labels revealed.",
+        Effect.DATA,
+        when=_generated,
+    )
+    k: int = setting(4, "Components K", Integer(1, MOST_COMPONENTS), "How many Gaussians to fit.")
+    method: str = setting(
+        "em",
+        "Method",
+        Choice({"em": "EM", KMEANS: "k-means"}),
+        "k-means is EM with all-or-nothing responsibilities, equal φ and one round Σ.",
+    )
+    covariance: str = setting(
+        "full",
+        "Covariance",
+        Choice(SHAPES),
+        "Any ellipse, ellipses along the axes, circles, or one ellipse for all.",
+        when=lambda settings: settings.method == "em",
+    )
+    start: str = setting(
+        "kmeans++",
+        "Start",
+        Choice(STARTS),
+        "Where the components begin. Their means can be dragged at any step.",
+    )
+    means: tuple[float, ...] = setting(
+        (),
+        "Starting means",
+        Numbers(-1e100, 1e100, longest=2 * MOST_COMPONENTS),
+        "x and y of the first means, in the data's units, when the start is by dragging.",
+        tied_to_data=True,
+        when=lambda settings: settings.start == "drag",
+    )
+    restarts: int = setting(
+        1,
+        "Restarts",
+        Integer(1, 100),
+        "Tries this many starts, and shows the one that climbs highest without collapsing.",
+        when=lambda settings: settings.start != "drag",
+    )
+    reveal: int = setting(
+        0,
+        "Labels for each class",
+        Integer(0, 1_000_000),
+        "Where every point's class is known, this many of each are revealed to EM.",
+        Effect.LIVE,
+    )
+    alpha: float = setting(
+        20.0,
+        "Label weight α",
+        Number(0, 1e6, soft=(0, 50)),
+        "A labelled point counts as α unlabelled ones.",
+        Effect.LIVE,
+    )
+    floor: float = setting(
+        1e-8,
+        "Variance floor",
+        Number(0, 1, log=True, soft=(1e-8, 0.1)),
+        "The least eigenvalue of Σ, as a fraction of the data's squared spread. 0 is no floor.",
+        Effect.LIVE,
+    )
+    tolerance: float = setting(
+        1e-3,
+        "Tolerance",
+        Number(0, 1e6, log=True, soft=(1e-9, 1)),
+        "The run stops when an iteration raises ℓ by less than this.",
+        Effect.LIVE,
+    )
+    limit: int = setting(
+        1000, "Most iterations", Integer(1, 100_000), "The run stops here anyway.", Effect.LIVE
+    )
+    painted: tuple[float, ...] = _by_hand(
+        "Painted points", Numbers(-1e101, 1e101), "x and y of each point added by hand."
+    )
+    erased: tuple[float, ...] = _by_hand(
+        "Erased points",
+        Numbers(0, 1e9, longest=10_000_000, whole=True),
+        "Their numbers, from 1. Painted points come after the data's own.",
+    )
+    marks: tuple[float, ...] = _by_hand(
+        "Labels by hand",
+        Numbers(0, 1e9, whole=True),
+        "Pairs of a point's number and its label, both from 1. Label 0 takes a label away.",
+    )
+    tool: str = setting(
+        "inspect", "A click", Choice(TOOLS), "What the pointer does among the points.", Effect.VIEW
+    )
+    component: int = setting(
+        1,
+        "Component",
+        Integer(1, MOST_COMPONENTS),
+        "The one whose M-step is worked out, and whose label a click gives.",
+        Effect.VIEW,
+    )
+    point: int = setting(
+        0,
+        "Point",
+        Integer(0, 1_000_000_000),
+        "The point whose E-step is worked out, from 1. With 0, one near the middle.",
+        Effect.VIEW,
+        in_form=False,
+        tied_to_data=True,
+    )
+    pace: float = setting(
+        3.0, "Pace", Number(0.1, 100), "Steps a second at 1×.", Effect.VIEW, in_form=False
+    )
+    contours: bool = setting(
+        False, "Density contours", Flag(), "Draws the level lines of p(x).", Effect.VIEW
+    )
+    trails: bool = setting(True, "Trails", Flag(), "Draws where the means have been.", Effect.VIEW)
+
+    @property
+    def hard(self) -> bool:
+        return self.method == KMEANS
+
+    @property
+    def focus(self) -> int:
+        return min(self.component, self.k) - 1
+
+    @property
+    def shape(self) -> str:
+        return KMEANS if self.hard else self.covariance
+
+    @property
+    def least_variance(self) -> float:
+        return max(self.floor, LOWEST_FLOOR)
+
+
+def effort_for(table: Table) -> dict[str, float]:
+    """A short table can afford every published digit; a long one must end within seconds."""
+    rows = max((len(column.values) for column in table.columns), default=1) or 1
+    power = min(max(math.floor(2 * math.log10(rows)) - 13, -9), -1)
+    return {"restarts": 10, "tolerance": 10.0**power, "limit": 1000 if rows <= 200_000 else 200}

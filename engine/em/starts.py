@@ -1,0 +1,62 @@
+"""Where EM begins. Each start takes points in standard units."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Floats, Ints
+from .component import Component, Covariance, Mixture
+from .mathematics import Sample, e_step, m_step
+
+_ROUND = (0.25, 0.0, 0.25)  # σ is half the data's spread
+
+
+def placed(means: Floats, covariance: Covariance = _ROUND) -> Mixture:
+    """Equal components at these means (K × 2)."""
+    return tuple(Component(1 / len(means), (x, y), covariance) for x, y in means.tolist())
+
+
+def in_a_ring(k: int, given: Floats) -> Mixture:
+    """Waiting to be dragged, apart from the first few, whose means are given."""
+    angles = 2 * np.pi * np.arange(k) / k
+    means = 0.8 * np.column_stack([np.cos(angles), np.sin(angles)])
+    means[: len(given)] = given[:k]
+    return placed(means)
+
+
+def random_points(xy: Floats, k: int, random: Generator) -> Mixture:
+    """K different points. Components that began alike would stay alike for ever."""
+    distinct = np.unique(xy[0] + 1j * xy[1])
+    chosen = random.choice(distinct, k, replace=len(distinct) < k)
+    return placed(np.column_stack([chosen.real, chosen.imag]))
+
+
+def random_split(xy: Floats, k: int, random: Generator) -> Mixture:
+    """The course's start: deal the points into K groups, and take each one's μ and Σ."""
+    groups = Sample(xy, random.permutation(xy.shape[1]) % k, 1.0)
+    anywhere = placed(np.zeros((k, 2)))
+    return m_step(anywhere, e_step(anywhere, groups), groups)
+
+
+def kmeans_plus_plus(xy: Floats, labels: Ints, k: int, random: Generator) -> Mixture:
+    """Labelled classes begin at their means, and the rest at points far from every mean so far.
+
+    All share the variance of the points about their nearest mean.
+    """
+    means = {j: xy[:, labels == j].mean(axis=1) for j in range(k) if (labels == j).any()}
+    means = means or {0: xy[:, random.integers(xy.shape[1])]}
+    nearest = _squared_distances(np.array(list(means.values())), xy).min(axis=0)
+    for j in sorted(set(range(k)) - set(means)):
+        chances = nearest / nearest.sum() if nearest.any() else None
+        candidates = xy[:, random.choice(xy.shape[1], 2 + int(math.log(k)), p=chances)].T
+        outcomes = np.minimum(nearest, _squared_distances(candidates, xy))
+        best = outcomes.sum(axis=1).argmin()
+        means[j], nearest = candidates[best], outcomes[best]
+    variance = float(nearest.mean()) / 2
+    return placed(np.array([means[j] for j in range(k)]), (variance, 0.0, variance))
+
+
+def _squared_distances(means: Floats, xy: Floats) -> Floats:
+    distances: Floats = np.square(xy[0] - means[:, :1]) + np.square(xy[1] - means[:, 1:])
+    return distances

@@ -1,0 +1,125 @@
+"""The demo behind most lessons: one mixture, fitted a half-step at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+
+from ..arrays import Floats
+from ..demo import Caption, Demo, Edit
+from ..history import History
+from ..settings import Changes, Settings
+from ..wording import text
+from . import captions
+from .constraints import eigenvalues
+from .dataset import Dataset, load
+from .fitting import Fit, Fitter
+from .gestures import changes_for
+from .picture import Illustrator, MixturePicture
+from .results import summary
+from .settings import EMSettings
+from .units import FURTHEST
+
+S = TypeVar("S", bound=EMSettings)
+_CURVES = ("iteration", "objective", "bound", "narrowest", "revealed")  # then each mean's x and y
+
+
+class Steps(Demo[S, Dataset, Fit], Generic[S]):
+    settings_type: ClassVar[type[Settings]] = EMSettings
+
+    def __init__(self, settings: S, data: Dataset) -> None:
+        super().__init__(settings, data)
+        self.fitter = Fitter(settings, data)
+        self.illustrator = Illustrator(self.fitter, data)
+
+    @classmethod
+    def prepare(cls, settings: S) -> Dataset:
+        return load(settings)
+
+    def start(self) -> Fit:
+        return self.fitter.start()
+
+    def step(self, state: Fit) -> Fit:
+        return self.fitter.step(state)
+
+    def resume(self, state: Fit) -> Fit:
+        return self.fitter.resume(state)
+
+    def edit(self, state: Fit, edit: Edit) -> Fit | Changes:
+        if edit.name != "move":
+            return changes_for(edit, self.settings, self.fitter.cloud)
+        j, *to = edit.values
+        x, y = self.data.units.standard(np.array(to)[:, None]).clip(-FURTHEST, FURTHEST).ravel()
+        mixture = list(state.mixture)
+        if j < len(mixture):  # the run beside this one may have more components
+            # An emptied component would never win a point, wherever it was put.
+            weight = max(mixture[int(j)].weight, 0.01)
+            mixture[int(j)] = replace(mixture[int(j)], weight=weight, mean=(float(x), float(y)))
+        total = sum(each.weight for each in mixture)
+        scaled = tuple(replace(each, weight=each.weight / total) for each in mixture)
+        return self.fitter.edited(state, scaled)
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return *_CURVES, *(f"mean {j + 1} {axis}" for j in range(self.settings.k) for axis in "xy")
+
+    def measure(self, state: Fit) -> Sequence[float]:
+        bound = state.objective if state.phase == "E" else np.nan
+        if state.phase == "M" and state.assigned_by:
+            bound = self.fitter.bound(state.mixture, state.assigned_by)
+        narrowest = min(eigenvalues(each.covariance)[0] for each in state.mixture)
+        half_steps = state.iteration + 0.5 * (state.phase == "E")
+        means = [value for each in state.mixture for value in each.mean]
+        return half_steps, state.objective, bound, narrowest, state.revealed, *means
+
+    @property
+    def pace(self) -> float:
+        return self.settings.pace
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self.data.notices
+
+    def caption(self, state: Fit) -> Caption:
+        return captions.caption(self.fitter, state, self.illustrator.agreement(state.mixture))
+
+    def compare(self, state: Fit, other: Self, other_state: Fit) -> Caption:
+        if not (state.stop and other_state.stop):
+            if not (state.stop or other_state.stop):
+                return self.caption(state)
+            going = other.caption(other_state) if state.stop else self.caption(state)
+            done, busy = ("right", "left") if state.stop else ("left", "right")
+            ending = (self._outcome(state) if state.stop else other._outcome(other_state))[0]
+            return replace(going, sentence=f"The {done} has stopped: {ending}. The {busy} goes on.")
+        (left, left_sum), (right, right_sum) = other._outcome(other_state), self._outcome(state)
+        return replace(
+            self.caption(state),
+            title="Both have stopped",
+            sentence=f"On the left, {left}. On the right, {right}.",
+            formula=rf"{text('left: ')} {left_sum} \quad\quad {text('right: ')} {right_sum}",
+        )
+
+    def picture(self, state: Fit, history: History) -> MixturePicture:
+        trails = self._trails(history) if self.settings.trails else None
+        return self.illustrator.picture(state, trails)
+
+    def report(self, state: Fit) -> dict[str, Any]:
+        return summary(self.fitter, self.data, state)
+
+    def shown(self, state: Fit) -> tuple[Fitter, Fit]:
+        """The fit that is exported."""
+        return self.fitter, state
+
+    def _outcome(self, state: Fit) -> tuple[str, str]:
+        return captions.outcome(self.fitter, state, self.illustrator.agreement(state.mixture))
+
+    def _trails(self, history: History) -> Floats:
+        """Since the components were last renumbered, and thinned where they move least."""
+        renumbered = np.flatnonzero(np.diff(history["revealed"]) > 0)
+        rows = history.rows[renumbered[-1] + 1 if len(renumbered) else 0 :, len(_CURVES) :]
+        if len(rows) > 60:
+            rows = rows[np.unique(np.geomspace(1, len(rows), 60).round().astype(int)) - 1]
+        units = self.data.units
+        trails: Floats = rows.T.reshape(self.settings.k, 2, -1) * units.spread + units.centre
+        return trails

@@ -1,0 +1,53 @@
+"""One point's E-step, with every number that a hand calculation would pass through."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..wording import number, raised
+from .component import Mixture
+from .features import Polynomials, features_of
+from .fitting import Fitter
+from .mathematics import posterior
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """Densities are already worded, since a far point's would underflow as numbers."""
+
+    chosen: bool  # by the user
+    xy: Floats
+    label: int
+    densities: tuple[str, ...]  # N(x; μⱼ, Σⱼ)
+    joints: tuple[str, ...]  # φⱼ times that
+    evidence: str  # their sum, p(x)
+    w: Floats
+
+
+def work_out(fitter: Fitter, mixture: Mixture) -> Working:
+    cloud = fitter.cloud
+    chosen = cloud.find(fitter.settings.point)
+    index = cloud.middle if chosen is None else chosen
+    features = features_of(cloud.standard[:, [index]])
+    unweighted = tuple(replace(each, weight=1.0) for each in mixture)
+    log_density, log_joint = (
+        Polynomials(each)(features) - fitter.units.log_area for each in (unweighted, mixture)
+    )
+    return Working(
+        chosen is not None,
+        cloud.xy[:, index],
+        int(cloud.labels[index]),
+        tuple(map(_from_log, log_density[:, 0].tolist())),
+        tuple(map(_from_log, log_joint[:, 0].tolist())),
+        _from_log(float(np.logaddexp.reduce(log_joint[:, 0]))),
+        posterior(log_joint, fitter.settings.hard)[0][:, 0],
+    )
+
+
+def _from_log(log: float) -> str:
+    power = math.floor(log / math.log(10))
+    if abs(power) < 300:
+        return number(math.exp(log), 2 - power if -3 <= power < 0 else 3)
+    return f"10{raised(power)}" if power > -100_000 else "0"
