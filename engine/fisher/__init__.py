@@ -1,0 +1,1 @@
+"""KL divergence and Fisher information, from entropy to the natural gradient."""

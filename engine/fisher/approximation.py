@@ -1,0 +1,99 @@
+"""How well ½ dᵀI(θ)d follows KL along one line through θ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from .families import Family
+from .geometry import quadratic
+
+TOLERANCE = 0.1
+ROUNDING = 1e-8  # a gap below this share of KL is taken for rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The shifts d = s × direction, for s within ±span."""
+
+    family: Family
+    theta: Floats
+    direction: Floats  # of length 1
+    span: float
+
+    @cached_property
+    def fisher(self) -> Floats:
+        return self.family.fisher(self.theta)
+
+    def kl(self, s: Floats) -> Floats:
+        return self.family.kl(self.theta, np.multiply.outer(self.direction, s))
+
+    def reverse_kl(self, s: Floats) -> Floats:
+        return self.family.reverse_kl(self.theta, np.multiply.outer(self.direction, s))
+
+    def quadratic(self, s: Floats) -> Floats:
+        return self._bend * s**2
+
+    @cached_property
+    def room(self) -> tuple[float, float]:
+        """The least and the greatest s that stay in range."""
+        back, forth = self.family.room(self.theta, np.outer(self.direction, [-1, 1]))
+        return -float(back), float(forth)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """From the span down to where the approximation is surely good, evenly in log s."""
+        scale = min(self.span, self.room[1], -self.room[0], max(self._bend, 1e-100) ** -0.5)
+        return np.geomspace(max(scale, self.span * 1e-12) / 1000, self.span, 61)
+
+    @cached_property
+    def outwards(self) -> Floats:
+        """KL at `sizes`."""
+        return self.kl(self.sizes)
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """|KL − quadratic| at `sizes`, and NaN where that is only rounding."""
+        gaps = abs(self.outwards - self.quadratic(self.sizes))
+        return np.where(gaps > np.maximum(ROUNDING * self.outwards, 1e-26), gaps, np.nan)
+
+    @property
+    def exact(self) -> bool:
+        """The gap is nil over a stretch so long that smallness cannot be the reason."""
+        far = np.array([-1.0, 1.0]) * max(self._bend, 1e-100) ** -0.5
+        far = np.clip(far, self.room[0] / 2, self.room[1] / 2)
+        return not self.flat and np.allclose(self.kl(far), self.quadratic(far), 1e-11, 0)
+
+    @property
+    def flat(self) -> bool:
+        """I(θ) is singular, and this is the direction that it cannot see."""
+        return bool(self._bend <= 1e-14 * (self.direction**2 @ self.fisher.diagonal()))
+
+    @cached_property
+    def slope(self) -> float | None:
+        """Of log gap against log s, fitted to the smallest shifts whose gap can be measured."""
+        known = np.flatnonzero(np.isfinite(self.gaps))[:10]
+        if len(known) < 4:
+            return None
+        return float(np.polyfit(np.log(self.sizes[known]), np.log(self.gaps[known]), 1)[0])
+
+    @cached_property
+    def trusted(self) -> tuple[float, float]:
+        """The stretch of s round 0 in which the quadratic is within 10% of KL."""
+        return self._trusted_to(-self.sizes), self._trusted_to(self.sizes)
+
+    def _trusted_to(self, s: Floats) -> float:
+        s = np.append(0, s[::3])
+        for _ in range(3):
+            kl = self.kl(s)
+            good = np.isfinite(kl) & (abs(kl - self.quadratic(s)) <= TOLERANCE * kl + 1e-26)
+            if good.all():
+                return float(s[-1])
+            first = max(int(good.argmin()), 1)
+            s = np.linspace(s[first - 1], s[first], 21)
+        return float(s[10])
+
+    @cached_property
+    def _bend(self) -> float:
+        return float(quadratic(self.fisher, self.direction))

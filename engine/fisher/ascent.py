@@ -1,0 +1,58 @@
+"""Climbing a mean log-likelihood ℓ by the plain gradient and by the natural one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .families import Family
+
+SINGULAR = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    d: Floats
+    spent: float  # the exact KL from before the move to after it
+    halvings: int  # how often the proposed step was halved to stay in range
+
+
+class Slope:
+    """What is known at one θ."""
+
+    def __init__(self, family: Family, theta: Floats, x: Floats) -> None:
+        self.family, self.theta = family, theta
+        self.gradient: Floats = family.score(theta, x).mean(axis=1)
+        self.fisher = family.fisher(theta)
+        self.natural = natural_gradient(self.fisher, self.gradient)
+        # ½ gᵀI⁻¹g: both the KL of a step with η = 1, and the gain in ℓ that it promises.
+        self.promise = max(float(self.gradient @ self.natural) / 2, 0.0)
+
+    def rate_for(self, budget: float) -> float:
+        """The η = √(2c / gᵀI⁻¹g) whose step has a quadratic KL of c."""
+        return float(np.sqrt(budget / max(self.promise, 1e-30)))
+
+    def move(self, d: Floats) -> Move:
+        """The step d, halved until it stays in range."""
+        halvings = 0
+        while not self.family.contains(self.theta + d):
+            d, halvings = d / 2, halvings + 1
+        return Move(d, float(self.family.kl(self.theta, d)), halvings)
+
+
+def natural_gradient(fisher: Floats, gradient: Floats) -> Floats:
+    """I⁻¹g. Directions in which I is singular are left alone, by a pseudo-inverse."""
+    scale, values, vectors = _spectrum(fisher)
+    inverses = np.where(values > SINGULAR, 1 / np.maximum(values, SINGULAR), 0.0)
+    return np.asarray(vectors @ (inverses * (vectors.T @ (gradient / scale))) / scale)
+
+
+def is_singular(fisher: Floats) -> bool:
+    return bool(_spectrum(fisher)[1][0] <= SINGULAR)
+
+
+def _spectrum(fisher: Floats) -> tuple[Floats, Floats, Floats]:
+    """Of I scaled to a unit diagonal, so that the parameters' units do not decide what is 0."""
+    scale = np.sqrt(np.where(fisher.diagonal() > 1e-200, fisher.diagonal(), 1.0))
+    values, vectors = np.linalg.eigh(fisher / np.outer(scale, scale))
+    return scale, values, vectors

@@ -1,0 +1,16 @@
+"""One colour for one thing, in every panel and formula of the tab."""
+
+from ..colours import CLASS_COLOURS
+
+BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, _, VIOLET = CLASS_COLOURS[:8]
+
+P, Q = BLUE, ORANGE  # also p_θ and p_θ+d, and the data and the model
+KL, REVERSE = VIOLET, PINK
+FISHER = GREEN  # the quadratic, the ellipse and the natural gradient
+PLAIN = VERMILION
+CROSS = ORANGE
+NEUTRAL = CLASS_COLOURS[-1]
+
+
+def tint(colour: str, formula: str) -> str:
+    return rf"\colour{{{colour}}}{{{formula}}}"

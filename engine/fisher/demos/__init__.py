@@ -1,0 +1,1 @@
+"""One demo for each lesson: its settings, its steps, its words and its picture."""

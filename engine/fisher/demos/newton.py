@@ -1,0 +1,236 @@
+"""Logistic regression: I(θ) is minus the Hessian, so the natural gradient is Newton's method."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...demo import Caption, Demo, State
+from ...files.table_settings import TableSettings
+from ...history import History
+from ...kinds import Choice, Integer, Number
+from ...settings import Effect, setting
+from ...wording import count, lit, matrix, number, percent
+from .. import colours
+from ..ascent import is_singular, natural_gradient
+from ..colours import tint
+from .newton_data import Problem, generated, two_classes
+from .newton_picture import NewtonPicture, picture_of
+
+PHASES = {"gradient": "the gradient", "fisher": "I(θ)", "hessian": "the Hessian", "move": "move"}
+
+
+@dataclass(frozen=True)
+class NewtonSettings(TableSettings):
+    points: int = setting(
+        200,
+        "Points",
+        Integer(4, 100_000),
+        "How many are generated.",
+        when=lambda settings: settings.source is None,
+    )
+    separation: float = setting(
+        2.6,
+        "Separation",
+        Number(0, 12, soft=(0, 8)),
+        "The distance between the generated classes, in standard deviations.",
+        when=lambda settings: settings.source is None,
+    )
+    positive: int = setting(
+        1,
+        "Class with y = 1",
+        Integer(0, 99),
+        "Its number from 0, in sorted order. All the other classes have y = 0.",
+        tied_to_data=True,
+        when=lambda settings: settings.source is not None,
+    )
+    plain_rate: float = setting(
+        1.0,
+        "Plain rate × safe rate",
+        Number(0.01, 100, log=True),
+        "The safe rate is 1 over the greatest curvature, and never raises the cost.",
+        Effect.LIVE,
+    )
+    stride: str = setting(
+        "phase",
+        "One step is",
+        Choice({"phase": "one idea", "iteration": "a whole move"}),
+        "Four steps to a move, or one.",
+        Effect.LIVE,
+    )
+    tolerance: float = setting(
+        1e-10,
+        "Tolerance",
+        Number(1e-14, 0.1, log=True),
+        "Stop when ½ gᵀI⁻¹g, the gain still promised, is below this many nats.",
+        Effect.LIVE,
+    )
+    max_iterations: int = setting(
+        50, "Most iterations", Integer(1, 200), "Stop here in any case.", Effect.LIVE
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """One method's weights on the standardised features, and how well they do."""
+
+    weights: Floats
+    cost: float
+    accuracy: float
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NewtonState(State):
+    natural: Standing
+    plain: Standing
+    gradient: Floats  # these two at the natural weights
+    fisher: Floats
+    hessian: Floats | None = None  # measured only in the step that shows it
+    last_step: Floats | None = None
+    halvings: int = 0
+
+
+class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
+    settings_type = NewtonSettings
+
+    @classmethod
+    def prepare(cls, settings: NewtonSettings) -> Problem:
+        if settings.source is None:
+            return Problem(generated(settings.points, settings.separation, settings.seed))
+        return Problem(two_classes(settings.source, settings, settings.positive))
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
+
+    def start(self) -> NewtonState:
+        return self._at(np.zeros(3), np.zeros(3))
+
+    def _at(self, natural: Floats, plain: Floats) -> NewtonState:
+        model = self.data.model
+        first, second = (Standing(w, model.cost(w), model.accuracy(w)) for w in (natural, plain))
+        gradient, fisher = model.gradient(natural), model.fisher(natural)
+        return NewtonState(natural=first, plain=second, gradient=gradient, fisher=fisher)
+
+    def _next_phase(self, state: NewtonState) -> str:
+        following = {"gradient": "fisher", "fisher": "hessian", "hessian": "move"}
+        return following.get(state.phase, "gradient") if self.settings.stride == "phase" else "move"
+
+    def step(self, state: NewtonState) -> NewtonState:
+        model, phase = self.data.model, self._next_phase(state)
+        natural, plain = state.natural.weights, state.plain.weights
+        if phase != "move":
+            hessian = model.hessian(natural) if phase == "hessian" else None
+            return replace(state, phase=phase, hessian=hessian, stop="")
+        d, halvings = model.natural_step(natural, state.gradient, state.fisher)
+        moved = self._at(natural + d, plain + model.plain_step(plain, self._plain_rate))
+        iteration = state.iteration + 1
+        return self.resume(
+            replace(moved, iteration=iteration, phase=phase, last_step=d, halvings=halvings)
+        )
+
+    def resume(self, state: NewtonState) -> NewtonState:
+        if state.phase != "move":
+            return state
+        stop, moves = "", count(state.iteration, "move")
+        promise = state.gradient @ natural_gradient(state.fisher, state.gradient) / 2
+        if state.natural.accuracy == 1 and state.natural.cost < 1e-3:
+            stop = "A line separates the classes, so θ would grow for ever. There is no best fit."
+        elif promise < self.settings.tolerance:
+            stop = f"Converged in {moves}."
+        elif state.iteration >= self.settings.max_iterations:
+            stop = f"Still moving after {moves}, the most allowed."
+        return replace(state, stop=stop)
+
+    @property
+    def _plain_rate(self) -> float:
+        return self.settings.plain_rate * self.data.model.safe_rate
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return "iteration", "natural", "plain"
+
+    def measure(self, state: NewtonState) -> list[float]:
+        arrived = state.phase in ("start", "move")
+        costs = [state.natural.cost, state.plain.cost] if arrived else [np.nan, np.nan]
+        return [state.iteration, *costs]
+
+    @property
+    def horizon(self) -> int:
+        return 28
+
+    def caption(self, state: NewtonState) -> Caption:
+        place = f"move {state.iteration + (state.phase in PHASES and state.phase != 'move')}"
+        if state.phase in PHASES and self.settings.stride == "phase":
+            place += f" · step {list(PHASES).index(state.phase) + 1} of 4"
+        score = f"cost {number(state.natural.cost)}, {percent(state.natural.accuracy)} right"
+        return Caption(*self._words(state), PHASES[self._next_phase(state)], place, score)
+
+    def _words(self, state: NewtonState) -> tuple[str, str, str]:
+        model = self.data.model
+        mean, theta = rf"\frac{{1}}{{{len(model.y)}}} ∑", model.theta(state.natural.weights)
+        fisher = tint(colours.FISHER, "I(θ)")
+        if state.phase == "start":
+            return (
+                "Start at θ = 0",
+                "The model says 50% everywhere. Two methods will set out from here.",
+                rf"h = \frac{{1}}{{1 + e^{{−θ^T x}}}} \quad J = −ℓ = −{mean} "
+                rf"[y \, ln h + (1 − y) \, ln(1 − h)] = {lit(number(state.natural.cost))}",
+            )
+        if state.phase == "gradient":
+            return (
+                "The gradient",
+                "Each point pulls on θ as hard as the model is wrong about it.",
+                rf"g = ∇ℓ = {mean} (y − h) \, x = {lit(matrix(model.raw(state.gradient)))}",
+            )
+        if state.phase == "fisher":
+            sentence = "The score's covariance under the model. Points near the boundary tell most."
+            if is_singular(state.fisher):
+                sentence = (
+                    "I(θ) is singular, so the data cannot fix all of θ. Its pseudo-inverse is used."
+                )
+            formula = (
+                rf"{fisher} = {mean} h(1 − h) \, x x^T = {lit(matrix(model.raw(state.fisher)))}"
+            )
+            return "Fisher information", sentence, formula
+        if state.hessian is not None:
+            return (
+                "The Hessian",
+                "Now measure ℓ's curvature by nudging θ. The labels drop out, and the same matrix appears.",
+                f"−H = −∇^2 ℓ = {lit(matrix(-model.raw(state.hessian)))} = {fisher}",
+            )
+        assert state.last_step is not None
+        sentence = "I(θ) is −H, so the natural step with η = 1 is exactly Newton's step."
+        if state.halvings:
+            sentence = f"The full step overshot, so it was halved {count(state.halvings, 'time')}."
+        d = model.theta(state.last_step)
+        share = rf"\frac{{1}}{{{2**state.halvings}}}" if state.halvings else ""
+        return (
+            "Natural step = Newton's step",
+            sentence,
+            f"θ ← θ + {share} I^{{−1}} g = θ − {share} H^{{−1}} g = "
+            f"{matrix(model.theta(state.natural.weights - state.last_step))} + {matrix(d)} = "
+            f"{lit(matrix(theta))}",
+        )
+
+    def picture(self, state: NewtonState, history: History) -> NewtonPicture:
+        weights = state.natural.weights, state.plain.weights
+        informative = state.phase in ("fisher", "hessian")
+        return picture_of(self.data, weights, informative, state.natural.accuracy, history)
+
+    def report(self, state: NewtonState) -> dict[str, Any]:
+        model, weights = self.data.model, state.natural.weights
+        return {
+            "theta": model.theta(weights),
+            "cost": state.natural.cost,
+            "accuracy": state.natural.accuracy,
+            "gradient": model.raw(state.gradient),
+            "fisher": model.raw(state.fisher),
+            "hessian": model.raw(model.hessian(weights)),
+            "plain_theta": model.theta(state.plain.weights),
+            "plain_cost": state.plain.cost,
+            "plain_rate": self._plain_rate,
+            "points": len(model.y),
+            "iterations": state.iteration,
+        }

@@ -1,0 +1,62 @@
+"""Two classes of points for logistic regression, generated or from a table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...colours import CLASS_RGB
+from ...errors import LecternError
+from ...extent import Extent
+from ...files.table import Points, Table
+from ...files.table_points import select
+from ...files.table_settings import TableSettings
+from ...scatter import Scatter
+from ...wording import count
+from ..logistic import Regression
+
+SIDE = 128
+
+
+class Problem:
+    def __init__(self, points: Points) -> None:
+        self.points = points
+        self.model = Regression(points.xy, points.labels == 1)
+        self.extent = Extent.around(points.xy)
+        self.scatter = Scatter(points.xy, self.extent)
+        labels = points.labels[self.scatter.shown]
+        self.dots = self.scatter.coloured(CLASS_RGB[labels], labels)
+        self.grid = self.model.features(self.extent.grid(SIDE))
+
+
+def generated(n: int, separation: float, seed: int) -> Points:
+    """Two slanting clouds away from the origin, where the plain gradient is at its worst."""
+    labels = np.arange(n) % 2
+    round_clouds = np.random.default_rng(seed).normal(size=(2, n))
+    round_clouds[0] += separation * (labels - 0.5)
+    return Points(np.array([[0.9, -0.9], [0.6, 0.9]]) @ round_clouds + 5, labels, ("0", "1"))
+
+
+def two_classes(table: Table, columns: TableSettings, positive: int) -> Points:
+    """The labelled rows, as one class against all the others."""
+    points = select(table, columns.x, columns.y, columns.label)
+    classes, notices = points.classes, points.notices
+    if len(classes) < 2:
+        raise LecternError(
+            f"Logistic regression needs two classes, and {table.name} gives {len(classes)}. "
+            "Choose a label column with at least two values."
+        )
+    if positive >= len(classes):
+        raise LecternError(f"positive must be a class's number, from 0 to {len(classes) - 1}.")
+    labelled = points.labels >= 0
+    if not labelled.all():
+        notices += (f"Skipped {count(int((~labelled).sum()), 'row')} with no label.",)
+    if len(classes) > 2:
+        notices += (f"Of {len(classes)} classes, {classes[positive]} is fitted against the rest.",)
+    rest = classes[1 - positive] if len(classes) == 2 else "the rest"
+    return replace(
+        points,
+        xy=points.xy[:, labelled],
+        labels=(points.labels[labelled] == positive).astype(int),
+        classes=(rest, classes[positive]),
+        notices=notices,
+    )

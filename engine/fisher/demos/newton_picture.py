@@ -1,0 +1,65 @@
+"""What the panels of logistic regression draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bytes, Floats
+from ...colours import CLASS_RGB
+from ...extent import Extent
+from ...history import History
+from ...scatter import Dots
+from ..colours import FISHER
+from ..logistic import sigmoid
+from .newton_data import SIDE, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonPicture:
+    extent: Extent
+    names: tuple[str, str]
+    classes: tuple[str, ...]
+    dots: Dots
+    image: Bytes
+    informative: bool  # the image is h(1 − h), each place's weight in I(θ), and not h
+    boundaries: tuple[Floats | None, ...]  # the natural and the plain one
+    accuracy: float
+    costs: Floats  # the iteration, the natural cost and the plain cost
+
+
+def picture_of(
+    problem: Problem,
+    weights: tuple[Floats, Floats],
+    informative: bool,
+    accuracy: float,
+    history: History,
+) -> NewtonPicture:
+    h = sigmoid(weights[0] @ problem.grid)
+    image = np.empty((SIDE * SIDE, 4), np.uint8)
+    if informative:
+        image[:, :3], image[:, 3] = list(bytes.fromhex(FISHER[1:])), 440 * h * (1 - h)
+    else:
+        image[:, :3], image[:, 3] = CLASS_RGB.take(h >= 0.5, axis=0), 170 * abs(h - 0.5)
+    return NewtonPicture(
+        problem.extent,
+        problem.points.names,
+        problem.points.classes,
+        problem.dots,
+        image.reshape(SIDE, SIDE, 4),
+        informative,
+        tuple(_boundary(problem, w) for w in weights),
+        accuracy,
+        history.rows[np.isfinite(history["natural"])].T,
+    )
+
+
+def _boundary(problem: Problem, w: Floats) -> Floats | None:
+    """Where the line h = ½ crosses the picture's edges, if it does."""
+    left, right, bottom, top = problem.extent
+    corners = np.array([[left, right, right, left, left], [bottom, bottom, top, top, bottom]])
+    z = w @ problem.model.features(corners)
+    (sides,) = np.nonzero((z[:-1] >= 0) != (z[1:] >= 0))
+    if len(sides) != 2:
+        return None
+    ends = corners[:, sides] + np.diff(corners)[:, sides] * (z[sides] / -np.diff(z)[sides])
+    return np.asarray(ends[:, np.argsort(ends[1])])

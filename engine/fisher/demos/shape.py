@@ -1,0 +1,185 @@
+"""The shape of parameter space: the contour KL = c, and the ellipse that it shrinks to."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...arrays import Floats
+from ...demo import Edit, State
+from ...extent import Extent
+from ...history import History
+from ...kinds import Number
+from ...settings import Changes, Effect, Settings, setting
+from ...wording import lit, matrix, number, text
+from .. import choices, colours, geometry
+from ..ascent import is_singular
+from ..colours import tint
+from ..densities import Densities, Frame
+from ..families import FAMILIES, Family
+from ..geometry import ANGLES, CIRCLE, Plane
+from ..script import Script
+
+LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
+SHRUNK = {"quarter": 4, "sixteenth": 16, "field": 16}
+
+
+@dataclass(frozen=True)
+class ShapeSettings(Settings):
+    family: str = choices.family_setting(choices.PLANAR)
+    theta: tuple[float, ...] = choices.point_setting("θ", "The contour's centre.", Effect.VIEW)
+    c: float = setting(0.16, "KL level c", LEVELS, "In nats. Later steps divide it.", Effect.VIEW)
+
+
+@dataclass(frozen=True, eq=False)
+class ShapePicture:
+    plane: Plane
+    theta: Floats
+    c: float
+    circle: Floats | None
+    contour: tuple[Floats, ...]
+    ellipse: Floats | None
+    field: tuple[Floats, ...]
+    extremes: Floats  # the points of the circle or ellipse with the least and the most KL
+    round_trip: Floats  # KL over c, against the angle round the circle or ellipse
+    extremes_on_trip: Floats
+    densities: Densities
+
+
+class ShapeDemo(Script[ShapeSettings, Family]):
+    settings_type = ShapeSettings
+    phases: ClassVar = {
+        "circle": "equal distance",
+        "contour": "equal KL",
+        "ellipse": "the Fisher ellipse",
+        "quarter": "shrink c",
+        "sixteenth": "shrink c again",
+        "field": "ellipses everywhere",
+    }
+    moral = "I(θ) is a ruler that changes from place to place."
+
+    @classmethod
+    def prepare(cls, settings: ShapeSettings) -> Family:
+        return FAMILIES[settings.family]
+
+    @cached_property
+    def theta(self) -> Floats:
+        return choices.point(self.data, "theta", self.settings.theta or self.data.example)
+
+    @cached_property
+    def fisher(self) -> Floats:
+        return self.data.fisher(self.theta)
+
+    @cached_property
+    def plane(self) -> Plane:
+        return geometry.plane_of(self.data, self.theta)
+
+    @property
+    def _longest(self) -> float:
+        return 2 * (self.plane.extent.width + self.plane.extent.height)
+
+    def _level(self, state: State) -> float:
+        return self.settings.c / SHRUNK.get(state.phase, 1)
+
+    def _ring(self, state: State) -> tuple[Floats, Floats]:
+        """The shifts round this step's circle or ellipse, and the true KL of each."""
+        c = self._level(state)
+        if self.reached(state, "ellipse"):
+            d = geometry.ellipse(self.fisher, c, self._longest)
+        else:
+            radius = (4 * c / max(np.trace(self.fisher), 1e-12)) ** 0.5
+            d = CIRCLE * min(radius, self._longest)
+        return d, self.data.kl(self.theta, d)
+
+    def edit(self, state: State, edit: Edit) -> Changes:
+        pointer = np.array(edit.values)
+        if edit.name == "move θ":
+            theta = geometry.grabbed(self.data, pointer, self.theta)
+            return {"theta": theta} if theta else {}
+        c = float(self.data.kl(self.theta, pointer - self.theta)) * SHRUNK.get(state.phase, 1)
+        return {} if np.isnan(c) else {"c": min(max(float(f"{c:.2g}"), LEVELS.low), LEVELS.high)}
+
+    def remark(self, state: State) -> tuple[str, str, str]:
+        d, kls = self._ring(state)
+        c, nats = self._level(state), rf"\, {text('nats')}"
+        kl = tint(colours.KL, "KL(p_θ ‖ p_{θ+d})")
+        least, most = (number(each, 4) for each in _range(kls))
+        between = rf"{lit(least)} ≤ {kl} ≤ {lit(most)} {nats}"
+        half = tint(colours.FISHER, r"\frac{1}{2} d^T I(θ) d")
+        if state.phase == "circle":
+            sentence = "Every point on the circle is equally far from θ, but not equally different."
+            return "Equal distance", sentence, rf"‖d‖ = {number(d[0, 0])} \quad {between}"
+        if state.phase == "contour":
+            sentence = "These are the distributions that differ from θ's by the same amount."
+            formula = rf"{kl} = c = {lit(number(c, 4))} {nats}"
+            return "Equal KL", sentence, formula
+        title, sentence = {
+            "ellipse": ("The Fisher ellipse", "Put the quadratic for KL, and the contour becomes an ellipse."),
+            "quarter": ("A quarter of c", "The ellipse halves in size, and the contour draws closer to it."),
+            "sixteenth": ("A sixteenth of c", "The smaller c is, the more nearly the ellipse is the contour."),
+            "field": ("Ellipses everywhere", "Each holds the same KL. Where they are small, a small move changes much."),
+        }[state.phase]  # fmt: skip
+        if is_singular(self.fisher):
+            sentence = "I(θ) is singular here, so the ellipse opens into two lines. The contour stays closed."
+        elif np.isnan(kls).any():
+            sentence = "The ellipse runs out of θ's range, which the exact contour never does."
+        equation = rf"{half} = \frac{{1}}{{2}} d^T {matrix(self.fisher, 2)} d = {number(c, 4)}"
+        return title, sentence, rf"{equation} \quad {text('on it,')} \, {between}"
+
+    def score(self, state: State) -> str:
+        return choices.named(self.data, self.theta)
+
+    def picture(self, state: State, history: History) -> ShapePicture:
+        family, theta, c = self.data, self.theta, self._level(state)
+        d, kls = self._ring(state)
+        ring, known = theta[:, None] + d, np.flatnonzero(np.isfinite(kls))
+        ends = known[[kls[known].argmin(), kls[known].argmax()]] if len(known) else known
+        trip = np.stack([np.degrees(ANGLES), np.minimum(kls / c, 100)])
+        members = zip(("least KL", "most KL"), (colours.SKY, colours.Q), ring.T[ends], strict=False)
+        elliptical, traced = self.reached(state, "ellipse"), self.reached(state, "contour")
+        anchors = [theta, *(each for each in ring.T[ends] if family.contains(each))]
+        return ShapePicture(
+            self.plane,
+            theta,
+            c,
+            None if elliptical else ring,
+            tuple(geometry.kl_contour(family, theta, c, self._longest)) if traced else (),
+            ring if elliptical else None,
+            _field(family, self.plane.extent, c) if state.phase == "field" else (),
+            ring[:, ends],
+            trip,
+            trip[:, ends],
+            Frame(family, anchors).showing(("θ", colours.P, theta), *members),
+        )
+
+    def report(self, state: State) -> dict[str, Any]:
+        ring = "ellipse" if self.reached(state, "ellipse") else "circle"
+        return {
+            "theta": self.theta,
+            "c": self._level(state),
+            "fisher": self.fisher,
+            f"kl_on_{ring}": _range(self._ring(state)[1]),
+        }
+
+
+def _range(kls: Floats) -> tuple[float, float]:
+    """The least and the greatest, counting a shift out of range as infinitely different."""
+    kls = np.where(np.isnan(kls), np.inf, kls)
+    return float(kls.min()), float(kls.max())
+
+
+def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:
+    return tuple(centre + c**0.5 * shape for centre, shape in _unit_field(family, extent))
+
+
+@lru_cache(maxsize=4)
+def _unit_field(family: Family, extent: Extent) -> list[tuple[Floats, Floats]]:
+    """Ellipses for c = 1 on a grid. They outlast the demo, which every drag rebuilds."""
+    centres = extent.grid(7)
+    longest = 2 * (extent.width + extent.height)
+    return [
+        (theta[:, None], geometry.ellipse(fisher, 1.0, longest, CIRCLE[:, ::3]))
+        for theta in centres.T[family.contains(centres, margin=1e-3)]
+        if not is_singular(fisher := family.fisher(theta))
+    ]

@@ -1,0 +1,141 @@
+"""What the panels of KL against the shift draw."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...extent import Extent
+from .. import colours
+from ..approximation import Line
+from ..choices import NATS_IN
+from ..densities import Densities, Frame
+from ..geometry import Plane, plane_of, quadratic, view_of
+
+OVERHANG = 1.08  # the axis runs a little past the full shift
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Against the size of d. On log axes, everything is the log₁₀ of its value."""
+
+    extent: Extent
+    log: bool
+    kl: Floats
+    quadratic: Floats
+    reverse: Floats | None
+    gap: Floats  # a curve on log axes; otherwise the polygon between the other two
+    trusted: tuple[float, float]
+    room: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class ShiftPicture:
+    line: Line
+    curves: Curves
+    unit: str
+    size: float
+    kl: float  # NaN when θ + d is out of range
+    quadratic: float
+    marks: tuple[float, float, float, float]  # size, KL, quadratic and gap, on the curves' axes
+    d: Floats
+    densities: Densities
+    plane: Plane
+    information: Floats | None  # with one parameter, the plane is I(θ) against θ
+
+
+class Scene:
+    """Everything that stays while d slides along its line."""
+
+    def __init__(self, line: Line, unit: str, reverse: bool, log: bool) -> None:
+        self.line, self.unit, self.nats = line, unit, NATS_IN[unit]
+        self.curves = self._log_curves(reverse) if log else self._plain_curves(reverse)
+        family, theta = line.family, line.theta
+        end = theta + line.direction * min(line.span, 0.8 * line.room[1])
+        self.frame = Frame(family, [theta, end] if family.contains(end) else [theta])
+        self.information = None
+        if len(theta) == 2:
+            self.plane = plane_of(family, theta)
+        else:
+            self.plane, self.information = self._information()
+
+    def at(self, d: Floats) -> ShiftPicture:
+        line = self.line
+        size = float(d @ line.direction)
+        kl = float(line.family.kl(line.theta, d)) / self.nats
+        approximate = float(quadratic(line.fisher, d)) / self.nats
+        marks = np.array([size, kl, approximate, abs(kl - approximate) * (not line.exact)])
+        members = [("θ", colours.P, line.theta)]
+        if not math.isnan(kl):
+            members.append(("θ + d", colours.Q, line.theta + d))
+        return ShiftPicture(
+            line,
+            self.curves,
+            self.unit,
+            size,
+            kl,
+            approximate,
+            tuple((_logs(marks) if self.curves.log else marks).tolist()),
+            d,
+            self.frame.showing(*members),
+            self.plane,
+            self.information,
+        )
+
+    def _plain_curves(self, reverse: bool) -> Curves:
+        line, end = self.line, self.line.span * OVERHANG
+        # KL soars at an edge of the range, so the points crowd there.
+        near_edges = np.outer(line.room, 1 - np.geomspace(1e-7, 0.03, 10)).ravel()
+        s = np.union1d(np.linspace(-end, end, 121), near_edges[abs(near_edges) < end])
+        usual = line.family.example, line.family.example_shift
+        usual_top = float(quadratic(line.family.fisher(np.array(usual[0])), np.array(usual[1])))
+        own_top = max(
+            float(line.quadratic(np.array(end))), _finite(line.outwards).max(initial=0) / 4
+        )
+        top = max(min(max(1.3 * usual_top, own_top / 4), own_top * 4), 1e-30) / self.nats
+
+        def curve(values: Floats) -> Floats:
+            return np.stack([s, np.minimum(values / self.nats, 3 * top)])[:, ~np.isnan(values)]
+
+        values = line.kl(s)
+        kl, approximate = curve(values), curve(line.quadratic(s))
+        gap = np.hstack([kl, approximate[:, ~np.isnan(values)][:, ::-1]])
+        backwards = curve(line.reverse_kl(s)) if reverse else None
+        extent = Extent(-end, end, 0.0, top)
+        return Curves(extent, False, kl, approximate, backwards, gap, line.trusted, line.room)
+
+    def _log_curves(self, reverse: bool) -> Curves:
+        line, s = self.line, np.log10(self.line.sizes)
+
+        def curve(values: Floats) -> Floats:
+            logs = _logs(values / self.nats)
+            return np.stack([s, logs])[:, np.isfinite(logs)]
+
+        kl, gap = curve(line.outwards), curve(line.gaps)
+        approximate = curve(line.quadratic(line.sizes) * (not line.flat))
+        backwards = curve(line.reverse_kl(line.sizes)) if reverse else None
+        heights = np.concatenate([kl[1], gap[1], approximate[1]])
+        low, high = (heights.min(), heights.max()) if len(heights) else (-12, 0)
+        extent = Extent(s[0], s[-1] + 0.1, math.floor(low), math.ceil(high + 0.5))
+        trusted = s[0], math.log10(max(line.trusted[1], line.sizes[0]))
+        room = -math.inf, math.log10(line.room[1])
+        return Curves(extent, True, kl, approximate, backwards, gap, trusted, room)
+
+    def _information(self) -> tuple[Plane, Floats]:
+        family, theta = self.line.family, self.line.theta
+        ((low, high),) = view_of(family, theta)
+        grid = np.linspace(low, high, 42)[1:-1]
+        grid = grid[family.contains(grid[None])]
+        heights = np.array([family.fisher(np.array([each]))[0, 0] for each in grid])
+        top = 1.2 * max(np.percentile(heights, 88), self.line.fisher[0, 0])
+        plane = Plane(Extent(low, high, 0.0, float(top)), (*family.symbols, "I(θ)"), ())
+        return plane, np.stack([grid, np.minimum(heights, 3 * top)])
+
+
+def _logs(values: Floats) -> Floats:
+    return np.log10(np.where(values > 0, values, np.nan))
+
+
+def _finite(values: Floats) -> Floats:
+    return values[np.isfinite(values)]

@@ -1,0 +1,65 @@
+"""½ N(μ₁, 1) + ½ N(μ₂, 1): no closed forms, and a singular I(θ) wherever μ₁ = μ₂."""
+
+import numpy as np
+
+from ...arrays import Floats
+from .continuous import LOG_ROOT_TWO_PI
+from .family import Family, Parameter, rows
+
+
+class Mixture(Family):
+    name = "Two Gaussians"
+    parameters = (Parameter("μ₁", (-4, 4), -10, 10), Parameter("μ₂", (-3, 3), -10, 10))
+    example, example_shift, example_start = (-1.5, 1.0), (1.5, 0.5), (2.0, 2.6)
+
+    def log_density(self, theta: Floats, x: Floats) -> Floats:
+        return np.log(_density(theta, x))
+
+    def score(self, theta: Floats, x: Floats) -> Floats:
+        return _shares(theta, x) * (x - theta[:, None])
+
+    def hessian(self, theta: Floats, x: Floats) -> Floats:
+        own = _shares(theta, x) * ((x - theta[:, None]) ** 2 - 1)
+        score = self.score(theta, x)
+        return np.eye(2)[..., None] * own - score[:, None] * score
+
+    def fisher(self, theta: Floats) -> Floats:
+        x, width = _nodes(theta)
+        score = self.score(theta, x)
+        return (score * _density(theta, x) * width) @ score.T
+
+    def divergence(self, theta: Floats, d: Floats) -> Floats:
+        x, width = _nodes(theta, theta + d)
+        p = _density(theta[..., None], x)
+        ratio = _density((theta + d)[..., None], x) / p
+        return np.asarray(np.vecdot(ratio - 1 - np.log(ratio), p) * width)
+
+    def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
+        return rng.normal(theta[rng.integers(2, size=n)], 1.0)
+
+    def bulk(self, theta: Floats) -> tuple[float, float]:
+        return float(theta.min()) - 3.2, float(theta.max()) + 3.2
+
+
+def _component(mu: Floats, x: Floats) -> Floats:
+    return np.asarray(np.exp(-0.5 * (x - mu) ** 2 - (LOG_ROOT_TWO_PI + np.log(2))))
+
+
+def _density(theta: Floats, x: Floats) -> Floats:
+    return _component(theta[0], x) + _component(theta[1], x)
+
+
+def _shares(theta: Floats, x: Floats) -> Floats:
+    """Each component's responsibility for each x."""
+    return rows(_component(theta[0], x), _component(theta[1], x)) / _density(theta, x)
+
+
+def _nodes(*thetas: Floats) -> tuple[Floats, float]:
+    """The trapezoid rule. On smooth, fast-decaying integrands its error falls exponentially.
+
+    log p turns more sharply the farther apart the means are, so the nodes close up to match.
+    """
+    apart = max(float(abs(theta[0] - theta[1]).max()) for theta in thetas)
+    low, high = min(theta.min() for theta in thetas), max(theta.max() for theta in thetas)
+    width = 1.2 / max(apart, 3.0)
+    return np.arange(low - 7, high + 7, width), width

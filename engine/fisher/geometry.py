@@ -1,0 +1,88 @@
+"""Parameter space as KL measures it: ellipses, contours, and the part that a panel shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from ..arrays import Floats
+from ..extent import Extent
+from .families import Family
+
+ANGLES = np.linspace(0, 2 * np.pi, 73)
+CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)])
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    extent: Extent
+    symbols: tuple[str, ...]
+    outside: tuple[Floats, ...]  # polygons over what is no distribution
+
+
+def quadratic(fisher: Floats, d: Floats) -> Floats:
+    """½ dᵀI d, for d of any further shape."""
+    return np.maximum(np.einsum("i...,ij,j...->...", d, fisher, d) / 2, 0.0)
+
+
+def ellipse(fisher: Floats, c: float, longest: float, around: Floats = CIRCLE) -> Floats:
+    """The d with ½ dᵀI d = c. A singular I has an endless axis, which is cut at `longest`."""
+    values, vectors = np.linalg.eigh(fisher)
+    radii = np.minimum(np.sqrt(2 * c / np.maximum(values, 1e-100)), longest)
+    return np.asarray((vectors * radii) @ vectors.T @ around)
+
+
+def kl_contour(family: Family, theta: Floats, c: float, longest: float) -> list[Floats]:
+    """The curves on which KL(p_θ ‖ ·) = c.
+
+    They are traced on rings round the Fisher ellipse, so the grid suits any c. Along a spoke,
+    √KL is nearly straight, so few rings are needed.
+    """
+    spokes = ellipse(family.fisher(theta), c, longest / 8)
+    room = np.minimum(family.room(theta, spokes), longest / np.hypot(*spokes)) * (1 - 1e-6)
+    rings = np.append(0, np.geomspace(0.35, 3, 13))
+    rings = np.append(rings, [3.7, 4.6, 6, 8, 11, 16, 25, 50])[:, None]
+    d = spokes[:, None] * (-room * np.expm1(-rings / room))  # rings crowd up to an edge
+    heights = np.sqrt(np.nan_to_num(family.kl(theta, d), nan=1e6, posinf=1e6))
+    x, y = theta[:, None, None] + d
+    return contours(x, y, heights, [c**0.5])
+
+
+def contours(x: Floats, y: Floats, z: Floats, levels: list[float]) -> list[Floats]:
+    generator = contour_generator(x, y, z, line_type=LineType.Separate)
+    return [np.asarray(line).T for level in levels for line in generator.lines(level)]
+
+
+def view_of(family: Family, *thetas: Floats) -> list[tuple[float, float]]:
+    """Each parameter's usual stretch of axis, doubled until these points are on it."""
+    views = []
+    for parameter, values in zip(family.parameters, np.transpose(thetas), strict=True):
+        low, high = parameter.view
+        needed = max(1.0, values.max() / high, values.min() / low if low else 0)
+        factor = float(2 ** np.ceil(np.log2(needed)))
+        views.append((low * factor, high * factor))
+    return views
+
+
+def plane_of(family: Family, *thetas: Floats) -> Plane:
+    across, up = view_of(family, *thetas)
+    extent = Extent(*across, *up)
+    far = 4 * (extent.width + extent.height)
+    corners = np.array([[*across, *across], [up[0], *up, up[1]]])
+    outside = []
+    for normal, limit in zip(*family.walls, strict=True):
+        if (normal @ corners > limit).any():
+            foot, along = normal * limit / (normal @ normal), normal[::-1] * (far, -far)
+            edge = [foot + along, foot - along]
+            outside.append(np.transpose([*edge, foot + normal * far]))
+    return Plane(extent, family.symbols, tuple(outside))
+
+
+def grabbed(family: Family, pointer: Floats, *thetas: Floats) -> tuple[float, ...] | None:
+    """The θ under the pointer, in view and rounded for a hand calculation. None if there is none."""
+    low, high = np.transpose(view_of(family, *thetas))
+    grain = 0.01 if (high - low).max() < 2 else 0.05
+    theta = (
+        np.round(np.clip(pointer[: len(low)], low + grain, high - grain) / grain) * grain
+    ).round(2)
+    return tuple((theta + 0.0).tolist()) if family.contains(theta) else None

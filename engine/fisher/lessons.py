@@ -1,0 +1,100 @@
+"""The lessons of the KL and Fisher tab."""
+
+from ..demo import Edit
+from ..lab import Lab, Lesson
+from .demos.chain import ChainDemo
+from .demos.coordinates import CoordinatesDemo
+from .demos.entropy import EntropyDemo
+from .demos.likelihood import LikelihoodDemo
+from .demos.natural import NaturalDemo
+from .demos.newton import NewtonDemo
+from .demos.score import ScoreDemo
+from .demos.shape import ShapeDemo
+from .demos.shift import ShiftDemo
+
+LESSONS = (
+    Lesson(
+        "shift",
+        "KL against the shift",
+        "Near θ, KL is a quadratic, and its curvature is the Fisher information.",
+        ShiftDemo,
+        panels=("shift", "densities", "handles"),
+        shown=("family", "reverse", "log_axes", "unit"),
+        more=("theta", "shift"),
+        opens_at=12,
+    ),
+    Lesson(
+        "entropy",
+        "Entropy and cross-entropy",
+        "Cross-entropy is entropy plus KL, which is never negative and not symmetric.",
+        EntropyDemo,
+        panels=("bars", "terms", "totals"),
+        shown=("p", "q", "unit"),
+        more=(),
+        buttons={"Make Q equal P": Edit("match"), "Swap P and Q": Edit("swap")},
+    ),
+    Lesson(
+        "chain",
+        "The chain rule",
+        "KL between joint tables is KL of the marginals plus KL of the conditionals.",
+        ChainDemo,
+        panels=("tables", "pair", "totals"),
+        shown=("p", "q", "unit"),
+        more=(),
+        buttons={"Give Q the marginal of P": Edit("match marginals")},
+    ),
+    Lesson(
+        "likelihood",
+        "KL and likelihood",
+        "The model nearest to the data in KL is the maximum-likelihood model.",
+        LikelihoodDemo,
+        panels=("profiles", "densities", "totals"),
+        shown=("family", "samples", "seed"),
+    ),
+    Lesson(
+        "score",
+        "What Fisher information is",
+        "Scores average to 0, and their covariance and the mean curvature both tend to I(θ).",
+        ScoreDemo,
+        panels=("fan", "scores", "estimates"),
+        shown=("family", "along", "seed"),
+    ),
+    Lesson(
+        "shape",
+        "The shape of θ-space",
+        "Equal KL is an ellipse whose size and tilt change from place to place.",
+        ShapeDemo,
+        panels=("shape", "round trip", "densities"),
+        shown=("family", "c"),
+        more=("theta",),
+    ),
+    Lesson(
+        "natural",
+        "Natural gradient",
+        "The natural gradient gains the most likelihood for the KL that it spends.",
+        NaturalDemo,
+        panels=("climb", "densities", "spent"),
+        shown=("family", "rule", "c", "shrink", "rate", "stride"),
+    ),
+    Lesson(
+        "coordinates",
+        "Change the parameters",
+        "Rewrite θ, and the plain path changes while the natural one does not.",
+        CoordinatesDemo,
+        panels=("usual map", "log map", "apart"),
+        shown=("family", "rate"),
+        preset={"tolerance": 1e-3},
+    ),
+    Lesson(
+        "logistic",
+        "Logistic regression",
+        "For logistic regression, the natural gradient is Newton's method.",
+        NewtonDemo,
+        panels=("boundary", "costs"),
+        shown=("points", "separation", "positive", "plain_rate", "stride"),
+        takes_file=True,
+        keeps_file=True,
+    ),
+)
+
+LAB = Lab("fisher", LESSONS, file_lesson="logistic")
