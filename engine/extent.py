@@ -45,3 +45,23 @@ class Extent(NamedTuple):
         centres = (np.arange(side) + 0.5) / side
         x, y = np.meshgrid(self.left + centres * self.width, self.top - centres * self.height)
         return np.stack([x.ravel(), y.ravel()])
+
+
+MOST_ZOOM = 2000.0
+
+
+def panned(zoom: tuple[float, ...], moved: tuple[float, float]) -> tuple[float, ...]:
+    """The `zoom` setting after the picture is dragged by these fractions of the view."""
+    times = max(zoom[2], 1.0)
+    view = Extent(0, 1, 0, 1).zoomed(
+        (zoom[0] - moved[0] / times, zoom[1] - moved[1] / times, times)
+    )
+    return (view.left + view.right) / 2, (view.bottom + view.top) / 2, times
+
+
+def zoomed_at(zoom: tuple[float, ...], x: float, y: float, notches: float) -> tuple[float, ...]:
+    """The `zoom` setting after the wheel turns. The point at (x, y) of the view stays put."""
+    view = Extent(0, 1, 0, 1).zoomed(zoom)
+    times = min(max(1.25**notches / view.width, 1.0), MOST_ZOOM)
+    under = view.left + x * view.width, view.bottom + y * view.height
+    return panned((*under, times), (x - 0.5, y - 0.5))

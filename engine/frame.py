@@ -8,6 +8,7 @@ from .history import History
 from .settings import Settings, declarations
 from .stage import Stage
 from .timeline import Timeline
+from .wording import unanswered
 
 S = TypeVar("S", covariant=True)
 P = TypeVar("P", covariant=True)
@@ -36,6 +37,7 @@ class Frame:
     failure: str
     notices: tuple[str, ...]
     pace: float
+    veiled: bool = False  # the caption is the next step's, with its result behind the curtain
 
     @property
     def live(self) -> Shot[Any, Any]:
@@ -67,6 +69,19 @@ def frame_of(stage: Stage) -> Frame:
         demos[-1].notices,
         demos[-1].pace,
     )
+
+
+def veiled_frame(stage: Stage) -> Frame:
+    """This step's picture under the next step's formula, cut off where its result begins."""
+    now, coming = frame_of(stage), frame_of(stage.seek(stage.cursor + 1)).caption
+    question = replace(
+        now.caption,
+        title=f"Next: {now.caption.next}",
+        sentence="What do you predict?",
+        formula=unanswered(coming.formula),
+        next="reveal",
+    )
+    return replace(now, caption=question, veiled=True)
 
 
 def _shot(stage: Stage, run: Timeline, name: str) -> Shot[Any, Any]:

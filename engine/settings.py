@@ -6,7 +6,6 @@ The form, validation, `--set` and the lecture file all come from that declaratio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
-from functools import cache
 from typing import Any, Self, TypeVar
 
 from .errors import LecternError
@@ -96,6 +95,5 @@ class Settings:
         return {k: getattr(self, k) for k in keys if getattr(self, k) != getattr(other, k)}
 
 
-@cache
-def declarations(settings: type) -> dict[str, Declaration]:
+def declarations(settings: type[Settings]) -> dict[str, Declaration]:
     return {each.name: each.metadata["declaration"] for each in fields(settings)}

@@ -20,7 +20,7 @@ KEYFRAME_BYTES = 24 << 20
 
 @dataclass(frozen=True, eq=False)
 class Pin:
-    """A state that cannot be recomputed, being the start or an edit, and the settings from there."""
+    """A state that cannot be recomputed (the start, an edit), and the settings from there."""
 
     position: int
     settings: Settings
@@ -35,6 +35,7 @@ class Timeline:
     ) -> None:
         self.pins = pins
         self.failure = ""  # why the step after the frontier cannot be taken
+        self.ignores_stop = False  # for an exact number of iterations
         self._kind, self._data = kind, data
         self._view: Changes = {}
         self._demo: tuple[Pin, AnyDemo] | None = None
@@ -54,7 +55,7 @@ class Timeline:
 
     @property
     def ended(self) -> bool:
-        return bool(self._last.stop or self.failure)
+        return bool((self._last.stop and not self.ignores_stop) or self.failure)
 
     def look(self, view: Changes) -> None:
         """Set the view settings, which hold at every position."""
@@ -116,6 +117,14 @@ class Timeline:
         """An equal timeline that computes on its own."""
         new = copy.copy(self)
         new._rows, new._keyframes = self._rows.copy(), dict(self._keyframes)
+        return new
+
+    def anchored(self, position: int) -> "Timeline":
+        """A twin that holds this position's state for good."""
+        new = self.twin()
+        pin = Pin(position, self._pin_at(position).settings, self.state_at(position))
+        others = (old for old in self.pins if old.position != position)
+        new.pins = tuple(sorted((*others, pin), key=lambda each: each.position))
         return new
 
     def forget(self) -> None:

@@ -71,5 +71,17 @@ def lit(formula: str) -> str:
     return r"\lit{" + formula + "}"
 
 
+def unanswered(formula: str) -> str:
+    """A formula up to the term that holds its first highlighted result, then a question mark."""
+    depth = cut = 0
+    for token in re.finditer(r"\\lit\{|\\[a-z]+|\\.|.", formula):
+        if token[0] == r"\lit{":
+            return formula[: cut if depth else token.start()] + lit(r"\quad ? \quad")
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth and token[0] in "=≈←→":
+            cut = token.end()
+    return ""
+
+
 def _kept(length: int, most: int) -> list[int | None]:
     return list(range(length)) if length <= most else [*range(most - 2), None, length - 1]

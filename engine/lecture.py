@@ -1,0 +1,63 @@
+"""A lecture is a row of scenes. A scene is a stage, and what the clicker does in it."""
+
+from dataclasses import dataclass, replace
+
+from . import batch
+from .lab import Lab, Lesson
+from .settings import Changes
+from .stage import Stage
+
+SUFFIX = ".lectern"
+MOST_STEPS = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    stage: Stage  # as it opens
+    steps: int = 0
+    plays: bool = False  # one press plays all the steps, instead of taking one
+    title: str = ""
+    note: str = ""
+
+    @property
+    def start(self) -> int:
+        return self.stage.cursor
+
+    @property
+    def end(self) -> int:
+        return self.start + self.steps
+
+    @property
+    def name(self) -> str:
+        return self.title or self.stage.lesson.title
+
+    def rehearsed(self) -> "Scene":
+        """With its steps computed, so that the lecture never waits, and cut to the run's end."""
+        return replace(self, steps=self.stage.seek(self.end).cursor - self.start)
+
+    def at(self, position: int) -> Stage:
+        """A stage of its own, which can be changed without touching the scene."""
+        runs = tuple(run.twin() for run in self.stage.runs)
+        return replace(self.stage, runs=runs).seek(position)
+
+
+Scenes = tuple[Scene, ...]
+
+
+def captured(stage: Stage) -> Stage:
+    """The stage with its present state pinned, so that it never needs recomputing."""
+    runs = tuple(run.anchored(stage.position(run)) for run in stage.runs)
+    return replace(stage.still(), runs=runs)
+
+
+def scene_of(lab: Lab, lesson: Lesson, changes: Changes, iterations: int | None) -> Scene:
+    """From the start through so many whole iterations, or to the end of the run."""
+    stage = Stage.open(lab, lesson, changes)
+    for run in stage.runs:
+        run.ignores_stop = iterations is not None
+    at, live = stage, stage.runs[-1]
+    while not at.finished:
+        if iterations is not None and batch.arrived(live.state_at(at.position(live)), iterations):
+            break
+        at = at.seek(at.cursor + 1)
+    return Scene(stage, at.cursor)

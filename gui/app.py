@@ -1,0 +1,39 @@
+"""Starting and ending the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from gui.drawing.fonts import load_fonts
+from gui.style import Style
+from gui.window import Window
+
+
+def prepare(app: QApplication) -> None:
+    app.setApplicationName("Lectern")
+    app.setStyle(Style())
+    load_fonts()
+    # By default, busy Python on the engine thread holds up each of a frame's calls for 5 ms.
+    sys.setswitchinterval(0.0002)
+
+
+def launch(file: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Collecting on the engine thread could destroy Qt's objects there.
+    collector = GarbageCollector()
+    window = Window()
+    window.resize(window.screen().availableSize() * 0.9)
+    window.showMaximized()
+    gc.freeze()
+    status = app.exec()
+    collector.timer.stop()
+    if not window.engine.worker.close():
+        os._exit(status)  # the thread is inside a library call, and has nothing to save
+    return status

@@ -1,0 +1,99 @@
+"""The widget that shows the slide, and moves it between steps."""
+
+import time
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import explain
+from engine.frame import Frame
+from gui.drawing.canvas import Canvas, tint
+from gui.drawing.theme import LIGHT
+from gui.gestures import Gestures
+from gui.player import REFRESH_MS, Player
+from gui.slide import Slide
+
+SPOTLIGHT_RADIUS = 130
+
+
+class Board(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.player = player
+        self.slide = Slide()
+        self.frame: Frame | None = None
+        self.theme, self.scale = LIGHT, 1.0
+        self.spotlight = False
+        self.gestures = Gestures(self)
+        self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._glide.timeout.connect(self._move)
+        self._glide_began = self._glide_seconds = 0.0
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Slide")
+        self.setMinimumSize(320, 240)
+        player.framed.connect(self.show_frame)
+
+    @property
+    def moving(self) -> bool:
+        return self._glide.isActive()
+
+    def show_frame(self, frame: Frame, glide: float) -> None:
+        before, self.frame = self.frame, frame
+        renewed = self.slide.adopt(frame)
+        if renewed:
+            self.gestures.let_go()
+        stepped = before is not None and before.cursor != frame.cursor
+        if stepped and glide and not renewed:
+            self._glide_began, self._glide_seconds = time.perf_counter(), glide
+            for card in self.slide.cards:
+                card.motion.begin()
+            self._glide.start()
+            self._move()
+        elif before is None or stepped or before.stage.runs != frame.stage.runs:
+            self._set_progress(1)
+        self.setAccessibleDescription(f"{frame.caption.title}. {frame.caption.sentence}")
+        self.update()
+
+    def enlarge(self, index: int | None) -> None:
+        """Let one card fill the slide, or bring the others back if it already does."""
+        valid = index is not None and index < len(self.slide.cards)
+        self.slide.enlarged = index if valid and index != self.slide.enlarged else None
+        self.update()
+
+    def to_widget(self, area: QRectF) -> QRectF:
+        return QRectF(area.topLeft() * self.scale, area.size() * self.scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), tint(self.theme.back))
+            if not self.frame:
+                return
+            painter.scale(self.scale, self.scale)
+            whole = QRectF(QPointF(), self.size().toSizeF() / self.scale)
+            dirty = painter.transform().inverted()[0].mapRect(QRectF(event.rect()))
+            try:
+                self.slide.paint(Canvas(painter, self.theme), whole, self.frame, dirty)
+            except Exception as error:
+                # The class is better served by a message than by a crash.
+                self.player.engine.report(explain(error))
+                raise
+            if self.spotlight and self.gestures.pointer is not None:
+                shade = QPainterPath()
+                shade.addRect(whole)
+                shade.addEllipse(self.gestures.pointer, SPOTLIGHT_RADIUS, SPOTLIGHT_RADIUS)
+                painter.fillPath(shade, tint("#000000", 0.55))
+
+    def _move(self) -> None:
+        elapsed = time.perf_counter() - self._glide_began + REFRESH_MS / 1000
+        self._set_progress(min(elapsed / self._glide_seconds, 1))
+        for card in self.slide.visible:
+            if card.motion.has_shapes:
+                self.update(self.to_widget(card.area).toAlignedRect())
+
+    def _set_progress(self, progress: float) -> None:
+        for card in self.slide.cards:
+            card.motion.progress = progress
+        if progress >= 1:
+            self._glide.stop()

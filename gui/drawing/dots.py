@@ -1,0 +1,36 @@
+"""Up to a few thousand markers, stamped into a layer that lasts until they change."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats
+from engine.scatter import Dots
+from gui.drawing.canvas import Canvas
+from gui.drawing.markers import sprite
+
+
+def draw_dots(
+    canvas: Canvas, area: QRectF, at: tuple[Floats, Floats], dots: Dots, size: float, key: str
+) -> None:
+    shapes = np.zeros(len(dots.colours), int) if dots.shapes is None else dots.shapes
+
+    def as_paths(page: Canvas) -> None:
+        for x, y, colour, shape in zip(*at, dots.colours, shapes.tolist(), strict=True):
+            fill = f"#{colour.tobytes().hex()}"
+            page.marker(QPointF(x, y), fill, page.theme.card, size, shape, size / 11)
+
+    def as_sprites(layer: Canvas) -> None:
+        painter, to_device = layer.painter, layer.painter.transform()
+        side = max(round(size * to_device.m11()), 2)
+        half = sprite(0, side, 0, layer.theme.card).width() / 2
+        xs = np.rint(at[0] * to_device.m11() + to_device.dx() - half).astype(int)
+        ys = np.rint(at[1] * to_device.m22() + to_device.dy() - half).astype(int)
+        # Blends that differ invisibly share a sprite.
+        rgbs = (dots.colours & 0xF8 | 4).astype(int) @ [1 << 16, 1 << 8, 1]
+        painter.resetTransform()
+        for x, y, rgb, shape in zip(*(a.tolist() for a in (xs, ys, rgbs, shapes)), strict=True):
+            painter.drawImage(x, y, sprite(shape, side, rgb, layer.theme.card))
+
+    looks = (size, *(each.tobytes() for each in (*at, dots.colours, shapes)))
+    roomy = area.adjusted(-size, -size, size, size)
+    canvas.layer(key, roomy, looks, as_paths if canvas.vector else as_sprites, fade=True)

@@ -1,0 +1,37 @@
+"""The shipped fonts, so that every system shows the same slide."""
+
+from functools import cache, lru_cache
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+
+from engine.assets import ASSETS
+
+TEXT, MATHS = "Inter", "STIX Two Math"
+
+
+@cache
+def load_fonts() -> None:
+    for file in sorted((ASSETS / "fonts").glob("*.?tf")):
+        QFontDatabase.addApplicationFont(str(file))
+
+
+@cache
+def font(size: int, bold: bool = False, maths: bool = False) -> QFont:
+    load_fonts()
+    made = QFont([MATHS, TEXT] if maths else [TEXT, MATHS])
+    made.setPixelSize(max(size, 1))
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Unhinted widths scale exactly, so one layout serves every magnification.
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
+
+
+@cache
+def metrics(size: int, bold: bool = False, maths: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold, maths))
+
+
+@lru_cache(maxsize=4096)
+def text_width(words: str, size: int = 20, bold: bool = False, maths: bool = False) -> float:
+    return metrics(size, bold, maths).horizontalAdvance(words)

@@ -1,0 +1,157 @@
+"""Typesets a small subset of TeX, fast enough to lay out live numbers at every frame."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QRectF
+
+from gui.drawing import boxes
+from gui.drawing.boxes import AXIS, EM, Box
+from gui.drawing.canvas import SHARE_LEFT, Align, Canvas
+
+_UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
+_TOKEN = re.compile(
+    r"\\text\{(?:\\.|[^\\}])*\}|\\(?:colour|swatch)\{#\w{6}\}|\\[a-zA-Z]+|\\."
+    r"|\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?%?|undefined|"
+    + "|".join(_UPRIGHT)
+    + r"|\S",
+    re.DOTALL,
+)
+_RELATIONS = frozenset("=≈≠<>≤≥←→⇒⇔∝∈∼≡")
+_OPERATORS = frozenset("+−×·⊙±÷")
+_OPENERS = frozenset("([⌈⌊,;")
+_SPACES = {r"\,": 0.17, r"\;": 0.28, r"\ ": 0.28, r"\quad": 1.0, r"\qquad": 2.0}
+
+
+def draw_formula(
+    canvas: Canvas, area: QRectF, tex: str, align: Align = "left", size: float = EM
+) -> None:
+    """Centred in the area's height, and shrunk if it would not fit."""
+    box = typeset(tex)
+    height = box.above + box.below
+    scale = min(size / EM, area.width() / max(box.width, 1), area.height() / max(height, 1))
+    if scale <= 0:
+        return
+    # In steps, so that changing digits neither make it shiver nor miss the glyph cache.
+    scale = int(scale * 40) / 40 or scale
+    half = area.height() / scale / 2
+    baseline = min(max(AXIS * EM, box.above - half), half - box.below)
+    left = area.left() + (area.width() - box.width * scale) * SHARE_LEFT[align]
+    canvas.painter.save()
+    canvas.painter.translate(left, area.center().y())
+    canvas.painter.scale(scale, scale)
+    box.draw(canvas, 0, baseline, canvas.theme.ink)
+    canvas.painter.restore()
+
+
+@lru_cache(maxsize=128)
+def typeset(tex: str) -> Box:
+    tokens = _TOKEN.findall(tex)[::-1]
+    box = _row(tokens, EM)
+    if tokens:
+        raise ValueError(f"stray {tokens[-1]!r} in the formula {tex}")
+    return box
+
+
+def _row(tokens: list[str], size: int) -> Box:
+    parts: list[Box] = []
+    previous = "("
+    while tokens and tokens[-1] not in ("}", "&", r"\\"):
+        token = tokens[-1].replace("-", "−")
+        box = _scripts(_atom(tokens, size), tokens, size)
+        unary = previous in _OPENERS | _RELATIONS | _OPERATORS or previous in _SPACES
+        before = after = 0.0
+        if token in _RELATIONS:
+            before = after = 0.28
+        elif token in _OPERATORS and not unary:
+            before = after = 0.22
+        elif token in (",", ";", ":"):
+            after = 0.22
+        elif token in _UPRIGHT or token in "∑∏∫":
+            before = 0 if unary else 0.17
+            after = 0 if tokens and tokens[-1] in "([" else 0.17
+        tight = 1 if size > EM * 0.72 else 0.3
+        spaced = (Box(before * size * tight), box, Box(after * size * tight))
+        parts += spaced if before or after else (box,)
+        previous = token
+    return boxes.row(parts)
+
+
+def _scripts(base: Box, tokens: list[str], size: int) -> Box:
+    found: dict[str, Box] = {}
+    while tokens and tokens[-1] in "^_" and tokens[-1] not in found:
+        mark = tokens.pop()
+        found[mark] = _atom(tokens, max(round(size * 0.68), 17))
+    return boxes.scripted(base, found.get("^"), found.get("_"), size) if found else base
+
+
+def _atom(tokens: list[str], size: int) -> Box:
+    if tokens[-1] in "^_":
+        return Box(0)
+    token = tokens.pop()
+    if token == "{":
+        inner = _row(tokens, size)
+        _expect(tokens, "}")
+        return inner
+    if token in _SPACES:
+        return Box(_SPACES[token] * size)
+    if token.startswith("\\") and len(token) > 2:
+        return _command(token, tokens, size)
+    return boxes.glyphs(_lettered(token.removeprefix("\\")), size)
+
+
+def _command(token: str, tokens: list[str], size: int) -> Box:
+    name, _, argument = token[1:].partition("{")
+    match name:
+        case "text":
+            return boxes.glyphs(re.sub(r"\\(.)", r"\1", argument[:-1]), size)
+        case "colour":
+            return boxes.coloured(_atom(tokens, size), argument[:-1])
+        case "swatch":
+            return boxes.swatch(argument[:-1], size)
+        case "frac":
+            smaller = round(size * 0.9)
+            return boxes.fraction(_atom(tokens, smaller), _atom(tokens, smaller), size)
+        case "sqrt":
+            return boxes.root(_atom(tokens, size), size)
+        case "hat" | "tilde" | "bar":
+            return boxes.accented(_atom(tokens, size), name, size)
+        case "paren":
+            return boxes.parenthesised(_atom(tokens, size), size)
+        case "lit":
+            return boxes.highlighted(_atom(tokens, size), size)
+        case "matrix":
+            return _matrix(tokens, size)
+    raise ValueError(f"unknown command {token} in a formula")
+
+
+def _matrix(tokens: list[str], size: int) -> Box:
+    _expect(tokens, "{")
+    cell_size = round(size * 0.76)
+    cells = [[_row(tokens, cell_size)]]
+    while tokens and tokens[-1] != "}":
+        if tokens.pop() != "&":
+            cells.append([])
+        cells[-1].append(_row(tokens, cell_size))
+    _expect(tokens, "}")
+    return boxes.matrix(cells, size, cell_size)
+
+
+def _expect(tokens: list[str], wanted: str) -> None:
+    if not tokens or tokens.pop() != wanted:
+        raise ValueError(f"a formula lacks a {wanted}")
+
+
+@cache
+def _italic(letter: str) -> str:
+    if letter == "h":
+        return "ℎ"  # Unicode keeps this one apart, as Planck's constant
+    name = unicodedata.name(letter).replace("LATIN ", "").replace("GREEK ", "")
+    return unicodedata.lookup(f"MATHEMATICAL ITALIC {name.replace('LETTER ', '')}")
+
+
+def _lettered(token: str) -> str:
+    if len(token) == 1 and ((token.isascii() and token.isalpha()) or "α" <= token <= "ω"):
+        return _italic(token)
+    return {"-": "−", "'": "′", "*": "∗"}.get(token, token)

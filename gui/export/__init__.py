@@ -1,0 +1,1 @@
+"""Handing out: pictures, slides and animations."""

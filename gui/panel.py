@@ -1,0 +1,91 @@
+"""What a lab's panels are: a picture of one shot, and what pointing at it means."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Generic, NamedTuple, TypeVar
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.desk import Intent
+from engine.frame import Shot
+from gui.drawing.canvas import Canvas
+
+S = TypeVar("S")
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Pointer:
+    at: QPointF
+    pressed_at: QPointF
+    alternate: bool = False  # the right button, or Shift
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Opens a field at the pointer, for the user to type a number."""
+
+    label: str
+    value: float
+    then: Callable[[float], Intent]
+
+
+Response = Intent | Ask | None
+
+
+class Key(NamedTuple):
+    """An entry of a legend: a class's marker, or a line if `shape` is None."""
+
+    words: str
+    colour: str
+    shape: int | None = None
+    dashed: bool = False
+
+
+class Panel(ABC, Generic[S, P]):
+    """It may remember where it drew things and what the pointer holds, but nothing that a saved
+    scene would need: that belongs in the settings. Handlers run only after a `paint`."""
+
+    hint = ""  # what the pointer can do here
+    share = 1.0  # its weight: in height among side panels, in width as the main one
+    hovered: QPointF | None = None  # kept up to date by the board
+
+    @abstractmethod
+    def title(self, shot: Shot[S, P]) -> str: ...
+
+    def note(self, shot: Shot[S, P]) -> str | Sequence[Key]:
+        """A reading or a legend, at the right of the title."""
+        return ""
+
+    @abstractmethod
+    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[S, P]) -> None: ...
+
+    def press(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+        return None
+
+    def drag(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+        """Where this gives None, the drag pans a zoomed panel."""
+        return None
+
+    def click(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+        """A press and a release with no drag between."""
+        return None
+
+    def hover(self, at: QPointF | None, shot: Shot[S, P]) -> Response:
+        """Needed only to tell the engine. `at` is None when the pointer leaves."""
+        return None
+
+    def grabs(self, at: QPointF, shot: Shot[S, P]) -> bool:
+        """Whether there is something to take hold of here, which the cursor then shows."""
+        return False
+
+    def zoom_area(self, at: QPointF) -> QRectF | None:
+        """Where the `zoom` setting's part of the picture is drawn, if this panel zooms."""
+        return None
+
+
+def make_panel(lab: str, name: str) -> Panel[object, object]:
+    panel: Panel[object, object] = import_module(f"gui.{lab}.panels").PANELS[name]()
+    return panel

@@ -1,0 +1,61 @@
+"""The few things remembered between launches."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+
+from engine.errors import LecternError
+from engine.files.atomic import replacing
+from engine.kinds import Choice, Number
+from gui.drawing.theme import THEMES
+
+MAGNIFICATIONS = Number(0.6, 1.6)
+
+
+def home() -> Path:
+    """The folder for preferences and for recovering unsaved lectures."""
+    general = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)
+    return Path(os.environ.get("LECTERN_HOME") or Path(general) / "lectern")
+
+
+@dataclass
+class Preferences:
+    theme: str = "light"
+    magnification: float = 1.0
+    screen: str = ""  # the one to present on
+    recent: list[str] = field(default_factory=list)
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        path = home() / "preferences.json"
+        try:
+            saved = json.loads(path.read_bytes())
+            return cls(
+                Choice(dict.fromkeys(THEMES, "")).parse(saved["theme"]),
+                MAGNIFICATIONS.parse(saved["magnification"]),
+                str(saved["screen"]),
+                [str(each) for each in saved["recent"]],
+            )
+        except (FileNotFoundError, NotADirectoryError):
+            return cls()
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise LecternError(
+                f"The preferences in {path} are damaged, so Lectern uses its defaults. "
+                "Choosing a theme in the View menu saves new ones."
+            ) from error
+
+    def save(self) -> None:
+        # On a locked-down hall computer, preferences are not worth interrupting a lecture for.
+        with suppress(OSError, LecternError):
+            home().mkdir(parents=True, exist_ok=True)
+            with replacing(home() / "preferences.json") as draft:
+                draft.write_text(json.dumps(asdict(self), indent=2))
+
+    def remember(self, path: Path) -> None:
+        name = str(path.absolute())
+        self.recent = [name, *(each for each in self.recent if each != name)][:10]
+        self.save()

@@ -1,0 +1,148 @@
+"""The lesson and its settings, built from their declarations."""
+
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+
+from engine.desk import Desk, OpenLesson
+from engine.files.table import Table
+from engine.frame import Frame
+from engine.lab import Lesson
+from engine.settings import Settings, declarations
+from gui.panel import make_panel
+from gui.player import Player
+from gui.widgets.basics import Button, Combo, described, label, stack
+from gui.widgets.controls import Control, control_for
+
+
+class Sidebar(QScrollArea):
+    file_wanted = Signal()
+    columns_wanted = Signal()
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("side")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.controls: dict[str, Control] = {}
+        self._player = player
+        self._lesson: Lesson | None = None
+        self._settings: Settings | None = None
+        self.lessons = described(Combo(), "Lesson", "Each lesson makes one point.")
+        self.lessons.activated.connect(lambda: player.apply(OpenLesson(self.lessons.currentData())))
+        self._point = label(role="aside", wrap=True)
+        self._hints = label(role="aside", wrap=True)
+        self.file = Button("Your file", "Open a file, or choose its columns.", self._file_clicked)
+        self.file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.close_file = Button("×", "", lambda: player.send(Desk.close_file), "small")
+        described(self.close_file, "Close file", "Go back to the built-in data.")
+        self.more = Button("More settings", "Show or hide the rest.", self._unfold, "fold")
+        self.more.setCheckable(True)
+        self._shown, self._folded = stack(gap=12), stack(gap=12)
+        file_row = stack(self.file, self.close_file, across=True)
+        file_row.setStretch(0, 1)
+        heading = stack(label("Lesson", "name"), self.lessons, self._point, gap=5)
+        form = QFrame()
+        form.setObjectName("form")
+        form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        parts = (heading, file_row, self._shown, self.more, self._folded, None, self._hints)
+        form.setLayout(stack(*parts, gap=12))
+        self.setWidget(form)
+        player.framed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._player.frame:
+            self._follow(self._player.frame)
+
+    def _follow(self, frame: Frame) -> None:
+        if not self.isVisible():
+            return
+        settings = frame.live.settings
+        if frame.stage.lesson is not self._lesson:
+            self._rebuild(frame)
+        elif settings is self._settings and self._player.playing:
+            return
+        self._settings = settings
+        self.lessons.setCurrentIndex(self.lessons.findData(frame.stage.lesson.name))
+        source = vars(settings).get("source")
+        self.file.setText(source.name.replace("&", "&&") if source else "Use your own file…")
+        self.close_file.setVisible(source is not None)
+        self._display(settings)
+
+    def _display(self, settings: Settings) -> None:
+        assert self._lesson
+        for key, control in self.controls.items():
+            control.display(getattr(settings, key))
+            unfolded = key in self._lesson.shown or self.more.isChecked()
+            control.setVisible(unfolded and control.declaration.when(settings))
+
+    def _rebuild(self, frame: Frame) -> None:
+        self._lesson = lesson = frame.stage.lesson
+        self.controls = {}
+        for layout in (self._shown, self._folded):
+            while item := layout.takeAt(0):
+                if widget := item.widget():
+                    widget.blockSignals(True)  # a half-typed value is not for the new lesson
+                    widget.hide()
+                    widget.deleteLater()
+        self.lessons.clear()
+        for each in frame.stage.lab.lessons:
+            self.lessons.addItem(each.title, each.name)
+        self._point.setText(lesson.point)
+        hints = (make_panel(frame.stage.lab.name, name).hint for name in lesson.panels)
+        self._hints.setText(next(filter(None, hints), ""))
+        self.file.setVisible(lesson.takes_file)
+        for key in lesson.shown:
+            self._shown.addWidget(self._control(key))
+        for words, edit in lesson.buttons.items():
+            self._shown.addWidget(Button(words, words, partial(self._player.apply, edit)))
+        self.more.setVisible(bool(_folded_keys(lesson)))
+        self.more.setChecked(False)
+        self.more.setText("+  More settings")
+        self._order_tabs()
+
+    def _unfold(self) -> None:
+        assert self._lesson and self._settings
+        self.more.setText("−  Fewer settings" if self.more.isChecked() else "+  More settings")
+        for key in _folded_keys(self._lesson):
+            if key not in self.controls:
+                self._folded.addWidget(self._control(key))
+        self._order_tabs()
+        self._display(self._settings)
+
+    def _order_tabs(self) -> None:
+        """New controls would come after the transport, so put them where they are seen."""
+        order: list[QWidget] = [self.close_file]
+        for layout in (self._shown, self._folded):
+            for index in range(layout.count()):
+                if (item := layout.itemAt(index)) and (widget := item.widget()):
+                    order += [widget, *widget.findChildren(QWidget)]
+            order += [self.more] * (layout is self._shown)
+        focusable = [w for w in order if w.focusPolicy() and w.window() is self.window()]
+        for first, second in pairwise(focusable):
+            QWidget.setTabOrder(first, second)
+
+    def _control(self, key: str) -> Control:
+        assert self._lesson
+        self.controls[key] = control_for(declarations(self._lesson.demo.settings_type)[key])
+        self.controls[key].edited.connect(partial(self._edited, key))
+        return self.controls[key]
+
+    def _edited(self, key: str, value: Any, gesture: object) -> None:
+        self._player.apply({key: value}, gesture, key=("setting", key))
+
+    def _file_clicked(self) -> None:
+        has_table = isinstance(vars(self._settings).get("source"), Table)
+        (self.columns_wanted if has_table else self.file_wanted).emit()
+
+
+def _folded_keys(lesson: Lesson) -> tuple[str, ...]:
+    if lesson.more is not None:
+        return lesson.more
+    declared = declarations(lesson.demo.settings_type)
+    keys = (key for key, each in declared.items() if each.in_form and key not in lesson.shown)
+    return tuple(sorted(keys, key=lambda key: key == "seed"))

@@ -1,0 +1,71 @@
+"""A frame laid out as cards above the step strip, in the window and in exports alike."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.frame import Frame
+from gui import strip
+from gui.card import Card
+from gui.drawing.canvas import Canvas
+from gui.panel import make_panel
+
+GAP = 14
+
+
+class Slide:
+    def __init__(self) -> None:
+        self.cards: list[Card] = []
+        self.enlarged: int | None = None  # the card that fills the slide
+        self._made_for: object = None
+
+    def adopt(self, frame: Frame) -> bool:
+        """Make the cards that this frame needs. Returns whether they are new."""
+        stage, runs = frame.stage, len(frame.shots)
+        if self._made_for == (stage.lab.name, stage.lesson.name, runs):
+            return False
+        self._made_for = stage.lab.name, stage.lesson.name, runs
+        main, *sides = stage.lesson.panels
+        self.cards = [Card(make_panel(stage.lab.name, main), run, runs > 1) for run in range(runs)]
+        self.cards += [Card(make_panel(stage.lab.name, side), runs - 1) for side in sides]
+        self.enlarged = None
+        return True
+
+    @property
+    def visible(self) -> list[Card]:
+        return self.cards if self.enlarged is None else [self.cards[self.enlarged]]
+
+    def card_at(self, point: QPointF) -> Card | None:
+        return next((card for card in self.visible if card.area.contains(point)), None)
+
+    def paint(
+        self, canvas: Canvas, area: QRectF, frame: Frame, dirty: QRectF | None = None
+    ) -> None:
+        area = area.adjusted(GAP, GAP, -GAP, -GAP)
+        stage = area.adjusted(0, 0, 0, -strip.HEIGHT - GAP)
+        self._lay_out(stage, len(frame.shots))
+        for card in self.visible:
+            if dirty is None or dirty.intersects(card.area):
+                card.paint(canvas, frame.shots[card.run])
+        below = area.adjusted(0, stage.height() + GAP, 0, 0)
+        if dirty is None or dirty.intersects(below):
+            strip.draw_strip(canvas, below, frame)
+
+    def _lay_out(self, area: QRectF, runs: int) -> None:
+        if self.enlarged is not None:
+            self.cards[self.enlarged].area = area
+            return
+        mains, sides = self.cards[:runs], self.cards[runs:]
+        weights = [card.panel.share for card in mains] + [1.0] * bool(sides)
+        columns = _split(area.left(), area.width(), weights)
+        for card, (left, width) in zip(mains, columns, strict=False):
+            card.area = QRectF(left, area.top(), width, area.height())
+        rows = _split(area.top(), area.height(), [card.panel.share for card in sides])
+        for card, (top, height) in zip(sides, rows, strict=True):
+            card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
+
+
+def _split(start: float, length: float, weights: list[float]) -> list[tuple[float, float]]:
+    unit = (length - GAP * (len(weights) - 1)) / (sum(weights) or 1)
+    return [
+        (start + unit * sum(weights[:index]) + GAP * index, unit * weight)
+        for index, weight in enumerate(weights)
+    ]

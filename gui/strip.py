@@ -1,0 +1,33 @@
+"""The step strip: the step's name, one sentence, and its formula with this step's numbers."""
+
+from PySide6.QtCore import QRectF
+
+from engine.frame import Frame
+from gui.card import PADDING, draw_plate
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+from gui.drawing.formula import draw_formula
+
+HEIGHT = 206
+
+
+def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
+    draw_plate(canvas, area)
+    caption, inner = frame.caption, area.adjusted(PADDING, 4, -PADDING, -4)
+    title = canvas.text(
+        inner.left(), inner.top() + 28, caption.title, size=26, bold=True, room=inner.width() / 3
+    )
+    beside = QRectF(title.right() + 26, inner.top() + 3, inner.right() - title.right() - 26, 52)
+    canvas.paragraph(beside, caption.sentence, size=22)
+    draw_formula(canvas, inner.adjusted(0, 54, 0, -26), caption.formula)
+    _status(canvas, inner, frame)
+
+
+def _status(canvas: Canvas, inner: QRectF, frame: Frame) -> None:
+    theme, y = canvas.theme, inner.bottom() - 14
+    notices = " ".join(frame.notices)
+    verdict = frame.failure or (frame.live.state.stop if frame.finished else "")
+    room = inner.width() - min(text_width(notices, 18) + 24, inner.width() / 3) * bool(notices)
+    colour = theme.bad if frame.failure else theme.accent
+    left = canvas.text(inner.left(), y, verdict, colour, 20, bold=True, room=room).right() + 24
+    canvas.text(inner.right(), y, notices, theme.muted, 18, "right", room=inner.right() - left)

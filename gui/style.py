@@ -1,0 +1,118 @@
+"""The look of Qt's own controls, for a theme and a magnification."""
+
+import re
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QProxyStyle, QStyle, QStyleHintReturn, QStyleOption, QWidget
+
+from engine.assets import ASSETS
+from gui.drawing.theme import Theme
+
+
+class Style(QProxyStyle):
+    """Fusion, with sliders that jump to a click and plain drop-down lists."""
+
+    def __init__(self) -> None:
+        super().__init__("Fusion")
+
+    def styleHint(
+        self,
+        hint: QStyle.StyleHint,
+        option: QStyleOption | None = None,
+        widget: QWidget | None = None,
+        returnData: QStyleHintReturn | None = None,
+    ) -> int:
+        if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
+            return 1
+        return super().styleHint(hint, option, widget, returnData)
+
+
+def palette(theme: Theme) -> QPalette:
+    made, roles = QPalette(QColor(theme.card), QColor(theme.card)), QPalette.ColorRole
+    colours = {
+        theme.ink: (roles.WindowText, roles.Text, roles.ButtonText),
+        theme.card: (roles.Base, roles.HighlightedText),
+        theme.back: (roles.AlternateBase,),
+        theme.muted: (roles.PlaceholderText,),
+        theme.accent: (roles.Highlight, roles.Accent),
+    }
+    for colour, used_for in colours.items():
+        for role in used_for:
+            made.setColor(role, QColor(colour))
+    made.setColor(QPalette.ColorGroup.Disabled, roles.Text, QColor(theme.rule))
+    return made
+
+
+def style_sheet(theme: Theme, scale: float) -> str:
+    sheet = re.sub(r"\$(\w+)", lambda name: getattr(theme, name[1]), _SHEET)
+    return re.sub(r"(\d+)u", lambda size: f"{max(round(int(size[1]) * scale), 1)}px", sheet)
+
+
+# Lengths in u are pixels at 1920×1080.
+_SHEET = """
+QWidget { font-family: Inter; font-size: 19u; color: $ink; }
+QMenuBar, QMenu, QToolTip, QFileDialog, QFileDialog QWidget { font-size: 15px; }
+QMenuBar { background: $card; }
+QMenuBar::item:selected, QMenu::item:selected { background: $faint; }
+QMenu { background: $card; border: 1px solid $rule; padding: 4px; }
+QMenu::item { padding: 5px 22px 5px 12px; }
+QMenu::item:disabled { color: $rule; }
+QToolTip { background: $card; color: $ink; border: 1px solid $rule; padding: 6px; }
+QDialog { background: $card; }
+#page { background: $back; }
+#blank { background: black; }
+#top { background: $card; border-bottom: 1px solid $faint; padding: 0 20u 0 12u; }
+#transport { background: $card; border-top: 1px solid $faint; padding: 12u 22u; }
+#side { background: $card; border: none; border-right: 1px solid $faint; }
+#form, #scenes { background: $card; padding: 14u 18u; }
+#scenes { border-left: 1px solid $faint; }
+#floating { background: $card; border: 2u solid $accent; border-radius: 10u; padding: 8u 14u; }
+#error { background: $card; border: 3u solid $bad; border-radius: 10u; padding: 10u 16u; }
+#name { color: $muted; font-size: 18u; }
+#aside { color: $muted; font-size: 17u; }
+#heading { font-size: 22u; font-weight: 600; }
+#place { font-size: 20u; min-width: 330u; max-width: 330u; }
+QPushButton, QComboBox, QLineEdit, QSpinBox, QListWidget, QPlainTextEdit {
+    background: $card; border: 1px solid $rule; border-radius: 8u; padding: 7u 12u;
+}
+QPushButton { padding: 8u 16u; outline: none; }
+QPushButton:hover, QComboBox:hover { background: $back; }
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QListWidget:focus { border-color: $accent; }
+QPushButton:focus { background: $highlight; }
+QPushButton:checked { border-color: $accent; color: $accent; }
+QPushButton:disabled { color: $muted; border-color: $faint; }
+QComboBox { combobox-popup: 0; padding-right: 0; }
+QComboBox::drop-down { border: none; width: 30u; }
+QComboBox QAbstractItemView { background: $card; border: 1px solid $rule; outline: none; }
+QAbstractItemView::item { padding: 6u 8u; }
+QAbstractItemView::item:selected { background: $accent; color: $card; }
+#value { border-color: transparent; padding: 2u; min-width: 76u; max-width: 76u; }
+#value:hover, #value:focus { border-color: $accent; }
+#small { padding: 8u 0; min-width: 38u; max-width: 38u; }
+#fold { border: none; padding: 6u 0; color: $muted; text-align: left; }
+#glyph { border: none; font-size: 28u; padding: 2u 8u; color: $muted; }
+#next { font-size: 20u; font-weight: 600; min-width: 300u; max-width: 300u; }
+#speed { min-width: 72u; }
+#primary, #play { background: $accent; color: $card; border-color: $accent; font-weight: 600; }
+#primary:focus, #play:focus { background: $ink; }
+#play { border: none; padding: 0; border-radius: 25u;
+    min-width: 52u; max-width: 52u; min-height: 52u; max-height: 52u; }
+#tab { border: none; border-bottom: 4u solid transparent; border-radius: 0;
+    padding: 15u 20u 11u 20u; font-size: 22u; font-weight: 600; color: $muted; }
+#tab:checked { color: $ink; border-bottom-color: $accent; }
+QCheckBox { spacing: 8u; outline: none; }
+QCheckBox::indicator { width: 20u; height: 20u; border: 2u solid $rule; border-radius: 5u; }
+QCheckBox::indicator:checked { background: $accent; border-color: $accent; image: url("TICK"); }
+QCheckBox::indicator:focus { border-color: $ink; }
+QSlider { min-height: 28u; }
+QSlider::groove { height: 6u; background: $faint; border-radius: 2u; }
+QSlider::sub-page { background: $accent; border-radius: 2u; }
+QSlider::handle { background: $accent; width: 22u; margin: -8u 0; border-radius: 10u; }
+QSlider::handle:focus { background: $ink; }
+QProgressBar { background: $faint; border: none; max-height: 8u; min-width: 220u; }
+QProgressBar::chunk { background: $accent; }
+QScrollBar:vertical { background: $card; width: 10u; }
+QScrollBar::handle { background: $rule; border-radius: 4u; min-height: 30u; }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+""".replace("TICK", (ASSETS / "icons" / "tick.svg").as_posix())

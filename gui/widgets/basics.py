@@ -1,0 +1,137 @@
+"""Qt's controls, taught to live with a clicker, and never without a name and a tooltip."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QListView,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QWidget,
+)
+
+W = TypeVar("W", bound=QWidget)
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
+
+
+def described(widget: W, name: str, tip: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(f"<qt>{html.escape(tip)}</qt>")  # rich, so that it wraps; escaped, so safe
+    return widget
+
+
+def label(words: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Plain text, whatever it looks like. `role` picks its look in the style sheet."""
+    made = QLabel(words, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(role)
+    return made
+
+
+def stack(*parts: QWidget | QLayout | None, across: bool = False, gap: int = 6) -> QBoxLayout:
+    """A column or a row with no margins. None is a spring."""
+    directions = QBoxLayout.Direction
+    layout = QBoxLayout(directions.LeftToRight if across else directions.TopToBottom)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class Button(QPushButton):
+    """Space plays, so Enter presses."""
+
+    def __init__(self, words: str, tip: str, action: Callable[[], object], role: str = "") -> None:
+        super().__init__(words.replace("&", "&&"))
+        described(self, words.strip("‹›▶▼ "), tip).setObjectName(role)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: action())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Check(QCheckBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Field(QLineEdit):
+    """Enter hands the keyboard back, so that arrows and Space step and play again."""
+
+    left = Signal()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER:
+            self.window().setFocus()
+
+
+class Slider(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the form, and must not change what it passes over
+
+
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=3)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setView(QListView())
+        self.view().installEventFilter(self)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An open list would swallow the clicker, so it closes and passes the press on."""
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in CLICKER:
+            self.hidePopup()
+            QApplication.sendEvent(self.window(), event)
+            return True
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        size = self.height() / 9
+        middle = QPointF(self.width() - 4 * size, self.height() / 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(self.palette().placeholderText(), size / 2.4))
+            corners = ((-size, -size / 2), (0, size / 2), (size, -size / 2))
+            painter.drawPolyline([middle + QPointF(*corner) for corner in corners])

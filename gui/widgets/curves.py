@@ -1,0 +1,107 @@
+"""A run's numbers against its steps: labelled directly, read by hovering, overlaid to compare."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats
+from engine.extent import Extent
+from engine.frame import Shot
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.drawing.ticks import round_step
+from gui.panel import P, Panel, S
+
+
+class Series(NamedTuple):
+    name: str  # one of the demo's curves
+    label: str = ""
+    colour: str = ""  # by default, the theme's accent
+    dashed: bool = False
+
+
+class CurvePanel(Panel[S, P]):
+    """Subclasses give `title` and `series`, and perhaps `note` or `y_range`."""
+
+    hint = "Hover to read the curve."
+    x_label = ""
+    first_span = 10.0  # the x-axis doubles from this, so that it mostly holds still
+    from_zero = False
+    log_y = False
+    axes: Axes
+
+    def series(self, shot: Shot[S, P]) -> Sequence[Series]:
+        return [Series(name) for name in shot.history.names[1:2]]
+
+    def reading(self, series: Series, value: float) -> str:
+        return number(value)
+
+    def y_range(self, shot: Shot[S, P], low: float, high: float) -> tuple[float, float]:
+        """The axis, for values from `low` to `high`."""
+        if self.log_y:
+            power = math.floor(math.log10(max(low, 1e-17)))
+            return 10.0**power, 10.0 ** max(math.ceil(math.log10(max(high, 1e-17))), power + 1)
+        low = min(low, 0) if self.from_zero else low
+        step = round_step(
+            max(high - low, abs(high) * 1e-9) if high > low else abs(high) / 5 or 1, 4
+        )
+        bottom = math.floor(low / step) * step
+        return bottom, max(math.ceil(high / step) * step, bottom + step)
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[S, P]) -> None:
+        drawn = list(self._drawn(canvas, shot))
+        self.axes = axes = Axes(
+            canvas,
+            area,
+            self._extent(shot, [(x, y) for _, _, x, y in drawn]),
+            self.x_label,
+            log_y=self.log_y,
+            whole_x=True,
+            grid=True,
+        )
+        for _, series, x, y in drawn:
+            axes.line(x, y, series.colour, dashed=series.dashed and len(x) < 80)
+            axes.marker(x[-1], y[-1], series.colour, size=13)
+        if self.hovered is not None and axes.rect.contains(self.hovered):
+            self._read_out(axes.data(self.hovered)[0], drawn)
+            return
+        for _, series, x, y in drawn:
+            if series.label:
+                axes.label(x[-1], y[-1], series.label, series.colour, size=19)
+
+    def _drawn(
+        self, canvas: Canvas, shot: Shot[S, P]
+    ) -> list[tuple[Shot[S, P], Series, Floats, Floats]]:
+        theme, drawn = canvas.theme, []
+        for run in filter(None, (shot.other, shot)):
+            # Two runs show their first curve each, or the panel would be a tangle.
+            for series in self.series(run)[: 1 if shot.other else None]:
+                colour = theme.muted if run is shot.other else series.colour or theme.accent
+                x, y = run.history.curve(series.name)
+                if len(x):
+                    drawn.append(
+                        (run, series._replace(label=run.name or series.label, colour=colour), x, y)
+                    )
+        return drawn
+
+    def _extent(self, shot: Shot[S, P], curves: list[tuple[Floats, Floats]]) -> Extent:
+        furthest, span = max((x.max() for x, _ in curves), default=0), self.first_span
+        while span < furthest:
+            span *= 2
+        values = np.concatenate([y for _, y in curves] or [np.arange(2.0)])
+        values = values[values > 0] if self.log_y and values.max() > 0 else values
+        low, high = np.clip([values.min(), values.max()], -1e300, 1e300).tolist()
+        return Extent(0, span, *self.y_range(shot, low, high))
+
+    def _read_out(self, at: float, drawn: list[tuple[Shot[S, P], Series, Floats, Floats]]) -> None:
+        for run, series, _, _ in drawn:
+            x, y = run.history.rows[:, 0], run.history[series.name]
+            index = int(np.where(np.isfinite(y), abs(x - at), np.inf).argmin())
+            name = f"{series.label} " if series.label else ""
+            words = f"{name}{self.reading(series, y[index])} at {x[index]:g}"
+            self.axes.marker(x[index], y[index], self.axes.canvas.theme.card, series.colour)
+            self.axes.label(x[index], y[index], words, series.colour, size=19)

@@ -1,0 +1,194 @@
+"""Works the real window as a user does: with clicks and keys."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from gui.widgets import controls
+from gui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    """Points on the board are in the panels' own pixels, as `panel.axes.point(x, y)` gives."""
+
+    def __init__(self, size=(1920, 1080)):
+        self.window = Window()
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window, 1000)
+        self.board = self.window.board
+        self.settle()
+
+    @property
+    def frame(self):
+        return self.board.frame
+
+    @property
+    def shot(self):
+        return self.frame.live
+
+    @property
+    def message(self):
+        return self.window.banner.words.text() if self.window.banner.isVisible() else ""
+
+    def panel(self, index=0):
+        return self.board.slide.cards[index].panel
+
+    def wait(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while True:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            if condition():
+                return
+            assert time.monotonic() < deadline, "the window did not get there"
+            time.sleep(0.001)
+
+    def settle(self, motion=False):
+        """Wait for the engine and the painting. Motion is cut short unless it is asked for."""
+        window = self.window
+        self.wait(lambda: window.engine.worker.idle and not window.appearance.restyling.isActive())
+        if motion:
+            self.wait(lambda: not self.board.moving)
+        elif self.board.moving:
+            self.board._set_progress(1)
+            self.board.update()
+        QApplication.processEvents()
+
+    def open(self, lab, lesson=None):
+        self.press(self.window.top.tabs[lab])
+        if lesson:
+            self.choose(self.window.sidebar.lessons, lesson)
+
+    def open_file(self, path, **columns):
+        """As after the preview, for a table."""
+        changes = {"source": path, **columns}
+        self.window.player.send(lambda desk: desk.open_file(changes))
+        self.settle()
+
+    def key(self, name, times=1, modifier=PLAIN):
+        for _ in range(times):
+            QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), modifier)
+        self.settle()
+
+    def press(self, button):
+        """A button, or the name of one."""
+        if isinstance(button, str):
+            buttons = QApplication.activeWindow().findChildren(QAbstractButton)
+            button = next(b for b in buttons if b.isVisible() and b.accessibleName() == button)
+        QTest.mouseClick(button, LEFT)
+        self.settle()
+
+    def choose(self, combo, data):
+        index = combo.model().index(combo.findData(data), 0)
+        assert index.isValid(), f"{data} is not on offer"
+        QTest.mouseClick(combo, LEFT)
+        combo.view().setCurrentIndex(index)
+        QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, field, words):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, words)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def set(self, key, value):
+        """Change a setting through its control in the form."""
+        sidebar = self.window.sidebar
+        if key not in sidebar.controls or not sidebar.controls[key].isVisible():
+            self.press(sidebar.more)
+        control = sidebar.controls[key]
+        assert control.isVisible(), f"the form does not offer {key}"
+        if isinstance(control, controls.SeveralControl):
+            for name, check in control.checks.items():
+                self._tick(check, name in value)
+        elif isinstance(control, controls.ChoiceControl):
+            self.choose(control.combo, value)
+        elif isinstance(control, controls.FlagControl):
+            self._tick(control.check, value)
+        else:
+            self.type(control.field, str(value))
+
+    def seek(self, position):
+        self.window.player.seek(position)
+        self.settle()
+
+    def play_to_end(self):
+        self.window.transport.speed.setCurrentText("Top")
+        self.key("Space")
+        self.wait(lambda: not self.window.player.playing)
+        self.settle()
+
+    def hover(self, at):
+        QTest.mouseMove(self.window.windowHandle(), self._in_window(at))
+        self.settle()
+
+    def click(self, at, button=LEFT):
+        QTest.mouseClick(self.window.windowHandle(), button, PLAIN, self._in_window(at))
+        self.settle()
+
+    def drag(self, start, end, button=LEFT, moves=4):
+        handle = self.window.windowHandle()
+        QTest.mousePress(handle, button, PLAIN, self._in_window(start))
+        for move in range(1, moves + 1):
+            QTest.mouseMove(handle, self._in_window(start + (end - start) * (move / moves)))
+            self.settle()
+        QTest.mouseRelease(handle, button, PLAIN, self._in_window(end))
+        self.settle()
+
+    def wheel(self, at, notches):
+        at, turn = at * self.board.scale, QPoint(0, 120 * notches)
+        none, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(
+            at, self.board.mapToGlobal(at), QPoint(), turn, none, PLAIN, phase, False
+        )
+        QApplication.sendEvent(self.board, event)
+        self.settle()
+
+    def pixels(self, card=None):
+        """The board, or one card, as rows of RGB."""
+        area = self.board.rect()
+        if card is not None:
+            area = self.board.to_widget(self.board.slide.cards[card].area).toRect()
+        return as_array(self.board.grab(area).toImage())
+
+    def colour_at(self, at):
+        return self.pixels()[round(at.y() * self.board.scale), round(at.x() * self.board.scale)]
+
+    def count(self, colour, card=None, tolerance=10):
+        """How many pixels have about this "#rrggbb"."""
+        wanted = list(bytes.fromhex(colour[1:]))
+        return int((abs(self.pixels(card) - wanted).max(axis=2) <= tolerance).sum())
+
+    def screenshot(self, path):
+        self.window.grab().save(str(path))
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        self.wait(lambda: True)
+
+    def _tick(self, check, wanted):
+        if check.isChecked() != wanted:
+            QTest.mouseClick(check, LEFT, PLAIN, QPoint(8, check.height() // 2))
+            self.settle()
+
+    def _in_window(self, at):
+        return self.board.mapTo(self.window, QPointF(at) * self.board.scale).toPoint()
+
+
+def as_array(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)
+    return rows[:, :, :3].astype(int)
