@@ -34,7 +34,6 @@ def caption(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> Caption:
     else:
         title, formula = "Changed by hand", objective(fitter, fit)
         sentence = "The run goes on from here, and ℓ climbs from its new value."
-    sentence = fit.stop or sentence
     upcoming = m_name if fit.phase == "E" else e_name
     return Caption(title, sentence, formula, upcoming, place, _score(fitter, fit, agreement))
 

@@ -64,7 +64,7 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
             fits = (*state.fits, self._fit(len(state.fits) + 1))
             return Candidates(iteration=state.iteration + 1, phase="fit", fits=fits)
         by_bic, by_aic = self._chosen(state)
-        stop = f"More components fit better, but BIC chooses K = {by_bic} and AIC K = {by_aic}."
+        stop = f"BIC chooses K = {by_bic}, and AIC K = {by_aic}."
         return replace(state, iteration=state.iteration + 1, phase="verdict", stop=stop)
 
     def resume(self, state: Candidates) -> Candidates:
@@ -96,7 +96,11 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
             f"{text('AIC')} = 2p − 2ℓ = {lit(number(aic[k - 1], 1))}"
         )
         sentence = f"One Gaussian has {count(p, 'parameter')}. Lower BIC and AIC are better."
-        if fitter.floored(fit.mixture):
+        if state.stop:
+            sentence = (
+                "ℓ alone would go on asking for more. The lowest BIC is where more stops paying."
+            )
+        elif fitter.floored(fit.mixture):
             sentence = "A component has collapsed onto the floor, so this K's ℓ means little."
         elif k > 1:
             gain = number(fit.objective - state.fits[k - 2].objective, 1)
@@ -106,7 +110,7 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         upcoming = f"K = {k + 1}" if len(state.fits) < self.settings.k else "choose"
         title = f"The choice: K = {k}" if state.stop else f"K = {k}"
         place, score = f"K = {k} of {self.settings.k}", f"BIC = {number(bic[k - 1], 1)}"
-        return Caption(title, state.stop or sentence, formula, upcoming, place, score)
+        return Caption(title, sentence, formula, upcoming, place, score)
 
     def picture(self, state: Candidates, history: History) -> ChoosingPicture:
         _, fit = self.shown(state)

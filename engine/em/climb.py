@@ -85,7 +85,7 @@ class Climb(Steps[ClimbSettings]):
                 rf"ℓ_{text('new')} = {ell} \quad\quad {_GAP}"
                 f" = {number(max(state.objective - bound, 0), 2)}"
             )
-        return replace(usual, sentence=state.stop or sentence, formula=formula)
+        return replace(usual, sentence=sentence, formula=formula)
 
     def picture(self, state: Fit, history: History) -> ClimbPicture:
         first, *rest = state.mixture
@@ -99,13 +99,13 @@ class Climb(Steps[ClimbSettings]):
             parabola = np.polynomial.Polynomial.fit(knots, values, 2)
             x = np.linspace(knots[0], knots[-1], 145)
             bound = np.array([x * units.spread[0] + units.centre[0], parabola(x)])
-        visited = history["mean 1 x"][-200:] * units.spread[0] + units.centre[0]
+        visited = history["mean 1 x"][::2][-20:] * units.spread[0] + units.centre[0]
         return ClimbPicture(
             **vars(super().picture(state, history)),
             likelihood=np.array([self._across, heights]),
             bound=bound,
             bound_here=bound_here,
-            visited=np.array([visited, history["objective"][-200:]]),
+            visited=np.array([visited, history["objective"][::2][-20:]]),
         )
 
 

@@ -77,7 +77,7 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
             sentence = f"Each run climbs the hill that it began on; {going} still climbing."
         place = f"iteration {state.iteration:,}"
         score = self._tally(state) if state.stop else f"{going} still climbing"
-        return Caption(title, state.stop or sentence, self._range(state), "iteration", place, score)
+        return Caption(title, sentence, self._range(state), "iteration", place, score)
 
     def compare(self, state: Fits, other: Self, other_state: Fits) -> Caption:
         leading = other.caption(other_state) if state.stop else self.caption(state)

@@ -129,4 +129,4 @@ def _contours(data: Dataset, extent: Extent, mixture: Mixture) -> tuple[Floats, 
     levels = falling[np.searchsorted(np.cumsum(falling), np.multiply(_MASSES, density.sum()))]
     x, y = grid.reshape(2, _GRID, _GRID)
     lines = contour_generator(x, y, np.log(density).reshape(_GRID, _GRID))
-    return tuple(np.asarray(line).T for level in levels for line in lines.lines(math.log(level)))
+    return tuple(np.asarray(line) for level in levels for line in lines.lines(math.log(level)))

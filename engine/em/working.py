@@ -23,26 +23,33 @@ class Working:
     densities: tuple[str, ...]  # N(x; μⱼ, Σⱼ)
     joints: tuple[str, ...]  # φⱼ times that
     evidence: str  # their sum, p(x)
+    rule: str  # that gives w
     w: Floats
 
 
 def work_out(fitter: Fitter, mixture: Mixture) -> Working:
-    cloud = fitter.cloud
-    chosen = cloud.find(fitter.settings.point)
+    cloud, settings = fitter.cloud, fitter.settings
+    chosen = cloud.find(settings.point)
     index = cloud.middle if chosen is None else chosen
     features = features_of(cloud.standard[:, [index]])
     unweighted = tuple(replace(each, weight=1.0) for each in mixture)
     log_density, log_joint = (
         Polynomials(each)(features) - fitter.units.log_area for each in (unweighted, mixture)
     )
+    label, evidence = int(cloud.labels[index]), float(np.logaddexp.reduce(log_joint[:, 0]))
+    w = posterior(log_joint.copy(), settings.hard)[0][:, 0]
+    rule = "w, all to the nearest" if settings.hard else "w = φ N / p(x)"
+    if label >= 0:
+        rule, w = "w = α on its label", settings.alpha * (np.arange(len(w)) == label)
     return Working(
         chosen is not None,
         cloud.xy[:, index],
-        int(cloud.labels[index]),
+        label,
         tuple(map(_from_log, log_density[:, 0].tolist())),
         tuple(map(_from_log, log_joint[:, 0].tolist())),
-        _from_log(float(np.logaddexp.reduce(log_joint[:, 0]))),
-        posterior(log_joint, fitter.settings.hard)[0][:, 0],
+        _from_log(evidence),
+        rule,
+        w,
     )
 
 

@@ -1,0 +1,1 @@
+"""The EM tab's panels."""

@@ -1,0 +1,68 @@
+"""Scores against the number of components."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats
+from engine.colours import CLASS_COLOURS
+from engine.em.choosing import ChoosingPicture, ChoosingSettings
+from engine.extent import Extent
+from engine.frame import Shot
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.drawing.ticks import round_step
+from gui.panel import Panel
+
+ChoosingShot = Shot[ChoosingSettings, ChoosingPicture]
+
+
+class Likelihoods(Panel[ChoosingSettings, ChoosingPicture]):
+    share = 0.8
+
+    def title(self, shot: ChoosingShot) -> str:
+        return "Likelihood ℓ"
+
+    def note(self, shot: ChoosingShot) -> str:
+        picture = shot.picture
+        return f"ℓ = {number(picture.objective, 1)} at K = {len(picture.means)}"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ChoosingShot) -> None:
+        axes = _axes(canvas, area, shot, shot.picture.objectives)
+        _draw_scores(axes, shot.picture.objectives, canvas.theme.accent, 0)
+
+
+class Criteria(Panel[ChoosingSettings, ChoosingPicture]):
+    def title(self, shot: ChoosingShot) -> str:
+        return "BIC and AIC"
+
+    def note(self, shot: ChoosingShot) -> str:
+        return "lower is better"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ChoosingShot) -> None:
+        picture, (by_bic, by_aic) = shot.picture, shot.picture.chosen
+        axes = _axes(canvas, area, shot, np.concatenate([picture.bic, picture.aic]))
+        both = (
+            ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -36),
+            ("AIC", picture.aic, by_aic, canvas.theme.muted, 30),
+        )
+        for shape, (_, scores, _, colour, _) in enumerate(both):
+            _draw_scores(axes, scores, colour, shape)
+        for name, scores, k, colour, shift in both:
+            axes.marker(k, scores[k - 1], "", colour, 28)
+            axes.label(k, scores[k - 1], f"{name}: K = {k}", colour, "left", shift=(-8, shift))
+
+
+def _axes(canvas: Canvas, area: QRectF, shot: ChoosingShot, scores: Floats) -> Axes:
+    low, high = float(scores.min()), float(scores.max())
+    step = round_step(max(high - low, abs(high) / 50, 1), 4)
+    bottom, top = np.floor(low / step - 0.6) * step, np.ceil(high / step + 0.1) * step
+    ticks = tuple((float(k), str(k)) for k in range(1, shot.settings.k + 1))
+    extent = Extent(0.6, shot.settings.k + 0.4, bottom, top)
+    return Axes(canvas, area, extent, "K", grid=True, x_ticks=ticks)
+
+
+def _draw_scores(axes: Axes, scores: Floats, colour: str, shape: int) -> None:
+    axes.line(np.arange(len(scores)) + 1, scores, colour)
+    for k, score in enumerate(scores.tolist(), 1):
+        axes.marker(k, score, colour, size=13, shape=shape)

@@ -1,0 +1,151 @@
+"""The points and the mixture, where all the dragging, painting and labelling happens."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from engine.arrays import Floats
+from engine.demo import Edit
+from engine.em.picture import MixturePicture
+from engine.em.settings import EMSettings
+from engine.frame import Shot
+from engine.wording import percent
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks, shape_of
+from gui.panel import Key, Panel, Pointer, Response
+
+MixtureShot = Shot[EMSettings, MixturePicture]
+
+BRUSH = 30
+PICK = 16
+
+
+class MixturePanel(Panel[EMSettings, MixturePicture]):
+    hint = "Drag a mean. Click a point to work out its E-step; right-click to label it."
+    movable = True
+    axes: Axes
+
+    def __init__(self) -> None:
+        self._badges: list[QPointF] = []
+        self._held: tuple[int, QPointF] | None = None  # a mean, and how far it is from the pointer
+
+    def title(self, shot: MixtureShot) -> str:
+        return "Points and components"
+
+    def note(self, shot: MixtureShot) -> str | Sequence[Key]:
+        picture, tool = shot.picture, shot.settings.tool
+        if tool == "label":
+            j = picture.focus
+            return [Key(f"a click gives label {j + 1}", colour_of(j), shape_of(j))]
+        score = f" · {percent(picture.agreement.accuracy)} right" if picture.agreement else ""
+        return f"ellipses at 1σ and 2σ{score}"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
+        picture = shot.picture
+        self.axes = axes = Axes(
+            canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect
+        )
+        roomy = axes.rect.height() > 330
+        axes.lines(picture.contours, canvas.theme.rule, 2.5)
+        axes.dots(picture.dots, (15 if len(picture.dots.colours) < 150 else 11) if roomy else 8)
+        means = draw_ellipses(axes, picture)
+        for trail, mean in zip(picture.trails, means, strict=True):
+            if trail.shape[1] > 1:
+                axes.line(*np.column_stack([trail[:, :-1], mean]), canvas.theme.ink, 2.5)
+                axes.marker(*trail[:, 0], canvas.theme.ink, size=8)
+        draw_marks(axes, picture, 21 if roomy else 14)
+        self._draw_badges(canvas, picture, means)
+        if picture.working.chosen or shot.state.phase == "E":
+            self._draw_circled(canvas, picture)
+        brushing = shot.settings.tool in ("paint", "erase")
+        if brushing and self.hovered is not None and axes.rect.contains(self.hovered):
+            canvas.marker(self.hovered, "", canvas.theme.muted, 2 * BRUSH, width=2)
+
+    def press(self, pointer: Pointer, shot: MixtureShot) -> Response:
+        j = None if pointer.alternate else self._badge_at(pointer.at)
+        self._held = None
+        if j is not None and j < len(shot.picture.means):
+            self._held = j, self.axes.point(*shot.picture.means[j]) - pointer.at
+            return {"component": j + 1}
+        return self._brush(pointer, shot)
+
+    def drag(self, pointer: Pointer, shot: MixtureShot) -> Response:
+        if self._held is None:
+            return self._brush(pointer, shot)
+        j, offset = self._held
+        return Edit("move", (j, *self.axes.data(pointer.at + offset)))
+
+    def click(self, pointer: Pointer, shot: MixtureShot) -> Response:
+        tool = shot.settings.tool
+        if self._held or tool in ("paint", "erase") or not self.axes.rect.contains(pointer.at):
+            return None
+        return self._gesture("label" if pointer.alternate else tool, pointer.at, PICK)
+
+    def grabs(self, at: QPointF, shot: MixtureShot) -> bool:
+        return self._badge_at(at) is not None
+
+    def zoom_area(self, at: QPointF) -> QRectF | None:
+        return self.axes.rect
+
+    def _brush(self, pointer: Pointer, shot: MixtureShot) -> Response:
+        tool = shot.settings.tool
+        if tool not in ("paint", "erase") or not self.axes.rect.contains(pointer.at):
+            return None
+        tool = "erase" if pointer.alternate else tool
+        aimed = tool == "paint" and pointer.at == pointer.pressed_at
+        return self._gesture(tool, pointer.at, 0 if aimed else BRUSH)
+
+    def _gesture(self, name: str, at: QPointF, reach: float) -> Edit:
+        extent, rect = self.axes.extent, self.axes.rect
+        across, up = reach * extent.width / rect.width(), reach * extent.height / rect.height()
+        return Edit(name, (*self.axes.data(at), across, up), adds=True)
+
+    def _badge_at(self, at: QPointF) -> int | None:
+        gaps = [QLineF(at, badge).length() for badge in self._badges]
+        return gaps.index(min(gaps)) if self.movable and gaps and min(gaps) <= 20 else None
+
+    def _draw_badges(self, canvas: Canvas, picture: MixturePicture, means: Floats) -> None:
+        rect, extent = self.axes.rect, picture.extent
+        scale = rect.width() / extent.width, rect.height() / extent.height
+        radii = (abs(picture.rings).max(axis=2) * scale).max(axis=1)
+        self._badges = []
+        for j, mean in enumerate(means):
+            at = self.axes.point(*mean)
+            if radii[j] < 13 and rect.contains(at):  # the badge would hide the whole ellipse
+                aside = QPointF(-38 if at.x() > rect.center().x() else 38, 26)
+                canvas.line([at.x(), at.x() + aside.x()], [at.y(), at.y() + 26], colour_of(j), 2)
+                at += aside
+            self._badges.append(at)
+            if rect.adjusted(-2, -2, 2, 30).contains(at):
+                draw_badge(canvas, at, j, 30)
+
+    def _draw_circled(self, canvas: Canvas, picture: MixturePicture) -> None:
+        """The point being worked out. The user's own choice also gets a bar of its shares."""
+        working, rect = picture.working, self.axes.rect
+        at = self.axes.point(*working.xy)
+        if not rect.contains(at):
+            return
+        canvas.marker(at, "", canvas.theme.card, 30, width=8)
+        canvas.marker(at, "", canvas.theme.ink, 30, width=3.5)
+        if working.chosen and working.label < 0:
+            left = min(max(at.x() - 60, rect.left() + 6), rect.right() - 126)
+            top = at.y() + (24 if at.y() - 46 < rect.top() else -42)
+            canvas.box(QRectF(left - 3, top - 3, 126, 24), canvas.theme.card, canvas.theme.ink)
+            for j, share in enumerate(working.w.tolist()):
+                canvas.box(QRectF(left, top, 120 * share, 18), colour_of(j))
+                left += 120 * share
+
+
+class CandidatePanel(MixturePanel):
+    """A finished fit, whose means are not for moving."""
+
+    hint = "Click a point to see its responsibilities."
+    movable = False
+
+    def title(self, shot: MixtureShot) -> str:
+        return f"The best fit with K = {len(shot.picture.means)}"
+
+    def note(self, shot: MixtureShot) -> str:
+        return "ellipses at 1σ and 2σ"

@@ -1,0 +1,79 @@
+"""The likelihood along one parameter, with the lower bound under it."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from engine.demo import Edit
+from engine.em.climb import ClimbPicture, ClimbSettings
+from engine.extent import Extent
+from engine.frame import Shot
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.drawing.ticks import round_step
+from gui.em.curves import BOUND_COLOUR
+from gui.panel import Panel, Pointer, Response
+
+ClimbShot = Shot[ClimbSettings, ClimbPicture]
+
+
+class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
+    hint = "Drag sideways to move the mean."
+    share = 1.3
+    axes: Axes
+
+    def title(self, shot: ClimbShot) -> str:
+        return "A slice through one parameter"
+
+    def note(self, shot: ClimbShot) -> str:
+        return (
+            "the others held fixed" if shot.settings.others == "held" else "the others learnt too"
+        )
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ClimbShot) -> None:
+        picture, theme = shot.picture, canvas.theme
+        x, heights = picture.likelihood
+        self.axes = axes = Axes(canvas, area, _extent(picture), "μ₁ across", grid=True)
+        heights = canvas.glide("likelihood", heights)
+        here, level = canvas.glide("here", [picture.means[0, 0], picture.objective])
+        if picture.bound is not None and picture.bound_here is not None:
+            across, bound = canvas.glide("bound", picture.bound)
+            axes.band(across, axes.extent.bottom, bound, BOUND_COLOUR, 0.1)
+            axes.line(across, bound, BOUND_COLOUR, 4.5)
+        axes.line(x, heights, theme.accent, 5)
+        for earlier in picture.visited.T:
+            axes.marker(*earlier, theme.card, theme.accent, 12)
+        axes.line([here, here], [axes.extent.bottom, level], theme.muted, 2, dashed=True)
+        axes.label(x[-1], heights[-1], "ℓ", theme.accent, "right", shift=(-10, -30), size=26)
+        if picture.bound is not None and picture.bound_here is not None:
+            self._draw_bound_here(shot, here, float(canvas.glide("top", picture.bound_here)), level)
+        axes.marker(here, level, theme.accent, theme.card, 22)
+
+    def drag(self, pointer: Pointer, shot: ClimbShot) -> Response:
+        return Edit("move", (0, self.axes.data(pointer.at)[0], float(shot.picture.means[0, 1])))
+
+    def grabs(self, at: object, shot: ClimbShot) -> bool:
+        return True
+
+    def _draw_bound_here(self, shot: ClimbShot, here: float, top: float, level: float) -> None:
+        axes, theme, bound = self.axes, self.axes.canvas.theme, shot.picture.bound
+        assert bound is not None
+        peak = bound[0, bound[1].argmax()]
+        axes.label(
+            peak, axes.extent.bottom, "bound B", BOUND_COLOUR, "centre", shift=(0, -30), size=24
+        )
+        if shot.state.phase == "E":
+            axes.label(here, level, "B touches ℓ", theme.ink, "right", shift=(-18, -26), size=22)
+        elif shot.state.phase == "M":
+            axes.line([here, here], [top, level], theme.ink, 4)
+            axes.marker(here, top, BOUND_COLOUR, theme.card, 22)
+            axes.label(here, top, "top of B", BOUND_COLOUR, "centre", shift=(0, 34), size=22)
+
+
+def _extent(picture: ClimbPicture) -> Extent:
+    x, heights = picture.likelihood
+    low = min(heights.min(), picture.objective)
+    high = max(heights.max(), picture.objective)
+    step = round_step(max(high - low, abs(high) * 1e-9, 1e-9), 6)
+    return Extent(
+        x[0], x[-1], (np.floor(low / step - 0.5)) * step, np.ceil(high / step + 0.2) * step
+    )

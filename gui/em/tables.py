@@ -1,0 +1,148 @@
+"""A fit's numbers, with a row for each component."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.em.picture import MixturePicture
+from engine.em.settings import EMSettings
+from engine.wording import number, percent
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+from gui.em.mixture import MixtureShot
+from gui.em.sketch import draw_badge
+from gui.panel import Panel, Pointer, Response
+
+LEAST_ROW = 28
+
+
+class ComponentTable(Panel[EMSettings, MixturePicture]):
+    """When the rows do not all fit, it shows the page that holds the chosen component."""
+
+    hint = "Click a row to choose its component."
+
+    def __init__(self) -> None:
+        self._targets: list[tuple[QRectF, int]] = []
+
+    @abstractmethod
+    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+        """Each has its heading, then a cell for each component."""
+
+    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
+        return False
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
+        columns, picture, theme = self.columns(shot), shot.picture, canvas.theme
+        k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
+        page = k if k <= room else room - 1
+        first = picture.focus // page * page
+        height = min(area.height() / (min(k, room) + 1), 48)
+        edges = _column_edges(columns, area.left() + 52, area.right() - 12)
+        self._targets = []
+        for place, j in enumerate([-1, *range(first, min(first + page, k))]):
+            row = QRectF(area.left(), area.top() + place * height, area.width(), height)
+            y = row.center().y()
+            if j == picture.focus:
+                canvas.box(row, theme.back, theme.rule, 1.5, radius=8)
+            if j >= 0:
+                self._targets.append((row, j))
+                draw_badge(canvas, QPointF(row.left() + 24, y), j, min(height, 30))
+            for index, (cells, left, right) in enumerate(
+                zip(columns, edges, edges[1:], strict=False)
+            ):
+                bold = j >= 0 and self.stressed(shot, j, index)
+                canvas.text(
+                    right,
+                    y,
+                    cells[j + 1],
+                    theme.muted if j < 0 else theme.ink,
+                    21,
+                    "right",
+                    bold=bold,
+                    room=right - left - 14,
+                    plate=theme.highlight if bold else "",
+                )
+        if page < k:
+            self._draw_others(canvas, area, [j for j in range(k) if j // page != first // page])
+
+    def click(self, pointer: Pointer, shot: MixtureShot) -> Response:
+        hit = (j for target, j in self._targets if target.contains(pointer.at))
+        return next(({"component": j + 1} for j in hit), None)
+
+    def _draw_others(self, canvas: Canvas, area: QRectF, others: list[int]) -> None:
+        y = area.bottom() - LEAST_ROW / 2
+        x = canvas.text(area.left() + 10, y, "Click for", canvas.theme.muted, 19).right() + 26
+        for place, j in enumerate(others):
+            draw_badge(canvas, QPointF(x + 36 * place, y), j)
+            self._targets.append((QRectF(x + 36 * place - 18, y - 16, 36, 32), j))
+
+
+class Parameters(ComponentTable):
+    """φ, μ and Σ, or Bayes' rule for the point that the user has clicked."""
+
+    def title(self, shot: MixtureShot) -> str:
+        working = shot.picture.working
+        if not working.chosen:
+            return "Parameters"
+        x, y = (number(each, shot.picture.decimals) for each in working.xy)
+        return f"The point x = ({x}, {y})"
+
+    def note(self, shot: MixtureShot) -> str:
+        working = shot.picture.working
+        if working.chosen and working.label >= 0:
+            return f"labelled {working.label + 1}"
+        return f"p(x) = {working.evidence}" if working.chosen else ""
+
+    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+        picture, working = shot.picture, shot.picture.working
+        weights = ["φ", *map(number, picture.weights)]
+        if working.chosen:
+            return [
+                weights,
+                ["N(x; μ, Σ)", *working.densities],
+                ["φ N", *working.joints],
+                [working.rule, *(f"{each:.3f}" for each in working.w)],
+            ]
+        (x, y), sigma = picture.means.T, picture.covariances
+        values = {
+            "μ across": x,
+            "μ up": y,
+            "Σ₁₁": sigma[:, 0, 0],
+            "Σ₁₂": sigma[:, 0, 1],
+            "Σ₂₂": sigma[:, 1, 1],
+        }
+        cells = [
+            [name, *(number(each, picture.decimals) for each in column)]
+            for name, column in values.items()
+        ]
+        return [weights, *cells]
+
+    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
+        return shot.picture.working.chosen and column == 3
+
+
+class AgreementTable(ComponentTable):
+    def title(self, shot: MixtureShot) -> str:
+        return "Components against true classes"
+
+    def note(self, shot: MixtureShot) -> str:
+        score = shot.picture.agreement
+        return f"{percent(score.accuracy)} right" if score else "no classes are known"
+
+    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+        score = shot.picture.agreement
+        counts = zip(shot.picture.classes[:8], score.counts.T if score else (), strict=False)
+        return [[name, *(f"{each:,}" for each in column)] for name, column in counts]
+
+    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
+        score = shot.picture.agreement
+        return score is not None and (j, column) in score.matches
+
+
+def _column_edges(columns: Sequence[Sequence[str]], left: float, right: float) -> list[float]:
+    """Equal, so that they hold still as numbers change, unless a column needs more."""
+    even = (right - left) / max(len(columns), 1)
+    widths = [max(even, *(text_width(cell, 21) + 16 for cell in cells)) for cells in columns]
+    scale = (right - left) / (sum(widths) or 1)
+    return [left + scale * sum(widths[:index]) for index in range(len(widths) + 1)]
