@@ -1,0 +1,1 @@
+"""A neural network that learns to classify points of the plane."""

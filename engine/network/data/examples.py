@@ -1,0 +1,120 @@
+"""A run's points: loaded or generated, split into training and test, and painted over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...assets import ASSETS
+from ...errors import LecternError
+from ...extent import Extent
+from ...files.table import Points, Table
+from ...files.table_points import select
+from ...files.table_reader import read_table
+from ...wording import count
+from ..settings import MOST_CLASSES, NetworkSettings
+from .inputs import Inputs
+from .shapes import generate
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    points: Points
+    held_out: Bools  # the test points
+    extent: Extent
+    to_scale: bool  # both axes have one unit
+    inputs: Inputs
+    # Demos are rebuilt at every move of the pointer; this keeps what is too slow to rebuild.
+    kept: dict[str, tuple[Any, Any]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def load(cls, settings: NetworkSettings) -> "Examples":
+        s = settings
+        from_table = s.source is not None or s.dataset == "penguins"
+        if s.source is not None:
+            points = _labelled(s.source, s.x, s.y, s.label)
+        elif from_table:
+            penguins = read_table(ASSETS / "tables" / "penguins.csv")
+            points = _labelled(
+                penguins, s.x or "bill_length_mm", s.y or "bill_depth_mm", s.label or "species"
+            )
+        else:
+            points, extent = generate(s.dataset, s.points, s.classes, s.noise, s.data_seed)
+        if from_table:
+            extent = Extent.around(points.xy)
+        n = len(points.labels)
+        held_out = np.zeros(n, bool)
+        held_out[np.random.default_rng(s.data_seed).choice(n, int(n * s.test), replace=False)] = 1
+        inputs = Inputs.fitted(points.xy[:, ~held_out], s.features, s.standardised)
+        return cls(points, held_out, extent, not from_table, inputs)
+
+    def keep(self, name: str, key: object, make: Callable[[], T]) -> T:
+        """What `make` returns, made again only when the key differs from the last one."""
+        if name not in self.kept or self.kept[name][0] != key:
+            self.kept[name] = key, make()
+        kept: T = self.kept[name][1]
+        return kept
+
+    def painted(self, painted: tuple[float, ...], erased: tuple[float, ...]) -> "Examples":
+        """With training points (x, y, class, x, y, class, …) added, and some of its own erased."""
+        if not painted and not erased:
+            return self
+        return self.keep("painted", (painted, erased), lambda: self._painted(painted, erased))
+
+    @cached_property
+    def training(self) -> tuple[Floats, Ints]:
+        return self._part(~self.held_out)
+
+    @cached_property
+    def test(self) -> tuple[Floats, Ints]:
+        return self._part(self.held_out)
+
+    def sample(self, most: int) -> tuple[Floats, Ints]:
+        """The training inputs and labels, or a fixed random part if there are more than `most`."""
+        inputs, labels = self.training
+        if len(labels) <= most:
+            return inputs, labels
+        chosen = np.random.default_rng(0).choice(len(labels), most, replace=False)
+        return inputs[chosen], labels[chosen]
+
+    def _part(self, chosen: Bools) -> tuple[Floats, Ints]:
+        return self.inputs.of(self.points.xy[:, chosen]), self.points.labels[chosen]
+
+    def _painted(self, painted: tuple[float, ...], erased: tuple[float, ...]) -> "Examples":
+        points, classes = self.points, len(self.points.classes)
+        if len(painted) % 3 or not set(painted[2::3]) <= set(range(classes)):
+            raise LecternError(
+                f"painted must list x, y and a class from 0 to {classes - 1} for each point."
+            )
+        added = np.reshape(painted, (-1, 3)).T
+        left = ~np.isin(np.arange(len(points.labels)), np.array(erased, int))
+        xy = np.hstack([points.xy[:, left], added[:2]])
+        labels = np.concatenate([points.labels[left], added[2].astype(int)])
+        held_out = np.concatenate([self.held_out[left], np.zeros(added.shape[1], bool)])
+        return replace(self, points=replace(points, xy=xy, labels=labels), held_out=held_out)
+
+
+def _labelled(table: Table, x: str, y: str, label: str) -> Points:
+    points = select(table, x, y, label)
+    classes = len(points.classes)
+    if not 2 <= classes <= MOST_CLASSES:
+        found = count(classes, "class", "classes") if classes else "no column of classes"
+        raise LecternError(
+            f"{table.name} has {found}, and a network needs 2 to {MOST_CLASSES} classes. "
+            "Choose the column that holds them as the label."
+        )
+    known = points.labels >= 0
+    if known.all():
+        return points
+    notice = f"Skipped {count(int((~known).sum()), 'row')} with no label."
+    return replace(
+        points,
+        xy=points.xy[:, known],
+        labels=points.labels[known],
+        notices=(*points.notices, notice),
+    )

@@ -1,0 +1,1 @@
+"""What each lesson does at a step, and what it says of it."""

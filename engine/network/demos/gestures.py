@@ -1,0 +1,54 @@
+"""What dragging, painting and typing do to the weights and the data."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import LecternError
+from ...settings import Changes
+from ..data.examples import Examples
+from ..settings import MOST_PAINTED, NetworkSettings
+from ..training import Training
+
+
+def nearest(examples: Examples, x: float, y: float) -> int:
+    reach = _reach(examples.points.xy, x, y, examples.extent.width, examples.extent.height)
+    return int(reach.argmin()) if reach.size else 0
+
+
+def paint(settings: NetworkSettings, x: float, y: float, label: float) -> Changes:
+    if len(settings.painted) >= 3 * MOST_PAINTED:
+        raise LecternError(f"At most {MOST_PAINTED:,} points can be painted. Erase some first.")
+    return {"painted": (*settings.painted, x, y, label)}
+
+
+def erase(settings: NetworkSettings, unpainted: Examples, *ellipse: float) -> Changes:
+    """Remove every point within an ellipse, given as its centre and its two radii."""
+    painted = np.reshape(settings.painted, (-1, 3))
+    under = np.flatnonzero(_reach(unpainted.points.xy, *ellipse) <= 1)
+    return {
+        "painted": painted[_reach(painted.T, *ellipse) > 1].ravel().tolist(),
+        "erased": sorted({*settings.erased, *under.tolist()}),
+    }
+
+
+def with_weight(training: Training, theta: Floats, *place_and_value: float) -> Floats:
+    """θ with one entry set, given as its matrix, row and column from 0, and its value."""
+    matrix, row, column = map(int, place_and_value[:3])
+    theta = theta.copy()
+    training.network.matrices(theta)[matrix][row, column] = place_and_value[3]
+    return theta
+
+
+def with_line(training: Training, theta: Floats, unit: float, *through: float) -> Floats:
+    """θ with a first-layer unit's line laid through two points, on to their left, as steep as before."""
+    (x1, y1, x2, y2), theta = through, theta.copy()
+    weights = training.network.matrices(theta)[0][int(unit)]
+    laid = training.examples.inputs.weights(np.array([x1 * y2 - x2 * y1, y1 - y2, x2 - x1]))
+    if length := np.hypot(*laid[1:]):
+        weights[:3] = laid * (np.hypot(*weights[1:3]) or 1) / length
+    return theta
+
+
+def _reach(xy: Floats, *ellipse: float) -> Floats:
+    x, y, across, up = ellipse
+    return np.hypot((xy[0] - x) / across, (xy[1] - y) / up)

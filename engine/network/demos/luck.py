@@ -1,0 +1,171 @@
+"""A hundred starts, trained at once as one stack of networks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ...arrays import Bools, Bytes, Floats
+from ...demo import Caption, Demo, State
+from ...history import History
+from ...kinds import Choice, Integer, Number
+from ...settings import Changes, Effect, Settings, setting
+from ...wording import count, lit
+from ..data.examples import Examples
+from ..model.network import Network
+from ..model.objective import Objective
+from ..model.optimisers import UPDATES, Memory
+from ..model.propagation import Propagations
+from ..pictures.shading import signed
+from ..pictures.view import View
+from ..settings import ACTIVATION, OPTIMISERS, NetworkSettings
+
+STARTS, POINTS, SIDE = 100, 200, 32
+
+
+@dataclass(frozen=True)
+class LuckSettings(Settings):
+    units: int = setting(6, "Hidden units", Integer(1, 8), "The units in the one hidden layer.")
+    activation: str = setting("relu", "Activation", ACTIVATION, "The hidden units' function g.")
+    optimiser: str = setting(
+        "adam",
+        "Optimiser",
+        Choice({name: OPTIMISERS[name] for name in UPDATES}),
+        "The update rule.",
+    )
+    rate: float = setting(
+        0.05, "Learning rate α", Number(1e-4, 3, log=True), "The size of an update."
+    )
+    epochs: int = setting(400, "Epoch limit", Integer(1, 5000), "How long they train.", Effect.LIVE)
+
+    def alone(self) -> Changes:
+        """The settings with which the sandbox trains one of these networks, but for its seed."""
+        shared = {key: getattr(self, key) for key in ("activation", "optimiser", "rate", "epochs")}
+        fixed = {"dataset": "triangle", "points": POINTS, "test": 0, "batch": 0, "tolerance": 0}
+        return shared | fixed | {"hidden": (self.units,), "lines": "switch"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Starts(State):
+    thetas: Floats  # starts × parameters
+    accuracies: Floats
+    memory: Memory = ()
+
+    @property
+    def successes(self) -> int:
+        return int((self.accuracies == 1).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Mosaic:
+    maps: Bytes  # starts × side × side × RGBA
+    accuracies: Floats
+    succeeded: Bools
+    seeds: list[int]
+    alone: Changes
+
+
+class Luck(Demo[LuckSettings, Examples, Starts]):
+    settings_type = LuckSettings
+
+    def __init__(self, settings: LuckSettings, data: Examples) -> None:
+        super().__init__(settings, data)
+        self.network = Network.of((2, settings.units, 1), settings.activation)
+        self.seeds = [(settings.seed + start) % 1_000_000 for start in range(STARTS)]
+
+    @classmethod
+    def prepare(cls, settings: LuckSettings) -> Examples:
+        return Examples.load(NetworkSettings().changed(settings.alone()))
+
+    def start(self) -> Starts:
+        thetas = np.array([self.network.random_start(seed) for seed in self.seeds])
+        return Starts(thetas=thetas, accuracies=self._objective.evaluate(thetas)[0].accuracy)
+
+    @np.errstate(all="ignore")
+    def step(self, state: Starts) -> Starts:
+        epoch, update = state.iteration + 1, UPDATES[self.settings.optimiser]
+        gradients = self._objective.evaluate(state.thetas)[1]
+        thetas, memory = update(state.thetas, gradients, state.memory, self.settings.rate, epoch)
+        # A network that would overflow stays where it is, and the others go on.
+        thetas = np.where(abs(thetas).max(axis=1, keepdims=True) < 1e15, thetas, state.thetas)
+        accuracies = self._objective.evaluate(thetas)[0].accuracy
+        return self.resume(
+            Starts(
+                iteration=epoch, phase="epoch", thetas=thetas, accuracies=accuracies, memory=memory
+            )
+        )
+
+    def resume(self, state: Starts) -> Starts:
+        ended = state.iteration >= self.settings.epochs
+        return replace(
+            state, stop=f"Stopped at the limit of {count(self.settings.epochs, 'epoch')}." * ended
+        )
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return ("epoch", "successes")
+
+    def measure(self, state: Starts) -> Sequence[float]:
+        return state.iteration, state.successes
+
+    @property
+    def pace(self) -> float:
+        return 50
+
+    @property
+    def horizon(self) -> int:
+        return self.settings.epochs
+
+    def caption(self, state: Starts) -> Caption:
+        return Caption(
+            "Luck of the start",
+            "The same data and the same training, from 100 random starts. Click one to open it.",
+            self._share(state),
+            "epoch",
+            f"epoch {state.iteration:,}",
+            f"{state.successes} of {STARTS} reach 100%",
+        )
+
+    def compare(self, state: Starts, other: Self, other_state: Starts) -> Caption:
+        caption = self.caption(state)
+        if (self.settings.units - other.settings.units) * (
+            state.successes - other_state.successes
+        ) > 0:
+            sentence = "Spare units are spare chances: more starts find all three edges. Click one to open it."
+            caption = replace(caption, sentence=sentence)
+        return replace(
+            caption, formula=rf"{other._share(other_state)} \quad\quad {caption.formula}"
+        )
+
+    @np.errstate(all="ignore")
+    def picture(self, state: Starts, history: History) -> Mosaic:
+        x = View.of(self.data, self.settings.zoom).grid(SIDE, np.float32)
+        h = self._passes[SIDE * SIDE].forward(state.thetas, x).output.a.reshape(STARTS, SIDE, SIDE)
+        maps = signed(2 * h - 1, 0.85)
+        return Mosaic(
+            maps, state.accuracies, state.accuracies == 1, self.seeds, self.settings.alone()
+        )
+
+    def report(self, state: Starts) -> dict[str, Any]:
+        return {
+            "successes": state.successes,
+            "seeds": self.seeds,
+            "accuracies": state.accuracies,
+            "points": POINTS,
+            "iterations": state.iteration,
+        }
+
+    @cached_property
+    def _objective(self) -> Objective:
+        return Objective(self.network, *self.data.training, stack=(STARTS,))
+
+    @cached_property
+    def _passes(self) -> Propagations:
+        return Propagations(self.network, np.float32, (STARTS,))
+
+    def _share(self, state: Starts) -> str:
+        units = count(self.settings.units, "unit")
+        share = rf"\frac{{{state.successes}}}{{{STARTS}}}"
+        return rf"P(\text{{all points right}} \, | \, \text{{{units}}}) ≈ {lit(share)}"

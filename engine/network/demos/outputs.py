@@ -1,0 +1,93 @@
+"""What the output layer does: one unit for each class, and a straight cut through a warped plane."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...colours import CLASS_COLOURS
+from ...errors import LecternError
+from ...history import History
+from ...kinds import Number
+from ...settings import Effect, setting
+from ...wording import lit, matrix, number, percent, text
+from ..model.objective import targets
+from ..model.propagation import Propagation
+from ..pictures.warp import Warp, warp_of
+from ..settings import NetworkSettings
+from ..training import Moment
+from .sandbox import Picture, Sandbox, Words
+
+
+class OneVsAll(Sandbox):
+    def words(self, state: Moment) -> Words:
+        points, outputs = self.examples.points, self.network.sizes[-1]
+        if outputs == 1 or not self.training.m:
+            return super().words(state)
+        x = self.examples.inputs.of(points.xy[:, [self.point]]).T
+        h = Propagation(self.network, 1).forward(state.theta, x).output.a[:, 0]
+        winner = int(h.argmax())
+        sentence = (
+            "Softmax shares one unit of belief between the classes, and the largest share wins."
+            if self.settings.loss == "softmax"
+            else "Each output asks “my class, or any other?”. They need not add up to 1, and the largest wins."
+        )
+        name = rf"\colour{{{CLASS_COLOURS[winner]}}}{{{text(f'{points.classes[winner]:.20}')}}}"
+        formula = (
+            rf"y = {matrix(targets(points.labels[[self.point]], outputs)[0], 0)} \quad "
+            rf"h(x) = {matrix(h.round(3))} \quad ∑_k h_k = {number(h.sum())} \quad "
+            rf"arg\,max_k\, h_k = {lit(name)}"
+        )
+        return f"{outputs} classes, {outputs} outputs", sentence, formula
+
+    def picture(self, state: Moment, history: History) -> Picture:
+        picture = super().picture(state, history)
+        if not self.training.m:
+            return picture
+        circled = self.examples.points.xy[:, self.point]
+        return replace(picture, plane=replace(picture.plane, circled=circled))
+
+
+@dataclass(frozen=True)
+class WarpSettings(NetworkSettings):
+    warp: float = setting(
+        1.0,
+        "Warp",
+        Number(0, 1),
+        "Slide from the input plane, at 0, to the last hidden layer, at 1.",
+        Effect.VIEW,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class WarpPicture(Picture):
+    warp: Warp
+
+
+class HiddenSpace(Sandbox):
+    settings_type = WarpSettings
+    settings: WarpSettings
+
+    def start(self) -> Moment:
+        if not self.settings.hidden:
+            raise LecternError("This lesson shows the last hidden layer. Add a hidden layer.")
+        return super().start()
+
+    def words(self, state: Moment) -> Words:
+        last = len(self.network.sizes) - 1
+        sentence = (
+            "The hidden layers have bent the plane so that one straight cut gets every training point right."
+            if state.accuracy == 1 and self.network.sizes[-1] == 1
+            else "The output can only cut straight, so the hidden layers must bend the plane until that is enough."
+        )
+        formula = (
+            rf"z^{{({last + 1})}} = Θ^{{({last})}} a^{{({last})}} = "
+            rf"{matrix(self.network.matrices(state.theta)[-1], 2)} \, a^{{({last})}} \quad\quad "
+            rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
+        )
+        return "What the hidden layer sees", sentence, formula
+
+    @np.errstate(all="ignore")
+    def picture(self, state: Moment, history: History) -> WarpPicture:
+        picture = super().picture(state, history)
+        warp = warp_of(self.examples, self.passes, state.theta, self.settings.warp)
+        return WarpPicture(picture.plane, picture.diagram, warp)

@@ -1,0 +1,123 @@
+"""Three neurons take the triangle's three edges: by training, or by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...demo import Caption, Edit
+from ...errors import LecternError
+from ...settings import Changes
+from ...wording import lit, matrix, number, percent
+from ..data.shapes import TRIANGLE_EDGES
+from ..pictures.plane import tipping_levels
+from ..pictures.shading import UNIT_COLOURS
+from ..training import Moment
+from .sandbox import Sandbox, Words
+
+ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])
+EDGES = ("x₁ < 0.5", "x₂ < 0.5", "x₁ + x₂ > 4")
+
+
+class ThreeEdges(Sandbox):
+    def words(self, state: Moment) -> Words:
+        title, sentence, formula = super().words(state)
+        levels = tipping_levels(self.network, state.theta)
+        if self.settings.activation != "relu" or not 0 < len(levels) <= 4 or not self.training.m:
+            return title, sentence, formula
+        bias, *weights = self.network.matrices(state.theta)[1][0]
+        if state.epoch == 0:
+            sentence = "Each ReLU unit is off on one side of its dashed line. So far the lines lie at random."
+        if state.accuracy < 1 or None in levels or bias >= 0:
+            return title, sentence, formula
+        tips = r" \quad ".join(
+            rf"\colour{{{colour}}}{{a_{unit} = \frac{{{number(-bias, 2)}}}{{{number(weight, 2)}}} = "
+            f"{number(-bias / weight, 2)}}}"
+            for unit, (weight, colour) in enumerate(zip(weights, UNIT_COLOURS, strict=False), 1)
+        )
+        return (
+            "One unit, one edge",
+            "A unit switches on at its dashed line, but tips the output only at its solid one, "
+            "once it has grown enough to beat the bias.",
+            rf"z = Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad a_j = \frac{{−Θ_0}}{{Θ_j}}: \quad {tips}",
+        )
+
+
+class ByHand(Sandbox):
+    """Steps reveal the exact solution one unit at a time, and then train on from it."""
+
+    def start(self) -> Moment:
+        settings = self.settings
+        if self.network.sizes != (2, 3, 1) or settings.dataset != "triangle":
+            raise LecternError(
+                "This lesson is a 2-3-1 network on the triangle. Use the sandbox for anything else."
+            )
+        state = super().start()
+        return state if settings.weights else self._placed(state, ASTRAY)
+
+    def step(self, state: Moment) -> Moment:
+        unit = self._revealed(state)
+        return super().step(state) if unit == 3 else self._reveal(state, unit + 1)
+
+    def edit(self, state: Moment, edit: Edit) -> Moment | Changes:
+        return self._reveal(state, 3) if edit.name == "reveal" else super().edit(state, edit)
+
+    @property
+    def pace(self) -> float:
+        return 1 if self.settings.activation == "step" else 4
+
+    @property
+    def horizon(self) -> int:
+        return 3 if self.settings.activation == "step" else super().horizon + 3
+
+    def caption(self, state: Moment) -> Caption:
+        caption, unit = super().caption(state), self._revealed(state)
+        if state.phase != "start" and not state.phase.startswith("edge"):
+            return caption
+        upcoming = f"reveal edge {unit + 1}" if unit < 3 else "train on"
+        return replace(caption, next=upcoming, place=f"{unit} of 3 edges revealed")
+
+    def words(self, state: Moment) -> Words:
+        unit, activation = self._revealed(state), self.settings.activation
+        title, sentence, formula = super().words(state)
+        if state.phase != "epoch":
+            first, second = self.network.matrices(state.theta)
+            title = f"Edge {unit}" if unit else "Build it by hand"
+            sentence = (
+                f"Unit {unit} is on where {EDGES[unit - 1]}. Any one unit that is on tips the output."
+                if unit
+                else "Drag each unit's line onto an edge, with its arrow pointing out of the triangle."
+            )
+            formula = (
+                rf"Θ^{{(1)}} = {matrix(first, 2)} \quad Θ^{{(2)}} = {matrix(second, 1)} \quad "
+                rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
+            )
+        if activation == "linear":
+            sentence = "A sum of linear units is linear, so wherever they lie the boundary is one line at most."
+        elif state.phase == "edge 3" and state.accuracy == 1:
+            title = "The exact solution"
+            if activation != "step":
+                sentence = "These units grow from zero, so the output needs steep weights to tip at the edge."
+        return title, sentence, formula
+
+    def _revealed(self, state: Moment) -> int:
+        return {"start": 0, "edge 1": 1, "edge 2": 2}.get(state.phase, 3)
+
+    def _reveal(self, state: Moment, units: int) -> Moment:
+        inputs = self.examples.inputs
+        lines = np.array([inputs.line(row) for row in self.network.matrices(state.theta)[0]])
+        lines[:units] = TRIANGLE_EDGES[:units]
+        state = replace(self._placed(state, lines), phase=f"edge {units}", layer=0)
+        if units == 3 and self.settings.activation == "step":
+            return replace(
+                state, stop="Step units have g′ = 0, so training could not move their lines."
+            )
+        return state
+
+    def _placed(self, state: Moment, lines: Floats) -> Moment:
+        theta = np.empty(self.network.parameters)
+        first, second = self.network.matrices(theta)
+        first[:] = [self.examples.inputs.weights(line) for line in lines]
+        gentle = self.settings.activation in ("step", "linear")
+        second[:] = (-0.5, 1, 1, 1) if gentle else (-1, 20, 20, 20)
+        return self.training.moved(replace(state, theta=theta))

@@ -1,0 +1,215 @@
+"""The network tab's lessons, and the settings that suit a table that nobody has seen."""
+
+from functools import partial
+
+from ..demo import Edit
+from ..files.table import Table
+from ..lab import Lab, Lesson, Versus
+from ..settings import Changes, Settings
+from .demos.checking import GradientCheck
+from .demos.luck import Luck
+from .demos.outputs import HiddenSpace, OneVsAll
+from .demos.pitfalls import HighRate, Overfitting, Symmetry
+from .demos.sandbox import Sandbox
+from .demos.triangle import ByHand, ThreeEdges
+from .demos.unit import LogisticUnit
+from .weights_file import LOAD, SAVE
+
+ONE_BATCH_ROWS = 100_000
+
+_TEXTBOOK = {"test": 0, "batch": 0, "optimiser": "descent", "l2": 0}
+_TRIANGLE = _TEXTBOOK | {
+    "dataset": "triangle",
+    "hidden": (3,),
+    "activation": "relu",
+    "rate": 0.3,
+    "epochs": 1000,
+    "seed": 0,
+    "lines": "switch",
+}
+_PANELS = ("plane", "diagram", "cost")
+_NEW_START = {"New random start": Edit("reseed")}
+_lesson = partial(Lesson, outputs=(SAVE,), inputs=(LOAD,))
+
+LESSONS = (
+    _lesson(
+        "triangle",
+        "Three neurons, three edges",
+        "Each hidden unit learns one edge of the triangle.",
+        ThreeEdges,
+        _PANELS,
+        ("hidden", "activation", "rate", "l2", "lines", "stride"),
+        preset=_TRIANGLE | {"lines": "both"},
+        buttons=_NEW_START,
+    ),
+    _lesson(
+        "sandbox",
+        "Sandbox",
+        "Any network on any data: built in, painted, or your own table.",
+        Sandbox,
+        ("canvas", "diagram", "cost"),
+        ("dataset", "hidden", "activation", "optimiser", "rate", "l2"),
+        buttons=_NEW_START,
+        takes_file=True,
+        keeps_file=True,
+    ),
+    _lesson(
+        "unit",
+        "One logistic unit",
+        "A weighted sum and a sigmoid draw one straight line.",
+        LogisticUnit,
+        ("plane", "diagram", "sigmoid"),
+        ("dataset", "rate", "l2"),
+        ("points", "noise", "seed", "data_seed", "optimiser", "standardize", "epochs", "stride"),
+        preset=_TEXTBOOK
+        | {
+            "dataset": "blobs",
+            "points": 80,
+            "noise": 0.45,
+            "hidden": (),
+            "rate": 0.5,
+            "epochs": 60,
+        },
+        takes_file=True,
+    ),
+    _lesson(
+        "by-hand",
+        "Build it by hand",
+        "Three lines and an OR make a triangle, unless the units are linear.",
+        ByHand,
+        ("lines", "diagram"),
+        ("activation", "rate"),
+        ("points", "noise", "data_seed", "optimiser", "l2", "epochs"),
+        preset=_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200},
+        buttons={"Reveal the solution": Edit("reveal")},
+    ),
+    _lesson(
+        "forward",
+        "Forward pass",
+        "A prediction is a matrix product and a function, layer after layer.",
+        Sandbox,
+        ("plane", "diagram"),
+        ("dataset", "hidden", "activation", "head_start"),
+        preset=_TRIANGLE | {"stride": "forward", "head_start": 1000},
+        opens_at=1,
+        takes_file=True,
+    ),
+    _lesson(
+        "backprop",
+        "Backpropagation",
+        "The output's error flows backwards, and gives every weight its slope.",
+        Sandbox,
+        _PANELS,
+        ("dataset", "hidden", "activation", "rate", "l2", "stride"),
+        preset=_TRIANGLE | {"stride": "backprop", "head_start": 300},
+        opens_at=1,
+        takes_file=True,
+    ),
+    Lesson(
+        "gradient-check",
+        "Gradient check",
+        "Secants check backpropagation, and find the layer that has a bug.",
+        GradientCheck,
+        ("section", "unrolled", "epsilon"),
+        ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2"),
+        ("dataset", "points", "loss", "l1", "features", "seed", "head_start", "standardize"),
+        preset=_TRIANGLE | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1},
+        buttons={"Check them all": Edit("verdict")},
+        inputs=(LOAD,),
+        takes_file=True,
+    ),
+    _lesson(
+        "symmetry",
+        "Zero or random start",
+        "Units that start alike stay alike.",
+        Symmetry,
+        ("plane", "diagram", "cost"),
+        ("dataset", "hidden", "activation", "rate"),
+        preset=_TRIANGLE | {"activation": "sigmoid", "optimiser": "momentum", "rate": 0.5},
+        versus=Versus({"init": "zeros"}, ("All zeros", "Random")),
+        buttons=_NEW_START,
+    ),
+    _lesson(
+        "one-vs-all",
+        "One-vs-all",
+        "Each class has an output of its own, and the largest wins.",
+        OneVsAll,
+        ("plane", "outputs", "diagram"),
+        ("dataset", "classes", "hidden", "loss", "rate"),
+        preset=_TEXTBOOK
+        | {"dataset": "blobs", "classes": 4, "points": 240, "noise": 0.2, "hidden": (4,)}
+        | {"rate": 0.3, "epochs": 600},
+        takes_file=True,
+    ),
+    _lesson(
+        "overfitting",
+        "Overfitting and λ",
+        "A large network learns the noise too, unless λ holds its weights down.",
+        Overfitting,
+        ("plane", "cost"),
+        ("l2", "dataset", "points", "noise", "hidden"),
+        preset=_TEXTBOOK
+        | {"dataset": "moons", "points": 200, "noise": 0.4, "test": 0.6, "hidden": (16, 16)}
+        | {"optimiser": "adam", "rate": 0.02, "l2": 0.5, "epochs": 800, "tolerance": 0},
+        versus=Versus({"l2": 0}),
+        takes_file=True,
+    ),
+    _lesson(
+        "hidden-space",
+        "What the hidden layer sees",
+        "Hidden layers warp the plane until a straight line parts the classes.",
+        HiddenSpace,
+        ("warp", "plane", "diagram"),
+        ("warp", "dataset", "hidden", "activation", "rate"),
+        preset=_TEXTBOOK
+        | {"dataset": "moons", "points": 200, "hidden": (3, 2), "rate": 0.1, "epochs": 1000},
+        buttons=_NEW_START,
+        takes_file=True,
+    ),
+    Lesson(
+        "luck",
+        "Luck of the start",
+        "Whether training succeeds depends on the start, and spare units improve the odds.",
+        Luck,
+        ("mosaic", "successes"),
+        ("units", "activation", "optimiser", "rate", "epochs", "seed"),
+        versus=Versus({"units": 3}),
+    ),
+    _lesson(
+        "high-rate",
+        "Learning rate too high",
+        "Too long a step makes the cost oscillate, or kills the units.",
+        HighRate,
+        ("plane", "diagram", "cost"),
+        ("rate", "activation", "hidden", "optimiser", "l2"),
+        preset=_TRIANGLE | {"rate": 10, "epochs": 150, "tolerance": 0},
+        versus=Versus({"rate": 2}),
+    ),
+)
+
+
+def file_defaults(table: Table) -> Changes:
+    """A network with room to spare, a λ that keeps it smooth, and no rate to tune."""
+    rows = len(table.columns[0].values)
+    changes = {"test": 0, "hidden": (16, 16), "l2": 0.05, "tolerance": 1e-5, "batch": 0}
+    if rows <= ONE_BATCH_ROWS:
+        return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // max(rows, 1), 1000)}
+    # Each pass is now so long that one update for each would take minutes to get anywhere.
+    return changes | {
+        "optimiser": "adam",
+        "rate": 0.005,
+        "batch": 256,
+        "epochs": 8_000_000 // rows + 1,
+    }
+
+
+class NetworkLab(Lab):
+    def settings(self, lesson: Lesson, changes: Changes) -> Settings:
+        """A table's λ suits its default network. Whoever names another gets the textbook's 0."""
+        settings = super().settings(lesson, changes)
+        if changes.keys() & {"hidden", "weights"} and "l2" not in {**lesson.preset, **changes}:
+            return settings.changed({"l2": 0})
+        return settings
+
+
+LAB = NetworkLab("network", LESSONS, "sandbox", file_defaults)

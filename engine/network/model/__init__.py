@@ -1,0 +1,1 @@
+"""The mathematics, in Andrew Ng's notation. It knows nothing of settings or pictures."""

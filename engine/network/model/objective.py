@@ -1,0 +1,120 @@
+"""The cost J(Θ) of a network on some examples, and its gradient D."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...progress import checkpoint
+from .network import Network
+from .propagation import Propagations
+
+SINGLE_PRECISION_FROM = 100_000  # parameters × examples
+
+
+class Score(NamedTuple):
+    """Numbers for one network, or arrays for a stack of them."""
+
+    cost: Any
+    accuracy: Any
+
+
+class Objective:
+    """`inputs` is examples × (1, x₁, x₂, …), and `labels` numbers the classes from 0.
+
+    Large problems propagate in single precision, which is twice as fast, unless `exact` is set.
+    θ, D and the optimisers are always in double precision.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        inputs: Floats,
+        labels: Ints,
+        l2: float = 0.0,
+        l1: float = 0.0,
+        *,
+        exact: bool = False,
+        stack: tuple[int, ...] = (),
+    ) -> None:
+        self.network, self.l2, self.l1 = network, l2, l1
+        self.examples = len(labels)
+        large = network.parameters * self.examples >= SINGLE_PRECISION_FROM and not exact
+        self._passes = Propagations(network, np.float32 if large else np.float64, stack)
+        self._labels, self._m = labels, max(self.examples, 1)
+        self.x = inputs.astype(self._passes.dtype, copy=False).T
+        self.y = targets(labels, network.sizes[-1], self._passes.dtype).T
+        self._decay = l2 / self._m * network.regularised
+        self._lasso = l1 / self._m * network.regularised
+        self._last: tuple[Floats, Score, Floats] | None = None
+
+    def penalty(self, theta: Floats) -> Any:
+        """(λ/2m) Σ Θ² + (λ₁/m) Σ |Θ|, without the biases."""
+        penalty = np.square(theta) @ self._decay / 2 if self.l2 else 0.0
+        return penalty + np.abs(theta) @ self._lasso if self.l1 else penalty
+
+    def score(self, theta: Floats) -> Score:
+        return self._sweep(theta, backward=False)[0]
+
+    def evaluate(self, theta: Floats) -> tuple[Score, Floats]:
+        """J and D in one pass. The last answer is kept: an epoch ends where the next begins."""
+        if self._last is None or self._last[0] is not theta:
+            score, sums = self._sweep(theta, backward=True)
+            self._last = theta, score, self.gradient(theta, sums, self._m)
+        return self._last[1:]
+
+    def sums(self, theta: Floats, x: Floats, y: Floats) -> Floats:
+        """Δ over one batch."""
+        if x.shape[1] <= self._passes.block:
+            return self._passes[x.shape[1]].forward(theta, x).backward(x, y)
+        sums = np.zeros(theta.shape)
+        for part, propagation in self._passes.sweep(theta, x):
+            sums += propagation.backward(x[:, part], y[:, part])
+        return sums
+
+    def gradient(self, theta: Floats, sums: Floats, examples: int) -> Floats:
+        """D from a batch's Δ. The penalty is divided by the whole m, so that D estimates ∇J."""
+        gradient: Floats = sums / np.float64(examples)
+        if self.l2:
+            gradient += self._decay * theta
+        if self.l1:
+            gradient += self._lasso * np.sign(theta)
+        return gradient
+
+    def batches(self, order: Ints, size: int) -> Iterator[tuple[Floats, Floats]]:
+        """The examples in this order, `size` at a time; the last batch may be smaller."""
+        stretch = size * max(1, min(256, 65_536 // size))
+        for start in range(0, len(order), stretch):
+            if start:
+                checkpoint("Training", start / len(order))
+            x, y = (each.T.take(order[start : start + stretch], 0) for each in (self.x, self.y))
+            whole = len(x) // size * size
+            xs, ys = (each[:whole].reshape(-1, size, each.shape[1]).mT for each in (x, y))
+            yield from zip(xs, ys, strict=True)
+            if whole < len(x):
+                yield x[whole:].T, y[whole:].T
+
+    def _sweep(self, theta: Floats, backward: bool) -> tuple[Score, Floats]:
+        cost: Any = 0.0
+        right: Any = 0
+        sums = np.zeros(theta.shape)
+        for part, propagation in self._passes.sweep(theta, self.x):
+            y = self.y[:, part]
+            cost += np.add.reduce(self.network.loss.cost(propagation.output, y), (-2, -1), float)
+            hits = predictions(propagation.output.z) == self._labels[part]
+            right += hits.sum(-1) if self._passes.stack else np.count_nonzero(hits)
+            if backward:
+                sums += propagation.backward(self.x[:, part], y)
+        return Score(cost / self._m + self.penalty(theta), right / self._m), sums
+
+
+def targets(labels: Ints, outputs: int, dtype: Any = float) -> Floats:
+    """y, examples × outputs: the label itself for one output, else a 1 at the label's output."""
+    table = np.array([[0], [1]], dtype) if outputs == 1 else np.eye(outputs, dtype=dtype)
+    return table.take(labels, axis=0)
+
+
+def predictions(z: Floats) -> Any:
+    """The class of each example: 1 where h ≥ ½, or that of the largest output."""
+    return z[..., 0, :] >= 0 if z.shape[-2] == 1 else z.argmax(axis=-2)

@@ -1,0 +1,1 @@
+"""What the panels draw, ready to be drawn."""

@@ -1,0 +1,79 @@
+"""The network itself: its weights, each unit's map, and the part that a step lights up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Bytes, Floats
+from ..data.examples import Examples
+from ..model.activations import ACTIVATIONS
+from ..model.network import Network
+from ..model.propagation import Propagations
+from .shading import signed, tinted
+from .view import View
+
+MOST_WITNESSES = 4000  # the training points on which a unit is judged dead
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """One point on its way through the network. Layers and matrices count from 0."""
+
+    values: list[Floats]  # a, for the layers that it has reached
+    errors: dict[int, Floats]  # δ, for the layers that the error has reached
+    target: Floats | None = None  # y
+    layer: int | None = None  # the lit units
+    matrix: int | None = None  # the lit edges
+    flow: int = 0  # along them: 1 forwards, −1 backwards
+    numbers: Floats | None = None  # what they stand for, if not for Θ
+    symbol: str = "Θ"
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]  # the classes, or nothing if there is one output
+    thetas: list[Floats]
+    maps: list[Bytes]  # for every layer, units × side × side × RGBA
+    dead: list[Bools]  # for every hidden layer
+    focus: Focus | None = None
+
+
+def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floats) -> Diagram:
+    network = passes.network
+    side = 64 if max(network.sizes) <= 4 else 36 if max(network.sizes) <= 8 else 24
+    x = view.grid(side, passes.dtype)
+    activations = [x[1:], *(layer.a for layer in passes[side * side].forward(theta, x).layers)]
+    return Diagram(
+        examples.inputs.names,
+        examples.points.classes if network.sizes[-1] > 1 else (),
+        network.matrices(theta),
+        [unit_maps(network, i, a.reshape(-1, side, side)) for i, a in enumerate(activations)],
+        dead_units(examples, passes, theta),
+    )
+
+
+def unit_maps(
+    network: Network, layer: int, a: Floats, first: int = 0, opacity: float = 0.9
+) -> Bytes:
+    """RGBA for some units of a layer, from unit `first` on. Unbounded ones are scaled to fit."""
+    if layer == len(network.sizes) - 1:
+        if network.sizes[-1] == 1:
+            return signed(2 * a - 1, opacity)
+        return tinted(first + np.arange(len(a))[:, None, None], a, opacity)
+    if layer and network.activations[layer - 1].bounds:
+        return signed(a, opacity)
+    return signed(a / (np.abs(a).max(axis=(1, 2), keepdims=True) + 1e-30), opacity)
+
+
+def dead_units(examples: Examples, passes: Propagations, theta: Floats) -> list[Bools]:
+    """The ReLU units that are off at every training point, and so get no gradient."""
+    network = passes.network
+    x = examples.keep("witnesses", None, lambda: examples.sample(MOST_WITNESSES)[0].T)
+    mortal = x.size > 0 and ACTIVATIONS["relu"] in network.activations
+    dead = [np.full(units, mortal) for units in network.sizes[1:-1]]
+    if mortal:
+        for _, propagation in passes.sweep(theta, x.astype(passes.dtype, copy=False)):
+            for flags, layer in zip(dead, propagation.layers, strict=False):
+                flags &= layer.z.max(axis=1) <= 0
+    return dead

@@ -1,0 +1,129 @@
+"""The plane of the data: the probability map, the boundary, the units' lines and the points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bytes, Floats
+from ...extent import Extent
+from ...scatter import Dots
+from ..data.examples import Examples
+from ..data.inputs import Inputs
+from ..model.network import Network
+from ..model.propagation import Propagations
+from .diagram import unit_maps
+from .lines import UnitLine, chord, zero_curves
+from .shading import BEHIND_POINTS, UNIT_COLOURS, signed, tinted
+from .view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    extent: Extent
+    whole: Extent  # before any zoom
+    to_scale: bool
+    names: tuple[str, str]
+    classes: tuple[str, ...]
+    training: Dots
+    test: Dots
+    shading: Bytes
+    boundary: list[Floats]
+    enlarged: tuple[int, ...] = ()  # the layer and unit whose map the shading is, if any
+    switches: tuple[UnitLine, ...] = ()
+    tips: tuple[UnitLine, ...] = ()
+    circled: Floats | None = None
+
+
+def plane_of(
+    examples: Examples, view: View, passes: Propagations, theta: Floats, unit: tuple[int, ...] = ()
+) -> Plane:
+    """The output's map and boundary, or those of one unit, given as its layer and number."""
+    network, side = passes.network, _side(passes.network)
+    exists = len(unit) == 2 and unit[0] < len(network.sizes) and unit[1] < network.sizes[unit[0]]
+    layer, rows = (unit[0], slice(unit[1], unit[1] + 1)) if exists else (0, slice(None))
+    x = view.grid(side, passes.dtype)
+    if exists and layer == 0:
+        z = a = x[1:][rows]
+    else:
+        z, a = np.empty((2, 1 if exists else network.sizes[-1], side * side), passes.dtype)
+        for part, propagation in passes.sweep(theta, x):
+            numbers = propagation.layers[layer - 1]
+            z[:, part], a[:, part] = numbers.z[rows], numbers.a[rows]
+    z, a = z.reshape(-1, side, side), a.reshape(-1, side, side)
+
+    if exists:
+        shading, fields = unit_maps(network, layer, a, unit[1], 0.6)[0], z
+    else:
+        shading, fields = decision(z, a)
+    points = examples.points
+    return Plane(
+        view.extent,
+        examples.extent,
+        examples.to_scale,
+        points.names,
+        points.classes,
+        view.training,
+        view.test,
+        shading,
+        [curve for field in fields for curve in zero_curves(field, view.extent)],
+        unit if exists else (),
+    )
+
+
+def decision(z: Floats, h: Floats) -> tuple[Bytes, Floats]:
+    """The map of the outputs, and fields whose zeros are the boundary."""
+    if len(z) == 1:
+        return signed(2 * h[0] - 1, BEHIND_POINTS), z
+    first, second, winner = z[0], np.full_like(z[0], -np.inf), np.zeros(z[0].shape, np.uint8)
+    for k in range(1, len(z)):
+        winner[z[k] > first] = k
+        first, second = np.maximum(first, z[k]), np.maximum(second, np.minimum(first, z[k]))
+    leads = np.stack([z[k] - np.where(winner == k, second, first) for k in range(len(z) - 1)])
+    return tinted(winner, np.tanh((first - second) / 2), BEHIND_POINTS), leads
+
+
+def switch_lines(
+    network: Network, theta: Floats, inputs: Inputs, extent: Extent
+) -> tuple[UnitLine, ...]:
+    """Where each unit of the first hidden layer has z = 0."""
+    return _lines(network, theta, inputs, extent, [0.0] * network.sizes[1])
+
+
+def tip_lines(
+    network: Network, theta: Floats, inputs: Inputs, extent: Extent
+) -> tuple[UnitLine, ...]:
+    """Where each hidden unit would bring the output to z = 0 if all the others gave 0."""
+    return _lines(network, theta, inputs, extent, tipping_levels(network, theta))
+
+
+def tipping_levels(network: Network, theta: Floats) -> list[float | None]:
+    """For each hidden unit, the z at which bias + weight × g(z) = 0 at the output, if any."""
+    if len(network.sizes) != 3 or network.sizes[-1] != 1:
+        return []
+    bias, *weights = network.matrices(theta)[1][0].tolist()
+    invert = network.activations[0].invert
+    return [invert(-bias / weight) if weight else None for weight in weights]
+
+
+def _lines(
+    network: Network,
+    theta: Floats,
+    inputs: Inputs,
+    extent: Extent,
+    levels: list[float | None] | list[float],
+) -> tuple[UnitLine, ...]:
+    if inputs.features or len(network.sizes) < 3 or network.sizes[1] > len(UNIT_COLOURS):
+        return ()
+    chords = (
+        None if level is None else chord(inputs.line(weights) - [level, 0, 0], extent)
+        for weights, level in zip(network.matrices(theta)[0], levels, strict=False)
+    )
+    return tuple(UnitLine(unit, ends) for unit, ends in enumerate(chords) if ends is not None)
+
+
+def _side(network: Network) -> int:
+    """Contours interpolate within a cell, which is exact enough unless the field jumps."""
+    jumps = any(activation.label == "Step" for activation in network.activations)
+    if network.parameters < 100 and network.sizes[-1] < 3:
+        return 400 if jumps else 192
+    return 256 if jumps and network.parameters < 500 else 144

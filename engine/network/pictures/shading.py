@@ -1,0 +1,25 @@
+"""The colours of maps. White is left to the theme: weak values are transparent."""
+
+import numpy as np
+
+from ...arrays import Bytes, Floats, Ints
+from ...colours import CLASS_COLOURS, CLASS_RGB
+
+NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as classes 0 and 1, for which h is low and high
+UNIT_COLOURS = tuple(CLASS_COLOURS[i] for i in (2, 3, 4, 7, 5, 8, 10, 9))
+BEHIND_POINTS = 0.34  # the strongest opacity that leaves markers plain to see
+
+
+def signed(values: Floats, opacity: float = 1.0) -> Bytes:
+    """RGBA for values from −1 to 1."""
+    return tinted((values > 0).view(np.uint8), np.abs(values), opacity)
+
+
+def tinted(classes: Ints, strengths: Floats, opacity: float = 1.0) -> Bytes:
+    """RGBA in each class's colour, for strengths from 0 to 1. What has overflowed is clear."""
+    table = np.zeros((len(CLASS_RGB), 256, 4), np.uint8)
+    table[..., :3] = CLASS_RGB[:, None]
+    table[..., 3] = np.linspace(0, 255 * opacity, 256)
+    levels = (strengths * 255).astype(np.uint8)
+    pixels = table.view(np.uint32).take(classes.astype(np.intp) * 256 + levels)
+    return pixels[..., None].view(np.uint8)

@@ -1,0 +1,35 @@
+"""What stays the same from frame to frame: where the points fall, and the grids' inputs."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ...arrays import Floats
+from ...colours import CLASS_RGB
+from ...scatter import Dots, Scatter
+from ..data.examples import Examples
+
+
+class View:
+    def __init__(self, examples: Examples, zoom: tuple[float, ...]) -> None:
+        self.extent = examples.extent.zoomed(zoom)
+        self._inputs = examples.inputs
+        self._grids: dict[int, Floats] = {}
+        self.training, self.test = (
+            self._dots(examples.points.xy[:, chosen], examples.points.labels[chosen])
+            for chosen in (~examples.held_out, examples.held_out)
+        )
+
+    @classmethod
+    def of(cls, examples: Examples, zoom: tuple[float, ...]) -> "View":
+        return examples.keep("view", zoom, lambda: cls(examples, zoom))
+
+    def grid(self, side: int, dtype: DTypeLike) -> Floats:
+        """The inputs at the centres of side × side cells, row by row from the top."""
+        if side not in self._grids or self._grids[side].dtype != dtype:
+            self._grids[side] = self._inputs.of(self.extent.grid(side)).astype(dtype).T
+        return self._grids[side]
+
+    def _dots(self, xy: Floats, labels: np.ndarray) -> Dots:
+        scatter = Scatter(xy, self.extent)
+        shown = labels[scatter.shown]
+        return scatter.coloured(CLASS_RGB[shown], shown)

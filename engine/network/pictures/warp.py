@@ -1,0 +1,86 @@
+"""The plane as the last hidden layer sees it: the points and a grid, carried through the network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bytes, Floats
+from ...colours import CLASS_RGB
+from ...extent import Extent
+from ...scatter import Dots, Scatter
+from ...wording import lowered, raised
+from ..data.examples import Examples
+from ..model.network import Network
+from ..model.propagation import Propagation, Propagations
+from .lines import zero_curves
+from .plane import decision
+
+GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 11, 48, 1500, 96
+
+
+@dataclass(frozen=True, eq=False)
+class Warp:
+    extent: Extent
+    names: tuple[str, str]
+    grid: Floats  # lines × 2 × samples
+    dots: Dots
+    shading: Bytes | None  # the output layer's decision, once the warp is complete
+    boundary: list[Floats]
+
+
+def grid_lines(extent: Extent) -> Floats:
+    """Straight lines across the plane, upright and level: lines × 2 × samples."""
+    at, along = np.meshgrid(
+        np.linspace(0, 1, GRID_LINES), np.linspace(0, 1, GRID_SAMPLES), indexing="ij"
+    )
+    unit = np.concatenate([np.stack([at, along], axis=1), np.stack([along, at], axis=1)])
+    return unit * np.array([[extent.width], [extent.height]]) + [[extent.left], [extent.bottom]]
+
+
+def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: float) -> Warp:
+    """`share` runs from 0, the input plane, to 1, the hidden layer."""
+    network = passes.network
+    lines = grid_lines(examples.extent)
+    inputs, labels = examples.keep("warped", None, lambda: examples.sample(MOST_POINTS))
+    x = np.vstack([examples.inputs.of(np.hstack(list(lines))), inputs]).T
+    a = passes[x.shape[1]].forward(theta, x.astype(passes.dtype)).layers[-2].a
+    a = np.nan_to_num(a.astype(float), posinf=0, neginf=0)
+
+    axes, names = _axes(network, theta)
+    hidden, bounds = axes @ a, network.activations[-1].bounds
+    room = np.array([bounds, bounds], float) if bounds and len(a) == 2 else hidden
+    extent = Extent.around(room, 0.08)
+    # The inputs are laid over the same frame, so that the warp needs no change of axes.
+    flat = x[1:3] - x[1:3].min(axis=1, keepdims=True)
+    flat /= flat.max(axis=1, keepdims=True) + 1e-300
+    flat = (0.07 + 0.86 * flat) * [[extent.width], [extent.height]] + [
+        [extent.left],
+        [extent.bottom],
+    ]
+    xy = share * hidden + (1 - share) * flat
+
+    on_grid = lines.shape[0] * GRID_SAMPLES
+    grid = xy[:, :on_grid].reshape(2, -1, GRID_SAMPLES).swapaxes(0, 1)
+    scatter = Scatter(xy[:, on_grid:], extent)
+    dots = scatter.coloured(CLASS_RGB[labels[scatter.shown]], labels[scatter.shown])
+    # Two axes tell the output all it needs only if they span its weights.
+    if share < 1 or (len(a) > 2 and network.sizes[-1] > 2):
+        return Warp(extent, names if share == 1 else ("", ""), grid, dots, None, [])
+    last = Network(network.sizes[-2:], (), network.loss)
+    places = np.vstack([np.ones(SIDE * SIDE), axes.T @ extent.grid(SIDE)])
+    output = Propagation(last, SIDE * SIDE).forward(theta[network.offsets[-2] :], places).output
+    shading, fields = decision(output.z.reshape(-1, SIDE, SIDE), output.a.reshape(-1, SIDE, SIDE))
+    boundary = [curve for field in fields for curve in zero_curves(field, extent)]
+    return Warp(extent, names, grid, dots, shading, boundary)
+
+
+def _axes(network: Network, theta: Floats) -> tuple[Floats, tuple[str, str]]:
+    """Two directions in the hidden layer: its own units, or those to which the output listens."""
+    units, layer = network.sizes[-2], f"⁽{raised(len(network.sizes) - 1)}⁾"
+    if units <= 2:
+        return np.eye(2, units), (f"a{lowered(1)}{layer}", f"a{lowered(2)}{layer}" * (units - 1))
+    weights = network.matrices(theta)[-1][:, 1:]
+    leads = weights if len(weights) == 1 else weights[1:] - weights[0]
+    directions, triangle = np.linalg.qr(np.vstack([leads, np.eye(units)])[:2].T)
+    signs = np.where(triangle.diagonal() < 0, -1, 1)  # so that the picture never flips over
+    return (directions * signs).T, ("along the output's weights", "across them")

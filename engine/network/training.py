@@ -1,0 +1,203 @@
+"""A run of training: its state, one epoch, and when it stops."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..demo import State
+from ..errors import LecternError
+from ..progress import checkpoint
+from ..wording import count
+from .data.examples import Examples
+from .model.lbfgs import lbfgs
+from .model.network import Network
+from .model.objective import Objective, Score
+from .model.optimisers import UPDATES, Memory
+from .settings import LARGEST, NetworkSettings
+
+RECENT = 20  # epochs for which a state remembers whether the cost rose
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Moment(State):
+    theta: Floats
+    layer: int = 0  # the l of a phase that has one
+    epoch: int = 0  # `iteration`, and the head start
+    cost: float = 0.0
+    accuracy: float = 0.0
+    test_cost: float | None = None  # without the penalty
+    test_accuracy: float | None = None
+
+    optimiser: str = ""  # whose memory this is
+    memory: Memory = ()
+    updates: int = 0
+
+    changed_at: int = 0  # the epoch of the last change by hand, from which the limit counts
+    best: float = 0.0  # the cost at the last fall by more than the tolerance
+    best_at: int = 0
+    rises: int = 0  # a bit for each recent epoch, the newest lowest
+
+
+class Training:
+    def __init__(self, settings: NetworkSettings, examples: Examples) -> None:
+        self.settings, self.examples = settings, examples
+        classes = len(examples.points.classes)
+        outputs = 1 if classes == 2 and settings.loss != "softmax" else classes
+        sizes = (len(examples.inputs.names), *settings.hidden, outputs)
+        self.network = Network.of(sizes, settings.activation, settings.loss)
+        self.m = len(examples.training[1])
+        whole = settings.optimiser == "lbfgs" or not 0 < settings.batch < self.m
+        self.batch = self.m if whole else settings.batch
+        # How many epochs the cost may stall before the run counts as converged.
+        updates = math.ceil(self.m / max(self.batch, 1)) or 1
+        self.patience = 20 if settings.optimiser == "lbfgs" else min(max(5000 // updates, 4), 100)
+
+    @cached_property
+    def objective(self) -> Objective:
+        return Objective(self.network, *self.examples.training, self.settings.l2, self.settings.l1)
+
+    @cached_property
+    def _test(self) -> Objective | None:
+        inputs, labels = self.examples.test
+        return Objective(self.network, inputs, labels) if len(labels) else None
+
+    def exact(self, most: int, network: Network | None = None) -> Objective:
+        """The objective in double precision, on at most so many of the training points."""
+        inputs, labels = self.examples.sample(most)
+        l2, l1 = self.settings.l2, self.settings.l1
+        return Objective(network or self.network, inputs, labels, l2, l1, exact=True)
+
+    def start(self) -> Moment:
+        settings = self.settings
+        state = self.moved(Moment(theta=self._first_weights()))
+        head_start = min(settings.head_start, settings.epochs)
+        while state.epoch < head_start and not state.stop:
+            checkpoint("Training", state.epoch / head_start)
+            state = self.epoch(state)
+        return replace(self.moved(state), iteration=0, phase="start")
+
+    @np.errstate(all="ignore")
+    def moved(self, state: Moment) -> Moment:
+        """The state scored afresh, after a change of its weights, the data or a setting."""
+        score = self._score(state.theta)
+        tested = self._tested(state.theta)
+        if not _finite(state.theta, score, tested):
+            raise LecternError(
+                "The cost overflows with these numbers. "
+                "Standardise the inputs, or use smaller weights or a smaller λ."
+            )
+        # L-BFGS remembers the curvature of a cost that has now changed.
+        remembers = state.optimiser == self.settings.optimiser != "lbfgs"
+        return replace(
+            state,
+            phase="epoch" if state.phase == "overflow" else state.phase,
+            stop="" if self.m else "There are no training points. Paint some on the plane.",
+            cost=float(score.cost),
+            accuracy=score.accuracy,
+            test_cost=tested and float(tested.cost),
+            test_accuracy=tested and tested.accuracy,
+            optimiser=self.settings.optimiser,
+            memory=state.memory if remembers else (),
+            updates=state.updates if remembers else 0,
+            changed_at=state.epoch,
+            best=float(score.cost),
+            best_at=state.epoch,
+            rises=0,
+        )
+
+    @np.errstate(all="ignore")
+    def epoch(self, state: Moment) -> Moment:
+        if state.phase == "overflow" or not self.m:
+            raise LecternError(state.stop)
+        theta, memory, updates = self.updated(state)
+        score, tested = self._score(theta), self._tested(theta)
+        epoch, cost = state.epoch + 1, float(score.cost)
+        if not _finite(theta, score, tested):
+            stop = (
+                f"Epoch {epoch:,} would overflow, so the run stops at its last finite state. "
+                "Lower the learning rate."
+            )
+            return replace(state, phase="overflow", stop=stop)
+        fell = cost < state.best - self.settings.tolerance
+        best, best_at = (cost, epoch) if fell else (state.best, state.best_at)
+        return Moment(
+            iteration=state.iteration + 1,
+            phase="epoch",
+            stop=self._stop(state, theta, cost, best_at),
+            theta=theta,
+            epoch=epoch,
+            cost=cost,
+            accuracy=score.accuracy,
+            test_cost=tested and float(tested.cost),
+            test_accuracy=tested and tested.accuracy,
+            optimiser=state.optimiser,
+            memory=memory,
+            updates=updates,
+            changed_at=state.changed_at,
+            best=best,
+            best_at=best_at,
+            rises=(state.rises << 1 | (cost > state.cost * (1 + 1e-6))) % (1 << RECENT),
+        )
+
+    def order(self, state: Moment) -> Ints:
+        """The training points, in the order in which the next epoch takes them."""
+        if self.batch == self.m:
+            return np.arange(self.m)
+        return np.random.default_rng([self.settings.seed, state.epoch]).permutation(self.m)
+
+    def updated(self, state: Moment, batches: int | None = None) -> tuple[Floats, Memory, int]:
+        """θ, the memory and the count of updates after the next epoch, or its first batches."""
+        objective, rate = self.objective, self.settings.rate
+        theta, memory, t = state.theta, state.memory, state.updates
+        if state.optimiser == "lbfgs":
+            return *lbfgs(objective, theta, memory), t + 1
+        update = UPDATES[state.optimiser]
+        if self.batch == self.m:
+            return *update(theta, objective.evaluate(theta)[1], memory, rate, t + 1), t + 1
+        order = self.order(state)[: batches and batches * self.batch]
+        for x, y in objective.batches(order, self.batch):
+            t += 1
+            gradient = objective.gradient(theta, objective.sums(theta, x, y), x.shape[1])
+            theta, memory = update(theta, gradient, memory, rate, t)
+        return theta, memory, t
+
+    def _score(self, theta: Floats) -> Score:
+        whole = self.batch == self.m
+        return self.objective.evaluate(theta)[0] if whole else self.objective.score(theta)
+
+    def _tested(self, theta: Floats) -> Score | None:
+        return self._test and self._test.score(theta)
+
+    def _stop(self, before: Moment, theta: Floats, cost: float, best_at: int) -> str:
+        settings, epoch = self.settings, before.epoch + 1
+        if theta is before.theta:
+            return "Converged: no step along the gradient lowers J."
+        if settings.tolerance and epoch - best_at >= self.patience:
+            # A cost that bounces above its best has stalled, but has not converged.
+            verdict = "Converged" if cost < 1.1 * before.best + 0.001 else "Stalled"
+            return (
+                f"{verdict}: J has fallen by less than {settings.tolerance:g} "
+                f"in {self.patience} epochs."
+            )
+        if epoch - before.changed_at >= settings.epochs:
+            return f"Stopped at the limit of {count(settings.epochs, 'epoch')}."
+        return ""
+
+    def _first_weights(self) -> Floats:
+        given, network = self.settings.weights, self.network
+        if given and len(given) != network.parameters:
+            raise LecternError(
+                f"A {network.name} network has {network.parameters} weights, but the starting "
+                f"weights are {len(given)}. Clear them, or use the network that they came from."
+            )
+        if given or self.settings.init == "zeros":
+            return np.array(given) if given else np.zeros(network.parameters)
+        return network.random_start(self.settings.seed)
+
+
+def _finite(theta: Floats, score: Score, tested: Score | None) -> bool:
+    costs = score.cost + (tested.cost if tested else 0.0)
+    return bool(costs < LARGEST and theta.dot(theta) < LARGEST**2)

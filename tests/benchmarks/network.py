@@ -1,0 +1,91 @@
+"""An epoch, beside scikit-learn's MLPClassifier from the same weights and in the same order."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from engine.network.data.examples import Examples
+from engine.network.settings import NetworkSettings
+from engine.network.training import Training
+from tests.benchmarks.measure import race, speed_up
+
+# Hidden layers, points, batch (0 is all), activation, optimiser, and the speed-up wanted.
+CASES = [
+    ((3,), 400, 0, "relu", "descent", 10),
+    ((4, 2), 250, 10, "tanh", "descent", 10),
+    ((4, 2), 250, 10, "relu", "adam", 10),
+    ((8, 8, 8), 250, 10, "relu", "descent", 10),
+    ((8, 8, 8), 250, 0, "tanh", "adam", 10),
+    ((8, 8, 8), 2000, 200, "relu", "adam", 10),
+    ((8,) * 6, 250, 10, "tanh", "descent", 2),
+    ((32, 32), 2000, 0, "relu", "descent", 2),
+    ((32,) * 6, 2000, 200, "relu", "adam", 2),
+    ((32,) * 6, 20_000, 2000, "relu", "descent", 2),
+    ((32,) * 6, 20_000, 0, "tanh", "descent", 2),
+]
+
+
+def peer_of(training, theta, epochs, shuffle):
+    """A classifier that will train for so many epochs from these weights."""
+    settings = training.settings
+    peer = MLPClassifier(
+        settings.hidden,
+        activation=settings.activation,
+        solver="adam" if settings.optimiser == "adam" else "sgd",
+        alpha=0,
+        batch_size=training.batch,
+        learning_rate_init=settings.rate,
+        momentum=0,
+        max_iter=epochs,
+        n_iter_no_change=epochs,
+        shuffle=shuffle,
+    )
+    matrices = iter(training.network.matrices(theta))
+    peer._init_coef = lambda *_: ((m := next(matrices))[:, 1:].T.copy(), m[:, 0].copy())
+    return peer
+
+
+def fitted(peer, inputs, labels):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return peer.fit(inputs[:, 1:], labels)
+
+
+def row(hidden, points, batch, activation, optimiser, wanted):
+    settings = NetworkSettings(
+        points=points, test=0, hidden=hidden, batch=batch, activation=activation,
+        optimiser=optimiser, rate=0.003, tolerance=0,
+    )  # fmt: skip
+    training = Training(settings, Examples.load(settings))
+    start, (inputs, labels) = training.start(), training.examples.training
+
+    order = training.order(start)
+    peer = fitted(peer_of(training, start.theta, 1, False), inputs[order], labels[order])
+    ours = training.network.matrices(training.epoch(start).theta)
+    for matrix, weights in zip(ours, peer.coefs_, strict=True):
+        np.testing.assert_allclose(matrix[:, 1:].T, weights, atol=1e-3 if wanted == 2 else 1e-5)
+
+    epochs = int(
+        np.clip(2e7 / (points * (training.network.parameters + 20_000 / training.batch)), 3, 300)
+    )
+
+    def train():
+        state = start
+        for _ in range(epochs):
+            state = training.epoch(state)
+
+    def train_peer():
+        fitted(peer_of(training, start.theta, epochs, training.batch < points), inputs, labels)
+
+    ours, theirs = race(train, train_peer, rounds=5)
+    what = (
+        f"Epoch: {training.network.name} {activation}, {optimiser}, {points:,} points, "
+        f"batch {training.batch:,}"
+    )
+    return speed_up(what, ours / epochs, "MLPClassifier", theirs / epochs, wanted)
+
+
+def rows():
+    for case in CASES:
+        yield row(*case)
