@@ -58,7 +58,7 @@ class Line:
         gaps = abs(self.outwards - self.quadratic(self.sizes))
         return np.where(gaps > np.maximum(ROUNDING * self.outwards, 1e-26), gaps, np.nan)
 
-    @property
+    @cached_property
     def exact(self) -> bool:
         """The gap is nil over a stretch so long that smallness cannot be the reason."""
         far = np.array([-1.0, 1.0]) * max(self._bend, 1e-100) ** -0.5

@@ -49,8 +49,9 @@ def kl_contour(family: Family, theta: Floats, c: float, longest: float) -> list[
 
 
 def contours(x: Floats, y: Floats, z: Floats, levels: list[float]) -> list[Floats]:
+    """Polylines, each n × 2."""
     generator = contour_generator(x, y, z, line_type=LineType.Separate)
-    return [np.asarray(line).T for level in levels for line in generator.lines(level)]
+    return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
 
 def view_of(family: Family, *thetas: Floats) -> list[tuple[float, float]]:
@@ -79,7 +80,7 @@ def plane_of(family: Family, *thetas: Floats) -> Plane:
 
 
 def grabbed(family: Family, pointer: Floats, *thetas: Floats) -> tuple[float, ...] | None:
-    """The θ under the pointer, in view and rounded for a hand calculation. None if there is none."""
+    """The θ under the pointer, if there is one: in view, and rounded for a hand calculation."""
     low, high = np.transpose(view_of(family, *thetas))
     grain = 0.01 if (high - low).max() < 2 else 0.05
     theta = (

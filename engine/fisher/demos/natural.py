@@ -54,8 +54,7 @@ class NaturalPicture:
     best: Floats | None
     level: Floats | None  # the line of equal gain that touches the ellipse at the best point
     densities: Densities
-    spent: Floats  # the iteration, and the log₁₀ of the KL that each method spent in it
-    last_spent: tuple[float, ...]
+    spent: Floats  # the iteration, and the KL that each method spent in it
     budget: float | None
 
 
@@ -220,8 +219,7 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
             best,
             level,
             course.frame.showing(*members),
-            np.vstack([moved[:, 0], np.log10(np.maximum(moved[:, 1:3].T, 1e-30))]),
-            tuple(moved[-1, 1:3]) if len(moved) else (),
+            moved[:, :3].T,
             self.settings.c if self.settings.rule == "budget" else None,
         )
 

@@ -86,7 +86,7 @@ class ScorePicture:
     spread: float | None
     reach: float  # the histogram's axis runs this far each way
     fisher: float
-    covariance: Floats | None  # against log₁₀ n
+    covariance: Floats | None  # against n
     curvature: Floats | None
 
 
@@ -174,14 +174,14 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
             return np.stack([across, np.clip(heights, -9, 9)]) if shown else None
 
         def trail(running: Floats, shown: bool) -> Floats | None:
-            return np.stack([np.log10(draws.sizes), running[i, i]])[:, known] if shown else None
+            return np.stack([draws.sizes, running[i, i]])[:, known] if shown else None
 
         return ScorePicture(
             symbol=family.symbols[i],
             theta=float(theta[i]),
             n=n,
             extent=Extent(across[0], across[-1], -1.2, 0.9),
-            fan=tuple(curve(each) for each in fan.T),
+            fan=tuple(curve(each).T for each in fan.T),
             tangent=curve(scores[-1] * d, n <= 3),
             newest=(float(x[-1]), float(scores[-1])),
             parabola=curve(mean[i] * d - curvature[i, i] * d**2 / 2, bent),

@@ -22,6 +22,7 @@ from ..geometry import ANGLES, CIRCLE, Plane
 from ..script import Script
 
 LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
+EXTREMES = colours.PINK, colours.Q  # for the least KL and the most
 SHRUNK = {"quarter": 4, "sixteenth": 16, "field": 16}
 
 
@@ -136,7 +137,7 @@ class ShapeDemo(Script[ShapeSettings, Family]):
         ring, known = theta[:, None] + d, np.flatnonzero(np.isfinite(kls))
         ends = known[[kls[known].argmin(), kls[known].argmax()]] if len(known) else known
         trip = np.stack([np.degrees(ANGLES), np.minimum(kls / c, 100)])
-        members = zip(("least KL", "most KL"), (colours.SKY, colours.Q), ring.T[ends], strict=False)
+        members = zip(("least KL", "most KL"), EXTREMES, ring.T[ends], strict=False)
         elliptical, traced = self.reached(state, "ellipse"), self.reached(state, "contour")
         anchors = [theta, *(each for each in ring.T[ends] if family.contains(each))]
         return ShapePicture(
@@ -179,7 +180,7 @@ def _unit_field(family: Family, extent: Extent) -> list[tuple[Floats, Floats]]:
     centres = extent.grid(7)
     longest = 2 * (extent.width + extent.height)
     return [
-        (theta[:, None], geometry.ellipse(fisher, 1.0, longest, CIRCLE[:, ::3]))
+        (theta, geometry.ellipse(fisher, 1.0, longest, CIRCLE[:, ::3]).T)
         for theta in centres.T[family.contains(centres, margin=1e-3)]
         if not is_singular(fisher := family.fisher(theta))
     ]

@@ -18,7 +18,7 @@ OVERHANG = 1.08  # the axis runs a little past the full shift
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """Against the size of d. On log axes, everything is the log₁₀ of its value."""
+    """Against the size of d."""
 
     extent: Extent
     log: bool
@@ -32,16 +32,20 @@ class Curves:
 
 @dataclass(frozen=True, eq=False)
 class ShiftPicture:
-    line: Line
+    theta: Floats
+    ends: Floats  # of the line along which d runs
+    exact: bool
+    slope: float | None
     curves: Curves
     unit: str
     size: float
     kl: float  # NaN when θ + d is out of range
     quadratic: float
-    marks: tuple[float, float, float, float]  # size, KL, quadratic and gap, on the curves' axes
+    gap: float
     d: Floats
     densities: Densities
     plane: Plane
+    fisher: Floats
     information: Floats | None  # with one parameter, the plane is I(θ) against θ
 
 
@@ -65,21 +69,24 @@ class Scene:
         size = float(d @ line.direction)
         kl = float(line.family.kl(line.theta, d)) / self.nats
         approximate = float(quadratic(line.fisher, d)) / self.nats
-        marks = np.array([size, kl, approximate, abs(kl - approximate) * (not line.exact)])
         members = [("θ", colours.P, line.theta)]
         if not math.isnan(kl):
             members.append(("θ + d", colours.Q, line.theta + d))
         return ShiftPicture(
-            line,
+            line.theta,
+            line.theta[:, None] + np.outer(line.direction, [-line.span, line.span]),
+            line.exact,
+            line.slope if self.curves.log else None,
             self.curves,
             self.unit,
             size,
             kl,
             approximate,
-            tuple((_logs(marks) if self.curves.log else marks).tolist()),
+            0.0 if line.exact else abs(kl - approximate),
             d,
             self.frame.showing(*members),
             self.plane,
+            line.fisher,
             self.information,
         )
 
@@ -106,21 +113,18 @@ class Scene:
         return Curves(extent, False, kl, approximate, backwards, gap, line.trusted, line.room)
 
     def _log_curves(self, reverse: bool) -> Curves:
-        line, s = self.line, np.log10(self.line.sizes)
+        line, s = self.line, self.line.sizes
 
         def curve(values: Floats) -> Floats:
-            logs = _logs(values / self.nats)
-            return np.stack([s, logs])[:, np.isfinite(logs)]
+            return np.stack([s, values / self.nats])[:, np.isfinite(values) & (values > 0)]
 
         kl, gap = curve(line.outwards), curve(line.gaps)
-        approximate = curve(line.quadratic(line.sizes) * (not line.flat))
-        backwards = curve(line.reverse_kl(line.sizes)) if reverse else None
-        heights = np.concatenate([kl[1], gap[1], approximate[1]])
-        low, high = (heights.min(), heights.max()) if len(heights) else (-12, 0)
-        extent = Extent(s[0], s[-1] + 0.1, math.floor(low), math.ceil(high + 0.5))
-        trusted = s[0], math.log10(max(line.trusted[1], line.sizes[0]))
-        room = -math.inf, math.log10(line.room[1])
-        return Curves(extent, True, kl, approximate, backwards, gap, trusted, room)
+        approximate = curve(line.quadratic(s) * (not line.flat))
+        backwards = curve(line.reverse_kl(s)) if reverse else None
+        powers = np.log10(np.concatenate([kl[1], gap[1], approximate[1]]))
+        low, high = (powers.min(), powers.max()) if len(powers) else (-12, 0)
+        extent = Extent(s[0], s[-1] * 1.3, 10.0 ** math.floor(low), 10.0 ** math.ceil(high + 0.5))
+        return Curves(extent, True, kl, approximate, backwards, gap, line.trusted, line.room)
 
     def _information(self) -> tuple[Plane, Floats]:
         family, theta = self.line.family, self.line.theta
@@ -131,10 +135,6 @@ class Scene:
         top = 1.2 * max(np.percentile(heights, 88), self.line.fisher[0, 0])
         plane = Plane(Extent(low, high, 0.0, float(top)), (*family.symbols, "I(θ)"), ())
         return plane, np.stack([grid, np.minimum(heights, 3 * top)])
-
-
-def _logs(values: Floats) -> Floats:
-    return np.log10(np.where(values > 0, values, np.nan))
 
 
 def _finite(values: Floats) -> Floats:

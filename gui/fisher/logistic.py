@@ -1,0 +1,57 @@
+"""Logistic regression's two boundaries, and their costs."""
+
+from PySide6.QtCore import QRectF
+
+from engine.colours import CLASS_COLOURS
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.demos.newton_picture import NewtonPicture
+from engine.fisher.totals import ceiling
+from engine.frame import Shot
+from engine.wording import percent
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.fisher.marks import METHODS, progress_lines
+from gui.panel import Key, Panel
+
+NewtonShot = Shot[object, NewtonPicture]
+
+
+class BoundaryPanel(Panel[object, NewtonPicture]):
+    share = 1.15
+
+    def title(self, shot: NewtonShot) -> str:
+        return (
+            "Where I(θ) comes from: h(1 − h)" if shot.picture.informative else "Decision boundary"
+        )
+
+    def note(self, shot: NewtonShot) -> list[Key]:
+        return [Key(name, CLASS_COLOURS[i], i) for i, name in enumerate(shot.picture.classes)]
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: NewtonShot) -> None:
+        picture = shot.picture
+        axes = Axes(canvas, area, picture.extent, *picture.names)
+        axes.image(picture.image, fade="map")
+        axes.dots(picture.dots)
+        for ends, (name, colour, _) in zip(picture.boundaries, METHODS, strict=True):
+            if ends is not None:
+                x, y = canvas.glide(name, ends)
+                axes.line(
+                    x, y, colour, 6 if colour == colours.FISHER else 4, dashed=name == "plain"
+                )
+                axes.label(x[1], y[1], name, colour, shift=(24, 16), size=22)
+
+
+class CostsPanel(Panel[object, NewtonPicture]):
+    def title(self, shot: NewtonShot) -> str:
+        return "Cost J = −ℓ"
+
+    def note(self, shot: NewtonShot) -> str:
+        return f"natural: {percent(shot.picture.accuracy)} right"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: NewtonShot) -> None:
+        costs = shot.picture.costs
+        extent = Extent(
+            0, ceiling(costs[0, -1] + 2, least=10), 0, ceiling(costs[1:].max(), least=0.8)
+        )
+        progress_lines(Axes(canvas, area, extent, "move", whole_x=True, grid=True), costs)

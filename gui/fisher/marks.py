@@ -1,0 +1,96 @@
+"""What several of this tab's panels draw: planes of parameters, handles, paths and bars."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.geometry import Plane
+from engine.fisher.landscape import Landscape
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+
+CIRCLE, SQUARE, STAR = 0, 1, 7
+METHODS = (("natural", colours.FISHER, CIRCLE), ("plain", colours.PLAIN, SQUARE))
+
+
+def plane_axes(
+    canvas: Canvas, area: QRectF, plane: Plane, land: Landscape | None = None, equal: bool = True
+) -> Axes:
+    """Equal scales unless that would leave a sliver, over the likelihood's map if there is one."""
+    extent = plane.extent
+    equal = equal and 0.3 < extent.width / extent.height < 3.3
+    axes = Axes(canvas, area, extent, *plane.symbols, equal=equal)
+    if land is not None:
+
+        def draw(layer: Canvas) -> None:
+            under = Axes(layer, axes.rect, extent, bare=True)
+            under.image(land.image)
+            under.lines(land.contours, layer.theme.rule, 1.6)
+
+        canvas.layer("land", axes.rect, land, draw)
+        axes.marker(land.summit[0], land.summit[1], canvas.theme.ink, size=22, shape=STAR)
+    for x, y in plane.outside:
+        axes.polygon(x, y, canvas.theme.faint, 1)
+    return axes
+
+
+def handle(axes: Axes, x: float, y: float, colour: str, shape: int = CIRCLE) -> None:
+    """A point that can be dragged."""
+    axes.marker(x, y, axes.canvas.theme.card, colour, 28, shape)
+    axes.marker(x, y, colour, size=17, shape=shape)
+
+
+def grown(canvas: Canvas, key: str, path: Floats) -> Floats:
+    """A path whose newest point glides to its place."""
+    return np.column_stack([path[:, :-1], canvas.glide(key, path[:, -1])])
+
+
+def bar_axes(
+    canvas: Canvas, area: QRectF, names: Sequence[str], low: float, high: float, unit: str = ""
+) -> Axes:
+    extent = Extent(-0.5, len(names) - 0.5, low, high)
+    return Axes(canvas, area, extent, y_label=unit, x_ticks=tuple(enumerate(names)), grid=True)
+
+
+def bar_centre(outcome: int, series: int, of: int) -> float:
+    return outcome + (series - (of - 1) / 2) * 0.42
+
+
+def grouped_bars(
+    axes: Axes, series: Sequence[tuple[str, Floats]], decimals: int = 2, size: int = 20
+) -> None:
+    """One or two coloured bars for each outcome, under their values. ∞ is an arrow off the top."""
+    canvas, (_, _, bottom, top) = axes.canvas, axes.extent
+    highest, room = top - axes.extent.height * 1.4 * size / axes.rect.height(), axes.rect.width()
+    for which, (colour, values) in enumerate(series):
+        heights = canvas.glide(f"bars {which}", np.clip(values, bottom, highest))
+        for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
+            x = bar_centre(outcome, which, len(series))
+            if math.isinf(value):
+                axes.arrow((x, 0), (x, highest), colour, 9)
+            else:
+                axes.box(Extent(x - 0.19, x + 0.19, 0, height), colour)
+            at = axes.point(x, max(height, 0))
+            words, width = number(value, decimals), room / len(values) / len(series)
+            canvas.text(at.x(), at.y() - 0.8 * size, words, "", size, "centre", room=width)
+    axes.horizontal(0, canvas.theme.muted, dashed=False)
+
+
+def progress_lines(axes: Axes, rows: Floats) -> None:
+    """Each method's number against the move, held within the plot and named at its end."""
+    moves, *series = rows
+    if not len(moves):
+        return
+    for values, (name, colour, shape) in zip(series, METHODS, strict=True):
+        x, y = grown(axes.canvas, name, np.stack([moves, np.clip(values, *axes.extent[2:])]))
+        axes.line(x, y, colour)
+        for step in range(len(x) if len(x) <= 20 else 0):
+            axes.marker(x[step], y[step], colour, size=12, shape=shape)
+        axes.marker(x[-1], y[-1], colour, size=16, shape=shape)
+        axes.label(x[-1], y[-1], f"{name} {number(values[-1], 4)}", colour, shift=(16, -16))

@@ -1,0 +1,96 @@
+"""Each sample's log-likelihood, the scores that are its slopes, and two estimates of I(θ)."""
+
+from PySide6.QtCore import QRectF
+
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.demos.score import CURVATURE, MOST_CURVES, SIZES, ScorePicture
+from engine.frame import Shot
+from engine.wording import count, number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.fisher.shared import histogram
+from gui.panel import Key, Panel
+
+ScoreShot = Shot[object, ScorePicture]
+
+
+class FanPanel(Panel[object, ScorePicture]):
+    def title(self, shot: ScoreShot) -> str:
+        return "Each sample's log-likelihood"
+
+    def note(self, shot: ScoreShot) -> str:
+        n = shot.picture.n
+        return count(n, "sample") if n <= MOST_CURVES else f"{MOST_CURVES} of {n:,} samples"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
+        picture, theme = shot.picture, canvas.theme
+        axes = Axes(canvas, area, picture.extent, picture.symbol, "change from θ, in nats")
+        axes.vertical(picture.theta, theme.rule)
+        few, faded = picture.tangent is not None, picture.parabola is not None
+
+        def draw(layer: Canvas) -> None:
+            under = Axes(layer, axes.rect, picture.extent, bare=True)
+            under.lines(picture.fan, colours.P, 3 if few else 2.2, alpha=0.25 if faded else 0.55)
+
+        drawn = len(picture.fan), picture.extent, picture.newest[0], faded
+        canvas.layer("fan", axes.rect, drawn, draw, fade=True)
+        if picture.tangent is not None:
+            axes.lines(picture.fan[-1:], colours.P, 6)
+            x, y = canvas.glide("tangent", picture.tangent)
+            axes.line(x, y, theme.ink, 3.5, dashed=True)
+            words = f"slope = score = {number(picture.newest[1])}"
+            axes.label(x[-4], y[-4], words, theme.ink, "right", shift=(0, -44), size=24)
+        if picture.parabola is not None and picture.limit is not None:
+            x, y = canvas.glide("parabola", picture.parabola)
+            axes.line(x, y, CURVATURE, 7)
+            axes.line(x, picture.limit[1], colours.FISHER, 5, dashed=True)
+            axes.label(x[0], y[0], "mean slope and bend", CURVATURE, shift=(0, 36), size=23)
+            axes.label(
+                x[-1], picture.limit[1, -1], "−½ I(θ) d²", colours.FISHER, shift=(0, 36), size=23
+            )
+        axes.marker(picture.theta, 0, theme.ink, theme.card, 18)
+
+
+class ScoresPanel(Panel[object, ScorePicture]):
+    def title(self, shot: ScoreShot) -> str:
+        return f"Scores for {shot.picture.symbol}"
+
+    def note(self, shot: ScoreShot) -> str:
+        picture = shot.picture
+        spread = "" if picture.spread is None else f", variance {number(picture.spread**2)}"
+        return f"mean {number(picture.mean)}{spread}"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
+        picture, ink = shot.picture, canvas.theme.ink
+        axes = Axes(canvas, area, Extent(-picture.reach, picture.reach, 0, 1.3), "s", y_ticks=())
+        histogram(axes, canvas.glide("scores", picture.histogram), colours.P, 0.6)
+        axes.vertical(0, canvas.theme.rule)
+        mean = float(canvas.glide("mean", picture.mean))
+        axes.line([mean, mean], [0, 1.12], ink, 4)
+        if picture.spread is not None:
+            spread = float(canvas.glide("spread", picture.spread))
+            for end in (-spread, spread):
+                axes.arrow((0, 1.12), (end, 1.12), colours.P)
+            axes.label(spread, 1.12, "spread", colours.P, shift=(14, 0))
+        axes.label(mean, 0.85, "mean", ink, shift=(12, 0))
+
+
+class EstimatesPanel(Panel[object, ScorePicture]):
+    def title(self, shot: ScoreShot) -> str:
+        return "Two roads to I(θ)"
+
+    def note(self, shot: ScoreShot) -> list[Key]:
+        return [Key("variance", colours.P), Key("curvature", CURVATURE)]
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
+        picture = shot.picture
+        extent = Extent(1, max(SIZES.values()), 0, 2 * picture.fisher)
+        axes = Axes(canvas, area, extent, "n", log_x=True)
+        axes.horizontal(picture.fisher, colours.FISHER, 3.5)
+        for trail, colour in ((picture.covariance, colours.P), (picture.curvature, CURVATURE)):
+            if trail is not None:
+                axes.line(trail[0], trail[1], colour)
+                axes.marker(trail[0, -1], trail[1, -1], colour)
+        words = f"I(θ) = {number(picture.fisher)}"
+        axes.label(extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))

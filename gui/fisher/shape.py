@@ -1,0 +1,91 @@
+"""The contour of KL round θ, the Fisher ellipse, and how far the two are from agreeing."""
+
+from PySide6.QtCore import QRectF
+
+from engine.demo import Edit
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.demos.shape import EXTREMES, ShapePicture
+from engine.frame import Shot
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.fisher.marks import handle, plane_axes
+from gui.fisher.shared import DragPanel
+from gui.panel import Key, Panel, Pointer, Response
+
+ShapeShot = Shot[object, ShapePicture]
+
+
+class ShapePanel(DragPanel[ShapePicture]):
+    hint = "Drag θ. Drag anywhere else to pull the contour there, which sets c."
+    share = 1.15
+    _holds_theta = False
+
+    def title(self, shot: ShapeShot) -> str:
+        return "Parameter space"
+
+    def note(self, shot: ShapeShot) -> list[Key]:
+        picture = shot.picture
+        keys = [Key(f"KL = {number(picture.c)}", colours.KL)] if picture.contour else []
+        if picture.ellipse is None:
+            return [Key("circle", colours.NEUTRAL, dashed=True), *keys]
+        return [*keys, Key("ellipse", colours.FISHER, dashed=True)]
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
+        picture, extent = shot.picture, shot.picture.plane.extent
+        self.axes = axes = plane_axes(canvas, area, picture.plane)
+        if picture.field:
+
+            def draw(layer: Canvas) -> None:
+                under = Axes(layer, axes.rect, extent, bare=True)
+                for outline in picture.field:
+                    under.polygon(outline[:, 0], outline[:, 1], colours.FISHER, 0.14)
+                under.lines(picture.field, colours.FISHER, 2.5)
+
+            canvas.layer("field", axes.rect, (picture.plane.symbols, extent, picture.c), draw)
+        axes.lines(picture.contour, colours.KL, 5)
+        x, y = canvas.glide("ring", picture.circle if picture.ellipse is None else picture.ellipse)
+        colour = colours.NEUTRAL if picture.ellipse is None else colours.FISHER
+        axes.polygon(x, y, colour, 0.1)
+        axes.line(x, y, colour, 4, dashed=True)
+        small = axes.point(x.max(), 0).x() - axes.point(x.min(), 0).x() < 90
+        if not small:
+            for (x, y), colour in zip(
+                canvas.glide("ends", picture.extremes).T, EXTREMES, strict=False
+            ):
+                axes.marker(x, y, colour, canvas.theme.card, 20)
+            handle(axes, picture.theta[0], picture.theta[1], colours.P)
+        axes.marker(picture.theta[0], picture.theta[1], colours.P, size=12)
+
+    def press(self, pointer: Pointer, shot: ShapeShot) -> Response:
+        x, y = shot.picture.theta
+        self._holds_theta = self.axes.nearest(pointer.at, x, y, 18) is not None
+        return None
+
+    def click(self, pointer: Pointer, shot: ShapeShot) -> Response:
+        return Edit("move θ", self.axes.data(pointer.at)) if self.grabs(pointer.at, shot) else None
+
+    def moved(self, pointer: Pointer, shot: ShapeShot) -> Response:
+        return Edit("move θ" if self._holds_theta else "set c", self.axes.data(pointer.at))
+
+
+class RoundTripPanel(Panel[object, ShapePicture]):
+    def title(self, shot: ShapeShot) -> str:
+        return f"Exact KL round the {'circle' if shot.picture.ellipse is None else 'ellipse'}"
+
+    def note(self, shot: ShapeShot) -> str:
+        return "as a multiple of c"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
+        picture = shot.picture
+        turns = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
+        multiples = tuple((n, {0: "0", 1: "c"}.get(n, f"{n}c")) for n in range(5))
+        axes = Axes(canvas, area, Extent(0, 360, 0, 4), x_ticks=turns, y_ticks=multiples)
+        axes.horizontal(1, colours.FISHER, 3.5)
+        x, y = canvas.glide("trip", picture.round_trip)
+        axes.line(x, y, colours.KL, 4.5)
+        for (x, y), colour in zip(
+            canvas.glide("ends", picture.extremes_on_trip).T, EXTREMES, strict=False
+        ):
+            axes.marker(x, min(y, 4), colour, canvas.theme.card, 20)

@@ -1,0 +1,118 @@
+"""Panels that several lessons use, and the base of those that can be dragged."""
+
+import math
+from typing import Protocol
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.densities import Densities
+from engine.fisher.totals import Totals
+from engine.frame import Shot
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+from gui.panel import Key, P, Panel, Pointer, Response
+
+
+class DragPanel(Panel[object, P]):
+    """A plot in which a press is the start of a drag."""
+
+    axes: Axes
+
+    def press(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
+        return self.drag(pointer, shot) if self.grabs(pointer.at, shot) else None
+
+    def drag(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
+        return self.moved(pointer, shot) if self.grabs(pointer.pressed_at, shot) else None
+
+    def moved(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
+        raise NotImplementedError
+
+    def grabs(self, at: QPointF, shot: Shot[object, P]) -> bool:
+        return self.axes.rect.adjusted(-14, -14, 14, 14).contains(at)
+
+
+class HasDensities(Protocol):
+    @property
+    def densities(self) -> Densities: ...
+
+
+class HasTotals(Protocol):
+    @property
+    def totals(self) -> Totals: ...
+
+
+class DensitiesPanel(Panel[object, HasDensities]):
+    def title(self, shot: Shot[object, HasDensities]) -> str:
+        return "Probabilities" if shot.picture.densities.bars else "Densities"
+
+    def note(self, shot: Shot[object, HasDensities]) -> list[Key]:
+        densities = shot.picture.densities
+        keys = [
+            Key(each.label, each.colour, 1 if densities.bars else None) for each in densities.curves
+        ]
+        return keys if densities.data is None else [Key("data", colours.P, 1), *keys]
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[object, HasDensities]) -> None:
+        densities = shot.picture.densities
+        axes = Axes(canvas, area, densities.extent, "x", whole_x=densities.bars)
+        series = [(each.colour, canvas.glide(each.label, each.xy)) for each in densities.curves]
+        if densities.bars:
+            series = series if densities.data is None else [(colours.P, densities.data), *series]
+            width = 0.8 / max(len(series), 2)
+            for which, (colour, xy) in enumerate(series):
+                for x, height in xy.T.tolist():
+                    left = x + (which - len(series) / 2) * width
+                    axes.box(Extent(left, left + width * 0.92, 0, height), colour)
+            return
+        if densities.data is not None:
+            histogram(axes, densities.data, colours.P, 0.3)
+        for colour, (x, y) in series:
+            if densities.data is None and len(series) < 3:
+                axes.band(x[::2], 0, y[::2], colour, 0.14)
+            axes.line(x, y, colour, 4)
+
+
+def histogram(axes: Axes, bins: Floats, colour: str, alpha: float) -> None:
+    centres, heights = bins
+    half = 0.46 * (centres[1] - centres[0] if len(centres) > 1 else 1)
+    x = (centres[:, None] + [-half, -half, half, half]).ravel()
+    axes.polygon(x, (heights[:, None] * [0, 1, 1, 0]).ravel(), colour, alpha)
+
+
+class TotalsPanel(Panel[object, HasTotals]):
+    def title(self, shot: Shot[object, HasTotals]) -> str:
+        return "Totals"
+
+    def note(self, shot: Shot[object, HasTotals]) -> str:
+        return f"in {shot.picture.totals.unit}"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[object, HasTotals]) -> None:
+        totals, area = shot.picture.totals, area.adjusted(8, 0, -12, -6)
+        pitch = min(area.height() / len(totals.rows), 130)
+        thickness, scale = min(pitch - 42, 54), area.width() / totals.longest
+        for row, parts in enumerate(totals.rows):
+            top = area.center().y() + (row - len(totals.rows) / 2) * pitch + 36
+            track = QRectF(area.left(), top, area.width(), thickness)
+            canvas.box(track, canvas.theme.back, radius=4)
+            left = label_left = area.left()
+            for index, part in enumerate(parts):
+                length = min(part.amount * scale, area.right() - left)
+                length = float(canvas.glide(f"{row} {index}", length))
+                if math.isinf(part.amount):
+                    y = track.center().y()
+                    canvas.arrow(QPointF(left, y), QPointF(left + length, y), part.colour, 10)
+                else:
+                    canvas.box(QRectF(left, top, length, thickness), part.colour)
+                words = f"{part.label} = {number(part.amount)}"
+                x = max(min(left, area.right() - text_width(words, 21, True)), label_left)
+                label_left = (
+                    canvas.text(x, top - 17, words, part.colour, 21, bold=True).right() + 22
+                )
+                left += length
+            if len(parts) < 2:
+                canvas.glide(f"{row} {len(parts)}", 0.0)  # the next part grows from nothing

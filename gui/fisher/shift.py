@@ -1,0 +1,183 @@
+"""KL against the shift, and the handles on θ and d."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats
+from engine.demo import Edit
+from engine.extent import Extent
+from engine.fisher import colours
+from engine.fisher.demos.shift_picture import ShiftPicture
+from engine.frame import Shot
+from engine.wording import number
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.fisher.marks import SQUARE, handle, plane_axes
+from gui.fisher.shared import DragPanel
+from gui.panel import Key, Pointer, Response
+
+ShiftShot = Shot[object, ShiftPicture]
+
+
+class ShiftPanel(DragPanel[ShiftPicture]):
+    hint = "Drag to set the size of d."
+    share = 1.25
+
+    def title(self, shot: ShiftShot) -> str:
+        return "KL against the shift"
+
+    def note(self, shot: ShiftShot) -> list[Key]:
+        keys = [Key("exact KL", colours.KL), Key("½ dᵀI(θ)d", colours.FISHER, dashed=True)]
+        return keys + [Key("reverse", colours.REVERSE)] * (shot.picture.curves.reverse is not None)
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
+        picture, curves, log = shot.picture, shot.picture.curves, shot.picture.curves.log
+        self.axes = axes = Axes(
+            canvas, area, curves.extent, "size of d", picture.unit, log_x=log, log_y=log
+        )
+        canvas.layer(
+            "curves",
+            axes.rect.adjusted(-2, -3, 2, 3),
+            curves,
+            lambda layer: self._curves(layer, picture),
+        )
+        self._regions(picture)
+        if not log or picture.size > 0:
+            self._marks(canvas, picture)
+        if log and curves.gap.size and picture.slope is not None:
+            x, y = curves.gap[:, curves.gap.shape[1] // 5]
+            axes.label(
+                x,
+                y,
+                f"gap: slope {number(picture.slope, 2)}",
+                colours.PLAIN,
+                shift=(24, 18),
+                size=24,
+            )
+        if log and curves.quadratic.size:
+            x, y = curves.quadratic[:, 14]
+            axes.label(x, y, "slope 2", colours.FISHER, "right", shift=(-6, -28), size=24)
+
+    def _curves(self, layer: Canvas, picture: ShiftPicture) -> None:
+        curves, log = picture.curves, picture.curves.log
+        axes = Axes(layer, self.axes.rect, curves.extent, log_x=log, log_y=log, bare=True)
+        left, right, bottom, top = curves.extent
+        axes.box(Extent(*curves.trusted, bottom, top), colours.FISHER, alpha=0.13)
+        for low, high in ((left, curves.room[0]), (curves.room[1], right)):
+            if low < high:
+                axes.box(Extent(low, high, bottom, top), layer.theme.faint)
+        if log:
+            _line(axes, curves.gap, colours.PLAIN, 5)
+        else:
+            axes.polygon(curves.gap[0], curves.gap[1], colours.PLAIN, 0.12)
+        if curves.reverse is not None:
+            _line(axes, curves.reverse, colours.REVERSE, 4)
+        _line(axes, curves.kl, colours.KL, 6)
+        _line(axes, curves.quadratic, colours.FISHER, 4.5, dashed=True)
+
+    def _regions(self, picture: ShiftPicture) -> None:
+        axes, curves = self.axes, picture.curves
+        left, right, _, top = curves.extent
+        words = "exact for every d" if picture.exact else "within 10%"
+        if curves.trusted[1] > max(left, 0):
+            x = (
+                axes.point(max(curves.trusted[0], left), top).x()
+                + axes.point(curves.trusted[1], top).x()
+            ) / 2
+            x = axes.data(QPointF(x, 0))[0]
+            axes.label(x, top, words, colours.FISHER, "centre", shift=(0, 18), size=22)
+        for low, high in ((left, curves.room[0]), (curves.room[1], right)):
+            shade = axes.area(Extent(low, high, *curves.extent[2:]))
+            if low < high and shade.width() > 110:
+                x, y, muted = shade.center().x(), shade.center().y(), axes.canvas.theme.muted
+                axes.canvas.text(x, y, "out of range", muted, 20, "centre", room=shade.width() - 8)
+
+    def _marks(self, canvas: Canvas, picture: ShiftPicture) -> None:
+        axes, (_, _, bottom, top) = self.axes, picture.curves.extent
+        values = picture.kl, picture.quadratic, picture.gap
+        x, kl, quadratic, gap = canvas.glide(
+            "marks", [picture.size, *(min(v, top) for v in values)]
+        )
+        defined = not math.isnan(picture.kl)
+        axes.line([x, x], [bottom, max(quadratic, kl)], canvas.theme.muted, 2, dashed=True)
+        if picture.curves.log:
+            axes.marker(x, gap, colours.PLAIN, canvas.theme.card, 20)
+        elif defined:
+            axes.line([x, x], [kl, quadratic], colours.PLAIN, 6)
+        axes.marker(x, quadratic, colours.FISHER, canvas.theme.card, 21, SQUARE)
+        axes.marker(x, kl, colours.KL, canvas.theme.card, 22)
+        handle(axes, x, bottom, colours.Q)
+        if picture.curves.log or not picture.size:
+            return
+        # Labels go inside the bowl for the upper curve, and outside it for the lower.
+        for y, other, name, value, colour in (
+            (kl, quadratic, "KL", picture.kl, colours.KL),
+            (quadratic, kl, "quadratic", picture.quadratic, colours.FISHER),
+        ):
+            upper = y > other or (y == other and name == "KL") or not defined
+            side = 1 if (x > 0) != upper else -1
+            words, shift = f"{name} {number(value)}", (18 * side, -20 if upper else 20)
+            axes.label(x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23)
+        if defined and abs(kl - quadratic) > top / 9:
+            words, align = f"gap {number(picture.gap)}", "left" if x > 0 else "right"
+            axes.label(
+                x,
+                (kl + quadratic) / 2,
+                words,
+                colours.PLAIN,
+                align,
+                shift=(math.copysign(16, x), 0),
+                size=23,
+            )
+
+    def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
+        return Edit("size d", self.axes.data(pointer.at)[:1])
+
+
+class HandlesPanel(DragPanel[ShiftPicture]):
+    hint = "Drag θ, or the tip of d."
+    _holds_theta = False
+
+    def title(self, shot: ShiftShot) -> str:
+        return "Parameters"
+
+    def note(self, shot: ShiftShot) -> str:
+        return "drag θ, or the tip of d"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
+        picture = shot.picture
+        self.axes = axes = plane_axes(canvas, area, picture.plane, equal=False)
+        tail, tip = _tail(picture), canvas.glide("tip", picture.theta + picture.d)
+        if picture.information is None:
+            _line(axes, picture.ends, canvas.theme.rule, 2.5, dashed=True)
+            head = float(tip[0]), float(tip[1])
+        else:
+            _line(axes, picture.information, colours.FISHER, 4)
+            head = float(tip[0]), tail[1]
+        axes.line([tail[0], head[0]], [tail[1], head[1]], canvas.theme.ink, 4)
+        handle(axes, *head, colours.Q)
+        handle(axes, *tail, colours.P)
+        side = 1 if head[0] >= tail[0] else -1
+        for at, words, colour, way in (
+            (tail, "θ", colours.P, -side),
+            (head, "θ + d", colours.Q, side),
+        ):
+            axes.label(*at, words, colour, "left" if way > 0 else "right", shift=(24 * way, 0))
+
+    def press(self, pointer: Pointer, shot: ShiftShot) -> Response:
+        self._holds_theta = self.axes.nearest(pointer.at, *_tail(shot.picture), 18) is not None
+        return None if self._holds_theta else super().press(pointer, shot)
+
+    def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
+        return Edit("move θ" if self._holds_theta else "aim d", self.axes.data(pointer.at))
+
+
+def _tail(picture: ShiftPicture) -> tuple[float, float]:
+    """Where θ is drawn: in the plane, or with one parameter on the curve of I(θ)."""
+    height = picture.theta[1] if picture.information is None else picture.fisher[0, 0]
+    return float(picture.theta[0]), float(height)
+
+
+def _line(axes: Axes, xy: Floats, colour: str, width: float, dashed: bool = False) -> None:
+    axes.line(xy[0], xy[1], colour, width, dashed=dashed)
