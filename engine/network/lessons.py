@@ -24,7 +24,7 @@ _TRIANGLE = _TEXTBOOK | {
     "activation": "relu",
     "rate": 0.3,
     "epochs": 1000,
-    "seed": 0,
+    "seed": 31,
     "lines": "switch",
 }
 _PANELS = ("plane", "diagram", "cost")
@@ -40,6 +40,7 @@ LESSONS = (
         _PANELS,
         ("hidden", "activation", "rate", "l2", "lines", "stride"),
         preset=_TRIANGLE | {"lines": "both"},
+        opens_at=1000,
         buttons=_NEW_START,
     ),
     _lesson(
@@ -47,7 +48,7 @@ LESSONS = (
         "Sandbox",
         "Any network on any data: built in, painted, or your own table.",
         Sandbox,
-        ("canvas", "diagram", "cost"),
+        ("painting", "diagram", "cost"),
         ("dataset", "hidden", "activation", "optimiser", "rate", "l2"),
         buttons=_NEW_START,
         takes_file=True,
@@ -58,7 +59,7 @@ LESSONS = (
         "One logistic unit",
         "A weighted sum and a sigmoid draw one straight line.",
         LogisticUnit,
-        ("plane", "diagram", "sigmoid"),
+        ("picking", "diagram", "sigmoid"),
         ("dataset", "rate", "l2"),
         ("points", "noise", "seed", "data_seed", "optimiser", "standardize", "epochs", "stride"),
         preset=_TEXTBOOK
@@ -77,7 +78,7 @@ LESSONS = (
         "Build it by hand",
         "Three lines and an OR make a triangle, unless the units are linear.",
         ByHand,
-        ("lines", "diagram"),
+        ("handles", "diagram"),
         ("activation", "rate"),
         ("points", "noise", "data_seed", "optimiser", "l2", "epochs"),
         preset=_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200},
@@ -88,7 +89,7 @@ LESSONS = (
         "Forward pass",
         "A prediction is a matrix product and a function, layer after layer.",
         Sandbox,
-        ("plane", "diagram"),
+        ("picking", "diagram"),
         ("dataset", "hidden", "activation", "head_start"),
         preset=_TRIANGLE | {"stride": "forward", "head_start": 1000},
         opens_at=1,
@@ -99,7 +100,7 @@ LESSONS = (
         "Backpropagation",
         "The output's error flows backwards, and gives every weight its slope.",
         Sandbox,
-        _PANELS,
+        ("picking", "diagram"),
         ("dataset", "hidden", "activation", "rate", "l2", "stride"),
         preset=_TRIANGLE | {"stride": "backprop", "head_start": 300},
         opens_at=1,
@@ -123,7 +124,7 @@ LESSONS = (
         "Zero or random start",
         "Units that start alike stay alike.",
         Symmetry,
-        ("plane", "diagram", "cost"),
+        _PANELS,
         ("dataset", "hidden", "activation", "rate"),
         preset=_TRIANGLE | {"activation": "sigmoid", "optimiser": "momentum", "rate": 0.5},
         versus=Versus({"init": "zeros"}, ("All zeros", "Random")),
@@ -134,7 +135,7 @@ LESSONS = (
         "One-vs-all",
         "Each class has an output of its own, and the largest wins.",
         OneVsAll,
-        ("plane", "outputs", "diagram"),
+        ("picking", "outputs", "diagram"),
         ("dataset", "classes", "hidden", "loss", "rate"),
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "points": 240, "noise": 0.2, "hidden": (4,)}
@@ -146,7 +147,7 @@ LESSONS = (
         "Overfitting and λ",
         "A large network learns the noise too, unless λ holds its weights down.",
         Overfitting,
-        ("plane", "cost"),
+        ("plane", "cost", "test cost"),
         ("l2", "dataset", "points", "noise", "hidden"),
         preset=_TEXTBOOK
         | {"dataset": "moons", "points": 200, "noise": 0.4, "test": 0.6, "hidden": (16, 16)}
@@ -180,7 +181,7 @@ LESSONS = (
         "Learning rate too high",
         "Too long a step makes the cost oscillate, or kills the units.",
         HighRate,
-        ("plane", "diagram", "cost"),
+        ("plane", "diagram", "wild cost"),
         ("rate", "activation", "hidden", "optimiser", "l2"),
         preset=_TRIANGLE | {"rate": 10, "epochs": 150, "tolerance": 0},
         versus=Versus({"rate": 2}),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..files.table_settings import TableSettings
-from ..kinds import Choice, Flag, Integer, Number, Numbers, Several
+from ..kinds import Choice, Integer, Number, Numbers, Several
 from ..settings import Effect, setting
 from .data.inputs import FEATURES
 from .data.shapes import SHAPES

@@ -72,6 +72,8 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             raise LecternError(
                 f"This network has only {self.network.parameters} parameters to check."
             )
+        if state.phase == "start":
+            return replace(state, phase="unrolled")
         if state.phase == "verdict":
             return replace(state, phase="epsilon", stop="Every parameter has been checked.")
         if state.iteration == self.network.parameters:
@@ -91,7 +93,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
 
     @property
     def horizon(self) -> int:
-        return self.network.parameters + 2
+        return self.network.parameters + 3
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -103,13 +105,15 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
     def caption(self, state: Moment) -> Caption:
         check, total = self.check(state), self.network.parameters
         words = {
-            "start": self._unroll,
+            "start": self._matrices,
+            "unrolled": self._unroll,
             "parameter": self._parameter,
             "verdict": self._verdict,
             "epsilon": self._epsilon,
         }[state.phase](check, state)
         after = "choice of ε" if state.phase in ("verdict", "epsilon") else "verdict"
         upcoming = f"parameter {state.iteration + 1}" if state.iteration < total else after
+        upcoming = "unroll" if state.phase == "start" else upcoming
         score = f"difference {number(check.difference)}"
         return Caption(*words, upcoming, f"{state.iteration} of {total} parameters", score)
 
@@ -120,7 +124,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             self.network.matrices(state.theta),
             self.network.offsets,
             marks_of(check, state.iteration),
-            index if state.phase != "start" else None,
+            index,
             section_of(check, index),
             errors_against_epsilon(check, index),
         )
@@ -176,10 +180,18 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
 
     def _in_view(self, state: Moment) -> int:
         """The parameter being checked, and at the end the one that differs most."""
-        if state.phase in ("start", "parameter"):
+        if state.phase not in ("verdict", "epsilon"):
             return max(state.iteration - 1, 0)
         check = self.check(state)
         return int(np.argmax(abs(check.numerical - check.gradient) * ~check.kinks))
+
+    def _matrices(self, check: Check, state: Moment) -> Words:
+        thetas = enumerate(self.network.matrices(state.theta)[:3], 1)
+        return (
+            "Can we trust the gradient?",
+            "Backpropagation gives a slope for every entry of these matrices. A bug would too.",
+            r" \quad ".join(f"Θ^{{({i})}} = {matrix(theta, 2, columns=4)}" for i, theta in thetas),
+        )
 
     def _unroll(self, check: Check, state: Moment) -> Words:
         names = "; ".join(f"Θ^{{({i})}}(:)" for i in range(1, len(self.network.sizes)))

@@ -1,5 +1,6 @@
 """A hundred starts, trained at once as one stack of networks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...arrays import Bools, Bytes, Floats
+from ...arrays import Bytes, Floats
 from ...demo import Caption, Demo, State
 from ...history import History
 from ...kinds import Choice, Integer, Number
@@ -60,9 +61,8 @@ class Starts(State):
 
 @dataclass(frozen=True, eq=False)
 class Mosaic:
-    maps: Bytes  # starts × side × side × RGBA
+    maps: Bytes  # one image of ten rows of ten, faint where a start has not succeeded
     accuracies: Floats
-    succeeded: Bools
     seeds: list[int]
     alone: Changes
 
@@ -143,10 +143,10 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
     def picture(self, state: Starts, history: History) -> Mosaic:
         x = View.of(self.data, self.settings.zoom).grid(SIDE, np.float32)
         h = self._passes[SIDE * SIDE].forward(state.thetas, x).output.a.reshape(STARTS, SIDE, SIDE)
-        maps = signed(2 * h - 1, 0.85)
-        return Mosaic(
-            maps, state.accuracies, state.accuracies == 1, self.seeds, self.settings.alone()
-        )
+        succeeded, across = state.accuracies == 1, math.isqrt(STARTS)
+        maps = (2 * h - 1) * np.where(succeeded, 1, 0.3).astype(h.dtype)[:, None, None]
+        tiled = maps.reshape(across, across, SIDE, SIDE).swapaxes(1, 2).reshape(across * SIDE, -1)
+        return Mosaic(signed(tiled, 0.95), state.accuracies, self.seeds, self.settings.alone())
 
     def report(self, state: Starts) -> dict[str, Any]:
         return {

@@ -36,7 +36,7 @@ class CheckPicture:
     thetas: list[Floats]
     offsets: tuple[int, ...]
     marks: Ints
-    current: int | None
+    current: int
     section: Section
     errors: Floats  # ε, and |secant − tangent| there; the last column is the chosen ε
 

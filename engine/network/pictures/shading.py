@@ -1,5 +1,7 @@
 """The colours of maps. White is left to the theme: weak values are transparent."""
 
+from functools import cache
+
 import numpy as np
 
 from ...arrays import Bytes, Floats, Ints
@@ -17,9 +19,14 @@ def signed(values: Floats, opacity: float = 1.0) -> Bytes:
 
 def tinted(classes: Ints, strengths: Floats, opacity: float = 1.0) -> Bytes:
     """RGBA in each class's colour, for strengths from 0 to 1. What has overflowed is clear."""
+    levels = (strengths * 255).astype(np.uint8)
+    pixels = _table(opacity).take(classes.astype(np.intp) * 256 + levels)
+    return pixels[..., None].view(np.uint8)
+
+
+@cache
+def _table(opacity: float) -> Ints:
     table = np.zeros((len(CLASS_RGB), 256, 4), np.uint8)
     table[..., :3] = CLASS_RGB[:, None]
     table[..., 3] = np.linspace(0, 255 * opacity, 256)
-    levels = (strengths * 255).astype(np.uint8)
-    pixels = table.view(np.uint32).take(classes.astype(np.intp) * 256 + levels)
-    return pixels[..., None].view(np.uint8)
+    return table.view(np.uint32)

@@ -1,0 +1,1 @@
+"""The neural network tab's panels."""

@@ -1,0 +1,134 @@
+"""Where a network's units and weights lie in its diagram, and which one is under the pointer."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats
+
+LEAST_PITCH = 24  # a layer that would be tighter than this is folded into several columns
+LARGEST_UNIT = 124
+MOST_EDGES = 150  # between two layers; more would be a blur, and are shown as a matrix
+
+
+class Weight(NamedTuple):
+    """An entry of a Θ, counted from 0. Column 0 is the bias."""
+
+    matrix: int
+    row: int
+    column: int
+
+
+def distances(segments: ArrayLike, at: QPointF) -> Floats:
+    """From a point to each row of x₁, y₁, x₂, y₂."""
+    ends = np.reshape(segments, (-1, 4))
+    along, towards = ends[:, 2:] - ends[:, :2], (at.x(), at.y()) - ends[:, :2]
+    share = np.clip((along * towards).sum(1) / (np.square(along).sum(1) + 1e-9), 0, 1)
+    gaps: Floats = np.hypot(*(towards - share[:, None] * along).T)
+    return gaps
+
+
+class Layout:
+    def __init__(self, sizes: tuple[int, ...], area: QRectF) -> None:
+        self.sizes, self.area = sizes, area
+        rows = max(int(area.height() / LEAST_PITCH), 1)
+        folds = [math.ceil(units / rows) for units in sizes]
+        slot = area.width() / (sum(folds) + (len(sizes) - 1) * (1.2 if max(folds) == 1 else 2))
+        pitches = [
+            area.height() / math.ceil(n / fold) for n, fold in zip(sizes, folds, strict=True)
+        ]
+        sides = [min(0.84 * pitch, 0.9 * slot, LARGEST_UNIT) for pitch in pitches]
+        sides = [min(side, 1.7 * min(sides)) for side in sides]
+        sides[0] = min(sides[0], 72)
+        widths = [side * (1.12 * fold - 0.12) for side, fold in zip(sides, folds, strict=True)]
+        self.gap = (area.width() - sum(widths)) / (len(sizes) - 1)
+
+        self.units: list[list[QRectF]] = []
+        self.blocks: list[QRectF] = []
+        left = area.left()
+        for units, fold, side, width in zip(sizes, folds, sides, widths, strict=True):
+            height = math.ceil(units / fold)
+            pitch = min(area.height() / height, side * (1.7 if fold == 1 else 1.12))
+            top = area.center().y() - (pitch * (height - 1) + side) / 2
+            places = (divmod(unit, height) for unit in range(units))
+            boxes = [QRectF(left + 1.12 * side * i, top + pitch * j, side, side) for i, j in places]
+            self.units.append(boxes)
+            self.blocks.append(QRectF(left, top, width, pitch * (height - 1) + side))
+            left += width + self.gap
+
+        self.edges: dict[int, Floats] = {}  # rows × columns without the bias × (x₁, y₁, x₂, y₂)
+        self.tables: dict[int, QRectF] = {}
+        for matrix, (before, after) in enumerate(pairwise(self.units)):
+            if max(folds[matrix : matrix + 2]) == 1 and len(before) * len(after) <= MOST_EDGES:
+                self.edges[matrix] = _edges(before, after)
+            else:
+                self.tables[matrix] = self._table(matrix)
+
+    def between(self, matrix: int) -> float:
+        return self.blocks[matrix].right() + self.gap / 2
+
+    def bias(self, matrix: int, row: int) -> QPointF:
+        return self.units[matrix + 1][row].topLeft()
+
+    def cell(self, weight: Weight) -> QRectF:
+        table = self.tables[weight.matrix]
+        width = table.width() / (self.sizes[weight.matrix] + 1)
+        height = table.height() / self.sizes[weight.matrix + 1]
+        corner = table.topLeft() + QPointF(width * weight.column, height * weight.row)
+        return QRectF(corner.x(), corner.y(), width, height)
+
+    def unit_at(self, at: QPointF) -> tuple[int, ...]:
+        for layer, boxes in enumerate(self.units):
+            for unit, box in enumerate(boxes):
+                if box.contains(at):
+                    return layer, unit
+        return ()
+
+    def weight_at(self, at: QPointF) -> Weight | None:
+        for matrix, table in self.tables.items():
+            if table.contains(at):
+                columns, rows = self.sizes[matrix] + 1, self.sizes[matrix + 1]
+                column = int((at.x() - table.left()) / table.width() * columns)
+                row = int((at.y() - table.top()) / table.height() * rows)
+                return Weight(matrix, min(row, rows - 1), min(column, columns - 1))
+        for matrix, edges in self.edges.items():
+            for row, box in enumerate(self.units[matrix + 1]):
+                if (self.bias(matrix, row) - at).manhattanLength() < 7 + box.width() / 9:
+                    return Weight(matrix, row, 0)
+            gaps = distances(edges, at)
+            if gaps.min() < 9 and not self.unit_at(at):
+                row, column = divmod(int(gaps.argmin()), edges.shape[1])
+                return Weight(matrix, row, column + 1)
+        return None
+
+    def _table(self, matrix: int) -> QRectF:
+        width = min(self.gap * 0.76, 22 * (self.sizes[matrix] + 1))
+        height = min(self.area.height() * 0.86, 22 * self.sizes[matrix + 1])
+        centre = self.between(matrix), self.area.center().y()
+        return QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
+def _edges(before: list[QRectF], after: list[QRectF]) -> Floats:
+    """They fan out a little along a unit's side, so that each can be told from the next."""
+
+    def spread(box: QRectF, index: int, count: int) -> float:
+        return box.center().y() + box.height() * 0.6 * ((index + 0.5) / count - 0.5)
+
+    return np.array(
+        [
+            [
+                (
+                    source.right(),
+                    spread(source, i, len(after)),
+                    target.left(),
+                    spread(target, j, len(before)),
+                )
+                for j, source in enumerate(before)
+            ]
+            for i, target in enumerate(after)
+        ]
+    )

@@ -1,0 +1,79 @@
+"""A hundred networks as small maps, and the count of those that succeed."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.desk import OpenLesson
+from engine.frame import Shot
+from engine.network.demos.luck import STARTS, LuckSettings, Mosaic
+from engine.wording import percent
+from gui.drawing.canvas import Canvas
+from gui.panel import Panel, Pointer, Response
+from gui.widgets.curves import CurvePanel, Series
+
+LuckShot = Shot[LuckSettings, Mosaic]
+ACROSS = math.isqrt(STARTS)
+
+
+class MosaicPanel(Panel[LuckSettings, Mosaic]):
+    hint = "Bright tiles get every point right. Click one to open it."
+    share = 1.5
+    square = QRectF()
+
+    def title(self, shot: LuckShot) -> str:
+        return f"{STARTS} starts"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: LuckShot) -> None:
+        mosaic, theme = shot.picture, canvas.theme
+        side = min(area.width(), area.height() - 34)
+        self.square = QRectF(
+            area.center().x() - side / 2, area.center().y() - side / 2 - 17, side, side
+        )
+        canvas.image(self.square, mosaic.maps)
+        cuts = [side * line / ACROSS for line in range(ACROSS + 1)]
+        left, top, right, bottom = self.square.getCoords()
+        canvas.segments([(left + cut, top, left + cut, bottom) for cut in cuts], theme.card, 4)
+        canvas.segments([(left, top + cut, right, top + cut) for cut in cuts], theme.card, 4)
+        words = "bright: every point right"
+        if self.hovered is not None and (start := self._start_at(self.hovered)) is not None:
+            canvas.box(self.tile(start), edge=theme.ink, width=3, radius=4)
+            words = f"seed {mosaic.seeds[start]}: {percent(mosaic.accuracies[start])}"
+        canvas.text(area.center().x(), bottom + 20, words, theme.muted, align="centre")
+
+    def tile(self, start: int) -> QRectF:
+        side, (row, column) = self.square.width() / ACROSS, divmod(start, ACROSS)
+        return QRectF(
+            self.square.left() + column * side, self.square.top() + row * side, side, side
+        )
+
+    def click(self, pointer: Pointer, shot: LuckShot) -> Response:
+        start, mosaic = self._start_at(pointer.at), shot.picture
+        if start is None:
+            return None
+        return OpenLesson(
+            "triangle", {**mosaic.alone, "seed": mosaic.seeds[start]}, shot.state.iteration
+        )
+
+    def grabs(self, at: QPointF, shot: LuckShot) -> bool:
+        return self.square.contains(at)
+
+    def _start_at(self, at: QPointF) -> int | None:
+        return next((start for start in range(STARTS) if self.tile(start).contains(at)), None)
+
+
+class SuccessesPanel(CurvePanel[LuckSettings, Mosaic]):
+    first_span = 100
+
+    def title(self, shot: LuckShot) -> str:
+        return "Starts at 100%, by epoch"
+
+    def series(self, shot: LuckShot) -> Sequence[Series]:
+        return [Series("successes")]
+
+    def reading(self, series: Series, value: float) -> str:
+        return f"{value:.0f}"
+
+    def y_range(self, shot: LuckShot, low: float, high: float) -> tuple[float, float]:
+        return 0, STARTS

@@ -1,0 +1,87 @@
+"""The plane with a row of tools above it, to paint and erase points."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from engine.demo import Edit
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+from gui.network.plane import NetworkShot, PlanePanel, class_keys
+from gui.panel import Key, Pointer, Response
+
+POINT, ERASE = -1, -2  # the other tools are the classes
+ROW = 42
+SPACING = 16  # between the points of a stroke
+ERASER = 24
+
+
+class PaintingPanel(PlanePanel):
+    hint = "Choose a class above the plane to paint points; the right button erases. " + (
+        PlanePanel.hint
+    )
+
+    def __init__(self) -> None:
+        self.tool = POINT
+        self.chips: dict[int, QRectF] = {}
+        self._last = QPointF()
+
+    def note(self, shot: NetworkShot) -> str | Sequence[Key]:
+        return "hollow points are the test set" if len(shot.picture.plane.test.colours) else ""
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
+        keys = dict(enumerate(class_keys(shot.picture.plane.classes)))
+        self.tool = self.tool if self.tool < len(keys) else POINT
+        super().paint(canvas, area.adjusted(0, ROW - 4, 0, 0), shot)
+        self._paint_tools(canvas, area, {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")})
+        if self.tool == ERASE and self.hovered and self.axes.rect.contains(self.hovered):
+            canvas.marker(self.hovered, edge=canvas.theme.muted, size=2 * ERASER, width=2)
+
+    def press(self, pointer: Pointer, shot: NetworkShot) -> Response:
+        for tool, chip in self.chips.items():
+            if chip.contains(pointer.at):
+                self.tool = tool
+                return {}
+        return self._stroke(pointer)
+
+    def drag(self, pointer: Pointer, shot: NetworkShot) -> Response:
+        if not self._marks(pointer):
+            return None
+        far = QLineF(self._last, pointer.at).length() >= SPACING
+        return (far and self._stroke(pointer)) or {}
+
+    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
+        return None if self._marks(pointer) else super().click(pointer, shot)
+
+    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
+        return super().grabs(at, shot) or any(chip.contains(at) for chip in self.chips.values())
+
+    def _marks(self, pointer: Pointer) -> bool:
+        armed = self.tool != POINT or pointer.alternate
+        return armed and self.axes.rect.contains(pointer.pressed_at)
+
+    def _stroke(self, pointer: Pointer) -> Edit | None:
+        if not (self._marks(pointer) and self.axes.rect.contains(pointer.at)):
+            return None
+        self._last, (x, y) = pointer.at, self.axes.data(pointer.at)
+        if self.tool != ERASE and not pointer.alternate:
+            return Edit("paint", (x, y, self.tool), adds=True)
+        right, top = self.axes.data(pointer.at + QPointF(ERASER, -ERASER), inside=False)
+        return Edit("erase", (x, y, right - x, top - y), adds=True)
+
+    def _paint_tools(self, canvas: Canvas, area: QRectF, tools: dict[int, Key]) -> None:
+        theme, left, self.chips = canvas.theme, area.left() + 6, {}
+        signs = {tool: 24 if key.shape is None else 44 for tool, key in tools.items()}
+        words = {tool: min(text_width(key.words, 19), 150) for tool, key in tools.items()}
+        spare = area.width() - sum(signs.values()) - 6 * (len(tools) + 1)
+        squeeze = min(max(spare, 0) / sum(words.values()), 1)
+        for tool, key in tools.items():
+            room = words[tool] * squeeze
+            chip = self.chips[tool] = QRectF(left, area.top(), signs[tool] + room, ROW - 8)
+            chosen, y = tool == self.tool, chip.center().y()
+            edge = theme.accent if chosen else theme.faint
+            canvas.box(chip, theme.back if chosen else "", edge, radius=8)
+            if key.shape is not None:
+                canvas.marker(QPointF(left + 18, y), key.colour, size=15, shape=key.shape)
+            canvas.text(chip.right() - 12, y, key.words, size=19, align="right", room=room)
+            left = chip.right() + 6

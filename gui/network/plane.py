@@ -1,0 +1,87 @@
+"""The plane of the data, with the network's map, its boundary and its units' lines."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.colours import CLASS_COLOURS
+from engine.demo import Edit
+from engine.frame import Shot
+from engine.network.demos.sandbox import Picture
+from engine.network.pictures.plane import Plane
+from engine.network.pictures.shading import UNIT_COLOURS
+from engine.network.settings import NetworkSettings
+from engine.wording import lowered, raised
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.panel import Key, Panel, Pointer, Response
+
+NetworkShot = Shot[NetworkSettings, Picture]
+
+
+def class_keys(classes: tuple[str, ...]) -> list[Key]:
+    """The legend. A bare number would not say what it is."""
+    prefix = "class " * (len(classes) < 4 and all(len(name) < 3 for name in classes))
+    return [Key(prefix + name, CLASS_COLOURS[k], k) for k, name in enumerate(classes)]
+
+
+def dot_size(points: int, width: float) -> float:
+    return max(min(width / 38, 17 if points < 250 else 14 if points < 800 else 9), 6)
+
+
+class PlanePanel(Panel[NetworkSettings, Picture]):
+    hint = "Hover over a unit to see its map large. Click an edge to type its weight."
+    axes: Axes
+
+    def title(self, shot: NetworkShot) -> str:
+        diagram, enlarged = shot.picture.diagram, shot.picture.plane.enlarged
+        if not enlarged:
+            return "Decision boundary"
+        layer, unit = enlarged
+        if layer == 0:
+            return f"Input {diagram.inputs[unit]}"
+        if layer == len(diagram.thetas):
+            return f"Output for {diagram.outputs[unit]}" if diagram.outputs else "Output h"
+        return f"Unit a{lowered(unit + 1)}⁽{raised(layer + 1)}⁾"
+
+    def note(self, shot: NetworkShot) -> str | Sequence[Key]:
+        return class_keys(shot.picture.plane.classes)
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
+        plane, theme = shot.picture.plane, canvas.theme
+        self.axes = axes = Axes(canvas, area, plane.extent, *plane.names, square=plane.to_scale)
+        axes.image(plane.shading, fade="map")
+        self.paint_lines(axes, plane)
+        axes.lines((curve.T for curve in plane.boundary), theme.ink, 4)
+        size = dot_size(len(plane.training.colours) + len(plane.test.colours), axes.rect.width())
+        if len(plane.test.colours):
+            axes.dots(plane.test, size, "test")
+        if len(plane.test.colours) and plane.test.image is None:
+            holes = np.full_like(plane.test.colours, list(bytes.fromhex(theme.card[1:])))
+            axes.dots(replace(plane.test, colours=holes), size * 0.42, "holes")
+        axes.dots(plane.training, size)
+        if plane.circled is not None:
+            x, y = canvas.glide("circled", plane.circled).tolist()
+            axes.marker(x, y, edge=theme.card, size=size + 21)
+            axes.marker(x, y, edge=theme.ink, size=size + 16)
+
+    def paint_lines(self, axes: Axes, plane: Plane) -> None:
+        for lines, dashed in ((plane.switches, True), (plane.tips, False)):
+            for line in lines:
+                x, y = axes.canvas.glide(f"line {line.unit} {dashed}", line.ends)
+                axes.line(x, y, UNIT_COLOURS[line.unit], 3.5 if dashed else 3, dashed=dashed)
+
+    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
+        return Edit("pick", self.axes.data(pointer.at)) if self.grabs(pointer.at, shot) else None
+
+    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
+        return shot.picture.plane.circled is not None and self.axes.rect.contains(at)
+
+    def zoom_area(self, at: QPointF) -> QRectF | None:
+        return self.axes.rect if self.axes.rect.contains(at) else None
+
+
+class PickingPanel(PlanePanel):
+    hint = "Click any point to follow it through the network."
