@@ -131,9 +131,9 @@ def _pixels(image: Image.Image, to_srgb: Callable[[Image.Image], Image.Image]) -
     for top in range(0, height, rows):
         checkpoint("Converting colours", top / height)
         strip = image.crop((0, top, width, min(top + rows, height)))
-        pixels[top : top + rows, :, :3] = to_srgb(strip)
+        pixels[top : top + rows, :, :3] = np.asarray(to_srgb(strip))
         if has_alpha:
-            pixels[top : top + rows, :, 3] = strip.convert("RGBA").getchannel("A")
+            pixels[top : top + rows, :, 3] = np.asarray(strip.convert("RGBA").getchannel("A"))
     if has_alpha and pixels[..., 3].min() == 255:
         return pixels[..., :3].copy()
     return pixels

@@ -1,0 +1,1 @@
+"""The k-means palette lab: a photograph compressed to k colours."""

@@ -1,0 +1,148 @@
+"""What the strip says of each half-step of k-means."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..demo import Caption
+from ..wording import brackets, count, lit, number, text
+from . import formulas
+from .compressed import Compressed
+from .formulas import decibels, swatch, vector, whole
+from .kmeans import Centres, KMeans
+from .pictures import Probe
+from .settings import PaletteSettings
+
+Words = tuple[str, str, str]  # title, sentence, formula
+Run = tuple[Centres, Compressed]
+
+SAME_DECIBELS = 0.05
+_STARTS = {
+    "random": "The {k} centres start at the colours of {k} pixels drawn at random.",
+    "kmeans++": "k-means++ draws {k} pixels one by one, favouring those far from all drawn so far.",
+    "best": "k-means++ draws {k} well-spread pixels, keeping the best of several tries.",
+    "picked": "Click the image to pick colours: {picked} of {k} so far. k-means++ draws the rest.",
+    "uniform": "The {k} centres start on an even grid, whatever colours the image has.",
+}
+
+
+def of_step(
+    state: Centres,
+    settings: PaletteSettings,
+    kmeans: KMeans,
+    result: Compressed,
+    probe: Probe | None,
+) -> Caption:
+    if state.phase == "start":
+        words, following, place = _start(state, settings, kmeans), "assign", "start"
+    elif state.phase == "assign":
+        words, following = _assign(state, kmeans, probe), "move"
+        place = f"iteration {state.iteration + 1} · step 1 of 2"
+    else:
+        words = _end(result) if state.stop else _move(state, kmeans, settings.pointed_swatch)
+        following, place = "assign", f"iteration {state.iteration} · step 2 of 2"
+    score = f"PSNR {decibels(result.psnr)} · {count(state.iteration, 'iteration')}"
+    return Caption(*words, following, place, score)
+
+
+def of_two(caption: Caption, left: Run, right: Run, *, comparable: bool) -> Caption:
+    """J is `comparable` only within one colour space."""
+    gain = 0 if right[1].psnr == left[1].psnr else right[1].psnr - left[1].psnr
+    ended = bool(left[0].stop and right[0].stop)
+    if abs(gain) < SAME_DECIBELS:
+        sentence = "The two runs end equally well." if ended else "So far the two runs are level."
+    else:
+        sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
+        sentence += f"{decibels(abs(gain))} better."
+        if ended and comparable and len(left[1].palette) == len(right[1].palette):
+            sentence += " k-means stops where no step helps, which need not be the best palette."
+
+    def row(side: str, state: Centres, result: Compressed) -> list[str]:
+        distortion = "" if state.distortion is None else f"J = {number(state.distortion, 1)}"
+        return [text(side), formulas.swatches(result.palette), distortion]
+
+    title = "Both have stopped" if ended else caption.title if not right[0].stop else "One goes on"
+    formula = brackets([row("left", *left), row("right", *right)])
+    return replace(caption, title=title, sentence=sentence, formula=formula)
+
+
+def _start(state: Centres, settings: PaletteSettings, kmeans: KMeans) -> Words:
+    k, space = len(state.centres), kmeans.cloud.space
+    sentence = _STARTS[settings.start].format(k=k, picked=min(len(settings.picks), k))
+    if kmeans.cloud.histogram.distinct == k:
+        sentence = "There are no more colours than centres, so each colour is its own centre."
+
+    def centre(j: int) -> str:
+        point = state.centres[j]
+        return f"μ_{{{j + 1}}} = {swatch(space.colours(point))}{vector(point)}"
+
+    parts = (
+        [centre(j) for j in range(k)] if k <= 4 else [*map(centre, range(3)), "⋯", centre(k - 1)]
+    )
+    return "Start", sentence, r"\quad ".join(parts)
+
+
+def _assign(state: Centres, kmeans: KMeans, probe: Probe | None) -> Words:
+    sentence = f"Each pixel joins its nearest centre. {_fall(state)}"
+    empty = np.flatnonzero(kmeans.cloud.assign(state.centres).sizes == 0)
+    if len(empty):
+        who = f"Centre {empty[0] + 1} is" if len(empty) == 1 else f"{len(empty)} centres are"
+        sentence = f"Each pixel joins its nearest centre. {who} nearest to no pixel at all."
+    rule = r"c = arg\,min_j ‖x − μ_j‖^2"
+    if probe is None:
+        return "Assign", sentence, rule + r"\quad" + text("A transparent pixel has no centre.")
+    j, x, centre = probe.cluster + 1, kmeans.cloud.space.points(probe.colour), state.centres
+    return (
+        "Assign",
+        sentence,
+        rf"{rule} = {lit(str(j))} \quad\quad x = {swatch(probe.colour)}{vector(x)}"
+        rf"\quad μ_{{{j}}} = {swatch(probe.centre)}{vector(centre[probe.cluster])}"
+        rf"\quad ‖x − μ_{{{j}}}‖^2 = {number(round(probe.distance**2, 1), 1)}",
+    )
+
+
+def _move(state: Centres, kmeans: KMeans, pointed: int) -> Words:
+    """Shows the centre that is pointed at; else an empty one; else the one that moves furthest."""
+    space, shifts = kmeans.cloud.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
+    empty = np.flatnonzero(kmeans.cloud.assign(state.assigned_to).sizes == 0).tolist()
+    j = pointed if 0 <= pointed < len(shifts) else (empty or [int(shifts.argmax())])[0]
+    name, size = f"μ_{{{j + 1}}}", f"N_{{{j + 1}}}"
+    value = lit(swatch(space.colours(state.centres[j])) + vector(state.centres[j]))
+    mean = rf"\frac{{1}}{{{size}}} ∑_{{c = {j + 1}}} x"
+    if j in empty:
+        undefined = rf"{mean} = \frac{{0}}{{0}} \quad {text('so')} \quad {name}"
+        if j in state.revived:
+            return (
+                "Move",
+                f"Centre {j + 1} has no pixels to average, so it jumps to the worst-served one.",
+                rf"{undefined} ← arg\,max_x ‖x − μ_c‖^2 = {value}",
+            )
+        sentence = f"Centre {j + 1} has no pixels to average. It stays put, and is a wasted colour."
+        return "Move", sentence, f"{undefined} = {value}"
+    clusters = kmeans.clusters_to_average(state.assigned_to)[0]
+    sums = brackets([whole(each)] for each in clusters.sums[j].tolist())
+    return (
+        "Move",
+        f"Each centre moves to the mean colour of its pixels. {_fall(state)}",
+        rf"{name} ← {mean} = \frac{{1}}{{{whole(clusters.sizes[j])}}} {sums} = {value}"
+        rf"\quad {text('was')} \, {swatch(space.colours(state.assigned_to[j]))}"
+        + vector(state.assigned_to[j]),
+    )
+
+
+def _end(result: Compressed) -> Words:
+    bits = result.bits
+    return (
+        "The palette",
+        "The centres are rounded to whole colours, and each pixel stores only the number of one: "
+        f"{count(bits.each, 'bit')}, not 24.",
+        rf"{formulas.psnr(result)} \quad\quad {formulas.bit_count(bits)}",
+    )
+
+
+def _fall(state: Centres) -> str:
+    now = number(state.distortion or 0, 1)
+    if state.distortion_before is None:
+        return f"The mean squared distance J is {now}."
+    before = number(state.distortion_before, 1)
+    return f"J is still {now}." if before == now else f"J falls from {before} to {now}."

@@ -1,0 +1,97 @@
+"""A photograph, with all that has been worked out about it. Every run on it shares one."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..arrays import Bytes
+from ..assets import ASSETS
+from ..errors import LecternError
+from ..files.photo import Photo
+from ..files.photo_reader import read_photo
+from .cloud import Cloud
+from .compressed import Compressed, Dithered
+from .histogram import Histogram
+from .projection import Projection
+from .recent import Recent
+from .spaces import RGB, Space
+from .view import View
+
+SHIPPED = {
+    "astronaut": "astronaut.png",
+    "coffee": "coffee.png",
+    "chelsea": "chelsea.png",
+    "rocket": "rocket.jpg",
+}
+SCREEN_SIDE = 1024
+
+_ORIGINALS: WeakKeyDictionary[Photo, "Original"] = WeakKeyDictionary()
+
+
+@cache
+def shipped(name: str) -> Photo:
+    return read_photo(ASSETS / "photos" / SHIPPED[name])
+
+
+class Pixel(NamedTuple):
+    column: int
+    row: int
+    colour: Bytes
+
+
+class Original:
+    def __init__(self, name: str, pixels: Bytes) -> None:
+        if pixels.shape[2] == 4 and not pixels[..., 3].any():
+            raise LecternError(
+                f"{name} is fully transparent, so it has no colours to cluster. Use another image."
+            )
+        self.name, self.pixels = name, pixels
+        self.height, self.width = pixels.shape[:2]
+        self.histogram = Histogram.of(pixels)
+        self._clouds, self._views = Recent[Cloud](2), Recent[View](3)
+        self._results, self._dithered = Recent[Compressed](10), Recent[Dithered](2)
+        self._thinned, self._projections = Recent[Original](2), Recent[Projection](2)
+
+    @classmethod
+    def of(cls, photo: Photo) -> "Original":
+        if photo not in _ORIGINALS:
+            _ORIGINALS[photo] = cls(photo.name, photo.pixels)
+        return _ORIGINALS[photo]
+
+    def cloud(self, space: Space) -> Cloud:
+        return self._clouds.get(space.name, lambda: Cloud(self.histogram, space))
+
+    def place(self, at: tuple[float, ...]) -> tuple[int, int]:
+        """The column and row that lie these fractions of the way across and down."""
+        column, row = int(at[0] * self.width), int(at[1] * self.height)
+        return min(column, self.width - 1), min(row, self.height - 1)
+
+    def pixel_at(self, at: tuple[float, ...]) -> Pixel | None:
+        """None where the image is fully transparent."""
+        column, row = self.place(at)
+        pixel = self.pixels[row, column]
+        return Pixel(column, row, pixel[:3]) if pixel[3:].all() else None
+
+    def projection(self, space: Space, turn: tuple[float, ...]) -> Projection:
+        key = space.name, turn
+        return self._projections.get(key, lambda: Projection.of(self.cloud(space), turn))
+
+    def thinned(self, side: int) -> "Original":
+        """Evenly spaced pixels, at most `side` across. Averaging them would invent colours."""
+        stride = math.ceil(max(self.height, self.width) / side)
+        if stride == 1:
+            return self
+        name, pixels = f"The small copy of {self.name}", self.pixels[::stride, ::stride]
+        return self._thinned.get(stride, lambda: Original(name, pixels.copy()))
+
+    def view(self, zoom: tuple[float, ...], side: int = SCREEN_SIDE) -> View:
+        return self._views.get((zoom, side), lambda: View(self.pixels, self.histogram, zoom, side))
+
+    def compressed(self, palette: Bytes, space: Space, dither: bool = False) -> Compressed:
+        parts = self.pixels, self.cloud(space), self.cloud(RGB), palette
+        key = space.name, palette.tobytes()
+        plain = self._results.get(key, lambda: Compressed(*parts))
+        if dither and plain.mean_square_error:
+            return self._dithered.get(key, lambda: Dithered(*parts))
+        return plain

@@ -1,0 +1,153 @@
+"""The palette lab's settings."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bytes
+from ..files.photo import Photo
+from ..files.photo_reader import SUFFIXES, read_photo
+from ..kinds import Choice, File, Flag, Integer, Kind, Number, Numbers
+from ..settings import Effect, Settings, setting
+from .codes import hex_of
+from .kmeans import TOLERANCE
+from .original import SHIPPED
+from .spaces import SPACES
+from .starts import STARTS
+
+MOST_COLOURS = 256
+IMAGE = File(Photo, read_photo, SUFFIXES)
+VIEWS = {"beside": "Side by side", "divider": "Under a divider", "error": "Error map"}
+
+
+@dataclass(frozen=True)
+class Colours(Kind):
+    """Distinct colours, kept as "#rrggbb" and also accepted as [red, green, blue]."""
+
+    def parse(self, value: Any) -> tuple[str, ...]:
+        items = value.replace(",", " ").split() if isinstance(value, str) else value
+        try:
+            colours = tuple(dict.fromkeys(map(self._one, items)))
+        except (TypeError, ValueError):
+            colours = None
+        if colours is None or len(colours) > MOST_COLOURS:
+            raise ValueError(f"up to {MOST_COLOURS} colours, each #rrggbb or [red, green, blue]")
+        return colours
+
+    def describe(self, value: tuple[str, ...]) -> str:
+        return " ".join(value) if 0 < len(value) <= 3 else f"{len(value)} colours"
+
+    @staticmethod
+    def _one(colour: Any) -> str:
+        if isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            return colour.lower()
+        return hex_of(map(int, Numbers(0, 255, 3, 3, whole=True).parse(list(colour))))
+
+
+@dataclass(frozen=True)
+class PaletteSettings(Settings):
+    source: Photo | None = setting(
+        None, "Image", IMAGE, "Your own image.", Effect.DATA, in_form=False
+    )
+    photo: str = setting(
+        "astronaut",
+        "Photograph",
+        Choice({name: name.capitalize() for name in SHIPPED}),
+        "One that comes with Lectern. Open, drop or paste an image to use your own.",
+        Effect.DATA,
+        when=lambda settings: settings.source is None,
+    )
+    k: int = setting(8, "Colours k", Integer(2, MOST_COLOURS), "The number of centres.")
+    start: str = setting(
+        "random", "Start from", Choice(STARTS), "Where the centres stand before the first step."
+    )
+    picks: tuple[str, ...] = setting(
+        (),
+        "Picked",
+        Colours(),
+        "Colours picked off the image. The last k count, and k-means++ draws any that are missing.",
+        in_form=False,
+        tied_to_data=True,
+    )
+    space: str = setting(
+        "rgb",
+        "Colour space",
+        Choice({name: space.name for name, space in SPACES.items()}),
+        "Where distance is measured. OKLab is closer to what the eye sees; PSNR is always in RGB.",
+    )
+    empty: str = setting(
+        "revive",
+        "An empty cluster",
+        Choice({"revive": "Takes the worst pixel", "stay": "Stays where it is"}),
+        "What the move does with a centre that has no pixels to average.",
+    )
+    tolerance: float = setting(
+        TOLERANCE,
+        "Tolerance",
+        Number(0, 0.1, log=True, soft=(1e-6, 0.1)),
+        "Stop when an iteration lowers J by less than this share. At 0, when no centre moves.",
+    )
+    fit_on: Photo | None = setting(None, "Fit on", IMAGE, "Find the palette on this other image.")
+    small_side: int = setting(
+        128, "Small copy, pixels across", Integer(4, 1024), "The most that the small copy may have."
+    )
+    view: str = setting(
+        "beside", "Show", Choice(VIEWS), "How the result meets the original.", Effect.VIEW
+    )
+    dither: bool = setting(
+        False,
+        "Dither",
+        Flag(),
+        "Floyd–Steinberg, on screen and in the saved file: less banding, and a lower PSNR.",
+        Effect.VIEW,
+    )
+    preview: bool = setting(
+        False,
+        "Colour it from the start",
+        Flag(),
+        "Show what the starting palette gives, even before the first assignment.",
+        Effect.VIEW,
+    )
+    divider: float = setting(
+        0.5, "Divider", Number(0, 1), "Where the original ends.", Effect.VIEW, in_form=False
+    )
+    turn: tuple[float, ...] = setting(
+        (0.0, 0.0),
+        "Turn",
+        Numbers(-180, 180, 2, 2),
+        "How far the colour cloud is turned across and down, in degrees.",
+        Effect.VIEW,
+        in_form=False,
+    )
+    pixel: tuple[float, ...] = setting(
+        (0.3, 0.6),
+        "Pixel",
+        Numbers(0, 1, 2, 2),
+        "The pixel in the formula, as fractions of the way across and down.",
+        Effect.VIEW,
+        in_form=False,
+        tied_to_data=True,
+    )
+    pointed_pixel: tuple[float, ...] = setting(
+        (), "Pointer", Numbers(0, 1, 0, 2), "The hovered pixel.", Effect.HOVER, in_form=False
+    )
+    pointed_swatch: int = setting(
+        -1,
+        "Swatch",
+        Integer(-1, MOST_COLOURS - 1),
+        "The hovered swatch.",
+        Effect.HOVER,
+        in_form=False,
+    )
+
+    @property
+    def picked(self) -> Bytes:
+        return np.frombuffer(bytes.fromhex("".join(self.picks).replace("#", "")), np.uint8).reshape(
+            -1, 3
+        )
+
+    @property
+    def pointing(self) -> bool:
+        return len(self.pointed_pixel) == 2

@@ -1,0 +1,1 @@
+"""Lessons in which one step is a whole palette, not half an iteration."""

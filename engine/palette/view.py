@@ -1,0 +1,108 @@
+"""The part of an image that is on screen, at no more than the screen's resolution."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bytes
+from ..extent import Extent
+from .codes import Codes, as_rgba, pack
+from .compressed import Compressed, Dithered, label_table
+from .histogram import Histogram
+from .recent import Recent
+
+LIT = (255, 214, 64)
+LARGEST_ERROR = 60  # the top of the error map's scale, as a distance in RGB
+_HEAT = ((0, 0, 4), (87, 16, 110), (188, 55, 84), (249, 142, 9), (252, 255, 164))
+HEAT = np.column_stack(
+    [np.interp(np.linspace(0, 4, 256), range(5), channel) for channel in np.transpose(_HEAT)]
+).astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """An image ready to draw. An unchanged picture is the same object, so panels can cache it."""
+
+    rgba: Bytes
+    has_alpha: bool
+    whole: Extent  # the photograph, in its own pixels counted from the top left corner
+    covers: Extent  # the part of it that `rgba` holds
+    window: Extent  # the part of that to show
+
+
+class View:
+    def __init__(
+        self, pixels: Bytes, histogram: Histogram, zoom: tuple[float, ...], side: int
+    ) -> None:
+        height, width = pixels.shape[:2]
+        whole = Extent(0, width, height, 0)
+        seen = whole.zoomed(zoom)
+        stride = max(math.ceil(max(seen.width, -seen.height) / side), 1)
+        # Starting on a multiple of the stride, so that panning does not shimmer.
+        self._part = tuple(
+            slice(max(int(first), 0) // stride * stride, math.ceil(last), stride)
+            for first, last in ((seen.top, seen.bottom), (seen.left, seen.right))
+        )
+        self._histogram, self._codes = histogram, pack(pixels[self._part])
+        self._alpha = pixels[self._part][..., 3].copy() if pixels.shape[2] == 4 else None
+        top, left = (each.start for each in self._part)
+        rows, columns = self._codes.shape
+        self._extents = whole, Extent(left, left + columns * stride, top + rows * stride, top), seen
+        self._indices, self._prints = Recent[Bytes](4), Recent[Print](max(4, 3000 // side))
+
+    @cached_property
+    def original(self) -> Print:
+        return self._print(self._codes.copy())
+
+    @cached_property
+    def uncoloured(self) -> Print:
+        """A pale grey copy, for before any pixel has a centre."""
+        grey = as_rgba(self._codes)[..., 1] // 4 + 150
+        return self._print(grey * np.uint32(0x010101))
+
+    def labelled(self, key: Hashable, labels: Bytes) -> Bytes:
+        """The visible pixels' labels, given those of the histogram's colours."""
+        return self._indices.get(
+            key, lambda: label_table(self._histogram, labels).take(self._codes)
+        )
+
+    def of(self, result: Compressed, lit: int = -1) -> Print:
+        def indices() -> Bytes:
+            if isinstance(result, Dithered):
+                return result.indices(self._part)
+            return self.labelled(result.key, result.clusters.labels)
+
+        return self.painted(result.key, indices, result.palette, lit)
+
+    def painted(
+        self, key: Hashable, indices: Callable[[], Bytes], palette: Bytes, lit: int = -1
+    ) -> Print:
+        """One cluster can be `lit`, while the others dim."""
+        if lit >= 0:
+            palette = palette // 3
+            palette[lit] = LIT
+        return self._prints.get(
+            (key, palette.tobytes()),
+            lambda: self._print(pack(palette).take(indices(), mode="clip")),
+        )
+
+    def errors(self, shown: Print) -> Print:
+        """How far each pixel of a print is from the original."""
+
+        def heat_map() -> Print:
+            gaps = np.subtract(shown.rgba, self.original.rgba, dtype=np.float32)
+            distances = np.sqrt(np.square(gaps, out=gaps) @ np.ones(4, np.float32))
+            levels = (distances * (255 / LARGEST_ERROR)).astype(np.intp)
+            return self._print(pack(HEAT).take(levels, mode="clip"))
+
+        return self._prints.get(shown, heat_map)
+
+    def _print(self, codes: Codes) -> Print:
+        codes |= np.uint32(0xFF000000)
+        rgba = as_rgba(codes)
+        if self._alpha is not None:
+            rgba[..., 3] = self._alpha
+        return Print(rgba, self._alpha is not None, *self._extents)

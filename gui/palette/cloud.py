@@ -1,0 +1,106 @@
+"""The pixels in colour space, with the centres and their trails. Dragging turns it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats
+from engine.palette.codes import hex_of
+from engine.palette.pictures import CloudPicture, StepPicture
+from engine.palette.settings import PaletteSettings
+from engine.palette.spaces import SPACES
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.palette.photo import StepShot
+from gui.palette.prints import ring
+from gui.palette.swatches import ink_on
+from gui.panel import Panel, Pointer, Response
+
+DEGREES_A_PIXEL = 0.4
+MOST_NUMBERED = 24
+
+
+class CloudPanel(Panel[PaletteSettings, StepPicture]):
+    hint = "Drag to turn the cloud, and right-click to turn it back."
+    share = 1.75
+    axes: Axes
+    _turn_at_press: tuple[float, ...] = (0, 0)
+
+    def title(self, shot: StepShot) -> str:
+        return f"Pixels in {SPACES[shot.settings.space].name} space"
+
+    def note(self, shot: StepShot) -> str:
+        return "in their own colours" if shot.state.phase == "start" else "coloured by centre"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
+        cloud, theme = shot.picture.cloud, canvas.theme
+        # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
+        rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
+        self.axes = axes = Axes(
+            rimmed, area.adjusted(8, 8, -8, -8), cloud.extent, equal=True, bare=True
+        )
+        with canvas.clipped(area):
+            ends = np.column_stack(axes.pixels(*cloud.cube.reshape(-1, 2).T))
+            canvas.segments(ends, theme.faint, 1)
+        axes.dots(cloud.dots, 10)
+        self._centres(canvas, shot)
+        _compass(canvas, area.bottomRight() - QPointF(46, 44), cloud)
+
+    def press(self, pointer: Pointer, shot: StepShot) -> Response:
+        self._turn_at_press = shot.settings.turn
+        return None
+
+    def drag(self, pointer: Pointer, shot: StepShot) -> Response:
+        moved = (pointer.at - pointer.pressed_at) * DEGREES_A_PIXEL
+        across, down = self._turn_at_press
+        return {
+            "turn": [(each + 180) % 360 - 180 for each in (across + moved.x(), down + moved.y())]
+        }
+
+    def click(self, pointer: Pointer, shot: StepShot) -> Response:
+        return {"turn": (0, 0)} if pointer.alternate else None
+
+    def hover(self, at: QPointF | None, shot: StepShot) -> Response:
+        centre = None if at is None else self.axes.nearest(at, *shot.picture.cloud.centres.T, 16)
+        return {"pointed_swatch": -1 if centre is None else centre}
+
+    def grabs(self, at: QPointF, shot: StepShot) -> bool:
+        return True
+
+    def _centres(self, canvas: Canvas, shot: StepShot) -> None:
+        picture, theme = shot.picture, canvas.theme
+        cloud, colours, probe = picture.cloud, picture.swatches.colours, picture.probe
+        places = self._placed(canvas.glide("centres", cloud.centres))
+        few = len(places) <= MOST_NUMBERED
+        stops = np.concatenate([self._placed(cloud.trails), places[None]])
+        canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
+        if (
+            probe
+            and cloud.probe is not None
+            and (shot.settings.pointing or shot.state.phase == "assign")
+        ):
+            x, y = self._placed(cloud.probe).tolist()
+            canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
+            canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
+            ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)
+        size = 30 if few else 16 if len(places) <= 64 else 11
+        for j, (x, y) in enumerate(places.tolist()):
+            edge = theme.bad if cloud.empty[j] else theme.ink
+            edge = theme.accent if j == picture.swatches.lit else edge
+            canvas.marker(QPointF(x, y), hex_of(colours[j]), edge, size, width=3 if few else 1)
+            if few:
+                canvas.text(x, y, str(j + 1), ink_on(colours[j]), 18, "centre", bold=True)
+            if few and cloud.empty[j]:
+                canvas.text(x + 26, y, "empty", theme.bad, bold=True, plate=theme.card)
+
+    def _placed(self, points: Floats) -> Floats:
+        return np.stack(self.axes.pixels(points[..., 0], points[..., 1]), axis=-1)
+
+
+def _compass(canvas: Canvas, origin: QPointF, cloud: CloudPicture) -> None:
+    for name, (across, up) in zip(cloud.axis_names, cloud.axes.tolist(), strict=True):
+        way = QPointF(across, -up)
+        canvas.arrow(origin, origin + way * 34, canvas.theme.muted, 2)
+        end = origin + way * (34 + 12 / max(np.hypot(across, up), 0.2))
+        canvas.text(end.x(), end.y(), name, canvas.theme.muted, 18, "centre")

@@ -1,0 +1,28 @@
+"""The distortion after every half-step."""
+
+from collections.abc import Sequence
+
+from engine.palette.pictures import StepPicture
+from engine.palette.settings import PaletteSettings
+from engine.wording import number
+from gui.palette.photo import StepShot
+from gui.widgets.curves import CurvePanel, Series
+
+
+class DistortionPanel(CurvePanel[PaletteSettings, StepPicture]):
+    x_label = "step"
+    from_zero = True
+
+    def title(self, shot: StepShot) -> str:
+        return "Distortion J"
+
+    def note(self, shot: StepShot) -> str:
+        if shot.other or shot.state.phase == "start":
+            return "mean of ‖x − μ‖²"
+        return f"mean of ‖x − μ‖² = {number(shot.history['J'][-1], 1)}"
+
+    def series(self, shot: StepShot) -> Sequence[Series]:
+        return [Series("J")]
+
+    def reading(self, series: Series, value: float) -> str:
+        return number(value, 1)

@@ -1,0 +1,181 @@
+"""The original against the result, with the palette and the bit count under them."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.demo import Edit
+from engine.extent import Extent
+from engine.frame import Shot
+from engine.palette.codes import hex_of
+from engine.palette.formulas import decibels
+from engine.palette.pictures import StepPicture
+from engine.palette.settings import PaletteSettings
+from engine.palette.view import HEAT, LARGEST_ERROR
+from engine.wording import count, lowered, percent
+from gui.drawing.canvas import Canvas
+from gui.palette.prints import Mount, cells, fitted, heading
+from gui.palette.swatches import SwatchGrid, readout, strip
+from gui.panel import Panel, Pointer, Response
+
+StepShot = Shot[PaletteSettings, StepPicture]
+
+HEADING, FOOTER = 32, 38
+PALETTE_HEIGHTS = (104, 190)  # the least, and the most that it takes of what the images leave
+DIVIDER_REACH = 24
+
+
+class PhotoPanel(Panel[PaletteSettings, StepPicture]):
+    hint = (
+        "Hover a pixel or a swatch. Click a pixel to follow it, or right-click to start a centre "
+        "at its colour. Scroll to zoom, and drag to pan."
+    )
+    share = 1.3
+    mounts: list[Mount]
+    grid: SwatchGrid
+    divider: float | None = None  # its x, while it is shown
+    _holds_divider = False
+
+    def title(self, shot: StepShot) -> str:
+        return shot.picture.name
+
+    def note(self, shot: StepShot) -> str:
+        return "{:,} × {:,} pixels".format(*shot.picture.size)
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
+        picture, bottom = shot.picture, area.bottom() - FOOTER
+        stage = QRectF(area.topLeft(), QPointF(area.right(), bottom - PALETTE_HEIGHTS[0] - 10))
+        # When two runs are compared, each has room for its result only.
+        alone = shot.settings.view == "divider" or bool(shot.name)
+        places = cells(stage, picture.original, 1 if alone else 2, HEADING)
+        spare = 2 * (stage.bottom() - places[-1].bottom())
+        taller = min(spare, PALETTE_HEIGHTS[1] - PALETTE_HEIGHTS[0])
+        self._images(canvas, [place.translated(0, -taller / 2) for place in places], shot)
+        height = PALETTE_HEIGHTS[0] + taller
+        self.grid = SwatchGrid.within(
+            QRectF(area.left(), bottom - height, area.width(), height),
+            len(picture.swatches.colours),
+        )
+        self.grid.draw(canvas, picture.swatches, lambda j: _wording(picture, j))
+        x, y = area.center().x(), bottom + FOOTER / 2 + 3
+        canvas.text(x, y, _bit_count(picture, area.width()), align="centre", room=area.width())
+        self._pointing(canvas, area, shot)
+
+    def press(self, pointer: Pointer, shot: StepShot) -> Response:
+        self._holds_divider = self._at_divider(pointer.at)
+        return None
+
+    def drag(self, pointer: Pointer, shot: StepShot) -> Response:
+        if not self._holds_divider:
+            return None
+        rect = self.mounts[0].rect
+        return {"divider": min(max((pointer.at.x() - rect.left()) / rect.width(), 0), 1)}
+
+    def click(self, pointer: Pointer, shot: StepShot) -> Response:
+        if not (mount := self._mount_at(pointer.at)):
+            return None
+        where = mount.fractions(pointer.at)
+        picks = pointer.alternate or shot.settings.start == "picked"
+        return Edit("pick", where) if picks else {"pixel": where}
+
+    def hover(self, at: QPointF | None, shot: StepShot) -> Response:
+        mount = None if at is None or self._at_divider(at) else self._mount_at(at)
+        pixel = mount.fractions(at) if mount and at is not None else ()
+        return {"pointed_pixel": pixel, "pointed_swatch": self.grid.index_at(at)}
+
+    def grabs(self, at: QPointF, shot: StepShot) -> bool:
+        picking = shot.settings.start == "picked" and self._mount_at(at) is not None
+        return picking or self._at_divider(at)
+
+    def zoom_area(self, at: QPointF) -> QRectF | None:
+        mount = self._mount_at(at)
+        return mount.rect if mount else None
+
+    def _images(self, canvas: Canvas, places: list[QRectF], shot: StepShot) -> None:
+        picture, coloured = shot.picture, shot.picture.swatches.shares is not None
+        colours = count(len(picture.swatches.colours), "colour")
+        original = picture.original, "Original", count(picture.facts.source_colours, "colour")
+        result = picture.result, colours, f"PSNR {decibels(picture.facts.psnr)}"
+        if not coloured:
+            result = picture.result, "Not yet assigned", ""
+        elif shot.name:
+            result = picture.result, "", ""  # The card's own heading says it.
+        shown = [result, (picture.errors, "Error", "")] if picture.errors else [original, result]
+        self.mounts, self.divider = [], None
+        for index, place in enumerate(places):
+            image, title, note = shown[index - len(places)]
+            self.mounts.append(mount := Mount(fitted(place, image), image))
+            mount.draw(canvas, title if image is picture.errors else f"image {index}")
+            if shot.settings.view == "divider":
+                self._divide(canvas, mount, shot)
+                title, note = f"Original, {original[2]}", " · ".join(filter(None, result[1:]))
+            heading(canvas, mount.rect, title, note, place.width() * (2 if self.divider else 1))
+            if image is picture.errors:
+                _error_scale(canvas, mount.rect)
+
+    def _divide(self, canvas: Canvas, mount: Mount, shot: StepShot) -> None:
+        rect = mount.rect
+        self.divider = x = rect.left() + shot.settings.divider * rect.width()
+        with canvas.clipped(QRectF(rect.topLeft(), QPointF(x, rect.bottom()))):
+            Mount(rect, shot.picture.original).draw(canvas, "under the divider")
+        for colour, width in (("#000000", 6), ("#FFFFFF", 3)):
+            canvas.segments([x, rect.top(), x, rect.bottom()], colour, width)
+        y = rect.center().y()
+        canvas.marker(QPointF(x, y), "#FFFFFF", "#000000", 36, width=2)
+        for side in (-1, 1):
+            canvas.polygon(
+                [x + 3 * side, x + 12 * side, x + 3 * side], [y - 7, y, y + 7], "#000000"
+            )
+
+    def _pointing(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
+        picture, probe, at = shot.picture, shot.picture.probe, self.hovered
+        if probe and (shot.settings.pointing or (shot.state.phase == "assign" and not shot.name)):
+            pixel = Extent(probe.column, probe.column + 1, probe.row + 1, probe.row)
+            for mount in self.mounts:
+                mount.outline(canvas, pixel)
+        if at is None:
+            return
+        if (j := picture.swatches.lit) >= 0 and not self.grid.worded:
+            colour, name, share = _wording(picture, j)
+            readout(canvas, at, area, [(colour, f"{name}  {colour}  {share}")])
+        elif shot.settings.pointing and probe:
+            colour, centre = hex_of(probe.colour), hex_of(probe.centre)
+            rows = [
+                (colour, f"pixel {colour}"),
+                (centre, f"μ{lowered(probe.cluster + 1)} {centre}"),
+                ("", f"distance {probe.distance:.1f}"),
+            ]
+            readout(canvas, at, area, rows)
+        elif shot.settings.pointing:
+            readout(canvas, at, area, [("", "transparent")])
+
+    def _mount_at(self, at: QPointF) -> Mount | None:
+        return next((mount for mount in self.mounts if mount.rect.contains(at)), None)
+
+    def _at_divider(self, at: QPointF) -> bool:
+        rect = self.mounts[0].rect
+        near = self.divider is not None and abs(at.x() - self.divider) < DIVIDER_REACH
+        return near and rect.top() <= at.y() <= rect.bottom()
+
+
+def _wording(picture: StepPicture, j: int) -> tuple[str, str, str]:
+    shares = picture.swatches.shares
+    share = "" if shares is None else percent(shares[j]) if shares[j] else "empty"
+    return hex_of(picture.swatches.colours[j]), f"μ{lowered(j + 1)}", share
+
+
+def _bit_count(picture: StepPicture, room: float) -> str:
+    bits, size = picture.facts.bits, picture.facts.png_bytes
+    words = f"{bits.after:,} bits"
+    if room > 760:
+        words = f"{bits.pixels:,} × {bits.each} + 24 × {bits.k} = {words}"
+    if size is None:
+        return f"{words}, from {bits.before:,}"
+    return f"{words} ({-(-bits.after // 8):,} bytes) · PNG {size:,} bytes"
+
+
+def _error_scale(canvas: Canvas, over: QRectF) -> None:
+    y, muted = over.top() - 17, canvas.theme.muted
+    right = canvas.text(over.right(), y, f"{LARGEST_ERROR}+", muted, 18, "right").left() - 8
+    width = min(150, over.width() - 140)
+    if width > 30:
+        strip(canvas, QRectF(right - width, y - 8, width, 16), HEAT)
+        canvas.text(right - width - 8, y, "0", muted, 18, "right")

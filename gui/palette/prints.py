@@ -1,0 +1,109 @@
+"""Images on a panel: where they fit, how they are drawn, and which pixel is under the pointer."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.extent import Extent
+from engine.palette.view import Print
+from gui.drawing.canvas import Canvas
+
+GAP = 14
+THINNEST = 4
+CHECK = 12  # the side of a square of the chequerboard behind transparent pixels
+BLOCKY_FROM = 2.5  # the magnification from which pixels are drawn as squares
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A print in its place."""
+
+    rect: QRectF
+    image: Print
+
+    def draw(self, canvas: Canvas, key: str) -> None:
+        """Scaled once, then kept until the print changes; a step cross-fades it."""
+        canvas.layer(key, self.rect, (self.image, self.rect), self._paint, fade=True)
+        canvas.box(self.rect, edge=canvas.theme.faint, width=1)
+
+    def area(self, pixels: Extent) -> QRectF:
+        """Where these of the photograph's pixels are."""
+        window, rect = self.image.window, self.rect
+        across, down = rect.width() / window.width, rect.height() / -window.height
+        return QRectF(
+            rect.left() + (pixels.left - window.left) * across,
+            rect.top() + (pixels.top - window.top) * down,
+            pixels.width * across,
+            -pixels.height * down,
+        )
+
+    def fractions(self, at: QPointF) -> tuple[float, float]:
+        """How far across and down the whole photograph a point is."""
+        whole = self.area(self.image.whole)
+        x, y = (at.x() - whole.left()) / whole.width(), (at.y() - whole.top()) / whole.height()
+        return min(max(x, 0), 1), min(max(y, 0), 1)
+
+    def outline(self, canvas: Canvas, pixels: Extent, least: float = 18) -> QRectF:
+        """Ring these pixels in black and white, which shows on any colour."""
+        area = self.area(pixels)
+        grow = max(least - area.width(), 0) / 2
+        area.adjust(-grow, -grow, grow, grow)
+        with canvas.clipped(self.rect):
+            ring(canvas, area, radius=grow)
+        return area
+
+    def _paint(self, canvas: Canvas) -> None:
+        area, pixels = self.area(self.image.covers), self.image.rgba
+        with canvas.clipped(self.rect):
+            if self.image.has_alpha:
+                _chequer(canvas, self.rect)
+            canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
+
+
+def ring(canvas: Canvas, area: QRectF, radius: float = 0) -> None:
+    canvas.box(area, edge="#000000", width=6, radius=radius)
+    canvas.box(area, edge="#FFFFFF", width=3, radius=radius)
+
+
+def fitted(area: QRectF, image: Print, scale: float = 1) -> QRectF:
+    aspect = image.whole.width / -image.whole.height
+    width = max(min(area.width(), area.height() * aspect) * scale, THINNEST)
+    height = max(min(area.height(), area.width() / aspect) * scale, THINNEST)
+    return QRectF(area.center().x() - width / 2, area.center().y() - height / 2, width, height)
+
+
+def cells(area: QRectF, image: Print, count: int, above: float, below: float = 0) -> list[QRectF]:
+    """Places for so many images, in the grid that makes them largest, with room for captions.
+    A place is as high as its image, and may be wider."""
+
+    def place(columns: int) -> QRectF:
+        rows = math.ceil(count / columns)
+        width = (area.width() + GAP) / columns - GAP
+        height = (area.height() + GAP) / rows - GAP - above - below
+        return QRectF(0, 0, width, fitted(QRectF(0, 0, width, height), image).height())
+
+    columns = max(range(count, 0, -1), key=lambda each: place(each).height())
+    size, rows = place(columns), math.ceil(count / columns)
+    pitch = size.height() + above + below + GAP
+    top = area.center().y() - (rows * pitch - GAP) / 2 + above
+    return [
+        size.translated(area.left() + (size.width() + GAP) * column, top + pitch * row)
+        for row, column in (divmod(index, columns) for index in range(count))
+    ]
+
+
+def heading(canvas: Canvas, over: QRectF, title: str, note: str, room: float = 0) -> None:
+    """A title and a note above an image. They may spread beyond a narrow one, into `room`."""
+    spread = max(min(room, 330) - over.width(), 0) / 2
+    left, right, y = over.left() - spread, over.right() + spread, over.top() - 17
+    name = canvas.text(left, y, title, bold=True, room=(right - left) * (0.6 if note else 1))
+    canvas.text(right, y, note, align="right", room=right - name.right() - 12)
+
+
+def _chequer(canvas: Canvas, area: QRectF) -> None:
+    rows, columns = math.ceil(area.height() / CHECK), math.ceil(area.width() / CHECK)
+    greys = np.where(np.indices((rows, columns)).sum(axis=0) % 2, 205, 240).astype(np.uint8)
+    board = QRectF(area.left(), area.top(), columns * CHECK, rows * CHECK)
+    canvas.image(board, np.dstack([greys] * 3), smooth=False)

@@ -1,0 +1,98 @@
+"""A palette as a grid of swatches, worded as far as there is room."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Bytes
+from engine.palette.codes import hex_of
+from engine.palette.pictures import Swatches
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+
+WORDED = (92, 46)  # the least width and height of a swatch with two lines on it
+
+Wording = Callable[[int], tuple[str, str, str]]  # for the top line, then bottom left and right
+
+
+@dataclass(frozen=True)
+class SwatchGrid:
+    area: QRectF
+    count: int
+    columns: int
+
+    @classmethod
+    def within(cls, area: QRectF, count: int) -> "SwatchGrid":
+        def merit(grid: SwatchGrid) -> tuple[bool, float]:
+            cell = grid.cell(0)
+            snug = 1 if count % grid.columns else 1.25
+            return grid.worded, snug * min(cell.width() / 1.6, cell.height())
+
+        return max((cls(area, count, each) for each in range(1, min(count, 64) + 1)), key=merit)
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(self.count / self.columns)
+
+    @property
+    def worded(self) -> bool:
+        return self.cell(0).width() >= WORDED[0] and self.cell(0).height() >= WORDED[1]
+
+    def cell(self, index: int) -> QRectF:
+        width, height = self.area.width() / self.columns, self.area.height() / self.rows
+        row, column = divmod(index, self.columns)
+        return QRectF(column * width, row * height, width, height).translated(self.area.topLeft())
+
+    def index_at(self, at: QPointF | None) -> int:
+        if at is None or not self.area.contains(at):
+            return -1
+        return next((i for i in range(self.count) if self.cell(i).contains(at)), -1)
+
+    def draw(self, canvas: Canvas, swatches: Swatches, wording: Wording) -> None:
+        colours = canvas.glide("swatches", swatches.colours).round().astype(np.uint8)
+        if self.worded:
+            for index, colour in enumerate(colours):
+                _worded(canvas, self.cell(index).adjusted(2, 2, -2, -2), colour, wording(index))
+        else:
+            cells = np.zeros((self.rows * self.columns, 4), np.uint8)
+            cells[: self.count, :3], cells[: self.count, 3] = colours, 255
+            canvas.image(self.area, cells.reshape(self.rows, self.columns, 4), smooth=False)
+        if swatches.lit >= 0:
+            canvas.box(self.cell(swatches.lit), edge=canvas.theme.accent, width=5, radius=6)
+
+
+def strip(canvas: Canvas, area: QRectF, colours: Bytes) -> None:
+    canvas.image(area, colours[None], smooth=False)
+    canvas.box(area, edge=canvas.theme.rule, width=1)
+
+
+def ink_on(colour: Bytes) -> str:
+    return "#000000" if colour @ (0.3, 0.59, 0.11) > 125 else "#FFFFFF"
+
+
+def readout(canvas: Canvas, at: QPointF, bounds: QRectF, rows: Sequence[tuple[str, str]]) -> None:
+    """A small card beside the pointer. Each row is a swatch's colour, or none, and its words."""
+    width, height = max(text_width(words, 20) for _, words in rows) + 58, 30 * len(rows) + 12
+    left = at.x() + 22 if at.x() + 22 + width < bounds.right() else at.x() - 22 - width
+    top = at.y() + 22 if at.y() + 22 + height < bounds.bottom() else at.y() - 22 - height
+    card = QRectF(max(left, bounds.left()), top, width, height)
+    canvas.box(card, canvas.theme.card, canvas.theme.rule, 1.5, radius=8)
+    for index, (colour, words) in enumerate(rows):
+        y = card.top() + 21 + 30 * index
+        if colour:
+            canvas.box(QRectF(card.left() + 12, y - 12, 24, 24), colour, canvas.theme.rule, 1)
+        canvas.text(card.left() + 46, y, words)
+
+
+def _worded(canvas: Canvas, cell: QRectF, colour: Bytes, words: tuple[str, str, str]) -> None:
+    canvas.box(cell, hex_of(colour), canvas.theme.rule, 1, radius=6)
+    ink, middle = ink_on(colour), cell.center()
+    size = 18 if cell.width() < 130 else 20
+    half, rise = min(cell.width() / 2 - 5, 54), min(cell.height() / 4, 14)
+    canvas.text(middle.x(), middle.y() - rise, words[0], ink, size, "centre", room=2 * half)
+    name = canvas.text(middle.x() - half, middle.y() + rise, words[1], ink, size, bold=True)
+    room = middle.x() + half - name.right() - 3
+    canvas.text(middle.x() + half, middle.y() + rise, words[2], ink, size, "right", room=room)

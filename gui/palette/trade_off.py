@@ -1,0 +1,64 @@
+"""Error against bits, with each k's thumbnail standing on its point of the curve."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.frame import Shot
+from engine.palette.pictures import TradeOff
+from engine.palette.settings import PaletteSettings
+from gui.drawing.axes import Axes
+from gui.drawing.canvas import Canvas
+from gui.palette.gallery import HEADING, PALETTE, draw_tile
+from gui.palette.prints import Mount, cells, fitted
+from gui.panel import Panel
+
+TradeOffShot = Shot[PaletteSettings, TradeOff]
+
+STALK = 22  # from a point up to its thumbnail
+
+
+class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
+    hint = "Scroll over an image to zoom them all, and drag to pan."
+    axes: Axes
+    rects: list[QRectF]
+
+    def title(self, shot: TradeOffShot) -> str:
+        return "RMS error against size"
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: TradeOffShot) -> None:
+        picture, theme = shot.picture, canvas.theme
+        slot = QRectF(0, 0, (area.width() - 90) / 8 - 10, area.height() * 0.22)
+        thumbnail = fitted(slot, picture.original.image)
+        # Headroom, so that the first thumbnail fits above its point.
+        headroom = (area.height() - 66) / max(area.height() - 106 - STALK - thumbnail.height(), 1)
+        extent = picture.extent._replace(top=picture.extent.top * headroom)
+        self.axes = axes = Axes(
+            canvas, area, extent, "bits a pixel, with the palette", whole_x=True
+        )
+        bits, errors = zip(*((s.bits_per_pixel, s.error) for s in picture.samples), strict=True)
+        axes.line(bits, errors, theme.accent)
+        self.rects = []
+        for sample in picture.samples:
+            at = axes.point(sample.bits_per_pixel, sample.error)
+            rect = QRectF(thumbnail)
+            rect.moveCenter(at - QPointF(0, STALK + rect.height() / 2))
+            canvas.segments([at.x(), at.y(), at.x(), rect.bottom()], theme.rule, 2)
+            canvas.marker(at, theme.accent, size=15)
+            Mount(rect, sample.thumbnail).draw(canvas, f"k = {sample.k}")
+            words, room = f"k = {sample.k}", slot.width()
+            canvas.text(at.x(), rect.top() - 16, words, "", 20, "centre", bold=True, room=room)
+            self.rects.append(rect)
+        self._enlargements(canvas, area, picture, thumbnail.height())
+
+    def zoom_area(self, at: QPointF) -> QRectF | None:
+        return next((rect for rect in self.rects if rect.contains(at)), None)
+
+    def _enlargements(self, canvas: Canvas, area: QRectF, picture: TradeOff, above: float) -> None:
+        """In the corner that a falling curve leaves empty."""
+        plot = self.axes.rect
+        floor = self.axes.point(0, picture.extent.top / 4).y() - above - STALK - 34
+        corner = QRectF(QPointF(plot.center().x(), area.top() - 34), QPointF(area.right(), floor))
+        if corner.width() > 500:
+            tiles = picture.original, picture.latest
+            places = cells(corner, picture.original.image, 2, HEADING, PALETTE)
+            for index, (place, tile) in enumerate(zip(places, tiles, strict=True)):
+                self.rects.append(draw_tile(canvas, place, tile, f"tile {index}"))
