@@ -80,8 +80,9 @@ def _export(options: argparse.Namespace) -> int:
     from engine.errors import LecternError
     from engine.lecture import SUFFIX, scene_of
     from engine.lecture_file import read_lecture
-    from gui.export.command import export
+    from gui.export.command import check_request, export
 
+    check_request(options.out, options.size)
     if options.lab.lower().endswith(SUFFIX):
         if options.lesson or options.data or options.set or options.iterations is not None:
             raise LecternError("A lecture holds its own settings. Leave out the lab's options.")

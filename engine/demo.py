@@ -77,8 +77,8 @@ class Demo(ABC, Generic[S, D, T]):
         """Bring a state up to date after a live setting has changed."""
         return state
 
-    def edit(self, state: T, edit: Edit) -> T | Changes:
-        """The edited state, or the settings that the gesture changes."""
+    def edit(self, state: T, edit: Edit) -> T | Changes | tuple[T, Changes]:
+        """The edited state, or the settings that the gesture changes, or both."""
         raise LecternError(f"This lesson has nothing to {edit.name}.")
 
     @property

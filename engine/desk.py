@@ -18,6 +18,7 @@ MOST_FILES = 2  # a photograph can take hundreds of megabytes, so undo holds on 
 class OpenLesson:
     name: str
     changes: Changes = field(default_factory=dict)
+    at: int | None = None  # by default, where the lesson itself opens
 
 
 Intent = Edit | Changes | OpenLesson
@@ -100,7 +101,9 @@ class Desk:
         lesson = this.lesson(wish.name)
         keeps = lesson.keeps_file and "source" not in wish.changes
         changes = {**(self._last_file if keeps else {}), **wish.changes}
-        return Stage.open(this, lesson, changes).seek(lesson.opens_at)
+        return Stage.open(this, lesson, changes).seek(
+            lesson.opens_at if wish.at is None else wish.at
+        )
 
 
 def _file(stage: Stage) -> Any:

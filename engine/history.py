@@ -16,6 +16,10 @@ class History:
     def __getitem__(self, name: str) -> Floats:
         return self.rows[:, self.names.index(name)]
 
+    @property
+    def columns(self) -> dict[str, Floats]:
+        return {name: self[name] for name in self.names}
+
     def curve(self, name: str, buckets: int = 150) -> tuple[Floats, Floats]:
         """One column against the first, thinned so that every bucket keeps its extremes."""
         if (name, buckets) not in self._curves:

@@ -94,14 +94,17 @@ class Stage:
     def edit(self, edit: Edit) -> "Stage":
         edited = self.runs if self._linked else self.runs[-1:]
         stage = replace(self, cursor=min(map(self.position, edited)))
-        new = {}
+        new: dict[Timeline, Timeline] = {}
+        changes: Changes = {}
         for run in reversed(edited):
             settings = stage.settings_of(run)
             result = run.demo_at(stage.cursor).edit(run.state_at(stage.cursor), edit)
+            if isinstance(result, tuple):
+                result, changes = result
             if not isinstance(result, State):
                 return self.change(result)
             new[run] = run.branch(stage.cursor, settings, result)
-        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs))
+        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs)).change(changes)
 
     def compare(self) -> "Stage":
         """Pin the present run beside itself, or let the pinned one go."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
+from engine.lecture import SUFFIX
 from gui.drawing.fonts import load_fonts
 from gui.style import Style
 from gui.window import Window
@@ -31,9 +32,13 @@ def launch(file: Path | None) -> int:
     window = Window()
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
-    gc.freeze()
+    if not file or file.suffix.lower() != SUFFIX:
+        window.lecture.recover()
+    if file:
+        window.opener.open(file, preview=False)
+    gc.freeze()  # what exists now is never garbage, so collections stay short
     status = app.exec()
     collector.timer.stop()
-    if not window.engine.worker.close():
+    if not (window.engine.worker.close() and window.errands.worker.close()):
         os._exit(status)  # the thread is inside a library call, and has nothing to save
     return status

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.drawing.fonts import font
 from gui.drawing.theme import THEMES
 from gui.preferences import MAGNIFICATIONS
 from gui.style import palette, style_sheet
@@ -13,8 +12,8 @@ from gui.style import palette, style_sheet
 if TYPE_CHECKING:
     from gui.window import Window
 
-PRESENTING = 1.15
 SIDEBAR_WIDTH = 330
+SCENES_WIDTH = 340
 
 
 class Appearance(QObject):
@@ -22,11 +21,10 @@ class Appearance(QObject):
         super().__init__(window)
         self._window = window
         self._styled: object = None
+        self._controls_scale = self._sidebar_share = 1.0
         # Restyling is slow, so it waits for a pause in the resizing.
         self.restyling = QTimer(self, singleShot=True, interval=80)
         self.restyling.timeout.connect(self._restyle)
-        window.setMinimumSize(960, 540)
-        window.setFont(font(19))
 
     def set_theme(self, name: str) -> None:
         self._window.preferences.theme = name
@@ -39,18 +37,26 @@ class Appearance(QObject):
         preferences.magnification = min(max(wanted, MAGNIFICATIONS.low), MAGNIFICATIONS.high)
         self._save()
 
+    def open_sidebar(self, share: float) -> None:
+        self._sidebar_share = share
+        self._window.sidebar.setVisible(share > 0)
+        self._size_sides()
+        self.fit()
+
     def fit(self) -> None:
         window = self._window
         size = min(window.width() / 1920, window.height() / 1080)
         # Small windows keep their text a little larger than proportion would.
-        scale = max(size, size**0.85) * window.preferences.magnification
-        window.board.scale = round(scale * (PRESENTING if window.clicker.presenting else 1), 2)
-        window.board.theme = THEMES[window.preferences.theme]
+        scale = max(size, size**0.9) * window.preferences.magnification
+        self._controls_scale = round(min(scale, size * 1.3) * 20) / 20
+        # The slide grows into the room that the sidebar leaves, and yields some to the scenes.
+        scale *= 1 + 0.15 * (1 - self._sidebar_share) * window.clicker.presenting
+        scale *= 1 if window.scenes.isHidden() else 0.82
+        window.board.scale, window.board.theme = round(scale, 2), THEMES[window.preferences.theme]
         window.board.update()
-        self._controls_scale = round(min(scale, size * 1.35) * 20) / 20
         if self._styled is None:
             self._restyle()
-        else:
+        elif self._styled != (window.board.theme, self._controls_scale):
             self.restyling.start()
 
     def _save(self) -> None:
@@ -58,9 +64,14 @@ class Appearance(QObject):
         self.fit()
 
     def _restyle(self) -> None:
+        window, theme = self._window, self._window.board.theme
+        self._styled = theme, self._controls_scale
+        QApplication.setPalette(palette(theme))
+        window.setStyleSheet(style_sheet(theme, self._controls_scale))
+        self._size_sides()
+
+    def _size_sides(self) -> None:
         window, scale = self._window, self._controls_scale
-        if self._styled != (window.board.theme, scale):
-            self._styled = window.board.theme, scale
-            QApplication.setPalette(palette(window.board.theme))
-            window.setStyleSheet(style_sheet(window.board.theme, scale))
-            window.sidebar.setFixedWidth(round(SIDEBAR_WIDTH * scale))
+        window.sidebar.setFixedWidth(round(SIDEBAR_WIDTH * scale * self._sidebar_share))
+        window.sidebar.form.setMinimumWidth(round((SIDEBAR_WIDTH - 12) * scale))
+        window.scenes.setFixedWidth(round(SCENES_WIDTH * scale))

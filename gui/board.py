@@ -47,8 +47,7 @@ class Board(QWidget):
         stepped = before is not None and before.cursor != frame.cursor
         if stepped and glide and not renewed:
             self._glide_began, self._glide_seconds = time.perf_counter(), glide
-            for card in self.slide.cards:
-                card.motion.begin()
+            self.slide.begin_motion()
             self._glide.start()
             self._move()
         elif before is None or stepped or before.stage.runs != frame.stage.runs:
@@ -58,8 +57,10 @@ class Board(QWidget):
 
     def enlarge(self, index: int | None) -> None:
         """Let one card fill the slide, or bring the others back if it already does."""
-        valid = index is not None and index < len(self.slide.cards)
-        self.slide.enlarged = index if valid and index != self.slide.enlarged else None
+        self.show_enlarged(None if index == self.slide.enlarged else index)
+
+    def show_enlarged(self, index: int | None) -> None:
+        self.slide.enlarge(index)
         self.update()
 
     def to_widget(self, area: QRectF) -> QRectF:
@@ -93,7 +94,6 @@ class Board(QWidget):
                 self.update(self.to_widget(card.area).toAlignedRect())
 
     def _set_progress(self, progress: float) -> None:
-        for card in self.slide.cards:
-            card.motion.progress = progress
+        self.slide.set_progress(progress)
         if progress >= 1:
             self._glide.stop()

@@ -1,6 +1,6 @@
 """A panel on its card: the title row, and what it remembers between frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,13 +19,22 @@ TITLE_SIZE = 22
 
 @dataclass(eq=False)
 class Card:
-    panel: Panel[Any, Any]
+    make: Callable[[], Panel[Any, Any]]
     run: int  # which of the frame's shots it draws
     headed_by_run: bool = False
     area: QRectF = field(default_factory=QRectF)
     painted: Shot[Any, Any] | None = None
     motion: Motion = field(default_factory=Motion)
     layers: dict[str, tuple[object, QImage]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.panel = self.make()
+
+    @property
+    def name(self) -> str:
+        if not self.painted:
+            return ""
+        return self.painted.name if self.headed_by_run else self.panel.title(self.painted)
 
     def paint(self, canvas: Canvas, shot: Shot[Any, Any]) -> None:
         canvas = replace(canvas, motion=self.motion, layers=self.layers)

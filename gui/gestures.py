@@ -139,5 +139,5 @@ class Gestures(QObject):
             self.prompt.ask(response, at.toPoint(), player.apply)
         elif response is not None:
             every_one_counts = isinstance(response, Edit) and response.adds
-            merges = cause in ("drag", "hover") and not every_one_counts
+            merges = cause in ("drag", "hover", "leave") and not every_one_counts
             player.apply(response, self._press, cause if merges else None)

@@ -1,13 +1,14 @@
 """What a lab's panels are: a picture of one shot, and what pointing at it means."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.desk import Intent
 from engine.frame import Shot
 from gui.drawing.canvas import Canvas
@@ -61,6 +62,10 @@ class Panel(ABC, Generic[S, P]):
 
     @abstractmethod
     def paint(self, canvas: Canvas, area: QRectF, shot: Shot[S, P]) -> None: ...
+
+    def numbers(self, shot: Shot[S, P]) -> Mapping[str, Floats]:
+        """The named columns behind this panel's curves, all of one length, for saving as CSV."""
+        return {}
 
     def press(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
         return None

@@ -21,6 +21,7 @@ SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "
 class Player(QObject):
     framed = Signal(object, float)  # the frame, and the seconds in which to glide to it
     switched = Signal(str)
+    edited = Signal()  # the user asked for a change, as opposed to a step
     playing_changed = Signal(bool)
     settled = Signal()  # a command has been answered, with a frame or without
 
@@ -47,18 +48,24 @@ class Player(QObject):
         return self._clock.isActive()
 
     def send(
-        self, command: Callable[[Desk], Frame], lab: str = "", key: object = None, glide: float = 0
+        self,
+        command: Callable[[Desk], Frame],
+        lab: str = "",
+        key: object = None,
+        glide: float = 0,
+        then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Run a command on a tab's desk. If it is another tab's, that comes to the front."""
-        desk, was = self._desks[lab or self.lab], self.lab
+        """Run a command on a tab's desk. A tab that is named comes to the front with its frame."""
+        desk = self._desks[lab or self.lab]
         key = None if key is None else (desk, key)
 
         def done(frame: Frame) -> None:
             self._frames[desk.lab_name] = frame
-            if self.lab == was != desk.lab_name:
+            if lab and self.lab != lab:
                 self._bring(desk.lab_name)
             if self.lab == desk.lab_name:
                 self.framed.emit(frame, glide)
+                then()
             self._answered(key)
 
         def failed(message: str) -> None:
@@ -78,6 +85,8 @@ class Player(QObject):
             self.send(lambda desk: desk.show(desk.stage))
 
     def apply(self, intent: Intent, gesture: object = None, key: object = None) -> None:
+        if key not in ("hover", "leave"):
+            self.edited.emit()
         if isinstance(intent, OpenLesson):
             self.pause()
             self.send(lambda desk: desk.apply(intent), key="lesson")

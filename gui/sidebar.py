@@ -22,6 +22,7 @@ from gui.widgets.controls import Control, control_for
 class Sidebar(QScrollArea):
     file_wanted = Signal()
     columns_wanted = Signal()
+    output_wanted = Signal(object)
 
     def __init__(self, player: Player) -> None:
         super().__init__(widgetResizable=True)
@@ -46,7 +47,7 @@ class Sidebar(QScrollArea):
         file_row = stack(self.file, self.close_file, across=True)
         file_row.setStretch(0, 1)
         heading = stack(label("Lesson", "name"), self.lessons, self._point, gap=5)
-        form = QFrame()
+        self.form = form = QFrame()
         form.setObjectName("form")
         form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         parts = (heading, file_row, self._shown, self.more, self._folded, None, self._hints)
@@ -100,6 +101,10 @@ class Sidebar(QScrollArea):
             self._shown.addWidget(self._control(key))
         for words, edit in lesson.buttons.items():
             self._shown.addWidget(Button(words, words, partial(self._player.apply, edit)))
+        for output in lesson.outputs[:1]:
+            tip = "The File menu has all of this lesson's files."
+            save = partial(self.output_wanted.emit, output)
+            self._shown.addWidget(Button(f"{output.label}…", tip, save))
         self.more.setVisible(bool(_folded_keys(lesson)))
         self.more.setChecked(False)
         self.more.setText("+  More settings")

@@ -1,5 +1,7 @@
 """A frame laid out as cards above the step strip, in the window and in exports alike."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.frame import Frame
@@ -9,12 +11,14 @@ from gui.drawing.canvas import Canvas
 from gui.panel import make_panel
 
 GAP = 14
+HEADING = 48
 
 
 class Slide:
     def __init__(self) -> None:
         self.cards: list[Card] = []
         self.enlarged: int | None = None  # the card that fills the slide
+        self.heading = "", ""  # a title and a note, above the cards
         self._made_for: object = None
 
     def adopt(self, frame: Frame) -> bool:
@@ -24,8 +28,10 @@ class Slide:
             return False
         self._made_for = stage.lab.name, stage.lesson.name, runs
         main, *sides = stage.lesson.panels
-        self.cards = [Card(make_panel(stage.lab.name, main), run, runs > 1) for run in range(runs)]
-        self.cards += [Card(make_panel(stage.lab.name, side), runs - 1) for side in sides]
+        self.cards = [
+            Card(partial(make_panel, stage.lab.name, main), run, runs > 1) for run in range(runs)
+        ]
+        self.cards += [Card(partial(make_panel, stage.lab.name, side), runs - 1) for side in sides]
         self.enlarged = None
         return True
 
@@ -33,13 +39,39 @@ class Slide:
     def visible(self) -> list[Card]:
         return self.cards if self.enlarged is None else [self.cards[self.enlarged]]
 
+    def enlarge(self, index: int | None) -> None:
+        self.enlarged = index if index is not None and index < len(self.cards) else None
+
+    def begin_motion(self) -> None:
+        for card in self.cards:
+            card.motion.begin()
+
+    def set_progress(self, progress: float) -> None:
+        for card in self.cards:
+            card.motion.progress = progress
+
     def card_at(self, point: QPointF) -> Card | None:
         return next((card for card in self.visible if card.area.contains(point)), None)
 
     def paint(
-        self, canvas: Canvas, area: QRectF, frame: Frame, dirty: QRectF | None = None
+        self,
+        canvas: Canvas,
+        area: QRectF,
+        frame: Frame,
+        dirty: QRectF | None = None,
+        place: bool = False,
     ) -> None:
+        """Only what is `dirty`, if given. `place` says where the run stands, for an export."""
         area = area.adjusted(GAP, GAP, -GAP, -GAP)
+        if any(self.heading):
+            title, note = self.heading
+            y, right = area.top() + 17, area.right() - 8
+            room = area.width() * (0.45 if note else 0.98)
+            left = (
+                canvas.text(area.left() + 8, y, title, size=30, bold=True, room=room).right() + 28
+            )
+            canvas.paragraph(QRectF(left, y - 26, right - left, 54), note, canvas.theme.muted, 22)
+            area.setTop(area.top() + HEADING)
         stage = area.adjusted(0, 0, 0, -strip.HEIGHT - GAP)
         self._lay_out(stage, len(frame.shots))
         for card in self.visible:
@@ -47,7 +79,7 @@ class Slide:
                 card.paint(canvas, frame.shots[card.run])
         below = area.adjusted(0, stage.height() + GAP, 0, 0)
         if dirty is None or dirty.intersects(below):
-            strip.draw_strip(canvas, below, frame)
+            strip.draw_strip(canvas, below, frame, place)
 
     def _lay_out(self, area: QRectF, runs: int) -> None:
         if self.enlarged is not None:

@@ -11,7 +11,7 @@ from gui.drawing.formula import draw_formula
 HEIGHT = 206
 
 
-def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
+def draw_strip(canvas: Canvas, area: QRectF, frame: Frame, place: bool) -> None:
     draw_plate(canvas, area)
     caption, inner = frame.caption, area.adjusted(PADDING, 4, -PADDING, -4)
     title = canvas.text(
@@ -20,12 +20,12 @@ def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
     beside = QRectF(title.right() + 26, inner.top() + 3, inner.right() - title.right() - 26, 52)
     canvas.paragraph(beside, caption.sentence, size=22)
     draw_formula(canvas, inner.adjusted(0, 54, 0, -26), caption.formula)
-    _status(canvas, inner, frame)
+    _status(canvas, inner, frame, place)
 
 
-def _status(canvas: Canvas, inner: QRectF, frame: Frame) -> None:
+def _status(canvas: Canvas, inner: QRectF, frame: Frame, place: bool) -> None:
     theme, y = canvas.theme, inner.bottom() - 14
-    notices = " ".join(frame.notices)
+    notices = "  ".join((*frame.notices, *[frame.caption.place] * place))
     verdict = frame.failure or (frame.live.state.stop if frame.finished else "")
     room = inner.width() - min(text_width(notices, 18) + 24, inner.width() / 3) * bool(notices)
     colour = theme.bad if frame.failure else theme.accent

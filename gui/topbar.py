@@ -24,6 +24,7 @@ class TopBar(QFrame):
             button.setCheckable(True)
         tabs = stack(*self.tabs.values(), across=True, gap=0)
         self.setLayout(stack(tabs, None, self.compare, *buttons, across=True, gap=12))
+        self._mark(player.lab)
         player.switched.connect(self._mark)
         player.framed.connect(self._follow)
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
 from engine.frame import Frame
-from gui.clicker import Clicker
+from gui.lecture.clicker import Clicker
 from gui.player import SPEEDS, Player
 from gui.widgets.basics import Button, Combo, Slider, described, label, stack
 

@@ -168,13 +168,15 @@ class Axes:
         """An image that covers the whole plot."""
         self.canvas.image(self.rect, pixels, smooth=smooth, fade=fade)
 
-    def dots(self, dots: Dots, size: float = 13, key: str = "dots") -> None:
+    def dots(
+        self, dots: Dots, size: float = 13, key: str = "dots", *, hollow: bool = False
+    ) -> None:
         """Cached until they change, and cross-faded when they do. Each set needs its own key."""
         if dots.image is not None:
             with self.canvas.clipped(self.rect):
                 self.canvas.image(self.area(dots.extent), dots.image, smooth=False, fade=key)
         else:
-            draw_dots(self.canvas, self.rect, self.pixels(*dots.xy), dots, size, key)
+            draw_dots(self.canvas, self.rect, self.pixels(*dots.xy), dots, size, key, hollow)
 
     def label(
         self,

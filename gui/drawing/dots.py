@@ -10,14 +10,21 @@ from gui.drawing.markers import sprite
 
 
 def draw_dots(
-    canvas: Canvas, area: QRectF, at: tuple[Floats, Floats], dots: Dots, size: float, key: str
+    canvas: Canvas,
+    area: QRectF,
+    at: tuple[Floats, Floats],
+    dots: Dots,
+    size: float,
+    key: str,
+    hollow: bool,
 ) -> None:
     shapes = np.zeros(len(dots.colours), int) if dots.shapes is None else dots.shapes
 
     def as_paths(page: Canvas) -> None:
         for x, y, colour, shape in zip(*at, dots.colours, shapes.tolist(), strict=True):
-            fill = f"#{colour.tobytes().hex()}"
-            page.marker(QPointF(x, y), fill, page.theme.card, size, shape, size / 11)
+            own, card = f"#{colour.tobytes().hex()}", page.theme.card
+            fill, edge, width = (card, own, size / 5) if hollow else (own, card, size / 11)
+            page.marker(QPointF(x, y), fill, edge, size, shape, width)
 
     def as_sprites(layer: Canvas) -> None:
         painter, to_device = layer.painter, layer.painter.transform()
@@ -29,7 +36,7 @@ def draw_dots(
         rgbs = (dots.colours & 0xF8 | 4).astype(int) @ [1 << 16, 1 << 8, 1]
         painter.resetTransform()
         for x, y, rgb, shape in zip(*(a.tolist() for a in (xs, ys, rgbs, shapes)), strict=True):
-            painter.drawImage(x, y, sprite(shape, side, rgb, layer.theme.card))
+            painter.drawImage(x, y, sprite(shape, side, rgb, layer.theme.card, hollow))
 
     looks = (size, *(each.tobytes() for each in (*at, dots.colours, shapes)))
     roomy = area.adjusted(-size, -size, size, size)

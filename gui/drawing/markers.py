@@ -33,7 +33,7 @@ def outline(shape: int, size: float) -> QPainterPath:
 
 
 @lru_cache(maxsize=4096)
-def sprite(shape: int, size: int, rgb: int, edge: str) -> QImage:
+def sprite(shape: int, size: int, rgb: int, card: str, hollow: bool = False) -> QImage:
     """A marker as an image, which is many times faster to stamp than a path is to fill."""
     side = 2 * (size * 3 // 4 + 2)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
@@ -41,7 +41,7 @@ def sprite(shape: int, size: int, rgb: int, edge: str) -> QImage:
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)
-        painter.setPen(QPen(QColor(edge), size / 11))
-        painter.setBrush(QColor(rgb))
+        painter.setPen(QPen(QColor(rgb), size / 5) if hollow else QPen(QColor(card), size / 11))
+        painter.setBrush(QColor(card) if hollow else QColor(rgb))
         painter.drawPath(outline(shape, size))
     return image

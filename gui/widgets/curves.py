@@ -1,7 +1,7 @@
 """A run's numbers against its steps: labelled directly, read by hovering, overlaid to compare."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +37,12 @@ class CurvePanel(Panel[S, P]):
     def series(self, shot: Shot[S, P]) -> Sequence[Series]:
         return [Series(name) for name in shot.history.names[1:2]]
 
-    def reading(self, series: Series, value: float) -> str:
-        return number(value)
+    def reading(self, shot: Shot[S, P], series: Series, step: int) -> str:
+        """What hovering says of one step."""
+        return number(shot.history[series.name][step])
+
+    def numbers(self, shot: Shot[S, P]) -> Mapping[str, Floats]:
+        return shot.history.columns
 
     def y_range(self, shot: Shot[S, P], low: float, high: float) -> tuple[float, float]:
         """The axis, for values from `low` to `high`."""
@@ -102,6 +106,6 @@ class CurvePanel(Panel[S, P]):
             x, y = run.history.rows[:, 0], run.history[series.name]
             index = int(np.where(np.isfinite(y), abs(x - at), np.inf).argmin())
             name = f"{series.label} " if series.label else ""
-            words = f"{name}{self.reading(series, y[index])} at {x[index]:g}"
+            words = f"{name}{self.reading(run, series, index)} at {x[index]:g}"
             self.axes.marker(x[index], y[index], self.axes.canvas.theme.card, series.colour)
             self.axes.label(x[index], y[index], words, series.colour, size=19)

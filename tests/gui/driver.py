@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QAbstractAnimation, QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -55,7 +55,14 @@ class Driver:
     def settle(self, motion=False):
         """Wait for the engine and the painting. Motion is cut short unless it is asked for."""
         window = self.window
-        self.wait(lambda: window.engine.worker.idle and not window.appearance.restyling.isActive())
+        self.wait(
+            lambda: (
+                window.engine.worker.idle
+                and window.errands.worker.idle
+                and not window.appearance.restyling.isActive()
+                and window.presentation.sliding.state() != QAbstractAnimation.State.Running
+            )
+        )
         if motion:
             self.wait(lambda: not self.board.moving)
         elif self.board.moving:
@@ -175,7 +182,7 @@ class Driver:
         self.window.grab().save(str(path))
 
     def close(self):
-        self.window.close()
+        self.window._close_now()
         self.window.deleteLater()
         self.wait(lambda: True)
 

@@ -12,6 +12,7 @@ from gui.player import Player
 
 class Clicker(QObject):
     changed = Signal()
+    arrived = Signal(object)  # at a scene, with the panel that it enlarges
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
@@ -38,7 +39,12 @@ class Clicker(QObject):
             self.index, scene = index, self.scenes[index]
             position = scene.end if to_end else scene.start
             self._player.pause()
-            self._player.send(lambda desk: desk.show(scene.at(position)), scene.stage.lab.name)
+            self._player.send(
+                lambda desk: desk.show(scene.at(position)),
+                scene.stage.lab.name,
+                key="scene",
+                then=lambda: self.arrived.emit(scene.enlarged),
+            )
             self.changed.emit()
 
     def shows_scene(self, frame: Frame) -> bool:

@@ -1,0 +1,34 @@
+"""Which lab a user's file belongs in."""
+
+from pathlib import Path
+
+from ..errors import LecternError
+from ..kinds import File
+from ..labs import TITLES, lab
+from ..settings import declarations
+
+
+def file_kind(lab_name: str) -> File:
+    its_lab = lab(lab_name)
+    kind = declarations(its_lab.lesson(its_lab.file_lesson).demo.settings_type)["source"].kind
+    assert isinstance(kind, File)
+    return kind
+
+
+def suffixes() -> list[str]:
+    return sorted({suffix for name in TITLES for suffix in file_kind(name).suffixes})
+
+
+def read_source(path: Path, in_front: str) -> object:
+    """A name that says nothing of its kind is read as what the tab in front takes."""
+    kinds = (file_kind(name) for name in (in_front, *TITLES))
+    known = (kind for kind in kinds if path.suffix.lower() in kind.suffixes)
+    return next(known, file_kind(in_front)).read(path)
+
+
+def lab_for(source: object, in_front: str) -> str:
+    """The tab in front if it takes this kind of data, or else the first that does."""
+    for name in (in_front, *TITLES):
+        if isinstance(source, file_kind(name).holds):
+            return name
+    raise LecternError("No lab takes this kind of file.")

@@ -1,0 +1,48 @@
+"""Asks what to export, and how large."""
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+
+from engine.lecture import LONG_RUN, MOST_STEPS
+from gui.export.sizes import LONGEST_SIDE, SHORTEST_SIDE, usual_size
+from gui.widgets.basics import Button, Combo, described, label, stack
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, suffix: str, cursor: int, has_lecture: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Export as {suffix[1:].upper()}")
+        self.what = described(Combo(), "What", "Steps of this run, or the prepared scenes.")
+        self.what.addItem("Every step in this range", "steps")
+        self.what.addItem("This range, played", "play")
+        if has_lecture:
+            self.what.addItem("The whole lecture", "lecture")
+        still = suffix == ".png"
+        self.first = _spin("First step", 0, MOST_STEPS, cursor if still else 0)
+        self.last = _spin("Last step", 0, MOST_STEPS, cursor if still or cursor else 10)
+        self.first.valueChanged.connect(self.last.setMinimum)
+        self.what.setCurrentIndex(int(cursor > LONG_RUN and not still))
+        width, height = usual_size(suffix)
+        self.across = _spin("Width", SHORTEST_SIDE, LONGEST_SIDE, width)
+        self.down = _spin("Height", SHORTEST_SIDE, LONGEST_SIDE, height)
+        self.ok = Button("Export…", "Choose where to save it.", self.accept, "primary")
+        self.ok.setDefault(True)
+        cancel = Button("Cancel", "Export nothing.", self.reject)
+        form = QFormLayout(self)
+        form.setSpacing(12)
+        steps = stack(self.first, label("to"), self.last, across=True)
+        form.addRow("What", self.what)
+        form.addRow("Steps", steps)
+        form.addRow("Pixels", stack(self.across, label("×"), self.down, across=True))
+        form.addRow(stack(None, cancel, self.ok, across=True))
+        form.setRowVisible(0, not still)
+        form.setRowVisible(1, not still)
+        self.what.currentIndexChanged.connect(
+            lambda: form.setRowVisible(1, self.what.currentData() != "lecture")
+        )
+        self.what.setMinimumContentsLength(20)
+
+
+def _spin(name: str, low: int, high: int, value: int) -> QSpinBox:
+    spin = QSpinBox(minimum=low, maximum=high, value=value)
+    spin.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    return described(spin, name, f"{name}, from {low:,} to {high:,}.")

@@ -1,0 +1,116 @@
+"""PNG, PDF, GIF and MP4."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+
+from engine.errors import LecternError
+from engine.frame import Frame, frame_of
+from engine.lecture import Scene, Scenes
+from gui.export.page import PagePainter, pages, spread
+from gui.player import GLIDE_SECONDS
+
+MOST_PAGES = 5000
+PAGES_OF_A_PLAY = 6
+FRAMES_OF_A_PLAY = 100
+MOST_GIF_PIXELS = 1_600_000_000  # Pillow holds every frame until the last is drawn
+VIDEO_RATE = 30
+LAST_STEP_SECONDS = 2.0
+
+
+def write_png(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+    scene = scenes[-1]
+    _as_pillow(painter.image(scene, frame_of(scene.at(scene.end)))).save(path, "PNG")
+
+
+def write_pdf(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+    # Through memory, because Qt does not report a failed write.
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Lectern")
+    writer.setResolution(144)
+    points = QSizeF(*painter.size) / 2
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
+    writer.setPageMargins(QMarginsF())
+    planned = pages(scenes, lambda scene: spread(scene, PAGES_OF_A_PLAY), MOST_PAGES)
+    with QPainter(writer) as page:
+        page.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, (scene, frame) in enumerate(planned):
+            if number:
+                writer.newPage()
+            painter.paint(page, scene, frame, vector=True)
+    path.write_bytes(buffer.data().data())
+
+
+def write_gif(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+    def frames() -> Iterator[Image.Image]:
+        most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
+        for scene, frame in pages(scenes, _animated, most):
+            image = _as_pillow(painter.image(scene, frame)).quantize(dither=Image.Dither.NONE)
+            image.info["duration"] = 10 * round(100 * _seconds(scene, frame))
+            yield image
+
+    rest = frames()
+    next(rest).save(path, "GIF", save_all=True, append_images=rest, loop=0)
+
+
+def write_mp4(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+    try:
+        from imageio_ffmpeg import write_frames
+    except ImportError:
+        raise LecternError(
+            "MP4 needs Lectern's video extra: pip install 'ml-lectern[video]'. GIF needs nothing."
+        ) from None
+    width, height = painter.size
+    painter.size = width + width % 2, height + height % 2  # H.264 needs even sizes
+    options = ["-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"]
+    video = write_frames(
+        str(path), painter.size, fps=VIDEO_RATE, quality=None, macro_block_size=2,
+        ffmpeg_log_level="quiet", output_params=options,
+    )  # fmt: skip
+    video.send(None)
+    try:
+        for scene, frame in pages(scenes, _animated, MOST_PAGES):
+            count = max(round(_seconds(scene, frame) * VIDEO_RATE), 1)
+            gliding = min(count, round(GLIDE_SECONDS * VIDEO_RATE))
+            painter.slide.begin_motion()
+            for index in range(count):
+                if index < gliding:
+                    painter.slide.set_progress((index + 1) / gliding)
+                    pixels = _as_pillow(painter.image(scene, frame)).tobytes()
+                video.send(pixels)
+    finally:
+        video.close()
+    _check_finished(path)
+
+
+WRITERS = {".png": write_png, ".pdf": write_pdf, ".gif": write_gif, ".mp4": write_mp4}
+
+
+def _check_finished(video: Path) -> None:
+    """The library ignores ffmpeg's exit code. The index moves to the front only at the very end."""
+    with video.open("rb") as file:
+        if b"moov" not in file.read(64):
+            raise OSError(0, "the video could not be finished")
+
+
+def _animated(scene: Scene) -> Sequence[int]:
+    return spread(scene, FRAMES_OF_A_PLAY)
+
+
+def _seconds(scene: Scene, frame: Frame) -> float:
+    if frame.cursor >= scene.end:
+        return LAST_STEP_SECONDS
+    steps = scene.steps / max(len(_animated(scene)) - 1, 1)
+    return min(max(steps / frame.pace, 0.04), 0.12 if steps > 1 else 1.5)
+
+
+def _as_pillow(image: QImage) -> Image.Image:
+    rgb = image.convertToFormat(QImage.Format.Format_RGB888)
+    size = rgb.width(), rgb.height()
+    return Image.frombytes("RGB", size, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine())

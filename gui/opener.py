@@ -1,0 +1,113 @@
+"""Opening, dropping and pasting the user's tables and images."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
+
+from engine.files import opening
+from engine.files.photo import Photo, check_size
+from engine.files.table import Table
+from engine.lab import Input
+from engine.lecture import SUFFIX
+from gui.widgets.dialogs import ask_to_open
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+
+class Opener:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def browse(self) -> None:
+        what = "Lectures, tables and images"
+        if path := ask_to_open(self._window, what, (SUFFIX, *opening.suffixes())):
+            self.open(path)
+
+    def open(self, path: Path, *, preview: bool = True) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._window.lecture.open(path)
+        else:
+            in_front = self._window.player.lab
+            self._read(lambda: opening.read_source(path, in_front), preview, path)
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+        text = data.text() if data else ""
+        if files:
+            self.open(Path(files[0]))
+        # A spreadsheet offers a picture of its cells too, and a browser an image's address.
+        elif data and data.hasImage() and "\n" not in text.strip():
+            image = QImage(data.imageData())
+            self._read(lambda: _photo_of(image))
+        elif text.strip():
+            from engine.files.table_reader import parse_table
+
+            self._read(lambda: parse_table(text, "The pasted table"))
+        else:
+            self._window.banner.complain("There is nothing to paste. Copy cells or an image first.")
+
+    def choose_columns(self) -> None:
+        if frame := self._window.player.frame:
+            settings = frame.live.settings
+            columns = settings.x, settings.y, settings.label
+            self._preview(settings.source, frame.stage.lab.name, columns)
+
+    def load(self, kind: Input) -> None:
+        if path := ask_to_open(self._window, kind.label, (kind.suffix,)):
+            self._window.player.send(lambda desk: desk.apply(kind.read(path)))
+
+    def _read(
+        self, read: Callable[[], object], preview: bool = True, path: Path | None = None
+    ) -> None:
+        window, in_front = self._window, self._window.player.lab
+        window.player.pause()
+        window.banner.hide()
+
+        def work() -> tuple[object, str]:
+            source = read()
+            return source, opening.lab_for(source, in_front)
+
+        def done(result: tuple[object, str]) -> None:
+            source, lab = result
+            if path:
+                window.preferences.remember(path)
+            if preview and isinstance(source, Table):
+                self._preview(source, lab, ("", "", ""))
+            else:
+                window.player.send(lambda desk: desk.open_file({"source": source}), lab)
+
+        window.engine.submit(work, done)
+
+    def _preview(self, table: Table, lab: str, columns: tuple[str, str, str]) -> None:
+        from gui.preview.dialog import TablePreview
+
+        window, board = self._window, self._window.board
+        dialog = TablePreview(window, window.engine, table, columns, board.theme, board.scale)
+
+        def accepted() -> None:
+            changes = {"source": table, **dialog.chosen}
+            window.player.send(lambda desk: desk.open_file(changes), lab)
+
+        dialog.accepted.connect(accepted)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+def _photo_of(image: QImage) -> Photo:
+    name = "Pasted image"
+    check_size(name, image.width(), image.height())
+    if image.colorSpace().isValid():
+        image = image.convertedToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb))
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    pixels = np.frombuffer(image.constBits() or b"", np.uint8).reshape(
+        image.height(), image.width(), 4
+    )
+    return Photo(name, pixels[..., : 4 if (pixels[..., 3] < 255).any() else 3].copy())

@@ -1,0 +1,61 @@
+"""Run by an installed copy's Python: opens its window, every lesson and the sample lecture."""
+
+import os
+import sys
+import tempfile
+import time
+from importlib.metadata import distribution
+
+from lectern.engine.em import lessons  # as a notebook would
+from lectern.main import main
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LECTERN_HOME"] = tempfile.mkdtemp()
+assert lessons.LAB.name == "em"
+assert distribution("ml-lectern").read_text("top_level.txt").split() == ["lectern"]
+assert main(["run", "fisher"]) == 0
+
+
+def tour():
+    from PySide6.QtWidgets import QApplication
+
+    from engine.desk import OpenLesson
+    from engine.labs import TITLES, lab
+    from gui.export import command  # noqa: F401
+    from gui.lecture.document import SAMPLE
+    from gui.preview import dialog  # noqa: F401
+    from gui.window import Window
+
+    def settle():
+        while not window.engine.worker.idle:
+            QApplication.processEvents()
+            time.sleep(0.002)
+        window.board.repaint()
+        assert not window.banner.isVisible(), window.banner.words.text()
+
+    (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
+    assert not window.windowIcon().pixmap(32).isNull()
+    for name in TITLES:
+        window.player.switch(name)
+        for lesson in lab(name).lessons:
+            window.player.apply(OpenLesson(lesson.name))
+            settle()
+            assert window.board.slide.cards[0].painted, lesson.name
+    window.lecture.open(SAMPLE)
+    settle()
+    assert window.lecture.scenes
+    print("The installed copy opens every lesson and the sample lecture.")
+    window.close()
+    return 0
+
+
+def fail(*error):
+    sys.__excepthook__(*error)
+    os._exit(1)
+
+
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+sys.excepthook = fail
+QApplication.exec = staticmethod(tour)
+sys.exit(main([]))
