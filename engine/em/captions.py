@@ -1,5 +1,7 @@
 """What the step strip says of a fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats
@@ -38,6 +40,25 @@ def caption(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> Caption:
     return Caption(title, sentence, formula, upcoming, place, _score(fitter, fit, agreement))
 
 
+def beside(usual: Caption, runs: tuple[tuple[Fitter, Fit], ...]) -> Caption:
+    """Where k-means stands beside EM, the caption is about how they differ."""
+    if len({fitter.settings.hard for fitter, _ in runs}) == 1:
+        return usual
+    if all(fit.phase == "M" for _, fit in runs):
+        sentence = "k-means moves only the means. EM also refits each component's size and shape."
+        return replace(usual, sentence=sentence)
+    if any(fit.phase != "E" for _, fit in runs):
+        return usual
+    halves = []
+    for fitter, fit in runs:
+        w = work_out(fitter, fit.mixture).w
+        rule = r"\text{k-means: } w_j = 1[j = arg\,min_l ‖x − μ_l‖^2]"
+        rule = rule if fitter.settings.hard else r"\text{EM: } w_j = p(z = j\,|\,x)"
+        halves.append(f"{rule} = {lit(_column(_likeliest(w), [f'{each:.3f}' for each in w]))}")
+    sentence = "k-means gives the circled point wholly to its nearest mean. EM shares it out."
+    return replace(usual, sentence=sentence, formula=r"\quad\quad ".join(halves))
+
+
 def objective(fitter: Fitter, fit: Fit) -> str:
     inner = "max_j" if fitter.settings.hard else "∑_j"
     formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
@@ -70,7 +91,10 @@ def outcome(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> tuple[str,
 
 def _score(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> str:
     iterations = count(fit.iteration, "iteration")
-    if agreement is None or fitter.floored(fit.mixture):
+    floored = fitter.floored(fit.mixture)
+    if floored and not fitter.settings.floor:
+        return f"{iterations} · collapsed, ℓ → ∞"
+    if agreement is None or floored:
         return f"{iterations} · ℓ = {number(fit.objective, 2)}"
     return f"{iterations} · {percent(agreement.accuracy)} right"
 
@@ -126,8 +150,9 @@ def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
     }[settings.covariance]
     floored = fitter.floored(fit.mixture)
     rule = rf"{text('floor')}\paren{{{rule}}}" if j in floored else rule
-    gain = number(fit.objective - fitter.objective(fit.assigned_by))
-    sentence = f"Each component is refitted to its share of the points, and ℓ rises by {gain}."
+    gain = fit.objective - fitter.objective(fit.assigned_by)
+    change = f"rises by {number(gain)}" if gain > 0 else "has no higher to go"
+    sentence = f"Each component is refitted to its share of the points, and ℓ {change}."
     if shares.min() < EMPTY:
         sentence = f"Component {shares.argmin() + 1} has no points left, so it stays where it is."
     elif floored:

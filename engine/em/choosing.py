@@ -21,6 +21,7 @@ from .gestures import changes_for
 from .picture import Illustrator, MixturePicture
 from .results import summary
 from .settings import MOST_COMPONENTS, EMSettings
+from .starts import one_split
 
 
 @dataclass(frozen=True)
@@ -57,18 +58,20 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         return load(settings)
 
     def start(self) -> Candidates:
-        return Candidates(phase="fit", fits=(self._fit(1),))
+        return Candidates(phase="fit", fits=self._one_more(()))
 
     def step(self, state: Candidates) -> Candidates:
         if len(state.fits) < self.settings.k:
-            fits = (*state.fits, self._fit(len(state.fits) + 1))
+            fits = self._one_more(state.fits)
             return Candidates(iteration=state.iteration + 1, phase="fit", fits=fits)
         by_bic, by_aic = self._chosen(state)
         stop = f"BIC chooses K = {by_bic}, and AIC K = {by_aic}."
         return replace(state, iteration=state.iteration + 1, phase="verdict", stop=stop)
 
     def resume(self, state: Candidates) -> Candidates:
-        fits = tuple(self._fit(k + 1) for k in range(len(state.fits)))
+        fits: tuple[Fit, ...] = ()
+        for _ in state.fits:
+            fits = self._one_more(fits)
         return Candidates(iteration=len(fits) - 1, phase="fit", fits=fits)
 
     def edit(self, state: Candidates, edit: Edit) -> Changes:
@@ -130,9 +133,13 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         k = self._chosen(state)[0] if state.stop else len(state.fits)
         return self._tools(k)[0], state.fits[k - 1]
 
-    def _fit(self, k: int) -> Fit:
-        fitter, _ = self._tools(k)
-        return fitter.finished(fitter.start())
+    def _one_more(self, fits: tuple[Fit, ...]) -> tuple[Fit, ...]:
+        fitter, _ = self._tools(len(fits) + 1)
+        fit = fitter.finished(fitter.start())
+        if fits and fit.objective < fits[-1].objective:  # a local optimum, not the price of K
+            mixture = one_split(fits[-1].mixture)
+            fit = fitter.finished(Fit(mixture=mixture, objective=fitter.objective(mixture)))
+        return *fits, fit
 
     def _scores(self, state: Candidates) -> tuple[Floats, Floats, Floats]:
         ell = np.array([fit.objective for fit in state.fits])

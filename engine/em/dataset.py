@@ -1,19 +1,21 @@
 """The points of a run: as they were loaded, and as the user has since painted and labelled them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..assets import ASSETS
 from ..errors import LecternError
 from ..extent import Extent
 from ..files.table import Points, Table
 from ..files.table_points import select
+from ..files.table_reader import read_table
 from ..scatter import Scatter
 from ..wording import count
 from .generated import generate
-from .settings import EMSettings
+from .settings import PENGUINS, EMSettings
 from .units import FURTHEST, Units
 
 UNLABELLED = ("-1",)
@@ -59,7 +61,8 @@ class Dataset:
         # A few far outliers would squeeze everything else into one pixel.
         near = (abs(self.units.standard(points.xy)) < 30).all(axis=0)
         self._left_out = int((~near).sum()) if near.mean() >= 0.95 else 0
-        self.extent = Extent.around(points.xy[:, near] if self._left_out else points.xy)
+        drawn = points.xy[:, near] if self._left_out else points.xy
+        self.extent = Extent.around(drawn, 0.05 if drawn.shape[1] > 100 else 0.13)
         self.equal_aspect = generated or 0.5 < self.extent.width / self.extent.height < 2
         self._clouds = lru_cache(3)(self._cloud)
         self.scatter = lru_cache(3)(_scatter)
@@ -102,15 +105,24 @@ class Dataset:
 
 def load(settings: EMSettings) -> Dataset:
     round_shapes = settings.hard or settings.covariance == "spherical"
-    if settings.source is None:
-        return _generated(settings.dataset, settings.points, settings.data_seed, round_shapes)
-    return _selected(settings.source, settings.x, settings.y, settings.label, round_shapes)
+    x, y, label = settings.x, settings.y, settings.label
+    if settings.source is not None:
+        return _selected(settings.source, x, y, label, round_shapes)
+    if settings.dataset == PENGUINS:
+        columns = x or "flipper_length_mm", y or "bill_length_mm", label or "species"
+        return _selected(_penguins(), *columns, round_shapes)
+    return _generated(settings.dataset, settings.points, settings.data_seed, round_shapes)
 
 
 def pairs(listed: Listed, name: str) -> Floats:
     if len(listed) % 2:
         raise LecternError(f"{name} must be a list of pairs, but has {len(listed)} numbers.")
     return np.array(listed, float).reshape(-1, 2)
+
+
+@cache
+def _penguins() -> Table:
+    return read_table(ASSETS / "tables" / "penguins.csv")
 
 
 @lru_cache(2)

@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..demo import State
 from ..errors import LecternError
 from ..progress import checkpoint
-from ..wording import count
+from ..wording import count, number
 from . import starts
 from .component import Mixture
 from .constraints import LOWEST_FLOOR, constrained, on_floor
@@ -124,7 +124,7 @@ class Fitter:
             return f"Component {collapsed[0] + 1} has collapsed: |Σ| → 0, so ℓ → ∞. Set a floor."
         if gain < settings.tolerance:
             after = count(iteration, "iteration")
-            return f"Converged after {after}: ℓ rose by less than {settings.tolerance:g}."
+            return f"Converged after {after}: ℓ rose by less than {number(settings.tolerance)}."
         if iteration >= settings.limit:
             return f"Stopped at the limit of {count(iteration, 'iteration')}."
         return ""

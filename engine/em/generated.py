@@ -25,10 +25,10 @@ RECIPES = {
     "overlap": Recipe(
         "Three tight, one wide",
         (
-            Cluster(1, -1.9, -0.9, 0.5, 0.26, -35),
-            Cluster(1, 1.6, -1.1, 0.55, 0.27, 35),
-            Cluster(1, 1.1, 1.3, 0.36, 0.3),
-            Cluster(1.3, -0.5, 0.5, 1.3, 1.0, 10),
+            Cluster(1, -1.7, -1.3, 0.55, 0.3, -35),
+            Cluster(1, 1.5, -1.3, 0.6, 0.3, 35),
+            Cluster(1, 1.3, 1.6, 0.42, 0.36),
+            Cluster(1.3, -0.4, 0.4, 1.1, 1.0, 10),
         ),
     ),
     "crowded": Recipe(
@@ -37,7 +37,7 @@ RECIPES = {
             Cluster(1, 0.3, 0.9, 0.3, 0.26),
             Cluster(1, 0.5, -0.6, 0.32, 0.26, 60),
             Cluster(1, 1.2, 0.1, 0.32, 0.26, 60),
-            Cluster(2, -0.8, 0.6, 1.3, 1.2),
+            Cluster(2, -0.5, 0.4, 0.95, 0.85),
         ),
     ),
     "islands": Recipe(
@@ -64,7 +64,7 @@ RECIPES = {
     "stray": Recipe(
         "Two and a stray point",
         (
-            Cluster(1, -2.0, -0.6, 0.75, 0.55, 30),
+            Cluster(1, -1.5, 1.6, 0.6, 0.55, 30),
             Cluster(1, 1.0, -0.4, 0.75, 0.65, -20),
             Cluster(0, 2.6, 2.0, 0.0, 0.0),
         ),

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..assets import ASSETS
 from ..demo import Edit
 from ..errors import LecternError
 from ..files.table import Table
@@ -34,7 +33,7 @@ LESSONS = (
         Steps,
         panels=("mixture", "parameters", "objective"),
         shown=("k", "start", "covariance", "contours"),
-        preset={"start": "points", "seed": 2, "pace": 2},
+        preset={"start": "points", "data_seed": 30, "seed": 7, "pace": 2},
         buttons=_AGAIN,
         opens_at=2,
         **_COMMON,
@@ -48,8 +47,7 @@ LESSONS = (
         shown=("reveal", "alpha", "start"),
         preset={
             "dataset": "crowded",
-            "data_seed": 1,
-            "seed": 1,
+            "data_seed": 6,
             "points": 1000,
             "start": "split",
             "reveal": 5,
@@ -64,7 +62,7 @@ LESSONS = (
         "Why it climbs",
         "The E-step makes a lower bound touch ℓ, and the M-step takes the bound's top.",
         Climb,
-        panels=("slice", "mixture", "staircase"),
+        panels=("slice", "beside slice", "staircase"),
         shown=("others",),
         preset={
             "dataset": "pair",
@@ -87,7 +85,7 @@ LESSONS = (
         more=("dataset", *_DATA, "k", "covariance", "floor", "tolerance", "limit"),
         preset={
             "dataset": "islands",
-            "points": 200,
+            "points": 150,
             "k": 5,
             "start": "split",
             "reveal": 2,
@@ -102,12 +100,12 @@ LESSONS = (
         "Collapse",
         "A component that shrinks onto one point sends ℓ to infinity. A floor stops it.",
         Steps,
-        panels=("mixture", "narrowest"),
+        panels=("wide mixture", "narrowest"),
         shown=("floor", "covariance"),
         preset={
             "dataset": "stray",
             "data_seed": 1,
-            "means": [-2, 0, 0.5, -0.5, 2, 1.3],
+            "means": [-1.5, 1, 0.5, -0.5, 2, 1.3],
             "points": 60,
             "k": 3,
             "start": "drag",
@@ -125,7 +123,14 @@ LESSONS = (
         Steps,
         panels=("mixture",),
         shown=("dataset", "k", "covariance"),
-        preset={"dataset": "stretched", "k": 3, "start": "points", "seed": 4, "pace": 5},
+        preset={
+            "dataset": "stretched",
+            "data_seed": 15,
+            "k": 3,
+            "start": "points",
+            "seed": 6,
+            "pace": 5,
+        },
         versus=Versus({"method": "kmeans"}, ("k-means", "EM")),
         buttons=_AGAIN,
         **_COMMON,
@@ -138,7 +143,7 @@ LESSONS = (
         panels=("candidate", "likelihoods", "criteria"),
         shown=("dataset", "k", "covariance"),
         more=(*_DATA, "restarts", "floor", "tolerance", "limit", "contours"),
-        preset={"dataset": "islands", "points": 400, "k": 8, "restarts": 4, "tolerance": 0.01},
+        preset={"dataset": "islands", "points": 150, "k": 9, "restarts": 4},
         takes_file=True,
         **_COMMON,
     ),
@@ -149,13 +154,7 @@ LESSONS = (
         Steps,
         panels=("mixture", "agreement", "parameters"),
         shown=("k", "covariance", "reveal", "alpha", "contours"),
-        preset={
-            "source": ASSETS / "tables" / "penguins.csv",
-            "x": "flipper_length_mm",
-            "y": "bill_length_mm",
-            "label": "species",
-            "k": 3,
-        },
+        preset={"dataset": "penguins", "k": 3, "start": "points", "seed": 7},
         buttons=_AGAIN,
         **_COMMON,
     ),
@@ -166,6 +165,7 @@ LESSONS = (
         Steps,
         panels=("mixture", "parameters", "objective"),
         shown=("dataset", "k", "covariance", "tool", "reveal", "alpha"),
+        preset={"data_seed": 30},
         buttons={**_AGAIN, "Clear my points and labels": Edit("restore")},
         takes_file=True,
         keeps_file=True,

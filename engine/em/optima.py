@@ -92,7 +92,7 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
         return replace(leading, title="All have stopped", sentence=sentence, formula=formula)
 
     def picture(self, state: Fits, history: History) -> Gallery:
-        sketches = tuple(map(self.illustrator.sketch, state.fits))
+        sketches = tuple(self.illustrator.sketch(fit, coloured=False) for fit in state.fits)
         return Gallery(sketches, tuple(bool(fit.stop) for fit in state.fits), self._best(state))
 
     def report(self, state: Fits) -> dict[str, Any]:
@@ -116,4 +116,4 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
 
     def _range(self, state: Fits) -> str:
         objectives = [fit.objective for fit in state.fits]
-        return f"{number(min(objectives), 1)} ≤ ℓ ≤ {lit(number(max(objectives), 1))}"
+        return f"{{{number(min(objectives), 1)}}} ≤ ℓ ≤ {lit(number(max(objectives), 1))}"

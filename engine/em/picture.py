@@ -48,6 +48,7 @@ class MixturePicture(Sketch):
     decimals: int  # that suit a mean
     classes: tuple[str, ...]
     named: bool  # component j stands for class j
+    floored: tuple[int, ...]
     focus: int
     working: Working
     trails: Floats  # K × 2 × n
@@ -60,17 +61,17 @@ class Illustrator:
         self._fitter, self._data = fitter, data
         self._extent = data.extent.zoomed(fitter.settings.zoom)
         # An M-step keeps the colours, and an E-step keeps the mixture.
-        self._dots = lru_cache(16)(partial(_dots, fitter, data, self._extent))
+        self._dots = lru_cache(2)(partial(_dots, fitter, data, self._extent))
         self._contours = lru_cache(2)(partial(_contours, data, self._extent))
         self.agreement = lru_cache(2)(partial(agreement, cloud=fitter.cloud))
 
-    def sketch(self, fit: Fit) -> Sketch:
+    def sketch(self, fit: Fit, coloured: bool = True) -> Sketch:
         cloud, units = self._fitter.cloud, self._data.units
         marked = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
         return Sketch(
             self._extent,
             self._data.equal_aspect,
-            self._dots(fit.assigned_by),
+            self._dots(fit.assigned_by if coloured else None),
             cloud.xy[:, marked],
             cloud.labels[marked],
             units.means(fit.mixture),
@@ -88,6 +89,7 @@ class Illustrator:
             decimals=data.units.decimals,
             classes=data.points.classes,
             named=fit.revealed or not data.classes_hidden,
+            floored=tuple(self._fitter.floored(fit.mixture)),
             focus=settings.focus,
             working=work_out(self._fitter, fit.mixture),
             trails=np.empty((settings.k, 2, 0)) if trails is None else trails,

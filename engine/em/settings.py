@@ -11,6 +11,7 @@ from .constraints import KMEANS, LOWEST_FLOOR, SHAPES
 from .generated import RECIPES
 
 MOST_COMPONENTS = 12
+PENGUINS = "penguins"
 STARTS = {
     "kmeans++": "k-means++",
     "split": "Random split",
@@ -25,8 +26,8 @@ TOOLS = {
 }
 
 
-def _generated(settings: TableSettings) -> bool:
-    return settings.source is None
+def _generated(settings: "EMSettings") -> bool:
+    return settings.source is None and settings.dataset != PENGUINS
 
 
 def _by_hand(label: str, kind: Numbers, help: str) -> tuple[float, ...]:
@@ -38,10 +39,10 @@ class EMSettings(TableSettings):
     dataset: str = setting(
         "overlap",
         "Data",
-        Choice({name: recipe.title for name, recipe in RECIPES.items()}),
-        "The mixture that the points are drawn from.",
+        Choice({name: recipe.title for name, recipe in RECIPES.items()} | {PENGUINS: "Penguins"}),
+        "Points drawn from a known mixture, or the measurements of real penguins.",
         Effect.DATA,
-        when=_generated,
+        when=lambda settings: settings.source is None,
     )
     points: int = setting(
         600, "Points", Integer(12, 1_000_000), "How many are drawn.", Effect.DATA, when=_generated

@@ -57,6 +57,17 @@ def kmeans_plus_plus(xy: Floats, labels: Ints, k: int, random: Generator) -> Mix
     return placed(np.array([means[j] for j in range(k)]), (variance, 0.0, variance))
 
 
+def one_split(mixture: Mixture) -> Mixture:
+    """Nearly the same density from one component more: the heaviest is cut in two."""
+    heaviest = max(mixture, key=lambda each: each.weight)
+    (x, y), (xx, xy, _) = heaviest.mean, heaviest.covariance
+    halves = (
+        Component(heaviest.weight / 2, (x + s * xx**0.5, y + s * xy / xx**0.5), heaviest.covariance)
+        for s in (-0.1, 0.1)
+    )
+    return *(each for each in mixture if each is not heaviest), *halves
+
+
 def _squared_distances(means: Floats, xy: Floats) -> Floats:
     distances: Floats = np.square(xy[0] - means[:, :1]) + np.square(xy[1] - means[:, 1:])
     return distances

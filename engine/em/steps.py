@@ -79,6 +79,8 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
 
     @property
     def notices(self) -> tuple[str, ...]:
+        if self.settings.reveal and not self.data.classes_hidden:
+            return *self.data.notices, "No labels are hidden, so there are none to reveal."
         return self.data.notices
 
     def caption(self, state: Fit) -> Caption:
@@ -87,7 +89,8 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
     def compare(self, state: Fit, other: Self, other_state: Fit) -> Caption:
         if not (state.stop and other_state.stop):
             if not (state.stop or other_state.stop):
-                return self.caption(state)
+                runs = (other.fitter, other_state), (self.fitter, state)
+                return captions.beside(self.caption(state), runs)
             going = other.caption(other_state) if state.stop else self.caption(state)
             done, busy = ("right", "left") if state.stop else ("left", "right")
             ending = (self._outcome(state) if state.stop else other._outcome(other_state))[0]

@@ -54,7 +54,8 @@ class Units:
 
     def means(self, mixture: Mixture) -> Floats:
         """K × 2, in the file's units."""
-        return np.array([each.mean for each in mixture]) * self.spread.T + self.centre.T
+        standard: Floats = np.array([each.mean for each in mixture])
+        return standard * self.spread.T + self.centre.T
 
     def covariances(self, mixture: Mixture) -> Floats:
         """K × 2 × 2, in the file's units."""

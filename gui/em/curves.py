@@ -1,8 +1,8 @@
 """What rises and what shrinks as a run goes on."""
 
+import math
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import QRectF
 
 from engine.colours import CLASS_COLOURS
@@ -10,6 +10,7 @@ from engine.em.picture import MixturePicture
 from engine.em.settings import EMSettings
 from engine.wording import number
 from gui.drawing.canvas import Canvas
+from gui.drawing.ticks import round_step
 from gui.em.mixture import MixtureShot
 from gui.panel import Key
 from gui.widgets.curves import CurvePanel, Series
@@ -23,6 +24,11 @@ class Objective(CurvePanel[EMSettings, MixturePicture]):
 
     def note(self, shot: MixtureShot) -> str | Sequence[Key]:
         return f"ℓ = {number(shot.picture.objective, 2)}"
+
+    def y_range(self, shot: MixtureShot, low: float, high: float) -> tuple[float, float]:
+        """Tight, because the first M-step gains far more than all the others."""
+        step = round_step(max(high - low, abs(high) * 1e-9, 1), 10)
+        return math.floor(low / step) * step, (math.floor(high / step) + 1) * step
 
     def reading(self, series: Series, value: float) -> str:
         return number(value, 2)
@@ -45,8 +51,9 @@ class Staircase(Objective):
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
         super().paint(canvas, area, shot)
         x, y = shot.history.curve("bound")
-        for at in np.column_stack([x, y])[: 40 * (shot.other is None)]:
-            self.axes.marker(*at, BOUND_COLOUR, size=10)
+        if shot.other is None and len(x) <= 40:
+            for half_step, bound in zip(x, y, strict=True):
+                self.axes.marker(half_step, bound, BOUND_COLOUR, size=10)
 
 
 class Narrowest(CurvePanel[EMSettings, MixturePicture]):
@@ -54,7 +61,7 @@ class Narrowest(CurvePanel[EMSettings, MixturePicture]):
     first_span = 5.0
 
     def title(self, shot: MixtureShot) -> str:
-        return "Least variance by iteration"
+        return "Least variance"
 
     def series(self, shot: MixtureShot) -> Sequence[Series]:
         return [Series("narrowest")]

@@ -2,14 +2,16 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from engine.em.optima import Gallery, OptimaSettings
+from engine.em.picture import Sketch
 from engine.frame import Shot
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
-from gui.em.sketch import draw_ellipses, draw_marks
+from gui.em.sketch import colour_of, draw_marks
 from gui.panel import Panel
 
 GalleryShot = Shot[OptimaSettings, Gallery]
@@ -19,24 +21,44 @@ class GalleryPanel(Panel[OptimaSettings, Gallery]):
     def title(self, shot: GalleryShot) -> str:
         return "One picture for each start"
 
+    def note(self, shot: GalleryShot) -> str:
+        return "ellipses at 2σ"
+
     def paint(self, canvas: Canvas, area: QRectF, shot: GalleryShot) -> None:
         gallery, theme = shot.picture, canvas.theme
-        across = math.ceil(math.sqrt(len(gallery.sketches)))
-        width = area.width() / across
-        height = area.height() / math.ceil(len(gallery.sketches) / across)
-        for index, sketch in enumerate(gallery.sketches):
-            row, column = divmod(index, across)
-            tile = QRectF(area.left() + column * width, area.top() + row * height, width, height)
-            tile.adjust(4, 4, -4, -4)
-            colour, edge, words = theme.muted, theme.faint, f"ℓ = {number(sketch.objective, 1)}"
+        tiles, first = _tiles(area, len(gallery.sketches)), gallery.sketches[0]
+
+        def draw_points(layer: Canvas) -> None:
+            for tile in tiles:
+                axes = _axes(layer, tile, first)
+                axes.dots(first.dots, 6)
+                draw_marks(axes, first, 10)
+
+        looks = len(tiles), first.dots.xy.tobytes(), first.marked.tobytes(), first.marks.tobytes()
+        canvas.layer("points", area, looks, draw_points)
+        ellipses = [each.means[:, :, None] + 2 * each.rings[:, :, ::2] for each in gallery.sketches]
+        moving = canvas.glide("ellipses", ellipses)
+        for index, (tile, sketch) in enumerate(zip(tiles, gallery.sketches, strict=True)):
+            xs, ys = _axes(canvas, tile, sketch).pixels(*np.swapaxes(moving[index], 0, 1))
+            with canvas.clipped(tile.adjusted(3, 3, -3, -28)):
+                for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
+                    canvas.line(x, y, colour_of(j), 3.5)
+            colour, words = theme.muted, f"ℓ = {number(sketch.objective, 1)}"
             if gallery.stopped[index]:
-                colour = edge = theme.good if gallery.best[index] else theme.bad
+                colour = theme.good if gallery.best[index] else theme.bad
                 words += "  ✓ best" if gallery.best[index] else "  ✗ stuck"
-            canvas.box(tile, "", edge, 3, radius=8)
-            plot = tile.adjusted(5, 5, -5, -29)
-            axes = Axes(canvas, plot, sketch.extent, equal=sketch.equal_aspect, bare=True)
-            axes.dots(sketch.dots, 6, f"dots{index}")
-            draw_ellipses(axes, sketch, str(index), small=True)
-            draw_marks(axes, sketch, 9, str(index))
+            canvas.box(tile, "", colour if gallery.stopped[index] else theme.faint, 3, radius=8)
             x, y = tile.center().x(), tile.bottom() - 17
             canvas.text(x, y, words, colour, 19, "centre", bold=True, room=tile.width() - 12)
+
+
+def _tiles(area: QRectF, count: int) -> list[QRectF]:
+    across = math.ceil(math.sqrt(count))
+    width, height = area.width() / across, area.height() / math.ceil(count / across)
+    corner = QRectF(area.left() + 4, area.top() + 4, width - 8, height - 8)
+    return [corner.translated(i % across * width, i // across * height) for i in range(count)]
+
+
+def _axes(canvas: Canvas, tile: QRectF, sketch: Sketch) -> Axes:
+    plot = tile.adjusted(5, 5, -5, -29)
+    return Axes(canvas, plot, sketch.extent, equal=sketch.equal_aspect, bare=True)

@@ -24,7 +24,9 @@ PICK = 16
 
 class MixturePanel(Panel[EMSettings, MixturePicture]):
     hint = "Drag a mean. Click a point to work out its E-step; right-click to label it."
+    share = 1.2
     movable = True
+    circles = True  # the point that the E-step's formula is about
     axes: Axes
 
     def __init__(self) -> None:
@@ -47,17 +49,18 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         self.axes = axes = Axes(
             canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect
         )
-        roomy = axes.rect.height() > 330
+        roomy = axes.rect.height() > 280
         axes.lines(picture.contours, canvas.theme.rule, 2.5)
         axes.dots(picture.dots, (15 if len(picture.dots.colours) < 150 else 11) if roomy else 8)
         means = draw_ellipses(axes, picture)
         for trail, mean in zip(picture.trails, means, strict=True):
             if trail.shape[1] > 1:
-                axes.line(*np.column_stack([trail[:, :-1], mean]), canvas.theme.ink, 2.5)
-                axes.marker(*trail[:, 0], canvas.theme.ink, size=8)
+                x, y = np.column_stack([trail[:, :-1], mean])
+                axes.line(x, y, canvas.theme.ink, 3)
+                axes.marker(x[0], y[0], canvas.theme.ink, size=9)
         draw_marks(axes, picture, 21 if roomy else 14)
         self._draw_badges(canvas, picture, means)
-        if picture.working.chosen or shot.state.phase == "E":
+        if picture.working.chosen or (self.circles and shot.state.phase == "E"):
             self._draw_circled(canvas, picture)
         brushing = shot.settings.tool in ("paint", "erase")
         if brushing and self.hovered is not None and axes.rect.contains(self.hovered):
@@ -113,12 +116,12 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         self._badges = []
         for j, mean in enumerate(means):
             at = self.axes.point(*mean)
-            if radii[j] < 13 and rect.contains(at):  # the badge would hide the whole ellipse
-                aside = QPointF(-38 if at.x() > rect.center().x() else 38, 26)
-                canvas.line([at.x(), at.x() + aside.x()], [at.y(), at.y() + 26], colour_of(j), 2)
-                at += aside
+            if (radii[j] < 9 or j in picture.floored) and rect.contains(at):  # or it would hide all
+                aside = at + QPointF(-48 if at.x() > rect.center().x() else 48, -12)
+                canvas.segments([at.x(), at.y(), aside.x(), aside.y()], colour_of(j), 2)
+                at = aside
             self._badges.append(at)
-            if rect.adjusted(-2, -2, 2, 30).contains(at):
+            if rect.adjusted(-2, -14, 2, 2).contains(at):
                 draw_badge(canvas, at, j, 30)
 
     def _draw_circled(self, canvas: Canvas, picture: MixturePicture) -> None:
@@ -136,6 +139,15 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
             for j, share in enumerate(working.w.tolist()):
                 canvas.box(QRectF(left, top, 120 * share, 18), colour_of(j))
                 left += 120 * share
+
+
+class WideMixture(MixturePanel):
+    share = 1.55
+
+
+class BesideSlice(MixturePanel):
+    share = 1.4
+    circles = False
 
 
 class CandidatePanel(MixturePanel):

@@ -1,5 +1,7 @@
 """Points, ellipses and labels, as every picture of a mixture draws them."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -25,26 +27,19 @@ def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28) -> None:
     canvas.text(at.x(), at.y(), str(j + 1), "#FFFFFF", round(size * 0.64), "centre", bold=True)
 
 
-def draw_ellipses(axes: Axes, sketch: Sketch, key: str = "", *, small: bool = False) -> Floats:
-    """At 1σ and 2σ, or at 2σ alone in a small picture. Returns the means as they are now shown."""
+def draw_ellipses(axes: Axes, sketch: Sketch) -> Floats:
+    """At 1σ and 2σ. Returns the means as they are now shown."""
     canvas = axes.canvas
-    means, rings = (
-        canvas.glide(f"means{key}", sketch.means),
-        canvas.glide(f"rings{key}", sketch.rings),
-    )
-    step = 2 if small else 1
-    outer = axes.pixels(*(means[:, :, None] + 2 * rings[:, :, ::step]).swapaxes(0, 1))
-    inner = axes.pixels(*(means[:, :, None] + rings).swapaxes(0, 1))
+    means, rings = canvas.glide("means", sketch.means), canvas.glide("rings", sketch.rings)
     with canvas.clipped(axes.rect):
-        for j, (x, y) in enumerate(zip(*outer, strict=True)):
-            canvas.line(x, y, colour_of(j), 3 if small else 2.5)
-        for j, (x, y) in enumerate(() if small else zip(*inner, strict=True)):
-            canvas.line(x, y, canvas.theme.card, 8)  # or it would vanish among its own points
-            canvas.line(x, y, colour_of(j), 4.5)
+        for sigmas, width in ((2, 3), (1, 4.5)):
+            xs, ys = axes.pixels(*(means[:, :, None] + sigmas * rings).swapaxes(0, 1))
+            for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
+                canvas.line(x, y, _deepened(colour_of(j), canvas.theme.ink), width)
     return means
 
 
-def draw_marks(axes: Axes, sketch: Sketch, size: float, key: str = "") -> None:
+def draw_marks(axes: Axes, sketch: Sketch, size: float) -> None:
     """Labelled points: large, outlined, and in their label's own shape."""
     if not len(sketch.marks):
         return
@@ -62,4 +57,11 @@ def draw_marks(axes: Axes, sketch: Sketch, size: float, key: str = "") -> None:
         draw(axes.canvas)
     else:
         roomy = axes.rect.adjusted(-size, -size, size, size)
-        axes.canvas.layer(f"marks{key}", roomy, (places.tobytes(), labels.tobytes()), draw)
+        axes.canvas.layer("marks", roomy, (places.tobytes(), labels.tobytes()), draw)
+
+
+@cache
+def _deepened(colour: str, ink: str) -> str:
+    """An ellipse in its component's very colour would vanish among its own points."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ink[1:]), strict=True)
+    return "#" + bytes(round(0.6 * own + 0.4 * other) for own, other in pairs).hex()

@@ -1,7 +1,7 @@
 """The likelihood along one parameter, with the lower bound under it."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from engine.demo import Edit
 from engine.em.climb import ClimbPicture, ClimbSettings
@@ -40,10 +40,10 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
             axes.band(across, axes.extent.bottom, bound, BOUND_COLOUR, 0.1)
             axes.line(across, bound, BOUND_COLOUR, 4.5)
         axes.line(x, heights, theme.accent, 5)
-        for earlier in picture.visited.T:
-            axes.marker(*earlier, theme.card, theme.accent, 12)
+        for mean, objective in picture.visited.T:
+            axes.marker(mean, objective, theme.card, theme.accent, 12)
         axes.line([here, here], [axes.extent.bottom, level], theme.muted, 2, dashed=True)
-        axes.label(x[-1], heights[-1], "ℓ", theme.accent, "right", shift=(-10, -30), size=26)
+        axes.label(x[-1], heights[-1], "ℓ", theme.accent, "right", shift=(-50, 10), size=28)
         if picture.bound is not None and picture.bound_here is not None:
             self._draw_bound_here(shot, here, float(canvas.glide("top", picture.bound_here)), level)
         axes.marker(here, level, theme.accent, theme.card, 22)
@@ -51,7 +51,7 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
     def drag(self, pointer: Pointer, shot: ClimbShot) -> Response:
         return Edit("move", (0, self.axes.data(pointer.at)[0], float(shot.picture.means[0, 1])))
 
-    def grabs(self, at: object, shot: ClimbShot) -> bool:
+    def grabs(self, at: QPointF, shot: ClimbShot) -> bool:
         return True
 
     def _draw_bound_here(self, shot: ClimbShot, here: float, top: float, level: float) -> None:

@@ -11,8 +11,8 @@ from engine.wording import number, percent
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
 from gui.em.mixture import MixtureShot
-from gui.em.sketch import draw_badge
-from gui.panel import Panel, Pointer, Response
+from gui.em.sketch import colour_of, draw_badge, shape_of
+from gui.panel import Key, Panel, Pointer, Response
 
 LEAST_ROW = 28
 
@@ -88,11 +88,15 @@ class Parameters(ComponentTable):
         x, y = (number(each, shot.picture.decimals) for each in working.xy)
         return f"The point x = ({x}, {y})"
 
-    def note(self, shot: MixtureShot) -> str:
+    def note(self, shot: MixtureShot) -> str | Sequence[Key]:
         working = shot.picture.working
         if working.chosen and working.label >= 0:
             return f"labelled {working.label + 1}"
-        return f"p(x) = {working.evidence}" if working.chosen else ""
+        if working.chosen:
+            return f"p(x) = {working.evidence}"
+        named = shot.picture.classes[: len(shot.picture.means)] if shot.picture.named else ()
+        keys = [Key(name, colour_of(j), shape_of(j)) for j, name in enumerate(named)]
+        return keys if len(keys) <= 6 else ""
 
     def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
         picture, working = shot.picture, shot.picture.working

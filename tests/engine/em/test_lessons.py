@@ -1,0 +1,104 @@
+"""Each lesson's point really happens."""
+
+import numpy as np
+import pytest
+from sklearn.mixture import GaussianMixture
+
+from engine.em.generated import RECIPES
+from engine.frame import frame_of
+
+
+def ending(stage):
+    frame = frame_of(stage.seek(10_000))
+    assert frame.finished
+    return frame
+
+
+def test_e_and_m_find_three_tight_clusters_and_a_wide_one(stage):
+    found = ending(stage("steps")).live.picture
+    true = np.array([(each.x, each.y) for each in RECIPES["overlap"].clusters])
+    for component, cluster in found.agreement.matches:
+        assert found.means[component] == pytest.approx(true[cluster], abs=0.15)
+    *tight, wide = sorted(np.linalg.det(found.covariances))
+    assert wide > 20 * max(tight)
+
+
+def test_a_few_labels_are_faster_and_more_accurate_from_the_same_start(stage):
+    left, right = frame_of(stage("labels")).shots
+    assert np.array_equal(left.picture.means, right.picture.means)
+    assert (len(left.picture.marks), len(right.picture.marks), right.settings.alpha) == (0, 20, 20)
+    frame = ending(stage("labels"))
+    left, right = frame.shots
+    assert right.state.iteration < left.state.iteration / 4
+    assert right.picture.agreement.accuracy > left.picture.agreement.accuracy + 0.15
+    assert all(
+        f"{shot.state.iteration} iterations" in frame.caption.sentence for shot in frame.shots
+    )
+
+
+@pytest.mark.parametrize("others", ["held", "learnt"])
+def test_the_bound_touches_and_its_top_is_taken(stage, others):
+    opened = stage("climb", others=others)
+    for position in range(1, 9):
+        shown = frame_of(opened.seek(position)).live.picture
+        (x, bound), here = shown.bound, shown.means[0, 0]
+        assert (bound[::2] <= shown.likelihood[1] + 1e-6).all()
+        assert np.interp(here, *shown.likelihood) == pytest.approx(shown.objective, abs=0.5)
+        assert np.interp(here, x, bound) == pytest.approx(shown.bound_here, abs=0.2)
+        if position % 2:
+            assert shown.bound_here == pytest.approx(shown.objective)
+        else:
+            assert x[bound.argmax()] == pytest.approx(here, abs=x[1] - x[0])
+            assert shown.bound_here < shown.objective
+    end = ending(opened).live
+    assert end.picture.objective >= end.picture.likelihood[1].max() - 0.01
+    assert (np.diff(end.history["bound"][1:]) >= 0).all()
+
+
+def test_starts_get_stuck_unless_there_are_labels(stage):
+    without, with_labels = (shot.picture for shot in ending(stage("optima")).shots)
+    assert 1 <= sum(without.best) <= 5
+    assert np.ptp([each.objective for each in without.sketches]) > 20
+    assert all(with_labels.best)
+
+
+def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run):
+    bare, floored = ending(stage("collapse")).shots
+    assert "Component 3 has collapsed" in bare.state.stop
+    assert bare.picture.means[2] == pytest.approx(RECIPES["stray"].clusters[2][1:3])
+    assert bare.picture.covariances[2].max() < 1e-10
+    assert "Converged" in floored.state.stop
+    assert floored.history["narrowest"].min() == pytest.approx(0.02)
+    objectives = [run("collapse", floor=floor)["objective"] for floor in (1e-3, 1e-6, 1e-9)]
+    assert np.diff(objectives) == pytest.approx(np.log(1000), abs=0.05)
+
+
+def test_k_means_cuts_across_the_clusters_that_em_finds(stage):
+    hard, soft = frame_of(stage("kmeans")).shots
+    assert hard.picture.means == pytest.approx(soft.picture.means)
+    assert "k-means: " in frame_of(stage("kmeans").seek(1)).caption.formula
+    hard, soft = ending(stage("kmeans")).shots
+    assert hard.picture.agreement.accuracy < 0.7
+    assert soft.picture.agreement.accuracy > 0.98
+
+
+def test_likelihood_always_wants_more_but_bic_finds_five(stage):
+    shown = ending(stage("choosing")).live.picture
+    assert (np.diff(shown.objectives) > 0).all()
+    assert shown.chosen[0] == len(shown.means) == 5
+    peer = GaussianMixture(5, tol=1e-8, n_init=3, random_state=0).fit(shown.dots.xy.T)
+    assert shown.bic[4] == pytest.approx(peer.bic(shown.dots.xy.T), abs=0.01)
+    assert shown.aic[4] == pytest.approx(peer.aic(shown.dots.xy.T), abs=0.01)
+
+
+def test_choosing_k_takes_a_table_and_ignores_its_labels(run, table, blobs):
+    xy, z = blobs
+    report = run("choosing", **table(xy, np.where(np.arange(180) < 9, z, -1)), k=5)
+    assert (report["k"], report["labelled"]) == (3, 0)
+
+
+def test_penguins_fall_into_their_species_without_labels(run):
+    report = run("penguins")
+    assert (report["points"], report["labelled"]) == (342, 0)
+    assert report["classes"] == ("Adelie", "Chinstrap", "Gentoo")
+    assert report["accuracy"] > 0.94
