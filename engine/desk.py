@@ -66,7 +66,7 @@ class Desk:
 
     def show(self, stage: Stage, gesture: object = None) -> Frame:
         frame = frame_of(stage)
-        if self._stage and stage.runs != self._stage.runs:
+        if self._stage and stage.edited_since(self._stage):
             if gesture is None or gesture is not self._gesture:
                 self._shelve(self._stage, self._undo, stage)
             self._redo.clear()

@@ -20,7 +20,7 @@ from .lab import Lesson
 from .labs import lab
 from .lecture import MOST_STEPS, Scene, Scenes
 from .progress import checkpoint
-from .settings import Settings, declarations
+from .settings import Effect, Settings, declarations
 from .stage import LOOKING, Stage
 from .timeline import Pin, Timeline
 
@@ -72,6 +72,7 @@ def _pack_scene(scene: Scene, packer: Packer) -> dict[str, Any]:
         "cursor": stage.cursor,
         "pinned": stage.pinned,
         "view": packer.pack_all(stage.view),
+        "pinned_subject": packer.pack_all(stage.pinned_subject),
         "runs": [_pack_run(run, stage.position(run), packer) for run in stage.runs],
     }
 
@@ -96,8 +97,17 @@ def _unpack_scene(packed: dict[str, Any], unpacker: Unpacker) -> Scene:
     if len(runs) != 1 + bool(pinned or lesson.versus) or cursor != max(r.frontier for r in runs):
         raise ValueError("the runs do not fit the lesson")
     view = _settings(lesson, unpacker.unpack_all(packed["view"], types)).having(*LOOKING)
+    subject = _settings(lesson, unpacker.unpack_all(packed["pinned_subject"], types))
     return Scene(
-        Stage(its_lab, lesson, runs, cursor, view, pinned),
+        Stage(
+            its_lab,
+            lesson,
+            runs,
+            cursor,
+            view,
+            pinned,
+            subject.having(Effect.SUBJECT) if pinned else {},
+        ),
         _POSITION.parse(packed["steps"]),
         bool(packed["plays"]),
         str(packed["title"]),

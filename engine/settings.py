@@ -21,6 +21,7 @@ class Effect(Enum):
     DATA = "restarts it, and clears the settings that are tied to the data"
     RESTART = "restarts it"
     LIVE = "is an edit at the cursor: the run goes on from there"
+    SUBJECT = "holds at every step, like VIEW, but can be undone and compared"
     VIEW = "changes only the picture and the caption"
     HOVER = "like VIEW, but follows the pointer and is never saved"
 

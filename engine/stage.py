@@ -9,7 +9,7 @@ from .lab import Lab, Lesson
 from .settings import Changes, Effect, Settings, declarations
 from .timeline import Timeline
 
-LOOKING = (Effect.VIEW, Effect.HOVER)
+LOOKING = (Effect.SUBJECT, Effect.VIEW, Effect.HOVER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,7 @@ class Stage:
     cursor: int = 0
     view: Changes = field(default_factory=dict)
     pinned: bool = False  # the first run is the user's comparison, which no change touches
+    pinned_subject: Changes = field(default_factory=dict)
 
     @classmethod
     def open(cls, lab: Lab, lesson: Lesson, changes: Changes) -> "Stage":
@@ -37,7 +38,8 @@ class Stage:
         return min(self.cursor, run.frontier)
 
     def settings_of(self, run: Timeline) -> Settings:
-        run.look(self.view if run is self.runs[-1] else self._shared(self.view))
+        live = run is self.runs[-1]
+        run.look(self.view if live else {**self._shared(self.view), **self.pinned_subject})
         settings: Settings = run.demo_at(self.position(run)).settings
         return settings
 
@@ -110,10 +112,19 @@ class Stage:
         """Pin the present run beside itself, or let the pinned one go."""
         live = self.runs[-1]
         if not self.pinned:
-            return replace(self, runs=(live.twin(), live), pinned=True).seek(self.cursor)
+            subject = self.settings.having(Effect.SUBJECT)
+            pair = replace(self, runs=(live.twin(), live), pinned=True, pinned_subject=subject)
+            return pair.seek(self.cursor)
         if self.lesson.versus:
             return Stage.open(self.lab, self.lesson, vars(self.settings))
-        return replace(self, runs=(live,), pinned=False).seek(self.cursor)
+        return replace(self, runs=(live,), pinned=False, pinned_subject={}).seek(self.cursor)
+
+    def edited_since(self, before: "Stage") -> bool:
+        """As opposed to stepped through, or looked at in another way."""
+        if self.runs != before.runs:
+            return True
+        subject = self.runs[-1].pins[0].settings.having(Effect.SUBJECT)
+        return any(self.view[key] != before.view[key] for key in subject)
 
     def still(self) -> "Stage":
         """Without whatever follows the pointer."""

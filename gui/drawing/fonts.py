@@ -24,6 +24,8 @@ def font(size: int, bold: bool = False, maths: bool = False) -> QFont:
     # Unhinted widths scale exactly, so one layout serves every magnification.
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    # Contextual alternates would rewrite users' text, and drop minus signs from a PDF's.
+    made.setFeature(QFont.Tag("calt"), 0)
     return made
 
 

@@ -1,0 +1,91 @@
+import errno
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.errors import LecternError
+from engine.extent import Extent, panned, zoomed_at
+from engine.files.atomic import replacing
+from engine.kinds import Choice, Flag, Integer, Number, Numbers, Several
+from engine.scatter import RASTER_SIDE, Scatter
+from engine.wording import number, percent, unanswered
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [(-1.5, "−1.500"), (-0.0, "0.000"), (2.5e-5, "2.50×10⁻⁵"), (3e9, "3.00×10⁹"), (np.inf, "∞")],
+)
+def test_numbers_are_written_as_on_a_slide(value, written):
+    assert number(value) == written
+
+
+def test_a_near_miss_is_not_a_hundred_per_cent():
+    assert (percent(0.99999), percent(1)) == ("99.9%", "100.0%")
+
+
+@pytest.mark.parametrize(
+    ("formula", "kept"),
+    [(r"a = 1 + 2 = \lit{3}, b = \lit{4}", "a = 1 + 2 = "), (r"a = \frac{\lit{3}}{2}", "a =")],
+)
+def test_a_question_stops_before_the_first_result(formula, kept):
+    assert unanswered(formula) == kept + r"\lit{\quad ? \quad}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "stored"),
+    [
+        (Integer(1, 9), 3.0, 3),
+        (Flag(), "True", True),
+        (Choice({"relu": "ReLU"}), "ReLU", "relu"),
+        (Several({"a": "", "b": ""}), "b, a", ("a", "b")),
+        (Numbers(1, 32, whole=True), "4, 2", (4, 2)),
+        (Numbers(), 0.3, (0.3,)),
+        (Numbers(), "", ()),
+    ],
+)
+def test_settings_are_taken_as_people_type_them(kind, given, stored):
+    assert kind.parse(given) == stored
+
+
+@pytest.mark.parametrize("kind", [Integer(1, 9), Number(1, 9), Numbers(1, 9, shortest=1)])
+@pytest.mark.parametrize("value", [0, 10**400, float("nan"), "x", None, True, {}, [[1]]])
+def test_a_wrong_value_is_refused_with_what_was_expected(kind, value):
+    with pytest.raises(ValueError, match="1 to 9"):
+        kind.parse(value)
+
+
+def test_zooming_keeps_the_point_under_the_pointer_and_panning_stays_inside():
+    zoom = zoomed_at((0.5, 0.5, 1), 0.2, 0.9, 5)
+    view = Extent(0, 10, 0, 10).zoomed(zoom)
+    assert (view.left + 0.2 * view.width, view.bottom + 0.9 * view.height) == pytest.approx((2, 9))
+    assert Extent(0, 10, 0, 10).zoomed(panned(zoom, (50, 0))).left == pytest.approx(0)
+
+
+def test_many_points_become_an_image_with_each_colour_in_its_place():
+    xy = np.random.default_rng(0).random((2, 200_000))
+    scatter = Scatter(xy, Extent(0, 1, 0, 1))
+    image = scatter.coloured((scatter.xy.T[:, [0, 1, 1]] * 255).astype(np.uint8)).image
+    rows, columns = np.nonzero(image[..., 3])
+    assert len(rows) > 0.7 * RASTER_SIDE**2
+    assert abs(image[rows, columns, 0] / 255 - columns / RASTER_SIDE).max() < 0.01
+    assert abs(image[rows, columns, 1] / 255 - (1 - rows / RASTER_SIDE)).max() < 0.01
+
+
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path):
+    target = tmp_path / "kept.txt"
+    target.write_text("old")
+    with pytest.raises(LecternError, match=r"kept\.txt: No space"), replacing(target) as draft:
+        draft.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {file.parent for top in ("engine", "gui") for file in (ROOT / top).rglob("*.py")}
+    found = {".".join(("lectern", *folder.relative_to(ROOT).parts)) for folder in folders}
+    assert found <= set(listed)

@@ -1,0 +1,78 @@
+import threading
+import time
+
+import pytest
+
+from engine.progress import checkpoint
+from engine.worker import Job, Worker
+
+
+@pytest.fixture
+def worker():
+    made = Worker(lambda: None)
+    yield made
+    assert made.close()
+
+
+def finish(worker):
+    while not worker.idle:
+        worker.deliver()
+        time.sleep(0.001)
+
+
+def endless(started):
+    def work():
+        while True:
+            started.set()
+            checkpoint("Working", 0.5)
+
+    return work
+
+
+def test_of_waiting_jobs_with_one_key_only_the_newest_runs(worker):
+    gate, results = threading.Event(), []
+    worker.submit(Job(gate.wait, results.append, results.append))
+    for number in range(100):
+        worker.submit(Job(lambda number=number: number, results.append, results.append, "drag"))
+    gate.set()
+    finish(worker)
+    assert results == [True, 99]
+
+
+def test_an_error_becomes_a_message_and_the_thread_goes_on(worker):
+    results = []
+    worker.submit(Job(lambda: 1 / 0, results.append, results.append))
+    worker.submit(Job(threading.current_thread, results.append, results.append))
+    finish(worker)
+    assert "division by zero" in results[0]
+    assert results[1].name == "engine"
+
+
+@pytest.mark.parametrize("how", ["cancel", "oust"])
+def test_long_work_reports_progress_and_can_be_stopped(worker, how):
+    started, results = threading.Event(), []
+    worker.submit(Job(endless(started), results.append, results.append, "seek"))
+    while worker.progress != ("Working", 0.5):
+        time.sleep(0.001)
+    if how == "cancel":
+        worker.cancel()
+    worker.submit(Job(lambda: "next", results.append, results.append, how == "oust" and "seek"))
+    finish(worker)
+    assert (results, worker.progress) == (["", "next"], None)
+
+
+def test_closing_ends_long_work(worker):
+    started = threading.Event()
+    worker.submit(Job(endless(started), print, print))
+    started.wait()
+    assert worker.close()
+
+
+def test_an_owner_that_falls_behind_is_woken_once():
+    wakes, done = [], threading.Event()
+    worker = Worker(lambda: wakes.append(1))
+    for work in (*[int] * 50, done.set):
+        worker.submit(Job(work, print, print))
+    done.wait()
+    worker.close()
+    assert wakes == [1]

@@ -1,0 +1,82 @@
+"""A tiny lab whose every state can be worked out by hand: a point that walks at some rate."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.demo import Caption, Demo, State
+from engine.errors import LecternError
+from engine.kinds import Flag, Integer, Number, Numbers
+from engine.lab import Lab, Lesson, Versus
+from engine.settings import Effect, Settings, setting
+from engine.stage import Stage
+
+
+@dataclass(frozen=True)
+class WalkSettings(Settings):
+    rate: float = setting(1.0, "Rate", Number(0, 100), "", Effect.LIVE)
+    goal: float = setting(1e9, "Goal", Number(0, 1e9), "", Effect.LIVE)
+    origin: float = setting(0.0, "Origin", Number(-100, 100), "", Effect.DATA)
+    cliff: float = setting(1e9, "Cliff", Number(0, 1e9), "")
+    ballast: int = setting(0, "Ballast", Integer(0, 10**7), "")
+    flags: tuple = setting((), "Flags", Numbers(), "", Effect.LIVE, tied_to_data=True)
+    offset: float = setting(0.0, "Offset", Number(0, 9), "", Effect.SUBJECT)
+    doubled: bool = setting(False, "Doubled", Flag(), "", Effect.VIEW)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Place(State):
+    x: float
+    ballast: np.ndarray
+
+
+class Walk(Demo):
+    settings_type = WalkSettings
+    curves = ("step", "x")
+    steps_taken = 0
+
+    @classmethod
+    def prepare(cls, settings):
+        return None
+
+    def start(self):
+        return Place(x=self.settings.origin, ballast=np.zeros(self.settings.ballast, np.uint8))
+
+    def step(self, state):
+        Walk.steps_taken += 1
+        x = state.x + self.settings.rate
+        if x > self.settings.cliff:
+            raise LecternError("It fell off.")
+        ballast = state.ballast.copy()
+        return self.resume(replace(state, x=x, iteration=state.iteration + 1, ballast=ballast))
+
+    def resume(self, state):
+        return replace(state, stop="Arrived." if state.x >= self.settings.goal else "")
+
+    def edit(self, state, edit):
+        if edit.name == "flag":
+            return {"flags": self.settings.flags + edit.values}
+        return replace(state, x=edit.values[0])
+
+    def measure(self, state):
+        return state.iteration, state.x
+
+    def caption(self, state):
+        return Caption("Walk", "", rf"x = \lit{{{state.x}}}", "walk", f"step {state.iteration}")
+
+    def picture(self, state, history):
+        if state.x < -50:
+            raise LecternError("It is out of sight.")
+        return state.x * (2 if self.settings.doubled else 1) + self.settings.offset
+
+    def report(self, state):
+        return {"x": state.x}
+
+
+ALONE = Lesson("alone", "Alone", "", Walk, ("walk",), ("rate",))
+PAIR = replace(ALONE, name="pair", versus=Versus({"rate": 10}))
+LAB = Lab("walk", (ALONE, PAIR), "alone")
+
+
+def stage(lesson=ALONE, **changes):
+    return Stage.open(LAB, lesson, changes)
