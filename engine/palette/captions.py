@@ -57,12 +57,14 @@ def of_two(caption: Caption, left: Run, right: Run, *, comparable: bool) -> Capt
         if ended and comparable and len(left[1].palette) == len(right[1].palette):
             sentence += " k-means stops where no step helps, which need not be the best palette."
 
-    def row(side: str, state: Centres, result: Compressed) -> list[str]:
-        distortion = "" if state.distortion is None else f"J = {number(state.distortion, 1)}"
-        return [text(side), formulas.swatches(result.palette), distortion]
+    def side(name: str, state: Centres, result: Compressed) -> str:
+        colours = formulas.swatches(result.palette, 6)
+        if state.distortion is None:
+            return rf"{text(name)} \, {colours}"
+        return rf"J_{{{text(name)}}}({colours}) = {lit(number(state.distortion, 1))}"
 
-    title = "Both have stopped" if ended else caption.title if not right[0].stop else "One goes on"
-    formula = brackets([row("left", *left), row("right", *right)])
+    title = "Both have stopped" if ended else "One goes on" if right[0].stop else caption.title
+    formula = rf"{side('left', *left)} \quad {side('right', *right)}"
     return replace(caption, title=title, sentence=sentence, formula=formula)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bytes
+from ..arrays import Bytes, Ints
 from ..progress import checkpoint
 
 Codes = NDArray[np.uint32]  # red + green·2⁸ + blue·2¹⁶: the bytes of an RGBA pixel, alpha clear
@@ -35,6 +35,11 @@ def as_rgba(codes: Codes) -> Bytes:
 
 def hex_of(colour: Iterable[int]) -> str:
     return "#" + bytes(int(channel) for channel in colour).hex()
+
+
+def dark_to_light(colours: Bytes) -> Ints:
+    """The order that makes a palette easy to read."""
+    return np.argsort(colours @ (0.2126, 0.7152, 0.0722), kind="stable")
 
 
 def strips(pixels: Bytes, doing: str, size: int = STRIP_PIXELS) -> Iterator[slice]:

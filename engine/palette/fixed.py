@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bytes
 from ..progress import checkpoint
-from .codes import unpack
+from .codes import dark_to_light, unpack
 from .histogram import Histogram
 
 
@@ -41,4 +41,5 @@ def median_cut(histogram: Histogram, k: int) -> Bytes:
         for half in (lower, ~lower):
             boxes.append((int(counts[half].sum()), colours.compress(half, axis=1), counts[half]))
     means = [colours @ counts.astype(float) / pixels for pixels, colours, counts in boxes]
-    return np.round(means).astype(np.uint8)
+    palette: Bytes = np.round(means).astype(np.uint8)
+    return palette[dark_to_light(palette)]

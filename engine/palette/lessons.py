@@ -27,17 +27,18 @@ LAB = Lab(
             STEP_PANELS,
             ("photo", "k", "start", "view"),
             ("seed", "space", "dither", "empty", "tolerance", "preview"),
+            preset={"seed": 70},
             opens_at=1,
         ),
         _lesson(
             "bits",
             "24 bits to 4",
-            "With 16 colours a pixel needs 4 bits, and the palette costs next to nothing.",
+            "With 16 colours a pixel needs 4 bits, and the palette adds little.",
             Counting,
             ("pixels", "table", "sizes"),
             ("photo", "k"),
             ("seed", "space"),
-            preset=FINISHED,
+            preset={**FINISHED, "pixel": (0.318, 0.8)},
             keeps_file=True,
         ),
         _lesson(
@@ -70,7 +71,7 @@ LAB = Lab(
             ("photo", "distortion"),
             ("photo", "k", "seed"),
             ("space", "tolerance"),
-            preset={"start": "kmeans++", "preview": True, "photo": "rocket"},
+            preset={"start": "kmeans++", "preview": True, "photo": "rocket", "k": 8, "seed": 5},
             versus=Versus({"start": "random"}, ("Random pixels", "k-means++")),
         ),
         _lesson(
@@ -92,7 +93,7 @@ LAB = Lab(
             STEP_PANELS,
             ("empty", "photo", "k", "start"),
             ("view", "seed", "space", "tolerance"),
-            preset={"start": "uniform", "k": 4},
+            preset={"start": "uniform"},
         ),
         _lesson(
             "sandbox",

@@ -25,7 +25,7 @@ def write_gimp(demo: PaletteDemo[T], state: T, file: BinaryIO) -> None:
 
 
 OUTPUTS = (
-    Output("Compressed image", ".png", write_png),
-    Output("Palette as hex", ".hex", write_hex),
-    Output("Palette for GIMP", ".gpl", write_gimp),
+    Output("Save the image", ".png", write_png),
+    Output("Save the palette as hex", ".hex", write_hex),
+    Output("Save the palette for GIMP", ".gpl", write_gimp),
 )

@@ -59,7 +59,7 @@ class PaletteSettings(Settings):
         Effect.DATA,
         when=lambda settings: settings.source is None,
     )
-    k: int = setting(8, "Colours k", Integer(2, MOST_COLOURS), "The number of centres.")
+    k: int = setting(6, "Colours k", Integer(2, MOST_COLOURS), "The number of centres.")
     start: str = setting(
         "random", "Start from", Choice(STARTS), "Where the centres stand before the first step."
     )
@@ -91,7 +91,11 @@ class PaletteSettings(Settings):
     )
     fit_on: Photo | None = setting(None, "Fit on", IMAGE, "Find the palette on this other image.")
     small_side: int = setting(
-        128, "Small copy, pixels across", Integer(4, 1024), "The most that the small copy may have."
+        128,
+        "Small side",
+        Integer(4, 1024),
+        "The most pixels across that the small copy may have.",
+        when=lambda settings: settings.fit_on is None,
     )
     view: str = setting(
         "beside", "Show", Choice(VIEWS), "How the result meets the original.", Effect.VIEW
@@ -144,9 +148,8 @@ class PaletteSettings(Settings):
 
     @property
     def picked(self) -> Bytes:
-        return np.frombuffer(bytes.fromhex("".join(self.picks).replace("#", "")), np.uint8).reshape(
-            -1, 3
-        )
+        channels = bytes.fromhex("".join(self.picks).replace("#", ""))
+        return np.frombuffer(channels, np.uint8).reshape(-1, 3)
 
     @property
     def pointing(self) -> bool:

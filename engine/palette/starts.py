@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bytes, Floats
 from ..progress import checkpoint
 from .cloud import Cloud
+from .codes import dark_to_light
 from .fixed import uniform
 from .histogram import Histogram
 from .kmeans import KMeans
@@ -18,14 +19,13 @@ STARTS = {
 }
 SAMPLE = 24_000  # pixels on which starts are drawn and rehearsed
 GREEDY_DRAWS = 8
-LIGHTNESS = np.array([0.2126, 0.7152, 0.0722])
 
 
 def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) -> Floats:
     """k distinct centres or, if the image has no more colours than that, those very colours."""
     rng, counts, space = np.random.default_rng(seed), cloud.histogram.counts.ravel(), cloud.space
     if cloud.histogram.distinct <= k:
-        centres = cloud.points(np.flatnonzero(counts))
+        centres: Floats = cloud.points(np.flatnonzero(counts))
     elif start == "random":
         centres = cloud.points(rng.choice(len(counts), k, False, counts / counts.sum()))
     elif start == "best":
@@ -35,7 +35,8 @@ def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) 
         centres = plus_plus(_sampled(cloud, k), k, rng, given=space.points(given))
         if start == "picked":
             return centres
-    return centres.take(np.argsort(space.colours(centres) @ LIGHTNESS, kind="stable"), axis=0)
+    centres = centres[dark_to_light(space.colours(centres))]
+    return centres
 
 
 def plus_plus(

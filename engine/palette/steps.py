@@ -7,14 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Bytes, Floats
+from ..arrays import Bytes, Floats, Ints
 from ..demo import Caption, Edit
 from ..history import History
 from ..scatter import Dots
 from ..settings import Changes
 from . import captions
 from .base import PaletteDemo
-from .cloud import Clusters
 from .codes import hex_of
 from .kmeans import Centres, KMeans
 from .pictures import CloudPicture, Facts, Probe, StepPicture, Swatches
@@ -35,9 +34,8 @@ class Steps(PaletteDemo[Centres]):
     def step(self, state: Centres) -> Centres:
         return self.algorithm.step(state)
 
-    def edit(self, state: Centres, edit: Edit) -> Centres | Changes:
-        if edit.name != "pick":
-            return super().edit(state, edit)
+    def edit(self, state: Centres, edit: Edit) -> Changes:
+        """The one edit picks the colour at a place in the image, to start a centre there."""
         pixel = self.data.shown.pixel_at(edit.values)
         if pixel is None:
             return {}
@@ -129,7 +127,7 @@ class Steps(PaletteDemo[Centres]):
         self, state: Centres, history: History, swatches: Swatches, probe: Probe | None
     ) -> CloudPicture:
         seen = self.data.fitted.projection(self.space, self.settings.turn)
-        clusters: Clusters = self.algorithm.cloud.assign(state.assigned_to)
+        clusters = self.algorithm.cloud.assign(state.assigned_to)
         colours, assigned = seen.colours, state.phase != "start"
         if assigned:
             # A dot takes its centre's colour when it is assigned, and keeps it through the move.
@@ -156,4 +154,5 @@ def _thinned(stops: Floats) -> Floats:
     most = max(MOST_TRAIL_LINES // stops.shape[1], 1)
     if len(stops) <= most:
         return stops
-    return stops.take(np.unique(np.geomspace(1, len(stops), most).astype(int)) - 1, axis=0)
+    kept: Ints = np.unique(np.geomspace(len(stops), 1, most).round().astype(int)) - 1
+    return stops[kept]

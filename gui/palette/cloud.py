@@ -62,7 +62,8 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         return {"turn": (0, 0)} if pointer.alternate else None
 
     def hover(self, at: QPointF | None, shot: StepShot) -> Response:
-        centre = None if at is None else self.axes.nearest(at, *shot.picture.cloud.centres.T, 16)
+        x, y = shot.picture.cloud.centres.T
+        centre = None if at is None else self.axes.nearest(at, x, y, 16)
         return {"pointed_swatch": -1 if centre is None else centre}
 
     def grabs(self, at: QPointF, shot: StepShot) -> bool:

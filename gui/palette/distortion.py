@@ -10,19 +10,18 @@ from gui.widgets.curves import CurvePanel, Series
 
 
 class DistortionPanel(CurvePanel[PaletteSettings, StepPicture]):
-    x_label = "step"
     from_zero = True
 
     def title(self, shot: StepShot) -> str:
-        return "Distortion J"
+        return "Distortion by step"
 
     def note(self, shot: StepShot) -> str:
         if shot.other or shot.state.phase == "start":
-            return "mean of ‖x − μ‖²"
-        return f"mean of ‖x − μ‖² = {number(shot.history['J'][-1], 1)}"
+            return "J"
+        return f"J = {number(shot.history['J'][-1], 1)}"
 
     def series(self, shot: StepShot) -> Sequence[Series]:
         return [Series("J")]
 
-    def reading(self, series: Series, value: float) -> str:
-        return number(value, 1)
+    def reading(self, shot: StepShot, series: Series, step: int) -> str:
+        return number(shot.history["J"][step], 1)

@@ -45,7 +45,8 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         stage = QRectF(area.topLeft(), QPointF(area.right(), bottom - PALETTE_HEIGHTS[0] - 10))
         # When two runs are compared, each has room for its result only.
         alone = shot.settings.view == "divider" or bool(shot.name)
-        places = cells(stage, picture.original, 1 if alone else 2, HEADING)
+        above = 0 if shot.name and not picture.errors else HEADING
+        places = cells(stage, picture.original, 1 if alone else 2, above)
         spare = 2 * (stage.bottom() - places[-1].bottom())
         taller = min(spare, PALETTE_HEIGHTS[1] - PALETTE_HEIGHTS[0])
         self._images(canvas, [place.translated(0, -taller / 2) for place in places], shot)
@@ -90,26 +91,26 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         return mount.rect if mount else None
 
     def _images(self, canvas: Canvas, places: list[QRectF], shot: StepShot) -> None:
-        picture, coloured = shot.picture, shot.picture.swatches.shares is not None
-        colours = count(len(picture.swatches.colours), "colour")
-        original = picture.original, "Original", count(picture.facts.source_colours, "colour")
-        result = picture.result, colours, f"PSNR {decibels(picture.facts.psnr)}"
-        if not coloured:
-            result = picture.result, "Not yet assigned", ""
-        elif shot.name:
-            result = picture.result, "", ""  # The card's own heading says it.
-        shown = [result, (picture.errors, "Error", "")] if picture.errors else [original, result]
-        self.mounts, self.divider = [], None
-        for index, place in enumerate(places):
-            image, title, note = shown[index - len(places)]
-            self.mounts.append(mount := Mount(fitted(place, image), image))
-            mount.draw(canvas, title if image is picture.errors else f"image {index}")
-            if shot.settings.view == "divider":
-                self._divide(canvas, mount, shot)
-                title, note = f"Original, {original[2]}", " · ".join(filter(None, result[1:]))
-            heading(canvas, mount.rect, title, note, place.width() * (2 if self.divider else 1))
-            if image is picture.errors:
-                _error_scale(canvas, mount.rect)
+        picture = shot.picture
+        self.mounts = [Mount(fitted(place, picture.result), picture.result) for place in places]
+        headings = [_original_heading(picture), _result_heading(picture)][-len(places) :]
+        if picture.errors:
+            self.mounts[-1] = Mount(self.mounts[-1].rect, picture.errors)
+            headings = [_result_heading(picture), ("", "")][-len(places) :]
+            _error_scale(canvas, places[-1])
+        elif len(places) == 2:
+            self.mounts[0] = Mount(self.mounts[0].rect, picture.original)
+        for index, mount in enumerate(self.mounts):
+            mount.draw(canvas, f"image {index}")
+        self.divider = None
+        if shot.settings.view == "divider":
+            self._divide(canvas, self.mounts[0], shot)
+            headings = [
+                ("", "  |  ".join(map(" · ".join, (_original_heading(picture), *headings))))
+            ]
+        if not shot.name:  # Else the card's own heading says it.
+            for mount, place, words in zip(self.mounts, places, headings, strict=True):
+                heading(canvas, mount.rect, *words, place.width())
 
     def _divide(self, canvas: Canvas, mount: Mount, shot: StepShot) -> None:
         rect = mount.rect
@@ -156,6 +157,16 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         return near and rect.top() <= at.y() <= rect.bottom()
 
 
+def _original_heading(picture: StepPicture) -> tuple[str, str]:
+    return "Original", count(picture.facts.source_colours, "colour")
+
+
+def _result_heading(picture: StepPicture) -> tuple[str, str]:
+    colours = count(len(picture.swatches.colours), "colour")
+    assigned = picture.swatches.shares is not None
+    return colours, f"PSNR {decibels(picture.facts.psnr)}" if assigned else "not yet assigned"
+
+
 def _wording(picture: StepPicture, j: int) -> tuple[str, str, str]:
     shares = picture.swatches.shares
     share = "" if shares is None else percent(shares[j]) if shares[j] else "empty"
@@ -172,10 +183,10 @@ def _bit_count(picture: StepPicture, room: float) -> str:
     return f"{words} ({-(-bits.after // 8):,} bytes) · PNG {size:,} bytes"
 
 
-def _error_scale(canvas: Canvas, over: QRectF) -> None:
-    y, muted = over.top() - 17, canvas.theme.muted
-    right = canvas.text(over.right(), y, f"{LARGEST_ERROR}+", muted, 18, "right").left() - 8
-    width = min(150, over.width() - 140)
-    if width > 30:
-        strip(canvas, QRectF(right - width, y - 8, width, 16), HEAT)
-        canvas.text(right - width - 8, y, "0", muted, 18, "right")
+def _error_scale(canvas: Canvas, place: QRectF) -> None:
+    y, width = place.top() - 17, min(150, place.width() / 3)
+    bar = QRectF(place.center().x() - width / 2 + 20, y - 8, width, 16)
+    strip(canvas, bar, HEAT)
+    zero = canvas.text(bar.left() - 8, y, "0", align="right")
+    canvas.text(zero.left() - 14, y, "Error", align="right", bold=True)
+    canvas.text(bar.right() + 8, y, f"{LARGEST_ERROR}+")

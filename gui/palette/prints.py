@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from engine.extent import Extent
 from engine.palette.view import Print
 from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
 
 GAP = 14
 THINNEST = 4
@@ -94,12 +95,14 @@ def cells(area: QRectF, image: Print, count: int, above: float, below: float = 0
     ]
 
 
-def heading(canvas: Canvas, over: QRectF, title: str, note: str, room: float = 0) -> None:
-    """A title and a note above an image. They may spread beyond a narrow one, into `room`."""
-    spread = max(min(room, 330) - over.width(), 0) / 2
-    left, right, y = over.left() - spread, over.right() + spread, over.top() - 17
-    name = canvas.text(left, y, title, bold=True, room=(right - left) * (0.6 if note else 1))
-    canvas.text(right, y, note, align="right", room=right - name.right() - 12)
+def heading(canvas: Canvas, over: QRectF, title: str, note: str, room: float) -> None:
+    """A title and a note, centred above an image. They may spread beyond it, into `room`."""
+    gap = 14 if title and note else 0
+    name, rest = text_width(title, 20, True), text_width(note, 20)
+    squeeze = min((room - gap) / (name + rest or 1), 1)
+    x, y = over.center().x() - ((name + rest) * squeeze + gap) / 2, over.top() - 17
+    x = canvas.text(x, y, title, bold=True, room=name * squeeze).right() + gap
+    canvas.text(x, y, note, room=rest * squeeze)
 
 
 def _chequer(canvas: Canvas, area: QRectF) -> None:

@@ -7,13 +7,14 @@ from engine.palette.pictures import TradeOff
 from engine.palette.settings import PaletteSettings
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.drawing.ticks import linear_ticks
 from gui.palette.gallery import HEADING, PALETTE, draw_tile
 from gui.palette.prints import Mount, cells, fitted
 from gui.panel import Panel
 
 TradeOffShot = Shot[PaletteSettings, TradeOff]
 
-STALK = 22  # from a point up to its thumbnail
+STALK = 16  # from a point up to its thumbnail
 
 
 class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
@@ -26,13 +27,14 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
 
     def paint(self, canvas: Canvas, area: QRectF, shot: TradeOffShot) -> None:
         picture, theme = shot.picture, canvas.theme
-        slot = QRectF(0, 0, (area.width() - 90) / 8 - 10, area.height() * 0.22)
+        slot = QRectF(0, 0, (area.width() - 90) / 8.4 - 10, area.height() * 0.22)
         thumbnail = fitted(slot, picture.original.image)
         # Headroom, so that the first thumbnail fits above its point.
         headroom = (area.height() - 66) / max(area.height() - 106 - STALK - thumbnail.height(), 1)
         extent = picture.extent._replace(top=picture.extent.top * headroom)
+        ticks = linear_ticks(extent.left, extent.right, 10, True)
         self.axes = axes = Axes(
-            canvas, area, extent, "bits a pixel, with the palette", whole_x=True
+            canvas, area, extent, "bits a pixel, with the palette", x_ticks=ticks
         )
         bits, errors = zip(*((s.bits_per_pixel, s.error) for s in picture.samples), strict=True)
         axes.line(bits, errors, theme.accent)
@@ -40,12 +42,12 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
         for sample in picture.samples:
             at = axes.point(sample.bits_per_pixel, sample.error)
             rect = QRectF(thumbnail)
-            rect.moveCenter(at - QPointF(0, STALK + rect.height() / 2))
+            rect.moveBottomLeft(at - QPointF(8, STALK))  # up and to the right, clear of the curve
             canvas.segments([at.x(), at.y(), at.x(), rect.bottom()], theme.rule, 2)
             canvas.marker(at, theme.accent, size=15)
             Mount(rect, sample.thumbnail).draw(canvas, f"k = {sample.k}")
             words, room = f"k = {sample.k}", slot.width()
-            canvas.text(at.x(), rect.top() - 16, words, "", 20, "centre", bold=True, room=room)
+            canvas.text(rect.left(), rect.top() - 16, words, bold=True, room=room)
             self.rects.append(rect)
         self._enlargements(canvas, area, picture, thumbnail.height())
 

@@ -56,7 +56,7 @@ class Counts(Tour):
                 samples.append(Sample(len(palette), bits, error, view.of(result)))
         most = Bits(result.bits.pixels, min(COUNTS[-1], self.data.fitted.histogram.distinct))
         left, right = min(samples[0].bits_per_pixel, 1), max(most.after / most.pixels, 8)
-        extent = Extent(left - 0.5, right + 0.5, 0, max(samples[0].error, 1))
+        extent = Extent(left - 0.3, right + (right - left) / 7.3, 0, max(samples[0].error, 1))
         latest = self.tile(count(len(palette), "colour"), palette)
         return TradeOff(tuple(samples), extent, self.original_tile(), latest)
 
