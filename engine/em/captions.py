@@ -149,7 +149,7 @@ def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
         "shared": rf"\frac{{∑_j ∑ w_j (x − μ_j)(x − μ_j)^T}}{{{total}}}",
     }[settings.covariance]
     floored = fitter.floored(fit.mixture)
-    rule = rf"{text('floor')}\paren{{{rule}}}" if j in floored else rule
+    rule = rf"{text('clamp')}\paren{{{rule}}}" if j in floored else rule
     gain = fit.objective - fitter.objective(fit.assigned_by)
     change = f"rises by {number(gain)}" if gain > 0 else "has no higher to go"
     sentence = f"Each component is refitted to its share of the points, and ℓ {change}."

@@ -99,13 +99,13 @@ class Climb(Steps[ClimbSettings]):
             parabola = np.polynomial.Polynomial.fit(knots, values, 2)
             x = np.linspace(knots[0], knots[-1], 145)
             bound = np.array([x * units.spread[0] + units.centre[0], parabola(x)])
-        visited = history["mean 1 x"][::2][-20:] * units.spread[0] + units.centre[0]
+        visited = np.array([history["mean 1 x"], history["objective"]])[:, ::2][:, -20:]
         return ClimbPicture(
             **vars(super().picture(state, history)),
             likelihood=np.array([self._across, heights]),
             bound=bound,
             bound_here=bound_here,
-            visited=np.array([visited, history["objective"][::2][-20:]]),
+            visited=visited,
         )
 
 

@@ -12,22 +12,24 @@ KMEANS = "kmeans"  # one round Σ for all, and equal φ
 
 
 def constrained(mixture: Mixture, shape: str, floor: float) -> Mixture:
-    covariances = [each.covariance for each in mixture]
     if shape in ("shared", KMEANS):
         xx, xy, yy = (sum(c.weight * c.covariance[i] for c in mixture) for i in range(3))
-        covariances = [(xx, xy, yy)] * len(mixture)
-    if shape in ("spherical", KMEANS):
-        covariances = [((xx + yy) / 2, 0.0, (xx + yy) / 2) for xx, _, yy in covariances]
+        weights = [1 / len(mixture) if shape == KMEANS else c.weight for c in mixture]
+        pairs = zip(weights, mixture, strict=True)
+        mixture = tuple(Component(weight, c.mean, (xx, xy, yy)) for weight, c in pairs)
+    return tuple([_constrained(each, shape, floor) for each in mixture])
+
+
+def _constrained(component: Component, shape: str, floor: float) -> Component:
+    xx, _, yy = covariance = component.covariance
     if shape == "diagonal":
-        covariances = [(xx, 0.0, yy) for xx, _, yy in covariances]
-    if shape == KMEANS:
-        mixture = tuple(Component(1 / len(mixture), c.mean, c.covariance) for c in mixture)
-    allowed = []
-    for each, covariance in zip(mixture, covariances, strict=True):
-        covariance = floored(covariance, floor)
-        same = covariance is each.covariance
-        allowed.append(each if same else Component(each.weight, each.mean, covariance))
-    return tuple(allowed)
+        covariance = xx, 0.0, yy
+    elif shape in ("spherical", KMEANS):
+        covariance = (xx + yy) / 2, 0.0, (xx + yy) / 2
+    covariance = floored(covariance, floor)
+    if covariance is component.covariance:
+        return component
+    return Component(component.weight, component.mean, covariance)
 
 
 def eigenvalues(covariance: Covariance) -> tuple[float, float]:

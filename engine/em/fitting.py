@@ -17,7 +17,7 @@ from .constraints import LOWEST_FLOOR, constrained, on_floor
 from .dataset import Cloud, Dataset, pairs
 from .matching import renumbered
 from .mathematics import Expectation, Sample, e_step, lower_bound, m_step
-from .settings import EMSettings
+from .settings import MOST_COMPONENTS, EMSettings
 from .units import FURTHEST
 
 TRIAL_POINTS = 4000  # starts are drawn, and restarts are tried, on at most this many
@@ -132,9 +132,10 @@ class Fitter:
     def _check(self) -> None:
         k, needed = self.settings.k, int(self.cloud.labels.max()) + 1
         if needed > k and self.settings.alpha:
+            remedy = f"Raise K to {needed}" if needed <= MOST_COMPONENTS else "Merge some classes"
             raise LecternError(
                 f"The labels need {needed} components, but K is {k}. "
-                f"Raise K to {needed}, or do without the labels (α = 0)."
+                f"{remedy}, or do without the labels (α = 0)."
             )
         if self.sample.total < 1e-6:
             raise LecternError("Every point is labelled and α is 0, so nothing counts. Raise α.")

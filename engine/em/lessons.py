@@ -35,7 +35,7 @@ LESSONS = (
         shown=("k", "start", "covariance", "contours"),
         preset={"start": "points", "data_seed": 30, "seed": 7, "pace": 2},
         buttons=_AGAIN,
-        opens_at=2,
+        opens_at=1,
         **_COMMON,
     ),
     Lesson(

@@ -70,7 +70,7 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
             bound = self.fitter.bound(state.mixture, state.assigned_by)
         narrowest = min(eigenvalues(each.covariance)[0] for each in state.mixture)
         half_steps = state.iteration + 0.5 * (state.phase == "E")
-        means = [value for each in state.mixture for value in each.mean]
+        means = self.data.units.means(state.mixture).ravel()
         return half_steps, state.objective, bound, narrowest, state.revealed, *means
 
     @property
@@ -123,6 +123,4 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
         rows = history.rows[renumbered[-1] + 1 if len(renumbered) else 0 :, len(_CURVES) :]
         if len(rows) > 60:
             rows = rows[np.unique(np.geomspace(1, len(rows), 60).round().astype(int)) - 1]
-        units = self.data.units
-        trails: Floats = rows.T.reshape(self.settings.k, 2, -1) * units.spread + units.centre
-        return trails
+        return rows.T.reshape(self.settings.k, 2, -1)

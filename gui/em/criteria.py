@@ -1,5 +1,7 @@
 """Scores against the number of components."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -17,7 +19,14 @@ from gui.panel import Panel
 ChoosingShot = Shot[ChoosingSettings, ChoosingPicture]
 
 
-class Likelihoods(Panel[ChoosingSettings, ChoosingPicture]):
+class ByK(Panel[ChoosingSettings, ChoosingPicture]):
+    def numbers(self, shot: ChoosingShot) -> Mapping[str, Floats]:
+        picture = shot.picture
+        k = np.arange(len(picture.bic)) + 1.0
+        return {"K": k, "objective": picture.objectives, "BIC": picture.bic, "AIC": picture.aic}
+
+
+class Likelihoods(ByK):
     share = 0.8
 
     def title(self, shot: ChoosingShot) -> str:
@@ -32,7 +41,7 @@ class Likelihoods(Panel[ChoosingSettings, ChoosingPicture]):
         _draw_scores(axes, shot.picture.objectives, canvas.theme.accent, 0)
 
 
-class Criteria(Panel[ChoosingSettings, ChoosingPicture]):
+class Criteria(ByK):
     def title(self, shot: ChoosingShot) -> str:
         return "BIC and AIC"
 
@@ -43,14 +52,14 @@ class Criteria(Panel[ChoosingSettings, ChoosingPicture]):
         picture, (by_bic, by_aic) = shot.picture, shot.picture.chosen
         axes = _axes(canvas, area, shot, np.concatenate([picture.bic, picture.aic]))
         both = (
-            ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -36),
-            ("AIC", picture.aic, by_aic, canvas.theme.muted, 30),
+            ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -30),
+            ("AIC", picture.aic, by_aic, canvas.theme.muted, 26),
         )
         for shape, (_, scores, _, colour, _) in enumerate(both):
             _draw_scores(axes, scores, colour, shape)
         for name, scores, k, colour, shift in both:
             axes.marker(k, scores[k - 1], "", colour, 28)
-            axes.label(k, scores[k - 1], f"{name}: K = {k}", colour, "left", shift=(-8, shift))
+            axes.label(k, scores[k - 1], f"{name}: K = {k}", colour, "left", shift=(20, shift))
 
 
 def _axes(canvas: Canvas, area: QRectF, shot: ChoosingShot, scores: Floats) -> Axes:

@@ -30,8 +30,8 @@ class Objective(CurvePanel[EMSettings, MixturePicture]):
         step = round_step(max(high - low, abs(high) * 1e-9, 1), 10)
         return math.floor(low / step) * step, (math.floor(high / step) + 1) * step
 
-    def reading(self, series: Series, value: float) -> str:
-        return number(value, 2)
+    def reading(self, shot: MixtureShot, series: Series, step: int) -> str:
+        return number(shot.history[series.name][step], 2)
 
 
 class Staircase(Objective):

@@ -42,7 +42,7 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
             j = picture.focus
             return [Key(f"a click gives label {j + 1}", colour_of(j), shape_of(j))]
         score = f" · {percent(picture.agreement.accuracy)} right" if picture.agreement else ""
-        return f"ellipses at 1σ and 2σ{score}"
+        return _lines_drawn(picture) + score
 
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
         picture = shot.picture
@@ -50,9 +50,9 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
             canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect
         )
         roomy = axes.rect.height() > 280
-        axes.lines(picture.contours, canvas.theme.rule, 2.5)
         axes.dots(picture.dots, (15 if len(picture.dots.colours) < 150 else 11) if roomy else 8)
-        means = draw_ellipses(axes, picture)
+        axes.lines(picture.contours, canvas.theme.muted, 2)
+        means = draw_ellipses(axes, picture, both=not picture.contours)
         for trail, mean in zip(picture.trails, means, strict=True):
             if trail.shape[1] > 1:
                 x, y = np.column_stack([trail[:, :-1], mean])
@@ -122,7 +122,7 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
                 at = aside
             self._badges.append(at)
             if rect.adjusted(-2, -14, 2, 2).contains(at):
-                draw_badge(canvas, at, j, 30)
+                draw_badge(canvas, at, j, min(max(radii[j] + 6, 24), 30))
 
     def _draw_circled(self, canvas: Canvas, picture: MixturePicture) -> None:
         """The point being worked out. The user's own choice also gets a bar of its shares."""
@@ -160,4 +160,8 @@ class CandidatePanel(MixturePanel):
         return f"The best fit with K = {len(shot.picture.means)}"
 
     def note(self, shot: MixtureShot) -> str:
-        return "ellipses at 1σ and 2σ"
+        return _lines_drawn(shot.picture)
+
+
+def _lines_drawn(picture: MixturePicture) -> str:
+    return "1σ ellipses, contours of p(x)" if picture.contours else "ellipses at 1σ and 2σ"

@@ -27,12 +27,12 @@ def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28) -> None:
     canvas.text(at.x(), at.y(), str(j + 1), "#FFFFFF", round(size * 0.64), "centre", bold=True)
 
 
-def draw_ellipses(axes: Axes, sketch: Sketch) -> Floats:
-    """At 1σ and 2σ. Returns the means as they are now shown."""
+def draw_ellipses(axes: Axes, sketch: Sketch, both: bool) -> Floats:
+    """At 1σ, or at `both` 1σ and 2σ. Returns the means as they are now shown."""
     canvas = axes.canvas
     means, rings = canvas.glide("means", sketch.means), canvas.glide("rings", sketch.rings)
     with canvas.clipped(axes.rect):
-        for sigmas, width in ((2, 3), (1, 4.5)):
+        for sigmas, width in ((2, 3), (1, 4.5)) if both else ((1, 4.5),):
             xs, ys = axes.pixels(*(means[:, :, None] + sigmas * rings).swapaxes(0, 1))
             for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
                 canvas.line(x, y, _deepened(colour_of(j), canvas.theme.ink), width)

@@ -1,8 +1,11 @@
 """The likelihood along one parameter, with the lower bound under it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.demo import Edit
 from engine.em.climb import ClimbPicture, ClimbSettings
 from engine.extent import Extent
@@ -47,6 +50,11 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         if picture.bound is not None and picture.bound_here is not None:
             self._draw_bound_here(shot, here, float(canvas.glide("top", picture.bound_here)), level)
         axes.marker(here, level, theme.accent, theme.card, 22)
+
+    def numbers(self, shot: ClimbShot) -> Mapping[str, Floats]:
+        (x, heights), bound = shot.picture.likelihood, shot.picture.bound
+        below = {} if bound is None else {"bound": np.interp(x, bound[0], bound[1])}
+        return {"mean 1 x": x, "objective": heights, **below}
 
     def drag(self, pointer: Pointer, shot: ClimbShot) -> Response:
         return Edit("move", (0, self.axes.data(pointer.at)[0], float(shot.picture.means[0, 1])))

@@ -15,6 +15,7 @@ from gui.em.sketch import colour_of, draw_badge, shape_of
 from gui.panel import Key, Panel, Pointer, Response
 
 LEAST_ROW = 28
+NARROW = 520  # as beside two runs, where only the main columns fit
 
 
 class ComponentTable(Panel[EMSettings, MixturePicture]):
@@ -24,22 +25,27 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
 
     def __init__(self) -> None:
         self._targets: list[tuple[QRectF, int]] = []
+        self._last_column = 0
 
     @abstractmethod
-    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
         """Each has its heading, then a cell for each component."""
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
         return False
 
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
-        columns, picture, theme = self.columns(shot), shot.picture, canvas.theme
+        columns, picture, theme = (
+            self.columns(shot, area.width() < NARROW),
+            shot.picture,
+            canvas.theme,
+        )
         k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
         page = k if k <= room else room - 1
         first = picture.focus // page * page
         height = min(area.height() / (min(k, room) + 1), 48)
         edges = _column_edges(columns, area.left() + 52, area.right() - 12)
-        self._targets = []
+        self._targets, self._last_column = [], len(columns) - 1
         for place, j in enumerate([-1, *range(first, min(first + page, k))]):
             row = QRectF(area.left(), area.top() + place * height, area.width(), height)
             y = row.center().y()
@@ -95,16 +101,17 @@ class Parameters(ComponentTable):
         if working.chosen:
             return f"p(x) = {working.evidence}"
         named = shot.picture.classes[: len(shot.picture.means)] if shot.picture.named else ()
-        keys = [Key(name, colour_of(j), shape_of(j)) for j, name in enumerate(named)]
+        names = [f"z = {name}" if name.isdigit() else name for name in named]
+        keys = [Key(name, colour_of(j), shape_of(j)) for j, name in enumerate(names)]
         return keys if len(keys) <= 6 else ""
 
-    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
         picture, working = shot.picture, shot.picture.working
         weights = ["φ", *map(number, picture.weights)]
         if working.chosen:
+            factors = [weights, ["N(x; μ, Σ)", *working.densities]]
             return [
-                weights,
-                ["N(x; μ, Σ)", *working.densities],
+                *([] if narrow else factors),
                 ["φ N", *working.joints],
                 [working.rule, *(f"{each:.3f}" for each in working.w)],
             ]
@@ -120,21 +127,21 @@ class Parameters(ComponentTable):
             [name, *(number(each, picture.decimals) for each in column)]
             for name, column in values.items()
         ]
-        return [weights, *cells]
+        return [weights, *cells[: 2 if narrow else None]]
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
-        return shot.picture.working.chosen and column == 3
+        return shot.picture.working.chosen and column == self._last_column
 
 
 class AgreementTable(ComponentTable):
     def title(self, shot: MixtureShot) -> str:
-        return "Components against true classes"
+        return "True classes"
 
     def note(self, shot: MixtureShot) -> str:
         score = shot.picture.agreement
         return f"{percent(score.accuracy)} right" if score else "no classes are known"
 
-    def columns(self, shot: MixtureShot) -> Sequence[Sequence[str]]:
+    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
         score = shot.picture.agreement
         counts = zip(shot.picture.classes[:8], score.counts.T if score else (), strict=False)
         return [[name, *(f"{each:,}" for each in column)] for name, column in counts]
