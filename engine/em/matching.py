@@ -38,18 +38,33 @@ def agreement(mixture: Mixture, cloud: Cloud) -> Agreement | None:
         likeliest = log_joint(features_of(cloud.standard[:, block])).argmax(axis=0)
         cells = (likeliest * classes + cloud.truth[block])[scored[block]]
         counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
-    return Agreement(counts, _best_matching(counts))
+    return Agreement(counts, best_matching(counts))
 
 
 def renumbered(mixtures: tuple[Mixture, ...], cloud: Cloud) -> tuple[Mixture, ...]:
     """The same mixtures, reordered so that the first agrees with the labels as far as it can."""
     w = responsibilities(mixtures[0], cloud.standard[:, cloud.labelled])
     votes = one_hot(cloud.labels[cloud.labelled], len(w)) @ w.T
-    return tuple(tuple(each[j] for _, j in _best_matching(votes)) for each in mixtures)
+    order = [j for _, j in best_matching(votes + 1e-9 * np.eye(len(w)))]  # ties stay as they are
+    return tuple(tuple(each[j] for j in order) for each in mixtures)
 
 
-def _best_matching(gains: Floats | Ints) -> tuple[tuple[int, int], ...]:
-    from scipy.optimize import linear_sum_assignment  # slow to import
+def best_matching(gains: Floats | Ints) -> tuple[tuple[int, int], ...]:
+    """The pairs of a row and a column, each used once, whose gains (≥ 0) sum highest.
 
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
+    With at most 12 rows, trying every set of them is quicker than importing SciPy's solver.
+    """
+    gains = gains + 1  # so that any pair is better than none
+    sets, bits = np.arange(1 << len(gains)), 1 << np.arange(len(gains))[:, None]
+    best, choices = np.zeros(len(sets)), []  # for each set of rows, over the columns so far
+    for column in gains.T:
+        paired = np.where(sets & bits, best[sets ^ bits] + column[:, None], -1)
+        options = np.vstack([paired, best])  # the last leaves this column out
+        best = options.max(axis=0)
+        choices.append(options)
+    free, pairs = len(sets) - 1, []
+    for index in reversed(range(len(choices))):
+        if (row := int(choices[index][:, free].argmax())) < len(gains):
+            pairs.append((row, index))
+            free ^= 1 << row
+    return tuple(sorted(pairs))

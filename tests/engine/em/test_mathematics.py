@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
 from scipy.special import logsumexp, rel_entr, xlogy
 from scipy.stats import multivariate_normal
 from sklearn.cluster import KMeans
@@ -9,6 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 from engine.em.constraints import floored
 from engine.em.lessons import LAB
+from engine.em.matching import best_matching
 
 SKLEARN = {"full": "full", "diagonal": "diag", "spherical": "spherical", "shared": "tied"}
 
@@ -126,6 +128,15 @@ def test_the_floor_clamps_eigenvalues():
         values, vectors = np.linalg.eigh(sigma)
         wanted = vectors * np.maximum(values, floor) @ vectors.T
         assert floored(tuple(sigma.flat[[0, 1, 3]]), floor) == pytest.approx(wanted.flat[[0, 1, 3]])
+
+
+def test_the_best_matching_is_scipys():
+    random = np.random.default_rng(0)
+    for shape in random.integers(1, 13, size=(60, 2)):
+        gains = random.integers(0, 9, size=shape) ** 2
+        rows, columns = np.transpose(best_matching(gains))
+        assert len(set(rows)) == len(set(columns)) == min(shape)
+        assert gains[rows, columns].sum() == gains[linear_sum_assignment(gains, True)].sum()
 
 
 def test_old_faithful_with_only_k_given(run, reference):
