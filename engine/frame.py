@@ -44,6 +44,17 @@ class Frame:
         return self.shots[-1]
 
     @property
+    def verdict(self) -> str:
+        """Why the run has stopped; with two runs, why each has."""
+        if len(self.shots) == 1:
+            return self.live.state.stop
+        stopped = (shot for shot in self.shots if shot.state.stop)
+        both_alike = len({shot.state.stop for shot in self.shots}) == 1
+        sides = {self.shots[0]: "Left", self.live: "Right"}
+        each = "   ".join(f"{sides[shot]}: {shot.state.stop}" for shot in stopped)
+        return self.live.state.stop if both_alike else each
+
+    @property
     def cursor(self) -> int:
         return self.stage.cursor
 

@@ -48,7 +48,7 @@ class Scene:
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
         stage = captured(changes["stage"]) if "stage" in changes else self.stage
-        return replace(self, stage=stage, steps=steps).rehearsed()
+        return replace(self, **{**changes, "stage": stage, "steps": steps}).rehearsed()
 
     def at(self, position: int) -> Stage:
         """A stage of its own, which can be changed without touching the scene."""

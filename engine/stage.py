@@ -145,7 +145,9 @@ class Stage:
         declared = declarations(type(before))
         if "source" in changes:
             # Another file brings its own defaults; only what the user chose by hand carries over.
-            pristine = self.lab.settings(self.lesson, {"source": vars(before).get("source")})
+            data = before.having(Effect.DATA)
+            file = {key: data[key] for key in data if key == "source" or declared[key].tied_to_data}
+            pristine = self.lab.settings(self.lesson, file)
             chosen = {
                 key: value
                 for key, value in before.differences(pristine).items()

@@ -26,7 +26,7 @@ def draw_strip(canvas: Canvas, area: QRectF, frame: Frame, place: bool) -> None:
 def _status(canvas: Canvas, inner: QRectF, frame: Frame, place: bool) -> None:
     theme, y = canvas.theme, inner.bottom() - 14
     notices = "  ".join((*frame.notices, *[frame.caption.place] * place))
-    verdict = frame.failure or (frame.live.state.stop if frame.finished else "")
+    verdict = frame.failure or frame.verdict
     room = inner.width() - min(text_width(notices, 18) + 24, inner.width() / 3) * bool(notices)
     colour = theme.bad if frame.failure else theme.accent
     left = canvas.text(inner.left(), y, verdict, colour, 20, bold=True, room=room).right() + 24

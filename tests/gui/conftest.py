@@ -1,6 +1,8 @@
 import threading
+from types import SimpleNamespace
 
 import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from gui.app import prepare
 from tests.gui.driver import Driver
@@ -20,3 +22,19 @@ def app(prepared, qtbot, tmp_path, monkeypatch):
     yield driver
     driver.close()
     assert "engine" not in [thread.name for thread in threading.enumerate()]
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will pick in the coming file dialogs and questions."""
+    queued = SimpleNamespace(files=[], choices=[])
+
+    def click(box):
+        wanted = queued.choices.pop(0)
+        next(button for button in box.buttons() if button.text() == wanted).click()
+
+    for dialog in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(queued.files.pop(0)), ""))
+    monkeypatch.setattr(QMessageBox, "exec", click)
+    yield queued
+    assert queued.files == queued.choices == []

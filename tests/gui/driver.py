@@ -89,9 +89,25 @@ class Driver:
     def press(self, button):
         """A button, or the name of one."""
         if isinstance(button, str):
-            buttons = QApplication.activeWindow().findChildren(QAbstractButton)
+            buttons = self.window.findChildren(QAbstractButton)
             button = next(b for b in buttons if b.isVisible() and b.accessibleName() == button)
         QTest.mouseClick(button, LEFT)
+        self.settle()
+
+    def menu(self, *path):
+        menu = self.window.menuBar()
+        for words in path:
+            (action,) = (each for each in menu.actions() if each.text().lstrip("&") == words)
+            if menu := action.menu():
+                menu.aboutToShow.emit()
+        action.trigger()
+        self.settle()
+
+    def accept_preview(self):
+        dialog = QApplication.activeModalWidget()
+        self.wait(lambda: dialog.ready)
+        self.press(dialog.ok)
+        self.window.activateWindow()
         self.settle()
 
     def choose(self, combo, data):
@@ -100,6 +116,7 @@ class Driver:
         QTest.mouseClick(combo, LEFT)
         combo.view().setCurrentIndex(index)
         QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self.window.activateWindow()  # as a window manager would
         self.settle()
 
     def type(self, field, words):
