@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import LecternError
-from ..kinds import Choice, Numbers
+from ..kinds import Choice, Integer, Number, Numbers
 from ..settings import Effect, setting
 from ..wording import count, number
 from .families import FAMILIES, Family
@@ -34,6 +34,20 @@ def point_setting(label: str, help: str, effect: Effect) -> tuple[float, ...]:
 def unit_setting(default: str) -> str:
     units = Choice({name: name for name in NATS_IN})
     return setting(default, "Unit", units, "Bits use log₂, and nats use ln.", Effect.VIEW)
+
+
+def stride_setting() -> str:
+    strides = Choice({"phase": "one idea", "iteration": "a whole move"})
+    return setting("phase", "One step is", strides, "Four steps to a move, or one.", Effect.LIVE)
+
+
+def tolerance_setting(default: float) -> float:
+    help = "Stop when ½ gᵀI⁻¹g, the gain still promised, is below this many nats."
+    return setting(default, "Tolerance", Number(1e-14, 0.1, log=True), help, Effect.LIVE)
+
+
+def cap_setting(default: int, most: int) -> int:
+    return setting(default, "Most moves", Integer(1, most), "Stop here in any case.", Effect.LIVE)
 
 
 def vector(family: Family, key: str, values: tuple[float, ...]) -> Floats:

@@ -22,7 +22,7 @@ class Plane:
 
 def quadratic(fisher: Floats, d: Floats) -> Floats:
     """½ dᵀI d, for d of any further shape."""
-    return np.maximum(np.einsum("i...,ij,j...->...", d, fisher, d) / 2, 0.0)
+    return np.asarray(np.maximum(np.einsum("i...,ij,j...->...", d, fisher, d) / 2, 0.0))
 
 
 def ellipse(fisher: Floats, c: float, longest: float, around: Floats = CIRCLE) -> Floats:

@@ -58,6 +58,7 @@ LESSONS = (
         ScoreDemo,
         panels=("fan", "scores", "estimates"),
         shown=("family", "along", "seed"),
+        preset={"seed": 24},
     ),
     Lesson(
         "shape",

@@ -18,9 +18,9 @@ class Regression:
         self._centre = xy.mean(axis=1)
         self._scale = np.where(np.ptp(xy, axis=1) > 1e-100, xy.std(axis=1), 1.0)
         self.x = self.features(xy)
-        self._to_raw = np.diag([1.0, *self._scale])  # raw features are this times the standard ones
+        self._to_raw: Floats = np.diag([1.0, *self._scale])  # standardised features to raw ones
         self._to_raw[1:, 0] = self._centre
-        self._to_theta = np.diag([1.0, *1 / self._scale])
+        self._to_theta: Floats = np.diag([1.0, *1 / self._scale])
         self._to_theta[0, 1:] = -self._centre / self._scale
         # A plain step of 1 / (the greatest curvature there can be) never raises the cost.
         self.safe_rate = float(1 / np.linalg.eigvalsh(self.raw(self.fisher(np.zeros(3))))[-1])
@@ -47,7 +47,7 @@ class Regression:
         return float(((w @ self.x >= 0) == self.y).mean())
 
     def gradient(self, w: Floats) -> Floats:
-        return self.x @ (self.y - sigmoid(w @ self.x)) / len(self.y)
+        return np.asarray(self.x @ (self.y - sigmoid(w @ self.x)) / len(self.y))
 
     def fisher(self, w: Floats) -> Floats:
         """The score is (y − h)x, and under the model y has variance h(1 − h)."""
@@ -72,4 +72,4 @@ class Regression:
 
 
 def sigmoid(z: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(z / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(z / 2))

@@ -9,11 +9,12 @@ class Part:
     label: str
     colour: str
     amount: float  # may be ∞
+    known: bool = True  # otherwise its step has not come, and it is a question
 
 
 @dataclass(frozen=True)
 class Totals:
-    rows: tuple[tuple[Part, ...], ...]  # a row is empty until its step has come
+    rows: tuple[tuple[Part, ...], ...]
     longest: float
     unit: str
 

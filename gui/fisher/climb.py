@@ -1,11 +1,15 @@
 """Natural against plain gradient on the likelihood's contours, and the KL that each spends."""
 
+import math
+
+import numpy as np
 from PySide6.QtCore import QRectF
 
+from engine.arrays import Floats
 from engine.demo import Edit
 from engine.extent import Extent
 from engine.fisher import colours
-from engine.fisher.demos.natural import NaturalPicture
+from engine.fisher.demos.natural_picture import NaturalPicture, Plan
 from engine.fisher.totals import ceiling
 from engine.frame import Shot
 from engine.wording import number
@@ -30,13 +34,11 @@ class ClimbPanel(DragPanel[NaturalPicture]):
         return [Key(*method) for method in METHODS]
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NaturalShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+        picture, theme, plan = shot.picture, canvas.theme, shot.picture.plan
         self.axes = axes = plane_axes(canvas, area, picture.plane, picture.landscape)
-        here = float(picture.natural[0, -1]), float(picture.natural[1, -1])
-        if picture.ellipse is not None:
-            x, y = canvas.glide("ellipse", picture.ellipse)
-            axes.polygon(x, y, colours.FISHER, 0.18)
-            axes.line(x, y, colours.FISHER, 3.5)
+        here = picture.natural[:, -1]
+        if plan:
+            _draw_plan(axes, plan, here, 2.5)
         for path, (name, colour, shape) in zip(
             (picture.plain, picture.natural), METHODS[::-1], strict=True
         ):
@@ -44,22 +46,61 @@ class ClimbPanel(DragPanel[NaturalPicture]):
             axes.line(x, y, colour, 4.5)
             for step in range(min(len(x) - 1, MOST_DOTS)):
                 axes.marker(x[step], y[step], colour, size=11, shape=shape)
-            axes.marker(x[-1], y[-1], colour, theme.card, 22, shape)
-        if picture.gradient is not None:
-            x, y = picture.gradient
-            axes.arrow(here, (x, y), theme.ink)
-            axes.label(
-                x, y, "g", theme.ink, "centre", shift=(0, -20 if y > here[1] else 20), size=24
-            )
-        if picture.best is not None and picture.level is not None:
-            x, y = picture.best
-            axes.line(picture.level[0], picture.level[1], theme.ink, 2.5, dashed=True)
-            axes.arrow(here, (x, y), colours.FISHER, 5)
-            axes.marker(x, y, theme.card, colours.FISHER, 12)
-            axes.label(x, y, "d*", colours.FISHER, shift=(20, -20), size=24)
+            axes.marker(x[-1], y[-1], colour, theme.card, 16 if plan else 22, shape)
+        if plan:
+            busy = picture.natural[:, 0], here, picture.plain[:, -1], picture.landscape.summit
+            self._close_up(canvas, plan, np.transpose(busy))
+
+    def _close_up(self, canvas: Canvas, plan: Plan, keep_clear: Floats) -> None:
+        """The plan, magnified in the corner where it hides the fewest of these points."""
+        plot, theme = self.axes.rect.adjusted(4, 0, 0, -4), canvas.theme
+        side = 0.48 * min(plot.width(), plot.height())
+        corners = [
+            QRectF(x, y, side, side)
+            for y in (plot.top(), plot.bottom() - side)
+            for x in (plot.right() - side, plot.left())
+        ]
+        points = [self.axes.point(x, y) for x, y in keep_clear.T.tolist()]
+        box = min(corners, key=lambda corner: sum(map(corner.contains, points)))
+        canvas.box(box, theme.card, theme.rule, radius=10)
+        lens = Axes(
+            canvas, box.adjusted(4, 4, -4, -4), Extent(*[-plan.reach, plan.reach] * 2), bare=True
+        )
+        _draw_plan(lens, plan, np.zeros(2), 4.5)
+        lens.marker(0, 0, colours.FISHER, theme.card, 20)
+        # Each label goes on the side of its arrow that faces away from the other arrow.
+        (gx, gy), (dx, dy) = plan.gradient, plan.gradient if plan.best is None else plan.best
+        turn = 28 if gx * dy > gy * dx else -28
+        lens.label(
+            0.8 * gx, 0.8 * gy, "g", theme.ink, "centre", shift=_beside(gx, gy, turn), size=26
+        )
+        if plan.best is not None:
+            shift = _beside(dx, dy, -turn)
+            lens.label(0.55 * dx, 0.55 * dy, "d*", colours.FISHER, "centre", shift=shift, size=26)
 
     def moved(self, pointer: Pointer, shot: NaturalShot) -> Response:
         return Edit("start", self.axes.data(pointer.at))
+
+
+def _draw_plan(axes: Axes, plan: Plan, at: Floats, width: float) -> None:
+    ink, tail = axes.canvas.theme.ink, (float(at[0]), float(at[1]))
+    if plan.ellipse is not None:
+        x, y = at[:, None] + plan.ellipse
+        axes.polygon(x, y, colours.FISHER, 0.16)
+        axes.line(x, y, colours.FISHER, width)
+    x, y = at + plan.gradient
+    axes.arrow(tail, (x, y), ink, width)
+    if plan.best is not None and plan.level is not None:
+        x, y = at[:, None] + plan.level
+        axes.line(x, y, ink, 0.6 * width, dashed=True)
+        x, y = at + plan.best
+        axes.arrow(tail, (x, y), colours.FISHER, 1.2 * width)
+
+
+def _beside(x: float, y: float, pixels: float) -> tuple[float, float]:
+    """A step on screen to the right of an arrow that points this way."""
+    angle = math.atan2(y, x)
+    return pixels * math.sin(angle), pixels * math.cos(angle)
 
 
 class SpentPanel(Panel[object, NaturalPicture]):

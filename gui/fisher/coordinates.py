@@ -29,19 +29,23 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
     def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
         picture = shot.picture
         self.axes = axes = _draw(canvas, area, picture.usual)
-        paths, (_, (_, plain, _)) = picture.usual.paths, METHODS
+        paths, ((_, natural, _), (_, plain, _)) = picture.usual.paths, METHODS
         if (moves := paths.shape[-1]) < 4:
             return
-        for chart, which, side in ((picture.usual, 0, 1), (picture.logged, 1, -1)):
-            x, y = paths[which, 1, :, min(moves - 1, 12)]
-            words = f"plain in {chart.plane.symbols[1]}"
-            axes.label(x, y, words, plain, "centre", shift=(30 * side, -44 * side), size=22)
+        for which, chart in enumerate((picture.usual, picture.logged)):
+            x, y = paths[which, 1, :, min(moves - 1, 20 if which else 40)]
+            words, shift = f"plain in {_coordinates(chart)}", (30, 50) if which else (40, -14)
+            axes.label(x, y, words, plain, "right" if which else "left", shift=shift, size=22)
+        x, y = paths[0, 0, :, min(moves - 1, 5)]
+        axes.label(x, y, "natural, in both", natural, shift=(22, -20), size=22)
 
     def moved(self, pointer: Pointer, shot: CoordinatesShot) -> Response:
         return Edit("start", self.axes.data(pointer.at))
 
 
 class LogMapPanel(Panel[object, CoordinatesPicture]):
+    share = 1.25
+
     def title(self, shot: CoordinatesShot) -> str:
         return f"The same paths in {_coordinates(shot.picture.logged)}"
 

@@ -1,12 +1,15 @@
 """KL and the log-likelihood, one above the other over the same θ."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.demo import Edit
 from engine.fisher import colours
 from engine.fisher.demos.likelihood import LikelihoodPicture
 from engine.frame import Shot
-from engine.wording import number
+from engine.wording import count, number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 from gui.drawing.ticks import linear_ticks
@@ -15,6 +18,7 @@ from gui.fisher.shared import DragPanel
 from gui.panel import Pointer, Response
 
 LikelihoodShot = Shot[object, LikelihoodPicture]
+MOST_TILES = 120
 MARGIN = 76  # both plots' own, so that θ lines up
 
 
@@ -23,44 +27,43 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
     _whole = QRectF()
 
     def title(self, shot: LikelihoodShot) -> str:
-        return "Two ways to judge θ"
+        return "Two ways to judge θ" if shot.picture.shown else "The sample"
 
     def note(self, shot: LikelihoodShot) -> str:
-        return f"{shot.picture.symbol} = {number(shot.picture.theta)}"
+        picture, m = shot.picture, len(shot.picture.drawn)
+        if picture.shown:
+            return f"{picture.symbol} = {number(picture.theta)}"
+        return count(m, "outcome") if m <= MOST_TILES else f"the first {MOST_TILES} of {m:,}"
 
     def paint(self, canvas: Canvas, area: QRectF, shot: LikelihoodShot) -> None:
         picture, muted = shot.picture, canvas.theme.muted
+        if not picture.shown:
+            _outcomes(canvas, area.adjusted(16, 10, -16, -16), picture.drawn)
+            return
         theta = float(canvas.glide("θ", picture.theta))
         self._whole = whole = area.adjusted(MARGIN, 12, -22, -56)
         height = (whole.height() - 24) / 2
         plots = (
-            (picture.kl, "KL, data to model", "least", colours.KL, 3),
-            (picture.likelihood, "log-likelihood ℓ", "greatest", colours.Q, 2),
+            (picture.kl, "KL", colours.KL, 3),
+            (picture.likelihood, "log-likelihood ℓ", colours.Q, 2),
         )
-        for row, (profile, name, best, colour, decimals) in enumerate(plots):
+        for row, (profile, name, colour, decimals) in enumerate(plots):
             rect = QRectF(whole.left(), whole.top() + row * (height + 24), whole.width(), height)
             self.axes = axes = Axes(canvas, rect, profile.extent, bare=True)
             canvas.box(rect, edge=canvas.theme.faint)
             for value, words in linear_ticks(*profile.extent[2:], 4):
                 y = axes.point(0, value).y()
                 canvas.text(rect.left() - 10, y, words, muted, 18, "right", room=MARGIN - 4)
-            if row >= picture.shown:
-                canvas.text(
-                    rect.center().x(), rect.center().y(), f"{name}: to come", muted, 22, "centre"
-                )
-                continue
-            axes.line(profile.curve[0], profile.curve[1], colour, 5)
-            here = float(canvas.glide(name, profile.here))
-            axes.vertical(theta, muted)
-            handle(axes, theta, here, colour)
             middle, edge = sum(profile.extent[:2]) / 2, profile.extent[3 - row]
-            axes.label(middle, edge, name, colour, "centre", shift=(0, 22 - 44 * row), size=24)
-            words = (
-                f"{best} {number(profile.here, decimals)}"
-                if picture.arrived
-                else number(profile.here, decimals)
+            known, inwards = row < picture.shown, (0, 24 - 48 * row)
+            if known:
+                axes.line(profile.curve[0], profile.curve[1], colour, 5)
+                axes.vertical(theta, canvas.theme.ink if picture.arrived else muted, 2.5)
+                handle(axes, theta, float(canvas.glide(name, profile.here)), colour)
+            words = f"{name} = {number(profile.here, decimals) if known else '?'}"
+            axes.label(
+                middle, edge, words, colour if known else muted, "centre", shift=inwards, size=24
             )
-            axes.label(theta, here, words, colour, "right", shift=(-16, 68 * row - 34), size=22)
         for value, words in linear_ticks(*picture.kl.extent[:2], 6):
             canvas.text(axes.point(value, 0).x(), whole.bottom() + 17, words, muted, 18, "centre")
         canvas.text(whole.center().x(), whole.bottom() + 42, picture.symbol, muted, 21, "centre")
@@ -70,3 +73,17 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
 
     def moved(self, pointer: Pointer, shot: LikelihoodShot) -> Response:
         return Edit("move θ", self.axes.data(pointer.at)[:1])
+
+
+def _outcomes(canvas: Canvas, area: QRectF, drawn: Floats) -> None:
+    drawn = drawn[:MOST_TILES]
+    columns = max(math.ceil((len(drawn) * area.width() / area.height()) ** 0.5), 4)
+    rows = math.ceil(len(drawn) / columns)
+    side = min(area.width() / columns, area.height() / rows)
+    corner = area.center() - QPointF(columns, rows) * side / 2
+    for index, x in enumerate(drawn.tolist()):
+        row, column = divmod(index, columns)
+        tile = QRectF(corner.x() + column * side, corner.y() + row * side, side - 6, side - 6)
+        canvas.box(tile, colours.P, alpha=0.16)
+        at, size = tile.center(), round(side * 0.42)
+        canvas.text(at.x(), at.y(), f"{x:.0f}", "", size, "centre", room=tile.width())

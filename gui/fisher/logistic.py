@@ -21,9 +21,9 @@ class BoundaryPanel(Panel[object, NewtonPicture]):
     share = 1.15
 
     def title(self, shot: NewtonShot) -> str:
-        return (
-            "Where I(θ) comes from: h(1 − h)" if shot.picture.informative else "Decision boundary"
-        )
+        if shot.picture.pulls is not None:
+            return "Each point's pull, |y − h|"
+        return "Weight in I(θ), h(1 − h)" if shot.picture.informative else "Decision boundary"
 
     def note(self, shot: NewtonShot) -> list[Key]:
         return [Key(name, CLASS_COLOURS[i], i) for i, name in enumerate(shot.picture.classes)]
@@ -32,6 +32,9 @@ class BoundaryPanel(Panel[object, NewtonPicture]):
         picture = shot.picture
         axes = Axes(canvas, area, picture.extent, *picture.names)
         axes.image(picture.image, fade="map")
+        if picture.pulls is not None:
+            for x, y, error in picture.pulls.T.tolist():
+                canvas.marker(axes.point(x, y), canvas.theme.rule, size=12 + 26 * error)
         axes.dots(picture.dots)
         for ends, (name, colour, _) in zip(picture.boundaries, METHODS, strict=True):
             if ends is not None:

@@ -90,7 +90,7 @@ def progress_lines(axes: Axes, rows: Floats) -> None:
     for values, (name, colour, shape) in zip(series, METHODS, strict=True):
         x, y = grown(axes.canvas, name, np.stack([moves, np.clip(values, *axes.extent[2:])]))
         axes.line(x, y, colour)
-        for step in range(len(x) if len(x) <= 20 else 0):
+        for step in range(len(x) if axes.extent.right <= 20 else 0):
             axes.marker(x[step], y[step], colour, size=12, shape=shape)
         axes.marker(x[-1], y[-1], colour, size=16, shape=shape)
         axes.label(x[-1], y[-1], f"{name} {number(values[-1], 4)}", colour, shift=(16, -16))

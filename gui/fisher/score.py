@@ -33,14 +33,18 @@ class FanPanel(Panel[object, ScorePicture]):
             under = Axes(layer, axes.rect, picture.extent, bare=True)
             under.lines(picture.fan, colours.P, 3 if few else 2.2, alpha=0.25 if faded else 0.55)
 
-        drawn = len(picture.fan), picture.extent, picture.newest[0], faded
+        drawn = len(picture.fan), picture.extent, picture.names, faded
         canvas.layer("fan", axes.rect, drawn, draw, fade=True)
         if picture.tangent is not None:
             axes.lines(picture.fan[-1:], colours.P, 6)
             x, y = canvas.glide("tangent", picture.tangent)
             axes.line(x, y, theme.ink, 3.5, dashed=True)
-            words = f"slope = score = {number(picture.newest[1])}"
-            axes.label(x[-4], y[-4], words, theme.ink, "right", shift=(0, -44), size=24)
+            words = f"slope = score = {number(picture.newest)}"
+            axes.label(picture.theta, picture.extent.top, words, theme.ink, "centre", size=26)
+            for name, curve in zip(picture.names, picture.fan, strict=True):
+                axes.label(
+                    curve[-1, 0], curve[-1, 1], name, colours.P, "right", shift=(0, -22), size=22
+                )
         if picture.parabola is not None and picture.limit is not None:
             x, y = canvas.glide("parabola", picture.parabola)
             axes.line(x, y, CURVATURE, 7)

@@ -1,5 +1,7 @@
 """The contour of KL round θ, the Fisher ellipse, and how far the two are from agreeing."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF
 
 from engine.demo import Edit
@@ -7,7 +9,6 @@ from engine.extent import Extent
 from engine.fisher import colours
 from engine.fisher.demos.shape import EXTREMES, ShapePicture
 from engine.frame import Shot
-from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 from gui.fisher.marks import handle, plane_axes
@@ -21,21 +22,24 @@ class ShapePanel(DragPanel[ShapePicture]):
     hint = "Drag θ. Drag anywhere else to pull the contour there, which sets c."
     share = 1.15
     _holds_theta = False
+    _whole: Axes  # magnifying leaves θ where it is on screen, so θ is dragged on these
 
     def title(self, shot: ShapeShot) -> str:
         return "Parameter space"
 
     def note(self, shot: ShapeShot) -> list[Key]:
         picture = shot.picture
-        keys = [Key(f"KL = {number(picture.c)}", colours.KL)] if picture.contour else []
-        if picture.ellipse is None:
+        keys = [Key(f"KL = {picture.c:.3g}", colours.KL)] if picture.contour else []
+        if not picture.elliptical:
             return [Key("circle", colours.NEUTRAL, dashed=True), *keys]
         return [*keys, Key("ellipse", colours.FISHER, dashed=True)]
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
         picture, extent = shot.picture, shot.picture.plane.extent
-        self.axes = axes = plane_axes(canvas, area, picture.plane)
-        if picture.field:
+        view = Extent(*canvas.glide("view", picture.view).tolist())
+        self.axes = axes = plane_axes(canvas, area, replace(picture.plane, extent=view))
+        self._whole = Axes(canvas, axes.rect, extent, bare=True)
+        if picture.field and view == extent:
 
             def draw(layer: Canvas) -> None:
                 under = Axes(layer, axes.rect, extent, bare=True)
@@ -44,13 +48,12 @@ class ShapePanel(DragPanel[ShapePicture]):
                 under.lines(picture.field, colours.FISHER, 2.5)
 
             canvas.layer("field", axes.rect, (picture.plane.symbols, extent, picture.c), draw)
-        axes.lines(picture.contour, colours.KL, 5)
-        x, y = canvas.glide("ring", picture.circle if picture.ellipse is None else picture.ellipse)
-        colour = colours.NEUTRAL if picture.ellipse is None else colours.FISHER
+        axes.lines(picture.contour, colours.KL, 3 if picture.field else 5)
+        x, y = canvas.glide("ring", picture.ring)
+        colour = colours.FISHER if picture.elliptical else colours.NEUTRAL
         axes.polygon(x, y, colour, 0.1)
-        axes.line(x, y, colour, 4, dashed=True)
-        small = axes.point(x.max(), 0).x() - axes.point(x.min(), 0).x() < 90
-        if not small:
+        axes.line(x, y, colour, 2.5 if picture.field else 4, dashed=not picture.field)
+        if not picture.field:
             for (x, y), colour in zip(
                 canvas.glide("ends", picture.extremes).T, EXTREMES, strict=False
             ):
@@ -64,15 +67,19 @@ class ShapePanel(DragPanel[ShapePicture]):
         return None
 
     def click(self, pointer: Pointer, shot: ShapeShot) -> Response:
-        return Edit("move θ", self.axes.data(pointer.at)) if self.grabs(pointer.at, shot) else None
+        return (
+            Edit("move θ", self._whole.data(pointer.at)) if self.grabs(pointer.at, shot) else None
+        )
 
     def moved(self, pointer: Pointer, shot: ShapeShot) -> Response:
-        return Edit("move θ" if self._holds_theta else "set c", self.axes.data(pointer.at))
+        if self._holds_theta:
+            return Edit("move θ", self._whole.data(pointer.at))
+        return Edit("set c", self.axes.data(pointer.at))
 
 
 class RoundTripPanel(Panel[object, ShapePicture]):
     def title(self, shot: ShapeShot) -> str:
-        return f"Exact KL round the {'circle' if shot.picture.ellipse is None else 'ellipse'}"
+        return f"Exact KL round the {'ellipse' if shot.picture.elliptical else 'circle'}"
 
     def note(self, shot: ShapeShot) -> str:
         return "as a multiple of c"

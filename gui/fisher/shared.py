@@ -101,18 +101,17 @@ class TotalsPanel(Panel[object, HasTotals]):
             canvas.box(track, canvas.theme.back, radius=4)
             left = label_left = area.left()
             for index, part in enumerate(parts):
-                length = min(part.amount * scale, area.right() - left)
+                length = min(part.amount * scale, area.right() - left) if part.known else 0.0
                 length = float(canvas.glide(f"{row} {index}", length))
-                if math.isinf(part.amount):
+                if math.isinf(part.amount) and part.known:
                     y = track.center().y()
                     canvas.arrow(QPointF(left, y), QPointF(left + length, y), part.colour, 10)
                 else:
                     canvas.box(QRectF(left, top, length, thickness), part.colour)
-                words = f"{part.label} = {number(part.amount)}"
+                words = f"{part.label} = {number(part.amount) if part.known else '?'}"
+                colour = part.colour if part.known else canvas.theme.muted
                 x = max(min(left, area.right() - text_width(words, 21, True)), label_left)
-                label_left = (
-                    canvas.text(x, top - 17, words, part.colour, 21, bold=True).right() + 22
+                label = canvas.text(
+                    x, top - 17, words, colour, 21, bold=part.known, room=area.right() - x
                 )
-                left += length
-            if len(parts) < 2:
-                canvas.glide(f"{row} {len(parts)}", 0.0)  # the next part grows from nothing
+                left, label_left = left + length, label.right() + 22

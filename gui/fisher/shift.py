@@ -21,7 +21,7 @@ ShiftShot = Shot[object, ShiftPicture]
 
 
 class ShiftPanel(DragPanel[ShiftPicture]):
-    hint = "Drag to set the size of d."
+    hint = "Drag along the plot to set the size of d."
     share = 1.25
 
     def title(self, shot: ShiftShot) -> str:
@@ -90,7 +90,7 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         for low, high in ((left, curves.room[0]), (curves.room[1], right)):
             shade = axes.area(Extent(low, high, *curves.extent[2:]))
             if low < high and shade.width() > 110:
-                x, y, muted = shade.center().x(), shade.center().y(), axes.canvas.theme.muted
+                x, y, muted = shade.center().x(), shade.bottom() - 24, axes.canvas.theme.muted
                 axes.canvas.text(x, y, "out of range", muted, 20, "centre", room=shade.width() - 8)
 
     def _marks(self, canvas: Canvas, picture: ShiftPicture) -> None:
@@ -117,19 +117,8 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         ):
             upper = y > other or (y == other and name == "KL") or not defined
             side = 1 if (x > 0) != upper else -1
-            words, shift = f"{name} {number(value)}", (18 * side, -20 if upper else 20)
+            words, shift = f"{name} {number(value)}", (18 * side, -22 if upper else 30)
             axes.label(x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23)
-        if defined and abs(kl - quadratic) > top / 9:
-            words, align = f"gap {number(picture.gap)}", "left" if x > 0 else "right"
-            axes.label(
-                x,
-                (kl + quadratic) / 2,
-                words,
-                colours.PLAIN,
-                align,
-                shift=(math.copysign(16, x), 0),
-                size=23,
-            )
 
     def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
         return Edit("size d", self.axes.data(pointer.at)[:1])
@@ -137,13 +126,14 @@ class ShiftPanel(DragPanel[ShiftPicture]):
 
 class HandlesPanel(DragPanel[ShiftPicture]):
     hint = "Drag θ, or the tip of d."
+    share = 1.15
     _holds_theta = False
 
     def title(self, shot: ShiftShot) -> str:
-        return "Parameters"
+        return "Drag θ, or the tip of d"
 
     def note(self, shot: ShiftShot) -> str:
-        return "drag θ, or the tip of d"
+        return shot.picture.where
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
         picture = shot.picture

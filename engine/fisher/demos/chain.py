@@ -27,10 +27,10 @@ MARGINAL, CONDITIONAL = colours.GREEN, colours.PINK
 @dataclass(frozen=True)
 class ChainSettings(Settings):
     p: tuple[float, ...] = setting(
-        (0.4, 0.2, 0.1, 0.05, 0.1, 0.15), "P(X, Y)", _TABLE, _HELP, Effect.VIEW
+        (0.4, 0.2, 0.1, 0.05, 0.1, 0.15), "P(X, Y)", _TABLE, _HELP, Effect.SUBJECT
     )
     q: tuple[float, ...] = setting(
-        (0.08, 0.12, 0.2, 0.3, 0.2, 0.1), "Q(X, Y)", _TABLE, _HELP, Effect.VIEW
+        (0.08, 0.12, 0.2, 0.3, 0.2, 0.1), "Q(X, Y)", _TABLE, _HELP, Effect.SUBJECT
     )
     unit: str = choices.unit_setting("bits")
 
@@ -162,14 +162,13 @@ class ChainDemo(Script[ChainSettings, None]):
     def picture(self, state: State, history: History) -> ChainPicture:
         amounts, unit = self.amounts, self.settings.unit
         parts = [
-            Part(label, colour, amounts[key])
+            Part(label, colour, amounts[key], self.reached(state, phase))
             for phase, label, colour, key in (
-                ("marginal", "X", MARGINAL, "marginal"),
-                ("average", "Y given X", CONDITIONAL, "conditional"),
+                ("marginal", "KL of X", MARGINAL, "marginal"),
+                ("average", "KL of Y given X", CONDITIONAL, "conditional"),
             )
-            if self.reached(state, phase)
         ]
-        rows = (Part("X and Y", colours.KL, amounts["joint"]),), tuple(parts)
+        rows = (Part("KL of X and Y", colours.KL, amounts["joint"]),), tuple(parts)
         longest = ceiling(amounts["joint"], amounts["marginal"], least=0.6 / choices.NATS_IN[unit])
         lit_rows = {"row 0": (0,), "row 1": (1,), "average": (0, 1)}.get(state.phase, ())
         return ChainPicture(

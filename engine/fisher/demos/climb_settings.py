@@ -22,16 +22,8 @@ class ClimbSettings(Settings):
         "What multiplies a gradient, unless a KL budget sets the step.",
         Effect.LIVE,
     )
-    tolerance: float = setting(
-        1e-5,
-        "Tolerance",
-        Number(1e-14, 0.1, log=True),
-        "Stop when ½ gᵀI⁻¹g, the gain still promised, is below this many nats.",
-        Effect.LIVE,
-    )
-    max_iterations: int = setting(
-        300, "Most iterations", Integer(1, 2000), "Stop here in any case.", Effect.LIVE
-    )
+    tolerance: float = choices.tolerance_setting(1e-4)
+    max_iterations: int = choices.cap_setting(300, 2000)
 
 
 @dataclass(frozen=True)
@@ -59,10 +51,4 @@ class NaturalSettings(ClimbSettings):
         Effect.LIVE,
         when=lambda settings: settings.rule == "budget",
     )
-    stride: str = setting(
-        "phase",
-        "One step is",
-        Choice({"phase": "one idea", "iteration": "a whole move"}),
-        "Four steps to a move, or one.",
-        Effect.LIVE,
-    )
+    stride: str = choices.stride_setting()

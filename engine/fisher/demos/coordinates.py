@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...demo import Caption, Demo, Edit, State
+from ...extent import Extent
 from ...history import History
 from ...settings import Changes
 from ...wording import count, lit, number, text
@@ -18,7 +19,7 @@ from ..geometry import Plane
 from ..landscape import Fit, Landscape, fit_of, landscape_of
 from .climb_settings import ClimbSettings
 
-STARTS = {"gaussian": (-1.6, 2.6), "gamma": (1.5, 4.5), "beta": (7.0, 1.5)}
+STARTS = {"gaussian": (-1.5, 2.8), "gamma": (6.5, 2.5), "beta": (7.0, 4.5)}
 IN_LOGS = {name: Unconstrained(FAMILIES[name]) for name in STARTS}
 
 
@@ -69,11 +70,17 @@ class CoordinatesDemo(Demo[CoordinatesSettings, Course, CoordinatesState]):
         fit = fit_of(family, settings.theta or family.example, settings.samples, settings.seed)
         start = choices.point(family, "start", settings.start or STARTS[settings.family])
         choices.point(logs, "start", tuple(logs.from_base(start)))
-        ends = np.transpose([start, fit.summit])
-        maps = []
-        for chart, points in ((family, ends), (logs, logs.from_base(ends))):
-            plane = geometry.plane_of(chart, *points.T)
-            maps.append((plane, landscape_of(chart, fit, plane.extent, tuple(points[:, 1]))))
+        plane = geometry.plane_of(family, start, fit.summit)
+        low, high = np.reshape(plane.extent, (2, 2)).T
+        corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
+        log_plane = Plane(Extent(*corners.ravel().tolist()), logs.symbols, ())
+        maps = [
+            (each, landscape_of(chart, fit, each.extent, tuple(summit)))
+            for chart, each, summit in (
+                (family, plane, fit.summit),
+                (logs, log_plane, logs.from_base(fit.summit)),
+            )
+        ]
         return Course(fit, logs, start, tuple(maps))
 
     def start(self) -> CoordinatesState:
@@ -142,15 +149,13 @@ class CoordinatesDemo(Demo[CoordinatesSettings, Course, CoordinatesState]):
         )
         if not state.iteration:
             sentence = f"Each method climbs twice, in θ = {names[0]} and in φ = {names[1]}."
-            rate = number(self.settings.rate)
             formula = (
                 rf"{tint(colours.PLAIN, text('plain:'))} \, θ ← θ + η ∇ℓ \quad "
-                rf"{tint(colours.FISHER, text('natural:'))} \, θ ← θ + η I^{{−1}} ∇ℓ \quad η = {rate}"
+                rf"{tint(colours.FISHER, text('natural:'))} \, θ ← θ + η I^{{−1}} ∇ℓ \quad "
+                f"η = {number(self.settings.rate)}"
             )
             return Caption("Same hill, two maps", sentence, formula, "move all four", place, score)
-        sentence = (
-            "The plain path depends on how θ is written. The natural one, at small η, does not."
-        )
+        sentence = "Plain paths depend on how θ is written. Natural ones, at small η, do not."
         if state.halved:
             sentence = "A step would have left its range, so it was halved until it fitted."
         elif natural > 0.01:
@@ -158,10 +163,8 @@ class CoordinatesDemo(Demo[CoordinatesSettings, Course, CoordinatesState]):
         ends, symbol = self._climbers(state)[1], family.symbols[1]
 
         def pair(colour: str, name: str, method: int, kl: float) -> str:
-            both = (
-                rf"{symbol} = {number(ends[method])} \, {text('or')} \, {number(ends[method + 2])}"
-            )
-            return rf"{tint(colour, text(name))} \, {both}, \, KL = {lit(number(kl, 5))}"
+            both = text(" or ").join(map(number, ends[method::2]))
+            return rf"{tint(colour, text(name))} \, {symbol} = {both}, KL = {lit(number(kl, 5))}"
 
         formula = (
             rf"{pair(colours.PLAIN, 'plain:', 1, plain)} \quad "

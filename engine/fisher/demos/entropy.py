@@ -26,10 +26,10 @@ _TABLE = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
 @dataclass(frozen=True)
 class EntropySettings(Settings):
     p: tuple[float, ...] = setting(
-        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.VIEW
+        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.SUBJECT
     )
     q: tuple[float, ...] = setting(
-        (0.1, 0.2, 0.2, 0.5), "Q", _TABLE, "The model: 2 to 6 probabilities.", Effect.VIEW
+        (0.05, 0.35, 0.35, 0.25), "Q", _TABLE, "The model: 2 to 6 probabilities.", Effect.SUBJECT
     )
     unit: str = choices.unit_setting("bits")
 
@@ -52,8 +52,8 @@ class EntropyDemo(Script[EntropySettings, None]):
         "information": "information",
         "entropy": "entropy",
         "cross": "cross-entropy",
-        "dearest": "the dearest outcome",
-        "cheapest": "the cheapest outcome",
+        "largest": "the largest term",
+        "smallest": "the smallest term",
         "kl": "KL",
         "sum": "add up",
         "reverse": "swap P and Q",
@@ -103,8 +103,8 @@ class EntropyDemo(Script[EntropySettings, None]):
         terms = info.kl_terms(*self.tables)
         focus = {
             "information": self.tables[0].argmin(),
-            "dearest": terms.argmax(),
-            "cheapest": terms.argmin(),
+            "largest": terms.argmax(),
+            "smallest": terms.argmin(),
         }
         return int(focus[phase]) if phase in focus else None
 
@@ -126,22 +126,22 @@ class EntropyDemo(Script[EntropySettings, None]):
                 surprise = lit(number(info.information(p)[i] / self._nats))
                 return (
                     "Information",
-                    f"The rarer an outcome, the more it tells you. Under P, none is rarer than {x}.",
+                    f"The rarer an outcome, the more it tells you. None is rarer than {x}.",
                     rf"−{log} P({text(x)}) = −{log} {number(p[i])} = {surprise} \, {text(unit)}",
                 )
             case "entropy":
                 return (
                     "Entropy",
-                    "Weight each outcome's information by how often it happens: the average surprise.",
+                    "The average surprise: each outcome's information, times how often it happens.",
                     f"{h_p} = −∑ P {log} P = {total(info.entropy_terms(p), entropy)}",
                 )
             case "cross":
                 return (
                     "Cross-entropy",
-                    "Outcomes still come from P, but now you expect Q, and are surprised accordingly.",
+                    "Outcomes still come from P, but now your surprise is measured by Q.",
                     f"{h_pq} = −∑ P {log} Q = {total(info.cross_entropy_terms(p, q), cross)}",
                 )
-            case "dearest" | "cheapest":
+            case "largest" | "smallest":
                 ratio = rf"\frac{{{number(p[i])}}}{{{number(q[i])}}}"
                 return (
                     f"The term for {x}",
@@ -192,8 +192,9 @@ class EntropyDemo(Script[EntropySettings, None]):
             ),
         }.get(state.phase, ("Terms of KL(P‖Q)", [(colours.KL, info.kl_terms(p, q))]))
         scaled = tuple((colour, nats / self._nats) for colour, nats in terms)
-        top = ceiling(*np.concatenate([amounts for _, amounts in scaled]), least=1.2 / self._nats)
-        bottom = -0.6 / self._nats if self.reached(state, "dearest") else 0.0
+        amounts = np.concatenate([each for _, each in scaled])
+        top = ceiling(*1.2 * amounts, least=1.45 / self._nats)
+        bottom = -0.4 / self._nats if self.reached(state, "largest") else 0.0
         focus, outcomes = self._focus(state.phase), OUTCOMES[: len(p)]
         return EntropyPicture(
             outcomes, p, q, focus, heading, scaled, (bottom, top), self._totals(state)
@@ -202,13 +203,13 @@ class EntropyDemo(Script[EntropySettings, None]):
     def _totals(self, state: State) -> Totals:
         entropy, cross, kl, reverse = self.amounts.values()
 
-        def part(phase: str, label: str, colour: str, amount: float) -> tuple[Part, ...]:
-            return (Part(label, colour, amount),) if self.reached(state, phase) else ()
+        def part(phase: str, label: str, colour: str, amount: float) -> Part:
+            return Part(label, colour, amount, self.reached(state, phase))
 
         rows = (
-            part("entropy", "H(P)", colours.P, entropy) + part("kl", "KL(P‖Q)", colours.KL, kl),
-            part("cross", "H(P, Q)", colours.CROSS, cross),
-            part("reverse", "KL(Q‖P)", colours.REVERSE, reverse),
+            (part("entropy", "H(P)", colours.P, entropy), part("kl", "KL(P‖Q)", colours.KL, kl)),
+            (part("cross", "H(P, Q)", colours.CROSS, cross),),
+            (part("reverse", "KL(Q‖P)", colours.REVERSE, reverse),),
         )
         return Totals(rows, ceiling(cross, reverse, least=2.4 / self._nats), self.settings.unit)
 

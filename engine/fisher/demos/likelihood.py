@@ -48,6 +48,7 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class LikelihoodPicture:
+    drawn: Floats  # the sample, in order
     symbol: str
     theta: float
     kl: Profile
@@ -186,10 +187,13 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         shown = {"sample": 0, "kl": 1}.get(state.phase, 2)
         model = [("model", colours.Q, np.array([state.theta]))] if shown else []
         cost = -likelihood / len(sample.x)
-        parts = Part("H(data)", colours.P, sample.entropy), Part("KL", colours.KL, kl)
-        rows = parts[: shown + 1], (Part("−ℓ / m", colours.Q, cost),) * (shown == 2)
+        rows = (
+            (Part("H(data)", colours.P, sample.entropy), Part("KL", colours.KL, kl, shown > 0)),
+            (Part("−ℓ / m", colours.Q, cost, shown > 1),),
+        )
         least = 1.05 * (sample.entropy + max(self._judged(self._first_guess)[0], 0.5))
         return LikelihoodPicture(
+            sample.x,
             sample.family.symbols[0],
             state.theta,
             replace(self._profiles[0], here=kl),

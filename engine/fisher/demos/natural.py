@@ -13,18 +13,22 @@ from ...wording import count, lit, matrix, number, text
 from .. import choices, colours, geometry
 from ..ascent import Move, Slope, is_singular
 from ..colours import tint
-from ..densities import Densities, Frame
+from ..cycle import Cycle
+from ..densities import Frame
 from ..families import FAMILIES
 from ..geometry import Plane
 from ..landscape import Fit, Landscape, fit_of, landscape_of
 from .climb_settings import NaturalSettings
+from .natural_picture import NaturalPicture, plan_of
 
-PHASES = {
-    "gradient": "the gradient",
-    "ellipse": "the ellipse",
-    "best": "the best point on it",
-    "move": "move",
-}
+CYCLE = Cycle(
+    {
+        "gradient": "the gradient",
+        "ellipse": "the ellipse",
+        "best": "the best point on it",
+        "move": "move",
+    }
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,21 +45,6 @@ class Course:
     plane: Plane
     landscape: Landscape
     frame: Frame
-
-
-@dataclass(frozen=True, eq=False)
-class NaturalPicture:
-    plane: Plane
-    landscape: Landscape
-    natural: Floats  # the paths so far
-    plain: Floats
-    gradient: Floats | None  # its direction, at a length that suits the plane
-    ellipse: Floats | None
-    best: Floats | None
-    level: Floats | None  # the line of equal gain that touches the ellipse at the best point
-    densities: Densities
-    spent: Floats  # the iteration, and the KL that each method spent in it
-    budget: float | None
 
 
 class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
@@ -82,12 +71,8 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
     def start(self) -> NaturalState:
         return NaturalState(natural=self.data.start, plain=self.data.start)
 
-    def _next_phase(self, state: NaturalState) -> str:
-        following = {"gradient": "ellipse", "ellipse": "best", "best": "move"}
-        return following.get(state.phase, "gradient") if self.settings.stride == "phase" else "move"
-
     def step(self, state: NaturalState) -> NaturalState:
-        if (phase := self._next_phase(state)) != "move":
+        if (phase := CYCLE.after(state, self.settings.stride)) != "move":
             return replace(state, phase=phase, moves=(), stop="")
         here, there = self.slope(state.natural), self.slope(state.plain)
         natural = here.move(self.natural_rate(here) * here.natural)
@@ -138,11 +123,10 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
 
     def caption(self, state: NaturalState) -> Caption:
         words = _moved(state) if state.phase == "move" else self._planned(state)
-        place = f"move {state.iteration + (state.phase in PHASES and state.phase != 'move')}"
-        if state.phase in PHASES and self.settings.stride == "phase":
-            place += f" · step {list(PHASES).index(state.phase) + 1} of 4"
+        following = CYCLE.names[CYCLE.after(state, self.settings.stride)]
+        place = CYCLE.place(state, self.settings.stride)
         score = f"ℓ = {number(self.data.fit.likelihood(state.natural))}"
-        return Caption(*words, PHASES[self._next_phase(state)], place, score)
+        return Caption(*words, following, place, score)
 
     def _planned(self, state: NaturalState) -> tuple[str, str, str]:
         fit, slope = self.data.fit, self.slope(state.natural)
@@ -161,7 +145,7 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
         if state.phase == "gradient":
             return (
                 "The gradient",
-                "This way is steepest if a step's size is its length on these axes. Why should it be?",
+                "This way is steepest, if a step's size is its length on these axes. But is it?",
                 rf"g = ∇ℓ = \frac{{1}}{{{len(fit.x)}}} ∑ ∇ ln p_θ(x) = {lit(g)}",
             )
         if state.phase == "ellipse":
@@ -182,7 +166,7 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
             "Slide a line square to the gradient uphill. Its last touch on the ellipse gains most."
         )
         if singular:
-            sentence = "I(θ) has no inverse, so its pseudo-inverse is used, and the free direction is left alone."
+            sentence = "I(θ) has no inverse. Its pseudo-inverse leaves the free direction alone."
         factor = r"\sqrt{\frac{2c}{g^T I^{−1} g}}" if budgeted and not shrunk else "η"
         return (
             "The best point on it",
@@ -192,32 +176,19 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
         )
 
     def picture(self, state: NaturalState, history: History) -> NaturalPicture:
-        course, theta = self.data, state.natural
-        size = min(course.plane.extent.width, course.plane.extent.height)
+        course, plan = self.data, None
+        if state.phase in ("gradient", "ellipse", "best"):
+            slope = self.slope(state.natural)
+            plan = plan_of(slope, self.natural_rate(slope), state.phase, course.plane.extent)
         moved = history.rows[np.isfinite(history["natural spent"])]
         paths = np.vstack([np.tile(course.start, 2), moved[:, 3:]]).T
-        gradient = ellipse = best = level = None
-        if state.phase in ("gradient", "ellipse", "best"):
-            slope = self.slope(theta)
-            rate = self.natural_rate(slope)
-            uphill = slope.gradient / max(np.hypot(*slope.gradient), 1e-300)
-            gradient = theta + 0.24 * size * uphill
-            if state.phase != "gradient":
-                c = rate**2 * slope.promise
-                ellipse = theta[:, None] + geometry.ellipse(slope.fisher, c, 8 * size)
-            if state.phase == "best":
-                best = theta + rate * slope.natural
-                level = best[:, None] + np.outer(uphill[::-1] * (1, -1), [-1, 1]) * 0.2 * size
-        members = ("plain", colours.PLAIN, state.plain), ("natural", colours.FISHER, theta)
+        members = ("plain", colours.PLAIN, state.plain), ("natural", colours.FISHER, state.natural)
         return NaturalPicture(
             course.plane,
             course.landscape,
             paths[:2],
             paths[2:],
-            gradient,
-            ellipse,
-            best,
-            level,
+            plan,
             course.frame.showing(*members),
             moved[:, :3].T,
             self.settings.c if self.settings.rule == "budget" else None,

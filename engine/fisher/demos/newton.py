@@ -9,16 +9,19 @@ from ...arrays import Floats
 from ...demo import Caption, Demo, State
 from ...files.table_settings import TableSettings
 from ...history import History
-from ...kinds import Choice, Integer, Number
+from ...kinds import Integer, Number
 from ...settings import Effect, setting
 from ...wording import count, lit, matrix, number, percent
-from .. import colours
+from .. import choices, colours
 from ..ascent import is_singular, natural_gradient
 from ..colours import tint
+from ..cycle import Cycle
 from .newton_data import Problem, generated, two_classes
 from .newton_picture import NewtonPicture, picture_of
 
-PHASES = {"gradient": "the gradient", "fisher": "I(θ)", "hessian": "the Hessian", "move": "move"}
+CYCLE = Cycle(
+    {"gradient": "the gradient", "fisher": "I(θ)", "hessian": "the Hessian", "move": "move"}
+)
 
 
 @dataclass(frozen=True)
@@ -52,23 +55,9 @@ class NewtonSettings(TableSettings):
         "The safe rate is 1 over the greatest curvature, and never raises the cost.",
         Effect.LIVE,
     )
-    stride: str = setting(
-        "phase",
-        "One step is",
-        Choice({"phase": "one idea", "iteration": "a whole move"}),
-        "Four steps to a move, or one.",
-        Effect.LIVE,
-    )
-    tolerance: float = setting(
-        1e-10,
-        "Tolerance",
-        Number(1e-14, 0.1, log=True),
-        "Stop when ½ gᵀI⁻¹g, the gain still promised, is below this many nats.",
-        Effect.LIVE,
-    )
-    max_iterations: int = setting(
-        50, "Most iterations", Integer(1, 200), "Stop here in any case.", Effect.LIVE
-    )
+    stride: str = choices.stride_setting()
+    tolerance: float = choices.tolerance_setting(1e-10)
+    max_iterations: int = choices.cap_setting(50, 200)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +102,8 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         gradient, fisher = model.gradient(natural), model.fisher(natural)
         return NewtonState(natural=first, plain=second, gradient=gradient, fisher=fisher)
 
-    def _next_phase(self, state: NewtonState) -> str:
-        following = {"gradient": "fisher", "fisher": "hessian", "hessian": "move"}
-        return following.get(state.phase, "gradient") if self.settings.stride == "phase" else "move"
-
     def step(self, state: NewtonState) -> NewtonState:
-        model, phase = self.data.model, self._next_phase(state)
+        model, phase = self.data.model, CYCLE.after(state, self.settings.stride)
         natural, plain = state.natural.weights, state.plain.weights
         if phase != "move":
             hessian = model.hessian(natural) if phase == "hessian" else None
@@ -161,11 +146,10 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         return 28
 
     def caption(self, state: NewtonState) -> Caption:
-        place = f"move {state.iteration + (state.phase in PHASES and state.phase != 'move')}"
-        if state.phase in PHASES and self.settings.stride == "phase":
-            place += f" · step {list(PHASES).index(state.phase) + 1} of 4"
+        following = CYCLE.names[CYCLE.after(state, self.settings.stride)]
+        place = CYCLE.place(state, self.settings.stride)
         score = f"cost {number(state.natural.cost)}, {percent(state.natural.accuracy)} right"
-        return Caption(*self._words(state), PHASES[self._next_phase(state)], place, score)
+        return Caption(*self._words(state), following, place, score)
 
     def _words(self, state: NewtonState) -> tuple[str, str, str]:
         model = self.data.model
@@ -197,8 +181,9 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         if state.hessian is not None:
             return (
                 "The Hessian",
-                "Now measure ℓ's curvature by nudging θ. The labels drop out, and the same matrix appears.",
-                f"−H = −∇^2 ℓ = {lit(matrix(-model.raw(state.hessian)))} = {fisher}",
+                "Now measure the curvature of ℓ by nudging θ. The very same matrix appears.",
+                rf"−H = −∇^2 ℓ = {lit(matrix(-model.raw(state.hessian)))} \quad "
+                f"{fisher} = {matrix(model.raw(state.fisher))}",
             )
         assert state.last_step is not None
         sentence = "I(θ) is −H, so the natural step with η = 1 is exactly Newton's step."
@@ -216,8 +201,7 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
 
     def picture(self, state: NewtonState, history: History) -> NewtonPicture:
         weights = state.natural.weights, state.plain.weights
-        informative = state.phase in ("fisher", "hessian")
-        return picture_of(self.data, weights, informative, state.natural.accuracy, history)
+        return picture_of(self.data, weights, state.phase, state.natural.accuracy, history)
 
     def report(self, state: NewtonState) -> dict[str, Any]:
         model, weights = self.data.model, state.natural.weights

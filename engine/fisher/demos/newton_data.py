@@ -33,7 +33,9 @@ def generated(n: int, separation: float, seed: int) -> Points:
     labels = np.arange(n) % 2
     round_clouds = np.random.default_rng(seed).normal(size=(2, n))
     round_clouds[0] += separation * (labels - 0.5)
-    return Points(np.array([[0.9, -0.9], [0.6, 0.9]]) @ round_clouds + 5, labels, ("0", "1"))
+    return Points(
+        np.array([[0.9, -0.9], [0.6, 0.9]]) @ round_clouds + [[3], [1]], labels, ("0", "1")
+    )
 
 
 def two_classes(table: Table, columns: TableSettings, positive: int) -> Points:

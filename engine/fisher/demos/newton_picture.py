@@ -13,6 +13,8 @@ from ..colours import FISHER
 from ..logistic import sigmoid
 from .newton_data import SIDE, Problem
 
+MOST_RINGS = 400
+
 
 @dataclass(frozen=True, eq=False)
 class NewtonPicture:
@@ -23,6 +25,7 @@ class NewtonPicture:
     image: Bytes
     informative: bool  # the image is h(1 − h), each place's weight in I(θ), and not h
     boundaries: tuple[Floats | None, ...]  # the natural and the plain one
+    pulls: Floats | None  # x, y and |y − h| of the points that pull noticeably on θ
     accuracy: float
     costs: Floats  # the iteration, the natural cost and the plain cost
 
@@ -30,11 +33,11 @@ class NewtonPicture:
 def picture_of(
     problem: Problem,
     weights: tuple[Floats, Floats],
-    informative: bool,
+    phase: str,
     accuracy: float,
     history: History,
 ) -> NewtonPicture:
-    h = sigmoid(weights[0] @ problem.grid)
+    h, informative = sigmoid(weights[0] @ problem.grid), phase in ("fisher", "hessian")
     image = np.empty((SIDE * SIDE, 4), np.uint8)
     if informative:
         image[:, :3], image[:, 3] = list(bytes.fromhex(FISHER[1:])), 440 * h * (1 - h)
@@ -48,9 +51,18 @@ def picture_of(
         image.reshape(SIDE, SIDE, 4),
         informative,
         tuple(_boundary(problem, w) for w in weights),
+        _pulls(problem, weights[0]) if phase == "gradient" else None,
         accuracy,
         history.rows[np.isfinite(history["natural"])].T,
     )
+
+
+def _pulls(problem: Problem, w: Floats) -> Floats | None:
+    model = problem.model
+    if len(model.y) > MOST_RINGS:
+        return None
+    errors = abs(model.y - sigmoid(w @ model.x))
+    return np.vstack([problem.points.xy, errors])[:, errors > 0.1]
 
 
 def _boundary(problem: Problem, w: Floats) -> Floats | None:

@@ -78,7 +78,8 @@ class ScorePicture:
     extent: Extent
     fan: tuple[Floats, ...]  # each sample's log-likelihood against the parameter, 0 at θ
     tangent: Floats | None  # to the newest curve
-    newest: tuple[float, float]  # its x and its score
+    names: tuple[str, ...]  # of the curves, while they are few
+    newest: float  # its score
     parabola: Floats | None  # with the sample's mean slope and mean curvature
     limit: Floats | None  # −½ I d²
     histogram: Floats  # of the scores: centres and shares
@@ -117,18 +118,17 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
         spread, bend = tint(colours.P, "Cov[s]"), tint(CURVATURE, rf"−{text('mean')} \, ∇^2 ln p")
         average = rf"\frac{{1}}{{{n}}} ∑"
         if n <= 3:
-            x = number(draws.x[n - 1], 0 if draws.family.discrete else 3)
+            x = self._written(draws.x[n - 1])
             symbols = ", ".join(text(symbol) for symbol in draws.family.symbols)
             return (
                 "The score",
-                f"Sample {n} is x = {x}. Its score is the slope of its log-likelihood: "
-                "the way it would pull θ.",
+                f"Draw x = {x}. Its score is the slope of its log-likelihood: its pull on θ.",
                 rf"s = ∇_{{{symbols}}} \, ln p_θ({x}) = {lit(_entries(draws.scores[:, n - 1]))}",
             )
         if state.phase == "spread":
             return (
                 "Their spread",
-                "Steep slopes mean that each sample says a lot about θ. That is Fisher information.",
+                "Steep slopes mean that a sample says much about θ. That is Fisher information.",
                 rf"{spread} = {average} s s^T = {lit(covariance)} \quad {fisher}",
             )
         if state.phase == "curvature":
@@ -149,6 +149,9 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
             rf"\bar{{s}} = {mean} \quad {spread} = {lit(covariance)} \quad "
             rf"{bend} = {lit(curvature)} \quad {fisher}",
         )
+
+    def _written(self, x: float) -> str:
+        return number(x, 0 if self.data.family.discrete else 3)
 
     def score(self, state: State) -> str:
         return count(SIZES[state.phase], "sample")
@@ -180,10 +183,11 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
             symbol=family.symbols[i],
             theta=float(theta[i]),
             n=n,
-            extent=Extent(across[0], across[-1], -1.2, 0.9),
+            extent=Extent(across[0], across[-1], -1.0, 0.8),
             fan=tuple(curve(each).T for each in fan.T),
             tangent=curve(scores[-1] * d, n <= 3),
-            newest=(float(x[-1]), float(scores[-1])),
+            names=tuple(f"x = {self._written(each)}" for each in x[:3]),
+            newest=float(scores[-1]),
             parabola=curve(mean[i] * d - curvature[i, i] * d**2 / 2, bent),
             limit=curve(-fisher * d**2 / 2, bent),
             histogram=np.stack([(edges[1:] + edges[:-1]) / 2, counts / max(counts.max(), 3)]),

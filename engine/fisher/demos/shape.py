@@ -23,27 +23,36 @@ from ..script import Script
 
 LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
 EXTREMES = colours.PINK, colours.Q  # for the least KL and the most
-SHRUNK = {"quarter": 4, "sixteenth": 16, "field": 16}
+SHRUNK = {"tenth": 10, "hundredth": 100, "field": 100}
+ABOUT_THE_ELLIPSE = {
+    "ellipse": ("The Fisher ellipse", "Put the quadratic for KL, and the contour is an ellipse."),
+    "tenth": ("A tenth of c", "Shrink c and zoom in: the contour draws closer to the ellipse."),
+    "hundredth": ("A hundredth of c", "The smaller c is, the better the ellipse fits."),
+    "field": ("Ellipses everywhere", "Each holds the same KL. A small one means a sensitive θ."),
+}
 
 
 @dataclass(frozen=True)
 class ShapeSettings(Settings):
     family: str = choices.family_setting(choices.PLANAR)
-    theta: tuple[float, ...] = choices.point_setting("θ", "The contour's centre.", Effect.VIEW)
-    c: float = setting(0.16, "KL level c", LEVELS, "In nats. Later steps divide it.", Effect.VIEW)
+    theta: tuple[float, ...] = choices.point_setting("θ", "The contour's centre.", Effect.SUBJECT)
+    c: float = setting(
+        0.25, "KL level c", LEVELS, "In nats. Later steps divide it.", Effect.SUBJECT
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class ShapePicture:
     plane: Plane
+    view: Extent  # the plane magnified about θ, so that a shrinking ellipse keeps its size
     theta: Floats
     c: float
-    circle: Floats | None
     contour: tuple[Floats, ...]
-    ellipse: Floats | None
+    ring: Floats
+    elliptical: bool  # the ring is the Fisher ellipse, and no longer a circle
     field: tuple[Floats, ...]
-    extremes: Floats  # the points of the circle or ellipse with the least and the most KL
-    round_trip: Floats  # KL over c, against the angle round the circle or ellipse
+    extremes: Floats  # the points of the ring with the least and the most KL
+    round_trip: Floats  # KL over c, against the angle round the ring
     extremes_on_trip: Floats
     densities: Densities
 
@@ -54,8 +63,8 @@ class ShapeDemo(Script[ShapeSettings, Family]):
         "circle": "equal distance",
         "contour": "equal KL",
         "ellipse": "the Fisher ellipse",
-        "quarter": "shrink c",
-        "sixteenth": "shrink c again",
+        "tenth": "shrink c",
+        "hundredth": "shrink c again",
         "field": "ellipses everywhere",
     }
     moral = "I(θ) is a ruler that changes from place to place."
@@ -89,9 +98,12 @@ class ShapeDemo(Script[ShapeSettings, Family]):
         if self.reached(state, "ellipse"):
             d = geometry.ellipse(self.fisher, c, self._longest)
         else:
-            radius = (4 * c / max(np.trace(self.fisher), 1e-12)) ** 0.5
+            radius = (2 * c / max(np.linalg.eigvalsh(self.fisher)[-1], 1e-12)) ** 0.5
             d = CIRCLE * min(radius, self._longest)
         return d, self.data.kl(self.theta, d)
+
+    def _contour(self, c: float) -> tuple[Floats, ...]:
+        return _contour(self.data, tuple(self.theta), c, self._longest)
 
     def edit(self, state: State, edit: Edit) -> Changes:
         pointer = np.array(edit.values)
@@ -113,19 +125,16 @@ class ShapeDemo(Script[ShapeSettings, Family]):
             return "Equal distance", sentence, rf"‖d‖ = {number(d[0, 0])} \quad {between}"
         if state.phase == "contour":
             sentence = "These are the distributions that differ from θ's by the same amount."
+            if len(self._contour(c)) > 1:
+                sentence = "The contour is in pieces: far-off parameters can give the same density."
             formula = rf"{kl} = c = {lit(number(c, 4))} {nats}"
             return "Equal KL", sentence, formula
-        title, sentence = {
-            "ellipse": ("The Fisher ellipse", "Put the quadratic for KL, and the contour becomes an ellipse."),
-            "quarter": ("A quarter of c", "The ellipse halves in size, and the contour draws closer to it."),
-            "sixteenth": ("A sixteenth of c", "The smaller c is, the more nearly the ellipse is the contour."),
-            "field": ("Ellipses everywhere", "Each holds the same KL. Where they are small, a small move changes much."),
-        }[state.phase]  # fmt: skip
+        title, sentence = ABOUT_THE_ELLIPSE[state.phase]
         if is_singular(self.fisher):
-            sentence = "I(θ) is singular here, so the ellipse opens into two lines. The contour stays closed."
+            sentence = "I(θ) is singular here, so the ellipse opens into two lines."
         elif np.isnan(kls).any():
             sentence = "The ellipse runs out of θ's range, which the exact contour never does."
-        equation = rf"{half} = \frac{{1}}{{2}} d^T {matrix(self.fisher, 2)} d = {number(c, 4)}"
+        equation = rf"{half} = \frac{{1}}{{2}} d^T {matrix(self.fisher)} d = {number(c, 4)}"
         return title, sentence, rf"{equation} \quad {text('on it,')} \, {between}"
 
     def score(self, state: State) -> str:
@@ -139,14 +148,17 @@ class ShapeDemo(Script[ShapeSettings, Family]):
         trip = np.stack([np.degrees(ANGLES), np.minimum(kls / c, 100)])
         members = zip(("least KL", "most KL"), EXTREMES, ring.T[ends], strict=False)
         elliptical, traced = self.reached(state, "ellipse"), self.reached(state, "contour")
-        anchors = [theta, *(each for each in ring.T[ends] if family.contains(each))]
+        anchors = [theta, *ring.T[ends[kls[ends] < 1]]]
+        centre = np.repeat(theta, 2)
+        magnification = 1 if state.phase == "field" else SHRUNK.get(state.phase, 1) ** 0.5
         return ShapePicture(
             self.plane,
+            Extent(*(centre + (self.plane.extent - centre) / magnification).tolist()),
             theta,
             c,
-            None if elliptical else ring,
-            tuple(geometry.kl_contour(family, theta, c, self._longest)) if traced else (),
-            ring if elliptical else None,
+            self._contour(c) if traced else (),
+            ring,
+            elliptical,
             _field(family, self.plane.extent, c) if state.phase == "field" else (),
             ring[:, ends],
             trip,
@@ -170,6 +182,13 @@ def _range(kls: Floats) -> tuple[float, float]:
     return float(kls.min()), float(kls.max())
 
 
+@lru_cache(maxsize=4)
+def _contour(
+    family: Family, theta: tuple[float, ...], c: float, longest: float
+) -> tuple[Floats, ...]:
+    return tuple(geometry.kl_contour(family, np.array(theta), c, longest))
+
+
 def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:
     return tuple(centre + c**0.5 * shape for centre, shape in _unit_field(family, extent))
 
@@ -177,7 +196,7 @@ def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:
 @lru_cache(maxsize=4)
 def _unit_field(family: Family, extent: Extent) -> list[tuple[Floats, Floats]]:
     """Ellipses for c = 1 on a grid. They outlast the demo, which every drag rebuilds."""
-    centres = extent.grid(7)
+    centres = extent.grid(8)
     longest = 2 * (extent.width + extent.height)
     return [
         (theta, geometry.ellipse(fisher, 1.0, longest, CIRCLE[:, ::3]).T)

@@ -28,9 +28,9 @@ SNAP = math.sin(math.radians(4))  # a dragged d this near an axis or a diagonal 
 @dataclass(frozen=True)
 class ShiftSettings(Settings):
     family: str = choices.family_setting()
-    theta: tuple[float, ...] = choices.point_setting("θ", "Where d starts.", Effect.VIEW)
+    theta: tuple[float, ...] = choices.point_setting("θ", "Where d starts.", Effect.SUBJECT)
     shift: tuple[float, ...] = choices.point_setting(
-        "Full shift", "The d that the last step reaches.", Effect.VIEW
+        "Full shift", "The d that the last step reaches.", Effect.SUBJECT
     )
     reverse: bool = setting(False, "Reverse KL", Flag(), "Also draw KL(p_θ+d ‖ p_θ).", Effect.VIEW)
     log_axes: bool = setting(
@@ -75,7 +75,9 @@ class ShiftDemo(Demo[ShiftSettings, Family, ShiftState]):
     def step(self, state: ShiftState) -> ShiftState:
         return _at(replace(state, iteration=state.iteration + 1), math.floor(state.notch) + 1)
 
-    def edit(self, state: ShiftState, edit: Edit) -> Any:
+    def edit(
+        self, state: ShiftState, edit: Edit
+    ) -> ShiftState | Changes | tuple[ShiftState, Changes]:
         pointer = np.array(edit.values[: len(self.theta)])
         if edit.name == "move θ":
             theta = grabbed(self.data, pointer, self.theta)
@@ -115,12 +117,19 @@ class ShiftDemo(Demo[ShiftSettings, Family, ShiftState]):
         nats = choices.NATS_IN[unit]
         half = r"\frac{1}{2}" if unit == "nats" else r"\frac{1}{2 \, ln 2}"
         result = text("undefined") if math.isnan(kl) else number(kl / nats, 6)
+        if len(d) == 1:
+            worked = rf"× {number(self.line.fisher[0, 0])} × \paren{{{number(d[0])}}}^2"
+        else:
+            worked = f"{matrix(d)}^T {matrix(self.line.fisher)} {matrix(d)}"
+        gap = 0.0 if self.line.exact else abs(kl - approximate) / nats
         formula = (
             rf"{tint(colours.KL, 'KL(p_θ ‖ p_{θ+d})')} = {lit(result)} \quad "
-            rf"{tint(colours.FISHER, half + ' d^T I(θ) d')} = {half} {matrix(d)}^T"
-            rf"{matrix(self.line.fisher, 2)} {matrix(d)} = {lit(number(approximate / nats, 6))}"
-            rf"\, {text(unit)}"
+            rf"{tint(colours.FISHER, half + ' d^T I(θ) d')} = {half} {worked} = "
+            f"{lit(number(approximate / nats, 6))}"
         )
+        if not math.isnan(gap):
+            formula += rf"\quad {tint(colours.PLAIN, text('gap'))} = {number(gap, 4)}"
+        formula += rf"\, {text(unit)}"
         title, sentence = self._words(d, kl, approximate)
         place = f"notch {state.notch:g} of {NOTCHES}".replace("-", "−")
         score = "out of range" if math.isnan(kl) else f"KL {number(kl / nats, 4)} {unit}"

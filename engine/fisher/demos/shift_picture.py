@@ -1,7 +1,7 @@
 """What the panels of KL against the shift draw."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...extent import Extent
 from .. import colours
 from ..approximation import Line
-from ..choices import NATS_IN
+from ..choices import NATS_IN, named
 from ..densities import Densities, Frame
 from ..geometry import Plane, plane_of, quadratic, view_of
 
@@ -33,6 +33,7 @@ class Curves:
 @dataclass(frozen=True, eq=False)
 class ShiftPicture:
     theta: Floats
+    where: str
     ends: Floats  # of the line along which d runs
     exact: bool
     slope: float | None
@@ -57,12 +58,24 @@ class Scene:
         self.curves = self._log_curves(reverse) if log else self._plain_curves(reverse)
         family, theta = line.family, line.theta
         end = theta + line.direction * min(line.span, 0.8 * line.room[1])
-        self.frame = Frame(family, [theta, end] if family.contains(end) else [theta])
+        anchors = [theta, end] if family.contains(end) else [theta]
+        example = np.array(family.example)
+        reach = 2.2 * math.hypot(*family.example_shift)
+        # Near the family's example the axes are the example's, and hold still under a drag.
+        at_home = abs(theta - example).max() <= reach + 0.05
+        usual = [example, example + family.example_shift] if at_home else []
+        self.frame = Frame(family, anchors + usual)
         self.information = None
-        if len(theta) == 2:
-            self.plane = plane_of(family, theta)
-        else:
+        if len(theta) == 1:
             self.plane, self.information = self._information()
+            return
+        self.plane = plane_of(family, theta)
+        if at_home:
+            low, high = np.reshape(self.plane.extent, (2, 2)).T
+            near = np.transpose(
+                [np.maximum(low, example - reach), np.minimum(high, example + reach)]
+            )
+            self.plane = replace(self.plane, extent=Extent(*near.ravel().tolist()))
 
     def at(self, d: Floats) -> ShiftPicture:
         line = self.line
@@ -74,6 +87,7 @@ class Scene:
             members.append(("θ + d", colours.Q, line.theta + d))
         return ShiftPicture(
             line.theta,
+            named(line.family, line.theta),
             line.theta[:, None] + np.outer(line.direction, [-line.span, line.span]),
             line.exact,
             line.slope if self.curves.log else None,

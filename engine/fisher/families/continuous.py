@@ -33,7 +33,8 @@ class Gaussian(Family):
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
         sigma = theta[1]
-        return np.asarray(excess(-2 * np.log1p(d[1] / sigma)) + (d[0] / (sigma + d[1])) ** 2) / 2
+        spreads, means = excess(-2 * np.log1p(d[1] / sigma)), (d[0] / (sigma + d[1])) ** 2
+        return np.asarray((spreads + means) / 2)
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.normal(theta[0], theta[1], n)
@@ -72,7 +73,7 @@ class Exponential(Family):
 class Beta(Family):
     name = "Beta"
     parameters = (Parameter("a", (0, 10)), Parameter("b", (0, 8)))
-    example, example_shift, example_start = (2.0, 4.0), (2.0, -1.0), (7.0, 1.5)
+    example, example_shift, example_start = (2.0, 4.0), (2.0, -1.0), (7.0, 3.0)
 
     def log_density(self, theta: Floats, x: Floats) -> Floats:
         a, b = theta
@@ -106,7 +107,7 @@ class Gamma(Family):
 
     name = "Gamma"
     parameters = (Parameter("α", (0, 8)), Parameter("β", (0, 6)))
-    example, example_shift, example_start = (3.0, 2.0), (1.5, -0.5), (1.2, 4.5)
+    example, example_shift, example_start = (3.0, 2.0), (1.5, -0.5), (7.0, 2.0)
 
     def log_density(self, theta: Floats, x: Floats) -> Floats:
         shape, rate = theta

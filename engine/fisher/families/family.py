@@ -82,8 +82,7 @@ class Family(ABC):
     def contains(self, theta: Floats, margin: float = MARGIN) -> Bools:
         normals, limits = self.walls
         slack = limits[:, None] - normals @ theta.reshape(len(theta), -1)
-        inside: Bools = (slack >= margin).all(axis=0).reshape(theta.shape[1:])
-        return inside
+        return np.asarray((slack >= margin).all(axis=0)).reshape(theta.shape[1:])
 
     def allows(self, theta: Floats) -> Bools:
         return self.contains(theta, -1e-15 if self.closed else MARGIN)

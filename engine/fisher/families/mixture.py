@@ -10,7 +10,7 @@ from .family import Family, Parameter, rows
 class Mixture(Family):
     name = "Two Gaussians"
     parameters = (Parameter("μ₁", (-4, 4), -10, 10), Parameter("μ₂", (-3, 3), -10, 10))
-    example, example_shift, example_start = (-1.5, 1.0), (1.5, 0.5), (2.0, 2.6)
+    example, example_shift, example_start = (-1.5, 1.0), (1.5, 0.5), (-3.6, -1.6)
 
     def log_density(self, theta: Floats, x: Floats) -> Floats:
         return np.log(_density(theta, x))
@@ -61,5 +61,5 @@ def _nodes(*thetas: Floats) -> tuple[Floats, float]:
     """
     apart = max(float(abs(theta[0] - theta[1]).max()) for theta in thetas)
     low, high = min(theta.min() for theta in thetas), max(theta.max() for theta in thetas)
-    width = 1.2 / max(apart, 3.0)
+    width = 1 / max(apart, 2.5)
     return np.arange(low - 7, high + 7, width), width

@@ -1,0 +1,74 @@
+"""The engine's share of a frame under a drag, and logistic regression beside scikit-learn."""
+
+import numpy as np
+from scipy import integrate
+from sklearn.linear_model import LogisticRegression
+
+from engine import batch
+from engine.demo import Edit
+from engine.fisher.families import FAMILIES
+from engine.fisher.lessons import LAB
+from engine.frame import frame_of
+from engine.stage import Stage
+from tests.benchmarks.measure import Row, duration, race, speed_up
+
+FRAMES = 20
+BUDGET = 0.005
+# The lesson, its step, its family, and the gesture at a moment t from 0 to 1.
+DRAGS = [
+    *(
+        (lesson, step, family, lambda t, name=name: Edit(name, (0.5 + t, 2 - t / 2)))
+        for lesson, step, name in (("shift", 9, "move θ"), ("shape", 5, "move θ"), ("natural", 3, "start"))
+        for family in ("gaussian", "beta", "mixture")
+    ),
+    ("entropy", 7, None, lambda t: Edit("set", (1, 0, t))),
+    ("chain", 5, None, lambda t: Edit("set", (1, 0, t))),
+    ("likelihood", 3, "poisson", lambda t: Edit("move θ", (1 + 8 * t,))),
+    ("coordinates", 0, "gaussian", lambda t: Edit("start", (t, 2))),
+]  # fmt: skip
+
+
+def dragging(lesson, step, family, gesture):
+    stage = Stage.open(LAB, LAB.lesson(lesson), {"family": family} if family else {}).seek(step)
+    (seconds,) = race(lambda: [frame_of(stage.edit(gesture(t / FRAMES))) for t in range(FRAMES)])
+    what = f"engine time a frame, dragging in fisher/{lesson}" + (f" ({family})" if family else "")
+    return Row(what, duration(seconds / FRAMES), "", duration(BUDGET), seconds / FRAMES < BUDGET)
+
+
+def mixture_kl():
+    family, theta = FAMILIES["mixture"], np.array([-1.5, 1.0])
+    shifts = np.outer([1.5, 0.5], np.linspace(-1, 1, 21))
+
+    def density(means, x):
+        return (np.exp(-((x - means[0]) ** 2) / 2) + np.exp(-((x - means[1]) ** 2) / 2)) / (
+            8 * np.pi
+        ) ** 0.5
+
+    def peer():
+        def integrand(x, d):
+            return density(theta, x) * np.log(density(theta, x) / density(theta + d, x))
+
+        return [integrate.quad(integrand, -12, 12, (d,))[0] for d in shifts.T]
+
+    np.testing.assert_allclose(family.kl(theta, shifts), peer(), atol=1e-7)
+    ours, theirs = race(lambda: family.kl(theta, shifts), peer)
+    return speed_up("a mixture's KL at 21 shifts", ours, "scipy.integrate.quad", theirs, 10)
+
+
+def logistic(points):
+    lesson = LAB.lesson("logistic")
+    settings = LAB.settings(lesson, {"points": points, "stride": "iteration"})
+    demo = lesson.demo(settings, lesson.demo.prepare(settings))
+    x, y = demo.data.points.xy.T.copy(), demo.data.points.labels
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-7)
+    ours, theirs = race(lambda: batch.run(demo, None), lambda: peer.fit(x, y))
+    theta = demo.report(batch.run(demo, None))["theta"]
+    np.testing.assert_allclose(theta, [*peer.intercept_, *peer.coef_[0]], rtol=1e-3)
+    what = f"logistic regression to convergence, both methods, {points:,} points"
+    return speed_up(what, ours, "scikit-learn, Newton alone", theirs, 1)
+
+
+def rows():
+    yield from (dragging(*drag) for drag in DRAGS)
+    yield mixture_kl()
+    yield from map(logistic, (200, 100_000))

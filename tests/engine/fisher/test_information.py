@@ -1,0 +1,100 @@
+"""The lessons on entropy, the chain rule and maximum likelihood."""
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from engine.demo import Edit
+from engine.errors import LecternError
+from engine.frame import frame_of
+
+
+def random_tables(length, zeros):
+    rng = np.random.default_rng(length)
+    for _ in range(25):
+        p, q = rng.random((2, length)) * (rng.random((2, length)) >= zeros)
+        if p.any() and q.any():
+            yield (p / p.sum()).tolist(), (q / q.sum()).tolist()
+
+
+@pytest.mark.parametrize(("unit", "base"), [("bits", 2), ("nats", None)])
+def test_entropy_and_kl_add_up_to_cross_entropy(lesson, report, unit, base):
+    for p, q in random_tables(5, 0.1):
+        found = report(lesson("entropy", p=p, q=q, unit=unit))
+        assert found["entropy"] == pytest.approx(stats.entropy(p, base=base))
+        assert found["kl"] == pytest.approx(stats.entropy(p, q, base=base))
+        assert found["reverse_kl"] == pytest.approx(stats.entropy(q, p, base=base))
+        assert found["entropy"] + found["kl"] == pytest.approx(found["cross_entropy"])
+
+
+def test_the_example_has_a_negative_term_and_is_plainly_asymmetric(lesson, report):
+    found = report(lesson("entropy"))
+    assert min(found["kl_terms"]) < 0 < 1.5 * found["reverse_kl"] < found["kl"]
+
+
+def test_zero_probabilities_give_zero_and_infinity(lesson, report):
+    assert report(lesson("entropy", p=[0.5, 0.5, 0], q=[0.5, 0.5, 0]))["kl"] == 0
+    stage = lesson("entropy", 3, p=[0.3, 0.3, 0.4], q=[0.5, 0.5, 0])
+    assert report(stage)["kl"] == np.inf
+    assert r"\lit{∞}" in frame_of(stage).caption.formula
+
+
+def test_a_dragged_bar_leaves_whole_hundredths_that_survive_stepping_back(lesson):
+    stage = lesson("entropy", 4).edit(Edit("set", (1, 2, 0.613))).seek(1)
+    q = frame_of(stage).live.picture.q
+    assert q[2] == pytest.approx(0.61)
+    assert 100 * q == pytest.approx(np.round(100 * q))
+    assert not frame_of(stage).notices
+
+
+def test_weights_are_scaled_with_a_notice_and_all_zeros_are_refused(lesson):
+    frame = frame_of(lesson("entropy", p=[1, 3]))
+    assert frame.live.picture.p.tolist() == [0.25, 0.75, 0, 0]
+    assert frame.notices == ("P added up to 4, so it was scaled to add up to 1.",)
+    with pytest.raises(LecternError, match="q is all zeros"):
+        frame_of(lesson("entropy", q=[0, 0]))
+
+
+@pytest.mark.parametrize("zeros", [0, 0.45])
+def test_the_chain_rules_parts_add_up_to_the_whole(lesson, report, zeros):
+    for p, q in random_tables(6, zeros):
+        found = report(lesson("chain", p=p, q=q))
+        marginals = np.reshape([p, q], (2, 2, 3)).sum(axis=2)
+        assert found["joint"] == pytest.approx(stats.entropy(p, q, base=2))
+        assert found["marginal"] == pytest.approx(stats.entropy(*marginals, base=2))
+        assert found["marginal"] + found["conditional"] == pytest.approx(found["joint"])
+
+
+def test_matching_the_marginals_leaves_only_the_conditional_part(lesson, report):
+    before, after = (
+        report(each) for each in (lesson("chain"), lesson("chain").edit(Edit("match marginals")))
+    )
+    assert after["marginal"] == 0
+    assert after["joint"] == pytest.approx(before["conditional"])
+
+
+@pytest.mark.parametrize(
+    ("family", "from_mean"),
+    [("poisson", float), ("bernoulli", float), ("bernoulli-logit", special.logit)],
+)
+def test_least_kl_is_greatest_likelihood(lesson, report, family, from_mean):
+    for seed in range(3):
+        found = report(lesson("likelihood", family=family, seed=seed))
+        estimate = from_mean(np.average(found["outcomes"], weights=found["counts"]))
+        assert found["least_kl_at"] == pytest.approx(estimate, abs=1e-6)
+        assert found["most_likely_at"] == pytest.approx(estimate, abs=1e-6)
+        assert found["theta"] == pytest.approx([estimate], abs=1e-6)
+
+
+def test_kl_falls_at_every_step_as_the_likelihood_rises(lesson, report):
+    steps = [report(lesson("likelihood", step)) for step in range(2, 13)]
+    for each in steps:
+        model = stats.poisson.pmf(each["outcomes"], each["theta"][0])
+        assert each["kl"] == pytest.approx(special.rel_entr(each["counts"] / 40, model).sum())
+        assert each["log_likelihood"] == pytest.approx(np.log(model) @ each["counts"])
+    assert (np.diff([each["kl"] for each in steps]) < 0).all()
+
+
+def test_a_sample_with_one_outcome_has_its_optimum_at_the_edge(lesson):
+    frame = frame_of(lesson("likelihood", family="bernoulli", samples=1))
+    assert "edge" in frame.caption.sentence

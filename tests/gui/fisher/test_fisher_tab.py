@@ -1,0 +1,138 @@
+"""The KL and Fisher tab in the real window, worked with keys and the pointer."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from engine.fisher import colours
+from engine.fisher.lessons import LAB
+
+
+def near(app, at, colour):
+    return abs(app.colour_at(at) - list(bytes.fromhex(colour[1:]))).max() < 25
+
+
+@pytest.mark.parametrize("lesson", [lesson.name for lesson in LAB.lessons])
+def test_a_clicker_goes_forward_and_back_to_the_same_picture(app, lesson):
+    app.open("fisher", lesson)
+    before, formula = app.pixels(), app.frame.caption.formula
+    app.key("PageDown", 3)
+    assert app.frame.caption.formula != formula
+    assert (app.pixels() != before).any()
+    app.key("PageUp", 3)
+    assert (app.pixels() == before).all()
+    app.seek(10**6)
+    assert app.shot.state.stop
+    assert not app.message
+
+
+def test_the_gaussian_case_is_played_to_its_published_numbers(app):
+    app.open("fisher")
+    app.play_to_end()
+    assert r"\lit{0.183243}" in app.frame.caption.formula
+    assert r"\lit{0.375000}" in app.frame.caption.formula
+    axes = app.panel().axes
+    assert near(app, axes.point(0.5**0.5, 0.183243), colours.KL)
+    assert near(app, axes.point(0.5**0.5, 0.375), colours.FISHER)
+
+
+def test_the_size_of_d_its_direction_and_theta_are_dragged(app):
+    app.open("fisher")
+    plot = app.panel().axes
+    app.drag(plot.point(0.4, 0.1), plot.point(-0.2, 0.1))
+    assert app.shot.picture.size == pytest.approx(-0.2, abs=0.005)
+    plane = app.panel(2).axes
+    app.drag(plane.point(0.6, 1.6), plane.point(0.5, 1))
+    assert app.frame.caption.title == "Exact"
+    assert app.shot.picture.kl == pytest.approx(0.125, abs=0.005)
+    app.drag(plane.point(0, 1), plane.point(-0.5, 0.5))
+    assert app.shot.settings.theta == (-0.5, 0.5)
+    assert app.shot.picture.kl == pytest.approx(0.5, abs=0.02)
+    assert app.panel(2).axes.extent == plane.extent
+
+
+def test_reverse_kl_and_the_log_view_appear_on_request(app):
+    app.open("fisher")
+    assert app.count(colours.REVERSE, card=0) < 20
+    app.set("reverse", True)
+    assert app.count(colours.REVERSE, card=0) > 1000
+    app.set("log_axes", True)
+    assert app.shot.picture.slope == pytest.approx(3, abs=0.01)
+    assert app.count(colours.PLAIN, card=0) > 1500
+
+
+def test_shifts_out_of_range_are_shaded(app):
+    app.open("fisher")
+    app.set("family", "bernoulli")
+    shaded = app.panel().axes.point(-0.4, 0.9)
+    assert near(app, shaded, app.board.theme.faint)
+    app.click(shaded)
+    assert app.frame.caption.title == "Out of range"
+
+
+def test_a_theta_out_of_range_leaves_the_picture_and_says_why(app):
+    app.open("fisher")
+    app.set("theta", "0, -1")
+    assert "out of range" in app.message
+    assert app.shot.picture.theta.tolist() == [0, 1]
+
+
+def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
+    app.open("fisher", "entropy")
+    app.key("PageDown", 5)
+    axes = app.panel().axes
+    app.drag(axes.point(1.2, 0.3), axes.point(1.2, -0.03))
+    assert app.shot.picture.q[1] == 0
+    assert r"\lit{∞}" in app.frame.caption.formula
+    assert app.count(colours.KL, card=1) > 1000
+    app.press("Make Q equal P")
+    assert r"\lit{0.000}" in app.frame.caption.formula
+
+
+def test_a_cell_of_the_joint_table_is_dragged(app):
+    app.open("fisher", "chain")
+    app.seek(5)
+    cell = app.panel().cells[1, 0].center()
+    app.drag(cell, cell - QPointF(0, 80))
+    assert app.shot.picture.joints[1, 0, 0] == pytest.approx(0.28)
+    (whole,), parts = app.shot.picture.totals.rows
+    assert sum(part.amount for part in parts) == pytest.approx(whole.amount)
+
+
+def test_theta_is_dragged_along_the_likelihood(app):
+    app.open("fisher", "likelihood")
+    app.key("PageDown", 2)
+    axes, height = app.panel().axes, app.shot.picture.likelihood.here
+    app.drag(axes.point(8, height), axes.point(2, height))
+    assert app.shot.picture.theta == 2
+    assert near(app, axes.point(2, app.shot.picture.likelihood.here), colours.Q)
+
+
+def test_theta_and_the_contour_are_dragged(app):
+    app.open("fisher", "shape")
+    app.key("PageDown", 2)
+    axes = app.panel().axes
+    app.drag(axes.point(0, 1), axes.point(-0.5, 1.5))
+    app.drag(axes.point(0.5, 1.5), axes.point(0.4, 1.5))
+    assert (app.shot.settings.theta, app.shot.settings.c) == ((-0.5, 1.5), 0.18)
+    assert near(app, axes.point(*app.shot.picture.contour[0][12]), colours.KL)
+
+
+def test_a_click_sets_where_both_climbers_start(app):
+    app.open("fisher", "natural")
+    axes = app.panel().axes
+    app.click(axes.point(1.5, 2.5))
+    app.key("PageDown", 8)
+    picture = app.shot.picture
+    assert picture.natural[:, 0].tolist() == picture.plain[:, 0].tolist() == [1.5, 2.5]
+    assert picture.natural.shape == (2, 3)
+    assert near(app, axes.point(*picture.natural[:, -1]), colours.FISHER)
+
+
+def test_your_own_table_is_fitted(app, reference):
+    app.open("fisher")
+    app.open_file(reference / "tables/ex2data1.txt")
+    app.play_to_end()
+    assert "−25.161" in app.frame.caption.formula
+    assert np.isclose(app.shot.picture.accuracy, 0.89)
+    assert app.count(colours.FISHER, card=0) > 1500
