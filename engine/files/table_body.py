@@ -14,6 +14,7 @@ from .table_layout import find_layout, is_footer, is_unnamed
 from .table_sheet import READING, Row, Sheet, TableError, check_size
 
 _CELLS_AT_ONCE = 12_000
+_ROWS_AT_ONCE = 500  # more would live long enough to set off full garbage collections
 _MOST_HEAD_ROWS = 300
 _MOST_FOOTERS = 12
 _MOST_COLUMN_NOTICES = 3
@@ -27,11 +28,11 @@ def build_table(sheet: Sheet, name: str) -> Table:
     builders = [ColumnBuilder(each) for each in layout.names]
     body = _Body(chain(head[layout.start :], sheet.rows), width, sheet.separator)
     for block in body.blocks():
-        lines, rows = zip(*block, strict=True)
+        lines, cells = [line for line, _ in block], [cell for _, row in block for cell in row]
         check_size(lines[-1], width)
         checkpoint(READING, min(lines[0] / sheet.height, 1))
-        for builder, cells in zip(builders, zip(*rows, strict=True), strict=True):
-            builder.add(lines, cells)
+        for position, builder in enumerate(builders):
+            builder.add(lines, cells[position::width])
 
     decimals = {mark for each in builders if each.is_numeric for mark in each.decimals}
     columns, remarks = [], []
@@ -66,7 +67,7 @@ class _Body:
         self._short_rows = self._first_short = self._first_footer = 0
 
     def blocks(self) -> Iterator[list[Row]]:
-        size = max(_CELLS_AT_ONCE // self._width, 2 * _MOST_FOOTERS)
+        size = min(max(_CELLS_AT_ONCE // self._width, 100), _ROWS_AT_ONCE)
         block = list(islice(self._rows, size))
         while len(following := list(islice(self._rows, size))) == size:
             yield self._squared(block)

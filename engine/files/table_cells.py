@@ -12,6 +12,7 @@ MISSING = frozenset(
 PLACEHOLDERS = frozenset(("-", "--", "–", "—", ".", "..", "na", "n.a.", "none", "nan", "missing"))
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]")
+_TYPESET = str.maketrans("−–－．", "---.")
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?)\ ?(?:[$€£¥₹]\ ?(?P<inner_sign>-?))?
     (?=[.,]?\d)
@@ -21,6 +22,7 @@ _NUMBER = re.compile(
     \ ?[%$€£¥₹]?""",
     re.VERBOSE,
 )
+_LEDGER_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")  # (1.5) and 1.5-
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE | re.ASCII)
 _EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 
@@ -34,7 +36,8 @@ class Number(NamedTuple):
 
 def clean(cell: str) -> str:
     """Cells that look the same become the same."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
+    visible = cell if cell.isprintable() else _INVISIBLE.sub("", cell)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 def is_gap(text: str) -> bool:
@@ -43,7 +46,9 @@ def is_gap(text: str) -> bool:
 
 def read_number(text: str) -> Number | None:
     """The number in a clean cell, such as −1.5e3, 1.234,5, 1 200 € or 12%."""
-    text = text.replace("−", "-").replace("–", "-").replace("．", ".").replace("－", "-")
+    text = text if text.isascii() else text.translate(_TYPESET)
+    if text.endswith(("-", ")")) and (negative := _LEDGER_NEGATIVE.fullmatch(text)):
+        text = "-" + (negative[1] or negative[2])
     match = _NUMBER.fullmatch(text)
     if not match:
         infinite = _INFINITY.fullmatch(text)

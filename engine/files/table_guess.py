@@ -74,7 +74,9 @@ class Profile:
             return False
         top = self.column.values[:_SAMPLE]
         top = top[np.abs(top) < 1e15]
-        counts_up = len(top) > 2 and np.mean(np.diff(top) == 1) > 0.8
+        # Row numbers may skip or start again, but so do a few classes that take turns.
+        share = 0.8 if self.distinct > _MOST_UNNAMED_CLASSES else 1
+        counts_up = len(top) > 2 and np.mean(np.diff(top) == 1) >= share
         if not is_unnamed(self.column.name):
             return bool(counts_up)
         # pandas leaves its index unnamed beside named columns, even when it is shuffled.
@@ -83,12 +85,11 @@ class Profile:
 
     @cached_property
     def is_classes(self) -> bool:
-        if not self._whole or not self.distinct:
-            return False
-        if self.is_named_label:
+        if self.is_named_label and self._whole and self.distinct:
             varied = self.distinct == len(self._sample) > _MOST_UNNAMED_CLASSES
             return self.distinct <= _MOST_NAMED_CLASSES and not varied
-        if self.is_bookkeeping or _NOT_CLASSES.fullmatch(self.words):
+        fractions = not self._whole and not self.is_named_label
+        if fractions or self.is_bookkeeping or _NOT_CLASSES.fullmatch(self.words):
             return False
         # Numbers must repeat more than words before they look like classes.
         most = len(self._sample) - 1 if self.column.levels else len(self._sample) // 2
@@ -102,13 +103,15 @@ def profiles(table: Table) -> list[Profile]:
 def guess_label(free: Sequence[Profile], features_wanted: int) -> Column | None:
     """By name; else the last column; else text; else the first column; else a 0/1 column."""
     axes = _named_axes(free)
-    inner = [each for each in free if each.distinct and not each.is_bookkeeping]
+    telling = [each for each in free if each.is_classes or (each.is_numeric and each.distinct > 1)]
+    inner = [each for each in telling if not each.is_bookkeeping]
     rivals = free if any(each.is_named_label for each in free) else inner
     spare = sum(each.is_numeric for each in rivals) > features_wanted
 
     def merit(each: Profile) -> tuple[bool, ...]:
         first, last = each in inner[:1], each in inner[-1:]
-        return each.is_named_label, last, not each.is_numeric, first, each.distinct == 2
+        lettered = each.words in ("y", "z")
+        return each.is_named_label, lettered, last, not each.is_numeric, first, each.distinct == 2
 
     available = [each for each in free if not each.is_numeric or (spare and each not in axes)]
     candidates = [each for each in available if each.is_classes and any(merit(each))]

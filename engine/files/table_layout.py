@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..wording import count
 from .table_cells import clean, is_gap, read_number
 from .table_sheet import Row, Sheet, TableError
 
@@ -29,7 +30,7 @@ class NoTable(TableError):
 class Layout:
     names: list[str]
     start: int  # how many rows come before the data
-    notices: tuple[str, ...]
+    notices: tuple[str, ...] = ()
 
 
 class _Cells:
@@ -53,16 +54,16 @@ def find_layout(head: list[Row], sheet: Sheet) -> Layout:
         (i for i, row in enumerate(rows) if _is_data(row, numeric, width)),
         next(i for i, row in enumerate(rows) if len(row.numbers) >= 2),
     )
-    notices: tuple[str, ...] = ()
-    if _is_numbered_header(rows[first], rows[first + 1 :]):
-        notices = (f"Line {head[first][0]} is read as column names, not as a point.",)
-        names = [] if 0 in rows[first].numbers.values() else rows[first].cells
-        return Layout(_unique(names, width), first + 1, notices)
+    for i in range(max(first - 1, 0), first + 1):
+        if len(rows[i].cells) == width and _is_numbered_header(rows[i], rows[i + 1 :]):
+            names = [] if 0 in rows[i].numbers.values() else rows[i].cells
+            notice = f"Line {head[i][0]} is read as column names, not as a point."
+            return Layout(_unique(names, width), i + 1, (notice,))
 
     # White space cannot mark an empty cell, so there a longer line is prose.
     longest = width if sheet.separator == " " else len(max((r.cells for r in rows), key=len))
     headers = [i for i in range(first) if _is_header(rows[i], numeric, longest)]
-    header = max(headers, key=lambda i: (len(set(rows[i].text.values())), i), default=-1)
+    header = max(reversed(headers), key=lambda i: _header_merit(rows[i], numeric), default=-1)
     commented = _Cells(sheet.commented)
     if headers:
         names = rows[header].cells
@@ -73,14 +74,19 @@ def find_layout(head: list[Row], sheet: Sheet) -> Layout:
     start = first
     while start - 1 > header and _is_partial(rows[start - 1], numeric, width):
         start -= 1
+    # A lone word straight above the data is a title, or else the name of a single column.
+    lone = (
+        start > 0 and len(rows[start - 1].cells) == 1 and head[start - 1][0] + 1 == head[start][0]
+    )
+    named = len(names) or int(lone and width == 2)
     if len(names) == width - 1 and _has_row_names(rows[first:]):
         names = ["", *names]
-    elif sheet.separator == "," and 0 < len(names) < width and _has_split_decimals(rows[first:]):
+    elif sheet.separator == "," and 0 < named < width and _has_split_decimals(rows[first:]):
         raise TableError(
-            f"has {len(names)} column names, but {width} cells on line {head[first][0]}. "
-            "If its commas are decimal marks, separate the columns with semicolons."
+            f"has {count(named, 'column name')}, but {width} cells on line {head[first][0]}. "
+            "Name every column or, if its commas are decimal marks, separate columns by semicolons."
         )
-    return Layout(_unique(names, max(width, len(names))), start, notices)
+    return Layout(_unique(names, max(width, len(names))), start)
 
 
 def is_footer(cells: list[str], above: list[Row]) -> bool:
@@ -104,8 +110,7 @@ def _shape(rows: list[_Cells]) -> tuple[set[int], int]:
         raise NoTable("is empty. Choose a file with one point on each row.")
     body = [row for row in rows if len(row.numbers) >= 2]
     if not body:
-        has = "only one column" if any(row.numbers for row in rows) else "no rows"
-        raise NoTable(f"has {has} of numbers. A table needs a column for x and another for y.")
+        raise NoTable("has no row with two numbers. It needs a column for x and another for y.")
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     numbers = Counter(i for row in body for i in row.numbers)
     text = Counter(i for row in body for i in row.text)
@@ -124,12 +129,14 @@ def _is_partial(row: _Cells, numeric: set[int], width: int) -> bool:
 
 
 def _is_header(row: _Cells, numeric: set[int], longest: int) -> bool:
-    named = numeric & row.text.keys()
-    units = all(_UNIT.fullmatch(row.text[i]) for i in named)
-    # m and s may be names, but not beside a gap, or in brackets.
-    units &= any(not cell or cell[0] in "([-" or len(cell) > 1 for cell in row.cells)
-    enough = len(row.text) >= 2 and len(named) >= len(numeric & row.numbers.keys())
-    return bool(named) and enough and len(row.cells) <= longest and not units
+    named = len(numeric & row.text.keys()) > len(numeric & row.numbers.keys())
+    return named and len(row.text) >= 2 and len(row.cells) <= longest
+
+
+def _header_merit(row: _Cells, numeric: set[int]) -> tuple[bool, int]:
+    """Names are more varied than the title above them, and are not the units beneath."""
+    units = all(_UNIT.fullmatch(row.text[i]) for i in numeric & row.text.keys())
+    return not units, len(set(row.text.values()))
 
 
 def _is_numbered_header(row: _Cells, below: list[_Cells]) -> bool:
@@ -141,7 +148,7 @@ def _is_numbered_header(row: _Cells, below: list[_Cells]) -> bool:
     def fractional(i: int) -> bool:
         return not any(other.numbers.get(i, 0.5).is_integer() for other in below)
 
-    if len(below) < 2:
+    if len(below) < 2 or len(row.numbers) < 2:
         return False
     cells = row.cells[1:] if not row.cells[0] else row.cells
     if cells == [str(i) for i in range(len(cells))]:

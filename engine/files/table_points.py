@@ -1,6 +1,7 @@
 """Choosing x, y and label from a table."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 import numpy as np
@@ -43,8 +44,8 @@ def select(
             f"{quoted(up.name)}. Choose other columns."
         )
     xy = np.stack([across.values[kept], up.values[kept]])
-    labels, classes = _classes(named, kept, unlabelled)
-    notices = (*_skipped(across, up, kept), *table.notices, *_lookalikes(classes))
+    labels, classes, spellings = _classes(named, kept, unlabelled)
+    notices = (*_skipped(across, up, kept), *table.notices, *spellings[:3])
     return Points(xy, labels, classes, (across.name, up.name), notices)
 
 
@@ -86,21 +87,39 @@ def _bare(name: str) -> str:
 
 def _classes(
     column: Column | None, kept: Bools, unlabelled: Collection[str]
-) -> tuple[Ints, tuple[str, ...]]:
+) -> tuple[Ints, tuple[str, ...], list[str]]:
+    """Each point's label, the classes, and notices about their spelling."""
     if column is None:
-        return np.full(np.count_nonzero(kept), -1), ()
+        return np.full(np.count_nonzero(kept), -1), (), []
     values = column.values[kept]
-    present = np.unique(values[~np.isnan(values)])
+    present, sizes = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(present) > MOST_CLASSES:
         raise LecternError(
             f"The column {quoted(column.name)} has more than {MOST_CLASSES} different values. "
             "For the label, choose a column of classes, or none."
         )
     names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
-    classes = tuple(name for name in names if name not in unlabelled)
-    indices = [classes.index(name) if name in classes else -1 for name in names]
+    slips, notices = _slips(Counter(dict(zip(names, sizes.tolist(), strict=True))))
+    classes = tuple(name for name in names if name not in unlabelled and name not in slips)
+    places = {name: index for index, name in enumerate(classes)}
+    indices = [places.get(slips.get(name, name), -1) for name in names]
     # NaN sorts after every value, and so takes the last index.
-    return np.array([*indices, -1])[np.searchsorted(present, values)], classes
+    return np.array([*indices, -1])[np.searchsorted(present, values)], classes, notices
+
+
+def _slips(sizes: Counter[str]) -> tuple[dict[str, str], list[str]]:
+    """A rare "Setosa." among many "setosa" is a slip, but Aa and aa may well be two classes."""
+    commonest: dict[str, str] = {}
+    slips, notices = {}, []
+    for name, size in sizes.most_common():
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        usual = commonest.setdefault(key, name)
+        if len(key) > 2 and 5 * size <= sizes[usual]:
+            slips[name] = usual
+            notices.append(f"{quoted(name)} is read as {quoted(usual)} in {count(size, 'row')}.")
+        elif usual != name:
+            notices.append(f"{quoted(usual)} and {quoted(name)} are kept as two classes.")
+    return slips, notices
 
 
 def _skipped(across: Column, up: Column, kept: Bools) -> Iterator[str]:
@@ -111,13 +130,3 @@ def _skipped(across: Column, up: Column, kept: Bools) -> Iterator[str]:
         yield f"Skipped {count(lacking, 'row')} with no number in {where}."
     if huge:
         yield f"Skipped {count(huge, 'row')} in which {where} is infinite or beyond ±10¹⁰⁰."
-
-
-def _lookalikes(classes: tuple[str, ...]) -> Iterator[str]:
-    """They are not merged, since Aa and aa may well be two classes."""
-    seen: dict[str, str] = {}
-    for name in classes:
-        twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-        if twin != name:
-            yield f"{quoted(twin)} and {quoted(name)} are spelt differently, so are two classes."
-            return

@@ -23,7 +23,7 @@ _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1252", "cp932", "gb18030",
 )  # fmt: skip
-_BYTES_AT_ONCE = 8_000_000
+_BYTES_AT_ONCE = 5_000_000  # the detector holds the GIL for about 3 ms a megabyte
 
 
 def read_table(path: Path) -> Table:

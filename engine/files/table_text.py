@@ -57,9 +57,12 @@ def _fit(head: list[Line], separator: str) -> tuple[int, int]:
     with suppress(TableError):
         for _, row in _rows(head, separator):
             text = [cell for cell in row[:MOST_COLUMNS] if not read_number(clean(cell))]
-            if min(len(row), MOST_COLUMNS) - len(text) >= 2:
+            numbers = min(len(row), MOST_COLUMNS) - len(text)
+            joined = sum(bool(re.search("[,;\t]", cell)) for cell in text)
+            # Spaces find numbers in prose too, which leaves the real separator in the cells.
+            if numbers >= 2 and (separator != " " or joined < numbers):
                 widths[len(row)] += 1
-                unsplit += sum(bool(re.search("[,;\t]", cell)) for cell in text)
+                unsplit += joined
     return max(widths.values(), default=0), -unsplit
 
 
