@@ -1,0 +1,1 @@
+"""Choosing a table's columns, with its points in view."""
