@@ -4,7 +4,6 @@ from typing import Any
 
 from ..demo import Edit
 from ..errors import LecternError
-from ..files.table import Table
 from ..files.table_points import select
 from ..lab import Lab, Lesson, Output, Versus
 from ..settings import Changes
@@ -18,8 +17,8 @@ from .steps import Steps
 
 _COMMON: dict[str, Any] = {
     "outputs": (
-        Output("Fitted parameters", ".csv", write_parameters),
-        Output("Responsibilities", ".csv", write_responsibilities),
+        Output("Save the parameters", ".csv", write_parameters),
+        Output("Save the responsibilities", ".csv", write_responsibilities),
     ),
 }
 _AGAIN = {"Another start": Edit("restart")}
@@ -174,13 +173,15 @@ LESSONS = (
 )
 
 
-def _suited_to(table: Table) -> Changes:
+def _suited_to(given: Changes) -> Changes:
     """A component for each class, if the table names any."""
+    table = given["source"]
+    x, y, label = (str(given.get(key, "")) for key in ("x", "y", "label"))
     try:
-        classes = len(select(table, unlabelled=UNLABELLED).classes)
-    except LecternError:  # the user may yet name columns that work
+        classes = len(select(table, x, y, label, UNLABELLED).classes)
+    except LecternError:  # loading the points reports it, if these columns are really used
         classes = 0
     return {"k": classes if 2 <= classes <= MOST_COMPONENTS else 3, **effort_for(table)}
 
 
-LAB = Lab("em", LESSONS, "sandbox", _suited_to)
+LAB = Lab("em", LESSONS, "sandbox", suited_to=_suited_to)

@@ -110,6 +110,13 @@ def test_a_tables_missing_labels_are_unlabelled_and_complete_ones_are_hidden(run
     assert [run(source=file)[key] for key in ("points", "labelled")] == [43, 40]
 
 
+def test_k_follows_the_chosen_label_column(run, tmp_path):
+    rows = [f"{i % 5 * 9 + i / 50},{i * 7 % 11 / 5},{'ab'[i % 2]},{i % 6 - 1}" for i in range(60)]
+    file = tmp_path / "points.csv"
+    file.write_text("\n".join(["x,y,two,five", *rows]))
+    assert [len(run(source=file, label=name)["weights"]) for name in ("two", "five")] == [2, 5]
+
+
 def test_exports_hold_the_fit(stage):
     fitted = stage("penguins", reveal=1).seek(999)
     shown = picture(fitted)
