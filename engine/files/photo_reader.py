@@ -115,11 +115,17 @@ def _colour_transform(
     mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
     if profile and image.mode != "LAB":
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        # One sRGB profile converted to another would only shift some pixels by a rounding.
-        if mode != "RGB" or not ImageCms.getProfileDescription(source).startswith("sRGB"):
-            transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        if mode != "RGB" or _changes_colours(transform):
             return lambda strip: transform.apply(strip.convert(mode))
     return lambda strip: strip if strip.mode == "RGB" else strip.convert("RGB")
+
+
+def _changes_colours(transform: ImageCms.ImageCmsTransform) -> bool:
+    """From one sRGB profile to another it does not, but its rounding would shift some pixels."""
+    chart = (51 * np.indices((6, 6, 6)).T).reshape(1, -1, 3)
+    converted = transform.apply(Image.fromarray(chart.astype(np.uint8)))
+    return bool(abs(np.asarray(converted) - chart).max() > 2)
 
 
 def _pixels(image: Image.Image, to_srgb: Callable[[Image.Image], Image.Image]) -> Bytes:

@@ -10,14 +10,16 @@ from ..arrays import Bytes, Ints
 from ..progress import checkpoint
 from .codes import strips
 
-HARDEST_UP_TO = 1_000_000  # pixels; beyond that, zlib's best effort costs seconds for 2%
+HARDEST_UP_TO = (
+    1_000_000  # pixels; beyond that, zlib's best effort costs seconds and saves a few per cent
+)
 
 
 def encode(indices: Bytes, palette: Bytes, alpha: Bytes | None) -> bytes:
     """Indexed, unless its pairs of colour and alpha would need more than 256 entries."""
     image = _indexed(indices, palette) if alpha is None else _with_alpha(indices, palette, alpha)
     file = _WatchedBuffer(indices.size)
-    image.save(file, "PNG", compress_level=9 if indices.size <= HARDEST_UP_TO else 6)
+    image.save(file, "PNG", compress_level=9 if indices.size <= HARDEST_UP_TO else 5)
     return file.getvalue()
 
 

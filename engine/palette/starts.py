@@ -25,7 +25,7 @@ def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) 
     """k distinct centres or, if the image has no more colours than that, those very colours."""
     rng, counts, space = np.random.default_rng(seed), cloud.histogram.counts.ravel(), cloud.space
     if cloud.histogram.distinct <= k:
-        centres: Floats = cloud.points(np.flatnonzero(counts))
+        centres = cloud.points(np.flatnonzero(counts))
     elif start == "random":
         centres = cloud.points(rng.choice(len(counts), k, False, counts / counts.sum()))
     elif start == "best":
@@ -35,8 +35,8 @@ def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) 
         centres = plus_plus(_sampled(cloud, k), k, rng, given=space.points(given))
         if start == "picked":
             return centres
-    centres = centres[dark_to_light(space.colours(centres))]
-    return centres
+    ordered: Floats = centres[dark_to_light(space.colours(centres))]
+    return ordered
 
 
 def plus_plus(

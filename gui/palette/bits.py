@@ -1,7 +1,11 @@
 """What is stored: the numbers in a few pixels, the palette's table, and the totals."""
 
+from collections.abc import Mapping
+
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.frame import Shot
 from engine.palette.codes import hex_of
 from engine.palette.pictures import BitsPicture
@@ -36,35 +40,14 @@ class PixelsPanel(BitsPanel):
         picture = shot.picture
         side = min(area.height() - 8, area.width() * (0.52 if area.width() > 700 else 0.7))
         square = QRectF(area.right() - side, area.center().y() - side / 2, side, side)
-        self.mount = Mount(
-            fitted(area.adjusted(0, 4, -side - 2 * GAP, -4), picture.image), picture.image
-        )
+        beside = area.adjusted(0, 4, -side - 2 * GAP, -4)
+        self.mount = Mount(fitted(beside, picture.image), picture.image)
         self.mount.draw(canvas, "image")
         patch = self.mount.outline(canvas, picture.patch)
-        for corner, y in ((square.top(), patch.top()), (square.bottom(), patch.bottom())):
-            if self.mount.rect.contains(patch.center()):
-                canvas.segments([patch.right(), y, square.left(), corner], canvas.theme.rule, 2)
-        pitch = side / max(picture.colours.shape[:2])
-        size = round(min(max(pitch / 4.4, 14), 26))
-        colours = canvas.glide("patch", picture.colours).round().astype("u1")
-
-        def cell(row: int, column: int) -> QRectF:
-            return QRectF(column * pitch, row * pitch, pitch, pitch).translated(square.topLeft())
-
-        for row, lines_of_row in enumerate(picture.words):
-            for column, lines in enumerate(lines_of_row):
-                box, colour = cell(row, column), colours[row, column]
-                canvas.box(box, hex_of(colour), canvas.theme.card, 2)
-                for index, words in enumerate(lines):
-                    x, y = (
-                        box.center().x(),
-                        box.center().y() + (index - (len(lines) - 1) / 2) * size * 1.2,
-                    )
-                    bold = picture.indexed and not index
-                    canvas.text(
-                        x, y, words, ink_on(colour), size, "centre", bold=bold, room=pitch - 6
-                    )
-        ring(canvas, cell(*picture.focus))
+        if self.mount.rect.contains(patch.center()):
+            for start, end in ((patch.top(), square.top()), (patch.bottom(), square.bottom())):
+                canvas.segments([patch.right(), start, square.left(), end], canvas.theme.rule, 2)
+        _magnified(canvas, square, picture)
 
     def click(self, pointer: Pointer, shot: BitsShot) -> Response:
         inside = self.mount.rect.contains(pointer.at)
@@ -97,18 +80,46 @@ class SizesPanel(BitsPanel):
     def title(self, shot: BitsShot) -> str:
         return "Bits in all"
 
+    def numbers(self, shot: BitsShot) -> Mapping[str, Floats]:
+        return {words: np.array([size], float) for words, size in _sizes(shot.picture).items()}
+
     def paint(self, canvas: Canvas, area: QRectF, shot: BitsShot) -> None:
-        bits, facts, theme = shot.picture.bits, shot.picture.facts, canvas.theme
-        bars = [("24 for each pixel", bits.before, theme.muted)]
-        if facts:
-            bars.append((f"{bits.each} for each, and the palette", bits.after, theme.accent))
-        if facts and facts.png_bytes:
-            bars.append(("The saved PNG", 8 * facts.png_bytes, theme.good))
-        inner, longest = area.adjusted(6, 0, -6, 0), max(size for _, size, _ in bars)
-        pitch = min(inner.height() / 3, 110)
-        for index, (words, size, colour) in enumerate(bars):
-            top = inner.top() + index * pitch
+        sizes, theme = _sizes(shot.picture), canvas.theme
+        inner, pitch = area.adjusted(6, 0, -6, 0), min(area.height() / 3, 110)
+        for index, (words, size) in enumerate(sizes.items()):
+            top, colour = (
+                inner.top() + index * pitch,
+                (theme.muted, theme.accent, theme.good)[index],
+            )
             figure = canvas.text(inner.right(), top + 14, f"{size:,}", align="right", bold=True)
             canvas.text(inner.left(), top + 14, words, room=figure.left() - inner.left() - 12)
-            width = max(inner.width() * size / longest, 3)
+            width = max(inner.width() * size / max(sizes.values()), 3)
             canvas.box(QRectF(inner.left(), top + 31, width, pitch - 42), colour, radius=3)
+
+
+def _magnified(canvas: Canvas, square: QRectF, picture: BitsPicture) -> None:
+    pitch = square.width() / max(picture.colours.shape[:2])
+    size = round(min(max(pitch / 4.4, 14), 26))
+    colours = canvas.glide("patch", picture.colours).round().astype(np.uint8)
+
+    def cell(row: int, column: int) -> QRectF:
+        return QRectF(column * pitch, row * pitch, pitch, pitch).translated(square.topLeft())
+
+    for row, column in np.ndindex(colours.shape[:2]):
+        box, colour, lines = cell(row, column), colours[row, column], picture.words[row][column]
+        canvas.box(box, hex_of(colour), canvas.theme.card, 2)
+        for index, words in enumerate(lines):
+            x, y = box.center().x(), box.center().y() + (index - (len(lines) - 1) / 2) * size * 1.2
+            bold = picture.indexed and not index
+            canvas.text(x, y, words, ink_on(colour), size, "centre", bold=bold, room=pitch - 6)
+    ring(canvas, cell(*picture.focus))
+
+
+def _sizes(picture: BitsPicture) -> dict[str, int]:
+    bits, facts = picture.bits, picture.facts
+    sizes = {"24 for each pixel": bits.before}
+    if facts:
+        sizes[f"{bits.each} for each, and the palette"] = bits.after
+    if facts and facts.png_bytes:
+        sizes["The saved PNG"] = 8 * facts.png_bytes
+    return sizes

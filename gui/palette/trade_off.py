@@ -1,7 +1,11 @@
 """Error against bits, with each k's thumbnail standing on its point of the curve."""
 
+from collections.abc import Mapping
+
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.frame import Shot
 from engine.palette.pictures import TradeOff
 from engine.palette.settings import PaletteSettings
@@ -50,6 +54,10 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
             canvas.text(rect.left(), rect.top() - 16, words, bold=True, room=room)
             self.rects.append(rect)
         self._enlargements(canvas, area, picture, thumbnail.height())
+
+    def numbers(self, shot: TradeOffShot) -> Mapping[str, Floats]:
+        rows = np.array([(s.k, s.bits_per_pixel, s.error) for s in shot.picture.samples])
+        return dict(zip(("k", "bits a pixel", "RMS error"), rows.T, strict=True))
 
     def zoom_area(self, at: QPointF) -> QRectF | None:
         return next((rect for rect in self.rects if rect.contains(at)), None)

@@ -117,7 +117,10 @@ def _whole_file(photo, k, folder):
         original.save(source)  # pngquant reads nothing else
     commands = _command(source, k, ours), ["pngquant", "--nofs", "-f", "-o", theirs, str(k), source]
     own, peer = race(
-        *(lambda each=each: subprocess.run(each, capture_output=True, check=True) for each in commands)
+        *(
+            lambda each=each: subprocess.run(each, capture_output=True, check=True)
+            for each in commands
+        )
     )
     scores = [_psnr(original, Image.open(each).convert("RGB")) for each in (ours, theirs)]
     return Row(

@@ -1,0 +1,184 @@
+import gc
+import re
+import weakref
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import LecternError
+from engine.frame import frame_of
+from engine.palette.lessons import LAB
+from engine.palette.original import SCREEN_SIDE
+from engine.palette.settings import VIEWS
+from engine.palette.starts import STARTS
+from engine.palette.view import LIT
+from engine.stage import Stage
+from tests.engine.palette.images import photo, rgba, run, saved, thumbnail, with_alpha
+
+END = 10**6
+ODD_IMAGES = [
+    photo([[[9, 8, 7]]]),
+    photo([[[0, 0, 0], [255, 255, 255]]]),
+    photo(thumbnail()[:1]),
+    photo(thumbnail()[:, :1]),
+    photo(thumbnail(stride=16)[..., [1, 1, 1]]),
+    photo(with_alpha(thumbnail(stride=16), np.arange(32) // 16 * 200)),
+    photo(with_alpha(thumbnail(stride=64), np.eye(8)[::-1])),
+]
+
+
+def opened(lesson, **changes):
+    return Stage.open(LAB, LAB.lesson(lesson), changes)
+
+
+def test_the_formulas_hold_the_numbers_of_a_hand_calculation():
+    pixels = [[[0, 0, 0], [10, 20, 30], [200, 200, 200], [220, 210, 200]]]
+    changes = {"k": 2, "start": "picked", "picks": ["#000000", "#c8c8c8"], "pixel": (0.3, 0)}
+    stage = opened("sandbox", source=photo(pixels), **changes)
+    assign, move = (frame_of(stage.seek(step)).caption for step in (1, 2))
+    assert r"\lit{1}" in assign.formula
+    assert assign.formula.endswith("= 1400.0")
+    assert "J is 475.0" in assign.sentence
+    assert r"\frac{1}{\text{2}}" in move.formula
+    assert r"\matrix{5 \\ 10 \\ 15}" in move.formula
+    assert "from 475.0 to 237.5" in move.sentence
+
+
+def test_assign_changes_whose_a_pixel_is_and_move_changes_the_colours():
+    stage = opened("assign-and-move")
+    assigned, moved, again = (frame_of(stage.seek(step)).live.picture for step in (1, 2, 3))
+    assert (assigned.swatches.shares == moved.swatches.shares).all()
+    assert (assigned.cloud.centres != moved.cloud.centres).any()
+    assert (moved.cloud.trails[0] == assigned.cloud.centres).all()
+    assert (moved.swatches.colours == again.swatches.colours).all()
+    assert (moved.swatches.shares != again.swatches.shares).any()
+
+
+@pytest.mark.parametrize("dither", [False, True])
+def test_the_last_picture_is_the_saved_file(dither):
+    source = photo(thumbnail())
+    picture = frame_of(opened("sandbox", source=source, dither=dither).seek(END)).live.picture
+    demo, state = run(source, dither=dither)
+    assert (picture.result.rgba == rgba(saved(demo, state))).all()
+    assert picture.facts.png_bytes == len(demo.compressed(state).png)
+
+
+def test_a_lit_swatch_lights_its_share_of_the_pixels():
+    picture = frame_of(opened("assign-and-move", pointed_swatch=2).seek(1)).live.picture
+    lit = (picture.result.rgba[..., :3] == LIT).all(axis=2)
+    assert lit.mean() == pytest.approx(picture.swatches.shares[2])
+
+
+def test_only_the_visible_part_is_rendered_and_at_screen_size():
+    pixels = np.tile(thumbnail(), (20, 30, 1))
+    stage = opened("sandbox", source=photo(pixels))
+    assert max(frame_of(stage).live.picture.result.rgba.shape) <= SCREEN_SIDE
+    close = frame_of(stage.change({"zoom": (0, 1, 128)})).live.picture.original
+    assert (close.rgba[..., :3] == pixels[:20, :30]).all()
+
+
+def test_the_bad_start_is_a_true_local_minimum():
+    left, right = frame_of(opened("bad-start", tolerance=0).seek(END)).shots
+    assert "no centre moves" in left.state.stop
+    assert right.picture.facts.psnr > left.picture.facts.psnr + 0.5
+    assert "The right run ends" in frame_of(opened("bad-start").seek(END)).caption.sentence
+
+
+def test_the_empty_cluster_is_shown_and_reviving_it_pays():
+    stage = opened("empty-cluster")
+    assert frame_of(stage.seek(1)).live.picture.cloud.empty.sum() == 1
+    assert r"\frac{0}{0}" in frame_of(stage.seek(2)).caption.formula
+    assert frame_of(stage.seek(3)).live.picture.swatches.shares.all()
+    revived, left = (frame_of(stage.change({"empty": e}).seek(END)) for e in ("revive", "stay"))
+    assert revived.live.state.distortion < 0.8 * left.live.state.distortion
+
+
+def test_kmeans_beats_its_rivals():
+    demo, state = run(None, "rivals")
+    scores = demo.report(state)["psnr_by_method"]
+    assert scores["uniform"] < scores["median cut"] < scores["k-means"]
+    assert f"{scores['k-means'] - scores['median cut']:.2f} dB above median cut" in state.stop
+
+
+def test_each_bit_buys_less_than_the_last():
+    samples = frame_of(
+        opened("how-many", source=photo(thumbnail("coffee", 2))).seek(END)
+    ).live.picture.samples
+    assert [round(each.bits_per_pixel) for each in samples] == list(range(1, 9))
+    gains = -np.diff([each.error for each in samples])
+    assert (gains > 0).all()
+    assert (np.diff(gains) < 0).all()
+
+
+def test_the_small_copys_palette_serves_the_large_image():
+    demo, state = run(None, "small-to-large")
+    report = demo.report(state)
+    small_demo, small_state = run(thumbnail())
+    assert (report["palette"] == small_demo.palette(small_state)).all()
+    assert report["psnr"] == pytest.approx(report["psnr_own_palette"], abs=0.2)
+
+
+def test_the_indices_on_show_are_those_in_the_file():
+    picture = frame_of(opened("bits").seek(2)).live.picture
+    left, right, bottom, top = picture.patch
+    in_file = np.asarray(saved(*run(None, "bits")))[top:bottom, left:right]
+    assert [[int(binary, 2) for _, binary in row] for row in picture.words] == in_file.tolist()
+
+
+def test_a_tour_says_when_it_has_no_more_iterations():
+    with pytest.raises(LecternError, match="ends after 2 iterations"):
+        run(ODD_IMAGES[0], "rivals", iterations=3)
+
+
+@pytest.mark.parametrize("picks", ["red", ["#12"], [[1, 2]], [[1, 2, 300]], 7, [1, 2, 3]])
+def test_picks_must_be_colours(picks):
+    with pytest.raises(LecternError, match="picks must be"):
+        opened("sandbox", picks=picks)
+
+
+def test_a_closed_photograph_is_freed_without_the_garbage_collector():
+    gc.disable()
+    try:
+        source = photo(thumbnail())
+        pixels = weakref.ref(source.pixels)
+        frame_of(opened("sandbox", source=source, dither=True, view="error").seek(END))
+        del source
+        assert pixels() is None
+    finally:
+        gc.enable()
+
+
+fraction = st.sampled_from([0, 0.4, 1])
+any_settings = st.fixed_dictionaries(
+    {"source": st.sampled_from(ODD_IMAGES)},
+    optional={
+        "k": st.sampled_from([2, 3, 17, 256]),
+        "start": st.sampled_from(list(STARTS)),
+        "picks": st.just(["#00ff00", "#000000", "#000001"]),
+        "space": st.just("oklab"),
+        "empty": st.just("stay"),
+        "tolerance": st.sampled_from([0, 0.1]),
+        "fit_on": st.sampled_from(ODD_IMAGES),
+        "view": st.sampled_from(list(VIEWS)),
+        "dither": st.just(True),
+        "preview": st.just(False),
+        "zoom": st.tuples(fraction, fraction, st.sampled_from([0, 3, 10_000])),
+        "pixel": st.tuples(fraction, fraction),
+        "pointed_pixel": st.lists(fraction, max_size=2),
+        "pointed_swatch": st.sampled_from([0, 255]),
+    },
+)
+
+
+@pytest.mark.parametrize("lesson", [lesson.name for lesson in LAB.lessons])
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(changes=any_settings)
+def test_any_settings_on_odd_images_give_finite_frames(lesson, changes):
+    stage = opened(lesson, **changes)
+    for step in (0, 1, 2, 3, END):
+        frame = frame_of(stage.seek(step))
+        assert not frame.failure
+        assert not re.search(r"undefined|\bnan\b", f"{frame.caption} {frame.live.state.stop}")
+    assert frame.finished
