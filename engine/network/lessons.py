@@ -23,7 +23,8 @@ _TRIANGLE = _TEXTBOOK | {
     "hidden": (3,),
     "activation": "relu",
     "rate": 0.3,
-    "epochs": 1000,
+    "epochs": 2000,
+    "goal": 0.05,
     "seed": 31,
     "lines": "switch",
 }
@@ -40,7 +41,7 @@ LESSONS = (
         _PANELS,
         ("hidden", "activation", "rate", "l2", "lines", "stride"),
         preset=_TRIANGLE | {"lines": "both"},
-        opens_at=1000,
+        opens_at=2000,
         buttons=_NEW_START,
     ),
     _lesson(
@@ -81,7 +82,7 @@ LESSONS = (
         ("handles", "diagram"),
         ("activation", "rate"),
         ("points", "noise", "data_seed", "optimiser", "l2", "epochs"),
-        preset=_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200},
+        preset=_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200, "goal": 0},
         buttons={"Reveal the solution": Edit("reveal")},
     ),
     _lesson(
@@ -89,9 +90,9 @@ LESSONS = (
         "Forward pass",
         "A prediction is a matrix product and a function, layer after layer.",
         Sandbox,
-        ("picking", "diagram"),
+        ("following", "diagram"),
         ("dataset", "hidden", "activation", "head_start"),
-        preset=_TRIANGLE | {"stride": "forward", "head_start": 1000},
+        preset=_TRIANGLE | {"stride": "forward", "head_start": 1000, "point": 7},
         opens_at=1,
         takes_file=True,
     ),
@@ -100,9 +101,9 @@ LESSONS = (
         "Backpropagation",
         "The output's error flows backwards, and gives every weight its slope.",
         Sandbox,
-        ("picking", "diagram"),
+        ("following", "diagram"),
         ("dataset", "hidden", "activation", "rate", "l2", "stride"),
-        preset=_TRIANGLE | {"stride": "backprop", "head_start": 300},
+        preset=_TRIANGLE | {"stride": "backprop", "head_start": 500, "point": 7},
         opens_at=1,
         takes_file=True,
     ),
@@ -124,9 +125,18 @@ LESSONS = (
         "Zero or random start",
         "Units that start alike stay alike.",
         Symmetry,
-        _PANELS,
+        ("units", "cost"),
         ("dataset", "hidden", "activation", "rate"),
-        preset=_TRIANGLE | {"activation": "sigmoid", "optimiser": "momentum", "rate": 0.5},
+        preset=_TRIANGLE
+        | {
+            "activation": "sigmoid",
+            "optimiser": "momentum",
+            "rate": 0.5,
+            "seed": 0,
+            "epochs": 500,
+            "goal": 0,
+            "tolerance": 0,
+        },
         versus=Versus({"init": "zeros"}, ("All zeros", "Random")),
         buttons=_NEW_START,
     ),
@@ -139,7 +149,7 @@ LESSONS = (
         ("dataset", "classes", "hidden", "loss", "rate"),
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "points": 240, "noise": 0.2, "hidden": (4,)}
-        | {"rate": 0.3, "epochs": 600},
+        | {"rate": 0.3, "epochs": 500},
         takes_file=True,
     ),
     _lesson(
@@ -150,8 +160,8 @@ LESSONS = (
         ("plane", "cost", "test cost"),
         ("l2", "dataset", "points", "noise", "hidden"),
         preset=_TEXTBOOK
-        | {"dataset": "moons", "points": 200, "noise": 0.4, "test": 0.6, "hidden": (16, 16)}
-        | {"optimiser": "adam", "rate": 0.02, "l2": 0.5, "epochs": 800, "tolerance": 0},
+        | {"points": 200, "noise": 0.35, "test": 0.6, "goal": 0, "hidden": (16, 16)}
+        | {"optimiser": "adam", "rate": 0.02, "l2": 1, "epochs": 500, "tolerance": 0},
         versus=Versus({"l2": 0}),
         takes_file=True,
     ),
@@ -160,10 +170,10 @@ LESSONS = (
         "What the hidden layer sees",
         "Hidden layers warp the plane until a straight line parts the classes.",
         HiddenSpace,
-        ("warp", "plane", "diagram"),
+        ("warp", "grid"),
         ("warp", "dataset", "hidden", "activation", "rate"),
         preset=_TEXTBOOK
-        | {"dataset": "moons", "points": 200, "hidden": (3, 2), "rate": 0.1, "epochs": 1000},
+        | {"dataset": "moons", "points": 200, "hidden": (3,), "rate": 0.15, "goal": 0.05},
         buttons=_NEW_START,
         takes_file=True,
     ),
@@ -181,9 +191,9 @@ LESSONS = (
         "Learning rate too high",
         "Too long a step makes the cost oscillate, or kills the units.",
         HighRate,
-        ("plane", "diagram", "wild cost"),
+        ("units", "wild cost"),
         ("rate", "activation", "hidden", "optimiser", "l2"),
-        preset=_TRIANGLE | {"rate": 10, "epochs": 150, "tolerance": 0},
+        preset=_TRIANGLE | {"rate": 10, "epochs": 120, "tolerance": 0},
         versus=Versus({"rate": 2}),
     ),
 )
@@ -192,7 +202,8 @@ LESSONS = (
 def file_defaults(table: Table) -> Changes:
     """A network with room to spare, a λ that keeps it smooth, and no rate to tune."""
     rows = len(table.columns[0].values)
-    changes = {"test": 0, "hidden": (16, 16), "l2": 0.05, "tolerance": 1e-5, "batch": 0}
+    l2 = min(rows / 200, 0.5)  # any more would outweigh a handful of rows
+    changes = {"test": 0, "hidden": (10, 10), "l2": l2, "tolerance": 1e-5, "goal": 0, "batch": 0}
     if rows <= ONE_BATCH_ROWS:
         return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // max(rows, 1), 1000)}
     # Each pass is now so long that one update for each would take minutes to get anywhere.
@@ -206,9 +217,11 @@ def file_defaults(table: Table) -> Changes:
 
 class NetworkLab(Lab):
     def settings(self, lesson: Lesson, changes: Changes) -> Settings:
-        """A table's λ suits its default network. Whoever names another gets the textbook's 0."""
+        """A table's λ is there to tame hidden units in training. Given weights, and plain
+        logistic regression, get the textbook's 0, so that their numbers are the published ones."""
         settings = super().settings(lesson, changes)
-        if changes.keys() & {"hidden", "weights"} and "l2" not in {**lesson.preset, **changes}:
+        textbook = vars(settings).get("weights") or vars(settings).get("hidden") == ()
+        if textbook and "l2" not in {**lesson.preset, **changes}:
             return settings.changed({"l2": 0})
         return settings
 

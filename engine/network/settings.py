@@ -128,7 +128,7 @@ class NetworkSettings(TableSettings):
         Effect.LIVE,
     )
     rate: float = setting(
-        0.03, "Learning rate α", RATE, "The size of an update.", Effect.LIVE, when=_first_order
+        0.1, "Learning rate α", RATE, "The size of an update.", Effect.LIVE, when=_first_order
     )
     batch: int = setting(
         10,
@@ -155,7 +155,14 @@ class NetworkSettings(TableSettings):
         1e-4,
         "Tolerance",
         Number(0, 1, log=True, soft=(1e-8, 0.01)),
-        "Training stops when J has long fallen by less than this. At 0 it runs to the limit.",
+        "Training stops when J has long fallen by less than this. 0 turns the rule off.",
+        Effect.LIVE,
+    )
+    goal: float = setting(
+        0.005,
+        "Goal",
+        Number(0, 10, log=True, soft=(1e-4, 0.5)),
+        "Training stops when every training point is right and J is below this.",
         Effect.LIVE,
     )
     stride: str = setting(

@@ -89,8 +89,9 @@ class Training:
                 "The cost overflows with these numbers. "
                 "Standardise the inputs, or use smaller weights or a smaller λ."
             )
-        # L-BFGS remembers the curvature of a cost that has now changed.
-        remembers = state.optimiser == self.settings.optimiser != "lbfgs"
+        # L-BFGS remembers curvature, which is no guide once the cost has changed.
+        stale = state.optimiser == "lbfgs" and score.cost != state.cost
+        remembers = state.optimiser == self.settings.optimiser and not stale
         return replace(
             state,
             phase="epoch" if state.phase == "overflow" else state.phase,
@@ -126,7 +127,7 @@ class Training:
         return Moment(
             iteration=state.iteration + 1,
             phase="epoch",
-            stop=self._stop(state, theta, cost, best_at),
+            stop=self._stop(state, theta, score, best_at),
             theta=theta,
             epoch=epoch,
             cost=cost,
@@ -169,19 +170,19 @@ class Training:
         return self.objective.evaluate(theta)[0] if whole else self.objective.score(theta)
 
     def _tested(self, theta: Floats) -> Score | None:
-        return self._test and self._test.score(theta)
+        return self._test.score(theta) if self._test else None
 
-    def _stop(self, before: Moment, theta: Floats, cost: float, best_at: int) -> str:
+    def _stop(self, before: Moment, theta: Floats, score: Score, best_at: int) -> str:
         settings, epoch = self.settings, before.epoch + 1
         if theta is before.theta:
             return "Converged: no step along the gradient lowers J."
+        if score.accuracy == 1 and score.cost < settings.goal:
+            return f"Converged: every training point is right, and J is below {settings.goal:g}."
         if settings.tolerance and epoch - best_at >= self.patience:
+            tolerance = np.format_float_positional(settings.tolerance, 12, trim="-")
             # A cost that bounces above its best has stalled, but has not converged.
-            verdict = "Converged" if cost < 1.1 * before.best + 0.001 else "Stalled"
-            return (
-                f"{verdict}: J has fallen by less than {settings.tolerance:g} "
-                f"in {self.patience} epochs."
-            )
+            verdict = "Converged" if score.cost < 1.1 * before.best + 0.001 else "Stalled"
+            return f"{verdict}: J has fallen by less than {tolerance} in {self.patience} epochs."
         if epoch - before.changed_at >= settings.epochs:
             return f"Stopped at the limit of {count(settings.epochs, 'epoch')}."
         return ""

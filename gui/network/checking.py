@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.colours import CLASS_COLOURS
 from engine.demo import Edit
 from engine.extent import Extent
@@ -30,6 +31,9 @@ class SectionPanel(Panel[CheckSettings, CheckPicture]):
     def note(self, shot: CheckShot) -> list[Key]:
         keys = [Key("secant", SECANT), Key("tangent", TANGENT, dashed=True)]
         return keys if shot.state.iteration else []
+
+    def numbers(self, shot: CheckShot) -> dict[str, Floats]:
+        return dict(zip(("parameter", "cost"), shot.picture.section.curve, strict=True))
 
     def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
         section, theme = shot.picture.section, canvas.theme
@@ -100,7 +104,7 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
     def grabs(self, at: QPointF, shot: CheckShot) -> bool:
         return self.vector.adjusted(0, 0, 0, 34).contains(at)
 
-    def _paint_matrices(self, canvas: Canvas, area: QRectF, picture: CheckPicture) -> np.ndarray:
+    def _paint_matrices(self, canvas: Canvas, area: QRectF, picture: CheckPicture) -> Floats:
         """Returns every parameter's cell, in unrolled order."""
         thetas, gap = picture.thetas, 24 + 60 / len(picture.thetas)
         columns, rows = sum(m.shape[1] for m in thetas), max(len(m) for m in thetas)
@@ -138,6 +142,9 @@ class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
 
     def title(self, shot: CheckShot) -> str:
         return "|secant − tangent| against ε"
+
+    def numbers(self, shot: CheckShot) -> dict[str, Floats]:
+        return dict(zip(("epsilon", "error"), shot.picture.errors[:, :-1], strict=True))
 
     def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
         (epsilons, errors), theme = shot.picture.errors, canvas.theme

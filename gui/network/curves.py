@@ -22,15 +22,19 @@ class CostPanel(CurvePanel[NetworkSettings, Picture]):
         return "Cost J(Θ)"
 
     def note(self, shot: NetworkShot) -> str:
-        """The newest numbers, or those under the pointer."""
-        history, index = shot.history, -1
-        if self.hovered is not None and self.axes.rect.contains(self.hovered):
-            index = int(abs(history["epoch"] - self.axes.data(self.hovered)[0]).argmin())
-        elif shot.other:
-            return ""
-        _, cost, accuracy, _, tested = history.rows[index].tolist()
+        _, cost, accuracy, _, tested = shot.history.rows[-1].tolist()
         words = f"J = {number(cost)}   accuracy {percent(accuracy)}"
-        return words if math.isnan(tested) else f"{words}, test {percent(tested)}"
+        return (
+            ""
+            if shot.other
+            else words
+            if math.isnan(tested)
+            else f"{words}, test {percent(tested)}"
+        )
+
+    def reading(self, shot: NetworkShot, series: Series, step: int) -> str:
+        accuracy = shot.history[series.name.replace("cost", "accuracy")][step]
+        return f"{number(shot.history[series.name][step])}, {percent(accuracy)} right"
 
     def series(self, shot: NetworkShot) -> Sequence[Series]:
         if math.isnan(shot.history["test cost"][-1]):
@@ -40,6 +44,11 @@ class CostPanel(CurvePanel[NetworkSettings, Picture]):
 
 class WildCostPanel(CostPanel):
     log_y = True
+
+    def y_range(self, shot: NetworkShot, low: float, high: float) -> tuple[float, float]:
+        """In steps of two: whole decades would flatten the oscillation."""
+        bottom, top = (math.floor(math.log2(max(each, 1e-17))) for each in (low, high))
+        return min(2.0**bottom, 0.1), max(2.0 ** (top + 1), 1)
 
 
 class TestCostPanel(CostPanel):

@@ -11,7 +11,8 @@ from PySide6.QtCore import QPointF, QRectF
 from engine.arrays import Floats
 
 LEAST_PITCH = 24  # a layer that would be tighter than this is folded into several columns
-LARGEST_UNIT = 124
+TIGHT = 1.16  # the pitch of such a layer, in units
+LARGEST_UNIT = 112
 MOST_EDGES = 150  # between two layers; more would be a blur, and are shown as a matrix
 
 
@@ -35,16 +36,8 @@ def distances(segments: ArrayLike, at: QPointF) -> Floats:
 class Layout:
     def __init__(self, sizes: tuple[int, ...], area: QRectF) -> None:
         self.sizes, self.area = sizes, area
-        rows = max(int(area.height() / LEAST_PITCH), 1)
-        folds = [math.ceil(units / rows) for units in sizes]
-        slot = area.width() / (sum(folds) + (len(sizes) - 1) * (1.2 if max(folds) == 1 else 2))
-        pitches = [
-            area.height() / math.ceil(n / fold) for n, fold in zip(sizes, folds, strict=True)
-        ]
-        sides = [min(0.84 * pitch, 0.9 * slot, LARGEST_UNIT) for pitch in pitches]
-        sides = [min(side, 1.7 * min(sides)) for side in sides]
-        sides[0] = min(sides[0], 72)
-        widths = [side * (1.12 * fold - 0.12) for side, fold in zip(sides, folds, strict=True)]
+        folds, sides = _arrange(sizes, area)
+        widths = [side * (TIGHT * (fold - 1) + 1) for side, fold in zip(sides, folds, strict=True)]
         self.gap = (area.width() - sum(widths)) / (len(sizes) - 1)
 
         self.units: list[list[QRectF]] = []
@@ -52,10 +45,12 @@ class Layout:
         left = area.left()
         for units, fold, side, width in zip(sizes, folds, sides, widths, strict=True):
             height = math.ceil(units / fold)
-            pitch = min(area.height() / height, side * (1.7 if fold == 1 else 1.12))
+            pitch = min(area.height() / height, max(1.9 * side, 30) if fold == 1 else TIGHT * side)
             top = area.center().y() - (pitch * (height - 1) + side) / 2
             places = (divmod(unit, height) for unit in range(units))
-            boxes = [QRectF(left + 1.12 * side * i, top + pitch * j, side, side) for i, j in places]
+            boxes = [
+                QRectF(left + TIGHT * side * i, top + pitch * j, side, side) for i, j in places
+            ]
             self.units.append(boxes)
             self.blocks.append(QRectF(left, top, width, pitch * (height - 1) + side))
             left += width + self.gap
@@ -110,6 +105,24 @@ class Layout:
         height = min(self.area.height() * 0.86, 22 * self.sizes[matrix + 1])
         centre = self.between(matrix), self.area.center().y()
         return QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
+def _arrange(sizes: tuple[int, ...], area: QRectF) -> tuple[list[int], list[float]]:
+    """Each layer's number of columns and its units' side, folded so that units are largest."""
+
+    def within(rows: int) -> tuple[list[int], list[float]]:
+        folds = [math.ceil(units / rows) for units in sizes]
+        slot = area.width() / (sum(folds) + (len(sizes) - 1) * (1.2 if max(folds) == 1 else 1.6))
+        heights = (math.ceil(units / fold) for units, fold in zip(sizes, folds, strict=True))
+        sides = [min(0.82 * area.height() / tall, 0.9 * slot, LARGEST_UNIT) for tall in heights]
+        sides = [min(side, 1.7 * min(sides)) for side in sides]
+        return folds, [min(sides[0], 72), *sides[1:]]
+
+    if max(sizes) * LEAST_PITCH <= area.height():
+        return within(max(sizes))
+    # Inputs and outputs keep one column each, so that every one has its name beside it.
+    choices = range(max(sizes), max(sizes[0], sizes[-1], 8) - 1, -1)
+    return max(map(within, choices or [max(sizes)]), key=lambda each: min(each[1]))
 
 
 def _edges(before: list[QRectF], after: list[QRectF]) -> Floats:

@@ -80,8 +80,8 @@ class HandlesPanel(PlanePanel):
             for index, handle in enumerate(handles):
                 if QLineF(handle, at).length() <= REACH:
                     return Grip(unit, handles, index)
-        unit = _nearest(self._chords, at)
-        return None if unit is None else Grip(unit, self.handles[unit], None)
+        slid = _nearest(self._chords, at)
+        return None if slid is None else Grip(slid, self.handles[slid], None)
 
     def _arrow_at(self, at: QPointF) -> int | None:
         chords = self._chords.items()

@@ -33,7 +33,8 @@ class MosaicPanel(Panel[LuckSettings, Mosaic]):
         )
         canvas.image(self.square, mosaic.maps)
         cuts = [side * line / ACROSS for line in range(ACROSS + 1)]
-        left, top, right, bottom = self.square.getCoords()
+        left, top = self.square.left(), self.square.top()
+        right, bottom = left + side, top + side
         canvas.segments([(left + cut, top, left + cut, bottom) for cut in cuts], theme.card, 4)
         canvas.segments([(left, top + cut, right, top + cut) for cut in cuts], theme.card, 4)
         words = "bright: every point right"
@@ -72,8 +73,8 @@ class SuccessesPanel(CurvePanel[LuckSettings, Mosaic]):
     def series(self, shot: LuckShot) -> Sequence[Series]:
         return [Series("successes")]
 
-    def reading(self, series: Series, value: float) -> str:
-        return f"{value:.0f}"
+    def reading(self, shot: LuckShot, series: Series, step: int) -> str:
+        return f"{shot.history[series.name][step]:.0f}"
 
     def y_range(self, shot: LuckShot, low: float, high: float) -> tuple[float, float]:
         return 0, STARTS

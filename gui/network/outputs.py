@@ -6,15 +6,18 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.arrays import Floats
 from engine.frame import Shot
 from engine.network.demos.outputs import WarpPicture, WarpSettings
 from engine.network.demos.sandbox import Picture
 from engine.network.demos.unit import UnitPicture
+from engine.network.pictures.plane import Plane
+from engine.network.pictures.warp import grid_lines
 from engine.network.settings import NetworkSettings
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
-from gui.network.plane import NetworkShot, class_keys, dot_size
+from gui.network.plane import NetworkShot, PlanePanel, class_keys, dot_size
 from gui.panel import Key, Panel, Response
 
 UnitShot = Shot[NetworkSettings, UnitPicture]
@@ -22,15 +25,18 @@ WarpShot = Shot[WarpSettings, WarpPicture]
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
-    share = 1.6
+    share = 1.8
 
     def title(self, shot: UnitShot) -> str:
         return "The sigmoid g(z)"
 
+    def numbers(self, shot: UnitShot) -> dict[str, Floats]:
+        return dict(zip(("z", "g(z)"), shot.picture.sigmoid, strict=True))
+
     def paint(self, canvas: Canvas, area: QRectF, shot: UnitShot) -> None:
         picture, theme = shot.picture, canvas.theme
         extent, ticks = picture.on_curve.extent, ((0, "0"), (0.5, "½"), (1, "1"))
-        axes = Axes(canvas, area, extent, "z", "h", grid=True, y_ticks=ticks)
+        axes = Axes(canvas, area, extent, "z", grid=True, y_ticks=ticks)
         axes.vertical(0, theme.rule, dashed=False)
         x, y = picture.sigmoid
         axes.line(x, y, theme.ink if picture.pieces > 3 else theme.rule, 4)
@@ -49,13 +55,13 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
 
 class OutputsPanel(Panel[NetworkSettings, Picture]):
     hint = "Hover over an output to see it large."
-    share = 1.15
+    share = 1.25
 
     def __init__(self) -> None:
         self.tiles: list[QRectF] = []
 
     def title(self, shot: NetworkShot) -> str:
-        return "Each output: its class against the rest"
+        return "Each class against the rest"
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
         plane, maps = shot.picture.plane, shot.picture.diagram.maps[-1]
@@ -85,9 +91,18 @@ class OutputsPanel(Panel[NetworkSettings, Picture]):
         return {"unit": (len(shot.picture.diagram.thetas), *under) if under else ()}
 
 
+class GridPanel(PlanePanel):
+    def title(self, shot: NetworkShot) -> str:
+        return "The input plane"
+
+    def paint_lines(self, axes: Axes, plane: Plane) -> None:
+        axes.lines(
+            grid_lines(plane.whole)[..., [0, -1]].swapaxes(1, 2), axes.canvas.theme.muted, 1.5
+        )
+
+
 class WarpPanel(Panel[WarpSettings, WarpPicture]):
     hint = "Slide Warp to 0 and back, to watch the plane bend."
-    share = 1.15
 
     def title(self, shot: WarpShot) -> str:
         share = shot.settings.warp
@@ -104,6 +119,6 @@ class WarpPanel(Panel[WarpSettings, WarpPicture]):
         )
         if warp.shading is not None:
             axes.image(warp.shading)
-        axes.lines(warp.grid.swapaxes(1, 2), theme.muted, 1)
+        axes.lines(warp.grid.swapaxes(1, 2), theme.muted, 1.5)
         axes.lines((curve.T for curve in warp.boundary), theme.ink, 4)
         axes.dots(warp.dots, dot_size(len(warp.dots.colours), axes.rect.width()))

@@ -17,8 +17,8 @@ ERASER = 24
 
 
 class PaintingPanel(PlanePanel):
-    hint = "Choose a class above the plane to paint points; the right button erases. " + (
-        PlanePanel.hint
+    hint = (
+        "Choose a class to paint it. Hover over a unit to see it large. Click an edge to edit it."
     )
 
     def __init__(self) -> None:

@@ -8,14 +8,18 @@ from gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
 from gui.network.diagram import DiagramPanel
 from gui.network.handles import HandlesPanel
 from gui.network.luck import MosaicPanel, SuccessesPanel
-from gui.network.outputs import OutputsPanel, SigmoidPanel, WarpPanel
+from gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
 from gui.network.painting import PaintingPanel
-from gui.network.plane import PickingPanel, PlanePanel
+from gui.network.plane import FollowingPanel, PickingPanel, PlanePanel
+from gui.network.units import UnitsPanel
 from gui.panel import Panel
 
 PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "plane": PlanePanel,
     "picking": PickingPanel,
+    "following": FollowingPanel,
+    "units": UnitsPanel,
+    "grid": GridPanel,
     "painting": PaintingPanel,
     "handles": HandlesPanel,
     "diagram": DiagramPanel,

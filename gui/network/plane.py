@@ -1,9 +1,7 @@
 """The plane of the data, with the network's map, its boundary and its units' lines."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.colours import CLASS_COLOURS
@@ -32,7 +30,6 @@ def dot_size(points: int, width: float) -> float:
 
 
 class PlanePanel(Panel[NetworkSettings, Picture]):
-    hint = "Hover over a unit to see its map large. Click an edge to type its weight."
     axes: Axes
 
     def title(self, shot: NetworkShot) -> str:
@@ -51,16 +48,19 @@ class PlanePanel(Panel[NetworkSettings, Picture]):
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
         plane, theme = shot.picture.plane, canvas.theme
-        self.axes = axes = Axes(canvas, area, plane.extent, *plane.names, square=plane.to_scale)
+        # Where ticks would cost a made-up shape a quarter of its size, it does without.
+        bare = plane.to_scale and area.width() < 520
+        self.axes = axes = Axes(
+            canvas, area, plane.extent, *plane.names, square=plane.to_scale, bare=bare
+        )
         axes.image(plane.shading, fade="map")
+        if bare:
+            canvas.box(axes.rect, edge=theme.rule, width=1.5)
         self.paint_lines(axes, plane)
         axes.lines((curve.T for curve in plane.boundary), theme.ink, 4)
         size = dot_size(len(plane.training.colours) + len(plane.test.colours), axes.rect.width())
         if len(plane.test.colours):
-            axes.dots(plane.test, size, "test")
-        if len(plane.test.colours) and plane.test.image is None:
-            holes = np.full_like(plane.test.colours, list(bytes.fromhex(theme.card[1:])))
-            axes.dots(replace(plane.test, colours=holes), size * 0.42, "holes")
+            axes.dots(plane.test, size * 0.8, "test", hollow=True)
         axes.dots(plane.training, size)
         if plane.circled is not None:
             x, y = canvas.glide("circled", plane.circled).tolist()
@@ -85,3 +85,7 @@ class PlanePanel(Panel[NetworkSettings, Picture]):
 
 class PickingPanel(PlanePanel):
     hint = "Click any point to follow it through the network."
+
+
+class FollowingPanel(PickingPanel):
+    share = 0.85  # the diagram needs the room for its numbers

@@ -1,18 +1,18 @@
 """A diagram's weights: edges and bias discs, or a coloured matrix where edges would be a blur."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from engine.arrays import Floats
 from engine.network.pictures.diagram import Diagram
 from engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
-from engine.wording import number, raised
+from engine.wording import lowered, number, raised
 from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
 from gui.network.geometry import Layout, Weight
 
 LEVELS = 8
 MOST_THICK = 70  # a thick line takes ten times as long to paint as a hairline
-MOST_NUMBERED = 12
 
 
 def shown(diagram: Diagram, matrix: int) -> tuple[str, Floats, Floats]:
@@ -21,21 +21,22 @@ def shown(diagram: Diagram, matrix: int) -> tuple[str, Floats, Floats]:
     if focus and focus.matrix == matrix and focus.numbers is not None:
         symbol, numbers = focus.symbol, focus.numbers
     scale = 2.5 if symbol == "Θ" else float(np.abs(numbers).max()) / 1.5 or 1
-    return f"{symbol}⁽{raised(matrix + 1)}⁾", numbers, np.tanh(numbers / scale)
+    return symbol, numbers, np.tanh(numbers / scale)
 
 
 def paint_weights(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
     focus, theme = diagram.focus, canvas.theme
     edges = sum(each[..., 0].size for each in layout.edges.values())
     for matrix in range(len(diagram.thetas)):
-        name, _, strengths = shown(diagram, matrix)
+        symbol, _, strengths = shown(diagram, matrix)
+        name = f"{symbol}⁽{raised(matrix + 1)}⁾"
         lit = focus is not None and focus.matrix == matrix
         if matrix in layout.tables:
             table = layout.tables[matrix]
             canvas.image(table, signed(np.tanh(2.5 * strengths), 1), smooth=False)
             canvas.box(table, edge=theme.ink if lit else theme.rule, width=3 if lit else 1)
         else:
-            dimmed = focus is not None and not lit
+            dimmed = focus is not None and focus.matrix is not None and not lit
             _paint_edges(canvas, layout.edges[matrix], strengths[:, 1:], dimmed, edges)
         if focus and lit and focus.flow:
             name = f"{name} →" if focus.flow > 0 else f"← {name}"
@@ -55,31 +56,56 @@ def paint_biases(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
             canvas.marker(layout.bias(matrix, row), colour, size=across)
 
 
-def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, matrix: int) -> None:
-    """Each weight on its edge, where there is room."""
-    numbers = shown(diagram, matrix)[1]
-    roomy = layout.gap > 170 and layout.area.height() > 38 * numbers.size
-    if matrix not in layout.edges or numbers.size > MOST_NUMBERED or not roomy:
+def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, matrix: int | None) -> None:
+    """The numbers on the edges into a lone unit. Edges that cross have no room for them."""
+    if matrix is None or matrix not in layout.edges or layout.gap < 150:
         return
-    for row, column in np.ndindex(numbers.shape):
-        at, words = spot(layout, Weight(matrix, row, column)), number(numbers[row, column])
-        if column == 0:
-            at, words = at + QPointF(-14, -14), f"bias {words}"
-        align = "centre" if column else "right"
-        canvas.text(at.x(), at.y(), words, "", 19, align, plate=canvas.theme.card)
+    numbers, plate = shown(diagram, matrix)[1], canvas.theme.card
+    if len(numbers) > 1 or numbers.size > layout.area.height() / 64:
+        return
+    for column, value in enumerate(numbers[0, 1:].tolist(), 1):
+        at = spot(layout, Weight(matrix, 0, column))
+        canvas.text(at.x(), at.y(), number(value), align="centre", plate=plate)
+    box = layout.units[matrix + 1][0]
+    canvas.text(box.center().x(), box.top() - 28, f"bias {number(numbers[0, 0])}", align="centre")
+
+
+def paint_reading(
+    canvas: Canvas, area: QRectF, layout: Layout, diagram: Diagram, weight: Weight
+) -> None:
+    """The weight under the pointer: its value, and the two units that it joins."""
+    theme, (matrix, row, column) = canvas.theme, weight
+    symbol, numbers, _ = shown(diagram, matrix)
+    joined = [
+        layout.units[matrix + 1][row],
+        *([layout.units[matrix][column - 1]] if column else []),
+    ]
+    if matrix in layout.tables:
+        joined.append(layout.cell(weight))
+    elif column:
+        canvas.segments(layout.edges[matrix][row, column - 1], theme.ink, 3)
+    for box in joined:
+        canvas.box(box.adjusted(-2, -2, 2, 2), edge=theme.ink, width=3, radius=4)
+    words = f"{name_of(weight, symbol)} = {number(numbers[row, column])}"
+    at, half = spot(layout, weight), text_width(words, 22, True) / 2 + 8
+    x = min(max(at.x(), area.left() + half), area.right() - half)
+    canvas.text(x, at.y() - 30, words, "", 22, "centre", bold=True, plate=theme.highlight)
+
+
+def name_of(weight: Weight, symbol: str = "Θ") -> str:
+    """As on the slides: matrices and rows count from 1, and column 0 is the bias."""
+    matrix, row, column = weight
+    place = ("," if row >= 9 or column > 9 else "").join(map(lowered, (row + 1, column)))
+    return f"{'' if column else 'bias '}{symbol}{place}⁽{raised(matrix + 1)}⁾"
 
 
 def spot(layout: Layout, weight: Weight) -> QPointF:
-    """Where a weight's number goes: towards the end at which its edges are furthest apart."""
     matrix, row, column = weight
     if matrix in layout.tables:
         return layout.cell(weight).center()
     if column == 0:
         return layout.bias(matrix, row)
-    rows, columns, _ = layout.edges[matrix].shape
-    return QLineF(*layout.edges[matrix][row, column - 1]).pointAt(
-        0.66 if rows >= columns or rows == 1 else 0.34
-    )
+    return QLineF(*layout.edges[matrix][row, column - 1]).center()
 
 
 def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, dimmed: bool, of: int) -> None:

@@ -55,7 +55,7 @@ def fitted(peer, inputs, labels):
 def row(hidden, points, batch, activation, optimiser, wanted):
     settings = NetworkSettings(
         points=points, test=0, hidden=hidden, batch=batch, activation=activation,
-        optimiser=optimiser, rate=0.003, tolerance=0,
+        optimiser=optimiser, rate=0.003, tolerance=0, goal=0,
     )  # fmt: skip
     training = Training(settings, Examples.load(settings))
     start, (inputs, labels) = training.start(), training.examples.training
@@ -76,7 +76,7 @@ def row(hidden, points, batch, activation, optimiser, wanted):
             state = training.epoch(state)
 
     def train_peer():
-        fitted(peer_of(training, start.theta, epochs, training.batch < points), inputs, labels)
+        fitted(peer_of(training, start.theta, epochs, True), inputs, labels)
 
     ours, theirs = race(train, train_peer, rounds=5)
     what = (

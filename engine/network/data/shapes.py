@@ -50,7 +50,8 @@ def _moons(rng: Generator, n: int, classes: int) -> tuple[Floats, Ints]:
 
 def _spiral(rng: Generator, n: int, classes: int) -> tuple[Floats, Ints]:
     labels, along = np.arange(n) % classes, np.linspace(0.08, 1, n)
-    return _polar(3.6 * along, 2 * np.pi * (3 * along + labels) / classes), labels
+    radius = 3.6 * along + rng.uniform(-0.15, 0.15, n)
+    return _polar(radius, 2 * np.pi * (3 * along + labels) / classes), labels
 
 
 def _blobs(rng: Generator, n: int, classes: int) -> tuple[Floats, Ints]:

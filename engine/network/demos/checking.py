@@ -29,21 +29,21 @@ class CheckSettings(NetworkSettings):
         "ε",
         Number(1e-13, 1, log=True),
         "How far each parameter is moved to either side.",
-        Effect.VIEW,
+        Effect.SUBJECT,
     )
     bug: str = setting(
         "none",
         "Planted bug",
         Choice({"none": "None", "slope": "Drop g′", "bias": "Regularise the bias"}),
         "A classic mistake in backpropagation, for the check to find.",
-        Effect.VIEW,
+        Effect.SUBJECT,
     )
     bug_layer: int = setting(
         1,
         "Bug in matrix",
         Integer(1, 7),
         "The l of the Θ⁽ˡ⁾ whose gradient has the bug, or the last that can have it.",
-        Effect.VIEW,
+        Effect.SUBJECT,
         when=lambda settings: settings.bug != "none",
     )
 
@@ -57,6 +57,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         super().__init__(settings, data)
         self.training = Training(settings, data.painted(settings.painted, settings.erased))
         self.network = self.training.network
+        self._check: Check | None = None
 
     @classmethod
     def prepare(cls, settings: CheckSettings) -> Examples:
@@ -80,7 +81,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             return replace(state, phase="verdict")
         return replace(state, phase="parameter", iteration=state.iteration + 1)
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes:
+    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
         if edit.name == "verdict":
             return replace(state, phase="verdict", iteration=self.network.parameters, stop="")
         if edit.name == "parameter":
@@ -147,13 +148,10 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         }
 
     def check(self, state: Moment) -> Check:
-        s = self.settings
-        key = state.theta.tobytes(), s.epsilon, s.bug, s.bug_layer, s.l2, s.l1
-        return self.training.examples.keep(
-            "check",
-            key,
-            lambda: Check(self._objective, state.theta, self._on_trial(state.theta), s.epsilon),
-        )
+        if self._check is None or self._check.theta is not state.theta:
+            gradient = self._on_trial(state.theta)
+            self._check = Check(self._objective, state.theta, gradient, self.settings.epsilon)
+        return self._check
 
     def faulty(self, check: Check) -> list[int]:
         """The l of each matrix that holds a wrong gradient."""
@@ -197,7 +195,10 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         names = "; ".join(f"Θ^{{({i})}}(:)" for i in range(1, len(self.network.sizes)))
         return (
             "Unroll the matrices",
-            f"Column by column, the matrices become one vector of {self.network.parameters:,} parameters.",
+            (
+                "Column by column, the matrices become one vector "
+                f"of {self.network.parameters:,} parameters."
+            ),
             f"θ = [{names}] = {lit(matrix(state.theta[None], 2, columns=6))}^T",
         )
 
@@ -205,11 +206,17 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         i, epsilon = state.iteration - 1, check.epsilon
         which, row, column = self.network.locate(i)
         if check.kinks[i]:
-            sentence = "±ε crosses a kink, where J has no one slope. That is no bug, and is left out of the verdict."
+            sentence = (
+                "±ε crosses a kink, where J has no one slope. "
+                "That is no bug, and is left out of the verdict."
+            )
         elif check.wrong[i]:
             sentence = "The secant and the tangent disagree: backpropagation has this slope wrong."
         else:
-            sentence = "Move this parameter alone by ±ε. The secant's slope should be backpropagation's, and it is."
+            sentence = (
+                "Move this parameter alone by ±ε. The secant's slope "
+                "should be backpropagation's, and it is."
+            )
             if abs(check.numerical[i] - check.gradient[i]) > PASS_MARK:
                 sentence = (
                     "The slopes differ, but only by what this ε costs in truncation or rounding."
@@ -217,7 +224,8 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         above, below = (number(check.cost(i, shift), 9) for shift in (epsilon, -epsilon))
         formula = (
             rf"\frac{{J(θ_{{{i + 1}}} + ε) − J(θ_{{{i + 1}}} − ε)}}{{2ε}} = "
-            rf"\frac{{{above} − {below}}}{{2 × {number(epsilon, 4)}}} = {lit(number(check.numerical[i], 6))} \quad "
+            rf"\frac{{{above} − {below}}}{{2 × {number(epsilon, 4)}}} "
+            rf"= {lit(number(check.numerical[i], 6))} \quad "
             rf"D^{{({which + 1})}}_{{{row + 1},{column}}} = {lit(number(check.gradient[i], 6))}"
         )
         return f"Parameter {i + 1}", sentence, formula
@@ -228,7 +236,10 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             last = f"Θ⁽{raised(faulty[-1])}⁾"
             title = f"A bug at {last}"
             if self.network.regularised[check.wrong].any():
-                sentence = f"Errors flow backwards, and the first wrong slopes are in {last}: look at δ⁽{raised(faulty[-1] + 1)}⁾."
+                sentence = (
+                    f"Errors flow backwards, and the first wrong slopes are in {last}: "
+                    f"look at δ⁽{raised(faulty[-1] + 1)}⁾."
+                )
             else:
                 sentence = (
                     f"Only the bias column of {last} is wrong: look at how it is regularised."
@@ -250,7 +261,8 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             sentence += f" {count(kinks, 'kink')} left out."
         formula = (
             r"\frac{‖\text{secants} − D‖}{‖\text{secants} + D‖} = "
-            f"{lit(number(check.difference))} {'<' if check.difference < PASS_MARK else '>'} 10^{{−5}}"
+            f"{lit(number(check.difference))} "
+            f"{'<' if check.difference < PASS_MARK else '>'} 10^{{−5}}"
         )
         return title, sentence, formula
 
@@ -260,10 +272,14 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         sentence = (
             "A bug's error stays whatever ε is, which tells it from truncation and rounding."
             if check.wrong[i]
-            else "A large ε feels the curve's bend, and a tiny one subtracts two nearly equal numbers. Between them is best."
+            else (
+                "A large ε feels the curve's bend, and a tiny one subtracts "
+                "two nearly equal numbers. Between them is best."
+            )
         )
         formula = (
-            rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J′′′| + \frac{{10^{{−16}} J}}{{ε}} \quad\quad "
+            rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J′′′| "
+            rf"+ \frac{{10^{{−16}} J}}{{ε}} \quad\quad "
             rf"ε = {number(check.epsilon, 4)}: \quad |\text{{secant}} − D| = {lit(number(error))}"
         )
         return "Why ε = 0.0001", sentence, formula

@@ -40,7 +40,7 @@ def with_weight(training: Training, theta: Floats, *place_and_value: float) -> F
 
 
 def with_line(training: Training, theta: Floats, unit: float, *through: float) -> Floats:
-    """θ with a first-layer unit's line laid through two points, on to their left, as steep as before."""
+    """θ with a unit's line laid through two points: on to their left, and as steep as before."""
     (x1, y1, x2, y2), theta = through, theta.copy()
     weights = training.network.matrices(theta)[0][int(unit)]
     laid = training.examples.inputs.weights(np.array([x1 * y2 - x2 * y1, y1 - y2, x2 - x1]))
@@ -51,4 +51,5 @@ def with_line(training: Training, theta: Floats, unit: float, *through: float) -
 
 def _reach(xy: Floats, *ellipse: float) -> Floats:
     x, y, across, up = ellipse
-    return np.hypot((xy[0] - x) / across, (xy[1] - y) / up)
+    reach: Floats = np.hypot((xy[0] - x) / across, (xy[1] - y) / up)
+    return reach

@@ -31,21 +31,29 @@ class LuckSettings(Settings):
     units: int = setting(6, "Hidden units", Integer(1, 8), "The units in the one hidden layer.")
     activation: str = setting("relu", "Activation", ACTIVATION, "The hidden units' function g.")
     optimiser: str = setting(
-        "adam",
+        "momentum",
         "Optimiser",
         Choice({name: OPTIMISERS[name] for name in UPDATES}),
         "The update rule.",
     )
     rate: float = setting(
-        0.05, "Learning rate α", Number(1e-4, 3, log=True), "The size of an update."
+        0.3, "Learning rate α", Number(1e-4, 3, log=True), "The size of an update."
     )
     epochs: int = setting(400, "Epoch limit", Integer(1, 5000), "How long they train.", Effect.LIVE)
 
     def alone(self) -> Changes:
         """The settings with which the sandbox trains one of these networks, but for its seed."""
         shared = {key: getattr(self, key) for key in ("activation", "optimiser", "rate", "epochs")}
-        fixed = {"dataset": "triangle", "points": POINTS, "test": 0, "batch": 0, "tolerance": 0}
-        return shared | fixed | {"hidden": (self.units,), "lines": "switch"}
+        fixed = {
+            "dataset": "triangle",
+            "points": POINTS,
+            "test": 0,
+            "batch": 0,
+            "standardize": True,
+        }
+        return (
+            shared | fixed | {"tolerance": 0, "goal": 0, "hidden": (self.units,), "lines": "switch"}
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -133,7 +141,10 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
         if (self.settings.units - other.settings.units) * (
             state.successes - other_state.successes
         ) > 0:
-            sentence = "Spare units are spare chances: more starts find all three edges. Click one to open it."
+            sentence = (
+                "Spare units are spare chances: more starts find "
+                "all three edges. Click one to open it."
+            )
             caption = replace(caption, sentence=sentence)
         return replace(
             caption, formula=rf"{other._share(other_state)} \quad\quad {caption.formula}"

@@ -1,4 +1,4 @@
-"""What the output layer does: one unit for each class, and a straight cut through a warped plane."""
+"""The output layer: one unit for each class, and a straight cut through a warped plane."""
 
 from dataclasses import dataclass, replace
 
@@ -29,7 +29,10 @@ class OneVsAll(Sandbox):
         sentence = (
             "Softmax shares one unit of belief between the classes, and the largest share wins."
             if self.settings.loss == "softmax"
-            else "Each output asks “my class, or any other?”. They need not add up to 1, and the largest wins."
+            else (
+                "Each output asks “my class, or any other?”. "
+                "They need not add up to 1, and the largest wins."
+            )
         )
         name = rf"\colour{{{CLASS_COLOURS[winner]}}}{{{text(f'{points.classes[winner]:.20}')}}}"
         formula = (
@@ -75,9 +78,15 @@ class HiddenSpace(Sandbox):
     def words(self, state: Moment) -> Words:
         last = len(self.network.sizes) - 1
         sentence = (
-            "The hidden layers have bent the plane so that one straight cut gets every training point right."
+            (
+                "The hidden layers have bent the plane so that one "
+                "straight cut gets every training point right."
+            )
             if state.accuracy == 1 and self.network.sizes[-1] == 1
-            else "The output can only cut straight, so the hidden layers must bend the plane until that is enough."
+            else (
+                "The output can only cut straight, so the hidden layers "
+                "must bend the plane until that is enough."
+            )
         )
         formula = (
             rf"z^{{({last + 1})}} = Θ^{{({last})}} a^{{({last})}} = "

@@ -38,7 +38,10 @@ class Symmetry(Sandbox):
             self.network.matrices(state.theta)[0],
         )
         sentence = (
-            "On the left every unit gets the same gradient, so the rows stay equal and the units draw one line between them."
+            (
+                "On the left every unit gets the same gradient, "
+                "so the rows stay equal and the units draw one line between them."
+            )
             if left.any() or not other_state.epoch
             else "On the left no gradient reaches the hidden units, so they never move at all."
         )
@@ -54,9 +57,15 @@ class Overfitting(Sandbox):
         if left is None or right is None or state.layer:
             return super().compare(state, other, other_state)
         if other_state.accuracy > state.accuracy and left < right:
-            sentence = "The left run bends round the noise: it does better on its training points, and worse on new ones."
+            sentence = (
+                "The left run bends round the noise: it does better on its training points, "
+                "and worse on the hollow test points."
+            )
         elif other_state.accuracy > state.accuracy and left > right:
-            sentence = "The left run does better on the training points and on new ones: the right one underfits."
+            sentence = (
+                "The left run does better on the training points "
+                "and on new ones: the right one underfits."
+            )
         else:
             sentence = "Both learn from the filled points only. The hollow ones are the test."
         sides = (demo._penalty(each) for demo, each in ((other, other_state), (self, state)))

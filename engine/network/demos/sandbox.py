@@ -70,7 +70,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         stranded = state.layer and not self._progress(state)
         return replace(state, phase="epoch", layer=0) if stranded else state
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes:
+    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
         settings, values = self.settings, edit.values
         match edit.name:
             case "pick":
@@ -139,10 +139,12 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             )
         else:
             title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
-            sentence = (
-                f"Each epoch moves the weights downhill on J in {count(updates, 'update')}. "
-                f"They now get {right} right."
+            moves = (
+                "takes one step down J"
+                if updates == 1
+                else f"takes {updates:,} steps, one for each batch"
             )
+            sentence = f"Each epoch {moves}. The network now gets {right} right."
         rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g}")
         return title, sentence, rf"{self.cost_formula(state)} \quad\quad {rule}"
 

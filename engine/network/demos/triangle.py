@@ -27,19 +27,25 @@ class ThreeEdges(Sandbox):
             return title, sentence, formula
         bias, *weights = self.network.matrices(state.theta)[1][0]
         if state.epoch == 0:
-            sentence = "Each ReLU unit is off on one side of its dashed line. So far the lines lie at random."
+            sentence = (
+                "Each ReLU unit is off on one side of its dashed line. "
+                "So far the lines lie at random."
+            )
         if state.accuracy < 1 or None in levels or bias >= 0:
             return title, sentence, formula
         tips = r" \quad ".join(
-            rf"\colour{{{colour}}}{{a_{unit} = \frac{{{number(-bias, 2)}}}{{{number(weight, 2)}}} = "
-            f"{number(-bias / weight, 2)}}}"
+            rf"\colour{{{colour}}}{{a_{unit} = \frac{{{number(-bias)}}}{{{number(weight)}}} = "
+            f"{number(-bias / weight)}}}"
             for unit, (weight, colour) in enumerate(zip(weights, UNIT_COLOURS, strict=False), 1)
         )
         return (
             "One unit, one edge",
             "A unit switches on at its dashed line, but tips the output only at its solid one, "
             "once it has grown enough to beat the bias.",
-            rf"z = Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad a_j = \frac{{−Θ_0}}{{Θ_j}}: \quad {tips}",
+            (
+                rf"z = Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad "
+                rf"a_j = \frac{{−Θ_0}}{{Θ_j}}: \quad {tips}"
+            ),
         )
 
 
@@ -59,7 +65,7 @@ class ByHand(Sandbox):
         unit = self._revealed(state)
         return super().step(state) if unit == 3 else self._reveal(state, unit + 1)
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes:
+    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
         return self._reveal(state, 3) if edit.name == "reveal" else super().edit(state, edit)
 
     @property
@@ -84,20 +90,32 @@ class ByHand(Sandbox):
             first, second = self.network.matrices(state.theta)
             title = f"Edge {unit}" if unit else "Build it by hand"
             sentence = (
-                f"Unit {unit} is on where {EDGES[unit - 1]}. Any one unit that is on tips the output."
+                (
+                    f"Unit {unit} is on where {EDGES[unit - 1]}. "
+                    "Any one unit that is on tips the output."
+                )
                 if unit
-                else "Drag each unit's line onto an edge, with its arrow pointing out of the triangle."
+                else (
+                    "Drag each unit's line onto an edge, "
+                    "with its arrow pointing out of the triangle."
+                )
             )
             formula = (
                 rf"Θ^{{(1)}} = {matrix(first, 2)} \quad Θ^{{(2)}} = {matrix(second, 1)} \quad "
                 rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
             )
         if activation == "linear":
-            sentence = "A sum of linear units is linear, so wherever they lie the boundary is one line at most."
+            sentence = (
+                "A sum of linear units is linear, "
+                "so wherever they lie the boundary is one line at most."
+            )
         elif state.phase == "edge 3" and state.accuracy == 1:
             title = "The exact solution"
             if activation != "step":
-                sentence = "These units grow from zero, so the output needs steep weights to tip at the edge."
+                sentence = (
+                    "These units grow from zero, "
+                    "so the output needs steep weights to tip at the edge."
+                )
         return title, sentence, formula
 
     def _revealed(self, state: Moment) -> int:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...colours import CLASS_RGB
 from ...demo import Caption
 from ...errors import LecternError
@@ -74,7 +74,10 @@ class LogisticUnit(Sandbox):
         return {
             "start": (
                 "The input x",
-                f"The unit sees the circled point's two {units}, and a 1 for the bias. Click any point.",
+                (
+                    f"The unit sees the circled point's two {units}, "
+                    "and a 1 for the bias. Click any point."
+                ),
                 rf"x = \matrix{{1 \\ x_1 \\ x_2}} = {lit(matrix(x))}",
             ),
             "weights": (
@@ -94,7 +97,10 @@ class LogisticUnit(Sandbox):
             ),
             "line": (
                 "Its line",
-                "Do the same for every point of the plane. h passes ½ where z = 0, on a straight line.",
+                (
+                    "Do the same for every point of the plane. "
+                    "h passes ½ where z = 0, on a straight line."
+                ),
                 rf"h = ½ \quad {text('where')} \quad "
                 + lit(f"{theta[0]} + ({theta[1]}) x_1 + ({theta[2]}) x_2 = 0"),
             ),
@@ -135,7 +141,7 @@ class LogisticUnit(Sandbox):
         )
 
     @cached_property
-    def _sample(self) -> tuple[Floats, np.ndarray]:
+    def _sample(self) -> tuple[Floats, Ints]:
         return self.examples.sample(400)
 
     def _circled(self, state: Moment) -> tuple[Floats, float, float]:

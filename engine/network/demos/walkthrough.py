@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...wording import count, lit, matrix, number, raised, text
 from ..model.objective import predictions, targets
 from ..model.propagation import Propagation
@@ -164,21 +164,27 @@ class Walkthrough:
         rank = np.count_nonzero(~held_out[: self.point])
         formula = f"Δ^{{({layer})}} = ∑_i δ^{{({layer + 1})}} (a^{{({layer})}})^T = "
         if not held_out[self.point] and rank in self._batch:
-            formula += f"{_narrow(share, 3)} + {text(f'{size - 1:,} more')} = "
-            sentence = f"The circled point adds its error times its input, and so do all {size:,} in the batch."
+            formula += f"{_narrow(share)} + {text(f'{size - 1:,} more')} = "
+            sentence = (
+                "The circled point adds its error times its input, "
+                f"and so do all {size:,} in the batch."
+            )
         else:
-            sentence = f"Each of the batch's {size:,} points adds its error times its input. The circled one is not among them."
+            sentence = (
+                f"Each of the batch's {size:,} points adds its error times its input. "
+                "The circled one is not among them."
+            )
         return (
             f"Summing over the batch, Δ⁽{raised(layer)}⁾",
             sentence,
-            formula + lit(_narrow(total, 3)),
+            formula + lit(_narrow(total)),
         )
 
     def _gradient(self) -> tuple[str, str, str]:
         layer, settings, m = self.layer, self.training.settings, self.training.m
         size, theta = self.training.batch, f"Θ^{{({layer})}}"
         rule = rf"\frac{{1}}{{{'m' if size == m else 'b'}}} Δ^{{({layer})}}"
-        numbers = rf"\frac{{1}}{{{size}}} {_narrow(self._part(self._sums), 3)}"
+        numbers = rf"\frac{{1}}{{{size}}} {_narrow(self._part(self._sums))}"
         for name, value, term in (
             ("λ", settings.l2, theta),
             ("λ_1", settings.l1, text("sign ") + theta),
@@ -190,7 +196,7 @@ class Walkthrough:
         if settings.l2 or settings.l1:
             sentence += " The penalty leaves out the bias column."
         formula = (
-            f"D^{{({layer})}} = {rule} = {numbers} = {lit(_narrow(self._part(self._gradients), 3))}"
+            f"D^{{({layer})}} = {rule} = {numbers} = {lit(_narrow(self._part(self._gradients), 4))}"
         )
         return f"The gradient, D⁽{raised(layer)}⁾", sentence, formula
 
@@ -211,8 +217,8 @@ class Walkthrough:
         }[settings.optimiser]
         moved = f"{settings.rate:g} D^{{({layer})}}" if settings.optimiser == "descent" else step
         formula = (
-            f"Θ^{{({layer})}} ← Θ^{{({layer})}} − {step} = {_narrow(before, 3, 4)} − {moved} = "
-            f"{lit(_narrow(after, 3, 4))}"
+            f"Θ^{{({layer})}} ← Θ^{{({layer})}} − {step} = {_narrow(before, 4)} − {moved} = "
+            f"{lit(_narrow(after, 4))}"
         )
         return f"The update of Θ⁽{raised(layer)}⁾", sentence, formula
 
@@ -223,7 +229,7 @@ class Walkthrough:
         return self.network.matrices(unrolled)[self.layer - 1]
 
     @cached_property
-    def _batch(self) -> np.ndarray:
+    def _batch(self) -> Ints:
         return self.training.order(self.state)[: self.training.batch]
 
     @cached_property
@@ -241,9 +247,9 @@ class Walkthrough:
         return self.training.updated(self.state, batches=1)[0]
 
 
-def _narrow(values: Floats, columns: int = 4, decimals: int = 3) -> str:
-    """A matrix that leaves room for the rest of the line. A single row may be longer."""
-    return matrix(values, decimals, columns=4 if len(values) == 1 else columns)
+def _narrow(values: Floats, decimals: int = 3) -> str:
+    """A matrix that leaves room for the rest of the line."""
+    return matrix(values, decimals, columns=4)
 
 
 def _column(values: Floats, decimals: int = 3) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...progress import checkpoint
 from .network import Network
+from .optimisers import constant
 from .propagation import Propagations
 
 SINGLE_PRECISION_FROM = 100_000  # parameters × examples
@@ -75,7 +76,7 @@ class Objective:
 
     def gradient(self, theta: Floats, sums: Floats, examples: int) -> Floats:
         """D from a batch's Δ. The penalty is divided by the whole m, so that D estimates ∇J."""
-        gradient: Floats = sums / np.float64(examples)
+        gradient: Floats = sums / constant(examples)
         if self.l2:
             gradient += self._decay * theta
         if self.l1:

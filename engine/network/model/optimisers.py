@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,32 +11,44 @@ from ...arrays import Floats
 Memory = tuple[Floats, ...]  # empty before the first update
 Update = Callable[[Floats, Floats, Memory, float, int], tuple[Floats, Memory]]
 
-MOMENTUM = 0.9
-SECOND_MOMENTUM = 0.999
+BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+
+
+@lru_cache(maxsize=64)
+def constant(value: float) -> Floats:
+    """On a short vector, numpy takes as long to convert a Python number as to use it."""
+    return np.array(value, float)
 
 
 def descent(
     theta: Floats, gradient: Floats, memory: Memory, rate: float, t: int
 ) -> tuple[Floats, Memory]:
-    return theta - rate * gradient, ()
+    return theta - constant(rate) * gradient, ()
 
 
 def momentum(
     theta: Floats, gradient: Floats, memory: Memory, rate: float, t: int
 ) -> tuple[Floats, Memory]:
-    velocity = MOMENTUM * memory[0] + gradient if memory else gradient
-    return theta - rate * velocity, (velocity,)
+    velocity = constant(BETA_1) * memory[0] + gradient if memory else gradient
+    return theta - constant(rate) * velocity, (velocity,)
 
 
 def adam(
     theta: Floats, gradient: Floats, memory: Memory, rate: float, t: int
 ) -> tuple[Floats, Memory]:
-    """Kingma and Ba's update number `t`, from 1, with the bias corrections folded into the rate."""
-    mean, square = memory or np.zeros((2, *theta.shape))
-    mean = mean + (1 - MOMENTUM) * (gradient - mean)
-    square = square + (1 - SECOND_MOMENTUM) * (gradient * gradient - square)
-    rate *= math.sqrt(1 - SECOND_MOMENTUM**t) / (1 - MOMENTUM**t)
-    return theta - rate * mean / (np.sqrt(square) + 1e-8), (mean, square)
+    """Kingma and Ba's update number `t`, from 1.
+
+    It keeps decaying sums of D and D². What turns them into unbiased means goes into the rate.
+    """
+    total, squares = gradient, gradient * gradient
+    if memory:
+        total, squares = (
+            constant(BETA_1) * memory[0] + total,
+            constant(BETA_2) * memory[1] + squares,
+        )
+    rate *= (1 - BETA_1) / (1 - BETA_1**t) * math.sqrt((1 - BETA_2**t) / (1 - BETA_2))
+    size = np.sqrt(squares) + constant(EPSILON / math.sqrt(1 - BETA_2))
+    return theta - rate * total / size, (total, squares)
 
 
 UPDATES: dict[str, Update] = {"descent": descent, "momentum": momentum, "adam": adam}

@@ -22,7 +22,8 @@ class Propagation:
     ) -> None:
         self.layers = [Layer(stack, units, examples, dtype) for units in network.sizes[1:]]
         self.output = self.layers[-1]
-        self._theta, self._sums = np.empty((2, *stack, network.parameters), dtype)
+        self._theta: Floats = np.empty((*stack, network.parameters), dtype)
+        self._sums = np.empty_like(self._theta)
         self._loss = network.loss
         self._times: Callable[..., Any] = np.matmul if stack else np.ndarray.dot
 

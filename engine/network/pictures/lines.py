@@ -16,7 +16,7 @@ class UnitLine:
 
 
 def chord(line: Floats, extent: Extent) -> Floats | None:
-    """The part of b + w₁x + w₂y = 0 inside the extent, running with the positive side on its left."""
+    """The part of b + w₁x + w₂y = 0 inside the extent, with the positive side on its left."""
     corners = np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]]) * [[extent.width], [extent.height]]
     corners += [[extent.left], [extent.bottom]]
     z = line[0] + line[1:] @ corners

@@ -1,9 +1,8 @@
 """What stays the same from frame to frame: where the points fall, and the grids' inputs."""
 
-import numpy as np
 from numpy.typing import DTypeLike
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...colours import CLASS_RGB
 from ...scatter import Dots, Scatter
 from ..data.examples import Examples
@@ -29,7 +28,7 @@ class View:
             self._grids[side] = self._inputs.of(self.extent.grid(side)).astype(dtype).T
         return self._grids[side]
 
-    def _dots(self, xy: Floats, labels: np.ndarray) -> Dots:
+    def _dots(self, xy: Floats, labels: Ints) -> Dots:
         scatter = Scatter(xy, self.extent)
         shown = labels[scatter.shown]
         return scatter.coloured(CLASS_RGB[shown], shown)

@@ -1,4 +1,4 @@
-"""The plane as the last hidden layer sees it: the points and a grid, carried through the network."""
+"""The plane as the last hidden layer sees it: the points and a grid, after the network's warp."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from ..model.propagation import Propagation, Propagations
 from .lines import zero_curves
 from .plane import decision
 
-GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 11, 48, 1500, 96
+GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 13, 44, 1500, 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ def grid_lines(extent: Extent) -> Floats:
         np.linspace(0, 1, GRID_LINES), np.linspace(0, 1, GRID_SAMPLES), indexing="ij"
     )
     unit = np.concatenate([np.stack([at, along], axis=1), np.stack([along, at], axis=1)])
-    return unit * np.array([[extent.width], [extent.height]]) + [[extent.left], [extent.bottom]]
+    return _spread(unit, extent)
 
 
 def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: float) -> Warp:
@@ -47,17 +47,12 @@ def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: floa
     a = np.nan_to_num(a.astype(float), posinf=0, neginf=0)
 
     axes, names = _axes(network, theta)
-    hidden, bounds = axes @ a, network.activations[-1].bounds
-    room = np.array([bounds, bounds], float) if bounds and len(a) == 2 else hidden
-    extent = Extent.around(room, 0.08)
+    hidden = axes @ a
+    extent = Extent.around(_room(hidden, axes, network.activations[-1].bounds), 0.06)
     # The inputs are laid over the same frame, so that the warp needs no change of axes.
     flat = x[1:3] - x[1:3].min(axis=1, keepdims=True)
     flat /= flat.max(axis=1, keepdims=True) + 1e-300
-    flat = (0.07 + 0.86 * flat) * [[extent.width], [extent.height]] + [
-        [extent.left],
-        [extent.bottom],
-    ]
-    xy = share * hidden + (1 - share) * flat
+    xy = share * hidden + (1 - share) * _spread(0.05 + 0.9 * flat, extent)
 
     on_grid = lines.shape[0] * GRID_SAMPLES
     grid = xy[:, :on_grid].reshape(2, -1, GRID_SAMPLES).swapaxes(0, 1)
@@ -72,6 +67,23 @@ def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: floa
     shading, fields = decision(output.z.reshape(-1, SIDE, SIDE), output.a.reshape(-1, SIDE, SIDE))
     boundary = [curve for field in fields for curve in zero_curves(field, extent)]
     return Warp(extent, names, grid, dots, shading, boundary)
+
+
+def _spread(fractions: Floats, extent: Extent) -> Floats:
+    corner, size = np.array([[extent.left, extent.bottom], [extent.width, extent.height]])
+    spread: Floats = corner[:, None] + fractions * size[:, None]
+    return spread
+
+
+def _room(hidden: Floats, axes: Floats, bounds: tuple[float, float] | None) -> Floats:
+    """Two corners that hold the hidden layer's values, and seldom move as it learns."""
+    if bounds:
+        centre = axes.sum(axis=1, keepdims=True) * sum(bounds) / 2
+        reach = (bounds[1] - bounds[0]) / 2 * (1 if axes.shape[1] <= 2 else axes.shape[1] ** 0.5)
+        return np.hstack([centre - reach, centre + reach])
+    step = 2 ** np.ceil(np.log2(np.ptp(hidden, axis=1).max() + 1e-9) - 2)
+    low, high = np.floor(hidden.min(axis=1) / step), np.ceil(hidden.max(axis=1) / step)
+    return np.stack([step * low, step * high], axis=1)
 
 
 def _axes(network: Network, theta: Floats) -> tuple[Floats, tuple[str, str]]:

@@ -1,0 +1,66 @@
+"""What a diagram adds while one point goes through it: the lit layer, and each unit's numbers."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.network.pictures.diagram import Focus
+from engine.network.pictures.plane import Plane
+from engine.wording import number
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+from gui.network.geometry import Layout
+
+ROW = 29
+
+
+def paint_lit_layer(canvas: Canvas, layout: Layout, focus: Focus) -> None:
+    if focus.layer is not None:
+        block = layout.blocks[focus.layer].adjusted(-11, -11, 11, 11)
+        place = canvas.glide("lit", (block.x(), block.y(), block.width(), block.height()))
+        canvas.box(QRectF(*place), canvas.theme.highlight, radius=12)
+
+
+def paint_progress(canvas: Canvas, layout: Layout, focus: Focus, plane: Plane) -> None:
+    """The point's place on every map that it has reached, and a veil over the others."""
+    if plane.circled is None:
+        return
+    across = (plane.circled[0] - plane.extent.left) / plane.extent.width
+    down = (plane.extent.top - plane.circled[1]) / plane.extent.height
+    for layer, boxes in enumerate(layout.units):
+        for box in boxes:
+            if layer >= len(focus.values):
+                canvas.box(box, canvas.theme.card, alpha=0.75)
+            elif box.width() > 40 and 0 <= across <= 1 and 0 <= down <= 1:
+                at = box.topLeft() + QPointF(across, down) * box.width()
+                canvas.marker(at, canvas.theme.ink, canvas.theme.card, 13, width=2)
+
+
+def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> None:
+    """Under each unit if there is room, and else beside it. A tight diagram shows one layer's."""
+    for layer in range(len(focus.values)):
+        boxes, lit = layout.units[layer], layer == focus.layer
+        folded = boxes[0].left() != boxes[-1].left()
+        if folded or not (lit or layout.gap > 135):
+            continue
+        pitch = boxes[1].top() - boxes[0].top() if boxes[1:] else area.height() / 2
+        for unit, box in enumerate(boxes):
+            rows = _rows(focus, layer, unit, layer == len(layout.sizes) - 1)
+            below = pitch - box.height() >= ROW * (2 if layer else 1)
+            rows = rows if below else rows[-max(int(pitch / ROW), 1) :]
+            for index, words in enumerate(rows):
+                newest, width = lit and index == len(rows) - 1, text_width(words, 20, True)
+                x = box.center().x() if below else box.right() + 16 + width / 2
+                middle = box.center().y() - ROW * (len(rows) - 1) / 2
+                y = ROW * index + (box.bottom() + 20 if below else middle)
+                plate = canvas.theme.highlight if newest else canvas.theme.card
+                x = min(x, area.right() - width / 2)
+                canvas.text(x, y, words, align="centre", bold=newest, plate=plate)
+
+
+def _rows(focus: Focus, layer: int, unit: int, output: bool) -> list[str]:
+    value = number(focus.values[layer][unit])
+    rows = [f"h = {value}" if output else f"a = {value}" if layer else value]
+    if output and focus.target is not None:
+        rows.append(f"y = {focus.target[unit]:g}")
+    if layer in focus.errors:
+        rows.append(f"δ = {number(focus.errors[layer][unit])}")
+    return rows

@@ -1,0 +1,232 @@
+"""Each lesson's point really happens."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from engine.demo import Edit
+from engine.frame import frame_of
+from engine.network.data.shapes import TRIANGLE_EDGES
+from engine.network.lessons import LAB
+from engine.network.pictures.check import Mark
+from engine.stage import Stage
+from engine.wording import number
+
+
+def stage_of(name, step=0, **changes):
+    return Stage.open(LAB, LAB.lesson(name), changes).seek(step)
+
+
+def ending(name, **changes):
+    return frame_of(stage_of(name, 10**6, **changes))
+
+
+@pytest.mark.parametrize("lesson", LAB.lessons, ids=lambda lesson: lesson.name)
+def test_every_lesson_has_short_captions_and_goes_back_to_the_same_state(lesson):
+    stage = Stage.open(LAB, lesson, {})
+    for step in range(16):
+        caption = frame_of(stage.seek(step)).caption
+        assert len(caption.sentence) <= 135 and len(caption.next) <= 20 and len(caption.place) <= 32
+    run = stage.runs[-1]
+    before = vars(run.state_at(3))
+    run.forget()
+    run.state_at(0)
+    np.testing.assert_equal(vars(run.state_at(3)), before)
+
+
+def test_one_unit_is_met_piece_by_piece_and_draws_a_straight_line():
+    frames = [frame_of(stage_of("unit", step)) for step in range(5)]
+    assert [bool(frame.live.picture.plane.boundary) for frame in frames] == [False] * 4 + [True]
+    picture, theta = frames[4].live.picture, frames[4].live.state.theta
+    z = theta @ [1, *picture.plane.circled]
+    assert picture.circled == pytest.approx((z, expit(z)))
+    assert number(z) in frames[2].caption.formula and number(expit(z)) in frames[3].caption.formula
+    (line,) = picture.plane.boundary
+    assert theta[0] + theta[1:] @ line == pytest.approx(0, abs=1e-4)
+    assert ending("unit").live.state.accuracy > 0.9
+
+
+def test_each_of_three_units_takes_one_edge_and_tips_outside_where_it_switches_on():
+    frame = ending("triangle")
+    state, picture = frame.live.state, frame.live.picture
+    first, second = picture.diagram.thetas
+    assert state.accuracy == 1 and state.stop.startswith("Converged")
+    normals, edges = (m[:, 1:] / np.hypot(*m[:, 1:].T)[:, None] for m in (first, TRIANGLE_EDGES))
+    cosines = normals @ edges.T
+    assert sorted(cosines.argmax(axis=1)) == [0, 1, 2] and cosines.max(axis=1).min() > 0.99
+    for unit, switch, tip in zip(range(3), picture.plane.switches, picture.plane.tips, strict=True):
+        z_switch, z_tip = (first[unit, 0] + first[unit, 1:] @ line.ends for line in (switch, tip))
+        assert z_switch == pytest.approx(0, abs=1e-9) and (z_tip > 0.3).all()
+        assert second[0, 0] + second[0, unit + 1] * z_tip == pytest.approx(0, abs=1e-9)
+    assert "bias" in frame.caption.sentence
+
+
+def test_dragging_the_three_lines_onto_the_edges_solves_the_triangle():
+    stage = stage_of("by-hand")
+    assert frame_of(stage).live.state.accuracy < 0.8
+    for unit, through in enumerate([(0.5, 0, 0.5, 4), (4, 0.5, 0, 0.5), (0, 4, 4, 0)]):
+        stage = stage.edit(Edit("line", (unit, *through)))
+    assert frame_of(stage).live.state.accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("activation", "output"), [("step", [-0.5, 1, 1, 1]), ("relu", [-1, 20, 20, 20])]
+)
+def test_the_revealed_solution_is_exact(activation, output):
+    for stage in (
+        stage_of("by-hand", 3, activation=activation),
+        stage_of("by-hand", activation=activation).edit(Edit("reveal")),
+    ):
+        shot = frame_of(stage).live
+        assert shot.state.accuracy == 1 and bool(shot.state.stop) == (activation == "step")
+        assert np.array_equal(shot.picture.diagram.thetas[0], TRIANGLE_EDGES)
+        assert shot.picture.diagram.thetas[1].tolist() == [output]
+
+
+def test_relu_trains_on_from_the_solution_and_linear_units_fail():
+    relu, linear = (ending("by-hand", activation=name).live for name in ("relu", "linear"))
+    assert relu.state.accuracy == 1 and relu.state.cost < 0.7 * relu.history["cost"][3]
+    assert linear.history["accuracy"].max() < 0.85
+
+
+def test_the_forward_pass_follows_the_clicked_point():
+    stage = stage_of("forward", 10).edit(Edit("pick", (2, 2.2)))
+    shot = frame_of(stage).live
+    x, (first, second) = shot.picture.plane.circled, shot.picture.diagram.thetas
+    a = np.maximum(first @ [1, *x], 0)
+    h = expit(second @ [1, *a])
+    assert np.hypot(*(x - (2, 2.2))) < 0.25 and stage.finished
+    assert np.hstack(shot.picture.diagram.focus.values) == pytest.approx([*x, *a, *h])
+    assert rf"\lit{{{number(h[0])}}}" in shot.caption.formula
+
+
+@pytest.mark.parametrize("changes", [{}, {"hidden": (4, 3), "l2": 2, "loss": "squared"}])
+def test_backpropagation_shows_the_numbers_that_training_uses(demo_of, changes):
+    demo = demo_of("backprop", head_start=20, **changes)
+    start = state = demo.start()
+    shown = {"Δ": [], "D": [], "Θ": []}
+    while (state := demo.step(state)).iteration == 0:
+        focus = demo.picture(state, None).diagram.focus
+        if focus.numbers is not None:
+            shown[focus.symbol] += focus.numbers.ravel("F").tolist()
+    penalty = demo.settings.l2 * demo.network.regularised * start.theta
+    assert shown["D"] == pytest.approx((shown["Δ"] + penalty) / 400)
+    assert shown["D"] == pytest.approx(demo.report(start)["gradient"])
+    assert shown["Θ"] == pytest.approx(start.theta - 0.3 * np.array(shown["D"]))
+    assert shown["Θ"] == state.theta.tolist()
+
+
+def test_each_delta_follows_the_rule():
+    diagram = frame_of(stage_of("backprop", 6)).live.picture.diagram
+    (_, a, h), errors = diagram.focus.values, diagram.focus.errors
+    assert errors[2] == pytest.approx(h - diagram.focus.target)
+    assert errors[1] == pytest.approx(diagram.thetas[1][0, 1:] * errors[2] * (a > 0))
+    assert (a > 0).tolist().count(False) == 1  # the opening point shows a unit that is off
+
+
+@pytest.mark.parametrize("optimiser", ["descent", "adam", "lbfgs"])
+def test_backpropagation_can_be_entered_at_any_epoch_and_changes_nothing(optimiser):
+    plain = stage_of("sandbox", 8, optimiser=optimiser)
+    entered = plain.seek(7).change({"stride": "backprop"})
+    assert frame_of(entered.seek(8)).caption.place == "epoch 7 · step 1 of 17"
+    after = frame_of(entered.seek(7 + 18)).live.state
+    assert after.epoch == 8 and np.array_equal(after.theta, frame_of(plain).live.state.theta)
+
+
+def test_the_check_passes_and_its_error_is_a_v():
+    shot = ending("gradient-check").live
+    assert (shot.picture.marks == Mark.AGREES).all()
+    errors = shot.picture.errors[1, :-1]
+    assert errors.min() < 1e-10 and min(errors[0], errors[-1]) > 1e-5
+
+
+@pytest.mark.parametrize(
+    ("changes", "faulty", "title"),
+    [
+        ({}, [], "The gradient is right"),
+        ({"bug": "slope"}, [1], "A bug at Θ⁽¹⁾"),
+        ({"bug": "slope", "bug_layer": 2}, [1, 2], "A bug at Θ⁽²⁾"),
+        ({"bug": "bias", "bug_layer": 3}, [3], "A bug at Θ⁽³⁾"),
+        ({"bug": "bias", "l2": 0}, [], "The gradient is right"),
+        ({"epsilon": 0.5}, [], "No bug, but a poor ε"),
+        ({"epsilon": 1e-13}, [], "No bug, but a poor ε"),
+        ({"activation": "relu", "init": "zeros"}, [], "The gradient is right"),
+    ],
+)
+def test_the_check_finds_the_layer_of_a_bug_and_only_of_a_bug(demo_of, changes, faulty, title):
+    demo = demo_of("gradient-check", **changes)
+    state = demo.edit(demo.start(), Edit("verdict"))
+    assert demo.report(state)["faulty_matrices"] == faulty
+    assert demo.caption(state).title == title
+
+
+def test_zeros_stay_alike_and_a_random_start_does_not():
+    zeros, random = ending("symmetry").shots
+    rows = zeros.picture.diagram.thetas[0]
+    assert abs(rows).min() > 1 and rows == pytest.approx(np.tile(rows[0], (3, 1)))
+    assert zeros.caption.score.startswith("1 distinct") and zeros.state.accuracy < 0.85
+    assert random.caption.score.startswith("3 distinct") and random.state.accuracy == 1
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_from_zeros_these_units_never_move(activation):
+    frame = frame_of(stage_of("symmetry", 50, activation=activation))
+    assert not frame.shots[0].picture.diagram.thetas[0].any()
+    assert "never move" in frame.caption.sentence
+
+
+def test_each_one_vs_all_output_is_high_on_its_own_class():
+    shot = ending("one-vs-all").live
+    maps, dots = shot.picture.diagram.maps[-1], shot.picture.plane.training
+    assert shot.state.accuracy > 0.95 and len(maps) == 4
+    for k in range(4):
+        x, y = (dots.xy[:, dots.shapes == k].mean(axis=1) + 4) / 8 * maps.shape[1]
+        assert maps[:, -int(y), int(x), 3].argmax() == k
+
+
+def test_lambda_trades_training_accuracy_for_test_accuracy():
+    frame = ending("overfitting")
+    free, held = (shot.state for shot in frame.shots)
+    assert free.accuracy == 1 > held.accuracy
+    assert held.test_accuracy > free.test_accuracy + 0.05 and held.test_cost < free.test_cost / 2
+    assert "noise" in frame.caption.sentence
+
+
+@pytest.mark.parametrize("hidden", [(3,), (2, 2)])
+def test_in_the_hidden_layer_a_straight_line_parts_the_classes(hidden):
+    warp = ending("hidden-space", hidden=hidden).live.picture.warp
+    (line,) = warp.boundary
+    (x, y), (across, up) = line[:, 0], line[:, -1] - line[:, 0]
+
+    def side(xy):
+        return (xy[0] - x) * up - (xy[1] - y) * across
+
+    assert side(line) == pytest.approx(0, abs=1e-6)
+    assert len(set((side(warp.dots.xy) > 0) == warp.dots.shapes)) == 1
+
+
+def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained):
+    three, six = ending("luck").shots
+    assert 15 < three.state.successes < 50 and six.state.successes > 75
+    for start in (0, 41):
+        _, alone = trained("triangle", **three.picture.alone, seed=three.picture.seeds[start])
+        assert alone.theta == pytest.approx(three.state.thetas[start], abs=1e-6)
+
+
+def test_too_high_a_rate_oscillates_or_kills_and_the_caption_says_which():
+    frame = ending("high-rate")
+    high, higher = frame.shots
+    assert (np.diff(high.history["cost"][-21:]) > 0).sum() >= 8
+    assert higher.picture.diagram.dead[0].all() and not high.picture.diagram.dead[0].any()
+    assert "α = 2, J oscillates" in frame.caption.sentence
+    assert "α = 10, 3 of 3 units are dead" in frame.caption.sentence
+    assert "α = 0.3, J is falling" in ending("high-rate", rate=0.3).caption.sentence
+
+
+def test_an_overflow_stops_at_the_last_finite_state_and_a_lower_rate_goes_on():
+    stage = stage_of("sandbox", 500, activation="linear", rate=50, batch=0)
+    shot = frame_of(stage).live
+    assert "overflow" in shot.state.stop and np.isfinite(shot.history["cost"]).all()
+    assert np.array_equal(shot.state.theta, stage.runs[0].state_at(stage.cursor - 1).theta)
+    assert not stage.seek(1).change({"rate": 1e-6}).seek(20).finished
+    assert shot.caption.title == "Overflow"

@@ -1,0 +1,157 @@
+"""The tab in the real window, worked with clicks and keys."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+from engine.network.data.shapes import TRIANGLE_EDGES
+from engine.network.lessons import LAB
+from engine.network.pictures.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
+from gui.drawing.theme import LIGHT
+from gui.network.geometry import Weight
+from gui.network.painting import ERASE
+from gui.network.weights import spot
+
+
+def is_bluish(app, x, y):
+    red, _, blue = app.colour_at(app.panel().axes.point(x, y))
+    return blue > red
+
+
+def test_it_opens_on_the_learnt_triangle_and_plays_to_it_again(app):
+    learnt = app.shot.state
+    assert app.frame.stage.lesson.name == "triangle" and learnt.accuracy == 1
+    assert is_bluish(app, 1.1, 1.2) and not is_bluish(app, 3.9, 0.1)
+    for colour in (*UNIT_COLOURS[:3], NEGATIVE, POSITIVE, LIGHT.ink):
+        assert app.count(colour, card=0) > 600
+    app.seek(0)
+    assert app.shot.state.accuracy < 0.9
+    app.play_to_end()
+    assert np.array_equal(app.shot.state.theta, learnt.theta)
+
+
+def test_every_lesson_paints_something_new_in_every_panel(app):
+    for lesson in LAB.lessons:
+        app.open("network", lesson.name)
+        app.seek(0)
+        cards = range(len(app.board.slide.cards))
+        before = [app.pixels(card) for card in cards]
+        app.seek(15)
+        changed = [(app.pixels(card) != before[card]).any() for card in cards]
+        assert not app.message
+        assert all(changed[lesson.name == "forward" :]), lesson.name  # its plane stays still
+
+
+def test_the_course_triangle_trains_to_100_percent(app, reference):
+    app.open_file(reference / "tables" / "triangle.csv")
+    app.play_to_end()
+    assert app.frame.stage.lesson.name == "sandbox" and app.shot.state.accuracy == 1
+
+
+def test_hovering_over_a_unit_shows_its_map_large(app):
+    app.hover(app.panel(1).layout.units[1][2].center())
+    assert app.panel().title(app.shot) == "Unit a₃⁽²⁾"
+    assert app.colour_at(app.panel().axes.point(2, 0.05)).min() > 250  # where that unit is off
+    app.hover(app.panel().axes.point(2, 2))
+    assert app.shot.picture.plane.enlarged == ()
+
+
+@pytest.mark.parametrize(
+    ("hidden", "weight"),
+    [("3", Weight(1, 0, 1)), ("3", Weight(0, 2, 0)), ("32, 32", Weight(1, 20, 9))],
+)
+def test_any_weight_can_be_typed_and_dragged(app, hidden, weight):
+    app.set("hidden", hidden)
+    at, before = spot(app.panel(1).layout, weight), app.shot.state.theta
+
+    def value():
+        return app.shot.picture.diagram.thetas[weight.matrix][weight[1:]]
+
+    app.click(at)
+    app.type(app.window.focusWidget(), "-2.5")
+    assert value() == -2.5 and (app.shot.state.theta != before).sum() == 1
+    app.drag(at, at - QPointF(0, 80))
+    assert value() == pytest.approx(-0.5, abs=0.05)
+
+
+def test_points_are_painted_and_erased_with_the_mouse(app):
+    app.open("network", "sandbox")
+    app.set("dataset", "blank")
+    panel = app.panel()
+    for label, y in ((0, 2), (1, -2)):
+        app.click(panel.chips[label].center())
+        app.drag(panel.axes.point(-2, y), panel.axes.point(2, y))
+    painted = np.reshape(app.shot.settings.painted, (-1, 3))
+    assert painted[:, 1] == pytest.approx([2] * 5 + [-2] * 5, abs=0.03)
+    assert painted[:, 2].tolist() == [0] * 5 + [1] * 5
+    app.click(panel.axes.point(0, 2), Qt.MouseButton.RightButton)
+    app.click(panel.chips[ERASE].center())
+    app.click(panel.axes.point(0, -2))
+    assert len(app.shot.settings.painted) == 8 * 3
+    app.play_to_end()
+    assert is_bluish(app, 0, 3) and not is_bluish(app, 0, -3)
+
+
+def test_the_triangle_is_built_by_dragging_rings(app):
+    app.open("network", "by-hand")
+    panel = app.panel()
+    for unit, ends in enumerate([((0.5, 1), (0.5, 3)), ((3, 0.5), (1, 0.5)), ((1, 3), (3, 1))]):
+        for ring, end in enumerate(ends):
+            app.drag(panel.handles[unit][ring], panel.axes.point(*end), moves=2)
+    assert app.shot.state.accuracy == 1
+    app.click(panel.arrow_tip(2))
+    assert app.shot.state.accuracy < 0.6
+    app.press("Reveal the solution")
+    assert np.array_equal(app.shot.picture.diagram.thetas[0], TRIANGLE_EDGES)
+    app.drag(panel.axes.point(0.5, 2.5), panel.axes.point(1, 2.5))
+    assert app.shot.picture.diagram.thetas[0][0] == pytest.approx([1, -1, 0], abs=0.02)
+
+
+def test_a_clicked_point_goes_forward_and_its_error_comes_back(app):
+    app.open("network", "backprop")
+    xy = app.shot.picture.plane.training.xy[:, 30]
+    app.click(app.panel().axes.point(*xy))
+    assert app.shot.picture.diagram.focus.values[0].tolist() == xy.tolist()
+    lit = []
+    for _ in range(5):
+        app.key("PageDown")
+        edges = [
+            block.center() - QPointF(block.width() / 2 + 8, 50)
+            for block in app.panel(1).layout.blocks
+        ]
+        lit += [
+            i
+            for i, at in enumerate(edges)
+            if bytes(app.colour_at(at + QPointF(0, 100)).tolist()).hex().upper()
+            == LIGHT.highlight[1:]
+        ]
+    assert lit == [1, 2, 2, 2, 1]
+    assert app.frame.caption.title == "Backward pass, layer 2"
+
+
+def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
+    app.open("network", "gradient-check")
+    app.press("Check them all")
+    assert app.count(LIGHT.bad, card=1) == 0 < app.count(LIGHT.good, card=1)
+    app.set("bug", "slope")
+    assert app.count(LIGHT.bad, card=1) > 100 and app.frame.caption.title == "A bug at Θ⁽¹⁾"
+    app.click(app.panel(1).vector.center() + QPointF(10, 0))
+    assert app.frame.caption.title == "Parameter 11"
+    app.click(app.panel(2).axes.point(0.01, 1e-8))
+    assert app.shot.settings.epsilon == 0.01
+
+
+def test_dead_units_are_crossed(app):
+    app.open("network", "high-rate")
+    alive = app.count(LIGHT.bad, card=1)
+    app.seek(30)
+    assert alive < 20 and app.count(LIGHT.bad, card=1) > 500
+
+
+def test_a_lucky_start_opens_with_a_click(app):
+    app.open("network", "luck")
+    app.seek(60)
+    theta = app.frame.shots[0].state.thetas[23]
+    app.click(app.panel(0).tile(23).center())
+    assert app.frame.stage.lesson.name == "triangle" and app.shot.settings.seed == 23
+    assert app.shot.state.theta == pytest.approx(theta)
