@@ -3,9 +3,8 @@
 from functools import partial
 
 from ..demo import Edit
-from ..files.table import Table
 from ..lab import Lab, Lesson, Versus
-from ..settings import Changes, Settings
+from ..settings import Changes
 from .demos.checking import GradientCheck
 from .demos.luck import Luck
 from .demos.outputs import HiddenSpace, OneVsAll
@@ -13,6 +12,7 @@ from .demos.pitfalls import HighRate, Overfitting, Symmetry
 from .demos.sandbox import Sandbox
 from .demos.triangle import ByHand, ThreeEdges
 from .demos.unit import LogisticUnit
+from .settings import NetworkSettings
 from .weights_file import LOAD, SAVE
 
 ONE_BATCH_ROWS = 100_000
@@ -40,8 +40,7 @@ LESSONS = (
         ThreeEdges,
         _PANELS,
         ("hidden", "activation", "rate", "l2", "lines", "stride"),
-        preset=_TRIANGLE | {"lines": "both"},
-        opens_at=2000,
+        preset=_TRIANGLE | {"lines": "both", "seed": 13615},
         buttons=_NEW_START,
     ),
     _lesson(
@@ -199,31 +198,19 @@ LESSONS = (
 )
 
 
-def file_defaults(table: Table) -> Changes:
-    """A network with room to spare, a λ that keeps it smooth, and no rate to tune."""
-    rows = len(table.columns[0].values)
-    l2 = min(rows / 200, 0.5)  # any more would outweigh a handful of rows
+def suited_to(given: Changes) -> Changes:
+    """For an unknown table: a network with room to spare, a λ to smooth it, and no rate to tune."""
+    rows = max(len(given["source"].columns[0].values), 1)
+    # λ tames hidden units in training. Given weights and plain logistic regression go without,
+    # so that their numbers are the textbook's. A handful of rows cannot outweigh much of it.
+    chosen = NetworkSettings().changed({k: given[k] for k in ("hidden", "weights") if k in given})
+    l2 = min(rows / 200, 0.5) if chosen.hidden and not chosen.weights else 0
     changes = {"test": 0, "hidden": (10, 10), "l2": l2, "tolerance": 1e-5, "goal": 0, "batch": 0}
     if rows <= ONE_BATCH_ROWS:
-        return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // max(rows, 1), 1000)}
-    # Each pass is now so long that one update for each would take minutes to get anywhere.
-    return changes | {
-        "optimiser": "adam",
-        "rate": 0.005,
-        "batch": 256,
-        "epochs": 8_000_000 // rows + 1,
-    }
+        return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // rows, 1000)}
+    # A pass is now so long that, with one update for each, training would take a minute.
+    batches = {"optimiser": "adam", "rate": 0.005, "batch": 256, "epochs": 8_000_000 // rows + 1}
+    return changes | batches
 
 
-class NetworkLab(Lab):
-    def settings(self, lesson: Lesson, changes: Changes) -> Settings:
-        """A table's λ is there to tame hidden units in training. Given weights, and plain
-        logistic regression, get the textbook's 0, so that their numbers are the published ones."""
-        settings = super().settings(lesson, changes)
-        textbook = vars(settings).get("weights") or vars(settings).get("hidden") == ()
-        if textbook and "l2" not in {**lesson.preset, **changes}:
-            return settings.changed({"l2": 0})
-        return settings
-
-
-LAB = NetworkLab("network", LESSONS, "sandbox", file_defaults)
+LAB = Lab("network", LESSONS, "sandbox", suited_to=suited_to)

@@ -35,5 +35,5 @@ def read(path: Path) -> Changes:
         ) from None
 
 
-SAVE = Output("Weights", ".json", write)
-LOAD = Input("Weights", ".json", read)
+SAVE = Output("Save weights", ".json", write)
+LOAD = Input("Load weights", ".json", read)

@@ -7,45 +7,62 @@ import numpy as np
 from ...arrays import Floats
 from ...demo import Caption, Edit
 from ...errors import LecternError
+from ...history import History
 from ...settings import Changes
 from ...wording import lit, matrix, number, percent
 from ..data.shapes import TRIANGLE_EDGES
-from ..pictures.plane import tipping_levels
 from ..pictures.shading import UNIT_COLOURS
 from ..training import Moment
-from .sandbox import Sandbox, Words
+from .sandbox import Picture, Sandbox, Words
 
 ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])
+NEARLY_RIGHT = 0.97
 EDGES = ("x₁ < 0.5", "x₂ < 0.5", "x₁ + x₂ > 4")
 
 
 class ThreeEdges(Sandbox):
     def words(self, state: Moment) -> Words:
-        title, sentence, formula = super().words(state)
-        levels = tipping_levels(self.network, state.theta)
-        if self.settings.activation != "relu" or not 0 < len(levels) <= 4 or not self.training.m:
-            return title, sentence, formula
-        bias, *weights = self.network.matrices(state.theta)[1][0]
+        if (
+            self.settings.activation != "relu"
+            or len(self.network.sizes) != 3
+            or not self.training.m
+        ):
+            return super().words(state)
         if state.epoch == 0:
-            sentence = (
-                "Each ReLU unit is off on one side of its dashed line. "
-                "So far the lines lie at random."
-            )
-        if state.accuracy < 1 or None in levels or bias >= 0:
-            return title, sentence, formula
+            return self._opening(state)
+        bias, *weights = self.network.matrices(state.theta)[1][0].tolist()
+        explains = state.accuracy >= NEARLY_RIGHT and len(weights) <= 4 and bias < 0 < min(weights)
+        if not explains or self.settings.lines != "both":
+            return super().words(state)
         tips = r" \quad ".join(
-            rf"\colour{{{colour}}}{{a_{unit} = \frac{{{number(-bias)}}}{{{number(weight)}}} = "
-            f"{number(-bias / weight)}}}"
-            for unit, (weight, colour) in enumerate(zip(weights, UNIT_COLOURS, strict=False), 1)
+            rf"\colour{{{UNIT_COLOURS[unit]}}}{{a_{unit + 1} = "
+            rf"\frac{{{number(-bias)}}}{{{number(weight)}}} = {lit(number(-bias / weight))}}}"
+            for unit, weight in enumerate(weights)
         )
         return (
             "One unit, one edge",
             "A unit switches on at its dashed line, but tips the output only at its solid one, "
             "once it has grown enough to beat the bias.",
+            rf"Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad {tips}",
+        )
+
+    def picture(self, state: Moment, history: History) -> Picture:
+        """Until the edges have formed, the tipping lines would be three more lines at random."""
+        picture = super().picture(state, history)
+        if state.accuracy >= NEARLY_RIGHT:
+            return picture
+        return replace(picture, plane=replace(picture.plane, tips=()))
+
+    def _opening(self, state: Moment) -> Words:
+        first, second = self.network.matrices(state.theta)
+        return (
+            f"A {self.network.name} network",
             (
-                rf"z = Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad "
-                rf"a_j = \frac{{−Θ_0}}{{Θ_j}}: \quad {tips}"
+                "Each ReLU unit is off on one side of its dashed line. "
+                "Where will training move the lines?"
             ),
+            rf"h = σ(Θ^{{(2)}} g(Θ^{{(1)}} x)) \quad Θ^{{(1)}} = {matrix(first, 2)} \quad "
+            rf"Θ^{{(2)}} = {matrix(second, 2)} \quad J = {lit(number(state.cost))}",
         )
 
 

@@ -1,5 +1,6 @@
 """The plane of the data: the probability map, the boundary, the units' lines and the points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,16 +94,12 @@ def tip_lines(
     network: Network, theta: Floats, inputs: Inputs, extent: Extent
 ) -> tuple[UnitLine, ...]:
     """Where each hidden unit would bring the output to z = 0 if all the others gave 0."""
-    return _lines(network, theta, inputs, extent, tipping_levels(network, theta))
-
-
-def tipping_levels(network: Network, theta: Floats) -> list[float | None]:
-    """For each hidden unit, the z at which bias + weight × g(z) = 0 at the output, if any."""
     if len(network.sizes) != 3 or network.sizes[-1] != 1:
-        return []
+        return ()
     bias, *weights = network.matrices(theta)[1][0].tolist()
     invert = network.activations[0].invert
-    return [invert(-bias / weight) if weight else None for weight in weights]
+    levels = [invert(-bias / weight) if weight else None for weight in weights]
+    return _lines(network, theta, inputs, extent, levels)
 
 
 def _lines(
@@ -110,7 +107,7 @@ def _lines(
     theta: Floats,
     inputs: Inputs,
     extent: Extent,
-    levels: list[float | None] | list[float],
+    levels: Sequence[float | None],
 ) -> tuple[UnitLine, ...]:
     if inputs.features or len(network.sizes) < 3 or network.sizes[1] > len(UNIT_COLOURS):
         return ()

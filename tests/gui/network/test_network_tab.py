@@ -18,16 +18,13 @@ def is_bluish(app, x, y):
     return blue > red
 
 
-def test_it_opens_on_the_learnt_triangle_and_plays_to_it_again(app):
-    learnt = app.shot.state
-    assert app.frame.stage.lesson.name == "triangle" and learnt.accuracy == 1
+def test_the_first_lesson_learns_the_triangle(app):
+    assert app.frame.stage.lesson.name == "triangle" and app.shot.state.accuracy < 0.5
+    app.play_to_end()
+    assert app.shot.state.accuracy == 1
     assert is_bluish(app, 1.1, 1.2) and not is_bluish(app, 3.9, 0.1)
     for colour in (*UNIT_COLOURS[:3], NEGATIVE, POSITIVE, LIGHT.ink):
         assert app.count(colour, card=0) > 600
-    app.seek(0)
-    assert app.shot.state.accuracy < 0.9
-    app.play_to_end()
-    assert np.array_equal(app.shot.state.theta, learnt.theta)
 
 
 def test_every_lesson_paints_something_new_in_every_panel(app):
@@ -49,9 +46,10 @@ def test_the_course_triangle_trains_to_100_percent(app, reference):
 
 
 def test_hovering_over_a_unit_shows_its_map_large(app):
+    app.seek(2000)
     app.hover(app.panel(1).layout.units[1][2].center())
     assert app.panel().title(app.shot) == "Unit a₃⁽²⁾"
-    assert app.colour_at(app.panel().axes.point(2, 0.05)).min() > 250  # where that unit is off
+    assert app.colour_at(app.panel().axes.point(1.1, 1.2)).min() > 250  # where that unit is off
     app.hover(app.panel().axes.point(2, 2))
     assert app.shot.picture.plane.enlarged == ()
 
