@@ -1,9 +1,9 @@
 """A colour as one integer, so that pixels can be sorted, counted and looked up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Bytes, Ints
 from ..progress import checkpoint
@@ -33,8 +33,8 @@ def as_rgba(codes: Codes) -> Bytes:
     return codes.view(np.uint8).reshape(*codes.shape, 4)
 
 
-def hex_of(colour: Iterable[int]) -> str:
-    return "#" + bytes(int(channel) for channel in colour).hex()
+def hex_of(colour: ArrayLike) -> str:
+    return "#" + np.asarray(colour, np.uint8).tobytes().hex()
 
 
 def dark_to_light(colours: Bytes) -> Ints:

@@ -1,7 +1,5 @@
 """Pieces of formula that several lessons show."""
 
-from collections.abc import Iterable
-
 from ..arrays import Bytes, Floats
 from ..wording import brackets, lit, number, text
 from .codes import hex_of
@@ -12,7 +10,7 @@ def whole(value: float) -> str:
     return text(f"{value:,.0f}".replace("-", "−"))
 
 
-def swatch(colour: Iterable[int]) -> str:
+def swatch(colour: Bytes) -> str:
     return r"\swatch{" + hex_of(colour) + "}"
 
 

@@ -43,7 +43,7 @@ class Colours(Kind):
     def _one(colour: Any) -> str:
         if isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour):
             return colour.lower()
-        return hex_of(map(int, Numbers(0, 255, 3, 3, whole=True).parse(list(colour))))
+        return hex_of(Numbers(0, 255, 3, 3, whole=True).parse(list(colour)))
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ GREEDY_DRAWS = 8
 
 def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) -> Floats:
     """k distinct centres or, if the image has no more colours than that, those very colours."""
+    centres: Floats
     rng, counts, space = np.random.default_rng(seed), cloud.histogram.counts.ravel(), cloud.space
     if cloud.histogram.distinct <= k:
         centres = cloud.points(np.flatnonzero(counts))
@@ -35,8 +36,7 @@ def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) 
         centres = plus_plus(_sampled(cloud, k), k, rng, given=space.points(given))
         if start == "picked":
             return centres
-    ordered: Floats = centres[dark_to_light(space.colours(centres))]
-    return ordered
+    return centres[dark_to_light(space.colours(centres))]
 
 
 def plus_plus(
@@ -71,7 +71,7 @@ def plus_plus(
 
 def _best_of_several(sample: Cloud, k: int, rng: np.random.Generator) -> Floats:
     """Luck matters most when the centres are few, and then a rehearsal costs least."""
-    starts = [plus_plus(sample, k, rng, GREEDY_DRAWS) for _ in range(min(max(160 // k, 1), 8))]
+    starts = [plus_plus(sample, k, rng, GREEDY_DRAWS) for _ in range(min(max(256 // k, 1), 8))]
     if len(starts) == 1:
         return starts[0]
     return min(starts, key=lambda start: KMeans(sample).converge(start).distortion or 0)

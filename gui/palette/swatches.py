@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -26,12 +27,7 @@ class SwatchGrid:
 
     @classmethod
     def within(cls, area: QRectF, count: int) -> "SwatchGrid":
-        def merit(grid: SwatchGrid) -> tuple[bool, float]:
-            cell = grid.cell(0)
-            snug = 1 if count % grid.columns else 1.25
-            return grid.worded, snug * min(cell.width() / 1.6, cell.height())
-
-        return max((cls(area, count, each) for each in range(1, min(count, 64) + 1)), key=merit)
+        return cls(area, count, _best_columns(area.width(), area.height(), count))
 
     @property
     def rows(self) -> int:
@@ -85,6 +81,18 @@ def readout(canvas: Canvas, at: QPointF, bounds: QRectF, rows: Sequence[tuple[st
         if colour:
             canvas.box(QRectF(card.left() + 12, y - 12, 24, 24), colour, canvas.theme.rule, 1)
         canvas.text(card.left() + 46, y, words)
+
+
+@lru_cache(maxsize=16)
+def _best_columns(width: float, height: float, count: int) -> int:
+    """Room for words comes first, then large swatches, with a preference for full rows."""
+
+    def merit(columns: int) -> tuple[bool, float]:
+        grid = SwatchGrid(QRectF(0, 0, width, height), count, columns)
+        size = min(grid.cell(0).width() / 1.6, grid.cell(0).height())
+        return grid.worded, size if count % columns else 1.25 * size
+
+    return max(range(1, count + 1), key=merit)
 
 
 def _worded(canvas: Canvas, cell: QRectF, colour: Bytes, words: tuple[str, str, str]) -> None:
