@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QApplication
 
 from engine.lecture import SUFFIX
 from gui.drawing.fonts import load_fonts
-from gui.style import Style
 from gui.window import Window
 
 
 def prepare(app: QApplication) -> None:
     app.setApplicationName("Lectern")
-    app.setStyle(Style())
+    app.setStyle("Fusion")
     load_fonts()
     # By default, busy Python on the engine thread holds up each of a frame's calls for 5 ms.
     sys.setswitchinterval(0.0002)

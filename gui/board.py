@@ -1,5 +1,6 @@
 """The widget that shows the slide, and moves it between steps."""
 
+import sys
 import time
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
@@ -79,7 +80,7 @@ class Board(QWidget):
             except Exception as error:
                 # The class is better served by a message than by a crash.
                 self.player.engine.report(explain(error))
-                raise
+                sys.excepthook(type(error), error, error.__traceback__)
             if self.spotlight and self.gestures.pointer is not None:
                 shade = QPainterPath()
                 shade.addRect(whole)

@@ -44,10 +44,8 @@ class Card:
         top = 52
         if self.headed_by_run:
             canvas.text(left, y, shot.name, size=TITLE_SIZE + 2, bold=True, room=right - left)
-            done, theme = "✓ " if shot.state.stop else "", canvas.theme
             score = shot.caption.score or shot.caption.place
-            colour = theme.good if done else theme.muted
-            canvas.text(left, y + 31, done + score, colour, room=right - left)
+            canvas.text(left, y + 31, score, canvas.theme.muted, room=right - left)
             top += 30
         else:
             title, note = self.panel.title(shot), self.panel.note(shot)

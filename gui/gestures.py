@@ -110,7 +110,8 @@ class Gestures(QObject):
     def _point_at(self, at: QPointF | None, card: Card | None) -> None:
         for each in filter(None, (self.under, card)):
             each.panel.hovered = at if each is card else None
-            self._board.update(self._board.to_widget(each.area).toAlignedRect())
+            if not self._held:  # a drag is repainted when the engine answers it
+                self._board.update(self._board.to_widget(each.area).toAlignedRect())
         self.pointer, self.under = at, card
         if self._board.spotlight:
             self._board.update()

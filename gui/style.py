@@ -3,28 +3,9 @@
 import re
 
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QProxyStyle, QStyle, QStyleHintReturn, QStyleOption, QWidget
 
 from engine.assets import ASSETS
 from gui.drawing.theme import Theme
-
-
-class Style(QProxyStyle):
-    """Fusion, with sliders that jump to a click and plain drop-down lists."""
-
-    def __init__(self) -> None:
-        super().__init__("Fusion")
-
-    def styleHint(
-        self,
-        hint: QStyle.StyleHint,
-        option: QStyleOption | None = None,
-        widget: QWidget | None = None,
-        returnData: QStyleHintReturn | None = None,
-    ) -> int:
-        if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
-            return 1
-        return super().styleHint(hint, option, widget, returnData)
 
 
 def palette(theme: Theme) -> QPalette:
@@ -59,8 +40,6 @@ QMenu::item { padding: 5px 22px 5px 12px; }
 QMenu::item:disabled { color: $rule; }
 QToolTip { background: $card; color: $ink; border: 1px solid $rule; padding: 6px; }
 QDialog { background: $card; }
-#page { background: $back; }
-#blank { background: black; }
 #top { background: $card; border-bottom: 1px solid $faint; padding: 0 20u 0 12u; }
 #transport { background: $card; border-top: 1px solid $faint; padding: 12u 22u; }
 #side { background: $card; border: none; border-right: 1px solid $faint; }
@@ -95,6 +74,7 @@ QAbstractItemView::item:selected { background: $accent; color: $card; }
 #speed { min-width: 72u; }
 #primary, #play { background: $accent; color: $card; border-color: $accent; font-weight: 600; }
 #primary:focus, #play:focus { background: $ink; }
+#primary:disabled { background: $faint; color: $muted; border-color: $faint; }
 #play { border: none; padding: 0; border-radius: 25u;
     min-width: 52u; max-width: 52u; min-height: 52u; max-height: 52u; }
 #tab { border: none; border-bottom: 4u solid transparent; border-radius: 0;

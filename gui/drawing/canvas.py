@@ -54,7 +54,7 @@ class Canvas:
         """One line of plain text, with its middle at `y`. It shrinks a little to fit `room`,
         and is then cut short. `plate` is the colour of a rounded box behind it."""
         width = text_width(words, size, bold)
-        if width > room:
+        if width > max(room, 0):
             size = max(int(size * room / width), round(size * 0.8))
             words = metrics(size, bold).elidedText(words, Qt.TextElideMode.ElideRight, room + 1)
             width = text_width(words, size, bold)

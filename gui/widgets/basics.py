@@ -5,7 +5,15 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -97,6 +105,14 @@ class Field(QLineEdit):
 class Slider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Any click jumps to its place, which Qt keeps for the middle button."""
+        middle = Qt.MouseButton.MiddleButton
+        places = event.position(), event.globalPosition()
+        super().mousePressEvent(
+            QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
+        )
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the form, and must not change what it passes over
