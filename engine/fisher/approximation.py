@@ -81,18 +81,14 @@ class Line:
     @cached_property
     def trusted(self) -> tuple[float, float]:
         """The stretch of s round 0 in which the quadratic is within 10% of KL."""
-        return self._trusted_to(-self.sizes), self._trusted_to(self.sizes)
-
-    def _trusted_to(self, s: Floats) -> float:
-        s = np.append(0, s[::3])
-        for _ in range(3):
+        s = np.outer([-1, 1], np.append(0, self.sizes[::3]))
+        for _ in range(3):  # each round closes in on the first s that fails, on both sides
             kl = self.kl(s)
             good = np.isfinite(kl) & (abs(kl - self.quadratic(s)) <= TOLERANCE * kl + 1e-26)
-            if good.all():
-                return float(s[-1])
-            first = max(int(good.argmin()), 1)
-            s = np.linspace(s[first - 1], s[first], 21)
-        return float(s[10])
+            first_bad = np.maximum(np.cumprod(good, axis=1).sum(axis=1), 1)
+            ends = s[[0, 1], first_bad - 1], s[[0, 1], np.minimum(first_bad, s.shape[1] - 1)]
+            s = np.linspace(*ends, 21).T
+        return float(s[0, 10]), float(s[1, 10])
 
     @cached_property
     def _bend(self) -> float:

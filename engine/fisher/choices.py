@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,16 @@ PLANAR = tuple(name for name, family in FAMILIES.items() if len(family.parameter
 NATS_IN = {"bits": math.log(2), "nats": 1.0}
 
 
+class Point(Numbers):
+    """One number for each parameter, or none at all for the family's own example."""
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        return () if value == "example" else super().parse(value)
+
+    def describe(self, value: tuple[float, ...]) -> str:
+        return super().describe(value) if value else "example"
+
+
 def family_setting(names: Iterable[str] = FAMILIES) -> str:
     """A choice among these families, of which the first is the default."""
     options = {
@@ -26,9 +37,8 @@ def family_setting(names: Iterable[str] = FAMILIES) -> str:
 
 
 def point_setting(label: str, help: str, effect: Effect) -> tuple[float, ...]:
-    """One number for each parameter. It goes when the family changes."""
-    help += " Leave it empty for the family's own example."
-    return setting((), label, Numbers(-1e7, 1e7, longest=8), help, effect, tied_to_data=True)
+    help += " One number for each parameter, or the word example."
+    return setting((), label, Point(-1e7, 1e7, longest=8), help, effect, tied_to_data=True)
 
 
 def unit_setting(default: str) -> str:

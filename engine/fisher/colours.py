@@ -2,7 +2,7 @@
 
 from ..colours import CLASS_COLOURS
 
-BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, _, VIOLET = CLASS_COLOURS[:8]
+BLUE, ORANGE, GREEN, PINK, VERMILION, _, _, VIOLET = CLASS_COLOURS[:8]
 
 P, Q = BLUE, ORANGE  # also p_θ and p_θ+d, and the data and the model
 KL, REVERSE = VIOLET, PINK

@@ -32,14 +32,17 @@ def ellipse(fisher: Floats, c: float, longest: float, around: Floats = CIRCLE) -
     return np.asarray((vectors * radii) @ vectors.T @ around)
 
 
-def kl_contour(family: Family, theta: Floats, c: float, longest: float) -> list[Floats]:
-    """The curves on which KL(p_θ ‖ ·) = c.
+def kl_contour(family: Family, theta: Floats, c: float, extent: Extent) -> list[Floats]:
+    """The curves on which KL(p_θ ‖ ·) = c, as far as a little beyond the extent.
 
     They are traced on rings round the Fisher ellipse, so the grid suits any c. Along a spoke,
     √KL is nearly straight, so few rings are needed.
     """
-    spokes = ellipse(family.fisher(theta), c, longest / 8)
-    room = np.minimum(family.room(theta, spokes), longest / np.hypot(*spokes)) * (1 - 1e-6)
+    spokes = ellipse(family.fisher(theta), c, extent.width / 2)
+    low, high = np.reshape(extent, (2, 2)).T[..., None]
+    walls = np.where(spokes > 0, high + (high - low) / 8, low - (high - low) / 8)
+    in_view = (abs(walls - theta[:, None]) / np.maximum(abs(spokes), 1e-100)).min(axis=0)
+    room = np.minimum(family.room(theta, spokes), in_view) * (1 - 1e-6)
     rings = np.append(0, np.geomspace(0.35, 3, 13))
     rings = np.append(rings, [3.7, 4.6, 6, 8, 11, 16, 25, 50])[:, None]
     d = spokes[:, None] * (-room * np.expm1(-rings / room))  # rings crowd up to an edge

@@ -15,8 +15,9 @@ class Regression:
 
     def __init__(self, xy: Floats, y: Bools) -> None:
         self.y = y.astype(float)
-        self._centre = xy.mean(axis=1)
-        self._scale = np.where(np.ptp(xy, axis=1) > 1e-100, xy.std(axis=1), 1.0)
+        varies = np.ptp(xy, axis=1) > 1e-100  # a constant column must come out as exact zeros
+        self._centre = np.where(varies, xy.mean(axis=1), xy[:, 0])
+        self._scale = np.where(varies, xy.std(axis=1), 1.0)
         self.x = self.features(xy)
         self._to_raw: Floats = np.diag([1.0, *self._scale])  # standardised features to raw ones
         self._to_raw[1:, 0] = self._centre

@@ -105,7 +105,7 @@ def _beside(x: float, y: float, pixels: float) -> tuple[float, float]:
 
 class SpentPanel(Panel[object, NaturalPicture]):
     def title(self, shot: NaturalShot) -> str:
-        return "KL that each move really spent"
+        return "KL really spent"
 
     def note(self, shot: NaturalShot) -> str:
         return "in nats"

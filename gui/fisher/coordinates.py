@@ -1,5 +1,6 @@
 """The same four paths in two sets of coordinates, and how far each method's two have parted."""
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from engine.demo import Edit
@@ -29,15 +30,14 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
     def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
         picture = shot.picture
         self.axes = axes = _draw(canvas, area, picture.usual)
-        paths, ((_, natural, _), (_, plain, _)) = picture.usual.paths, METHODS
-        if (moves := paths.shape[-1]) < 4:
-            return
-        for which, chart in enumerate((picture.usual, picture.logged)):
-            x, y = paths[which, 1, :, min(moves - 1, 20 if which else 40)]
-            words, shift = f"plain in {_coordinates(chart)}", (30, 50) if which else (40, -14)
-            axes.label(x, y, words, plain, "right" if which else "left", shift=shift, size=22)
-        x, y = paths[0, 0, :, min(moves - 1, 5)]
-        axes.label(x, y, "natural, in both", natural, shift=(22, -20), size=22)
+        ink, x, y = canvas.theme.ink, axes.rect.left() + 18, axes.rect.bottom() - 62
+        canvas.box(QRectF(x - 10, y - 20, 320, 74), canvas.theme.card, radius=8, alpha=0.9)
+        canvas.line([x, x + 44], [y, y], ink, 11, alpha=0.4)
+        canvas.line([x, x + 44], [y + 34, y + 34], ink, dashed=True)
+        for row, chart in enumerate((picture.usual, picture.logged)):
+            canvas.text(
+                x + 56, y + 34 * row, f"climbed in {_coordinates(chart)}", size=21, room=248
+            )
 
     def moved(self, pointer: Pointer, shot: CoordinatesShot) -> Response:
         return Edit("start", self.axes.data(pointer.at))
@@ -72,7 +72,9 @@ def _draw(canvas: Canvas, area: QRectF, chart: Map, equal: bool = True) -> Axes:
         for path, (name, colour, shape) in zip(methods, METHODS, strict=True):
             x, y = grown(canvas, f"{name} {logged}", path)
             if logged:
-                axes.line(x, y, colour, 3.5, dashed=len(x) < 120)
+                # Dashes are slow to draw along a path that has flown far out of the plot.
+                tame = np.abs(np.diff(axes.pixels(x, y))).sum() < 4000
+                axes.line(x, y, colour, 3.5, dashed=bool(tame))
                 axes.marker(x[-1], y[-1], colour, size=13, shape=shape)
             else:
                 axes.line(x, y, colour, 11 if equal else 8, alpha=0.4)

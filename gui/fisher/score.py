@@ -33,7 +33,7 @@ class FanPanel(Panel[object, ScorePicture]):
             under = Axes(layer, axes.rect, picture.extent, bare=True)
             under.lines(picture.fan, colours.P, 3 if few else 2.2, alpha=0.25 if faded else 0.55)
 
-        drawn = len(picture.fan), picture.extent, picture.names, faded
+        drawn = shot.settings, len(picture.fan), faded
         canvas.layer("fan", axes.rect, drawn, draw, fade=True)
         if picture.tangent is not None:
             axes.lines(picture.fan[-1:], colours.P, 6)

@@ -19,7 +19,7 @@ ShapeShot = Shot[object, ShapePicture]
 
 
 class ShapePanel(DragPanel[ShapePicture]):
-    hint = "Drag θ. Drag anywhere else to pull the contour there, which sets c."
+    hint = "Click or drag θ. Drag elsewhere to pull the contour there, which sets c."
     share = 1.15
     _holds_theta = False
     _whole: Axes  # magnifying leaves θ where it is on screen, so θ is dragged on these

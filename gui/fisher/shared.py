@@ -1,6 +1,7 @@
 """Panels that several lessons use, and the base of those that can be dragged."""
 
 import math
+from abc import abstractmethod
 from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF
@@ -29,8 +30,8 @@ class DragPanel(Panel[object, P]):
     def drag(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
         return self.moved(pointer, shot) if self.grabs(pointer.pressed_at, shot) else None
 
-    def moved(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
-        raise NotImplementedError
+    @abstractmethod
+    def moved(self, pointer: Pointer, shot: Shot[object, P]) -> Response: ...
 
     def grabs(self, at: QPointF, shot: Shot[object, P]) -> bool:
         return self.axes.rect.adjusted(-14, -14, 14, 14).contains(at)

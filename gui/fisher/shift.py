@@ -146,14 +146,14 @@ class HandlesPanel(DragPanel[ShiftPicture]):
             _line(axes, picture.information, colours.FISHER, 4)
             head = float(tip[0]), tail[1]
         axes.line([tail[0], head[0]], [tail[1], head[1]], canvas.theme.ink, 4)
-        handle(axes, *head, colours.Q)
-        handle(axes, *tail, colours.P)
         side = 1 if head[0] >= tail[0] else -1
         for at, words, colour, way in (
             (tail, "θ", colours.P, -side),
             (head, "θ + d", colours.Q, side),
         ):
-            axes.label(*at, words, colour, "left" if way > 0 else "right", shift=(24 * way, 0))
+            axes.label(*at, words, colour, "left" if way > 0 else "right", shift=(20 * way, -26))
+        handle(axes, *head, colours.Q)
+        handle(axes, *tail, colours.P)
 
     def press(self, pointer: Pointer, shot: ShiftShot) -> Response:
         self._holds_theta = self.axes.nearest(pointer.at, *_tail(shot.picture), 18) is not None

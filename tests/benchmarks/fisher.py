@@ -14,18 +14,19 @@ from tests.benchmarks.measure import Row, duration, race, speed_up
 
 FRAMES = 20
 BUDGET = 0.005
+PLANES = ("shift", 9, "move θ"), ("shape", 5, "move θ"), ("natural", 3, "start")
 # The lesson, its step, its family, and the gesture at a moment t from 0 to 1.
 DRAGS = [
     *(
         (lesson, step, family, lambda t, name=name: Edit(name, (0.5 + t, 2 - t / 2)))
-        for lesson, step, name in (("shift", 9, "move θ"), ("shape", 5, "move θ"), ("natural", 3, "start"))
+        for lesson, step, name in PLANES
         for family in ("gaussian", "beta", "mixture")
     ),
     ("entropy", 7, None, lambda t: Edit("set", (1, 0, t))),
     ("chain", 5, None, lambda t: Edit("set", (1, 0, t))),
     ("likelihood", 3, "poisson", lambda t: Edit("move θ", (1 + 8 * t,))),
     ("coordinates", 0, "gaussian", lambda t: Edit("start", (t, 2))),
-]  # fmt: skip
+]
 
 
 def dragging(lesson, step, family, gesture):

@@ -163,7 +163,7 @@ class NaturalDemo(Demo[NaturalSettings, Course, NaturalState]):
             formula = rf"{half} = \frac{{1}}{{2}} d^T {matrix(slope.fisher)} d = {level} {nats}"
             return "The ellipse", sentence, formula
         sentence = (
-            "Slide a line square to the gradient uphill. Its last touch on the ellipse gains most."
+            "Push a line of equal gain uphill. Where it last touches the ellipse is the best step."
         )
         if singular:
             sentence = "I(θ) has no inverse. Its pseudo-inverse leaves the free direction alone."

@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, State
+from ...demo import Caption, Demo, Edit, State
+from ...files.table_points import select
 from ...files.table_settings import TableSettings
 from ...history import History
 from ...kinds import Integer, Number
-from ...settings import Effect, setting
+from ...settings import Changes, Effect, setting
 from ...wording import count, lit, matrix, number, percent
 from .. import choices, colours
 from ..ascent import is_singular, natural_gradient
 from ..colours import tint
 from ..cycle import Cycle
-from .newton_data import Problem, generated, two_classes
+from .newton_data import Problem, generated
 from .newton_picture import NewtonPicture, picture_of
 
 CYCLE = Cycle(
@@ -46,7 +47,6 @@ class NewtonSettings(TableSettings):
         Integer(0, 99),
         "Its number from 0, in sorted order. All the other classes have y = 0.",
         tied_to_data=True,
-        when=lambda settings: settings.source is not None,
     )
     plain_rate: float = setting(
         1.0,
@@ -86,8 +86,10 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
     @classmethod
     def prepare(cls, settings: NewtonSettings) -> Problem:
         if settings.source is None:
-            return Problem(generated(settings.points, settings.separation, settings.seed))
-        return Problem(two_classes(settings.source, settings, settings.positive))
+            points = generated(settings.points, settings.separation, settings.seed)
+        else:
+            points = select(settings.source, settings.x, settings.y, settings.label)
+        return Problem(points, settings.positive)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -127,6 +129,9 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         elif state.iteration >= self.settings.max_iterations:
             stop = f"Still moving after {moves}, the most allowed."
         return replace(state, stop=stop)
+
+    def edit(self, state: NewtonState, edit: Edit) -> Changes:
+        return {"positive": (self.settings.positive + 1) % self.data.class_count}
 
     @property
     def _plain_rate(self) -> float:

@@ -7,9 +7,7 @@ import numpy as np
 from ...colours import CLASS_RGB
 from ...errors import LecternError
 from ...extent import Extent
-from ...files.table import Points, Table
-from ...files.table_points import select
-from ...files.table_settings import TableSettings
+from ...files.table import Points
 from ...scatter import Scatter
 from ...wording import count
 from ..logistic import Regression
@@ -18,8 +16,9 @@ SIDE = 128
 
 
 class Problem:
-    def __init__(self, points: Points) -> None:
-        self.points = points
+    def __init__(self, points: Points, positive: int) -> None:
+        self.class_count = len(points.classes)
+        self.points = points = _two_classes(points, positive)
         self.model = Regression(points.xy, points.labels == 1)
         self.extent = Extent.around(points.xy)
         self.scatter = Scatter(points.xy, self.extent)
@@ -38,13 +37,12 @@ def generated(n: int, separation: float, seed: int) -> Points:
     )
 
 
-def two_classes(table: Table, columns: TableSettings, positive: int) -> Points:
+def _two_classes(points: Points, positive: int) -> Points:
     """The labelled rows, as one class against all the others."""
-    points = select(table, columns.x, columns.y, columns.label)
     classes, notices = points.classes, points.notices
     if len(classes) < 2:
         raise LecternError(
-            f"Logistic regression needs two classes, and {table.name} gives {len(classes)}. "
+            f"Logistic regression needs two classes, and this table gives {len(classes)}. "
             "Choose a label column with at least two values."
         )
     if positive >= len(classes):

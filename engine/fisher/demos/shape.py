@@ -103,7 +103,7 @@ class ShapeDemo(Script[ShapeSettings, Family]):
         return d, self.data.kl(self.theta, d)
 
     def _contour(self, c: float) -> tuple[Floats, ...]:
-        return _contour(self.data, tuple(self.theta), c, self._longest)
+        return tuple(geometry.kl_contour(self.data, self.theta, c, self.plane.extent))
 
     def edit(self, state: State, edit: Edit) -> Changes:
         pointer = np.array(edit.values)
@@ -125,8 +125,8 @@ class ShapeDemo(Script[ShapeSettings, Family]):
             return "Equal distance", sentence, rf"‖d‖ = {number(d[0, 0])} \quad {between}"
         if state.phase == "contour":
             sentence = "These are the distributions that differ from θ's by the same amount."
-            if len(self._contour(c)) > 1:
-                sentence = "The contour is in pieces: far-off parameters can give the same density."
+            if sum(np.allclose(line[0], line[-1]) for line in self._contour(c)) > 1:
+                sentence = "There are two loops, because far-off parameters give the same density."
             formula = rf"{kl} = c = {lit(number(c, 4))} {nats}"
             return "Equal KL", sentence, formula
         title, sentence = ABOUT_THE_ELLIPSE[state.phase]
@@ -180,13 +180,6 @@ def _range(kls: Floats) -> tuple[float, float]:
     """The least and the greatest, counting a shift out of range as infinitely different."""
     kls = np.where(np.isnan(kls), np.inf, kls)
     return float(kls.min()), float(kls.max())
-
-
-@lru_cache(maxsize=4)
-def _contour(
-    family: Family, theta: tuple[float, ...], c: float, longest: float
-) -> tuple[Floats, ...]:
-    return tuple(geometry.kl_contour(family, np.array(theta), c, longest))
 
 
 def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:

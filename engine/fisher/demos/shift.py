@@ -142,7 +142,7 @@ class ShiftDemo(Demo[ShiftSettings, Family, ShiftState]):
         if math.isnan(kl):
             return "Out of range", f"θ + d is no distribution: this family needs {self.data.rule}."
         if math.isinf(kl):
-            return "KL is infinite", "p at θ + d rules out an outcome that p at θ allows."
+            return "KL is infinite", "θ + d rules out an outcome that can happen under θ."
         if line.flat:
             return (
                 "Singular I(θ)",

@@ -32,7 +32,9 @@ class Mixture(Family):
         x, width = _nodes(theta, theta + d)
         p = _density(theta[..., None], x)
         ratio = _density((theta + d)[..., None], x) / p
-        return np.asarray(np.vecdot(ratio - 1 - np.log(ratio), p) * width)
+        terms = ratio - 1
+        terms -= np.log(ratio, out=ratio)
+        return np.asarray(np.vecdot(terms, p) * width)
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.normal(theta[rng.integers(2, size=n)], 1.0)
@@ -42,11 +44,17 @@ class Mixture(Family):
 
 
 def _component(mu: Floats, x: Floats) -> Floats:
-    return np.asarray(np.exp(-0.5 * (x - mu) ** 2 - (LOG_ROOT_TWO_PI + np.log(2))))
+    work = x - mu  # in place from here: a contour asks for a quarter of a million of these
+    work *= work
+    work *= -0.5
+    work -= LOG_ROOT_TWO_PI + np.log(2)
+    return np.exp(work, out=work)
 
 
 def _density(theta: Floats, x: Floats) -> Floats:
-    return _component(theta[0], x) + _component(theta[1], x)
+    density = _component(theta[0], x)
+    density += _component(theta[1], x)
+    return density
 
 
 def _shares(theta: Floats, x: Floats) -> Floats:

@@ -27,8 +27,9 @@ def log_gamma_excess(a: Floats, d: Floats) -> Floats:
     """log Γ(a + d) − log Γ(a) − d ψ(a). For small d that cancels, so its series takes over."""
     from scipy.special import zeta
 
+    powers = np.arange(8.0, 1, -1).reshape(-1, *[1] * np.ndim(a))
     series = np.zeros(np.shape(d))
-    for power in range(8, 1, -1):
-        series = (series + zeta(float(power), a) / power) * -d
+    for coefficient in zeta(powers, a) / powers:
+        series = coefficient - d * series
     direct = log_gamma(a + d) - log_gamma(a) - d * digamma(a)
-    return np.where(abs(d) < 0.02 * a, series * -d, direct)
+    return np.where(abs(d) < 0.02 * a, d**2 * series, direct)

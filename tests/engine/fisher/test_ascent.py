@@ -6,6 +6,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 from engine.assets import ASSETS
+from engine.demo import Edit
 from engine.errors import LecternError
 from engine.fisher.choices import PLANAR
 from engine.frame import frame_of
@@ -119,6 +120,12 @@ def test_one_class_against_the_rest_matches_scikit_learn(lesson, report):
     assert "Of 3 classes, Adelie is fitted against the rest." in frame_of(stage).notices
 
 
+def test_the_next_class_turns_theta_round(lesson, report):
+    stage = lesson("logistic")
+    turned = stage.edit(Edit("next class")).seek(100)
+    assert report(turned)["theta"] == pytest.approx(-report(stage)["theta"])
+
+
 def test_separable_classes_stop_with_the_reason(lesson):
     assert "no best fit" in frame_of(lesson("logistic", separation=12)).live.state.stop
 
@@ -141,6 +148,7 @@ def test_a_redundant_column_is_singular_but_still_fitted(lesson, report, table, 
     peer = LogisticRegression(C=np.inf, tol=1e-10).fit(a[:, None], label)
     cost = -peer.predict_log_proba(a[:, None])[np.arange(200), label].mean()
     assert report(stage)["cost"] == pytest.approx(cost)
+    assert abs(report(stage)["theta"]).max() < 10
     assert "singular" in frame_of(stage.seek(2)).caption.sentence
 
 
