@@ -33,7 +33,8 @@ class Blocks:
     def points(self, which: Ints) -> Floats:
         length = self.lifted.shape[2]
         first = which + which // length * (3 * length)
-        return self.lifted.take(first + length * np.arange(3)[:, None]).astype(float).T
+        places: Ints = first + length * np.arange(3)[:, None]
+        return self.lifted.take(places).astype(float).T
 
     def nearest(self, centres: Floats) -> Bytes:
         """Each point's nearest centre, or the first of several that are equally near."""

@@ -1,6 +1,7 @@
 """What the strip says of each half-step of k-means."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,13 @@ from .pictures import Probe
 from .settings import PaletteSettings
 
 Words = tuple[str, str, str]  # title, sentence, formula
-Run = tuple[Centres, Compressed]
+
+
+class Run(NamedTuple):
+    state: Centres
+    distortion: float
+    psnr: float
+
 
 SAME_DECIBELS = 0.05
 _STARTS = {
@@ -45,26 +52,24 @@ def of_step(
     return Caption(*words, following, place, score)
 
 
-def of_two(caption: Caption, left: Run, right: Run, *, comparable: bool) -> Caption:
-    """J is `comparable` only within one colour space."""
-    gain = 0 if right[1].psnr == left[1].psnr else right[1].psnr - left[1].psnr
-    ended = bool(left[0].stop and right[0].stop)
+def of_two(caption: Caption, left: Run, right: Run, *, same_problem: bool) -> Caption:
+    gain = 0 if right.psnr == left.psnr else right.psnr - left.psnr
+    ended = bool(left.state.stop and right.state.stop)
     if abs(gain) < SAME_DECIBELS:
         sentence = "The two runs end equally well." if ended else "So far the two runs are level."
     else:
         sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
         sentence += f"{decibels(abs(gain))} better."
-        if ended and comparable and len(left[1].palette) == len(right[1].palette):
+        if ended and same_problem:
             sentence += " k-means stops where no step helps, which need not be the best palette."
-
-    def side(name: str, state: Centres, result: Compressed) -> str:
-        colours = formulas.swatches(result.palette, 6)
-        if state.distortion is None:
-            return rf"{text(name)} \, {colours}"
-        return rf"J_{{{text(name)}}}({colours}) = {lit(number(state.distortion, 1))}"
-
-    title = "Both have stopped" if ended else "One goes on" if right[0].stop else caption.title
-    formula = rf"{side('left', *left)} \quad {side('right', *right)}"
+    if right.state.phase == "start":
+        sentence = f"{caption.sentence} {sentence}"
+    values = (
+        f"J_{{{text(side)}}} = {lit(formulas.distortion(run.distortion))}"
+        for side, run in (("left", left), ("right", right))
+    )
+    formula = r" \quad\quad ".join([r"J = \frac{1}{n} ∑ ‖x − μ_c‖^2", *values])
+    title = "Both have stopped" if ended else "One goes on" if right.state.stop else caption.title
     return replace(caption, title=title, sentence=sentence, formula=formula)
 
 
@@ -78,9 +83,9 @@ def _start(state: Centres, settings: PaletteSettings, kmeans: KMeans) -> Words:
         point = state.centres[j]
         return f"μ_{{{j + 1}}} = {swatch(space.colours(point))}{vector(point)}"
 
-    parts = (
-        [centre(j) for j in range(k)] if k <= 4 else [*map(centre, range(3)), "⋯", centre(k - 1)]
-    )
+    parts = [centre(j) for j in range(k)] if k <= 3 else [centre(0), centre(1), "⋯", centre(k - 1)]
+    if settings.start in ("kmeans++", "best"):
+        parts.insert(0, r"P(x) ∝ min_j ‖x − μ_j‖^2 \quad")
     return "Start", sentence, r"\quad ".join(parts)
 
 
@@ -138,13 +143,13 @@ def _end(result: Compressed) -> Words:
         "The palette",
         "The centres are rounded to whole colours, and each pixel stores only the number of one: "
         f"{count(bits.each, 'bit')}, not 24.",
-        rf"{formulas.psnr(result)} \quad\quad {formulas.bit_count(bits)}",
+        rf"{formulas.psnr(result)} \quad\quad {formulas.bit_count(bits, worked=False)}",
     )
 
 
 def _fall(state: Centres) -> str:
-    now = number(state.distortion or 0, 1)
+    now = formulas.distortion(state.distortion or 0)
     if state.distortion_before is None:
         return f"The mean squared distance J is {now}."
-    before = number(state.distortion_before, 1)
+    before = formulas.distortion(state.distortion_before)
     return f"J is still {now}." if before == now else f"J falls from {before} to {now}."

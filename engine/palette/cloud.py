@@ -55,7 +55,7 @@ class Cloud:
         """Each colour's squared distance from the centre that it is labelled with."""
         lifted = self._blocks.lifted
         errors, labels = np.zeros(self.histogram.codes.shape), labels.reshape(len(lifted), -1)
-        for part in pieces(len(errors), 2 * errors.shape[1]):
+        for part in pieces(len(errors), 2 * lifted.shape[2]):
             own = labels[part].astype(np.intp)
             for axis in range(3):
                 errors[part] += (centres[:, axis].take(own) - lifted[part, axis]) ** 2

@@ -28,15 +28,19 @@ def decibels(psnr: float) -> str:
     return f"{number(psnr, 2)} dB"
 
 
+def distortion(value: float) -> str:
+    return number(value, 1 if value >= 100 else 2)
+
+
 def psnr(result: Compressed) -> str:
+    """MSE is the mean squared error of one channel: a third of J, in RGB."""
+    log = r"10\,log_{10} \frac{255^2}"
     return (
-        rf"\text{{PSNR}} = 10\,log_{{10}} \frac{{255^2}}{{{number(result.mean_square_error, 2)}}}"
+        f"{text('PSNR')} = {log}{{{text('MSE')}}} = {log}{{{number(result.mean_square_error, 2)}}}"
         f" = {lit(text(decibels(result.psnr)))}"
     )
 
 
-def bit_count(bits: Bits) -> str:
-    return (
-        f"n⌈log_2 k⌉ + 24k = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}"
-        f" = {lit(text(f'{bits.after:,} bits'))}"
-    )
+def bit_count(bits: Bits, worked: bool = True) -> str:
+    working = f" = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
+    return f"n⌈log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"

@@ -108,5 +108,5 @@ LAB = Lab(
         ),
     ),
     file_lesson="sandbox",
-    file_defaults=lambda photo: {**FINISHED, "preview": True},
+    suited_to=lambda given: {**FINISHED, "preview": True},
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bytes, Floats
+from ..arrays import Bytes, Floats, Ints
 from ..progress import checkpoint
 from .cloud import Cloud
 from .codes import dark_to_light
@@ -23,7 +23,6 @@ GREEDY_DRAWS = 8
 
 def starting_centres(cloud: Cloud, k: int, start: str, seed: int, picks: Bytes) -> Floats:
     """k distinct centres or, if the image has no more colours than that, those very colours."""
-    centres: Floats
     rng, counts, space = np.random.default_rng(seed), cloud.histogram.counts.ravel(), cloud.space
     if cloud.histogram.distinct <= k:
         centres = cloud.points(np.flatnonzero(counts))
@@ -53,7 +52,8 @@ def plus_plus(
 
     def draw(weights: Floats, size: int) -> Floats:
         running = weights.cumsum()
-        return points[running.searchsorted(rng.random(size) * running[-1], "right")]
+        places: Ints = running.searchsorted(rng.random(size) * running[-1], "right")
+        return points[places]
 
     centres = list(draw(counts, 1) if given is None or not len(given) else given)
     nearest = np.full(len(points), np.inf)

@@ -52,9 +52,9 @@ class Steps(PaletteDemo[Centres]):
         return "step", "J", *(f"{axis}{j + 1}" for j in range(k) for axis in self.space.axes)
 
     def measure(self, state: Centres) -> Sequence[float]:
-        distortion = math.nan if state.distortion is None else state.distortion
-        steps = 2 * state.iteration + (state.phase == "assign")
-        return steps, distortion, *state.centres.ravel().tolist()
+        """Steps count from the first assignment, whose J is also the start's."""
+        steps = 2 * state.iteration - (state.phase == "move")
+        return steps, self._distortion(state), *state.centres.ravel().tolist()
 
     @property
     def pace(self) -> float:
@@ -66,16 +66,16 @@ class Steps(PaletteDemo[Centres]):
         )
 
     def compare(self, state: Centres, other: Self, other_state: Centres) -> Caption:
-        return captions.of_two(
-            self.caption(state),
-            (other_state, other.compressed(other_state)),
-            (state, self.compressed(state)),
-            comparable=other.space is self.space,
+        left, right = (
+            captions.Run(at, demo._distortion(at), demo.compressed(at).psnr)
+            for demo, at in ((other, other_state), (self, state))
         )
+        luck_alone = set(self.settings.differences(other.settings)) <= {"start", "seed", "picks"}
+        return captions.of_two(self.caption(state), left, right, same_problem=luck_alone)
 
     def report(self, state: Centres) -> dict[str, Any]:
-        assigned = self.algorithm.assign(state)
-        return super().report(state) | {"centres": state.centres, "distortion": assigned.distortion}
+        own = {"centres": state.centres, "distortion": self._distortion(state)}
+        return super().report(state) | own
 
     def picture(self, state: Centres, history: History) -> StepPicture:
         shown, settings = self.data.shown, self.settings
@@ -95,6 +95,10 @@ class Steps(PaletteDemo[Centres]):
             Facts.of(self.compressed(state), shown.histogram.distinct, weighed=bool(state.stop)),
             self._cloud(state, history, swatches, probe),
         )
+
+    def _distortion(self, state: Centres) -> float:
+        known = self.algorithm.assign(state) if state.distortion is None else state
+        return known.distortion or 0
 
     def _painted(self, state: Centres, view: View, lights: bool = True) -> tuple[Print, Swatches]:
         """Mid-run, pixels keep their last assignment. At the end they are those of the file."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from engine.palette.formulas import distortion
 from engine.palette.pictures import StepPicture
 from engine.palette.settings import PaletteSettings
-from engine.wording import number
 from gui.palette.photo import StepShot
 from gui.widgets.curves import CurvePanel, Series
 
@@ -16,12 +16,10 @@ class DistortionPanel(CurvePanel[PaletteSettings, StepPicture]):
         return "Distortion by step"
 
     def note(self, shot: StepShot) -> str:
-        if shot.other or shot.state.phase == "start":
-            return "J"
-        return f"J = {number(shot.history['J'][-1], 1)}"
+        return "J" if shot.other else f"J = {distortion(shot.history['J'][-1])}"
 
     def series(self, shot: StepShot) -> Sequence[Series]:
         return [Series("J")]
 
     def reading(self, shot: StepShot, series: Series, step: int) -> str:
-        return number(shot.history["J"][step], 1)
+        return distortion(shot.history["J"][step])

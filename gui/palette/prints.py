@@ -85,7 +85,7 @@ def cells(area: QRectF, image: Print, count: int, above: float, below: float = 0
         height = (area.height() + GAP) / rows - GAP - above - below
         return QRectF(0, 0, width, fitted(QRectF(0, 0, width, height), image).height())
 
-    columns = max(range(count, 0, -1), key=lambda each: place(each).height())
+    columns = max(range(count, 0, -1), key=lambda each: (place(each).height(), not count % each))
     size, rows = place(columns), math.ceil(count / columns)
     pitch = size.height() + above + below + GAP
     top = area.center().y() - (rows * pitch - GAP) / 2 + above

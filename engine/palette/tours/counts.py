@@ -6,7 +6,7 @@ from typing import Any
 from ...arrays import Bytes
 from ...extent import Extent
 from ...history import History
-from ...wording import count, number
+from ...wording import count, lit, number, text
 from .. import formulas
 from ..compressed import Bits
 from ..pictures import Sample, TradeOff
@@ -35,7 +35,10 @@ class Counts(Tour):
             sentence += f"{before:.1f} to {now:.1f}."
         if not errors[-1]:
             sentence = "Every colour of the image is in the palette, so more bits buy nothing."
-        formula = rf"{formulas.bit_count(result.bits)} \quad\quad {formulas.psnr(result)}"
+        formula = (
+            rf"{formulas.bit_count(result.bits)} \quad\quad {text('RMS error')}"
+            rf" = \sqrt{{{number(result.mean_square_error, 2)}}} = {lit(number(errors[-1], 1))}"
+        )
         return count(len(result.palette), "colour"), sentence, formula
 
     def conclusion(self, palettes: tuple[Bytes, ...]) -> str:

@@ -32,8 +32,7 @@ class Rivals(Tour):
             "No cut is ever revised.",
             "Assign and move revise every colour until neither lowers the squared error.",
         )[state.iteration]
-        formula = rf"{formulas.swatches(result.palette)} \quad {formulas.psnr(result)}"
-        return TITLES[state.iteration], sentence, formula
+        return TITLES[state.iteration], sentence, formulas.psnr(result)
 
     def conclusion(self, palettes: tuple[Bytes, ...]) -> str:
         *rivals, own = (self.applied(palette).psnr for palette in palettes)
