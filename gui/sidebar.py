@@ -1,12 +1,11 @@
 """The lesson and its settings, built from their declarations."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from engine.desk import Desk, OpenLesson
 from engine.files.table import Table
@@ -15,7 +14,7 @@ from engine.lab import Lesson
 from engine.settings import Settings, declarations
 from gui.panel import make_panel
 from gui.player import Player
-from gui.widgets.basics import Button, Combo, described, label, stack
+from gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
 from gui.widgets.controls import Control, control_for
 
 
@@ -31,6 +30,7 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.controls: dict[str, Control] = {}
         self._player = player
+        self._frame: Frame | None = None
         self._lesson: Lesson | None = None
         self._settings: Settings | None = None
         self.lessons = described(Combo(), "Lesson", "Each lesson makes one point.")
@@ -62,10 +62,10 @@ class Sidebar(QScrollArea):
     def _follow(self, frame: Frame) -> None:
         if not self.isVisible():
             return
-        settings = frame.live.settings
+        settings, repeated, self._frame = frame.live.settings, frame is self._frame, frame
         if frame.stage.lesson is not self._lesson:
             self._rebuild(frame)
-        elif settings is self._settings and self._player.playing:
+        elif settings is self._settings and not repeated:  # a refusal repeats the frame
             return
         self._settings = settings
         self.lessons.setCurrentIndex(self.lessons.findData(frame.stage.lesson.name))
@@ -108,7 +108,7 @@ class Sidebar(QScrollArea):
         self.more.setVisible(bool(_folded_keys(lesson)))
         self.more.setChecked(False)
         self.more.setText("+  More settings")
-        self._order_tabs()
+        order_tabs(self.window())
 
     def _unfold(self) -> None:
         assert self._lesson and self._settings
@@ -116,20 +116,8 @@ class Sidebar(QScrollArea):
         for key in _folded_keys(self._lesson):
             if key not in self.controls:
                 self._folded.addWidget(self._control(key))
-        self._order_tabs()
+        order_tabs(self.window())
         self._display(self._settings)
-
-    def _order_tabs(self) -> None:
-        """New controls would come after the transport, so put them where they are seen."""
-        order: list[QWidget] = [self.close_file]
-        for layout in (self._shown, self._folded):
-            for index in range(layout.count()):
-                if (item := layout.itemAt(index)) and (widget := item.widget()):
-                    order += [widget, *widget.findChildren(QWidget)]
-            order += [self.more] * (layout is self._shown)
-        focusable = [w for w in order if w.focusPolicy() and w.window() is self.window()]
-        for first, second in pairwise(focusable):
-            QWidget.setTabOrder(first, second)
 
     def _control(self, key: str) -> Control:
         assert self._lesson

@@ -145,7 +145,6 @@ class Window(QMainWindow):
         page = QFrame()
         page.setLayout(column)
         self.setCentralWidget(page)
-        self.setFocusProxy(self.board)
         self.cover = Cover(self, self.board)
 
     def _connect(self) -> None:

@@ -140,7 +140,7 @@ def highlighted(inner: Box, size: int) -> Box:
 
 def coloured(inner: Box, colour: str) -> Box:
     def draw(canvas: Canvas, x: float, y: float, _: str) -> None:
-        inner.draw(canvas, x, y, colour)
+        inner.draw(canvas, x, y, canvas.theme.legible(colour))
 
     return Box(inner.width, inner.above, inner.below, draw)
 

@@ -62,7 +62,7 @@ class Canvas:
         if plate:
             self.box(box.adjusted(-6, -1, 6, 1), plate, radius=6, alpha=0.9)
         self.painter.setFont(font(size, bold))
-        self.painter.setPen(tint(colour or self.theme.ink))
+        self.painter.setPen(tint(self.theme.legible(colour or self.theme.ink)))
         self.painter.drawText(QPointF(box.left(), y + size * 0.36), words)
         return box
 
@@ -83,7 +83,7 @@ class Canvas:
             ):
                 size -= 1
         self.painter.setFont(font(size))
-        self.painter.setPen(tint(colour or self.theme.ink))
+        self.painter.setPen(tint(self.theme.legible(colour or self.theme.ink)))
         self.painter.drawText(area, flags, words)
 
     def line(

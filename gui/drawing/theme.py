@@ -1,6 +1,14 @@
 """The two colour schemes. Class colours are the engine's, and the same in both."""
 
+import math
 from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor
+
+from engine.colours import CLASS_COLOURS
+
+LEAST_CONTRAST = 4.0
 
 
 @dataclass(frozen=True)
@@ -17,6 +25,10 @@ class Theme:
     good: str
     bad: str
 
+    def legible(self, colour: str) -> str:
+        """A class's colour as lettering: darker or lighter, where the card would drown it."""
+        return _legible(colour.upper(), self.card) if colour.upper() in CLASS_COLOURS else colour
+
 
 LIGHT = Theme(
     "light", "#1A2233", "#535E72", "#AEB6C3", "#E1E5EB", "#FFFFFF",
@@ -27,3 +39,17 @@ DARK = Theme(
     "#10141B", "#56B4E9", "#54461C", "#4FD1A5", "#FF9A62",
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+@cache
+def _legible(colour: str, card: str) -> str:
+    shade, ground = QColor(colour), _luminance(QColor(card))
+    while 1 / LEAST_CONTRAST < _luminance(shade) / ground < LEAST_CONTRAST:
+        shade = shade.darker(104) if ground > 0.5 else shade.lighter(104)
+    return shade.name()
+
+
+def _luminance(colour: QColor) -> float:
+    """With the 0.05 for stray light that WCAG's contrast ratio adds."""
+    channels = (0.2126, colour.redF()), (0.7152, colour.greenF()), (0.0722, colour.blueF())
+    return 0.05 + sum(weight * math.pow(value, 2.2) for weight, value in channels)

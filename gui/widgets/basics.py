@@ -1,7 +1,8 @@
 """Qt's controls, taught to live with a clicker, and never without a name and a tooltip."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QWidget,
@@ -61,6 +63,22 @@ def stack(*parts: QWidget | QLayout | None, across: bool = False, gap: int = 6) 
         else:
             layout.addWidget(part)
     return layout
+
+
+def order_tabs(window: QWidget) -> None:
+    """Tab follows the layout, and not the order in which the controls happened to be made."""
+    controls = [each for each in _laid_out(window) if each.focusPolicy() and not each.focusProxy()]
+    for first, second in pairwise(controls):
+        QWidget.setTabOrder(first, second)
+
+
+def _laid_out(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QWidget):
+        yield part
+        yield from _laid_out(part.widget() if isinstance(part, QScrollArea) else part.layout())
+    elif part is not None:
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _laid_out(item.widget() or item.layout())
 
 
 class Button(QPushButton):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -100,9 +101,8 @@ class SliderControl(TextControl):
     def display(self, value: Any) -> None:
         super().display(value)
         if not self.slider.isSliderDown():
-            nearest = min(self._stops, key=lambda stop: abs(stop - value))
             with QSignalBlocker(self.slider):
-                self.slider.setValue(self._stops.index(nearest))
+                self.slider.setValue(bisect_left(self._stops, value))
 
     def _arrange(self) -> None:
         self.field.setObjectName("value")

@@ -172,13 +172,16 @@ class Driver:
         self.settle()
 
     def wheel(self, at, notches):
+        self.turn_wheel(at, notches)
+        self.settle()
+
+    def turn_wheel(self, at, notches):
         at, turn = at * self.board.scale, QPoint(0, 120 * notches)
         none, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(
             at, self.board.mapToGlobal(at), QPoint(), turn, none, PLAIN, phase, False
         )
         QApplication.sendEvent(self.board, event)
-        self.settle()
 
     def pixels(self, card=None):
         """The board, or one card, as rows of RGB."""

@@ -1,0 +1,34 @@
+"""Painted frames in every lesson. Set VERBOSE=1 for a line on each, and ONLY=em to pick lessons."""
+
+import os
+import sys
+
+from tests.benchmarks.measure import Row
+from tests.benchmarks.screen import frames_a_second, rate, screen, smooth
+from tests.engine.lessons import LESSONS
+
+
+def rows():
+    doubled = os.environ.get("QT_SCALE_FACTOR") == "2"
+    wanted, results = 30 if doubled else 60, {}
+    with screen() as app:
+        for lab, lesson in LESSONS:
+            if not f"{lab} {lesson}".startswith(os.environ.get("ONLY", "")):
+                continue
+            app.open(lab, lesson)
+            for doing, measure in (("playing", app.playing), ("dragging", app.dragging)):
+                if (gaps := measure()) is not None:
+                    results.setdefault((lab, doing), {})[lesson] = gaps
+                    if os.environ.get("VERBOSE"):
+                        print(lab, lesson, doing, frames_a_second(gaps, wanted), file=sys.stderr)
+    for (lab, doing), lessons in results.items():
+        slowest = min(lessons, key=lambda lesson: rate(lessons[lesson]))
+        good = sum(smooth(gaps, wanted) for gaps in lessons.values())
+        yield Row(
+            f"Frames, {lab}, {doing}{', scale factor 2' * doubled}",
+            f"{good} of {len(lessons)} lessons; slowest `{slowest}`, "
+            + frames_a_second(lessons[slowest], wanted),
+            "",
+            f"{wanted}, 95% on time",
+            good == len(lessons),
+        )

@@ -1,0 +1,133 @@
+"""The real window on a real display, with a record of when each new picture was painted."""
+
+import gc
+import math
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gui.app import prepare
+from gui.board import Board
+from tests.gui.driver import LEFT, PLAIN, Driver
+
+REFRESH = 1 / 60
+
+
+class Screen(Driver):
+    def __init__(self):
+        self.painted = []
+        last, paint = [None], Board.paintEvent
+
+        def recorded(board, event):
+            paint(board, event)
+            if board.frame is not last[0] or board.moving:
+                last[0] = board.frame
+                self.painted.append(time.perf_counter())
+
+        Board.paintEvent = recorded
+        super().__init__(QApplication.primaryScreen().size().toTuple())
+
+    def spin(self, seconds, each=None, every_ms=4):
+        """Qt's own event loop, as in the app, calling `each` on a timer until it returns True."""
+        loop, timer = QEventLoop(), QTimer(interval=every_ms, timerType=Qt.TimerType.PreciseTimer)
+        if each:
+            timer.timeout.connect(lambda: each() is True and loop.quit())
+            timer.start()
+        QTimer.singleShot(round(seconds * 1000), loop, loop.quit)
+        loop.exec()
+
+    def gaps(self, seconds, each=None, every_ms=4):
+        self.painted.clear()
+        self.spin(seconds, each, every_ms)
+        self.window.player.pause()
+        gaps = np.diff(self.painted)
+        self.settle()
+        return gaps
+
+    def playing(self, seconds=2, speed=None):
+        """By default fast enough that every frame is a new step, and round again at the end."""
+        player = self.window.player
+        player.speed = speed or max(1, 66 / self.frame.pace)
+        return self.gaps(seconds, lambda: player.playing or player.toggle() or None, 16)
+
+    def dragging(self, seconds=1.5):
+        """In circles, on the first thing that a panel offers to take hold of."""
+        offered = (
+            at
+            for card in self.board.slide.cards
+            for y in range(int(card.area.top()) + 60, int(card.area.bottom()), 12)
+            for x in range(int(card.area.left()), int(card.area.right()), 12)
+            if card.panel.grabs(at := QPointF(x, y), card.painted)
+        )
+        if (start := next(offered, None)) is None:
+            return None
+        handle, turns = self.window.windowHandle(), iter(range(10**6))
+
+        def move():
+            angle = next(turns) / 8
+            at = start + QPointF(30 * math.sin(angle), 30 - 30 * math.cos(angle))
+            QTest.mouseMove(handle, self._in_window(at))
+
+        QTest.mousePress(handle, LEFT, PLAIN, self._in_window(start))
+        gaps = self.gaps(seconds, move, 8)
+        QTest.mouseRelease(handle, LEFT, PLAIN, self._in_window(start + QPointF(9, 9)))
+        self.settle()
+        return gaps if len(gaps) > 2 else None
+
+    def latency(self, action):
+        self.painted.clear()
+        started = time.perf_counter()
+        action()
+        self.spin(30, lambda: bool(self.painted), 1)
+        waited = self.painted[0] - started
+        self.settle()
+        return waited
+
+    def longest_stall(self, action):
+        """The longest wait of a 2 ms timer on the GUI thread, until the work is done."""
+        beats, links = [time.perf_counter()], (self.window.engine, self.window.errands)
+
+        def beat():
+            beats.append(time.perf_counter())
+            return len(beats) > 20 and all(link.worker.idle for link in links)
+
+        QTimer.singleShot(0, action)
+        self.spin(300, beat, 2)
+        return np.diff(beats).max()
+
+
+@contextmanager
+def screen():
+    assert os.environ.get("QT_QPA_PLATFORM") != "offscreen", "frames need a display, such as Xvfb"
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LECTERN_HOME"] = home
+        prepare(QApplication([]))
+        collector, opened = GarbageCollector(), Screen()
+        gc.freeze()
+        yield opened
+        collector.timer.stop()
+        opened.close()
+
+
+def rate(gaps):
+    return len(gaps) / gaps.sum()
+
+
+def on_time(gaps, refreshes=1):
+    """The share of frames that, rounded to whole refreshes, followed the last within so many."""
+    return float(np.mean(gaps < (refreshes + 0.5) * REFRESH))
+
+
+def smooth(gaps, wanted=60):
+    return rate(gaps) >= wanted - 0.5 and on_time(gaps, 60 // wanted) >= 0.95
+
+
+def frames_a_second(gaps, wanted=60):
+    return f"{rate(gaps):.0f} a second, {on_time(gaps, 60 // wanted):.0%} on time"

@@ -1,0 +1,122 @@
+"""The window at its hardest work. Playground's rates are quoted: it needs a browser."""
+
+import math
+import tempfile
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from engine.desk import OpenLesson
+from gui.export.dialog import ExportDialog
+from gui.lecture.document import SAMPLE
+from tests.benchmarks.inputs import write_photo, write_table
+from tests.benchmarks.measure import Row, duration
+from tests.benchmarks.screen import REFRESH, frames_a_second, screen, smooth
+from tests.engine.lessons import LESSONS
+
+# Playground's set-up, with no stopping rule.
+PLAYGROUND = {
+    "dataset": "circle", "points": 500, "test": 0.5, "batch": 10, "activation": "tanh",
+    "optimiser": "descent", "rate": 0.03, "epochs": 100_000, "goal": 0, "tolerance": 0,
+}  # fmt: skip
+
+
+def rows():
+    with screen() as app, tempfile.TemporaryDirectory() as folder:
+        yield from _training(app)
+        yield _key_presses(app)
+        yield from _many_points(app, Path(folder))
+        yield from _stalls(app, Path(folder))
+
+
+def _within(what, seconds, refreshes):
+    target = f"{refreshes} refreshes"
+    return Row(what, duration(seconds), "", target, seconds <= refreshes * REFRESH)
+
+
+def _sandbox(app, hidden):
+    app.window.player.apply(OpenLesson("sandbox", {**PLAYGROUND, "hidden": hidden}))
+    app.settle()
+    assert not app.message, app.message
+
+
+def _training(app):
+    for hidden, playground in (((4, 2), 59), ((8, 8, 8), 22), ((8,) * 6, 12)):
+        _sandbox(app, hidden)
+        gaps = app.playing(3)
+        what, peer = (
+            f"Frames, hidden layers {','.join(map(str, hidden))}",
+            f"Playground {playground}",
+        )
+        yield Row(what, frames_a_second(gaps), peer, "60", smooth(gaps))
+    _sandbox(app, (4, 2))
+    gaps = app.playing(4, speed=math.inf)
+    epochs = app.shot.state.iteration / 4
+    ours = f"{epochs:.0f} epochs a second; frames {frames_a_second(gaps)}"
+    what = "Training at top speed, 4,2, 250 points, batch 10"
+    yield Row(what, ours, "Playground 59", "600", epochs >= 600 and smooth(gaps))
+    app.window.player.seek(100_000)
+    app.spin(600, lambda: app.frame.cursor == 100_000, 50)
+    places = np.random.default_rng(0).integers(0, 100_000, 40).tolist()
+    waits = [app.latency(lambda at=at: app.window.player.seek(at)) for at in places]
+    yield _within("Scrub in 100,000 epochs, slowest of 40", max(waits), 6)
+
+
+def _many_points(app, folder):
+    app.open("em", "sandbox")
+    app.open_file(write_table(folder / "many.csv", 100_000), label="none")
+    app.window.player.apply({"k": 4, "start": "split", "restarts": 1})
+    app.settle()
+    gaps = app.playing(3)
+    what = "Frames, EM on 100,000 points, recoloured at each step"
+    yield Row(what, frames_a_second(gaps), "", "60", smooth(gaps))
+
+
+def _key_presses(app):
+    def press():
+        QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_PageDown)
+
+    waits = {}
+    for lab, lesson in LESSONS:
+        app.window.player.send(lambda desk, name=lesson: desk.apply(OpenLesson(name)), lab)
+        app.settle()
+        app.spin(0.5)
+        waits[f"{lab} {lesson}"] = max(app.latency(press) for _ in range(6))
+    slowest = max(waits, key=waits.get)
+    good = sum(wait <= 3 * REFRESH for wait in waits.values())
+    ours = (
+        f"{good} of {len(waits)} lessons; median {duration(np.median(list(waits.values())))}, "
+        f"slowest `{slowest}` {duration(waits[slowest])}"
+    )
+    return Row("Key press to picture, worst of 6", ours, "", "3 refreshes", good == len(waits))
+
+
+def _stalls(app, folder):
+    window = app.window
+    table, photo = write_table(folder / "big.csv", 10**6), write_photo(folder / "big.jpg", 50)
+
+    def export():
+        with (
+            patch.object(ExportDialog, "exec", lambda dialog: dialog.what.setCurrentIndex(2) or 1),
+            patch.object(QFileDialog, "getSaveFileName", lambda *_: (str(folder / "a.pdf"), "")),
+        ):
+            window.handouts.export(".pdf")
+
+    for what, action in (
+        ("loading a million rows", lambda: window.opener.open(table, preview=False)),
+        ("loading 50 megapixels", lambda: window.opener.open(photo)),
+        ("opening the sample lecture", lambda: window.lecture.open(SAMPLE)),
+        ("exporting it as PDF", export),
+    ):
+        yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)
+        assert "Saved" in app.message or not app.message, app.message
+    app.spin(1)
+    started = time.process_time()
+    app.spin(5)
+    share = (time.process_time() - started) / 5
+    yield Row("CPU while paused", f"{share:.2%} of a core", "", "none", share < 0.001)

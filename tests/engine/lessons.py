@@ -1,0 +1,28 @@
+"""Every lesson of every lab, and a strict way to compare what they hold."""
+
+from dataclasses import is_dataclass
+
+import numpy as np
+import pytest
+
+from engine.labs import TITLES, lab
+
+LESSONS = [(name, lesson.name) for name in TITLES for lesson in lab(name).lessons]
+every_lesson = pytest.mark.parametrize(("lab_name", "lesson_name"), LESSONS)
+
+
+def plain(value):
+    """Nested records and arrays as something that == compares bit for bit."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype.str, value.tobytes()
+    if is_dataclass(value):
+        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if isinstance(value, tuple):
+        return [plain(each) for each in value]
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def essence(frame):
+    """All that makes a frame what it is."""
+    runs = [plain((shot.settings, shot.state, shot.history.rows)) for shot in frame.shots]
+    return frame.stage.lab.name, frame.stage.lesson.name, frame.cursor, frame.caption, runs

@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.assets import ASSETS
+from engine.lecture_file import read_lecture
+from tests.soak import Soak
+
+ROOT = Path(__file__).parents[2]
+
+
+def session(script, home, *arguments):
+    """`main` in a process of its own, running `script` once the first picture is there."""
+    command = [sys.executable, "-m", "tests.session", script, *map(str, arguments)]
+    environment = {**os.environ, "LECTERN_HOME": str(home)}
+    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=120)
+
+
+def test_a_hurried_random_user_meets_no_fault(app, tmp_path):
+    (tmp_path / "files").mkdir()
+    app.window.resize(1280, 720)
+    assert Soak(app, 0, tmp_path / "files").run(400) == []
+
+
+@pytest.mark.parametrize("file", ["tables/penguins.csv", "photos/coffee.png", "sample.lectern"])
+@pytest.mark.parametrize("script", ["close_at_once", "close_mid_run"])
+def test_closing_in_the_middle_of_work_exits_cleanly(tmp_path, script, file):
+    done = session(script, tmp_path, ASSETS / file)
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
+
+
+def test_unsaved_scenes_are_recovered_after_a_kill(tmp_path):
+    assert session("add_scene_and_die", tmp_path).returncode != 0
+    assert session("print_scenes_and_die", tmp_path).stdout.split() == [b"1", b"unsaved"]
+
+
+def test_a_kill_during_a_save_leaves_the_old_lecture(tmp_path):
+    lecture = tmp_path / "talk.lectern"
+    lecture.write_bytes((ASSETS / "sample.lectern").read_bytes())
+    scenes = len(read_lecture(lecture))
+    assert session("die_while_saving", tmp_path, lecture).returncode != 0
+    assert lecture.read_bytes() == (ASSETS / "sample.lectern").read_bytes()
+    assert session("print_scenes_and_die", tmp_path).stdout.split()[0] == b"%d" % (scenes + 1)

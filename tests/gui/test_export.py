@@ -1,0 +1,120 @@
+import csv
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from engine.frame import frame_of
+from engine.labs import lab
+from engine.lecture import scene_of
+from gui.export.dialog import ExportDialog
+from main import main
+from tests.gui.driver import as_array
+
+pytestmark = pytest.mark.usefixtures("prepared")
+
+
+def export(*words):
+    assert main(["export", *map(str, words)]) == 0
+
+
+def squeezed(words):
+    return "".join(words.split())
+
+
+def test_a_png_is_the_last_step_at_any_size(tmp_path):
+    for iterations in (0, 1):
+        export(
+            "em",
+            "--iterations",
+            iterations,
+            "--size",
+            "1001x777",
+            "--out",
+            tmp_path / f"{iterations}.png",
+        )
+    start, later = (np.array(Image.open(tmp_path / f"{n}.png")) for n in (0, 1))
+    assert start.shape == (777, 1001, 3)
+    assert (start != later).any(axis=2).mean() > 0.02
+
+
+def test_a_pdf_has_a_vector_page_for_each_step_with_its_caption_as_text(tmp_path):
+    export("em", "--iterations", 2, "--out", tmp_path / "em.pdf")
+    pages = PdfReader(tmp_path / "em.pdf").pages
+    scene = scene_of(lab("em"), lab("em").lessons[0], {}, 2)
+    assert len(pages) == 5
+    for position, page in enumerate(pages):
+        caption = frame_of(scene.at(position)).caption
+        assert squeezed(caption.title + caption.sentence) in squeezed(page.extract_text())
+        assert not page.images
+
+
+def test_a_gif_has_the_start_and_every_step(tmp_path):
+    export("palette", "--iterations", 2, "--out", tmp_path / "palette.gif")
+    with Image.open(tmp_path / "palette.gif") as gif:
+        assert (gif.n_frames, gif.size) == (5, (960, 540))
+        assert gif.info["duration"] >= 200
+
+
+def test_a_video_is_made_at_an_odd_size_too(tmp_path):
+    export("em", "--iterations", 1, "--size", "321x181", "--out", tmp_path / "em.mp4")
+    frames = imageio_ffmpeg.read_frames(str(tmp_path / "em.mp4"))
+    assert next(frames)["size"] == (322, 182)
+    assert len(set(frames)) > 10
+
+
+def test_the_window_exports_a_lecture_with_the_users_text_as_text(
+    app, answers, tmp_path, monkeypatch
+):
+    table = tmp_path / "odd.csv"
+    rows = np.random.default_rng(0).normal(size=(40, 2))
+    table.write_text("<b>x,$\\frac{\n" + "".join(f"{x},{y}\n" for x, y in rows))
+    app.open("em")
+    app.open_file(table)
+    app.press("Scenes")
+    app.press("Add scene")
+    app.type(app.window.scenes.title, "=1+1 <i>&amp;")
+    monkeypatch.setattr(ExportDialog, "exec", lambda self: self.what.setCurrentIndex(2) or True)
+    answers.files.append(tmp_path / "talk")
+    app.menu("File", "Export", "Slides (PDF)…")
+    pages = PdfReader(tmp_path / "talk.pdf").pages
+    assert len(pages) == app.window.clicker.scene.steps + 1
+    for words in ("=1+1<i>&amp;", "<b>x", "$\\frac{"):
+        assert words in squeezed(pages[-1].extract_text())
+
+
+def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(
+    app, answers, tmp_path, monkeypatch
+):
+    target = tmp_path / "out" / "long.pdf"
+    target.parent.mkdir()
+    target.write_text("old")
+    monkeypatch.setattr(ExportDialog, "exec", lambda self: self.last.setValue(900) or True)
+    answers.files.append(target)
+    app.window.handouts.export(".pdf")
+    app.wait(lambda: (app.window.errands.worker.progress or ("", 0))[1] > 0)
+    app.press("Cancel")
+    assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
+    assert not app.window.progress.isVisible()
+
+
+def test_a_panel_is_copied_at_twice_its_size(app):
+    app.key("C", modifier=Qt.KeyboardModifier.ControlModifier)
+    copied = as_array(QApplication.clipboard().image())
+    QApplication.clipboard().clear()
+    assert copied.shape[1] == round(2 * app.board.slide.cards[0].area.width())
+    assert (abs(copied - (0xE6, 0x9F, 0)).max(axis=2) < 10).sum() > 20_000
+
+
+def test_a_curves_numbers_are_saved(app, answers, tmp_path):
+    app.key("PageDown", 3)
+    answers.files.append(tmp_path / "cost")
+    app.menu("File", "Save a panel's numbers", "Every step…")
+    with (tmp_path / "cost.csv").open(encoding="utf-8-sig") as file:
+        header, *rows = csv.reader(file)
+    assert tuple(header) == app.shot.history.names
+    assert [float(row[1]) for row in rows] == app.shot.history.rows[:, 1].tolist()

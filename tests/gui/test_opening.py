@@ -1,0 +1,92 @@
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+from engine.assets import ASSETS
+from tests.engine.lessons import essence
+from tests.gui.driver import LEFT, PLAIN
+
+PENGUINS, PHOTO = ASSETS / "tables" / "penguins.csv", ASSETS / "photos" / "rocket.jpg"
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def drop(app, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    how = Qt.DropAction.CopyAction, data, LEFT, PLAIN
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(900, 400), *how))
+    QApplication.sendEvent(app.window, QDropEvent(QPointF(900, 400), *how))
+    app.settle()
+
+
+def test_a_dropped_table_is_previewed_and_opens_in_the_tab_in_front(app):
+    app.open("em")
+    drop(app, PENGUINS)
+    app.accept_preview()
+    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == ("em", "penguins.csv")
+    assert any("2 rows" in notice for notice in app.frame.notices)
+    app.press("Close file")
+    assert app.shot.settings.source is None
+
+
+def test_an_image_goes_to_its_own_tab_and_stays_through_its_lessons(app, answers):
+    answers.files.append(PHOTO)
+    app.key("O", modifier=CONTROL)
+    assert app.window.top.tabs["palette"].isChecked()
+    app.open("palette", "bits")
+    assert app.shot.settings.source.name == "rocket.jpg"
+    assert app.window.preferences.recent == [str(PHOTO)]
+
+
+def test_pasted_cells_are_a_table_even_with_a_picture_of_them(app):
+    data = QMimeData()
+    data.setText(
+        "a\tb\tkind\n" + "".join(f"{i / 7}\t{i % 5}.5\t{'xy'[i > 9]}\n" for i in range(20))
+    )
+    data.setImageData(QImage(str(PHOTO)))
+    app.window.opener.take(data)
+    app.settle()
+    app.accept_preview()
+    assert [column.name for column in app.shot.settings.source.columns] == ["a", "b", "kind"]
+
+
+def test_a_pasted_image_keeps_its_pixels(app):
+    path = ASSETS / "photos" / "coffee.png"
+    QApplication.clipboard().setImage(QImage(str(path)))
+    app.key("V", modifier=CONTROL)
+    QApplication.clipboard().clear()
+    assert np.array_equal(app.shot.settings.source.pixels, Image.open(path))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.png", "a.xlsx", "a.lectern", "<b>a.bin"])
+@pytest.mark.parametrize("fault", ["empty", "binary", "cut short", "folder", "missing"])
+def test_a_bad_file_gets_a_message_and_the_screen_stays(app, tmp_path, name, fault):
+    path = tmp_path / name
+    if fault == "folder":
+        path.mkdir()
+    elif fault != "missing":
+        noise = np.random.default_rng(0).bytes(4000)
+        path.write_bytes({"empty": b"", "binary": noise}.get(fault, PHOTO.read_bytes()[:9000]))
+    before = essence(app.frame)
+    drop(app, path)
+    assert name in app.message
+    assert "Error" not in app.message
+    assert essence(app.frame) == before
+
+
+def test_saving_a_result_never_replaces_the_source_unasked(app, answers, tmp_path):
+    source = shutil.copy(ASSETS / "photos" / "chelsea.png", tmp_path / "cat.png")
+    original = source.read_bytes()
+    drop(app, source)
+    button = f"{app.frame.stage.lesson.outputs[0].label}…"
+    answers.files += [tmp_path / "cat", tmp_path / "small"]
+    answers.choices.append("Cancel")
+    app.press(button)
+    app.press(button)
+    assert source.read_bytes() == original
+    assert len(Image.open(tmp_path / "small.png").convert("RGB").getcolors()) == 16

@@ -1,0 +1,321 @@
+"""A hurried, random user. `python -m tests.soak SEED ACTIONS` runs a long session."""
+
+import gc
+import itertools
+import os
+import random
+import re
+import sys
+import tempfile
+import threading
+import traceback
+import warnings
+from contextlib import ExitStack
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+)
+
+from engine import errors, timeline, worker
+from engine.assets import ASSETS
+from engine.errors import LecternError
+from engine.kinds import Integer, Number
+from engine.labs import TITLES
+from gui.app import prepare
+from gui.drawing.canvas import Canvas
+from gui.export.dialog import ExportDialog
+from gui.widgets.controls import TextControl
+from tests.gui.driver import LEFT, PLAIN, Driver
+
+KEYS = [
+    *["PageDown"] * 4, "Right", "Right", "PageUp", "Left", "Space", "Space", "Home", "F5",
+    *["Escape"] * 3, "Period", "Question", *"BSLCVR1234", "BracketLeft", "BracketRight",
+    "Tab", "Up", "Down", "Return",
+]  # fmt: skip
+CONTROL_KEYS = [*"ZZZYCVOS0", "Return", "Equal", "Minus"]
+# Said by the offscreen platform of itself, and by QTest of a drag that leaves the window.
+NOT_OURS = re.compile("This plugin does not support|occurs outside target window")
+TYPED = (
+    "",
+    "0",
+    "-1",
+    "1e308",
+    "1e-300",
+    "nan",
+    "0,5",
+    "<b>x",
+    "$\\frac{",
+    "32 32 32",
+    "1, 1",
+    "3",
+)
+NOT_A_NUMBER = re.compile(r"\b(nan|undefined)\b", re.IGNORECASE)
+
+
+def sample_files(folder):
+    rng = np.random.default_rng(0)
+
+    def table(name, rows):
+        np.savetxt(folder / name, rows, delimiter=",", header="<b>x,$\\frac{,=1+1", comments="")
+
+    points = rng.normal(size=(4000, 2))
+    labelled = np.c_[points, points.prod(axis=1) > 0]
+    table("many.csv", labelled)
+    table("far.csv", labelled[:60] * (1e-6, 1, 1) + (0, 1e9, 0))
+    table("line.csv", labelled[:30] * (1, 0, 1))
+    table("two.csv", [[0, 0, 0], [1, 1, 1]])
+    table("one.csv", labelled[:1])
+    Image.new("RGB", (1, 1), "teal").save(folder / "dot.png")
+    Image.fromarray(rng.integers(0, 256, (3, 900, 4), np.uint8)).save(folder / "thin.png")
+    (folder / "noise.csv").write_bytes(rng.bytes(999))
+    shipped = "tables/penguins.csv", "photos/rocket.jpg", "sample.lectern"
+    return [*sorted(folder.iterdir()), *(ASSETS / name for name in shipped), folder]
+
+
+class Soak:
+    def __init__(self, app, seed, folder):
+        self.app, self.window, self.random = app, app.window, random.Random(seed)
+        self.folder, self.files = folder, sample_files(folder)
+        self.faults, self.trail = [], []
+        self.actions = {
+            self.key: 30, self.control_key: 5, self.click: 10, self.drag: 10, self.hover: 8,
+            self.wheel: 3, self.button: 7, self.choice: 9, self.slide: 5, self.extreme: 5,
+            self.type: 2, self.tab: 2, self.lesson: 3, self.file: 1.5, self.look: 0.5,
+            self.menu: 0.4,
+        }  # fmt: skip
+
+    def run(self, count):
+        with ExitStack() as stack:
+            self._watch(stack)
+            for number in range(count):
+                (action,) = self.random.choices(list(self.actions), list(self.actions.values()))
+                self._answer_dialog()
+                self.trail.append((number, action.__name__, action()))
+                self.app.wait(lambda: True)
+                if self.random.random() < 0.35:
+                    self._catch_up()
+                if number % 50 == 49:
+                    self._check_at_rest()
+        return self.faults
+
+    def key(self, names=KEYS, held=PLAIN):
+        name = self.random.choice(names)
+        QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), held)
+        return name
+
+    def control_key(self):
+        return self.key(CONTROL_KEYS, Qt.KeyboardModifier.ControlModifier)
+
+    def click(self):
+        press = self.random.choice([QTest.mouseClick] * 5 + [QTest.mouseDClick])
+        press(self.window.windowHandle(), self._button(), PLAIN, self._point())
+
+    def drag(self):
+        handle, button, at = self.window.windowHandle(), self._button(), self._point()
+        QTest.mousePress(handle, button, PLAIN, at)
+        for _ in range(self.random.randint(1, 5)):
+            at += QPoint(self.random.randint(-200, 200), self.random.randint(-200, 200))
+            QTest.mouseMove(handle, at)
+            if self.random.random() < 0.1:
+                self.key()
+        QTest.mouseRelease(handle, button, PLAIN, at)
+
+    def hover(self):
+        QTest.mouseMove(self.window.windowHandle(), self._point())
+
+    def wheel(self):
+        at = self.app.board.mapFrom(self.window, self._point())
+        self.app.turn_wheel(QPointF(at) / self.app.board.scale, self.random.randint(-20, 40))
+
+    def button(self):
+        if button := self._any(QAbstractButton):
+            QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+            return button.accessibleName()
+
+    def choice(self, combo=None):
+        if (combo := combo or self._any(QComboBox)) and combo.count():
+            combo.setCurrentIndex(self.random.randrange(combo.count()))
+            combo.activated.emit(combo.currentIndex())
+            return combo.accessibleName(), combo.currentText()
+
+    def lesson(self):
+        return self.window.sidebar.isVisible() and self.choice(self.window.sidebar.lessons)
+
+    def slide(self):
+        if slider := self._any(QSlider):
+            x = self.random.randrange(max(slider.width(), 1))
+            QTest.mouseClick(slider, LEFT, PLAIN, QPoint(x, slider.height() // 2))
+            return slider.accessibleName(), slider.value()
+
+    def extreme(self):
+        control = self._any(TextControl)
+        if control and isinstance(kind := control.declaration.kind, Number | Integer):
+            return self.type(control.field, str(self.random.choice((kind.low, kind.high))))
+
+    def type(self, field=None, words=None):
+        if field := field or self._any(QLineEdit):
+            field.setFocus()
+            field.selectAll()
+            QTest.keyClicks(field, words := words or self.random.choice(TYPED))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+            return field.accessibleName(), words
+
+    def tab(self):
+        number = str(self.random.randint(1, len(TITLES)))
+        return self.key([number], Qt.KeyboardModifier.ControlModifier)
+
+    def file(self):
+        path = self.random.choice(self.files)
+        self.window.opener.open(path)
+        return path.name
+
+    def look(self):
+        self.window.appearance.set_theme(self.random.choice(("light", "dark")))
+        self.window.resize(self.random.randint(900, 2000), self.random.randint(500, 1200))
+
+    def menu(self):
+        """Any command of the File menu, exports among them, but Quit."""
+        menu = self.window.menuBar().actions()[0].menu()
+        while menu:
+            menu.aboutToShow.emit()
+            offered = [each for each in menu.actions() if each.text() not in ("", "Quit")]
+            if not offered:
+                return None
+            action = self.random.choice(offered)
+            menu = action.menu()
+        words = action.text()
+        action.trigger()
+        return words
+
+    def _any(self, kind):
+        found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def _button(self):
+        return self.random.choice([LEFT] * 4 + [Qt.MouseButton.RightButton])
+
+    def _point(self):
+        board = self.app.board
+        at = QPoint(self.random.randrange(board.width()), self.random.randrange(board.height()))
+        return board.mapTo(self.window, at)
+
+    def _answer_dialog(self):
+        if dialog := QApplication.activeModalWidget():
+            self._catch_up()
+            self.choice(self.random.choice(dialog.findChildren(QComboBox)))
+            self._catch_up()
+            dialog.ok.click() if dialog.ok.isEnabled() else dialog.reject()
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+            self.app.wait(lambda: True)
+
+    def _catch_up(self):
+        """Like a hurried person, cancel what shows a progress bar for long."""
+        engine, waits = self.window.engine.worker, itertools.count()
+
+        def caught_up():
+            if engine.progress and next(waits) > 150:
+                engine.cancel()
+            return engine.idle or (self.window.player.playing and next(waits) > 10)
+
+        self.app.wait(caught_up, seconds=120)
+
+    def _check_at_rest(self):
+        self.window.player.pause()
+        self._catch_up()
+        self.app.board.repaint()
+        player, frame = self.window.player, self.app.frame
+        stage = player._desks[player.lab].stage
+        if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
+            self._fault("a stale frame")
+        if threading.active_count() > 3 or len(QApplication.allWidgets()) > 700:
+            self._fault("a leaked thread or widget")
+        gc.collect()
+
+    def _fault(self, what):
+        frame = self.app.frame
+        where = frame.stage.lab.name, frame.stage.lesson.name, frame.cursor
+        if all(what != known for known, *_ in self.faults):
+            changed = frame.live.settings.differences(type(frame.live.settings)())
+            named = {key: getattr(value, "name", value) for key, value in changed.items()}
+            self.faults.append((what, where, repr(named)[:900], self.trail[-4:]))
+
+    def _watch(self, stack):
+        real_text = Canvas.text
+
+        def text(canvas, x, y, words, *rest, **options):
+            if NOT_A_NUMBER.search(words):
+                self._fault(f"on screen: {words}")
+            return real_text(canvas, x, y, words, *rest, **options)
+
+        def framed(frame):
+            said = f"{frame.caption.sentence} {frame.caption.formula} {frame.caption.place}"
+            if NOT_A_NUMBER.search(said):
+                self._fault(f"on screen: {said}")
+
+        def unexpected(error):
+            self._fault("".join(traceback.format_exception(error, limit=-4)))
+
+        def explain(error):
+            if not isinstance(error, LecternError):
+                unexpected(error)
+            return errors.explain(error)
+
+        def save_as(_, __, suggestion, *rest):
+            return str(self.folder / f"saved{Path(suggestion).suffix}"), ""
+
+        def export(dialog):
+            dialog.first.setValue(0)
+            dialog.last.setValue(1)
+            dialog.across.setValue(320)
+            dialog.down.setValue(180)
+            return True
+
+        for target, name, replacement in (
+            (Canvas, "text", text),
+            (sys, "excepthook", lambda _, error, __: unexpected(error)),
+            (worker, "explain", explain),
+            (timeline, "explain", explain),
+            (QFileDialog, "getSaveFileName", save_as),
+            (QFileDialog, "getOpenFileName", lambda *_: (str(self.random.choice(self.files)), "")),
+            (QMessageBox, "exec", lambda box: self.random.choice(box.buttons()).click()),
+            (ExportDialog, "exec", export),
+        ):
+            stack.enter_context(patch.object(target, name, replacement))
+        stack.enter_context(warnings.catch_warnings(action="error", category=RuntimeWarning))
+        self.window.player.framed.connect(framed)
+        self.window.errands.failed.connect(lambda said: "Error" in said and self._fault(said))
+        previous = qInstallMessageHandler(
+            lambda _, __, said: NOT_OURS.search(said) or self._fault(f"Qt: {said}")
+        )
+        stack.callback(qInstallMessageHandler, previous)
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    gc.disable()
+    prepare(QApplication([]))
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as files:
+        os.environ["LECTERN_HOME"] = home
+        driver = Driver((1280, 720))
+        soak = Soak(driver, int(sys.argv[1]), Path(files))
+        try:
+            soak.run(int(sys.argv[2]))
+        finally:
+            driver.close()
+            for fault in soak.faults:
+                print(*fault, sep="\n", end="\n\n")
+            print(f"{len(soak.trail):,} actions, {len(soak.faults)} faults")
+    sys.exit(bool(soak.faults))
