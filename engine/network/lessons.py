@@ -136,7 +136,7 @@ LESSONS = (
             "goal": 0,
             "tolerance": 0,
         },
-        versus=Versus({"init": "zeros"}, ("All zeros", "Random")),
+        versus=Versus({"init": "zeros", "weights": ()}, ("All zeros", "Random")),
         buttons=_NEW_START,
     ),
     _lesson(
@@ -206,6 +206,7 @@ def suited_to(given: Changes) -> Changes:
     chosen = NetworkSettings().changed({k: given[k] for k in ("hidden", "weights") if k in given})
     l2 = min(rows / 200, 0.5) if chosen.hidden and not chosen.weights else 0
     changes = {"test": 0, "hidden": (10, 10), "l2": l2, "tolerance": 1e-5, "goal": 0, "batch": 0}
+    changes["seed"] = 4  # from this start even the lecture's 2-3-1 network finds a triangle's edges
     if rows <= ONE_BATCH_ROWS:
         return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // rows, 1000)}
     # A pass is now so long that, with one update for each, training would take a minute.

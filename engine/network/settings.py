@@ -194,7 +194,7 @@ class NetworkSettings(TableSettings):
     lines: str = setting(
         "none",
         "Units' lines",
-        Choice({"none": "Hidden", "switch": "Where each switches on", "both": "And where it tips"}),
+        Choice({"none": "Hidden", "switch": "Switching on", "both": "Switching on, tipping"}),
         "Dashed: z = 0 for a first-layer unit. Solid: that unit alone brings h to ½.",
         Effect.VIEW,
     )

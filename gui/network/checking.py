@@ -38,15 +38,16 @@ class SectionPanel(Panel[CheckSettings, CheckPicture]):
     def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
         section, theme = shot.picture.section, canvas.theme
         axes = Axes(canvas, area, section.extent, f"θ{lowered(shot.picture.current + 1)}", "J")
+        if shot.state.iteration:
+            axes.line(section.secant[0], section.secant[1], SECANT, 11)
         axes.line(section.curve[0], section.curve[1], theme.ink, 4)
         if not shot.state.iteration:
             return
-        axes.line(section.secant[0], section.secant[1], SECANT, 9)
-        axes.line(section.tangent[0], section.tangent[1], TANGENT, 4, dashed=True)
+        axes.line(section.tangent[0], section.tangent[1], TANGENT, 5, dashed=True)
         for x, y in section.probes.T.tolist():
             axes.marker(x, y, SECANT, theme.card, 22)
         middle, top = section.probes[0].mean(), section.extent.top
-        names = ("secant", SECANT), ("backpropagation", TANGENT)
+        names = ("secant", SECANT), ("backpropagation", theme.accent)
         for row, ((name, colour), slope) in enumerate(zip(names, section.slopes, strict=True)):
             words = f"{name}: slope {number(slope, 6)}"
             axes.label(middle, top, words, colour, "centre", shift=(0, 18 + 34 * row), size=22)

@@ -42,6 +42,8 @@ class DiagramPanel(Panel[NetworkSettings, Picture]):
             return "for the circled point"
         if dead := sum(int(layer.sum()) for layer in diagram.dead):
             return f"× {count(dead, 'dead unit')}"
+        if max(map(len, diagram.maps)) > 12:
+            return "double-click here to enlarge"
         return "" if shot.other else "orange +, blue −; discs are biases"
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:

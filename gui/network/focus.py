@@ -48,7 +48,9 @@ def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> 
             rows = rows if below else rows[-max(int(pitch / ROW), 1) :]
             for index, words in enumerate(rows):
                 newest, width = lit and index == len(rows) - 1, text_width(words, 20, True)
-                x = box.center().x() if below else box.right() + 16 + width / 2
+                # On the side away from the lit edges.
+                aside = (box.width() + width) / 2 + 16
+                x = box.center().x() + (0 if below else -aside if lit and focus.flow < 0 else aside)
                 middle = box.center().y() - ROW * (len(rows) - 1) / 2
                 y = ROW * index + (box.bottom() + 20 if below else middle)
                 plate = canvas.theme.highlight if newest else canvas.theme.card

@@ -25,7 +25,7 @@ WarpShot = Shot[WarpSettings, WarpPicture]
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
-    share = 1.8
+    share = 1.5
 
     def title(self, shot: UnitShot) -> str:
         return "The sigmoid g(z)"

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.network.pictures.diagram import Diagram
 from engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
 from engine.wording import lowered, number, raised
@@ -26,23 +26,26 @@ def shown(diagram: Diagram, matrix: int) -> tuple[str, Floats, Floats]:
 
 def paint_weights(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
     focus, theme = diagram.focus, canvas.theme
-    edges = sum(each[..., 0].size for each in layout.edges.values())
+    lit, flow = (focus.matrix, focus.flow) if focus else (None, 0)
+    ends, strengths, dimmed = [], [], []
     for matrix in range(len(diagram.thetas)):
-        symbol, _, strengths = shown(diagram, matrix)
-        name = f"{symbol}⁽{raised(matrix + 1)}⁾"
-        lit = focus is not None and focus.matrix == matrix
+        symbol, _, strength = shown(diagram, matrix)
         if matrix in layout.tables:
-            table = layout.tables[matrix]
-            canvas.image(table, signed(np.tanh(2.5 * strengths), 1), smooth=False)
-            canvas.box(table, edge=theme.ink if lit else theme.rule, width=3 if lit else 1)
+            canvas.image(layout.tables[matrix], signed(np.tanh(2.5 * strength)), smooth=False)
+            canvas.box(layout.tables[matrix], edge=theme.rule, width=1)
         else:
-            dimmed = focus is not None and focus.matrix is not None and not lit
-            _paint_edges(canvas, layout.edges[matrix], strengths[:, 1:], dimmed, edges)
-        if focus and lit and focus.flow:
-            name = f"{name} →" if focus.flow > 0 else f"← {name}"
+            ends.append(layout.edges[matrix].reshape(-1, 4))
+            strengths.append(strength[:, 1:].ravel())
+            dimmed.append(np.full(len(ends[-1]), lit not in (None, matrix)))
+        name = f"{symbol}⁽{raised(matrix + 1)}⁾"
         x, y = layout.between(matrix), layout.area.bottom() + 16
-        colour, plate = (theme.ink, theme.highlight) if lit else (theme.muted, "")
-        canvas.text(x, y, name, colour, 20, "centre", bold=lit, plate=plate)
+        if matrix == lit:
+            name = {1: f"{name} →", 0: name, -1: f"← {name}"}[flow]
+            canvas.text(x, y, name, align="centre", bold=True, plate=theme.highlight)
+        else:
+            canvas.text(x, y, name, theme.muted, align="centre")
+    if ends:
+        _paint_edges(canvas, np.vstack(ends), np.hstack(strengths), np.hstack(dimmed))
 
 
 def paint_biases(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
@@ -61,7 +64,7 @@ def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, matrix: int 
     if matrix is None or matrix not in layout.edges or layout.gap < 150:
         return
     numbers, plate = shown(diagram, matrix)[1], canvas.theme.card
-    if len(numbers) > 1 or numbers.size > layout.area.height() / 64:
+    if len(numbers) > 1 or numbers.size - 1 > layout.area.height() / 64:
         return
     for column, value in enumerate(numbers[0, 1:].tolist(), 1):
         at = spot(layout, Weight(matrix, 0, column))
@@ -108,16 +111,19 @@ def spot(layout: Layout, weight: Weight) -> QPointF:
     return QLineF(*layout.edges[matrix][row, column - 1]).center()
 
 
-def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, dimmed: bool, of: int) -> None:
-    levels = np.minimum(np.abs(strengths) * LEVELS, LEVELS - 1).astype(int)
-    widest = 8 if of <= 40 else 4.5
-    thick = np.zeros(levels.shape, bool)
-    thick.flat[np.argsort(-np.abs(strengths), None)[: MOST_THICK * levels.size // of]] = True
-    groups = (2 * levels + thick) * 2 + (strengths > 0)
-    for group in np.unique(groups).tolist():
-        level = (group // 4 + 1) / LEVELS
-        width = 1.2 + (widest - 1.2) * level if group & 2 else 1
-        alpha = (0.3 + 0.7 * level if group & 2 else min(0.2 + 1.6 * level, 1)) * (
-            0.3 if dimmed else 1
+def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, dimmed: Bools) -> None:
+    """Edges that look alike are drawn in one call, the weakest first."""
+    sizes = np.abs(strengths)
+    thick = np.argsort(np.argsort(-sizes)) < MOST_THICK
+    levels = np.minimum(sizes * LEVELS, LEVELS - 1).astype(int)
+    shape = (2, 2, LEVELS, 2)
+    looks = np.ravel_multi_index((~dimmed, thick, levels, strengths > 0), shape)
+    widest = 8 if len(ends) <= 40 else 4.5
+    for look in np.unique(looks):
+        bright, is_thick, level, positive = map(int, np.unravel_index(look, shape))
+        size = (level + 1) / LEVELS
+        width = 1.2 + (widest - 1.2) * size if is_thick else 1
+        alpha = (0.3 + 0.7 * size if is_thick else min(0.2 + 1.6 * size, 1)) * (
+            1 if bright else 0.3
         )
-        canvas.segments(ends[groups == group], POSITIVE if group & 1 else NEGATIVE, width, alpha)
+        canvas.segments(ends[looks == look], POSITIVE if positive else NEGATIVE, width, alpha)

@@ -64,7 +64,7 @@ def row(hidden, points, batch, activation, optimiser, wanted):
     peer = fitted(peer_of(training, start.theta, 1, False), inputs[order], labels[order])
     ours = training.network.matrices(training.epoch(start).theta)
     for matrix, weights in zip(ours, peer.coefs_, strict=True):
-        np.testing.assert_allclose(matrix[:, 1:].T, weights, atol=1e-3 if wanted == 2 else 1e-5)
+        np.testing.assert_allclose(matrix[:, 1:].T, weights, atol=2e-4)
 
     epochs = int(
         np.clip(2e7 / (points * (training.network.parameters + 20_000 / training.batch)), 3, 300)

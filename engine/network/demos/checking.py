@@ -12,14 +12,14 @@ from ...errors import LecternError
 from ...history import History
 from ...kinds import Choice, Integer, Number
 from ...settings import Changes, Effect, setting
-from ...wording import count, lit, matrix, number, raised
+from ...wording import number
 from ..data.examples import Examples
-from ..model.check import EPSILON, PASS_MARK, Check, affordable, without_slope
+from ..model.check import EPSILON, Check, affordable, without_slope
 from ..model.objective import Objective
 from ..pictures.check import CheckPicture, errors_against_epsilon, marks_of, section_of
 from ..settings import NetworkSettings
 from ..training import Moment, Training
-from .sandbox import Words
+from . import check_words
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,15 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
     @np.errstate(all="ignore")
     def caption(self, state: Moment) -> Caption:
         check, total = self.check(state), self.network.parameters
-        words = {
-            "start": self._matrices,
-            "unrolled": self._unroll,
-            "parameter": self._parameter,
-            "verdict": self._verdict,
-            "epsilon": self._epsilon,
-        }[state.phase](check, state)
+        match state.phase:
+            case "parameter":
+                words = check_words.parameter(check, state.iteration - 1)
+            case "verdict":
+                words = check_words.verdict(check, planted=self.settings.bug)
+            case "epsilon":
+                words = check_words.epsilon(check)
+            case phase:
+                words = (check_words.matrices if phase == "start" else check_words.unrolled)(check)
         after = "choice of ε" if state.phase in ("verdict", "epsilon") else "verdict"
         upcoming = f"parameter {state.iteration + 1}" if state.iteration < total else after
         upcoming = "unroll" if state.phase == "start" else upcoming
@@ -120,7 +122,8 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
 
     @np.errstate(all="ignore")
     def picture(self, state: Moment, history: History) -> CheckPicture:
-        check, index = self.check(state), self._in_view(state)
+        check, ended = self.check(state), state.phase in ("verdict", "epsilon")
+        index = check.worst if ended else max(state.iteration - 1, 0)
         return CheckPicture(
             self.network.matrices(state.theta),
             self.network.offsets,
@@ -140,7 +143,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             "points": check.objective.examples,
             "iterations": state.iteration,
             "gradient_check": check.difference,
-            "faulty_matrices": self.faulty(check),
+            "faulty_matrices": check.faulty_matrices,
             "kinks": np.flatnonzero(check.kinks) + 1,
             "weights": state.theta,
             "gradient": check.gradient,
@@ -152,10 +155,6 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             gradient = self._on_trial(state.theta)
             self._check = Check(self._objective, state.theta, gradient, self.settings.epsilon)
         return self._check
-
-    def faulty(self, check: Check) -> list[int]:
-        """The l of each matrix that holds a wrong gradient."""
-        return sorted({self.network.locate(i)[0] + 1 for i in np.flatnonzero(check.wrong).tolist()})
 
     @cached_property
     def _objective(self) -> Objective:
@@ -175,111 +174,3 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
                 settings.l2 / max(objective.examples, 1) * biases
             )
         return gradient
-
-    def _in_view(self, state: Moment) -> int:
-        """The parameter being checked, and at the end the one that differs most."""
-        if state.phase not in ("verdict", "epsilon"):
-            return max(state.iteration - 1, 0)
-        check = self.check(state)
-        return int(np.argmax(abs(check.numerical - check.gradient) * ~check.kinks))
-
-    def _matrices(self, check: Check, state: Moment) -> Words:
-        thetas = enumerate(self.network.matrices(state.theta)[:3], 1)
-        return (
-            "Can we trust the gradient?",
-            "Backpropagation gives a slope for every entry of these matrices. A bug would too.",
-            r" \quad ".join(f"Θ^{{({i})}} = {matrix(theta, 2, columns=4)}" for i, theta in thetas),
-        )
-
-    def _unroll(self, check: Check, state: Moment) -> Words:
-        names = "; ".join(f"Θ^{{({i})}}(:)" for i in range(1, len(self.network.sizes)))
-        return (
-            "Unroll the matrices",
-            (
-                "Column by column, the matrices become one vector "
-                f"of {self.network.parameters:,} parameters."
-            ),
-            f"θ = [{names}] = {lit(matrix(state.theta[None], 2, columns=6))}^T",
-        )
-
-    def _parameter(self, check: Check, state: Moment) -> Words:
-        i, epsilon = state.iteration - 1, check.epsilon
-        which, row, column = self.network.locate(i)
-        if check.kinks[i]:
-            sentence = (
-                "±ε crosses a kink, where J has no one slope. "
-                "That is no bug, and is left out of the verdict."
-            )
-        elif check.wrong[i]:
-            sentence = "The secant and the tangent disagree: backpropagation has this slope wrong."
-        else:
-            sentence = (
-                "Move this parameter alone by ±ε. The secant's slope "
-                "should be backpropagation's, and it is."
-            )
-            if abs(check.numerical[i] - check.gradient[i]) > PASS_MARK:
-                sentence = (
-                    "The slopes differ, but only by what this ε costs in truncation or rounding."
-                )
-        above, below = (number(check.cost(i, shift), 9) for shift in (epsilon, -epsilon))
-        formula = (
-            rf"\frac{{J(θ_{{{i + 1}}} + ε) − J(θ_{{{i + 1}}} − ε)}}{{2ε}} = "
-            rf"\frac{{{above} − {below}}}{{2 × {number(epsilon, 4)}}} "
-            rf"= {lit(number(check.numerical[i], 6))} \quad "
-            rf"D^{{({which + 1})}}_{{{row + 1},{column}}} = {lit(number(check.gradient[i], 6))}"
-        )
-        return f"Parameter {i + 1}", sentence, formula
-
-    def _verdict(self, check: Check, state: Moment) -> Words:
-        faulty, kinks = self.faulty(check), int(check.kinks.sum())
-        if faulty:
-            last = f"Θ⁽{raised(faulty[-1])}⁾"
-            title = f"A bug at {last}"
-            if self.network.regularised[check.wrong].any():
-                sentence = (
-                    f"Errors flow backwards, and the first wrong slopes are in {last}: "
-                    f"look at δ⁽{raised(faulty[-1] + 1)}⁾."
-                )
-            else:
-                sentence = (
-                    f"Only the bias column of {last} is wrong: look at how it is regularised."
-                )
-        elif check.difference >= PASS_MARK:
-            title, sentence = (
-                "No bug, but a poor ε",
-                "The slopes differ only by what this ε costs in truncation or rounding.",
-            )
-        else:
-            title, sentence = "The gradient is right", "Backpropagation and the secants agree."
-            if self.settings.bug != "none":
-                sentence += " The planted bug changes nothing here" + (
-                    ", since λ = 0."
-                    if self.settings.bug == "bias" and not self.settings.l2
-                    else "."
-                )
-        if kinks:
-            sentence += f" {count(kinks, 'kink')} left out."
-        formula = (
-            r"\frac{‖\text{secants} − D‖}{‖\text{secants} + D‖} = "
-            f"{lit(number(check.difference))} "
-            f"{'<' if check.difference < PASS_MARK else '>'} 10^{{−5}}"
-        )
-        return title, sentence, formula
-
-    def _epsilon(self, check: Check, state: Moment) -> Words:
-        i = self._in_view(state)
-        error = abs(check.numerical[i] - check.gradient[i])
-        sentence = (
-            "A bug's error stays whatever ε is, which tells it from truncation and rounding."
-            if check.wrong[i]
-            else (
-                "A large ε feels the curve's bend, and a tiny one subtracts "
-                "two nearly equal numbers. Between them is best."
-            )
-        )
-        formula = (
-            rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J′′′| "
-            rf"+ \frac{{10^{{−16}} J}}{{ε}} \quad\quad "
-            rf"ε = {number(check.epsilon, 4)}: \quad |\text{{secant}} − D| = {lit(number(error))}"
-        )
-        return "Why ε = 0.0001", sentence, formula

@@ -21,7 +21,7 @@ from ..model.optimisers import UPDATES, Memory
 from ..model.propagation import Propagations
 from ..pictures.shading import signed
 from ..pictures.view import View
-from ..settings import ACTIVATION, OPTIMISERS, NetworkSettings
+from ..settings import ACTIVATION, LARGEST, OPTIMISERS, NetworkSettings
 
 STARTS, POINTS, SIDE = 100, 200, 32
 
@@ -61,6 +61,7 @@ class Starts(State):
     thetas: Floats  # starts × parameters
     accuracies: Floats
     memory: Memory = ()
+    overflowed: int = 0
 
     @property
     def successes(self) -> int:
@@ -97,11 +98,17 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
         gradients = self._objective.evaluate(state.thetas)[1]
         thetas, memory = update(state.thetas, gradients, state.memory, self.settings.rate, epoch)
         # A network that would overflow stays where it is, and the others go on.
-        thetas = np.where(abs(thetas).max(axis=1, keepdims=True) < 1e15, thetas, state.thetas)
+        finite = abs(thetas).max(axis=1, keepdims=True) < math.sqrt(LARGEST)
+        thetas = np.where(finite, thetas, state.thetas)
         accuracies = self._objective.evaluate(thetas)[0].accuracy
         return self.resume(
             Starts(
-                iteration=epoch, phase="epoch", thetas=thetas, accuracies=accuracies, memory=memory
+                iteration=epoch,
+                phase="epoch",
+                thetas=thetas,
+                accuracies=accuracies,
+                memory=memory,
+                overflowed=int((~finite).sum()),
             )
         )
 
@@ -127,9 +134,17 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
         return self.settings.epochs
 
     def caption(self, state: Starts) -> Caption:
+        sentence = (
+            "The same data and the same training, from 100 random starts. Click one to open it."
+        )
+        if state.overflowed:
+            sentence = (
+                f"{state.overflowed} would overflow, and stay at their "
+                "last finite weights. Lower the learning rate."
+            )
         return Caption(
             "Luck of the start",
-            "The same data and the same training, from 100 random starts. Click one to open it.",
+            sentence,
             self._share(state),
             "epoch",
             f"epoch {state.iteration:,}",
@@ -138,9 +153,11 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
 
     def compare(self, state: Starts, other: Self, other_state: Starts) -> Caption:
         caption = self.caption(state)
-        if (self.settings.units - other.settings.units) * (
-            state.successes - other_state.successes
-        ) > 0:
+        more_units, more_luck = (
+            self.settings.units - other.settings.units,
+            state.successes - other_state.successes,
+        )
+        if more_units * more_luck > 0 and not state.overflowed:
             sentence = (
                 "Spare units are spare chances: more starts find "
                 "all three edges. Click one to open it."

@@ -120,7 +120,10 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             words = self._walkthrough(state).words()
             place += f" · step {done} of {len(self.route)}"
         elif state.phase == "overflow":
-            words = "Overflow", state.stop, self.cost_formula(state)
+            sentence = (
+                "Each step overshot by more than the last, so the weights grew without bound."
+            )
+            words = "Overflow", sentence, self.cost_formula(state)
         else:
             words = self.words(state)
         upcoming = name_of(self.route[done]) if done < len(self.route) else "epoch"

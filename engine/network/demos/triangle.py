@@ -55,13 +55,14 @@ class ThreeEdges(Sandbox):
 
     def _opening(self, state: Moment) -> Words:
         first, second = self.network.matrices(state.theta)
+        x = r"\frac{x − μ}{s}" if self.settings.standardised else "x"
         return (
             f"A {self.network.name} network",
             (
                 "Each ReLU unit is off on one side of its dashed line. "
                 "Where will training move the lines?"
             ),
-            rf"h = σ(Θ^{{(2)}} g(Θ^{{(1)}} x)) \quad Θ^{{(1)}} = {matrix(first, 2)} \quad "
+            rf"h = σ(Θ^{{(2)}} g(Θ^{{(1)}} {x})) \quad Θ^{{(1)}} = {matrix(first, 2)} \quad "
             rf"Θ^{{(2)}} = {matrix(second, 2)} \quad J = {lit(number(state.cost))}",
         )
 
@@ -118,7 +119,8 @@ class ByHand(Sandbox):
                 )
             )
             formula = (
-                rf"Θ^{{(1)}} = {matrix(first, 2)} \quad Θ^{{(2)}} = {matrix(second, 1)} \quad "
+                rf"Θ^{{(1)}} = {matrix(first.round(2), 2)} \quad "
+                rf"Θ^{{(2)}} = {matrix(second, 1)} \quad "
                 rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
             )
         if activation == "linear":

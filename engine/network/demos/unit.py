@@ -123,9 +123,7 @@ class LogisticUnit(Sandbox):
         if self.training.m:
             x, z, h = self._circled(state)
             plane, circled = replace(plane, circled=self.examples.points.xy[:, self.point]), (z, h)
-            layer, edges = {1: (0, None), 2: (None, 0), 3: (None, 0), 4: (1, None)}.get(
-                pieces, (None, None)
-            )
+            layer, edges = {1: 0, 4: 1}.get(pieces), 0 if pieces > 1 else None
             values = [x[1:], np.array([h])][: 1 + (pieces > 3)]
             focus = Focus(values, {}, None, layer, edges, int(pieces == 3))
             diagram = replace(diagram, focus=diagram.focus or focus)

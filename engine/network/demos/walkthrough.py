@@ -87,7 +87,7 @@ class Walkthrough:
                 "The circled point is standardised, and enters under a bias unit that is always 1."
             )
             formula += (
-                rf"\frac{{x − μ}}{{σ}} = \paren{{{matrix(self.xy)} − {matrix(inputs.mean)}}} / "
+                rf"\frac{{x − μ}}{{s}} = \paren{{{matrix(self.xy)} − {matrix(inputs.mean)}}} / "
                 rf"{matrix(inputs.spread)} \quad "
             )
         return "The input", sentence, formula + f"a^{{(1)}} = {lit(matrix(self.a[0]))}"

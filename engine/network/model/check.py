@@ -38,6 +38,10 @@ class Check:
     gradient: Floats  # the one on trial
     epsilon: float = EPSILON
 
+    @property
+    def network(self) -> Network:
+        return self.objective.network
+
     def cost(self, index: int, shift: float) -> float:
         return float(self.objective.score(self._moved(index, shift)).cost)
 
@@ -55,7 +59,7 @@ class Check:
     @cached_property
     def kinks(self) -> Bools:
         """The parameters for which ±ε crosses a corner of J, where the two may differ."""
-        network = self.objective.network
+        network = self.network
         kinks = (self.objective.l1 * network.regularised > 0) & (abs(self.theta) < self.epsilon)
         if any(activation.kinked for activation in network.activations):
             propagation = Propagation(network, self.objective.examples)
@@ -89,6 +93,16 @@ class Check:
             finer = self.secant(index, min(self.epsilon, EPSILON) / 10)
             wrong[index] = abs(finer - self.gradient[index]) > gaps[index] / 2
         return wrong
+
+    @property
+    def faulty_matrices(self) -> list[int]:
+        """The l of each Θ⁽ˡ⁾ that holds a wrong slope."""
+        return sorted({self.network.locate(i)[0] + 1 for i in np.flatnonzero(self.wrong).tolist()})
+
+    @property
+    def worst(self) -> int:
+        """The parameter at which the two differ most, kinks aside."""
+        return int(np.argmax(abs(self.numerical - self.gradient) * ~self.kinks))
 
     def _moved(self, index: int, shift: float) -> Floats:
         moved = self.theta.copy()

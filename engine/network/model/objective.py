@@ -104,7 +104,7 @@ class Objective:
             y = self.y[:, part]
             cost += np.add.reduce(self.network.loss.cost(propagation.output, y), (-2, -1), float)
             hits = predictions(propagation.output.z) == self._labels[part]
-            right += hits.sum(-1) if self._passes.stack else np.count_nonzero(hits)
+            right += hits.sum(-1) if self._passes.stack else int(np.count_nonzero(hits))
             if backward:
                 sums += propagation.backward(self.x[:, part], y)
         return Score(cost / self._m + self.penalty(theta), right / self._m), sums

@@ -20,6 +20,9 @@ def constant(value: float) -> Floats:
     return np.array(value, float)
 
 
+_BETA_1, _BETA_2, _FLOOR = map(constant, (BETA_1, BETA_2, EPSILON / math.sqrt(1 - BETA_2)))
+
+
 def descent(
     theta: Floats, gradient: Floats, memory: Memory, rate: float, t: int
 ) -> tuple[Floats, Memory]:
@@ -29,7 +32,7 @@ def descent(
 def momentum(
     theta: Floats, gradient: Floats, memory: Memory, rate: float, t: int
 ) -> tuple[Floats, Memory]:
-    velocity = constant(BETA_1) * memory[0] + gradient if memory else gradient
+    velocity = _BETA_1 * memory[0] + gradient if memory else gradient
     return theta - constant(rate) * velocity, (velocity,)
 
 
@@ -43,11 +46,11 @@ def adam(
     total, squares = gradient, gradient * gradient
     if memory:
         total, squares = (
-            constant(BETA_1) * memory[0] + total,
-            constant(BETA_2) * memory[1] + squares,
+            _BETA_1 * memory[0] + total,
+            _BETA_2 * memory[1] + squares,
         )
     rate *= (1 - BETA_1) / (1 - BETA_1**t) * math.sqrt((1 - BETA_2**t) / (1 - BETA_2))
-    size = np.sqrt(squares) + constant(EPSILON / math.sqrt(1 - BETA_2))
+    size = np.sqrt(squares) + _FLOOR
     return theta - rate * total / size, (total, squares)
 
 

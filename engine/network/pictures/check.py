@@ -50,7 +50,7 @@ def marks_of(check: Check, checked: int) -> Ints:
 def section_of(check: Check, index: int) -> Section:
     epsilon, at = check.epsilon, check.theta[index]
     # A kink can be seen only from as close as ε.
-    reach = 3 * epsilon if check.kinks[index] and epsilon > 1e-7 else 1.5
+    reach = 3 * epsilon if check.kinks[index] and epsilon > 1e-7 else 3.0
     shifts, ends = np.linspace(-reach, reach, 33), np.array([-reach, reach])
     costs = np.array([check.cost(index, shift) for shift in shifts.tolist()])
     probes = np.array([check.cost(index, -epsilon), check.cost(index, epsilon)])

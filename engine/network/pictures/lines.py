@@ -1,6 +1,7 @@
 """Straight lines where a unit's z takes some value, and curves where a field changes sign."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import contourpy
 import numpy as np
@@ -36,10 +37,19 @@ def chord(line: Floats, extent: Extent) -> Floats | None:
 def zero_curves(field: Floats, extent: Extent) -> list[Floats]:
     """Polylines (2 × n) along which a field, sampled as by `Extent.grid`, is zero."""
     side = len(field)
-    generator = contourpy.contour_generator(z=field, line_type=contourpy.LineType.Separate)
+    generator = contourpy.contour_generator(
+        *_cells(side), field, line_type=contourpy.LineType.Separate
+    )
     cell = np.array([[extent.width], [-extent.height]]) / side
     corner = np.array([[extent.left], [extent.top]])
     return [corner + (_thinned(np.asarray(line)).T + 0.5) * cell for line in generator.lines(0)]
+
+
+@cache
+def _cells(side: int) -> tuple[Floats, Floats]:
+    """contourpy would otherwise spend longer making these than tracing the curves."""
+    across, down = np.meshgrid(np.arange(side, dtype=float), np.arange(side, dtype=float))
+    return across, down
 
 
 def _thinned(line: Floats) -> Floats:

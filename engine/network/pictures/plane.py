@@ -122,5 +122,5 @@ def _side(network: Network) -> int:
     """Contours interpolate within a cell, which is exact enough unless the field jumps."""
     jumps = any(activation.label == "Step" for activation in network.activations)
     if network.parameters < 100 and network.sizes[-1] < 3:
-        return 400 if jumps else 192
+        return 320 if jumps else 160
     return 256 if jumps and network.parameters < 500 else 144

@@ -51,6 +51,11 @@ def test_real_tables_get_a_sensible_boundary_untuned(trained, reference, name, l
     assert len(demo.picture(state, None).plane.boundary) <= len(demo.examples.points.classes)
 
 
+def test_the_lectures_own_network_learns_the_course_triangle(trained, reference):
+    source = reference / "tables" / "triangle.csv"
+    assert trained("sandbox", source=source, hidden=[3], activation="relu")[1].accuracy == 1
+
+
 def test_logistic_regression_gives_the_published_numbers(trained, reference):
     source = reference / "tables" / "ex2data1.txt"
     demo, state = trained("sandbox", source=source, hidden=[], standardize=False)
