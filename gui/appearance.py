@@ -50,7 +50,7 @@ class Appearance(QObject):
         scale = max(size, size**0.9) * window.preferences.magnification
         self._controls_scale = round(min(scale, size * 1.3) * 20) / 20
         # The slide grows into the room that the sidebar leaves, and yields some to the scenes.
-        scale *= 1 + 0.15 * (1 - self._sidebar_share) * window.clicker.presenting
+        scale *= 1 + 0.12 * (1 - self._sidebar_share) * window.clicker.presenting
         scale *= 1 if window.scenes.isHidden() else 0.82
         window.board.scale, window.board.theme = round(scale, 2), THEMES[window.preferences.theme]
         window.board.update()

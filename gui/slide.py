@@ -11,7 +11,7 @@ from gui.drawing.canvas import Canvas
 from gui.panel import make_panel
 
 GAP = 14
-HEADING = 48
+HEADING = 44
 
 
 class Slide:

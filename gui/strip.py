@@ -8,18 +8,18 @@ from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
 from gui.drawing.formula import draw_formula
 
-HEIGHT = 206
+HEIGHT = 196
 
 
 def draw_strip(canvas: Canvas, area: QRectF, frame: Frame, place: bool) -> None:
     draw_plate(canvas, area)
     caption, inner = frame.caption, area.adjusted(PADDING, 4, -PADDING, -4)
     title = canvas.text(
-        inner.left(), inner.top() + 28, caption.title, size=26, bold=True, room=inner.width() / 3
+        inner.left(), inner.top() + 25, caption.title, size=26, bold=True, room=inner.width() / 3
     )
-    beside = QRectF(title.right() + 26, inner.top() + 3, inner.right() - title.right() - 26, 52)
+    beside = QRectF(title.right() + 26, inner.top(), inner.right() - title.right() - 26, 52)
     canvas.paragraph(beside, caption.sentence, size=22)
-    draw_formula(canvas, inner.adjusted(0, 54, 0, -26), caption.formula)
+    draw_formula(canvas, inner.adjusted(0, 48, 0, -26), caption.formula)
     _status(canvas, inner, frame, place)
 
 

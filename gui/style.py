@@ -46,7 +46,8 @@ QDialog { background: $card; }
 #form, #scenes { background: $card; padding: 14u 18u; }
 #scenes { border-left: 1px solid $faint; }
 #floating { background: $card; border: 2u solid $accent; border-radius: 10u; padding: 8u 14u; }
-#error { background: $card; border: 3u solid $bad; border-radius: 10u; padding: 10u 16u; }
+#floating[error="true"] { border-color: $bad; }
+#floating[error="true"] QLabel { color: $bad; }
 #name { color: $muted; font-size: 18u; }
 #aside { color: $muted; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }
@@ -65,6 +66,7 @@ QComboBox::drop-down { border: none; width: 30u; }
 QComboBox QAbstractItemView { background: $card; border: 1px solid $rule; outline: none; }
 QAbstractItemView::item { padding: 6u 8u; }
 QAbstractItemView::item:selected { background: $accent; color: $card; }
+QListWidget { font-size: 17u; padding: 4u; }
 #value { border-color: transparent; padding: 2u; min-width: 76u; max-width: 76u; }
 #value:hover, #value:focus { border-color: $accent; }
 #small { padding: 8u 0; min-width: 38u; max-width: 38u; }

@@ -58,6 +58,7 @@ class Transport(QFrame):
         self.speed.currentTextChanged.connect(lambda name: setattr(player, "speed", SPEEDS[name]))
         player.playing_changed.connect(self.play.show_playing)
         player.framed.connect(self._follow)
+        player.playing_changed.connect(self._follow)
         clicker.changed.connect(self._follow)
 
     def _follow(self) -> None:

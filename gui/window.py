@@ -112,9 +112,13 @@ class Window(QMainWindow):
         self.close()
 
     def _take_keyboard(self) -> bool:
-        """Commit a half-typed value. A press that only lifts the cover takes no step."""
+        """Commit a half-typed value, and move on from any message.
+
+        A press that only lifts the cover takes no step.
+        """
         if isinstance(self.focusWidget(), QLineEdit):
             self.board.setFocus()
+        self.banner.hide()
         return not self.cover.lift()
 
     def _build(self) -> None:
@@ -151,8 +155,8 @@ class Window(QMainWindow):
         for link in (self.engine, self.errands):
             link.failed.connect(self.banner.complain)
             link.progressed.connect(self._show_progress)
-        self.player.edited.connect(self.banner.hide)
-        self.player.switched.connect(self.banner.hide)
+        self.player.edited.connect(self.banner.drop_error)
+        self.player.switched.connect(self.banner.drop_error)
         self.clicker.arrived.connect(self.board.show_enlarged)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
@@ -166,6 +170,8 @@ class Window(QMainWindow):
     def _begin_lecture(self) -> None:
         self.show_scenes(not self.presentation.active)
         self.clicker.go(0)
+        if self.lecture.scenes and not self.presentation.active:
+            self.banner.tell("Press F5 to present. Next and back then run through the scenes.")
 
     def _entitle(self) -> None:
         lecture = self.lecture

@@ -31,7 +31,7 @@ def tour():
             QApplication.processEvents()
             time.sleep(0.002)
         window.board.repaint()
-        assert not window.banner.isVisible(), window.banner.words.text()
+        assert not window.banner.property("error"), window.banner.words.text()
 
     (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
     assert not window.windowIcon().pixmap(32).isNull()

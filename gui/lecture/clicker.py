@@ -58,7 +58,7 @@ class Clicker(QObject):
         if scene and (frame.finished or frame.cursor >= scene.end):
             return "scene" if self.index + 1 < len(self.scenes) else ""
         if scene and scene.plays:
-            return "play"
+            return "skip to the end" if self._player.playing else "play"
         return "" if frame.finished else frame.caption.next
 
     def _script(self, frame: Frame) -> Scene | None:

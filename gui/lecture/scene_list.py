@@ -25,6 +25,7 @@ class SceneList(QFrame):
         self._window, self._lecture, self._clicker = window, window.lecture, window.clicker
         self.list = described(QListWidget(), "Scenes", "The lecture, in order. Click to go there.")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setWordWrap(True)
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
         self.note = described(Field(), "Scene note", "Shown to the class, beside the title.")
         self.title.setPlaceholderText("Title")

@@ -1,4 +1,4 @@
-"""What floats over the top of the board: a message, and the progress of long work."""
+"""What floats over the foot of the board: a message, and the progress of long work."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,7 @@ class Banner(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("floating")
         self.words = label(wrap=True)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = described(Button("×", "", self.hide, "small"), "Dismiss", "Dismiss (Esc)")
@@ -26,16 +27,20 @@ class Banner(QFrame):
         self.hide()
 
     def complain(self, message: str) -> None:
-        self._show(message, "error")
+        self._show(message, error=True)
         self._timer.stop()
 
     def tell(self, message: str) -> None:
-        self._show(message, "floating")
+        self._show(message, error=False)
         self._timer.start()
 
-    def _show(self, message: str, role: str) -> None:
+    def drop_error(self) -> None:
+        if self.property("error"):
+            self.hide()
+
+    def _show(self, message: str, error: bool) -> None:
         self.words.setText(message)
-        self.setObjectName(role)
+        self.setProperty("error", error)
         self.style().polish(self)
         self.show()
 
@@ -59,8 +64,8 @@ class Progress(QFrame):
 
 
 def float_over(board: QWidget, *widgets: QWidget) -> None:
-    column = stack(*widgets, None)
+    column = stack(None, *widgets)
     row = stack(None, column, None, across=True)
     row.setStretch(1, 5)
-    row.setContentsMargins(0, 24, 0, 0)
+    row.setContentsMargins(0, 0, 0, 6)
     board.setLayout(row)

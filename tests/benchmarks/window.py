@@ -114,7 +114,7 @@ def _stalls(app, folder):
         ("exporting it as PDF", export),
     ):
         yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)
-        assert "Saved" in app.message or not app.message, app.message
+        assert not app.message, app.message
     app.spin(1)
     started = time.process_time()
     app.spin(5)

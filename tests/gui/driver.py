@@ -37,7 +37,9 @@ class Driver:
 
     @property
     def message(self):
-        return self.window.banner.words.text() if self.window.banner.isVisible() else ""
+        """The error on show, if any."""
+        banner = self.window.banner
+        return banner.words.text() if banner.isVisible() and banner.property("error") else ""
 
     def panel(self, index=0):
         return self.board.slide.cards[index].panel
