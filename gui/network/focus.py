@@ -41,20 +41,21 @@ def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> 
         folded = boxes[0].left() != boxes[-1].left()
         if folded or not (lit or layout.gap > 135):
             continue
-        pitch = boxes[1].top() - boxes[0].top() if boxes[1:] else area.height() / 2
+        output = layer == len(layout.sizes) - 1
+        pitch = (boxes[1].top() if boxes[1:] else area.bottom()) - boxes[0].top()
+        room_below = int((pitch - boxes[0].height()) / ROW)
+        below = room_below >= (2 if layer and boxes[1:] else 1)
+        # Otherwise away from the lit edges, but inside the panel.
+        side = -1 if output or (layer and lit and focus.flow < 0) else 1
+        most = room_below if below else max(int(pitch / ROW), 1)
         for unit, box in enumerate(boxes):
-            rows = _rows(focus, layer, unit, layer == len(layout.sizes) - 1)
-            below = pitch - box.height() >= ROW * (2 if layer else 1)
-            rows = rows if below else rows[-max(int(pitch / ROW), 1) :]
+            rows = _rows(focus, layer, unit, output)[-most:]
+            top = box.bottom() + 20 if below else box.center().y() - ROW * (len(rows) - 1) / 2
             for index, words in enumerate(rows):
-                newest, width = lit and index == len(rows) - 1, text_width(words, 20, True)
-                # On the side away from the lit edges.
-                aside = (box.width() + width) / 2 + 16
-                x = box.center().x() + (0 if below else -aside if lit and focus.flow < 0 else aside)
-                middle = box.center().y() - ROW * (len(rows) - 1) / 2
-                y = ROW * index + (box.bottom() + 20 if below else middle)
+                newest, half = lit and index == len(rows) - 1, text_width(words, 20, True) / 2
+                x = box.center().x() + (0 if below else side * (box.width() / 2 + half + 16))
                 plate = canvas.theme.highlight if newest else canvas.theme.card
-                x = min(x, area.right() - width / 2)
+                x, y = min(x, area.right() - half), top + ROW * index
                 canvas.text(x, y, words, align="centre", bold=newest, plate=plate)
 
 
