@@ -19,7 +19,7 @@ def encode(indices: Bytes, palette: Bytes, alpha: Bytes | None) -> bytes:
     """Indexed, unless its pairs of colour and alpha would need more than 256 entries."""
     image = _indexed(indices, palette) if alpha is None else _with_alpha(indices, palette, alpha)
     file = _WatchedBuffer(indices.size)
-    image.save(file, "PNG", compress_level=9 if indices.size <= HARDEST_UP_TO else 5)
+    image.save(file, "PNG", compress_level=9 if indices.size <= HARDEST_UP_TO else 4)
     return file.getvalue()
 
 
