@@ -33,10 +33,6 @@ class Photo:
     def height(self) -> int:
         return int(self.pixels.shape[0])
 
-    @property
-    def has_alpha(self) -> bool:
-        return bool(self.pixels.shape[2] == 4)
-
 
 def too_large(name: str) -> LecternError:
     return LecternError(

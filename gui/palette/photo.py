@@ -91,26 +91,24 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         return mount.rect if mount else None
 
     def _images(self, canvas: Canvas, places: list[QRectF], shot: StepShot) -> None:
-        picture = shot.picture
-        self.mounts = [Mount(fitted(place, picture.result), picture.result) for place in places]
-        headings = [_original_heading(picture), _result_heading(picture)][-len(places) :]
-        if picture.errors:
-            self.mounts[-1] = Mount(self.mounts[-1].rect, picture.errors)
-            headings = [_result_heading(picture), ("", "")][-len(places) :]
+        picture, divided = shot.picture, shot.settings.view == "divider"
+        before, after = _original_heading(picture), _result_heading(picture)
+        if divided:
+            shown = [(picture.result, ("", f"{' · '.join(before)}  |  {' · '.join(after)}"))]
+        elif picture.errors:
+            shown = [(picture.result, after), (picture.errors, ("", ""))]
             _error_scale(canvas, places[-1])
-        elif len(places) == 2:
-            self.mounts[0] = Mount(self.mounts[0].rect, picture.original)
-        for index, mount in enumerate(self.mounts):
-            mount.draw(canvas, f"image {index}")
-        self.divider = None
-        if shot.settings.view == "divider":
-            self._divide(canvas, self.mounts[0], shot)
-            headings = [
-                ("", "  |  ".join(map(" · ".join, (_original_heading(picture), *headings))))
-            ]
-        if not shot.name:  # Else the card's own heading says it.
-            for mount, place, words in zip(self.mounts, places, headings, strict=True):
+        else:
+            shown = [(picture.original, before), (picture.result, after)]
+        self.mounts, self.divider = [], None
+        for place, (image, words) in zip(places, shown[-len(places) :], strict=True):
+            mount = Mount(fitted(place, image), image)
+            mount.draw(canvas, f"image {len(self.mounts)}")
+            self.mounts.append(mount)
+            if not shot.name:  # Else the card's own heading says it.
                 heading(canvas, mount.rect, *words, place.width())
+        if divided:
+            self._divide(canvas, self.mounts[0], shot)
 
     def _divide(self, canvas: Canvas, mount: Mount, shot: StepShot) -> None:
         rect = mount.rect

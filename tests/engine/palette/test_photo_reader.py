@@ -135,7 +135,7 @@ def test_lab_is_converted(tmp_path):
 
 
 def test_an_opaque_alpha_channel_is_dropped(tmp_path):
-    assert not reread(tmp_path, Image.new("RGBA", (2, 2), "red"), "opaque.png").has_alpha
+    assert reread(tmp_path, Image.new("RGBA", (2, 2), "red"), "red.png").pixels.shape == (2, 2, 3)
 
 
 def png_header(width, height):
