@@ -1,9 +1,24 @@
 """Logistic regression on two features. ℓ, its gradient, I and the Hessian are all means."""
 
+from functools import lru_cache, partial
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Bools, Floats
 from .ascent import natural_gradient
+
+BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache
+_SQUARE = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])  # six entries as a symmetric matrix
+
+
+class Survey(NamedTuple):
+    """What one pass over the points tells of some weights."""
+
+    cost: float  # −ℓ
+    accuracy: float
+    gradient: Floats
+    fisher: Floats
 
 
 class Regression:
@@ -18,13 +33,17 @@ class Regression:
         varies = np.ptp(xy, axis=1) > 1e-100  # a constant column must come out as exact zeros
         self._centre = np.where(varies, xy.mean(axis=1), xy[:, 0])
         self._scale = np.where(varies, xy.std(axis=1), 1.0)
-        self.x = self.features(xy)
+        features = self.features(xy)
+        products = np.vstack([features, features[1] * features[1:], features[2] ** 2])
+        self.x = products[:3]
         self._to_raw: Floats = np.diag([1.0, *self._scale])  # standardised features to raw ones
         self._to_raw[1:, 0] = self._centre
         self._to_theta: Floats = np.diag([1.0, *1 / self._scale])
         self._to_theta[0, 1:] = -self._centre / self._scale
+        self._surveys = lru_cache(4)(partial(_survey, products, self.y))
         # A plain step of 1 / (the greatest curvature there can be) never raises the cost.
-        self.safe_rate = float(1 / np.linalg.eigvalsh(self.raw(self.fisher(np.zeros(3))))[-1])
+        steepest = self.raw(self.x @ self.x.T / len(y) / 4)
+        self.safe_rate = float(1 / np.linalg.eigvalsh(steepest)[-1])
 
     def features(self, xy: Floats) -> Floats:
         return np.vstack(
@@ -39,37 +58,42 @@ class Regression:
         once = self._to_raw @ derivative
         return once if derivative.ndim == 1 else once @ self._to_raw.T
 
-    def cost(self, w: Floats) -> float:
-        """−ℓ"""
-        against = (w @ self.x) * (1 - 2 * self.y)
-        return float((np.maximum(against, 0) + np.log1p(np.exp(-abs(against)))).mean())
-
-    def accuracy(self, w: Floats) -> float:
-        return float(((w @ self.x >= 0) == self.y).mean())
-
-    def gradient(self, w: Floats) -> Floats:
-        return np.asarray(self.x @ (self.y - sigmoid(w @ self.x)) / len(self.y))
-
-    def fisher(self, w: Floats) -> Floats:
-        """The score is (y − h)x, and under the model y has variance h(1 − h)."""
-        h = sigmoid(w @ self.x)
-        return (self.x * (h * (1 - h))) @ self.x.T / len(self.y)
+    def at(self, w: Floats) -> Survey:
+        return self._surveys(tuple(w.tolist()))
 
     def hessian(self, w: Floats) -> Floats:
         """Measured from the gradient by central differences, so that it owes nothing to I."""
-        nudges = 1e-5 * np.eye(3)
-        return np.array([self.gradient(w + e) - self.gradient(w - e) for e in nudges]) / 2e-5
+        changes = [self.at(w + e).gradient - self.at(w - e).gradient for e in 1e-5 * np.eye(3)]
+        return np.array(changes) / 2e-5
 
-    def natural_step(self, w: Floats, gradient: Floats, fisher: Floats) -> tuple[Floats, int]:
+    def natural_step(self, w: Floats) -> tuple[Floats, int]:
         """I⁻¹g, and how many times it had to be halved so as not to raise the cost."""
-        d, before, halvings = natural_gradient(fisher, gradient), self.cost(w), 0
-        while self.cost(w + d) > before + 1e-14:
+        here = self.at(w)
+        d, halvings = natural_gradient(here.fisher, here.gradient), 0
+        while self.at(w + d).cost > here.cost + 1e-14:
             d, halvings = d / 2, halvings + 1
         return d, halvings
 
     def plain_step(self, w: Floats, rate: float) -> Floats:
         """The change in w when θ moves by η ∇ℓ."""
-        return self._to_raw.T @ (rate * self.raw(self.gradient(w)))
+        return self._to_raw.T @ (rate * self.raw(self.at(w).gradient))
+
+
+def _survey(products: Floats, labels: Floats, w: tuple[float, ...]) -> Survey:
+    """`products` are the six distinct entries of xxᵀ, of which the first three are x."""
+    cost, right, gradient, fisher, m = 0.0, 0, np.zeros(3), np.zeros(6), len(labels)
+    for start in range(0, m, BLOCK):
+        xx, y = products[:, start : start + BLOCK], labels[start : start + BLOCK]
+        x = xx[:3]
+        z = np.array(w) @ x
+        h = sigmoid(z)
+        mistakes = (z >= 0) - y
+        # −ln p(y) is −ln of the likelier label's probability, and |z| more for a mistake.
+        cost += float(z @ mistakes - np.log(np.maximum(h, 1 - h)).sum())
+        right += int(np.count_nonzero(mistakes == 0))
+        gradient += x @ (y - h)
+        fisher += xx @ (h * (1 - h))  # the score is (y − h)x, and y has variance h(1 − h)
+    return Survey(cost / m, right / m, gradient / m, fisher[_SQUARE] / m)
 
 
 def sigmoid(z: Floats) -> Floats:

@@ -66,7 +66,7 @@ def logistic(points):
     theta = demo.report(batch.run(demo, None))["theta"]
     np.testing.assert_allclose(theta, [*peer.intercept_, *peer.coef_[0]], rtol=1e-3)
     what = f"logistic regression to convergence, both methods, {points:,} points"
-    return speed_up(what, ours, "scikit-learn, Newton alone", theirs, 1)
+    return speed_up(what, ours, "scikit-learn, Newton alone", theirs, 2)
 
 
 def rows():

@@ -99,10 +99,13 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         return self._at(np.zeros(3), np.zeros(3))
 
     def _at(self, natural: Floats, plain: Floats) -> NewtonState:
-        model = self.data.model
-        first, second = (Standing(w, model.cost(w), model.accuracy(w)) for w in (natural, plain))
-        gradient, fisher = model.gradient(natural), model.fisher(natural)
-        return NewtonState(natural=first, plain=second, gradient=gradient, fisher=fisher)
+        here, there = self.data.model.at(natural), self.data.model.at(plain)
+        return NewtonState(
+            natural=Standing(natural, here.cost, here.accuracy),
+            plain=Standing(plain, there.cost, there.accuracy),
+            gradient=here.gradient,
+            fisher=here.fisher,
+        )
 
     def step(self, state: NewtonState) -> NewtonState:
         model, phase = self.data.model, CYCLE.after(state, self.settings.stride)
@@ -110,7 +113,7 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         if phase != "move":
             hessian = model.hessian(natural) if phase == "hessian" else None
             return replace(state, phase=phase, hessian=hessian, stop="")
-        d, halvings = model.natural_step(natural, state.gradient, state.fisher)
+        d, halvings = model.natural_step(natural)
         moved = self._at(natural + d, plain + model.plain_step(plain, self._plain_rate))
         iteration = state.iteration + 1
         return self.resume(
@@ -175,6 +178,8 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
             )
         if state.phase == "fisher":
             sentence = "The score's covariance under the model. Points near the boundary tell most."
+            if not state.iteration:
+                sentence = "The score's covariance under the model. At θ = 0, h(1 − h) = ¼ for all."
             if is_singular(state.fisher):
                 sentence = (
                     "I(θ) is singular, so the data cannot fix all of θ. Its pseudo-inverse is used."
