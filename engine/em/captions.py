@@ -16,7 +16,7 @@ from .working import work_out
 _STARTS = {
     "kmeans++": "k-means++ spreads the first means over the data. No point has a colour yet.",
     "split": "The points are dealt into K random groups, so the components begin almost alike.",
-    "points": "Each component begins as a small circle on a random point.",
+    "points": "Each mean begins on a random point, and all share one φ and one Σ.",
     "drag": "Drag each mean to where you think that a cluster is, then step.",
 }
 

@@ -101,7 +101,7 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         sentence = f"One Gaussian has {count(p, 'parameter')}. Lower BIC and AIC are better."
         if state.stop:
             sentence = (
-                "ℓ alone would go on asking for more. The lowest BIC is where more stops paying."
+                "ℓ alone would always ask for one more. Past the lowest BIC, none pays its way."
             )
         elif fitter.floored(fit.mixture):
             sentence = "A component has collapsed onto the floor, so this K's ℓ means little."
@@ -109,7 +109,10 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
             gain = number(fit.objective - state.fits[k - 2].objective, 1)
             extra = p - parameter_count(k - 1, self.settings.covariance)
             price = number(extra * math.log(m) / 2, 1)
-            sentence = f"ℓ gains {gain}. For {extra} more parameters BIC asks {price}, AIC {extra}."
+            sentence = (
+                f"ℓ gains {gain}. To pay for {extra} more parameters, "
+                f"it must gain {price} under BIC and {extra} under AIC."
+            )
         upcoming = f"K = {k + 1}" if len(state.fits) < self.settings.k else "choose"
         title = f"The choice: K = {k}" if state.stop else f"K = {k}"
         place, score = f"K = {k} of {self.settings.k}", f"BIC = {number(bic[k - 1], 1)}"

@@ -19,6 +19,7 @@ class Cluster(NamedTuple):
 class Recipe(NamedTuple):
     title: str
     clusters: tuple[Cluster, ...]
+    classed: bool = True  # the clusters are classes that EM should find
 
 
 RECIPES = {
@@ -64,17 +65,18 @@ RECIPES = {
     "stray": Recipe(
         "Two and a stray point",
         (
-            Cluster(1, -1.5, 1.6, 0.6, 0.55, 30),
-            Cluster(1, 1.0, -0.4, 0.75, 0.65, -20),
-            Cluster(0, 2.6, 2.0, 0.0, 0.0),
+            Cluster(1, -1.1, 1.7, 0.5, 0.5),
+            Cluster(1, 0.4, -1.0, 0.7, 0.65, -20),
+            Cluster(0, 2.0, 1.6, 0.0, 0.0),
         ),
+        classed=False,
     ),
 }
 
 
 def generate(recipe: str, count: int, seed: int) -> Points:
     """Every cluster gets at least one point, so one with no share is a single point."""
-    clusters = RECIPES[recipe].clusters
+    _, clusters, classed = RECIPES[recipe]
     share, x, y, long, short, degrees = np.array(clusters).T
     edges = np.rint(np.cumsum(share) / share.sum() * (count - len(clusters))).astype(int)
     z = np.repeat(np.arange(len(clusters)), np.diff(edges, prepend=0) + 1)
@@ -82,5 +84,7 @@ def generate(recipe: str, count: int, seed: int) -> Points:
     z = random.permutation(z)
     along, across = random.standard_normal((2, count))
     offsets = (long[z] * along + 1j * short[z] * across) * np.exp(1j * np.radians(degrees))[z]
-    classes = tuple(str(j + 1) for j in range(len(clusters)))
-    return Points(np.array([x[z] + offsets.real, y[z] + offsets.imag]), z, classes)
+    xy = np.array([x[z] + offsets.real, y[z] + offsets.imag])
+    if not classed:
+        return Points(xy, np.full_like(z, -1), ())
+    return Points(xy, z, tuple(str(j + 1) for j in range(len(clusters))))

@@ -30,11 +30,10 @@ class Likelihoods(ByK):
     share = 0.8
 
     def title(self, shot: ChoosingShot) -> str:
-        return "Likelihood ℓ"
+        return "Log-likelihood ℓ"
 
     def note(self, shot: ChoosingShot) -> str:
-        picture = shot.picture
-        return f"ℓ = {number(picture.objective, 1)} at K = {len(picture.means)}"
+        return f"ℓ = {number(shot.picture.objective, 1)}"
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ChoosingShot) -> None:
         axes = _axes(canvas, area, shot, shot.picture.objectives)

@@ -27,7 +27,7 @@ class Objective(CurvePanel[EMSettings, MixturePicture]):
 
     def y_range(self, shot: MixtureShot, low: float, high: float) -> tuple[float, float]:
         """Tight, because the first M-step gains far more than all the others."""
-        step = round_step(max(high - low, abs(high) * 1e-9, 1), 10)
+        step = round_step(max(high - low or abs(high), abs(high) * 1e-9, 1), 10)
         return math.floor(low / step) * step, (math.floor(high / step) + 1) * step
 
     def reading(self, shot: MixtureShot, series: Series, step: int) -> str:
@@ -61,7 +61,7 @@ class Narrowest(CurvePanel[EMSettings, MixturePicture]):
     first_span = 5.0
 
     def title(self, shot: MixtureShot) -> str:
-        return "Least variance"
+        return "Least variance / spread²"
 
     def series(self, shot: MixtureShot) -> Sequence[Series]:
         return [Series("narrowest")]

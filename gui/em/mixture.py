@@ -142,12 +142,15 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
 
 
 class WideMixture(MixturePanel):
-    share = 1.55
+    share = 1.7
 
 
 class BesideSlice(MixturePanel):
     share = 1.4
     circles = False
+
+    def note(self, shot: MixtureShot) -> str:
+        return ""
 
 
 class CandidatePanel(MixturePanel):

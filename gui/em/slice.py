@@ -35,7 +35,9 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
     def paint(self, canvas: Canvas, area: QRectF, shot: ClimbShot) -> None:
         picture, theme = shot.picture, canvas.theme
         x, heights = picture.likelihood
-        self.axes = axes = Axes(canvas, area, _extent(picture), "μ₁ across", grid=True)
+        self.axes = axes = Axes(
+            canvas, area, _extent(picture), f"{picture.names[0]} of the mean μ₁", grid=True
+        )
         heights = canvas.glide("likelihood", heights)
         here, level = canvas.glide("here", [picture.means[0, 0], picture.objective])
         if picture.bound is not None and picture.bound_here is not None:

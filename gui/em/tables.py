@@ -35,11 +35,8 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
         return False
 
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
-        columns, picture, theme = (
-            self.columns(shot, area.width() < NARROW),
-            shot.picture,
-            canvas.theme,
-        )
+        picture, theme = shot.picture, canvas.theme
+        columns = self.columns(shot, area.width() < NARROW)
         k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
         page = k if k <= room else room - 1
         first = picture.focus // page * page
@@ -117,8 +114,8 @@ class Parameters(ComponentTable):
             ]
         (x, y), sigma = picture.means.T, picture.covariances
         values = {
-            "μ across": x,
-            "μ up": y,
+            "μ(x₁)": x,
+            "μ(x₂)": y,
             "Σ₁₁": sigma[:, 0, 0],
             "Σ₁₂": sigma[:, 0, 1],
             "Σ₂₂": sigma[:, 1, 1],
