@@ -22,7 +22,10 @@ class Slope:
 
     def __init__(self, family: Family, theta: Floats, x: Floats) -> None:
         self.family, self.theta = family, theta
-        self.gradient: Floats = family.score(theta, x).mean(axis=1)
+        scores = family.score(theta, x)
+        self.gradient: Floats = scores.mean(axis=1)
+        # Scores that cancel leave rounding behind.
+        self.gradient[abs(self.gradient) < 1e-13 * abs(scores).max(axis=1)] = 0.0
         self.fisher = family.fisher(theta)
         self.natural = natural_gradient(self.fisher, self.gradient)
         # ½ gᵀI⁻¹g: both the KL of a step with η = 1, and the gain in ℓ that it promises.

@@ -26,7 +26,8 @@ def entropy_terms(p: Floats) -> Floats:
 
 
 def kl_terms(p: Floats, q: Floats) -> Floats:
-    return cross_entropy_terms(p, q) - entropy_terms(p)
+    alike = abs(p - q) <= 1e-14 * p  # they differ only by rounding
+    return np.where(alike, 0.0, cross_entropy_terms(p, q) - entropy_terms(p))
 
 
 def kl(p: Floats, q: Floats) -> float:

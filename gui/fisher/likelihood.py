@@ -13,6 +13,7 @@ from engine.wording import count, number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 from gui.drawing.ticks import linear_ticks
+from gui.fisher.columns import Columns, side_by_side
 from gui.fisher.marks import handle
 from gui.fisher.shared import DragPanel
 from gui.panel import Pointer, Response
@@ -32,8 +33,13 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
     def note(self, shot: LikelihoodShot) -> str:
         picture, m = shot.picture, len(shot.picture.drawn)
         if picture.shown:
-            return f"{picture.symbol} = {number(picture.theta)}"
+            return f"{picture.symbols[0]} = {number(picture.theta)}"
         return count(m, "outcome") if m <= MOST_TILES else f"the first {MOST_TILES} of {m:,}"
+
+    def numbers(self, shot: LikelihoodShot) -> Columns:
+        picture = shot.picture
+        curves = {"KL": picture.kl.curve, "log-likelihood": picture.likelihood.curve}
+        return side_by_side(picture.symbols[0], curves)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: LikelihoodShot) -> None:
         picture, muted = shot.picture, canvas.theme.muted
@@ -45,7 +51,7 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
         height = (whole.height() - 24) / 2
         plots = (
             (picture.kl, "KL", colours.KL, 3),
-            (picture.likelihood, "log-likelihood ℓ", colours.Q, 2),
+            (picture.likelihood, "log-likelihood ℓ" if whole.width() > 520 else "ℓ", colours.Q, 2),
         )
         for row, (profile, name, colour, decimals) in enumerate(plots):
             rect = QRectF(whole.left(), whole.top() + row * (height + 24), whole.width(), height)
@@ -66,7 +72,8 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             )
         for value, words in linear_ticks(*picture.kl.extent[:2], 6):
             canvas.text(axes.point(value, 0).x(), whole.bottom() + 17, words, muted, 18, "centre")
-        canvas.text(whole.center().x(), whole.bottom() + 42, picture.symbol, muted, 21, "centre")
+        along = ", with ".join(picture.symbols) + " at its best" * (len(picture.symbols) > 1)
+        canvas.text(whole.center().x(), whole.bottom() + 42, along, muted, 21, "centre")
 
     def grabs(self, at: QPointF, shot: LikelihoodShot) -> bool:
         return self._whole.contains(at) and shot.picture.shown > 0

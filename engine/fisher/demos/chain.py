@@ -153,7 +153,7 @@ class ChainDemo(Script[ChainSettings, None]):
             sentence = f"P never visits the row X = {x}, so it counts for nothing."
         elif q_weights[x] == 0:
             sentence = f"Q rules out the whole row X = {x}, so whatever Y turns up costs ∞."
-        formula = f"KL(P(Y | {x}) ‖ Q(Y | {x})) = {added} {equals(amounts['rows'][x])}"
+        formula = f"KL(P(Y | X = {x}) ‖ Q(Y | X = {x})) = {added} {equals(amounts['rows'][x])}"
         return f"Given X = {x}", sentence, formula
 
     def score(self, state: State) -> str:

@@ -26,7 +26,7 @@ STRIDES = 10  # steps from the first guess to the optimum
 
 @dataclass(frozen=True)
 class LikelihoodSettings(Settings):
-    family: str = choices.family_setting(("poisson", "bernoulli", "bernoulli-logit"))
+    family: str = choices.family_setting(("poisson", "bernoulli", "bernoulli-logit", "categorical"))
     theta: tuple[float, ...] = choices.point_setting(
         "True θ", "What the sample is drawn from.", Effect.RESTART
     )
@@ -49,7 +49,7 @@ class Profile:
 @dataclass(frozen=True, eq=False)
 class LikelihoodPicture:
     drawn: Floats  # the sample, in order
-    symbol: str
+    symbols: tuple[str, ...]  # the curves run along the first
     theta: float
     kl: Profile
     likelihood: Profile
@@ -68,19 +68,15 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         truth = choices.point(family, "theta", settings.theta or family.example)
         return Sample(family, truth, choices.draw(family, truth, settings.samples, settings.seed))
 
-    @property
-    def _first_guess(self) -> float:
-        return self.data.inside(self.data.family.example_start[0])
-
     def start(self) -> LikelihoodState:
-        return LikelihoodState(phase="sample", theta=self._first_guess)
+        return LikelihoodState(phase="sample", theta=self.data.first_guess)
 
     def step(self, state: LikelihoodState) -> LikelihoodState:
         state = replace(state, iteration=state.iteration + 1)
         if following := {"sample": "kl", "kl": "likelihood"}.get(state.phase):
             return replace(state, phase=following)
         best = self.data.least_kl
-        stride = max(abs(best - self._first_guess), np.ptp(self.data.view) / 4) / STRIDES
+        stride = max(abs(best - self.data.first_guess), np.ptp(self.data.view) / 4) / STRIDES
         if abs(best - state.theta) > stride * 1.001:
             theta = state.theta + float(np.copysign(stride, best - state.theta))
             return replace(state, phase="slide", theta=theta)
@@ -88,7 +84,7 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         return replace(state, phase="best", theta=best, stop=stop)
 
     def edit(self, state: LikelihoodState, edit: Edit) -> LikelihoodState:
-        theta = grabbed(self.data.family, np.array(edit.values), np.array([self.data.view[1]]))
+        theta = grabbed(self.data.axis, np.array(edit.values), np.array([self.data.view[1]]))
         phase = "slide" if state.phase == "best" else state.phase
         return replace(state, phase=phase, theta=theta[0], stop="") if theta else state
 
@@ -97,14 +93,13 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         return 2 + STRIDES
 
     def _judged(self, theta: float) -> tuple[float, float]:
-        return float(self.data.kl(np.array(theta))), float(
-            self.data.log_likelihood(np.array(theta))
-        )
+        at = np.array(theta)
+        return float(self.data.kl(at)), float(self.data.log_likelihood(at))
 
     def caption(self, state: LikelihoodState) -> Caption:
         sample, m = self.data, len(self.data.x)
         kl, likelihood = self._judged(state.theta)
-        at = choices.named(sample.family, np.array([state.theta]))
+        at = choices.named(sample.family, sample.member(state.theta))
         divergence, ell = tint(colours.KL, r"KL(\hat{P} ‖ P_θ)"), tint(colours.Q, "ℓ(θ)")
         nats = rf"\, {text('nats')}"
         match state.phase:
@@ -131,9 +126,7 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
                 formula = f"{ell} = {terms} = {lit(number(likelihood, 2))} {nats}"
             case "slide":
                 title, following = "One falls as the other rises", "move θ"
-                sentence = (
-                    f"Now {at}. The data's own entropy is all that separates them, and it is fixed."
-                )
+                sentence = f"Now {at}. They differ only by a fixed factor and the data's entropy."
                 formula = (
                     rf"{divergence} = −\frac{{{ell}}}{{m}} − H(\hat{{P}}) = "
                     rf"\frac{{{number(-likelihood, 2)}}}{{{m}}} − {number(sample.entropy)} = "
@@ -146,9 +139,12 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
                 )
                 if sample.on_edge:
                     sentence = (
-                        "Every outcome was the same, so both optima lie at the edge of θ's range."
+                        "Some outcome never came up, so both optima lie at the edge of θ's range."
                     )
-                least, most = (number(round(x, 6)) for x in (sample.least_kl, sample.most_likely))
+                least, most = (
+                    ", \\,".join(map(number, sample.member(best).round(6)))
+                    for best in (sample.least_kl, sample.most_likely)
+                )
                 formula = (
                     rf"arg \, min \, {divergence} = {lit(least)} \quad "
                     rf"arg \, max \, {ell} = {lit(most)}"
@@ -161,9 +157,9 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         sample, m = self.data, len(self.data.x)
         low, high = sample.view
         grid = np.linspace(low, high, 203)[1:-1]
-        grid = grid[sample.family.contains(grid[None])]
+        grid = grid[sample.axis.contains(grid[None])]
         least, most = self._judged(sample.least_kl)[0], self._judged(sample.most_likely)[1]
-        depth = max(1.35 * (self._judged(self._first_guess)[0] - least), 1.0)
+        depth = max(1.35 * (self._judged(self.data.first_guess)[0] - least), 1.0)
         # Both axes span the same amount of information, so that one curve mirrors the other.
         below, above = least + 0.12 * depth, depth
         return (
@@ -185,16 +181,16 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         sample = self.data
         kl, likelihood = self._judged(state.theta)
         shown = {"sample": 0, "kl": 1}.get(state.phase, 2)
-        model = [("model", colours.Q, np.array([state.theta]))] if shown else []
+        model = [("model", colours.Q, sample.member(state.theta))] if shown else []
         cost = -likelihood / len(sample.x)
         rows = (
             (Part("H(data)", colours.P, sample.entropy), Part("KL", colours.KL, kl, shown > 0)),
             (Part("−ℓ / m", colours.Q, cost, shown > 1),),
         )
-        least = 1.05 * (sample.entropy + max(self._judged(self._first_guess)[0], 0.5))
+        least = 1.05 * (sample.entropy + max(self._judged(self.data.first_guess)[0], 0.5))
         return LikelihoodPicture(
             sample.x,
-            sample.family.symbols[0],
+            sample.family.symbols,
             state.theta,
             replace(self._profiles[0], here=kl),
             replace(self._profiles[1], here=likelihood),
@@ -208,7 +204,7 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         sample = self.data
         kl, likelihood = self._judged(state.theta)
         return {
-            "theta": [state.theta],
+            "theta": sample.member(state.theta),
             "kl": kl,
             "log_likelihood": likelihood,
             "entropy": sample.entropy,

@@ -67,7 +67,9 @@ class Draws:
 
     def _running(self, values: Floats) -> Floats:
         blocks = np.add.reduceat(values, np.append(0, self.sizes[:-1]), axis=-1)
-        return np.asarray(blocks.cumsum(axis=-1) / self.sizes)
+        means = blocks.cumsum(axis=-1) / self.sizes
+        rounding = 1e-13 * abs(values[..., :1])  # what terms that cancel leave behind
+        return np.where(abs(means) < rounding, 0.0, means)
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +175,7 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
         spread, bent = self.reached(state, "spread"), self.reached(state, "curvature")
         known = draws.sizes <= n
 
-        def curve(heights: Floats, shown: bool = True) -> Any:
+        def curve(heights: Floats, shown: bool) -> Floats | None:
             return np.stack([across, np.clip(heights, -9, 9)]) if shown else None
 
         def trail(running: Floats, shown: bool) -> Floats | None:
@@ -184,7 +186,7 @@ class ScoreDemo(Script[ScoreSettings, Draws]):
             theta=float(theta[i]),
             n=n,
             extent=Extent(across[0], across[-1], -1.0, 0.8),
-            fan=tuple(curve(each).T for each in fan.T),
+            fan=tuple(np.column_stack([across, each]) for each in fan.T),
             tangent=curve(scores[-1] * d, n <= 3),
             names=tuple(f"x = {self._written(each)}" for each in x[:3]),
             newest=float(scores[-1]),

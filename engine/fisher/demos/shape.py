@@ -25,7 +25,10 @@ LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
 EXTREMES = colours.PINK, colours.Q  # for the least KL and the most
 SHRUNK = {"tenth": 10, "hundredth": 100, "field": 100}
 ABOUT_THE_ELLIPSE = {
-    "ellipse": ("The Fisher ellipse", "Put the quadratic for KL, and the contour is an ellipse."),
+    "ellipse": (
+        "The Fisher ellipse",
+        "Replace KL by its quadratic, and the contour is an ellipse.",
+    ),
     "tenth": ("A tenth of c", "Shrink c and zoom in: the contour draws closer to the ellipse."),
     "hundredth": ("A hundredth of c", "The smaller c is, the better the ellipse fits."),
     "field": ("Ellipses everywhere", "Each holds the same KL. A small one means a sensitive θ."),

@@ -153,13 +153,13 @@ class ShiftDemo(Demo[ShiftSettings, Family, ShiftState]):
         error = abs(approximate - kl) / kl if kl else 0.0
         side = "high" if approximate > kl else "low"
         verdict = f"The quadratic is {percent(error)} too {side}"
-        title = "Small shift" if error <= TOLERANCE else "Large shift"
+        title = "Within 10%" if error <= TOLERANCE else "Beyond 10%"
         if self.settings.log_axes and line.slope is not None:
             order = f"Halve a small d, and the gap is {2**line.slope:.0f} times smaller."
             return title, f"{verdict}. {order}"
         if error <= TOLERANCE:
             return title, f"{verdict}: this close to θ, I(θ) is all you need to know KL."
-        return title, f"{verdict}: I(θ) is the curvature at θ, and d has left θ behind."
+        return title, f"{verdict}: it knows only the curvature at θ, which changes along d."
 
     @cached_property
     def _scene(self) -> Scene:
@@ -171,6 +171,9 @@ class ShiftDemo(Demo[ShiftSettings, Family, ShiftState]):
 
     def report(self, state: ShiftState) -> dict[str, Any]:
         d = self.shift if self.settings.shift else self.d(state)
+        # The example's shift was not chosen for this θ, so it gives way.
+        while not (self.settings.shift or self.data.contains(self.theta + d)):
+            d = d / 2
         kl = float(self.data.kl(self.theta, d))
         if math.isnan(kl):
             raise LecternError(

@@ -86,6 +86,26 @@ def test_least_kl_is_greatest_likelihood(lesson, report, family, from_mean):
         assert found["theta"] == pytest.approx([estimate], abs=1e-6)
 
 
+@pytest.mark.parametrize("samples", [1, 3, 40])
+def test_the_categorical_optimum_is_the_empirical_distribution(lesson, report, samples):
+    for seed in range(3):
+        found = report(lesson("likelihood", family="categorical", samples=samples, seed=seed))
+        shares = np.bincount(found["outcomes"].astype(int), found["counts"], 3) / samples
+        assert found["theta"] == pytest.approx(shares[1:], abs=1e-6)
+        assert found["most_likely_at"] == pytest.approx(shares[1], abs=1e-6)
+        assert found["kl"] == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "changes"),
+    [("chain", 3, {}), ("natural", 24, {}), ("score", 3, {"family": "bernoulli"})],
+)
+def test_terms_that_cancel_are_shown_as_zero(lesson, name, step, changes):
+    formula = frame_of(lesson(name, step, **changes)).caption.formula
+    assert "0.000" in formula
+    assert "×10⁻¹" not in formula
+
+
 def test_kl_falls_at_every_step_as_the_likelihood_rises(lesson, report):
     steps = [report(lesson("likelihood", step)) for step in range(2, 13)]
     for each in steps:

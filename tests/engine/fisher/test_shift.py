@@ -108,3 +108,9 @@ def test_a_dragged_d_snaps_to_an_axis_and_steps_on_from_there(lesson):
 def test_a_bad_theta_names_cause_and_remedy(lesson, report, changes, words):
     with pytest.raises(LecternError, match=words):
         report(lesson("shift", **changes))
+
+
+def test_the_example_shift_gives_way_to_a_theta_near_the_edge(lesson, report):
+    found = report(lesson("shift", family="bernoulli", theta=0.9))
+    assert found["shift"] == pytest.approx([0.075])
+    assert found["kl"] == pytest.approx(0.9 * np.log(0.9 / 0.975) + 0.1 * np.log(0.1 / 0.025))
