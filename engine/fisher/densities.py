@@ -50,8 +50,7 @@ class Frame:
         for label, colour, theta in members:
             own = self._across(*np.clip(self.family.bulk(theta), self.low, self.high))
             x = np.union1d(self._across(self.low, self.high), own)
-            y = np.minimum(self._density(theta, x), 2 * self.extent.top)
-            curves.append(Curve(label, colour, np.stack([x, y])))
+            curves.append(Curve(label, colour, np.stack([x, self._density(theta, x)])))
         return Densities(self.extent, self.bars, tuple(curves), self.data)
 
     def _across(self, low: float, high: float) -> Floats:

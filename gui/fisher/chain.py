@@ -9,6 +9,7 @@ from engine.fisher.demos.chain import CONDITIONAL, MARGINAL, SHAPE, ChainPicture
 from engine.frame import Shot
 from engine.wording import number
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, by_outcome
 from gui.fisher.marks import SQUARE, bar_axes, grouped_bars
 from gui.panel import Ask, Key, Panel, Pointer, Response
 
@@ -93,6 +94,9 @@ class PairPanel(Panel[object, ChainPicture]):
 
     def note(self, shot: ChainShot) -> list[Key]:
         return [Key(name, colour, SQUARE) for name, colour in TABLES]
+
+    def numbers(self, shot: ChainShot) -> Columns:
+        return by_outcome({"P": shot.picture.pair.p, "Q": shot.picture.pair.q})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ChainShot) -> None:
         pair = shot.picture.pair

@@ -15,6 +15,7 @@ from engine.frame import Shot
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, by_move
 from gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
 from gui.fisher.shared import DragPanel
 from gui.panel import Key, Panel, Pointer, Response
@@ -109,6 +110,9 @@ class SpentPanel(Panel[object, NaturalPicture]):
 
     def note(self, shot: NaturalShot) -> str:
         return "in nats"
+
+    def numbers(self, shot: NaturalShot) -> Columns:
+        return by_move(shot.picture.spent)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NaturalShot) -> None:
         spent, budget = shot.picture.spent, shot.picture.budget

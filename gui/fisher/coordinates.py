@@ -10,16 +10,18 @@ from engine.fisher.totals import ceiling
 from engine.frame import Shot
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, by_move
 from gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
 from gui.fisher.shared import DragPanel
 from gui.panel import Key, Panel, Pointer, Response
 
 CoordinatesShot = Shot[object, CoordinatesPicture]
+KEY_WIDTH = 310
 
 
 class UsualMapPanel(DragPanel[CoordinatesPicture]):
     hint = "Click to start all four climbers there."
-    share = 1.15
+    share = 1.25
 
     def title(self, shot: CoordinatesShot) -> str:
         return f"Drawn in {_coordinates(shot.picture.usual)}"
@@ -29,15 +31,18 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
         picture = shot.picture
-        self.axes = axes = _draw(canvas, area, picture.usual)
-        ink, x, y = canvas.theme.ink, axes.rect.left() + 18, axes.rect.bottom() - 62
-        canvas.box(QRectF(x - 10, y - 20, 320, 74), canvas.theme.card, radius=8, alpha=0.9)
-        canvas.line([x, x + 44], [y, y], ink, 11, alpha=0.4)
-        canvas.line([x, x + 44], [y + 34, y + 34], ink, dashed=True)
-        for row, chart in enumerate((picture.usual, picture.logged)):
-            canvas.text(
-                x + 56, y + 34 * row, f"climbed in {_coordinates(chart)}", size=21, room=248
+        stacked = area.width() < 2 * KEY_WIDTH
+        self.axes = _draw(canvas, area.adjusted(0, 0, 0, -66 if stacked else -34), picture.usual)
+        x = area.center().x() - KEY_WIDTH / (2 if stacked else 1) + 10
+        y = self.axes.rect.bottom() + 50
+        for logged, chart in enumerate((picture.usual, picture.logged)):
+            width, alpha = (3.5, 1) if logged else (11, 0.4)
+            canvas.line(
+                [x, x + 44], [y, y], canvas.theme.ink, width, dashed=bool(logged), alpha=alpha
             )
+            words = f"climbed in {_coordinates(chart)}"
+            canvas.text(x + 56, y, words, size=21, room=KEY_WIDTH - 64)
+            x, y = (x, y + 32) if stacked else (x + KEY_WIDTH, y)
 
     def moved(self, pointer: Pointer, shot: CoordinatesShot) -> Response:
         return Edit("start", self.axes.data(pointer.at))
@@ -56,6 +61,9 @@ class LogMapPanel(Panel[object, CoordinatesPicture]):
 class ApartPanel(Panel[object, CoordinatesPicture]):
     def title(self, shot: CoordinatesShot) -> str:
         return "KL between each method's two climbers"
+
+    def numbers(self, shot: CoordinatesShot) -> Columns:
+        return by_move(shot.picture.apart)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
         apart = shot.picture.apart

@@ -9,6 +9,7 @@ from engine.fisher.demos.entropy import EntropyPicture
 from engine.frame import Shot
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, by_outcome
 from gui.fisher.marks import SQUARE, bar_axes, grouped_bars
 from gui.fisher.shared import DragPanel
 from gui.panel import Key, Panel, Pointer, Response
@@ -24,6 +25,9 @@ class BarsPanel(DragPanel[EntropyPicture]):
 
     def note(self, shot: EntropyShot) -> list[Key]:
         return [Key("P, the truth", colours.P, SQUARE), Key("Q, the model", colours.Q, SQUARE)]
+
+    def numbers(self, shot: EntropyShot) -> Columns:
+        return by_outcome({"P": shot.picture.p, "Q": shot.picture.q})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: EntropyShot) -> None:
         picture = shot.picture
@@ -43,6 +47,10 @@ class TermsPanel(Panel[object, EntropyPicture]):
 
     def note(self, shot: EntropyShot) -> str:
         return f"in {shot.picture.totals.unit}"
+
+    def numbers(self, shot: EntropyShot) -> Columns:
+        terms = enumerate(shot.picture.terms, 1)
+        return by_outcome({f"term {place}": values for place, (_, values) in terms})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: EntropyShot) -> None:
         picture = shot.picture

@@ -11,6 +11,7 @@ from engine.frame import Shot
 from engine.wording import percent
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, by_move
 from gui.fisher.marks import METHODS, progress_lines
 from gui.panel import Key, Panel
 
@@ -51,6 +52,9 @@ class CostsPanel(Panel[object, NewtonPicture]):
 
     def note(self, shot: NewtonShot) -> str:
         return f"natural: {percent(shot.picture.accuracy)} right"
+
+    def numbers(self, shot: NewtonShot) -> Columns:
+        return by_move(shot.picture.costs)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: NewtonShot) -> None:
         costs = shot.picture.costs

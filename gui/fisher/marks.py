@@ -14,7 +14,9 @@ from engine.fisher.landscape import Landscape
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
 
+BAR_PITCH = 0.46
 CIRCLE, SQUARE, STAR = 0, 1, 7
 METHODS = (("natural", colours.FISHER, CIRCLE), ("plain", colours.PLAIN, SQUARE))
 
@@ -59,7 +61,7 @@ def bar_axes(
 
 
 def bar_centre(outcome: int, series: int, of: int) -> float:
-    return outcome + (series - (of - 1) / 2) * 0.42
+    return outcome + (series - (of - 1) / 2) * BAR_PITCH
 
 
 def grouped_bars(
@@ -67,7 +69,10 @@ def grouped_bars(
 ) -> None:
     """One or two coloured bars for each outcome, under their values. ∞ is an arrow off the top."""
     canvas, (_, _, bottom, top) = axes.canvas, axes.extent
-    highest, room = top - axes.extent.height * 1.4 * size / axes.rect.height(), axes.rect.width()
+    highest = top - axes.extent.height * 1.4 * size / axes.rect.height()
+    room = axes.rect.width() / axes.extent.width * (BAR_PITCH if len(series) > 1 else 1) - 3
+    if text_width("0." + "0" * decimals, size) > 1.1 * room:
+        decimals, size = 2, min(size, 18)
     for which, (colour, values) in enumerate(series):
         heights = canvas.glide(f"bars {which}", np.clip(values, bottom, highest))
         for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
@@ -75,10 +80,10 @@ def grouped_bars(
             if math.isinf(value):
                 axes.arrow((x, 0), (x, highest), colour, 9)
             else:
-                axes.box(Extent(x - 0.19, x + 0.19, 0, height), colour)
+                axes.box(Extent(x - 0.21, x + 0.21, 0, height), colour)
             at = axes.point(x, max(height, 0))
-            words, width = number(value, decimals), room / len(values) / len(series)
-            canvas.text(at.x(), at.y() - 0.8 * size, words, "", size, "centre", room=width)
+            words = number(value, decimals)
+            canvas.text(at.x(), at.y() - 0.8 * size, words, "", size, "centre", room=room)
     axes.horizontal(0, canvas.theme.muted, dashed=False)
 
 
@@ -87,10 +92,16 @@ def progress_lines(axes: Axes, rows: Floats) -> None:
     moves, *series = rows
     if not len(moves):
         return
-    for values, (name, colour, shape) in zip(series, METHODS, strict=True):
+    # The lower is named first, since a label that finds its place taken moves up.
+    pairs = sorted(zip(series, METHODS, strict=True), key=lambda pair: pair[0][-1])
+    ends = []
+    for values, (name, colour, shape) in pairs:
         x, y = grown(axes.canvas, name, np.stack([moves, np.clip(values, *axes.extent[2:])]))
         axes.line(x, y, colour)
         for step in range(len(x) if axes.extent.right <= 20 else 0):
             axes.marker(x[step], y[step], colour, size=12, shape=shape)
         axes.marker(x[-1], y[-1], colour, size=16, shape=shape)
-        axes.label(x[-1], y[-1], f"{name} {number(values[-1], 4)}", colour, shift=(16, -16))
+        ends.append((x[-1], y[-1], f"{name} {number(values[-1], 4)}", colour))
+    low = axes.point(*ends[0][:2]).y() > axes.rect.bottom() - 40
+    for end, rise in zip(ends, (-22 if low else 18, -18), strict=True):
+        axes.label(*end, shift=(16, rise))

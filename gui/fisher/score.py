@@ -9,6 +9,7 @@ from engine.frame import Shot
 from engine.wording import count, number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, side_by_side
 from gui.fisher.shared import histogram
 from gui.panel import Key, Panel
 
@@ -22,6 +23,10 @@ class FanPanel(Panel[object, ScorePicture]):
     def note(self, shot: ScoreShot) -> str:
         n = shot.picture.n
         return count(n, "sample") if n <= MOST_CURVES else f"{MOST_CURVES} of {n:,} samples"
+
+    def numbers(self, shot: ScoreShot) -> Columns:
+        curves = {f"sample {i}": curve.T for i, curve in enumerate(shot.picture.fan, 1)}
+        return side_by_side(shot.picture.symbol, curves)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
         picture, theme = shot.picture, canvas.theme
@@ -65,6 +70,9 @@ class ScoresPanel(Panel[object, ScorePicture]):
         spread = "" if picture.spread is None else f", variance {number(picture.spread**2)}"
         return f"mean {number(picture.mean)}{spread}"
 
+    def numbers(self, shot: ScoreShot) -> Columns:
+        return side_by_side("score", {"height": shot.picture.histogram})
+
     def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
         picture, ink = shot.picture, canvas.theme.ink
         axes = Axes(canvas, area, Extent(-picture.reach, picture.reach, 0, 1.3), "s", y_ticks=())
@@ -86,6 +94,10 @@ class EstimatesPanel(Panel[object, ScorePicture]):
 
     def note(self, shot: ScoreShot) -> list[Key]:
         return [Key("variance", colours.P), Key("curvature", CURVATURE)]
+
+    def numbers(self, shot: ScoreShot) -> Columns:
+        picture = shot.picture
+        return side_by_side("n", {"variance": picture.covariance, "curvature": picture.curvature})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
         picture = shot.picture

@@ -11,6 +11,7 @@ from engine.fisher.demos.shape import EXTREMES, ShapePicture
 from engine.frame import Shot
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, side_by_side
 from gui.fisher.marks import handle, plane_axes
 from gui.fisher.shared import DragPanel
 from gui.panel import Key, Panel, Pointer, Response
@@ -83,6 +84,9 @@ class RoundTripPanel(Panel[object, ShapePicture]):
 
     def note(self, shot: ShapeShot) -> str:
         return "as a multiple of c"
+
+    def numbers(self, shot: ShapeShot) -> Columns:
+        return side_by_side("degrees", {"KL / c": shot.picture.round_trip})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
         picture = shot.picture

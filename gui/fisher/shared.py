@@ -16,6 +16,7 @@ from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
+from gui.fisher.columns import Columns, side_by_side
 from gui.panel import Key, P, Panel, Pointer, Response
 
 
@@ -58,10 +59,19 @@ class DensitiesPanel(Panel[object, HasDensities]):
         ]
         return keys if densities.data is None else [Key("data", colours.P, 1), *keys]
 
+    def numbers(self, shot: Shot[object, HasDensities]) -> Columns:
+        densities = shot.picture.densities
+        curves = {each.label: each.xy for each in densities.curves}
+        return side_by_side("x", {"data": densities.data, **curves})
+
     def paint(self, canvas: Canvas, area: QRectF, shot: Shot[object, HasDensities]) -> None:
         densities = shot.picture.densities
         axes = Axes(canvas, area, densities.extent, "x", whole_x=densities.bars)
-        series = [(each.colour, canvas.glide(each.label, each.xy)) for each in densities.curves]
+        most = [[math.inf], [2 * densities.extent.top]]
+        series = [
+            (each.colour, canvas.glide(each.label, each.xy.clip(max=most)))
+            for each in densities.curves
+        ]
         if densities.bars:
             series = series if densities.data is None else [(colours.P, densities.data), *series]
             width = 0.8 / max(len(series), 2)

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
@@ -13,6 +14,7 @@ from engine.frame import Shot
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.fisher.columns import Columns, side_by_side
 from gui.fisher.marks import SQUARE, handle, plane_axes
 from gui.fisher.shared import DragPanel
 from gui.panel import Key, Pointer, Response
@@ -30,6 +32,9 @@ class ShiftPanel(DragPanel[ShiftPicture]):
     def note(self, shot: ShiftShot) -> list[Key]:
         keys = [Key("exact KL", colours.KL), Key("½ dᵀI(θ)d", colours.FISHER, dashed=True)]
         return keys + [Key("reverse", colours.REVERSE)] * (shot.picture.curves.reverse is not None)
+
+    def numbers(self, shot: ShiftShot) -> Columns:
+        return side_by_side("size of d", shot.picture.curves.exactly)
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
         picture, curves, log = shot.picture, shot.picture.curves, shot.picture.curves.log
@@ -110,7 +115,9 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         handle(axes, x, bottom, colours.Q)
         if picture.curves.log or not picture.size:
             return
-        # Labels go inside the bowl for the upper curve, and outside it for the lower.
+        # Labels go inside the bowl for the upper curve, and outside it for the lower. Near the
+        # bowl's foot there is no room for that, so both stand above it.
+        cramped = axes.point(x, np.fmax(kl, quadratic)).y() > axes.rect.bottom() - 70
         for y, other, name, value, colour in (
             (kl, quadratic, "KL", picture.kl, colours.KL),
             (quadratic, kl, "quadratic", picture.quadratic, colours.FISHER),
@@ -118,7 +125,14 @@ class ShiftPanel(DragPanel[ShiftPicture]):
             upper = y > other or (y == other and name == "KL") or not defined
             side = 1 if (x > 0) != upper else -1
             words, shift = f"{name} {number(value)}", (18 * side, -22 if upper else 30)
-            axes.label(x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23)
+            if cramped:
+                axes.label(
+                    0, bottom, words, colour, "centre", shift=(0, -150 if upper else -115), size=23
+                )
+            else:
+                axes.label(
+                    x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23
+                )
 
     def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
         return Edit("size d", self.axes.data(pointer.at)[:1])
@@ -134,6 +148,9 @@ class HandlesPanel(DragPanel[ShiftPicture]):
 
     def note(self, shot: ShiftShot) -> str:
         return shot.picture.where
+
+    def numbers(self, shot: ShiftShot) -> Columns:
+        return side_by_side("θ", {"Fisher information": shot.picture.information})
 
     def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
         picture = shot.picture

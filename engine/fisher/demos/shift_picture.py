@@ -1,6 +1,7 @@
 """What the panels of KL against the shift draw."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,6 +29,7 @@ class Curves:
     gap: Floats  # a curve on log axes; otherwise the polygon between the other two
     trusted: tuple[float, float]
     room: tuple[float, float]
+    exactly: Mapping[str, Floats | None]  # the curves, not cut off at the plot's top
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,15 +118,18 @@ class Scene:
         )
         top = max(min(max(1.3 * usual_top, own_top / 4), own_top * 4), 1e-30) / self.nats
 
-        def curve(values: Floats) -> Floats:
-            return np.stack([s, np.minimum(values / self.nats, 3 * top)])[:, ~np.isnan(values)]
-
-        values = line.kl(s)
-        kl, approximate = curve(values), curve(line.quadratic(s))
-        gap = np.hstack([kl, approximate[:, ~np.isnan(values)][:, ::-1]])
-        backwards = curve(line.reverse_kl(s)) if reverse else None
+        measures = {"KL": line.kl, "quadratic": line.quadratic}
+        measures |= {"reverse KL": line.reverse_kl} if reverse else {}
+        exactly = {name: np.stack([s, each(s) / self.nats]) for name, each in measures.items()}
+        drawn = {name: np.minimum(xy, [[end], [3 * top]]) for name, xy in exactly.items()}
+        defined = ~np.isnan(drawn["KL"][1])
+        kl, approximate = drawn["KL"][:, defined], drawn["quadratic"]
+        gap = np.hstack([kl, approximate[:, defined][:, ::-1]])
+        backwards = drawn["reverse KL"][:, defined] if reverse else None
         extent = Extent(-end, end, 0.0, top)
-        return Curves(extent, False, kl, approximate, backwards, gap, line.trusted, line.room)
+        return Curves(
+            extent, False, kl, approximate, backwards, gap, line.trusted, line.room, exactly
+        )
 
     def _log_curves(self, reverse: bool) -> Curves:
         line, s = self.line, self.line.sizes
@@ -138,7 +143,10 @@ class Scene:
         powers = np.log10(np.concatenate([kl[1], gap[1], approximate[1]]))
         low, high = (powers.min(), powers.max()) if len(powers) else (-12, 0)
         extent = Extent(s[0], s[-1] * 1.3, 10.0 ** math.floor(low), 10.0 ** math.ceil(high + 0.5))
-        return Curves(extent, True, kl, approximate, backwards, gap, line.trusted, line.room)
+        exactly = {"KL": kl, "quadratic": approximate, "gap": gap, "reverse KL": backwards}
+        return Curves(
+            extent, True, kl, approximate, backwards, gap, line.trusted, line.room, exactly
+        )
 
     def _information(self) -> tuple[Plane, Floats]:
         family, theta = self.line.family, self.line.theta

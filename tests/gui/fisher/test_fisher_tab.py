@@ -136,3 +136,21 @@ def test_your_own_table_is_fitted(app, reference):
     assert "−25.161" in app.frame.caption.formula
     assert np.isclose(app.shot.picture.accuracy, 0.89)
     assert app.count(colours.FISHER, card=0) > 1500
+
+
+@pytest.mark.parametrize("lesson", [lesson.name for lesson in LAB.lessons])
+def test_every_lesson_has_curves_to_save(app, lesson):
+    app.open("fisher", lesson)
+    for step in (0, 10**6):
+        app.seek(step)
+        tables = [card.panel.numbers(app.shot) for card in app.board.slide.cards]
+        assert any(len(table) > 1 for table in tables)
+        assert all(len(set(map(len, table.values()))) <= 1 for table in tables)
+
+
+def test_saved_curves_are_not_cut_off_at_the_top_of_the_plot(app):
+    app.open("fisher", "shift")
+    table = app.panel().numbers(app.shot)
+    d = table["size of d"] / 2**0.5
+    assert table["KL"] == pytest.approx(np.log(1 + d) + (1 + d**2) / (2 * (1 + d) ** 2) - 0.5)
+    assert table["quadratic"] == pytest.approx(1.5 * d**2)
