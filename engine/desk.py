@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from .arrays import size_of
 from .demo import Edit
 from .frame import Frame, frame_of
 from .labs import lab
@@ -11,7 +12,7 @@ from .settings import Changes
 from .stage import Stage
 
 MOST_UNDO = 40
-MOST_FILES = 2  # a photograph can take hundreds of megabytes, so undo holds on to few
+MOST_FILE_BYTES = 64 << 20  # of files that only the undo history still holds
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Desk:
         for run in stage.runs:
             if run not in successor.runs:
                 run.forget()
-        while len(shelf) > MOST_UNDO or len({_file(each) for each in shelf} - {None}) > MOST_FILES:
+        while len(shelf) > MOST_UNDO or _weight(shelf, _file(successor)) > MOST_FILE_BYTES:
             del shelf[0]
 
     def _opened(self, wish: OpenLesson) -> Stage:
@@ -108,3 +109,7 @@ class Desk:
 
 def _file(stage: Stage) -> Any:
     return vars(stage.runs[-1].pins[0].settings).get("source")
+
+
+def _weight(shelf: list[Stage], in_use: object) -> int:
+    return sum(map(size_of, {_file(stage) for stage in shelf} - {in_use}))

@@ -60,8 +60,7 @@ class Lab:
     name: str
     lessons: tuple[Lesson, ...]  # the first is the default
     file_lesson: str  # where a file goes when the present lesson takes none
-    file_defaults: Callable[[Any], Changes] = lambda source: {}  # lies under a lesson's preset
-    # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more.
+    # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
     suited_to: Callable[[Changes], Changes] = lambda given: {}
 
     def lesson(self, name: str) -> Lesson:
@@ -82,6 +81,5 @@ class Lab:
                 )
             settings = settings.changed({"source": changes["source"]})
             changes = {**changes, "source": vars(settings)["source"]}
-            settings = settings.changed(self.file_defaults(changes["source"]))
             settings = settings.changed(self.suited_to(changes))
         return settings.changed({**lesson.preset, **changes})

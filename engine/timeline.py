@@ -2,12 +2,12 @@
 
 import copy
 from bisect import bisect_right
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, size_of
 from .demo import AnyDemo, State
 from .errors import explain
 from .history import History
@@ -149,14 +149,6 @@ class Timeline:
             return
         self._keyframes[position] = state
         kept = len(self._keyframes)
-        if kept > MOST_KEYFRAMES or (kept % 8 == 0 and kept * _bytes(state) > KEYFRAME_BYTES):
+        if kept > MOST_KEYFRAMES or (kept % 8 == 0 and kept * size_of(state) > KEYFRAME_BYTES):
             self._stride *= 2
             self._keyframes = {p: s for p, s in self._keyframes.items() if p % self._stride == 0}
-
-
-def _bytes(value: object) -> int:
-    if isinstance(value, np.ndarray):
-        return value.nbytes + 128
-    if isinstance(value, tuple):
-        return sum(map(_bytes, value))
-    return sum(map(_bytes, vars(value).values())) if is_dataclass(value) else 32

@@ -75,7 +75,7 @@ class CurvePanel(Panel[S, P]):
             return
         for _, series, x, y in drawn:
             if series.label:
-                axes.label(x[-1], y[-1], series.label, series.colour, size=19)
+                axes.label(x[-1], y[-1], series.label, series.colour, shift=(14, -24), size=19)
 
     def _drawn(
         self, canvas: Canvas, shot: Shot[S, P]

@@ -55,7 +55,7 @@ class Screen(Driver):
         """By default fast enough that every frame is a new step, and round again at the end."""
         player = self.window.player
         player.speed = speed or max(1, 66 / self.frame.pace)
-        return self.gaps(seconds, lambda: player.playing or player.toggle() or None, 16)
+        return self.gaps(seconds, lambda: None if player.playing else player.toggle(), 16)
 
     def dragging(self, seconds=1.5):
         """In circles, on the first thing that a panel offers to take hold of."""
