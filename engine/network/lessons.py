@@ -15,8 +15,6 @@ from .demos.unit import LogisticUnit
 from .settings import NetworkSettings
 from .weights_file import LOAD, SAVE
 
-ONE_BATCH_ROWS = 100_000
-
 _TEXTBOOK = {"test": 0, "batch": 0, "optimiser": "descent", "l2": 0}
 _TRIANGLE = _TEXTBOOK | {
     "dataset": "triangle",
@@ -204,14 +202,18 @@ def suited_to(given: Changes) -> Changes:
     # λ tames hidden units in training. Given weights and plain logistic regression go without,
     # so that their numbers are the textbook's. A handful of rows cannot outweigh much of it.
     chosen = NetworkSettings().changed({k: given[k] for k in ("hidden", "weights") if k in given})
-    l2 = min(rows / 200, 0.5) if chosen.hidden and not chosen.weights else 0
-    changes = {"test": 0, "hidden": (10, 10), "l2": l2, "tolerance": 1e-5, "goal": 0, "batch": 0}
-    changes["seed"] = 4  # from this start even the lecture's 2-3-1 network finds a triangle's edges
-    if rows <= ONE_BATCH_ROWS:
-        return changes | {"optimiser": "lbfgs", "epochs": min(40_000_000 // rows, 1000)}
-    # A pass is now so long that, with one update for each, training would take a minute.
-    batches = {"optimiser": "adam", "rate": 0.005, "batch": 256, "epochs": 8_000_000 // rows + 1}
-    return changes | batches
+    return {
+        "test": 0,
+        "batch": 0,
+        "hidden": (10, 10),
+        "l2": min(rows / 200, 0.5) if chosen.hidden and not chosen.weights else 0,
+        # L-BFGS would ignore a rate or a batch size.
+        "optimiser": "descent" if "rate" in given or given.get("batch") else "lbfgs",
+        "epochs": min(max(60_000_000 // rows, 150), 1000),
+        "tolerance": 1e-5,
+        "goal": 0,
+        "seed": 4,  # any suits this network; from this one even 2-3-1 finds the course's triangle
+    }
 
 
 LAB = Lab("network", LESSONS, "sandbox", suited_to=suited_to)

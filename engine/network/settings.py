@@ -67,6 +67,15 @@ class NetworkSettings(TableSettings):
         Effect.DATA,
         when=_generated,
     )
+    highest_label: int = setting(
+        0,
+        "Labels run 1 to",
+        Integer(0, MOST_CLASSES),
+        "K for a table labelled 1…K, so that a class with no rows has an output too. 0 is off.",
+        Effect.DATA,
+        when=lambda settings: settings.source is not None,
+        tied_to_data=True,
+    )
     data_seed: int = setting(
         0,
         "Data seed",

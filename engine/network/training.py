@@ -177,7 +177,9 @@ class Training:
         if theta is before.theta:
             return "Converged: no step along the gradient lowers J."
         if score.accuracy == 1 and score.cost < settings.goal:
-            return f"Converged: every training point is right, and J is below {settings.goal:g}."
+            return (
+                f"Converged: every training point is right, and J has fallen to {settings.goal:g}."
+            )
         if settings.tolerance and epoch - best_at >= self.patience:
             tolerance = np.format_float_positional(settings.tolerance, 12, trim="-")
             # A cost that bounces above its best has stalled, but has not converged.

@@ -37,7 +37,7 @@ class Examples:
         s = settings
         from_table = s.source is not None or s.dataset == "penguins"
         if s.source is not None:
-            points = _labelled(s.source, s.x, s.y, s.label)
+            points = _labelled(s.source, s.x, s.y, s.label, s.highest_label)
         elif from_table:
             penguins = read_table(ASSETS / "tables" / "penguins.csv")
             points = _labelled(
@@ -99,8 +99,23 @@ class Examples:
         return replace(self, points=replace(points, xy=xy, labels=labels), held_out=held_out)
 
 
-def _labelled(table: Table, x: str, y: str, label: str) -> Points:
+def _numbered(points: Points, highest: int) -> Points:
+    """With the classes 1…K, whether or not each has a point."""
+    classes = tuple(str(k + 1) for k in range(highest))
+    if strays := [name for name in points.classes if name not in classes]:
+        raise LecternError(
+            f"The label {strays[0]:.40} is not a number from 1 to {highest}. "
+            "Set highest_label to 0, to take the classes from the table."
+        )
+    # The last entry keeps the −1 of a row with no label.
+    renumbered = np.array([*map(classes.index, points.classes), -1])
+    return replace(points, labels=renumbered[points.labels], classes=classes)
+
+
+def _labelled(table: Table, x: str, y: str, label: str, highest: int = 0) -> Points:
     points = select(table, x, y, label)
+    if highest and points.classes:
+        points = _numbered(points, highest)
     classes = len(points.classes)
     if not 2 <= classes <= MOST_CLASSES:
         found = count(classes, "class", "classes") if classes else "no column of classes"

@@ -111,7 +111,11 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return self.data.points.notices
+        """A table gets settings that nobody chose, and that a hand calculation must know of."""
+        settings = self.settings
+        scaled = ("Inputs are standardised.",) * settings.standardised
+        penalised = (f"J includes λ = {settings.l2:g}.",) * (settings.l2 > 0)
+        return (*self.data.points.notices, *(scaled + penalised if settings.source else ()))
 
     @np.errstate(all="ignore")
     def caption(self, state: Moment) -> Caption:
@@ -206,6 +210,8 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             "classes": examples.points.classes,
             "layers": self.network.sizes,
             "activation": settings.activation,
+            "loss": settings.loss,
+            "optimiser": settings.optimiser,
             "l2": settings.l2,
             "batch": self.training.batch,
             "mean": examples.inputs.mean[:, 0],

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...wording import count, lit, matrix, number, raised, text
-from ..model.objective import predictions, targets
+from ..model.objective import Objective, predictions, targets
 from ..model.propagation import Propagation
 from ..pictures.diagram import Focus
 from ..training import Moment, Training
@@ -234,9 +234,10 @@ class Walkthrough:
 
     @cached_property
     def _sums(self) -> Floats:
-        objective = self.training.objective
-        x, y = next(objective.batches(self._batch, len(self._batch)))
-        return objective.sums(self.state.theta, x, y).astype(float)
+        """In double precision whatever the size: a sum over many points shows many digits."""
+        inputs, labels = (each[self._batch] for each in self.training.examples.training)
+        batch = Objective(self.network, inputs, labels, exact=True)
+        return batch.sums(self.state.theta, batch.x, batch.y)
 
     @cached_property
     def _gradients(self) -> Floats:

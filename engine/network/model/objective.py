@@ -11,7 +11,8 @@ from .network import Network
 from .optimisers import constant
 from .propagation import Propagations
 
-SINGLE_PRECISION_FROM = 100_000  # parameters × examples
+SINGLE_PRECISION_FROM = 300_000  # parameters × examples
+LARGEST_SINGLE = 100  # inputs in large units would lose their differences
 
 
 class Score(NamedTuple):
@@ -24,8 +25,8 @@ class Score(NamedTuple):
 class Objective:
     """`inputs` is examples × (1, x₁, x₂, …), and `labels` numbers the classes from 0.
 
-    Large problems propagate in single precision, which is twice as fast, unless `exact` is set.
-    θ, D and the optimisers are always in double precision.
+    Large problems on inputs of moderate size propagate in single precision, which is twice as
+    fast, unless `exact` is set. θ, D and the optimisers are always in double precision.
     """
 
     def __init__(
@@ -42,10 +43,16 @@ class Objective:
         self.network, self.l2, self.l1 = network, l2, l1
         self.examples = len(labels)
         large = network.parameters * self.examples >= SINGLE_PRECISION_FROM and not exact
-        self._passes = Propagations(network, np.float32 if large else np.float64, stack)
-        self._labels, self._m = labels, max(self.examples, 1)
+        single = large and max(inputs.max(), -inputs.min()) < LARGEST_SINGLE
+        self._passes = Propagations(network, np.float32 if single else np.float64, stack)
+        self._m = max(self.examples, 1)
         self.x = inputs.astype(self._passes.dtype, copy=False).T
         self.y = targets(labels, network.sizes[-1], self._passes.dtype).T
+        labels = labels.astype(bool) if network.sizes[-1] == 1 else labels
+        self._blocks = [
+            (propagation, self.x[:, part], self.y[:, part], labels[part])
+            for part, propagation in self._passes.blocks(self.examples)
+        ]
         self._decay = l2 / self._m * network.regularised
         self._lasso = l1 / self._m * network.regularised
         self._last: tuple[Floats, Score, Floats] | None = None
@@ -99,14 +106,16 @@ class Objective:
     def _sweep(self, theta: Floats, backward: bool) -> tuple[Score, Floats]:
         cost: Any = 0.0
         right: Any = 0
-        sums = np.zeros(theta.shape)
-        for part, propagation in self._passes.sweep(theta, self.x):
-            y = self.y[:, part]
-            cost += np.add.reduce(self.network.loss.cost(propagation.output, y), (-2, -1), float)
-            hits = predictions(propagation.output.z) == self._labels[part]
-            right += hits.sum(-1) if self._passes.stack else int(np.count_nonzero(hits))
+        sums, axes = np.zeros(theta.shape), (-2, -1) if self._passes.stack else None
+        for number, (propagation, x, y, labels) in enumerate(self._blocks, 1):
+            if number % 128 == 0:
+                checkpoint("Passing over the points", number / len(self._blocks))
+            output = propagation.forward(theta, x).output
+            cost += np.add.reduce(self.network.loss.cost(output, y), axes, float)
+            hits = predictions(output.z) == labels
+            right += hits.sum(-1) if axes else int(np.count_nonzero(hits))
             if backward:
-                sums += propagation.backward(self.x[:, part], y)
+                sums += propagation.backward(x, y)
         return Score(cost / self._m + self.penalty(theta), right / self._m), sums
 
 

@@ -45,10 +45,8 @@ def adam(
     """
     total, squares = gradient, gradient * gradient
     if memory:
-        total, squares = (
-            _BETA_1 * memory[0] + total,
-            _BETA_2 * memory[1] + squares,
-        )
+        total = _BETA_1 * memory[0] + gradient
+        squares += _BETA_2 * memory[1]
     rate *= (1 - BETA_1) / (1 - BETA_1**t) * math.sqrt((1 - BETA_2**t) / (1 - BETA_2))
     size = np.sqrt(squares) + _FLOOR
     return theta - rate * total / size, (total, squares)

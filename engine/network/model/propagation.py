@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ...arrays import Floats
-from ...progress import checkpoint
 from .activations import Layer
 from .network import Network
 
@@ -79,11 +78,12 @@ class Propagations(dict[int, Propagation]):
         self[examples] = Propagation(self.network, examples, self.dtype, self.stack)
         return self[examples]
 
+    def blocks(self, examples: int) -> Iterator[tuple[slice, Propagation]]:
+        for start in range(0, examples, self.block):
+            part = slice(start, min(start + self.block, examples))
+            yield part, self[part.stop - start]
+
     def sweep(self, theta: Floats, x: Floats) -> Iterator[tuple[slice, Propagation]]:
         """The forward pass of any number of examples, one block at a time."""
-        examples = x.shape[1]
-        for number, start in enumerate(range(0, examples, self.block), 1):
-            if number % 128 == 0:
-                checkpoint("Passing over the points", start / examples)
-            part = slice(start, min(start + self.block, examples))
-            yield part, self[part.stop - start].forward(theta, x[:, part])
+        for part, propagation in self.blocks(x.shape[1]):
+            yield part, propagation.forward(theta, x[:, part])

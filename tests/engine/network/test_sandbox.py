@@ -15,7 +15,7 @@ from engine.files.table import Column, Table
 from engine.frame import frame_of
 from engine.network import weights_file
 from engine.network.data.shapes import SHAPES, generate
-from engine.network.lessons import LAB, ONE_BATCH_ROWS
+from engine.network.lessons import LAB
 from engine.network.pictures.lines import zero_curves
 from engine.network.settings import NetworkSettings
 from engine.settings import declarations
@@ -79,8 +79,50 @@ def test_a_tables_units_change_the_axes_and_nothing_else(trained):
 def test_tiny_and_huge_tables_train_untuned(trained):
     xor = table_of([0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0])
     assert trained("sandbox", source=xor, x="x", y="y", label="label")[1].accuracy == 1
-    points, _ = generate("spiral", ONE_BATCH_ROWS + 1, 2, 0, 0)
-    assert trained("sandbox", 8, source=table_of(*points.xy, points.labels))[1].accuracy > 0.99
+    points, _ = generate("moons", 120_000, 2, 0, 0)
+    demo, state = trained("sandbox", 60, source=table_of(*points.xy, points.labels))
+    assert state.accuracy > 0.99 and demo.training.batch == 120_000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_needs_no_lucky_seed(trained, seed):
+    points, _ = generate("spiral", 300, 3, 0, seed)
+    source = table_of(*points.xy, points.labels)
+    assert trained("sandbox", source=source, seed=seed)[1].accuracy > 0.98
+
+
+@pytest.mark.parametrize(
+    ("l2", "cost", "slopes"),
+    [(0, 7.4070, (0.766138, 0.979897, -0.02754)), (4, 19.4736, (0.76614, 0.9799, 0.37246))],
+)
+def test_the_published_case_runs_from_a_table_that_lacks_class_1(trained, l2, cost, slopes):
+    table = table_of(*np.cos([[1, 3, 5], [2, 4, 6]]), [4, 2, 3])
+    given = {"source": table, "x": "x", "y": "y", "label": "label", "standardize": False}
+    given |= {"hidden": [2], "activation": "sigmoid", "weights": [k / 10 for k in range(1, 19)]}
+    demo, state = trained("sandbox", 0, highest_label=4, l2=l2, **given)
+    assert demo.report(state)["cost"] == pytest.approx(cost, abs=1e-4)
+    assert demo.report(state)["gradient"][:3] == pytest.approx(slopes, abs=1e-5)
+    with pytest.raises(LecternError, match="label 4 is not a number from 1 to 3"):
+        trained("sandbox", 0, highest_label=3, **given)
+
+
+def test_a_table_tells_of_the_settings_that_it_was_given_and_obeys_a_rate(trained):
+    points, _ = generate("moons", 200, 2, 0, 0)
+    source = table_of(*points.xy, points.labels)
+    demo, start = trained("sandbox", 0, source=source, rate=0.25)
+    assert demo.notices == ("Inputs are standardised.", "J includes λ = 0.5.")
+    stepped = start.theta - 0.25 * demo.report(start)["gradient"]
+    assert demo.step(start).theta == pytest.approx(stepped, abs=1e-12)
+    assert trained("sandbox", 0, source=source, l2=0, standardize=False)[0].notices == ()
+
+
+def test_a_large_table_in_large_units_keeps_its_digits(trained):
+    points, _ = generate("blobs", 120_000, 2, 0, 0)
+    source = table_of(*(points.xy + 1e8), points.labels)
+    given = {"hidden": [], "weights": [-2e8, 1, 1], "standardize": False}
+    z = points.xy.sum(axis=0)
+    cost = np.mean(np.logaddexp(0, z) - points.labels * z)
+    assert trained("sandbox", 0, source=source, **given)[1].cost == pytest.approx(cost, abs=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +140,7 @@ def test_a_table_without_usable_classes_is_refused(labels, label, message):
 
 def test_rows_without_a_label_are_skipped_and_counted():
     table = table_of(*np.random.default_rng(0).random((2, 24)), [0, 1, np.nan] * 8)
-    assert "8 rows with no label" in frame_of(sandbox(source=table, label="label")).notices[-1]
+    assert "8 rows with no label" in frame_of(sandbox(source=table, label="label")).notices[0]
 
 
 @pytest.mark.parametrize("dataset", sorted(SHAPES.keys() - {"blank"} | {"penguins"}))
