@@ -134,7 +134,7 @@ def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
     j, shares = settings.focus, fitter.expect(fit.assigned_by).sums[:, 0]
     phi, mu, sigma, n, w = (coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
     share = number(shares[j] if shares[j] >= EMPTY else 0, 1)
-    mean = lit(matrix(units.means(fit.mixture)[j], units.decimals))
+    mean = lit(brackets([units.written(each)] for each in units.means(fit.mixture)[j]))
     moved = rf"{mu} = \frac{{∑ {w} x}}{{{n}}} = {mean}"
     if settings.hard:
         sentence = "Each mean moves to the centre of its own points. Size and shape play no part."

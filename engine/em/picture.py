@@ -16,6 +16,7 @@ from .features import Polynomials, features_of
 from .fitting import Fit, Fitter
 from .matching import Agreement, agreement
 from .mathematics import responsibilities
+from .units import Units
 from .working import Working, work_out
 
 UNASSIGNED = (150, 156, 168)
@@ -45,7 +46,7 @@ class MixturePicture(Sketch):
     names: tuple[str, str]
     weights: Floats
     covariances: Floats
-    decimals: int  # that suit a mean
+    units: Units
     classes: tuple[str, ...]
     named: bool  # component j stands for class j
     floored: tuple[int, ...]
@@ -86,7 +87,7 @@ class Illustrator:
             names=data.points.names,
             weights=np.array([each.weight for each in fit.mixture]),
             covariances=data.units.covariances(fit.mixture),
-            decimals=data.units.decimals,
+            units=data.units,
             classes=data.points.classes,
             named=fit.revealed or not data.classes_hidden,
             floored=tuple(self._fitter.floored(fit.mixture)),

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import LecternError
 from ..files.table import Points
+from ..wording import number
 from .component import Mixture
 
 FURTHEST = 1e12  # in spreads; beyond it, sums lose the ordinary points among their last digits
@@ -48,6 +49,12 @@ class Units:
         """Enough to show a mean to a thousandth of the spread; powers of ten show the tiny."""
         decimals = max(3 - round(float(np.log10(self.spread.min()))), 1)
         return decimals if decimals <= 5 else 3
+
+    def written(self, coordinate: float) -> str:
+        """In full where a power of ten would make every coordinate of the data read alike."""
+        if max(1e7, 100 * self.spread.max()) <= abs(coordinate) < 1e15:
+            return f"{coordinate:.{min(self.decimals, 2)}f}".replace("-", "−")
+        return number(coordinate, self.decimals)
 
     def standard(self, xy: Floats) -> Floats:
         return (xy - self.centre) / self.spread

@@ -88,7 +88,7 @@ class Parameters(ComponentTable):
         working = shot.picture.working
         if not working.chosen:
             return "Parameters"
-        x, y = (number(each, shot.picture.decimals) for each in working.xy)
+        x, y = map(shot.picture.units.written, working.xy)
         return f"The point x = ({x}, {y})"
 
     def note(self, shot: MixtureShot) -> str | Sequence[Key]:
@@ -112,19 +112,13 @@ class Parameters(ComponentTable):
                 ["φ N", *working.joints],
                 [working.rule, *(f"{each:.3f}" for each in working.w)],
             ]
-        (x, y), sigma = picture.means.T, picture.covariances
-        values = {
-            "μ(x₁)": x,
-            "μ(x₂)": y,
-            "Σ₁₁": sigma[:, 0, 0],
-            "Σ₁₂": sigma[:, 0, 1],
-            "Σ₂₂": sigma[:, 1, 1],
-        }
-        cells = [
-            [name, *(number(each, picture.decimals) for each in column)]
-            for name, column in values.items()
+        units, (x, y) = picture.units, picture.means.T
+        means = [["μ(x₁)", *map(units.written, x)], ["μ(x₂)", *map(units.written, y)]]
+        sigma = [
+            [name, *(number(each, units.decimals) for each in picture.covariances[:, row, column])]
+            for name, row, column in (("Σ₁₁", 0, 0), ("Σ₁₂", 0, 1), ("Σ₂₂", 1, 1))
         ]
-        return [weights, *cells[: 2 if narrow else None]]
+        return [weights, *means, *([] if narrow else sigma)]
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
         return shot.picture.working.chosen and column == self._last_column

@@ -133,3 +133,8 @@ def test_extreme_settings_give_a_finite_picture_or_a_message(stage, lesson):
         except LecternError:
             pass
     assert shown >= 3
+
+
+def test_a_mean_far_from_zero_is_written_in_full(stage, table, blobs):
+    frame = frame_of(stage(**table(blobs[0] + 1e9), k=1).seek(2))
+    assert f"{1e9 + blobs[0][0].mean():.2f}" in frame.caption.formula
