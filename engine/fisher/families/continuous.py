@@ -107,7 +107,7 @@ class Gamma(Family):
 
     name = "Gamma"
     parameters = (Parameter("α", (0, 8)), Parameter("β", (0, 6)))
-    example, example_shift, example_start = (3.0, 2.0), (1.5, -0.5), (7.0, 2.0)
+    example, example_shift, example_start = (3.0, 2.0), (1.0, 1.5), (7.0, 2.0)
 
     def log_density(self, theta: Floats, x: Floats) -> Floats:
         shape, rate = theta
