@@ -47,7 +47,7 @@ class SectionPanel(Panel[CheckSettings, CheckPicture]):
         for x, y in section.probes.T.tolist():
             axes.marker(x, y, SECANT, theme.card, 22)
         middle, top = section.probes[0].mean(), section.extent.top
-        names = ("secant", SECANT), ("backpropagation", theme.accent)
+        names = ("secant", SECANT), ("tangent", theme.accent)
         for row, ((name, colour), slope) in enumerate(zip(names, section.slopes, strict=True)):
             words = f"{name}: slope {number(slope, 6)}"
             axes.label(middle, top, words, colour, "centre", shift=(0, 18 + 34 * row), size=22)
@@ -96,10 +96,8 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
     def click(self, pointer: Pointer, shot: CheckShot) -> Response:
         if not self.grabs(pointer.at, shot):
             return None
-        total, share = (
-            shot.picture.offsets[-1],
-            (pointer.at.x() - self.vector.left()) / self.vector.width(),
-        )
+        total = shot.picture.offsets[-1]
+        share = (pointer.at.x() - self.vector.left()) / self.vector.width()
         return Edit("parameter", (min(int(share * total), total - 1),))
 
     def grabs(self, at: QPointF, shot: CheckShot) -> bool:

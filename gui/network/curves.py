@@ -3,14 +3,20 @@
 import math
 from collections.abc import Sequence
 
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats
 from engine.colours import CLASS_COLOURS
 from engine.network.demos.sandbox import Picture
 from engine.network.settings import NetworkSettings
+from engine.network.training import RECENT
 from engine.wording import number, percent
+from gui.drawing.canvas import Canvas
 from gui.network.plane import NetworkShot
 from gui.widgets.curves import CurvePanel, Series
 
 TEST = CLASS_COLOURS[4]
+EXPLODED = 30
 
 
 class CostPanel(CurvePanel[NetworkSettings, Picture]):
@@ -24,13 +30,9 @@ class CostPanel(CurvePanel[NetworkSettings, Picture]):
     def note(self, shot: NetworkShot) -> str:
         _, cost, accuracy, _, tested = shot.history.rows[-1].tolist()
         words = f"J = {number(cost)}   accuracy {percent(accuracy)}"
-        return (
-            ""
-            if shot.other
-            else words
-            if math.isnan(tested)
-            else f"{words}, test {percent(tested)}"
-        )
+        if not math.isnan(tested):
+            words += f", test {percent(tested)}"
+        return "" if shot.other else words
 
     def reading(self, shot: NetworkShot, series: Series, step: int) -> str:
         accuracy = shot.history[series.name.replace("cost", "accuracy")][step]
@@ -43,12 +45,20 @@ class CostPanel(CurvePanel[NetworkSettings, Picture]):
 
 
 class WildCostPanel(CostPanel):
-    log_y = True
+    """A log axis would flatten an oscillation, so it is kept for a cost that explodes."""
+
+    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
+        self.log_y = any(costs.max() > EXPLODED for costs in _costs(shot))
+        super().paint(canvas, area, shot)
 
     def y_range(self, shot: NetworkShot, low: float, high: float) -> tuple[float, float]:
-        """In steps of two: whole decades would flatten the oscillation."""
-        bottom, top = (math.floor(math.log2(max(each, 1e-17))) for each in (low, high))
-        return min(2.0**bottom, 0.1), max(2.0 ** (top + 1), 1)
+        """An old spike leaves the panel, so that what follows it can be seen."""
+        recent = max(max(costs[0], costs[-RECENT:].max()) for costs in _costs(shot))
+        return super().y_range(shot, low, high if self.log_y else float(recent))
+
+
+def _costs(shot: NetworkShot) -> list[Floats]:
+    return [run.history["cost"] for run in (shot, shot.other) if run]
 
 
 class TestCostPanel(CostPanel):

@@ -23,7 +23,7 @@ LONGEST_NAME = 110
 
 class DiagramPanel(Panel[NetworkSettings, Picture]):
     hint = "Hover over a unit to see it large. Click an edge or a bias, or drag it up and down."
-    share = 1.6
+    share = 2.0
     layout: Layout
 
     def __init__(self) -> None:

@@ -10,6 +10,7 @@ from gui.drawing.fonts import text_width
 from gui.network.geometry import Layout
 
 ROW = 29
+ROOMY = 135  # a gap between layers that holds a whole reading
 
 
 def paint_lit_layer(canvas: Canvas, layout: Layout, focus: Focus) -> None:
@@ -39,17 +40,20 @@ def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> 
     for layer in range(len(focus.values)):
         boxes, lit = layout.units[layer], layer == focus.layer
         folded = boxes[0].left() != boxes[-1].left()
-        if folded or not (lit or layout.gap > 135):
+        if folded or not (lit or layout.gap > ROOMY):
             continue
         output = layer == len(layout.sizes) - 1
         pitch = (boxes[1].top() if boxes[1:] else area.bottom()) - boxes[0].top()
-        room_below = int((pitch - boxes[0].height()) / ROW)
+        room_below = int((pitch - boxes[0].height() - 8) / ROW)
         below = room_below >= (2 if layer and boxes[1:] else 1)
         # Otherwise away from the lit edges, but inside the panel.
         side = -1 if output or (layer and lit and focus.flow < 0) else 1
-        most = room_below if below else max(int(pitch / ROW), 1)
+        cramped = not below and layout.gap < ROOMY
+        most = room_below if below else 1 if cramped else max(int(pitch / ROW), 1)
         for unit, box in enumerate(boxes):
             rows = _rows(focus, layer, unit, output)[-most:]
+            if not below and text_width(rows[-1], 20, True) > layout.gap - 20:
+                rows = [words.split(" = ")[-1] for words in rows]  # the strip names them
             top = box.bottom() + 20 if below else box.center().y() - ROW * (len(rows) - 1) / 2
             for index, words in enumerate(rows):
                 newest, half = lit and index == len(rows) - 1, text_width(words, 20, True) / 2

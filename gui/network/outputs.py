@@ -25,7 +25,7 @@ WarpShot = Shot[WarpSettings, WarpPicture]
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
-    share = 1.5
+    share = 1.9
 
     def title(self, shot: UnitShot) -> str:
         return "The sigmoid g(z)"
@@ -55,7 +55,7 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
 
 class OutputsPanel(Panel[NetworkSettings, Picture]):
     hint = "Hover over an output to see it large."
-    share = 1.25
+    share = 1.55
 
     def __init__(self) -> None:
         self.tiles: list[QRectF] = []

@@ -14,6 +14,7 @@ POINT, ERASE = -1, -2  # the other tools are the classes
 ROW = 42
 SPACING = 16  # between the points of a stroke
 ERASER = 24
+LONGEST_NAME = 110
 
 
 class PaintingPanel(PlanePanel):
@@ -32,8 +33,12 @@ class PaintingPanel(PlanePanel):
     def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
         keys = dict(enumerate(class_keys(shot.picture.plane.classes)))
         self.tool = self.tool if self.tool < len(keys) else POINT
-        super().paint(canvas, area.adjusted(0, ROW - 4, 0, 0), shot)
-        self._paint_tools(canvas, area, {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")})
+        tools = {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")}
+        self.chips = _flow(tools, area)
+        super().paint(
+            canvas, area.adjusted(0, self.chips[ERASE].bottom() - area.top() + 4, 0, 0), shot
+        )
+        self._paint_tools(canvas, tools)
         if self.tool == ERASE and self.hovered and self.axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, edge=canvas.theme.muted, size=2 * ERASER, width=2)
 
@@ -69,19 +74,24 @@ class PaintingPanel(PlanePanel):
         right, top = self.axes.data(pointer.at + QPointF(ERASER, -ERASER), inside=False)
         return Edit("erase", (x, y, right - x, top - y), adds=True)
 
-    def _paint_tools(self, canvas: Canvas, area: QRectF, tools: dict[int, Key]) -> None:
-        theme, left, self.chips = canvas.theme, area.left() + 6, {}
-        signs = {tool: 24 if key.shape is None else 44 for tool, key in tools.items()}
-        words = {tool: min(text_width(key.words, 19), 150) for tool, key in tools.items()}
-        spare = area.width() - sum(signs.values()) - 6 * (len(tools) + 1)
-        squeeze = min(max(spare, 0) / sum(words.values()), 1)
+    def _paint_tools(self, canvas: Canvas, tools: dict[int, Key]) -> None:
+        theme = canvas.theme
         for tool, key in tools.items():
-            room = words[tool] * squeeze
-            chip = self.chips[tool] = QRectF(left, area.top(), signs[tool] + room, ROW - 8)
-            chosen, y = tool == self.tool, chip.center().y()
-            edge = theme.accent if chosen else theme.faint
+            chip, chosen = self.chips[tool], tool == self.tool
+            edge, y = theme.accent if chosen else theme.faint, chip.center().y()
             canvas.box(chip, theme.back if chosen else "", edge, radius=8)
             if key.shape is not None:
-                canvas.marker(QPointF(left + 18, y), key.colour, size=15, shape=key.shape)
-            canvas.text(chip.right() - 12, y, key.words, size=19, align="right", room=room)
-            left = chip.right() + 6
+                canvas.marker(QPointF(chip.left() + 18, y), key.colour, size=15, shape=key.shape)
+            canvas.text(chip.right() - 12, y, key.words, size=19, align="right", room=LONGEST_NAME)
+
+
+def _flow(tools: dict[int, Key], area: QRectF) -> dict[int, QRectF]:
+    """Each tool's chip, on as many rows as they need."""
+    chips, left, top = {}, area.left() + 6, area.top()
+    for tool, key in tools.items():
+        width = min(text_width(key.words, 19), LONGEST_NAME) + (24 if key.shape is None else 44)
+        if left + width > area.right():
+            left, top = area.left() + 6, top + ROW - 4
+        chips[tool] = QRectF(left, top, width, ROW - 8)
+        left += width + 6
+    return chips

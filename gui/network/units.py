@@ -1,7 +1,10 @@
 """Units as small maps: in the diagram, and in a row under the plane."""
 
+import math
 from collections.abc import Sequence
+from itertools import compress
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from engine.arrays import Bytes
@@ -10,6 +13,7 @@ from gui.drawing.canvas import Canvas
 from gui.network.plane import NetworkShot, PlanePanel
 
 ROW = 104
+SMALL = 40  # maps narrower than this are many, and are painted together
 MOST_IN_ROW = len(UNIT_COLOURS)
 
 
@@ -19,15 +23,32 @@ def paint_frame(canvas: Canvas, box: QRectF, colour: str, width: float) -> None:
 
 
 def paint_maps(canvas: Canvas, boxes: Sequence[QRectF], maps: Bytes, dead: Sequence[bool]) -> None:
-    for box, pixels in zip(boxes, maps, strict=False):
-        canvas.image(box, pixels)
-    for box, is_dead in zip(boxes, dead, strict=False):
-        if is_dead:
-            inset = box.width() / 4
-            left, right = box.left() + inset, box.right() - inset
-            top, bottom = box.top() + inset, box.bottom() - inset
-            cross = (left, top, right, bottom), (left, bottom, right, top)
-            canvas.segments(cross, canvas.theme.bad, 2 + inset / 7)
+    if len(boxes) > 1 and boxes[0].width() < SMALL:
+        canvas.image(*_sheet(boxes, maps))
+    else:
+        for box, pixels in zip(boxes, maps, strict=True):
+            canvas.image(box, pixels)
+    inset, crosses = boxes[0].width() / 4, []
+    for box in compress(boxes, dead):
+        left, right = box.left() + inset, box.right() - inset
+        top, bottom = box.top() + inset, box.bottom() - inset
+        crosses += [(left, top, right, bottom), (left, bottom, right, top)]
+    if crosses:
+        canvas.segments(crosses, canvas.theme.bad, 2 + inset / 7)
+
+
+def _sheet(boxes: Sequence[QRectF], maps: Bytes) -> tuple[QRectF, Bytes]:
+    """Evenly spaced columns of maps as one image, which paints far faster than one for each."""
+    first, last, side = boxes[0], boxes[-1], maps.shape[1]
+    rows = sum(box.left() == first.left() for box in boxes)
+    columns = math.ceil(len(boxes) / rows)
+    across = (last.left() - first.left()) / (columns - 1) if columns > 1 else first.width()
+    down = boxes[1].top() - first.top() if rows > 1 else first.height()
+    width, height = (max(round(side * pitch / first.width()), side) for pitch in (across, down))
+    cells = np.zeros((columns * rows, height, width, 4), np.uint8)
+    cells[: len(maps), :side, :side] = maps
+    pixels = np.hstack(list(cells.reshape(columns, rows * height, width, 4)))
+    return QRectF(first.left(), first.top(), across * columns, down * rows), pixels
 
 
 class UnitsPanel(PlanePanel):

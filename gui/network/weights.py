@@ -52,10 +52,8 @@ def paint_biases(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
     for matrix in layout.edges:
         size = 8 + layout.units[matrix + 1][0].width() / 6
         for row, strength in enumerate(shown(diagram, matrix)[2][:, 0].tolist()):
-            colour, across = (
-                POSITIVE if strength > 0 else NEGATIVE,
-                size * (0.45 + 0.55 * abs(strength)),
-            )
+            colour = POSITIVE if strength > 0 else NEGATIVE
+            across = size * (0.45 + 0.55 * abs(strength))
             canvas.marker(layout.bias(matrix, row), colour, size=across)
 
 
@@ -123,7 +121,6 @@ def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, dimmed: Bools)
         bright, is_thick, level, positive = map(int, np.unravel_index(look, shape))
         size = (level + 1) / LEVELS
         width = 1.2 + (widest - 1.2) * size if is_thick else 1
-        alpha = (0.3 + 0.7 * size if is_thick else min(0.2 + 1.6 * size, 1)) * (
-            1 if bright else 0.3
-        )
+        alpha = 0.3 + 0.7 * size if is_thick else min(0.2 + 1.6 * size, 1)
+        alpha *= 1 if bright else 0.3
         canvas.segments(ends[looks == look], POSITIVE if positive else NEGATIVE, width, alpha)

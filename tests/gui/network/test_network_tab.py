@@ -153,3 +153,12 @@ def test_a_lucky_start_opens_with_a_click(app):
     app.click(app.panel(0).tile(23).center())
     assert app.frame.stage.lesson.name == "triangle" and app.shot.settings.seed == 23
     assert app.shot.state.theta == pytest.approx(theta)
+
+
+def test_ten_classes_wrap_their_tools_above_the_plane(app):
+    app.open("network", "sandbox")
+    app.set("classes", 10)
+    panel = app.panel()
+    chips = list(panel.chips.values())
+    assert len(chips) == 12 and all(chip.bottom() <= panel.axes.rect.top() for chip in chips)
+    assert not any(a.intersects(b) for i, a in enumerate(chips) for b in chips[:i])
