@@ -33,7 +33,7 @@ _lesson = partial(Lesson, outputs=(SAVE,), inputs=(LOAD,))
 LESSONS = (
     _lesson(
         "triangle",
-        "Three neurons, three edges",
+        "3 neurons, 3 edges",
         "Each hidden unit learns one edge of the triangle.",
         ThreeEdges,
         _PANELS,
@@ -207,8 +207,7 @@ def suited_to(given: Changes) -> Changes:
         "batch": 0,
         "hidden": (10, 10),
         "l2": min(rows / 200, 0.5) if chosen.hidden and not chosen.weights else 0,
-        # L-BFGS would ignore a rate or a batch size.
-        "optimiser": "descent" if "rate" in given or given.get("batch") else "lbfgs",
+        "optimiser": "lbfgs",
         "epochs": min(max(60_000_000 // rows, 150), 1000),
         "tolerance": 1e-5,
         "goal": 0,

@@ -126,7 +126,11 @@ class NetworkSettings(TableSettings):
         tied_to_data=True,
     )
     head_start: int = setting(
-        0, "Head start", Integer(0, 100_000), "Epochs of training before the first step."
+        0,
+        "Head start",
+        Integer(0, 100_000),
+        "Epochs of training before the first step. Given weights take none.",
+        when=lambda settings: not settings.weights,
     )
 
     optimiser: str = setting(

@@ -19,6 +19,7 @@ from .model.optimisers import UPDATES, Memory
 from .settings import LARGEST, NetworkSettings
 
 RECENT = 20  # epochs for which a state remembers whether the cost rose
+STUCK = "Converged: no step along the gradient lowers J."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,7 +74,7 @@ class Training:
     def start(self) -> Moment:
         settings = self.settings
         state = self.moved(Moment(theta=self._first_weights()))
-        head_start = min(settings.head_start, settings.epochs)
+        head_start = 0 if settings.weights else min(settings.head_start, settings.epochs)
         while state.epoch < head_start and not state.stop:
             checkpoint("Training", state.epoch / head_start)
             state = self.epoch(state)
@@ -117,10 +118,7 @@ class Training:
         score, tested = self._score(theta), self._tested(theta)
         epoch, cost = state.epoch + 1, float(score.cost)
         if not _finite(theta, score, tested):
-            stop = (
-                f"Epoch {epoch:,} would overflow, so the run stops at its last finite state. "
-                "Lower the learning rate."
-            )
+            stop = f"Stopped before epoch {epoch:,}, which overflows. Lower the learning rate."
             return replace(state, phase="overflow", stop=stop)
         fell = cost < state.best - self.settings.tolerance
         best, best_at = (cost, epoch) if fell else (state.best, state.best_at)
@@ -153,6 +151,8 @@ class Training:
         """θ, the memory and the count of updates after the next epoch, or its first batches."""
         objective, rate = self.objective, self.settings.rate
         theta, memory, t = state.theta, state.memory, state.updates
+        if state.stop == STUCK:  # the same search would fail again
+            return theta, memory, t + 1
         if state.optimiser == "lbfgs":
             return *lbfgs(objective, theta, memory), t + 1
         update = UPDATES[state.optimiser]
@@ -175,11 +175,9 @@ class Training:
     def _stop(self, before: Moment, theta: Floats, score: Score, best_at: int) -> str:
         settings, epoch = self.settings, before.epoch + 1
         if theta is before.theta:
-            return "Converged: no step along the gradient lowers J."
+            return STUCK
         if score.accuracy == 1 and score.cost < settings.goal:
-            return (
-                f"Converged: every training point is right, and J has fallen to {settings.goal:g}."
-            )
+            return f"Converged: every training point is right, and J ≤ {settings.goal:g}."
         if settings.tolerance and epoch - best_at >= self.patience:
             tolerance = np.format_float_positional(settings.tolerance, 12, trim="-")
             # A cost that bounces above its best has stalled, but has not converged.

@@ -24,7 +24,7 @@ def read(path: Path) -> Changes:
     try:
         with path.open("rb") as file:
             saved = json.loads(file.read(MOST_BYTES))
-        return {key: saved[key] for key in (*SHAPE, "weights")} | {"head_start": 0}
+        return {key: saved[key] for key in (*SHAPE, "weights")}
     except OSError as error:
         raise LecternError(
             f"Cannot read {path.name}: {error.strerror}. Choose another file."

@@ -37,8 +37,8 @@ def parameter(check: Check, i: int) -> Words:
         sentence = "The secant and the tangent disagree: backpropagation has this slope wrong."
     else:
         sentence = (
-            "Move this parameter alone by ±ε. The secant's slope "
-            "should be backpropagation's, and it is."
+            "Move this parameter alone by ±ε. "
+            "The secant has the same slope as the tangent that backpropagation gives."
         )
         if abs(check.numerical[i] - check.gradient[i]) > PASS_MARK:
             sentence = "The slopes differ, but only by what this ε costs in truncation or rounding."

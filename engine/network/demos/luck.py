@@ -114,9 +114,8 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
 
     def resume(self, state: Starts) -> Starts:
         ended = state.iteration >= self.settings.epochs
-        return replace(
-            state, stop=f"Stopped at the limit of {count(self.settings.epochs, 'epoch')}." * ended
-        )
+        limit = f"Stopped at the limit of {count(self.settings.epochs, 'epoch')}."
+        return replace(state, stop=limit if ended else "")
 
     @property
     def curves(self) -> tuple[str, ...]:
@@ -153,10 +152,8 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
 
     def compare(self, state: Starts, other: Self, other_state: Starts) -> Caption:
         caption = self.caption(state)
-        more_units, more_luck = (
-            self.settings.units - other.settings.units,
-            state.successes - other_state.successes,
-        )
+        more_units = self.settings.units - other.settings.units
+        more_luck = state.successes - other_state.successes
         if more_units * more_luck > 0 and not state.overflowed:
             sentence = (
                 "Spare units are spare chances: more starts find "
@@ -170,9 +167,11 @@ class Luck(Demo[LuckSettings, Examples, Starts]):
     @np.errstate(all="ignore")
     def picture(self, state: Starts, history: History) -> Mosaic:
         x = View.of(self.data, self.settings.zoom).grid(SIDE, np.float32)
-        h = self._passes[SIDE * SIDE].forward(state.thetas, x).output.a.reshape(STARTS, SIDE, SIDE)
+        z = self._passes[SIDE * SIDE].forward(state.thetas, x).output.z.reshape(STARTS, SIDE, SIDE)
         succeeded, across = state.accuracies == 1, math.isqrt(STARTS)
-        maps = (2 * h - 1) * np.where(succeeded, 1, 0.3).astype(h.dtype)[:, None, None]
+        # A tile is too small for shades of h: it shows the decision, with a soft edge.
+        sides = np.tanh(12 * z / (np.abs(z).mean(axis=(1, 2), keepdims=True).clip(max=3) + 1e-9))
+        maps = sides * np.where(succeeded, 1, 0.4).astype(z.dtype)[:, None, None]
         tiled = maps.reshape(across, across, SIDE, SIDE).swapaxes(1, 2).reshape(across * SIDE, -1)
         return Mosaic(signed(tiled, 0.95), state.accuracies, self.seeds, self.settings.alone())
 

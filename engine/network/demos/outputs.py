@@ -34,10 +34,13 @@ class OneVsAll(Sandbox):
                 "They need not add up to 1, and the largest wins."
             )
         )
-        name = rf"\colour{{{CLASS_COLOURS[winner]}}}{{{text(f'{points.classes[winner]:.20}')}}}"
+        name = rf"\swatch{{{CLASS_COLOURS[winner]}}} \, {text(f'{points.classes[winner]:.20}')}"
+        y = targets(points.labels[[self.point]], outputs)
+        # With many classes, the line has room only for the outputs.
+        target = rf"y = {matrix(y, 0, columns=6)}^T \quad " if outputs <= 6 else ""
         formula = (
-            rf"y = {matrix(targets(points.labels[[self.point]], outputs)[0], 0)} \quad "
-            rf"h(x) = {matrix(h.round(3))} \quad ∑_k h_k = {number(h.sum())} \quad "
+            rf"{target}h(x) = {matrix(h[None].round(3), columns=outputs)}^T \quad "
+            rf"∑_k h_k = {number(h.sum())} \quad "
             rf"arg\,max_k\, h_k = {lit(name)}"
         )
         return f"{outputs} classes, {outputs} outputs", sentence, formula

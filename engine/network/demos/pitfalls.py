@@ -12,6 +12,8 @@ from ..pictures.diagram import dead_units
 from ..training import RECENT, Moment
 from .sandbox import Sandbox
 
+CLEAR_LEAD = 0.03
+
 
 class Symmetry(Sandbox):
     """Units that start alike get the same gradient, and so stay alike."""
@@ -33,10 +35,8 @@ class Symmetry(Sandbox):
     def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
         if other.distinct(other_state) > 1 or self.distinct(state) == 1 or state.layer:
             return super().compare(state, other, other_state)
-        left, right = (
-            other.network.matrices(other_state.theta)[0],
-            self.network.matrices(state.theta)[0],
-        )
+        left = other.network.matrices(other_state.theta)[0]
+        right = self.network.matrices(state.theta)[0]
         sentence = (
             (
                 "On the left every unit gets the same gradient, "
@@ -56,12 +56,14 @@ class Overfitting(Sandbox):
         left, right = other_state.test_accuracy, state.test_accuracy
         if left is None or right is None or state.layer:
             return super().compare(state, other, other_state)
-        if other_state.accuracy > state.accuracy and left < right:
+        # Early in training, a point or two either way shows nothing.
+        fits_better = other_state.accuracy > state.accuracy + CLEAR_LEAD
+        if fits_better and left < right:
             sentence = (
                 "The left run bends round the noise: it does better on its training points, "
                 "and worse on the hollow test points."
             )
-        elif other_state.accuracy > state.accuracy and left > right:
+        elif fits_better and left > right and state.stop:
             sentence = (
                 "The left run does better on the training points "
                 "and on new ones: the right one underfits."
@@ -108,6 +110,8 @@ class HighRate(Sandbox):
         sentence = " ".join(
             f"At α = {demo.settings.rate:g}, {demo.diagnosis(each)[1]}." for demo, each in runs
         )
+        if not state.epoch:
+            sentence = "Each step is α times the slope. What happens when α is too large?"
         costs = (
             rf"α = {demo.settings.rate:g}: \, J = {lit(number(each.cost))}" for demo, each in runs
         )

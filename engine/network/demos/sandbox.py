@@ -113,9 +113,14 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
     def notices(self) -> tuple[str, ...]:
         """A table gets settings that nobody chose, and that a hand calculation must know of."""
         settings = self.settings
-        scaled = ("Inputs are standardised.",) * settings.standardised
-        penalised = (f"J includes λ = {settings.l2:g}.",) * (settings.l2 > 0)
-        return (*self.data.points.notices, *(scaled + penalised if settings.source else ()))
+        tuned = settings.rate != NetworkSettings.rate or settings.batch > 0
+        facts = {
+            "Inputs are standardised.": settings.standardised,
+            f"J includes λ = {settings.l2:g}.": settings.l2 > 0,
+            "L-BFGS uses no rate or batch.": tuned and settings.optimiser == "lbfgs",
+        }
+        told = (fact for fact, holds in facts.items() if holds and settings.source is not None)
+        return (*self.data.points.notices, *told)
 
     @np.errstate(all="ignore")
     def caption(self, state: Moment) -> Caption:
@@ -141,17 +146,11 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             return "A blank page", "Choose a class above the plane, and paint its points.", ""
         if state.epoch == 0:
             title = f"A {self.network.name} network"
-            sentence = (
-                f"Before any training, its {self.network.parameters:,} weights get {right} right."
-            )
+            sentence = f"At the start, its {self.network.parameters:,} weights get {right} right."
         else:
             title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
-            moves = (
-                "takes one step down J"
-                if updates == 1
-                else f"takes {updates:,} steps, one for each batch"
-            )
-            sentence = f"Each epoch {moves}. The network now gets {right} right."
+            steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
+            sentence = f"Each epoch takes {steps}. The network now gets {right} right."
         rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g}")
         return title, sentence, rf"{self.cost_formula(state)} \quad\quad {rule}"
 
@@ -169,7 +168,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
 
     def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
         caption = self.caption(state)
-        if self._progress(state):
+        if state.phase not in ("start", "epoch", "overflow"):
             return caption
         sentence = f"Left: {other.score(other_state)}. Right: {self.score(state)}."
         left, right = (f"J_{{{text(side)}}}" for side in ("left", "right"))

@@ -110,7 +110,7 @@ class ByHand(Sandbox):
             sentence = (
                 (
                     f"Unit {unit} is on where {EDGES[unit - 1]}. "
-                    "Any one unit that is on tips the output."
+                    "The output is an OR: any one unit tips it."
                 )
                 if unit
                 else (

@@ -103,10 +103,8 @@ class Walkthrough:
         else:
             g = text("softmax") if self.training.settings.loss == "softmax" else "σ"
             classes, guess = self.training.examples.points.classes, int(predictions(z)[0])
-            result, why = (
-                "h",
-                "The largest output wins" if len(z) > 1 else "h < ½" if guess == 0 else "h ≥ ½",
-            )
+            result = "h"
+            why = "The largest output wins" if len(z) > 1 else "h ≥ ½" if guess else "h < ½"
             verdict = "rightly" if guess == self.label[0] else "wrongly"
             sentence = f"{why}, so the network says class {classes[guess]:.40}, {verdict}."
         formula = (
@@ -154,7 +152,7 @@ class Walkthrough:
             f"{_column(after)} ⊙ {matrix(slope, 0 if np.isin(slope, (0, 1)).all() else 3)} = "
             f"{lit(matrix(self._delta(layer)))}"
         )
-        sentence = f"The error flows back along each weight but the bias. {gate}"
+        sentence = f"The error flows back through Θ, without its bias column. {gate}"
         return f"Backward pass, layer {layer}", sentence, formula
 
     def _sum(self) -> tuple[str, str, str]:
@@ -167,7 +165,7 @@ class Walkthrough:
             formula += f"{_narrow(share)} + {text(f'{size - 1:,} more')} = "
             sentence = (
                 "The circled point adds its error times its input, "
-                f"and so do all {size:,} in the batch."
+                "and so does every other in the batch."
             )
         else:
             sentence = (
@@ -192,7 +190,8 @@ class Walkthrough:
             if value:
                 rule += rf" + \frac{{{name}}}{{m}} {term}"
                 numbers += rf" + \frac{{{value:g}}}{{{m}}} {term}"
-        sentence = "The mean over the batch is the slope of J along each weight."
+        verb = "is" if size == m else "estimates"
+        sentence = f"The mean over the batch {verb} the slope of J along each weight."
         if settings.l2 or settings.l1:
             sentence += " The penalty leaves out the bias column."
         formula = (
@@ -235,8 +234,8 @@ class Walkthrough:
     @cached_property
     def _sums(self) -> Floats:
         """In double precision whatever the size: a sum over many points shows many digits."""
-        inputs, labels = (each[self._batch] for each in self.training.examples.training)
-        batch = Objective(self.network, inputs, labels, exact=True)
+        inputs, labels = self.training.examples.training
+        batch = Objective(self.network, inputs[self._batch], labels[self._batch], exact=True)
         return batch.sums(self.state.theta, batch.x, batch.y)
 
     @cached_property

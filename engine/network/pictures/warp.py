@@ -95,4 +95,4 @@ def _axes(network: Network, theta: Floats) -> tuple[Floats, tuple[str, str]]:
     leads = weights if len(weights) == 1 else weights[1:] - weights[0]
     directions, triangle = np.linalg.qr(np.vstack([leads, np.eye(units)])[:2].T)
     signs = np.where(triangle.diagonal() < 0, -1, 1)  # so that the picture never flips over
-    return (directions * signs).T, ("along the output's weights", "across them")
+    return (directions * signs).T, ("along the output's weights", "across the weights")

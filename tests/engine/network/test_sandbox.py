@@ -106,10 +106,11 @@ def test_the_published_case_runs_from_a_table_that_lacks_class_1(trained, l2, co
         trained("sandbox", 0, highest_label=3, **given)
 
 
-def test_a_table_tells_of_the_settings_that_it_was_given_and_obeys_a_rate(trained):
+def test_a_table_tells_of_the_settings_that_it_was_given(trained):
     points, _ = generate("moons", 200, 2, 0, 0)
     source = table_of(*points.xy, points.labels)
-    demo, start = trained("sandbox", 0, source=source, rate=0.25)
+    assert "uses no rate" in trained("sandbox", 0, source=source, rate=0.25)[0].notices[-1]
+    demo, start = trained("sandbox", 0, source=source, rate=0.25, optimiser="descent")
     assert demo.notices == ("Inputs are standardised.", "J includes λ = 0.5.")
     stepped = start.theta - 0.25 * demo.report(start)["gradient"]
     assert demo.step(start).theta == pytest.approx(stepped, abs=1e-12)
@@ -209,6 +210,10 @@ def test_the_report_has_the_command_lines_keys(trained):
     assert (report["weights"], report["points"], report["iterations"]) == (weights, 300, 0)
     assert len(report["gradient"]) == 9 and report["gradient_check"] < 1e-7
     assert (report["cost"], report["accuracy"]) == (state.cost, state.accuracy)
+
+
+def test_given_weights_are_not_trained_by_a_lessons_head_start(trained):
+    assert trained("backprop", 0, weights=[0.1] * 13)[1].theta.tolist() == [0.1] * 13
 
 
 def test_a_thinned_boundary_stays_within_half_a_pixel():
