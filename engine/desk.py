@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from .arrays import size_of
 from .demo import Edit
@@ -54,16 +53,8 @@ class Desk:
     def open_file(self, changes: Changes) -> Frame:
         """`changes` holds the file as `source`, and perhaps its columns."""
         if self._stage and self._stage.lesson.takes_file:
-            frame = self.apply(changes)
-        else:
-            frame = self.apply(OpenLesson(lab(self.lab_name).file_lesson, changes))
-        self._last_file = {key: getattr(frame.live.settings, key) for key in changes}
-        return frame
-
-    def close_file(self) -> Frame:
-        frame = self.apply({"source": None})
-        self._last_file = {}
-        return frame
+            return self.apply(changes)
+        return self.apply(OpenLesson(lab(self.lab_name).file_lesson, changes))
 
     def show(self, stage: Stage, gesture: object = None) -> Frame:
         frame = frame_of(stage)
@@ -73,6 +64,8 @@ class Desk:
             self._redo.clear()
             self._gesture = gesture
         self._stage = stage
+        if stage.file or stage.lesson.keeps_file:
+            self._last_file = stage.file
         return frame
 
     def undo(self) -> Frame:
@@ -86,7 +79,7 @@ class Desk:
             return self.show(self.stage)
         frame = frame_of(source[-1])
         self._shelve(self.stage, target, frame.stage)
-        self._stage, self._gesture = source.pop(), None
+        self._stage, self._gesture, self._last_file = source.pop(), None, frame.stage.file
         return frame
 
     def _shelve(self, stage: Stage, shelf: list[Stage], successor: Stage) -> None:
@@ -94,7 +87,7 @@ class Desk:
         for run in stage.runs:
             if run not in successor.runs:
                 run.forget()
-        while len(shelf) > MOST_UNDO or _weight(shelf, _file(successor)) > MOST_FILE_BYTES:
+        while len(shelf) > MOST_UNDO or _weight(shelf, successor) > MOST_FILE_BYTES:
             del shelf[0]
 
     def _opened(self, wish: OpenLesson) -> Stage:
@@ -107,9 +100,6 @@ class Desk:
         )
 
 
-def _file(stage: Stage) -> Any:
-    return vars(stage.runs[-1].pins[0].settings).get("source")
-
-
-def _weight(shelf: list[Stage], in_use: object) -> int:
-    return sum(map(size_of, {_file(stage) for stage in shelf} - {in_use}))
+def _weight(shelf: list[Stage], in_use: Stage) -> int:
+    files = {stage.file.get("source") for stage in shelf} - {in_use.file.get("source")}
+    return sum(map(size_of, files))

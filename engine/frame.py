@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from .demo import Caption, State
 from .history import History
 from .settings import Settings, declarations
@@ -62,7 +64,7 @@ class Frame:
 def frame_of(stage: Stage) -> Frame:
     names = _names(stage)
     shots = [_shot(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
-    demos = [run.demo_at(stage.position(run)) for run in stage.runs]
+    demos = [stage.demo_of(run) for run in stage.runs]
     caption = shots[-1].caption
     if len(shots) > 1:
         shots[1] = replace(shots[1], other=shots[0])
@@ -96,9 +98,10 @@ def veiled_frame(stage: Stage) -> Frame:
 
 
 def _shot(stage: Stage, run: Timeline, name: str) -> Shot[Any, Any]:
-    settings, position = stage.settings_of(run), stage.position(run)
-    demo, state, history = run.demo_at(position), run.state_at(position), run.history(position)
-    return Shot(name, settings, state, demo.picture(state, history), history, demo.caption(state))
+    demo, position = stage.demo_of(run), stage.position(run)
+    state, history = run.state_at(position), run.history(position)
+    picture = demo.picture(state, history)
+    return Shot(name, demo.settings, state, picture, history, demo.caption(state))
 
 
 def _reach(stage: Stage, horizon: int) -> int:
@@ -118,8 +121,9 @@ def _names(stage: Stage) -> tuple[str, ...]:
     keys = list(right.differences(left))
     if keys:
         return _describe(left, keys), _describe(right, keys)
-    edited = stage.runs[0].pins != stage.runs[1].pins
-    return "Pinned", "Edited by hand" if edited else "Change one thing"
+    shared = min(map(stage.position, stage.runs))
+    pinned, live = (run.history(shared).rows for run in stage.runs)
+    return "Pinned", "Unchanged" if np.array_equal(pinned, live, True) else "Edited by hand"
 
 
 def _describe(settings: Settings, keys: list[str]) -> str:

@@ -35,7 +35,8 @@ class Scene:
 
     @property
     def name(self) -> str:
-        return self.title or self.stage.lesson.title
+        source, lesson = self.stage.file.get("source"), self.stage.lesson.title
+        return self.title or (f"{lesson}: {source.name}" if source else lesson)
 
     def rehearsed(self) -> "Scene":
         """With its steps computed, so that the lecture never waits, and cut to the run's end."""
@@ -47,8 +48,7 @@ class Scene:
             steps = Integer(0, MOST_STEPS).parse(changes.get("steps", self.steps))
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
-        stage = captured(changes["stage"]) if "stage" in changes else self.stage
-        return replace(self, **{**changes, "stage": stage, "steps": steps}).rehearsed()
+        return replace(self, **{**changes, "steps": steps}).rehearsed()
 
     def at(self, position: int) -> Stage:
         """A stage of its own, which can be changed without touching the scene."""
@@ -67,7 +67,7 @@ def captured(stage: Stage) -> Stage:
 
 def scene_here(stage: Stage) -> Scene:
     """A run too brisk to step through plays; any other takes a few steps."""
-    demo = stage.runs[-1].demo_at(stage.position(stage.runs[-1]))
+    demo = stage.demo_of(stage.runs[-1])
     plays = demo.pace > 5
     return Scene(captured(stage), demo.horizon if plays else 4, plays).rehearsed()
 

@@ -19,6 +19,7 @@ from .kinds import File, Integer
 from .lab import Lesson
 from .labs import lab
 from .lecture import MOST_STEPS, Scene, Scenes
+from .lecture_tables import trimmed_settings
 from .progress import checkpoint
 from .settings import Effect, Settings, declarations
 from .stage import LOOKING, Stage
@@ -30,9 +31,10 @@ _POSITION = Integer(0, MOST_STEPS)
 
 
 def write_lecture(scenes: Scenes, path: Path) -> None:
+    trimmed = trimmed_settings(scenes)
     with replacing(path) as draft, ZipFile(draft, "w") as archive:
         packer = Packer(archive)
-        packed = [_pack_scene(scene, packer) for scene in scenes]
+        packed = [_pack_scene(scene, packer, trimmed) for scene in scenes]
         packer.write_json(INDEX, {"format": "lectern", "version": VERSION, "scenes": packed})
 
 
@@ -59,7 +61,7 @@ def read_lecture(path: Path) -> Scenes:
         raise LecternError(message) from error
 
 
-def _pack_scene(scene: Scene, packer: Packer) -> dict[str, Any]:
+def _pack_scene(scene: Scene, packer: Packer, trimmed: dict[Settings, Settings]) -> dict[str, Any]:
     stage = scene.stage
     return {
         "title": scene.title,
@@ -73,15 +75,17 @@ def _pack_scene(scene: Scene, packer: Packer) -> dict[str, Any]:
         "pinned": stage.pinned,
         "view": packer.pack_all(stage.view),
         "pinned_subject": packer.pack_all(stage.pinned_subject),
-        "runs": [_pack_run(run, stage.position(run), packer) for run in stage.runs],
+        "runs": [_pack_run(run, stage.position(run), packer, trimmed) for run in stage.runs],
     }
 
 
-def _pack_run(run: Timeline, position: int, packer: Packer) -> dict[str, Any]:
+def _pack_run(
+    run: Timeline, position: int, packer: Packer, trimmed: dict[Settings, Settings]
+) -> dict[str, Any]:
     pins = [
         {
             "position": pin.position,
-            "settings": packer.pack_all(vars(pin.settings)),
+            "settings": packer.pack_all(vars(trimmed.get(pin.settings, pin.settings))),
             "state": packer.pack(pin.state),
         }
         for pin in run.pins

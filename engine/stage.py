@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .demo import Edit, State
+from .demo import AnyDemo, Edit, State
 from .lab import Lab, Lesson
 from .settings import Changes, Effect, Settings, declarations
 from .timeline import Timeline
@@ -37,11 +37,20 @@ class Stage:
         """A run that has ended waits there while the other goes on."""
         return min(self.cursor, run.frontier)
 
-    def settings_of(self, run: Timeline) -> Settings:
+    def demo_of(self, run: Timeline) -> AnyDemo:
+        """With the run's settings at the cursor, and this stage's view."""
         live = run is self.runs[-1]
         run.look(self.view if live else {**self._shared(self.view), **self.pinned_subject})
-        settings: Settings = run.demo_at(self.position(run)).settings
+        return run.demo_at(self.position(run))
+
+    def settings_of(self, run: Timeline) -> Settings:
+        settings: Settings = self.demo_of(run).settings
         return settings
+
+    @property
+    def file(self) -> Changes:
+        """The user's file and the settings that choose from it, or nothing."""
+        return _file_of(self.runs[-1].pins[0].settings)
 
     @property
     def finished(self) -> bool:
@@ -99,13 +108,13 @@ class Stage:
         new: dict[Timeline, Timeline] = {}
         changes: Changes = {}
         for run in reversed(edited):
-            settings = stage.settings_of(run)
-            result = run.demo_at(stage.cursor).edit(run.state_at(stage.cursor), edit)
+            demo = stage.demo_of(run)
+            result = demo.edit(run.state_at(stage.cursor), edit)
             if isinstance(result, tuple):
                 result, changes = result
             if not isinstance(result, State):
                 return self.change(result)
-            new[run] = run.branch(stage.cursor, settings, result)
+            new[run] = run.branch(stage.cursor, demo.settings, result)
         return replace(stage, runs=tuple(new.get(run, run) for run in self.runs)).change(changes)
 
     def compare(self) -> "Stage":
@@ -116,12 +125,12 @@ class Stage:
             pair = replace(self, runs=(live.twin(), live), pinned=True, pinned_subject=subject)
             return pair.seek(self.cursor)
         if self.lesson.versus:
-            return Stage.open(self.lab, self.lesson, vars(self.settings))
+            return Stage.open(self.lab, self.lesson, vars(self.settings)).seek(self.cursor)
         return replace(self, runs=(live,), pinned=False, pinned_subject={}).seek(self.cursor)
 
     def edited_since(self, before: "Stage") -> bool:
         """As opposed to stepped through, or looked at in another way."""
-        if self.runs != before.runs:
+        if [run.pins for run in self.runs] != [run.pins for run in before.runs]:
             return True
         subject = self.runs[-1].pins[0].settings.having(Effect.SUBJECT)
         return any(self.view[key] != before.view[key] for key in subject)
@@ -145,9 +154,7 @@ class Stage:
         declared = declarations(type(before))
         if "source" in changes:
             # Another file brings its own defaults; only what the user chose by hand carries over.
-            data = before.having(Effect.DATA)
-            file = {key: data[key] for key in data if key == "source" or declared[key].tied_to_data}
-            pristine = self.lab.settings(self.lesson, file)
+            pristine = self.lab.settings(self.lesson, _file_of(before))
             chosen = {
                 key: value
                 for key, value in before.differences(pristine).items()
@@ -164,3 +171,10 @@ class Stage:
             if each.tied_to_data and each.effect is not Effect.DATA and key not in changes
         }
         return replace(after, **cleared)
+
+
+def _file_of(settings: Settings) -> Changes:
+    declared, data = declarations(type(settings)), settings.having(Effect.DATA)
+    if data.get("source") is None:
+        return {}
+    return {key: data[key] for key in data if key == "source" or declared[key].tied_to_data}

@@ -77,7 +77,7 @@ class Timeline:
             except Exception as error:
                 self.failure = explain(error)
             if position > first + 1:
-                checkpoint("Running ahead", (self.frontier - first) / (position - first))
+                checkpoint("Computing the steps", (self.frontier - first) / (position - first))
         return min(position, self.frontier)
 
     def state_at(self, position: int) -> State:
@@ -90,7 +90,7 @@ class Timeline:
         for done in range(at + 1, position + 1):
             state = self.demo_at(position).step(state)
             self._keep(done, state)
-            checkpoint("Going back", (done - at) / (position - at))
+            checkpoint("Computing the steps", (done - at) / (position - at))
         self._recent = position, state
         return state
 

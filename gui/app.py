@@ -31,13 +31,13 @@ def launch(file: Path | None) -> int:
     window = Window()
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
-    if not file or file.suffix.lower() != SUFFIX:
+    if not file or file.suffix.lower() != SUFFIX:  # a lecture brings back its own changes
         window.lecture.recover()
     if file:
         window.opener.open(file, preview=False)
     gc.freeze()  # what exists now is never garbage, so collections stay short
     status = app.exec()
     collector.timer.stop()
-    if not (window.engine.worker.close() and window.errands.worker.close()):
+    if not all(link.worker.close() for link in window.links):
         os._exit(status)  # the thread is inside a library call, and has nothing to save
     return status

@@ -12,6 +12,7 @@ from engine.labs import TITLES
 from engine.lecture import MOST_STEPS
 from gui.drawing.theme import THEMES
 from gui.lecture.document import SAMPLE
+from gui.widgets.basics import commit_typing
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -69,7 +70,7 @@ class Menus:
         window, player = self._window, self._window.player
         self._add(menu, "Next", window.next, "Right", "PgDown")
         self._add(menu, "Back", window.back, "Left", "PgUp")
-        self._add(menu, "Play or pause", player.toggle, "Space")
+        self._add(menu, "Play or pause", window.play, "Space")
         self._add(menu, "Reset", player.reset, "Home")
         self._add(menu, "Run to the end", lambda: player.seek(MOST_STEPS), "End")
         menu.addSeparator()
@@ -186,6 +187,7 @@ class Menus:
 
     def _action(self, menu: QMenu, words: str, command: Command, *keys: str) -> QAction:
         action = menu.addAction(words.replace("&", "&&"))
+        action.triggered.connect(commit_typing)
         action.triggered.connect(lambda: command())
         if keys:
             action.setShortcuts([QKeySequence(key) for key in keys])

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -11,6 +12,8 @@ from engine.frame import Frame, veiled_frame
 from engine.labs import TITLES
 from engine.stage import Stage
 from gui.engine_link import EngineLink
+
+T = TypeVar("T")
 
 REFRESH_MS = 16
 STEPPING_SECONDS = 0.008  # of each refresh; the rest is for the picture and the painting
@@ -21,9 +24,8 @@ SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "
 class Player(QObject):
     framed = Signal(object, float)  # the frame, and the seconds in which to glide to it
     switched = Signal(str)
-    edited = Signal()  # the user asked for a change, as opposed to a step
+    edited = Signal()  # a run was changed, as opposed to stepped through
     playing_changed = Signal(bool)
-    settled = Signal()  # a command has been answered, with a frame or without
 
     def __init__(self, engine: EngineLink) -> None:
         super().__init__(engine)
@@ -47,35 +49,47 @@ class Player(QObject):
     def playing(self) -> bool:
         return self._clock.isActive()
 
+    @property
+    def asks_first(self) -> bool:
+        """Whether next will ask for a prediction, and take no step."""
+        return bool(self.curtain and self.frame and not (self.frame.veiled or self.frame.finished))
+
     def send(
         self,
         command: Callable[[Desk], Frame],
         lab: str = "",
         key: object = None,
         glide: float = 0,
-        then: Callable[[], object] = lambda: None,
+        then: Callable[[Frame | None], object] = lambda frame: None,
     ) -> None:
         """Run a command on a tab's desk. A tab that is named comes to the front with its frame."""
         desk = self._desks[lab or self.lab]
         key = None if key is None else (desk, key)
 
         def done(frame: Frame) -> None:
-            self._frames[desk.lab_name] = frame
+            before, self._frames[desk.lab_name] = self._frames.get(desk.lab_name), frame
             if lab and self.lab != lab:
                 self._bring(desk.lab_name)
+            if before and frame.stage.edited_since(before.stage):
+                self.edited.emit()
             if self.lab == desk.lab_name:
                 self.framed.emit(frame, glide)
-                then()
-            self._answered(key)
+            then(frame)
 
         def failed(message: str) -> None:
             self.pause()
             self.engine.report(message)
             if self.frame:
                 self.framed.emit(self.frame, 0)  # so that the form drops the refused value
-            self._answered(key)
+            then(None)
 
         self.engine.submit(lambda: command(desk), done, failed, key)
+
+    def ask(self, question: Callable[[Stage], T], done: Callable[[T], object]) -> None:
+        """Of the stage as it will be once every command so far has been carried out."""
+        self.pause()
+        desk = self._desks[self.lab]
+        self.engine.submit(lambda: question(desk.stage), done)
 
     def switch(self, lab: str) -> None:
         self._bring(lab)
@@ -85,25 +99,26 @@ class Player(QObject):
             self.send(lambda desk: desk.show(desk.stage))
 
     def apply(self, intent: Intent, gesture: object = None, key: object = None) -> None:
-        if key not in ("hover", "leave"):
-            self.edited.emit()
         if isinstance(intent, OpenLesson):
             self.pause()
             self.send(lambda desk: desk.apply(intent), key="lesson")
-        elif self.frame:
-            # Meant for the lesson on screen, so dropped if another has been opened since.
-            seen = self.frame.stage.lesson
-            self.send(
-                lambda desk: desk.apply(intent if desk.stage.lesson is seen else {}, gesture),
-                key=key,
-            )
+        elif seen := self.frame:
+
+            def command(desk: Desk) -> Frame:
+                # Meant for the lesson on screen, so dropped if another has been opened since.
+                stale = desk.stage.lesson is not seen.stage.lesson
+                frame = desk.apply({} if stale else intent, gesture)
+                still_asking = seen.veiled and frame.cursor == seen.cursor and not stale
+                return veiled_frame(frame.stage) if still_asking else frame
+
+            self.send(command, key=key)
 
     def move(self, action: Callable[[Stage], Stage], key: object = None, glide: float = 0) -> None:
         self.pause()
         self.send(lambda desk: desk.move(action), key=key, glide=glide)
 
     def next(self) -> None:
-        if self.curtain and self.frame and not (self.frame.veiled or self.frame.finished):
+        if self.asks_first:
             self.pause()
             self.send(lambda desk: veiled_frame(desk.stage))
         else:
@@ -170,13 +185,11 @@ class Player(QObject):
 
         self._advancing = True
         glide = min(1 / rate, 2 * GLIDE_SECONDS) if rate < 25 else 0
-        self.send(lambda desk: desk.move(advance), key="advance", glide=glide)
+        self.send(lambda desk: desk.move(advance), glide=glide, then=self._advanced)
 
-    def _answered(self, key: object) -> None:
-        if isinstance(key, tuple) and key[1] == "advance":
-            self._advancing = False
-            if self.frame and (self.frame.finished or self.frame.cursor >= self._until):
-                self.pause()
-        self.settled.emit()
+    def _advanced(self, frame: Frame | None) -> None:
+        self._advancing = False
+        if frame and frame is self.frame and (frame.finished or frame.cursor >= self._until):
+            self.pause()
         if self.playing and self._late:
             self._tick()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
-from engine.desk import Desk, OpenLesson
+from engine.desk import OpenLesson
 from engine.files.table import Table
 from engine.frame import Frame
 from engine.lab import Lesson
@@ -39,7 +39,7 @@ class Sidebar(QScrollArea):
         self._hints = label(role="aside", wrap=True)
         self.file = Button("Your file", "Open a file, or choose its columns.", self._file_clicked)
         self.file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.close_file = Button("×", "", lambda: player.send(Desk.close_file), "small")
+        self.close_file = Button("×", "", lambda: player.apply({"source": None}), "small")
         described(self.close_file, "Close file", "Go back to the built-in data.")
         self.more = Button("More settings", "Show or hide the rest.", self._unfold, "fold")
         self.more.setCheckable(True)

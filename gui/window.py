@@ -1,8 +1,16 @@
 """The one window, put together."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QMainWindow
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QFrame, QMainWindow
 
 from engine.assets import ASSETS
 from engine.errors import LecternError
@@ -22,7 +30,8 @@ from gui.preferences import Preferences
 from gui.sidebar import Sidebar
 from gui.topbar import TopBar
 from gui.transport import Transport
-from gui.widgets.basics import Button, stack
+from gui.widgets.basics import CLICKER, Button, commit_typing, stack
+from gui.widgets.dialogs import choose
 from gui.widgets.messages import Banner, Progress, float_over
 
 
@@ -30,7 +39,9 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.engine = EngineLink(self)
-        self.errands = EngineLink(self)  # saving and exporting, which must not hold up a step
+        # Saving must not hold up a step, nor an export a save.
+        self.saver, self.exporter = EngineLink(self), EngineLink(self)
+        self.links = self.engine, self.saver, self.exporter
         self.player = Player(self.engine)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
@@ -51,24 +62,29 @@ class Window(QMainWindow):
         self.board.setFocus()
 
     def next(self) -> None:
-        if self._take_keyboard():
+        if self._uncovered():
             self.clicker.next()
 
     def back(self) -> None:
-        if self._take_keyboard():
+        if self._uncovered():
             self.clicker.back()
 
+    def play(self) -> None:
+        if self._uncovered():
+            self.player.toggle()
+
     def undo(self) -> None:
-        if not (self.lecture.edited_last and self.lecture.undo()):
+        if not (self._editing_scenes and self.lecture.undo()):
             self.player.undo()
 
     def redo(self) -> None:
-        if not (self.lecture.edited_last and self.lecture.redo()):
+        if not (self._editing_scenes and self.lecture.redo()):
             self.player.redo()
 
     def cancel(self) -> None:
-        self.engine.worker.cancel()
-        self.errands.worker.cancel()
+        """What the progress bar shows."""
+        for link in self._busy[:1]:
+            link.worker.cancel()
 
     def show_scenes(self, shown: bool) -> None:
         self.scenes.setVisible(shown)
@@ -81,10 +97,9 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The clicker's keys, as an open drop-down list passes them on."""
-        if event.key() == Qt.Key.Key_PageDown:
-            self.next()
-        elif event.key() == Qt.Key.Key_PageUp:
-            self.back()
+        for action in self.actions():
+            if event.key() in CLICKER and QKeySequence(event.key()) in action.shortcuts():
+                action.trigger()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -98,26 +113,34 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.pause()
-        self.board.setFocus()  # a title that is still being typed counts as a change
-        if self.lecture.unsaved and not self._closing:
+        commit_typing()
+        if (self.lecture.unsaved or self.exporter.worker.progress) and not self._closing:
             event.ignore()
-            QTimer.singleShot(0, self, lambda: self.lecture.leave(self._close_now))
+            QTimer.singleShot(0, self, self._ask_to_close)
             return
-        self.engine.worker.close()
-        self.errands.worker.close()
+        for link in self.links:
+            link.worker.close()
         self.lecture.recovery.drop()
 
-    def _close_now(self) -> None:
+    def close_unasked(self) -> None:
         self._closing = True
         self.close()
 
-    def _take_keyboard(self) -> bool:
-        """Commit a half-typed value, and move on from any message.
+    @property
+    def _editing_scenes(self) -> bool:
+        return self.lecture.edited_last and self.scenes.isVisible()
 
-        A press that only lifts the cover takes no step.
-        """
-        if isinstance(self.focusWidget(), QLineEdit):
-            self.board.setFocus()
+    @property
+    def _busy(self) -> list[EngineLink]:
+        return [link for link in self.links if link.worker.progress]
+
+    def _ask_to_close(self) -> None:
+        exporting = self.exporter.worker.progress
+        if not exporting or choose(self, "An export is still running.", "Quit") == "Quit":
+            self.lecture.leave(self.close_unasked)
+
+    def _uncovered(self) -> bool:
+        """A press moves on from any message. One that lifts the cover does no more."""
         self.banner.hide()
         return not self.cover.lift()
 
@@ -152,7 +175,7 @@ class Window(QMainWindow):
         self.cover = Cover(self, self.board)
 
     def _connect(self) -> None:
-        for link in (self.engine, self.errands):
+        for link in self.links:
             link.failed.connect(self.banner.complain)
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
@@ -165,7 +188,7 @@ class Window(QMainWindow):
         self.lecture.opened.connect(self._begin_lecture)
 
     def _show_progress(self) -> None:
-        self.progress.follow(self.engine.worker.progress or self.errands.worker.progress)
+        self.progress.follow(next((link.worker.progress for link in self._busy), None))
 
     def _begin_lecture(self) -> None:
         self.show_scenes(not self.presentation.active)

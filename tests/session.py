@@ -36,7 +36,8 @@ def add_scene_and_die(window):
 
 def print_scenes_and_die(window):
     yield
-    print(len(window.lecture.scenes), "unsaved" if window.lecture.unsaved else "saved", flush=True)
+    lecture = window.lecture
+    print(len(lecture.scenes), lecture.name, "unsaved" * lecture.unsaved, flush=True)
     die()
 
 
@@ -53,7 +54,7 @@ def perform(real_exec=QApplication.exec):
     window = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "board"))
     script = globals()[sys.argv[1]](window)
     timer = QTimer(interval=5)
-    idle = lambda: window.engine.worker.idle and window.errands.worker.idle  # noqa: E731
+    idle = lambda: all(link.worker.idle for link in window.links)  # noqa: E731
     timer.timeout.connect(lambda: idle() and next(script, None))
     timer.start()
     QTimer.singleShot(0, lambda: next(script))

@@ -240,7 +240,7 @@ class Soak:
         stage = player._desks[player.lab].stage
         if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
-        if threading.active_count() > 3 or len(QApplication.allWidgets()) > 700:
+        if threading.active_count() > 4 or len(QApplication.allWidgets()) > 700:
             self._fault("a leaked thread or widget")
         gc.collect()
 
@@ -256,7 +256,7 @@ class Soak:
         real_text = Canvas.text
 
         def text(canvas, x, y, words, *rest, **options):
-            if NOT_A_NUMBER.search(words):
+            if NOT_A_NUMBER.search(words) and words not in TYPED:
                 self._fault(f"on screen: {words}")
             return real_text(canvas, x, y, words, *rest, **options)
 
@@ -277,6 +277,7 @@ class Soak:
             return str(self.folder / f"saved{Path(suggestion).suffix}"), ""
 
         def export(dialog):
+            dialog.what.setCurrentIndex(0)
             dialog.first.setValue(0)
             dialog.last.setValue(1)
             dialog.across.setValue(320)
@@ -296,7 +297,7 @@ class Soak:
             stack.enter_context(patch.object(target, name, replacement))
         stack.enter_context(warnings.catch_warnings(action="error", category=RuntimeWarning))
         self.window.player.framed.connect(framed)
-        self.window.errands.failed.connect(lambda said: "Error" in said and self._fault(said))
+        self.window.exporter.failed.connect(lambda said: "Error" in said and self._fault(said))
         previous = qInstallMessageHandler(
             lambda _, __, said: NOT_OURS.search(said) or self._fault(f"Qt: {said}")
         )

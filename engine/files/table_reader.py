@@ -11,7 +11,7 @@ from ..progress import checkpoint
 from .table import Table
 from .table_body import build_table
 from .table_layout import NoTable
-from .table_sheet import READING, Sheet, TableError, check_bytes, check_size
+from .table_sheet import READING, TableError, check_bytes, check_size
 from .table_text import text_sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -36,7 +36,9 @@ def read_table(path: Path) -> Table:
         with path.open("rb") as file:
             if path.suffix.lower() in _WORKBOOKS:
                 return _first_table(file, path.name)
-            return build_table(_decoded(file), path.name)
+            height = _count_lines(file)
+            with io.TextIOWrapper(file, _encoding(file), errors="replace") as text:
+                return build_table(text_sheet(text, height), path.name)
 
 
 def parse_table(text: str, name: str) -> Table:
@@ -61,10 +63,9 @@ def _naming(name: str) -> Iterator[None]:
         raise LecternError(f"{name} cannot be read ({reason}). Try a copy of it.") from None
 
 
-def _decoded(file: BinaryIO) -> Sheet:
+def _encoding(file: BinaryIO) -> str:
     import chardet
 
-    height = _count_lines(file)
     encoding = chardet.detect(
         file.read(_BYTES_AT_ONCE + 1),  # the extra byte shows that the text goes on
         max_bytes=_BYTES_AT_ONCE,
@@ -74,7 +75,7 @@ def _decoded(file: BinaryIO) -> Sheet:
     if encoding is None:
         raise TableError("is not a table of text. Save it as CSV or xlsx.")
     file.seek(0)
-    return text_sheet(io.TextIOWrapper(file, encoding, errors="replace"), height)
+    return encoding
 
 
 def _count_lines(file: BinaryIO) -> int:

@@ -234,9 +234,12 @@ class Axes:
         if grid:
             canvas.segments([(left, y, right, y) for y in ys], theme.faint, 1.5)
         canvas.segments([(left, top, left, bottom), (left, bottom, right, bottom)], theme.rule, 2)
+        taken = -math.inf
         for x, (_, words) in zip(xs.tolist(), x_ticks, strict=True):
-            x = min(x, right + 22 - text_width(words, TICK_SIZE) / 2)
-            canvas.text(x, bottom + 17, words, theme.muted, TICK_SIZE, "centre")
+            half = text_width(words, TICK_SIZE) / 2
+            if (x := min(x, right + 22 - half)) - half > taken:
+                canvas.text(x, bottom + 17, words, theme.muted, TICK_SIZE, "centre")
+                taken = x + half + 6
         for y, (_, words) in zip(ys.tolist(), y_ticks, strict=True):
             canvas.text(left - 10, y, words, theme.muted, TICK_SIZE, "right")
 

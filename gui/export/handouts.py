@@ -44,7 +44,7 @@ class Handouts:
             return
 
         def start(scenes: Scenes) -> None:
-            window.errands.submit(
+            window.exporter.submit(
                 partial(export_apart, scenes, path, size, theme), self._told(path)
             )
 
@@ -62,14 +62,13 @@ class Handouts:
         if not frame:
             return
         window.player.pause()
-        stage, source = frame.stage, vars(frame.live.settings).get("source")
+        stage, source = frame.stage, frame.stage.file.get("source")
         # Never the source's own name, so that Enter cannot replace it.
         stem = f"{Path(source.name).stem}-{stage.lab.name}" if source else stage.lesson.name
         if path := ask_to_save(window, output.label, stem + output.suffix):
 
             def save() -> None:
-                stage.settings_of(live := stage.runs[-1])
-                batch.save(output, live.demo_at(stage.position(live)), frame.live.state, path)
+                batch.save(output, stage.demo_of(stage.runs[-1]), frame.live.state, path)
 
             window.engine.submit(save, self._told(path))
 
@@ -79,7 +78,7 @@ class Handouts:
                 write_csv(file, list(columns), list(columns.values()))
 
         if path := ask_to_save(self._window, "Save numbers", f"{name}.csv"):
-            self._window.errands.submit(partial(save, path), self._told(path))
+            self._window.exporter.submit(partial(save, path), self._told(path))
 
     def copy(self, card: Card | None = None) -> None:
         """By default the panel under the pointer, or else the main one."""

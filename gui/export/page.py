@@ -53,7 +53,7 @@ class PagePainter:
         area = QRectF(0, 0, device.width() / scale, device.height() / scale)
         self.slide.adopt(frame)
         self.slide.enlarge(scene.enlarged)
-        self.slide.heading = scene.title, scene.note
+        self.slide.heading = scene.name, scene.note
         painter.save()
         painter.scale(scale, scale)
         painter.fillRect(area, tint(self.theme.back))

@@ -28,6 +28,8 @@ def export_apart(scenes: Scenes, target: Path, size: tuple[int, int], theme: str
         try:
             while child.poll() is None:
                 percents = re.findall(r"(\d+)% Exporting", _said(log))
+                if percents:  # it has been read, and a crash should leave no copy of the data
+                    lecture.unlink(missing_ok=True)
                 checkpoint(f"Exporting {target.name}", int(percents[-1]) / 100 if percents else 0)
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(0.05)

@@ -21,7 +21,6 @@ class Clicker(QObject):
         self.presenting = False
         self._player = player
         self._presses: deque[Callable[[], None]] = deque()
-        player.settled.connect(self._take_presses)
         player.engine.progressed.connect(self._take_presses)
 
     @property
@@ -43,26 +42,33 @@ class Clicker(QObject):
                 lambda desk: desk.show(scene.at(position)),
                 scene.stage.lab.name,
                 key="scene",
-                then=lambda: self.arrived.emit(scene.enlarged),
+                then=lambda frame: self.arrived.emit(scene.enlarged if frame else None),
             )
             self.changed.emit()
 
     def shows_scene(self, frame: Frame) -> bool:
-        """False during a "what if", or in another lesson: then the clicker steps freely."""
-        prepared, stage = self.scene.stage if self.scene else None, frame.stage
-        return bool(prepared and (stage.lesson, stage.pinned) == (prepared.lesson, prepared.pinned))
+        """Just as it was prepared, at any of its steps."""
+        scene = self.follows_scene(frame)
+        return bool(scene and not frame.stage.edited_since(scene.stage))
+
+    def follows_scene(self, frame: Frame) -> Scene | None:
+        """The scene, even if edited. None in a comparison or another lesson, which step freely."""
+        scene, stage = self.scene, frame.stage
+        same = scene and (stage.lesson, stage.pinned) == (scene.stage.lesson, scene.stage.pinned)
+        return scene if same else None
 
     def coming(self, frame: Frame) -> str:
         """What next will do, or nothing at the very end."""
         scene = self._script(frame)
         if scene and (frame.finished or frame.cursor >= scene.end):
-            return "scene" if self.index + 1 < len(self.scenes) else ""
+            number, total = self.index + 2, len(self.scenes)
+            return f"scene {number} of {total}" if number <= total else ""
         if scene and scene.plays:
             return "skip to the end" if self._player.playing else "play"
         return "" if frame.finished else frame.caption.next
 
     def _script(self, frame: Frame) -> Scene | None:
-        return self.scene if self.presenting and self.shows_scene(frame) else None
+        return self.follows_scene(frame) if self.presenting else None
 
     def _press(self, press: Callable[[], None]) -> None:
         """A press is judged by the frame before it, so quick ones wait their turn."""
@@ -80,21 +86,21 @@ class Clicker(QObject):
             player.next()
         elif frame.finished or frame.cursor >= scene.end:
             self.go(self.index + 1)
-        elif not scene.plays:
-            player.next()
-        elif player.playing:
+        elif scene.plays and player.playing:
             player.seek(scene.end)
-        else:
+        elif scene.plays and not player.asks_first:
             player.play(until=scene.end)
+        else:
+            player.next()
 
     def _back(self) -> None:
         player, frame = self._player, self._player.frame
         scene = self._script(frame) if frame else None
         if not (frame and scene) or frame.veiled:
             player.back()
-        elif frame.cursor <= scene.start:
+        elif frame.cursor <= (scene.start if self.shows_scene(frame) else 0):
             self.go(self.index - 1, to_end=True)
-        elif scene.plays:
+        elif scene.plays and frame.cursor > scene.start:
             player.seek(scene.start)
         else:
             player.back()

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.assets import ASSETS
 from engine.lecture import SUFFIX, Scenes
 from engine.lecture_file import read_lecture, write_lecture
-from gui.lecture.recovery import Recovery
+from gui.lecture.recovery import Copy
 from gui.widgets.dialogs import ask_to_save, choose
 
 if TYPE_CHECKING:
@@ -27,10 +27,11 @@ class Lecture(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.path: Path | None = None
-        self.recovery = Recovery()
+        self.recovery = Copy()
         self.edited_last = False  # rather than a run, so that undo is meant for the scenes
         self._window, self._clicker = window, window.clicker
-        self._saved: Scenes = ()
+        self._saved: Scenes | None = ()  # None if recovered: what is on disk is not known
+        self._edition = 0  # counts the lectures opened, so that a late save knows its own
         self._undo: list[tuple[Scenes, int]] = []
         self._redo: list[tuple[Scenes, int]] = []
         window.player.edited.connect(lambda: setattr(self, "edited_last", False))
@@ -60,43 +61,56 @@ class Lecture(QObject):
         return self._swap(self._redo, self._undo)
 
     def new(self) -> None:
-        self.leave(lambda: self._replace(None, ()))
+        self.leave(lambda: self._replace(None, (), ()))
 
     def open(self, path: Path) -> None:
         def done(scenes: Scenes) -> None:
             # Asked only now, so that a damaged file changes nothing.
-            self.leave(lambda: self._replace(None if path == SAMPLE else path, scenes))
+            self.leave(lambda: self._replace(None if path == SAMPLE else path, scenes, scenes))
 
         self._window.player.pause()
-        self._window.engine.submit(partial(read_lecture, path), done)
+        if not self.recover(path):
+            self._window.engine.submit(partial(read_lecture, path), done)
 
-    def recover(self) -> None:
-        def done(scenes: Scenes) -> None:
-            self._become(self.scenes + scenes, 0)
-            self.opened.emit()
-            self._window.banner.tell("Recovered a lecture that had not been saved.")
+    def recover(self, of: Path | None = None) -> bool:
+        """Bring back what a crash left unsaved. It stays on disk until it is really here."""
+        if not (orphan := Copy.orphan(of)):
+            return False
+
+        def adopt(scenes: Scenes) -> None:
+            self._window.saver.submit(self.recovery.drop, lambda _: None)
+            self.recovery = orphan
+            self._replace(orphan.origin, scenes, None)
+            self._window.banner.tell("Recovered changes to a lecture that had not been saved.")
 
         def failed(message: str) -> None:
-            self.recovery.set_aside()
-            self._window.engine.report(message and f"An unsaved lecture was found. {message}")
+            if message:
+                kept = orphan.set_aside()
+                self._window.engine.report(f"Unsaved work is kept in {kept}. {message}")
+            orphan.release()
 
-        if orphan := self.recovery.adopt_orphan():
-            self._window.engine.submit(partial(read_lecture, orphan), done, failed)
+        self._window.engine.submit(
+            partial(read_lecture, orphan.path),
+            lambda scenes: self.leave(partial(adopt, scenes)),
+            failed,
+        )
+        return True
 
     def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> None:
         path = None if rename else self.path
         if not (path := path or ask_to_save(self._window, "Save lecture", self.name + SUFFIX)):
             return
-        scenes = self.scenes
+        scenes, edition = self.scenes, self._edition
 
         def done(_: None) -> None:
-            self.path, self._saved = path, scenes
+            if edition == self._edition:
+                self.path, self._saved = path, scenes
+                self._become(self.scenes, self._clicker.index)
             self._window.preferences.remember(path)
-            self._become(self.scenes, self._clicker.index)
             self._window.banner.tell(f"Saved {path.name}.")
             then()
 
-        self._window.errands.submit(partial(write_lecture, scenes, path), done)
+        self._window.saver.submit(partial(write_lecture, scenes, path), done)
 
     def leave(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work has been saved or given up."""
@@ -107,8 +121,9 @@ class Lecture(QObject):
         elif answer == "Discard":
             then()
 
-    def _replace(self, path: Path | None, scenes: Scenes) -> None:
-        self.path, self._saved, self._undo, self._redo = path, scenes, [], []
+    def _replace(self, path: Path | None, scenes: Scenes, saved: Scenes | None) -> None:
+        self.path, self._saved, self._undo, self._redo = path, saved, [], []
+        self._edition += 1
         if path:
             self._window.preferences.remember(path)
         self._become(scenes, 0)
@@ -124,8 +139,10 @@ class Lecture(QObject):
     def _become(self, scenes: Scenes, index: int) -> None:
         self._clicker.scenes = scenes
         self._clicker.index = max(min(index, len(scenes) - 1), 0)
-        keep = partial(self.recovery.keep, scenes) if self.unsaved else self.recovery.drop
-        self._window.errands.submit(keep, lambda _: None, self._unprotected, key="recovery")
+        keep = (
+            partial(self.recovery.keep, scenes, self.path) if self.unsaved else self.recovery.drop
+        )
+        self._window.saver.submit(keep, lambda _: None, self._unprotected, key="recovery")
         self.changed.emit()
         self._clicker.changed.emit()
 

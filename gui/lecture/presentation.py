@@ -28,12 +28,13 @@ class Presentation(QObject):
     def enter(self, *, full_screen: bool = True) -> None:
         window = self._window
         window.cover.lift()
+        window.banner.hide()
         if self.active:
             return
         self._before, self._scenes_were_shown = window.saveGeometry(), window.scenes.isVisible()
         self._set(True)
         if window.player.frame and not window.clicker.shows_scene(window.player.frame):
-            window.clicker.go(window.clicker.index)
+            window.clicker.go(0)
         if full_screen:
             named = (s for s in QGuiApplication.screens() if s.name() == window.preferences.screen)
             if (screen := next(named, window.screen())) is not window.screen():
@@ -52,8 +53,8 @@ class Presentation(QObject):
     def escape(self) -> None:
         """Clickers send Esc to end a presentation, so it never quits."""
         window = self._window
-        if window.progress.isVisible():
-            window.cancel()
+        if window.engine.worker.progress:
+            window.engine.worker.cancel()
         elif window.board.gestures.prompt.isVisible():
             window.board.setFocus()
         elif window.cover.showing_keys:
@@ -101,7 +102,8 @@ class Presentation(QObject):
         if self.active and board.frame and clicker.scene:
             heading = clicker.scene.name, clicker.scene.note
             if not clicker.shows_scene(board.frame):
-                heading = "What if?", "R returns to the prepared scene."
+                title = clicker.scene.name if clicker.follows_scene(board.frame) else "What if?"
+                heading = title, "R returns to the prepared scene."
         elif self.active and board.frame:
             heading = board.frame.stage.lesson.title, board.frame.stage.lesson.point
         if heading != board.slide.heading:

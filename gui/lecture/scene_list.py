@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from engine.labs import TITLES
-from engine.lecture import Scene, scene_here
+from engine.lecture import Scene, captured, scene_here
 from engine.wording import count
 from gui.widgets.basics import Button, Combo, Field, described, label, stack
 from gui.widgets.controls import typed_number
@@ -69,10 +69,7 @@ class SceneList(QFrame):
         self._fill()
 
     def add(self) -> None:
-        window, frame = self._window, self._window.player.frame
-        if not frame:
-            return
-        window.player.pause()
+        window = self._window
         enlarged = window.board.slide.enlarged
 
         def done(scene: Scene) -> None:
@@ -81,15 +78,15 @@ class SceneList(QFrame):
             self._lecture.edit((*scenes[:at], scene, *scenes[at:]), at)
             window.show_scenes(True)
 
-        window.engine.submit(lambda: replace(scene_here(frame.stage), enlarged=enlarged), done)
+        window.player.ask(lambda stage: replace(scene_here(stage), enlarged=enlarged), done)
 
     def recapture(self) -> None:
-        if frame := self._window.player.frame:
-            self._amend(stage=frame.stage, enlarged=self._window.board.slide.enlarged)
+        enlarged = self._window.board.slide.enlarged
+        self._window.player.ask(captured, lambda stage: self._amend(stage=stage, enlarged=enlarged))
 
     def end_here(self) -> None:
         frame, scene = self._window.player.frame, self._clicker.scene
-        if frame and scene and self._clicker.shows_scene(frame) and frame.cursor >= scene.start:
+        if frame and scene and self._clicker.follows_scene(frame) and frame.cursor >= scene.start:
             self._amend(steps=frame.cursor - scene.start)
         else:
             self._window.banner.complain("Click the scene, then step or play to where it ends.")
@@ -124,6 +121,7 @@ class SceneList(QFrame):
 
         if changes.keys() & {"stage", "steps"}:
             self._window.engine.submit(lambda: old.amended(changes), done)
+            self._select()  # so that a refused number does not stay in its field
         else:
             done(replace(old, **changes))
 

@@ -33,7 +33,7 @@ from PySide6.QtWidgets import (
 
 W = TypeVar("W", bound=QWidget)
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
+CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_B, Qt.Key.Key_Period, Qt.Key.Key_F5)
 
 
 def described(widget: W, name: str, tip: str) -> W:
@@ -65,6 +65,12 @@ def stack(*parts: QWidget | QLayout | None, across: bool = False, gap: int = 6) 
     return layout
 
 
+def commit_typing() -> None:
+    """So that a command sees the value that is still being typed."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit):
+        field.window().setFocus()
+
+
 def order_tabs(window: QWidget) -> None:
     """Tab follows the layout, and not the order in which the controls happened to be made."""
     controls = [each for each in _laid_out(window) if each.focusPolicy() and not each.focusProxy()]
@@ -88,6 +94,7 @@ class Button(QPushButton):
         super().__init__(words.replace("&", "&&"))
         described(self, words.strip("‹›▶▼ "), tip).setObjectName(role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(commit_typing)
         self.clicked.connect(lambda: action())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

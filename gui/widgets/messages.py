@@ -49,7 +49,7 @@ class Progress(QFrame):
     def __init__(self, cancel: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("floating")
-        self.cancel = Button("Cancel", "Stop this and keep what was there (Esc)", cancel)
+        self.cancel = Button("Cancel", "Stop this and keep what was there", cancel)
         self._doing = label()
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName("Progress")

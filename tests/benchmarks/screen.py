@@ -92,7 +92,7 @@ class Screen(Driver):
 
     def longest_stall(self, action):
         """The longest wait of a 2 ms timer on the GUI thread, until the work is done."""
-        beats, links = [time.perf_counter()], (self.window.engine, self.window.errands)
+        beats, links = [time.perf_counter()], self.window.links
 
         def beat():
             beats.append(time.perf_counter())

@@ -1,10 +1,12 @@
 """Every lesson of every lab, and a strict way to compare what they hold."""
 
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 
 import numpy as np
 import pytest
 
+from engine.files.table import Table
+from engine.files.table_points import select
 from engine.labs import TITLES, lab
 
 LESSONS = [(name, lesson.name) for name in TITLES for lesson in lab(name).lessons]
@@ -24,5 +26,13 @@ def plain(value):
 
 def essence(frame):
     """All that makes a frame what it is."""
-    runs = [plain((shot.settings, shot.state, shot.history.rows)) for shot in frame.shots]
+    runs = [plain((_used(shot.settings), shot.state, shot.history.rows)) for shot in frame.shots]
     return frame.stage.lab.name, frame.stage.lesson.name, frame.cursor, frame.caption, runs
+
+
+def _used(settings):
+    """A table counts by the points that it gives, since a lecture keeps no more of it."""
+    if not isinstance(getattr(settings, "source", None), Table):
+        return settings
+    points = select(settings.source, settings.x, settings.y, settings.label)
+    return replace(settings, source=points, x="", y="", label="")

@@ -93,6 +93,8 @@ def test_a_lecture_holds_its_files_once_and_nothing_of_where_they_came_from(tmp_
         everything = b"".join(map(archive.read, archive.namelist()))
     assert b"private-folder" not in everything
     assert b"Photographer" not in everything
+    assert b"Adelie" in everything
+    assert b"Torgersen" not in everything  # a column that no scene plots
 
 
 def test_the_opening_state_is_read_and_not_recomputed(tmp_path, monkeypatch):

@@ -59,8 +59,7 @@ class Driver:
         window = self.window
         self.wait(
             lambda: (
-                window.engine.worker.idle
-                and window.errands.worker.idle
+                all(link.worker.idle for link in window.links)
                 and not window.appearance.restyling.isActive()
                 and window.presentation.sliding.state() != QAbstractAnimation.State.Running
             )
@@ -204,7 +203,7 @@ class Driver:
         self.window.grab().save(str(path))
 
     def close(self):
-        self.window._close_now()
+        self.window.close_unasked()
         self.window.deleteLater()
         self.wait(lambda: True)
 

@@ -34,7 +34,8 @@ def test_closing_in_the_middle_of_work_exits_cleanly(tmp_path, script, file):
 
 def test_unsaved_scenes_are_recovered_after_a_kill(tmp_path):
     assert session("add_scene_and_die", tmp_path).returncode != 0
-    assert session("print_scenes_and_die", tmp_path).stdout.split() == [b"1", b"unsaved"]
+    recovered = session("print_scenes_and_die", tmp_path).stdout.split()
+    assert recovered == [b"1", b"Lecture", b"unsaved"]
 
 
 def test_a_kill_during_a_save_leaves_the_old_lecture(tmp_path):
@@ -43,4 +44,5 @@ def test_a_kill_during_a_save_leaves_the_old_lecture(tmp_path):
     scenes = len(read_lecture(lecture))
     assert session("die_while_saving", tmp_path, lecture).returncode != 0
     assert lecture.read_bytes() == (ASSETS / "sample.lectern").read_bytes()
-    assert session("print_scenes_and_die", tmp_path).stdout.split()[0] == b"%d" % (scenes + 1)
+    recovered = session("print_scenes_and_die", tmp_path, lecture).stdout.split()
+    assert recovered == [b"%d" % (scenes + 1), b"talk", b"unsaved"]

@@ -96,7 +96,7 @@ def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(
     monkeypatch.setattr(ExportDialog, "exec", lambda self: self.last.setValue(900) or True)
     answers.files.append(target)
     app.window.handouts.export(".pdf")
-    app.wait(lambda: (app.window.errands.worker.progress or ("", 0))[1] > 0)
+    app.wait(lambda: (app.window.exporter.worker.progress or ("", 0))[1] > 0)
     app.press("Cancel")
     assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
     assert not app.window.progress.isVisible()

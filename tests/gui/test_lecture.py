@@ -1,4 +1,5 @@
 import shutil
+import threading
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 from engine.assets import ASSETS
 from engine.labs import TITLES
 from engine.lecture_file import read_lecture
+from engine.progress import checkpoint
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT
 
@@ -57,7 +59,6 @@ def test_quick_presses_all_count_across_scenes(app):
         add(app, lab)
         app.choose(app.window.scenes.mode, False)
         app.type(app.window.scenes.steps, "2")
-    app.key("BracketLeft", 2)
     app.key("F5")
     app.key("PageDown", 4)
     assert (app.frame.stage.lab.name, app.frame.cursor) == ("palette", 1)
@@ -129,6 +130,7 @@ def test_what_if_runs_side_by_side_and_one_key_returns(app):
     add(app, "Prepared")
     prepared = essence(app.frame)
     app.key("F5")
+    assert essence(app.frame) == prepared
     app.key("V")
     app.key("S")
     app.set("k", 2)
@@ -170,7 +172,7 @@ def test_a_lecture_reopens_identically_after_its_files_are_deleted(app, answers,
         app.wheel(app.board.slide.cards[0].area.center() - QPointF(90, 0), 3)
         app.press("Update")
         assert app.shot.settings.zoom[2] > 1
-        kept.append((essence(app.frame), app.pixels()[100:]))
+        kept.append((essence(app.frame), app.pixels()))
     answers.files.append(tmp_path / "talk")
     app.key("S", modifier=CONTROL)
     shutil.rmtree(sources)
@@ -178,8 +180,9 @@ def test_a_lecture_reopens_identically_after_its_files_are_deleted(app, answers,
     again.window.opener.open(tmp_path / "talk.lectern")
     for state, pixels in kept:
         again.settle()
+        again.window.banner.hide()
         assert essence(again.frame) == state
-        assert (again.pixels()[100:] == pixels).all()
+        assert (again.pixels() == pixels).all()
         again.key("BracketRight")
     again.close()
 
@@ -203,3 +206,75 @@ def test_a_damaged_lecture_changes_nothing(app, tmp_path):
     app.settle()
     assert "damaged" in app.message
     assert titles(app) == ["kept"]
+
+
+def test_a_late_save_does_not_claim_the_next_lecture(app, answers, tmp_path):
+    add(app, "first")
+    gate = threading.Event()
+    app.window.saver.submit(gate.wait, bool)
+    answers.files.append(tmp_path / "first")
+    answers.choices.append("Discard")
+    app.window.lecture.save()
+    app.window.lecture.new()
+    gate.set()
+    app.settle()
+    assert (app.window.lecture.path, app.window.lecture.unsaved) == (None, False)
+    assert len(read_lecture(tmp_path / "first.lectern")) == 1
+
+
+@pytest.mark.parametrize("ending", ["close", "cancel"])
+def test_an_interrupted_recovery_is_offered_again(app, tmp_path, monkeypatch, ending):
+    left = tmp_path / "home" / "recovery" / "left.lectern"
+    left.parent.mkdir(parents=True)
+    shutil.copy(ASSETS / "sample.lectern", left)
+    started = threading.Event()
+
+    def endless(path):
+        while True:
+            started.set()
+            checkpoint("Reading", 0)
+
+    monkeypatch.setattr("gui.lecture.document.read_lecture", endless)
+    app.window.lecture.recover()
+    started.wait()
+    if ending == "cancel":
+        app.window.engine.worker.cancel()
+        app.settle()
+    app.window.close()
+    assert left.exists()
+
+
+def test_a_title_still_being_typed_belongs_to_its_scene(app):
+    add(app, "")
+    app.window.scenes.title.setFocus()
+    QTest.keyClicks(app.window.scenes.title, "First")
+    app.key("Return", modifier=CONTROL)
+    assert titles(app) == ["First", ""]
+
+
+def test_undo_takes_back_the_last_thing_done_and_an_undone_file_stays_gone(app):
+    add(app, "kept")
+    app.open_file(ASSETS / "tables" / "penguins.csv")
+    app.key("Z", modifier=CONTROL)
+    assert titles(app) == ["kept"]
+    app.open("network", "sandbox")
+    assert app.shot.settings.source is None
+
+
+def test_presenting_starts_on_the_scene_as_prepared_and_says_when_it_is_changed(app):
+    app.open("em")
+    add(app, "Four")
+    app.set("k", 5)
+    app.key("F5")
+    assert (app.shot.settings.k, app.board.slide.heading) == (4, ("Four", ""))
+    app.key("S")
+    app.set("k", 2)
+    assert "R returns" in app.board.slide.heading[1]
+
+
+def test_the_question_stays_while_the_pointer_moves(app):
+    app.open("palette")
+    app.key("C")
+    app.key("PageDown")
+    app.hover(app.board.slide.cards[0].area.center() - QPointF(150, 0))
+    assert app.frame.veiled
