@@ -1,12 +1,13 @@
 """Read an image as a viewer shows it: upright, in sRGB, eight bits a channel."""
 
 import io
+import struct
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageFile, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from ..arrays import Bytes
 from ..errors import LecternError
@@ -35,8 +36,8 @@ def read_photo(path: Path) -> Photo:
         raise too_large(path.name) from None
     except UnidentifiedImageError:
         raise LecternError(
-            f"{path.name} is damaged or is not an image. "
-            "Use PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
+            f"{path.name} is damaged, or is not an image that Lectern reads. "
+            "Use 8- or 16-bit PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
         ) from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise LecternError(f"Cannot read {path}: {error.strerror}. Choose an image file.") from None
@@ -57,13 +58,17 @@ class _WatchedFile(io.BufferedReader):
 
 
 def _decode(file: io.BufferedReader, path: Path) -> Photo:
-    image = Image.open(file, formats=_formats(path))
+    image = _open(file, path)
     check_size(path.name, *image.size)
     notices = []
     if image.format != "MPO" and getattr(image, "is_animated", False):
         notices.append(f"{path.name} has several frames. This is the first.")
     _scale_transparent_colour(image)
-    ImageOps.exif_transpose(image, in_place=True)
+    image.load()
+    try:
+        ImageOps.exif_transpose(image, in_place=True)
+    except (SyntaxError, struct.error):  # What Pillow raises for a broken EXIF block.
+        notices.append(f"The EXIF data of {path.name} is unreadable, so it may not be upright.")
     flat = _to_eight_bits(image) if image.mode[0] in "IF" else image
     try:
         to_srgb = _colour_transform(flat, image.info.get("icc_profile"))
@@ -71,6 +76,22 @@ def _decode(file: io.BufferedReader, path: Path) -> Photo:
         to_srgb = _colour_transform(flat, None)
         notices.append(f"The colour profile of {path.name} is unusable. It is read as sRGB.")
     return Photo(path.name, _pixels(flat, to_srgb), tuple(notices))
+
+
+def _open(file: io.BufferedReader, path: Path) -> ImageFile.ImageFile:
+    image = Image.open(file, formats=_formats(path))
+    if _tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) != 2:
+        return image
+    # Pillow's own decoder scrambles 16-bit channels that are stored one after another.
+    TiffImagePlugin.READ_LIBTIFF = True
+    try:
+        return Image.open(file, formats=["TIFF"])
+    finally:
+        TiffImagePlugin.READ_LIBTIFF = False
+
+
+def _tiff_tag(image: Image.Image, tag: int) -> object:
+    return getattr(image, "tag_v2", {}).get(tag)
 
 
 def _formats(path: Path) -> tuple[str, ...]:
@@ -102,6 +123,8 @@ def _to_eight_bits(grey: Image.Image) -> Image.Image:
         levels *= 255 / max(levels.max(), 1)
     else:
         levels /= 257
+        if _tiff_tag(grey, TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0:
+            levels = 255 - levels  # White is zero, which Pillow honours only up to eight bits.
     image = Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
     if "transparency" in grey.info:
         image.putalpha(Image.fromarray(samples != grey.info["transparency"]))

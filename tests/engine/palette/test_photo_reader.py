@@ -127,6 +127,26 @@ def test_deep_grey_is_scaled_and_not_clipped(tmp_path, samples):
     assert read.pixels[0].tolist() == [[0] * 3, [128] * 3, [255] * 3]
 
 
+def test_deep_grey_in_which_zero_is_white(tmp_path):
+    image = Image.fromarray(np.uint16([[0, 65535]]))
+    read = reread(tmp_path, image, "scan.tiff", tiffinfo={262: 0})
+    assert read.pixels[0, :, 0].tolist() == [255, 0]
+
+
+def test_deep_channels_that_are_stored_apart(tmp_path):
+    pixels = thumbnail()
+    planes = pixels.transpose(2, 0, 1).astype(np.uint16) * 257
+    options = {"photometric": "rgb", "planarconfig": "separate"}
+    pytest.importorskip("tifffile").imwrite(tmp_path / "planes.tif", planes, **options)
+    assert (read_photo(tmp_path / "planes.tif").pixels == pixels).all()
+
+
+def test_broken_exif_data_does_not_lose_the_image(tmp_path):
+    read = reread(tmp_path, Image.fromarray(thumbnail()), "a.png", exif=b"Exif\0\0nonsense")
+    assert (read.pixels == thumbnail()).all()
+    assert "EXIF" in read.notices[0]
+
+
 def test_lab_is_converted(tmp_path):
     pixels = thumbnail()
     assert (
