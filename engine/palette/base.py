@@ -69,7 +69,7 @@ class PaletteDemo(Demo[PaletteSettings, Images, T]):
         if settings.fit_on:
             notices.append(f"The palette is fitted on {fitted.name}.")
         if (distinct := fitted.histogram.distinct) <= settings.k:
-            notices.append(f"{fitted.name} has only {count(distinct, 'colour')}: all are kept.")
+            notices.append(f"{fitted.name} has only {count(distinct, 'colour')}, kept exactly.")
         if settings.picks and settings.start != "picked":
             notices.append("The picked colours are not in use: the start is another.")
         return tuple(notices)

@@ -1,5 +1,6 @@
 """What the strip says of each half-step of k-means."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..demo import Caption
 from ..wording import brackets, count, lit, number, text
 from . import formulas
 from .compressed import Compressed
-from .formulas import decibels, swatch, vector, whole
+from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
 from .kmeans import Centres, KMeans
 from .pictures import Probe
 from .settings import PaletteSettings
@@ -21,6 +22,7 @@ class Run(NamedTuple):
     state: Centres
     distortion: float
     psnr: float
+    space: str  # J's units
 
 
 SAME_DECIBELS = 0.05
@@ -53,22 +55,23 @@ def of_step(
 
 
 def of_two(caption: Caption, left: Run, right: Run, *, same_problem: bool) -> Caption:
-    gain = 0 if right.psnr == left.psnr else right.psnr - left.psnr
+    gain = formulas.gain(right.psnr, left.psnr)
     ended = bool(left.state.stop and right.state.stop)
     if abs(gain) < SAME_DECIBELS:
         sentence = "The two runs end equally well." if ended else "So far the two runs are level."
     else:
         sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
-        sentence += f"{decibels(abs(gain))} better."
+        sentence += "exact." if math.isinf(gain) else f"{decibels(abs(gain))} higher in PSNR."
         if ended and same_problem:
             sentence += " k-means stops where no step helps, which need not be the best palette."
     if right.state.phase == "start":
         sentence = f"{caption.sentence} {sentence}"
     values = (
         f"J_{{{text(side)}}} = {lit(formulas.distortion(run.distortion))}"
+        + ("" if left.space == right.space else text(f" in {run.space}"))
         for side, run in (("left", left), ("right", right))
     )
-    formula = r" \quad\quad ".join([r"J = \frac{1}{n} ∑ ‖x − μ_c‖^2", *values])
+    formula = r" \quad\quad ".join([rf"J = \frac{{1}}{{n}} ∑_i {OWN_ERROR}", *values])
     title = "Both have stopped" if ended else "One goes on" if right.state.stop else caption.title
     return replace(caption, title=title, sentence=sentence, formula=formula)
 
@@ -95,16 +98,15 @@ def _assign(state: Centres, kmeans: KMeans, probe: Probe | None) -> Words:
     if len(empty):
         who = f"Centre {empty[0] + 1} is" if len(empty) == 1 else f"{len(empty)} centres are"
         sentence = f"Each pixel joins its nearest centre. {who} nearest to no pixel at all."
-    rule = r"c = arg\,min_j ‖x − μ_j‖^2"
     if probe is None:
-        return "Assign", sentence, rule + r"\quad" + text("A transparent pixel has no centre.")
+        return "Assign", sentence, rf"{NEAREST} \quad " + text("A transparent pixel has no centre.")
     j, x, centre = probe.cluster + 1, kmeans.cloud.space.points(probe.colour), state.centres
     return (
         "Assign",
         sentence,
-        rf"{rule} = {lit(str(j))} \quad\quad x = {swatch(probe.colour)}{vector(x)}"
+        rf"{NEAREST} = {lit(str(j))} \quad\quad x_i = {swatch(probe.colour)}{vector(x)}"
         rf"\quad μ_{{{j}}} = {swatch(probe.centre)}{vector(centre[probe.cluster])}"
-        rf"\quad ‖x − μ_{{{j}}}‖^2 = {number(round(probe.distance**2, 1), 1)}",
+        rf"\quad ‖x_i − μ_{{{j}}}‖^2 = {number(round(probe.distance**2, 1), 1)}",
     )
 
 
@@ -115,14 +117,14 @@ def _move(state: Centres, kmeans: KMeans, pointed: int) -> Words:
     j = pointed if 0 <= pointed < len(shifts) else (empty or [int(shifts.argmax())])[0]
     name, size = f"μ_{{{j + 1}}}", f"N_{{{j + 1}}}"
     value = lit(swatch(space.colours(state.centres[j])) + vector(state.centres[j]))
-    mean = rf"\frac{{1}}{{{size}}} ∑_{{c = {j + 1}}} x"
+    mean = rf"\frac{{1}}{{{size}}} ∑_{{i \, : \, c_i = {j + 1}}} x_i"
     if j in empty:
         undefined = rf"{mean} = \frac{{0}}{{0}} \quad {text('so')} \quad {name}"
         if j in state.revived:
             return (
                 "Move",
-                f"Centre {j + 1} has no pixels to average, so it jumps to the worst-served one.",
-                rf"{undefined} ← arg\,max_x ‖x − μ_c‖^2 = {value}",
+                f"Centre {j + 1} has no pixels to average, so it jumps to the worst-served pixel.",
+                rf"{undefined} ← arg\,max_{{x_i}} {OWN_ERROR} = {value}",
             )
         sentence = f"Centre {j + 1} has no pixels to average. It stays put, and is a wasted colour."
         return "Move", sentence, f"{undefined} = {value}"
@@ -141,7 +143,7 @@ def _end(result: Compressed) -> Words:
     bits = result.bits
     return (
         "The palette",
-        "The centres are rounded to whole colours, and each pixel stores only the number of one: "
+        "The centres are rounded to whole colours, and each pixel stores only an index: "
         f"{count(bits.each, 'bit')}, not 24.",
         rf"{formulas.psnr(result)} \quad\quad {formulas.bit_count(bits, worked=False)}",
     )

@@ -5,6 +5,9 @@ from ..wording import brackets, lit, number, text
 from .codes import hex_of
 from .compressed import Bits, Compressed
 
+NEAREST = r"c_i = arg\,min_j ‖x_i − μ_j‖^2"
+OWN_ERROR = "‖x_i − μ_{c_i}‖^2"
+
 
 def whole(value: float) -> str:
     return text(f"{value:,.0f}".replace("-", "−"))
@@ -26,6 +29,11 @@ def vector(point: Floats, decimals: int = 1) -> str:
 
 def decibels(psnr: float) -> str:
     return f"{number(psnr, 2)} dB"
+
+
+def gain(psnr: float, other: float) -> float:
+    """Between the two as they are shown, so that the subtraction on screen is right."""
+    return 0 if psnr == other else round(round(psnr, 2) - round(other, 2), 2)
 
 
 def distortion(value: float) -> str:

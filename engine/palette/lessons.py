@@ -49,7 +49,7 @@ LAB = Lab(
             ("gallery",),
             ("photo", "k", "small_side"),
             ("fit_on", "start", "seed", "space"),
-            preset=FINISHED,
+            preset={**FINISHED, "small_side": 32},
             keeps_file=True,
         ),
         _lesson(

@@ -50,7 +50,8 @@ class Original:
         self.height, self.width = pixels.shape[:2]
         self.histogram = Histogram.of(pixels)
         self._clouds, self._views = Recent[Cloud](2), Recent[View](3)
-        self._results, self._dithered = Recent[Compressed](10), Recent[Dithered](2)
+        # Enough for all that two compared runs show at once, or each frame would redo them.
+        self._results, self._dithered = Recent[Compressed](16), Recent[Dithered](6)
         self._thinned, self._projections = Recent[Original](2), Recent[Projection](2)
 
     @classmethod
@@ -82,8 +83,7 @@ class Original:
         stride = math.ceil(max(self.height, self.width) / side)
         if stride == 1:
             return self
-        name, pixels = f"The small copy of {self.name}", self.pixels[::stride, ::stride]
-        return self._thinned.get(stride, lambda: Original(name, pixels.copy()))
+        return self._thinned.get(stride, lambda: self._every(stride))
 
     def view(self, zoom: tuple[float, ...], side: int = SCREEN_SIDE) -> View:
         return self._views.get((zoom, side), lambda: View(self.pixels, self.histogram, zoom, side))
@@ -95,3 +95,9 @@ class Original:
         if dither and plain.mean_square_error:
             return self._dithered.get(key, lambda: Dithered(*parts))
         return plain
+
+    def _every(self, stride: int) -> "Original":
+        """The grid passes through the most opaque pixel, so the copy is never empty."""
+        opaque = int(self.pixels[..., 3].argmax()) if self.pixels.shape[2] == 4 else 0
+        top, left = (each % stride for each in divmod(opaque, self.width))
+        return Original(self.name, self.pixels[top::stride, left::stride].copy())

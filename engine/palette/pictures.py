@@ -74,7 +74,6 @@ class Tile:
     image: Print
     note: str = ""
     palette: Bytes | None = None
-    scale: float = 1  # against the other tiles
     shown: bool = True  # a later step's tile keeps its place, so that nothing jumps
 
 

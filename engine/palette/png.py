@@ -10,9 +10,8 @@ from ..arrays import Bytes, Ints
 from ..progress import checkpoint
 from .codes import strips
 
-HARDEST_UP_TO = (
-    1_000_000  # pixels; beyond that, zlib's best effort costs seconds and saves a few per cent
-)
+# Beyond so many pixels, zlib's best effort costs seconds and saves only a few per cent.
+HARDEST_UP_TO = 1_000_000
 
 
 def encode(indices: Bytes, palette: Bytes, alpha: Bytes | None) -> bytes:

@@ -105,7 +105,7 @@ class PaletteSettings(Settings):
         "Dither",
         Flag(),
         "Floyd–Steinberg, on screen and in the saved file: less banding, and a lower PSNR.",
-        Effect.VIEW,
+        Effect.SUBJECT,
     )
     preview: bool = setting(
         False,

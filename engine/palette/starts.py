@@ -13,7 +13,7 @@ from .kmeans import KMeans
 STARTS = {
     "random": "Random pixels",
     "kmeans++": "k-means++",
-    "best": "k-means++, best of several",
+    "best": "Best of k-means++",
     "picked": "Colours that I pick",
     "uniform": "A uniform grid",
 }

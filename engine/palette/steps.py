@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
-
-from ..arrays import Bytes, Floats, Ints
+from ..arrays import Bytes
 from ..demo import Caption, Edit
 from ..history import History
-from ..scatter import Dots
 from ..settings import Changes
 from . import captions
 from .base import PaletteDemo
+from .cloud_picture import cloud_picture
 from .codes import hex_of
+from .compressed import Compressed
 from .kmeans import Centres, KMeans
-from .pictures import CloudPicture, Facts, Probe, StepPicture, Swatches
-from .view import LIT, Print, View
+from .pictures import Facts, Probe, StepPicture, Swatches
+from .view import Print, View
 
-MOST_TRAIL_LINES = 400
+DITHERED_LIVE_UP_TO = 1_000_000  # pixels; a larger image would hold up every step
 
 
 class Steps(PaletteDemo[Centres]):
@@ -60,14 +59,19 @@ class Steps(PaletteDemo[Centres]):
     def pace(self) -> float:
         return 2.5
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        waits = "An image this large is shown and scored undithered until the run ends."
+        return super().notices + (waits,) * self._dithers_late
+
     def caption(self, state: Centres) -> Caption:
         return captions.of_step(
-            state, self.settings, self.algorithm, self.compressed(state), self._probe(state)
+            state, self.settings, self.algorithm, self._on_screen(state), self._probe(state)
         )
 
     def compare(self, state: Centres, other: Self, other_state: Centres) -> Caption:
         left, right = (
-            captions.Run(at, demo._distortion(at), demo.compressed(at).psnr)
+            captions.Run(at, demo._distortion(at), demo._on_screen(at).psnr, demo.space.name)
             for demo, at in ((other, other_state), (self, state))
         )
         luck_alone = set(self.settings.differences(other.settings)) <= {"start", "seed", "picks"}
@@ -80,34 +84,43 @@ class Steps(PaletteDemo[Centres]):
     def picture(self, state: Centres, history: History) -> StepPicture:
         shown, settings = self.data.shown, self.settings
         view = shown.view(settings.zoom)
-        result, swatches = self._painted(state, view)
+        lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
+        result, swatches = self._painted(state, view, lit)
+        maps_errors = settings.view == "error" and swatches.shares is not None
+        seen = self.data.fitted.projection(self.space, settings.turn)
         probe = self._probe(state)
         return StepPicture(
             shown.name,
             (shown.width, shown.height),
             view.original,
             result,
-            view.errors(self._painted(state, view, lights=False)[0])
-            if settings.view == "error" and swatches.shares is not None
-            else None,
+            view.errors(self._painted(state, view)[0]) if maps_errors else None,
             swatches,
             probe,
-            Facts.of(self.compressed(state), shown.histogram.distinct, weighed=bool(state.stop)),
-            self._cloud(state, history, swatches, probe),
+            Facts.of(self._on_screen(state), shown.histogram.distinct, weighed=bool(state.stop)),
+            cloud_picture(self.algorithm.cloud, seen, state, history, lit, probe),
         )
+
+    @property
+    def _dithers_late(self) -> bool:
+        shown = self.data.shown
+        return self.settings.dither and shown.width * shown.height > DITHERED_LIVE_UP_TO
+
+    def _on_screen(self, state: Centres) -> Compressed:
+        if self._dithers_late and not state.stop:
+            return self.data.shown.compressed(self.palette(state), self.space)
+        return self.compressed(state)
 
     def _distortion(self, state: Centres) -> float:
         known = self.algorithm.assign(state) if state.distortion is None else state
         return known.distortion or 0
 
-    def _painted(self, state: Centres, view: View, lights: bool = True) -> tuple[Print, Swatches]:
+    def _painted(self, state: Centres, view: View, lit: int = -1) -> tuple[Print, Swatches]:
         """Mid-run, pixels keep their last assignment. At the end they are those of the file."""
         palette, settings = self.palette(state), self.settings
-        pointed = settings.pointed_swatch
-        lit = pointed if lights and pointed < len(palette) else -1
         if state.phase == "start" and not settings.preview:
             return view.uncoloured, Swatches(palette, None, lit)
-        if state.stop or settings.dither:
+        if state.stop or (settings.dither and not self._dithers_late):
             result = self.compressed(state)
             return view.of(result, lit), Swatches(palette, result.shares, lit)
         clusters = self.data.shown.cloud(self.space).assign(state.assigned_to)
@@ -123,40 +136,7 @@ class Steps(PaletteDemo[Centres]):
         if pixel is None:
             return None
         point = self.space.points(pixel.colour)
-        cluster = int(((state.assigned_to - point) ** 2).sum(axis=1).argmin())
+        deciding = self.space.points(self.palette(state)) if state.stop else state.assigned_to
+        cluster = int(((deciding - point) ** 2).sum(axis=1).argmin())
         centre = state.centres[cluster]
         return Probe(*pixel, cluster, self.space.colours(centre), math.dist(point, centre))
-
-    def _cloud(
-        self, state: Centres, history: History, swatches: Swatches, probe: Probe | None
-    ) -> CloudPicture:
-        seen = self.data.fitted.projection(self.space, self.settings.turn)
-        clusters = self.algorithm.cloud.assign(state.assigned_to)
-        colours, assigned = seen.colours, state.phase != "start"
-        if assigned:
-            # A dot takes its centre's colour when it is assigned, and keeps it through the move.
-            labels = clusters.labels[seen.which]
-            colours = self.space.colours(state.assigned_to)[labels]
-            colours[labels == swatches.lit] = LIT
-        stops = history.rows[::2, 2:].reshape(-1, *state.centres.shape)
-        extent = seen.extent(stops[0])
-        return CloudPicture(
-            extent,
-            Dots(extent, seen.xy, colours, None, None),
-            seen.cube,
-            seen.basis,
-            self.space.axes,
-            state.centres @ seen.basis,
-            _thinned(stops[: state.iteration]) @ seen.basis,
-            (clusters.sizes == 0) & assigned & ~np.isin(range(len(stops[0])), state.revived),
-            None if probe is None else self.space.points(probe.colour) @ seen.basis,
-        )
-
-
-def _thinned(stops: Floats) -> Floats:
-    """The early stops, between which the centres move most, and the last."""
-    most = max(MOST_TRAIL_LINES // stops.shape[1], 1)
-    if len(stops) <= most:
-        return stops
-    kept: Ints = np.unique(np.geomspace(len(stops), 1, most).round().astype(int)) - 1
-    return stops[kept]

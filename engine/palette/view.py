@@ -51,7 +51,8 @@ class View:
         top, left = (each.start for each in self._part)
         rows, columns = self._codes.shape
         self._extents = whole, Extent(left, left + columns * stride, top + rows * stride, top), seen
-        self._indices, self._prints = Recent[Bytes](4), Recent[Print](max(4, 3000 // side))
+        # Two compared runs show up to 6 large prints, or 16 thumbnails.
+        self._indices, self._prints = Recent[Bytes](4), Recent[Print](max(6, 5000 // side))
 
     @cached_property
     def original(self) -> Print:

@@ -117,9 +117,9 @@ def _magnified(canvas: Canvas, square: QRectF, picture: BitsPicture) -> None:
 
 def _sizes(picture: BitsPicture) -> dict[str, int]:
     bits, facts = picture.bits, picture.facts
-    sizes = {"24 for each pixel": bits.before}
+    sizes = {"24 a pixel": bits.before}
     if facts:
-        sizes[f"{bits.each} for each, and the palette"] = bits.after
+        sizes[f"{bits.each} a pixel + palette"] = bits.after
     if facts and facts.png_bytes:
         sizes["The saved PNG"] = 8 * facts.png_bytes
     return sizes

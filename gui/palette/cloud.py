@@ -31,6 +31,8 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         return f"Pixels in {SPACES[shot.settings.space].name} space"
 
     def note(self, shot: StepShot) -> str:
+        if shot.other:  # The card is narrow, and shows one of the two runs.
+            return "right run"
         return "in their own colours" if shot.state.phase == "start" else "coloured by centre"
 
     def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
@@ -42,7 +44,7 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         )
         with canvas.clipped(area):
             ends = np.column_stack(axes.pixels(*cloud.cube.reshape(-1, 2).T))
-            canvas.segments(ends, theme.faint, 1)
+            canvas.segments(ends, theme.rule, 2)
         axes.dots(cloud.dots, 10)
         self._centres(canvas, shot)
         _compass(canvas, area.bottomRight() - QPointF(46, 44), cloud)
@@ -89,6 +91,8 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         for j, (x, y) in enumerate(places.tolist()):
             edge = theme.bad if cloud.empty[j] else theme.ink
             edge = theme.accent if j == picture.swatches.lit else edge
+            if few:  # A halo sets it off from its own dots, which have the same colour.
+                canvas.marker(QPointF(x, y), theme.card, size=size + 9)
             canvas.marker(QPointF(x, y), hex_of(colours[j]), edge, size, width=3 if few else 1)
             if few:
                 canvas.text(x, y, str(j + 1), ink_on(colours[j]), 18, "centre", bold=True)

@@ -6,7 +6,7 @@ from engine.frame import Shot
 from engine.palette.pictures import Gallery, Tile
 from engine.palette.settings import PaletteSettings
 from gui.drawing.canvas import Canvas
-from gui.palette.prints import Mount, cells, fitted, heading
+from gui.palette.prints import HEADED, Mount, cells, fitted, heading
 from gui.palette.swatches import strip
 from gui.panel import Panel
 
@@ -36,16 +36,15 @@ class GalleryPanel(Panel[PaletteSettings, Gallery]):
 
 def draw_tile(canvas: Canvas, place: QRectF, tile: Tile, key: str) -> QRectF:
     """Returns where its image is."""
-    full, rect = fitted(place, tile.image), fitted(place, tile.image, tile.scale)
-    heading(canvas, full, tile.title, tile.note, place.width())
-    if not tile.shown or tile.scale < 1:
-        canvas.box(full, canvas.theme.back)
+    rect = fitted(place, tile.image)
+    heading(canvas, rect, tile.title, tile.note, place.width())
     if tile.shown:
         Mount(rect, tile.image).draw(canvas, key)
     else:
-        canvas.text(full.center().x(), full.center().y(), "?", canvas.theme.rule, 72, "centre")
+        canvas.box(rect, canvas.theme.back)
+        canvas.text(rect.center().x(), rect.center().y(), "?", canvas.theme.rule, 72, "centre")
     if tile.palette is not None:
-        strip(
-            canvas, QRectF(full.left(), full.bottom() + 8, full.width(), PALETTE - 12), tile.palette
-        )
+        width = max(rect.width(), min(place.width(), HEADED))
+        under = QRectF(rect.center().x() - width / 2, rect.bottom() + 8, width, PALETTE - 12)
+        strip(canvas, under, tile.palette)
     return rect

@@ -13,21 +13,19 @@ from engine.palette.view import HEAT, LARGEST_ERROR
 from engine.wording import count, lowered, percent
 from gui.drawing.canvas import Canvas
 from gui.palette.prints import Mount, cells, fitted, heading
-from gui.palette.swatches import SwatchGrid, readout, strip
+from gui.palette.swatches import WORDED, SwatchGrid, readout, strip
 from gui.panel import Panel, Pointer, Response
 
 StepShot = Shot[PaletteSettings, StepPicture]
 
 HEADING, FOOTER = 32, 38
-PALETTE_HEIGHTS = (104, 190)  # the least, and the most that it takes of what the images leave
+SWATCH_ROW = 54
+TALLEST_PALETTE = 190  # the most that it takes of what the images leave
 DIVIDER_REACH = 24
 
 
 class PhotoPanel(Panel[PaletteSettings, StepPicture]):
-    hint = (
-        "Hover a pixel or a swatch. Click a pixel to follow it, or right-click to start a centre "
-        "at its colour. Scroll to zoom, and drag to pan."
-    )
+    hint = "Hover a pixel or a swatch. Right-click to start a centre there. Scroll to zoom."
     share = 1.3
     mounts: list[Mount]
     grid: SwatchGrid
@@ -42,19 +40,18 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
         picture, bottom = shot.picture, area.bottom() - FOOTER
-        stage = QRectF(area.topLeft(), QPointF(area.right(), bottom - PALETTE_HEIGHTS[0] - 10))
+        k = len(picture.swatches.colours)
+        least = SWATCH_ROW * (1 if k * WORDED[0] <= area.width() else 2)
+        stage = QRectF(area.topLeft(), QPointF(area.right(), bottom - least - 10))
         # When two runs are compared, each has room for its result only.
         alone = shot.settings.view == "divider" or bool(shot.name)
         above = 0 if shot.name and not picture.errors else HEADING
         places = cells(stage, picture.original, 1 if alone else 2, above)
         spare = 2 * (stage.bottom() - places[-1].bottom())
-        taller = min(spare, PALETTE_HEIGHTS[1] - PALETTE_HEIGHTS[0])
+        taller = min(spare, TALLEST_PALETTE - least)
         self._images(canvas, [place.translated(0, -taller / 2) for place in places], shot)
-        height = PALETTE_HEIGHTS[0] + taller
-        self.grid = SwatchGrid.within(
-            QRectF(area.left(), bottom - height, area.width(), height),
-            len(picture.swatches.colours),
-        )
+        height = least + taller
+        self.grid = SwatchGrid.within(QRectF(area.left(), bottom - height, area.width(), height), k)
         self.grid.draw(canvas, picture.swatches, lambda j: _wording(picture, j))
         x, y = area.center().x(), bottom + FOOTER / 2 + 3
         canvas.text(x, y, _bit_count(picture, area.width()), align="centre", room=area.width())

@@ -13,6 +13,7 @@ from gui.drawing.fonts import text_width
 
 GAP = 14
 THINNEST = 4
+HEADED = 270  # the width that a heading needs
 CHECK = 12  # the side of a square of the chequerboard behind transparent pixels
 BLOCKY_FROM = 2.5  # the magnification from which pixels are drawn as squares
 
@@ -68,10 +69,10 @@ def ring(canvas: Canvas, area: QRectF, radius: float = 0) -> None:
     canvas.box(area, edge="#FFFFFF", width=3, radius=radius)
 
 
-def fitted(area: QRectF, image: Print, scale: float = 1) -> QRectF:
+def fitted(area: QRectF, image: Print) -> QRectF:
     aspect = image.whole.width / -image.whole.height
-    width = max(min(area.width(), area.height() * aspect) * scale, THINNEST)
-    height = max(min(area.height(), area.width() / aspect) * scale, THINNEST)
+    width = max(min(area.width(), area.height() * aspect), THINNEST)
+    height = max(min(area.height(), area.width() / aspect), THINNEST)
     return QRectF(area.center().x() - width / 2, area.center().y() - height / 2, width, height)
 
 
@@ -85,7 +86,11 @@ def cells(area: QRectF, image: Print, count: int, above: float, below: float = 0
         height = (area.height() + GAP) / rows - GAP - above - below
         return QRectF(0, 0, width, fitted(QRectF(0, 0, width, height), image).height())
 
-    columns = max(range(count, 0, -1), key=lambda each: (place(each).height(), not count % each))
+    def merit(columns: int) -> tuple[bool, float, bool]:
+        size = place(columns)
+        return size.width() >= HEADED, size.height(), not count % columns
+
+    columns = max(range(count, 0, -1), key=merit)
     size, rows = place(columns), math.ceil(count / columns)
     pitch = size.height() + above + below + GAP
     top = area.center().y() - (rows * pitch - GAP) / 2 + above

@@ -63,7 +63,9 @@ class Counting(Tour):
         size = len(result.png)
         return (
             "The real file",
-            "A PNG adds headers, and zips the indices without loss: neighbours often share one.",
+            "This PNG also holds the transparency, which the count leaves out, and zips it all."
+            if result.pixels.shape[2] == 4
+            else "A PNG adds headers, and zips the indices losslessly: neighbours often share one.",
             f"8 × {text(f'{size:,} bytes')} = {lit(text(f'{8 * size:,} bits'))}"
             rf"\quad {text('against')} \quad {text(f'{bits.after:,} counted')}",
         )

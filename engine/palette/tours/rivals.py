@@ -4,7 +4,6 @@ from typing import Any
 
 from ...arrays import Bytes
 from ...history import History
-from ...wording import number
 from .. import formulas
 from ..fixed import median_cut, uniform, uniform_levels
 from ..pictures import Gallery
@@ -27,7 +26,7 @@ class Rivals(Tour):
         grid = " × ".join(map(str, uniform_levels(self.settings.k)))
         sentence = (
             f"A {grid} grid of colours, chosen without a look at the image. "
-            f"{(result.shares < 0.01).sum()} of them get under 1% of the pixels.",
+            f"Nearly unused, with under 1% of the pixels: {(result.shares < 0.01).sum()} of them.",
             "Halve the fullest box of pixels across its longest side, again and again. "
             "No cut is ever revised.",
             "Assign and move revise every colour until neither lowers the squared error.",
@@ -36,12 +35,7 @@ class Rivals(Tour):
 
     def conclusion(self, palettes: tuple[Bytes, ...]) -> str:
         *rivals, own = (self.applied(palette).psnr for palette in palettes)
-        against = (
-            f"{number(abs(own - psnr), 2)} dB {'above' if own > psnr else 'below'}"
-            if own != psnr
-            else "level with"
-            for psnr in rivals
-        )
+        against = (_margin(formulas.gain(own, psnr)) for psnr in rivals)
         return "k-means is {} the uniform palette and {} median cut.".format(*against)
 
     def picture(self, state: Palettes, history: History) -> Gallery:
@@ -56,3 +50,9 @@ class Rivals(Tour):
         return super().report(state) | {
             "psnr_by_method": dict(zip(self.stops, scores, strict=False))
         }
+
+
+def _margin(gain: float) -> str:
+    if not gain:
+        return "level with"
+    return f"{formulas.decibels(abs(gain))} {'above' if gain > 0 else 'below'}"

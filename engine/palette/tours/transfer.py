@@ -5,14 +5,12 @@ from typing import Any
 
 from ...arrays import Bytes
 from ...history import History
-from ...wording import lit, number, text
+from ...wording import count, lit, number, text
 from .. import formulas
 from ..formulas import decibels, whole
 from ..original import Original
 from ..pictures import Gallery, Tile
 from .tour import Palettes, Tour
-
-SMALLEST_SCALE = 0.2  # a true-to-scale copy of a large photograph would be a speck
 
 
 class Transfer(Tour):
@@ -37,8 +35,8 @@ class Transfer(Tour):
             ratio = large.histogram.pixels / small.histogram.pixels
             return (
                 "A small image",
-                "k-means visits every pixel in every iteration, and a few pixels show much the "
-                "same colours as many.",
+                "Every iteration visits every pixel, so fewer are quicker. Do they still show "
+                "which colours matter?",
                 rf"\frac{{n_{{{text('large')}}}}}{{n_{{{text('small')}}}}}"
                 rf" = \frac{{{whole(large.histogram.pixels)}}}{{{whole(small.histogram.pixels)}}}"
                 f" = {lit(number(ratio, 1))}",
@@ -47,36 +45,34 @@ class Transfer(Tour):
             return (
                 "Fit",
                 "Assign and move run to the end on the small image alone.",
-                f"μ_1, …, μ_{{{len(palette)}}} = {formulas.swatches(palette, 24)}",
+                f"μ_1, …, μ_{{{len(palette)}}} = {lit(formulas.swatches(palette, 24))}",
             )
         if state.iteration == 2:
             return (
                 "Apply",
                 "One assign step, and no move: each pixel of the large image takes the nearest "
                 "of those colours.",
-                rf"c = arg\,min_j ‖x − μ_j‖^2 \quad\quad {formulas.psnr(self.applied(palette))}",
+                rf"{formulas.NEAREST} \quad\quad {formulas.psnr(self.applied(palette))}",
             )
         cheap, full = (self.applied(each).psnr for each in state.palettes)
-        gain = 0 if cheap == full else full - cheap
         return (
             "What did it cost?",
             "For comparison, k-means on every pixel of the large image.",
             f"{text(decibels(full))} − {text(decibels(cheap))}"
-            f" = {lit(text(decibels(round(gain, 2))))}",
+            f" = {lit(text(decibels(formulas.gain(full, cheap))))}",
         )
 
     def conclusion(self, palettes: tuple[Bytes, ...]) -> str:
         cheap, full = (self.applied(each).psnr for each in palettes)
-        share = self.small.histogram.pixels / self.data.shown.histogram.pixels
-        loss = round(full - cheap, 2) if full > cheap else 0
-        cost = f"costs {decibels(loss)}" if loss else "costs nothing here"
-        return f"Fitting on {100 * share:.3g}% as many pixels {cost}."
+        small, large = self.small.histogram.pixels, self.data.shown.histogram.pixels
+        loss = formulas.gain(full, cheap)
+        cost = f"costs {decibels(loss)}" if loss > 0 else "costs nothing here"
+        return f"Fitting on {count(small, 'pixel')} in place of {large:,} {cost}."
 
     def picture(self, state: Palettes, history: History) -> Gallery:
         small, large, palette = self.small, self.data.shown, state.palettes[0]
         view = small.view(self.settings.zoom)
-        scale = min(max(small.width / large.width, SMALLEST_SCALE), 1)
-        first = Tile("Small", view.original, f"{small.width} × {small.height}", scale=scale)
+        first = Tile("Small", view.original, f"{small.width} × {small.height}")
         if state.iteration >= 1:
             image = view.of(small.compressed(palette, self.space))
             first = replace(first, title="Small, fitted", image=image, palette=palette)

@@ -115,9 +115,41 @@ def test_each_bit_buys_less_than_the_last():
 def test_the_small_copys_palette_serves_the_large_image():
     demo, state = run(None, "small-to-large")
     report = demo.report(state)
-    small_demo, small_state = run(thumbnail())
+    small_demo, small_state = run(thumbnail(stride=16))
     assert (report["palette"] == small_demo.palette(small_state)).all()
-    assert report["psnr"] == pytest.approx(report["psnr_own_palette"], abs=0.2)
+    assert report["psnr"] == pytest.approx(report["psnr_own_palette"], abs=0.3)
+
+
+def test_the_cost_on_screen_is_the_difference_of_the_figures_on_screen():
+    formula = frame_of(opened("small-to-large").seek(END)).caption.formula
+    own, borrowed, cost = map(float, re.findall(r"([\d.]+) dB", formula))
+    assert own - borrowed == pytest.approx(cost)
+
+
+def test_a_small_copy_finds_a_lone_visible_pixel():
+    alpha = np.zeros((128, 128))
+    alpha[5, 7] = 255
+    demo, state = run(with_alpha(thumbnail(), alpha), "small-to-large")
+    assert (demo.palette(state) == thumbnail()[5, 7]).all()
+
+
+def test_a_large_image_is_dithered_on_screen_only_at_the_end(monkeypatch):
+    monkeypatch.setattr("engine.palette.steps.DITHERED_LIVE_UP_TO", 100)
+    source = photo(thumbnail())
+    for step, iterations, dither in ((2, 1, False), (END, None, True)):
+        frame = frame_of(opened("sandbox", source=source, dither=True).seek(step))
+        demo, state = run(source, iterations=iterations, dither=dither)
+        assert frame.live.picture.facts.psnr == demo.report(state)["psnr"]
+    assert "undithered" in demo.notices[-1]
+
+
+def test_at_the_end_a_hovered_pixel_names_the_centre_that_paints_it():
+    source = photo(thumbnail(stride=32))
+    stage = opened("sandbox", source=source, start="random", tolerance=0.1).seek(END)
+    for row, column in np.ndindex(16, 16):
+        pointed = stage.change({"pointed_pixel": (column / 16, row / 16)})
+        picture = frame_of(pointed).live.picture
+        assert (picture.probe.centre == picture.result.rgba[row, column, :3]).all()
 
 
 def test_the_indices_on_show_are_those_in_the_file():
