@@ -52,7 +52,8 @@ class Compressed:
         self.pixels, self.palette = pixels, palette
         self.bits = Bits(pixels.shape[0] * pixels.shape[1], len(palette))
         self.clusters = cloud.assign(cloud.space.points(palette))
-        self.key = type(self), cloud.space.name, palette.tobytes()  # equal for equal results
+        # Equal for equal results.
+        self.key = type(self).__name__, cloud.space.name, palette.tobytes()
         self._cloud, self._rgb = cloud, rgb
 
     @cached_property
