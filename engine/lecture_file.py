@@ -13,7 +13,7 @@ from .errors import LecternError
 from .extent import Extent
 from .files.archive import Packer, Unpacker
 from .files.atomic import replacing
-from .files.table import Column, Table
+from .files.tables.table import Column, Table
 from .frame import frame_of
 from .kinds import File, Integer
 from .lab import Lesson

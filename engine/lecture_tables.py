@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from .files.table import Table
-from .files.table_cells import quoted
-from .files.table_points import guess
-from .files.table_settings import TableSettings
+from .files.tables.cells import quoted
+from .files.tables.points import guess
+from .files.tables.settings import TableSettings
+from .files.tables.table import Table
 from .lecture import Scenes
 from .settings import Settings
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from engine.files import opening
 from engine.files.photo import Photo, check_size
-from engine.files.table import Table
+from engine.files.tables.table import Table
 from engine.lab import Input
 from engine.lecture import SUFFIX
 from gui.widgets.dialogs import ask_to_open
@@ -48,7 +48,7 @@ class Opener:
             image = QImage(data.imageData())
             self._read(lambda: _photo_of(image))
         elif text.strip():
-            from engine.files.table_reader import parse_table
+            from engine.files.tables.reader import parse_table
 
             self._read(lambda: parse_table(text, "The pasted table"))
         else:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from engine.desk import OpenLesson
-from engine.files.table import Table
+from engine.files.tables.table import Table
 from engine.frame import Frame
 from engine.lab import Lesson
 from engine.settings import Settings, declarations

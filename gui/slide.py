@@ -59,9 +59,8 @@ class Slide:
         area: QRectF,
         frame: Frame,
         dirty: QRectF | None = None,
-        place: bool = False,
     ) -> None:
-        """Only what is `dirty`, if given. `place` says where the run stands, for an export."""
+        """Only what is `dirty`, if given."""
         area = area.adjusted(GAP, GAP, -GAP, -GAP)
         if any(self.heading):
             title, note = self.heading
@@ -79,7 +78,7 @@ class Slide:
                 card.paint(canvas, frame.shots[card.run])
         below = area.adjusted(0, stage.height() + GAP, 0, 0)
         if dirty is None or dirty.intersects(below):
-            strip.draw_strip(canvas, below, frame, place)
+            strip.draw_strip(canvas, below, frame)
 
     def _lay_out(self, area: QRectF, runs: int) -> None:
         if self.enlarged is not None:

@@ -11,7 +11,7 @@ from gui.drawing.formula import draw_formula
 HEIGHT = 196
 
 
-def draw_strip(canvas: Canvas, area: QRectF, frame: Frame, place: bool) -> None:
+def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
     draw_plate(canvas, area)
     caption, inner = frame.caption, area.adjusted(PADDING, 4, -PADDING, -4)
     title = canvas.text(
@@ -20,12 +20,12 @@ def draw_strip(canvas: Canvas, area: QRectF, frame: Frame, place: bool) -> None:
     beside = QRectF(title.right() + 26, inner.top(), inner.right() - title.right() - 26, 52)
     canvas.paragraph(beside, caption.sentence, size=22)
     draw_formula(canvas, inner.adjusted(0, 48, 0, -26), caption.formula)
-    _status(canvas, inner, frame, place)
+    _status(canvas, inner, frame)
 
 
-def _status(canvas: Canvas, inner: QRectF, frame: Frame, place: bool) -> None:
+def _status(canvas: Canvas, inner: QRectF, frame: Frame) -> None:
     theme, y = canvas.theme, inner.bottom() - 14
-    notices = "  ".join((*frame.notices, *[frame.caption.place] * place))
+    notices = "  ".join((*frame.notices, *[frame.caption.place] * canvas.handout))
     verdict = frame.failure or frame.verdict
     room = inner.width() - min(text_width(notices, 18) + 24, inner.width() / 3) * bool(notices)
     colour = theme.bad if frame.failure else theme.accent

@@ -9,9 +9,9 @@ from ..arrays import Floats, Ints
 from ..assets import ASSETS
 from ..errors import LecternError
 from ..extent import Extent
-from ..files.table import Points, Table
-from ..files.table_points import select
-from ..files.table_reader import read_table
+from ..files.tables.points import select
+from ..files.tables.reader import read_table
+from ..files.tables.table import Points, Table
 from ..scatter import Scatter
 from ..wording import count
 from .generated import generate

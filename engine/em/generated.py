@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..files.table import Points
+from ..files.tables.table import Points
 
 
 class Cluster(NamedTuple):

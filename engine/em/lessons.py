@@ -4,7 +4,7 @@ from typing import Any
 
 from ..demo import Edit
 from ..errors import LecternError
-from ..files.table_points import select
+from ..files.tables.points import select
 from ..lab import Lab, Lesson, Output, Versus
 from ..settings import Changes
 from .choosing import Choosing

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from ..files.table import Table
-from ..files.table_settings import TableSettings
+from ..files.tables.settings import TableSettings
+from ..files.tables.table import Table
 from ..kinds import Choice, Flag, Integer, Number, Numbers
 from ..settings import Effect, setting
 from .constraints import KMEANS, LOWEST_FLOOR, SHAPES

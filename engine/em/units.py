@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import LecternError
-from ..files.table import Points
+from ..files.tables.table import Points
 from ..wording import number
 from .component import Mixture
 

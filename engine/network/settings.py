@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..files.table_settings import TableSettings
+from ..files.tables.settings import TableSettings
 from ..kinds import Choice, Integer, Number, Numbers, Several
 from ..settings import Effect, setting
 from .data.inputs import FEATURES

@@ -34,6 +34,7 @@ class Canvas:
     motion: Motion = field(default_factory=Motion)
     layers: dict[str, tuple[object, QImage]] = field(default_factory=dict)
     vector: bool = False
+    handout: bool = False  # nobody can click on it, so panels leave out their buttons
 
     def __post_init__(self) -> None:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

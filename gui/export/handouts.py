@@ -91,7 +91,7 @@ class Handouts:
         fresh = Card(card.make, card.run, card.headed_by_run, QRectF(QPointF(), card.area.size()))
         with QPainter(image) as painter:
             painter.scale(2, 2)
-            fresh.paint(Canvas(painter, board.theme), card.painted)
+            fresh.paint(Canvas(painter, board.theme, handout=True), card.painted)
         QGuiApplication.clipboard().setImage(image)
         self._window.banner.tell(f"Copied “{card.name}”.")
 

@@ -57,7 +57,7 @@ class PagePainter:
         painter.save()
         painter.scale(scale, scale)
         painter.fillRect(area, tint(self.theme.back))
-        self.slide.paint(Canvas(painter, self.theme, vector=vector), area, frame, place=True)
+        self.slide.paint(Canvas(painter, self.theme, vector=vector, handout=True), area, frame)
         painter.restore()
 
     def image(self, scene: Scene, frame: Frame) -> QImage:

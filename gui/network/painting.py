@@ -33,11 +33,12 @@ class PaintingPanel(PlanePanel):
     def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
         keys = dict(enumerate(class_keys(shot.picture.plane.classes)))
         self.tool = self.tool if self.tool < len(keys) else POINT
-        tools = {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")}
-        self.chips = _flow(tools, area)
-        super().paint(
-            canvas, area.adjusted(0, self.chips[ERASE].bottom() - area.top() + 4, 0, 0), shot
+        tools = (
+            keys if canvas.handout else {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")}
         )
+        self.chips = _flow(tools, area)
+        lowest = max(chip.bottom() for chip in self.chips.values())
+        super().paint(canvas, area.adjusted(0, lowest - area.top() + 4, 0, 0), shot)
         self._paint_tools(canvas, tools)
         if self.tool == ERASE and self.hovered and self.axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, edge=canvas.theme.muted, size=2 * ERASER, width=2)

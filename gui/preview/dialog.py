@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QDialog, QSizePolicy, QWidget
 from shiboken6 import isValid
 
-from engine.files.table import Table
-from engine.files.table_layout import NO_LABEL
-from engine.files.table_preview import Preview, preview
-from engine.files.table_settings import TableSettings
+from engine.files.tables.layout import NO_LABEL
+from engine.files.tables.preview import Preview, preview
+from engine.files.tables.settings import TableSettings
+from engine.files.tables.table import Table
 from engine.settings import declarations
 from engine.wording import count
 from gui.drawing.theme import Theme

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.colours import CLASS_COLOURS
-from engine.files.table_preview import UNLABELLED_RGB, Preview
+from engine.files.tables.preview import UNLABELLED_RGB, Preview
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.files.spreadsheet import write_csv
-from engine.files.table_reader import read_table
+from engine.files.tables.reader import read_table
 from tests.benchmarks.measure import race, speed_up
 
 

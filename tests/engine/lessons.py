@@ -5,8 +5,8 @@ from dataclasses import is_dataclass, replace
 import numpy as np
 import pytest
 
-from engine.files.table import Table
-from engine.files.table_points import select
+from engine.files.tables.points import select
+from engine.files.tables.table import Table
 from engine.labs import TITLES, lab
 
 LESSONS = [(name, lesson.name) for name in TITLES for lesson in lab(name).lessons]

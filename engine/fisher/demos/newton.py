@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...demo import Caption, Demo, Edit, State
-from ...files.table_points import select
-from ...files.table_settings import TableSettings
+from ...files.tables.points import select
+from ...files.tables.settings import TableSettings
 from ...history import History
 from ...kinds import Integer, Number
 from ...settings import Changes, Effect, setting

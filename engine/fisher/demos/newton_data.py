@@ -7,7 +7,7 @@ import numpy as np
 from ...colours import CLASS_RGB
 from ...errors import LecternError
 from ...extent import Extent
-from ...files.table import Points
+from ...files.tables.table import Points
 from ...scatter import Scatter
 from ...wording import count
 from ..logistic import Regression

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...extent import Extent
-from ...files.table import Points
+from ...files.tables.table import Points
 
 Generator = np.random.Generator
 SQUARE = Extent(-4, 4, -4, 4)

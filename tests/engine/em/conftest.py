@@ -3,7 +3,7 @@ import pytest
 
 from engine import batch
 from engine.em.lessons import LAB
-from engine.files.table import Column, Table
+from engine.files.tables.table import Column, Table
 from engine.stage import Stage
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from engine.assets import ASSETS
 from engine.errors import LecternError
-from engine.files.table_points import guess, select
-from engine.files.table_reader import parse_table, read_table
-from engine.files.table_settings import TableSettings
+from engine.files.tables.points import guess, select
+from engine.files.tables.reader import parse_table, read_table
+from engine.files.tables.settings import TableSettings
 
 PENGUINS = ASSETS / "tables/penguins.csv"
 KINDS = {

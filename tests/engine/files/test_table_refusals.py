@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from engine.assets import ASSETS
 from engine.errors import LecternError
 from engine.files import table_body, table_sheet
-from engine.files.table_points import select
-from engine.files.table_reader import parse_table, read_table
+from engine.files.tables.points import select
+from engine.files.tables.reader import parse_table, read_table
 from engine.progress import Cancelled, watching
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -11,7 +11,7 @@ from engine import batch
 from engine.demo import Edit
 from engine.errors import LecternError
 from engine.extent import Extent
-from engine.files.table import Column, Table
+from engine.files.tables.table import Column, Table
 from engine.frame import frame_of
 from engine.network import weights_file
 from engine.network.data.shapes import SHAPES, generate

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from engine.assets import ASSETS
 from engine.colours import CLASS_RGB
 from engine.files import table_preview
-from engine.files.table_reader import parse_table, read_table
+from engine.files.tables.reader import parse_table, read_table
 from gui.drawing.theme import LIGHT
 from gui.preview.dialog import TablePreview
 from tests.gui.driver import as_array

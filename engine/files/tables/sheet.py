@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..errors import LecternError
+from ...errors import LecternError
 
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 2_000

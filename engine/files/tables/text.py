@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
-from ..progress import checkpoint
-from .table_cells import SPREADSHEET_ERRORS, clean, read_number
-from .table_sheet import MOST_COLUMNS, READING, Row, Sheet, TableError
+from ...progress import checkpoint
+from .cells import SPREADSHEET_ERRORS, clean, read_number
+from .sheet import MOST_COLUMNS, READING, Row, Sheet, TableError
 
 Line = tuple[int, str]
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
+from .layout import is_unnamed
 from .table import Column, Table
-from .table_layout import is_unnamed
 
 _MOST_UNNAMED_CLASSES = 12
 _MOST_NAMED_CLASSES = 100

@@ -13,9 +13,9 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from ..progress import checkpoint
-from .table_cells import quoted, spell
-from .table_sheet import READING, Row, Sheet, TableError, check_bytes, check_size
+from ...progress import checkpoint
+from .cells import quoted, spell
+from .sheet import READING, Row, Sheet, TableError, check_bytes, check_size
 
 
 def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..colours import CLASS_RGB
-from ..errors import LecternError
-from ..extent import Extent
-from ..scatter import Dots, Scatter
+from ...colours import CLASS_RGB
+from ...errors import LecternError
+from ...extent import Extent
+from ...scatter import Dots, Scatter
+from .points import guess, select
 from .table import Table
-from .table_points import guess, select
 
 UNLABELLED_RGB = (150, 158, 172)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..kinds import ColumnName, File
-from ..settings import Effect, Settings, setting
+from ...kinds import ColumnName, File
+from ...settings import Effect, Settings, setting
+from .reader import SUFFIXES, read_table
 from .table import Table
-from .table_reader import SUFFIXES, read_table
 
 
 def _column(label: str, help: str) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..errors import LecternError
-from ..wording import count
+from ...arrays import Bools, Ints
+from ...errors import LecternError
+from ...wording import count
+from .cells import clean, quoted, read_number, spell
+from .guess import guess_features, guess_label, profiles
+from .layout import NO_LABEL
 from .table import Column, Points, Table
-from .table_cells import clean, quoted, read_number, spell
-from .table_guess import guess_features, guess_label, profiles
-from .table_layout import NO_LABEL
 
 MOST_CLASSES = 100
 LARGEST = 1e100  # so that squares, and sums of squares, stay finite

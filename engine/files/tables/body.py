@@ -5,13 +5,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..progress import checkpoint
-from ..wording import count
+from ...progress import checkpoint
+from ...wording import count
+from .cells import clean, read_number
+from .columns import ColumnBuilder
+from .layout import find_layout, is_footer, is_unnamed
+from .sheet import READING, Row, Sheet, TableError, check_size
 from .table import Table
-from .table_cells import clean, read_number
-from .table_columns import ColumnBuilder
-from .table_layout import find_layout, is_footer, is_unnamed
-from .table_sheet import READING, Row, Sheet, TableError, check_size
 
 _CELLS_AT_ONCE = 12_000
 _ROWS_AT_ONCE = 500  # more would live long enough to set off full garbage collections

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..wording import count
+from ...arrays import Floats, Ints
+from ...wording import count
+from .cells import MISSING, clean, is_gap, quoted, read_number, spell
+from .sheet import TableError
 from .table import Column
-from .table_cells import MISSING, clean, is_gap, quoted, read_number, spell
-from .table_sheet import TableError
 
 # Text more varied than this is no label, and keeping all of it would cost memory.
 MOST_LEVELS = 1000

@@ -1,4 +1,4 @@
-"""The one table reader that every lab uses: text files, workbooks and pasted cells."""
+"""Reading a table: text files, workbooks and pasted cells."""
 
 import io
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import LecternError
-from ..progress import checkpoint
+from ...errors import LecternError
+from ...progress import checkpoint
+from .body import build_table
+from .layout import NoTable
+from .sheet import READING, TableError, check_bytes, check_size
 from .table import Table
-from .table_body import build_table
-from .table_layout import NoTable
-from .table_sheet import READING, TableError, check_bytes, check_size
-from .table_text import text_sheet
+from .text import text_sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS)
@@ -90,7 +90,7 @@ def _count_lines(file: BinaryIO) -> int:
 
 
 def _first_table(file: BinaryIO, name: str) -> Table:
-    from .table_workbook import workbook_sheets
+    from .workbook import workbook_sheets
 
     refusals = []
     for sheet in workbook_sheets(file):

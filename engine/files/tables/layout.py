@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..wording import count
-from .table_cells import clean, is_gap, read_number
-from .table_sheet import Row, Sheet, TableError
+from ...wording import count
+from .cells import clean, is_gap, read_number
+from .sheet import Row, Sheet, TableError
 
 NO_LABEL = "none"  # as a setting; so no column may have this name
 
