@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine.assets import ASSETS
 from engine.errors import LecternError
-from engine.files import table_body, table_sheet
+from engine.files.tables import body, sheet
 from engine.files.tables.points import select
 from engine.files.tables.reader import parse_table, read_table
 from engine.progress import Cancelled, watching
@@ -76,14 +76,14 @@ def test_a_folder_and_a_missing_file(tmp_path):
     ids=["rows", "cells"],
 )
 def test_too_large_a_table_is_refused_before_it_is_parsed(row, rows, limit, tmp_path, monkeypatch):
-    monkeypatch.delattr(table_body, "ColumnBuilder")
+    monkeypatch.delattr(body, "ColumnBuilder")
     (tmp_path / "t.csv").write_bytes(row * rows)
     with pytest.raises(LecternError, match=limit):
         read_table(tmp_path / "t.csv")
 
 
 def test_a_workbook_is_measured_by_its_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_sheet, "MOST_BYTES", 2_000_000)
+    monkeypatch.setattr(sheet, "MOST_BYTES", 2_000_000)
     path = tmp_path / "t.xlsx"
     path.write_bytes(WORKBOOK)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:

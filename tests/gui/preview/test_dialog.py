@@ -8,7 +8,7 @@ from shiboken6 import isValid
 
 from engine.assets import ASSETS
 from engine.colours import CLASS_RGB
-from engine.files import table_preview
+from engine.files.tables import preview
 from engine.files.tables.reader import parse_table, read_table
 from gui.drawing.theme import LIGHT
 from gui.preview.dialog import TablePreview
@@ -115,9 +115,9 @@ def test_an_answer_after_closing_does_no_harm(app, show, busy):
 
 
 def test_many_points_are_selected_and_rasterised_on_the_engine_thread(show, monkeypatch):
-    threads, select = [], table_preview.select
+    threads, select = [], preview.select
     monkeypatch.setattr(
-        table_preview,
+        preview,
         "select",
         lambda *choice: threads.append(threading.current_thread().name) or select(*choice),
     )
