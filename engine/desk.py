@@ -68,6 +68,12 @@ class Desk:
             self._last_file = stage.file
         return frame
 
+    def anticipate(self) -> None:
+        """Compute the coming step while the lecturer talks, so that it shows at once."""
+        stage = self.stage
+        if any(run.frontier == stage.cursor and not run.ended for run in stage.runs):
+            frame_of(stage.seek(stage.cursor + 1))
+
     def undo(self) -> Frame:
         return self._swap(self._undo, self._redo)
 

@@ -20,6 +20,7 @@ class Job:
     done: Callable[[Any], object]  # these two on the thread that calls `deliver`
     failed: Callable[[str], object]  # with an empty message if it was cancelled
     key: object = None  # a newer job with the same key makes this one pointless
+    spare: bool = False  # nobody waits for it, so it shows no progress and gives way to any other
 
 
 class Worker:
@@ -39,8 +40,10 @@ class Worker:
 
     @property
     def idle(self) -> bool:
+        """Whether everything that was asked for has been delivered."""
         with self._changed:
-            return not (self._jobs or self._running or self._results)
+            jobs = filter(None, (self._running, *self._jobs))
+            return not self._results and all(job.spare for job in jobs)
 
     def submit(self, job: Job) -> None:
         with self._changed:
@@ -100,11 +103,13 @@ class Worker:
         now = time.perf_counter()
         if now - self._started > PATIENCE and now - self._reported > 0.03:
             with self._changed:
-                key = self._running.key if self._running else None
-                if key is not None and self._jobs and self._jobs[0].key == key:
-                    raise Cancelled
-            self.progress, self._reported = (doing, fraction), now
-            self._notify()
+                job, waiting = self._running, next(iter(self._jobs), None)
+            assert job
+            if waiting and (job.spare or (job.key is not None and waiting.key == job.key)):
+                raise Cancelled
+            if not job.spare:
+                self.progress, self._reported = (doing, fraction), now
+                self._notify()
 
     def _notify(self) -> None:
         if not self._woken and not self._closing:

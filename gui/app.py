@@ -22,20 +22,29 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.0002)
 
 
+def collect_garbage_here(window: Window) -> GarbageCollector:
+    """Left to itself, Python could destroy Qt's objects on the engine thread."""
+    collector = GarbageCollector()
+    timer = collector.timer
+    timer.setSingleShot(True)  # only work makes garbage, so a paused window need not wake
+    window.engine.progressed.connect(lambda: None if timer.isActive() else timer.start())
+    gc.freeze()  # what exists now is never garbage, so collections stay short
+    return collector
+
+
 def launch(file: Path | None) -> int:
     app = QApplication(sys.argv[:1])
     prepare(app)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Collecting on the engine thread could destroy Qt's objects there.
-    collector = GarbageCollector()
+    gc.disable()
     window = Window()
+    collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
     if not file or file.suffix.lower() != SUFFIX:  # a lecture brings back its own changes
         window.lecture.recover()
     if file:
         window.opener.open(file, preview=False)
-    gc.freeze()  # what exists now is never garbage, so collections stay short
     status = app.exec()
     collector.timer.stop()
     if not all(link.worker.close() for link in window.links):

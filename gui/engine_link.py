@@ -30,6 +30,10 @@ class EngineLink(QObject):
         """Do `work` on the engine thread, then call `done` or `failed` on this one."""
         self.worker.submit(Job(work, done, failed or self.report, key))
 
+    def spare(self, work: Callable[[], object]) -> None:
+        """Work that only fills caches."""
+        self.worker.submit(Job(work, bool, bool, "spare", spare=True))
+
     def report(self, message: str) -> None:
         if message:
             self.failed.emit(message)

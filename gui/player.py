@@ -16,6 +16,7 @@ from gui.engine_link import EngineLink
 T = TypeVar("T")
 
 REFRESH_MS = 16
+LULL_MS = 100
 STEPPING_SECONDS = 0.008  # of each refresh; the rest is for the picture and the painting
 GLIDE_SECONDS = 0.35
 SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "Top": math.inf}
@@ -37,6 +38,9 @@ class Player(QObject):
         self._frames: dict[str, Frame] = {}
         self._clock = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
+        self._lull = QTimer(self, interval=LULL_MS, singleShot=True)
+        self._lull.timeout.connect(lambda: engine.spare(self._desks[self.lab].anticipate))
+        self.framed.connect(lambda: self._lull.start())
         self._ticked = self._owed = 0.0
         self._until = math.inf
         self._advancing = self._late = False

@@ -17,6 +17,7 @@ WHITE = np.full(3, 255, np.uint8)
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
+    centres: Floats  # those that the colours were assigned to
     labels: Bytes  # each colour's cluster, in the histogram's order
     sizes: Floats  # k: the number of pixels in each
     sums: Floats  # k × 3: the sum of their coordinates
@@ -35,7 +36,6 @@ class Cloud:
             lifted[part, :3] = points.swapaxes(1, 2)
             self._total_square += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
         self._blocks = Blocks(lifted, (space.points(WHITE) ** 2).sum())
-        self._last: Clusters | None = None
         self._assigned = Recent[Clusters](4)
 
     def points(self, which: Ints) -> Floats:
@@ -62,16 +62,16 @@ class Cloud:
         return errors.ravel()
 
     def _assign(self, centres: Floats) -> Clusters:
-        labels, k, last = self._blocks.nearest(centres), len(centres), self._last
-        # Sums are exact, so correcting the last ones gives just what adding afresh would.
-        if last is not None and len(last.sizes) == k:
+        labels, k = self._blocks.nearest(centres), len(centres)
+        # Sums are exact, so correcting similar ones gives just what adding afresh would.
+        known = (each for each in self._assigned.answers if len(each.sizes) == k)
+        if last := min(known, key=lambda each: abs(each.centres - centres).sum(), default=None):
             moved = np.flatnonzero(labels != last.labels)
             totals = np.vstack([last.sums.T, last.sizes])
             totals += self._tally(moved, k, labels, last.labels)
         else:
             totals = self._tally(np.arange(len(labels)), k, labels)
-        self._last = clusters = Clusters(labels, totals[3], totals[:3].T)
-        return clusters
+        return Clusters(centres, labels, totals[3], totals[:3].T)
 
     def _tally(self, which: Ints, k: int, joins: Bytes, leaves: Bytes | None = None) -> Floats:
         """4 × k: what these colours add to each cluster's three sums and its size."""

@@ -1,6 +1,6 @@
 """Lloyd's algorithm: assign each pixel to its nearest centre, move each centre to their mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class KMeans:
         for taker, giver, x in zip(empty, clusters.labels[worst], cloud.points(worst), strict=True):
             sizes[giver], sums[giver] = sizes[giver] - 1, sums[giver] - x
             sizes[taker], sums[taker] = 1, x
-        return Clusters(clusters.labels, sizes, sums), tuple(empty.tolist())
+        return replace(clusters, sizes=sizes, sums=sums), tuple(empty.tolist())
 
     def _stop(self, assigned: Centres, centres: Floats, distortion: float, revived: bool) -> str:
         after = f"after {count(assigned.iteration + 1, 'iteration')}"

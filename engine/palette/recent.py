@@ -1,6 +1,6 @@
 """The last few answers to a costly question."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -12,6 +12,10 @@ class Recent(Generic[T]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._answers: dict[Hashable, T] = {}
+
+    @property
+    def answers(self) -> Iterable[T]:
+        return self._answers.values()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         answer = self._answers.pop(key, None)

@@ -16,16 +16,21 @@ def rows():
             if not f"{lab} {lesson}".startswith(os.environ.get("ONLY", "")):
                 continue
             app.open(lab, lesson)
-            for doing, measure in (("playing", app.playing), ("dragging", app.dragging)):
-                if (gaps := measure()) is not None:
-                    results.setdefault((lab, doing), {})[lesson] = gaps
+            measured = {"playing": app.playing_at_own_pace()}
+            if app.frame.pace < 5:  # stepped by hand, so each step is computed before it is wanted
+                app.seek(200)
+                app.seek(0)
+            measured |= {"a new step in every frame": app.playing(), "dragging": app.dragging()}
+            for doing, gaps in measured.items():
+                if gaps is not None:
+                    results.setdefault(doing, {})[f"{lab} {lesson}"] = gaps
                     if os.environ.get("VERBOSE"):
                         print(lab, lesson, doing, frames_a_second(gaps, wanted), file=sys.stderr)
-    for (lab, doing), lessons in results.items():
+    for doing, lessons in results.items():
         slowest = min(lessons, key=lambda lesson: rate(lessons[lesson]))
         good = sum(smooth(gaps, wanted) for gaps in lessons.values())
         yield Row(
-            f"Frames, {lab}, {doing}{', scale factor 2' * doubled}",
+            f"Frames, {doing}{', scale factor 2' * doubled}",
             f"{good} of {len(lessons)} lessons; slowest `{slowest}`, "
             + frames_a_second(lessons[slowest], wanted),
             "",

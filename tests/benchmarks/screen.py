@@ -1,6 +1,5 @@
 """The real window on a real display, with a record of when each new picture was painted."""
 
-import gc
 import math
 import os
 import tempfile
@@ -8,12 +7,11 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.app import prepare
+from gui.app import collect_garbage_here, prepare
 from gui.board import Board
 from tests.gui.driver import LEFT, PLAIN, Driver
 
@@ -22,14 +20,16 @@ REFRESH = 1 / 60
 
 class Screen(Driver):
     def __init__(self):
-        self.painted = []
+        self.painted, self.at_rest = [], []
         last, paint = [None], Board.paintEvent
 
         def recorded(board, event):
             paint(board, event)
-            if board.frame is not last[0] or board.moving:
+            if board.frame is not last[0] or board.moving or self.at_rest[-1:] == [False]:
                 last[0] = board.frame
                 self.painted.append(time.perf_counter())
+                gliding = board.moving and any(c.motion.has_shapes for c in board.slide.cards)
+                self.at_rest.append(not gliding)
 
         Board.paintEvent = recorded
         super().__init__(QApplication.primaryScreen().size().toTuple())
@@ -45,6 +45,7 @@ class Screen(Driver):
 
     def gaps(self, seconds, each=None, every_ms=4):
         self.painted.clear()
+        self.at_rest.clear()
         self.spin(seconds, each, every_ms)
         self.window.player.pause()
         gaps = np.diff(self.painted)
@@ -56,6 +57,13 @@ class Screen(Driver):
         player = self.window.player
         player.speed = speed or max(1, 66 / self.frame.pace)
         return self.gaps(seconds, lambda: None if player.playing else player.toggle(), 16)
+
+    def playing_at_own_pace(self, seconds=3):
+        """A slow lesson rests between its steps, and only what moves can be late."""
+        gaps = self.playing(seconds, speed=1)
+        if self.frame.pace < 60:
+            gaps = gaps[~np.array(self.at_rest[: len(gaps)], bool)]
+        return gaps if len(gaps) > 20 else None
 
     def dragging(self, seconds=1.5):
         """In circles, on the first thing that a panel offers to take hold of."""
@@ -109,8 +117,8 @@ def screen():
     with tempfile.TemporaryDirectory() as home:
         os.environ["LECTERN_HOME"] = home
         prepare(QApplication([]))
-        collector, opened = GarbageCollector(), Screen()
-        gc.freeze()
+        opened = Screen()
+        collector = collect_garbage_here(opened.window)
         yield opened
         collector.timer.stop()
         opened.close()

@@ -85,15 +85,20 @@ def _key_presses(app):
     for lab, lesson in LESSONS:
         app.window.player.send(lambda desk, name=lesson: desk.apply(OpenLesson(name)), lab)
         app.settle()
-        app.spin(0.5)
-        waits[f"{lab} {lesson}"] = max(app.latency(press) for _ in range(6))
+        waits[f"{lab} {lesson}"] = max(app.spin(0.5) or app.latency(press) for _ in range(6))
     slowest = max(waits, key=waits.get)
     good = sum(wait <= 3 * REFRESH for wait in waits.values())
     ours = (
         f"{good} of {len(waits)} lessons; median {duration(np.median(list(waits.values())))}, "
         f"slowest `{slowest}` {duration(waits[slowest])}"
     )
-    return Row("Key press to picture, worst of 6", ours, "", "3 refreshes", good == len(waits))
+    return Row(
+        "Key press to picture, worst of 6, half a second apart",
+        ours,
+        "",
+        "3 refreshes",
+        good == len(waits),
+    )
 
 
 def _stalls(app, folder):
@@ -115,7 +120,7 @@ def _stalls(app, folder):
     ):
         yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)
         assert not app.message, app.message
-    app.spin(1)
+    app.spin(2)
     started = time.process_time()
     app.spin(5)
     share = (time.process_time() - started) / 5

@@ -145,9 +145,16 @@ def test_a_refused_value_gets_a_message_and_changes_nothing(app):
 def test_an_engine_error_is_shown_and_the_last_good_state_stays(app, monkeypatch):
     app.open("em")
     app.key("PageDown", 2)
-    pixels = app.pixels(card=0)
-    monkeypatch.setattr(app.frame.stage.lesson.demo, "step", lambda *_: 1 / 0)
-    app.key("PageDown")
+    pixels, last = app.pixels(card=0), app.shot.state
+    real = app.frame.stage.lesson.demo.step
+
+    def step(demo, state):
+        fails = (state.iteration, state.phase) == (last.iteration, last.phase)
+        return 1 / 0 if fails else real(demo, state)
+
+    monkeypatch.setattr(app.frame.stage.lesson.demo, "step", step)
+    app.open("em", "steps")
+    app.key("PageDown", 3)
     assert "division by zero" in app.frame.failure
     assert app.count(LIGHT.bad) > 300
     assert (app.pixels(card=0) == pixels).all()
@@ -185,3 +192,9 @@ def test_damaged_preferences_get_a_message_and_the_defaults(app, tmp_path, conte
     assert "preferences" in again.message
     assert np.array_equal(again.pixels(card=2), app.pixels(card=2))
     again.close()
+
+
+def test_the_coming_step_is_computed_while_the_lecturer_talks(app):
+    app.wait(lambda: app.frame.stage.runs[0].frontier == 1)
+    QTest.qWait(250)
+    assert (app.frame.cursor, app.frame.stage.runs[0].frontier) == (0, 1)
