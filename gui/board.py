@@ -69,8 +69,8 @@ class Board(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), tint(self.theme.back))
             if not self.frame:
+                painter.fillRect(event.rect(), tint(self.theme.back))
                 return
             painter.scale(self.scale, self.scale)
             whole = QRectF(QPointF(), self.size().toSizeF() / self.scale)

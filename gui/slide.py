@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QRegion
 
 from engine.frame import Frame
 from gui import strip
 from gui.card import Card
-from gui.drawing.canvas import Canvas
+from gui.drawing.canvas import Canvas, tint
 from gui.panel import make_panel
 
 GAP = 14
@@ -54,29 +55,19 @@ class Slide:
         return next((card for card in self.visible if card.area.contains(point)), None)
 
     def paint(
-        self,
-        canvas: Canvas,
-        area: QRectF,
-        frame: Frame,
-        dirty: QRectF | None = None,
+        self, canvas: Canvas, page: QRectF, frame: Frame, dirty: QRectF | None = None
     ) -> None:
         """Only what is `dirty`, if given."""
-        area = area.adjusted(GAP, GAP, -GAP, -GAP)
-        if any(self.heading):
-            title, note = self.heading
-            y, right = area.top() + 17, area.right() - 8
-            room = area.width() * (0.45 if note else 0.98)
-            left = (
-                canvas.text(area.left() + 8, y, title, size=30, bold=True, room=room).right() + 28
-            )
-            canvas.paragraph(QRectF(left, y - 26, right - left, 54), note, canvas.theme.muted, 22)
-            area.setTop(area.top() + HEADING)
-        stage = area.adjusted(0, 0, 0, -strip.HEIGHT - GAP)
+        inner = page.adjusted(GAP, GAP + HEADING * any(self.heading), -GAP, -GAP)
+        stage = inner.adjusted(0, 0, 0, -strip.HEIGHT - GAP)
+        below = inner.adjusted(0, stage.height() + GAP, 0, 0)
         self._lay_out(stage, len(frame.shots))
+        _backdrop(canvas, page, [below, *(card.area for card in self.visible)])
+        if any(self.heading):
+            _heading(canvas, inner, *self.heading)
         for card in self.visible:
             if dirty is None or dirty.intersects(card.area):
                 card.paint(canvas, frame.shots[card.run])
-        below = area.adjusted(0, stage.height() + GAP, 0, 0)
         if dirty is None or dirty.intersects(below):
             strip.draw_strip(canvas, below, frame)
 
@@ -92,6 +83,21 @@ class Slide:
         rows = _split(area.top(), area.height(), [card.panel.share for card in sides])
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
+
+
+def _backdrop(canvas: Canvas, page: QRectF, cards: list[QRectF]) -> None:
+    """Only between the cards: on a 4K screen, filling beneath them too takes a tenth of a frame."""
+    between = QRegion(page.toAlignedRect())
+    for card in cards:
+        between -= QRegion(card.adjusted(GAP, GAP, -GAP, -GAP).toRect())
+    for piece in between:
+        canvas.painter.fillRect(piece.adjusted(-1, -1, 1, 1), tint(canvas.theme.back))
+
+
+def _heading(canvas: Canvas, over: QRectF, title: str, note: str) -> None:
+    y, right, room = over.top() - 27, over.right() - 8, over.width() * (0.45 if note else 0.98)
+    left = canvas.text(over.left() + 8, y, title, size=30, bold=True, room=room).right() + 28
+    canvas.paragraph(QRectF(left, y - 26, right - left, 52), note, canvas.theme.muted, 22)
 
 
 def _split(start: float, length: float, weights: list[float]) -> list[tuple[float, float]]:

@@ -9,7 +9,7 @@ from engine.errors import LecternError
 from engine.frame import Frame, frame_of
 from engine.lecture import Scene, Scenes
 from engine.progress import checkpoint
-from gui.drawing.canvas import Canvas, tint
+from gui.drawing.canvas import Canvas
 from gui.drawing.theme import Theme
 from gui.export.sizes import Size
 from gui.slide import Slide
@@ -56,7 +56,6 @@ class PagePainter:
         self.slide.heading = scene.name, scene.note
         painter.save()
         painter.scale(scale, scale)
-        painter.fillRect(area, tint(self.theme.back))
         self.slide.paint(Canvas(painter, self.theme, vector=vector, handout=True), area, frame)
         painter.restore()
 
