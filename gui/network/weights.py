@@ -65,7 +65,7 @@ def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, matrix: int 
     if len(numbers) > 1 or numbers.size - 1 > layout.area.height() / 64:
         return
     for column, value in enumerate(numbers[0, 1:].tolist(), 1):
-        at = spot(layout, Weight(matrix, 0, column))
+        at = QLineF(*layout.edges[matrix][0, column - 1]).pointAt(0.66)  # clear of units' values
         canvas.text(at.x(), at.y(), number(value), align="centre", plate=plate)
     box = layout.units[matrix + 1][0]
     canvas.text(box.center().x(), box.top() - 28, f"bias {number(numbers[0, 0])}", align="centre")

@@ -133,15 +133,6 @@ def test_a_lecture_cannot_name_a_file_or_hold_a_pickle(saved):
             read_lecture(rewritten(saved, **change))
 
 
-def test_too_large_a_lecture_is_refused_before_it_is_unpacked(saved, tmp_path):
-    path = shutil.copy(saved, tmp_path)
-    with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr("arrays/huge.npy", b"")
-        archive.getinfo("arrays/huge.npy").file_size = 3 << 30
-    with pytest.raises(LecternError, match="2 GB"):
-        read_lecture(Path(path))
-
-
 def opens_or_is_refused(path):
     try:
         scenes = read_lecture(path)

@@ -1,5 +1,6 @@
 """The sheets of an Excel or OpenDocument workbook, as rows of cells."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -15,14 +16,25 @@ from python_calamine import (
 
 from ...progress import checkpoint
 from .cells import quoted, spell
-from .sheet import READING, Row, Sheet, TableError, check_bytes, check_size
+from .sheet import MOST_CELLS, READING, Row, Sheet, TableError, check_bytes, check_size
+
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_TOO_WIDE = (
+    f"spans more than {MOST_CELLS:,} cells. "
+    "Delete any cell far outside its table, or keep only the columns you need."
+)
 
 
 def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
     """The visible sheets that have cells, each read only when it is asked for."""
     try:
         if zipfile.is_zipfile(file):
-            check_bytes(sum(part.file_size for part in zipfile.ZipFile(file).infolist()))
+            archive = zipfile.ZipFile(file)
+            check_bytes(sum(part.file_size for part in archive.infolist()))
+            for part in filter(_SHEET.fullmatch, archive.namelist()):
+                _check_span(archive, part)
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         names = [
@@ -41,10 +53,31 @@ def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
         raise TableError("has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         if "Cell limit" in str(error):
-            raise TableError("has a cell far outside its table. Delete that cell.") from None
+            raise TableError(_TOO_WIDE) from None
         raise TableError(
             "is damaged, or is not a workbook. Save it again as xlsx or CSV."
         ) from None
+
+
+def _check_span(archive: zipfile.ZipFile, sheet: str) -> None:
+    """calamine allocates the whole rectangle round a sheet's cells, and aborts if it cannot."""
+
+    def column(letters: bytes) -> int:
+        return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
+
+    with archive.open(sheet) as xml:
+        text = xml.read(4096)
+        stated = _LAST_CELL.search(text)
+        # The stated size counts cells that are only formatted, so it can clear a sheet, no more.
+        suspect, columns = stated and column(stated[1]) * int(stated[2]) > MOST_CELLS, 0
+        while suspect and text:
+            checkpoint(READING, 0)
+            if cells := _FILLED_CELL.findall(text):
+                columns = max(columns, *map(column, {letters for letters, _ in cells}))
+                if columns * int(cells[-1][1]) > MOST_CELLS:
+                    raise TableError(_TOO_WIDE)
+            more = xml.read(1 << 19)
+            text = more and text[-200:] + more
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

@@ -1,0 +1,64 @@
+"""No lesson's words are cut short, leave their card, or lie on one another."""
+
+from itertools import combinations
+
+import pytest
+
+from engine.labs import TITLES, lab
+from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Every piece of text painted: its words, its box, and whether it had room."""
+    found, real = [], Canvas.text
+
+    def text(canvas, x, y, words, colour="", size=20, *rest, **options):
+        box = real(canvas, x, y, words, colour, size, *rest, **options)
+        least = text_width(words, round(size * 0.8), options.get("bold", False))
+        if words.strip():
+            found.append((words, box, least <= options.get("room", least) + 1))
+        return box
+
+    monkeypatch.setattr(Canvas, "text", text)
+    return found
+
+
+def faults(app, written):
+    for card in app.board.slide.cards:
+        card.layers.clear()
+    written.clear()
+    app.board.repaint()
+    areas = [card.area for card in app.board.slide.cards]
+    for words, box, had_room in written:
+        if not had_room:
+            yield f"cut short: {words}"
+        if any(area.contains(box.center()) and not area.contains(box) for area in areas):
+            yield f"over the edge: {words}"
+    for (one, a, _), (other, b, _) in combinations(written, 2):
+        shared = a & b
+        # Numbers on markers go where the data takes them.
+        if shared.width() > 3 and shared.height() > 9 and min(len(one), len(other)) > 2:
+            yield f"overlap: {one} / {other}"
+
+
+@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("presenting", [False, True])
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)], ids=["720", "1080"])
+def test_nothing_clips_or_overlaps(app, written, name, presenting, size):
+    app.window.resize(*size)
+    found = []
+    for lesson in lab(name).lessons:
+        app.open(name, lesson.name)
+        combo = app.window.sidebar.lessons
+        if combo.fontMetrics().horizontalAdvance(lesson.title) > combo.width() - combo.height():
+            found.append((lesson.name, "its title does not fit the list"))
+        if presenting:
+            app.window.presentation.enter(full_screen=False)
+        for position in (0, 3, 7, 100_000):
+            app.seek(position)
+            found += [(lesson.name, position, fault) for fault in faults(app, written)]
+        app.window.presentation.leave()
+        app.settle()
+    assert not found, "\n".join(map(str, found))
