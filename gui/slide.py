@@ -90,7 +90,7 @@ def _backdrop(canvas: Canvas, page: QRectF, cards: list[QRectF]) -> None:
     between = QRegion(page.toAlignedRect())
     for card in cards:
         between -= QRegion(card.adjusted(GAP, GAP, -GAP, -GAP).toRect())
-    for piece in between:
+    for piece in between:  # type: ignore[attr-defined]
         canvas.painter.fillRect(piece.adjusted(-1, -1, 1, 1), tint(canvas.theme.back))
 
 

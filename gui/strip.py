@@ -6,7 +6,7 @@ from engine.frame import Frame
 from gui.card import PADDING, draw_plate
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
-from gui.drawing.formula import draw_formula
+from gui.drawing.formula import draw_formula, typeset
 
 HEIGHT = 196
 
@@ -19,7 +19,13 @@ def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
     )
     beside = QRectF(title.right() + 26, inner.top(), inner.right() - title.right() - 26, 52)
     canvas.paragraph(beside, caption.sentence, size=22)
-    draw_formula(canvas, inner.adjusted(0, 48, 0, -26), caption.formula)
+    # A tall formula may use the status line's room while that line is empty.
+    box, room = typeset(caption.formula), inner.adjusted(0, 48, 0, -26)
+    if box.above + box.below > room.height() and not (
+        frame.verdict or frame.failure or frame.notices
+    ):
+        room.setBottom(inner.bottom() - 4)
+    draw_formula(canvas, room, caption.formula)
     _status(canvas, inner, frame)
 
 

@@ -47,7 +47,7 @@ def unit_setting(default: str) -> str:
 
 
 def stride_setting() -> str:
-    strides = Choice({"phase": "one idea", "iteration": "a whole move"})
+    strides = Choice({"phase": "One idea", "iteration": "A whole move"})
     return setting("phase", "One step is", strides, "Four steps to a move, or one.", Effect.LIVE)
 
 

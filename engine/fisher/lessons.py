@@ -63,7 +63,7 @@ LESSONS = (
     Lesson(
         "shape",
         "The shape of θ-space",
-        "Equal KL is an ellipse whose size and tilt change from place to place.",
+        "Equal KL is an ellipse that changes from place to place.",
         ShapeDemo,
         panels=("shape", "round trip", "densities"),
         shown=("family", "c"),

@@ -8,8 +8,6 @@ from PySide6.QtGui import QColor
 
 from engine.colours import CLASS_COLOURS
 
-LEAST_CONTRAST = 4.0
-
 
 @dataclass(frozen=True)
 class Theme:
@@ -44,7 +42,8 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 @cache
 def _legible(colour: str, card: str) -> str:
     shade, ground = QColor(colour), _luminance(QColor(card))
-    while 1 / LEAST_CONTRAST < _luminance(shade) / ground < LEAST_CONTRAST:
+    # A projector washes out a dark card, so lettering on it needs the greater contrast.
+    while 1 / 4 < _luminance(shade) / ground < 7:
         shade = shade.darker(104) if ground > 0.5 else shade.lighter(104)
     return shade.name()
 

@@ -65,7 +65,7 @@ def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> 
 
 def _rows(focus: Focus, layer: int, unit: int, output: bool) -> list[str]:
     value = number(focus.values[layer][unit])
-    rows = [f"h = {value}" if output else f"a = {value}" if layer else value]
+    rows = [f"{'h' if output else 'a' if layer else 'x'} = {value}"]
     if output and focus.target is not None:
         rows.append(f"y = {focus.target[unit]:g}")
     if layer in focus.errors:

@@ -49,7 +49,7 @@ class TextControl(Control):
             self.field.setCursorPosition(0)
 
     def _arrange(self) -> None:
-        self.setLayout(stack(self.name, self.field, gap=4))
+        self.setLayout(stack(self.name, self.field, gap=2))
 
     def _value(self) -> Any:
         return self.field.text()
@@ -75,7 +75,7 @@ class CountControl(TextControl):
         more = described(
             Button("+", "", lambda: self._add(1), "small"), f"Raise {name}", "One more"
         )
-        self.setLayout(stack(self.name, stack(self.field, less, more, across=True), gap=4))
+        self.setLayout(stack(self.name, stack(self.field, less, more, across=True), gap=2))
 
     def _value(self) -> Any:
         return typed_number(self.field.text())
@@ -125,7 +125,7 @@ class ChoiceControl(Control):
             self.combo.addItem(words, name)
         self.combo.activated.connect(lambda: self.edited.emit(self.combo.currentData(), None))
         self._describe(self.combo)
-        self.setLayout(stack(self.name, self.combo, gap=4))
+        self.setLayout(stack(self.name, self.combo, gap=2))
 
     def display(self, value: str) -> None:
         self.combo.setCurrentIndex(self.combo.findData(value))
@@ -157,7 +157,7 @@ class SeveralControl(Control):
         for index, check in enumerate(self.checks.values()):
             grid.addWidget(described(check, check.text(), declaration.help), index // 2, index % 2)
             check.clicked.connect(self._clicked)
-        self.setLayout(stack(self.name, grid, gap=4))
+        self.setLayout(stack(self.name, grid, gap=2))
 
     def display(self, value: tuple[str, ...]) -> None:
         for name, check in self.checks.items():
@@ -178,7 +178,7 @@ class FileControl(Control):
         self._describe(self.choose)
         row = stack(self.choose, self.clear, across=True)
         row.setStretch(0, 1)
-        self.setLayout(stack(self.name, row, gap=4))
+        self.setLayout(stack(self.name, row, gap=2))
 
     def display(self, value: Any) -> None:
         self.choose.setText(value.name.replace("&", "&&") if value else "Choose a file…")

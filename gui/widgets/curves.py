@@ -13,6 +13,7 @@ from engine.frame import Shot
 from engine.wording import number
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
+from gui.drawing.fonts import text_width
 from gui.drawing.ticks import round_step
 from gui.panel import P, Panel, S
 
@@ -73,9 +74,20 @@ class CurvePanel(Panel[S, P]):
         if self.hovered is not None and axes.rect.contains(self.hovered):
             self._read_out(axes.data(self.hovered)[0], drawn)
             return
-        for _, series, x, y in drawn:
-            if series.label:
-                axes.label(x[-1], y[-1], series.label, series.colour, shift=(14, -24), size=19)
+        labelled = sorted((each for each in drawn if each[1].label), key=lambda each: -each[3][-1])
+        for rank, (_, series, x, y) in enumerate(labelled):
+            self._label(series, x, y, lowest=0 < rank == len(labelled) - 1)
+
+    def _label(self, series: Series, x: Floats, y: Floats, lowest: bool) -> None:
+        """Above the curve's end, or below the lowest of several, and clear of its wiggles."""
+        axes = self.axes
+        across, down = axes.pixels(x, y)
+        reach = axes.rect.right() - text_width(series.label, 19, True) - 14
+        beside = y[(across > reach) & (abs(down - down[-1]) < 70)]
+        below = lowest and down[-1] < axes.rect.bottom() - 40
+        height = (beside.min if below else beside.max)(initial=y[-1])
+        shift = 14, 22 if below else -22
+        axes.label(x[-1], height, series.label, series.colour, shift=shift, size=19)
 
     def _drawn(
         self, canvas: Canvas, shot: Shot[S, P]

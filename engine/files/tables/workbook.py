@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ from ...progress import checkpoint
 from .cells import quoted, spell
 from .sheet import MOST_CELLS, READING, Row, Sheet, TableError, check_bytes, check_size
 
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
@@ -51,7 +53,7 @@ def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
                 yield Sheet(_rows(sheet), sheet.end[0] + 1, notices=notices)
     except PasswordError:
         raise TableError("has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+    except _DAMAGE as error:
         if "Cell limit" in str(error):
             raise TableError(_TOO_WIDE) from None
         raise TableError(

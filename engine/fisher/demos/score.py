@@ -40,7 +40,7 @@ class ScoreSettings(Settings):
     along: str = setting(
         "last",
         "Parameter drawn",
-        Choice({"first": "the first", "last": "the last"}),
+        Choice({"first": "The first", "last": "The last"}),
         "The pictures vary this one. The formulas show them all.",
         Effect.VIEW,
         when=lambda settings: settings.family in choices.PLANAR,
