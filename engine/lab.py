@@ -62,6 +62,7 @@ class Lab:
     file_lesson: str  # where a file goes when the present lesson takes none
     # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
     suited_to: Callable[[Changes], Changes] = lambda given: {}
+    claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
 
     def lesson(self, name: str) -> Lesson:
         for lesson in self.lessons:

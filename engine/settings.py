@@ -13,6 +13,7 @@ from .kinds import Integer, Kind, Numbers
 
 T = TypeVar("T")
 Changes = Mapping[str, Any]
+SEEDS = 1_000_000
 
 
 class Effect(Enum):
@@ -61,7 +62,7 @@ def setting(
 class Settings:
     """Everything that determines a run. A lab's own file is its setting named `source`."""
 
-    seed: int = setting(0, "Seed", Integer(0, 999_999), "The same seed gives the same run.")
+    seed: int = setting(0, "Seed", Integer(0, SEEDS - 1), "The same seed gives the same run.")
     zoom: tuple[float, ...] = setting(
         (0.5, 0.5, 1.0),
         "Zoom",
@@ -71,6 +72,10 @@ class Settings:
         in_form=False,
         tied_to_data=True,
     )
+
+    @property
+    def next_seed(self) -> int:
+        return (self.seed + 1) % SEEDS
 
     def changed(self, changes: Changes) -> Self:
         """A copy with these values, each checked against its declaration."""

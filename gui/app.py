@@ -44,7 +44,7 @@ def launch(file: Path | None) -> int:
     if not file or file.suffix.lower() != SUFFIX:  # a lecture brings back its own changes
         window.lecture.recover()
     if file:
-        window.opener.open(file, preview=False)
+        window.opener.open(file, at_launch=True)
     status = app.exec()
     collector.timer.stop()
     if not all(link.worker.close() for link in window.links):

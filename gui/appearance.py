@@ -12,7 +12,6 @@ from gui.style import palette, style_sheet
 if TYPE_CHECKING:
     from gui.window import Window
 
-SIDEBAR_WIDTH = 330
 SCENES_WIDTH = 340
 
 
@@ -72,6 +71,5 @@ class Appearance(QObject):
 
     def _size_sides(self) -> None:
         window, scale = self._window, self._controls_scale
-        window.sidebar.setFixedWidth(round(SIDEBAR_WIDTH * scale * self._sidebar_share))
-        window.sidebar.form.setMinimumWidth(round((SIDEBAR_WIDTH - 12) * scale))
+        window.sidebar.fit(scale, self._sidebar_share)
         window.scenes.setFixedWidth(round(SCENES_WIDTH * scale))

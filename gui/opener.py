@@ -28,12 +28,13 @@ class Opener:
         if path := ask_to_open(self._window, what, (SUFFIX, *opening.suffixes())):
             self.open(path)
 
-    def open(self, path: Path, *, preview: bool = True) -> None:
+    def open(self, path: Path, *, at_launch: bool = False) -> None:
+        """At launch nobody has chosen a tab, and a table opens without its preview."""
         if path.suffix.lower() == SUFFIX:
             self._window.lecture.open(path)
         else:
             in_front = self._window.player.lab
-            self._read(lambda: opening.read_source(path, in_front), preview, path)
+            self._read(lambda: opening.read_source(path, in_front), path, at_launch)
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -65,7 +66,7 @@ class Opener:
             self._window.player.send(lambda desk: desk.apply(kind.read(path)))
 
     def _read(
-        self, read: Callable[[], object], preview: bool = True, path: Path | None = None
+        self, read: Callable[[], object], path: Path | None = None, at_launch: bool = False
     ) -> None:
         window, in_front = self._window, self._window.player.lab
         window.player.pause()
@@ -73,13 +74,13 @@ class Opener:
 
         def work() -> tuple[object, str]:
             source = read()
-            return source, opening.lab_for(source, in_front)
+            return source, opening.lab_for(source, None if at_launch else in_front)
 
         def done(result: tuple[object, str]) -> None:
             source, lab = result
             if path:
                 window.preferences.remember(path)
-            if preview and isinstance(source, Table):
+            if isinstance(source, Table) and not at_launch:
                 self._preview(source, lab, ("", "", ""))
             else:
                 window.player.send(lambda desk: desk.open_file({"source": source}), lab)

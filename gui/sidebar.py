@@ -17,6 +17,8 @@ from gui.player import Player
 from gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
 from gui.widgets.controls import Control, control_for
 
+WIDTH = 330
+
 
 class Sidebar(QScrollArea):
     file_wanted = Signal()
@@ -43,17 +45,25 @@ class Sidebar(QScrollArea):
         described(self.close_file, "Close file", "Go back to the built-in data.")
         self.more = Button("More settings", "Show or hide the rest.", self._unfold, "fold")
         self.more.setCheckable(True)
-        self._shown, self._folded = stack(gap=8), stack(gap=8)
+        self._shown, self._folded = stack(), stack()
         file_row = stack(self.file, self.close_file, across=True)
         file_row.setStretch(0, 1)
         heading = stack(label("Lesson", "name"), self.lessons, self._point, gap=3)
-        self.form = form = QFrame()
+        self._form = form = QFrame()
         form.setObjectName("form")
         form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         parts = (heading, file_row, self._shown, self.more, self._folded, None, self._hints)
-        form.setLayout(stack(*parts, gap=8))
+        self._column = stack(*parts)
+        form.setLayout(self._column)
         self.setWidget(form)
         player.framed.connect(self._follow)
+
+    def fit(self, scale: float, share: float) -> None:
+        """`share` is how far it has slid in. Small screens get tighter gaps, to save scrolling."""
+        self.setFixedWidth(round(WIDTH * scale * share))
+        self._form.setMinimumWidth(round((WIDTH - 12) * scale))
+        for layout in (self._column, self._shown, self._folded):
+            layout.setSpacing(max(round(20 * scale - 6), 4))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._player.frame:

@@ -1,4 +1,4 @@
-"""A hurried, random user. `python -m tests.soak SEED ACTIONS` runs a long session."""
+"""A hurried, random user. `python -m tests.soak SEED ACTIONS` runs a long one."""
 
 import gc
 import itertools

@@ -14,7 +14,7 @@ def changes_for(edit: Edit, settings: EMSettings, cloud: Cloud) -> Changes:
     if edit.name == "restore":
         return {"painted": (), "erased": (), "marks": ()}
     if edit.name == "restart":
-        return {"seed": (settings.seed + 1) % 1_000_000}
+        return {"seed": settings.next_seed}
     if edit.name not in ("inspect", "label", "paint", "erase"):
         raise LecternError(f"This lesson has nothing to {edit.name}.")
     at, reach = np.reshape(edit.values, (2, 2, 1))

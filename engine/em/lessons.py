@@ -5,6 +5,7 @@ from typing import Any
 from ..demo import Edit
 from ..errors import LecternError
 from ..files.tables.points import select
+from ..files.tables.table import Table
 from ..lab import Lab, Lesson, Output, Versus
 from ..settings import Changes
 from .choosing import Choosing
@@ -185,4 +186,10 @@ def _suited_to(given: Changes) -> Changes:
     return {"k": classes if 2 <= classes <= MOST_COMPONENTS else 3, **effort_for(table)}
 
 
-LAB = Lab("em", LESSONS, "sandbox", suited_to=_suited_to)
+def _is_mostly_unlabelled(table: Table) -> bool:
+    """Beside one other label, −1 is a class."""
+    points = select(table, unlabelled=UNLABELLED)
+    return len(points.classes) != 1 and bool((points.labels < 0).mean() > 0.5)
+
+
+LAB = Lab("em", LESSONS, "sandbox", suited_to=_suited_to, claims=_is_mostly_unlabelled)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from ..errors import LecternError
 from ..kinds import File
 from ..labs import TITLES, lab
 from ..settings import declarations
@@ -26,9 +25,9 @@ def read_source(path: Path, in_front: str) -> object:
     return next(known, file_kind(in_front)).read(path)
 
 
-def lab_for(source: object, in_front: str) -> str:
-    """The tab in front if it takes this kind of data, or else the first that does."""
-    for name in (in_front, *TITLES):
-        if isinstance(source, file_kind(name).holds):
-            return name
-    raise LecternError("No lab takes this kind of file.")
+def lab_for(source: object, chosen: str | None) -> str:
+    """The chosen tab if it takes this kind of data; else one that claims it, or the first."""
+    if chosen and isinstance(source, file_kind(chosen).holds):
+        return chosen
+    able = [name for name in TITLES if isinstance(source, file_kind(name).holds)]
+    return next((name for name in able if lab(name).claims(source)), able[0])

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
-from engine.labs import TITLES
 from engine.lecture import Scene, captured, scene_here
 from engine.wording import count
 from gui.widgets.basics import Button, Combo, Field, described, label, stack
@@ -130,7 +129,7 @@ class SceneList(QFrame):
             self.list.clear()
             for number, scene in enumerate(self._lecture.scenes, 1):
                 verb = "plays" if scene.plays else "takes"
-                where = f"{TITLES[scene.stage.lab.name]} · {verb} {count(scene.steps, 'step')}"
+                where = f"{scene.stage.lab.name} · {verb} {count(scene.steps, 'step')}"
                 self.list.addItem(f"{number}. {scene.name}\n{where}")
         self._select()
 

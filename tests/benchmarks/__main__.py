@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("frames", "window", "process", "network", "em", "palette", "tables")
+PARTS = ("frames", "window", "process", "network", "fisher", "em", "palette", "tables", "growth")
 
 if len(sys.argv) == 2:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does
@@ -14,5 +14,6 @@ if len(sys.argv) == 2:
         print("|", " | ".join(cells), "|", flush=True)
 else:
     print("| What | Lectern | Peer | Target | Met |\n|---|---|---|---|---|", flush=True)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users' launches do not compile
     for part in sys.argv[1:] or PARTS:  # each in a process of its own, so that none warms another
         subprocess.run([sys.executable, "-m", "tests.benchmarks", part], check=True)

@@ -113,7 +113,7 @@ def _stalls(app, folder):
             window.handouts.export(".pdf")
 
     for what, action in (
-        ("loading a million rows", lambda: window.opener.open(table, preview=False)),
+        ("loading a million rows", lambda: window.opener.open(table, at_launch=True)),
         ("loading 50 megapixels", lambda: window.opener.open(photo)),
         ("opening the sample lecture", lambda: window.lecture.open(SAMPLE)),
         ("exporting it as PDF", export),

@@ -1,3 +1,4 @@
+import gc
 import threading
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ from tests.gui.driver import Driver
 @pytest.fixture(scope="session")
 def prepared(qapp):
     prepare(qapp)
+    gc.freeze()
     return qapp
 
 
@@ -18,9 +20,12 @@ def prepared(qapp):
 def app(prepared, qtbot, tmp_path, monkeypatch):
     """The real window. A test fails if its engine thread outlives it."""
     monkeypatch.setenv("LECTERN_HOME", str(tmp_path / "home"))
+    gc.disable()  # as in the app, so that the engine thread never destroys Qt's objects
     driver = Driver()
     yield driver
     driver.close()
+    gc.collect()
+    gc.enable()
     assert "engine" not in [thread.name for thread in threading.enumerate()]
 
 

@@ -12,9 +12,9 @@ from tests.soak import Soak
 ROOT = Path(__file__).parents[2]
 
 
-def session(script, home, *arguments):
+def launched(script, home, *arguments):
     """`main` in a process of its own, running `script` once the first picture is there."""
-    command = [sys.executable, "-m", "tests.session", script, *map(str, arguments)]
+    command = [sys.executable, "-m", "tests.scripted", script, *map(str, arguments)]
     environment = {**os.environ, "LECTERN_HOME": str(home)}
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=120)
 
@@ -28,13 +28,13 @@ def test_a_hurried_random_user_meets_no_fault(app, tmp_path):
 @pytest.mark.parametrize("file", ["tables/penguins.csv", "photos/coffee.png", "sample.lectern"])
 @pytest.mark.parametrize("script", ["close_at_once", "close_mid_run"])
 def test_closing_in_the_middle_of_work_exits_cleanly(tmp_path, script, file):
-    done = session(script, tmp_path, ASSETS / file)
+    done = launched(script, tmp_path, ASSETS / file)
     assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
 
 
 def test_unsaved_scenes_are_recovered_after_a_kill(tmp_path):
-    assert session("add_scene_and_die", tmp_path).returncode != 0
-    recovered = session("print_scenes_and_die", tmp_path).stdout.split()
+    assert launched("add_scene_and_die", tmp_path).returncode != 0
+    recovered = launched("print_scenes_and_die", tmp_path).stdout.split()
     assert recovered == [b"1", b"Lecture", b"unsaved"]
 
 
@@ -42,7 +42,7 @@ def test_a_kill_during_a_save_leaves_the_old_lecture(tmp_path):
     lecture = tmp_path / "talk.lectern"
     lecture.write_bytes((ASSETS / "sample.lectern").read_bytes())
     scenes = len(read_lecture(lecture))
-    assert session("die_while_saving", tmp_path, lecture).returncode != 0
+    assert launched("die_while_saving", tmp_path, lecture).returncode != 0
     assert lecture.read_bytes() == (ASSETS / "sample.lectern").read_bytes()
-    recovered = session("print_scenes_and_die", tmp_path, lecture).stdout.split()
+    recovered = launched("print_scenes_and_die", tmp_path, lecture).stdout.split()
     assert recovered == [b"%d" % (scenes + 1), b"talk", b"unsaved"]

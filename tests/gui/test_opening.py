@@ -1,4 +1,5 @@
 import shutil
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -32,6 +33,19 @@ def test_a_dropped_table_is_previewed_and_opens_in_the_tab_in_front(app):
     assert any("2 rows" in notice for notice in app.frame.notices)
     app.press("Close file")
     assert app.shot.settings.source is None
+
+
+@pytest.mark.parametrize(
+    ("labels", "lab"),
+    [("0 1", "network"), ("-1 -1 1", "network"), ("-1 -1 -1 0 1", "em"), ("NA", "em")],
+)
+def test_a_table_named_at_launch_opens_where_its_labels_suit(app, tmp_path, labels, lab):
+    rows = zip(np.random.default_rng(0).normal(size=(60, 2)), cycle(labels.split()))
+    path = tmp_path / "points.csv"
+    path.write_text("a,b,label\n" + "".join(f"{x},{y},{label}\n" for (x, y), label in rows))
+    app.window.opener.open(path, at_launch=True)
+    app.settle()
+    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == (lab, "points.csv")
 
 
 def test_an_image_goes_to_its_own_tab_and_stays_through_its_lessons(app, answers):

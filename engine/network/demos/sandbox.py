@@ -80,7 +80,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             case "erase":
                 return gestures.erase(settings, self.data, *values)
             case "reseed":
-                return {"seed": (settings.seed + 1) % 1_000_000, "weights": ()}
+                return {"seed": settings.next_seed, "weights": ()}
             case "weight":
                 theta = gestures.with_weight(self.training, state.theta, *values)
             case "line":

@@ -1,4 +1,4 @@
-"""`python -m tests.session SCRIPT [FILE]` launches Lectern for real, and does SCRIPT in it."""
+"""`python -m tests.scripted SCRIPT [FILE]` launches Lectern for real, and does SCRIPT in it."""
 
 import os
 import random

@@ -1,0 +1,31 @@
+"""Ten times the points, pixels or steps, through the whole of `lectern run`."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from tests.benchmarks.inputs import write_photo, write_table
+from tests.benchmarks.measure import Row, duration, race
+
+
+def run(*words):
+    command = [sys.executable, "main.py", "run", *map(str, words)]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as name:
+        tables = [write_table(Path(name) / f"{n}.csv", n) for n in (100_000, 1_000_000)]
+        photos = [write_photo(Path(name) / f"{n}.jpg", n) for n in (5, 50)]
+        for what, sizes, words in (
+            ("network, 100,000 to a million rows", tables, "network --iterations 10 --data"),
+            ("em, 100,000 to a million rows", tables, "em --iterations 30 --data"),
+            ("fisher, 100,000 to a million rows", tables, "fisher --iterations 5 --data"),
+            ("palette, 5 to 50 megapixels", photos, "palette --iterations 30 --data"),
+            ("network, 10,000 to 100,000 epochs", (10_000, 100_000), "network --iterations"),
+        ):
+            small, large = race(*(partial(run, *words.split(), size) for size in sizes), rounds=2)
+            ours = f"{duration(small)} to {duration(large)} ({large / small:.1f}×)"
+            yield Row(f"`lectern run` {what}", ours, "", "at most about 10×", large <= 11 * small)
