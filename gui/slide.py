@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QRegion
+from PySide6.QtGui import QPainter, QRegion
 
 from engine.frame import Frame
 from gui import strip
@@ -90,8 +90,11 @@ def _backdrop(canvas: Canvas, page: QRectF, cards: list[QRectF]) -> None:
     between = QRegion(page.toAlignedRect())
     for card in cards:
         between -= QRegion(card.adjusted(GAP, GAP, -GAP, -GAP).toRect())
+    # Antialiased, a rectangle that overhangs the window leaves its last column half painted.
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for piece in between:  # type: ignore[attr-defined]
-        canvas.painter.fillRect(piece.adjusted(-1, -1, 1, 1), tint(canvas.theme.back))
+        canvas.painter.fillRect(piece.adjusted(-2, -2, 2, 2), tint(canvas.theme.back))
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _heading(canvas: Canvas, over: QRectF, title: str, note: str) -> None:

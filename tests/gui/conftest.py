@@ -30,6 +30,15 @@ def app(prepared, qtbot, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def relaunch(app):
+    """Opens another window on the same preferences."""
+    opened = []
+    yield lambda: opened.append(Driver()) or opened[-1]
+    for driver in opened:
+        driver.close()
+
+
+@pytest.fixture
 def answers(monkeypatch):
     """What the user will pick in the coming file dialogs and questions."""
     queued = SimpleNamespace(files=[], choices=[])

@@ -3,10 +3,13 @@
 from itertools import combinations
 
 import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from engine.labs import TITLES, lab
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
+from tests.gui.driver import as_array
 
 
 @pytest.fixture
@@ -62,3 +65,16 @@ def test_nothing_clips_or_overlaps(app, written, name, presenting, size):
         app.window.presentation.leave()
         app.settle()
     assert not found, "\n".join(map(str, found))
+
+
+@pytest.mark.parametrize("width", range(961, 2000, 97))
+def test_every_pixel_is_painted_at_any_size(app, width):
+    app.window.resize(width, width * 5 // 8)
+    app.settle()
+    painted = []
+    for beneath in (0xFF00FF, 0x00FF00):
+        image = QImage(app.board.size(), QImage.Format.Format_RGB32)
+        image.fill(beneath)
+        app.board.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        painted.append(as_array(image))
+    assert (painted[0] == painted[1]).all()

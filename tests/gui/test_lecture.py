@@ -160,7 +160,9 @@ def test_scenes_are_renamed_reordered_updated_and_deleted_with_undo(app):
     assert titles(app) == ["a", "b", "c"]
 
 
-def test_a_lecture_reopens_identically_after_its_files_are_deleted(app, answers, tmp_path):
+def test_a_lecture_reopens_identically_after_its_files_are_deleted(
+    app, relaunch, answers, tmp_path
+):
     sources = tmp_path / "sources"
     sources.mkdir()
     kept = []
@@ -176,7 +178,7 @@ def test_a_lecture_reopens_identically_after_its_files_are_deleted(app, answers,
     answers.files.append(tmp_path / "talk")
     app.key("S", modifier=CONTROL)
     shutil.rmtree(sources)
-    again = type(app)()
+    again = relaunch()
     again.window.opener.open(tmp_path / "talk.lectern")
     for state, pixels in kept:
         again.settle()
@@ -184,7 +186,6 @@ def test_a_lecture_reopens_identically_after_its_files_are_deleted(app, answers,
         assert essence(again.frame) == state
         assert (again.pixels() == pixels).all()
         again.key("BracketRight")
-    again.close()
 
 
 def test_closing_asks_about_unsaved_work(app, answers, tmp_path):

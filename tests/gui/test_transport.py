@@ -173,25 +173,23 @@ def test_settings_and_lessons_can_be_undone(app):
     assert app.shot.settings.k == 2
 
 
-def test_the_theme_and_the_size_are_remembered(app):
+def test_the_theme_and_the_size_are_remembered(app, relaunch):
     scale = app.board.scale
     app.window.appearance.set_theme("dark")
     app.key("Equal", 2, Qt.KeyboardModifier.ControlModifier)
     assert app.count(DARK.card) > app.count(LIGHT.card) * 20
     assert app.board.scale == pytest.approx(1.2 * scale)
-    again = type(app)()
+    again = relaunch()
     assert (again.board.theme, again.board.scale) == (DARK, app.board.scale)
-    again.close()
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\x00", b"[]", b'{"theme": "pink"}'])
-def test_damaged_preferences_get_a_message_and_the_defaults(app, tmp_path, content):
+def test_damaged_preferences_get_a_message_and_the_defaults(app, relaunch, tmp_path, content):
     (tmp_path / "home").mkdir(exist_ok=True)
     (tmp_path / "home" / "preferences.json").write_bytes(content)
-    again = type(app)()
+    again = relaunch()
     assert "preferences" in again.message
     assert np.array_equal(again.pixels(card=2), app.pixels(card=2))
-    again.close()
 
 
 def test_the_coming_step_is_computed_while_the_lecturer_talks(app):
