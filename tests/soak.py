@@ -61,7 +61,8 @@ TYPED = (
     "1, 1",
     "3",
 )
-NOT_A_NUMBER = re.compile(r"\b(nan|undefined)\b", re.IGNORECASE)
+# `number` writes NaN as "undefined". In \text it is meant: KL to what is no distribution.
+NOT_A_NUMBER = re.compile(r"(?<!text\{)\b(nan|undefined)\b", re.IGNORECASE)
 
 
 def sample_files(folder):

@@ -66,7 +66,7 @@ def _row(tokens: list[str], size: int) -> Box:
             before = after = 0.28
         elif token in _OPERATORS and not unary:
             before = after = 0.22
-        elif token in (",", ";", ":"):
+        elif token in (",", ";", ":") and tokens[-1:] != [")"]:
             after = 0.22
         elif token in _UPRIGHT or token in "∑∏∫":
             before = 0 if unary else 0.17

@@ -46,7 +46,7 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
             z, h = picture.circled
             up = canvas.glide("h", h if picture.pieces > 3 else extent.bottom).item()
             axes.line([z, z], [extent.bottom, up], theme.accent, 3, dashed=True)
-            axes.label(z, extent.bottom, f"z = {number(z)}", theme.accent)
+            axes.label(z, extent.bottom, f"z = {number(z)}", theme.accent, shift=(26, -18))
             if picture.pieces > 3:
                 axes.line([extent.left, z], [up, up], theme.accent, 3, dashed=True)
                 axes.label(extent.left, up, f"h = {number(h)}", theme.accent)

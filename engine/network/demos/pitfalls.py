@@ -43,7 +43,7 @@ class Symmetry(Sandbox):
                 "so the rows stay equal and the units draw one line between them."
             )
             if left.any() or not other_state.epoch
-            else "On the left no gradient reaches the hidden units, so they never move at all."
+            else "On the left no gradient has reached the hidden units, so they have not moved."
         )
         formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \quad\quad Θ^{{(1)}} = {matrix(right)}"
         return replace(

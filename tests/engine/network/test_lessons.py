@@ -172,7 +172,7 @@ def test_zeros_stay_alike_and_a_random_start_does_not():
 def test_from_zeros_these_units_never_move(activation):
     frame = frame_of(stage_of("symmetry", 50, activation=activation))
     assert not frame.shots[0].picture.diagram.thetas[0].any()
-    assert "never move" in frame.caption.sentence
+    assert "have not moved" in frame.caption.sentence
 
 
 def test_each_one_vs_all_output_is_high_on_its_own_class():
