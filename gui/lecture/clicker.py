@@ -21,7 +21,6 @@ class Clicker(QObject):
         self.presenting = False
         self._player = player
         self._presses: deque[Callable[[], None]] = deque()
-        player.engine.progressed.connect(self._take_presses)
 
     @property
     def scene(self) -> Scene | None:
@@ -71,13 +70,18 @@ class Clicker(QObject):
         return self.follows_scene(frame) if self.presenting else None
 
     def _press(self, press: Callable[[], None]) -> None:
-        """A press is judged by the frame before it, so quick ones wait their turn."""
         self._presses.append(press)
-        self._take_presses()
+        if len(self._presses) == 1:
+            self._await_turn()
 
-    def _take_presses(self) -> None:
-        while self._presses and self._player.engine.worker.idle:
-            self._presses.popleft()()
+    def _await_turn(self) -> None:
+        """A press is judged by the frame before it, so it waits for the commands ahead of it."""
+        self._player.engine.submit(lambda: None, lambda _: self._take_turn())
+
+    def _take_turn(self) -> None:
+        self._presses.popleft()()
+        if self._presses:
+            self._await_turn()
 
     def _next(self) -> None:
         player, frame = self._player, self._player.frame

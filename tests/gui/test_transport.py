@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -196,3 +198,14 @@ def test_the_coming_step_is_computed_while_the_lecturer_talks(app):
     app.wait(lambda: app.frame.stage.runs[0].frontier == 1)
     QTest.qWait(250)
     assert (app.frame.cursor, app.frame.stage.runs[0].frontier) == (0, 1)
+
+
+def test_the_clicker_is_heard_while_slow_steps_play(app, monkeypatch):
+    demo = app.frame.stage.lesson.demo
+    real = demo.step
+    monkeypatch.setattr(demo, "step", lambda *state: time.sleep(0.05) or real(*state))
+    QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Space)
+    app.wait(lambda: app.frame.cursor > 2)
+    QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_PageUp)
+    app.wait(lambda: not app.window.player.playing or app.frame.cursor > 30)
+    assert not app.window.player.playing
