@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 REFRESH_MS = 16
 LULL_MS = 100
-STEPPING_SECONDS = 0.008  # of each refresh; the rest is for the picture and the painting
+STEPPING_SECONDS = 0.009  # of each refresh; the rest is for the picture and the painting
 GLIDE_SECONDS = 0.35
 SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "Top": math.inf}
 
