@@ -25,6 +25,10 @@ STRIP_PIXELS = 1 << 19
 # Pillow scales these PNG samples to eight bits, but not the colour that marks transparency.
 _KEY_SCALES = {"L;2": 85, "L;4": 17, "RGB;16B": 1 / 256}
 
+# Pillow's usual 16 MB blocks come from the heap, and are zeroed while it holds the GIL, which
+# stalls the window. Blocks this large come from the system, zeroed already.
+Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
+
 
 def read_photo(path: Path) -> Photo:
     try:

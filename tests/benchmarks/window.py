@@ -120,7 +120,7 @@ def _stalls(app, folder):
     ):
         yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)
         assert not app.message, app.message
-    app.spin(2)
+    app.spin(5)  # until the "Saved" message has gone
     started = time.process_time()
     app.spin(5)
     share = (time.process_time() - started) / 5
