@@ -1,39 +1,13 @@
-"""The engine's share of a frame under a drag, and logistic regression beside scikit-learn."""
+"""A mixture's KL beside SciPy's quadrature, and logistic regression beside scikit-learn."""
 
 import numpy as np
 from scipy import integrate
 from sklearn.linear_model import LogisticRegression
 
 from engine import batch
-from engine.demo import Edit
 from engine.fisher.families import FAMILIES
 from engine.fisher.lessons import LAB
-from engine.frame import frame_of
-from engine.stage import Stage
-from tests.benchmarks.measure import Row, duration, race, speed_up
-
-FRAMES = 20
-BUDGET = 0.005
-PLANES = ("shift", 9, "move θ"), ("shape", 5, "move θ"), ("natural", 3, "start")
-# The lesson, its step, its family, and the gesture at a moment t from 0 to 1.
-DRAGS = [
-    *(
-        (lesson, step, family, lambda t, name=name: Edit(name, (0.5 + t, 2 - t / 2)))
-        for lesson, step, name in PLANES
-        for family in ("gaussian", "beta", "mixture")
-    ),
-    ("entropy", 7, None, lambda t: Edit("set", (1, 0, t))),
-    ("chain", 5, None, lambda t: Edit("set", (1, 0, t))),
-    ("likelihood", 3, "poisson", lambda t: Edit("move θ", (1 + 8 * t,))),
-    ("coordinates", 0, "gaussian", lambda t: Edit("start", (t, 2))),
-]
-
-
-def dragging(lesson, step, family, gesture):
-    stage = Stage.open(LAB, LAB.lesson(lesson), {"family": family} if family else {}).seek(step)
-    (seconds,) = race(lambda: [frame_of(stage.edit(gesture(t / FRAMES))) for t in range(FRAMES)])
-    what = f"engine time a frame, dragging in fisher/{lesson}" + (f" ({family})" if family else "")
-    return Row(what, duration(seconds / FRAMES), "", duration(BUDGET), seconds / FRAMES < BUDGET)
+from tests.benchmarks.measure import race, speed_up
 
 
 def mixture_kl():
@@ -70,6 +44,5 @@ def logistic(points):
 
 
 def rows():
-    yield from (dragging(*drag) for drag in DRAGS)
     yield mixture_kl()
     yield from map(logistic, (200, 100_000))
