@@ -1,5 +1,7 @@
 """PNG, PDF, GIF and MP4."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -44,7 +46,7 @@ def write_pdf(scenes: Scenes, painter: PagePainter, path: Path) -> None:
             if number:
                 writer.newPage()
             painter.paint(page, scene, frame, vector=True)
-    path.write_bytes(buffer.data().data())
+    path.write_bytes(_with_true_ideographs(bytes(buffer.data().data())))
 
 
 def write_gif(scenes: Scenes, painter: PagePainter, path: Path) -> None:
@@ -90,6 +92,18 @@ def write_mp4(scenes: Scenes, painter: PagePainter, path: Path) -> None:
 
 
 WRITERS = {".png": write_png, ".pdf": write_pdf, ".gif": write_gif, ".mp4": write_mp4}
+
+
+def _with_true_ideographs(pdf: bytes) -> bytes:
+    """Qt names a glyph by its lowest code, so 高 would be copied as a look-alike radical."""
+
+    def ideograph(code: re.Match[bytes]) -> bytes:
+        return b"<%04X>" % ord(unicodedata.normalize("NFKC", chr(int(code[1], 16))))
+
+    def mended(character_map: re.Match[bytes]) -> bytes:
+        return re.sub(rb"<(2[EF][0-9A-F]{2})>", ideograph, character_map[0])
+
+    return re.sub(rb"(?s)begincmap.*?endcmap", mended, pdf)
 
 
 def _check_finished(video: Path) -> None:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from engine.frame import frame_of
@@ -118,3 +119,13 @@ def test_a_curves_numbers_are_saved(app, answers, tmp_path):
         header, *rows = csv.reader(file)
     assert tuple(header) == app.shot.history.names
     assert [float(row[1]) for row in rows] == app.shot.history.rows[:, 1].tolist()
+
+
+def test_chinese_is_copied_from_a_pdf_as_it_was_written(tmp_path):
+    if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+        pytest.skip("this system has no Chinese font")
+    rows = np.random.default_rng(0).normal(size=(40, 2))
+    table = tmp_path / "people.csv"
+    table.write_text("身高,体重\n" + "".join(f"{x},{y}\n" for x, y in rows), "utf-8")
+    export("em", "--data", table, "--iterations", 0, "--out", tmp_path / "em.pdf")
+    assert "身高" in squeezed(PdfReader(tmp_path / "em.pdf", strict=True).pages[0].extract_text())
