@@ -39,11 +39,11 @@ class Desk:
     def stage(self) -> Stage:
         return self._stage or self._opened(OpenLesson(lab(self.lab_name).lessons[0].name))
 
-    def move(self, action: Callable[[Stage], Stage], gesture: object = None) -> Frame:
-        """Changes that share a gesture, such as one drag, are undone together."""
-        return self.show(action(self.stage), gesture)
+    def move(self, action: Callable[[Stage], Stage]) -> Frame:
+        return self.show(action(self.stage))
 
     def apply(self, intent: Intent, gesture: object = None) -> Frame:
+        """Changes that share a gesture, such as one drag, are undone together."""
         if isinstance(intent, OpenLesson):
             return self.show(self._opened(intent))
         if isinstance(intent, Edit):
@@ -64,8 +64,8 @@ class Desk:
             self._redo.clear()
             self._gesture = gesture
         self._stage = stage
-        if stage.file or stage.lesson.keeps_file:
-            self._last_file = stage.file
+        if (file := stage.file) or stage.lesson.keeps_file:
+            self._last_file = file
         return frame
 
     def anticipate(self) -> None:

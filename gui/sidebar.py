@@ -79,7 +79,7 @@ class Sidebar(QScrollArea):
             return
         self._settings = settings
         self.lessons.setCurrentIndex(self.lessons.findData(frame.stage.lesson.name))
-        source = vars(settings).get("source")
+        source = frame.stage.file.get("source")
         self.file.setText(source.name.replace("&", "&&") if source else "Use your own file…")
         self.close_file.setVisible(source is not None)
         self._display(settings)
@@ -139,7 +139,7 @@ class Sidebar(QScrollArea):
         self._player.apply({key: value}, gesture, key=("setting", key))
 
     def _file_clicked(self) -> None:
-        has_table = isinstance(vars(self._settings).get("source"), Table)
+        has_table = self._frame and isinstance(self._frame.stage.file.get("source"), Table)
         (self.columns_wanted if has_table else self.file_wanted).emit()
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Bytes, Floats
+from ..colours import rgb_of
 from ..extent import Extent
 from ..progress import checkpoint
 from . import choices
@@ -74,7 +75,7 @@ def landscape_of(family: Family, fit: Fit, extent: Extent, summit: tuple[float, 
         drop[cells] = fit.height - family.log_density(grid[:, cells, None], fit.x).mean(axis=1)
     drop = np.maximum(drop, 0).reshape(SIDE, SIDE)
     image = np.empty((SIDE, SIDE, 4), np.uint8)
-    image[..., :3] = list(bytes.fromhex(P[1:]))
+    image[..., :3] = rgb_of(P)
     image[..., 3] = np.nan_to_num(95 / (1 + 2.5 * drop))
     x, y = grid.reshape(2, SIDE, SIDE)
     lines = contours(x, y, np.sqrt(drop), np.sqrt(DROPS).tolist())

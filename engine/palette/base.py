@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..arrays import Bytes, Floats
+from ..colours import hex_of
 from ..demo import Demo, T
 from ..wording import count
 from .cloud import Cloud
-from .codes import hex_of
 from .compressed import Compressed
 from .kmeans import KMeans
 from .original import Original, shipped

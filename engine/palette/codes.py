@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ..arrays import Bytes, Ints
 from ..progress import checkpoint
@@ -31,10 +31,6 @@ def unpack(codes: Codes) -> Bytes:
 def as_rgba(codes: Codes) -> Bytes:
     """The same memory, as … × 4 bytes."""
     return codes.view(np.uint8).reshape(*codes.shape, 4)
-
-
-def hex_of(colour: ArrayLike) -> str:
-    return "#" + np.asarray(colour, np.uint8).tobytes().hex()
 
 
 def dark_to_light(colours: Bytes) -> Ints:

@@ -1,8 +1,8 @@
 """Pieces of formula that several lessons show."""
 
 from ..arrays import Bytes, Floats
+from ..colours import hex_of
 from ..wording import brackets, lit, number, text
-from .codes import hex_of
 from .compressed import Bits, Compressed
 
 NEAREST = r"c_i = arg\,min_j ‖x_i − μ_j‖^2"

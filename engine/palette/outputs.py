@@ -2,10 +2,10 @@
 
 from typing import BinaryIO
 
+from ..colours import hex_of
 from ..demo import T
 from ..lab import Output
 from .base import PaletteDemo
-from .codes import hex_of
 
 
 def write_png(demo: PaletteDemo[T], state: T, file: BinaryIO) -> None:

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..arrays import Bytes
+from ..colours import hex_of
 from ..demo import Caption, Edit
 from ..history import History
 from ..settings import Changes
 from . import captions
 from .base import PaletteDemo
 from .cloud_picture import cloud_picture
-from .codes import hex_of
 from .compressed import Compressed
 from .kmeans import Centres, KMeans
 from .pictures import Facts, Probe, StepPicture, Swatches

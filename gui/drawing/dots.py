@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
+from engine.colours import hex_of
 from engine.scatter import Dots
 from gui.drawing.canvas import Canvas
 from gui.drawing.markers import sprite
@@ -22,7 +23,7 @@ def draw_dots(
 
     def as_paths(page: Canvas) -> None:
         for x, y, colour, shape in zip(*at, dots.colours, shapes.tolist(), strict=True):
-            own, card = f"#{colour.tobytes().hex()}", page.theme.card
+            own, card = hex_of(colour), page.theme.card
             fill, edge, width = (card, own, size / 5) if hollow else (own, card, size / 11)
             page.marker(QPointF(x, y), fill, edge, size, shape, width)
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from engine.arrays import Floats
-from engine.colours import CLASS_COLOURS
+from engine.colours import CLASS_COLOURS, hex_of, rgb_of
 from engine.em.picture import Sketch
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
@@ -63,5 +63,5 @@ def draw_marks(axes: Axes, sketch: Sketch, size: float) -> None:
 @cache
 def _deepened(colour: str, ink: str) -> str:
     """An ellipse in its component's very colour would vanish among its own points."""
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ink[1:]), strict=True)
-    return "#" + bytes(round(0.6 * own + 0.4 * other) for own, other in pairs).hex()
+    pairs = zip(rgb_of(colour), rgb_of(ink), strict=True)
+    return hex_of([round(0.6 * own + 0.4 * other) for own, other in pairs])

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
+from engine.colours import rgb_of
 from engine.frame import Shot
 from engine.network.demos.outputs import WarpPicture, WarpSettings
 from engine.network.demos.sandbox import Picture
@@ -72,7 +73,7 @@ class OutputsPanel(Panel[NetworkSettings, Picture]):
 
         rows = max((1, 2, 3), key=side)
         columns, size, self.tiles = math.ceil(len(maps) / rows), side(rows), []
-        grey, dots = list(bytes.fromhex(canvas.theme.rule[1:])), plane.training
+        grey, dots = rgb_of(canvas.theme.rule), plane.training
         for index, (pixels, key) in enumerate(zip(maps, keys, strict=True)):
             row, column = divmod(index, columns)
             x = area.left() + area.width() * (column + 0.5) / columns

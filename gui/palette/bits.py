@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
+from engine.colours import hex_of
 from engine.frame import Shot
-from engine.palette.codes import hex_of
 from engine.palette.pictures import BitsPicture
 from engine.palette.settings import PaletteSettings
 from engine.wording import count

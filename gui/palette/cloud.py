@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
-from engine.palette.codes import hex_of
+from engine.colours import hex_of
 from engine.palette.pictures import CloudPicture, StepPicture
 from engine.palette.settings import PaletteSettings
 from engine.palette.spaces import SPACES

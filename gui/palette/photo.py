@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.colours import hex_of
 from engine.demo import Edit
 from engine.extent import Extent
 from engine.frame import Shot
-from engine.palette.codes import hex_of
 from engine.palette.formulas import decibels
 from engine.palette.pictures import StepPicture
 from engine.palette.settings import PaletteSettings

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Bytes
-from engine.palette.codes import hex_of
+from engine.colours import hex_of
 from engine.palette.pictures import Swatches
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width

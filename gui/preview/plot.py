@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.colours import CLASS_COLOURS
+from engine.colours import CLASS_COLOURS, hex_of
 from engine.files.tables.preview import UNLABELLED_RGB, Preview
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
@@ -51,7 +51,7 @@ def _legend(canvas: Canvas, area: QRectF, preview: Preview) -> float:
         for index, (name, size) in enumerate(preview.classes)
     ]
     if preview.unlabelled:
-        keys.append(("no label", preview.unlabelled, f"#{bytes(UNLABELLED_RGB).hex()}", 0))
+        keys.append(("no label", preview.unlabelled, hex_of(UNLABELLED_RGB), 0))
     fitting = int(area.height() // _ROW) - 2
     shown = keys if len(keys) <= fitting + 1 else keys[:fitting]
     room = min(max(text_width(name, 20) for name, *_ in shown), _WIDEST_NAME)

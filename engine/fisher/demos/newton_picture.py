@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...colours import CLASS_RGB
+from ...colours import CLASS_RGB, rgb_of
 from ...extent import Extent
 from ...history import History
 from ...scatter import Dots
@@ -40,7 +40,7 @@ def picture_of(
     h, informative = sigmoid(weights[0] @ problem.grid), phase in ("fisher", "hessian")
     image = np.empty((SIDE * SIDE, 4), np.uint8)
     if informative:
-        image[:, :3], image[:, 3] = list(bytes.fromhex(FISHER[1:])), 440 * h * (1 - h)
+        image[:, :3], image[:, 3] = rgb_of(FISHER), 440 * h * (1 - h)
     else:
         image[:, :3], image[:, 3] = CLASS_RGB.take(h >= 0.5, axis=0), 170 * abs(h - 0.5)
     return NewtonPicture(

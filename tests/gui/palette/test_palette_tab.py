@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
-from engine.palette.codes import hex_of
+from engine.colours import hex_of
 from engine.palette.lessons import LAB
 from engine.palette.original import shipped
 from engine.palette.view import LIT
