@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from engine import batch
 from engine.assets import ASSETS
 from engine.desk import Desk, OpenLesson
 from engine.errors import LecternError
@@ -19,7 +20,7 @@ from engine.lecture import Scene, captured
 from engine.lecture_file import INDEX, read_lecture, write_lecture
 from tests.engine.lessons import essence, every_lesson
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "version1.lectern"
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format1" / "lessons.lectern"
 seeded = settings(
     max_examples=120, derandomize=True, deadline=None, database=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
@@ -107,13 +108,13 @@ def test_the_opening_state_is_read_and_not_recomputed(tmp_path, monkeypatch):
 def test_version_one_opens_whole():
     expected = json.loads(FIXTURE.with_suffix(".json").read_text("utf-8"))
     scenes = read_lecture(FIXTURE)
-    assert [each.title for each in scenes] == [title for title, *_ in expected]
-    for each, (_, cursor, steps, numbers) in zip(scenes, expected, strict=True):
-        live = each.stage.runs[-1]
-        measured = live.demo_at(cursor).measure(frame_of(each.stage).live.state)
-        assert (each.start, each.steps) == (cursor, steps)
-        saved = np.array(numbers, float)
-        assert list(measured[: len(saved)]) == pytest.approx(saved, nan_ok=True, rel=1e-5)
+    for each, saved in zip(scenes, expected, strict=True):
+        assert (each.title, each.start) == (saved["title"], saved["start"])
+        assert each.steps == saved["steps"]
+        live = frame_of(each.stage).live
+        report = json.loads(batch.report(each.stage.demo_of(each.stage.runs[-1]), live.state))
+        numbers = {k: v for k, v in saved["opening"]["reports"][-1].items() if type(v) is float}
+        assert {key: report[key] for key in numbers} == pytest.approx(numbers, rel=1e-5, abs=1e-6)
 
 
 def test_a_newer_version_is_named_as_such(saved):
