@@ -5,6 +5,8 @@ from pathlib import Path
 from ..kinds import File
 from ..labs import TITLES, lab
 from ..settings import declarations
+from . import arrays
+from .photo import Photo
 
 
 def file_kind(lab_name: str) -> File:
@@ -20,6 +22,10 @@ def suffixes() -> list[str]:
 
 def read_source(path: Path, in_front: str) -> object:
     """A name that says nothing of its kind is read as what the tab in front takes."""
+    if path.suffix.lower() in arrays.SUFFIXES:
+        pictured = any(map(arrays.is_image, arrays.read_arrays(path).values()))
+        kinds = (file_kind(name) for name in TITLES)
+        return next(kind for kind in kinds if (kind.holds is Photo) == pictured).read(path)
     kinds = (file_kind(name) for name in (in_front, *TITLES))
     known = (kind for kind in kinds if path.suffix.lower() in kind.suffixes)
     return next(known, file_kind(in_front)).read(path)
