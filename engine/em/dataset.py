@@ -9,8 +9,8 @@ from ..arrays import Floats, Ints
 from ..assets import ASSETS
 from ..errors import LecternError
 from ..extent import Extent
-from ..files.tables.points import select
 from ..files.tables.reader import read_table
+from ..files.tables.settings import TableSettings
 from ..files.tables.table import Points, Table
 from ..scatter import Scatter
 from ..wording import count
@@ -18,7 +18,6 @@ from .generated import generate
 from .settings import PENGUINS, EMSettings
 from .units import FURTHEST, Units
 
-UNLABELLED = ("-1",)
 Listed = tuple[float, ...]
 
 
@@ -105,12 +104,12 @@ class Dataset:
 
 def load(settings: EMSettings) -> Dataset:
     round_shapes = settings.hard or settings.covariance == "spherical"
-    x, y, label = settings.x, settings.y, settings.label
     if settings.source is not None:
-        return _selected(settings.source, x, y, label, round_shapes)
+        return _selected(settings.selection, round_shapes)
     if settings.dataset == PENGUINS:
-        columns = x or "flipper_length_mm", y or "bill_length_mm", label or "species"
-        return _selected(_penguins(), *columns, round_shapes)
+        x, y = settings.x or "flipper_length_mm", settings.y or "bill_length_mm"
+        penguins = TableSettings(source=_penguins(), x=x, y=y, label=settings.label or "species")
+        return _selected(penguins, round_shapes)
     return _generated(settings.dataset, settings.points, settings.data_seed, round_shapes)
 
 
@@ -131,8 +130,8 @@ def _generated(recipe: str, points: int, seed: int, round_shapes: bool) -> Datas
 
 
 @lru_cache(2)
-def _selected(table: Table, x: str, y: str, label: str, round_shapes: bool) -> Dataset:
-    return Dataset(select(table, x, y, label, UNLABELLED), False, round_shapes)
+def _selected(selection: TableSettings, round_shapes: bool) -> Dataset:
+    return Dataset(selection.table_points(), False, round_shapes)
 
 
 def _scatter(cloud: Cloud, extent: Extent) -> Scatter:

@@ -5,12 +5,12 @@ from typing import Any
 from ..demo import Edit
 from ..errors import LecternError
 from ..files.tables.points import select
+from ..files.tables.settings import CHOICES, TableSettings
 from ..files.tables.table import Table
 from ..lab import Lab, Lesson, Output, Versus
 from ..settings import Changes
 from .choosing import Choosing
 from .climb import Climb
-from .dataset import UNLABELLED
 from .optima import Optima
 from .results import write_parameters, write_responsibilities
 from .settings import MOST_COMPONENTS, effort_for
@@ -178,18 +178,16 @@ LESSONS = (
 def _suited_to(given: Changes) -> Changes:
     """A component for each class, if the table names any."""
     table = given["source"]
-    x, y, label = (str(given.get(key, "")) for key in ("x", "y", "label"))
+    chosen = TableSettings(source=table).changed({k: given[k] for k in CHOICES if k in given})
     try:
-        classes = len(select(table, x, y, label, UNLABELLED).classes)
+        classes = len(chosen.table_points().classes)
     except LecternError:  # loading the points reports it, if these columns are really used
         classes = 0
     return {"k": classes if 2 <= classes <= MOST_COMPONENTS else 3, **effort_for(table)}
 
 
 def _is_mostly_unlabelled(table: Table) -> bool:
-    """Beside one other label, −1 is a class."""
-    points = select(table, unlabelled=UNLABELLED)
-    return len(points.classes) != 1 and bool((points.labels < 0).mean() > 0.5)
+    return bool((select(table).labels < 0).mean() > 0.5)
 
 
 LAB = Lab("em", LESSONS, "sandbox", suited_to=_suited_to, claims=_is_mostly_unlabelled)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -25,9 +25,14 @@ def guess(table: Table, x: str = "", y: str = "", label: str = "") -> tuple[str,
 
 
 def select(
-    table: Table, x: str = "", y: str = "", label: str = "", unlabelled: Collection[str] = ()
+    table: Table,
+    x: str = "",
+    y: str = "",
+    label: str = "",
+    minus_one: str = "auto",
+    wild: str = "auto",
 ) -> Points:
-    """The rows that have both x and y. The labels in `unlabelled` count as empty."""
+    """The rows that have both x and y. The arguments are the settings of the same names."""
     across, up, named = _choose(table, x, y, label)
     for column in (across, up):
         if column.levels:
@@ -44,7 +49,7 @@ def select(
             f"{quoted(up.name)}. Choose other columns."
         )
     xy = np.stack([across.values[kept], up.values[kept]])
-    labels, classes, spellings = _classes(named, kept, unlabelled)
+    labels, classes, spellings = _classes(named, kept, minus_one)
     notices = (*_skipped(across, up, kept), *table.notices, *spellings[:3])
     return Points(xy, labels, classes, (across.name, up.name), notices)
 
@@ -86,7 +91,7 @@ def _bare(name: str) -> str:
 
 
 def _classes(
-    column: Column | None, kept: Bools, unlabelled: Collection[str]
+    column: Column | None, kept: Bools, minus_one: str
 ) -> tuple[Ints, tuple[str, ...], list[str]]:
     """Each point's label, the classes, and notices about their spelling."""
     if column is None:
@@ -99,12 +104,23 @@ def _classes(
             "For the label, choose a column of classes, or none."
         )
     names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
-    slips, notices = _slips(Counter(dict(zip(names, sizes.tolist(), strict=True))))
+    counted = Counter(dict(zip(names, sizes.tolist(), strict=True)))
+    slips, notices = _slips(counted)
+    is_mark = _marks_unlabelled(counted) if minus_one == "auto" else minus_one == "unlabelled"
+    unlabelled = ("-1",) if is_mark else ()
     classes = tuple(name for name in names if name not in unlabelled and name not in slips)
     places = {name: index for index, name in enumerate(classes)}
     indices = [places.get(slips.get(name, name), -1) for name in names]
     # NaN sorts after every value, and so takes the last index.
     return np.array([*indices, -1])[np.searchsorted(present, values)], classes, notices
+
+
+def _marks_unlabelled(sizes: Counter[str]) -> bool:
+    """−1 is a class where it belongs to the labels' own scale, as in ±1 or −1, 0, 1."""
+    others = sizes.keys() - {"-1"}
+    if len(others) == 1 or any(name.startswith("-") for name in others):
+        return False
+    return others != {"0", "1"} or 2 * sizes["-1"] >= sizes.total()
 
 
 def _slips(sizes: Counter[str]) -> tuple[dict[str, str], list[str]]:

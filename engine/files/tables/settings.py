@@ -2,14 +2,21 @@
 
 from dataclasses import dataclass
 
-from ...kinds import ColumnName, File
+from ...kinds import Choice, ColumnName, File, Kind
 from ...settings import Effect, Settings, setting
+from .points import select
 from .reader import SUFFIXES, read_table
-from .table import Table
+from .table import Points, Table
+
+CHOICES = ("x", "y", "label", "minus_one", "wild")  # which points a table gives
+
+
+def _of_table(default: str, label: str, kind: Kind, help: str) -> str:
+    return setting(default, label, kind, help, Effect.DATA, in_form=False, tied_to_data=True)
 
 
 def _column(label: str, help: str) -> str:
-    return setting("", label, ColumnName(), help, Effect.DATA, in_form=False, tied_to_data=True)
+    return _of_table("", label, ColumnName(), help)
 
 
 @dataclass(frozen=True)
@@ -25,3 +32,25 @@ class TableSettings(Settings):
     x: str = _column("x", "The column drawn across: its name, or its number from 1.")
     y: str = _column("y", "The column drawn upwards: its name, or its number from 1.")
     label: str = _column("Label", "The column of classes: its name, its number from 1, or none.")
+    minus_one: str = _of_table(
+        "auto",
+        "−1 means",
+        Choice({"auto": "As the labels suggest", "class": "A class", "unlabelled": "No label"}),
+        "Whether the label −1 names a class, or marks a point that has none.",
+    )
+    wild: str = _of_table(
+        "auto",
+        "Wild values",
+        Choice({"auto": "Left out", "keep": "Kept"}),
+        "Whether rows with a code for “missing”, or with a lone far value, are left out.",
+    )
+
+    @property
+    def selection(self) -> "TableSettings":
+        """Only what decides the points, so that it can be the key to a cache of them."""
+        return TableSettings(**{key: getattr(self, key) for key in ("source", *CHOICES)})
+
+    def table_points(self) -> Points:
+        """What these settings choose from the table. Every lab gets its points here."""
+        assert self.source is not None
+        return select(self.source, self.x, self.y, self.label, self.minus_one, self.wild)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...demo import Caption, Demo, Edit, State
-from ...files.tables.points import select
 from ...files.tables.settings import TableSettings
 from ...history import History
 from ...kinds import Integer, Number
@@ -88,7 +87,7 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
         if settings.source is None:
             points = generated(settings.points, settings.separation, settings.seed)
         else:
-            points = select(settings.source, settings.x, settings.y, settings.label)
+            points = settings.table_points()
         return Problem(points, settings.positive)
 
     @property

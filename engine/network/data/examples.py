@@ -13,7 +13,7 @@ from ...errors import LecternError
 from ...extent import Extent
 from ...files.tables.points import select
 from ...files.tables.reader import read_table
-from ...files.tables.table import Points, Table
+from ...files.tables.table import Points
 from ...wording import count
 from ..settings import MOST_CLASSES, NetworkSettings
 from .inputs import Inputs
@@ -37,12 +37,11 @@ class Examples:
         s = settings
         from_table = s.source is not None or s.dataset == "penguins"
         if s.source is not None:
-            points = _labelled(s.source, s.x, s.y, s.label, s.highest_label)
+            points = _labelled(s.table_points(), s.source.name, s.highest_label)
         elif from_table:
             penguins = read_table(ASSETS / "tables" / "penguins.csv")
-            points = _labelled(
-                penguins, s.x or "bill_length_mm", s.y or "bill_depth_mm", s.label or "species"
-            )
+            columns = s.x or "bill_length_mm", s.y or "bill_depth_mm", s.label or "species"
+            points = _labelled(select(penguins, *columns), penguins.name)
         else:
             points, extent = generate(s.dataset, s.points, s.classes, s.noise, s.data_seed)
         if from_table:
@@ -112,15 +111,14 @@ def _numbered(points: Points, highest: int) -> Points:
     return replace(points, labels=renumbered[points.labels], classes=classes)
 
 
-def _labelled(table: Table, x: str, y: str, label: str, highest: int = 0) -> Points:
-    points = select(table, x, y, label)
+def _labelled(points: Points, name: str, highest: int = 0) -> Points:
     if highest and points.classes:
         points = _numbered(points, highest)
     classes = len(points.classes)
     if not 2 <= classes <= MOST_CLASSES:
         found = count(classes, "class", "classes") if classes else "no column of classes"
         raise LecternError(
-            f"{table.name} has {found}, and a network needs 2 to {MOST_CLASSES} classes. "
+            f"{name} has {found}, and a network needs 2 to {MOST_CLASSES} classes. "
             "Choose the column that holds them as the label."
         )
     known = points.labels >= 0

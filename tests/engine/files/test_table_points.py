@@ -109,11 +109,11 @@ def test_penguins_match_the_csv_module():
     )
 
 
-def test_numeric_classes_sort_by_value_and_minus_one_is_a_class_unless_asked():
+def test_numeric_classes_sort_by_value_and_minus_one_can_be_either():
     table = parse_table("x,y,label\n1,5,10\n2,3,-1\n4,1,2.0\n3,3,\n,1,7\n", "t")
-    assert select(table).classes == ("-1", "2", "10")
-    assert select(table).labels.tolist() == [2, 0, 1, -1]
-    points = select(table, unlabelled=("-1",))
+    assert select(table, minus_one="class").classes == ("-1", "2", "10")
+    assert select(table, minus_one="class").labels.tolist() == [2, 0, 1, -1]
+    points = select(table, minus_one="unlabelled")
     assert (points.classes, points.labels.tolist()) == (("2", "10"), [1, -1, 0, -1])
 
 
