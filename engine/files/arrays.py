@@ -143,11 +143,12 @@ def _mat(file: BinaryIO, budget: _Budget) -> Iterator[tuple[str, NDArray[Any]]]:
     if header[126:] in (b"IM", b"MI"):
         _check_unpacked(file, "<" if header[126:] == b"IM" else ">")
     file.seek(0)
-    wanted = [each for each in whosmat(file) if each[2] in _MAT_ITEM_BYTES]
+    declared = whosmat(file)  # type: ignore[arg-type]
+    wanted = [each for each in declared if each[2] in _MAT_ITEM_BYTES]
     for _, shape, kind in wanted:
         budget.spend(shape, _MAT_ITEM_BYTES[kind])
     names = [name for name, _, _ in wanted if not name.startswith("__")]
-    loaded = loadmat(file, variable_names=names)
+    loaded = loadmat(file, variable_names=names)  # type: ignore[arg-type]
     for name in names:
         yield from _unwrapped(name, loaded[name], budget)
 
