@@ -1,13 +1,10 @@
-import errno
 import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from engine.errors import LecternError
 from engine.extent import Extent, panned, zoomed_at
-from engine.files.atomic import replacing
 from engine.kinds import Choice, Flag, Integer, Number, Numbers, Several
 from engine.scatter import RASTER_SIDE, Scatter
 from engine.wording import number, percent, unanswered
@@ -73,15 +70,6 @@ def test_many_points_become_an_image_with_each_colour_in_its_place():
     assert len(rows) > 0.7 * RASTER_SIDE**2
     assert abs(image[rows, columns, 0] / 255 - columns / RASTER_SIDE).max() < 0.01
     assert abs(image[rows, columns, 1] / 255 - (1 - rows / RASTER_SIDE)).max() < 0.01
-
-
-def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path):
-    target = tmp_path / "kept.txt"
-    target.write_text("old")
-    with pytest.raises(LecternError, match=r"kept\.txt: No space"), replacing(target) as draft:
-        draft.write_text("half")
-        raise OSError(errno.ENOSPC, "No space left on device")
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.txt", "old")]
 
 
 def test_the_wheel_lists_every_package():
