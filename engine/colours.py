@@ -12,9 +12,13 @@ def hex_of(colour: ArrayLike) -> str:
     return "#" + np.asarray(colour, np.uint8).tobytes().hex()
 
 
-# Okabe and Ito's colours, then five of Paul Tol's for the rare run with more than seven classes.
+# Okabe and Ito's colours, then five of Paul Tol's, then twenty that each lie as far as possible
+# from the rest in OKLab and show on both themes. Classes that share a shape differ most in colour.
 CLASS_COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9",
     "#C9B800", "#7C62C9", "#A6375F", "#44AA99", "#8A8A2E", "#8C8C8C",
+    "#0FC300", "#F069FF", "#006900", "#78B45A", "#FF5AB4", "#785A2D", "#D22DB4",
+    "#3C8700", "#A587FF", "#694B78", "#FF2D69", "#A53CE1", "#A5695A", "#2D87FF",
+    "#9600A5", "#006969", "#3C3CE1", "#FF8778", "#0096C3", "#D2000F",
 )  # fmt: skip
 CLASS_RGB = np.array([rgb_of(colour) for colour in CLASS_COLOURS], np.uint8)

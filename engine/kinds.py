@@ -9,6 +9,8 @@ from typing import Any
 
 from .wording import number
 
+AUTO = "auto"
+
 
 class Kind(ABC):
     @abstractmethod
@@ -35,6 +37,20 @@ class Number(Kind):
 
     def describe(self, value: float) -> str:
         return f"{value:g}"
+
+
+@dataclass(frozen=True)
+class NumberOrAuto(Number):
+    """`auto` leaves the number to the lab, which shows the one that it takes."""
+
+    def parse(self, value: Any) -> Any:
+        try:
+            return AUTO if str(value).strip().lower() == AUTO else super().parse(value)
+        except ValueError as expected:
+            raise ValueError(f"{expected}, or {AUTO}") from None
+
+    def describe(self, value: Any) -> str:
+        return AUTO if value == AUTO else super().describe(value)
 
 
 @dataclass(frozen=True)

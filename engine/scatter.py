@@ -8,6 +8,7 @@ from .arrays import Bytes, Floats, Ints
 from .extent import Extent
 
 MOST_MARKERS = 2500
+MOST_SHAPED = 6000  # an image has no shapes, so where they are needed it is worth a slower frame
 RASTER_SIDE = 640
 
 
@@ -25,13 +26,13 @@ class Dots:
 class Scatter:
     """Where points fall in one view. Build it once, and colour it at every step."""
 
-    def __init__(self, xy: Floats, extent: Extent) -> None:
+    def __init__(self, xy: Floats, extent: Extent, shaped: bool = False) -> None:
         self.extent = extent
         across, down = (xy[0] - extent.left) / extent.width, (extent.top - xy[1]) / extent.height
         inside = np.flatnonzero((across >= 0) & (across <= 1) & (down >= 0) & (down <= 1))
         self._owners: Ints | None = None
         self.shown: Ints = inside  # the points that are not hidden; only they need a colour
-        if len(inside) > MOST_MARKERS:
+        if len(inside) > (MOST_SHAPED if shaped else MOST_MARKERS):
             self._rasterise(inside, across[inside], down[inside])
         self.xy = xy[:, self.shown]
 

@@ -11,6 +11,7 @@ from ..wording import brackets, count, lit, matrix, number, percent, text
 from .fitting import Fit, Fitter
 from .matching import Agreement
 from .mathematics import EMPTY
+from .settings import MANY
 from .working import work_out
 
 _STARTS = {
@@ -33,11 +34,22 @@ def caption(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> Caption:
         sentence, formula = _m_step(fitter, fit)
     elif fit.phase == "start":
         title, sentence, formula = "Start", _STARTS[fitter.settings.start], objective(fitter, fit)
+    elif fit.phase == "rescue":
+        title, formula = "A safer start", objective(fitter, fit)
+        sentence = (
+            "A component would have shrunk onto its few labels, "
+            "so EM starts from a fit made without them."
+        )
     else:
         title, formula = "Changed by hand", objective(fitter, fit)
         sentence = "The run goes on from here, and ℓ climbs from its new value."
     upcoming = m_name if fit.phase == "E" else e_name
-    return Caption(title, sentence, formula, upcoming, place, _score(fitter, fit, agreement))
+    score = with_alpha(_score(fitter, fit, agreement), fitter)
+    return Caption(title, sentence, formula, upcoming, place, score)
+
+
+def with_alpha(score: str, fitter: Fitter) -> str:
+    return f"{score} · {fitter.chosen_alpha}" if fitter.chosen_alpha else score
 
 
 def beside(usual: Caption, runs: tuple[tuple[Fitter, Fit], ...]) -> Caption:
@@ -63,9 +75,7 @@ def objective(fitter: Fitter, fit: Fit) -> str:
     inner = "max_j" if fitter.settings.hard else "∑_j"
     formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
     if fitter.sample.m_tilde:
-        formula += (
-            rf" + {fitter.settings.alpha:g} ∑_i log p(\tilde{{x}}^{{(i)}}, \tilde{{z}}^{{(i)}})"
-        )
+        formula += rf" + {fitter.alpha:g} ∑_i log p(\tilde{{x}}^{{(i)}}, \tilde{{z}}^{{(i)}})"
     return f"{formula} = {lit(number(fit.objective, 2))}"
 
 
@@ -103,7 +113,7 @@ def _e_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
     working = work_out(fitter, fit.mixture)
     if working.label >= 0:
         sentence = "The circled point is labelled: it has weight α on its label, whatever the fit."
-        weight = lit(f"{fitter.settings.alpha:g}")
+        weight = lit(f"{fitter.alpha:g}")
         return (
             sentence,
             rf"w_{{{working.label + 1}}} = α · 1[\tilde{{z}} = {working.label + 1}] = {weight}",
@@ -174,4 +184,9 @@ def _likeliest(scores: Floats) -> list[int]:
 
 
 def _column(shown: list[int], cells: list[str]) -> str:
-    return brackets([rf"\swatch{{{CLASS_COLOURS[j]}}}", cells[j]] for j in shown)
+    return brackets([_key(j, numbered=len(cells) > MANY), cells[j]] for j in shown)
+
+
+def _key(j: int, numbered: bool) -> str:
+    swatch = rf"\swatch{{{CLASS_COLOURS[j]}}}"
+    return rf"{coloured(j, text(f'{j + 1}:'))}\,{swatch}" if numbered else swatch

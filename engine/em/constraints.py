@@ -9,10 +9,11 @@ _MOST_CORRELATION = 1 - 1e-13  # likewise
 
 SHAPES = {"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical", "shared": "Shared"}
 KMEANS = "kmeans"  # one round Σ for all, and equal φ
+POOLED = ("shared", KMEANS)
 
 
 def constrained(mixture: Mixture, shape: str, floor: float) -> Mixture:
-    if shape in ("shared", KMEANS):
+    if shape in POOLED:
         xx, xy, yy = (sum(c.weight * c.covariance[i] for c in mixture) for i in range(3))
         weights = [1 / len(mixture) if shape == KMEANS else c.weight for c in mixture]
         pairs = zip(weights, mixture, strict=True)

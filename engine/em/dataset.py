@@ -15,7 +15,7 @@ from ..files.tables.table import Points, Table
 from ..scatter import Scatter
 from ..wording import count
 from .generated import generate
-from .settings import PENGUINS, EMSettings
+from .settings import MOST_COMPONENTS, PENGUINS, EMSettings
 from .units import FURTHEST, Units
 
 Listed = tuple[float, ...]
@@ -73,7 +73,14 @@ class Dataset:
             f"{name} is constant: its variance is the floor." for name, r in columns if not r
         ]
         outside = f"Fitted, but too far out to be drawn: {count(self._left_out, 'point')}."
-        return (*self.points.notices, *constant, *([outside] if self._left_out else []))
+        classes = len(self.points.classes)
+        crowded = f"There are {classes} classes, but EM takes at most {MOST_COMPONENTS} components."
+        return (
+            *([crowded] if classes > MOST_COMPONENTS else []),
+            *self.points.notices,
+            *constant,
+            *([outside] if self._left_out else []),
+        )
 
     def cloud(self, settings: EMSettings) -> Cloud:
         reveal = settings.reveal if self.classes_hidden else 0
@@ -134,8 +141,8 @@ def _selected(selection: TableSettings, round_shapes: bool) -> Dataset:
     return Dataset(selection.table_points(), False, round_shapes)
 
 
-def _scatter(cloud: Cloud, extent: Extent) -> Scatter:
-    return Scatter(cloud.xy, extent)
+def _scatter(cloud: Cloud, extent: Extent, shaped: bool) -> Scatter:
+    return Scatter(cloud.xy, extent, shaped)
 
 
 def _revealed(truth: Ints, each: int, seed: int) -> Ints:

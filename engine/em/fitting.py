@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..arrays import Floats, Ints
 from ..demo import State
 from ..errors import LecternError
 from ..progress import checkpoint
@@ -15,43 +14,57 @@ from . import starts
 from .component import Mixture
 from .constraints import LOWEST_FLOOR, constrained, on_floor
 from .dataset import Cloud, Dataset, pairs
+from .labels import labels_by_class, scarce, suitable_weight
 from .matching import renumbered
 from .mathematics import Expectation, Sample, e_step, lower_bound, m_step
-from .settings import MOST_COMPONENTS, EMSettings
+from .settings import MANY, MOST_COMPONENTS, EMSettings
+from .trials import Trials
 from .units import FURTHEST
 
-TRIAL_POINTS = 4000  # starts are drawn, and restarts are tried, on at most this many
-TRIAL_ITERATIONS = 100
+SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are asked for
+UNHARMED = 0, 0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Fit(State):
-    """Its phase is start, E, M, or edit after a change by hand."""
+    """Its phase is start, E, M, edit after a change by hand, or rescue from a collapse."""
 
     mixture: Mixture
     objective: float  # ℓ of that mixture, in the file's units
     assigned_by: Mixture | None = None  # the mixture at the last E-step, which gives w
-    revealed: bool = False  # the components are numbered as the revealed classes are
+    revealed: bool = False  # the components are numbered as the labels revealed or clicked are
 
 
 class Fitter:
     def __init__(self, settings: EMSettings, data: Dataset, labels: bool = True) -> None:
         self.settings, self.units = settings, data.units
         self.cloud = data.cloud(settings) if labels else data.cloud(settings).unlabelled
-        self._revealed = labels and data.classes_hidden and settings.reveal > 0
+        self.revealing = labels and data.classes_hidden and settings.reveal > 0
+        all_named = settings.marks and len(labels_by_class(self.cloud)) == settings.k
+        self._revealed = self.revealing or bool(all_named)
         self._shape, self._floor = settings.shape, settings.least_variance
-        self.sample, self.expect = _e_steps(self.cloud, settings.alpha, settings.hard)
+        given = settings.alpha
+        self.alpha = suitable_weight(self.cloud) if isinstance(given, str) else given
+        self._scarce = scarce(self.cloud) if self.alpha else []
+        self.sample, self.expect = _e_steps(self.cloud, self.alpha, settings.hard)
         self._to_file_units: float = -self.sample.total * data.units.log_area
         self._check()
 
     def start(self, attempt: int | None = None) -> Fit:
-        """The best of the restarts, or one numbered attempt."""
-        xy, labels, alpha = self._trial_points()
-        tries = 1 if self.settings.start == "drag" else self.settings.restarts
-        attempts = range(tries) if attempt is None else [attempt]
-        drawn = [self.allowed(self._draw(xy, labels, each)) for each in attempts]
-        mixture = drawn[0] if len(drawn) == 1 else self._best(drawn, Sample(xy, labels, alpha))
-        return Fit(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
+        """The best of the restarts, or one numbered attempt, wherever that may lead."""
+        settings = self.settings
+        tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
+        attempts = range(tries.get(settings.start, settings.restarts))
+        drawn = [self._draw(each) for each in (attempts if attempt is None else [attempt])]
+        mixture = self._trials.best([self.allowed(each) for each in drawn])
+        fit = Fit(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
+        return self._safe(fit) if attempt is None else fit
+
+    @property
+    def chosen_alpha(self) -> str:
+        """For the slide, where the settings do not give the number."""
+        chosen = self.sample.m_tilde and isinstance(self.settings.alpha, str)
+        return f"α = {self.alpha:g}" if chosen else ""
 
     def step(self, fit: Fit) -> Fit:
         return self.maximised(fit) if fit.phase == "E" else self.assigned(fit)
@@ -89,14 +102,16 @@ class Fitter:
             checkpoint(f"Fitting K = {self.settings.k}", fit.iteration / self.settings.limit)
         return fit
 
-    def resume(self, fit: Fit) -> Fit:
+    def resume(self, fit: Fit, safely: bool = True) -> Fit:
         mixture, assigned_by = self.allowed(fit.mixture), fit.assigned_by
         if self._revealed and not fit.revealed:
             mixture, colours = renumbered((mixture, assigned_by or mixture), self.cloud)
             assigned_by = assigned_by and colours
         fit = replace(fit, stop="", assigned_by=assigned_by, revealed=self._revealed)
         unchanged = np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0)
-        return replace(fit, mixture=mixture) if unchanged else self.edited(fit, mixture)
+        if unchanged:
+            return replace(fit, mixture=mixture)
+        return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
 
     def edited(self, fit: Fit, mixture: Mixture) -> Fit:
         """After any change by hand, EM goes on with an E-step."""
@@ -131,7 +146,7 @@ class Fitter:
 
     def _check(self) -> None:
         k, needed = self.settings.k, int(self.cloud.labels.max()) + 1
-        if needed > k and self.settings.alpha:
+        if needed > k and self.alpha:
             remedy = f"Raise K to {needed}" if needed <= MOST_COMPONENTS else "Merge some classes"
             raise LecternError(
                 f"The labels need {needed} components, but K is {k}. "
@@ -140,51 +155,54 @@ class Fitter:
         if self.sample.total < 1e-6:
             raise LecternError("Every point is labelled and α is 0, so nothing counts. Raise α.")
 
-    def _trial_points(self) -> tuple[Floats, Ints, float]:
-        """Long tables are thinned, keeping the balance of labelled and unlabelled weight."""
-        cloud, sample = self.cloud, self.sample
-        if max(sample.m, sample.m_tilde) <= TRIAL_POINTS:
-            return cloud.standard, cloud.labels, sample.alpha
-        random = np.random.default_rng(self.settings.seed)
-        free, given = (
-            random.choice(each, min(len(each), TRIAL_POINTS), replace=False)
-            for each in (np.flatnonzero(cloud.labels < 0), cloud.labelled)
-        )
-        alpha = sample.alpha * (sample.m_tilde / len(given) if len(given) else 1)
-        alpha *= len(free) / sample.m if len(free) else 1
-        # The furthest points come along, since an outlier needs a component of its own.
-        furthest = np.argpartition(-abs(cloud.standard).max(axis=0), 8)[:8]
-        kept = np.unique(np.concatenate([free, given, furthest]))
-        return cloud.standard[:, kept], cloud.labels[kept], alpha
+    @cached_property
+    def _trials(self) -> Trials:
+        return Trials(self.settings, self.cloud, self.alpha, self._scarce)
 
-    def _draw(self, xy: Floats, labels: Ints, attempt: int) -> Mixture:
+    def _draw(self, attempt: int) -> Mixture:
         settings, random = self.settings, np.random.default_rng([self.settings.seed, attempt])
+        xy, labels, k = self._trials.xy, self._trials.labels, settings.k
         if settings.start == "split":
-            return starts.random_split(xy, settings.k, random)
+            return starts.random_split(xy, k, random)
         if settings.start == "points":
-            return starts.random_points(xy, settings.k, random)
+            return starts.random_points(xy, k, random)
         if settings.start == "drag":
             given = self.units.standard(pairs(settings.means, "means").T).T
             if abs(given).max(initial=0) > FURTHEST:
                 raise LecternError("A starting mean is too far from the data. Move it nearer.")
-            return starts.in_a_ring(settings.k, given)
-        counted = labels if settings.alpha else np.full_like(labels, -1)
-        return starts.kmeans_plus_plus(xy, counted, settings.k, random)
+            return starts.in_a_ring(k, given)
+        if not (self.alpha and len(self.cloud.labelled)):
+            return self._unguided(attempt)
+        if self._scarce and attempt % 4:
+            return self._as_labelled(starts.centred(self._unguided(attempt), xy))
+        guided = starts.kmeans_plus_plus(xy, labels, k, random)
+        return starts.centred(guided, xy) if self._scarce else guided
 
-    def _best(self, drawn: list[Mixture], sample: Sample) -> Mixture:
-        outcomes = []
-        for done, mixture in enumerate(drawn):
-            before = -np.inf
-            for _ in range(TRIAL_ITERATIONS):
-                expectation = e_step(mixture, sample, self.settings.hard)
-                if expectation.objective - before < 1e-5 * sample.total:
-                    break
-                before = expectation.objective
-                mixture = self.allowed(m_step(mixture, expectation, sample))
-            # A collapsed component buys any ℓ at all, and says nothing about the data.
-            outcomes.append((-len(self.floored(mixture)), round(expectation.objective, 6)))
-            checkpoint("Trying starts", done / len(drawn))
-        return drawn[outcomes.index(max(outcomes))]
+    def _unguided(self, attempt: int) -> Mixture:
+        """k-means++, blind to the labels."""
+        xy, k = self._trials.xy, self.settings.k
+        random = np.random.default_rng([self.settings.seed, attempt])
+        drawn = starts.kmeans_plus_plus(xy, np.full(xy.shape[1], -1), k, random)
+        return starts.spread_out(drawn, xy, random) if k > MANY else drawn
+
+    def _as_labelled(self, mixture: Mixture) -> Mixture:
+        return renumbered((self.allowed(mixture),), self.cloud)[0]
+
+    def _safe(self, fit: Fit) -> Fit:
+        """The same, unless a component would end up on its few labels, and another start helps."""
+        waiting = fit.phase == "start" and self.settings.start == "drag"
+        if waiting or not self._scarce or (least := self._trials.harm(fit.mixture)) == UNHARMED:
+            return fit
+        others = (self.allowed(self._unguided(each)) for each in range(SPARE_STARTS))
+        for mixture in map(self._as_labelled, self._trials.without_labels([fit.mixture, *others])):
+            if (harm := self._trials.harm(mixture)) < least:
+                least, objective = harm, self.objective(mixture)
+                fit = replace(
+                    fit, phase="rescue", mixture=mixture, objective=objective, assigned_by=None
+                )
+            if least == UNHARMED:
+                break
+        return fit
 
 
 @lru_cache(2)

@@ -89,6 +89,7 @@ LESSONS = (
             "k": 5,
             "start": "split",
             "reveal": 2,
+            "alpha": 20,
             "pace": 10,
         },
         versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
@@ -183,7 +184,7 @@ def _suited_to(given: Changes) -> Changes:
         classes = len(chosen.table_points().classes)
     except LecternError:  # loading the points reports it, if these columns are really used
         classes = 0
-    return {"k": classes if 2 <= classes <= MOST_COMPONENTS else 3, **effort_for(table)}
+    return {"k": min(classes, MOST_COMPONENTS) if classes >= 2 else 3, **effort_for(table)}
 
 
 def _is_mostly_unlabelled(table: Table) -> bool:

@@ -52,8 +52,13 @@ def renumbered(mixtures: tuple[Mixture, ...], cloud: Cloud) -> tuple[Mixture, ..
 def best_matching(gains: Floats | Ints) -> tuple[tuple[int, int], ...]:
     """The pairs of a row and a column, each used once, whose gains (≥ 0) sum highest.
 
-    With at most 12 rows, trying every set of them is quicker than importing SciPy's solver.
+    With few rows, trying every set of them is quicker than importing SciPy's solver.
     """
+    if len(gains) > 12:
+        from scipy.optimize import linear_sum_assignment
+
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
     gains = gains + 1  # so that any pair is better than none
     sets, bits = np.arange(1 << len(gains)), 1 << np.arange(len(gains))[:, None]
     best, choices = np.zeros(len(sets)), []  # for each set of rows, over the columns so far

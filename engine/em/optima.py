@@ -8,6 +8,7 @@ from ..history import History
 from ..kinds import Integer
 from ..settings import Changes, setting
 from ..wording import count, lit, number, text
+from .captions import with_alpha
 from .dataset import Dataset, load
 from .fitting import Fit, Fitter
 from .gestures import changes_for
@@ -56,7 +57,8 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
         return state
 
     def resume(self, state: Fits) -> Fits:
-        return replace(state, stop="", fits=tuple(map(self.fitter.resume, state.fits)))
+        fits = tuple(self.fitter.resume(fit, safely=False) for fit in state.fits)
+        return replace(state, stop="", fits=fits)
 
     def edit(self, state: Fits, edit: Edit) -> Changes:
         return changes_for(edit, self.settings, self.fitter.cloud)
@@ -77,7 +79,9 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
             sentence = f"Each run climbs the hill that it began on; {going} still climbing."
         place = f"iteration {state.iteration:,}"
         score = self._tally(state) if state.stop else f"{going} still climbing"
-        return Caption(title, sentence, self._range(state), "iteration", place, score)
+        return Caption(
+            title, sentence, self._range(state), "iteration", place, with_alpha(score, self.fitter)
+        )
 
     def compare(self, state: Fits, other: Self, other_state: Fits) -> Caption:
         leading = other.caption(other_state) if state.stop else self.caption(state)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +17,11 @@ from .features import Polynomials, features_of
 from .fitting import Fit, Fitter
 from .matching import Agreement, agreement
 from .mathematics import responsibilities
+from .settings import MANY
 from .units import Units
 from .working import Working, work_out
+
+Label = TypeVar("Label", int, Ints)
 
 UNASSIGNED = (150, 156, 168)
 MOST_MARKED = 300  # labelled points drawn large
@@ -50,11 +54,17 @@ class MixturePicture(Sketch):
     classes: tuple[str, ...]
     named: bool  # component j stands for class j
     floored: tuple[int, ...]
+    chosen_alpha: str
     focus: int
     working: Working
     trails: Floats  # K × 2 × n
     contours: tuple[Floats, ...]
     agreement: Agreement | None
+
+
+def shape_of(label: Label) -> Label:
+    """Never the circle, which is for points that have neither label nor shape."""
+    return 1 + label % 11
 
 
 class Illustrator:
@@ -89,8 +99,9 @@ class Illustrator:
             covariances=data.units.covariances(fit.mixture),
             units=data.units,
             classes=data.points.classes,
-            named=fit.revealed or not data.classes_hidden,
+            named=self._fitter.revealing or not data.classes_hidden,
             floored=tuple(self._fitter.floored(fit.mixture)),
+            chosen_alpha=self._fitter.chosen_alpha,
             focus=settings.focus,
             working=work_out(self._fitter, fit.mixture),
             trails=np.empty((settings.k, 2, 0)) if trails is None else trails,
@@ -100,18 +111,24 @@ class Illustrator:
 
 
 def _dots(fitter: Fitter, data: Dataset, extent: Extent, mixture: Mixture | None) -> Dots:
-    """Each point mixes the components' colours in proportion to its responsibilities."""
-    cloud, scatter = fitter.cloud, data.scatter(fitter.cloud, extent)
+    """Each point mixes the components' colours in proportion to its responsibilities.
+
+    Among many components, it also takes the shape of its likeliest.
+    """
+    cloud, many = fitter.cloud, fitter.settings.k > MANY
+    scatter, shapes = data.scatter(cloud, extent, many), None
     colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
     if mixture is None:
         colours[:] = UNASSIGNED
     else:
         w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
         colours[:] = w.T @ (CLASS_RGB[: len(w)] + 0.5)
+        shapes = shape_of(w.argmax(axis=0)) if many else None
     if len(cloud.labelled):
         labels = cloud.labels[scatter.shown]
         colours[labels >= 0] = CLASS_RGB[labels[labels >= 0] % len(CLASS_RGB)]
-    return scatter.coloured(colours)
+        shapes = None if shapes is None else np.where(labels < 0, shapes, shape_of(labels))
+    return scatter.coloured(colours, shapes)
 
 
 def _roots(mixture: Mixture) -> Floats:

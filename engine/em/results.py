@@ -25,6 +25,7 @@ def summary(fitter: Fitter, data: Dataset, fit: Fit) -> dict[str, Any]:
         "covariances": data.units.covariances(fit.mixture),
         "points": len(fitter.cloud.labels),
         "labelled": len(fitter.cloud.labelled),
+        "alpha": fitter.alpha,
         "iterations": fit.iteration,
         "columns": data.points.names,
         "classes": data.points.classes,
@@ -53,7 +54,7 @@ def write_responsibilities(demo: Exportable, state: Any, file: BinaryIO) -> None
     fitter, fit = demo.shown(state)
     cloud, points, k = fitter.cloud, demo.data.points, len(fit.mixture)
     w = responsibilities(fit.mixture, cloud.standard, fitter.settings.hard)
-    if fitter.settings.alpha:
+    if fitter.alpha:
         w[:, cloud.labelled] = one_hot(cloud.labels[cloud.labelled], k)
     unnamed = (f"component {j + 1}" for j in range(len(points.classes), cloud.labels.max() + 1))
     labels = np.array([*points.classes, *unnamed, ""], object)[cloud.labels]

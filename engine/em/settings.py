@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from ..files.tables.settings import TableSettings
 from ..files.tables.table import Table
-from ..kinds import Choice, Flag, Integer, Number, Numbers
+from ..kinds import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
 from ..settings import Effect, setting
 from .constraints import KMEANS, LOWEST_FLOOR, SHAPES
 from .generated import RECIPES
 
-MOST_COMPONENTS = 12
+MOST_COMPONENTS = 32
+MANY = 12  # beyond so many components, colour no longer tells them apart, nor luck places them
 PENGUINS = "penguins"
 STARTS = {
     "kmeans++": "k-means++",
@@ -97,11 +98,11 @@ class EMSettings(TableSettings):
         "Where every point's class is known, this many of each are revealed to EM.",
         Effect.LIVE,
     )
-    alpha: float = setting(
-        20.0,
+    alpha: float | str = setting(
+        AUTO,
         "Label weight α",
-        Number(0, 1e6, soft=(0, 50)),
-        "A labelled point counts as α unlabelled ones.",
+        NumberOrAuto(0, 1e6, soft=(0, 50)),
+        "A labelled point counts as α unlabelled ones. auto is 20, or less for very few labels.",
         Effect.LIVE,
     )
     floor: float = setting(

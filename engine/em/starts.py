@@ -10,6 +10,7 @@ from .component import Component, Covariance, Mixture
 from .mathematics import Sample, e_step, m_step
 
 _ROUND = (0.25, 0.0, 0.25)  # σ is half the data's spread
+_SWAPS = 10
 
 
 def placed(means: Floats, covariance: Covariance = _ROUND) -> Mixture:
@@ -53,8 +54,39 @@ def kmeans_plus_plus(xy: Floats, labels: Ints, k: int, random: Generator) -> Mix
         outcomes = np.minimum(nearest, _squared_distances(candidates, xy))
         best = outcomes.sum(axis=1).argmin()
         means[j], nearest = candidates[best], outcomes[best]
-    variance = float(nearest.mean()) / 2
-    return placed(np.array([means[j] for j in range(k)]), (variance, 0.0, variance))
+    return _around(np.array([means[j] for j in range(k)]), nearest)
+
+
+def centred(mixture: Mixture, xy: Floats) -> Mixture:
+    """Each mean moves off its one point, to the centre of those nearest it."""
+    means = np.array([each.mean for each in mixture])
+    means = _centres(means, _squared_distances(means, xy).argmin(axis=0), xy)
+    return _around(means, _squared_distances(means, xy).min(axis=0))
+
+
+def spread_out(mixture: Mixture, xy: Floats, random: Generator) -> Mixture:
+    """Among many clusters, k-means++ gives some two means and others none, which EM cannot mend.
+
+    So between rounds of k-means, a mean jumps to a distant point if that brings the points nearer.
+    """
+    means, points = np.array([each.mean for each in mixture]), np.arange(xy.shape[1])
+    for _ in range(_SWAPS):
+        distances = _squared_distances(means, xy)
+        owners = distances.argmin(axis=0)
+        nearest = distances[owners, points]
+        if not nearest.any():
+            break
+        distances[owners, points] = np.inf
+        candidates = xy[:, random.choice(points, len(means), p=nearest / nearest.sum())].T
+        offers = _squared_distances(candidates, xy)
+        joined, orphaned = np.minimum(offers, nearest), np.minimum(offers, distances.min(axis=0))
+        losses = np.array([np.bincount(owners, each, len(means)) for each in orphaned - joined])
+        costs = joined.sum(axis=1, keepdims=True) + losses  # candidates × means given up
+        candidate, spare = divmod(int(costs.argmin()), len(means))
+        means = _centres(means, owners, xy)
+        if costs.min() < nearest.sum():
+            means[spare] = candidates[candidate]
+    return centred(placed(means), xy)
 
 
 def one_split(mixture: Mixture) -> Mixture:
@@ -66,6 +98,18 @@ def one_split(mixture: Mixture) -> Mixture:
         for s in (-0.1, 0.1)
     )
     return *(each for each in mixture if each is not heaviest), *halves
+
+
+def _around(means: Floats, nearest: Floats) -> Mixture:
+    variance = float(nearest.mean()) / 2
+    return placed(means, (variance, 0.0, variance))
+
+
+def _centres(means: Floats, owners: Ints, xy: Floats) -> Floats:
+    """The mean of each one's points. One that has none stays."""
+    sizes = np.bincount(owners, minlength=len(means))[:, None]
+    sums = np.column_stack([np.bincount(owners, each, len(means)) for each in xy])
+    return np.where(sizes, sums / np.maximum(sizes, 1), means)
 
 
 def _squared_distances(means: Floats, xy: Floats) -> Floats:

@@ -71,7 +71,8 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
         narrowest = min(eigenvalues(each.covariance)[0] for each in state.mixture)
         half_steps = state.iteration + 0.5 * (state.phase == "E")
         means = self.data.units.means(state.mixture).ravel()
-        return half_steps, state.objective, bound, narrowest, state.revealed, *means
+        renumbered = state.revealed + 2 * (state.phase == "rescue")  # trails begin where it rises
+        return half_steps, state.objective, bound, narrowest, renumbered, *means
 
     @property
     def pace(self) -> float:

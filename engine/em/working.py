@@ -40,7 +40,7 @@ def work_out(fitter: Fitter, mixture: Mixture) -> Working:
     w = posterior(log_joint.copy(), settings.hard)[0][:, 0]
     rule = "w, all to the nearest" if settings.hard else "w = φ N / p(x)"
     if label >= 0:
-        rule, w = "w = α on its label", settings.alpha * (np.arange(len(w)) == label)
+        rule, w = "w = α on its label", fitter.alpha * (np.arange(len(w)) == label)
     return Working(
         chosen is not None,
         cloud.xy[:, index],

@@ -9,7 +9,7 @@ KL, REVERSE = VIOLET, PINK
 FISHER = GREEN  # the quadratic, the ellipse and the natural gradient
 PLAIN = VERMILION
 CROSS = ORANGE
-NEUTRAL = CLASS_COLOURS[-1]
+NEUTRAL = CLASS_COLOURS[11]
 
 
 def tint(colour: str, formula: str) -> str:

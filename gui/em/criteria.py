@@ -65,7 +65,8 @@ def _axes(canvas: Canvas, area: QRectF, shot: ChoosingShot, scores: Floats) -> A
     low, high = float(scores.min()), float(scores.max())
     step = round_step(max(high - low, abs(high) / 50, 1), 10)
     bottom, top = np.floor(low / step - 1.6) * step, np.ceil(high / step + 0.3) * step
-    ticks = tuple((float(k), str(k)) for k in range(1, shot.settings.k + 1))
+    every = 1 if shot.settings.k <= 16 else 5
+    ticks = tuple((float(k), str(k)) for k in range(1, shot.settings.k + 1) if k % every == 0)
     extent = Extent(0.6, shot.settings.k + 0.4, bottom, top)
     return Axes(canvas, area, extent, "K", grid=True, x_ticks=ticks)
 

@@ -7,13 +7,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from engine.arrays import Floats
 from engine.demo import Edit
-from engine.em.picture import MixturePicture
-from engine.em.settings import EMSettings
+from engine.em.picture import MixturePicture, shape_of
+from engine.em.settings import MANY, EMSettings
 from engine.frame import Shot
 from engine.wording import percent
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
-from gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks, shape_of
+from gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks
 from gui.panel import Key, Panel, Pointer, Response
 
 MixtureShot = Shot[EMSettings, MixturePicture]
@@ -38,11 +38,12 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
 
     def note(self, shot: MixtureShot) -> str | Sequence[Key]:
         picture, tool = shot.picture, shot.settings.tool
+        alpha = picture.chosen_alpha and f" · {picture.chosen_alpha}"
         if tool == "label":
             j = picture.focus
-            return [Key(f"a click gives label {j + 1}", colour_of(j), shape_of(j))]
+            return [Key(f"a click gives label {j + 1}{alpha}", colour_of(j), shape_of(j))]
         score = f" · {percent(picture.agreement.accuracy)} right" if picture.agreement else ""
-        return _lines_drawn(picture) + score
+        return _lines_drawn(picture, brief=bool(alpha)) + alpha + score
 
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
         picture = shot.picture
@@ -113,16 +114,17 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         rect, extent = self.axes.rect, picture.extent
         scale = rect.width() / extent.width, rect.height() / extent.height
         radii = (abs(picture.rings).max(axis=2) * scale).max(axis=1)
+        least, leader = (28, 26) if len(means) > MANY else (24, 48)
         self._badges = []
         for j, mean in enumerate(means):
             at = self.axes.point(*mean)
             if (radii[j] < 9 or j in picture.floored) and rect.contains(at):  # or it would hide all
-                aside = at + QPointF(-48 if at.x() > rect.center().x() else 48, -12)
+                aside = at + QPointF(-leader if at.x() > rect.center().x() else leader, -12)
                 canvas.segments([at.x(), at.y(), aside.x(), aside.y()], colour_of(j), 2)
                 at = aside
             self._badges.append(at)
             if rect.adjusted(-2, -14, 2, 2).contains(at):
-                draw_badge(canvas, at, j, min(max(radii[j] + 6, 24), 30))
+                draw_badge(canvas, at, j, min(max(radii[j] + 6, least), 30))
 
     def _draw_circled(self, canvas: Canvas, picture: MixturePicture) -> None:
         """The point being worked out. The user's own choice also gets a bar of its shares."""
@@ -150,7 +152,7 @@ class BesideSlice(MixturePanel):
     circles = False
 
     def note(self, shot: MixtureShot) -> str:
-        return ""
+        return shot.picture.chosen_alpha
 
 
 class CandidatePanel(MixturePanel):
@@ -166,5 +168,7 @@ class CandidatePanel(MixturePanel):
         return _lines_drawn(shot.picture)
 
 
-def _lines_drawn(picture: MixturePicture) -> str:
+def _lines_drawn(picture: MixturePicture, brief: bool = False) -> str:
+    if brief:
+        return "1σ, contours" if picture.contours else "1σ and 2σ"
     return "1σ ellipses, contours of p(x)" if picture.contours else "ellipses at 1σ and 2σ"

@@ -7,18 +7,13 @@ from PySide6.QtCore import QPointF
 
 from engine.arrays import Floats
 from engine.colours import CLASS_COLOURS, hex_of, rgb_of
-from engine.em.picture import Sketch
+from engine.em.picture import Sketch, shape_of
 from gui.drawing.axes import Axes
 from gui.drawing.canvas import Canvas
 
 
 def colour_of(j: int) -> str:
     return CLASS_COLOURS[j % len(CLASS_COLOURS)]
-
-
-def shape_of(label: int) -> int:
-    """Never the circle, which is for unlabelled points."""
-    return 1 + label % 11
 
 
 def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28) -> None:

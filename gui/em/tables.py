@@ -5,17 +5,21 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.em.picture import MixturePicture
-from engine.em.settings import EMSettings
+from engine.em.matching import Agreement
+from engine.em.picture import MixturePicture, shape_of
+from engine.em.settings import MANY, EMSettings
 from engine.wording import number, percent
 from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
 from gui.em.mixture import MixtureShot
-from gui.em.sketch import colour_of, draw_badge, shape_of
+from gui.em.sketch import colour_of, draw_badge
 from gui.panel import Key, Panel, Pointer, Response
 
 LEAST_ROW = 28
+MOST_KEYS = 6  # in a legend
+MOST_COUNTS = 8  # columns, one for each class
 NARROW = 520  # as beside two runs, where only the main columns fit
+WIDE = 1000  # as when enlarged
 
 
 class ComponentTable(Panel[EMSettings, MixturePicture]):
@@ -28,7 +32,7 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
         self._last_column = 0
 
     @abstractmethod
-    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
+    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
         """Each has its heading, then a cell for each component."""
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
@@ -36,12 +40,13 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
         picture, theme = shot.picture, canvas.theme
-        columns = self.columns(shot, area.width() < NARROW)
+        columns = self.columns(shot, area.width())
         k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
         page = k if k <= room else room - 1
         first = picture.focus // page * page
         height = min(area.height() / (min(k, room) + 1), 48)
-        edges = _column_edges(columns, area.left() + 52, area.right() - 12)
+        shaped = k > MANY and area.width() >= NARROW
+        edges = _column_edges(columns, area.left() + (70 if shaped else 52), area.right() - 12)
         self._targets, self._last_column = [], len(columns) - 1
         for place, j in enumerate([-1, *range(first, min(first + page, k))]):
             row = QRectF(area.left(), area.top() + place * height, area.width(), height)
@@ -51,6 +56,8 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
             if j >= 0:
                 self._targets.append((row, j))
                 draw_badge(canvas, QPointF(row.left() + 24, y), j, min(height, 30))
+            if j >= 0 and shaped:
+                canvas.marker(QPointF(row.left() + 56, y), colour_of(j), size=17, shape=shape_of(j))
             for index, (cells, left, right) in enumerate(
                 zip(columns, edges, edges[1:], strict=False)
             ):
@@ -67,18 +74,32 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
                     plate=theme.highlight if bold else "",
                 )
         if page < k:
-            self._draw_others(canvas, area, [j for j in range(k) if j // page != first // page])
+            pages = [range(each, min(each + page, k)) for each in range(0, k, page)]
+            self._draw_others(canvas, area, [each for each in pages if each.start != first])
 
     def click(self, pointer: Pointer, shot: MixtureShot) -> Response:
         hit = (j for target, j in self._targets if target.contains(pointer.at))
         return next(({"component": j + 1} for j in hit), None)
 
-    def _draw_others(self, canvas: Canvas, area: QRectF, others: list[int]) -> None:
+    def _draw_others(self, canvas: Canvas, area: QRectF, pages: list[range]) -> None:
+        """The components on other pages: each one's badge, or if there is no room, each page's."""
         y = area.bottom() - LEAST_ROW / 2
-        x = canvas.text(area.left() + 10, y, "Click for", canvas.theme.muted, 19).right() + 26
-        for place, j in enumerate(others):
-            draw_badge(canvas, QPointF(x + 36 * place, y), j)
-            self._targets.append((QRectF(x + 36 * place - 18, y - 16, 36, 32), j))
+        x = area.left() + 22
+        if area.width() >= NARROW or sum(map(len, pages)) <= MANY:
+            x = canvas.text(area.left() + 10, y, "Click for", canvas.theme.muted, 19).right() + 26
+        others = [j for page in pages for j in page]
+        if x + 36 * len(others) - 18 <= area.right():
+            for place, j in enumerate(others):
+                draw_badge(canvas, QPointF(x + 36 * place, y), j)
+                self._targets.append((QRectF(x + 36 * place - 18, y - 16, 36, 32), j))
+            return
+        width = min((area.right() - x + 14) / len(pages), 90)
+        for place, page in enumerate(pages):
+            button = QRectF(x - 14 + width * place, y - 13, width - 6, 26)
+            words = f"{page.start + 1}–{page.stop}" if len(page) > 1 else str(page.stop)
+            canvas.box(button, canvas.theme.back, canvas.theme.rule, 1.5, radius=8)
+            canvas.text(button.center().x(), y, words, "", 19, "centre", room=button.width())
+            self._targets.append((button, page.start))
 
 
 class Parameters(ComponentTable):
@@ -97,13 +118,12 @@ class Parameters(ComponentTable):
             return f"labelled {working.label + 1}"
         if working.chosen:
             return f"p(x) = {working.evidence}"
-        named = shot.picture.classes[: len(shot.picture.means)] if shot.picture.named else ()
-        names = [f"z = {name}" if name.isdigit() else name for name in named]
+        names = [f"z = {name}" if name.isdigit() else name for name in _names(shot.picture)]
         keys = [Key(name, colour_of(j), shape_of(j)) for j, name in enumerate(names)]
-        return keys if len(keys) <= 6 else ""
+        return keys if len(keys) <= MOST_KEYS else ""
 
-    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
-        picture, working = shot.picture, shot.picture.working
+    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
+        picture, working, narrow = shot.picture, shot.picture.working, width < NARROW
         weights = ["φ", *map(number, picture.weights)]
         if working.chosen:
             factors = [weights, ["N(x; μ, Σ)", *working.densities]]
@@ -118,6 +138,14 @@ class Parameters(ComponentTable):
             [name, *(number(each, units.decimals) for each in picture.covariances[:, row, column])]
             for name, row, column in (("Σ₁₁", 0, 0), ("Σ₁₂", 0, 1), ("Σ₂₂", 1, 1))
         ]
+        names = _names(picture)
+        if (
+            len(x) > MANY
+            and len(names) > MOST_KEYS
+            and any(name != str(j) for j, name in enumerate(names, 1))
+        ):
+            classes = ["class", *names, *[""] * (len(x) - len(names))]
+            return [classes, weights, *means, *(sigma if width > WIDE else [])]
         return [weights, *means, *([] if narrow else sigma)]
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
@@ -132,14 +160,31 @@ class AgreementTable(ComponentTable):
         score = shot.picture.agreement
         return f"{percent(score.accuracy)} right" if score else "no classes are known"
 
-    def columns(self, shot: MixtureShot, narrow: bool) -> Sequence[Sequence[str]]:
+    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
         score = shot.picture.agreement
-        counts = zip(shot.picture.classes[:8], score.counts.T if score else (), strict=False)
+        if score and len(shot.picture.classes) > MOST_COUNTS:
+            return _matches(score, shot.picture.classes)
+        counts = zip(shot.picture.classes, score.counts.T if score else (), strict=False)
         return [[name, *(f"{each:,}" for each in column)] for name, column in counts]
 
     def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
         score = shot.picture.agreement
+        if score and len(shot.picture.classes) > MOST_COUNTS:
+            return column == 1 and j in dict(score.matches)
         return score is not None and (j, column) in score.matches
+
+
+def _names(picture: MixturePicture) -> tuple[str, ...]:
+    return picture.classes[: len(picture.means)] if picture.named else ()
+
+
+def _matches(score: Agreement, classes: Sequence[str]) -> Sequence[Sequence[str]]:
+    """Each component's class, with its points from that class and from any other."""
+    rows, matched = [("class", "right", "wrong")], dict(score.matches)
+    for j, counts in enumerate(score.counts.tolist()):
+        name, right = (classes[matched[j]], counts[matched[j]]) if j in matched else ("none", 0)
+        rows.append((name, f"{right:,}", f"{sum(counts) - right:,}"))
+    return list(zip(*rows, strict=True))
 
 
 def _column_edges(columns: Sequence[Sequence[str]], left: float, right: float) -> list[float]:

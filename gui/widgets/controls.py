@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from engine.kinds import Choice, File, Flag, Integer, Number, Several
+from engine.kinds import AUTO, Choice, File, Flag, Integer, Number, NumberOrAuto, Several
 from engine.settings import Declaration
 from gui.widgets.basics import Button, Check, Combo, Field, Slider, described, label, stack
 from gui.widgets.dialogs import ask_to_open
@@ -93,7 +93,7 @@ class SliderControl(TextControl):
         super().__init__(declaration)
         self._stops = _stops(kind)
         self._gesture = object()
-        self.slider.setRange(0, len(self._stops) - 1)
+        self.slider.setRange(-1 if isinstance(kind, NumberOrAuto) else 0, len(self._stops) - 1)
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(lambda: setattr(self, "_gesture", object()))
         self._describe(self.slider)
@@ -102,7 +102,7 @@ class SliderControl(TextControl):
         super().display(value)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
-                self.slider.setValue(bisect_left(self._stops, value))
+                self.slider.setValue(-1 if value == AUTO else bisect_left(self._stops, value))
 
     def _arrange(self) -> None:
         self.field.setObjectName("value")
@@ -114,7 +114,7 @@ class SliderControl(TextControl):
         return typed_number(self.field.text())
 
     def _slid(self, index: int) -> None:
-        self.edited.emit(self._stops[index], self._gesture)
+        self.edited.emit(AUTO if index < 0 else self._stops[index], self._gesture)
 
 
 class ChoiceControl(Control):

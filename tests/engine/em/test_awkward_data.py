@@ -113,12 +113,12 @@ def test_extreme_settings_give_a_finite_picture_or_a_message(stage, lesson):
     random, shown = np.random.default_rng(0), 0
     declared = declarations(LAB.lesson(lesson).demo.settings_type)
     choices = {"points": [12, 90], "restarts": [1, 2], "limit": [1, 20], "point": [0, 5, 999]}
-    choices |= {"reveal": [0, 0, 1, 999], "k": [1, 5, 12], "zoom": [(0.5, 0.5, 1), (0, 1, 1e4)]}
+    choices |= {"reveal": [0, 0, 1, 999], "k": [1, 5, 12, 32], "zoom": [(0.5, 0.5, 1), (0, 1, 1e4)]}
     for key, each in declared.items():
         if hasattr(each.kind, "options"):
             choices[key] = list(each.kind.options)
         elif key in ("alpha", "floor", "tolerance", "component"):
-            choices[key] = [each.kind.low, each.kind.high, each.kind.high / 12]
+            choices[key] = [each.kind.low, each.kind.high, each.kind.high / 8]
     choices["contours"] = [False, True]
 
     def drawn(keys):

@@ -118,7 +118,7 @@ def test_k_follows_the_chosen_label_column(run, tmp_path):
 
 
 def test_exports_hold_the_fit(stage):
-    fitted = stage("penguins", reveal=1).seek(999)
+    fitted = stage("penguins", reveal=1, alpha=20).seek(999)
     shown = picture(fitted)
     header, *rows = exported(write_parameters, fitted)
     assert header[2] == "mean flipper_length_mm"

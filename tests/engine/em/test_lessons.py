@@ -26,7 +26,8 @@ def test_e_and_m_find_three_tight_clusters_and_a_wide_one(stage):
 def test_a_few_labels_are_faster_and_more_accurate_from_the_same_start(stage):
     left, right = frame_of(stage("labels")).shots
     assert np.array_equal(left.picture.means, right.picture.means)
-    assert (len(left.picture.marks), len(right.picture.marks), right.settings.alpha) == (0, 20, 20)
+    assert (len(left.picture.marks), len(right.picture.marks)) == (0, 20)
+    assert right.caption.score.endswith("α = 20")
     frame = ending(stage("labels"))
     left, right = frame.shots
     assert right.state.iteration < left.state.iteration / 4

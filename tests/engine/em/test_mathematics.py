@@ -132,7 +132,7 @@ def test_the_floor_clamps_eigenvalues():
 
 def test_the_best_matching_is_scipys():
     random = np.random.default_rng(0)
-    for shape in random.integers(1, 13, size=(60, 2)):
+    for shape in [*random.integers(1, 13, size=(60, 2)), (32, 3), (13, 40)]:
         gains = random.integers(0, 9, size=shape) ** 2
         rows, columns = np.transpose(best_matching(gains))
         assert len(set(rows)) == len(set(columns)) == min(shape)

@@ -111,3 +111,18 @@ def test_every_lesson_draws_its_start_and_its_end(app):
         assert app.frame.finished
         assert not app.message
         assert (app.pixels(0) != start).any(axis=2).sum() > 2000, lesson.name
+
+
+def test_the_default_label_weight_is_shown_and_can_be_had_back(app):
+    app.open("em", "penguins")
+    app.set("reveal", 1)
+    assert "α = 1 " in app.panel().note(app.shot)
+    app.set("alpha", 7)
+    assert "+ 7 ∑" in app.frame.caption.formula
+    app.set("alpha", "auto")
+    assert "+ 1 ∑" in app.frame.caption.formula
+    slider = app.window.sidebar.controls["alpha"].slider
+    for place, alpha in ((slider.maximum(), 50), (slider.minimum(), "auto")):
+        slider.setValue(place)
+        app.settle()
+        assert app.shot.settings.alpha == alpha
