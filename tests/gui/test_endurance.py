@@ -7,7 +7,7 @@ import pytest
 
 from engine.assets import ASSETS
 from engine.lecture_file import read_lecture
-from tests.soak import Soak
+from tests.soak.hurried import Soak
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,4 +1,4 @@
-"""A hurried, random user. `python -m tests.soak SEED ACTIONS` runs a long one."""
+"""A hurried, random user, who must meet no crash, stale frame or NaN."""
 
 import gc
 import itertools
@@ -6,7 +6,6 @@ import os
 import random
 import re
 import sys
-import tempfile
 import threading
 import traceback
 import warnings
@@ -305,19 +304,15 @@ class Soak:
         stack.callback(qInstallMessageHandler, previous)
 
 
-if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+def soak(seed, actions, folder):
+    """With an application of its own. Returns the faults, as text."""
     gc.disable()
     prepare(QApplication([]))
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as files:
-        os.environ["LECTERN_HOME"] = home
-        driver = Driver((1280, 720))
-        soak = Soak(driver, int(sys.argv[1]), Path(files))
-        try:
-            soak.run(int(sys.argv[2]))
-        finally:
-            driver.close()
-            for fault in soak.faults:
-                print(*fault, sep="\n", end="\n\n")
-            print(f"{len(soak.trail):,} actions, {len(soak.faults)} faults")
-    sys.exit(bool(soak.faults))
+    os.environ["LECTERN_HOME"] = str(folder / "home")
+    (folder / "files").mkdir()
+    driver = Driver((1280, 720))
+    try:
+        faults = Soak(driver, seed, folder / "files").run(actions)
+    finally:
+        driver.close()
+    return ["\n".join(map(str, fault)) for fault in faults]

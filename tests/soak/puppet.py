@@ -1,0 +1,253 @@
+"""Lectern, launched for real, and worked by the soak through standard input and output.
+
+Each line in is a method of `Puppet` to call. The lines out are what happened, ending in a look at
+the window. It knows the window as a user does, and nothing of how a lecture is kept.
+"""
+
+import itertools
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from gui.app import launch
+from gui.drawing.canvas import Canvas
+from gui.export.dialog import ExportDialog
+from tests.gui.driver import LEFT, PLAIN, Driver
+from tests.soak.ledger import word_for
+
+LONGEST_HOLD = 2  # seconds, in case the window itself waits for what is held
+LONGEST_TEXT = 150
+THINKING_MS = 15  # results go on arriving while a question is open
+
+
+def say(event, *details):
+    print(json.dumps([event, *details]), flush=True)
+
+
+class Puppet(Driver):
+    def __init__(self, name, folder, answers):
+        self.folder, self.answers = folder, answers
+        self.file = None  # what the next file dialog is told, by default a new name
+        self.names = (f"{name}{number}.lectern" for number in itertools.count(1))
+        self.drawn = set()
+        self.flowing, self.stalled = threading.Event(), threading.Event()
+        self.flowing.set()
+        self.flushes_left = None  # before the disk stalls
+
+    @property
+    def window(self):
+        return next(each for each in QApplication.topLevelWidgets() if hasattr(each, "board"))
+
+    @property
+    def board(self):
+        return self.window.board
+
+    @property
+    def rows(self):
+        model = self.window.scenes.list.model()
+        return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+    def serve(self):
+        window = self.window
+        window.showNormal()
+        window.resize(1280, 720)
+        self.settle()
+        while window.isVisible():
+            say("look", self._look())
+            if not (line := sys.stdin.readline()):
+                os._exit(1)
+            method, arguments, self.answers = json.loads(line)
+            self._activate()
+            getattr(self, method)(*arguments)
+            self.settle()
+
+    def settle(self):
+        """Until nothing more happens. While something is held, only for a moment."""
+        window, calm = self.window, 0
+
+        def settled():
+            nonlocal calm
+            idle = all(link.worker.idle for link in window.links)
+            calm = calm + 1 if idle or not self.flowing.is_set() else 0
+            return calm > 3 or not window.isVisible()
+
+        self.wait(settled)
+
+    def control(self, name):
+        self.key(name, modifier=Qt.KeyboardModifier.ControlModifier)
+
+    def choosing(self, file):
+        self.file = file
+
+    def drop(self, path):
+        self.window.opener.open(Path(path))
+
+    def open_table(self, path, columns):
+        self.drop(path)
+        self.settle()
+        dialog = QApplication.activeModalWidget()
+        for key, name in columns.items():
+            self.choose(dialog.combos[key], name)
+        self.accept_preview()
+
+    def click_scene(self, row):
+        scenes = self._scenes().list
+        index = scenes.model().index(row, 0)
+        scenes.scrollTo(index)
+        QTest.mouseClick(scenes.viewport(), LEFT, PLAIN, scenes.visualRect(index).center())
+
+    def press_in_scenes(self, button):
+        self._scenes()
+        self.press(button)
+
+    def type_word(self, key, serial):
+        """At the end of the chosen scene's title or note, without Enter."""
+        scenes = self._scenes()
+        field = getattr(scenes, key if scenes.title.text() else "title")
+        if field.isEnabled() and len(field.text()) < LONGEST_TEXT:
+            word = word_for(scenes.title.text(), serial)
+            field.setFocus()
+            QTest.keyClick(field, Qt.Key.Key_End)
+            QTest.keyClicks(field, f" {word}")
+            if word in field.text():
+                say("typed", word)
+
+    def enter(self):
+        if isinstance(QApplication.focusWidget(), QLineEdit):
+            self.key("Return")
+
+    def paint(self, across, up):
+        self.board.repaint()
+        area = self.panel().axes.rect
+        self.click(area.topLeft() + QPointF(across * area.width(), up * area.height()))
+
+    def save_each(self, submenu):
+        """Everything that this part of the File menu offers to save."""
+        self.board.repaint()
+        menu = self.window.menuBar().actions()[0].menu()
+        menu.aboutToShow.emit()
+        (offer,) = (each for each in menu.actions() if each.text() == submenu)
+        for words in [each.text() for each in offer.menu().actions()]:
+            if not words.startswith("Load"):
+                self.menu("File", submenu, words)
+
+    def hold(self, *what, flushes=0):
+        """Slow down the "engine", the "saver" or the "disk", until `let_go`."""
+        self.flowing.clear()
+        self.stalled.clear()
+        for name in what:
+            if name == "disk":
+                self.flushes_left = flushes
+            else:
+                getattr(self.window, name).submit(self._stall, lambda _: None)
+
+    def stall_disk_after(self, flushes):
+        self.hold("disk", flushes=flushes)
+
+    def await_stall(self):
+        deadline = time.monotonic() + 0.3
+        self.wait(lambda: self.stalled.is_set() or time.monotonic() > deadline)
+
+    def let_go(self):
+        self.flushes_left = None
+        self.flowing.set()
+
+    def fill_disk(self):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    def stand_in(self):
+        """For the user at dialogs, and for the disk. Also listens to what slides say."""
+        real_exec, real_question = QApplication.exec, QMessageBox.exec
+        real_fsync, real_text = os.fsync, Canvas.text
+
+        def serve():
+            try:
+                self.serve()
+            except Exception:
+                traceback.print_exc()
+                os._exit(1)
+
+        def run():
+            QTimer.singleShot(0, serve)
+            return real_exec()
+
+        def question(box):
+            offered = {button.text().replace("&", ""): button for button in box.buttons()}
+            answer = next(each for each in (*self.answers, *offered) if each in offered)
+            say("answered", answer, box.text(), [row.split("\n")[0] for row in self.rows])
+            QTimer.singleShot(THINKING_MS, offered[answer].click)
+            result = real_question(box)
+            self._activate()
+            return result
+
+        def fsync(descriptor):
+            if self.flushes_left is not None and threading.current_thread().name != "MainThread":
+                self.flushes_left -= 1
+                if self.flushes_left < 0:
+                    self._stall()
+            real_fsync(descriptor)
+
+        def text(canvas, x, y, words, *rest, **options):
+            if not QApplication.activeModalWidget():
+                self.drawn.add(words)
+            return real_text(canvas, x, y, words, *rest, **options)
+
+        QApplication.exec, QMessageBox.exec = staticmethod(run), question
+        QFileDialog.getSaveFileName = self._name_to_save
+        QFileDialog.getOpenFileName = lambda *_: (self._chosen(), "")
+        ExportDialog.exec = lambda _: True
+        os.fsync, Canvas.text = fsync, text
+
+    def _name_to_save(self, _parent, _title, suggestion, *_):
+        if not suggestion.endswith(".lectern"):
+            return str(self.folder / Path(suggestion).name), ""
+        path = self._chosen() or str(self.folder / next(self.names))
+        say("named", path, Path(path).exists())
+        return path, ""
+
+    def _chosen(self):
+        file, self.file = self.file, None
+        return file
+
+    def _stall(self):
+        self.stalled.set()
+        self.flowing.wait(LONGEST_HOLD)
+
+    def _scenes(self):
+        if not self.window.scenes.isVisible():
+            self.menu("View", "Scenes")
+        return self.window.scenes
+
+    def _activate(self):
+        """As a window manager would, once a dialog has gone."""
+        if self.window.isVisible() and not self.window.isActiveWindow():
+            self.window.activateWindow()
+            QApplication.processEvents()
+
+    def _look(self):
+        scenes, frame = self.window.scenes, self.frame
+        drawn, self.drawn = self.drawn, set()
+        return {
+            "rows": self.rows,
+            "chosen": f"{scenes.title.text()} {scenes.note.text()}",
+            "lesson": frame and [frame.stage.lab.name, frame.stage.lesson.name],
+            "painted": frame and getattr(frame.live.settings, "painted", ()),
+            "error": self.message,
+            "drawn": "\n".join(drawn),
+        }
+
+
+if __name__ == "__main__":
+    name, folder, answers, file = json.loads(sys.argv[1])
+    Puppet(name, Path(folder), answers).stand_in()
+    sys.exit(launch(file and Path(file)))
