@@ -12,7 +12,10 @@ MOST_PIXELS = 120_000_000
 
 @dataclass(frozen=True, eq=False)
 class Photo:
-    """Pixels and nothing else: no metadata, such as where it was taken, travels with it."""
+    """Pixels and nothing else: no metadata, such as where it was taken, travels with it.
+
+    Nor does what was erased: a fully transparent pixel is all zeros.
+    """
 
     name: str  # the file's name, without its folder
     pixels: Bytes  # height × width × 3, upright sRGB; × 4, with straight alpha, unless opaque
@@ -24,6 +27,8 @@ class Photo:
         if not shaped or pixels.dtype != np.uint8 or not pixels.size:
             raise LecternError(f"{self.name} holds no RGB pixels. Open the image again.")
         check_size(self.name, self.width, self.height)
+        if pixels.shape[2] == 4:
+            object.__setattr__(self, "pixels", _without_hidden_colours(pixels))
 
     @property
     def width(self) -> int:
@@ -32,6 +37,15 @@ class Photo:
     @property
     def height(self) -> int:
         return int(self.pixels.shape[0])
+
+
+def _without_hidden_colours(pixels: Bytes) -> Bytes:
+    words = np.ascontiguousarray(pixels).view("<u4")
+    visible = words >= 1 << 24
+    if np.count_nonzero(words) == np.count_nonzero(visible):
+        return pixels
+    cleared: Bytes = (words * visible).astype("<u4", copy=False).view(np.uint8)
+    return cleared
 
 
 def too_large(name: str) -> LecternError:

@@ -12,12 +12,16 @@ from PIL import Image, ImageCms, ImageFile, ImageOps, TiffImagePlugin, Unidentif
 from ..arrays import Bytes
 from ..errors import LecternError
 from ..progress import checkpoint
+from . import arrays
 from .photo import Photo, check_size, too_large
+from .photo_arrays import read_array_photo
+from .photo_depth import depth_notices
+from .photo_samples import flattened, layout_of, tiff_tag
 
 HEIC_SUFFIXES = (".heic", ".heif")
 SUFFIXES = (
     ".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".avif",
-    *HEIC_SUFFIXES,
+    *HEIC_SUFFIXES, *arrays.SUFFIXES,
 )  # fmt: skip
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF")
 STRIP_PIXELS = 1 << 19
@@ -31,6 +35,8 @@ Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
 
 
 def read_photo(path: Path) -> Photo:
+    if path.suffix.lower() in arrays.SUFFIXES:
+        return read_array_photo(path)
     try:
         with _WatchedFile(path) as file, warnings.catch_warnings(action="ignore"):
             return _decode(file, path)
@@ -67,13 +73,15 @@ def _decode(file: io.BufferedReader, path: Path) -> Photo:
     notices = []
     if image.format != "MPO" and getattr(image, "is_animated", False):
         notices.append(f"{path.name} has several frames. This is the first.")
+    layout, key = layout_of(image), image.info.get("transparency")
     _scale_transparent_colour(image)
     image.load()
     try:
         ImageOps.exif_transpose(image, in_place=True)
     except (SyntaxError, struct.error):  # What Pillow raises for a broken EXIF block.
         notices.append(f"The EXIF data of {path.name} is unreadable, so it may not be upright.")
-    flat = _to_eight_bits(image) if image.mode[0] in "IF" else image
+    flat, bits = flattened(image, file, layout, key, path.name)
+    notices += depth_notices(path.name, bits)
     try:
         to_srgb = _colour_transform(flat, image.info.get("icc_profile"))
     except (ImageCms.PyCMSError, OSError):
@@ -84,7 +92,7 @@ def _decode(file: io.BufferedReader, path: Path) -> Photo:
 
 def _open(file: io.BufferedReader, path: Path) -> ImageFile.ImageFile:
     image = Image.open(file, formats=_formats(path))
-    if _tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) != 2:
+    if tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) != 2:
         return image
     # Pillow's own decoder scrambles 16-bit channels that are stored one after another.
     TiffImagePlugin.READ_LIBTIFF = True
@@ -92,10 +100,6 @@ def _open(file: io.BufferedReader, path: Path) -> ImageFile.ImageFile:
         return Image.open(file, formats=["TIFF"])
     finally:
         TiffImagePlugin.READ_LIBTIFF = False
-
-
-def _tiff_tag(image: Image.Image, tag: int) -> object:
-    return getattr(image, "tag_v2", {}).get(tag)
 
 
 def _formats(path: Path) -> tuple[str, ...]:
@@ -113,26 +117,10 @@ def _formats(path: Path) -> tuple[str, ...]:
 
 def _scale_transparent_colour(image: ImageFile.ImageFile) -> None:
     if image.format == "PNG" and "transparency" in image.info:
-        scale = _KEY_SCALES.get(str(image.tile[0].args))
+        scale = _KEY_SCALES.get(layout_of(image))
         if scale:
             key = (np.array(image.info["transparency"]) * scale).astype(int).tolist()
             image.info["transparency"] = tuple(key) if image.mode == "RGB" else key
-
-
-def _to_eight_bits(grey: Image.Image) -> Image.Image:
-    """Pillow's own conversion would clip deep grey to white."""
-    samples = np.asarray(grey)
-    levels = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0, neginf=0)
-    if grey.mode in ("I", "F"):  # These have no fixed white.
-        levels *= 255 / max(levels.max(), 1)
-    else:
-        levels /= 257
-        if _tiff_tag(grey, TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0:
-            levels = 255 - levels  # White is zero, which Pillow honours only up to eight bits.
-    image = Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
-    if "transparency" in grey.info:
-        image.putalpha(Image.fromarray(samples != grey.info["transparency"]))
-    return image
 
 
 def _colour_transform(

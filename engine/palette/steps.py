@@ -45,6 +45,11 @@ class Steps(PaletteDemo[Centres]):
     def palette(self, state: Centres) -> Bytes:
         return self.space.colours(state.centres)
 
+    def compressed(self, state: Centres) -> Compressed:
+        if self._dithers_late and not state.stop:
+            return self.data.shown.compressed(self.palette(state), self.space)
+        return super().compressed(state)
+
     @cached_property
     def curves(self) -> tuple[str, ...]:
         k = min(self.settings.k, self.data.fitted.histogram.distinct)
@@ -61,17 +66,17 @@ class Steps(PaletteDemo[Centres]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        waits = "An image this large is shown and scored undithered until the run ends."
+        waits = "An image this large is shown and saved undithered until the run ends."
         return super().notices + (waits,) * self._dithers_late
 
     def caption(self, state: Centres) -> Caption:
         return captions.of_step(
-            state, self.settings, self.algorithm, self._on_screen(state), self._probe(state)
+            state, self.settings, self.algorithm, self.compressed(state), self._probe(state)
         )
 
     def compare(self, state: Centres, other: Self, other_state: Centres) -> Caption:
         left, right = (
-            captions.Run(at, demo._distortion(at), demo._on_screen(at).psnr, demo.space.name)
+            captions.Run(at, demo._distortion(at), demo.compressed(at).psnr, demo.space.name)
             for demo, at in ((other, other_state), (self, state))
         )
         luck_alone = set(self.settings.differences(other.settings)) <= {"start", "seed", "picks"}
@@ -97,7 +102,7 @@ class Steps(PaletteDemo[Centres]):
             view.errors(self._painted(state, view)[0]) if maps_errors else None,
             swatches,
             probe,
-            Facts.of(self._on_screen(state), shown.histogram.distinct, weighed=bool(state.stop)),
+            Facts.of(self.compressed(state), shown.histogram.distinct, weighed=bool(state.stop)),
             cloud_picture(self.algorithm.cloud, seen, state, history, lit, probe),
         )
 
@@ -106,21 +111,16 @@ class Steps(PaletteDemo[Centres]):
         shown = self.data.shown
         return self.settings.dither and shown.width * shown.height > DITHERED_LIVE_UP_TO
 
-    def _on_screen(self, state: Centres) -> Compressed:
-        if self._dithers_late and not state.stop:
-            return self.data.shown.compressed(self.palette(state), self.space)
-        return self.compressed(state)
-
     def _distortion(self, state: Centres) -> float:
         known = self.algorithm.assign(state) if state.distortion is None else state
         return known.distortion or 0
 
     def _painted(self, state: Centres, view: View, lit: int = -1) -> tuple[Print, Swatches]:
-        """Mid-run, pixels keep their last assignment. At the end they are those of the file."""
+        """Pixels keep their last assignment, but are the file's at the end or with dither on."""
         palette, settings = self.palette(state), self.settings
         if state.phase == "start" and not settings.preview:
             return view.uncoloured, Swatches(palette, None, lit)
-        if state.stop or (settings.dither and not self._dithers_late):
+        if state.stop or settings.dither:
             result = self.compressed(state)
             return view.of(result, lit), Swatches(palette, result.shares, lit)
         clusters = self.data.shown.cloud(self.space).assign(state.assigned_to)

@@ -15,7 +15,7 @@ from engine.palette.settings import VIEWS
 from engine.palette.starts import STARTS
 from engine.palette.view import LIT
 from engine.stage import Stage
-from tests.engine.palette.images import photo, rgba, run, saved, thumbnail, with_alpha
+from tests.engine.palette.images import photo, psnr, rgba, run, saved, thumbnail, with_alpha
 
 END = 10**6
 ODD_IMAGES = [
@@ -133,14 +133,19 @@ def test_a_small_copy_finds_a_lone_visible_pixel():
     assert (demo.palette(state) == thumbnail()[5, 7]).all()
 
 
-def test_a_large_image_is_dithered_on_screen_only_at_the_end(monkeypatch):
-    monkeypatch.setattr("engine.palette.steps.DITHERED_LIVE_UP_TO", 100)
-    source = photo(thumbnail())
-    for step, iterations, dither in ((2, 1, False), (END, None, True)):
-        frame = frame_of(opened("sandbox", source=source, dither=True).seek(step))
-        demo, state = run(source, iterations=iterations, dither=dither)
-        assert frame.live.picture.facts.psnr == demo.report(state)["psnr"]
-    assert "undithered" in demo.notices[-1]
+@pytest.mark.parametrize("live_up_to", [100, 10**6])
+def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
+    monkeypatch.setattr("engine.palette.steps.DITHERED_LIVE_UP_TO", live_up_to)
+    pixels = thumbnail()
+    start = opened("sandbox", source=photo(pixels), dither=True, start="random")
+    for step in (1, 2, 3, 4, END):
+        stage = start.seek(step)
+        shot, demo = frame_of(stage).live, stage.demo_of(stage.runs[-1])
+        file = rgba(saved(demo, shot.state))
+        assert (shot.picture.result.rgba == file).all()
+        assert shot.picture.facts.psnr == pytest.approx(psnr(pixels, file))
+    assert (file != rgba(saved(*run(pixels, start="random")))).any()
+    assert any("undithered" in notice for notice in demo.notices) == (live_up_to == 100)
 
 
 def test_at_the_end_a_hovered_pixel_names_the_centre_that_paints_it():
