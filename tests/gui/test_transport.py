@@ -139,7 +139,7 @@ def test_a_refused_value_gets_a_message_and_changes_nothing(app):
     app.key("PageDown", 3)
     before = essence(app.frame)
     app.set("k", "40")
-    assert "from 1 to 12" in app.message
+    assert "from 1 to 32" in app.message
     assert essence(app.frame) == before
     assert app.window.sidebar.controls["k"].field.text() == "4"
 
