@@ -26,7 +26,8 @@ ANSWERS = (
     ("Save as…", "Replace"),
     ("Open a copy",),
 )
-SLOW = (), ("engine",), ("engine", "saver"), ("saver",), ("disk",), ("disk",)
+# What may be slow, and the most jobs or flushes that it does first.
+SLOW = {"engine": 5, "saver": 3, "disk": 2}
 MISHAPS = "saving", "saving", "typing", "sync", "full disk", "elsewhere"
 
 
@@ -42,7 +43,7 @@ class Lecturer:
         self.window, self.mishaps = None, self._dealt(MISHAPS)
         self.episodes = {
             self.editing: 2, self.deleting: 2, self.undoing: 3, self.painting: 3, self.hurrying: 12,
-            self.typing_while_it_loads: 2,
+            self.typing_while_leaving: 2,
             self.reopening: 2, self.sharing_a_file: 1, self.syncing: 2, self.crashing: 3,
             self.handing_out_a_table: 1, self.handing_out_an_image: 1,
         }  # fmt: skip
@@ -103,7 +104,9 @@ class Lecturer:
         self._add(("em", "sandbox"))
         window.do("set", "tool", "paint")
         before = self._slide()
-        window.do("paint", self.random.uniform(0.3, 0.7), self.random.uniform(0.3, 0.7))
+        for _ in range(5):  # a click on a mean's handle paints nothing
+            if self._slide() == before:
+                window.do("paint", self.random.uniform(0.2, 0.8), self.random.uniform(0.2, 0.8))
         after, point = self._slide(), window.look["painted"][-1:]
         self.expect(after != before, "Painting did nothing")
         if self.random.random() < 0.3:
@@ -129,16 +132,15 @@ class Lecturer:
         office.audit("editing")
         commands = [self._save, self._save_as, self._open, self._open_again] * 2
         commands += [self._new, self._quit]
-        before, slow, command = window.rows, pick(SLOW), pick(commands)
-        if slow:
-            window.do("hold", *slow)
+        before, command = window.rows, pick(commands)
+        if slow := self.random.random() < 0.85:
+            self._hold(pick([*SLOW]))
         if first := pick([None, self._half_type, self._add_untitled]):
             first()
         typed = set(office.typed)
         command()
         later = [self._type, self._half_type, self._half_type, self._add_untitled, pick(commands)]
-        later += [self._change_outside] * 2 * (slow == ("disk",))
-        if meanwhile := slow and pick([None, None, *later]):
+        if meanwhile := slow and pick([None, None, self._change_outside, *later]):
             meanwhile()
         window.do("let_go")
         given_up = "Discard" in office.answered or meanwhile == self._save_as
@@ -149,15 +151,22 @@ class Lecturer:
             self.expect(kept, "A scene that was still being added was lost")
         if command in (self._save, self._save_as) and not meanwhile:
             self._expect_saved(typed)
-        return f"{command.__name__.replace('_', ' ').strip()}, in a hurry"
+        return f"{_name(command)}, in a hurry"
 
-    def typing_while_it_loads(self):
-        self._edit()
-        self._save()
-        self.window.do("hold", "engine", "saver")
-        self._open()
-        self._half_type()
-        self.window.do("let_go")
+    def typing_while_leaving(self):
+        """At each of the moments between the command and its end."""
+        window, office = self.window, self.office
+        leave = self.random.choice([self._open, self._open, self._new, self._new, self._quit])
+        for jobs in self.random.sample(range(4), 4):
+            if window.alive:
+                self._edit()
+                self._save()
+                window.do("hold", "engine", jobs)
+                leave()
+                self._half_type()
+                window.do("let_go")
+                window.do("enter")
+                office.audit(f"typing during {_name(leave)}")
 
     def reopening(self):
         window, office = self.window, self.office
@@ -210,9 +219,8 @@ class Lecturer:
             window.do("fill_disk")
             self._type()
         elif mishap in ("saving", "typing"):
-            window.do("stall_disk_after", self.random.choice([0, 0, 1, 2]))
+            self._hold("disk")
             self._save() if mishap == "saving" else self._type()
-            window.do("await_stall")
         office.kill(window)
         if mishap == "sync":
             self._change_outside()
@@ -222,7 +230,8 @@ class Lecturer:
         for path, content in locks.items():
             if path.exists() and b"elsewhere" in path.read_bytes():
                 path.write_bytes(content)
-        if alone or (file and mishap != "sync"):
+        # Otherwise the copy may wait for a later launch.
+        if (file and mishap != "sync") or (alone and not file):
             missing = unsaved - words(*self.window.rows) - held(office.folder)
             self.expect(not missing, f"A relaunch did not recover ({mishap})", sorted(missing))
         office.audit("a kill")
@@ -248,13 +257,13 @@ class Lecturer:
 
     def _play(self, number, episode):
         office = self.office
-        office.trail.append(f"— {number}: {episode.__name__}")
+        office.trail.append(f"— {number}: {_name(episode)}")
         self.window = self.random.choice(office.windows or [office.launch()])
         self._prune()
         self.window.answers = [self.random.choice(each) for each in ANSWERS]
         if self.random.random() < 0.1:
             self.window.answers = ["Cancel"]
-        what = episode() or episode.__name__.replace("_", " ")
+        what = episode() or _name(episode)
         self.window.do("enter")
         self.window.do("choosing", None)
         office.audit(what)
@@ -306,6 +315,10 @@ class Lecturer:
         for path, content in locks.items():
             path.write_bytes(re.sub(here, b"elsewhere", content))
         return locks
+
+    def _hold(self, what):
+        """At its next job, or part of the way through a command that takes several."""
+        self.window.do("hold", what, max(self.random.randint(-1, SLOW[what]), 0))
 
     def _slide(self):
         return self.window.look["lesson"], self.window.look["painted"]
@@ -382,3 +395,7 @@ class Lecturer:
 
     def _any_file(self):
         return self.random.choice(sorted(self.office.folder.glob("*.lectern")) or [None])
+
+
+def _name(method):
+    return method.__name__.replace("_", " ").strip()

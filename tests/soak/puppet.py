@@ -9,8 +9,8 @@ import json
 import os
 import sys
 import threading
-import time
 import traceback
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -38,9 +38,9 @@ class Puppet(Driver):
         self.file = None  # what the next file dialog is told, by default a new name
         self.names = (f"{name}{number}.lectern" for number in itertools.count(1))
         self.drawn = set()
-        self.flowing, self.stalled = threading.Event(), threading.Event()
-        self.flowing.set()
-        self.flushes_left = None  # before the disk stalls
+        self.holds = {}  # what is slow, and how many more jobs or flushes it does first
+        self.stalled = set()  # the threads that wait for `let_go`
+        self.going = threading.Event()
 
     @property
     def window(self):
@@ -59,6 +59,8 @@ class Puppet(Driver):
         window = self.window
         window.showNormal()
         window.resize(1280, 720)
+        for name in ("engine", "saver"):
+            self._make_holdable(name)
         self.settle()
         while window.isVisible():
             say("look", self._look())
@@ -70,13 +72,13 @@ class Puppet(Driver):
             self.settle()
 
     def settle(self):
-        """Until nothing more happens. While something is held, only for a moment."""
+        """Until nothing more happens. Whatever is not held goes as far as it can."""
         window, calm = self.window, 0
 
         def settled():
             nonlocal calm
-            idle = all(link.worker.idle for link in window.links)
-            calm = calm + 1 if idle or not self.flowing.is_set() else 0
+            busy = sum(not link.worker.idle for link in window.links)
+            calm = calm + 1 if busy <= len(self.stalled) else 0
             return calm > 3 or not window.isVisible()
 
         self.wait(settled)
@@ -139,26 +141,14 @@ class Puppet(Driver):
             if not words.startswith("Load"):
                 self.menu("File", submenu, words)
 
-    def hold(self, *what, flushes=0):
-        """Slow down the "engine", the "saver" or the "disk", until `let_go`."""
-        self.flowing.clear()
-        self.stalled.clear()
-        for name in what:
-            if name == "disk":
-                self.flushes_left = flushes
-            else:
-                getattr(self.window, name).submit(self._stall, lambda _: None)
-
-    def stall_disk_after(self, flushes):
-        self.hold("disk", flushes=flushes)
-
-    def await_stall(self):
-        deadline = time.monotonic() + 0.3
-        self.wait(lambda: self.stalled.is_set() or time.monotonic() > deadline)
+    def hold(self, what, after=0):
+        """Stall the "engine", the "saver" or the "disk" after so many jobs, until `let_go`."""
+        self.holds[what] = after
 
     def let_go(self):
-        self.flushes_left = None
-        self.flowing.set()
+        going, self.going, self.holds = self.going, threading.Event(), {}
+        going.set()
+        self.wait(lambda: not self.stalled)
 
     def fill_disk(self):
         import resource
@@ -191,10 +181,9 @@ class Puppet(Driver):
             return result
 
         def fsync(descriptor):
-            if self.flushes_left is not None and threading.current_thread().name != "MainThread":
-                self.flushes_left -= 1
-                if self.flushes_left < 0:
-                    self._stall()
+            going = self.going
+            if threading.current_thread() is not threading.main_thread() and self._due("disk"):
+                self._stall(going)
             real_fsync(descriptor)
 
         def text(canvas, x, y, words, *rest, **options):
@@ -219,9 +208,27 @@ class Puppet(Driver):
         file, self.file = self.file, None
         return file
 
-    def _stall(self):
-        self.stalled.set()
-        self.flowing.wait(LONGEST_HOLD)
+    def _make_holdable(self, name):
+        link = getattr(self.window, name)
+        real_submit = link.submit
+
+        def submit(*job, **options):
+            if self._due(name):
+                real_submit(partial(self._stall, self.going), lambda _: None)
+            real_submit(*job, **options)
+
+        link.submit = submit
+
+    def _due(self, what):
+        holds = self.holds
+        if what in holds:
+            holds[what] -= 1
+        return holds.get(what) == -1
+
+    def _stall(self, going):
+        self.stalled.add(threading.current_thread())
+        going.wait(LONGEST_HOLD)
+        self.stalled.remove(threading.current_thread())
 
     def _scenes(self):
         if not self.window.scenes.isVisible():
