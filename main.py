@@ -3,19 +3,23 @@
 import argparse
 import json
 import os
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
+    from engine.demo import AnyDemo
     from engine.lab import Lab, Lesson
+    from engine.lecture.scene import Scenes
 
 USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
-       lectern run LAB [OPTIONS]       print a run's numbers as JSON
-       lectern export (LAB [OPTIONS] | FILE.lectern) --out FILE.{png,pdf,gif,mp4}"""
+       lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
+       lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,pdf,gif,mp4,lectern}"""
+SUFFIX = ".lectern"
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -29,6 +33,8 @@ def main(arguments: list[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     command = words[0] if words and words[0] in COMMANDS else ""
     options = _parser(command).parse_args(words[1:] if command else words)
+    if command:  # so that being terminated unwinds, and leaves no half-written file
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with watching(_progress_printer()):
             return COMMANDS.get(command, _window)(options)
@@ -60,37 +66,50 @@ def _lessons(options: argparse.Namespace) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     from engine import batch
+    from engine.errors import LecternError
 
+    if _names_a_lecture(options):
+        from engine.lecture.requests import report
+
+        if options.out:
+            raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
+        print(batch.as_json({"scenes": report(_lecture(options))}))
+        return 0
     lab, lesson, changes = _request(options)
     output = batch.output_for(lesson, options.out) if options.out else None
     settings = lab.settings(lesson, changes)
     demo = lesson.demo(settings, lesson.demo.prepare(settings))
-    _notify(demo.notices)
+    _notify(demo)
     state = batch.run(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
-    print(batch.report(demo, state))
+    print(batch.as_json(batch.report(demo, state)))
     return 0
 
 
 def _export(options: argparse.Namespace) -> int:
+    from engine.lecture.file import without_notes, write_lecture
+    from engine.lecture.rehearsal import Rehearsals
+    from engine.lecture.requests import scene_of
+    from gui.export.request import check_request
+
+    check_request(options.out, options.size, options.notes)
+    rehearsals = Rehearsals()
+    if _names_a_lecture(options):
+        scenes = _lecture(options)
+    else:
+        scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
+        _notify(rehearsals.stage(scenes[0]).runs[-1].demo_at(0))
+    scenes = scenes if options.notes else without_notes(scenes)
+    if options.out.suffix.lower() == SUFFIX:
+        write_lecture(scenes, options.out)
+        return 0
     from gui.system import require_qt
 
     require_qt(display=False)
-    from engine.errors import LecternError
-    from engine.lecture import SUFFIX, scene_of
-    from engine.lecture_file import read_lecture
-    from gui.export.command import check_request, export
+    from gui.export.command import export
 
-    check_request(options.out, options.size)
-    if options.lab.lower().endswith(SUFFIX):
-        if options.lesson or options.data or options.set or options.iterations is not None:
-            raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
-        scenes = read_lecture(Path(options.lab))
-    else:
-        scenes = (scene_of(*_request(options), options.iterations),)
-        _notify(scenes[0].stage.runs[-1].demo_at(0).notices)
-    export(scenes, options.out, options.size, options.theme)
+    export(scenes, rehearsals, options.out, options.size, options.theme)
     return 0
 
 
@@ -101,27 +120,41 @@ COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
 }
 
 
+def _names_a_lecture(options: argparse.Namespace) -> bool:
+    return bool(options.lab == "-" or options.lab.lower().endswith(SUFFIX))
+
+
+def _lecture(options: argparse.Namespace) -> "Scenes":
+    from engine.errors import LecternError
+    from engine.lecture.file import read_from, read_lecture
+
+    if options.lesson or options.data or options.set or options.iterations is not None:
+        raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
+    if options.lab == "-":  # as the window passes one, in a file that has no name
+        return read_from(sys.stdin.buffer, "The input")
+    _spare_inputs([options.lab], options.out)
+    return read_lecture(Path(options.lab)).scenes
+
+
 def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, Any]]:
     from engine import batch, labs
-    from engine.errors import LecternError
 
     lab = labs.lab(options.lab)
     changes = dict(options.set) | ({"source": options.data} if options.data else {})
-    files = (value for value in changes.values() if isinstance(value, str))
-    if options.out and any(_same_file(file, options.out) for file in files):
-        raise LecternError(f"{options.out.name} is this run's input. Give --out another name.")
+    _spare_inputs((value for value in changes.values() if isinstance(value, str)), options.out)
     return lab, batch.choose_lesson(lab, options.lesson, changes), changes
 
 
-def _same_file(one: str, other: Path) -> bool:
-    try:
-        return other.samefile(one)
-    except (OSError, ValueError):
-        return False
+def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
+    from engine.errors import LecternError
+    from engine.files.atomic import same_file
+
+    if out and any(same_file(file, out) for file in files):
+        raise LecternError(f"{out.name} is this run's input. Give --out another name.")
 
 
-def _notify(notices: tuple[str, ...]) -> None:
-    for notice in notices:
+def _notify(demo: "AnyDemo") -> None:
+    for notice in (*demo.file_notices, *demo.notices):
         print(notice, file=sys.stderr)
 
 
@@ -151,7 +184,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if not command:
         add("file", nargs="?", type=Path, help="a lecture, a table or an image")
     if command in ("run", "export"):
-        add("lab", help="network, fisher, em or palette; export also takes a lecture")
+        add("lab", help="network, fisher, em or palette, or a lecture")
         add("--lesson", help="a name from `lectern lessons`")
         add("--data", metavar="FILE", help="a table or an image")
         add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help="a setting")
@@ -160,6 +193,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
+        add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
     return parser
 
 

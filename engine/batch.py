@@ -37,8 +37,12 @@ def run(demo: AnyDemo, iterations: int | None) -> State:
     return state
 
 
-def report(demo: AnyDemo, state: State) -> str:
-    return json.dumps(_plain({"stopped": state.stop or None, **demo.report(state)}))
+def report(demo: AnyDemo, state: State) -> dict[str, Any]:
+    return {"stopped": state.stop or None, **demo.report(state)}
+
+
+def as_json(numbers: Mapping[str, Any]) -> str:
+    return json.dumps(_plain(numbers))
 
 
 def output_for(lesson: Lesson, target: Path) -> Output:

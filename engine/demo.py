@@ -14,8 +14,7 @@ from .settings import Changes, Settings
 class State:
     """One moment of a run. Never mutated, and small: what grows with the data is recomputed.
 
-    Lectures store states, so fields are None, bools, numbers, strings, arrays, tuples and
-    frozen dataclasses of those, and renaming one is a change of the file format.
+    Lectures store states, so each field has its key in the lab's schema.
     """
 
     iteration: int = 0  # whole iterations or epochs completed
@@ -102,7 +101,12 @@ class Demo(ABC, Generic[S, D, T]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What users should know about their data, such as rows skipped."""
+        """What the class should know about this run. They are shown on the slide."""
+        return ()
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        """How the user's file was read. They may quote it, so only the lecturer sees them."""
         return ()
 
     @abstractmethod

@@ -38,6 +38,7 @@ class Frame:
     finished: bool
     failure: str
     notices: tuple[str, ...]
+    file_notices: tuple[str, ...]  # never for the slide
     pace: float
     veiled: bool = False  # the caption is the next step's, with its result behind the curtain
 
@@ -80,6 +81,7 @@ def frame_of(stage: Stage) -> Frame:
         stage.finished,
         next(filter(None, failures), ""),
         demos[-1].notices,
+        demos[-1].file_notices,
         demos[-1].pace,
     )
 
@@ -118,7 +120,11 @@ def _names(stage: Stage) -> tuple[str, ...]:
     if not stage.pinned and stage.lesson.versus and stage.lesson.versus.names:
         return stage.lesson.versus.names
     left, right = map(stage.settings_of, stage.runs)
-    keys = list(right.differences(left))
+    keys = [key for key in right.differences(left) if key != "source"]
+    files = [vars(each).get("source") for each in (left, right)]
+    # A new file changes its columns and defaults too, and its name says it all.
+    if len({file and file.name for file in files}) > 1 or (files[0] != files[1] and not keys):
+        keys = ["source"]
     if keys:
         return _describe(left, keys), _describe(right, keys)
     shared = min(map(stage.position, stage.runs))
@@ -128,8 +134,6 @@ def _names(stage: Stage) -> tuple[str, ...]:
 
 def _describe(settings: Settings, keys: list[str]) -> str:
     declared = declarations(type(settings))
-    # A new file changes its columns and defaults too, and the file says it all.
-    keys = ["source"] if "source" in keys else keys
     return ", ".join(
         f"{declared[key].label}: {declared[key].kind.describe(getattr(settings, key))}"
         for key in keys

@@ -1,12 +1,14 @@
 """A lab is a tab: its lessons, and the files that it takes and gives."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from .demo import AnyDemo, Edit
 from .errors import LecternError
+from .files.tables.table import Points
+from .schema import Record
 from .settings import Changes, Settings
 
 
@@ -60,9 +62,15 @@ class Lab:
     name: str
     lessons: tuple[Lesson, ...]  # the first is the default
     file_lesson: str  # where a file goes when the present lesson takes none
+    schemas: Mapping[Any, Record]  # how a lecture holds the states of each demo class
     # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
     suited_to: Callable[[Changes], Changes] = lambda given: {}
     claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
+    # Of the user's table, what a run with these settings shows once these rows are erased
+    points_shown: Callable[[Sequence[Any], frozenset[int]], Points] | None = None
+
+    def schema(self, lesson: Lesson) -> Record:
+        return next(self.schemas[kind] for kind in lesson.demo.__mro__ if kind in self.schemas)
 
     def lesson(self, name: str) -> Lesson:
         for lesson in self.lessons:

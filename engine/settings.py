@@ -6,6 +6,7 @@ The form, validation, `--set` and the lecture file all come from that declaratio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
+from functools import cache
 from typing import Any, Self, TypeVar
 
 from .errors import LecternError
@@ -101,5 +102,10 @@ class Settings:
         return {k: getattr(self, k) for k in keys if getattr(self, k) != getattr(other, k)}
 
 
-def declarations(settings: type[Settings]) -> dict[str, Declaration]:
+def declarations(settings: type) -> dict[str, Declaration]:
+    return _declarations(settings)
+
+
+@cache
+def _declarations(settings: type) -> dict[str, Declaration]:
     return {each.name: each.metadata["declaration"] for each in fields(settings)}

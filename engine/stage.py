@@ -35,7 +35,7 @@ class Stage:
 
     def position(self, run: Timeline) -> int:
         """A run that has ended waits there while the other goes on."""
-        return min(self.cursor, run.frontier)
+        return run.nearest(self.cursor)
 
     def demo_of(self, run: Timeline) -> AnyDemo:
         """With the run's settings at the cursor, and this stage's view."""
@@ -53,11 +53,20 @@ class Stage:
         return _file_of(self.runs[-1].pins[0].settings)
 
     @property
+    def first(self) -> int:
+        return min(run.first for run in self.runs)
+
+    @property
     def finished(self) -> bool:
         return all(run.ended and self.cursor >= run.frontier for run in self.runs)
 
     def seek(self, position: int) -> "Stage":
-        return replace(self, cursor=max(run.reach(max(position, 0)) for run in self.runs))
+        position = max(position, self.first)
+        return replace(self, cursor=min(max(run.reach(position) for run in self.runs), position))
+
+    def twin(self) -> "Stage":
+        """An equal stage, whose runs compute on their own."""
+        return replace(self, runs=tuple(run.twin() for run in self.runs))
 
     def advance(self, steps: int, seconds: float) -> "Stage":
         """As many of these steps as there is time for, and at least one."""
@@ -76,9 +85,11 @@ class Stage:
         """Back to the same start, with the present settings and none of the later edits."""
 
         def rewound(run: Timeline) -> Timeline:
-            if len(run.pins) == 1 or (self.pinned and run is self.runs[0]):
+            if self.pinned and run is self.runs[0]:
                 return run
-            return run.branch(0, self.settings_of(run))
+            if run.first:
+                return Timeline.begin(self.lesson.demo, self.settings_of(run))
+            return run if len(run.pins) == 1 else run.branch(0, self.settings_of(run))
 
         return replace(self, runs=tuple(map(rewound, self.runs)), cursor=0)
 
@@ -134,6 +145,10 @@ class Stage:
             return True
         subject = self.runs[-1].pins[0].settings.having(Effect.SUBJECT)
         return any(self.view[key] != before.view[key] for key in subject)
+
+    def looks_like(self, other: "Stage") -> bool:
+        kept = self.runs[-1].pins[0].settings.having(Effect.VIEW)
+        return all(self.view[key] == other.view[key] for key in kept)
 
     def still(self) -> "Stage":
         """Without whatever follows the pointer."""

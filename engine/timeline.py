@@ -39,19 +39,24 @@ class Timeline:
         self._kind, self._data = kind, data
         self._view: Changes = {}
         self._demo: tuple[Pin, AnyDemo] | None = None
-        first = self.demo_at(0)
+        first = self.demo_at(self.first)
         self.curves = first.curves
         self._rows = np.array([first.measure(pins[0].state)] if rows is None else rows, float)
         self.frontier = len(self._rows) - 1  # the furthest position computed so far
         self._keyframes: dict[int, State] = {}
         self._stride = 1
-        self._recent = 0, pins[0].state
+        self._recent = self.first, pins[0].state
         self._last = self.state_at(self.frontier)
 
     @classmethod
     def begin(cls, kind: type[AnyDemo], settings: Settings) -> "Timeline":
         data = kind.prepare(settings)
         return cls(kind, data, (Pin(0, settings, kind(settings, data).start()),))
+
+    @property
+    def first(self) -> int:
+        """Past 0 if a lecture left out the steps that showed rows which were then erased."""
+        return self.pins[0].position
 
     @property
     def ended(self) -> bool:
@@ -70,15 +75,18 @@ class Timeline:
 
     def reach(self, position: int) -> int:
         """Compute up to a position, or to the run's end. Returns the position reached."""
-        first = self.frontier
+        known = self.frontier
         while self.frontier < position and not self.ended:
             try:
                 self._extend()
             except Exception as error:
                 self.failure = explain(error)
-            if position > first + 1:
-                checkpoint("Computing the steps", (self.frontier - first) / (position - first))
-        return min(position, self.frontier)
+            if position > known + 1:
+                checkpoint("Computing the steps", (self.frontier - known) / (position - known))
+        return self.nearest(position)
+
+    def nearest(self, position: int) -> int:
+        return min(max(position, self.first), self.frontier)
 
     def state_at(self, position: int) -> State:
         pin = self._pin_at(position)
@@ -119,13 +127,11 @@ class Timeline:
         new._rows, new._keyframes = self._rows.copy(), dict(self._keyframes)
         return new
 
-    def anchored(self, position: int) -> "Timeline":
-        """A twin that holds this position's state for good."""
-        new = self.twin()
+    def pins_with(self, position: int) -> list[Pin]:
+        """The pins, and one more that holds this position's state."""
         pin = Pin(position, self._pin_at(position).settings, self.state_at(position))
         others = (old for old in self.pins if old.position != position)
-        new.pins = tuple(sorted((*others, pin), key=lambda each: each.position))
-        return new
+        return sorted((*others, pin), key=lambda each: each.position)
 
     def forget(self) -> None:
         """Free what can be recomputed, while this timeline waits in the undo history."""

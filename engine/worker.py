@@ -12,6 +12,7 @@ from .errors import explain
 from .progress import Cancelled, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
+SPARE_PATIENCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,18 @@ class Worker:
             self._jobs.append(job)
             self._changed.notify()
 
+    def post(self, news: Callable[[], object]) -> None:
+        """From within a job: have this called just before the job's own result."""
+        self._results.append(news)
+
     def deliver(self) -> None:
         self._woken = False
-        while self._results:
-            self._results.popleft()()
+        try:
+            while self._results:
+                self._results.popleft()()
+        finally:
+            if self._results:  # one has raised, and the others are still owed
+                self._notify()
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -100,11 +109,12 @@ class Worker:
     def _watch(self, doing: str, fraction: float) -> None:
         if self._cancelled or self._closing:
             raise Cancelled
-        now = time.perf_counter()
-        if now - self._started > PATIENCE and now - self._reported > 0.03:
+        now, job = time.perf_counter(), self._running
+        assert job
+        patience = SPARE_PATIENCE if job.spare else PATIENCE
+        if now - self._started > patience and now - self._reported > 0.03:
             with self._changed:
-                job, waiting = self._running, next(iter(self._jobs), None)
-            assert job
+                waiting = next(iter(self._jobs), None)
             if waiting and (job.spare or (job.key is not None and waiting.key == job.key)):
                 raise Cancelled
             if not job.spare:

@@ -9,8 +9,9 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
-from engine.lecture import SUFFIX
+from engine.lecture.scene import SUFFIX
 from gui.drawing.fonts import load_fonts
+from gui.log import keep_log
 from gui.window import Window
 
 
@@ -38,11 +39,12 @@ def launch(file: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     window = Window()
+    keep_log(window.engine.report)
     collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
     if not file or file.suffix.lower() != SUFFIX:  # a lecture brings back its own changes
-        window.lecture.recover()
+        window.files.recover()
     if file:
         window.opener.open(file, at_launch=True)
     status = app.exec()

@@ -1,6 +1,5 @@
 """The widget that shows the slide, and moves it between steps."""
 
-import sys
 import time
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
@@ -26,6 +25,7 @@ class Board(QWidget):
         self.frame: Frame | None = None
         self.theme, self.scale = LIGHT, 1.0
         self.spotlight = False
+        self.problem = ""  # shown in place of the frame
         self.gestures = Gestures(self)
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._glide.timeout.connect(self._move)
@@ -56,6 +56,11 @@ class Board(QWidget):
         self.setAccessibleDescription(f"{frame.caption.title}. {frame.caption.sentence}")
         self.update()
 
+    def set_words(self, heading: tuple[str, str], problem: str) -> None:
+        if (heading, problem) != (self.slide.heading, self.problem):
+            self.slide.heading, self.problem = heading, problem
+            self.update()
+
     def enlarge(self, index: int | None) -> None:
         """Let one card fill the slide, or bring the others back if it already does."""
         self.show_enlarged(None if index == self.slide.enlarged else index)
@@ -69,18 +74,20 @@ class Board(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if not self.frame:
-                painter.fillRect(event.rect(), tint(self.theme.back))
-                return
             painter.scale(self.scale, self.scale)
             whole = QRectF(QPointF(), self.size().toSizeF() / self.scale)
             dirty = painter.transform().inverted()[0].mapRect(QRectF(event.rect()))
             try:
-                self.slide.paint(Canvas(painter, self.theme), whole, self.frame, dirty)
+                canvas = Canvas(painter, self.theme)
+                if self.problem:
+                    self.slide.paint_problem(canvas, whole, self.problem)
+                elif self.frame:
+                    self.slide.paint(canvas, whole, self.frame, dirty)
+                else:
+                    painter.fillRect(whole, tint(self.theme.back))
             except Exception as error:
                 # The class is better served by a message than by a crash.
                 self.player.engine.report(explain(error))
-                sys.excepthook(type(error), error, error.__traceback__)
             if self.spotlight and self.gestures.pointer is not None:
                 shade = QPainterPath()
                 shade.addRect(whole)

@@ -60,7 +60,7 @@ class Gestures(QObject):
         return False
 
     def _card_at(self, at: QPointF | None) -> Card | None:
-        card = None if at is None else self._board.slide.card_at(at)
+        card = None if at is None or self._board.problem else self._board.slide.card_at(at)
         return card if card and card.painted else None
 
     def _pressed(self, event: QMouseEvent, at: QPointF) -> None:

@@ -9,16 +9,17 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from engine.labs import TITLES
-from engine.lecture import MOST_STEPS
+from engine.lecture.scene import MOST_STEPS
 from gui.drawing.theme import THEMES
-from gui.lecture.document import SAMPLE
+from gui.export.request import PICTURED
+from gui.lecture.files import SAMPLE
+from gui.log import show_log
 from gui.widgets.basics import commit_typing
 
 if TYPE_CHECKING:
     from gui.window import Window
 
 Command = Callable[[], object]
-EXPORTS = {".png": "Picture", ".pdf": "Slides", ".gif": "Animation", ".mp4": "Video"}
 
 
 class Menus:
@@ -37,21 +38,21 @@ class Menus:
         self._file(menus["File"])
         self._edit(menus["Edit"])
         self._add(menus["Help"], "Keys", lambda: window.cover.toggle(self.keys), "?", "F1")
+        self._add(menus["Help"], "Open the log", lambda: show_log(window))
 
     def _file(self, menu: QMenu) -> None:
-        window, lecture = self._window, self._window.lecture
+        window, files = self._window, self._window.files
         self._add(menu, "Open…", window.opener.browse, "Ctrl+O")
         self._changing(menu, "Open recent", self._recent)
+        self._add(menu, "Recover unsaved work", lambda: files.recover(asked=True))
         menu.addSeparator()
-        self._add(menu, "New lecture", lecture.new)
-        self._add(menu, "Save lecture", lecture.save, "Ctrl+S")
-        self._add(menu, "Save lecture as…", lambda: lecture.save(rename=True))
+        self._add(menu, "New lecture", files.new)
+        self._add(menu, "Save lecture", files.save, "Ctrl+S")
+        self._add(menu, "Save lecture as…", lambda: files.save(rename=True))
         menu.addSeparator()
         exports = menu.addMenu("Export")
-        for suffix, name in EXPORTS.items():
-            self._add(
-                exports, f"{name} ({suffix[1:].upper()})…", partial(window.handouts.export, suffix)
-            )
+        for suffix, name in PICTURED.items():
+            self._add(exports, f"{name} ({suffix[1:].upper()})…", partial(window.export, suffix))
         self._changing(menu, "Save a panel's numbers", self._numbers)
         self._changing(menu, "This lesson's files", self._lesson_files)
         menu.addSeparator()
@@ -62,7 +63,7 @@ class Menus:
         self._add(menu, "Undo", window.undo, "Ctrl+Z")
         self._add(menu, "Redo", window.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "Copy the panel under the pointer", window.handouts.copy, "Ctrl+C")
+        self._add(menu, "Copy the panel under the pointer", window.copy, "Ctrl+C")
         self._changing(menu, "Copy a panel", self._panels)
         self._add(menu, "Paste cells or an image", window.opener.paste, "Ctrl+V")
 
@@ -86,10 +87,10 @@ class Menus:
         self._add(menu, "Spotlight", window.presentation.toggle_spotlight, "L")
         menu.addSeparator()
         self._add(menu, "Add scene", window.scenes.add, "Ctrl+Return")
-        self._add(menu, "Return to the scene", lambda: clicker.go(clicker.index), "R")
-        self._add(menu, "Next scene", lambda: clicker.go(clicker.index + 1), "]")
-        self._add(menu, "Previous scene", lambda: clicker.go(clicker.index - 1), "[")
-        self._add(menu, "Open the sample lecture", lambda: window.lecture.open(SAMPLE))
+        self._add(menu, "Return to the scene", lambda: clicker.go_by(0), "R")
+        self._add(menu, "Next scene", lambda: clicker.go_by(1), "]")
+        self._add(menu, "Previous scene", lambda: clicker.go_by(-1), "[")
+        self._add(menu, "Open the sample lecture", lambda: window.files.open(SAMPLE))
 
     def _view(self, menu: QMenu) -> None:
         window, appearance = self._window, self._window.appearance
@@ -121,7 +122,7 @@ class Menus:
 
     def _panels(self) -> dict[str, Command]:
         cards = self._window.board.slide.visible
-        return {card.name: partial(self._window.handouts.copy, card) for card in cards}
+        return {card.name: partial(self._window.copy, card) for card in cards}
 
     def _numbers(self) -> dict[str, Command]:
         frame, cards = self._window.player.frame, self._window.board.slide.visible

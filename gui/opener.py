@@ -12,7 +12,7 @@ from engine.files import opening
 from engine.files.photo import Photo, check_size
 from engine.files.tables.table import Table
 from engine.lab import Input
-from engine.lecture import SUFFIX
+from engine.lecture.scene import SUFFIX
 from gui.widgets.dialogs import ask_to_open
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Opener:
     def open(self, path: Path, *, at_launch: bool = False) -> None:
         """At launch nobody has chosen a tab, and a table opens without its preview."""
         if path.suffix.lower() == SUFFIX:
-            self._window.lecture.open(path)
+            self._window.files.open(path)
         else:
             in_front = self._window.player.lab
             self._read(lambda: opening.read_source(path, in_front), path, at_launch)
@@ -80,6 +80,7 @@ class Opener:
             source, lab = result
             if path:
                 window.preferences.remember(path)
+                window.handouts.spare(path)
             if isinstance(source, Table) and not at_launch:
                 self._preview(source, lab, ("", "", ""))
             else:

@@ -3,17 +3,15 @@
 import math
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine.desk import Desk, Intent, OpenLesson
 from engine.frame import Frame, veiled_frame
 from engine.labs import TITLES
+from engine.lecture.model import LectureModel
 from engine.stage import Stage
-from gui.engine_link import EngineLink
-
-T = TypeVar("T")
+from gui.lecture.link import LectureLink
 
 REFRESH_MS = 16
 LULL_MS = 100
@@ -28,26 +26,31 @@ class Player(QObject):
     edited = Signal()  # a run was changed, as opposed to stepped through
     playing_changed = Signal(bool)
 
-    def __init__(self, engine: EngineLink) -> None:
-        super().__init__(engine)
-        self.engine = engine
+    def __init__(self, lecture: LectureLink) -> None:
+        super().__init__(lecture)
+        self.lecture, self.engine = lecture, lecture.engine
         self.lab = next(iter(TITLES))
         self.speed = 1.0
         self.curtain = False
-        self._desks = {name: Desk(name) for name in TITLES}
+        self.changing_scenes = 0  # commands on their way that may do so
+        self._switches = 0
         self._frames: dict[str, Frame] = {}
         self._clock = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self._lull = QTimer(self, interval=LULL_MS, singleShot=True)
-        self._lull.timeout.connect(lambda: engine.spare(self._desks[self.lab].anticipate))
+        self._lull.timeout.connect(
+            lambda: self.engine.spare(lecture.bound(LectureModel.anticipate))
+        )
         self.framed.connect(lambda: self._lull.start())
+        lecture.changed.connect(lambda: self._lull.start())
         self._ticked = self._owed = 0.0
         self._until = math.inf
         self._advancing = self._late = False
 
     @property
     def frame(self) -> Frame | None:
-        return self._frames.get(self.lab)
+        """None while a scene's problem is on screen."""
+        return None if self.lecture.status.problem else self._frames.get(self.lab)
 
     @property
     def playing(self) -> bool:
@@ -58,26 +61,26 @@ class Player(QObject):
         """Whether next will ask for a prediction, and take no step."""
         return bool(self.curtain and self.frame and not (self.frame.veiled or self.frame.finished))
 
-    def send(
+    def direct(
         self,
-        command: Callable[[Desk], Frame],
-        lab: str = "",
+        command: Callable[[LectureModel], Frame | None],
         key: object = None,
         glide: float = 0,
         then: Callable[[Frame | None], object] = lambda frame: None,
     ) -> None:
-        """Run a command on a tab's desk. A tab that is named comes to the front with its frame."""
-        desk = self._desks[lab or self.lab]
-        key = None if key is None else (desk, key)
+        """Run a command on the model, and show the frame that it gives, in whichever tab."""
+        switches = self._switches
 
-        def done(frame: Frame) -> None:
-            before, self._frames[desk.lab_name] = self._frames.get(desk.lab_name), frame
-            if lab and self.lab != lab:
-                self._bring(desk.lab_name)
-            if before and frame.stage.edited_since(before.stage):
-                self.edited.emit()
-            if self.lab == desk.lab_name:
-                self.framed.emit(frame, glide)
+        def done(frame: Frame | None) -> None:
+            if frame:
+                lab = frame.stage.lab.name
+                before, self._frames[lab] = self._frames.get(lab), frame
+                if self.lab != lab and switches == self._switches:
+                    self._bring(lab)
+                if before and frame.stage.edited_since(before.stage):
+                    self.edited.emit()
+                if self.lab == lab:
+                    self.framed.emit(frame, glide)
             then(frame)
 
         def failed(message: str) -> None:
@@ -87,39 +90,49 @@ class Player(QObject):
                 self.framed.emit(self.frame, 0)  # so that the form drops the refused value
             then(None)
 
-        self.engine.submit(lambda: command(desk), done, failed, key)
+        self.engine.submit(self.lecture.bound(command), done, failed, key)
 
-    def ask(self, question: Callable[[Stage], T], done: Callable[[T], object]) -> None:
-        """Of the stage as it will be once every command so far has been carried out."""
+    def send(self, command: Callable[[Desk], Frame], lab: str = "", key: object = None) -> None:
+        """Run a command at the desk in front, or at one that is named and comes to the front."""
+        self.direct(lambda model: model.work(command, lab), key)
+
+    def amend(self, command: Callable[[LectureModel], Frame | None]) -> None:
+        """For a command that may change the scenes."""
+
+        def landed(_: Frame | None) -> None:
+            self.changing_scenes -= 1
+
         self.pause()
-        desk = self._desks[self.lab]
-        self.engine.submit(lambda: question(desk.stage), done)
+        self.changing_scenes += 1
+        self.direct(command, then=landed)
 
     def switch(self, lab: str) -> None:
+        self._switches += 1
         self._bring(lab)
         if self.frame:
             self.framed.emit(self.frame, 0)
-        else:
-            self.send(lambda desk: desk.show(desk.stage))
+        self.send(lambda desk: desk.show(desk.stage), lab)
 
     def apply(self, intent: Intent, gesture: object = None, key: object = None) -> None:
+        """Changes that share a gesture, such as one drag, are undone together."""
         if isinstance(intent, OpenLesson):
             self.pause()
-            self.send(lambda desk: desk.apply(intent), key="lesson")
+            self.send(lambda desk: desk.apply(intent), self.lab, key="lesson")
         elif seen := self.frame:
 
-            def command(desk: Desk) -> Frame:
+            def command(model: LectureModel) -> Frame | None:
                 # Meant for the lesson on screen, so dropped if another has been opened since.
-                stale = desk.stage.lesson is not seen.stage.lesson
-                frame = desk.apply({} if stale else intent, gesture)
-                still_asking = seen.veiled and frame.cursor == seen.cursor and not stale
+                if model.status.problem or model.desk.stage.lesson is not seen.stage.lesson:
+                    return None
+                frame = model.work(lambda desk: desk.apply(intent), gesture=gesture)
+                still_asking = seen.veiled and frame.cursor == seen.cursor
                 return veiled_frame(frame.stage) if still_asking else frame
 
-            self.send(command, key=key)
+            self.direct(command, key)
 
     def move(self, action: Callable[[Stage], Stage], key: object = None, glide: float = 0) -> None:
         self.pause()
-        self.send(lambda desk: desk.move(action), key=key, glide=glide)
+        self.direct(lambda model: model.move(action), key, glide)
 
     def next(self) -> None:
         if self.asks_first:
@@ -141,16 +154,14 @@ class Player(QObject):
     def compare(self) -> None:
         self.move(Stage.compare)
 
-    def undo(self) -> None:
-        self.pause()
-        self.send(Desk.undo)
+    def undo(self, *, runs_only: bool = False) -> None:
+        self.amend(lambda model: model.undo(runs_only=runs_only))
 
-    def redo(self) -> None:
-        self.pause()
-        self.send(Desk.redo)
+    def redo(self, *, runs_only: bool = False) -> None:
+        self.amend(lambda model: model.redo(runs_only=runs_only))
 
     def toggle(self) -> None:
-        if self.playing:
+        if self.playing or self.lecture.status.problem:
             self.pause()
             return
         if self.frame and self.frame.finished:
@@ -189,7 +200,7 @@ class Player(QObject):
 
         self._advancing = True
         glide = min(1 / rate, 2 * GLIDE_SECONDS) if rate < 25 else 0
-        self.send(lambda desk: desk.move(advance), glide=glide, then=self._advanced)
+        self.direct(lambda model: model.move(advance), glide=glide, then=self._advanced)
 
     def _advanced(self, frame: Frame | None) -> None:
         self._advancing = False

@@ -38,6 +38,8 @@ class Sidebar(QScrollArea):
         self.lessons = described(Combo(), "Lesson", "Each lesson makes one point.")
         self.lessons.activated.connect(lambda: player.apply(OpenLesson(self.lessons.currentData())))
         self._point = label(role="aside", wrap=True)
+        self.notices = label(role="aside", wrap=True)
+        self._private = True
         self._hints = label(role="aside", wrap=True)
         self.file = Button("Your file", "Open a file, or choose its columns.", self._file_clicked)
         self.file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -52,11 +54,21 @@ class Sidebar(QScrollArea):
         self._form = form = QFrame()
         form.setObjectName("form")
         form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        parts = (heading, file_row, self._shown, self.more, self._folded, None, self._hints)
+        parts = (
+            heading,
+            file_row,
+            self.notices,
+            self._shown,
+            self.more,
+            self._folded,
+            None,
+            self._hints,
+        )
         self._column = stack(*parts)
         form.setLayout(self._column)
         self.setWidget(form)
         player.framed.connect(self._follow)
+        player.lecture.changed.connect(lambda: form.setEnabled(not player.lecture.status.problem))
 
     def fit(self, scale: float, share: float) -> None:
         """`share` is how far it has slid in. Small screens get tighter gaps, to save scrolling."""
@@ -64,6 +76,11 @@ class Sidebar(QScrollArea):
         self._form.setMinimumWidth(round((WIDTH - 12) * scale))
         for layout in (self._column, self._shown, self._folded):
             layout.setSpacing(max(round(20 * scale - 6), 4))
+
+    def set_private(self, private: bool) -> None:
+        """Whether only the lecturer sees it. Notices that quote a file are for nobody else."""
+        self._private = private
+        self.notices.setVisible(private and bool(self.notices.text()))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._player.frame:
@@ -82,6 +99,8 @@ class Sidebar(QScrollArea):
         source = frame.stage.file.get("source")
         self.file.setText(source.name.replace("&", "&&") if source else "Use your own file…")
         self.close_file.setVisible(source is not None)
+        self.notices.setText(" ".join(frame.file_notices))
+        self.set_private(self._private)
         self._display(settings)
 
     def _display(self, settings: Settings) -> None:

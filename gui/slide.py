@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QRegion
 
 from engine.frame import Frame
 from gui import strip
-from gui.card import Card
+from gui.card import Card, draw_plate
 from gui.drawing.canvas import Canvas, tint
 from gui.panel import make_panel
 
@@ -70,6 +70,17 @@ class Slide:
                 card.paint(canvas, frame.shots[card.run])
         if dirty is None or dirty.intersects(below):
             strip.draw_strip(canvas, below, frame)
+
+    def paint_problem(self, canvas: Canvas, page: QRectF, problem: str) -> None:
+        """In place of a scene that cannot be rebuilt."""
+        inner = page.adjusted(GAP, GAP + HEADING, -GAP, -GAP)
+        _backdrop(canvas, page, [inner])
+        _heading(canvas, inner, *self.heading)
+        draw_plate(canvas, inner)
+        x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
+        canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)
+        reason = QRectF(x - room / 2, y - 30, room, 140)
+        canvas.paragraph(reason, problem, canvas.theme.muted, 26, "centre")
 
     def _lay_out(self, area: QRectF, runs: int) -> None:
         if self.enlarged is not None:

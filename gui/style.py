@@ -50,6 +50,7 @@ QDialog { background: $card; }
 #floating[error="true"] QLabel { color: $bad; }
 #name { color: $muted; font-size: 18u; }
 #aside { color: $muted; font-size: 17u; }
+#differs { color: $accent; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }
 #place { font-size: 20u; min-width: 330u; max-width: 330u; }
 QPushButton, QComboBox, QLineEdit, QSpinBox, QListWidget, QPlainTextEdit {

@@ -63,16 +63,14 @@ class Transport(QFrame):
 
     def _follow(self) -> None:
         frame: Frame | None = self._player.frame
-        if not frame:
-            return
-        coming = self._clicker.coming(frame)
+        coming = self._clicker.coming()
         words = f"Next: {coming} ›" if coming else "Finished"
         room = self.next.width() - self.next.height() // 2
         words = self.next.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
         self.next.setText(words.replace("&", "&&"))
         self.next.setEnabled(bool(coming))
-        self.place.setText(frame.caption.place)
-        if not self.scrubber.isSliderDown():
+        self.place.setText(frame.caption.place if frame else "")
+        if frame and not self.scrubber.isSliderDown():
             with QSignalBlocker(self.scrubber):
                 self.scrubber.setMaximum(frame.reach)
                 self.scrubber.setValue(frame.cursor)

@@ -16,12 +16,16 @@ from engine.assets import ASSETS
 from engine.errors import LecternError
 from gui.appearance import Appearance
 from gui.board import Board
+from gui.card import Card
 from gui.engine_link import EngineLink
+from gui.export.clipboard import copy_card
 from gui.export.handouts import Handouts
 from gui.lecture.clicker import Clicker
 from gui.lecture.cover import Cover
-from gui.lecture.document import SAMPLE, Lecture
+from gui.lecture.files import SAMPLE, LectureFiles
+from gui.lecture.link import LectureLink
 from gui.lecture.presentation import Presentation
+from gui.lecture.projector import Projector
 from gui.lecture.scene_list import SceneList
 from gui.menus import Menus
 from gui.opener import Opener
@@ -42,11 +46,12 @@ class Window(QMainWindow):
         # Saving must not hold up a step, nor an export a save.
         self.saver, self.exporter = EngineLink(self), EngineLink(self)
         self.links = self.engine, self.saver, self.exporter
-        self.player = Player(self.engine)
+        self.lecture = LectureLink(self.engine)
+        self.player = Player(self.lecture)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
-        self.lecture = Lecture(self)
-        self.opener, self.handouts = Opener(self), Handouts(self)
+        self.files = LectureFiles(self, self.player, self.saver)
+        self.opener, self.handouts = Opener(self), Handouts(self, self.player, self.exporter)
         self.appearance = Appearance(self)
         self._closing = False
         self._build()
@@ -74,12 +79,20 @@ class Window(QMainWindow):
             self.player.toggle()
 
     def undo(self) -> None:
-        if not (self._editing_scenes and self.lecture.undo()):
-            self.player.undo()
+        self.player.undo(runs_only=self.clicker.presenting)
 
     def redo(self) -> None:
-        if not (self._editing_scenes and self.lecture.redo()):
-            self.player.redo()
+        self.player.redo(runs_only=self.clicker.presenting)
+
+    def export(self, suffix: str) -> None:
+        self.handouts.export(suffix, self.board.theme.name, self.board.slide.enlarged)
+
+    def copy(self, card: Card | None = None) -> None:
+        """By default the panel under the pointer, or else the main one."""
+        card = card or self.board.gestures.under or next(iter(self.board.slide.visible), None)
+        if card and card.painted:
+            copy_card(card, self.board.theme)
+            self.banner.tell(f"Copied “{card.name}”.")
 
     def cancel(self) -> None:
         """What the progress bar shows."""
@@ -114,21 +127,17 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.pause()
         commit_typing()
-        if (self.lecture.unsaved or self.exporter.worker.progress) and not self._closing:
+        if (self.files.at_risk or self.exporter.worker.progress) and not self._closing:
             event.ignore()
             QTimer.singleShot(0, self, self._ask_to_close)
             return
         for link in self.links:
             link.worker.close()
-        self.lecture.recovery.drop()
+        self.files.shut()
 
     def close_unasked(self) -> None:
         self._closing = True
         self.close()
-
-    @property
-    def _editing_scenes(self) -> bool:
-        return self.lecture.edited_last and self.scenes.isVisible()
 
     @property
     def _busy(self) -> list[EngineLink]:
@@ -137,7 +146,9 @@ class Window(QMainWindow):
     def _ask_to_close(self) -> None:
         exporting = self.exporter.worker.progress
         if not exporting or choose(self, "An export is still running.", "Quit") == "Quit":
-            self.lecture.leave(self.close_unasked)
+            if not self.player.changing_scenes:
+                self.engine.worker.cancel()
+            self.files.leave()
 
     def _uncovered(self) -> bool:
         """A press moves on from any message. One that lifts the cover does no more."""
@@ -149,10 +160,11 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(960, 540)
         self.board = Board(self.player)
+        Projector(self.board, self.player, self.clicker)
         self.banner, self.progress = Banner(), Progress(self.cancel)
         float_over(self.board, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
-        self.scenes = SceneList(self)
+        self.scenes = SceneList(self.player, self.clicker, lambda: self.board.slide.enlarged)
         self.scenes.hide()
         self.transport = Transport(self.player, self.clicker)
         self._scenes_button = Button(
@@ -162,7 +174,7 @@ class Window(QMainWindow):
         self.top = TopBar(
             self.player,
             self._scenes_button,
-            Button("Sample lecture", "A tour of all four tabs.", lambda: self.lecture.open(SAMPLE)),
+            Button("Sample lecture", "A tour of all four tabs.", lambda: self.files.open(SAMPLE)),
             Button("Present  F5", "Go full screen.", lambda: self.presentation.enter(), "primary"),
         )
         middle = stack(self.sidebar, self.board, self.scenes, across=True, gap=0)
@@ -180,12 +192,17 @@ class Window(QMainWindow):
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
-        self.clicker.arrived.connect(self.board.show_enlarged)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
         self.sidebar.output_wanted.connect(self.handouts.save_output)
         self.lecture.changed.connect(self._entitle)
-        self.lecture.opened.connect(self._begin_lecture)
+        self.files.opened.connect(self._begin_lecture)
+        self.files.used.connect(self.preferences.remember)
+        self.files.editable.connect(self.scenes.setEnabled)
+        self.files.left.connect(self.close_unasked)
+        self.files.told.connect(self.banner.tell)
+        self.handouts.told.connect(self.banner.tell)
+        self.scenes.wanted.connect(lambda: self.show_scenes(not self.clicker.presenting))
 
     def _show_progress(self) -> None:
         self.progress.follow(next((link.worker.progress for link in self._busy), None))
@@ -197,6 +214,6 @@ class Window(QMainWindow):
             self.banner.tell("Press F5 to present. Next and back then run through the scenes.")
 
     def _entitle(self) -> None:
-        lecture = self.lecture
-        name = f"{lecture.name}{' (unsaved)' * lecture.unsaved} – "
-        self.setWindowTitle(f"{name if lecture.scenes or lecture.path else ''}Lectern")
+        status = self.lecture.status
+        name = f"{status.name} (unsaved)" if status.unsaved else status.name
+        self.setWindowTitle(f"{name} – Lectern" if status.scenes or status.version else "Lectern")

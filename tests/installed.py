@@ -22,12 +22,12 @@ def tour():
     from engine.desk import OpenLesson
     from engine.labs import TITLES, lab
     from gui.export import command  # noqa: F401
-    from gui.lecture.document import SAMPLE
+    from gui.lecture.files import SAMPLE
     from gui.preview import dialog  # noqa: F401
     from gui.window import Window
 
     def settle():
-        while not window.engine.worker.idle:
+        while not all(link.worker.idle for link in window.links):
             QApplication.processEvents()
             time.sleep(0.002)
         window.board.repaint()
@@ -41,7 +41,7 @@ def tour():
             window.player.apply(OpenLesson(lesson.name))
             settle()
             assert window.board.slide.cards[0].painted, lesson.name
-    window.lecture.open(SAMPLE)
+    window.files.open(SAMPLE)
     settle()
     assert window.lecture.scenes
     print("The installed copy opens every lesson and the sample lecture.")

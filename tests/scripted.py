@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 import main
-from engine.files.archive import Packer
+from engine.lecture.archive import Packer
 
 
 def die(*_):
@@ -36,7 +36,7 @@ def add_scene_and_die(window):
 
 def print_scenes_and_die(window):
     yield
-    lecture = window.lecture
+    lecture = window.lecture.status
     print(len(lecture.scenes), lecture.name, "unsaved" * lecture.unsaved, flush=True)
     die()
 
@@ -45,8 +45,8 @@ def die_while_saving(window):
     yield
     window.scenes.add()
     yield
-    Packer.write_json = die
-    window.lecture.save()
+    Packer.write = die
+    window.files.save()
 
 
 def perform(real_exec=QApplication.exec):

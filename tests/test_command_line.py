@@ -10,6 +10,7 @@ from PIL import Image
 from engine.assets import ASSETS
 from engine.labs import TITLES, lab
 from main import main
+from tests.engine.lecture.scenes import rewritten
 
 MAIN = str(Path(__file__).parents[1] / "main.py")
 PENGUINS = str(ASSETS / "tables" / "penguins.csv")
@@ -48,6 +49,25 @@ def test_iterations_are_exact(run, name, iterations):
     assert run(name, "--iterations", iterations)["iterations"] == iterations
 
 
+def test_an_exported_lecture_reports_what_its_lab_does_at_the_opening_step(run, tmp_path):
+    options, out = ["em", "--data", PENGUINS, "--set", "k=2"], str(tmp_path / "em.lectern")
+    assert main(["export", *options, "--iterations", "3", "--out", out]) == 0
+    words = {"title": "", "subtitle": "", "notes": "", "lab": "em", "lesson": "sandbox"}
+    assert run(out) == {"scenes": [words | {"report": run(*options, "--iterations", 0)}]}
+
+
+def test_a_lecture_is_exported_without_its_notes_unless_they_are_asked_for(run, tmp_path):
+    def annotate(index):
+        index["scenes"] = [index["scenes"][0] | {"notes": "Ask Room 4."}, {"kind": "hologram"}]
+
+    lecture = rewritten(Path(shutil.copy(ASSETS / "sample.lectern", tmp_path)), annotate)
+    for flags, notes in (([], ""), (["--notes"], "Ask Room 4.")):
+        assert main(["export", str(lecture), "--out", str(tmp_path / "out.lectern"), *flags]) == 0
+        demo, unknown = run(tmp_path / "out.lectern")["scenes"]
+        assert (demo["notes"], unknown["lab"], unknown["report"]) == (notes, None, None)
+        assert "does not know" in unknown["problem"]
+
+
 def test_run_imports_no_qt_and_tells_of_skipped_rows_on_stderr():
     command = [sys.executable, "-X", "importtime", MAIN, "run", "em", "--data", PENGUINS]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -77,6 +97,15 @@ def test_run_imports_no_qt_and_tells_of_skipped_rows_on_stderr():
         ("export em --out out.png --size 99999x100", "16,384"),
         ("export empty.lectern --out out.pdf", "damaged"),
         ("export missing.lectern --out out.pdf", "No such file"),
+        ("export empty.lectern --out empty.lectern", "input"),
+        ("export em --out out.pdf --notes", "--notes"),
+        ("run empty.lectern --set k=2", "its own settings"),
+        ("run empty.lectern --out out.csv", "use `export`"),
+        (
+            "export network --lesson overfitting --set optimiser=momentum --set rate=1000000 "
+            "--iterations 60 --out o.png",
+            "overflows",
+        ),
     ],
 )
 def test_bad_input_gets_one_line_and_changes_nothing(words, cause, capsys, tmp_path, monkeypatch):

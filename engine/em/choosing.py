@@ -89,6 +89,10 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
     def notices(self) -> tuple[str, ...]:
         return self.data.notices
 
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
+
     def caption(self, state: Candidates) -> Caption:
         fitter, fit = self.shown(state)
         k, (_, bic, aic) = len(fit.mixture), self._scores(state)

@@ -1,5 +1,6 @@
 """The points of a run: as they were loaded, and as the user has since painted and labelled them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -11,6 +12,7 @@ from ..errors import LecternError
 from ..extent import Extent
 from ..files.tables.reader import read_table
 from ..files.tables.settings import TableSettings
+from ..files.tables.settled import without
 from ..files.tables.table import Points, Table
 from ..scatter import Scatter
 from ..wording import count
@@ -56,28 +58,30 @@ class Dataset:
     def __init__(self, points: Points, generated: bool, round_shapes: bool) -> None:
         self.points = points
         self.units = Units.of(points, round_shapes)
-        self.classes_hidden = bool((points.labels >= 0).all())
+        self.classes_hidden = bool((points.every_label >= 0).all())
         # A few far outliers would squeeze everything else into one pixel.
         near = (abs(self.units.standard(points.xy)) < 30).all(axis=0)
-        self._left_out = int((~near).sum()) if near.mean() >= 0.95 else 0
+        self._left_out = int((~near).sum()) if near.sum() >= 0.95 * near.size else 0
         drawn = points.xy[:, near] if self._left_out else points.xy
-        self.extent = Extent.around(drawn, 0.05 if drawn.shape[1] > 100 else 0.13)
+        margin = 0.05 if drawn.shape[1] > 100 else 0.13
+        withheld = points.withheld
+        self.extent = Extent(*withheld.extent) if withheld else Extent.around(drawn, margin)
         self.equal_aspect = generated or 0.5 < self.extent.width / self.extent.height < 2
         self._clouds = lru_cache(3)(self._cloud)
         self.scatter = lru_cache(3)(_scatter)
 
     @cached_property
     def notices(self) -> tuple[str, ...]:
-        columns = zip(self.points.names, np.ptp(self.points.xy, axis=1), strict=True)
         constant = [
-            f"{name} is constant: its variance is the floor." for name, r in columns if not r
+            f"{name} is constant: its variance is the floor."
+            for name, column in zip(self.points.names, self.points.xy, strict=True)
+            if column.size and not np.ptp(column)
         ]
         outside = f"Fitted, but too far out to be drawn: {count(self._left_out, 'point')}."
         classes = len(self.points.classes)
         crowded = f"There are {classes} classes, but EM takes at most {MOST_COMPONENTS} components."
         return (
             *([crowded] if classes > MOST_COMPONENTS else []),
-            *self.points.notices,
             *constant,
             *([outside] if self._left_out else []),
         )
@@ -93,16 +97,17 @@ class Dataset:
         added = pairs(painted, "painted").T
         xy = np.concatenate([self.points.xy, added], axis=1)
         standard = self.units.standard(xy)
-        if abs(standard).max() > FURTHEST:
+        if abs(standard).max(initial=0) > FURTHEST:
             raise LecternError("A painted point is too far from the data. Paint nearer to it.")
-        known = np.append(self.points.labels, np.full(added.shape[1], -1))
+        known = np.append(self.points.every_label, np.full(added.shape[1], -1))
         unknown = np.full_like(known, -1)
         truth = known if self.classes_hidden else unknown
         labels = _revealed(known, reveal, seed) if self.classes_hidden else known
         for number, label in pairs(marks, "marks").astype(int):
             if 1 <= number <= len(labels):
                 labels[number - 1] = label - 1
-        numbers = np.arange(1, len(labels) + 1)
+        rows = np.append(self.points.rows, np.arange(len(known) - added.shape[1], len(known)))
+        numbers, labels, truth = rows + 1, labels[rows], truth[rows]
         kept = np.isin(numbers, np.array(erased, int), invert=True) if erased else slice(None)
         if not numbers[kept].size:
             raise LecternError("That would erase every point. Paint others first.")
@@ -118,6 +123,17 @@ def load(settings: EMSettings) -> Dataset:
         penguins = TableSettings(source=_penguins(), x=x, y=y, label=settings.label or "species")
         return _selected(penguins, round_shapes)
     return _generated(settings.dataset, settings.points, settings.data_seed, round_shapes)
+
+
+def points_shown(run: Sequence[EMSettings], erased: frozenset[int]) -> Points:
+    """Which labels are revealed depends on how many each class has, and in what order."""
+    if not erased:
+        return run[0].table_points()
+    data, reveals = load(run[0]), any(settings.reveal for settings in run)
+    units = Units.of(data.points, same_for_both=False)
+    return without(
+        data.points, erased, data.extent, units.centre, units.spread, keep_labels=reveals
+    )
 
 
 def pairs(listed: Listed, name: str) -> Floats:

@@ -11,8 +11,10 @@ from ..lab import Lab, Lesson, Output, Versus
 from ..settings import Changes
 from .choosing import Choosing
 from .climb import Climb
+from .dataset import points_shown
 from .optima import Optima
 from .results import write_parameters, write_responsibilities
+from .schema import SCHEMAS
 from .settings import MOST_COMPONENTS, effort_for
 from .steps import Steps
 
@@ -191,4 +193,4 @@ def _is_mostly_unlabelled(table: Table) -> bool:
     return bool((select(table).labels < 0).mean() > 0.5)
 
 
-LAB = Lab("em", LESSONS, "sandbox", suited_to=_suited_to, claims=_is_mostly_unlabelled)
+LAB = Lab("em", LESSONS, "sandbox", SCHEMAS, _suited_to, _is_mostly_unlabelled, points_shown)

@@ -71,6 +71,10 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
     def notices(self) -> tuple[str, ...]:
         return self.data.notices
 
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
+
     def caption(self, state: Fits) -> Caption:
         going = sum(not fit.stop for fit in state.fits)
         title, sentence = "Many starts", "The same points and the same K. Only the start differs."

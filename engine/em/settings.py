@@ -163,6 +163,10 @@ class EMSettings(TableSettings):
     trails: bool = setting(True, "Trails", Flag(), "Draws where the means have been.", Effect.VIEW)
 
     @property
+    def erased_rows(self) -> frozenset[int]:
+        return frozenset(int(number) - 1 for number in self.erased)
+
+    @property
     def hard(self) -> bool:
         return self.method == KMEANS
 

@@ -84,6 +84,10 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
             return *self.data.notices, "No labels are hidden, so there are none to reveal."
         return self.data.notices
 
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
+
     def caption(self, state: Fit) -> Caption:
         return captions.caption(self.fitter, state, self.illustrator.agreement(state.mixture))
 

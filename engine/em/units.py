@@ -24,6 +24,9 @@ class Units:
     @classmethod
     def of(cls, points: Points, same_for_both: bool) -> "Units":
         """A circle stays a circle only if the spread is the `same_for_both` columns."""
+        if points.withheld:
+            centre, spread = points.withheld.units
+            return cls(centre, np.where(same_for_both, spread.max(), spread))
         centre = np.median(points.xy, axis=1, keepdims=True)
         distances = abs(points.xy - centre)
         # 1.4826 makes the median distance σ for Gaussian data.

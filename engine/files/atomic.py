@@ -40,6 +40,13 @@ def replacing(target: Path, check: Callable[[], None] = lambda: None) -> Iterato
         ) from error
 
 
+def same_file(one: Path | str, other: Path) -> bool:
+    try:
+        return other.samefile(one)
+    except (OSError, ValueError):
+        return False
+
+
 def _flush(path: Path, flags: int) -> None:
     descriptor = os.open(path, flags)
     try:

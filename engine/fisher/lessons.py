@@ -8,9 +8,11 @@ from .demos.entropy import EntropyDemo
 from .demos.likelihood import LikelihoodDemo
 from .demos.natural import NaturalDemo
 from .demos.newton import NewtonDemo
+from .demos.newton_data import points_shown
 from .demos.score import ScoreDemo
 from .demos.shape import ShapeDemo
 from .demos.shift import ShiftDemo
+from .schema import SCHEMAS
 
 LESSONS = (
     Lesson(
@@ -99,4 +101,4 @@ LESSONS = (
     ),
 )
 
-LAB = Lab("fisher", LESSONS, file_lesson="logistic")
+LAB = Lab("fisher", LESSONS, "logistic", SCHEMAS, points_shown=points_shown)

@@ -5,6 +5,7 @@ from functools import partial
 from ..demo import Edit
 from ..lab import Lab, Lesson, Versus
 from ..settings import Changes
+from .data.examples import points_shown
 from .demos.checking import GradientCheck
 from .demos.luck import Luck
 from .demos.outputs import HiddenSpace, OneVsAll
@@ -12,6 +13,7 @@ from .demos.pitfalls import HighRate, Overfitting, Symmetry
 from .demos.sandbox import Sandbox
 from .demos.triangle import ByHand, ThreeEdges
 from .demos.unit import LogisticUnit
+from .schema import SCHEMAS
 from .settings import NetworkSettings
 from .weights_file import LOAD, SAVE
 
@@ -215,4 +217,4 @@ def suited_to(given: Changes) -> Changes:
     }
 
 
-LAB = Lab("network", LESSONS, "sandbox", suited_to=suited_to)
+LAB = Lab("network", LESSONS, "sandbox", SCHEMAS, suited_to, points_shown=points_shown)

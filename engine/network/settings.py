@@ -230,5 +230,9 @@ class NetworkSettings(TableSettings):
     )
 
     @property
+    def erased_rows(self) -> frozenset[int]:
+        return frozenset(map(int, self.erased))
+
+    @property
     def standardised(self) -> bool:
         return not _generated(self) if self.standardize == "auto" else self.standardize == "true"

@@ -61,11 +61,7 @@ class PaletteDemo(Demo[PaletteSettings, Images, T]):
     @property
     def notices(self) -> tuple[str, ...]:
         settings, fitted = self.settings, self.data.fitted
-        notices = [
-            notice
-            for photo in (settings.source, settings.fit_on)
-            for notice in (photo.notices if photo else ())
-        ]
+        notices = []
         if settings.fit_on:
             notices.append(f"The palette is fitted on {fitted.name}.")
         if (distinct := fitted.histogram.distinct) <= settings.k:
@@ -73,6 +69,11 @@ class PaletteDemo(Demo[PaletteSettings, Images, T]):
         if settings.picks and settings.start != "picked":
             notices.append("The picked colours are not in use: the start is another.")
         return tuple(notices)
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        photos = filter(None, (self.settings.source, self.settings.fit_on))
+        return tuple(notice for photo in photos for notice in photo.notices)
 
     def report(self, state: T) -> dict[str, Any]:
         result, shown = self.compressed(state), self.data.shown

@@ -4,6 +4,7 @@ from functools import partial
 
 from ..lab import Lab, Lesson, Versus
 from .outputs import OUTPUTS
+from .schema import SCHEMAS
 from .steps import Steps
 from .tours.bits import Counting
 from .tours.counts import Counts
@@ -108,5 +109,6 @@ LAB = Lab(
         ),
     ),
     file_lesson="sandbox",
+    schemas=SCHEMAS,
     suited_to=lambda given: {**FINISHED, "preview": True},
 )

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
-from engine.lecture import LONG_RUN, MOST_STEPS
-from gui.export.sizes import LONGEST_SIDE, SHORTEST_SIDE, usual_size
+from engine.lecture.scene import LONG_RUN, MOST_STEPS
+from gui.export.request import LONGEST_SIDE, SHORTEST_SIDE, usual_size
 from gui.widgets.basics import Button, Combo, described, label, stack
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
@@ -10,9 +10,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from engine.errors import LecternError
-from engine.frame import Frame, frame_of
-from engine.lecture import Scene, Scenes
-from gui.export.page import PagePainter, pages, spread
+from engine.lecture.pages import Page, Pages
+from gui.export.page import PagePainter
 from gui.player import GLIDE_SECONDS
 
 MOST_PAGES = 5000
@@ -23,12 +22,11 @@ VIDEO_RATE = 30
 LAST_STEP_SECONDS = 2.0
 
 
-def write_png(scenes: Scenes, painter: PagePainter, path: Path) -> None:
-    scene = scenes[-1]
-    _as_pillow(painter.image(scene, frame_of(scene.at(scene.end)))).save(path, "PNG")
+def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
+    _as_pillow(painter.image(pages.last())).save(path, "PNG")
 
 
-def write_pdf(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
     # Through memory, because Qt does not report a failed write.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -39,29 +37,28 @@ def write_pdf(scenes: Scenes, painter: PagePainter, path: Path) -> None:
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    planned = pages(scenes, lambda scene: spread(scene, PAGES_OF_A_PLAY), MOST_PAGES)
-    with QPainter(writer) as page:
-        page.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, (scene, frame) in enumerate(planned):
+    with QPainter(writer) as paper:
+        paper.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, page in enumerate(pages.all(PAGES_OF_A_PLAY, MOST_PAGES)):
             if number:
                 writer.newPage()
-            painter.paint(page, scene, frame, vector=True)
+            painter.paint(paper, page, vector=True)
     path.write_bytes(_with_true_ideographs(bytes(buffer.data().data())))
 
 
-def write_gif(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
     def frames() -> Iterator[Image.Image]:
         most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
-        for scene, frame in pages(scenes, _animated, most):
-            image = _as_pillow(painter.image(scene, frame)).quantize(dither=Image.Dither.NONE)
-            image.info["duration"] = 10 * round(100 * _seconds(scene, frame))
+        for page in pages.all(FRAMES_OF_A_PLAY, most):
+            image = _as_pillow(painter.image(page)).quantize(dither=Image.Dither.NONE)
+            image.info["duration"] = 10 * round(100 * _seconds(page))
             yield image
 
     rest = frames()
     next(rest).save(path, "GIF", save_all=True, append_images=rest, loop=0)
 
 
-def write_mp4(scenes: Scenes, painter: PagePainter, path: Path) -> None:
+def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:
     try:
         from imageio_ffmpeg import write_frames
     except ImportError:
@@ -77,14 +74,14 @@ def write_mp4(scenes: Scenes, painter: PagePainter, path: Path) -> None:
     )  # fmt: skip
     video.send(None)
     try:
-        for scene, frame in pages(scenes, _animated, MOST_PAGES):
-            count = max(round(_seconds(scene, frame) * VIDEO_RATE), 1)
+        for page in pages.all(FRAMES_OF_A_PLAY, MOST_PAGES):
+            count = max(round(_seconds(page) * VIDEO_RATE), 1)
             gliding = min(count, round(GLIDE_SECONDS * VIDEO_RATE))
             painter.slide.begin_motion()
             for index in range(count):
                 if index < gliding:
                     painter.slide.set_progress((index + 1) / gliding)
-                    pixels = _as_pillow(painter.image(scene, frame)).tobytes()
+                    pixels = _as_pillow(painter.image(page)).tobytes()
                 video.send(pixels)
     finally:
         video.close()
@@ -113,15 +110,10 @@ def _check_finished(video: Path) -> None:
             raise OSError(0, "the video could not be finished")
 
 
-def _animated(scene: Scene) -> Sequence[int]:
-    return spread(scene, FRAMES_OF_A_PLAY)
-
-
-def _seconds(scene: Scene, frame: Frame) -> float:
-    if frame.cursor >= scene.end:
+def _seconds(page: Page) -> float:
+    if not (page.frame and page.stride):
         return LAST_STEP_SECONDS
-    steps = scene.steps / max(len(_animated(scene)) - 1, 1)
-    return min(max(steps / frame.pace, 0.04), 0.12 if steps > 1 else 1.5)
+    return min(max(page.stride / page.frame.pace, 0.04), 0.12 if page.stride > 1 else 1.5)
 
 
 def _as_pillow(image: QImage) -> Image.Image:

@@ -5,43 +5,58 @@ import re
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+import threading
 from pathlib import Path
 
 from engine.assets import ASSETS
 from engine.errors import LecternError
 from engine.files.atomic import replacing
-from engine.lecture import Scenes
-from engine.lecture_file import write_lecture
+from engine.lecture.file import without_notes, write_to
+from engine.lecture.scene import Scenes
 from engine.progress import checkpoint
 
 
 def export_apart(scenes: Scenes, target: Path, size: tuple[int, int], theme: str) -> None:
-    with tempfile.TemporaryDirectory() as folder, replacing(target) as draft:
-        lecture, log = Path(folder) / "export.lectern", Path(folder) / "log"
-        write_lecture(scenes, lecture)
-        command = [sys.executable, str(ASSETS.parent / "main.py"), "export", str(lecture)]
+    """However either process ends, nothing of the scenes is left behind.
+
+    They travel in a file with no name, and the child gives up when nobody hears its progress.
+    """
+    with tempfile.TemporaryFile() as lecture, replacing(target) as draft:
+        write_to(lecture, without_notes(scenes))
+        lecture.flush()
+        command = [sys.executable, str(ASSETS.parent / "main.py"), "export", "-"]
         command += ["--out", str(draft), "--size", "{}x{}".format(*size), "--theme", theme]
         environment = {**os.environ, "LECTERN_PROGRESS": "1", "PYTHONIOENCODING": "utf-8"}
-        with log.open("wb") as errors:
-            child = subprocess.Popen(command, stderr=errors, env=environment)
-        try:
-            while child.poll() is None:
-                percents = re.findall(r"(\d+)% Exporting", _said(log))
-                if percents:  # it has been read, and a crash should leave no copy of the data
-                    lecture.unlink(missing_ok=True)
-                checkpoint(f"Exporting {target.name}", int(percents[-1]) / 100 if percents else 0)
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(0.05)
-        finally:
-            child.kill()
-            child.wait()
+        with subprocess.Popen(
+            command,
+            stdin=lecture,
+            stderr=subprocess.PIPE,
+            env=environment,
+            encoding="utf-8",
+            errors="replace",
+        ) as child:
+            said = _follow(child, target.name)
         if child.returncode:
-            reasons = re.findall(r"^lectern: (.*)", _said(log), re.MULTILINE)
+            reasons = re.findall(r"^lectern: (.*)", said, re.MULTILINE)
             raise LecternError(
-                reasons[-1] if reasons else "The export stopped. Try a smaller size."
+                reasons[-1].replace(draft.name, target.name)
+                if reasons
+                else "The export stopped. Try a smaller size."
             )
 
 
-def _said(log: Path) -> str:
-    return log.read_text("utf-8", errors="replace")
+def _follow(child: "subprocess.Popen[str]", name: str) -> str:
+    """Pass on its progress until it ends. Returns all that it said."""
+    lines: list[str] = []
+    listener = threading.Thread(target=lines.extend, args=(child.stderr,), daemon=True)
+    listener.start()
+    try:
+        while listener.is_alive():
+            percents = re.findall(r"(\d+)% Exporting", "".join(lines[-20:]))
+            checkpoint(f"Exporting {name}", int(percents[-1]) / 100 if percents else 0)
+            listener.join(0.05)
+    except BaseException:
+        child.kill()
+        listener.join()
+        raise
+    return "".join(lines)

@@ -6,25 +6,21 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from engine.frame import Frame
-from engine.lecture import Scene, Scenes
+from engine.lecture.model import LectureModel, Screen
+from engine.lecture.scene import Recording
 from gui.player import Player
 
 
 class Clicker(QObject):
-    changed = Signal()
-    arrived = Signal(object)  # at a scene, with the panel that it enlarges
+    changed = Signal()  # what a press would do
+    arrived = Signal()  # at the chosen scene
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
-        self.scenes: Scenes = ()
-        self.index = 0
         self.presenting = False
-        self._player = player
+        self._player, self._lecture = player, player.lecture
         self._presses: deque[Callable[[], None]] = deque()
-
-    @property
-    def scene(self) -> Scene | None:
-        return self.scenes[self.index] if self.scenes else None
+        self._lecture.changed.connect(self.changed)
 
     def next(self) -> None:
         self._press(self._next)
@@ -33,41 +29,36 @@ class Clicker(QObject):
         self._press(self._back)
 
     def go(self, index: int, *, to_end: bool = False) -> None:
-        if 0 <= index < len(self.scenes):
-            self.index, scene = index, self.scenes[index]
-            position = scene.end if to_end else scene.start
-            self._player.pause()
-            self._player.send(
-                lambda desk: desk.show(scene.at(position)),
-                scene.stage.lab.name,
-                key="scene",
-                then=lambda frame: self.arrived.emit(scene.enlarged if frame else None),
-            )
-            self.changed.emit()
+        self.travel(lambda model: model.go(index, to_end=to_end), key="scene")
 
-    def shows_scene(self, frame: Frame) -> bool:
-        """Just as it was prepared, at any of its steps."""
-        scene = self.follows_scene(frame)
-        return bool(scene and not frame.stage.edited_since(scene.stage))
+    def go_by(self, scenes: int) -> None:
+        self.travel(lambda model: model.go_by(scenes))
 
-    def follows_scene(self, frame: Frame) -> Scene | None:
-        """The scene, even if edited. None in a comparison or another lesson, which step freely."""
-        scene, stage = self.scene, frame.stage
-        same = scene and (stage.lesson, stage.pinned) == (scene.stage.lesson, scene.stage.pinned)
-        return scene if same else None
+    def travel(self, command: Callable[[LectureModel], Frame | None], key: object = None) -> None:
+        """For a command that may put another scene on screen."""
 
-    def coming(self, frame: Frame) -> str:
+        def then(frame: Frame | None) -> None:
+            (self.arrived if frame else self.changed).emit()
+
+        self._player.pause()
+        self._player.direct(command, key, then=then)
+
+    def coming(self) -> str:
         """What next will do, or nothing at the very end."""
-        scene = self._script(frame)
-        if scene and (frame.finished or frame.cursor >= scene.end):
-            number, total = self.index + 2, len(self.scenes)
+        status, frame, script = self._lecture.status, self._player.frame, self._script
+        if not frame or (script and (frame.finished or frame.cursor >= script.end)):
+            number, total = status.index + 2, len(status.scenes)
             return f"scene {number} of {total}" if number <= total else ""
-        if scene and scene.plays:
+        if script and script.plays:
             return "skip to the end" if self._player.playing else "play"
         return "" if frame.finished else frame.caption.next
 
-    def _script(self, frame: Frame) -> Scene | None:
-        return self.follows_scene(frame) if self.presenting else None
+    @property
+    def _script(self) -> Recording | None:
+        """The scene's, even if edited. A comparison or another lesson steps freely."""
+        status = self._lecture.status
+        follows = self.presenting and status.screen is not Screen.ELSEWHERE
+        return status.scene.recording if follows and status.scene else None
 
     def _press(self, press: Callable[[], None]) -> None:
         self._presses.append(press)
@@ -79,32 +70,37 @@ class Clicker(QObject):
         self._player.engine.submit(lambda: None, lambda _: self._take_turn())
 
     def _take_turn(self) -> None:
-        self._presses.popleft()()
-        if self._presses:
-            self._await_turn()
+        try:
+            self._presses.popleft()()
+        finally:
+            if self._presses:
+                self._await_turn()
 
     def _next(self) -> None:
-        player, frame = self._player, self._player.frame
-        scene = self._script(frame) if frame else None
-        if not (frame and scene):
+        player, frame, script = self._player, self._player.frame, self._script
+        if self._lecture.status.problem:
+            self.go_by(1)
+        elif not (frame and script):
             player.next()
-        elif frame.finished or frame.cursor >= scene.end:
-            self.go(self.index + 1)
-        elif scene.plays and player.playing:
-            player.seek(scene.end)
-        elif scene.plays and not player.asks_first:
-            player.play(until=scene.end)
+        elif frame.finished or frame.cursor >= script.end:
+            self.go_by(1)
+        elif script.plays and player.playing:
+            player.seek(script.end)
+        elif script.plays and not player.asks_first:
+            player.play(until=script.end)
         else:
             player.next()
 
     def _back(self) -> None:
-        player, frame = self._player, self._player.frame
-        scene = self._script(frame) if frame else None
-        if not (frame and scene) or frame.veiled:
+        player, frame, script = self._player, self._player.frame, self._script
+        status = self._lecture.status
+        if status.problem:
+            self.go(status.index - 1, to_end=True)
+        elif not (frame and script) or frame.veiled:
             player.back()
-        elif frame.cursor <= (scene.start if self.shows_scene(frame) else 0):
-            self.go(self.index - 1, to_end=True)
-        elif scene.plays and frame.cursor > scene.start:
-            player.seek(scene.start)
+        elif frame.cursor <= (script.start if status.screen.is_scene else frame.stage.first):
+            self.go(status.index - 1, to_end=True)
+        elif script.plays and frame.cursor > script.start:
+            player.seek(script.start)
         else:
             player.back()

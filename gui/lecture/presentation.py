@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEasingCurve, QObject, Qt, QVariantAnimation
 from PySide6.QtGui import QGuiApplication
 
+from engine.lecture.model import LectureModel
+
 if TYPE_CHECKING:
     from gui.window import Window
 
@@ -18,8 +20,6 @@ class Presentation(QObject):
         self.sliding = QVariantAnimation(self, duration=160, startValue=0.0, endValue=1.0)
         self.sliding.setEasingCurve(QEasingCurve.Type.OutCubic)
         self.sliding.valueChanged.connect(window.appearance.open_sidebar)
-        window.clicker.changed.connect(self._head)
-        window.player.framed.connect(self._head)
 
     @property
     def active(self) -> bool:
@@ -33,8 +33,7 @@ class Presentation(QObject):
             return
         self._before, self._scenes_were_shown = window.saveGeometry(), window.scenes.isVisible()
         self._set(True)
-        if window.player.frame and not window.clicker.shows_scene(window.player.frame):
-            window.clicker.go(0)
+        window.clicker.travel(LectureModel.begin)
         if full_screen:
             named = (s for s in QGuiApplication.screens() if s.name() == window.preferences.screen)
             if (screen := next(named, window.screen())) is not window.screen():
@@ -92,20 +91,7 @@ class Presentation(QObject):
         self.sliding.stop()
         window.menuBar().setVisible(not presenting)
         window.top.setVisible(not presenting)
+        window.sidebar.set_private(not presenting)
         window.show_scenes(self._scenes_were_shown and not presenting)
         window.appearance.open_sidebar(0 if presenting else 1)
         window.clicker.changed.emit()
-
-    def _head(self) -> None:
-        clicker, board = self._window.clicker, self._window.board
-        heading = "", ""
-        if self.active and board.frame and clicker.scene:
-            heading = clicker.scene.name, clicker.scene.note
-            if not clicker.shows_scene(board.frame):
-                title = clicker.scene.name if clicker.follows_scene(board.frame) else "What if?"
-                heading = title, "R returns to the prepared scene."
-        elif self.active and board.frame:
-            heading = board.frame.stage.lesson.title, board.frame.stage.lesson.point
-        if heading != board.slide.heading:
-            board.slide.heading = heading
-            board.update()

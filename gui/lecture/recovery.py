@@ -1,50 +1,78 @@
 """A copy of the unsaved lecture, which outlives a crash or a power cut."""
 
 import uuid
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QLockFile, QSysInfo
 
-from engine.lecture import SUFFIX, Scenes
-from engine.lecture_file import write_lecture
+from engine.errors import LecternError
+from engine.files.atomic import replacing
+from engine.lecture.file import Opened, Version, base_of, read_lecture, write_to
+from engine.lecture.scene import SUFFIX, Scenes
 from gui.preferences import home
 
 
 class Copy:
-    """It is locked while its window lives, so one that can be locked has lost its window."""
+    """It is locked while its window lives, so one that can be locked has lost its window.
+
+    The file that it was edited from is named inside it, so that neither is written alone.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._note = self.path.with_suffix(".origin")
         self._lock = QLockFile(str(self.path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old
 
     @classmethod
-    def orphan(cls, of: Path | None = None) -> "Copy | None":
-        """One that a crash has left: of this lecture, or of any."""
-        for copy in map(cls, sorted((home() / "recovery").glob(f"*{SUFFIX}"))):
-            if (of is None or copy.origin == of.resolve()) and copy._lock.tryLock(0):
-                return copy
-        return None
+    def orphans(cls) -> list["Copy"]:
+        """Those that no window on this computer has, the newest first."""
+        found = []
+        for path in (home() / "recovery").glob(f"*{SUFFIX}"):
+            with suppress(OSError):  # its window has just dropped it
+                copy = cls(path)
+                if copy.claim() or copy.holder != QSysInfo.machineHostName():
+                    copy.release()
+                    found.append((path.stat().st_mtime, copy))
+        return [copy for _, copy in sorted(found, key=lambda each: -each[0])]
 
     @property
-    def origin(self) -> Path | None:
-        """The file that the lecture belongs in, if it has one."""
-        name = self._note.read_text("utf-8") if self._note.exists() else ""
-        return Path(name) if name else None
+    def holder(self) -> str:
+        """The computer whose window locked it, if that can be read."""
+        return str(self._lock.getLockInfo()[1])
 
-    def keep(self, scenes: Scenes, origin: Path | None) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not self._lock.isLocked():
-            self._lock.tryLock(0)
-        self._note.write_text(str(origin.resolve()) if origin else "", "utf-8")
-        write_lecture(scenes, self.path)
+    @property
+    def base(self) -> Version | None:
+        return base_of(self.path)
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def read(self) -> Opened:
+        """It may replace its file only if that has not changed since."""
+        base = self.base
+        return replace(
+            read_lecture(self.path),
+            version=base if base and base.is_current() else None,
+            recovered=True,
+        )
+
+    def keep(self, scenes: Scenes, base: Version | None) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise LecternError(f"Cannot make {self.path.parent}: {error.strerror}.") from error
+        self.claim()
+        with replacing(self.path) as draft, draft.open("wb") as file:
+            write_to(file, scenes, base)
 
     def drop(self) -> None:
-        if self._lock.isLocked():
-            self.path.unlink(missing_ok=True)
-            self._note.unlink(missing_ok=True)
-            self.release()
+        self.release()
+        with suppress(OSError):
+            for each in self.path.parent.glob(f"{self.path.stem}.*"):
+                if each.suffix != ".unopened":
+                    each.unlink()
 
     def release(self) -> None:
         self._lock.unlock()

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from engine.desk import OpenLesson
 from gui.export.dialog import ExportDialog
-from gui.lecture.document import SAMPLE
+from gui.lecture.files import SAMPLE
 from tests.benchmarks.inputs import write_photo, write_table
 from tests.benchmarks.measure import Row, duration
 from tests.benchmarks.screen import REFRESH, frames_a_second, screen, smooth
@@ -115,7 +115,7 @@ def _stalls(app, folder):
     for what, action in (
         ("loading a million rows", lambda: window.opener.open(table, at_launch=True)),
         ("loading 50 megapixels", lambda: window.opener.open(photo)),
-        ("opening the sample lecture", lambda: window.lecture.open(SAMPLE)),
+        ("opening the sample lecture", lambda: window.files.open(SAMPLE)),
         ("exporting it as PDF", export),
     ):
         yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)

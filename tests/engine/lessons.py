@@ -5,7 +5,6 @@ from dataclasses import is_dataclass, replace
 import numpy as np
 import pytest
 
-from engine.files.tables.points import select
 from engine.files.tables.table import Table
 from engine.labs import TITLES, lab
 
@@ -34,5 +33,7 @@ def _used(settings):
     """A table counts by the points that it gives, since a lecture keeps no more of it."""
     if not isinstance(getattr(settings, "source", None), Table):
         return settings
-    points = select(settings.source, settings.x, settings.y, settings.label)
-    return replace(settings, source=points, x="", y="", label="")
+    points = settings.table_points()
+    return replace(
+        settings, source=(points.xy, points.labels, points.classes), x="", y="", label=""
+    )

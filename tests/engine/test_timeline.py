@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 from engine.demo import Edit
-from engine.desk import Desk
-from engine.errors import LecternError
 from engine.frame import frame_of, veiled_frame
 from engine.history import History
 from tests.engine.walk import PAIR, Walk, stage
@@ -100,25 +98,10 @@ def test_a_pinned_run_is_untouched_by_changes():
     assert places(run.seek(5).compare()) == [13]
 
 
-def test_one_gesture_is_one_undo_and_a_refused_change_is_none():
-    desk, drag = Desk("walk"), object()
-    desk.show(stage().seek(4))
-    for x in (10, 11, 12):
-        desk.apply(Edit("move", (x,)), drag)
-    desk.apply({"origin": 30})
-    for refused in ({"rate": -1}, {"speed": 1}, {"origin": -60}):
-        with pytest.raises(LecternError):
-            desk.apply(refused)
-    frames = [desk.undo(), desk.undo(), desk.undo(), desk.redo(), desk.redo()]
-    assert [frame.live.state.x for frame in frames] == [12, 4, 4, 12, 30]
-
-
-def test_a_subject_holds_at_every_step_and_can_be_compared_and_undone():
-    desk = Desk("walk")
-    desk.show(stage().seek(4).compare())
-    assert [shot.picture for shot in desk.apply({"offset": 5}).shots] == [4, 9]
-    assert frame_of(desk.stage.seek(1)).live.picture == 6
-    assert desk.undo().live.picture == 4
+def test_a_subject_holds_at_every_step_and_can_be_compared():
+    run = stage().seek(4).compare().change({"offset": 5})
+    assert [shot.picture for shot in frame_of(run).shots] == [4, 9]
+    assert frame_of(run.seek(1)).live.picture == 6
 
 
 def test_the_curtain_keeps_the_picture_and_hides_the_result():

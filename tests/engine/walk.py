@@ -8,6 +8,7 @@ from engine.demo import Caption, Demo, State
 from engine.errors import LecternError
 from engine.kinds import Flag, Integer, Number, Numbers
 from engine.lab import Lab, Lesson, Versus
+from engine.schema import ARRAY, NUMBER, state
 from engine.settings import Effect, Settings, setting
 from engine.stage import Stage
 
@@ -75,7 +76,7 @@ class Walk(Demo):
 
 ALONE = Lesson("alone", "Alone", "", Walk, ("walk",), ("rate",))
 PAIR = replace(ALONE, name="pair", versus=Versus({"rate": 10}))
-LAB = Lab("walk", (ALONE, PAIR), "alone")
+LAB = Lab("walk", (ALONE, PAIR), "alone", {Walk: state(Place, x=NUMBER, ballast=ARRAY)})
 
 
 def stage(lesson=ALONE, **changes):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.assets import ASSETS
-from engine.lecture_file import read_lecture
+from engine.lecture.file import read_lecture
 from tests.soak.hurried import Soak
 
 ROOT = Path(__file__).parents[2]
@@ -41,7 +41,7 @@ def test_unsaved_scenes_are_recovered_after_a_kill(tmp_path):
 def test_a_kill_during_a_save_leaves_the_old_lecture(tmp_path):
     lecture = tmp_path / "talk.lectern"
     lecture.write_bytes((ASSETS / "sample.lectern").read_bytes())
-    scenes = len(read_lecture(lecture))
+    scenes = len(read_lecture(lecture).scenes)
     assert launched("die_while_saving", tmp_path, lecture).returncode != 0
     assert lecture.read_bytes() == (ASSETS / "sample.lectern").read_bytes()
     recovered = launched("print_scenes_and_die", tmp_path, lecture).stdout.split()

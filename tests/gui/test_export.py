@@ -1,4 +1,9 @@
 import csv
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
@@ -9,11 +14,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+from engine.assets import ASSETS
 from engine.frame import frame_of
-from engine.labs import lab
-from engine.lecture import scene_of
 from gui.export.dialog import ExportDialog
 from main import main
+from tests.engine.lecture.scenes import rewritten, stage_of
 from tests.gui.driver import as_array
 
 pytestmark = pytest.mark.usefixtures("prepared")
@@ -46,10 +51,10 @@ def test_a_png_is_the_last_step_at_any_size(tmp_path):
 def test_a_pdf_has_a_vector_page_for_each_step_with_its_caption_as_text(tmp_path):
     export("em", "--iterations", 2, "--out", tmp_path / "em.pdf")
     pages = PdfReader(tmp_path / "em.pdf").pages
-    scene = scene_of(lab("em"), lab("em").lessons[0], {}, 2)
+    stage = stage_of("em", "steps")
     assert len(pages) == 5
     for position, page in enumerate(pages):
-        caption = frame_of(scene.at(position)).caption
+        caption = frame_of(stage.seek(position)).caption
         assert squeezed(caption.title + caption.sentence) in squeezed(page.extract_text())
         assert not page.images
 
@@ -83,7 +88,7 @@ def test_the_window_exports_a_lecture_with_the_users_text_as_text(
     answers.files.append(tmp_path / "talk")
     app.menu("File", "Export", "Slides (PDF)…")
     pages = PdfReader(tmp_path / "talk.pdf").pages
-    assert len(pages) == app.window.clicker.scene.steps + 1
+    assert len(pages) == app.window.lecture.status.scene.recording.steps + 1
     for words in ("=1+1<i>&amp;", "<b>x", "$\\frac{"):
         assert words in squeezed(pages[-1].extract_text())
 
@@ -96,7 +101,7 @@ def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(
     target.write_text("old")
     monkeypatch.setattr(ExportDialog, "exec", lambda self: self.last.setValue(900) or True)
     answers.files.append(target)
-    app.window.handouts.export(".pdf")
+    app.window.export(".pdf")
     app.wait(lambda: (app.window.exporter.worker.progress or ("", 0))[1] > 0)
     app.press("Cancel")
     assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
@@ -129,3 +134,36 @@ def test_chinese_is_copied_from_a_pdf_as_it_was_written(tmp_path):
     table.write_text("身高,体重\n" + "".join(f"{x},{y}\n" for x, y in rows), "utf-8")
     export("em", "--data", table, "--iterations", 0, "--out", tmp_path / "em.pdf")
     assert "身高" in squeezed(PdfReader(tmp_path / "em.pdf", strict=True).pages[0].extract_text())
+
+
+def test_no_handout_replaces_a_file_that_was_opened(app, answers, tmp_path):
+    table = Path(shutil.copy(ASSETS / "tables" / "penguins.csv", tmp_path))
+    (tmp_path / "link.csv").hardlink_to(table)
+    app.window.opener.open(table, at_launch=True)
+    app.settle()
+    answers.files += [table, tmp_path / "link.csv"]
+    for _ in range(2):
+        app.menu("File", "Save a panel's numbers", "Every step…")
+        assert "a file that you opened" in app.message
+    assert table.read_bytes() == (ASSETS / "tables" / "penguins.csv").read_bytes()
+
+
+def test_a_scene_that_cannot_be_rebuilt_is_a_page_that_says_why(tmp_path):
+    export("em", "--iterations", 1, "--out", tmp_path / "em.lectern")
+
+    def spoil(index):
+        index["scenes"].insert(0, {"kind": "hologram", "title": "Later"})
+
+    export(rewritten(tmp_path / "em.lectern", spoil), "--out", tmp_path / "em.pdf")
+    first, *others = PdfReader(tmp_path / "em.pdf").pages
+    assert ("doesnotknow" in squeezed(first.extract_text()), len(others)) == (True, 3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal that can be handled")
+def test_a_terminated_export_leaves_nothing(tmp_path):
+    command = [sys.executable, str(ASSETS.parent / "main.py"), "export", "em", "--iterations"]
+    with subprocess.Popen([*command, "2000", "--out", tmp_path / "em.pdf"]) as child:
+        while child.poll() is None and not list(tmp_path.glob("*/em.pdf")):
+            time.sleep(0.01)
+        child.terminate()
+    assert (child.returncode, list(tmp_path.iterdir())) == (143, [])

@@ -30,7 +30,7 @@ def test_a_dropped_table_is_previewed_and_opens_in_the_tab_in_front(app):
     drop(app, PENGUINS)
     app.accept_preview()
     assert (app.frame.stage.lab.name, app.shot.settings.source.name) == ("em", "penguins.csv")
-    assert any("2 rows" in notice for notice in app.frame.notices)
+    assert any("2 rows" in notice for notice in app.frame.file_notices)
     app.press("Close file")
     assert app.shot.settings.source is None
 

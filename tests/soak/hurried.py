@@ -237,7 +237,7 @@ class Soak:
         self._catch_up()
         self.app.board.repaint()
         player, frame = self.window.player, self.app.frame
-        stage = player._desks[player.lab].stage
+        stage = player.lecture._model.desk.stage
         if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
         if threading.active_count() > 4 or len(QApplication.allWidgets()) > 700:

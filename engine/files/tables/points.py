@@ -12,6 +12,7 @@ from ...wording import count
 from .cells import clean, quoted, read_number, spell
 from .guess import guess_features, guess_label, profiles
 from .layout import NO_LABEL
+from .settled import as_points, columns_of
 from .table import Column, Points, Table
 
 MOST_CLASSES = 100
@@ -33,6 +34,8 @@ def select(
     wild: str = "auto",
 ) -> Points:
     """The rows that have both x and y. The arguments are the settings of the same names."""
+    if table.settled and (x, y, label) == columns_of(table):
+        return as_points(table)
     across, up, named = _choose(table, x, y, label)
     for column in (across, up):
         if column.levels:

@@ -50,6 +50,11 @@ class TableSettings(Settings):
         """Only what decides the points, so that it can be the key to a cache of them."""
         return TableSettings(**{key: getattr(self, key) for key in ("source", *CHOICES)})
 
+    @property
+    def erased_rows(self) -> frozenset[int]:
+        """The points that the user has erased, counted from 0."""
+        return frozenset()
+
     def table_points(self) -> Points:
         """What these settings choose from the table. Every lab gets its points here."""
         assert self.source is not None

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...arrays import Floats, Ints
 
 
@@ -14,11 +16,28 @@ class Column:
     levels: tuple[str, ...] | None = None
 
 
+@dataclass(frozen=True)
+class Withheld:
+    """What a lecture keeps in place of erased rows, so that its run replays without them."""
+
+    rows: tuple[int, ...]  # their places among all the points, from 0
+    labels: tuple[int, ...]  # −1 for none; otherwise 0, unless the run depends on which
+    extent: tuple[float, ...]  # the axes, as all the points set them
+    centre: tuple[float, ...]  # and likewise the run's standard units, if it has any
+    spread: tuple[float, ...]
+
+    @property
+    def units(self) -> tuple[Floats, Floats]:
+        return np.reshape(self.centre, (2, 1)), np.reshape(self.spread, (2, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str  # the file's name, without its folder
     columns: tuple[Column, ...]
     notices: tuple[str, ...] = ()
+    settled: bool = False  # it is a lecture's: x, y and any label, with a point in every row
+    withheld: Withheld | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +49,18 @@ class Points:
     classes: tuple[str, ...]  # sorted
     names: tuple[str, str] = ("x₁", "x₂")
     notices: tuple[str, ...] = ()
+    withheld: Withheld | None = None
+
+    @property
+    def rows(self) -> Ints:
+        """Each point's place, from 0, in a count that includes those withheld."""
+        gone = self.withheld.rows if self.withheld else ()
+        return np.delete(np.arange(len(self.labels) + len(gone)), gone or slice(0))
+
+    @property
+    def every_label(self) -> Ints:
+        """With those of the withheld points in their places."""
+        if not self.withheld:
+            return self.labels
+        places = np.array(self.withheld.rows) - np.arange(len(self.withheld.rows))
+        return np.insert(self.labels, places, self.withheld.labels)

@@ -92,6 +92,15 @@ class NewtonDemo(Demo[NewtonSettings, Problem, NewtonState]):
 
     @property
     def notices(self) -> tuple[str, ...]:
+        classes, positive = self.data.class_count, self.data.points.classes[1]
+        return (
+            (f"Of {classes} classes, {positive} is fitted against the rest.",)
+            if classes > 2
+            else ()
+        )
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
         return self.data.points.notices
 
     def start(self) -> NewtonState:

@@ -1,5 +1,6 @@
 """Two classes of points for logistic regression, generated or from a table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ...colours import CLASS_RGB
 from ...errors import LecternError
 from ...extent import Extent
+from ...files.tables.settings import TableSettings
 from ...files.tables.table import Points
 from ...scatter import Scatter
 from ...wording import count
@@ -37,6 +39,12 @@ def generated(n: int, separation: float, seed: int) -> Points:
     )
 
 
+def points_shown(run: Sequence[TableSettings], erased: frozenset[int]) -> Points:
+    points = run[0].table_points()
+    labelled = points.labels >= 0
+    return replace(points, xy=points.xy[:, labelled], labels=points.labels[labelled])
+
+
 def _two_classes(points: Points, positive: int) -> Points:
     """The labelled rows, as one class against all the others."""
     classes, notices = points.classes, points.notices
@@ -50,8 +58,6 @@ def _two_classes(points: Points, positive: int) -> Points:
     labelled = points.labels >= 0
     if not labelled.all():
         notices += (f"Skipped {count(int((~labelled).sum()), 'row')} with no label.",)
-    if len(classes) > 2:
-        notices += (f"Of {len(classes)} classes, {classes[positive]} is fitted against the rest.",)
     rest = classes[1 - positive] if len(classes) == 2 else "the rest"
     return replace(
         points,

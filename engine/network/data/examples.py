@@ -1,6 +1,6 @@
 """A run's points: loaded or generated, split into training and test, and painted over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from ...errors import LecternError
 from ...extent import Extent
 from ...files.tables.points import select
 from ...files.tables.reader import read_table
+from ...files.tables.settled import without
 from ...files.tables.table import Points
 from ...wording import count
 from ..settings import MOST_CLASSES, NetworkSettings
@@ -45,11 +46,16 @@ class Examples:
         else:
             points, extent = generate(s.dataset, s.points, s.classes, s.noise, s.data_seed)
         if from_table:
-            extent = Extent.around(points.xy)
-        n = len(points.labels)
+            extent = (
+                Extent(*points.withheld.extent) if points.withheld else Extent.around(points.xy)
+            )
+        n = len(points.every_label)
         held_out = np.zeros(n, bool)
         held_out[np.random.default_rng(s.data_seed).choice(n, int(n * s.test), replace=False)] = 1
+        held_out = held_out[points.rows]
         inputs = Inputs.fitted(points.xy[:, ~held_out], s.features, s.standardised)
+        if points.withheld and points.withheld.centre and s.standardised:
+            inputs = Inputs(s.features, *points.withheld.units)
         return cls(points, held_out, extent, not from_table, inputs)
 
     def keep(self, name: str, key: object, make: Callable[[], T]) -> T:
@@ -91,11 +97,17 @@ class Examples:
                 f"painted must list x, y and a class from 0 to {classes - 1} for each point."
             )
         added = np.reshape(painted, (-1, 3)).T
-        left = ~np.isin(np.arange(len(points.labels)), np.array(erased, int))
+        left = ~np.isin(points.rows, np.array(erased, int))
         xy = np.hstack([points.xy[:, left], added[:2]])
         labels = np.concatenate([points.labels[left], added[2].astype(int)])
         held_out = np.concatenate([self.held_out[left], np.zeros(added.shape[1], bool)])
         return replace(self, points=replace(points, xy=xy, labels=labels), held_out=held_out)
+
+
+def points_shown(run: Sequence[NetworkSettings], erased: frozenset[int]) -> Points:
+    examples = Examples.load(run[0])
+    units = (examples.inputs.mean, examples.inputs.spread) if run[0].standardised else ()
+    return without(examples.points, erased, examples.extent, *units)
 
 
 def _numbered(points: Points, highest: int) -> Points:

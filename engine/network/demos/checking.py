@@ -99,8 +99,13 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
     @property
     def notices(self) -> tuple[str, ...]:
         used = self._objective.examples
-        sampled = (f"The check uses {used:,} of the training points.",) * (used < self.training.m)
-        return self.data.points.notices + sampled
+        return (
+            (f"The check uses {used:,} of the training points.",) if used < self.training.m else ()
+        )
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
 
     @np.errstate(all="ignore")
     def caption(self, state: Moment) -> Caption:

@@ -24,7 +24,7 @@ def paint(settings: NetworkSettings, x: float, y: float, label: float) -> Change
 def erase(settings: NetworkSettings, unpainted: Examples, *ellipse: float) -> Changes:
     """Remove every point within an ellipse, given as its centre and its two radii."""
     painted = np.reshape(settings.painted, (-1, 3))
-    under = np.flatnonzero(_reach(unpainted.points.xy, *ellipse) <= 1)
+    under = unpainted.points.rows[_reach(unpainted.points.xy, *ellipse) <= 1]
     return {
         "painted": painted[_reach(painted.T, *ellipse) > 1].ravel().tolist(),
         "erased": sorted({*settings.erased, *under.tolist()}),

@@ -119,8 +119,11 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
             f"J includes λ = {settings.l2:g}.": settings.l2 > 0,
             "L-BFGS uses no rate or batch.": tuned and settings.optimiser == "lbfgs",
         }
-        told = (fact for fact, holds in facts.items() if holds and settings.source is not None)
-        return (*self.data.points.notices, *told)
+        return tuple(fact for fact, holds in facts.items() if holds and settings.source is not None)
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
 
     @np.errstate(all="ignore")
     def caption(self, state: Moment) -> Caption:

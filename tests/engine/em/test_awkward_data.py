@@ -31,7 +31,7 @@ def assert_finite(stage):
         for name, value in vars(shot.picture).items():
             assert not isinstance(value, np.ndarray) or np.isfinite(value).all(), name
         assert "undefined" not in shot.caption.formula + shot.caption.sentence
-    printed = batch.report(stage.runs[-1].demo_at(stage.cursor), frame.live.state)
+    printed = batch.as_json(batch.report(stage.runs[-1].demo_at(stage.cursor), frame.live.state))
     assert np.isfinite(json.loads(printed)["objective"])
 
 

@@ -141,7 +141,7 @@ def test_a_table_without_usable_classes_is_refused(labels, label, message):
 
 def test_rows_without_a_label_are_skipped_and_counted():
     table = table_of(*np.random.default_rng(0).random((2, 24)), [0, 1, np.nan] * 8)
-    assert "8 rows with no label" in frame_of(sandbox(source=table, label="label")).notices[0]
+    assert "8 rows with no label" in frame_of(sandbox(source=table, label="label")).file_notices[0]
 
 
 @pytest.mark.parametrize("dataset", sorted(SHAPES.keys() - {"blank"} | {"penguins"}))
@@ -206,7 +206,7 @@ def test_other_files_are_not_weights(tmp_path, content):
 def test_the_report_has_the_command_lines_keys(trained):
     weights = (np.arange(9) / 10).tolist()
     demo, state = trained("sandbox", 0, hidden=[2], weights=weights)
-    report = json.loads(batch.report(demo, state))
+    report = json.loads(batch.as_json(batch.report(demo, state)))
     assert (report["weights"], report["points"], report["iterations"]) == (weights, 300, 0)
     assert len(report["gradient"]) == 9 and report["gradient_check"] < 1e-7
     assert (report["cost"], report["accuracy"]) == (state.cost, state.accuracy)

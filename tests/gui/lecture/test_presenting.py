@@ -1,5 +1,4 @@
 import shutil
-import threading
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -7,28 +6,17 @@ from PySide6.QtTest import QTest
 
 from engine.assets import ASSETS
 from engine.labs import TITLES
-from engine.lecture_file import read_lecture
-from engine.progress import checkpoint
+from tests.engine.lecture.scenes import rewritten
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT
-
-CONTROL = Qt.KeyboardModifier.ControlModifier
+from tests.gui.lecture.steps import CONTROL, add, titles
 
 
 def click_on(app, key):
     app.key(key)
     app.wait(lambda: not app.window.player.playing)
     app.settle()
-    return app.window.clicker.index, essence(app.frame)
-
-
-def titles(app):
-    return [scene.title for scene in app.window.lecture.scenes]
-
-
-def add(app, title):
-    app.key("Return", modifier=CONTROL)
-    app.type(app.window.scenes.title, title)
+    return app.window.lecture.status.index, essence(app.frame)
 
 
 def test_the_sample_lecture_is_given_with_page_down_and_retraced_with_page_up(app):
@@ -152,97 +140,13 @@ def test_scenes_are_renamed_reordered_updated_and_deleted_with_undo(app):
     app.press("Update")
     app.key("PageDown", 5)
     app.press("End here")
-    scene = app.window.clicker.scene
-    assert (scene.title, scene.stage.lab.name, scene.steps, scene.enlarged) == ("c", "em", 5, 2)
+    scene = app.window.lecture.status.scene
+    assert (scene.title, scene.enlarged) == ("c", 2)
+    assert (scene.recording.lab, scene.recording.steps) == ("em", 5)
     app.press("Delete")
     assert titles(app) == ["a", "b"]
     app.key("Z", 4, CONTROL)
     assert titles(app) == ["a", "b", "c"]
-
-
-def test_a_lecture_reopens_identically_after_its_files_are_deleted(
-    app, relaunch, answers, tmp_path
-):
-    sources = tmp_path / "sources"
-    sources.mkdir()
-    kept = []
-    for lab, file in (("em", "tables/penguins.csv"), ("palette", "photos/rocket.jpg")):
-        app.open(lab)
-        app.open_file(shutil.copy(ASSETS / file, sources))
-        app.key("PageDown", 3)
-        add(app, lab)
-        app.wheel(app.board.slide.cards[0].area.center() - QPointF(90, 0), 3)
-        app.press("Update")
-        assert app.shot.settings.zoom[2] > 1
-        kept.append((essence(app.frame), app.pixels()))
-    answers.files.append(tmp_path / "talk")
-    app.key("S", modifier=CONTROL)
-    shutil.rmtree(sources)
-    again = relaunch()
-    again.window.opener.open(tmp_path / "talk.lectern")
-    for state, pixels in kept:
-        again.settle()
-        again.window.banner.hide()
-        assert essence(again.frame) == state
-        assert (again.pixels() == pixels).all()
-        again.key("BracketRight")
-
-
-def test_closing_asks_about_unsaved_work(app, answers, tmp_path):
-    add(app, "kept")
-    answers.choices += ["Cancel", "Save", "Save"]
-    answers.files += [tmp_path / "nowhere" / "talk", tmp_path / "talk"]
-    for stays_open in (True, True, False):
-        app.window.close()
-        app.settle()
-        assert app.window.isVisible() == stays_open
-    assert [scene.title for scene in read_lecture(tmp_path / "talk.lectern")] == ["kept"]
-    assert not list((tmp_path / "home" / "recovery").iterdir())
-
-
-def test_a_damaged_lecture_changes_nothing(app, tmp_path):
-    add(app, "kept")
-    (tmp_path / "bad.lectern").write_bytes((ASSETS / "sample.lectern").read_bytes()[:5000])
-    app.window.opener.open(tmp_path / "bad.lectern")
-    app.settle()
-    assert "damaged" in app.message
-    assert titles(app) == ["kept"]
-
-
-def test_a_late_save_does_not_claim_the_next_lecture(app, answers, tmp_path):
-    add(app, "first")
-    gate = threading.Event()
-    app.window.saver.submit(gate.wait, bool)
-    answers.files.append(tmp_path / "first")
-    answers.choices.append("Discard")
-    app.window.lecture.save()
-    app.window.lecture.new()
-    gate.set()
-    app.settle()
-    assert (app.window.lecture.path, app.window.lecture.unsaved) == (None, False)
-    assert len(read_lecture(tmp_path / "first.lectern")) == 1
-
-
-@pytest.mark.parametrize("ending", ["close", "cancel"])
-def test_an_interrupted_recovery_is_offered_again(app, tmp_path, monkeypatch, ending):
-    left = tmp_path / "home" / "recovery" / "left.lectern"
-    left.parent.mkdir(parents=True)
-    shutil.copy(ASSETS / "sample.lectern", left)
-    started = threading.Event()
-
-    def endless(path):
-        while True:
-            started.set()
-            checkpoint("Reading", 0)
-
-    monkeypatch.setattr("gui.lecture.document.read_lecture", endless)
-    app.window.lecture.recover()
-    started.wait()
-    if ending == "cancel":
-        app.window.engine.worker.cancel()
-        app.settle()
-    app.window.close()
-    assert left.exists()
 
 
 def test_a_title_still_being_typed_belongs_to_its_scene(app):
@@ -279,3 +183,60 @@ def test_the_question_stays_while_the_pointer_moves(app):
     app.key("PageDown")
     app.hover(app.board.slide.cards[0].area.center() - QPointF(150, 0))
     assert app.frame.veiled
+
+
+def test_redo_brings_back_what_too_many_undos_took_also_after_a_click(app):
+    app.key("Return", 2, CONTROL)
+    app.key("Z", 3, CONTROL)
+    app.key("Y", modifier=CONTROL)
+    scenes = app.window.scenes.list
+    QTest.mouseClick(scenes.viewport(), LEFT, pos=scenes.visualItemRect(scenes.item(0)).center())
+    app.key("Y", modifier=CONTROL)
+    assert scenes.count() == 2
+
+
+def test_after_a_delete_the_neighbour_is_on_screen(app):
+    add(app, "network")
+    app.open("em")
+    add(app, "em")
+    app.press("Delete")
+    assert (app.frame.stage.lab.name, app.window.top.tabs["network"].isChecked()) == (
+        "network",
+        True,
+    )
+
+
+def test_a_scene_that_cannot_be_rebuilt_says_why_and_the_clicker_passes_it(app, tmp_path):
+    def spoil(index):
+        index["scenes"] = [scene | {"steps": 0} for scene in index["scenes"][:3]]
+        index["scenes"][1]["lesson"] = "gone"
+
+    shutil.copy(ASSETS / "sample.lectern", tmp_path)
+    app.window.opener.open(rewritten(tmp_path / "sample.lectern", spoil))
+    app.settle()
+    app.key("F5")
+    demo = app.pixels()
+    app.key("PageDown")
+    app.key("Space")
+    app.click(QPointF(400, 400))
+    assert "no lesson 'gone'" in app.board.problem
+    assert (app.pixels() != demo).any(axis=2).mean() > 0.05
+    seen = [(click_on(app, key)[0], app.board.problem) for key in ("PageDown", "PageUp", "PageUp")]
+    assert [(index, bool(problem)) for index, problem in seen] == [
+        (2, False),
+        (1, True),
+        (0, False),
+    ]
+    assert app.message == ""
+
+
+def test_notices_that_quote_a_file_are_hidden_while_presenting(app, tmp_path):
+    rows = "".join(f"{n % 7}.5,{n % 5}.25\n" for n in range(30))
+    (tmp_path / "ward.csv").write_text(f"a,b\n{rows}1,REFUSED\n")
+    app.open("em")
+    app.open_file(tmp_path / "ward.csv")
+    notices = app.window.sidebar.notices
+    assert (notices.isVisible(), "REFUSED" in notices.text()) == (True, True)
+    app.key("F5")
+    app.key("S")
+    assert (app.window.sidebar.isVisible(), notices.isVisible()) == (True, False)

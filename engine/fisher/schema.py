@@ -1,0 +1,32 @@
+"""How a lecture holds this lab's states. The keys are part of the file format."""
+
+from ..demo import State
+from ..schema import ARRAY, FLAG, NUMBER, WHOLE, Each, Maybe, Record, state
+from .ascent import Move
+from .demos.coordinates import CoordinatesDemo, CoordinatesState
+from .demos.likelihood import LikelihoodDemo, LikelihoodState
+from .demos.natural import NaturalDemo, NaturalState
+from .demos.newton import NewtonDemo, NewtonState, Standing
+from .demos.shift import ShiftDemo, ShiftState
+from .script import Script
+
+_MOVE = Record(Move, d=ARRAY, spent=NUMBER, halvings=WHOLE)
+_STANDING = Record(Standing, weights=ARRAY, cost=NUMBER, accuracy=NUMBER)
+
+SCHEMAS = {
+    Script: state(State),
+    ShiftDemo: state(ShiftState, notch=NUMBER),
+    LikelihoodDemo: state(LikelihoodState, theta=NUMBER),
+    NaturalDemo: state(NaturalState, natural=ARRAY, plain=ARRAY, moves=Each(_MOVE)),
+    CoordinatesDemo: state(CoordinatesState, usual=ARRAY, logged=ARRAY, halved=FLAG),
+    NewtonDemo: state(
+        NewtonState,
+        natural=_STANDING,
+        plain=_STANDING,
+        gradient=ARRAY,
+        fisher=ARRAY,
+        hessian=Maybe(ARRAY),
+        last_step=Maybe(ARRAY),
+        halvings=WHOLE,
+    ),
+}

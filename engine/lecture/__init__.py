@@ -1,0 +1,1 @@
+"""A lecture: scenes of plain data, the model that holds them, and their file."""

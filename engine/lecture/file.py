@@ -1,0 +1,170 @@
+"""The `.lectern` file, in format 2. docs/files.md describes it."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import ZipFile
+
+from ..errors import LecternError
+from ..files.atomic import replacing
+from ..schema import FLAG, NUMBER, OBJECT, TEXT, Count, Each, Field, Is, Maybe, Record
+from .archive import Packer, Unpacker
+from .format1 import upgraded
+from .members import Member
+from .scene import (
+    MOST_STEPS,
+    Plain,
+    RecordedPin,
+    RecordedRun,
+    Recording,
+    Scene,
+    Scenes,
+    Stroke,
+    Unreadable,
+)
+from .tables import with_bare_tables
+
+VERSION = 2
+INDEX, BASE = "lecture.json", "base.json"
+
+_STEP = Count(MOST_STEPS)
+_PIN = Record(RecordedPin, step=Field("position", _STEP), settings=OBJECT, state=OBJECT)
+_RUN = Record(RecordedRun, anchors=Field("pins", Each(_PIN)), curves=Each(TEXT), rows=Is(Member))
+_DEMO = Record(
+    Recording,
+    lab=TEXT,
+    lesson=TEXT,
+    at=Field("start", _STEP),
+    steps=_STEP,
+    plays=FLAG,
+    past_stop=FLAG,
+    enlarged=Maybe(_STEP),
+    view=OBJECT,
+    pinned_view=Maybe(OBJECT),
+    runs=Each(_RUN),
+)
+_STROKE = Record(Stroke, step=_STEP, tool=TEXT, colour=TEXT, points=Each(NUMBER))
+_SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
+
+
+@dataclass(frozen=True)
+class Version:
+    """A file, and a digest of what it held when this window last read or wrote it."""
+
+    path: Path
+    digest: str
+
+    def is_current(self) -> bool:
+        try:
+            with self.path.open("rb") as file:
+                return _digest(file) == self.digest
+        except OSError:
+            return False
+
+
+@dataclass(frozen=True)
+class Opened:
+    scenes: Scenes = ()
+    version: Version | None = None  # the file that saving replaces
+    recovered: bool = False  # the scenes are not what that file holds
+
+
+class ChangedOnDisk(LecternError):
+    pass
+
+
+def read_lecture(path: Path) -> Opened:
+    try:
+        with path.open("rb") as file:
+            version = Version(path.resolve(), _digest(file))
+            return Opened(read_from(file, path.name), version)
+    except OSError as error:
+        raise LecternError(f"Cannot open {path}: {error.strerror}. Choose a lecture.") from error
+
+
+def write_lecture(scenes: Scenes, path: Path, over: Version | None = None) -> Version:
+    """If the file is `over`'s, it is replaced only while it is still that version."""
+
+    def check() -> None:
+        if over and over.path == path.resolve() and path.exists() and not over.is_current():
+            raise ChangedOnDisk(f"{path.name} has been changed by another window or program.")
+
+    with replacing(path, check) as draft, draft.open("w+b") as file:
+        write_to(file, scenes)
+        return Version(path.resolve(), _digest(file))
+
+
+def read_from(file: BinaryIO, name: str) -> Scenes:
+    try:
+        with ZipFile(file) as archive:
+            unpacker = Unpacker(archive)
+            index = unpacker.json(INDEX)
+            if index["version"] > VERSION:
+                raise LecternError("It was saved by a newer Lectern. Upgrade to open it.")
+            scenes = Each(OBJECT).read(unpacker.plain(index["scenes"]))
+            if index["version"] == 1:
+                scenes = upgraded(scenes, unpacker)
+            return tuple(map(_scene, scenes))
+    except LecternError as error:
+        raise LecternError(f"Cannot open {name}. {error}") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # damage can surface as any error at all
+        message = f"{name} is damaged or is not a lecture. Open another copy of it."
+        raise LecternError(message) from error
+
+
+def write_to(file: BinaryIO, scenes: Scenes, base: Version | None = None) -> None:
+    """Only a recovery copy has a `base`, the version that its scenes were edited from."""
+    index = {"format": "lectern", "version": VERSION, "scenes": tuple(map(_plain, scenes))}
+    with ZipFile(file, "w") as archive:
+        Packer(archive).write(INDEX, index)
+        if base:
+            Packer(archive).write(BASE, {"path": str(base.path), "digest": base.digest})
+
+
+def base_of(copy: Path) -> Version | None:
+    with suppress(Exception), ZipFile(copy) as archive:
+        base = Unpacker(archive).json(BASE)
+        return Version(Path(base["path"]), base["digest"])
+    return None
+
+
+def without_notes(scenes: Scenes) -> Scenes:
+    return tuple(replace(scene, notes="") for scene in scenes)
+
+
+def _plain(scene: Scene) -> Plain:
+    if isinstance(scene.content, Unreadable):
+        return _SCENE.write(scene) | dict(scene.content.found)
+    return _SCENE.write(scene) | {"kind": "demo", **_DEMO.write(with_bare_tables(scene.content))}
+
+
+def _scene(plain: Plain) -> Scene:
+    """Whatever is wrong with one scene, the others open, and saving keeps it."""
+    common: dict[str, Any] = {}
+    found = dict(plain)
+    for key in _SCENE.keys.keys() & plain.keys():
+        if read := _attempt(_SCENE.read, {key: plain[key]}):
+            common |= read
+            del found[key]
+    if plain.get("kind") != "demo":
+        reason = "It is of a kind that this Lectern does not know. Upgrade to show it."
+        return Scene(Unreadable(reason, found), **common)
+    damaged = Unreadable("Its part of the lecture's file is damaged.", found)
+    return Scene(_attempt(_DEMO.read, found) or damaged, **common)
+
+
+def _attempt(read: Callable[[Plain], Any], plain: Plain) -> Any:
+    try:
+        return read(plain)
+    except ValueError:
+        return None
+
+
+def _digest(file: Any) -> str:
+    file.seek(0)
+    return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,345 @@
+"""The open lecture: its scenes, the position, the tabs, their undo history, and its file.
+
+It lives on the engine thread, so commands take effect in the order in which they were given: a
+save sees every change made before it. Views hold only the `Status` that it publishes.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+from ..desk import Desk
+from ..errors import LecternError
+from ..frame import Frame, frame_of
+from ..kinds import Integer
+from ..labs import TITLES
+from ..stage import Stage
+from .file import Opened, Version
+from .history import Change, Origin, Snapshot, Tab, UndoHistory
+from .recording import lasting
+from .rehearsal import Rehearsals
+from .scene import MOST_STEPS, Recording, Scene, Scenes
+
+
+class Screen(Enum):
+    """How what is on screen stands to the chosen scene."""
+
+    PREPARED = auto()  # at any of its steps
+    VIEWED = auto()  # as prepared, but zoomed or otherwise looked at in another way
+    CHANGED = auto()  # its lesson, with other settings or edits
+    ELSEWHERE = auto()  # another lesson, or a comparison that the scene does not have
+    PROBLEM = auto()  # why the scene cannot be shown
+
+    @property
+    def is_scene(self) -> bool:
+        return self not in (Screen.CHANGED, Screen.ELSEWHERE)
+
+
+@dataclass(frozen=True)
+class Status:
+    scenes: Scenes = ()
+    index: int = 0
+    screen: Screen = Screen.ELSEWHERE
+    problem: str = ""
+    unsaved: bool = False
+    loose: bool = False  # a tab holds changes to a scene that are in no scene
+    version: Version | None = None
+    edition: int = 0  # counts the lectures opened
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.scenes[self.index] if self.scenes else None
+
+    @property
+    def name(self) -> str:
+        return self.version.path.stem if self.version else "Lecture"
+
+
+class LectureModel:
+    """A command returns any new frame to show. One that fails changes nothing."""
+
+    def __init__(self) -> None:
+        self.status = Status()
+        self._now = Snapshot(next(iter(TITLES)))
+        self._history = UndoHistory()
+        self._rehearsals = Rehearsals()
+        self._saved: Scenes | None = ()  # None if they were recovered
+        self._listeners: list[Callable[[Status], object]] = []
+
+    def subscribe(self, listener: Callable[[Status], object]) -> None:
+        self._listeners.append(listener)
+
+    @property
+    def desk(self) -> Desk:
+        """The one in front, for looking at."""
+        return self._tab(self._now.front).desk
+
+    def work(
+        self, command: Callable[[Desk], Frame], lab: str = "", gesture: object = None
+    ) -> Frame:
+        """At the desk in front, or at one that is named and comes to the front."""
+        lab = lab or self._now.front
+        tab = self._tab(lab)
+        desk = copy(tab.desk)
+        frame, origin = command(desk), tab.origin
+        if origin and origin.stage.lesson is not frame.stage.lesson:
+            origin = None
+        edited = lab in self._now.tabs and frame.stage.edited_since(tab.desk.stage)
+        self._become(self._now.with_tab(lab, Tab(desk, origin)), undoable=edited, gesture=gesture)
+        return frame
+
+    def move(self, action: Callable[[Stage], Stage]) -> Frame | None:
+        return None if self._now.problem else self.work(lambda desk: desk.move(action))
+
+    def anticipate(self) -> None:
+        """Prepare what the clicker may ask for, while the lecturer talks."""
+        now = self._now
+        if now.front in now.tabs:
+            self.desk.anticipate()
+        for index in (now.index + 1, now.index - 1):
+            if 0 <= index < len(now.scenes):
+                with suppress(LecternError):
+                    self._rehearsals.rehearse(now.scenes[index])
+        if self.status.screen is Screen.PREPARED and now.scene and now.scene.recording:
+            self.desk.stage.seek(now.scene.recording.end)
+
+    def go(self, index: int, *, to_end: bool = False) -> Frame | None:
+        now = self._now
+        if not 0 <= index < len(now.scenes):
+            return None
+        after, frame = self._arrived(replace(now, index=index), to_end)
+        # Work that this replaces must be undoable, but a mere click must not end a redo.
+        replaces_work = frame is not None and self._holds_work(after.front)
+        self._become(after, undoable=replaces_work and not self._history.undone)
+        return frame
+
+    def go_by(self, scenes: int) -> Frame | None:
+        return self.go(self._now.index + scenes)
+
+    def begin(self) -> Frame | None:
+        """Presenting goes on from a scene that the user has gone to, or starts at the first."""
+        origin = self._tab(self._now.front).origin
+        there = self._now.problem or (self.status.screen.is_scene and origin and origin.arrived)
+        return None if there else self.go(0)
+
+    def add(self, enlarged: int | None = None) -> None:
+        """A run too brisk to step through plays; any other takes a few steps."""
+        stage, now = self._on_screen(), self._now
+        demo = stage.demo_of(stage.runs[-1])
+        plays = demo.pace > 5
+        recording = lasting(stage, demo.horizon if plays else 4, plays=plays)
+        index = min(now.index + 1, len(now.scenes))
+        scenes = (*now.scenes[:index], Scene(replace(recording, enlarged=enlarged)))
+        self._capture(replace(now, scenes=scenes + now.scenes[index:], index=index))
+
+    def update(self, enlarged: int | None = None) -> None:
+        """Make the chosen scene open on what is on screen."""
+        if scene := self._now.scene:
+            old = scene.recording
+            new = lasting(self._on_screen(), old.steps if old else 0, plays=bool(old and old.plays))
+            self._capture(self._with(replace(scene, content=replace(new, enlarged=enlarged))))
+
+    def end_here(self) -> None:
+        scene = self._now.scene
+        follows = self.status.screen not in (Screen.ELSEWHERE, Screen.PROBLEM)
+        steps = self.desk.stage.cursor - scene.recording.start if scene and scene.recording else -1
+        if not (scene and follows and steps >= 0):
+            raise LecternError("Click the scene, then step or play to where it ends.")
+        self.pace(scene.identity, steps=steps)
+
+    def amend(self, identity: object, **words: Any) -> None:
+        """Set the title, the subtitle or the notes of a scene, if it is still there."""
+        if (index := self._now.find(identity)) is not None:
+            self._become(self._with(replace(self._now.scenes[index], **words)), undoable=True)
+
+    def pace(self, identity: object, steps: object = None, plays: bool | None = None) -> None:
+        """Set how many steps a scene lasts, as far as its run goes, or whether it plays them."""
+        index = self._now.find(identity)
+        if index is None or not (old := self._now.scenes[index].recording):
+            return
+        try:
+            end = old.start + Integer(0, MOST_STEPS).parse(old.steps if steps is None else steps)
+        except ValueError as expected:
+            raise LecternError(f"A scene's steps must be {expected}.") from None
+        end = self._rehearsals.stage(self._now.scenes[index]).seek(end).cursor
+        new = replace(old, steps=end - old.start, plays=old.plays if plays is None else plays)
+        self.amend(identity, content=new)
+
+    def delete(self) -> Frame | None:
+        """Its neighbour takes its place, on screen too."""
+        now, frame = self._now, None
+        if now.scenes:
+            scenes = now.scenes[: now.index] + now.scenes[now.index + 1 :]
+            after = replace(now, scenes=scenes, index=max(min(now.index, len(scenes) - 1), 0))
+            after, frame = self._arrived(after)
+            self._become(after, undoable=True)
+        return frame
+
+    def shift(self, by: int) -> None:
+        scenes, index = list(self._now.scenes), self._now.index
+        if 0 <= index + by < len(scenes):
+            scenes.insert(index + by, scenes.pop(index))
+            self._become(replace(self._now, scenes=tuple(scenes), index=index + by), undoable=True)
+
+    def undo(self, *, runs_only: bool = False) -> Frame | None:
+        history = self._history
+        if not history.done or (runs_only and history.done[-1].of_scenes):
+            return None
+        change = history.done[-1]
+        left, frame = self._retrace(change.after, change.before)
+        history.undone.append(Change(history.done.pop().before, left))
+        return frame
+
+    def redo(self, *, runs_only: bool = False) -> Frame | None:
+        history = self._history
+        if not history.undone or (runs_only and history.undone[-1].of_scenes):
+            return None
+        change = history.undone[-1]
+        left, frame = self._retrace(change.before, change.after)
+        history.done.append(Change(left, history.undone.pop().after))
+        return frame
+
+    def show_loose(self) -> Frame | None:
+        """Bring forward a tab whose changes to its scene are in no scene, and choose that scene."""
+        for lab, index in self._loose().items():
+            frame = frame_of(self._now.tabs[lab].desk.stage)
+            self._become(replace(self._now, front=lab, index=index, problem=""))
+            return frame
+        return None
+
+    def excuse(self) -> None:
+        """The changes on screen are not meant for the lecture."""
+        tab = self._tab(self._now.front)
+        if tab.origin:
+            excused = replace(tab, origin=replace(tab.origin, excused=tab.desk.stage))
+            self._become(self._now.with_tab(self._now.front, excused))
+
+    def saved(self, status: Status, version: Version) -> None:
+        """The scenes of this earlier status have been written."""
+        if status.edition == self.status.edition:
+            self._saved = status.scenes
+            self._publish(version=version)
+
+    def open(self, opened: Opened, leaving: Status) -> bool:
+        """Refused if the lecture has changed since the status that the user agreed to leave."""
+        if self.status.scenes != leaving.scenes or self.status.loose > leaving.loose:
+            return False
+        tabs = {lab: Tab(tab.desk) for lab, tab in self._now.tabs.items()}
+        self._now = Snapshot(self._now.front, tabs, opened.scenes)
+        self._saved = None if opened.recovered else opened.scenes
+        self._history, self._rehearsals = UndoHistory(), Rehearsals()
+        self._publish(version=opened.version, edition=self.status.edition + 1)
+        return True
+
+    def _tab(self, lab: str) -> Tab:
+        return self._now.tabs.get(lab) or Tab(Desk(lab))
+
+    def _on_screen(self) -> Stage:
+        if self._now.problem:
+            raise LecternError("There is no demo on screen. Choose a tab first.")
+        if self._now.front not in self._now.tabs:
+            self.work(lambda desk: desk.show(desk.stage))
+        return self.desk.stage.still()
+
+    def _with(self, scene: Scene) -> Snapshot:
+        scenes = (scene if old.identity is scene.identity else old for old in self._now.scenes)
+        return replace(self._now, scenes=tuple(scenes))
+
+    def _capture(self, after: Snapshot) -> None:
+        assert after.scene
+        tab = Tab(self.desk, Origin(after.scene.identity, self.desk.stage))
+        self._become(after.with_tab(after.front, tab), undoable=True)
+
+    def _arrived(self, at: Snapshot, to_end: bool = False) -> tuple[Snapshot, Frame | None]:
+        """With its chosen scene on screen, or with the reason why that cannot be."""
+        if not at.scene:
+            return replace(at, problem=""), frame_of(self.desk.stage)
+        try:
+            stage = self._rehearsals.stage(at.scene).twin()
+        except LecternError as error:
+            return replace(at, problem=str(error)), None
+        assert at.scene.recording
+        desk = copy(self._tab(stage.lab.name).desk)
+        frame = desk.show(stage.seek(at.scene.recording.end) if to_end else stage)
+        return at.with_tab(
+            stage.lab.name, Tab(desk, Origin(at.scene.identity, stage, arrived=True))
+        ), frame
+
+    def _retrace(self, source: Snapshot, target: Snapshot) -> tuple[Snapshot, Frame | None]:
+        """Go to the target. Returns where to come back to: the source, at the present steps."""
+        now = self._now
+        moved = (lab for lab, tab in target.tabs.items() if tab is not source.tabs.get(lab))
+        tabs = {lab: target.tabs[lab] for lab in (*moved, target.front) if lab in target.tabs}
+        after, frame = replace(target, tabs={**now.tabs, **tabs}), None
+        if not target.tabs:
+            after, frame = self._arrived(after)
+        elif not target.problem:
+            frame = frame_of(after.tabs[after.front].desk.stage.still())
+        stepped = {
+            lab: replace(tab, desk=now.tabs[lab].desk)
+            for lab, tab in source.tabs.items()
+            if lab in tabs and not now.tabs[lab].desk.stage.edited_since(tab.desk.stage)
+        }
+        self._become(after)
+        return replace(source, tabs={**source.tabs, **stepped}), frame
+
+    def _holds_work(self, lab: str) -> bool:
+        tab = self._now.tabs.get(lab)
+        if tab and tab.origin:
+            return tab.desk.stage.edited_since(tab.origin.stage)
+        return tab is not None and bool(self._history.done)
+
+    def _loose(self) -> dict[str, int]:
+        """Those tabs, each with its scene's index."""
+        loose = {}
+        for lab, tab in self._now.tabs.items():
+            if tab.origin and self._holds_work(lab):
+                index, excused = self._now.find(tab.origin.scene), tab.origin.excused
+                if index is not None and (not excused or tab.desk.stage.edited_since(excused)):
+                    loose[lab] = index
+        return loose
+
+    def _screen(self) -> Screen:
+        now, tab = self._now, self._now.tabs.get(self._now.front)
+        if now.problem:
+            return Screen.PROBLEM
+        if not (tab and now.scene and now.scene.recording):
+            return Screen.ELSEWHERE
+        stage, origin = tab.desk.stage, tab.origin
+        if origin and origin.scene is now.scene.identity and not stage.edited_since(origin.stage):
+            return Screen.PREPARED if stage.looks_like(origin.stage) else Screen.VIEWED
+        return Screen.CHANGED if _follows(stage, now.scene.recording) else Screen.ELSEWHERE
+
+    def _become(self, after: Snapshot, undoable: bool = False, gesture: object = None) -> None:
+        before, self._now = self._now, after
+        if undoable:
+            self._history.add(Change(before, after, gesture))
+        for lab, tab in before.tabs.items():
+            for run in set(tab.desk.stage.runs) - set(after.tabs[lab].desk.stage.runs):
+                run.forget()
+        self._publish()
+
+    def _publish(self, **changes: Any) -> None:
+        now = self._now
+        status = replace(
+            self.status,
+            scenes=now.scenes,
+            index=now.index,
+            screen=self._screen(),
+            problem=now.problem,
+            unsaved=now.scenes != self._saved,
+            loose=bool(self._loose()),
+            **changes,
+        )
+        if status != self.status:
+            self.status = status
+            for listener in self._listeners:
+                listener(status)
+
+
+def _follows(stage: Stage, recording: Recording) -> bool:
+    shown = stage.lab.name, stage.lesson.name, stage.pinned
+    return shown == (recording.lab, recording.lesson, recording.pinned_view is not None)

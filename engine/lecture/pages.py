@@ -1,0 +1,68 @@
+"""Scenes as the row of pages that an export shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..errors import LecternError
+from ..frame import Frame, frame_of
+from ..progress import checkpoint
+from .rehearsal import Rehearsals
+from .scene import Scene, Scenes
+
+
+@dataclass(frozen=True)
+class Page:
+    scene: Scene
+    frame: Frame | None
+    problem: str = ""  # why there is no frame
+    stride: float = 0  # the steps from here to the scene's next page; 0 on its last
+
+
+@dataclass(frozen=True)
+class Pages:
+    scenes: Scenes
+    rehearsals: Rehearsals
+
+    def last(self) -> Page:
+        scene = self.scenes[-1]
+        return next(self._of(scene, self._positions(scene, 2)[-1:]))
+
+    def all(self, of_a_play: int, most: int) -> Iterator[Page]:
+        """Every step; but of a scene that plays, so many at most, from its start to its end."""
+        total = sum(len(self._positions(each, of_a_play, checked=False)) for each in self.scenes)
+        if total > most:  # unless runs end early
+            total = sum(len(self._positions(each, of_a_play)) for each in self.scenes)
+        if total > most:
+            raise LecternError(
+                f"That is {total:,} steps, and the limit for this format and size is {most:,}. "
+                "Export fewer steps."
+            )
+        pages = (
+            p for each in self.scenes for p in self._of(each, self._positions(each, of_a_play))
+        )
+        for done, page in enumerate(pages):
+            checkpoint("Exporting", done / total)
+            yield page
+
+    def _positions(self, scene: Scene, of_a_play: int, checked: bool = True) -> Sequence[int]:
+        if not scene.recording:
+            return [0]
+        start, end = scene.recording.start, scene.recording.end
+        try:
+            end = self.rehearsals.stage(scene).seek(end).cursor if checked else end
+        except LecternError:
+            end = start
+        if not scene.recording.plays or end - start < of_a_play:
+            return range(start, end + 1)
+        return [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
+
+    def _of(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
+        try:
+            stage = self.rehearsals.stage(scene)
+        except LecternError as problem:
+            yield Page(scene, None, str(problem))
+            return
+        stride = (positions[-1] - positions[0]) / max(len(positions) - 1, 1)
+        for position in positions:
+            frame = frame_of(stage.seek(position))
+            yield Page(scene, frame, stride=stride if position < positions[-1] else 0)

@@ -1,0 +1,85 @@
+"""From a stage to a recording of plain data, and back."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import LecternError
+from ..kinds import File
+from ..lab import Lab, Lesson
+from ..labs import lab
+from ..settings import Effect, Settings, declarations
+from ..stage import LOOKING, Stage
+from ..timeline import Pin, Timeline
+from .members import unpacked
+from .scene import Plain, RecordedPin, RecordedRun, Recording
+
+_SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
+
+
+def record(stage: Stage) -> Recording:
+    """The present state is pinned too, so that it opens alike where floating point differs."""
+    return Recording(
+        stage.lab.name,
+        stage.lesson.name,
+        tuple(_recorded(run, stage) for run in stage.runs),
+        stage.cursor,
+        stage.settings.having(Effect.SUBJECT, Effect.VIEW),
+        dict(stage.pinned_subject) if stage.pinned else None,
+        past_stop=stage.runs[-1].ignores_stop,
+    )
+
+
+def rebuild(recording: Recording) -> Stage:
+    its_lab = lab(recording.lab)
+    lesson, pinned = its_lab.lesson(recording.lesson), recording.pinned_view is not None
+    runs = tuple(_rebuilt(run, its_lab, lesson) for run in recording.runs)
+    sides = 2 if pinned or lesson.versus else 1
+    if len(runs) != sides or recording.start != max(run.frontier for run in runs):
+        raise LecternError("Its runs do not fit its lesson.")
+    for run in runs:
+        run.ignores_stop = recording.past_stop
+    view = settings_of(lesson, recording.view).having(*LOOKING)
+    subject = settings_of(lesson, recording.pinned_view or {}).having(Effect.SUBJECT)
+    return Stage(its_lab, lesson, runs, recording.start, view, pinned, subject if pinned else {})
+
+
+def settings_of(lesson: Lesson, recorded: Plain) -> Settings:
+    for key, declared in declarations(lesson.demo.settings_type).items():
+        if isinstance(declared.kind, File) and isinstance(recorded.get(key), str):
+            raise LecternError("It names a file, and a lecture may not read this computer's files.")
+    return lesson.demo.settings_type().changed(unpacked(recorded))
+
+
+def _recorded(run: Timeline, stage: Stage) -> RecordedRun:
+    schema, position = stage.lab.schema(stage.lesson), stage.position(run)
+    pins = (
+        RecordedPin(pin.position, pin.settings.having(*_SAVED), schema.write(pin.state))
+        for pin in run.pins_with(position)
+    )
+    return RecordedRun(tuple(pins), run.curves, run.history(position).rows.copy())
+
+
+def _rebuilt(run: RecordedRun, its_lab: Lab, lesson: Lesson) -> Timeline:
+    schema = its_lab.schema(lesson)
+    pins = tuple(
+        Pin(pin.position, settings_of(lesson, pin.settings), schema.read(unpacked(pin.state)))
+        for pin in run.pins
+    )
+    rows: Any = unpacked(run.rows)
+    positions = [pin.position for pin in pins]
+    if not pins or positions != sorted(set(positions)) or positions[0] >= len(rows):
+        raise LecternError("Its steps are out of order.")
+    data = lesson.demo.prepare(pins[0].settings)
+    # By name, so that a lesson can gain or lose a curve without breaking old lectures.
+    saved = dict(zip(run.curves, rows.T, strict=True))
+    across, *others = lesson.demo(pins[0].settings, data).curves
+    columns = [saved[across], *(saved.get(name, rows[:, 0] * np.nan) for name in others)]
+    return Timeline(lesson.demo, data, pins, np.column_stack(columns))
+
+
+def lasting(stage: Stage, steps: int, *, plays: bool = False) -> Recording:
+    """A recording of so many steps from here, or of as many as the run has."""
+    reached = stage.seek(stage.cursor + steps).cursor
+    return replace(record(stage), steps=reached - stage.cursor, plays=plays)

@@ -1,0 +1,48 @@
+"""Scenes made ready to show. Only the few around the clicker are kept so."""
+
+from collections import OrderedDict
+
+from ..errors import LecternError, explain
+from ..frame import frame_of
+from ..stage import Stage
+from .recording import rebuild
+from .scene import Recording, Scene, Unreadable
+
+KEPT = 4
+
+
+class Rehearsals:
+    def __init__(self) -> None:
+        self._ready: OrderedDict[object, Stage | str] = OrderedDict()
+
+    def stage(self, scene: Scene) -> Stage:
+        """As the scene opens, and for looking only. The error says why it cannot be rebuilt."""
+        if isinstance(scene.content, Unreadable):
+            raise LecternError(scene.content.reason)
+        ready = self._ready.get(scene.content.runs) or _ready(scene.content)
+        self.keep(scene.content, ready)
+        if isinstance(ready, str):
+            raise LecternError(ready)
+        return ready
+
+    def rehearse(self, scene: Scene) -> None:
+        """Compute its steps, so that the lecture does not wait for them."""
+        if scene.recording:
+            self.stage(scene).seek(scene.recording.end)
+
+    def keep(self, recording: Recording, ready: Stage | str) -> None:
+        self._ready[recording.runs] = ready
+        self._ready.move_to_end(recording.runs)
+        if len(self._ready) > KEPT:
+            self._ready.popitem(last=False)
+
+
+def _ready(recording: Recording) -> Stage | str:
+    try:
+        return frame_of(rebuild(recording)).stage
+    except MemoryError:
+        raise
+    except LecternError as error:
+        return explain(error)
+    except Exception as error:  # damage can surface as any error at all
+        return f"It is damaged ({error!s:.100})."

@@ -1,0 +1,58 @@
+"""What the command line asks of lectures: a scene made from a run, and every scene's numbers."""
+
+from dataclasses import replace
+from typing import Any
+
+from .. import batch
+from ..errors import LecternError
+from ..lab import Lab, Lesson
+from ..progress import checkpoint
+from ..settings import Changes
+from ..stage import Stage
+from .recording import record
+from .rehearsal import Rehearsals
+from .scene import LONG_RUN, Scene, Scenes
+
+
+def scene_of(
+    lab: Lab, lesson: Lesson, changes: Changes, iterations: int | None, rehearsals: Rehearsals
+) -> Scene:
+    """From the start through so many whole iterations, or to the end of the run."""
+    stage = Stage.open(lab, lesson, changes)
+    for run in stage.runs:
+        run.ignores_stop = iterations is not None
+    at = stage
+    while not (at.finished if iterations is None else _has_done(at, iterations)):
+        at = at.seek(at.cursor + 1)
+        checkpoint("Running", at.cursor / (at.cursor + 100))
+    plays = iterations is None and at.cursor > LONG_RUN
+    recording = replace(record(stage), steps=at.cursor, plays=plays)
+    rehearsals.keep(recording, stage)
+    return Scene(recording)
+
+
+def report(scenes: Scenes) -> list[dict[str, Any]]:
+    rehearsals, reports = Rehearsals(), []
+    for done, scene in enumerate(scenes):
+        checkpoint("Rebuilding the scenes", done / len(scenes))
+        words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.notes}
+        demo = {key: getattr(scene.recording, key, None) for key in ("lab", "lesson")}
+        try:
+            stage = rehearsals.stage(scene)
+        except LecternError as problem:
+            reports.append({**words, **demo, "report": None, "problem": str(problem)})
+        else:
+            live = stage.runs[-1]
+            numbers = batch.report(stage.demo_of(live), live.state_at(stage.position(live)))
+            reports.append({**words, **demo, "report": numbers})
+    return reports
+
+
+def _has_done(stage: Stage, iterations: int) -> bool:
+    """Judged by the live run alone: the one beside it may be able to go on for ever."""
+    live = stage.runs[-1]
+    if batch.arrived(live.state_at(stage.position(live)), iterations):
+        return True
+    if live.failure:
+        raise LecternError(live.failure)
+    return False

@@ -1,0 +1,99 @@
+"""A lecture is a row of scenes, and a scene is plain data. It holds nothing that runs."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import LecternError
+from ..labs import lab
+
+SUFFIX = ".lectern"
+MOST_STEPS = 10_000_000
+LONG_RUN = 200  # steps, beyond which nobody wants to see each one unless they ask
+
+Plain = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedPin:
+    position: int
+    settings: Plain
+    state: Plain  # as the lab's schema writes it
+
+
+@dataclass(frozen=True, eq=False)
+class RecordedRun:
+    pins: tuple[RecordedPin, ...]
+    curves: tuple[str, ...]
+    rows: Any  # the curves' numbers, a row for each step up to the opening one
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A demo as it opens, and what the clicker does in it."""
+
+    lab: str
+    lesson: str
+    runs: tuple[RecordedRun, ...]  # the live run is the last
+    start: int
+    view: Plain
+    pinned_view: Plain | None = None  # given if the first run is the user's comparison
+    steps: int = 0
+    plays: bool = False  # one press plays all the steps, instead of taking one
+    past_stop: bool = False  # the steps go on where the stopping rule would end them
+    enlarged: int | None = None  # the panel that fills the slide
+
+    @property
+    def end(self) -> int:
+        return self.start + self.steps
+
+    @property
+    def name(self) -> str:
+        with suppress(LecternError, LookupError, AttributeError):
+            title = lab(self.lab).lesson(self.lesson).title
+            source = self.runs[-1].pins[0].settings.get("source")
+            return f"{title}: {source.name}" if source else title
+        return self.lesson
+
+
+@dataclass(frozen=True, eq=False)
+class Unreadable:
+    """Content that is damaged, or of a later release's kind. It is saved again as it was found."""
+
+    reason: str
+    found: Plain
+    name = "Unreadable scene"
+
+
+@dataclass(frozen=True)
+class Stroke:
+    step: int
+    tool: str
+    colour: str
+    points: tuple[float, ...]  # x, y, x, y, …, as fractions of the slide
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    content: Recording | Unreadable
+    title: str = ""
+    subtitle: str = ""  # shown to the class, beside the title
+    notes: str = ""  # private
+    ink: tuple[Stroke, ...] = ()
+    identity: object = field(default_factory=object)  # stays the same through every amendment
+
+    @property
+    def name(self) -> str:
+        return self.title or self.content.name
+
+    @property
+    def recording(self) -> Recording | None:
+        return self.content if isinstance(self.content, Recording) else None
+
+    @property
+    def enlarged(self) -> int | None:
+        return self.recording.enlarged if self.recording else None
+
+
+Scenes = tuple[Scene, ...]

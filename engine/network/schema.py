@@ -1,0 +1,31 @@
+"""How a lecture holds this lab's states. The keys are part of the file format."""
+
+from ..schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
+from .demos.checking import GradientCheck
+from .demos.luck import Luck, Starts
+from .demos.sandbox import Sandbox
+from .training import Moment
+
+_TRAINING = state(
+    Moment,
+    theta=ARRAY,
+    layer=WHOLE,
+    epoch=WHOLE,
+    cost=NUMBER,
+    accuracy=NUMBER,
+    test_cost=Maybe(NUMBER),
+    test_accuracy=Maybe(NUMBER),
+    optimiser=TEXT,
+    memory=Each(ARRAY),
+    updates=WHOLE,
+    changed_at=WHOLE,
+    best=NUMBER,
+    best_at=WHOLE,
+    rises=WHOLE,
+)
+
+SCHEMAS = {
+    Sandbox: _TRAINING,
+    GradientCheck: _TRAINING,
+    Luck: state(Starts, thetas=ARRAY, accuracies=ARRAY, memory=Each(ARRAY), overflowed=WHOLE),
+}

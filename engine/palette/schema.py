@@ -1,0 +1,18 @@
+"""How a lecture holds this lab's states. The keys are part of the file format."""
+
+from ..schema import ARRAY, NUMBER, WHOLE, Each, Maybe, state
+from .kmeans import Centres
+from .steps import Steps
+from .tours.tour import Palettes, Tour
+
+SCHEMAS = {
+    Steps: state(
+        Centres,
+        centres=ARRAY,
+        assigned_to=ARRAY,
+        distortion=Maybe(NUMBER),
+        distortion_before=Maybe(NUMBER),
+        revived=Each(WHOLE),
+    ),
+    Tour: state(Palettes, palettes=Each(ARRAY)),
+}

@@ -1,0 +1,110 @@
+"""The words in which a file's schema is written: which keys it has, and what each may hold.
+
+A file holds only what its schema lists, under the schema's keys, so classes and their fields can
+be renamed without touching any file.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Shape(ABC):
+    def write(self, value: Any) -> Any:
+        """As plain data: None, bools, numbers, strings, arrays, tuples and dicts."""
+        return value
+
+    @abstractmethod
+    def read(self, plain: Any) -> Any:
+        """Raises ValueError for plain data of another shape."""
+
+
+class Is(Shape):
+    """A value of one of these types, kept as it is."""
+
+    def __init__(self, *types: type) -> None:
+        self._types = types
+
+    def write(self, value: Any) -> Any:
+        return value.item() if isinstance(value, np.generic) else value
+
+    def read(self, plain: Any) -> Any:
+        if not isinstance(plain, self._types):
+            raise ValueError(f"{plain!r:.40} is not a {self._types[0].__name__}")
+        return plain
+
+
+class Count(Is):
+    def __init__(self, most: int) -> None:
+        super().__init__(int)
+        self._most = most
+
+    def read(self, plain: Any) -> Any:
+        if not 0 <= super().read(plain) <= self._most:
+            raise ValueError(f"{plain} is not from 0 to {self._most:,}")
+        return plain
+
+
+@dataclass(frozen=True)
+class Each(Shape):
+    item: Shape
+
+    def write(self, value: Any) -> Any:
+        return tuple(map(self.item.write, value))
+
+    def read(self, plain: Any) -> Any:
+        return tuple(map(self.item.read, Is(tuple).read(plain)))
+
+
+@dataclass(frozen=True)
+class Maybe(Shape):
+    given: Shape
+
+    def write(self, value: Any) -> Any:
+        return None if value is None else self.given.write(value)
+
+    def read(self, plain: Any) -> Any:
+        return None if plain is None else self.given.read(plain)
+
+
+class Field(NamedTuple):
+    """For a key whose field has another name in the code."""
+
+    name: str
+    shape: Shape
+
+
+class Record(Shape):
+    """A key that the file lacks takes its field's default, so keys can be added later."""
+
+    def __init__(self, build: Callable[..., Any], /, **keys: Shape | Field) -> None:
+        self._build = build
+        self.keys = {
+            key: each if isinstance(each, Field) else Field(key, each) for key, each in keys.items()
+        }
+
+    def write(self, value: Any) -> dict[str, Any]:
+        return {key: shape.write(getattr(value, name)) for key, (name, shape) in self.keys.items()}
+
+    def read(self, plain: Any) -> Any:
+        given = OBJECT.read(plain)
+        fields = {
+            n: shape.read(given[key]) for key, (n, shape) in self.keys.items() if key in given
+        }
+        try:
+            return self._build(**fields)
+        except TypeError:
+            lacking = ", ".join(key for key in self.keys if key not in given)
+            raise ValueError(f"a record lacks {lacking}") from None
+
+
+FLAG, WHOLE, NUMBER, TEXT = Is(bool), Is(int), Is(float, int), Is(str)
+ARRAY, OBJECT = Is(np.ndarray), Is(dict)
+
+
+def state(build: Callable[..., Any], /, **keys: Shape | Field) -> Record:
+    """With the keys that every state has."""
+    return Record(build, iteration=WHOLE, phase=TEXT, stop=TEXT, **keys)

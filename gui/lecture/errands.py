@@ -1,0 +1,62 @@
+"""Work of several parts, such as to save and then close, done one errand at a time."""
+
+from collections import deque
+from collections.abc import Callable, Coroutine, Generator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from engine.errors import LecternError, explain
+from gui.engine_link import EngineLink
+
+T = TypeVar("T")
+Errand = Coroutine[Any, Any, object]
+
+
+@dataclass(frozen=True)
+class On(Generic[T]):
+    """`await On(link, work)` gives the result from that thread, while the window goes on.
+
+    It raises LecternError if the work fails, and with no message if it is cancelled.
+    """
+
+    link: EngineLink
+    work: Callable[[], T]
+
+    def __await__(self) -> Generator["On[T]", T, T]:
+        return (yield self)
+
+
+class Errands:
+    def __init__(self, report: Callable[[str], object]) -> None:
+        self._report = report
+        self._queue: deque[Errand] = deque()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue)
+
+    def add(self, errand: Errand) -> None:
+        self._queue.append(errand)
+        if len(self._queue) == 1:
+            self._go_on(None)
+
+    def abandon(self) -> None:
+        while self._queue:
+            self._queue.pop().close()
+
+    def _go_on(self, result: object, error: Exception | None = None) -> None:
+        while self._queue:
+            try:
+                waiting = self._queue[0].throw(error) if error else self._queue[0].send(result)
+            except StopIteration:
+                pass
+            except Exception as failure:
+                self._report(explain(failure))
+            else:
+                waiting.link.submit(waiting.work, self._go_on, self._fail)
+                return
+            del self._queue[0]
+            result = error = None
+
+    def _fail(self, message: str) -> None:
+        self._go_on(None, LecternError(message))

@@ -1,0 +1,248 @@
+"""Opening, saving, recovering and leaving a lecture. Nothing is given up without a question."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.assets import ASSETS
+from engine.errors import LecternError
+from engine.lecture.file import ChangedOnDisk, Opened, Version, read_lecture, write_lecture
+from engine.lecture.model import LectureModel, Status
+from engine.lecture.scene import SUFFIX
+from gui.engine_link import EngineLink
+from gui.lecture.errands import Errands, On
+from gui.lecture.recovery import Copy
+from gui.player import Player
+from gui.widgets.basics import commit_typing
+from gui.widgets.dialogs import ask_to_save, choose
+
+T = TypeVar("T")
+SAMPLE = ASSETS / f"sample{SUFFIX}"
+UPDATE, ADD, LEAVE_OUT = "Update the scene", "Add as a new scene", "Leave it out"
+
+
+class LectureFiles(QObject):
+    opened = Signal()
+    used = Signal(Path)  # a file was opened or saved
+    told = Signal(str)
+    editable = Signal(bool)
+    left = Signal()  # the window may close
+
+    def __init__(self, parent: QWidget, player: Player, saver: EngineLink) -> None:
+        super().__init__(parent)
+        self._parent, self._player, self._saver = parent, player, saver
+        self._lecture, self._engine = player.lecture, player.engine
+        self._errands = Errands(self._engine.report)
+        self._copy = Copy()
+        self._copied: object = None
+        self._written: Version | None = None  # by this window, which then answers for it
+        self._lecture.changed.connect(self._protect)
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether closing at once might lose something."""
+        status = self._lecture.status
+        on_its_way = self._player.changing_scenes or (
+            status.scenes and not self._engine.worker.idle
+        )
+        return bool(status.unsaved or status.loose or on_its_way or self._written)
+
+    def new(self) -> None:
+        self._errands.add(self._open(Opened))
+
+    def open(self, path: Path) -> None:
+        self._errands.add(self._open_file(path))
+
+    def recover(self, *, asked: bool = False) -> None:
+        """Bring back the newest of what crashes have left unsaved."""
+        self._errands.add(self._recover_newest(asked))
+
+    def save(self, *, rename: bool = False) -> None:
+        self._errands.add(self._save(rename))
+
+    def leave(self) -> None:
+        self._errands.add(self._close())
+
+    def shut(self) -> None:
+        """Once the workers have ended."""
+        self._errands.abandon()
+        self._copy.drop()
+
+    async def _open_file(self, path: Path) -> None:
+        if path == SAMPLE:
+            await self._open(lambda: Opened(read_lecture(path).scenes))
+            return
+
+        def own_copy() -> Copy | None:
+            for copy in Copy.orphans():
+                if (base := copy.base) and base.path == path.resolve() and base.is_current():
+                    return copy
+            return None
+
+        if not ((copy := await On(self._saver, own_copy)) and await self._recover(copy)):
+            await self._open(partial(read_lecture, path))
+        await self._mention_orphans()
+
+    async def _open(self, read: Callable[[], Opened]) -> bool:
+        """It is read first, so that a damaged file changes nothing, and again after any save."""
+        self._player.pause()
+        opened = await On(self._saver, read)
+        written = self._written
+        while status := await self._agree_to_leave():
+            if self._written is not written:
+                opened, written = await On(self._saver, read), self._written
+            elif await self._swap(opened, status):
+                self._written = None
+                if opened.version:
+                    self.used.emit(opened.version.path)
+                self.opened.emit()
+                return True
+        return False
+
+    async def _close(self) -> None:
+        while status := await self._agree_to_leave():
+            if await self._swap(Opened(), status):
+                QTimer.singleShot(0, self, self.left.emit)
+                return
+
+    async def _swap(self, opened: Opened, leaving: Status) -> bool:
+        swap = self._ask_model(lambda model: model.open(opened, leaving))
+        self.editable.emit(False)  # what was typed now would have no lecture to go to
+        try:
+            return await swap
+        finally:
+            self.editable.emit(True)
+
+    async def _agree_to_leave(self) -> Status | None:
+        """The status that may be left, with all that was done meanwhile saved or given up."""
+        while status := await self._settled():
+            question = "The lecture has changes that are not saved."
+            if not status.unsaved:
+                written = self._written
+                if not written or await On(self._saver, written.is_current):
+                    return status
+                question = f"{written.path.name} no longer holds what you saved."
+            answer = choose(self._parent, question, "Save", "Discard")
+            if answer == "Discard":
+                return status
+            if answer != "Save" or not await self._save(rename=False):
+                break
+        return None
+
+    async def _settled(self) -> Status | None:
+        """Once every change so far has landed, and each on screen is in a scene or left out."""
+        self._player.pause()
+        while (status := await self._ask_model(lambda model: model.status)).loose:
+            self._player.direct(LectureModel.show_loose)
+            status = await self._ask_model(lambda model: model.status)
+            if not (status.loose and status.scene):
+                continue
+            question = (
+                f"What is on screen differs from scene {status.index + 1}, {status.scene.name}."
+            )
+            answer = choose(self._parent, question, UPDATE, ADD, LEAVE_OUT)
+            enlarged = status.scene.enlarged
+            commands: dict[str, Callable[[LectureModel], None]] = {
+                UPDATE: partial(LectureModel.update, enlarged=enlarged),
+                ADD: partial(LectureModel.add, enlarged=enlarged),
+                LEAVE_OUT: LectureModel.excuse,
+            }
+            if answer not in commands:
+                return None
+            await self._ask_model(commands[answer])
+        return status
+
+    async def _save(self, rename: bool) -> bool:
+        if not (status := await self._settled()):
+            return False
+        over = status.version
+        path = over.path if over and not rename else self._ask_for_path(status)
+        while path:
+            if version := await On(self._saver, partial(_write, status, path, over)):
+                self._written = version
+                saved = partial(LectureModel.saved, status=status, version=version)
+                await On(self._engine, self._lecture.bound(saved))
+                self.used.emit(path)
+                self.told.emit(f"Saved {path.name}.")
+                return True
+            question = f"{path.name} has been changed by another window or program."
+            answer = choose(self._parent, question, "Save as…", "Replace")
+            if answer == "Replace":
+                over = None
+            else:
+                path = self._ask_for_path(status) if answer == "Save as…" else None
+        return False
+
+    async def _recover_newest(self, asked: bool) -> None:
+        orphans = await On(self._saver, Copy.orphans)
+        for copy in orphans:
+            if await self._recover(copy):
+                await self._mention_orphans()
+                return
+            if copy.claim():  # so it was this lecture that the user would not leave
+                copy.release()
+                return
+        if asked and not orphans:
+            self.told.emit("There is no unsaved work to recover.")
+
+    async def _recover(self, copy: Copy) -> bool:
+        """The copy stays on disk until this window has one of its own."""
+        if not copy.claim():
+            where = copy.holder or "another computer"
+            question = f"Lectern on {where} has unsaved work, and may still be running."
+            if choose(self._parent, question, "Open a copy") != "Open a copy":
+                return False
+        try:
+            base = await On(self._saver, lambda: copy.base)
+            if not await self._open(partial(_read_copy, copy)):
+                return False
+            status = self._lecture.status
+            await On(self._saver, partial(self._copy.keep, status.scenes, status.version))
+            copy.drop()
+        finally:
+            copy.release()
+        told = "Recovered changes to a lecture that had not been saved."
+        if base and not status.version:
+            told += f" {base.path.name} has changed since, so they are a lecture of their own."
+        self.told.emit(told)
+        return True
+
+    async def _mention_orphans(self) -> None:
+        if await On(self._saver, Copy.orphans):
+            self.told.emit("A crash left other unsaved work. File → Recover unsaved work opens it.")
+
+    def _ask_model(self, command: Callable[[LectureModel], T]) -> On[T]:
+        commit_typing()
+        return On(self._engine, self._lecture.bound(command))
+
+    def _ask_for_path(self, status: Status) -> Path | None:
+        return ask_to_save(self._parent, "Save lecture", status.name + SUFFIX)
+
+    def _protect(self) -> None:
+        status = self._lecture.status
+        wanted = (status.scenes, status.version) if status.unsaved else None
+        if wanted != self._copied:
+            self._copied = wanted
+            work = partial(self._copy.keep, *wanted) if wanted else self._copy.drop
+            self._saver.submit(work, bool, self._unprotected, key="recovery")
+
+    def _unprotected(self, message: str) -> None:
+        self._engine.report(message and f"No recovery copy is kept, so save often. {message}")
+
+
+def _write(status: Status, path: Path, over: Version | None) -> Version | None:
+    try:
+        return write_lecture(status.scenes, path, over)
+    except ChangedOnDisk:
+        return None
+
+
+def _read_copy(copy: Copy) -> Opened:
+    try:
+        return copy.read()
+    except LecternError as error:
+        raise LecternError(f"Unsaved work is kept in {copy.set_aside()}. {error}") from error

@@ -1,0 +1,36 @@
+"""What the class sees of the lecture: the scene's heading, its enlarged panel, or its problem."""
+
+from PySide6.QtCore import QObject
+
+from engine.lecture.model import Screen
+from gui.board import Board
+from gui.lecture.clicker import Clicker
+from gui.player import Player
+
+RETURN = "R returns to the prepared scene."
+
+
+class Projector(QObject):
+    def __init__(self, board: Board, player: Player, clicker: Clicker) -> None:
+        super().__init__(board)
+        self._board, self._player, self._clicker = board, player, clicker
+        clicker.changed.connect(self._follow)
+        clicker.arrived.connect(self._arrive)
+        player.framed.connect(self._follow)
+
+    def _arrive(self) -> None:
+        if scene := self._player.lecture.status.scene:
+            self._board.show_enlarged(scene.enlarged)
+
+    def _follow(self) -> None:
+        status = self._player.lecture.status
+        shown = self._clicker.presenting or status.problem
+        self._board.set_words(self._heading() if shown else ("", ""), status.problem)
+
+    def _heading(self) -> tuple[str, str]:
+        status, frame = self._player.lecture.status, self._player.frame
+        if not status.scene:
+            return (frame.stage.lesson.title, frame.stage.lesson.point) if frame else ("", "")
+        if status.screen.is_scene:
+            return status.scene.name, status.scene.subtitle
+        return status.scene.name if status.screen is Screen.CHANGED else "What if?", RETURN
