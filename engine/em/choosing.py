@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,8 @@ from .starts import one_split
 @dataclass(frozen=True)
 class ChoosingSettings(EMSettings):
     k: int = setting(8, "Largest K", Integer(1, MOST_COMPONENTS), "Every K up to this is fitted.")
+
+    uses_labels: ClassVar[bool] = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -126,14 +126,16 @@ def load(settings: EMSettings) -> Dataset:
 
 
 def points_shown(run: Sequence[EMSettings], erased: frozenset[int]) -> Points:
-    """Which labels are revealed depends on how many each class has, and in what order."""
+    settings = run[0]
+    points = settings.table_points()
+    if not settings.uses_labels:
+        points = replace(points, labels=np.full_like(points.labels, -1), classes=())
     if not erased:
-        return run[0].table_points()
-    data, reveals = load(run[0]), any(settings.reveal for settings in run)
-    units = Units.of(data.points, same_for_both=False)
-    return without(
-        data.points, erased, data.extent, units.centre, units.spread, keep_labels=reveals
-    )
+        return points
+    units, extent = Units.of(points, same_for_both=False), load(settings).extent
+    # Which labels are revealed depends on how many each class has, and in what order.
+    reveals = any(each.reveal for each in run)
+    return without(points, erased, extent, units.centre, units.spread, keep_labels=reveals)
 
 
 def pairs(listed: Listed, name: str) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..files.tables.settings import TableSettings
 from ..files.tables.table import Table
@@ -161,6 +162,8 @@ class EMSettings(TableSettings):
         False, "Density contours", Flag(), "Draws the level lines of p(x).", Effect.VIEW
     )
     trails: bool = setting(True, "Trails", Flag(), "Draws where the means have been.", Effect.VIEW)
+
+    uses_labels: ClassVar[bool] = True
 
     @property
     def erased_rows(self) -> frozenset[int]:

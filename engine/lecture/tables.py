@@ -61,7 +61,7 @@ def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedR
     gone = frozenset.intersection(*map(always_erased, alike))
     first = max((i + 1 for i, each in enumerate(own) if not gone <= each.erased_rows), default=0)
     effects = (Effect.DATA, Effect.RESTART, Effect.LIVE) if gone else (Effect.DATA,)
-    key = its_lab.name, gone, *dict.fromkeys(_without_source(each, effects) for each in own[first:])
+    key = type(own[0]), gone, *dict.fromkeys(_without_source(each, effects) for each in own[first:])
     known = _bare.setdefault(table, {})
     if key not in known:
         assert its_lab.points_shown

@@ -45,6 +45,9 @@ def test_every_scene_opens_with_its_words_and_numbers(name, saved_again, tmp_pat
         recording, stage = scene.recording, rebuild(scene.recording)
         found = vars(recording) | {"title": scene.title, "note": scene.subtitle}
         found |= {"opening": seen(stage), "last": seen(stage.seek(recording.end))}
+        if saved_again and recording.lesson == "choosing":  # its labels are unused, so unsaved
+            for report in (*expected["opening"]["reports"], *expected["last"]["reports"]):
+                del report["classes"], report["accuracy"]
         assert_alike(found, expected, scene.name)
 
 

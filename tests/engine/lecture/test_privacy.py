@@ -61,6 +61,12 @@ def test_unused_and_skipped_cells_reach_neither_the_slide_nor_the_lecture(table,
     assert [each for each in marks if holds(tmp_path / "talk.lectern", each)] == [ERASED]
 
 
+def test_a_lesson_that_ignores_labels_does_not_save_them(table, tmp_path):
+    for lesson, saved in (("choosing", False), ("sandbox", True)):
+        reopened(tmp_path, scene_of(stage_of("em", lesson, source=table)))
+        assert holds(tmp_path / "talk.lectern", "group") == saved
+
+
 @pytest.mark.parametrize(
     ("lesson", "uses"), [("em sandbox", True), ("network unit", False), ("fisher logistic", False)]
 )
