@@ -41,6 +41,7 @@ class Lecturer:
         self.random, self.office = random.Random(seed), Office(folder)
         self.expect = self.office.expect
         self.window, self.mishaps = None, self._dealt(MISHAPS)
+        self.clicks_between = self._dealt([True, True, False])  # undoing and redoing
         self.episodes = {
             self.editing: 2, self.deleting: 2, self.undoing: 3, self.painting: 3, self.hurrying: 12,
             self.typing_while_leaving: 2,
@@ -81,7 +82,7 @@ class Lecturer:
             self.expect(shown == self._slide(), "After Delete, the chosen scene is not on screen")
 
     def undoing(self):
-        window, times = self.window, self.random.randint(1, 6)
+        window, times = self.window, self.random.randint(2, 8)
         self.editing()
         self._add()  # so that there is nothing left to redo
 
@@ -93,7 +94,7 @@ class Lecturer:
             return [rows for rows, _ in itertools.groupby(seen)]
 
         back = walk("Z")
-        if self.random.random() < 0.5:
+        if next(self.clicks_between):
             self._click_a_scene()
         forth = walk("Y")
         self.expect(len(back) > 1, "Undo did nothing")
