@@ -240,7 +240,8 @@ class Soak:
         stage = player.lecture._model.desk.stage
         if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
-        if threading.active_count() > 4 or len(QApplication.allWidgets()) > 700:
+        threads = 4 if self.window.exporter.worker.idle else 5  # an export has a listener
+        if threading.active_count() > threads or len(QApplication.allWidgets()) > 700:
             self._fault("a leaked thread or widget")
         gc.collect()
 
