@@ -140,8 +140,11 @@ def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, An
     from engine import batch, labs
 
     lab = labs.lab(options.lab)
-    changes = dict(options.set) | ({"source": options.data} if options.data else {})
-    _spare_inputs((value for value in changes.values() if isinstance(value, str)), options.out)
+    changes = dict(options.set)
+    if named := [*options.data, *(value for key, value in options.set if key == "source")]:
+        changes["source"] = named[0] if len(named) == 1 else named
+    files = (value for value in (*changes.values(), *named) if isinstance(value, str))
+    _spare_inputs(files, options.out)
     return lab, batch.choose_lesson(lab, options.lesson, changes), changes
 
 
@@ -186,7 +189,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command in ("run", "export"):
         add("lab", help="network, fisher, em or palette, or a lecture")
         add("--lesson", help="a name from `lectern lessons`")
-        add("--data", metavar="FILE", help="a table or an image")
+        data = "a table or an image; give it twice for features and labels"
+        add("--data", metavar="FILE", action="append", default=[], help=data)
         add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help="a setting")
         add("--iterations", metavar="N", type=_count, help="by default, until converged")
         add("--out", metavar="FILE", type=Path, required=command == "export", help="file to write")

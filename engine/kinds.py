@@ -147,6 +147,26 @@ class ColumnName(Kind):
 
 
 @dataclass(frozen=True)
+class Name(Kind):
+    """Of something in a file, or empty for a guess."""
+
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str | int):
+            raise ValueError("a name")
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Encoding(Kind):
+    def parse(self, value: Any) -> str:
+        try:
+            "a".encode(str(value) or "ascii")
+        except (LookupError, ValueError):
+            raise ValueError("the name of a text encoding, such as cp1251 or utf-8") from None
+        return str(value)
+
+
+@dataclass(frozen=True)
 class File(Kind):
     """Given as a path, and kept as what was read, so that no path outlives the reading."""
 
@@ -158,7 +178,7 @@ class File(Kind):
         if isinstance(value, str | Path):
             return self.read(Path(value))
         if value is not None and not isinstance(value, self.holds):
-            raise ValueError("a file's path")
+            raise ValueError("one file's path")
         return value
 
     def describe(self, value: Any) -> str:

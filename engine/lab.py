@@ -88,7 +88,7 @@ class Lab:
                     f"The lesson {lesson.name!r} has its own data. "
                     f"Use a file with the lesson {self.file_lesson!r}."
                 )
-            settings = settings.changed({"source": changes["source"]})
-            changes = {**changes, "source": vars(settings)["source"]}
+            # Other settings may steer the reading of the file, which is done only once.
+            changes = {**changes, "source": vars(settings.changed(changes))["source"]}
             settings = settings.changed(self.suited_to(changes))
         return settings.changed({**lesson.preset, **changes})

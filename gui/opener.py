@@ -1,8 +1,9 @@
 """Opening, dropping and pasting the user's tables and images."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QMimeData
@@ -10,10 +11,11 @@ from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from engine.files import opening
 from engine.files.photo import Photo, check_size
+from engine.files.tables.settings import TableSettings
 from engine.files.tables.table import Table
 from engine.lab import Input
 from engine.lecture.scene import SUFFIX
-from gui.widgets.dialogs import ask_to_open
+from gui.widgets.dialogs import ask_to_open, ask_to_open_several
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -22,19 +24,23 @@ if TYPE_CHECKING:
 class Opener:
     def __init__(self, window: "Window") -> None:
         self._window = window
+        # A table holds no path, but its preview may have to read the file again.
+        self._paths: WeakKeyDictionary[Table, Sequence[Path]] = WeakKeyDictionary()
 
     def browse(self) -> None:
         what = "Lectures, tables and images"
-        if path := ask_to_open(self._window, what, (SUFFIX, *opening.suffixes())):
-            self.open(path)
+        if paths := ask_to_open_several(self._window, what, (SUFFIX, *opening.suffixes())):
+            self.open(*paths)
 
-    def open(self, path: Path, *, at_launch: bool = False) -> None:
+    def open(self, *paths: Path, at_launch: bool = False) -> None:
         """At launch nobody has chosen a tab, and a table opens without its preview."""
-        if path.suffix.lower() == SUFFIX:
-            self._window.files.open(path)
-        else:
+        if all(path.suffix.lower() != SUFFIX for path in paths):
             in_front = self._window.player.lab
-            self._read(lambda: opening.read_source(path, in_front), path, at_launch)
+            self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
+        elif len(paths) == 1:
+            self._window.files.open(paths[0])
+        else:
+            self._window.banner.complain("A lecture opens alone. Choose it with no other file.")
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -43,7 +49,7 @@ class Opener:
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         text = data.text() if data else ""
         if files:
-            self.open(Path(files[0]))
+            self.open(*map(Path, files))
         # A spreadsheet offers a picture of its cells too, and a browser an image's address.
         elif data and data.hasImage() and "\n" not in text.strip():
             image = QImage(data.imageData())
@@ -57,16 +63,14 @@ class Opener:
 
     def choose_columns(self) -> None:
         if frame := self._window.player.frame:
-            settings = frame.live.settings
-            columns = settings.x, settings.y, settings.label
-            self._preview(settings.source, frame.stage.lab.name, columns)
+            self._preview(frame.live.settings, frame.stage.lab.name)
 
     def load(self, kind: Input) -> None:
         if path := ask_to_open(self._window, kind.label, (kind.suffix,)):
             self._window.player.send(lambda desk: desk.apply(kind.read(path)))
 
     def _read(
-        self, read: Callable[[], object], path: Path | None = None, at_launch: bool = False
+        self, read: Callable[[], object], paths: Sequence[Path] = (), at_launch: bool = False
     ) -> None:
         window, in_front = self._window, self._window.player.lab
         window.player.pause()
@@ -78,24 +82,28 @@ class Opener:
 
         def done(result: tuple[object, str]) -> None:
             source, lab = result
-            if path:
-                window.preferences.remember(path)
+            for path in paths:
                 window.handouts.spare(path)
+            if len(paths) == 1:
+                window.preferences.remember(paths[0])
+            if isinstance(source, Table):
+                self._paths[source] = paths
             if isinstance(source, Table) and not at_launch:
-                self._preview(source, lab, ("", "", ""))
+                self._preview(TableSettings(source=source), lab)
             else:
                 window.player.send(lambda desk: desk.open_file({"source": source}), lab)
 
         window.engine.submit(work, done)
 
-    def _preview(self, table: Table, lab: str, columns: tuple[str, str, str]) -> None:
+    def _preview(self, settings: TableSettings, lab: str) -> None:
         from gui.preview.dialog import TablePreview
 
         window, board = self._window, self._window.board
-        dialog = TablePreview(window, window.engine, table, columns, board.theme, board.scale)
+        paths = self._paths.get(settings.source, ()) if settings.source else ()
+        dialog = TablePreview(window, window.engine, settings, board.theme, board.scale, paths)
 
         def accepted() -> None:
-            changes = {"source": table, **dialog.chosen}
+            changes, self._paths[dialog.table] = dialog.chosen, paths
             window.player.send(lambda desk: desk.open_file(changes), lab)
 
         dialog.accepted.connect(accepted)

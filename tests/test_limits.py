@@ -1,5 +1,7 @@
 """Past a stated limit, the refusal comes within a cap on memory and on processor time."""
 
+import gzip
+import io
 import struct
 import subprocess
 import sys
@@ -7,8 +9,11 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
+from scipy import sparse
+from scipy.io import savemat
 
 from engine.files.tables.reader import read_table
 
@@ -70,3 +75,34 @@ def test_a_lecture_that_unpacks_to_gigabytes(tmp_path):
         archive.writestr("lecture.json", "{}")
         archive.getinfo("lecture.json").file_size = 3 << 30
     assert "2 GB" in capped("export", tmp_path / "vast.lectern", "--out", tmp_path / "out.pdf")
+
+
+@pytest.mark.parametrize(
+    ("line", "limit"), [(b"1,2\n", "2,000,000 rows"), (b"1" * 999 + b"\n", "500 MB")]
+)
+def test_a_small_gzip_that_unpacks_to_gigabytes(tmp_path, line, limit):
+    (tmp_path / "vast.gz").write_bytes(gzip.compress(line * (10**7 // len(line))) * 400)
+    assert limit in capped("run", "em", "--data", tmp_path / "vast.gz")
+
+
+def test_arrays_that_declare_too_much(tmp_path):
+    with (tmp_path / "vast.npy").open("wb") as file:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10**9, 2)}
+        np.lib.format.write_array_header_1_0(file, header)
+    with zipfile.ZipFile(tmp_path / "vast.npz", "w") as archive:
+        archive.write(tmp_path / "vast.npy", "X.npy")
+    savemat(tmp_path / "sparse.mat", {"X": sparse.csc_array((10**6, 1000))})
+    for name in ("vast.npy", "vast.npz", "sparse.mat"):
+        assert "500 MB" in capped("run", "em", "--data", tmp_path / name)
+
+
+def test_a_struct_that_unpacks_to_too_much(tmp_path):
+    file = io.BytesIO()
+    savemat(file, {"s": {"X": np.zeros((10**6, 2))}}, do_compression=True)
+    (tmp_path / "vast.mat").write_bytes(file.getvalue() + file.getvalue()[128:] * 60)
+    assert "500 MB" in capped("run", "em", "--data", tmp_path / "vast.mat")
+
+
+def test_a_sparse_table_that_fills_too_many_cells(tmp_path):
+    (tmp_path / "wide").write_bytes(b"1 1:2 1900:3\n" * 1_000_000)
+    assert "25,000,000 cells" in capped("run", "em", "--data", tmp_path / "wide")

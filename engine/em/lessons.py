@@ -189,8 +189,10 @@ def _suited_to(given: Changes) -> Changes:
     return {"k": min(classes, MOST_COMPONENTS) if classes >= 2 else 3, **effort_for(table)}
 
 
-def _is_mostly_unlabelled(table: Table) -> bool:
-    return bool((select(table).labels < 0).mean() > 0.5)
+def _is_for_clustering(table: Table) -> bool:
+    """It is mostly unlabelled, or has more classes than the ten that a network takes."""
+    points = select(table)
+    return len(points.classes) > 10 or bool((points.labels < 0).mean() > 0.5)
 
 
-LAB = Lab("em", LESSONS, "sandbox", SCHEMAS, _suited_to, _is_mostly_unlabelled, points_shown)
+LAB = Lab("em", LESSONS, "sandbox", SCHEMAS, _suited_to, _is_for_clustering, points_shown)

@@ -1,12 +1,15 @@
 """Which lab a user's file belongs in."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from ..errors import LecternError
 from ..kinds import File
 from ..labs import TITLES, lab
 from ..settings import declarations
 from . import arrays
 from .photo import Photo
+from .tables.reader import read_tables
 
 
 def file_kind(lab_name: str) -> File:
@@ -20,15 +23,24 @@ def suffixes() -> list[str]:
     return sorted({suffix for name in TITLES for suffix in file_kind(name).suffixes})
 
 
-def read_source(path: Path, in_front: str) -> object:
-    """A name that says nothing of its kind is read as what the tab in front takes."""
-    if path.suffix.lower() in arrays.SUFFIXES:
-        pictured = any(map(arrays.is_image, arrays.read_arrays(path).values()))
-        kinds = (file_kind(name) for name in TITLES)
-        return next(kind for kind in kinds if (kind.holds is Photo) == pictured).read(path)
-    kinds = (file_kind(name) for name in (in_front, *TITLES))
-    known = (kind for kind in kinds if path.suffix.lower() in kind.suffixes)
-    return next(known, file_kind(in_front)).read(path)
+def read_source(paths: Sequence[Path], in_front: str) -> object:
+    """A table or an image; or one table, from its features and its labels."""
+    kinds = [_kind_of(path, in_front, alone=len(paths) == 1) for path in paths]
+    if len(paths) == 1:
+        return kinds[0].read(paths[0])
+    if any(kind.holds is Photo for kind in kinds):
+        raise LecternError("An image opens alone. Choose it with no other file.")
+    return read_tables(paths)
+
+
+def _kind_of(path: Path, in_front: str, alone: bool) -> File:
+    """A lone file whose name says nothing of its kind is what the tab in front takes."""
+    kinds = [file_kind(name) for name in ((in_front, *TITLES) if alone else TITLES)]
+    suffix = path.suffix.lower()
+    if suffix in arrays.SUFFIXES:
+        pictured = alone and any(map(arrays.is_image, arrays.read_arrays(path).values()))
+        return next(kind for kind in kinds if (kind.holds is Photo) == pictured)
+    return next((kind for kind in kinds if suffix in kind.suffixes), kinds[0])
 
 
 def lab_for(source: object, chosen: str | None) -> str:

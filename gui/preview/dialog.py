@@ -1,11 +1,16 @@
-"""The dialog in which the user chooses x, y and label."""
+"""The dialog in which the user chooses x, y and label, and how the file is read."""
 
-from PySide6.QtWidgets import QDialog, QSizePolicy, QWidget
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QBoxLayout, QDialog, QSizePolicy, QWidget
 from shiboken6 import isValid
 
+from engine.files.tables.decoding import ENCODINGS, encoding_name
 from engine.files.tables.layout import NO_LABEL
 from engine.files.tables.preview import Preview, preview
-from engine.files.tables.settings import TableSettings
+from engine.files.tables.settings import CHOICES, TableSettings
 from engine.files.tables.table import Table
 from engine.settings import declarations
 from engine.wording import count
@@ -14,42 +19,61 @@ from gui.engine_link import EngineLink
 from gui.preview.plot import PreviewPlot
 from gui.widgets.basics import Button, Combo, described, label, stack
 
-_TIPS = {
+_COLUMNS = {
     "x": "The column of numbers drawn across.",
     "y": "The column of numbers drawn upwards.",
     "label": "The column that gives each point's class.",
 }
+_READINGS = ("variable", "encoding", "minus_one")  # each shows only where there is a choice
 
 
 class TablePreview(QDialog):
-    """Once it is accepted, `chosen` holds the settings x, y and label."""
+    """Once it is accepted, `chosen` holds the table as `source`, and what is chosen from it.
+
+    Given the table's `paths`, it can read them again in another way.
+    """
 
     def __init__(
         self,
         parent: QWidget,
         engine: EngineLink,
-        table: Table,
-        columns: tuple[str, str, str],
+        settings: TableSettings,
         theme: Theme,
         scale: float,
+        paths: Sequence[Path] = (),
     ) -> None:
         super().__init__(parent)
-        self._engine, self._table = engine, table
-        self.chosen = dict(zip(_TIPS, columns, strict=True))
+        self._engine, self._settings, self._paths = engine, settings.selection, paths
         self.ready = False  # the latest choice has been answered
         self._asked = 0
         self._accept_when_ready = False
-        self.combos = {key: self._combo(key) for key in _TIPS}
+        self.combos = {key: self._combo(key, self._choose) for key in _COLUMNS}
+        self.readings = {key: self._combo(key, self._read_as) for key in _READINGS}
+        self._names = {
+            combo: label(combo.accessibleName(), "name")
+            for combo in (*self.combos.values(), *self.readings.values())
+        }
         self.plot = described(PreviewPlot(theme, scale), "Preview", "The points as now chosen.")
         self.summary = label("Reading the columns…", "heading")
         self.notices = label(wrap=True)
         self.notices.setStyleSheet(f"color: {theme.bad}")
         self.error = label(role="error", wrap=True)
+        self.wild = Button("Put back", declarations(TableSettings)["wild"].help, self._toggle_wild)
         self.ok = Button("Use these columns", "Run the lesson on them.", self.accept, "primary")
         self.cancel = Button("Cancel", "Keep the present data.", self.reject)
-        self.setWindowTitle(f"Columns of {table.name}")
+        self.setWindowTitle(f"Columns of {self.table.name}")
         self._lay_out(scale)
+        self._offer_choices(Preview(("", "", "")))
         self._ask()
+
+    @property
+    def table(self) -> Table:
+        assert self._settings.source is not None
+        return self._settings.source
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return {key: getattr(self._settings, key) for key in ("source", *CHOICES)}
 
     def accept(self) -> None:
         """A hurried Enter waits for the answer, rather than being lost."""
@@ -61,72 +85,138 @@ class TablePreview(QDialog):
         self._accept_when_ready = False
         super().reject()
 
-    def _combo(self, key: str) -> Combo:
-        combo = described(Combo(), declarations(TableSettings)[key].label, _TIPS[key])
-        if key == "label":
-            combo.addItem("No label", NO_LABEL)
-        for column in self._table.columns:
-            if key == "label" or column.levels is None:
-                combo.addItem(column.name[:80], column.name)
-        combo.setCurrentIndex(-1)
-        combo.activated.connect(lambda: self._choose(key))
+    def _combo(self, key: str, chosen: Callable[[str, str], None]) -> Combo:
+        declared = declarations(TableSettings)[key]
+        combo = described(Combo(), declared.label, _COLUMNS.get(key, declared.help))
+        combo.activated.connect(lambda: chosen(key, combo.currentData()))
         return combo
 
     def _lay_out(self, scale: float) -> None:
         gap = round(18 * scale)
-        choices = stack(across=True, gap=gap)
-        for combo in self.combos.values():
-            choices.addWidget(label(combo.accessibleName(), "name"))
-            choices.addWidget(combo, 1)
-        buttons = stack(self.summary, self.cancel, self.ok, across=True, gap=gap // 2)
+
+        def row(combos: Mapping[str, Combo]) -> QBoxLayout:
+            made = stack(across=True, gap=gap)
+            for combo in combos.values():
+                made.addWidget(self._names[combo])
+                made.addWidget(combo, 1)
+            return made
+
+        buttons = stack(self.summary, self.wild, self.cancel, self.ok, across=True, gap=gap // 2)
         buttons.setStretch(0, 1)
         for words in (self.summary, self.notices, self.error):  # long names must not widen it
             words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = stack(choices, self.plot, self.error, self.notices, buttons, gap=gap)
+        rows = row(self.combos), row(self.readings)
+        layout = stack(*rows, self.plot, self.error, self.notices, buttons, gap=gap)
         layout.setContentsMargins(*[round(26 * scale)] * 4)
         self.setLayout(layout)
         self.error.hide()
         self.notices.hide()
+        self.wild.setAutoDefault(False)
         self.cancel.setAutoDefault(False)
         self.ok.setDefault(True)
         self.resize(round(1180 * scale), round(820 * scale))
 
-    def _choose(self, key: str) -> None:
+    def _choose(self, key: str, name: str) -> None:
         """Choosing for one axis what the other has swaps the two."""
-        before, name = self.chosen[key], self.combos[key].currentData()
+        changes = {key: name}
         other = {"x": "y", "y": "x"}.get(key)
         if other and self.chosen[other] == name:
-            self.chosen[other] = before
-        self.chosen[key] = name
-        self._ask()
+            changes[other] = self.chosen[key]
+        self._ask(**changes, **({} if other else {"minus_one": "auto"}))
 
-    def _ask(self) -> None:
+    def _read_as(self, key: str, value: str) -> None:
+        if key == "minus_one":
+            self._ask(minus_one=value)
+            return
+        # Names change with the encoding, and all the columns with the variable.
+        shown = {each: self.readings[each].currentData() or "" for each in ("encoding", "variable")}
+        places = {column.name: place for place, column in enumerate(self.table.columns)}
+        settings, paths = self._settings, self._paths
+
+        def reread() -> TableSettings:
+            fresh = TableSettings().changed({"source": paths, **shown}).selection
+            assert fresh.source is not None
+            if key == "variable" or len(fresh.source.columns) != len(places):
+                return fresh
+            columns, names = fresh.source.columns, {k: getattr(settings, k) for k in _COLUMNS}
+            renamed = {k: columns[places[old]].name for k, old in names.items() if old in places}
+            return settings.changed({"source": fresh.source, **renamed})
+
+        self._submit(reread)
+
+    def _toggle_wild(self) -> None:
+        self._ask(wild="keep" if self._settings.wild == "auto" else "auto")
+
+    def _ask(self, **changes: str) -> None:
+        self._settings = settings = self._settings.changed(changes)
+        self._submit(lambda: settings)
+
+    def _submit(self, settle: Callable[[], TableSettings]) -> None:
         self.ready, self._accept_when_ready = False, False
         self._asked += 1
-        asked, table, columns = self._asked, self._table, tuple(self.chosen.values())
+        asked = self._asked
 
-        def done(answer: Preview) -> None:
+        def work() -> tuple[TableSettings, Preview]:
+            settings = settle()
+            return settings, preview(settings)
+
+        def done(result: tuple[TableSettings, Preview]) -> None:
             if isValid(self) and asked == self._asked:
-                self._show(answer)
+                self._show(*result)
 
         def failed(message: str) -> None:
-            done(Preview(("", "", ""), message or "Stopped. Choose a column to go on."))
+            words = message or "Stopped. Choose a column to go on."
+            known = {NO_LABEL, *(column.name for column in self.table.columns)}
+            x, y, label = (
+                self.chosen[key] if self.chosen[key] in known else "" for key in _COLUMNS
+            )
+            done((self._settings, Preview((x, y, label), words)))
 
-        self._engine.submit(lambda: preview(table, *columns), done, failed, key="table preview")
+        self._engine.submit(work, done, failed, key="table preview")
 
-    def _show(self, answer: Preview) -> None:
+    def _show(self, settings: TableSettings, answer: Preview) -> None:
         self.ready = True
-        self.chosen = dict(zip(_TIPS, answer.columns, strict=True))
-        for key, combo in self.combos.items():
-            combo.setCurrentIndex(combo.findData(self.chosen[key]))
+        self._settings = settings.changed(dict(zip(_COLUMNS, answer.columns, strict=True)))
+        self._offer_choices(answer)
         self.plot.show_preview(answer)
-        self.summary.setText(_summary(self._table, answer))
+        self.summary.setText(_summary(self.table, answer))
         for shown, words in ((self.error, answer.error), (self.notices, " ".join(answer.notices))):
             shown.setText(words)
             shown.setVisible(bool(words))
         self.ok.setEnabled(not answer.error)
         if self._accept_when_ready:
             self.accept()
+
+    def _offer_choices(self, answer: Preview) -> None:
+        table, rereads = self.table, bool(self._paths)
+        names = {column.name: column.name[:80] for column in table.columns}
+        numeric = {each.name: names[each.name] for each in table.columns if each.levels is None}
+        offers = numeric, numeric, {NO_LABEL: "No label", **names}
+        for combo, options, name in zip(self.combos.values(), offers, answer.columns, strict=True):
+            self._offer(combo, options, name)
+
+        variables = sorted(table.variables) if rereads and len(table.variables) > 1 else []
+        encodings = [*ENCODINGS, table.encoding] if rereads and table.encoding else []
+        meanings = {"class": "A class", "unlabelled": "No label"} if answer.minus_one else {}
+        variable, encoding, minus_one = self.readings.values()
+        self._offer(variable, {v: v[:80] for v in variables}, "".join(table.variables[:1]))
+        self._offer(encoding, {each: encoding_name(each) for each in encodings}, table.encoding)
+        self._offer(minus_one, meanings, answer.minus_one)
+
+        kept, wild = self._settings.wild == "keep", answer.left_out + answer.wild_labels
+        words = "Leave out wild values" if kept else f"Put back {count(wild, 'wild value')}"
+        self.wild.setText(words)
+        self.wild.setAccessibleName(words)
+        self.wild.setVisible(kept or wild > 0)
+
+    def _offer(self, combo: Combo, options: Mapping[str, str], current: str) -> None:
+        if list(options) != [combo.itemData(i) for i in range(combo.count())]:
+            combo.clear()
+            for value, words in options.items():
+                combo.addItem(words, value)
+        combo.setCurrentIndex(combo.findData(current))
+        for part in (combo, self._names[combo]):
+            part.setVisible(bool(options))
 
 
 def _summary(table: Table, answer: Preview) -> str:

@@ -11,6 +11,7 @@ from gui.drawing.canvas import Canvas
 from gui.drawing.fonts import text_width
 from gui.drawing.theme import Theme
 
+_CROSS = 11
 _ROW = 34
 _WIDEST_NAME = 280
 
@@ -38,13 +39,16 @@ class PreviewPlot(QWidget):
             if not preview or not preview.dots:
                 canvas.box(area, canvas.theme.back, radius=10)
                 return
-            legend = _legend(canvas, area, preview) if preview.classes else 0
+            marks = [] if preview.marks is None else preview.marks.T.tolist()
+            legend = _legend(canvas, area, preview, bool(marks)) if preview.classes or marks else 0
             area.setRight(area.right() - legend)
             self.axes = Axes(canvas, area, preview.dots.extent, *preview.columns[:2])
             self.axes.dots(preview.dots)
+            for x, y in marks:
+                self.axes.marker(x, y, canvas.theme.bad, size=20, shape=_CROSS)
 
 
-def _legend(canvas: Canvas, area: QRectF, preview: Preview) -> float:
+def _legend(canvas: Canvas, area: QRectF, preview: Preview, marked: bool) -> float:
     """Draw it at the right of the area, and return its width."""
     keys = [
         (name, size, CLASS_COLOURS[index % len(CLASS_COLOURS)], index)
@@ -52,6 +56,8 @@ def _legend(canvas: Canvas, area: QRectF, preview: Preview) -> float:
     ]
     if preview.unlabelled:
         keys.append(("no label", preview.unlabelled, hex_of(UNLABELLED_RGB), 0))
+    if marked:
+        keys.insert(0, ("left out", preview.left_out, canvas.theme.bad, _CROSS))
     fitting = int(area.height() // _ROW) - 2
     shown = keys if len(keys) <= fitting + 1 else keys[:fitting]
     room = min(max(text_width(name, 20) for name, *_ in shown), _WIDEST_NAME)

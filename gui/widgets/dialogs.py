@@ -8,9 +8,18 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | None:
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    name, _ = QFileDialog.getOpenFileName(parent, what, "", f"{what} ({patterns});;All files (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, what, "", _filters(what, suffixes))
     return Path(name) if name else None
+
+
+def ask_to_open_several(parent: QWidget, what: str, suffixes: Iterable[str]) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, what, "", _filters(what, suffixes))
+    return list(map(Path, names))
+
+
+def _filters(what: str, suffixes: Iterable[str]) -> str:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    return f"{what} ({patterns});;All files (*)"
 
 
 def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:

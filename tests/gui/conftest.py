@@ -47,8 +47,13 @@ def answers(monkeypatch):
         wanted = queued.choices.pop(0)
         next(button for button in box.buttons() if button.text() == wanted).click()
 
+    def several(*_):
+        picked = queued.files.pop(0)
+        return list(map(str, picked if isinstance(picked, list) else [picked])), ""
+
     for dialog in ("getOpenFileName", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(queued.files.pop(0)), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", several)
     monkeypatch.setattr(QMessageBox, "exec", click)
     yield queued
     assert queued.files == queued.choices == []

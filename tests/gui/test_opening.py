@@ -7,6 +7,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
+from scipy.io import savemat
 
 from engine.assets import ASSETS
 from tests.engine.lessons import essence
@@ -16,9 +17,9 @@ PENGUINS, PHOTO = ASSETS / "tables" / "penguins.csv", ASSETS / "photos" / "rocke
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
-def drop(app, path):
+def drop(app, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, data, LEFT, PLAIN
     QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(900, 400), *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(900, 400), *how))
@@ -46,6 +47,70 @@ def test_a_table_named_at_launch_opens_where_its_labels_suit(app, tmp_path, labe
     app.window.opener.open(path, at_launch=True)
     app.settle()
     assert (app.frame.stage.lab.name, app.shot.settings.source.name) == (lab, "points.csv")
+
+
+@pytest.fixture
+def pair(tmp_path):
+    labels = np.arange(40) % 2
+    np.savetxt(tmp_path / "x.dat", np.random.default_rng(0).normal(size=(40, 2)) + labels[:, None])
+    np.savetxt(tmp_path / "y.dat", 2 * labels - 1)
+    return [tmp_path / "y.dat", tmp_path / "x.dat"]
+
+
+@pytest.mark.parametrize("lab", ["network", "em", "fisher"])
+@pytest.mark.parametrize("how", ["dropped", "chosen"])
+def test_features_and_labels_open_together(app, answers, pair, lab, how):
+    app.open(lab)
+    if how == "dropped":
+        drop(app, *pair)
+    else:
+        answers.files.append(pair)
+        app.key("O", modifier=CONTROL)
+    app.accept_preview()
+    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == (lab, "x.dat with y.dat")
+    assert app.shot.settings.table_points().classes == ("-1", "1")
+
+
+def test_no_dropped_file_is_ignored(app, pair):
+    for paths, cause in [
+        ((PENGUINS, PHOTO), "An image opens alone"),
+        ((PENGUINS, ASSETS / "sample.lectern"), "A lecture opens alone"),
+        ((PENGUINS, *pair), "3 files"),
+        ((PENGUINS, pair[0]), "344 rows, but y.dat has 40 labels"),
+    ]:
+        drop(app, *paths)
+        assert cause in app.message
+
+
+def test_the_preview_reads_the_file_again_in_another_encoding(app, tmp_path):
+    rows = "".join(f"{i},5;{i * i % 7},25;{i % 5},5\n" for i in range(20))
+    (tmp_path / "t.csv").write_bytes(f"μήκος;μάζα;ύψος\n{rows}".encode("cp1253"))
+    app.open("em")
+    drop(app, tmp_path / "t.csv")
+    dialog = QApplication.activeModalWidget()
+    assert "not Unicode" in dialog.notices.text()
+    app.choose(dialog.combos["y"], dialog.combos["y"].itemData(2))
+    app.choose(dialog.readings["encoding"], "utf-8")
+    assert "not written in utf-8" in dialog.error.text()
+    app.choose(dialog.readings["encoding"], "cp1253")
+    assert not dialog.notices.isVisible()
+    app.accept_preview()
+    assert app.shot.settings.table_points().names == ("μήκος", "ύψος")
+
+
+def test_the_preview_offers_the_variables_that_fit_then_and_later(app, tmp_path):
+    x = np.random.default_rng(0).normal(size=(30, 2))
+    savemat(tmp_path / "t.mat", {"X": x, "Xval": x + 1, "yval": np.arange(30) % 2})
+    app.open("em")
+    drop(app, tmp_path / "t.mat")
+    app.accept_preview()
+    assert app.shot.settings.label == "none"
+    app.window.opener.choose_columns()
+    app.settle()
+    app.choose(QApplication.activeModalWidget().readings["variable"], "Xval")
+    app.accept_preview()
+    assert app.shot.settings.label == "yval"
+    assert np.array_equal(app.shot.settings.table_points().xy.T, x + 1)
 
 
 def test_an_image_goes_to_its_own_tab_and_stays_through_its_lessons(app, answers):

@@ -292,6 +292,7 @@ class Soak:
             (timeline, "explain", explain),
             (QFileDialog, "getSaveFileName", save_as),
             (QFileDialog, "getOpenFileName", lambda *_: (str(self.random.choice(self.files)), "")),
+            (QFileDialog, "getOpenFileNames", lambda *_: ([QFileDialog.getOpenFileName()[0]], "")),
             (QMessageBox, "exec", lambda box: self.random.choice(box.buttons()).click()),
             (ExportDialog, "exec", export),
         ):

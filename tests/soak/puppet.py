@@ -194,6 +194,7 @@ class Puppet(Driver):
         QApplication.exec, QMessageBox.exec = staticmethod(run), question
         QFileDialog.getSaveFileName = self._name_to_save
         QFileDialog.getOpenFileName = lambda *_: (self._chosen(), "")
+        QFileDialog.getOpenFileNames = lambda *_: ([*filter(None, [self._chosen()])], "")
         ExportDialog.exec = lambda _: True
         os.fsync, Canvas.text = fsync, text
 

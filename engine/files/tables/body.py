@@ -9,7 +9,7 @@ from ...progress import checkpoint
 from ...wording import count
 from .cells import clean, read_number
 from .columns import ColumnBuilder
-from .layout import find_layout, is_footer, is_unnamed
+from .layout import NoTable, find_layout, is_footer, is_unnamed
 from .sheet import READING, Row, Sheet, TableError, check_size
 from .table import Table
 
@@ -20,16 +20,19 @@ _MOST_FOOTERS = 12
 _MOST_COLUMN_NOTICES = 3
 
 
-def build_table(sheet: Sheet, name: str) -> Table:
+def build_table(sheet: Sheet, name: str, may_be_labels: bool = False) -> Table:
     head = _head(sheet)
-    layout = find_layout(head, sheet)
+    layout = find_layout(head, sheet, may_be_labels)
     width = len(layout.names)
     check_size(sheet.height, width)
     builders = [ColumnBuilder(each) for each in layout.names]
     body = _Body(chain(head[layout.start :], sheet.rows), width, sheet.separator)
-    for block in body.blocks():
+    numbers = []
+    for block in body.blocks(_MOST_FOOTERS if layout.has_footers else 0):
         lines, cells = [line for line, _ in block], [cell for _, row in block for cell in row]
         check_size(lines[-1], width)
+        unbroken = lines[-1] - lines[0] + 1 == len(lines)
+        numbers.append(np.arange(lines[0], lines[-1] + 1) if unbroken else np.array(lines))
         checkpoint(READING, min(lines[0] / sheet.height, 1))
         for position, builder in enumerate(builders):
             builder.add(lines, cells[position::width])
@@ -45,7 +48,16 @@ def build_table(sheet: Sheet, name: str) -> Table:
     if len(remarks) > _MOST_COLUMN_NOTICES:
         more = count(len(remarks) - 1, "more column")
         remarks = [remarks[0], f"The same goes for {more}."]
-    return Table(name, tuple(columns), (*sheet.notices, *layout.notices, *body.notices, *remarks))
+    if not columns:
+        raise NoTable("has only empty cells. Choose a file with one point on each row.")
+    notices = (*sheet.notices, *layout.notices, *body.notices, *remarks)
+    return Table(
+        name,
+        tuple(columns),
+        notices,
+        lines=np.concatenate(numbers, dtype=np.int32),
+        target=sheet.target,
+    )
 
 
 def _head(sheet: Sheet) -> list[Row]:
@@ -66,14 +78,14 @@ class _Body:
         self._rows, self._width, self._separator = rows, width, separator
         self._short_rows = self._first_short = self._first_footer = 0
 
-    def blocks(self) -> Iterator[list[Row]]:
+    def blocks(self, most_footers: int) -> Iterator[list[Row]]:
         size = min(max(_CELLS_AT_ONCE // self._width, 100), _ROWS_AT_ONCE)
         block = list(islice(self._rows, size))
         while len(following := list(islice(self._rows, size))) == size:
             yield self._squared(block)
             block = following
         block += following
-        for _ in range(_MOST_FOOTERS):
+        for _ in range(most_footers):
             if len(block) < 3 or not is_footer(block[-1][1], block[:-1]):
                 break
             self._first_footer = block.pop()[0]

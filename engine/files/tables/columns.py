@@ -58,7 +58,7 @@ class ColumnBuilder:
         if not self._words:
             return Column(self.name, values), ""
         line, word = min(at for code, at in self._first.items() if code >= 0 and not is_gap(at[1]))
-        return Column(self.name, values), (
+        return Column(self.name, values, words=len(self._levels)), (
             f"In {quoted(self.name)}, text is read as empty in {count(self._words, 'cell')}, "
             f"first {quoted(word)} on line {line:,}."
         )
@@ -70,8 +70,9 @@ class ColumnBuilder:
             return None
         if "," in joined:
             cells = [cell.replace(",", ".") for cell in cells]
-        with suppress(ValueError):
-            return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
+        for each in (cells, map(_AS_NAN.get, cells, cells)):  # most blocks have no gaps
+            with suppress(ValueError):
+                return np.fromiter(map(float, each), float, len(cells))
         return None
 
     def _any_cells(self, lines: Sequence[int], cells: Sequence[str]) -> tuple[Floats, Ints]:

@@ -31,6 +31,7 @@ class Layout:
     names: list[str]
     start: int  # how many rows come before the data
     notices: tuple[str, ...] = ()
+    has_footers: bool = True  # totals and notes can be told from its rows
 
 
 class _Cells:
@@ -46,9 +47,13 @@ class _Cells:
         return {i: c for i, c in enumerate(self.cells) if i not in self.numbers and not is_gap(c)}
 
 
-def find_layout(head: list[Row], sheet: Sheet) -> Layout:
+def find_layout(head: list[Row], sheet: Sheet, may_be_labels: bool) -> Layout:
     """Judge from the first rows. Titles, notes and units above the data are passed over."""
+    if sheet.names and head:
+        return Layout(unique_names(sheet.names, len(sheet.names)), 0, has_footers=False)
     rows = [_Cells(cells) for _, cells in head]
+    if may_be_labels and 2 * sum(len(row.numbers) >= 2 for row in rows) < len(rows):
+        return _labels_layout(rows)
     numeric, width = _shape(rows)
     first = next(
         (i for i, row in enumerate(rows) if _is_data(row, numeric, width)),
@@ -58,11 +63,13 @@ def find_layout(head: list[Row], sheet: Sheet) -> Layout:
         if len(rows[i].cells) == width and _is_numbered_header(rows[i], rows[i + 1 :]):
             names = [] if 0 in rows[i].numbers.values() else rows[i].cells
             notice = f"Line {head[i][0]} is read as column names, not as a point."
-            return Layout(_unique(names, width), i + 1, (notice,))
+            return Layout(unique_names(names, width), i + 1, (notice,))
 
     # White space cannot mark an empty cell, so there a longer line is prose.
     longest = width if sheet.separator == " " else len(max((r.cells for r in rows), key=len))
     headers = [i for i in range(first) if _is_header(rows[i], numeric, longest)]
+    # A short line with numbers in it gives the table's size, as in scikit-learn's files.
+    headers = [i for i in headers if not rows[i].numbers or len(rows[i].cells) >= width - 1]
     header = max(reversed(headers), key=lambda i: _header_merit(rows[i], numeric), default=-1)
     commented = _Cells(sheet.commented)
     if headers:
@@ -86,7 +93,7 @@ def find_layout(head: list[Row], sheet: Sheet) -> Layout:
             f"has {count(named, 'column name')}, but {width} cells on line {head[first][0]}. "
             "Name every column or, if its commas are decimal marks, separate columns by semicolons."
         )
-    return Layout(_unique(names, max(width, len(names))), start)
+    return Layout(unique_names(names, max(width, len(names))), start)
 
 
 def is_footer(cells: list[str], above: list[Row]) -> bool:
@@ -104,12 +111,28 @@ def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"Column \d+", name))
 
 
+def _labels_layout(rows: list[_Cells]) -> Layout:
+    """Classes repeat, so a word at the top that does not is a name. A rule ends a preamble."""
+    rules = [i for i, row in enumerate(rows[:-1]) if re.fullmatch(r"-{4,}", row.cells[0])]
+    start = rules[0] + 1 if rules else 0
+    top, width = rows[start], len(rows[-1].cells)
+    is_name = width - 1 in top.text and all(r.cells[-1] != top.cells[-1] for r in rows[start + 1 :])
+    if is_name and len(rows) > start + 1:
+        return Layout(unique_names(top.cells, width), start + 1, has_footers=False)
+    return Layout(unique_names([], width), start, has_footers=False)
+
+
 def _shape(rows: list[_Cells]) -> tuple[set[int], int]:
     """The columns that hold numbers, and the usual number of cells."""
     if not rows:
         raise NoTable("is empty. Choose a file with one point on each row.")
     body = [row for row in rows if len(row.numbers) >= 2]
     if not body:
+        if len(rows) > 2 and all(len(row.cells) == 1 and " " not in row.cells[0] for row in rows):
+            raise NoTable(
+                "has no row with two numbers, only one column. "
+                "If it is labels, open it together with its features."
+            )
         raise NoTable("has no row with two numbers. It needs a column for x and another for y.")
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     numbers = Counter(i for row in body for i in row.numbers)
@@ -167,7 +190,7 @@ def _has_split_decimals(body: list[_Cells]) -> bool:
     return whole and any(row.cells[-1] for row in body)
 
 
-def _unique(names: list[str], width: int) -> list[str]:
+def unique_names(names: list[str], width: int) -> list[str]:
     unique, taken = [], {NO_LABEL}
     for i in range(width):
         name = names[i] if i < len(names) and names[i] else f"Column {i + 1}"

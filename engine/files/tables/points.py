@@ -2,18 +2,21 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Bools
 from ...errors import LecternError
 from ...wording import count
 from .cells import clean, quoted, read_number, spell
-from .guess import guess_features, guess_label, profiles
+from .guess import guess_features, guess_label
 from .layout import NO_LABEL
+from .profile import profiles
 from .settled import as_points, columns_of
 from .table import Column, Points, Table
+from .wild import find_codes, find_wild
 
 MOST_CLASSES = 100
 LARGEST = 1e100  # so that squares, and sums of squares, stay finite
@@ -51,10 +54,53 @@ def select(
             f"No row of {table.name} has finite numbers in both {quoted(across.name)} and "
             f"{quoted(up.name)}. Choose other columns."
         )
-    xy = np.stack([across.values[kept], up.values[kept]])
-    labels, classes, spellings = _classes(named, kept, minus_one)
-    notices = (*_skipped(across, up, kept), *table.notices, *spellings[:3])
-    return Points(xy, labels, classes, (across.name, up.name), notices)
+    notices = [*_skipped(across, up, kept)]
+    left_out = np.zeros_like(kept)
+    for column in (across, up) if wild == "auto" else ():
+        rows, remarks = _wild_rows(table, column, kept)
+        left_out |= rows
+        notices += remarks
+    kept &= ~left_out
+    if not kept.any():
+        raise LecternError(
+            f"Every row of {table.name} has a code for “missing” in {quoted(across.name)} or "
+            f"{quoted(up.name)}. Choose other columns."
+        )
+    xy, strays = (np.stack([across.values[rows], up.values[rows]]) for rows in (kept, left_out))
+    unlabelled = np.full(xy.shape[1], -1)
+    points = Points(
+        xy, unlabelled, (), (across.name, up.name), (*notices, *table.notices), wild=strays
+    )
+    return _labelled(points, named, kept, minus_one, wild) if named else points
+
+
+def _wild_rows(table: Table, column: Column, kept: Bools) -> tuple[Bools, list[str]]:
+    codes, far = find_wild(column.values[kept])
+    coded, lone = (np.isin(column.values, each) & kept for each in (codes, far))
+    notices = []
+    if len(codes):
+        rows = np.flatnonzero(coded)
+        notices.append(
+            f"Skipped {count(len(rows), 'row')} in which {quoted(column.name)} is "
+            f"{_written(codes, ' or ')}, a code for “missing”: "
+            f"{'first ' if len(rows) > 1 else ''}{_place(table, int(rows[0]))}."
+        )
+    if len(far):
+        places = (
+            f"{_written([column.values[i]])} {_place(table, i)}" for i in lone.nonzero()[0].tolist()
+        )
+        notices.append(
+            f"Left out, as far from the rest of {quoted(column.name)}: {', '.join(places)}."
+        )
+    return coded | lone, notices
+
+
+def _place(table: Table, row: int) -> str:
+    return f"in row {row + 1:,}" if table.lines is None else f"on line {table.lines[row]:,}"
+
+
+def _written(values: Iterable[float], between: str = "") -> str:
+    return between.join(f"{value:.12g}" for value in values)
 
 
 def _choose(table: Table, x: str, y: str, label: str) -> tuple[Column, Column, Column | None]:
@@ -93,12 +139,7 @@ def _bare(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
 
 
-def _classes(
-    column: Column | None, kept: Bools, minus_one: str
-) -> tuple[Ints, tuple[str, ...], list[str]]:
-    """Each point's label, the classes, and notices about their spelling."""
-    if column is None:
-        return np.full(np.count_nonzero(kept), -1), (), []
+def _labelled(points: Points, column: Column, kept: Bools, minus_one: str, wild: str) -> Points:
     values = column.values[kept]
     present, sizes = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(present) > MOST_CLASSES:
@@ -109,13 +150,33 @@ def _classes(
     names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
     counted = Counter(dict(zip(names, sizes.tolist(), strict=True)))
     slips, notices = _slips(counted)
-    is_mark = _marks_unlabelled(counted) if minus_one == "auto" else minus_one == "unlabelled"
-    unlabelled = ("-1",) if is_mark else ()
+    del notices[3:]
+    codes = find_codes(present) if wild == "auto" and not column.levels else np.empty(0)
+    blanks = {name: counted.pop(name) for name in map(spell, codes.tolist())}
+    reading = minus_one if "-1" in counted else ""
+    if reading == "auto":
+        reading = "unlabelled" if _marks_unlabelled(counted) else "class"
+        if reading == "unlabelled":
+            blanks["-1"] = counted["-1"]
+        elif counted.keys() == {"-1", "0", "1"}:
+            notices.append("The label -1 is read as a class, beside 0 and 1.")
+    notices += [
+        f"The label {k} is read as no label, in {count(n, 'row')}." for k, n in blanks.items()
+    ]
+    unlabelled = {*blanks, *(["-1"] if reading == "unlabelled" else [])}
     classes = tuple(name for name in names if name not in unlabelled and name not in slips)
     places = {name: index for index, name in enumerate(classes)}
     indices = [places.get(slips.get(name, name), -1) for name in names]
     # NaN sorts after every value, and so takes the last index.
-    return np.array([*indices, -1])[np.searchsorted(present, values)], classes, notices
+    labels = np.array([*indices, -1])[np.searchsorted(present, values)]
+    return replace(
+        points,
+        labels=labels,
+        classes=classes,
+        notices=(*points.notices, *notices),
+        minus_one=reading,
+        wild_labels=int(np.isin(values, codes).sum()),
+    )
 
 
 def _marks_unlabelled(sizes: Counter[str]) -> bool:

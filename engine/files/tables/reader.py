@@ -1,44 +1,45 @@
-"""Reading a table: text files, workbooks and pasted cells."""
+"""Reading a table: text files, workbooks, arrays and pasted cells."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from ...errors import LecternError
-from ...progress import checkpoint
+from .. import arrays
+from .arff import arff_sheet, is_arff
 from .body import build_table
+from .decoding import decoded, encoding_name
 from .layout import NoTable
-from .sheet import READING, TableError, check_bytes, check_size
+from .libsvm import is_libsvm, libsvm_table
+from .matrices import matrix_table
+from .pair import joined
+from .sheet import MOST_CELLS, TableError, check_bytes, check_size
 from .table import Table
-from .text import text_sheet
+from .text import first_lines, numbered_lines, text_sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS)
-
-# A table has too few words to tell one single-byte code page from another: offered them all,
-# the detector takes "Länge" for Thai.
-_ENCODINGS = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp932", "gb18030",
-)  # fmt: skip
-_BYTES_AT_ONCE = 5_000_000  # the detector holds the GIL for about 3 ms a megabyte
+_TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".libsvm", ".svm", ".gz")
+SUFFIXES = (*_TEXT, *_WORKBOOKS, *arrays.SUFFIXES)
 
 
-def read_table(path: Path) -> Table:
-    with _naming(path.name or str(path)):
-        if path.is_dir():
-            raise TableError("is a folder. Choose a table inside it.")
-        check_bytes(path.stat().st_size)
-        if not path.is_file():
-            raise TableError("is not an ordinary file. Save the table as one.")
-        with path.open("rb") as file:
-            if path.suffix.lower() in _WORKBOOKS:
-                return _first_table(file, path.name)
-            height = _count_lines(file)
-            with io.TextIOWrapper(file, _encoding(file), errors="replace") as text:
-                return build_table(text_sheet(text, height), path.name)
+def read_tables(paths: Sequence[Path], encoding: str = "", variable: str = "") -> Table:
+    """One file, or features and labels in two. `variable` is then one of the first file's."""
+    if len(paths) == 1:
+        return read_table(paths[0], encoding, variable)
+    if len(paths) != 2:
+        raise LecternError(
+            f"{len(paths)} files were given. Open one table, or its features and labels in two."
+        )
+    first, second = paths
+    return joined(_read(first, encoding, variable, True), _read(second, encoding, "", True))
+
+
+def read_table(path: Path, encoding: str = "", variable: str = "") -> Table:
+    return _read(path, encoding, variable, False)
 
 
 def parse_table(text: str, name: str) -> Table:
@@ -47,7 +48,36 @@ def parse_table(text: str, name: str) -> Table:
         check_bytes(len(text))
         height = max(text.count("\n"), text.count("\r")) + 1
         check_size(height)
-        return build_table(text_sheet(io.StringIO(text, newline=None), height), name)
+        return _text_table(io.StringIO(text, newline=None), height, name, False)
+
+
+def _read(path: Path, encoding: str, variable: str, may_be_labels: bool) -> Table:
+    name, suffix = path.name or str(path), path.suffix.lower()
+    with _naming(name):
+        if path.is_dir():
+            raise TableError("is a folder. Choose a table inside it.")
+        check_bytes(path.stat().st_size)
+        if not path.is_file():
+            raise TableError("is not an ordinary file. Save the table as one.")
+        if suffix in arrays.SUFFIXES:
+            table = matrix_table(arrays.read_variables(path, MOST_CELLS), name, variable)
+            if len(table.columns) < 2 and not may_be_labels:
+                raise TableError("holds one column. If it is labels, open it with its features.")
+            return table
+        if variable:
+            raise TableError("has no variables, as .mat and .npz files do. Leave out variable.")
+        with path.open("rb") as file:
+            if suffix in _WORKBOOKS:
+                return _first_table(file, name, may_be_labels)
+            with decoded(file, encoding) as text:
+                table = _text_table(text.file, text.height, name, may_be_labels)
+    if text.encoding and not encoding:
+        guess = (
+            f"The text is not Unicode, and is read as {encoding_name(text.encoding)}. "
+            "If names look wrong, set another encoding."
+        )
+        table = replace(table, notices=(guess, *table.notices))
+    return replace(table, encoding=text.encoding)
 
 
 @contextmanager
@@ -63,39 +93,31 @@ def _naming(name: str) -> Iterator[None]:
         raise LecternError(f"{name} cannot be read ({reason}). Try a copy of it.") from None
 
 
-def _encoding(file: BinaryIO) -> str:
-    import chardet
-
-    encoding = chardet.detect(
-        file.read(_BYTES_AT_ONCE + 1),  # the extra byte shows that the text goes on
-        max_bytes=_BYTES_AT_ONCE,
-        include_encodings=_ENCODINGS,
-        prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
-        raise TableError("is not a table of text. Save it as CSV or xlsx.")
-    file.seek(0)
-    return encoding
-
-
-def _count_lines(file: BinaryIO) -> int:
-    """Far quicker than parsing, so that too long a file is refused at once."""
-    lines = 1
-    while block := file.read(_BYTES_AT_ONCE // 4):
-        checkpoint(READING, 0)
-        lines += block.count(b"\n") or block.count(b"\r")
-        check_size(lines)
-    file.seek(0)
-    return lines
+def _text_table(file: TextIO, height: int, name: str, may_be_labels: bool) -> Table:
+    """Its first lines tell the format, since many such files have no suffix."""
+    lines = numbered_lines(file, height)
+    comment, head = first_lines(lines)
+    if is_arff(head):
+        return build_table(arff_sheet(chain(head, lines), height), name)
+    if is_libsvm(head):
+        return libsvm_table(chain(head, lines), height, name)
+    try:
+        return build_table(text_sheet(comment, head, lines, height), name, may_be_labels)
+    except TableError:
+        if head and head[0][1].lstrip().startswith(
+            ("{", "[{", "[\n", "[[", "<?xml", "<!", "<html")
+        ):
+            raise TableError("is JSON, XML or a web page, not a table. Save it as CSV.") from None
+        raise
 
 
-def _first_table(file: BinaryIO, name: str) -> Table:
+def _first_table(file: BinaryIO, name: str, may_be_labels: bool) -> Table:
     from .workbook import workbook_sheets
 
     refusals = []
     for sheet in workbook_sheets(file):
         try:
-            return build_table(sheet, name)
+            return build_table(sheet, name, may_be_labels)
         except NoTable as refusal:
             refusals.append(refusal)
     raise refusals[0] if refusals else NoTable("is empty. Put one point on each row of a sheet.")

@@ -1,11 +1,14 @@
 """The settings of a lab that can run on the user's own table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 
-from ...kinds import Choice, ColumnName, File, Kind
-from ...settings import Effect, Settings, setting
+from ...kinds import Choice, ColumnName, Encoding, File, Kind, Name
+from ...settings import Changes, Effect, Settings, setting
 from .points import select
-from .reader import SUFFIXES, read_table
+from .reader import SUFFIXES, read_table, read_tables
 from .table import Points, Table
 
 CHOICES = ("x", "y", "label", "minus_one", "wild")  # which points a table gives
@@ -44,6 +47,19 @@ class TableSettings(Settings):
         Choice({"auto": "Left out", "keep": "Kept"}),
         "Whether rows with a code for “missing”, or with a lone far value, are left out.",
     )
+    encoding: str = _of_table("", "Encoding", Encoding(), "For a table that is not in Unicode.")
+    variable: str = _of_table("", "Variable", Name(), "The matrix to read from a .mat or .npz.")
+
+    def changed(self, changes: Changes) -> Self:
+        """`source` may be a path or a list of two, which `encoding` and `variable` help to read."""
+        source = changes.get("source")
+        paths: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+        if not all(isinstance(each, str | Path) for each in paths):
+            return super().changed(changes)
+        # Those of an earlier file say nothing of this one.
+        how = super().changed({"encoding": "", "variable": "", **changes, "source": None})
+        table = read_tables([Path(each) for each in paths], how.encoding, how.variable)
+        return how.changed({"source": table})
 
     @property
     def selection(self) -> "TableSettings":

@@ -8,10 +8,11 @@ from ...errors import LecternError
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 25_000_000
-MOST_BYTES = 500_000_000  # of a text file, or of a workbook once unpacked
+MOST_BYTES = 500_000_000  # once unpacked
 
 READING = "Reading the table"
 
+Line = tuple[int, str]  # its number from 1, and its text
 Row = tuple[int, list[str]]  # its line's number from 1, and its cells
 
 
@@ -26,13 +27,15 @@ class Sheet:
     separator: str = ""  # a space stands for any white space; a workbook has none
     commented: list[str] = field(default_factory=list)  # the last leading comment, as cells
     notices: tuple[str, ...] = ()
+    names: list[str] = field(default_factory=list)  # where the format declares its columns
+    target: str = ""  # and which of them holds the classes
 
 
-def check_bytes(size: int) -> None:
+def check_bytes(size: int, *, so_far: bool = False) -> None:
     if size > MOST_BYTES:
+        holds = "is too large once unpacked" if so_far else f"holds {size / 1e6:,.0f} MB"
         raise TableError(
-            f"holds {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
-            "Save fewer rows or columns."
+            f"{holds}, and the limit is {MOST_BYTES / 1e6:,.0f} MB. Save fewer rows or columns."
         )
 
 

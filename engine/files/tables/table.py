@@ -14,6 +14,7 @@ class Column:
     name: str
     values: Floats
     levels: tuple[str, ...] | None = None
+    words: int = 0  # how many different words stood among its numbers
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Table:
     notices: tuple[str, ...] = ()
     settled: bool = False  # it is a lecture's: x, y and any label, with a point in every row
     withheld: Withheld | None = None
+    # The rest is known only of a table that has just been read, not of one from a lecture.
+    lines: Ints | None = None  # each row's line in the file
+    target: str = ""  # the column that the file itself sets apart as the label
+    encoding: str = ""  # empty where none had to be guessed or given
+    variables: tuple[str, ...] = ()  # those of an array file that fit; the first was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +56,9 @@ class Points:
     names: tuple[str, str] = ("x₁", "x₂")
     notices: tuple[str, ...] = ()
     withheld: Withheld | None = None
+    wild: Floats | None = None  # 2 × m: the rows left out for a code or a far value
+    minus_one: str = ""  # "class" or "unlabelled", where any label is −1
+    wild_labels: int = 0  # how many points have no label because theirs was a code
 
     @property
     def rows(self) -> Ints:

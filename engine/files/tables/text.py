@@ -5,14 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
 from ...progress import checkpoint
 from .cells import SPREADSHEET_ERRORS, clean, read_number
-from .sheet import MOST_COLUMNS, READING, Row, Sheet, TableError
-
-Line = tuple[int, str]
+from .sheet import MOST_COLUMNS, READING, Line, Row, Sheet, TableError
 
 _SEPARATORS = "\t;| ,"  # a tie goes to the earlier, since a comma may be a decimal mark
 _LONGEST_LINE = 100_000
@@ -22,8 +21,8 @@ _COMMENT = re.compile(rf"(?!{_NOT_COMMENTS}) *(?:#|%|//|```)")
 _COMMENT_SIGN = re.compile(r"^\s*(?:#+(?! of )|%(?= ?\S+ )|//)")
 
 
-def text_sheet(file: TextIO, height: int) -> Sheet:
-    lines = _lines(file, height)
+def first_lines(lines: Iterator[Line]) -> tuple[str, list[Line]]:
+    """The last comment at the top, and enough of what follows to judge its form by."""
     comment, head, size = "", list[Line](), 0
     for number, line in lines:
         if not head and _COMMENT.match(line):
@@ -33,14 +32,22 @@ def text_sheet(file: TextIO, height: int) -> Sheet:
             size += len(line)
         if len(head) >= 300 or (size > 50_000 and len(head) >= 10):
             break
-    separator = max(_SEPARATORS, key=lambda each: _fit(head, each))
+    return comment, head
+
+
+def text_sheet(comment: str, head: list[Line], rest: Iterator[Line], height: int) -> Sheet:
+    fits = {each: _fit(head, each) for each in _SEPARATORS}
+    separator = max(fits, key=fits.__getitem__)
+    if not fits[separator][0]:  # labels, perhaps beside their identifiers
+        filled = [line for _, line in head if line.strip()]
+        separator = next((each for each in ";," if all(each in line for line in filled)), "\t")
     # numpy writes its header as a comment.
     names = _split(_COMMENT_SIGN.sub("", comment), separator, iter(())) if comment else None
-    return Sheet(_rows(chain(head, lines), separator), height, separator, names or [])
+    return Sheet(_rows(chain(head, rest), separator), height, separator, names or [])
 
 
-def _lines(file: TextIO, height: int) -> Iterator[Line]:
-    for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+def numbered_lines(file: TextIO, height: int) -> Iterator[Line]:
+    for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
         if len(line) == _LONGEST_LINE:
             raise TableError(
                 f"has more than {_LONGEST_LINE:,} characters on line {number}. "
@@ -71,10 +78,13 @@ def _rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
     for number, line in lines:
         if line[0] in "#%/` " and _COMMENT.match(line):
             continue
-        cells = _split(line, separator, lines)
+        if separator != " " and '"' not in line:  # most lines, spared a call
+            cells: list[str] | None = line.rstrip("\n").split(separator)
+        else:
+            cells = _split(line, separator, lines)
         if cells is None:
             raise TableError(f'opens a quote (") on line {number} and never closes it. Remove it.')
-        if "".join(cells).strip():
+        if (cells and cells[0].strip()) or "".join(cells).strip():
             yield number, cells
 
 

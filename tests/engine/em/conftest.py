@@ -36,13 +36,14 @@ def stage():
 
 @pytest.fixture
 def table():
-    """The settings that open these points (2 × n) as a file."""
+    """The settings that open these points (2 × n) as a file, outliers and all."""
 
     def changes(xy, labels=None):
         columns = [Column(name, np.array(each, float)) for name, each in zip("ab", xy, strict=True)]
         columns += [] if labels is None else [Column("z", np.array(labels, float))]
         label = "none" if labels is None else "z"
-        return {"source": Table("points.csv", tuple(columns)), "x": "a", "y": "b", "label": label}
+        source = Table("points.csv", tuple(columns))
+        return {"source": source, "x": "a", "y": "b", "label": label, "wild": "keep"}
 
     return changes
 

@@ -166,6 +166,6 @@ def test_what_was_written_is_what_is_read(rows, marks, has_header):
     writer = csv.writer(file, delimiter=marks[0])
     writer.writerows([["a", "b", "kind"]] * has_header)
     writer.writerows([*(f"{v:.17e}".replace(".", marks[1]) for v in xy), k] for *xy, k in rows)
-    points = select(parse_table(file.getvalue(), "t"), "1", "2", "3")
+    points = select(parse_table(file.getvalue(), "t"), "1", "2", "3", wild="keep")
     labels = [points.classes[i] for i in points.labels]
     assert list(zip(*points.xy.tolist(), labels, strict=True)) == rows

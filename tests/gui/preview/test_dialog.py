@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 from shiboken6 import isValid
 
 from engine.assets import ASSETS
-from engine.colours import CLASS_RGB
-from engine.files.tables import preview
+from engine.colours import CLASS_RGB, rgb_of
+from engine.files.tables import settings as table_settings
 from engine.files.tables.reader import parse_table, read_table
+from engine.files.tables.settings import TableSettings
 from gui.drawing.theme import LIGHT
 from gui.preview.dialog import TablePreview
 from tests.gui.driver import as_array
@@ -20,7 +21,9 @@ PENGUINS = read_table(ASSETS / "tables/penguins.csv")
 @pytest.fixture
 def show(app):
     def opened(table=PENGUINS, columns=("", "", ""), settle=True):
-        dialog = TablePreview(app.window, app.window.engine, table, columns, LIGHT, 1)
+        x, y, label = columns
+        settings = TableSettings(source=table, x=x, y=y, label=label)
+        dialog = TablePreview(app.window, app.window.engine, settings, LIGHT, 1)
         dialog.open()
         if settle:
             app.settle()
@@ -36,6 +39,10 @@ def busy(app):
     app.window.engine.submit(lambda: release.wait(30), lambda _: None)
     yield release
     release.set()
+
+
+def columns_of(dialog):
+    return {key: dialog.chosen[key] for key in dialog.combos}
 
 
 def colour_at(dialog, x, y):
@@ -63,13 +70,34 @@ def test_choosing_columns_redraws_and_enter_accepts(app, show):
     assert abs(colour_at(dialog, 59.6, 6050) - CLASS_RGB[1]).max() < 10
     QTest.keyClick(dialog.combos["label"], Qt.Key.Key_Return)
     assert dialog.result() == dialog.DialogCode.Accepted
-    assert dialog.chosen == {"x": "bill_length_mm", "y": "body_mass_g", "label": "sex"}
+    assert columns_of(dialog) == {"x": "bill_length_mm", "y": "body_mass_g", "label": "sex"}
+
+
+def test_a_wild_row_is_marked_and_one_click_puts_it_back(app, show):
+    rows = "".join(f"{20 + i % 11}.5,{i % 7}.5\n" for i in range(40))
+    dialog = show(parse_table(f"{rows}2450,3\n", "t"))
+    assert dialog.summary.text() == "40 points · 1 row skipped"
+    assert "2450 on line 41" in dialog.notices.text()
+    right = dialog.plot.preview.dots.extent.right
+    assert right < 32 and abs(colour_at(dialog, right, 3) - rgb_of(LIGHT.bad)).max() < 10
+    app.press("Put back 1 wild value")
+    assert (dialog.summary.text(), dialog.chosen["wild"]) == ("41 points", "keep")
+    app.press("Leave out wild values")
+    assert dialog.chosen["wild"] == "auto" and dialog.isVisible()
+
+
+def test_the_meaning_of_minus_one_is_shown_and_can_be_changed(app, show):
+    assert not any(each.isVisible() for each in (*show().readings.values(), show().wild))
+    dialog = show(parse_table("".join(f"{i}.5,{i % 7}.5,{i % 2 * 2 - 1}\n" for i in range(9)), "t"))
+    assert dialog.readings["minus_one"].currentText() == "A class"
+    app.choose(dialog.readings["minus_one"], "unlabelled")
+    assert (dialog.plot.preview.unlabelled, dialog.chosen["minus_one"]) == (5, "unlabelled")
 
 
 def test_present_settings_are_shown_and_the_axes_swap(app, show):
     dialog = show(columns=("5", "BODY_MASS_G", "none"))
     app.choose(dialog.combos["x"], "body_mass_g")
-    assert dialog.chosen == {"x": "body_mass_g", "y": "flipper_length_mm", "label": "none"}
+    assert columns_of(dialog) == {"x": "body_mass_g", "y": "flipper_length_mm", "label": "none"}
     assert dialog.combos["y"].currentText() == "flipper_length_mm"
     assert dialog.combos["x"].findData("species") == -1
 
@@ -90,7 +118,7 @@ def test_settings_that_name_no_column_can_be_mended(app, show):
     dialog = show(columns=("wing", "", ""))
     assert "no column “wing”" in dialog.error.text()
     app.choose(dialog.combos["y"], "body_mass_g")
-    assert dialog.chosen == {"x": "bill_length_mm", "y": "body_mass_g", "label": "species"}
+    assert columns_of(dialog) == {"x": "bill_length_mm", "y": "body_mass_g", "label": "species"}
 
 
 @pytest.mark.parametrize("keys", [["Return"], ["Return", "Escape"]])
@@ -115,9 +143,9 @@ def test_an_answer_after_closing_does_no_harm(app, show, busy):
 
 
 def test_many_points_are_selected_and_rasterised_on_the_engine_thread(show, monkeypatch):
-    threads, select = [], preview.select
+    threads, select = [], table_settings.select
     monkeypatch.setattr(
-        preview,
+        table_settings,
         "select",
         lambda *choice: threads.append(threading.current_thread().name) or select(*choice),
     )
@@ -131,7 +159,7 @@ def test_many_points_are_selected_and_rasterised_on_the_engine_thread(show, monk
 def test_names_stay_text_and_do_not_widen_the_dialog(show):
     long = "$\\frac{" * 200
     dialog = show(parse_table(f"<b>x,{long},身高\n1,2,=1+1\n3,,b\n5,7,=1+1\n6,1,b\n", "<i>t"))
-    assert dialog.chosen == {"x": "<b>x", "y": long, "label": "身高"}
+    assert columns_of(dialog) == {"x": "<b>x", "y": long, "label": "身高"}
     assert "“<b>x”" in dialog.notices.text()
     assert dialog.notices.textFormat() == Qt.TextFormat.PlainText
     assert dialog.width() == 1180
