@@ -8,7 +8,8 @@ from ...arrays import Bools, Floats, Ints
 _WRITTEN = [
     f"{s}{'9' * whole}.{'9' * part}" for s in "+-" for whole in range(2, 11) for part in range(4)
 ]
-_NINES = np.union1d(np.array(_WRITTEN, float), np.array(_WRITTEN, np.float32))
+_SHORT = [each for each in _WRITTEN if each.count("9") <= 6]  # longer ones would round up
+_NINES = np.union1d(np.array(_WRITTEN, float), np.array(_SHORT, np.float32))
 _MOST_FAR = 5
 _LEAST_SPANS = 4  # the gap before a far value, in units of the range of the rest
 _FLUKE = 0.001  # the chance that a tail goes further than it is thought to reach

@@ -63,6 +63,11 @@ def test_one_wild_value_does_not_hide_another(blobs):
     assert (codes.tolist(), far.tolist()) == ([-9999, 999], [-500, 2140, 20317])
 
 
+def test_a_code_in_single_precision(blobs):
+    values = np.r_[blobs[0][:, 0], 99.9].astype(np.float32).astype(float)
+    assert find_wild(values)[0] == pytest.approx([99.9])
+
+
 def test_a_negative_code_needs_no_distance_among_positive_values():
     incomes = np.random.default_rng(0).lognormal(10, 1, 200)
     assert find_wild(np.r_[incomes, -999])[0].tolist() == [-999]
@@ -75,6 +80,7 @@ HONEST = {
     "ages to 99": lambda random, n: np.r_[random.integers(18, 90, n), 99, 99],
     "prices": lambda random, n: random.choice([99, 149, 199, 299, 499, 799, 999], n),
     "mostly nothing": lambda random, n: random.normal(900, 9, n) * (random.random(n) < 0.8),
+    "round salaries": lambda random, n: random.choice([20_000, 30_000, 40_000, 100_000], n),
     "doses": lambda random, n: random.choice([0, 1, 2, 3, 4, 5, 100], n),
     "a far cluster": lambda random, n: random.normal(size=n) + 500 * (np.arange(n) < n / 20),
 }
