@@ -8,12 +8,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from engine.demo import AnyDemo
-    from engine.lab import Lab, Lesson
-    from engine.lecture.scene import Scenes
+    from lectern.engine.core.demo import AnyDemo
+    from lectern.engine.core.lesson import Lab, Lesson
+    from lectern.engine.lecture.scene import Scenes
 
 USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
@@ -23,12 +24,10 @@ SUFFIX = ".lectern"
 
 
 def main(arguments: list[str] | None = None) -> int:
-    # The wheel installs one name, `lectern`; inside it, gui/ imports engine/ as a checkout does.
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
     # Our matrices are small, and idle BLAS threads would spin against the drawing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from engine.errors import explain
-    from engine.progress import watching
+    from lectern.engine.errors import explain
+    from lectern.engine.progress import watching
 
     words = sys.argv[1:] if arguments is None else arguments
     command = words[0] if words and words[0] in COMMANDS else ""
@@ -46,16 +45,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _window(options: argparse.Namespace) -> int:
-    from gui.system import require_qt
-
-    require_qt(display=True)
-    from gui.app import launch
+    _require_qt(display=True)
+    from lectern.gui.app import launch
 
     return launch(options.file)
 
 
 def _lessons(options: argparse.Namespace) -> int:
-    from engine.labs import TITLES, lab
+    from lectern.engine.labs import TITLES, lab
 
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     for name in TITLES:
@@ -65,11 +62,11 @@ def _lessons(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from engine import batch
-    from engine.errors import LecternError
+    from lectern.engine import batch
+    from lectern.engine.errors import LecternError
 
     if _names_a_lecture(options):
-        from engine.lecture.requests import report
+        from lectern.engine.lecture.requests import report
 
         if options.out:
             raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
@@ -88,10 +85,10 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _export(options: argparse.Namespace) -> int:
-    from engine.lecture.file import without_notes, write_lecture
-    from engine.lecture.rehearsal import Rehearsals
-    from engine.lecture.requests import scene_of
-    from gui.export.request import check_request
+    from lectern.engine.lecture.file import without_notes, write_lecture
+    from lectern.engine.lecture.rehearsal import Rehearsals
+    from lectern.engine.lecture.requests import scene_of
+    from lectern.gui.export.request import check_request
 
     check_request(options.out, options.size, options.notes)
     rehearsals = Rehearsals()
@@ -104,10 +101,8 @@ def _export(options: argparse.Namespace) -> int:
     if options.out.suffix.lower() == SUFFIX:
         write_lecture(scenes, options.out)
         return 0
-    from gui.system import require_qt
-
-    require_qt(display=False)
-    from gui.export.command import export
+    _require_qt(display=False)
+    from lectern.gui.export.command import export
 
     export(scenes, rehearsals, options.out, options.size, options.theme)
     return 0
@@ -120,13 +115,21 @@ COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
 }
 
 
+def _require_qt(display: bool) -> None:
+    from lectern.engine.errors import LecternError
+    from lectern.gui.system import prepare_qt
+
+    if problem := prepare_qt(display):
+        raise LecternError(problem)
+
+
 def _names_a_lecture(options: argparse.Namespace) -> bool:
     return bool(options.lab == "-" or options.lab.lower().endswith(SUFFIX))
 
 
 def _lecture(options: argparse.Namespace) -> "Scenes":
-    from engine.errors import LecternError
-    from engine.lecture.file import read_from, read_lecture
+    from lectern.engine.errors import LecternError
+    from lectern.engine.lecture.file import read_from, read_lecture
 
     if options.lesson or options.data or options.set or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
@@ -137,7 +140,7 @@ def _lecture(options: argparse.Namespace) -> "Scenes":
 
 
 def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, Any]]:
-    from engine import batch, labs
+    from lectern.engine import batch, labs
 
     lab = labs.lab(options.lab)
     changes = dict(options.set)
@@ -149,8 +152,8 @@ def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, An
 
 
 def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
-    from engine.errors import LecternError
-    from engine.files.atomic import same_file
+    from lectern.engine.errors import LecternError
+    from lectern.engine.files.atomic import same_file
 
     if out and any(same_file(file, out) for file in files):
         raise LecternError(f"{out.name} is this run's input. Give --out another name.")
@@ -225,4 +228,7 @@ def _size(word: str) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
+    # This folder is the package `lectern`, whatever a checkout of it is called.
+    sys.modules["lectern"] = package = ModuleType("lectern")
+    package.__path__ = [str(Path(__file__).resolve().parent)]
     sys.exit(main())

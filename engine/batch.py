@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .demo import AnyDemo, State
+from .core.demo import AnyDemo, State
+from .core.lesson import Lab, Lesson, Output
+from .core.settings import Changes
 from .errors import LecternError
 from .files.atomic import replacing
-from .lab import Lab, Lesson, Output
 from .progress import checkpoint
-from .settings import Changes
 
 
 def choose_lesson(lab: Lab, name: str | None, changes: Changes) -> Lesson:

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
+from .core.lesson import Lab
 from .errors import LecternError
-from .lab import Lab
 
 TITLES = {
     "network": "Neural network",

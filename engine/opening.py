@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import LecternError
-from ..kinds import File
-from ..labs import TITLES, lab
-from ..settings import declarations
-from . import arrays
-from .photo import Photo
-from .tables.reader import read_tables
+from .core.setting_types import File
+from .core.settings import declarations
+from .errors import LecternError
+from .files import arrays
+from .files.images.photo import Photo
+from .files.tables.reader import read_tables
+from .labs import TITLES, lab
 
 
 def file_kind(lab_name: str) -> File:

@@ -9,10 +9,10 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
-from engine.lecture.scene import SUFFIX
-from gui.drawing.fonts import load_fonts
-from gui.log import keep_log
-from gui.window import Window
+from lectern.engine.lecture.scene import SUFFIX
+from lectern.gui.drawing.fonts import load_fonts
+from lectern.gui.shell.log import keep_log
+from lectern.gui.shell.window import Window
 
 
 def prepare(app: QApplication) -> None:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.worker import Job, Worker
+from lectern.engine.core.worker import Job, Worker
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.lecture.model import LectureModel, Status
-from engine.lecture.scene import Scenes
-from gui.engine_link import EngineLink
+from lectern.engine.lecture.model import LectureModel, Status
+from lectern.engine.lecture.scene import Scenes
+from lectern.gui.engine_link import EngineLink
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from engine.desk import Desk, Intent, OpenLesson
-from engine.frame import Frame, veiled_frame
-from engine.labs import TITLES
-from engine.lecture.model import LectureModel
-from engine.stage import Stage
-from gui.lecture.link import LectureLink
+from lectern.engine.core.frame import Frame, veiled_frame
+from lectern.engine.core.stage import Stage
+from lectern.engine.core.tab import Desk, Intent, OpenLesson
+from lectern.engine.labs import TITLES
+from lectern.engine.lecture.model import LectureModel
+from lectern.gui.lecture_link import LectureLink
 
 REFRESH_MS = 16
 LULL_MS = 100

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 
-from engine.errors import LecternError
-from engine.files.atomic import replacing
-from engine.kinds import Choice, Number
-from gui.drawing.theme import THEMES
+from lectern.engine.core.setting_types import Choice, Number
+from lectern.engine.errors import LecternError
+from lectern.engine.files.atomic import replacing
+from lectern.gui.drawing.theme import THEMES
 
 MAGNIFICATIONS = Number(0.6, 1.6)
 

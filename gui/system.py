@@ -4,8 +4,6 @@ import ctypes
 import os
 import sys
 
-from engine.errors import LecternError
-
 # Each library that Qt's wheels leave out, with its package on Debian and Ubuntu.
 ALWAYS = {
     "libEGL.so.1": "libegl1",
@@ -35,20 +33,22 @@ def missing_packages(x11: bool) -> list[str]:
     return [package for library, package in needed.items() if not _loads(library)]
 
 
-def require_qt(display: bool) -> None:
+def prepare_qt(display: bool) -> str:
+    """Returns why Qt cannot start, if it cannot."""
     if not display:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     x11 = platform.startswith("xcb") or not (platform or os.environ.get("WAYLAND_DISPLAY"))
     if missing := missing_packages(x11):
-        raise LecternError(
+        return (
             "Qt needs system libraries that are not installed. On Debian or Ubuntu, run: "
             f"sudo apt-get install {' '.join(missing)}"
         )
     if sys.platform == "linux" and x11 and not os.environ.get("DISPLAY"):
-        raise LecternError(
+        return (
             "There is no display to open a window on. `lectern run` and `lectern export` need none."
         )
+    return ""
 
 
 def _loads(library: str) -> bool:
@@ -57,3 +57,7 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+if __name__ == "__main__":  # for ./run, which installs them
+    print(*missing_packages(x11=True))

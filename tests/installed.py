@@ -19,12 +19,12 @@ assert main(["run", "fisher"]) == 0
 def tour():
     from PySide6.QtWidgets import QApplication
 
-    from engine.desk import OpenLesson
-    from engine.labs import TITLES, lab
-    from gui.export import command  # noqa: F401
-    from gui.lecture.files import SAMPLE
-    from gui.preview import dialog  # noqa: F401
-    from gui.window import Window
+    from lectern.engine.core.tab import OpenLesson
+    from lectern.engine.labs import TITLES, lab
+    from lectern.gui.export import command  # noqa: F401
+    from lectern.gui.lecture.files import SAMPLE
+    from lectern.gui.preview import dialog  # noqa: F401
+    from lectern.gui.shell.window import Window
 
     def settle():
         while not all(link.worker.idle for link in window.links):

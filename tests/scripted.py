@@ -7,8 +7,8 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-import main
-from engine.lecture.archive import Packer
+from lectern import main
+from lectern.engine.lecture.archive import Packer
 
 
 def die(*_):

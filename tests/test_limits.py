@@ -15,7 +15,7 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from engine.files.tables.reader import read_table
+from lectern.engine.files.tables.reader import read_table
 
 resource = pytest.importorskip("resource")
 MAIN = str(Path(__file__).parents[1] / "main.py")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from .errors import LecternError
+from ..errors import LecternError
 from .history import History
 from .settings import Changes, Settings
 

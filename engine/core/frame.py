@@ -5,12 +5,12 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from ..text.formulas import unanswered
 from .demo import Caption, State
 from .history import History
 from .settings import Settings, declarations
 from .stage import Stage
 from .timeline import Timeline
-from .wording import unanswered
 
 S = TypeVar("S", covariant=True)
 P = TypeVar("P", covariant=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ..errors import LecternError
+from ..files.tables.table import Points
 from .demo import AnyDemo, Edit
-from .errors import LecternError
-from .files.tables.table import Points
 from .schema import Record
 from .settings import Changes, Settings
 

@@ -7,7 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from .wording import number
+from ..text.numbers import number
 
 AUTO = "auto"
 

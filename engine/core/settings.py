@@ -9,8 +9,8 @@ from enum import Enum
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from .errors import LecternError
-from .kinds import Integer, Kind, Numbers
+from ..errors import LecternError
+from .setting_types import Integer, Kind, Numbers
 
 T = TypeVar("T")
 Changes = Mapping[str, Any]

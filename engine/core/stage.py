@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .demo import AnyDemo, Edit, State
-from .lab import Lab, Lesson
+from .lesson import Lab, Lesson
 from .settings import Changes, Effect, Settings, declarations
 from .timeline import Timeline
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..labs import lab
 from .demo import Edit
 from .frame import Frame, frame_of
-from .labs import lab
 from .settings import Changes
 from .stage import Stage
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, size_of
+from ..arrays import Floats, size_of
+from ..errors import explain
+from ..progress import checkpoint
 from .demo import AnyDemo, State
-from .errors import explain
 from .history import History
-from .progress import checkpoint
 from .settings import Changes, Settings
 
 MOST_KEYFRAMES = 4096

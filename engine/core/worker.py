@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .errors import explain
-from .progress import Cancelled, watching
+from ..errors import explain
+from ..progress import Cancelled, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
 SPARE_PATIENCE = 0.03

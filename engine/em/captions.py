@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..colours import CLASS_COLOURS
-from ..demo import Caption
-from ..wording import brackets, count, lit, matrix, number, percent, text
+from ..core.demo import Caption
+from ..plots.colours import CLASS_COLOURS
+from ..text.formulas import brackets, lit, matrix, text
+from ..text.numbers import count, number, percent
 from .fitting import Fit, Fitter
 from .matching import Agreement
 from .mathematics import EMPTY

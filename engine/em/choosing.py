@@ -8,12 +8,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..arrays import Floats
-from ..demo import Caption, Demo, Edit, State
+from ..core.demo import Caption, Demo, Edit, State
+from ..core.history import History
+from ..core.setting_types import Integer
+from ..core.settings import Changes, setting
 from ..errors import LecternError
-from ..history import History
-from ..kinds import Integer
-from ..settings import Changes, setting
-from ..wording import count, lit, number, text
+from ..text.formulas import lit, text
+from ..text.numbers import count, number
 from .constraints import parameter_count
 from .dataset import Dataset, load
 from .fitting import Fit, Fitter

@@ -6,12 +6,13 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ..arrays import Floats
-from ..demo import Caption
-from ..history import History
-from ..kinds import Choice
+from ..core.demo import Caption
+from ..core.history import History
+from ..core.setting_types import Choice
+from ..core.settings import Effect, setting
 from ..progress import checkpoint
-from ..settings import Effect, setting
-from ..wording import lit, number, text
+from ..text.formulas import lit, text
+from ..text.numbers import number
 from .component import Component, Covariance, Mixture
 from .dataset import Dataset
 from .fitting import Fit, Fitter

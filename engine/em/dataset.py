@@ -9,13 +9,13 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..assets import ASSETS
 from ..errors import LecternError
-from ..extent import Extent
 from ..files.tables.reader import read_table
 from ..files.tables.settings import TableSettings
 from ..files.tables.settled import without
 from ..files.tables.table import Points, Table
-from ..scatter import Scatter
-from ..wording import count
+from ..plots.extent import Extent
+from ..plots.scatter import Scatter
+from ..text.numbers import count
 from .generated import generate
 from .settings import MOST_COMPONENTS, PENGUINS, EMSettings
 from .units import FURTHEST, Units

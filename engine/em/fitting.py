@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..demo import State
+from ..core.demo import State
 from ..errors import LecternError
 from ..progress import checkpoint
-from ..wording import count, number
+from ..text.numbers import count, number
 from . import starts
 from .component import Mixture
 from .constraints import LOWEST_FLOOR, constrained, on_floor

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..demo import Edit
+from ..core.demo import Edit
+from ..core.settings import Changes
 from ..errors import LecternError
-from ..settings import Changes
 from .dataset import Cloud, pairs
 from .settings import EMSettings
 

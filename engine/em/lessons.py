@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ..demo import Edit
+from ..core.demo import Edit
+from ..core.lesson import Lab, Lesson, Output, Versus
+from ..core.settings import Changes
 from ..errors import LecternError
 from ..files.tables.points import select
 from ..files.tables.settings import CHOICES, TableSettings
 from ..files.tables.table import Table
-from ..lab import Lab, Lesson, Output, Versus
-from ..settings import Changes
 from .choosing import Choosing
 from .climb import Climb
 from .dataset import points_shown

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ..demo import Caption, Demo, Edit, State
-from ..history import History
-from ..kinds import Integer
-from ..settings import Changes, setting
-from ..wording import count, lit, number, text
+from ..core.demo import Caption, Demo, Edit, State
+from ..core.history import History
+from ..core.setting_types import Integer
+from ..core.settings import Changes, setting
+from ..text.formulas import lit, text
+from ..text.numbers import count, number
 from .captions import with_alpha
 from .dataset import Dataset, load
 from .fitting import Fit, Fitter

@@ -8,9 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from ..arrays import Bytes, Floats, Ints
-from ..colours import CLASS_RGB
-from ..extent import Extent
-from ..scatter import Dots
+from ..plots.colours import CLASS_RGB
+from ..plots.extent import Extent
+from ..plots.scatter import Dots
 from .component import Mixture
 from .dataset import Dataset
 from .features import Polynomials, features_of

@@ -1,6 +1,6 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
-from ..schema import FLAG, NUMBER, Each, Field, Maybe, Record, state
+from ..core.schema import FLAG, NUMBER, Each, Field, Maybe, Record, state
 from .choosing import Candidates, Choosing
 from .component import Component
 from .fitting import Fit

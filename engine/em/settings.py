@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ..core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
+from ..core.settings import Effect, setting
 from ..files.tables.settings import TableSettings
 from ..files.tables.table import Table
-from ..kinds import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
-from ..settings import Effect, setting
 from .constraints import KMEANS, LOWEST_FLOOR, SHAPES
 from .generated import RECIPES
 

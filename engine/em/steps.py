@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 
 from ..arrays import Floats
-from ..demo import Caption, Demo, Edit
-from ..history import History
-from ..settings import Changes, Settings
-from ..wording import text
+from ..core.demo import Caption, Demo, Edit
+from ..core.history import History
+from ..core.settings import Changes, Settings
+from ..text.formulas import text
 from . import captions
 from .constraints import eigenvalues
 from .dataset import Dataset, load

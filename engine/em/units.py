@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import LecternError
 from ..files.tables.table import Points
-from ..wording import number
+from ..text.numbers import number
 from .component import Mixture
 
 FURTHEST = 1e12  # in spreads; beyond it, sums lose the ordinary points among their last digits

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..wording import number, raised
+from ..text.numbers import number, raised
 from .component import Mixture
 from .features import Polynomials, features_of
 from .fitting import Fitter

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..core.setting_types import Choice, Integer, Number, Numbers
+from ..core.settings import Effect, setting
 from ..errors import LecternError
-from ..kinds import Choice, Integer, Number, Numbers
-from ..settings import Effect, setting
-from ..wording import count, number
+from ..text.numbers import count, number
 from .families import FAMILIES, Family
 
 PLANAR = tuple(name for name, family in FAMILIES.items() if len(family.parameters) == 2)

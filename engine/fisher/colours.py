@@ -1,6 +1,6 @@
 """One colour for one thing, in every panel and formula of the tab."""
 
-from ..colours import CLASS_COLOURS
+from ..plots.colours import CLASS_COLOURS
 
 BLUE, ORANGE, GREEN, PINK, VERMILION, _, _, VIOLET = CLASS_COLOURS[:8]
 

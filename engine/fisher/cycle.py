@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..demo import State
+from ..core.demo import State
 
 
 @dataclass(frozen=True)

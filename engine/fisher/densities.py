@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..extent import Extent
+from ..plots.extent import Extent
 from .families import Family
 
 MOST_BARS = 32

@@ -6,7 +6,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from ..arrays import Floats
-from ..extent import Extent
+from ..plots.extent import Extent
 from .families import Family
 
 ANGLES = np.linspace(0, 2 * np.pi, 73)

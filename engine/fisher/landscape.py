@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Bytes, Floats
-from ..colours import rgb_of
-from ..extent import Extent
+from ..plots.colours import rgb_of
+from ..plots.extent import Extent
 from ..progress import checkpoint
 from . import choices
 from .ascent import Slope, is_singular

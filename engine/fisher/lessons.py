@@ -1,7 +1,7 @@
 """The lessons of the KL and Fisher tab."""
 
-from ..demo import Edit
-from ..lab import Lab, Lesson
+from ..core.demo import Edit
+from ..core.lesson import Lab, Lesson
 from .demos.chain import ChainDemo
 from .demos.coordinates import CoordinatesDemo
 from .demos.entropy import EntropyDemo

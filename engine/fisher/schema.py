@@ -1,7 +1,7 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
-from ..demo import State
-from ..schema import ARRAY, FLAG, NUMBER, WHOLE, Each, Maybe, Record, state
+from ..core.demo import State
+from ..core.schema import ARRAY, FLAG, NUMBER, WHOLE, Each, Maybe, Record, state
 from .ascent import Move
 from .demos.coordinates import CoordinatesDemo, CoordinatesState
 from .demos.likelihood import LikelihoodDemo, LikelihoodState

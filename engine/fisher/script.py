@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from typing import ClassVar, TypeVar
 
-from ..demo import Caption, Demo, State
+from ..core.demo import Caption, Demo, State
+from ..core.settings import Settings
 from ..errors import LecternError
-from ..settings import Settings
 
 S = TypeVar("S", bound=Settings)
 D = TypeVar("D")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZipFile
 
+from ..core.schema import FLAG, NUMBER, OBJECT, TEXT, Count, Each, Field, Is, Maybe, Record
 from ..errors import LecternError
 from ..files.atomic import replacing
-from ..schema import FLAG, NUMBER, OBJECT, TEXT, Count, Each, Field, Is, Maybe, Record
 from .archive import Packer, Unpacker
 from .format1 import upgraded
 from .members import Member

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..arrays import size_of
-from ..desk import Desk
-from ..stage import Stage
+from ..core.stage import Stage
+from ..core.tab import Desk
 from .scene import Scene, Scenes
 
 MOST_CHANGES = 100  # to the scenes

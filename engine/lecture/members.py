@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ..core.schema import FLAG, NUMBER, TEXT, WHOLE, Each, Maybe, Record
 from ..errors import LecternError
-from ..files.photo import Photo, check_size
+from ..files.images.photo import Photo, check_size
 from ..files.tables.table import Column, Table, Withheld
-from ..schema import FLAG, NUMBER, TEXT, WHOLE, Each, Maybe, Record
 
 _WITHHELD = Record(
     Withheld,

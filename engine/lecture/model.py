@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
-from ..desk import Desk
+from ..core.frame import Frame, frame_of
+from ..core.setting_types import Integer
+from ..core.stage import Stage
+from ..core.tab import Desk
 from ..errors import LecternError
-from ..frame import Frame, frame_of
-from ..kinds import Integer
 from ..labs import TITLES
-from ..stage import Stage
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
 from .recording import lasting

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..core.frame import Frame, frame_of
 from ..errors import LecternError
-from ..frame import Frame, frame_of
 from ..progress import checkpoint
 from .rehearsal import Rehearsals
 from .scene import Scene, Scenes

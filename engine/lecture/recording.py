@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..core.lesson import Lab, Lesson
+from ..core.setting_types import File
+from ..core.settings import Effect, Settings, declarations
+from ..core.stage import LOOKING, Stage
+from ..core.timeline import Pin, Timeline
 from ..errors import LecternError
-from ..kinds import File
-from ..lab import Lab, Lesson
 from ..labs import lab
-from ..settings import Effect, Settings, declarations
-from ..stage import LOOKING, Stage
-from ..timeline import Pin, Timeline
 from .members import unpacked
 from .scene import Plain, RecordedPin, RecordedRun, Recording
 

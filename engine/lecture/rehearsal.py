@@ -2,9 +2,9 @@
 
 from collections import OrderedDict
 
+from ..core.frame import frame_of
+from ..core.stage import Stage
 from ..errors import LecternError, explain
-from ..frame import frame_of
-from ..stage import Stage
 from .recording import rebuild
 from .scene import Recording, Scene, Unreadable
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from .. import batch
+from ..core.lesson import Lab, Lesson
+from ..core.settings import Changes
+from ..core.stage import Stage
 from ..errors import LecternError
-from ..lab import Lab, Lesson
 from ..progress import checkpoint
-from ..settings import Changes
-from ..stage import Stage
 from .recording import record
 from .rehearsal import Rehearsals
 from .scene import LONG_RUN, Scene, Scenes

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..core.settings import Effect
 from ..files.tables.points import guess
 from ..files.tables.settings import CHOICES, TableSettings
 from ..files.tables.settled import as_table, columns_of
 from ..files.tables.table import Points, Table
 from ..labs import lab
-from ..settings import Effect
 from .members import Member, packed, unpacked
 from .recording import settings_of
 from .scene import RecordedRun, Recording

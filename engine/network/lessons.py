@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from ..demo import Edit
-from ..lab import Lab, Lesson, Versus
-from ..settings import Changes
+from ..core.demo import Edit
+from ..core.lesson import Lab, Lesson, Versus
+from ..core.settings import Changes
 from .data.examples import points_shown
 from .demos.checking import GradientCheck
 from .demos.luck import Luck

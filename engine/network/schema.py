@@ -1,6 +1,6 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
-from ..schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
+from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
 from .demos.checking import GradientCheck
 from .demos.luck import Luck, Starts
 from .demos.sandbox import Sandbox

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..core.setting_types import Choice, Integer, Number, Numbers, Several
+from ..core.settings import Effect, setting
 from ..files.tables.settings import TableSettings
-from ..kinds import Choice, Integer, Number, Numbers, Several
-from ..settings import Effect, setting
 from .data.inputs import FEATURES
 from .data.shapes import SHAPES
 from .model.activations import ACTIVATIONS

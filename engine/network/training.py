@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..demo import State
+from ..core.demo import State
 from ..errors import LecternError
 from ..progress import checkpoint
-from ..wording import count
+from ..text.numbers import count
 from .data.examples import Examples
 from .model.lbfgs import lbfgs
 from .model.network import Network

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import BinaryIO
 
+from ..core.lesson import Input, Output
+from ..core.settings import Changes
 from ..errors import LecternError
-from ..lab import Input, Output
-from ..settings import Changes
 from .demos.sandbox import Sandbox
 from .training import Moment
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..arrays import Bytes, Floats
-from ..colours import hex_of
-from ..demo import Demo, T
-from ..wording import count
+from ..core.demo import Demo, T
+from ..plots.colours import hex_of
+from ..text.numbers import count
 from .cloud import Cloud
 from .compressed import Compressed
 from .kmeans import KMeans

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..demo import Caption
-from ..wording import brackets, count, lit, number, text
+from ..core.demo import Caption
+from ..text.formulas import brackets, lit, text
+from ..text.numbers import count, number
 from . import formulas
 from .compressed import Compressed
 from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..history import History
-from ..scatter import Dots
+from ..core.history import History
+from ..plots.scatter import Dots
 from .cloud import Cloud
 from .kmeans import Centres
 from .pictures import CloudPicture, Probe

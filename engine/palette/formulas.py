@@ -1,8 +1,9 @@
 """Pieces of formula that several lessons show."""
 
 from ..arrays import Bytes, Floats
-from ..colours import hex_of
-from ..wording import brackets, lit, number, text
+from ..plots.colours import hex_of
+from ..text.formulas import brackets, lit, text
+from ..text.numbers import number
 from .compressed import Bits, Compressed
 
 NEAREST = r"c_i = arg\,min_j ‖x_i − μ_j‖^2"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..demo import State
+from ..core.demo import State
 from ..progress import checkpoint
-from ..wording import count
+from ..text.numbers import count
 from .cloud import Cloud, Clusters
 
 TOLERANCE = 1e-4

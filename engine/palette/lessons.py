@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..lab import Lab, Lesson, Versus
+from ..core.lesson import Lab, Lesson, Versus
 from .outputs import OUTPUTS
 from .schema import SCHEMAS
 from .steps import Steps

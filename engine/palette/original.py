@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 from ..arrays import Bytes
 from ..assets import ASSETS
 from ..errors import LecternError
-from ..files.photo import Photo
-from ..files.photo_reader import read_photo
+from ..files.images.photo import Photo
+from ..files.images.reader import read_photo
 from .cloud import Cloud
 from .compressed import Compressed, Dithered
 from .histogram import Histogram

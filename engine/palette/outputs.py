@@ -2,9 +2,9 @@
 
 from typing import BinaryIO
 
-from ..colours import hex_of
-from ..demo import T
-from ..lab import Output
+from ..core.demo import T
+from ..core.lesson import Output
+from ..plots.colours import hex_of
 from .base import PaletteDemo
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..arrays import Bools, Bytes, Floats
-from ..extent import Extent
-from ..scatter import Dots
+from ..plots.extent import Extent
+from ..plots.scatter import Dots
 from .compressed import Bits, Compressed
 from .view import Print
 

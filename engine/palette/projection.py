@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Bytes, Floats, Ints
-from ..extent import Extent
+from ..plots.extent import Extent
 from .cloud import Cloud
 
 DOTS = 1400

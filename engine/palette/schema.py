@@ -1,6 +1,6 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
-from ..schema import ARRAY, NUMBER, WHOLE, Each, Maybe, state
+from ..core.schema import ARRAY, NUMBER, WHOLE, Each, Maybe, state
 from .kmeans import Centres
 from .steps import Steps
 from .tours.tour import Palettes, Tour

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bytes
-from ..colours import hex_of
-from ..files.photo import Photo
-from ..files.photo_reader import SUFFIXES, read_photo
-from ..kinds import Choice, File, Flag, Integer, Kind, Number, Numbers
-from ..settings import Effect, Settings, setting
+from ..core.setting_types import Choice, File, Flag, Integer, Kind, Number, Numbers
+from ..core.settings import Effect, Settings, setting
+from ..files.images.photo import Photo
+from ..files.images.reader import SUFFIXES, read_photo
+from ..plots.colours import hex_of
 from .kmeans import TOLERANCE
 from .original import SHIPPED
 from .spaces import SPACES

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..arrays import Bytes
-from ..colours import hex_of
-from ..demo import Caption, Edit
-from ..history import History
-from ..settings import Changes
+from ..core.demo import Caption, Edit
+from ..core.history import History
+from ..core.settings import Changes
+from ..plots.colours import hex_of
 from . import captions
 from .base import PaletteDemo
 from .cloud_picture import cloud_picture

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bytes
-from ..extent import Extent
+from ..plots.extent import Extent
 from .codes import Codes, as_rgba, pack
 from .compressed import Compressed, Dithered, label_table
 from .histogram import Histogram

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
 
 
 class Extent(NamedTuple):

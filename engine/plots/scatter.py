@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bytes, Floats, Ints
+from ..arrays import Bytes, Floats, Ints
 from .extent import Extent
 
 MOST_MARKERS = 2500

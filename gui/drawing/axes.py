@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Bytes, Floats
-from engine.extent import Extent
-from engine.scatter import Dots
-from gui.drawing.canvas import SHARE_LEFT, Align, Canvas
-from gui.drawing.dots import draw_dots
-from gui.drawing.fonts import text_width
-from gui.drawing.ticks import Ticks, linear_ticks, log_ticks
+from lectern.engine.arrays import Bytes, Floats
+from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.scatter import Dots
+from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
+from lectern.gui.drawing.dots import draw_dots
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.ticks import Ticks, linear_ticks, log_ticks
 
 TICK_SIZE = 18
 Point = tuple[float, float]

@@ -7,8 +7,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from gui.drawing.canvas import Canvas, tint
-from gui.drawing.fonts import font, metrics, text_width
+from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing.fonts import font, metrics, text_width
 
 EM = 34
 AXIS = 0.26  # the height of a fraction's rule above the baseline, in ems

@@ -14,11 +14,11 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
-from engine.arrays import Bytes, Floats
-from gui.drawing.fonts import font, metrics, text_width
-from gui.drawing.markers import outline
-from gui.drawing.motion import Motion
-from gui.drawing.theme import Theme
+from lectern.engine.arrays import Bytes, Floats
+from lectern.gui.drawing.fonts import font, metrics, text_width
+from lectern.gui.drawing.markers import outline
+from lectern.gui.drawing.motion import Motion
+from lectern.gui.drawing.theme import Theme
 
 Align = Literal["left", "centre", "right"]
 SHARE_LEFT = {"left": 0.0, "centre": 0.5, "right": 1.0}

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.colours import hex_of
-from engine.scatter import Dots
-from gui.drawing.canvas import Canvas
-from gui.drawing.markers import sprite
+from lectern.engine.arrays import Floats
+from lectern.engine.plots.colours import hex_of
+from lectern.engine.plots.scatter import Dots
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.markers import sprite
 
 
 def draw_dots(

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
-from engine.assets import ASSETS
+from lectern.engine.assets import ASSETS
 
 TEXT, MATHS = "Inter", "STIX Two Math"
 

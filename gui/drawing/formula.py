@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 from PySide6.QtCore import QRectF
 
-from gui.drawing import boxes
-from gui.drawing.boxes import AXIS, EM, Box
-from gui.drawing.canvas import SHARE_LEFT, Align, Canvas
+from lectern.gui.drawing import boxes
+from lectern.gui.drawing.boxes import AXIS, EM, Box
+from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
 
 _UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
 _TOKEN = re.compile(

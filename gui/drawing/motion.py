@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from lectern.engine.arrays import Floats
 
 
 class Motion:

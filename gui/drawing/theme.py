@@ -6,7 +6,7 @@ from functools import cache
 
 from PySide6.QtGui import QColor
 
-from engine.colours import CLASS_COLOURS
+from lectern.engine.plots.colours import CLASS_COLOURS
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from engine.wording import raised
+from lectern.engine.text.numbers import raised
 
 Ticks = tuple[tuple[float, str], ...]
 

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.colours import CLASS_COLOURS
-from engine.em.choosing import ChoosingPicture, ChoosingSettings
-from engine.extent import Extent
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.ticks import round_step
-from gui.panel import Panel
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.em.choosing import ChoosingPicture, ChoosingSettings
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ticks import round_step
+from lectern.gui.slide.panel import Panel
 
 ChoosingShot = Shot[ChoosingSettings, ChoosingPicture]
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from engine.colours import CLASS_COLOURS
-from engine.em.picture import MixturePicture
-from engine.em.settings import EMSettings
-from engine.wording import number
-from gui.drawing.canvas import Canvas
-from gui.drawing.ticks import round_step
-from gui.em.mixture import MixtureShot
-from gui.panel import Key
-from gui.widgets.curves import CurvePanel, Series
+from lectern.engine.em.picture import MixturePicture
+from lectern.engine.em.settings import EMSettings
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ticks import round_step
+from lectern.gui.em.mixture import MixtureShot
+from lectern.gui.slide.curves import CurvePanel, Series
+from lectern.gui.slide.panel import Key
 
 BOUND_COLOUR = CLASS_COLOURS[4]
 

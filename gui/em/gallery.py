@@ -5,14 +5,14 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.em.optima import Gallery, OptimaSettings
-from engine.em.picture import Sketch
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.em.sketch import colour_of, draw_marks
-from gui.panel import Panel
+from lectern.engine.core.frame import Shot
+from lectern.engine.em.optima import Gallery, OptimaSettings
+from lectern.engine.em.picture import Sketch
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.em.sketch import colour_of, draw_marks
+from lectern.gui.slide.panel import Panel
 
 GalleryShot = Shot[OptimaSettings, Gallery]
 

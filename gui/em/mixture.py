@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.demo import Edit
-from engine.em.picture import MixturePicture, shape_of
-from engine.em.settings import MANY, EMSettings
-from engine.frame import Shot
-from engine.wording import percent
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.em.picture import MixturePicture, shape_of
+from lectern.engine.em.settings import MANY, EMSettings
+from lectern.engine.text.numbers import percent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 MixtureShot = Shot[EMSettings, MixturePicture]
 

@@ -1,11 +1,11 @@
 """The panels, by the names that lessons use."""
 
-from gui.em.criteria import Criteria, Likelihoods
-from gui.em.curves import Narrowest, Objective, Staircase
-from gui.em.gallery import GalleryPanel
-from gui.em.mixture import BesideSlice, CandidatePanel, MixturePanel, WideMixture
-from gui.em.slice import SlicePanel
-from gui.em.tables import AgreementTable, Parameters
+from lectern.gui.em.criteria import Criteria, Likelihoods
+from lectern.gui.em.curves import Narrowest, Objective, Staircase
+from lectern.gui.em.gallery import GalleryPanel
+from lectern.gui.em.mixture import BesideSlice, CandidatePanel, MixturePanel, WideMixture
+from lectern.gui.em.slice import SlicePanel
+from lectern.gui.em.tables import AgreementTable, Parameters
 
 PANELS = {
     "mixture": MixturePanel,

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from engine.arrays import Floats
-from engine.colours import CLASS_COLOURS, hex_of, rgb_of
-from engine.em.picture import Sketch, shape_of
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
+from lectern.engine.arrays import Floats
+from lectern.engine.em.picture import Sketch, shape_of
+from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
 
 
 def colour_of(j: int) -> str:

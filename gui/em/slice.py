@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.demo import Edit
-from engine.em.climb import ClimbPicture, ClimbSettings
-from engine.extent import Extent
-from engine.frame import Shot
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.ticks import round_step
-from gui.em.curves import BOUND_COLOUR
-from gui.panel import Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.em.climb import ClimbPicture, ClimbSettings
+from lectern.engine.plots.extent import Extent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ticks import round_step
+from lectern.gui.em.curves import BOUND_COLOUR
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
 ClimbShot = Shot[ClimbSettings, ClimbPicture]
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.em.matching import Agreement
-from engine.em.picture import MixturePicture, shape_of
-from engine.em.settings import MANY, EMSettings
-from engine.wording import number, percent
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.em.mixture import MixtureShot
-from gui.em.sketch import colour_of, draw_badge
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.em.matching import Agreement
+from lectern.engine.em.picture import MixturePicture, shape_of
+from lectern.engine.em.settings import MANY, EMSettings
+from lectern.engine.text.numbers import number, percent
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.em.mixture import MixtureShot
+from lectern.gui.em.sketch import colour_of, draw_badge
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 LEAST_ROW = 28
 MOST_KEYS = 6  # in a legend

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
-from gui.card import Card
-from gui.drawing.canvas import Canvas, tint
-from gui.drawing.theme import Theme
+from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing.theme import Theme
+from lectern.gui.slide.card import Card
 
 
 def copy_card(card: Card, theme: Theme) -> None:

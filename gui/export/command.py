@@ -4,15 +4,15 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from engine.errors import LecternError
-from engine.files.atomic import replacing
-from engine.lecture.pages import Pages
-from engine.lecture.rehearsal import Rehearsals
-from engine.lecture.scene import Scenes
-from gui.drawing.theme import THEMES
-from gui.export.formats import WRITERS
-from gui.export.page import PagePainter
-from gui.export.request import Size, usual_size
+from lectern.engine.errors import LecternError
+from lectern.engine.files.atomic import replacing
+from lectern.engine.lecture.pages import Pages
+from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.scene import Scenes
+from lectern.gui.drawing.theme import THEMES
+from lectern.gui.export.formats import WRITERS
+from lectern.gui.export.page import PagePainter
+from lectern.gui.export.request import Size, usual_size
 
 
 def export(

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
-from engine.lecture.scene import LONG_RUN, MOST_STEPS
-from gui.export.request import LONGEST_SIDE, SHORTEST_SIDE, usual_size
-from gui.widgets.basics import Button, Combo, described, label, stack
+from lectern.engine.lecture.scene import LONG_RUN, MOST_STEPS
+from lectern.gui.export.request import LONGEST_SIDE, SHORTEST_SIDE, usual_size
+from lectern.gui.widgets.basics import Button, Combo, described, label, stack
 
 
 class ExportDialog(QDialog):

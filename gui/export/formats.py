@@ -9,10 +9,10 @@ from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
-from engine.errors import LecternError
-from engine.lecture.pages import Page, Pages
-from gui.export.page import PagePainter
-from gui.player import GLIDE_SECONDS
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.pages import Page, Pages
+from lectern.gui.export.page import PagePainter
+from lectern.gui.player import GLIDE_SECONDS
 
 MOST_PAGES = 5000
 PAGES_OF_A_PLAY = 6

@@ -8,19 +8,19 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine import batch
-from engine.arrays import Floats
-from engine.files.atomic import replacing, same_file
-from engine.files.spreadsheet import write_csv
-from engine.lab import Output
-from engine.lecture.model import LectureModel
-from engine.lecture.recording import record
-from engine.lecture.scene import Scene, Scenes
-from gui.engine_link import EngineLink
-from gui.export.dialog import ExportDialog
-from gui.export.process import export_apart
-from gui.player import Player
-from gui.widgets.dialogs import ask_to_save
+from lectern.engine import batch
+from lectern.engine.arrays import Floats
+from lectern.engine.core.lesson import Output
+from lectern.engine.files.atomic import replacing, same_file
+from lectern.engine.files.spreadsheet import write_csv
+from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.recording import record
+from lectern.engine.lecture.scene import Scene, Scenes
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.export.dialog import ExportDialog
+from lectern.gui.export.process import export_apart
+from lectern.gui.player import Player
+from lectern.gui.widgets.dialogs import ask_to_save
 
 
 class Handouts(QObject):

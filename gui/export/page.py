@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
-from engine.lecture.pages import Page
-from gui.drawing.canvas import Canvas
-from gui.drawing.theme import Theme
-from gui.export.request import Size
-from gui.slide import Slide
+from lectern.engine.lecture.pages import Page
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.theme import Theme
+from lectern.gui.export.request import Size
+from lectern.gui.slide.layout import Slide
 
 LAID_OUT_AT = 1640, 922  # as large as a presented slide
 

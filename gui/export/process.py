@@ -8,12 +8,12 @@ import tempfile
 import threading
 from pathlib import Path
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.files.atomic import replacing
-from engine.lecture.file import without_notes, write_to
-from engine.lecture.scene import Scenes
-from engine.progress import checkpoint
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.engine.files.atomic import replacing
+from lectern.engine.lecture.file import without_notes, write_to
+from lectern.engine.lecture.scene import Scenes
+from lectern.engine.progress import checkpoint
 
 
 def export_apart(scenes: Scenes, target: Path, size: tuple[int, int], theme: str) -> None:

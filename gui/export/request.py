@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from engine.errors import LecternError
-from engine.lecture.scene import SUFFIX
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.scene import SUFFIX
 
 PICTURED = {".png": "Picture", ".pdf": "Slides", ".gif": "Animation", ".mp4": "Video"}
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384

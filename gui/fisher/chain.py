@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.demo import Edit
-from engine.fisher import colours
-from engine.fisher.demos.chain import CONDITIONAL, MARGINAL, SHAPE, ChainPicture
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, by_outcome
-from gui.fisher.marks import SQUARE, bar_axes, grouped_bars
-from gui.panel import Ask, Key, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.chain import CONDITIONAL, MARGINAL, SHAPE, ChainPicture
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, by_outcome
+from lectern.gui.fisher.marks import SQUARE, bar_axes, grouped_bars
+from lectern.gui.slide.panel import Ask, Key, Panel, Pointer, Response
 
 ChainShot = Shot[object, ChainPicture]
 TABLES = (("P", colours.P), ("Q", colours.Q))

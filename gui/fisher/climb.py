@@ -5,20 +5,20 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.natural_picture import NaturalPicture, Plan
-from engine.fisher.totals import ceiling
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, by_move
-from gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
-from gui.fisher.shared import DragPanel
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.natural_picture import NaturalPicture, Plan
+from lectern.engine.fisher.totals import ceiling
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, by_move
+from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 NaturalShot = Shot[object, NaturalPicture]
 MOST_DOTS = 60

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.arrays import Floats
+from lectern.engine.arrays import Floats
 
 Columns = Mapping[str, Floats]
 

@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.fisher.demos.coordinates import CoordinatesPicture, Map
-from engine.fisher.totals import ceiling
-from engine.frame import Shot
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, by_move
-from gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
-from gui.fisher.shared import DragPanel
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher.demos.coordinates import CoordinatesPicture, Map
+from lectern.engine.fisher.totals import ceiling
+from lectern.engine.plots.extent import Extent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, by_move
+from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 CoordinatesShot = Shot[object, CoordinatesPicture]
 KEY_WIDTH = 310

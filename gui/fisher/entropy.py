@@ -2,17 +2,17 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.entropy import EntropyPicture
-from engine.frame import Shot
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, by_outcome
-from gui.fisher.marks import SQUARE, bar_axes, grouped_bars
-from gui.fisher.shared import DragPanel
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.entropy import EntropyPicture
+from lectern.engine.plots.extent import Extent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, by_outcome
+from lectern.gui.fisher.marks import SQUARE, bar_axes, grouped_bars
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 EntropyShot = Shot[object, EntropyPicture]
 

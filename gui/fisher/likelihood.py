@@ -4,19 +4,19 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.demo import Edit
-from engine.fisher import colours
-from engine.fisher.demos.likelihood import LikelihoodPicture
-from engine.frame import Shot
-from engine.wording import count, number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.ticks import linear_ticks
-from gui.fisher.columns import Columns, side_by_side
-from gui.fisher.marks import handle
-from gui.fisher.shared import DragPanel
-from gui.panel import Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.likelihood import LikelihoodPicture
+from lectern.engine.text.numbers import count, number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ticks import linear_ticks
+from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.marks import handle
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Pointer, Response
 
 LikelihoodShot = Shot[object, LikelihoodPicture]
 MOST_TILES = 120

@@ -2,18 +2,18 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.colours import CLASS_COLOURS
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.newton_picture import NewtonPicture
-from engine.fisher.totals import ceiling
-from engine.frame import Shot
-from engine.wording import percent
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, by_move
-from gui.fisher.marks import METHODS, progress_lines
-from gui.panel import Key, Panel
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.newton_picture import NewtonPicture
+from lectern.engine.fisher.totals import ceiling
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import percent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, by_move
+from lectern.gui.fisher.marks import METHODS, progress_lines
+from lectern.gui.slide.panel import Key, Panel
 
 NewtonShot = Shot[object, NewtonPicture]
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.geometry import Plane
-from engine.fisher.landscape import Landscape
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
+from lectern.engine.arrays import Floats
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.geometry import Plane
+from lectern.engine.fisher.landscape import Landscape
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
 
 BAR_PITCH = 0.46
 CIRCLE, SQUARE, STAR = 0, 1, 7

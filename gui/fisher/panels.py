@@ -1,15 +1,15 @@
 """The tab's panels, by the names that its lessons use."""
 
-from gui.fisher.chain import PairPanel, TablesPanel
-from gui.fisher.climb import ClimbPanel, SpentPanel
-from gui.fisher.coordinates import ApartPanel, LogMapPanel, UsualMapPanel
-from gui.fisher.entropy import BarsPanel, TermsPanel
-from gui.fisher.likelihood import ProfilesPanel
-from gui.fisher.logistic import BoundaryPanel, CostsPanel
-from gui.fisher.score import EstimatesPanel, FanPanel, ScoresPanel
-from gui.fisher.shape import RoundTripPanel, ShapePanel
-from gui.fisher.shared import DensitiesPanel, TotalsPanel
-from gui.fisher.shift import HandlesPanel, ShiftPanel
+from lectern.gui.fisher.chain import PairPanel, TablesPanel
+from lectern.gui.fisher.climb import ClimbPanel, SpentPanel
+from lectern.gui.fisher.coordinates import ApartPanel, LogMapPanel, UsualMapPanel
+from lectern.gui.fisher.entropy import BarsPanel, TermsPanel
+from lectern.gui.fisher.likelihood import ProfilesPanel
+from lectern.gui.fisher.logistic import BoundaryPanel, CostsPanel
+from lectern.gui.fisher.score import EstimatesPanel, FanPanel, ScoresPanel
+from lectern.gui.fisher.shape import RoundTripPanel, ShapePanel
+from lectern.gui.fisher.shared import DensitiesPanel, TotalsPanel
+from lectern.gui.fisher.shift import HandlesPanel, ShiftPanel
 
 PANELS = {
     "densities": DensitiesPanel,

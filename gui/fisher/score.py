@@ -2,16 +2,16 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.score import CURVATURE, MOST_CURVES, SIZES, ScorePicture
-from engine.frame import Shot
-from engine.wording import count, number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, side_by_side
-from gui.fisher.shared import histogram
-from gui.panel import Key, Panel
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.score import CURVATURE, MOST_CURVES, SIZES, ScorePicture
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import count, number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.shared import histogram
+from lectern.gui.slide.panel import Key, Panel
 
 ScoreShot = Shot[object, ScorePicture]
 

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.shape import EXTREMES, ShapePicture
-from engine.frame import Shot
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, side_by_side
-from gui.fisher.marks import handle, plane_axes
-from gui.fisher.shared import DragPanel
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.shape import EXTREMES, ShapePicture
+from lectern.engine.plots.extent import Extent
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.marks import handle, plane_axes
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 ShapeShot = Shot[object, ShapePicture]
 

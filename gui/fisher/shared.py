@@ -6,18 +6,18 @@ from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.densities import Densities
-from engine.fisher.totals import Totals
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.fisher.columns import Columns, side_by_side
-from gui.panel import Key, P, Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.densities import Densities
+from lectern.engine.fisher.totals import Totals
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.slide.panel import Key, P, Panel, Pointer, Response
 
 
 class DragPanel(Panel[object, P]):

@@ -5,19 +5,19 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.fisher import colours
-from engine.fisher.demos.shift_picture import ShiftPicture
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.fisher.columns import Columns, side_by_side
-from gui.fisher.marks import SQUARE, handle, plane_axes
-from gui.fisher.shared import DragPanel
-from gui.panel import Key, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.shift_picture import ShiftPicture
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.marks import SQUARE, handle, plane_axes
+from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.slide.panel import Key, Pointer, Response
 
 ShiftShot = Shot[object, ShiftPicture]
 

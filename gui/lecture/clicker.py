@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.frame import Frame
-from engine.lecture.model import LectureModel, Screen
-from engine.lecture.scene import Recording
-from gui.player import Player
+from lectern.engine.core.frame import Frame
+from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.scene import Recording
+from lectern.gui.player import Player
 
 
 class Clicker(QObject):

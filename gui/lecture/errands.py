@@ -5,8 +5,8 @@ from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from engine.errors import LecternError, explain
-from gui.engine_link import EngineLink
+from lectern.engine.errors import LecternError, explain
+from lectern.gui.engine_link import EngineLink
 
 T = TypeVar("T")
 Errand = Coroutine[Any, Any, object]

@@ -8,17 +8,17 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.lecture.file import ChangedOnDisk, Opened, Version, read_lecture, write_lecture
-from engine.lecture.model import LectureModel, Status
-from engine.lecture.scene import SUFFIX
-from gui.engine_link import EngineLink
-from gui.lecture.errands import Errands, On
-from gui.lecture.recovery import Copy
-from gui.player import Player
-from gui.widgets.basics import commit_typing
-from gui.widgets.dialogs import ask_to_save, choose
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.file import ChangedOnDisk, Opened, Version, read_lecture, write_lecture
+from lectern.engine.lecture.model import LectureModel, Status
+from lectern.engine.lecture.scene import SUFFIX
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.errands import Errands, On
+from lectern.gui.lecture.recovery import Copy
+from lectern.gui.player import Player
+from lectern.gui.widgets.basics import commit_typing
+from lectern.gui.widgets.dialogs import ask_to_save, choose
 
 T = TypeVar("T")
 SAMPLE = ASSETS / f"sample{SUFFIX}"

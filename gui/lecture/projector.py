@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject
 
-from engine.lecture.model import Screen
-from gui.board import Board
-from gui.lecture.clicker import Clicker
-from gui.player import Player
+from lectern.engine.lecture.model import Screen
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.player import Player
+from lectern.gui.slide.view import Board
 
 RETURN = "R returns to the prepared scene."
 

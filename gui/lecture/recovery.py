@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSysInfo
 
-from engine.errors import LecternError
-from engine.files.atomic import replacing
-from engine.lecture.file import Opened, Version, base_of, read_lecture, write_to
-from engine.lecture.scene import SUFFIX, Scenes
-from gui.preferences import home
+from lectern.engine.errors import LecternError
+from lectern.engine.files.atomic import replacing
+from lectern.engine.lecture.file import Opened, Version, base_of, read_lecture, write_to
+from lectern.engine.lecture.scene import SUFFIX, Scenes
+from lectern.gui.preferences import home
 
 
 class Copy:

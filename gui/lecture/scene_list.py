@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
-from engine.lecture.model import LectureModel, Screen
-from engine.lecture.scene import Scene, Scenes
-from engine.wording import count
-from gui.lecture.clicker import Clicker
-from gui.player import Player
-from gui.widgets.basics import Button, Combo, Field, described, label, stack
-from gui.widgets.controls import typed_number
+from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.scene import Scene, Scenes
+from lectern.engine.text.numbers import count
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.player import Player
+from lectern.gui.widgets.basics import Button, Combo, Field, described, label, stack
+from lectern.gui.widgets.controls import typed_number
 
 MOST_LETTERS = 200
 DIFFERENCES = {

@@ -3,18 +3,18 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.colours import CLASS_COLOURS
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.frame import Shot
-from engine.network.demos.checking import CheckSettings
-from engine.network.pictures.check import CheckPicture, Mark
-from engine.network.pictures.shading import signed
-from engine.wording import lowered, number, raised
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.network.demos.checking import CheckSettings
+from lectern.engine.network.pictures.check import CheckPicture, Mark
+from lectern.engine.network.pictures.shading import signed
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import lowered, number, raised
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 CheckShot = Shot[CheckSettings, CheckPicture]
 SECANT, TANGENT = CLASS_COLOURS[1], CLASS_COLOURS[0]

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.colours import CLASS_COLOURS
-from engine.network.demos.sandbox import Picture
-from engine.network.settings import NetworkSettings
-from engine.network.training import RECENT
-from engine.wording import number, percent
-from gui.drawing.canvas import Canvas
-from gui.network.plane import NetworkShot
-from gui.widgets.curves import CurvePanel, Series
+from lectern.engine.arrays import Floats
+from lectern.engine.network.demos.sandbox import Picture
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.training import RECENT
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.numbers import number, percent
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.plane import NetworkShot
+from lectern.gui.slide.curves import CurvePanel, Series
 
 TEST = CLASS_COLOURS[4]
 EXPLODED = 30

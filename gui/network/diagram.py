@@ -2,20 +2,20 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.colours import CLASS_COLOURS
-from engine.demo import Edit
-from engine.network.demos.sandbox import Picture
-from engine.network.pictures.diagram import Diagram
-from engine.network.pictures.shading import UNIT_COLOURS
-from engine.network.settings import NetworkSettings
-from engine.wording import count
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.network import focus, weights
-from gui.network.geometry import Layout, Weight
-from gui.network.plane import NetworkShot
-from gui.network.units import paint_frame, paint_maps
-from gui.panel import Ask, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.network.demos.sandbox import Picture
+from lectern.engine.network.pictures.diagram import Diagram
+from lectern.engine.network.pictures.shading import UNIT_COLOURS
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.numbers import count
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.network import focus, weights
+from lectern.gui.network.geometry import Layout, Weight
+from lectern.gui.network.plane import NetworkShot
+from lectern.gui.network.units import paint_frame, paint_maps
+from lectern.gui.slide.panel import Ask, Panel, Pointer, Response
 
 DRAG = 40  # pixels for each 1 that a weight changes
 LONGEST_NAME = 110

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.network.pictures.diagram import Focus
-from engine.network.pictures.plane import Plane
-from engine.wording import number
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.network.geometry import Layout
+from lectern.engine.network.pictures.diagram import Focus
+from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.network.geometry import Layout
 
 ROW = 29
 ROOMY = 135  # a gap between layers that holds a whole reading

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
+from lectern.engine.arrays import Floats
 
 LEAST_PITCH = 24  # a layer that would be tighter than this is folded into several columns
 TIGHT = 1.16  # the pitch of such a layer, in units

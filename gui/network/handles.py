@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.demo import Edit
-from engine.network.pictures.plane import Plane
-from engine.network.pictures.shading import UNIT_COLOURS
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.network.geometry import distances
-from gui.network.plane import NetworkShot, PlanePanel
-from gui.panel import Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.network.pictures.shading import UNIT_COLOURS
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.geometry import distances
+from lectern.gui.network.plane import NetworkShot, PlanePanel
+from lectern.gui.slide.panel import Pointer, Response
 
 REACH = 18
 ARROW = 46

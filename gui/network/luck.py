@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.desk import OpenLesson
-from engine.frame import Shot
-from engine.network.demos.luck import STARTS, LuckSettings, Mosaic
-from engine.wording import percent
-from gui.drawing.canvas import Canvas
-from gui.panel import Panel, Pointer, Response
-from gui.widgets.curves import CurvePanel, Series
+from lectern.engine.core.frame import Shot
+from lectern.engine.core.tab import OpenLesson
+from lectern.engine.network.demos.luck import STARTS, LuckSettings, Mosaic
+from lectern.engine.text.numbers import percent
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.slide.curves import CurvePanel, Series
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
 LuckShot = Shot[LuckSettings, Mosaic]
 ACROSS = math.isqrt(STARTS)

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.colours import rgb_of
-from engine.frame import Shot
-from engine.network.demos.outputs import WarpPicture, WarpSettings
-from engine.network.demos.sandbox import Picture
-from engine.network.demos.unit import UnitPicture
-from engine.network.pictures.plane import Plane
-from engine.network.pictures.warp import grid_lines
-from engine.network.settings import NetworkSettings
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.network.plane import NetworkShot, PlanePanel, class_keys, dot_size
-from gui.panel import Key, Panel, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.network.demos.outputs import WarpPicture, WarpSettings
+from lectern.engine.network.demos.sandbox import Picture
+from lectern.engine.network.demos.unit import UnitPicture
+from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.network.pictures.warp import grid_lines
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.plots.colours import rgb_of
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.plane import NetworkShot, PlanePanel, class_keys, dot_size
+from lectern.gui.slide.panel import Key, Panel, Response
 
 UnitShot = Shot[NetworkSettings, UnitPicture]
 WarpShot = Shot[WarpSettings, WarpPicture]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.demo import Edit
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.network.plane import NetworkShot, PlanePanel, class_keys
-from gui.panel import Key, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.network.plane import NetworkShot, PlanePanel, class_keys
+from lectern.gui.slide.panel import Key, Pointer, Response
 
 POINT, ERASE = -1, -2  # the other tools are the classes
 ROW = 42

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from gui.network.checking import EpsilonPanel, SectionPanel, UnrolledPanel
-from gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
-from gui.network.diagram import DiagramPanel
-from gui.network.handles import HandlesPanel
-from gui.network.luck import MosaicPanel, SuccessesPanel
-from gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
-from gui.network.painting import PaintingPanel
-from gui.network.plane import FollowingPanel, PickingPanel, PlanePanel
-from gui.network.units import UnitsPanel
-from gui.panel import Panel
+from lectern.gui.network.checking import EpsilonPanel, SectionPanel, UnrolledPanel
+from lectern.gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
+from lectern.gui.network.diagram import DiagramPanel
+from lectern.gui.network.handles import HandlesPanel
+from lectern.gui.network.luck import MosaicPanel, SuccessesPanel
+from lectern.gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
+from lectern.gui.network.painting import PaintingPanel
+from lectern.gui.network.plane import FollowingPanel, PickingPanel, PlanePanel
+from lectern.gui.network.units import UnitsPanel
+from lectern.gui.slide.panel import Panel
 
 PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "plane": PlanePanel,

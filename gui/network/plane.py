@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.colours import CLASS_COLOURS
-from engine.demo import Edit
-from engine.frame import Shot
-from engine.network.demos.sandbox import Picture
-from engine.network.pictures.plane import Plane
-from engine.network.pictures.shading import UNIT_COLOURS
-from engine.network.settings import NetworkSettings
-from engine.wording import lowered, raised
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.panel import Key, Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.network.demos.sandbox import Picture
+from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.network.pictures.shading import UNIT_COLOURS
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.numbers import lowered, raised
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 NetworkShot = Shot[NetworkSettings, Picture]
 

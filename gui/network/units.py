@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Bytes
-from engine.network.pictures.shading import UNIT_COLOURS
-from gui.drawing.canvas import Canvas
-from gui.network.plane import NetworkShot, PlanePanel
+from lectern.engine.arrays import Bytes
+from lectern.engine.network.pictures.shading import UNIT_COLOURS
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.plane import NetworkShot, PlanePanel
 
 ROW = 104
 SMALL = 40  # maps narrower than this are many, and are painted together

@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.arrays import Bools, Floats
-from engine.network.pictures.diagram import Diagram
-from engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
-from engine.wording import lowered, number, raised
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.network.geometry import Layout, Weight
+from lectern.engine.arrays import Bools, Floats
+from lectern.engine.network.pictures.diagram import Diagram
+from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
+from lectern.engine.text.numbers import lowered, number, raised
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.network.geometry import Layout, Weight
 
 LEVELS = 8
 MOST_THICK = 70  # a thick line takes ten times as long to paint as a hairline

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.colours import hex_of
-from engine.frame import Shot
-from engine.palette.pictures import BitsPicture
-from engine.palette.settings import PaletteSettings
-from engine.wording import count
-from gui.drawing.canvas import Canvas
-from gui.palette.prints import GAP, Mount, fitted, ring
-from gui.palette.swatches import SwatchGrid, ink_on
-from gui.panel import Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.palette.pictures import BitsPicture
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.engine.plots.colours import hex_of
+from lectern.engine.text.numbers import count
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.palette.prints import GAP, Mount, fitted, ring
+from lectern.gui.palette.swatches import SwatchGrid, ink_on
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
 BitsShot = Shot[PaletteSettings, BitsPicture]
 BitsPanel = Panel[PaletteSettings, BitsPicture]

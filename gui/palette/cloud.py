@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.colours import hex_of
-from engine.palette.pictures import CloudPicture, StepPicture
-from engine.palette.settings import PaletteSettings
-from engine.palette.spaces import SPACES
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.palette.photo import StepShot
-from gui.palette.prints import ring
-from gui.palette.swatches import ink_on
-from gui.panel import Panel, Pointer, Response
+from lectern.engine.arrays import Floats
+from lectern.engine.palette.pictures import CloudPicture, StepPicture
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.engine.palette.spaces import SPACES
+from lectern.engine.plots.colours import hex_of
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.palette.photo import StepShot
+from lectern.gui.palette.prints import ring
+from lectern.gui.palette.swatches import ink_on
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
 DEGREES_A_PIXEL = 0.4
 MOST_NUMBERED = 24

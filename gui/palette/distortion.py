@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.palette.formulas import distortion
-from engine.palette.pictures import StepPicture
-from engine.palette.settings import PaletteSettings
-from gui.palette.photo import StepShot
-from gui.widgets.curves import CurvePanel, Series
+from lectern.engine.palette.formulas import distortion
+from lectern.engine.palette.pictures import StepPicture
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.gui.palette.photo import StepShot
+from lectern.gui.slide.curves import CurvePanel, Series
 
 
 class DistortionPanel(CurvePanel[PaletteSettings, StepPicture]):

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.frame import Shot
-from engine.palette.pictures import Gallery, Tile
-from engine.palette.settings import PaletteSettings
-from gui.drawing.canvas import Canvas
-from gui.palette.prints import HEADED, Mount, cells, fitted, heading
-from gui.palette.swatches import strip
-from gui.panel import Panel
+from lectern.engine.core.frame import Shot
+from lectern.engine.palette.pictures import Gallery, Tile
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.palette.prints import HEADED, Mount, cells, fitted, heading
+from lectern.gui.palette.swatches import strip
+from lectern.gui.slide.panel import Panel
 
 GalleryShot = Shot[PaletteSettings, Gallery]
 

@@ -1,11 +1,11 @@
 """The panels that the palette lessons name."""
 
-from gui.palette.bits import PixelsPanel, SizesPanel, TablePanel
-from gui.palette.cloud import CloudPanel
-from gui.palette.distortion import DistortionPanel
-from gui.palette.gallery import GalleryPanel
-from gui.palette.photo import PhotoPanel
-from gui.palette.trade_off import TradeOffPanel
+from lectern.gui.palette.bits import PixelsPanel, SizesPanel, TablePanel
+from lectern.gui.palette.cloud import CloudPanel
+from lectern.gui.palette.distortion import DistortionPanel
+from lectern.gui.palette.gallery import GalleryPanel
+from lectern.gui.palette.photo import PhotoPanel
+from lectern.gui.palette.trade_off import TradeOffPanel
 
 PANELS = {
     "photo": PhotoPanel,

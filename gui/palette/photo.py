@@ -2,19 +2,19 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.colours import hex_of
-from engine.demo import Edit
-from engine.extent import Extent
-from engine.frame import Shot
-from engine.palette.formulas import decibels
-from engine.palette.pictures import StepPicture
-from engine.palette.settings import PaletteSettings
-from engine.palette.view import HEAT, LARGEST_ERROR
-from engine.wording import count, lowered, percent
-from gui.drawing.canvas import Canvas
-from gui.palette.prints import Mount, cells, fitted, heading
-from gui.palette.swatches import WORDED, SwatchGrid, readout, strip
-from gui.panel import Panel, Pointer, Response
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import Shot
+from lectern.engine.palette.formulas import decibels
+from lectern.engine.palette.pictures import StepPicture
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.engine.palette.view import HEAT, LARGEST_ERROR
+from lectern.engine.plots.colours import hex_of
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import count, lowered, percent
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.palette.prints import Mount, cells, fitted, heading
+from lectern.gui.palette.swatches import WORDED, SwatchGrid, readout, strip
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
 StepShot = Shot[PaletteSettings, StepPicture]
 

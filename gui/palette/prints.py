@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.extent import Extent
-from engine.palette.view import Print
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
+from lectern.engine.palette.view import Print
+from lectern.engine.plots.extent import Extent
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
 
 GAP = 14
 THINNEST = 4

@@ -8,11 +8,11 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Bytes
-from engine.colours import hex_of
-from engine.palette.pictures import Swatches
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
+from lectern.engine.arrays import Bytes
+from lectern.engine.palette.pictures import Swatches
+from lectern.engine.plots.colours import hex_of
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
 
 WORDED = (92, 46)  # the least width and height of a swatch with two lines on it
 

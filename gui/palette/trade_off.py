@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.frame import Shot
-from engine.palette.pictures import TradeOff
-from engine.palette.settings import PaletteSettings
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.ticks import linear_ticks
-from gui.palette.gallery import HEADING, PALETTE, draw_tile
-from gui.palette.prints import Mount, cells, fitted
-from gui.panel import Panel
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.palette.pictures import TradeOff
+from lectern.engine.palette.settings import PaletteSettings
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ticks import linear_ticks
+from lectern.gui.palette.gallery import HEADING, PALETTE, draw_tile
+from lectern.gui.palette.prints import Mount, cells, fitted
+from lectern.gui.slide.panel import Panel
 
 TradeOffShot = Shot[PaletteSettings, TradeOff]
 

@@ -7,17 +7,17 @@ from typing import Any
 from PySide6.QtWidgets import QBoxLayout, QDialog, QSizePolicy, QWidget
 from shiboken6 import isValid
 
-from engine.files.tables.decoding import ENCODINGS, encoding_name
-from engine.files.tables.layout import NO_LABEL
-from engine.files.tables.preview import Preview, preview
-from engine.files.tables.settings import CHOICES, TableSettings
-from engine.files.tables.table import Table
-from engine.settings import declarations
-from engine.wording import count
-from gui.drawing.theme import Theme
-from gui.engine_link import EngineLink
-from gui.preview.plot import PreviewPlot
-from gui.widgets.basics import Button, Combo, described, label, stack
+from lectern.engine.core.settings import declarations
+from lectern.engine.files.tables.decoding import ENCODINGS, encoding_name
+from lectern.engine.files.tables.layout import NO_LABEL
+from lectern.engine.files.tables.preview import Preview, preview
+from lectern.engine.files.tables.settings import CHOICES, TableSettings
+from lectern.engine.files.tables.table import Table
+from lectern.engine.text.numbers import count
+from lectern.gui.drawing.theme import Theme
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.preview.plot import PreviewPlot
+from lectern.gui.widgets.basics import Button, Combo, described, label, stack
 
 _COLUMNS = {
     "x": "The column of numbers drawn across.",

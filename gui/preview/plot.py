@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.colours import CLASS_COLOURS, hex_of
-from engine.files.tables.preview import UNLABELLED_RGB, Preview
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.drawing.theme import Theme
+from lectern.engine.files.tables.preview import UNLABELLED_RGB, Preview
+from lectern.engine.plots.colours import CLASS_COLOURS, hex_of
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.theme import Theme
 
 _CROSS = 11
 _ROW = 34

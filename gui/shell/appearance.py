@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.drawing.theme import THEMES
-from gui.preferences import MAGNIFICATIONS
-from gui.style import palette, style_sheet
+from lectern.gui.drawing.theme import THEMES
+from lectern.gui.preferences import MAGNIFICATIONS
+from lectern.gui.shell.style import palette, style_sheet
 
 if TYPE_CHECKING:
-    from gui.window import Window
+    from lectern.gui.shell.window import Window
 
 SCENES_WIDTH = 340
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.board import Board
-from gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.slide.view import Board
 
 ROW = 46
 

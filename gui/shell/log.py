@@ -10,9 +10,9 @@ from pathlib import Path
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from engine.errors import explain, log
-from gui.preferences import home
-from gui.widgets.basics import Button, described, label, stack
+from lectern.engine.errors import explain, log
+from lectern.gui.preferences import home
+from lectern.gui.widgets.basics import Button, described, label, stack
 
 MOST_BYTES = 500_000
 

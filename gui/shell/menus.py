@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from engine.labs import TITLES
-from engine.lecture.scene import MOST_STEPS
-from gui.drawing.theme import THEMES
-from gui.export.request import PICTURED
-from gui.lecture.files import SAMPLE
-from gui.log import show_log
-from gui.widgets.basics import commit_typing
+from lectern.engine.labs import TITLES
+from lectern.engine.lecture.scene import MOST_STEPS
+from lectern.gui.drawing.theme import THEMES
+from lectern.gui.export.request import PICTURED
+from lectern.gui.lecture.files import SAMPLE
+from lectern.gui.shell.log import show_log
+from lectern.gui.widgets.basics import commit_typing
 
 if TYPE_CHECKING:
-    from gui.window import Window
+    from lectern.gui.shell.window import Window
 
 Command = Callable[[], object]
 

@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
-from engine.files import opening
-from engine.files.photo import Photo, check_size
-from engine.files.tables.settings import TableSettings
-from engine.files.tables.table import Table
-from engine.lab import Input
-from engine.lecture.scene import SUFFIX
-from gui.widgets.dialogs import ask_to_open, ask_to_open_several
+from lectern.engine import opening
+from lectern.engine.core.lesson import Input
+from lectern.engine.files.images.photo import Photo, check_size
+from lectern.engine.files.tables.settings import TableSettings
+from lectern.engine.files.tables.table import Table
+from lectern.engine.lecture.scene import SUFFIX
+from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several
 
 if TYPE_CHECKING:
-    from gui.window import Window
+    from lectern.gui.shell.window import Window
 
 
 class Opener:
@@ -55,7 +55,7 @@ class Opener:
             image = QImage(data.imageData())
             self._read(lambda: _photo_of(image))
         elif text.strip():
-            from engine.files.tables.reader import parse_table
+            from lectern.engine.files.tables.reader import parse_table
 
             self._read(lambda: parse_table(text, "The pasted table"))
         else:
@@ -96,7 +96,7 @@ class Opener:
         window.engine.submit(work, done)
 
     def _preview(self, settings: TableSettings, lab: str) -> None:
-        from gui.preview.dialog import TablePreview
+        from lectern.gui.preview.dialog import TablePreview
 
         window, board = self._window, self._window.board
         paths = self._paths.get(settings.source, ()) if settings.source else ()

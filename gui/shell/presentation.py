@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEasingCurve, QObject, Qt, QVariantAnimation
 from PySide6.QtGui import QGuiApplication
 
-from engine.lecture.model import LectureModel
+from lectern.engine.lecture.model import LectureModel
 
 if TYPE_CHECKING:
-    from gui.window import Window
+    from lectern.gui.shell.window import Window
 
 
 class Presentation(QObject):

@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
-from engine.desk import OpenLesson
-from engine.files.tables.table import Table
-from engine.frame import Frame
-from engine.lab import Lesson
-from engine.settings import Settings, declarations
-from gui.panel import make_panel
-from gui.player import Player
-from gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
-from gui.widgets.controls import Control, control_for
+from lectern.engine.core.frame import Frame
+from lectern.engine.core.lesson import Lesson
+from lectern.engine.core.settings import Settings, declarations
+from lectern.engine.core.tab import OpenLesson
+from lectern.engine.files.tables.table import Table
+from lectern.gui.player import Player
+from lectern.gui.slide.panel import make_panel
+from lectern.gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
+from lectern.gui.widgets.controls import Control, control_for
 
 WIDTH = 330
 

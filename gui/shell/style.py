@@ -4,8 +4,8 @@ import re
 
 from PySide6.QtGui import QColor, QPalette
 
-from engine.assets import ASSETS
-from gui.drawing.theme import Theme
+from lectern.engine.assets import ASSETS
+from lectern.gui.drawing.theme import Theme
 
 
 def palette(theme: Theme) -> QPalette:

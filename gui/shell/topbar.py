@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from engine.frame import Frame
-from engine.labs import TITLES
-from gui.player import Player
-from gui.widgets.basics import Button, stack
+from lectern.engine.core.frame import Frame
+from lectern.engine.labs import TITLES
+from lectern.gui.player import Player
+from lectern.gui.widgets.basics import Button, stack
 
 
 class TopBar(QFrame):

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.frame import Frame
-from gui.lecture.clicker import Clicker
-from gui.player import SPEEDS, Player
-from gui.widgets.basics import Button, Combo, Slider, described, label, stack
+from lectern.engine.core.frame import Frame
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.player import SPEEDS, Player
+from lectern.gui.widgets.basics import Button, Combo, Slider, described, label, stack
 
 
 class PlayButton(Button):

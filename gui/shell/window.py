@@ -12,31 +12,31 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QMainWindow
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from gui.appearance import Appearance
-from gui.board import Board
-from gui.card import Card
-from gui.engine_link import EngineLink
-from gui.export.clipboard import copy_card
-from gui.export.handouts import Handouts
-from gui.lecture.clicker import Clicker
-from gui.lecture.cover import Cover
-from gui.lecture.files import SAMPLE, LectureFiles
-from gui.lecture.link import LectureLink
-from gui.lecture.presentation import Presentation
-from gui.lecture.projector import Projector
-from gui.lecture.scene_list import SceneList
-from gui.menus import Menus
-from gui.opener import Opener
-from gui.player import Player
-from gui.preferences import Preferences
-from gui.sidebar import Sidebar
-from gui.topbar import TopBar
-from gui.transport import Transport
-from gui.widgets.basics import CLICKER, Button, commit_typing, stack
-from gui.widgets.dialogs import choose
-from gui.widgets.messages import Banner, Progress, float_over
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.export.clipboard import copy_card
+from lectern.gui.export.handouts import Handouts
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.projector import Projector
+from lectern.gui.lecture.scene_list import SceneList
+from lectern.gui.lecture_link import LectureLink
+from lectern.gui.player import Player
+from lectern.gui.preferences import Preferences
+from lectern.gui.shell.appearance import Appearance
+from lectern.gui.shell.cover import Cover
+from lectern.gui.shell.menus import Menus
+from lectern.gui.shell.opener import Opener
+from lectern.gui.shell.presentation import Presentation
+from lectern.gui.shell.sidebar import Sidebar
+from lectern.gui.shell.topbar import TopBar
+from lectern.gui.shell.transport import Transport
+from lectern.gui.slide.card import Card
+from lectern.gui.slide.view import Board
+from lectern.gui.widgets.basics import CLICKER, Button, commit_typing, stack
+from lectern.gui.widgets.dialogs import choose
+from lectern.gui.widgets.messages import Banner, Progress, float_over
 
 
 class Window(QMainWindow):

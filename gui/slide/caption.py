@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QRectF
 
-from engine.frame import Frame
-from gui.card import PADDING, draw_plate
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.drawing.formula import draw_formula, typeset
+from lectern.engine.core.frame import Frame
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.formula import draw_formula, typeset
+from lectern.gui.slide.card import PADDING, draw_plate
 
 HEIGHT = 196
 

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from engine.frame import Shot
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.drawing.motion import Motion
-from gui.panel import Key, Panel
+from lectern.engine.core.frame import Shot
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.motion import Motion
+from lectern.gui.slide.panel import Key, Panel
 
 PADDING = 22
 TITLE_SIZE = 22

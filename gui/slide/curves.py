@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats
-from engine.extent import Extent
-from engine.frame import Shot
-from engine.wording import number
-from gui.drawing.axes import Axes
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
-from gui.drawing.ticks import round_step
-from gui.panel import P, Panel, S
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.plots.extent import Extent
+from lectern.engine.text.numbers import number
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.ticks import round_step
+from lectern.gui.slide.panel import P, Panel, S
 
 
 class Series(NamedTuple):

@@ -6,14 +6,14 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from engine.demo import Edit
-from engine.extent import panned, zoomed_at
-from gui.card import Card
-from gui.panel import Ask, Pointer, Response
-from gui.widgets.prompt import Prompt
+from lectern.engine.core.demo import Edit
+from lectern.engine.plots.extent import panned, zoomed_at
+from lectern.gui.slide.card import Card
+from lectern.gui.slide.panel import Ask, Pointer, Response
+from lectern.gui.slide.prompt import Prompt
 
 if TYPE_CHECKING:
-    from gui.board import Board
+    from lectern.gui.slide.view import Board
 
 CLICK_SLOP = 4
 TITLE_HEIGHT = 50

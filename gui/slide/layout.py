@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QRegion
 
-from engine.frame import Frame
-from gui import strip
-from gui.card import Card, draw_plate
-from gui.drawing.canvas import Canvas, tint
-from gui.panel import make_panel
+from lectern.engine.core.frame import Frame
+from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.slide import caption as strip
+from lectern.gui.slide.card import Card, draw_plate
+from lectern.gui.slide.panel import make_panel
 
 GAP = 14
 HEADING = 44

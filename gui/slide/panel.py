@@ -8,10 +8,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats
-from engine.desk import Intent
-from engine.frame import Shot
-from gui.drawing.canvas import Canvas
+from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Shot
+from lectern.engine.core.tab import Intent
+from lectern.gui.drawing.canvas import Canvas
 
 S = TypeVar("S")
 P = TypeVar("P")
@@ -92,5 +92,5 @@ class Panel(ABC, Generic[S, P]):
 
 
 def make_panel(lab: str, name: str) -> Panel[object, object]:
-    panel: Panel[object, object] = import_module(f"gui.{lab}.panels").PANELS[name]()
+    panel: Panel[object, object] = import_module(f"lectern.gui.{lab}.panels").PANELS[name]()
     return panel

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from engine.desk import Intent
-from gui.panel import Ask
-from gui.widgets.basics import Field, described, label, stack
-from gui.widgets.controls import typed_number
+from lectern.engine.core.tab import Intent
+from lectern.gui.slide.panel import Ask
+from lectern.gui.widgets.basics import Field, described, label, stack
+from lectern.gui.widgets.controls import typed_number
 
 
 class Prompt(QFrame):

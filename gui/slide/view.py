@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import explain
-from engine.frame import Frame
-from gui.drawing.canvas import Canvas, tint
-from gui.drawing.theme import LIGHT
-from gui.gestures import Gestures
-from gui.player import REFRESH_MS, Player
-from gui.slide import Slide
+from lectern.engine.core.frame import Frame
+from lectern.engine.errors import explain
+from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing.theme import LIGHT
+from lectern.gui.player import REFRESH_MS, Player
+from lectern.gui.slide.gestures import Gestures
+from lectern.gui.slide.layout import Slide
 
 SPOTLIGHT_RADIUS = 130
 

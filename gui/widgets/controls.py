@@ -8,10 +8,19 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from engine.kinds import AUTO, Choice, File, Flag, Integer, Number, NumberOrAuto, Several
-from engine.settings import Declaration
-from gui.widgets.basics import Button, Check, Combo, Field, Slider, described, label, stack
-from gui.widgets.dialogs import ask_to_open
+from lectern.engine.core.setting_types import (
+    AUTO,
+    Choice,
+    File,
+    Flag,
+    Integer,
+    Number,
+    NumberOrAuto,
+    Several,
+)
+from lectern.engine.core.settings import Declaration
+from lectern.gui.widgets.basics import Button, Check, Combo, Field, Slider, described, label, stack
+from lectern.gui.widgets.dialogs import ask_to_open
 
 TRAVEL = 200
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from gui.widgets.basics import Button, described, label, stack
+from lectern.gui.widgets.basics import Button, described, label, stack
 
 NEWS_MS = 4000
 

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from engine.em.lessons import LAB
-from engine.frame import frame_of
-from engine.stage import Stage
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.stage import Stage
+from lectern.engine.em.lessons import LAB
 from tests.benchmarks.measure import Row, duration, race, speed_up
 
 SANDBOX = LAB.lesson("sandbox")

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import integrate
 from sklearn.linear_model import LogisticRegression
 
-from engine import batch
-from engine.fisher.families import FAMILIES
-from engine.fisher.lessons import LAB
+from lectern.engine import batch
+from lectern.engine.fisher.families import FAMILIES
+from lectern.engine.fisher.lessons import LAB
 from tests.benchmarks.measure import race, speed_up
 
 

@@ -14,11 +14,11 @@ import numpy as np
 from PIL import Image
 from sklearn.cluster import KMeans as ScikitKMeans
 
-from engine.assets import ASSETS
-from engine.files.photo_reader import read_photo
-from engine.palette.kmeans import Centres, KMeans
-from engine.palette.original import Original
-from engine.palette.spaces import RGB
+from lectern.engine.assets import ASSETS
+from lectern.engine.files.images.reader import read_photo
+from lectern.engine.palette.kmeans import Centres, KMeans
+from lectern.engine.palette.original import Original
+from lectern.engine.palette.spaces import RGB
 from tests.benchmarks.measure import Row, duration, race, speed_up
 
 COUNTS = (16, 64, 256)

@@ -33,22 +33,23 @@ app.exec()
 """
 # Lectern's own main, which runs SCRIPT's next part each time that a settled picture is painted.
 OURS = """
-import os, sys, main
-from gui import system
-def require_qt(display, real=system.require_qt):
+import os, sys, tests
+from lectern import main
+from lectern.gui import system
+def prepare_qt(display, real=system.prepare_qt):
     real(display)
     from PySide6.QtCore import QTimer
-    from gui.board import Board
-    def paint(board, event, real=Board.paintEvent, running=[]):
+    from lectern.gui.slide.view import SlideView
+    def paint(board, event, real=SlideView.paintEvent, running=[]):
         real(board, event)
         if board.frame and board.player.engine.worker.idle and not board.player.playing:
             running[:] = running or [script(board.window(), board.player)]
             QTimer.singleShot(0, lambda: next(running[0], None) or os._exit(0))
-    Board.paintEvent = paint
-system.require_qt = require_qt
+    SlideView.paintEvent = paint
+system.prepare_qt = prepare_qt
 def script(window, player):
     window.resize(window.screen().size())
-    from engine.desk import OpenLesson
+    from lectern.engine.core.tab import OpenLesson
     SCRIPT
     yield
 main.main([])

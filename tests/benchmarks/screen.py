@@ -11,8 +11,8 @@ from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.app import collect_garbage_here, prepare
-from gui.board import Board
+from lectern.gui.app import collect_garbage_here, prepare
+from lectern.gui.slide.view import Board
 from tests.gui.driver import LEFT, PLAIN, Driver
 
 REFRESH = 1 / 60

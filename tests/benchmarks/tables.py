@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.files.spreadsheet import write_csv
-from engine.files.tables.reader import read_table
+from lectern.engine.files.spreadsheet import write_csv
+from lectern.engine.files.tables.reader import read_table
 from tests.benchmarks.measure import race, speed_up
 
 

@@ -11,9 +11,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from engine.desk import OpenLesson
-from gui.export.dialog import ExportDialog
-from gui.lecture.files import SAMPLE
+from lectern.engine.core.tab import OpenLesson
+from lectern.gui.export.dialog import ExportDialog
+from lectern.gui.lecture.files import SAMPLE
 from tests.benchmarks.inputs import write_photo, write_table
 from tests.benchmarks.measure import Row, duration
 from tests.benchmarks.screen import REFRESH, frames_a_second, screen, smooth
@@ -110,7 +110,7 @@ def _stalls(app, folder):
             patch.object(ExportDialog, "exec", lambda dialog: dialog.what.setCurrentIndex(2) or 1),
             patch.object(QFileDialog, "getSaveFileName", lambda *_: (str(folder / "a.pdf"), "")),
         ):
-            window.handouts.export(".pdf")
+            window.export(".pdf")
 
     for what, action in (
         ("loading a million rows", lambda: window.opener.open(table, at_launch=True)),

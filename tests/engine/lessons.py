@@ -5,8 +5,8 @@ from dataclasses import is_dataclass, replace
 import numpy as np
 import pytest
 
-from engine.files.tables.table import Table
-from engine.labs import TITLES, lab
+from lectern.engine.files.tables.table import Table
+from lectern.engine.labs import TITLES, lab
 
 LESSONS = [(name, lesson.name) for name in TITLES for lesson in lab(name).lessons]
 every_lesson = pytest.mark.parametrize(("lab_name", "lesson_name"), LESSONS)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from gui.app import prepare
+from lectern.gui.app import prepare
 from tests.gui.driver import Driver
 
 

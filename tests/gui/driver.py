@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from gui.widgets import controls
-from gui.window import Window
+from lectern.gui.shell.window import Window
+from lectern.gui.widgets import controls
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier

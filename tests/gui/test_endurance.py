@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.assets import ASSETS
-from engine.lecture.file import read_lecture
+from lectern.engine.assets import ASSETS
+from lectern.engine.lecture.file import read_lecture
 from tests.soak.hurried import Soak
 
 ROOT = Path(__file__).parents[2]

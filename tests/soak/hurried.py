@@ -27,15 +27,16 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from engine import errors, timeline, worker
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.kinds import Integer, Number
-from engine.labs import TITLES
-from gui.app import prepare
-from gui.drawing.canvas import Canvas
-from gui.export.dialog import ExportDialog
-from gui.widgets.controls import TextControl
+from lectern.engine import errors
+from lectern.engine.assets import ASSETS
+from lectern.engine.core import timeline, worker
+from lectern.engine.core.setting_types import Integer, Number
+from lectern.engine.errors import LecternError
+from lectern.engine.labs import TITLES
+from lectern.gui.app import prepare
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.export.dialog import ExportDialog
+from lectern.gui.widgets.controls import TextControl
 from tests.gui.driver import LEFT, PLAIN, Driver
 
 KEYS = [

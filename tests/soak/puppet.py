@@ -17,9 +17,9 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from gui.app import launch
-from gui.drawing.canvas import Canvas
-from gui.export.dialog import ExportDialog
+from lectern.gui.app import launch
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.export.dialog import ExportDialog
 from tests.gui.driver import LEFT, PLAIN, Driver
 from tests.soak.ledger import word_for
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bytes
-from ..errors import LecternError
-from ..wording import count, number
-from .arrays import is_image, read_arrays
+from ...arrays import Bytes
+from ...errors import LecternError
+from ...text.numbers import count, number
+from ..arrays import is_image, read_arrays
+from .depth import Stated, depth_notices, eight_bits
 from .photo import Photo, check_size
-from .photo_depth import Stated, depth_notices, eight_bits
 
 OVERSHOOT = 0.2  # of the range; resizing and sharpening leave values a little outside it
 _MOST_NAMED = 3

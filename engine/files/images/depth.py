@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
-from ..arrays import Bytes
+from ...arrays import Bytes
 
 Samples = NDArray[np.uint16]
 

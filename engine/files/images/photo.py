@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bytes
-from ..errors import LecternError
+from ...arrays import Bytes
+from ...errors import LecternError
 
 MOST_PIXELS = 120_000_000
 

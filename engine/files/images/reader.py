@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageCms, ImageFile, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
-from ..arrays import Bytes
-from ..errors import LecternError
-from ..progress import checkpoint
-from . import arrays
+from ...arrays import Bytes
+from ...errors import LecternError
+from ...progress import checkpoint
+from .. import arrays
+from .arrays import read_array_photo
+from .depth import depth_notices
 from .photo import Photo, check_size, too_large
-from .photo_arrays import read_array_photo
-from .photo_depth import depth_notices
-from .photo_samples import flattened, layout_of, tiff_tag
+from .samples import flattened, layout_of, tiff_tag
 
 HEIC_SUFFIXES = (".heic", ".heif")
 SUFFIXES = (

@@ -8,9 +8,9 @@ from contextlib import suppress
 import numpy as np
 from PIL import Image, ImageFile, ImageOps, TiffImagePlugin
 
-from ..arrays import Bytes
-from ..errors import LecternError
-from .photo_depth import Samples, Stated, bits_in_use, eight_bits, narrowed, stated_by
+from ...arrays import Bytes
+from ...errors import LecternError
+from .depth import Samples, Stated, bits_in_use, eight_bits, narrowed, stated_by
 
 # Of 16-bit colour, Pillow keeps the high bytes. Told the other byte order, it keeps the low ones.
 _OTHER_ORDER = {"16B": "16L", "16L": "16B", "16N": "16B" if np.little_endian else "16L"}

@@ -6,7 +6,7 @@ from itertools import chain, islice
 import numpy as np
 
 from ...progress import checkpoint
-from ...wording import count
+from ...text.numbers import count
 from .cells import clean, read_number
 from .columns import ColumnBuilder
 from .layout import NoTable, find_layout, is_footer, is_unnamed

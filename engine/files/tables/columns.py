@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...wording import count
+from ...text.numbers import count
 from .cells import MISSING, clean, is_gap, quoted, read_number, spell
 from .sheet import TableError
 from .table import Column

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...wording import count
+from ...text.numbers import count
 from .cells import clean, is_gap, read_number
 from .sheet import Row, Sheet, TableError
 

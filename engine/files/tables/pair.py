@@ -6,7 +6,7 @@ from pathlib import PurePath
 import numpy as np
 
 from ...errors import LecternError
-from ...wording import count
+from ...text.numbers import count
 from .cells import quoted
 from .layout import is_unnamed, unique_names
 from .matrices import is_one_hot

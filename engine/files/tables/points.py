@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Bools
 from ...errors import LecternError
-from ...wording import count
+from ...text.numbers import count
 from .cells import clean, quoted, read_number, spell
 from .guess import guess_features, guess_label
 from .layout import NO_LABEL

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...colours import CLASS_RGB
 from ...errors import LecternError
-from ...extent import Extent
-from ...scatter import Dots, Scatter
+from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
+from ...plots.scatter import Dots, Scatter
 from .points import guess
 from .settings import TableSettings
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ...kinds import Choice, ColumnName, Encoding, File, Kind, Name
-from ...settings import Changes, Effect, Settings, setting
+from ...core.setting_types import Choice, ColumnName, Encoding, File, Kind, Name
+from ...core.settings import Changes, Effect, Settings, setting
 from .points import select
 from .reader import SUFFIXES, read_table, read_tables
 from .table import Points, Table

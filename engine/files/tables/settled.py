@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...extent import Extent
+from ...plots.extent import Extent
 from .layout import NO_LABEL
 from .table import Column, Points, Table, Withheld
 

@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Edit, State
-from ...history import History
-from ...kinds import Numbers
-from ...settings import Changes, Effect, Settings, setting
-from ...wording import lit, number, text
+from ...core.demo import Edit, State
+from ...core.history import History
+from ...core.setting_types import Numbers
+from ...core.settings import Changes, Effect, Settings, setting
+from ...text.formulas import lit, text
+from ...text.numbers import number
 from .. import choices, colours
 from .. import information as info
 from ..colours import tint

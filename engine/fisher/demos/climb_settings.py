@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...kinds import Choice, Flag, Integer, Number
-from ...settings import Effect, Settings, setting
+from ...core.setting_types import Choice, Flag, Integer, Number
+from ...core.settings import Effect, Settings, setting
 from .. import choices
 
 

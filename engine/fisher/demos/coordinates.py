@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit, State
-from ...extent import Extent
-from ...history import History
-from ...settings import Changes
-from ...wording import count, lit, number, text
+from ...core.demo import Caption, Demo, Edit, State
+from ...core.history import History
+from ...core.settings import Changes
+from ...plots.extent import Extent
+from ...text.formulas import lit, text
+from ...text.numbers import count, number
 from .. import choices, colours, geometry
 from ..ascent import Slope
 from ..colours import tint

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit, State
-from ...extent import Extent
-from ...history import History
-from ...kinds import Integer
-from ...settings import Effect, Settings, setting
-from ...wording import count, lit, number, text
+from ...core.demo import Caption, Demo, Edit, State
+from ...core.history import History
+from ...core.setting_types import Integer
+from ...core.settings import Effect, Settings, setting
+from ...plots.extent import Extent
+from ...text.formulas import lit, text
+from ...text.numbers import count, number
 from .. import choices, colours
 from ..colours import tint
 from ..densities import Densities

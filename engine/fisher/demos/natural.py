@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit, State
-from ...history import History
-from ...settings import Changes
-from ...wording import count, lit, matrix, number, text
+from ...core.demo import Caption, Demo, Edit, State
+from ...core.history import History
+from ...core.settings import Changes
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import count, number
 from .. import choices, colours, geometry
 from ..ascent import Move, Slope, is_singular
 from ..colours import tint

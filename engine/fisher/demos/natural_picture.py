@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...extent import Extent
+from ...plots.extent import Extent
 from ..ascent import Slope
 from ..densities import Densities
 from ..geometry import Plane, ellipse

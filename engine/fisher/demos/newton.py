@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit, State
+from ...core.demo import Caption, Demo, Edit, State
+from ...core.history import History
+from ...core.setting_types import Integer, Number
+from ...core.settings import Changes, Effect, setting
 from ...files.tables.settings import TableSettings
-from ...history import History
-from ...kinds import Integer, Number
-from ...settings import Changes, Effect, setting
-from ...wording import count, lit, matrix, number, percent
+from ...text.formulas import lit, matrix
+from ...text.numbers import count, number, percent
 from .. import choices, colours
 from ..ascent import is_singular, natural_gradient
 from ..colours import tint

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...colours import CLASS_RGB
 from ...errors import LecternError
-from ...extent import Extent
 from ...files.tables.settings import TableSettings
 from ...files.tables.table import Points
-from ...scatter import Scatter
-from ...wording import count
+from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
+from ...plots.scatter import Scatter
+from ...text.numbers import count
 from ..logistic import Regression
 
 SIDE = 128

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...colours import CLASS_RGB, rgb_of
-from ...extent import Extent
-from ...history import History
-from ...scatter import Dots
+from ...core.history import History
+from ...plots.colours import CLASS_RGB, rgb_of
+from ...plots.extent import Extent
+from ...plots.scatter import Dots
 from ..colours import FISHER
 from ..logistic import sigmoid
 from .newton_data import SIDE, Problem

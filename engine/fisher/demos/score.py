@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import State
-from ...extent import Extent
-from ...history import History
-from ...kinds import Choice
-from ...settings import Effect, Settings, setting
-from ...wording import count, lit, matrix, number, text
+from ...core.demo import State
+from ...core.history import History
+from ...core.setting_types import Choice
+from ...core.settings import Effect, Settings, setting
+from ...plots.extent import Extent
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import count, number
 from .. import choices, colours
 from ..colours import tint
 from ..families import FAMILIES, Family

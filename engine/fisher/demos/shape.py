@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Edit, State
-from ...extent import Extent
-from ...history import History
-from ...kinds import Number
-from ...settings import Changes, Effect, Settings, setting
-from ...wording import lit, matrix, number, text
+from ...core.demo import Edit, State
+from ...core.history import History
+from ...core.setting_types import Number
+from ...core.settings import Changes, Effect, Settings, setting
+from ...plots.extent import Extent
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import number
 from .. import choices, colours, geometry
 from ..ascent import is_singular
 from ..colours import tint

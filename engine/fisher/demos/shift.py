@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit, State
+from ...core.demo import Caption, Demo, Edit, State
+from ...core.history import History
+from ...core.setting_types import Flag
+from ...core.settings import Changes, Effect, Settings, setting
 from ...errors import LecternError
-from ...history import History
-from ...kinds import Flag
-from ...settings import Changes, Effect, Settings, setting
-from ...wording import lit, matrix, number, percent, text
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import number, percent
 from .. import choices, colours
 from ..approximation import TOLERANCE, Line
 from ..colours import tint

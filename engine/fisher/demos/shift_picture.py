@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
-from ...extent import Extent
+from ...plots.extent import Extent
 from .. import colours
 from ..approximation import Line
 from ..choices import NATS_IN, named

@@ -10,12 +10,12 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...assets import ASSETS
 from ...errors import LecternError
-from ...extent import Extent
 from ...files.tables.points import select
 from ...files.tables.reader import read_table
 from ...files.tables.settled import without
 from ...files.tables.table import Points
-from ...wording import count
+from ...plots.extent import Extent
+from ...text.numbers import count
 from ..settings import MOST_CLASSES, NetworkSettings
 from .inputs import Inputs
 from .shapes import generate

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...extent import Extent
 from ...files.tables.table import Points
+from ...plots.extent import Extent
 
 Generator = np.random.Generator
 SQUARE = Extent(-4, 4, -4, 4)

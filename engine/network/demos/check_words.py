@@ -1,6 +1,7 @@
 """What is said at each step of the gradient check."""
 
-from ...wording import count, lit, matrix, number, raised
+from ...text.formulas import lit, matrix
+from ...text.numbers import count, number, raised
 from ..model.check import PASS_MARK, Check
 from .sandbox import Words
 

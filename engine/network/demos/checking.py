@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Demo, Edit
+from ...core.demo import Caption, Demo, Edit
+from ...core.history import History
+from ...core.setting_types import Choice, Integer, Number
+from ...core.settings import Changes, Effect, setting
 from ...errors import LecternError
-from ...history import History
-from ...kinds import Choice, Integer, Number
-from ...settings import Changes, Effect, setting
-from ...wording import number
+from ...text.numbers import number
 from ..data.examples import Examples
 from ..model.check import EPSILON, Check, affordable, without_slope
 from ..model.objective import Objective

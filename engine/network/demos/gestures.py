@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...core.settings import Changes
 from ...errors import LecternError
-from ...settings import Changes
 from ..data.examples import Examples
 from ..settings import MOST_PAINTED, NetworkSettings
 from ..training import Training

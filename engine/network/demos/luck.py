@@ -9,11 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...demo import Caption, Demo, State
-from ...history import History
-from ...kinds import Choice, Integer, Number
-from ...settings import Changes, Effect, Settings, setting
-from ...wording import count, lit
+from ...core.demo import Caption, Demo, State
+from ...core.history import History
+from ...core.setting_types import Choice, Integer, Number
+from ...core.settings import Changes, Effect, Settings, setting
+from ...text.formulas import lit
+from ...text.numbers import count
 from ..data.examples import Examples
 from ..model.network import Network
 from ..model.objective import Objective

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...colours import CLASS_COLOURS
+from ...core.history import History
+from ...core.setting_types import Number
+from ...core.settings import Effect, setting
 from ...errors import LecternError
-from ...history import History
-from ...kinds import Number
-from ...settings import Effect, setting
-from ...wording import lit, matrix, number, percent, text
+from ...plots.colours import CLASS_COLOURS
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import number, percent
 from ..model.objective import targets
 from ..model.propagation import Propagation
 from ..pictures.warp import Warp, warp_of

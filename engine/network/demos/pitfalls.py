@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from ...demo import Caption
+from ...core.demo import Caption
 from ...errors import LecternError
-from ...wording import count, lit, matrix, number, percent
+from ...text.formulas import lit, matrix
+from ...text.numbers import count, number, percent
 from ..pictures.diagram import dead_units
 from ..training import RECENT, Moment
 from .sandbox import Sandbox

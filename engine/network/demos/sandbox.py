@@ -8,10 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...demo import Caption, Demo, Edit
-from ...history import History
-from ...settings import Changes
-from ...wording import count, lit, number, percent, text
+from ...core.demo import Caption, Demo, Edit
+from ...core.history import History
+from ...core.settings import Changes
+from ...text.formulas import lit, text
+from ...text.numbers import count, number, percent
 from ..data.examples import Examples
 from ..model.check import Check, affordable
 from ..model.propagation import Propagations

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...demo import Caption, Edit
+from ...core.demo import Caption, Edit
+from ...core.history import History
+from ...core.settings import Changes
 from ...errors import LecternError
-from ...history import History
-from ...settings import Changes
-from ...wording import lit, matrix, number, percent
+from ...text.formulas import lit, matrix
+from ...text.numbers import number, percent
 from ..data.shapes import TRIANGLE_EDGES
 from ..pictures.shading import UNIT_COLOURS
 from ..training import Moment

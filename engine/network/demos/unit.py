@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...colours import CLASS_RGB
-from ...demo import Caption
+from ...core.demo import Caption
+from ...core.history import History
 from ...errors import LecternError
-from ...extent import Extent
-from ...history import History
-from ...scatter import Dots, Scatter
-from ...wording import lit, matrix, number, text
+from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
+from ...plots.scatter import Dots, Scatter
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import number
 from ..model.propagation import Propagation
 from ..pictures.diagram import Focus
 from ..training import Moment

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...wording import count, lit, matrix, number, raised, text
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import count, number, raised
 from ..model.objective import Objective, predictions, targets
 from ..model.propagation import Propagation
 from ..pictures.diagram import Focus

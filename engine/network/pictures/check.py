@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...extent import Extent
+from ...plots.extent import Extent
 from ..model.check import Check
 
 SMALLEST_ERROR = 1e-16

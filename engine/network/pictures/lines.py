@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 
 from ...arrays import Floats
-from ...extent import Extent
+from ...plots.extent import Extent
 
 
 @dataclass(frozen=True, eq=False)

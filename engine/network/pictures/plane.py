@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...extent import Extent
-from ...scatter import Dots
+from ...plots.extent import Extent
+from ...plots.scatter import Dots
 from ..data.examples import Examples
 from ..data.inputs import Inputs
 from ..model.network import Network

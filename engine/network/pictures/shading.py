@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Bytes, Floats, Ints
-from ...colours import CLASS_COLOURS, CLASS_RGB
+from ...plots.colours import CLASS_COLOURS, CLASS_RGB
 
 NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as classes 0 and 1, for which h is low and high
 UNIT_COLOURS = tuple(CLASS_COLOURS[i] for i in (2, 3, 4, 7, 5, 8, 10, 9))

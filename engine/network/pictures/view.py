@@ -3,8 +3,8 @@
 from numpy.typing import DTypeLike
 
 from ...arrays import Floats, Ints
-from ...colours import CLASS_RGB
-from ...scatter import Dots, Scatter
+from ...plots.colours import CLASS_RGB
+from ...plots.scatter import Dots, Scatter
 from ..data.examples import Examples
 
 

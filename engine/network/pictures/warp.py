@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...colours import CLASS_RGB
-from ...extent import Extent
-from ...scatter import Dots, Scatter
-from ...wording import lowered, raised
+from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
+from ...plots.scatter import Dots, Scatter
+from ...text.numbers import lowered, raised
 from ..data.examples import Examples
 from ..model.network import Network
 from ..model.propagation import Propagation, Propagations

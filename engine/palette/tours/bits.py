@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Bytes
-from ...extent import Extent
-from ...history import History
-from ...wording import count, lit, number, text
+from ...core.history import History
+from ...plots.extent import Extent
+from ...text.formulas import lit, text
+from ...text.numbers import count, number
 from .. import formulas
 from ..compressed import Compressed
 from ..formulas import swatch, whole

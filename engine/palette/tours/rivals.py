@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...arrays import Bytes
-from ...history import History
+from ...core.history import History
 from .. import formulas
 from ..fixed import median_cut, uniform, uniform_levels
 from ..pictures import Gallery

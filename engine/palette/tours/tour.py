@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ...arrays import Bytes
-from ...demo import Caption, State
+from ...core.demo import Caption, State
 from ...errors import LecternError
-from ...wording import count
+from ...text.numbers import count
 from ..base import PaletteDemo
 from ..formulas import decibels
 from ..pictures import Tile

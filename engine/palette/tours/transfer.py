@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...arrays import Bytes
-from ...history import History
-from ...wording import count, lit, number, text
+from ...core.history import History
+from ...text.formulas import lit, text
+from ...text.numbers import count, number
 from .. import formulas
 from ..formulas import decibels, whole
 from ..original import Original

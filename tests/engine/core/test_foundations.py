@@ -1,15 +1,13 @@
 import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from engine.extent import Extent, panned, zoomed_at
-from engine.kinds import Choice, Flag, Integer, Number, Numbers, Several
-from engine.scatter import RASTER_SIDE, Scatter
-from engine.wording import number, percent, unanswered
-
-ROOT = Path(__file__).parents[2]
+from lectern.engine.core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
+from lectern.engine.plots.extent import Extent, panned, zoomed_at
+from lectern.engine.plots.scatter import RASTER_SIDE, Scatter
+from lectern.engine.text.formulas import unanswered
+from lectern.engine.text.numbers import number, percent
 
 
 @pytest.mark.parametrize(

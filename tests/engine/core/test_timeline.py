@@ -3,10 +3,10 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from engine.demo import Edit
-from engine.frame import frame_of, veiled_frame
-from engine.history import History
-from tests.engine.walk import PAIR, Walk, stage
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of, veiled_frame
+from lectern.engine.core.history import History
+from tests.engine.core.walk import PAIR, Walk, stage
 
 
 def places(stage):

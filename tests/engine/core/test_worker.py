@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from engine.progress import checkpoint
-from engine.worker import Job, Worker
+from lectern.engine.core.worker import Job, Worker
+from lectern.engine.progress import checkpoint
 
 
 @pytest.fixture

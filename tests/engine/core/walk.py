@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.demo import Caption, Demo, State
-from engine.errors import LecternError
-from engine.kinds import Flag, Integer, Number, Numbers
-from engine.lab import Lab, Lesson, Versus
-from engine.schema import ARRAY, NUMBER, state
-from engine.settings import Effect, Settings, setting
-from engine.stage import Stage
+from lectern.engine.core.demo import Caption, Demo, State
+from lectern.engine.core.lesson import Lab, Lesson, Versus
+from lectern.engine.core.schema import ARRAY, NUMBER, state
+from lectern.engine.core.setting_types import Flag, Integer, Number, Numbers
+from lectern.engine.core.settings import Effect, Settings, setting
+from lectern.engine.core.stage import Stage
+from lectern.engine.errors import LecternError
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine import batch
-from engine.em.lessons import LAB
-from engine.files.tables.table import Column, Table
-from engine.stage import Stage
+from lectern.engine import batch
+from lectern.engine.core.stage import Stage
+from lectern.engine.em.lessons import LAB
+from lectern.engine.files.tables.table import Column, Table
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from engine import batch
-from engine.demo import Edit
-from engine.em.lessons import LAB
-from engine.em.settings import STARTS
-from engine.errors import LecternError
-from engine.frame import frame_of
-from engine.settings import declarations
+from lectern.engine import batch
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.settings import declarations
+from lectern.engine.em.lessons import LAB
+from lectern.engine.em.settings import STARTS
+from lectern.engine.errors import LecternError
 
 LINE = np.linspace(-1, 1, 50)
 AWKWARD = {

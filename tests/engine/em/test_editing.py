@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from engine.demo import Edit
-from engine.em.results import write_parameters, write_responsibilities
-from engine.errors import LecternError
-from engine.frame import frame_of
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.em.results import write_parameters, write_responsibilities
+from lectern.engine.errors import LecternError
 
 
 def picture(stage):

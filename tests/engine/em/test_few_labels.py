@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris, load_wine
 
-from engine.demo import Edit
-from engine.em.generated import generate
-from engine.errors import LecternError
-from engine.frame import frame_of
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.em.generated import generate
+from lectern.engine.errors import LecternError
 
 IRIS, WINE, CROWDED = load_iris(), load_wine(), generate("crowded", 100, 1)
 TABLES = {  # points, classes, and the least accuracy

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.mixture import GaussianMixture
 
-from engine.em.generated import RECIPES
-from engine.frame import frame_of
+from lectern.engine.core.frame import frame_of
+from lectern.engine.em.generated import RECIPES
 
 
 def ending(stage):

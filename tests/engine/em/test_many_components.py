@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from engine.colours import CLASS_RGB
-from engine.em.settings import MOST_COMPONENTS
-from engine.errors import LecternError
-from engine.frame import frame_of
-from engine.palette.spaces import SPACES
+from lectern.engine.core.frame import frame_of
+from lectern.engine.em.settings import MOST_COMPONENTS
+from lectern.engine.errors import LecternError
+from lectern.engine.palette.spaces import SPACES
+from lectern.engine.plots.colours import CLASS_RGB
 from tests.engine.em.crowds import d31, r15, s1
 
 

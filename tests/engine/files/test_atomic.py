@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import LecternError
-from engine.files import drafts
-from engine.files.atomic import replacing
+from lectern.engine.errors import LecternError
+from lectern.engine.files import drafts
+from lectern.engine.files.atomic import replacing
 
 ROOT = Path(__file__).parents[3]
 ACL = "system.posix_acl_access"
 WRITER = """
-import sys, pathlib
-from engine.files.atomic import replacing
+import sys, pathlib, tests
+from lectern.engine.files.atomic import replacing
 with replacing(pathlib.Path(sys.argv[1])) as draft:
     draft.write_text("theirs")
     print(flush=True)

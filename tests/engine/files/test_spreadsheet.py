@@ -5,8 +5,8 @@ import io
 import numpy as np
 import pytest
 
-from engine.files.spreadsheet import write_csv
-from engine.progress import Cancelled, watching
+from lectern.engine.files.spreadsheet import write_csv
+from lectern.engine.progress import Cancelled, watching
 
 
 def written(header, columns):

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.fisher.lessons import LAB
-from engine.stage import Stage
+from lectern.engine.core.stage import Stage
+from lectern.engine.fisher.lessons import LAB
 
 
 @pytest.fixture

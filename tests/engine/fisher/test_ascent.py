@@ -5,11 +5,11 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from engine.assets import ASSETS
-from engine.demo import Edit
-from engine.errors import LecternError
-from engine.fisher.choices import PLANAR
-from engine.frame import frame_of
+from lectern.engine.assets import ASSETS
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.errors import LecternError
+from lectern.engine.fisher.choices import PLANAR
 
 
 def gaussian_sample():

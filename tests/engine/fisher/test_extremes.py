@@ -6,14 +6,14 @@ from dataclasses import is_dataclass
 import numpy as np
 import pytest
 
-from engine.errors import LecternError
-from engine.extent import Extent
-from engine.fisher.families import FAMILIES
-from engine.fisher.lessons import LAB
-from engine.frame import frame_of
-from engine.kinds import Choice, Flag, Integer, Number
-from engine.settings import declarations
-from engine.stage import Stage
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.setting_types import Choice, Flag, Integer, Number
+from lectern.engine.core.settings import declarations
+from lectern.engine.core.stage import Stage
+from lectern.engine.errors import LecternError
+from lectern.engine.fisher.families import FAMILIES
+from lectern.engine.fisher.lessons import LAB
+from lectern.engine.plots.extent import Extent
 
 TRIALS = int(os.environ.get("LECTERN_TRIALS", "25"))
 AWKWARD = [0, 2e-9, 1e-5, 0.01, 0.3, 0.5, 0.5, 1 - 1e-8, 1, 1, 2, 9.9, 12.9, 300, 999_999]

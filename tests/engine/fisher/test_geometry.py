@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from engine.demo import Edit
-from engine.errors import LecternError
-from engine.fisher.choices import PLANAR
-from engine.fisher.families import FAMILIES
-from engine.frame import frame_of
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.errors import LecternError
+from lectern.engine.fisher.choices import PLANAR
+from lectern.engine.fisher.families import FAMILIES
 
 
 @pytest.mark.parametrize("family", FAMILIES)

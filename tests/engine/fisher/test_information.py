@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from engine.demo import Edit
-from engine.errors import LecternError
-from engine.frame import frame_of
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.errors import LecternError
 
 
 def random_tables(length, zeros):

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.demo import Edit
-from engine.errors import LecternError
-from engine.fisher.families import FAMILIES
-from engine.frame import frame_of
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.errors import LecternError
+from lectern.engine.fisher.families import FAMILIES
 
 
 def command(*settings):

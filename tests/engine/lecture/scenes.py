@@ -7,11 +7,11 @@ import zipfile
 import numpy as np
 from PIL import Image
 
-from engine.desk import Desk, OpenLesson
-from engine.frame import frame_of
-from engine.lecture.file import INDEX, read_lecture, write_lecture
-from engine.lecture.recording import lasting, rebuild
-from engine.lecture.scene import Scene
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.tab import Desk, OpenLesson
+from lectern.engine.lecture.file import INDEX, read_lecture, write_lecture
+from lectern.engine.lecture.recording import lasting, rebuild
+from lectern.engine.lecture.scene import Scene
 
 
 def stage_of(lab_name, lesson_name, at=3, **changes):

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.frame import frame_of
-from engine.lecture.file import INDEX, ChangedOnDisk, read_lecture, write_lecture
-from engine.lecture.recording import lasting
-from engine.lecture.rehearsal import Rehearsals
-from engine.lecture.scene import Scene, Stroke
-from engine.timeline import Timeline
+from lectern.engine.assets import ASSETS
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.timeline import Timeline
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.file import INDEX, ChangedOnDisk, read_lecture, write_lecture
+from lectern.engine.lecture.recording import lasting
+from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.scene import Scene, Stroke
 from tests.engine.lecture.scenes import frame_at, members, reopened, rewritten, scene_of, stage_of
 from tests.engine.lessons import essence, every_lesson
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from engine import batch
-from engine.frame import frame_of
-from engine.lecture.file import read_lecture
-from engine.lecture.recording import rebuild
+from lectern.engine import batch
+from lectern.engine.core.frame import frame_of
+from lectern.engine.lecture.file import read_lecture
+from lectern.engine.lecture.recording import rebuild
 from tests.engine.lecture.scenes import holds, reopened
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format1"

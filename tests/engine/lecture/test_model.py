@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.assets import ASSETS
-from engine.demo import Edit
-from engine.desk import OpenLesson
-from engine.errors import LecternError
-from engine.lecture import history, rehearsal
-from engine.lecture.file import Opened, Version
-from engine.lecture.model import LectureModel, Screen
-from engine.lecture.scene import Scene, Unreadable
-from tests.engine.walk import LAB, Walk
+from lectern.engine.assets import ASSETS
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.tab import OpenLesson
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture import history, rehearsal
+from lectern.engine.lecture.file import Opened, Version
+from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.scene import Scene, Unreadable
+from tests.engine.core.walk import LAB, Walk
 
 VERSION = Version(Path("talk.lectern"), "")
 
@@ -24,7 +24,7 @@ def model(monkeypatch):
     """On the walking lab, in two tabs."""
     labs = {name: replace(LAB, name=name) for name in ("network", "em")}
     for module in ("desk", "lecture.recording", "lecture.scene"):
-        monkeypatch.setattr(f"engine.{module}.lab", labs.get)
+        monkeypatch.setattr(f"lectern.engine.{module}.lab", labs.get)
     made = LectureModel()
     made.move(lambda stage: stage)
     return made

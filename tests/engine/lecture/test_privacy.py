@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.assets import ASSETS
-from engine.demo import Edit
-from engine.frame import frame_of
-from engine.lecture.recording import rebuild
+from lectern.engine.assets import ASSETS
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.lecture.recording import rebuild
 from tests.engine.lecture.scenes import frame_at, holds, members, reopened, scene_of, stage_of
 from tests.engine.lessons import plain
 

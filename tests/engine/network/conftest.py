@@ -1,7 +1,7 @@
 import pytest
 
-from engine import batch
-from engine.network.lessons import LAB
+from lectern.engine import batch
+from lectern.engine.network.lessons import LAB
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from engine.demo import Edit
-from engine.frame import frame_of
-from engine.network.data.shapes import TRIANGLE_EDGES
-from engine.network.lessons import LAB
-from engine.network.pictures.check import Mark
-from engine.stage import Stage
-from engine.wording import number
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.stage import Stage
+from lectern.engine.network.data.shapes import TRIANGLE_EDGES
+from lectern.engine.network.lessons import LAB
+from lectern.engine.network.pictures.check import Mark
+from lectern.engine.text.numbers import number
 
 
 def stage_of(name, step=0, **changes):

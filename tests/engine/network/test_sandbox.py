@@ -7,19 +7,19 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine import batch
-from engine.demo import Edit
-from engine.errors import LecternError
-from engine.extent import Extent
-from engine.files.tables.table import Column, Table
-from engine.frame import frame_of
-from engine.network import weights_file
-from engine.network.data.shapes import SHAPES, generate
-from engine.network.lessons import LAB
-from engine.network.pictures.lines import zero_curves
-from engine.network.settings import NetworkSettings
-from engine.settings import declarations
-from engine.stage import Stage
+from lectern.engine import batch
+from lectern.engine.core.demo import Edit
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.settings import declarations
+from lectern.engine.core.stage import Stage
+from lectern.engine.errors import LecternError
+from lectern.engine.files.tables.table import Column, Table
+from lectern.engine.network import weights_file
+from lectern.engine.network.data.shapes import SHAPES, generate
+from lectern.engine.network.lessons import LAB
+from lectern.engine.network.pictures.lines import zero_curves
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.plots.extent import Extent
 
 
 def table_of(x, y, labels):

@@ -5,10 +5,10 @@ import io
 import numpy as np
 from PIL import Image
 
-from engine import batch
-from engine.files.photo import Photo
-from engine.palette.lessons import LAB
-from engine.palette.original import shipped
+from lectern.engine import batch
+from lectern.engine.files.images.photo import Photo
+from lectern.engine.palette.lessons import LAB
+from lectern.engine.palette.original import shipped
 
 
 def photo(pixels):

@@ -6,12 +6,12 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans as ScikitKMeans
 
-from engine.palette.codes import pack, unpack
-from engine.palette.fixed import median_cut, uniform
-from engine.palette.kmeans import Centres, KMeans
-from engine.palette.original import Original
-from engine.palette.spaces import OKLAB, RGB
-from engine.palette.starts import STARTS, plus_plus, starting_centres
+from lectern.engine.palette.codes import pack, unpack
+from lectern.engine.palette.fixed import median_cut, uniform
+from lectern.engine.palette.kmeans import Centres, KMeans
+from lectern.engine.palette.original import Original
+from lectern.engine.palette.spaces import OKLAB, RGB
+from lectern.engine.palette.starts import STARTS, plus_plus, starting_centres
 from tests.engine.palette.images import psnr, run, thumbnail
 
 NO_PICKS = np.zeros((0, 3), np.uint8)

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.errors import LecternError
-from engine.frame import frame_of
-from engine.palette.lessons import LAB
-from engine.palette.original import SCREEN_SIDE
-from engine.palette.settings import VIEWS
-from engine.palette.starts import STARTS
-from engine.palette.view import LIT
-from engine.stage import Stage
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.stage import Stage
+from lectern.engine.errors import LecternError
+from lectern.engine.palette.lessons import LAB
+from lectern.engine.palette.original import SCREEN_SIDE
+from lectern.engine.palette.settings import VIEWS
+from lectern.engine.palette.starts import STARTS
+from lectern.engine.palette.view import LIT
 from tests.engine.palette.images import photo, psnr, rgba, run, saved, thumbnail, with_alpha
 
 END = 10**6
@@ -135,7 +135,7 @@ def test_a_small_copy_finds_a_lone_visible_pixel():
 
 @pytest.mark.parametrize("live_up_to", [100, 10**6])
 def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
-    monkeypatch.setattr("engine.palette.steps.DITHERED_LIVE_UP_TO", live_up_to)
+    monkeypatch.setattr("lectern.engine.palette.steps.DITHERED_LIVE_UP_TO", live_up_to)
     pixels = thumbnail()
     start = opened("sandbox", source=photo(pixels), dither=True, start="random")
     for step in (1, 2, 3, 4, END):

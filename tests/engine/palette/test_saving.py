@@ -9,12 +9,12 @@ from scipy.ndimage import uniform_filter
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_sample_image
 
-from engine.errors import LecternError
-from engine.files.photo_reader import read_photo
-from engine.palette.outputs import write_gimp, write_hex
-from engine.palette.starts import STARTS
-from engine.progress import Cancelled, watching
-from main import main
+from lectern.engine.errors import LecternError
+from lectern.engine.files.images.reader import read_photo
+from lectern.engine.palette.outputs import write_gimp, write_hex
+from lectern.engine.palette.starts import STARTS
+from lectern.engine.progress import Cancelled, watching
+from lectern.main import main
 from tests.engine.palette.images import photo, psnr, rgba, run, saved, thumbnail, with_alpha
 
 

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.desk import Desk, OpenLesson
-from engine.frame import frame_of
-from engine.wording import matrix, text, unanswered
-from gui.drawing.boxes import EM
-from gui.drawing.fonts import text_width
-from gui.drawing.formula import typeset
-from gui.drawing.ticks import linear_ticks
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.tab import Desk, OpenLesson
+from lectern.engine.text.formulas import matrix, text, unanswered
+from lectern.gui.drawing.boxes import EM
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.formula import typeset
+from lectern.gui.drawing.ticks import linear_ticks
 from tests.engine.lessons import every_lesson
 
 pytestmark = pytest.mark.usefixtures("prepared")

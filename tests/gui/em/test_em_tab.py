@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from engine.colours import CLASS_COLOURS, CLASS_RGB
-from engine.em.lessons import LAB
+from lectern.engine.em.lessons import LAB
+from lectern.engine.plots.colours import CLASS_COLOURS, CLASS_RGB
 
 
 def on_screen(app, xy):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.colours import CLASS_COLOURS
+from lectern.engine.plots.colours import CLASS_COLOURS
 from tests.engine.em.crowds import d31, s1
-from tests.gui.test_layout import faults, written  # noqa: F401
+from tests.gui.slide.test_layout import faults, written  # noqa: F401
 
 
 def open_points(app, folder, xy, z):

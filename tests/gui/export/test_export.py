@@ -14,10 +14,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from engine.assets import ASSETS
-from engine.frame import frame_of
-from gui.export.dialog import ExportDialog
-from main import main
+from lectern.engine.assets import ASSETS
+from lectern.engine.core.frame import frame_of
+from lectern.gui.export.dialog import ExportDialog
+from lectern.main import main
 from tests.engine.lecture.scenes import rewritten, stage_of
 from tests.gui.driver import as_array
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from engine.fisher import colours
-from engine.fisher.lessons import LAB
+from lectern.engine.fisher import colours
+from lectern.engine.fisher.lessons import LAB
 
 
 def near(app, at, colour):

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from engine.assets import ASSETS
-from engine.lecture import file as lecture_file
-from engine.lecture.file import read_lecture, write_lecture
-from engine.progress import checkpoint
-from gui.lecture.recovery import Copy
+from lectern.engine.assets import ASSETS
+from lectern.engine.lecture import file as lecture_file
+from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.progress import checkpoint
+from lectern.gui.lecture.recovery import Copy
 from tests.engine.lessons import essence
 from tests.gui.lecture.steps import CONTROL, add, titles
 
@@ -263,7 +263,7 @@ def test_an_interrupted_recovery_is_offered_again(app, monkeypatch, ending):
             started.set()
             checkpoint("Reading", 0)
 
-    monkeypatch.setattr("gui.lecture.recovery.read_lecture", endless)
+    monkeypatch.setattr("lectern.gui.lecture.recovery.read_lecture", endless)
     app.window.files.recover()
     app.wait(started.is_set)
     if ending == "cancel":

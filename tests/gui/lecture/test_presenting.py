@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from engine.assets import ASSETS
-from engine.labs import TITLES
+from lectern.engine.assets import ASSETS
+from lectern.engine.labs import TITLES
 from tests.engine.lecture.scenes import rewritten
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from engine.network.data.shapes import TRIANGLE_EDGES
-from engine.network.lessons import LAB
-from engine.network.pictures.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
-from gui.drawing.theme import LIGHT
-from gui.network.geometry import Weight
-from gui.network.painting import ERASE
-from gui.network.weights import spot
+from lectern.engine.network.data.shapes import TRIANGLE_EDGES
+from lectern.engine.network.lessons import LAB
+from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
+from lectern.gui.drawing.theme import LIGHT
+from lectern.gui.network.geometry import Weight
+from lectern.gui.network.painting import ERASE
+from lectern.gui.network.weights import spot
 
 
 def is_bluish(app, x, y):

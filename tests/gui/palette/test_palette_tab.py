@@ -3,10 +3,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
-from engine.colours import hex_of
-from engine.palette.lessons import LAB
-from engine.palette.original import shipped
-from engine.palette.view import LIT
+from lectern.engine.palette.lessons import LAB
+from lectern.engine.palette.original import shipped
+from lectern.engine.palette.view import LIT
+from lectern.engine.plots.colours import hex_of
 from tests.engine.palette.images import psnr, rgba, thumbnail, with_alpha
 
 RIGHT = Qt.MouseButton.RightButton

@@ -6,13 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 from shiboken6 import isValid
 
-from engine.assets import ASSETS
-from engine.colours import CLASS_RGB, rgb_of
-from engine.files.tables import settings as table_settings
-from engine.files.tables.reader import parse_table, read_table
-from engine.files.tables.settings import TableSettings
-from gui.drawing.theme import LIGHT
-from gui.preview.dialog import TablePreview
+from lectern.engine.assets import ASSETS
+from lectern.engine.files.tables import settings as table_settings
+from lectern.engine.files.tables.reader import parse_table, read_table
+from lectern.engine.files.tables.settings import TableSettings
+from lectern.engine.plots.colours import CLASS_RGB, rgb_of
+from lectern.gui.drawing.theme import LIGHT
+from lectern.gui.preview.dialog import TablePreview
 from tests.gui.driver import as_array
 
 PENGUINS = read_table(ASSETS / "tables/penguins.csv")

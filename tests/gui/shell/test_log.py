@@ -3,8 +3,8 @@ import sys
 import pytest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from engine.errors import log
-from gui.log import keep_log
+from lectern.engine.errors import log
+from lectern.gui.shell.log import keep_log
 
 
 @pytest.mark.parametrize("thread", ["engine", "window"])

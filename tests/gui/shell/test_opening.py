@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 from scipy.io import savemat
 
-from engine.assets import ASSETS
+from lectern.engine.assets import ASSETS
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT, PLAIN
 

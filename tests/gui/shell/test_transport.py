@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.labs import TITLES
-from gui.drawing.theme import DARK, LIGHT
+from lectern.engine.labs import TITLES
+from lectern.gui.drawing.theme import DARK, LIGHT
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT, PLAIN
 

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from engine.labs import TITLES, lab
-from gui.drawing.canvas import Canvas
-from gui.drawing.fonts import text_width
+from lectern.engine.labs import TITLES, lab
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
 from tests.gui.driver import as_array
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from engine.errors import LecternError
-from engine.files.photo_reader import read_photo
-from main import main
+from lectern.engine.errors import LecternError
+from lectern.engine.files.images.reader import read_photo
+from lectern.main import main
 from tests.engine.palette.images import thumbnail, with_alpha
 
 PIXELS = thumbnail()[:, :100]

@@ -8,9 +8,9 @@ import pytest
 import tifffile
 from PIL import Image, ImageCms
 
-from engine.errors import LecternError
-from engine.files.photo import Photo
-from engine.files.photo_reader import read_photo
+from lectern.engine.errors import LecternError
+from lectern.engine.files.images.photo import Photo
+from lectern.engine.files.images.reader import read_photo
 from tests.engine.palette.images import thumbnail, with_alpha
 
 PIXELS = thumbnail()[:, :100]

@@ -8,11 +8,11 @@ import pytest
 from PIL import Image, ImageCms
 from PySide6.QtGui import QColorSpace, QImage
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.files.photo import Photo
-from engine.files.photo_reader import read_photo
-from engine.progress import Cancelled, watching
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.engine.files.images.photo import Photo
+from lectern.engine.files.images.reader import read_photo
+from lectern.engine.progress import Cancelled, watching
 from tests.engine.palette.images import psnr, rgba, thumbnail, with_alpha
 
 

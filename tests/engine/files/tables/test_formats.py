@@ -15,12 +15,12 @@ from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 from sklearn.mixture import GaussianMixture
 
-from engine.errors import LecternError
-from engine.files.arrays import read_arrays
-from engine.files.tables.points import guess, select
-from engine.files.tables.reader import read_table, read_tables
-from engine.files.tables.settings import TableSettings
-from main import main
+from lectern.engine.errors import LecternError
+from lectern.engine.files.arrays import read_arrays
+from lectern.engine.files.tables.points import guess, select
+from lectern.engine.files.tables.reader import read_table, read_tables
+from lectern.engine.files.tables.settings import TableSettings
+from lectern.main import main
 
 ARFF = """% a comment
 @RELATION 'two clouds'

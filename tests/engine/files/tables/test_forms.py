@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from engine.files.tables.points import select
-from engine.files.tables.reader import parse_table, read_table
+from lectern.engine.files.tables.points import select
+from lectern.engine.files.tables.reader import parse_table, read_table
 
 PLAIN = "length,mass,kind\n1.5,-20.25,b\n2.125,30,a\n3,1234.5,b\n4.5,0.5,a\n"
 XY = [[1.5, 2.125, 3, 4.5], [-20.25, 30, 1234.5, 0.5]]

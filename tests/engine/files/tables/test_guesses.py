@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from engine.files.tables.points import guess
-from engine.files.tables.reader import parse_table
-from engine.labs import lab
+from lectern.engine.files.tables.points import guess
+from lectern.engine.files.tables.reader import parse_table
+from lectern.engine.labs import lab
 
 N = 240
 ROW = np.arange(N)

@@ -3,11 +3,11 @@ import csv
 import numpy as np
 import pytest
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.files.tables.points import guess, select
-from engine.files.tables.reader import parse_table, read_table
-from engine.files.tables.settings import TableSettings
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.engine.files.tables.points import guess, select
+from lectern.engine.files.tables.reader import parse_table, read_table
+from lectern.engine.files.tables.settings import TableSettings
 
 PENGUINS = ASSETS / "tables/penguins.csv"
 KINDS = {

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.assets import ASSETS
-from engine.errors import LecternError
-from engine.files.tables import body, sheet
-from engine.files.tables.points import select
-from engine.files.tables.reader import parse_table, read_table
-from engine.progress import Cancelled, watching
+from lectern.engine.assets import ASSETS
+from lectern.engine.errors import LecternError
+from lectern.engine.files.tables import body, sheet
+from lectern.engine.files.tables.points import select
+from lectern.engine.files.tables.reader import parse_table, read_table
+from lectern.engine.progress import Cancelled, watching
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from engine import batch
-from engine.files.tables.points import select
-from engine.files.tables.reader import parse_table
-from engine.files.tables.table import Table
-from engine.files.tables.wild import find_wild
-from engine.labs import lab
+from lectern.engine import batch
+from lectern.engine.files.tables.points import select
+from lectern.engine.files.tables.reader import parse_table
+from lectern.engine.files.tables.table import Table
+from lectern.engine.files.tables.wild import find_wild
+from lectern.engine.labs import lab
 
 
 def table_of(xy, labels):

@@ -1,0 +1,1 @@
+"""What a panel needs of any plot: its extent, its dots and their colours."""

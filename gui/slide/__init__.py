@@ -1,0 +1,1 @@
+"""The slide: its cards, its caption and the pointer's tools."""
