@@ -12,8 +12,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from lectern.engine.core.demo import AnyDemo
     from lectern.engine.core.lesson import Lab, Lesson
+    from lectern.engine.core.showing import Captions
     from lectern.engine.lecture.scene import Scenes
 
 USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
@@ -76,11 +76,11 @@ def _run(options: argparse.Namespace) -> int:
     output = batch.output_for(lesson, options.out) if options.out else None
     settings = lab.settings(lesson, changes)
     demo = lesson.demo(settings, lesson.demo.prepare(settings))
-    _notify(demo)
+    _notify(lesson.captions(demo))
     state = batch.run(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
-    print(batch.as_json(batch.report(demo, state)))
+    print(batch.as_json(batch.report(lesson, demo, state)))
     return 0
 
 
@@ -96,7 +96,8 @@ def _export(options: argparse.Namespace) -> int:
         scenes = _lecture(options)
     else:
         scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
-        _notify(rehearsals.stage(scenes[0]).runs[-1].demo_at(0))
+        stage = rehearsals.stage(scenes[0])
+        _notify(stage.captions_of(stage.runs[-1]))
     scenes = scenes if options.notes else without_notes(scenes)
     if options.out.suffix.lower() == SUFFIX:
         write_lecture(scenes, options.out)
@@ -159,8 +160,8 @@ def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
         raise LecternError(f"{out.name} is this run's input. Give --out another name.")
 
 
-def _notify(demo: "AnyDemo") -> None:
-    for notice in (*demo.file_notices, *demo.notices):
+def _notify(captions: "Captions[Any, Any]") -> None:
+    for notice in (*captions.demo.file_notices, *captions.notices):
         print(notice, file=sys.stderr)
 
 

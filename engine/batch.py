@@ -37,8 +37,9 @@ def run(demo: AnyDemo, iterations: int | None) -> State:
     return state
 
 
-def report(demo: AnyDemo, state: State) -> dict[str, Any]:
-    return {"stopped": state.stop or None, **demo.report(state)}
+def report(lesson: Lesson, demo: AnyDemo, state: State) -> dict[str, Any]:
+    stopped = lesson.captions(demo).verdict(state) if state.stop else None
+    return {"stopped": stopped, **demo.report(state)}
 
 
 def as_json(numbers: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lectern.engine.core.frame import Frame, veiled_frame
 from lectern.engine.core.stage import Stage
-from lectern.engine.core.tab import Desk, Intent, OpenLesson
+from lectern.engine.core.tab import Intent, OpenLesson, TabModel
 from lectern.engine.labs import TITLES
 from lectern.engine.lecture.model import LectureModel
 from lectern.gui.lecture_link import LectureLink
@@ -92,8 +92,8 @@ class Player(QObject):
 
         self.engine.submit(self.lecture.bound(command), done, failed, key)
 
-    def send(self, command: Callable[[Desk], Frame], lab: str = "", key: object = None) -> None:
-        """Run a command at the desk in front, or at one that is named and comes to the front."""
+    def send(self, command: Callable[[TabModel], Frame], lab: str = "", key: object = None) -> None:
+        """Run a command at the tab in front, or at one that is named and comes to the front."""
         self.direct(lambda model: model.work(command, lab), key)
 
     def amend(self, command: Callable[[LectureModel], Frame | None]) -> None:
@@ -111,20 +111,20 @@ class Player(QObject):
         self._bring(lab)
         if self.frame:
             self.framed.emit(self.frame, 0)
-        self.send(lambda desk: desk.show(desk.stage), lab)
+        self.send(lambda tab: tab.show(tab.stage), lab)
 
     def apply(self, intent: Intent, gesture: object = None, key: object = None) -> None:
         """Changes that share a gesture, such as one drag, are undone together."""
         if isinstance(intent, OpenLesson):
             self.pause()
-            self.send(lambda desk: desk.apply(intent), self.lab, key="lesson")
+            self.send(lambda tab: tab.apply(intent), self.lab, key="lesson")
         elif seen := self.frame:
 
             def command(model: LectureModel) -> Frame | None:
                 # Meant for the lesson on screen, so dropped if another has been opened since.
-                if model.status.problem or model.desk.stage.lesson is not seen.stage.lesson:
+                if model.status.problem or model.tab.stage.lesson is not seen.stage.lesson:
                     return None
-                frame = model.work(lambda desk: desk.apply(intent), gesture=gesture)
+                frame = model.work(lambda tab: tab.apply(intent), gesture=gesture)
                 still_asking = seen.veiled and frame.cursor == seen.cursor
                 return veiled_frame(frame.stage) if still_asking else frame
 
@@ -137,7 +137,7 @@ class Player(QObject):
     def next(self) -> None:
         if self.asks_first:
             self.pause()
-            self.send(lambda desk: veiled_frame(desk.stage))
+            self.send(lambda tab: veiled_frame(tab.stage))
         else:
             self.move(lambda stage: stage.seek(stage.cursor + 1), glide=GLIDE_SECONDS)
 

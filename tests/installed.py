@@ -30,7 +30,7 @@ def tour():
         while not all(link.worker.idle for link in window.links):
             QApplication.processEvents()
             time.sleep(0.002)
-        window.board.repaint()
+        window.view.repaint()
         assert not window.banner.property("error"), window.banner.words.text()
 
     (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
@@ -40,7 +40,7 @@ def tour():
         for lesson in lab(name).lessons:
             window.player.apply(OpenLesson(lesson.name))
             settle()
-            assert window.board.slide.cards[0].painted, lesson.name
+            assert window.view.slide.cards[0].painted, lesson.name
     window.files.open(SAMPLE)
     settle()
     assert window.lecture.scenes

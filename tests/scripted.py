@@ -51,7 +51,7 @@ def die_while_saving(window):
 
 def perform(real_exec=QApplication.exec):
     """Each `yield` in a script waits until the window has nothing left to do."""
-    window = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "board"))
+    window = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "view"))
     script = globals()[sys.argv[1]](window)
     timer = QTimer(interval=5)
     idle = lambda: all(link.worker.idle for link in window.links)  # noqa: E731

@@ -1,13 +1,30 @@
-"""What a lab provides: a pure step function, and what to say and show of each state."""
+"""What a lab provides: a pure step function over small states."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from enum import Enum
+from typing import Any, ClassVar, Generic, TypeVar
 
 from ..errors import LecternError
-from .history import History
 from .settings import Changes, Settings
+
+
+class Stop(Enum):
+    """Why a run has stopped. Lectures store the values."""
+
+    ENDED = "ended"  # the lesson has no more steps
+    CONVERGED = "converged"  # within the tolerance
+    FIXED_POINT = "fixed point"  # another step would change nothing
+    GOAL = "goal"
+    STALLED = "stalled"  # it no longer improves, but has not settled
+    LIMIT = "limit"
+    OVERFLOW = "overflow"
+    NO_POINTS = "no points"
+    NO_SLOPE = "no slope"
+    COLLAPSED = "collapsed"
+    SINGULAR = "singular"
+    SEPARATED = "separated"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -19,17 +36,7 @@ class State:
 
     iteration: int = 0  # whole iterations or epochs completed
     phase: str = "start"
-    stop: str = ""  # once the stopping rule is met, one sentence that says so
-
-
-@dataclass(frozen=True)
-class Caption:
-    title: str  # the step's name
-    sentence: str  # plain text
-    formula: str  # the TeX subset in docs/architecture.md, with this step's numbers
-    next: str  # what the next step is called, for the button
-    place: str  # where the run stands, as "epoch 900 · step 4 of 6"
-    score: str = ""  # the run in a few words, shown above it when two are compared
+    stop: Stop | str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ T = TypeVar("T", bound=State)
 
 
 class Demo(ABC, Generic[S, D, T]):
-    """Settings and their prepared data, with the functions that move and describe a state.
+    """Settings and their prepared data, with the functions that move a state.
 
     A demo is rebuilt whenever a live or view setting changes, so building one must be cheap.
     `start`, `step`, `resume` and `measure` must not read view settings. Any method may raise
@@ -100,25 +107,9 @@ class Demo(ABC, Generic[S, D, T]):
         return 60
 
     @property
-    def notices(self) -> tuple[str, ...]:
-        """What the class should know about this run. They are shown on the slide."""
-        return ()
-
-    @property
     def file_notices(self) -> tuple[str, ...]:
         """How the user's file was read. They may quote it, so only the lecturer sees them."""
         return ()
-
-    @abstractmethod
-    def caption(self, state: T) -> Caption: ...
-
-    def compare(self, state: T, other: Self, other_state: T) -> Caption:
-        """The caption when another run stands beside this one."""
-        return self.caption(state)
-
-    @abstractmethod
-    def picture(self, state: T, history: History) -> Any:
-        """Everything that the panels draw, computed here so that they need no mathematics."""
 
     @abstractmethod
     def report(self, state: T) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from ..text.formulas import unanswered
-from .demo import Caption, State
+from .demo import State
 from .history import History
 from .settings import Settings, declarations
+from .showing import Caption
 from .stage import Stage
 from .timeline import Timeline
 
@@ -17,7 +18,7 @@ P = TypeVar("P", covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Shot(Generic[S, P]):
+class RunFrame(Generic[S, P]):
     """One run at the cursor."""
 
     name: str  # empty unless two runs are shown
@@ -26,13 +27,14 @@ class Shot(Generic[S, P]):
     picture: P
     history: History
     caption: Caption
-    other: "Shot[S, P] | None" = None  # on the live run: the run that it is compared with
+    verdict: str  # why it has stopped, if it has
+    other: "RunFrame[S, P] | None" = None  # on the live run: the run that it is compared with
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     stage: Stage  # to hand back to the engine; the GUI thread reads only its plain fields
-    shots: tuple[Shot[Any, Any], ...]  # the live run is the last
+    runs: tuple[RunFrame[Any, Any], ...]  # the live run is the last
     caption: Caption
     reach: int  # the scrubber's end
     finished: bool
@@ -43,19 +45,17 @@ class Frame:
     veiled: bool = False  # the caption is the next step's, with its result behind the curtain
 
     @property
-    def live(self) -> Shot[Any, Any]:
-        return self.shots[-1]
+    def live(self) -> RunFrame[Any, Any]:
+        return self.runs[-1]
 
     @property
     def verdict(self) -> str:
         """Why the run has stopped; with two runs, why each has."""
-        if len(self.shots) == 1:
-            return self.live.state.stop
-        stopped = (shot for shot in self.shots if shot.state.stop)
-        both_alike = len({shot.state.stop for shot in self.shots}) == 1
-        sides = {self.shots[0]: "Left", self.live: "Right"}
-        each = "   ".join(f"{sides[shot]}: {shot.state.stop}" for shot in stopped)
-        return self.live.state.stop if both_alike else each
+        verdicts = [run.verdict for run in self.runs]
+        if len(set(verdicts)) == 1:
+            return self.live.verdict
+        sides = zip(("Left", "Right"), verdicts, strict=True)
+        return "   ".join(f"{side}: {verdict}" for side, verdict in sides if verdict)
 
     @property
     def cursor(self) -> int:
@@ -64,25 +64,25 @@ class Frame:
 
 def frame_of(stage: Stage) -> Frame:
     names = _names(stage)
-    shots = [_shot(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
-    demos = [stage.demo_of(run) for run in stage.runs]
-    caption = shots[-1].caption
-    if len(shots) > 1:
-        shots[1] = replace(shots[1], other=shots[0])
-        caption = demos[1].compare(shots[1].state, demos[0], shots[0].state)
+    runs = [_run_frame(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
+    demo, captions = stage.demo_of(stage.runs[-1]), [stage.captions_of(run) for run in stage.runs]
+    caption = runs[-1].caption
+    if len(runs) > 1:
+        runs[1] = replace(runs[1], other=runs[0])
+        caption = captions[1].compare(runs[1].state, captions[0], runs[0].state)
         if stage.position(stage.runs[1]) < stage.cursor:
-            caption = replace(caption, next=shots[0].caption.next, place=shots[0].caption.place)
+            caption = replace(caption, next=runs[0].caption.next, place=runs[0].caption.place)
     failures = (run.failure for run in stage.runs if stage.cursor >= run.frontier)
     return Frame(
         stage,
-        tuple(shots),
+        tuple(runs),
         caption,
-        _reach(stage, demos[-1].horizon),
+        _reach(stage, demo.horizon),
         stage.finished,
         next(filter(None, failures), ""),
-        demos[-1].notices,
-        demos[-1].file_notices,
-        demos[-1].pace,
+        captions[-1].notices,
+        demo.file_notices,
+        demo.pace,
     )
 
 
@@ -99,11 +99,12 @@ def veiled_frame(stage: Stage) -> Frame:
     return replace(now, caption=question, veiled=True)
 
 
-def _shot(stage: Stage, run: Timeline, name: str) -> Shot[Any, Any]:
-    demo, position = stage.demo_of(run), stage.position(run)
+def _run_frame(stage: Stage, run: Timeline, name: str) -> RunFrame[Any, Any]:
+    captions, position = stage.captions_of(run), stage.position(run)
     state, history = run.state_at(position), run.history(position)
-    picture = demo.picture(state, history)
-    return Shot(name, demo.settings, state, picture, history, demo.caption(state))
+    picture = run.made_for(position, stage.lesson.pictures).picture(state, history)
+    words = captions.caption(state), captions.verdict(state) if state.stop else ""
+    return RunFrame(name, stage.settings_of(run), state, picture, history, *words)
 
 
 def _reach(stage: Stage, horizon: int) -> int:

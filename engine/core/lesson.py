@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import LecternError
-from ..files.tables.table import Points
 from .demo import AnyDemo, Edit
 from .schema import Record
 from .settings import Changes, Settings
+from .showing import Captions, OwnCaptions, OwnPictures, Pictures
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Lesson:
     panels: tuple[str, ...]  # the main one, then at most two beside it
     shown: tuple[str, ...]  # at most six settings
     more: tuple[str, ...] | None = None  # those folded away; by default, all the rest
+    captions: type[Captions[Any, Any]] = OwnCaptions
+    pictures: type[Pictures[Any, Any]] = OwnPictures
     preset: Changes = field(default_factory=dict)
     versus: Versus | None = None
     buttons: Mapping[str, Edit] = field(default_factory=dict)
@@ -66,8 +68,8 @@ class Lab:
     # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
     suited_to: Callable[[Changes], Changes] = lambda given: {}
     claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
-    # Of the user's table, what a run with these settings shows once these rows are erased
-    points_shown: Callable[[Sequence[Any], frozenset[int]], Points] | None = None
+    # Of the user's table, the points that a run with these settings shows once these rows are erased
+    points_shown: Callable[[Sequence[Any], frozenset[int]], Any] | None = None
 
     def schema(self, lesson: Lesson) -> Record:
         return next(self.schemas[kind] for kind in lesson.demo.__mro__ if kind in self.schemas)

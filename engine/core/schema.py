@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .demo import Stop
+
 
 class Shape(ABC):
     def write(self, value: Any) -> Any:
@@ -101,10 +103,18 @@ class Record(Shape):
             raise ValueError(f"a record lacks {lacking}") from None
 
 
+class _Stop(Shape):
+    def write(self, value: Any) -> Any:
+        return getattr(value, "value", value)
+
+    def read(self, plain: Any) -> Any:
+        return next((each for each in Stop if each.value == plain), plain)
+
+
 FLAG, WHOLE, NUMBER, TEXT = Is(bool), Is(int), Is(float, int), Is(str)
 ARRAY, OBJECT = Is(np.ndarray), Is(dict)
 
 
 def state(build: Callable[..., Any], /, **keys: Shape | Field) -> Record:
     """With the keys that every state has."""
-    return Record(build, iteration=WHOLE, phase=TEXT, stop=TEXT, **keys)
+    return Record(build, iteration=WHOLE, phase=TEXT, stop=Maybe(_Stop()), **keys)

@@ -12,7 +12,7 @@ from ..text.numbers import number
 AUTO = "auto"
 
 
-class Kind(ABC):
+class SettingType(ABC):
     @abstractmethod
     def parse(self, value: Any) -> Any:
         """The value in its stored form, or a ValueError that says what was expected."""
@@ -22,7 +22,7 @@ class Kind(ABC):
 
 
 @dataclass(frozen=True)
-class Number(Kind):
+class Number(SettingType):
     """A slider. `soft` narrows its travel, while typed values may use the whole range."""
 
     low: float
@@ -54,7 +54,7 @@ class NumberOrAuto(Number):
 
 
 @dataclass(frozen=True)
-class Integer(Kind):
+class Integer(SettingType):
     low: int
     high: int
 
@@ -65,7 +65,7 @@ class Integer(Kind):
 
 
 @dataclass(frozen=True)
-class Flag(Kind):
+class Flag(SettingType):
     def parse(self, value: Any) -> bool:
         if str(value).lower() not in ("true", "false"):
             raise ValueError("true or false")
@@ -76,7 +76,7 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
-class Choice(Kind):
+class Choice(SettingType):
     """`options` maps each stored name to its label."""
 
     options: Mapping[str, str]
@@ -105,7 +105,7 @@ class Several(Choice):
 
 
 @dataclass(frozen=True)
-class Numbers(Kind):
+class Numbers(SettingType):
     """A flat list, typed as `4, 2` in the form."""
 
     low: float = -1e300
@@ -137,7 +137,7 @@ class Numbers(Kind):
 
 
 @dataclass(frozen=True)
-class ColumnName(Kind):
+class ColumnName(SettingType):
     """A table's column: its name, its number from 1, `none`, or empty for a guess."""
 
     def parse(self, value: Any) -> str:
@@ -147,7 +147,7 @@ class ColumnName(Kind):
 
 
 @dataclass(frozen=True)
-class Name(Kind):
+class Name(SettingType):
     """Of something in a file, or empty for a guess."""
 
     def parse(self, value: Any) -> str:
@@ -157,7 +157,7 @@ class Name(Kind):
 
 
 @dataclass(frozen=True)
-class Encoding(Kind):
+class Encoding(SettingType):
     def parse(self, value: Any) -> str:
         try:
             "a".encode(str(value) or "ascii")
@@ -167,7 +167,7 @@ class Encoding(Kind):
 
 
 @dataclass(frozen=True)
-class File(Kind):
+class File(SettingType):
     """Given as a path, and kept as what was read, so that no path outlives the reading."""
 
     holds: type

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, Self, TypeVar
 
 from ..errors import LecternError
-from .setting_types import Integer, Kind, Numbers
+from .setting_types import Integer, Numbers, SettingType
 
 T = TypeVar("T")
 Changes = Mapping[str, Any]
@@ -31,7 +31,7 @@ class Effect(Enum):
 @dataclass(frozen=True)
 class Declaration:
     label: str
-    kind: Kind
+    kind: SettingType
     help: str
     effect: Effect
     in_form: bool
@@ -42,7 +42,7 @@ class Declaration:
 def setting(
     default: T,
     label: str,
-    kind: Kind,
+    kind: SettingType,
     help: str,
     effect: Effect = Effect.RESTART,
     *,

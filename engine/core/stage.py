@@ -7,6 +7,7 @@ from typing import Any
 from .demo import AnyDemo, Edit, State
 from .lesson import Lab, Lesson
 from .settings import Changes, Effect, Settings, declarations
+from .showing import Captions
 from .timeline import Timeline
 
 LOOKING = (Effect.SUBJECT, Effect.VIEW, Effect.HOVER)
@@ -43,6 +44,10 @@ class Stage:
         run.look(self.view if live else {**self._shared(self.view), **self.pinned_subject})
         return run.demo_at(self.position(run))
 
+    def captions_of(self, run: Timeline) -> Captions[Any, Any]:
+        self.demo_of(run)
+        return run.made_for(self.position(run), self.lesson.captions)
+
     def settings_of(self, run: Timeline) -> Settings:
         settings: Settings = self.demo_of(run).settings
         return settings
@@ -50,7 +55,7 @@ class Stage:
     @property
     def file(self) -> Changes:
         """The user's file and the settings that choose from it, or nothing."""
-        return _file_of(self.runs[-1].pins[0].settings)
+        return _file_of(self.runs[-1].anchors[0].settings)
 
     @property
     def first(self) -> int:
@@ -89,7 +94,7 @@ class Stage:
                 return run
             if run.first:
                 return Timeline.begin(self.lesson.demo, self.settings_of(run))
-            return run if len(run.pins) == 1 else run.branch(0, self.settings_of(run))
+            return run if len(run.anchors) == 1 else run.branch(0, self.settings_of(run))
 
         return replace(self, runs=tuple(map(rewound, self.runs)), cursor=0)
 
@@ -141,13 +146,13 @@ class Stage:
 
     def edited_since(self, before: "Stage") -> bool:
         """As opposed to stepped through, or looked at in another way."""
-        if [run.pins for run in self.runs] != [run.pins for run in before.runs]:
+        if [run.anchors for run in self.runs] != [run.anchors for run in before.runs]:
             return True
-        subject = self.runs[-1].pins[0].settings.having(Effect.SUBJECT)
+        subject = self.runs[-1].anchors[0].settings.having(Effect.SUBJECT)
         return any(self.view[key] != before.view[key] for key in subject)
 
     def looks_like(self, other: "Stage") -> bool:
-        kept = self.runs[-1].pins[0].settings.having(Effect.VIEW)
+        kept = self.runs[-1].anchors[0].settings.having(Effect.VIEW)
         return all(self.view[key] == other.view[key] for key in kept)
 
     def still(self) -> "Stage":

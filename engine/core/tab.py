@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..labs import lab
 from .demo import Edit
 from .frame import Frame, frame_of
+from .lesson import Lab
 from .settings import Changes
 from .stage import Stage
 
@@ -20,17 +20,17 @@ class OpenLesson:
 Intent = Edit | Changes | OpenLesson
 
 
-class Desk:
+@dataclass(eq=False)
+class TabModel:
     """A change counts only once its frame has been made, so an error leaves the last good state."""
 
-    def __init__(self, lab_name: str) -> None:
-        self.lab_name = lab_name
-        self._stage: Stage | None = None
-        self._last_file: Changes = {}
+    lab: Lab
+    _stage: Stage | None = None
+    _last_file: Changes = field(default_factory=dict)
 
     @property
     def stage(self) -> Stage:
-        return self._stage or self._opened(OpenLesson(lab(self.lab_name).lessons[0].name))
+        return self._stage or self._opened(OpenLesson(self.lab.lessons[0].name))
 
     def move(self, action: Callable[[Stage], Stage]) -> Frame:
         return self.show(action(self.stage))
@@ -46,7 +46,7 @@ class Desk:
         """`changes` holds the file as `source`, and perhaps its columns."""
         if self._stage and self._stage.lesson.takes_file:
             return self.apply(changes)
-        return self.apply(OpenLesson(lab(self.lab_name).file_lesson, changes))
+        return self.apply(OpenLesson(self.lab.file_lesson, changes))
 
     def show(self, stage: Stage) -> Frame:
         frame = frame_of(stage)
@@ -62,10 +62,9 @@ class Desk:
             frame_of(stage.seek(stage.cursor + 1))
 
     def _opened(self, wish: OpenLesson) -> Stage:
-        this = lab(self.lab_name)
-        lesson = this.lesson(wish.name)
+        lesson = self.lab.lesson(wish.name)
         keeps = lesson.keeps_file and "source" not in wish.changes
         changes = {**(self._last_file if keeps else {}), **wish.changes}
-        return Stage.open(this, lesson, changes).seek(
+        return Stage.open(self.lab, lesson, changes).seek(
             lesson.opens_at if wish.at is None else wish.at
         )

@@ -3,7 +3,7 @@
 import copy
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,13 +13,16 @@ from ..progress import checkpoint
 from .demo import AnyDemo, State
 from .history import History
 from .settings import Changes, Settings
+from .showing import Captions, Pictures
 
 MOST_KEYFRAMES = 4096
 KEYFRAME_BYTES = 24 << 20
 
+U = TypeVar("U", bound=Captions[Any, Any] | Pictures[Any, Any])
+
 
 @dataclass(frozen=True, eq=False)
-class Pin:
+class Anchor:
     """A state that cannot be recomputed (the start, an edit), and the settings from there."""
 
     position: int
@@ -31,32 +34,37 @@ class Timeline:
     """What a position holds never changes. An edit makes a new timeline, with `branch`."""
 
     def __init__(
-        self, kind: type[AnyDemo], data: Any, pins: tuple[Pin, ...], rows: Floats | None = None
+        self,
+        kind: type[AnyDemo],
+        data: Any,
+        anchors: tuple[Anchor, ...],
+        rows: Floats | None = None,
     ) -> None:
-        self.pins = pins
+        self.anchors = anchors
         self.failure = ""  # why the step after the frontier cannot be taken
         self.ignores_stop = False  # for an exact number of iterations
         self._kind, self._data = kind, data
         self._view: Changes = {}
-        self._demo: tuple[Pin, AnyDemo] | None = None
+        self._demo: tuple[Anchor, AnyDemo] | None = None
+        self._made: dict[object, Any] = {}
         first = self.demo_at(self.first)
         self.curves = first.curves
-        self._rows = np.array([first.measure(pins[0].state)] if rows is None else rows, float)
+        self._rows = np.array([first.measure(anchors[0].state)] if rows is None else rows, float)
         self.frontier = len(self._rows) - 1  # the furthest position computed so far
         self._keyframes: dict[int, State] = {}
         self._stride = 1
-        self._recent = self.first, pins[0].state
+        self._recent = self.first, anchors[0].state
         self._last = self.state_at(self.frontier)
 
     @classmethod
     def begin(cls, kind: type[AnyDemo], settings: Settings) -> "Timeline":
         data = kind.prepare(settings)
-        return cls(kind, data, (Pin(0, settings, kind(settings, data).start()),))
+        return cls(kind, data, (Anchor(0, settings, kind(settings, data).start()),))
 
     @property
     def first(self) -> int:
         """Past 0 if a lecture left out the steps that showed rows which were then erased."""
-        return self.pins[0].position
+        return self.anchors[0].position
 
     @property
     def ended(self) -> bool:
@@ -68,10 +76,18 @@ class Timeline:
             self._view, self._demo = view, None
 
     def demo_at(self, position: int) -> AnyDemo:
-        pin = self._pin_at(position)
-        if self._demo is None or self._demo[0] is not pin:
-            self._demo = pin, self._kind(replace(pin.settings, **self._view), self._data)
+        anchor = self._anchor_at(position)
+        if self._demo is None or self._demo[0] is not anchor:
+            self._demo = anchor, self._kind(replace(anchor.settings, **self._view), self._data)
         return self._demo[1]
+
+    def made_for(self, position: int, kind: type[U]) -> U:
+        """One of this kind, such as a lesson's captions, that lasts as long as the demo."""
+        demo: Any = self.demo_at(position)
+        if kind not in self._made or self._made[kind].demo is not demo:
+            self._made = {**self._made, kind: kind(demo)}  # a twin shares the old one
+        made: U = self._made[kind]
+        return made
 
     def reach(self, position: int) -> int:
         """Compute up to a position, or to the run's end. Returns the position reached."""
@@ -89,8 +105,8 @@ class Timeline:
         return min(max(position, self.first), self.frontier)
 
     def state_at(self, position: int) -> State:
-        pin = self._pin_at(position)
-        known = [(pin.position, pin.state), self._recent]
+        anchor = self._anchor_at(position)
+        known = [(anchor.position, anchor.state), self._recent]
         keyframe = position - position % self._stride
         if keyframe in self._keyframes:
             known.append((keyframe, self._keyframes[keyframe]))
@@ -109,15 +125,15 @@ class Timeline:
         """The same run before `position`, going on from there with other settings or state."""
         demo = self._kind(settings, self._data)
         state = demo.resume(self.state_at(position)) if state is None else state
-        pin = Pin(position, settings, state)
+        anchor = Anchor(position, settings, state)
         new = copy.copy(self)
-        new.pins = (*(old for old in self.pins if old.position < position), pin)
+        new.anchors = (*(old for old in self.anchors if old.position < position), anchor)
         new.frontier, new.failure = position, ""
         new._rows = self._rows[: position + 1].copy()
         new._rows[position] = demo.measure(state)
         new._keyframes = {at: kept for at, kept in self._keyframes.items() if at < position}
         new._stride = self._stride if position else 1
-        new._recent, new._last, new._demo = (position, state), state, (pin, demo)
+        new._recent, new._last, new._demo = (position, state), state, (anchor, demo)
         new._view = {key: getattr(settings, key) for key in self._view}
         return new
 
@@ -127,23 +143,25 @@ class Timeline:
         new._rows, new._keyframes = self._rows.copy(), dict(self._keyframes)
         return new
 
-    def pins_with(self, position: int) -> list[Pin]:
-        """The pins, and one more that holds this position's state."""
-        pin = Pin(position, self._pin_at(position).settings, self.state_at(position))
-        others = (old for old in self.pins if old.position != position)
-        return sorted((*others, pin), key=lambda each: each.position)
+    def anchors_with(self, position: int) -> list[Anchor]:
+        """The anchors, and one more that holds this position's state."""
+        anchor = Anchor(position, self._anchor_at(position).settings, self.state_at(position))
+        others = (old for old in self.anchors if old.position != position)
+        return sorted((*others, anchor), key=lambda each: each.position)
 
     def forget(self) -> None:
         """Free what can be recomputed, while this timeline waits in the undo history."""
-        self._keyframes, self._demo = {}, None
+        self._keyframes, self._demo, self._made = {}, None, {}
 
-    def _pin_at(self, position: int) -> Pin:
-        return self.pins[bisect_right(self.pins, position, key=lambda pin: pin.position) - 1]
+    def _anchor_at(self, position: int) -> Anchor:
+        return self.anchors[
+            bisect_right(self.anchors, position, key=lambda anchor: anchor.position) - 1
+        ]
 
     def _extend(self) -> None:
         position = self.frontier + 1
-        pin, demo = self._pin_at(position), self.demo_at(position)
-        state = pin.state if pin.position == position else demo.step(self._last)
+        anchor, demo = self._anchor_at(position), self.demo_at(position)
+        state = anchor.state if anchor.position == position else demo.step(self._last)
         if position == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._rows[position] = demo.measure(state)

@@ -1,15 +1,15 @@
-"""What the step strip says of a fit."""
+"""What the caption says of a fit."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats
-from ..core.demo import Caption
+from ..core.showing import Caption
 from ..plots.colours import CLASS_COLOURS
 from ..text.formulas import brackets, lit, matrix, text
 from ..text.numbers import count, number, percent
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .matching import Agreement
 from .mathematics import EMPTY
 from .settings import MANY
@@ -23,7 +23,7 @@ _STARTS = {
 }
 
 
-def caption(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> Caption:
+def caption(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> Caption:
     hard = fitter.settings.hard
     e_name, m_name = ("Assign", "Move") if hard else ("E-step", "M-step")
     place = f"iteration {fit.iteration:,}"
@@ -53,7 +53,7 @@ def with_alpha(score: str, fitter: Fitter) -> str:
     return f"{score} · {fitter.chosen_alpha}" if fitter.chosen_alpha else score
 
 
-def beside(usual: Caption, runs: tuple[tuple[Fitter, Fit], ...]) -> Caption:
+def beside(usual: Caption, runs: tuple[tuple[Fitter, EMState], ...]) -> Caption:
     """Where k-means stands beside EM, the caption is about how they differ."""
     if len({fitter.settings.hard for fitter, _ in runs}) == 1:
         return usual
@@ -72,7 +72,7 @@ def beside(usual: Caption, runs: tuple[tuple[Fitter, Fit], ...]) -> Caption:
     return replace(usual, sentence=sentence, formula=r"\quad\quad ".join(halves))
 
 
-def objective(fitter: Fitter, fit: Fit) -> str:
+def objective(fitter: Fitter, fit: EMState) -> str:
     inner = "max_j" if fitter.settings.hard else "∑_j"
     formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
     if fitter.sample.m_tilde:
@@ -84,7 +84,7 @@ def coloured(j: int, formula: str) -> str:
     return rf"\colour{{{CLASS_COLOURS[j]}}}{{{formula}}}"
 
 
-def outcome(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> tuple[str, str]:
+def outcome(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> tuple[str, str]:
     """How a run ended, as half a sentence and a formula, to set beside another run's."""
     if floored := fitter.floored(fit.mixture):
         j = floored[0]
@@ -100,7 +100,7 @@ def outcome(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> tuple[str,
     return f"{percent(agreement.accuracy)} right after {iterations}", formula
 
 
-def _score(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> str:
+def _score(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> str:
     iterations = count(fit.iteration, "iteration")
     floored = fitter.floored(fit.mixture)
     if floored and not fitter.settings.floor:
@@ -110,7 +110,7 @@ def _score(fitter: Fitter, fit: Fit, agreement: Agreement | None) -> str:
     return f"{iterations} · {percent(agreement.accuracy)} right"
 
 
-def _e_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
+def _e_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     working = work_out(fitter, fit.mixture)
     if working.label >= 0:
         sentence = "The circled point is labelled: it has weight α on its label, whatever the fit."
@@ -139,7 +139,7 @@ def _e_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
     )
 
 
-def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
+def _m_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     assert fit.assigned_by
     settings, units, sample = fitter.settings, fitter.units, fitter.sample
     j, shares = settings.focus, fitter.expect(fit.assigned_by).sums[:, 0]
@@ -180,7 +180,7 @@ def _m_step(fitter: Fitter, fit: Fit) -> tuple[str, str]:
 
 
 def _likeliest(scores: Floats) -> list[int]:
-    """As many components as the strip has room for."""
+    """As many components as the caption has room for."""
     return sorted(np.argsort(-scores, kind="stable")[:4].tolist())
 
 

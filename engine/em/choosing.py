@@ -8,16 +8,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..arrays import Floats
-from ..core.demo import Caption, Demo, Edit, State
+from ..core.demo import Demo, Edit, State
 from ..core.history import History
 from ..core.setting_types import Integer
 from ..core.settings import Changes, setting
+from ..core.showing import Caption
 from ..errors import LecternError
 from ..text.formulas import lit, text
 from ..text.numbers import count, number
 from .constraints import parameter_count
 from .dataset import Dataset, load
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .gestures import changes_for
 from .picture import Illustrator, MixturePicture
 from .results import summary
@@ -36,7 +37,7 @@ class ChoosingSettings(EMSettings):
 class Candidates(State):
     """Its phase is fit, or at last verdict."""
 
-    fits: tuple[Fit, ...]  # for K = 1, 2, …
+    fits: tuple[EMState, ...]  # for K = 1, 2, …
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         return replace(state, iteration=state.iteration + 1, phase="verdict", stop=stop)
 
     def resume(self, state: Candidates) -> Candidates:
-        fits: tuple[Fit, ...] = ()
+        fits: tuple[EMState, ...] = ()
         for _ in state.fits:
             fits = self._one_more(fits)
         return Candidates(iteration=len(fits) - 1, phase="fit", fits=fits)
@@ -139,16 +140,16 @@ class Choosing(Demo[ChoosingSettings, Dataset, Candidates]):
         scores = {"k": len(fit.mixture), "objectives": objectives, "bic": bic, "aic": aic}
         return {**summary(fitter, self.data, fit), "iterations": state.iteration, **scores}
 
-    def shown(self, state: Candidates) -> tuple[Fitter, Fit]:
+    def shown(self, state: Candidates) -> tuple[Fitter, EMState]:
         k = self._chosen(state)[0] if state.stop else len(state.fits)
         return self._tools(k)[0], state.fits[k - 1]
 
-    def _one_more(self, fits: tuple[Fit, ...]) -> tuple[Fit, ...]:
+    def _one_more(self, fits: tuple[EMState, ...]) -> tuple[EMState, ...]:
         fitter, _ = self._tools(len(fits) + 1)
         fit = fitter.finished(fitter.start())
         if fits and fit.objective < fits[-1].objective:  # a local optimum, not the price of K
             mixture = one_split(fits[-1].mixture)
-            fit = fitter.finished(Fit(mixture=mixture, objective=fitter.objective(mixture)))
+            fit = fitter.finished(EMState(mixture=mixture, objective=fitter.objective(mixture)))
         return *fits, fit
 
     def _scores(self, state: Candidates) -> tuple[Floats, Floats, Floats]:

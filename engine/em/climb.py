@@ -6,16 +6,16 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ..arrays import Floats
-from ..core.demo import Caption
 from ..core.history import History
 from ..core.setting_types import Choice
 from ..core.settings import Effect, setting
+from ..core.showing import Caption
 from ..progress import checkpoint
 from ..text.formulas import lit, text
 from ..text.numbers import number
 from .component import Component, Covariance, Mixture
 from .dataset import Dataset
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .mathematics import m_step
 from .picture import MixturePicture
 from .settings import EMSettings
@@ -53,7 +53,7 @@ class Climb(Steps[ClimbSettings]):
         self._standard = (self._across - data.units.centre[0]) / data.units.spread[0]
         self._slice = lru_cache(2)(partial(_likelihoods, self.fitter, self._standard))
 
-    def step(self, state: Fit) -> Fit:
+    def step(self, state: EMState) -> EMState:
         if state.phase != "E" or self.settings.others == "learnt":
             return super().step(state)
         first, fitter = state.mixture[0], self.fitter
@@ -62,7 +62,7 @@ class Climb(Steps[ClimbSettings]):
         # With μ₁'s y held, the bound's top lies on the regression line through the weighted mean.
         return fitter.maximised(state, _at(state.mixture, x + xy / yy * (first.mean[1] - y)))
 
-    def caption(self, state: Fit) -> Caption:
+    def caption(self, state: EMState) -> Caption:
         usual = super().caption(state)
         if state.phase not in ("E", "M") or not state.assigned_by:
             return usual
@@ -88,7 +88,7 @@ class Climb(Steps[ClimbSettings]):
             )
         return replace(usual, sentence=sentence, formula=formula)
 
-    def picture(self, state: Fit, history: History) -> ClimbPicture:
+    def picture(self, state: EMState, history: History) -> ClimbPicture:
         first, *rest = state.mixture
         heights = self._slice(first.weight, first.mean[1], first.covariance, tuple(rest))
         units, bound, bound_here = self.data.units, None, None

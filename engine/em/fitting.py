@@ -26,7 +26,7 @@ UNHARMED = 0, 0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Fit(State):
+class EMState(State):
     """Its phase is start, E, M, edit after a change by hand, or rescue from a collapse."""
 
     mixture: Mixture
@@ -50,14 +50,14 @@ class Fitter:
         self._to_file_units: float = -self.sample.total * data.units.log_area
         self._check()
 
-    def start(self, attempt: int | None = None) -> Fit:
+    def start(self, attempt: int | None = None) -> EMState:
         """The best of the restarts, or one numbered attempt, wherever that may lead."""
         settings = self.settings
         tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
         attempts = range(tries.get(settings.start, settings.restarts))
         drawn = [self._draw(each) for each in (attempts if attempt is None else [attempt])]
         mixture = self._trials.best([self.allowed(each) for each in drawn])
-        fit = Fit(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
+        fit = EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
         return self._safe(fit) if attempt is None else fit
 
     @property
@@ -66,12 +66,12 @@ class Fitter:
         chosen = self.sample.m_tilde and isinstance(self.settings.alpha, str)
         return f"α = {self.alpha:g}" if chosen else ""
 
-    def step(self, fit: Fit) -> Fit:
+    def step(self, fit: EMState) -> EMState:
         return self.maximised(fit) if fit.phase == "E" else self.assigned(fit)
 
-    def assigned(self, fit: Fit) -> Fit:
+    def assigned(self, fit: EMState) -> EMState:
         """The E-step. Its sums were already taken when ℓ was measured."""
-        return Fit(
+        return EMState(
             iteration=fit.iteration,
             phase="E",
             mixture=fit.mixture,
@@ -80,13 +80,13 @@ class Fitter:
             revealed=fit.revealed,
         )
 
-    def maximised(self, fit: Fit, mixture: Mixture | None = None) -> Fit:
+    def maximised(self, fit: EMState, mixture: Mixture | None = None) -> EMState:
         """The M-step, or a move to another mixture in its place."""
         mixture = mixture or self.allowed(
             m_step(fit.mixture, self.expect(fit.mixture), self.sample)
         )
         objective = self.objective(mixture)
-        return Fit(
+        return EMState(
             iteration=fit.iteration + 1,
             phase="M",
             stop=self._stop(mixture, objective - fit.objective, fit.iteration + 1),
@@ -96,13 +96,13 @@ class Fitter:
             revealed=fit.revealed,
         )
 
-    def finished(self, fit: Fit) -> Fit:
+    def finished(self, fit: EMState) -> EMState:
         while not fit.stop:
             fit = self.maximised(fit)
             checkpoint(f"Fitting K = {self.settings.k}", fit.iteration / self.settings.limit)
         return fit
 
-    def resume(self, fit: Fit, safely: bool = True) -> Fit:
+    def resume(self, fit: EMState, safely: bool = True) -> EMState:
         mixture, assigned_by = self.allowed(fit.mixture), fit.assigned_by
         if self._revealed and not fit.revealed:
             mixture, colours = renumbered((mixture, assigned_by or mixture), self.cloud)
@@ -113,7 +113,7 @@ class Fitter:
             return replace(fit, mixture=mixture)
         return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
 
-    def edited(self, fit: Fit, mixture: Mixture) -> Fit:
+    def edited(self, fit: EMState, mixture: Mixture) -> EMState:
         """After any change by hand, EM goes on with an E-step."""
         phase = "start" if fit.phase == "start" else "edit"
         return replace(
@@ -188,7 +188,7 @@ class Fitter:
     def _as_labelled(self, mixture: Mixture) -> Mixture:
         return renumbered((self.allowed(mixture),), self.cloud)[0]
 
-    def _safe(self, fit: Fit) -> Fit:
+    def _safe(self, fit: EMState) -> EMState:
         """The same, unless a component would end up on its few labels, and another start helps."""
         waiting = fit.phase == "start" and self.settings.start == "drag"
         if waiting or not self._scarce or (least := self._trials.harm(fit.mixture)) == UNHARMED:

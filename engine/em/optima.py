@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ..core.demo import Caption, Demo, Edit, State
+from ..core.demo import Demo, Edit, State
 from ..core.history import History
 from ..core.setting_types import Integer
 from ..core.settings import Changes, setting
+from ..core.showing import Caption
 from ..text.formulas import lit, text
 from ..text.numbers import count, number
 from .captions import with_alpha
 from .dataset import Dataset, load
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .gestures import changes_for
 from .picture import Illustrator, Sketch
 from .results import summary
@@ -25,7 +26,7 @@ class OptimaSettings(EMSettings):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Fits(State):
-    fits: tuple[Fit, ...]
+    fits: tuple[EMState, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +113,7 @@ class Optima(Demo[OptimaSettings, Dataset, Fits]):
             "at_best": sum(self._best(state)),
         }
 
-    def shown(self, state: Fits) -> tuple[Fitter, Fit]:
+    def shown(self, state: Fits) -> tuple[Fitter, EMState]:
         return self.fitter, max(state.fits, key=lambda fit: fit.objective)
 
     def _best(self, state: Fits) -> tuple[bool, ...]:

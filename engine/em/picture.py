@@ -14,7 +14,7 @@ from ..plots.scatter import Dots
 from .component import Mixture
 from .dataset import Dataset
 from .features import Polynomials, features_of
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .matching import Agreement, agreement
 from .mathematics import responsibilities
 from .settings import MANY
@@ -76,7 +76,7 @@ class Illustrator:
         self._contours = lru_cache(2)(partial(_contours, data, self._extent))
         self.agreement = lru_cache(2)(partial(agreement, cloud=fitter.cloud))
 
-    def sketch(self, fit: Fit, coloured: bool = True) -> Sketch:
+    def sketch(self, fit: EMState, coloured: bool = True) -> Sketch:
         cloud, units = self._fitter.cloud, self._data.units
         marked = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
         return Sketch(
@@ -90,7 +90,7 @@ class Illustrator:
             fit.objective,
         )
 
-    def picture(self, fit: Fit, trails: Floats | None = None) -> MixturePicture:
+    def picture(self, fit: EMState, trails: Floats | None = None) -> MixturePicture:
         data, settings = self._data, self._fitter.settings
         return MixturePicture(
             **vars(self.sketch(fit)),

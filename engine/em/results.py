@@ -5,7 +5,7 @@ from typing import Any, BinaryIO, Protocol
 import numpy as np
 
 from .dataset import Dataset
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .matching import agreement
 from .mathematics import one_hot, responsibilities
 
@@ -13,10 +13,10 @@ from .mathematics import one_hot, responsibilities
 class Exportable(Protocol):
     data: Dataset
 
-    def shown(self, state: Any) -> tuple[Fitter, Fit]: ...
+    def shown(self, state: Any) -> tuple[Fitter, EMState]: ...
 
 
-def summary(fitter: Fitter, data: Dataset, fit: Fit) -> dict[str, Any]:
+def summary(fitter: Fitter, data: Dataset, fit: EMState) -> dict[str, Any]:
     score = agreement(fit.mixture, fitter.cloud)
     return {
         "objective": fit.objective,

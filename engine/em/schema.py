@@ -3,7 +3,7 @@
 from ..core.schema import FLAG, NUMBER, Each, Field, Maybe, Record, state
 from .choosing import Candidates, Choosing
 from .component import Component
-from .fitting import Fit
+from .fitting import EMState
 from .optima import Fits, Optima
 from .steps import Steps
 
@@ -15,7 +15,9 @@ _MIXTURE = Each(
         sigma=Field("covariance", Each(NUMBER)),
     )
 )
-_FIT = state(Fit, mixture=_MIXTURE, objective=NUMBER, assigned_by=Maybe(_MIXTURE), revealed=FLAG)
+_FIT = state(
+    EMState, mixture=_MIXTURE, objective=NUMBER, assigned_by=Maybe(_MIXTURE), revealed=FLAG
+)
 
 SCHEMAS = {
     Steps: _FIT,

@@ -7,14 +7,15 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 
 from ..arrays import Floats
-from ..core.demo import Caption, Demo, Edit
+from ..core.demo import Demo, Edit
 from ..core.history import History
 from ..core.settings import Changes, Settings
+from ..core.showing import Caption
 from ..text.formulas import text
 from . import captions
 from .constraints import eigenvalues
 from .dataset import Dataset, load
-from .fitting import Fit, Fitter
+from .fitting import EMState, Fitter
 from .gestures import changes_for
 from .picture import Illustrator, MixturePicture
 from .results import summary
@@ -25,7 +26,7 @@ S = TypeVar("S", bound=EMSettings)
 _CURVES = ("iteration", "objective", "bound", "narrowest", "revealed")  # then each mean's x and y
 
 
-class Steps(Demo[S, Dataset, Fit], Generic[S]):
+class Steps(Demo[S, Dataset, EMState], Generic[S]):
     settings_type: ClassVar[type[Settings]] = EMSettings
 
     def __init__(self, settings: S, data: Dataset) -> None:
@@ -37,16 +38,16 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
     def prepare(cls, settings: S) -> Dataset:
         return load(settings)
 
-    def start(self) -> Fit:
+    def start(self) -> EMState:
         return self.fitter.start()
 
-    def step(self, state: Fit) -> Fit:
+    def step(self, state: EMState) -> EMState:
         return self.fitter.step(state)
 
-    def resume(self, state: Fit) -> Fit:
+    def resume(self, state: EMState) -> EMState:
         return self.fitter.resume(state)
 
-    def edit(self, state: Fit, edit: Edit) -> Fit | Changes:
+    def edit(self, state: EMState, edit: Edit) -> EMState | Changes:
         if edit.name != "move":
             return changes_for(edit, self.settings, self.fitter.cloud)
         j, *to = edit.values
@@ -64,7 +65,7 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
     def curves(self) -> tuple[str, ...]:
         return *_CURVES, *(f"mean {j + 1} {axis}" for j in range(self.settings.k) for axis in "xy")
 
-    def measure(self, state: Fit) -> Sequence[float]:
+    def measure(self, state: EMState) -> Sequence[float]:
         bound = state.objective if state.phase == "E" else np.nan
         if state.phase == "M" and state.assigned_by:
             bound = self.fitter.bound(state.mixture, state.assigned_by)
@@ -88,10 +89,10 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
     def file_notices(self) -> tuple[str, ...]:
         return self.data.points.notices
 
-    def caption(self, state: Fit) -> Caption:
+    def caption(self, state: EMState) -> Caption:
         return captions.caption(self.fitter, state, self.illustrator.agreement(state.mixture))
 
-    def compare(self, state: Fit, other: Self, other_state: Fit) -> Caption:
+    def compare(self, state: EMState, other: Self, other_state: EMState) -> Caption:
         if not (state.stop and other_state.stop):
             if not (state.stop or other_state.stop):
                 runs = (other.fitter, other_state), (self.fitter, state)
@@ -108,18 +109,18 @@ class Steps(Demo[S, Dataset, Fit], Generic[S]):
             formula=rf"{text('left: ')} {left_sum} \quad\quad {text('right: ')} {right_sum}",
         )
 
-    def picture(self, state: Fit, history: History) -> MixturePicture:
+    def picture(self, state: EMState, history: History) -> MixturePicture:
         trails = self._trails(history) if self.settings.trails else None
         return self.illustrator.picture(state, trails)
 
-    def report(self, state: Fit) -> dict[str, Any]:
+    def report(self, state: EMState) -> dict[str, Any]:
         return summary(self.fitter, self.data, state)
 
-    def shown(self, state: Fit) -> tuple[Fitter, Fit]:
+    def shown(self, state: EMState) -> tuple[Fitter, EMState]:
         """The fit that is exported."""
         return self.fitter, state
 
-    def _outcome(self, state: Fit) -> tuple[str, str]:
+    def _outcome(self, state: EMState) -> tuple[str, str]:
         return captions.outcome(self.fitter, state, self.illustrator.agreement(state.mixture))
 
     def _trails(self, history: History) -> Floats:

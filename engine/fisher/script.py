@@ -3,8 +3,9 @@
 from abc import abstractmethod
 from typing import ClassVar, TypeVar
 
-from ..core.demo import Caption, Demo, State
+from ..core.demo import Demo, State
 from ..core.settings import Settings
+from ..core.showing import Caption
 from ..errors import LecternError
 
 S = TypeVar("S", bound=Settings)

@@ -17,7 +17,7 @@ from .members import Member
 from .scene import (
     MOST_STEPS,
     Plain,
-    RecordedPin,
+    RecordedAnchor,
     RecordedRun,
     Recording,
     Scene,
@@ -31,8 +31,8 @@ VERSION = 2
 INDEX, BASE = "lecture.json", "base.json"
 
 _STEP = Count(MOST_STEPS)
-_PIN = Record(RecordedPin, step=Field("position", _STEP), settings=OBJECT, state=OBJECT)
-_RUN = Record(RecordedRun, anchors=Field("pins", Each(_PIN)), curves=Each(TEXT), rows=Is(Member))
+_ANCHOR = Record(RecordedAnchor, step=Field("position", _STEP), settings=OBJECT, state=OBJECT)
+_RUN = Record(RecordedRun, anchors=Each(_ANCHOR), curves=Each(TEXT), rows=Is(Member))
 _DEMO = Record(
     Recording,
     lab=TEXT,

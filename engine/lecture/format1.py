@@ -17,6 +17,23 @@ _RENAMED = {
     "Component.mean": "mu",
     "Component.covariance": "sigma",
 }
+# Format 1 held the sentence that said why a run had stopped. The first words that it has decide.
+_STOPS = {
+    "no step along the gradient": "fixed point",
+    "no centre moves": "fixed point",
+    "every training point is right": "goal",
+    "Converged": "converged",
+    "have reached the top": "converged",
+    "Stalled": "stalled",
+    "the limit": "limit",
+    "the most allowed": "limit",
+    "overflows": "overflow",
+    "no training points": "no points",
+    "Step units": "no slope",
+    "has collapsed": "collapsed",
+    "is singular": "singular",
+    "separates the classes": "separated",
+}
 
 
 def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]:
@@ -37,7 +54,8 @@ def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]
                     tables[key] = _table(name, value(columns, lab))
                 return tables[key]
             case {"type": str(kind), "fields": Mapping() as fields}:
-                return {_RENAMED.get(f"{kind}.{k}", k): value(v, lab) for k, v in fields.items()}
+                new = {_RENAMED.get(f"{kind}.{k}", k): value(v, lab) for k, v in fields.items()}
+                return new | {"stop": _stop(new["stop"])} if "stop" in new and _typed(lab) else new
             case Mapping():
                 new = {_RENAMED.get(key, key): value(each, lab) for key, each in old.items()}
                 return new | _old_reading(lab) if isinstance(new.get("source"), Table) else new
@@ -49,6 +67,18 @@ def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]
         return new | {"kind": "demo"} | ({} if pinned else {"pinned_view": None})
 
     return tuple(map(scene, scenes))
+
+
+def _typed(name: Any) -> bool:
+    from ..core.showing import OwnCaptions
+    from ..labs import TITLES, lab
+
+    return name in list(TITLES) and lab(name).lessons[0].captions is not OwnCaptions
+
+
+def _stop(sentence: object) -> str | None:
+    found = (stop for words, stop in _STOPS.items() if words in str(sentence))
+    return next(found, "ended") if sentence else None
 
 
 def _old_reading(lab: object) -> dict[str, str]:

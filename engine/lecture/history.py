@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..arrays import size_of
 from ..core.stage import Stage
-from ..core.tab import Desk
+from ..core.tab import TabModel
 from .scene import Scene, Scenes
 
 MOST_CHANGES = 100  # to the scenes
@@ -23,9 +23,10 @@ class Origin:
     excused: Stage | None = None  # changes that the user has chosen to leave out of the lecture
 
 
-@dataclass(frozen=True)
-class Tab:
-    desk: Desk  # copied before it is worked on
+@dataclass(eq=False)
+class Tab(TabModel):
+    """Snapshots share it, so it is copied before it is worked on."""
+
     origin: Origin | None = None
 
 
@@ -89,4 +90,4 @@ class UndoHistory:
 
 
 def _files(snapshot: Snapshot) -> set[object]:
-    return {tab.desk.stage.file.get("source") for tab in snapshot.tabs.values()} - {None}
+    return {tab.stage.file.get("source") for tab in snapshot.tabs.values()} - {None}

@@ -6,17 +6,16 @@ save sees every change made before it. Views hold only the `Status` that it publ
 
 from collections.abc import Callable
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
+from .. import labs
 from ..core.frame import Frame, frame_of
 from ..core.setting_types import Integer
 from ..core.stage import Stage
-from ..core.tab import Desk
+from ..core.tab import TabModel
 from ..errors import LecternError
-from ..labs import TITLES
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
 from .recording import lasting
@@ -63,7 +62,7 @@ class LectureModel:
 
     def __init__(self) -> None:
         self.status = Status()
-        self._now = Snapshot(next(iter(TITLES)))
+        self._now = Snapshot(next(iter(labs.TITLES)))
         self._history = UndoHistory()
         self._rehearsals = Rehearsals()
         self._saved: Scenes | None = ()  # None if they were recovered
@@ -73,38 +72,37 @@ class LectureModel:
         self._listeners.append(listener)
 
     @property
-    def desk(self) -> Desk:
+    def tab(self) -> Tab:
         """The one in front, for looking at."""
-        return self._tab(self._now.front).desk
+        return self._tab(self._now.front)
 
     def work(
-        self, command: Callable[[Desk], Frame], lab: str = "", gesture: object = None
+        self, command: Callable[[TabModel], Frame], lab: str = "", gesture: object = None
     ) -> Frame:
-        """At the desk in front, or at one that is named and comes to the front."""
+        """In the tab in front, or in one that is named and comes to the front."""
         lab = lab or self._now.front
         tab = self._tab(lab)
-        desk = copy(tab.desk)
-        frame, origin = command(desk), tab.origin
-        if origin and origin.stage.lesson is not frame.stage.lesson:
-            origin = None
-        edited = lab in self._now.tabs and frame.stage.edited_since(tab.desk.stage)
-        self._become(self._now.with_tab(lab, Tab(desk, origin)), undoable=edited, gesture=gesture)
+        frame = command(new := replace(tab))
+        if new.origin and new.origin.stage.lesson is not frame.stage.lesson:
+            new.origin = None
+        edited = lab in self._now.tabs and frame.stage.edited_since(tab.stage)
+        self._become(self._now.with_tab(lab, new), undoable=edited, gesture=gesture)
         return frame
 
     def move(self, action: Callable[[Stage], Stage]) -> Frame | None:
-        return None if self._now.problem else self.work(lambda desk: desk.move(action))
+        return None if self._now.problem else self.work(lambda tab: tab.move(action))
 
     def anticipate(self) -> None:
         """Prepare what the clicker may ask for, while the lecturer talks."""
         now = self._now
         if now.front in now.tabs:
-            self.desk.anticipate()
+            self.tab.anticipate()
         for index in (now.index + 1, now.index - 1):
             if 0 <= index < len(now.scenes):
                 with suppress(LecternError):
                     self._rehearsals.rehearse(now.scenes[index])
         if self.status.screen is Screen.PREPARED and now.scene and now.scene.recording:
-            self.desk.stage.seek(now.scene.recording.end)
+            self.tab.stage.seek(now.scene.recording.end)
 
     def go(self, index: int, *, to_end: bool = False) -> Frame | None:
         now = self._now
@@ -145,7 +143,7 @@ class LectureModel:
     def end_here(self) -> None:
         scene = self._now.scene
         follows = self.status.screen not in (Screen.ELSEWHERE, Screen.PROBLEM)
-        steps = self.desk.stage.cursor - scene.recording.start if scene and scene.recording else -1
+        steps = self.tab.stage.cursor - scene.recording.start if scene and scene.recording else -1
         if not (scene and follows and steps >= 0):
             raise LecternError("Click the scene, then step or play to where it ends.")
         self.pace(scene.identity, steps=steps)
@@ -205,7 +203,7 @@ class LectureModel:
     def show_loose(self) -> Frame | None:
         """Bring forward a tab whose changes to its scene are in no scene, and choose that scene."""
         for lab, index in self._loose().items():
-            frame = frame_of(self._now.tabs[lab].desk.stage)
+            frame = frame_of(self._now.tabs[lab].stage)
             self._become(replace(self._now, front=lab, index=index, problem=""))
             return frame
         return None
@@ -214,7 +212,7 @@ class LectureModel:
         """The changes on screen are not meant for the lecture."""
         tab = self._tab(self._now.front)
         if tab.origin:
-            excused = replace(tab, origin=replace(tab.origin, excused=tab.desk.stage))
+            excused = replace(tab, origin=replace(tab.origin, excused=tab.stage))
             self._become(self._now.with_tab(self._now.front, excused))
 
     def saved(self, status: Status, version: Version) -> None:
@@ -227,7 +225,7 @@ class LectureModel:
         """Refused if the lecture has changed since the status that the user agreed to leave."""
         if self.status.scenes != leaving.scenes or self.status.loose > leaving.loose:
             return False
-        tabs = {lab: Tab(tab.desk) for lab, tab in self._now.tabs.items()}
+        tabs = {lab: replace(tab, origin=None) for lab, tab in self._now.tabs.items()}
         self._now = Snapshot(self._now.front, tabs, opened.scenes)
         self._saved = None if opened.recovered else opened.scenes
         self._history, self._rehearsals = UndoHistory(), Rehearsals()
@@ -235,14 +233,14 @@ class LectureModel:
         return True
 
     def _tab(self, lab: str) -> Tab:
-        return self._now.tabs.get(lab) or Tab(Desk(lab))
+        return self._now.tabs.get(lab) or Tab(labs.lab(lab))
 
     def _on_screen(self) -> Stage:
         if self._now.problem:
             raise LecternError("There is no demo on screen. Choose a tab first.")
         if self._now.front not in self._now.tabs:
-            self.work(lambda desk: desk.show(desk.stage))
-        return self.desk.stage.still()
+            self.work(lambda tab: tab.show(tab.stage))
+        return self.tab.stage.still()
 
     def _with(self, scene: Scene) -> Snapshot:
         scenes = (scene if old.identity is scene.identity else old for old in self._now.scenes)
@@ -250,23 +248,22 @@ class LectureModel:
 
     def _capture(self, after: Snapshot) -> None:
         assert after.scene
-        tab = Tab(self.desk, Origin(after.scene.identity, self.desk.stage))
+        tab = replace(self.tab, origin=Origin(after.scene.identity, self.tab.stage))
         self._become(after.with_tab(after.front, tab), undoable=True)
 
     def _arrived(self, at: Snapshot, to_end: bool = False) -> tuple[Snapshot, Frame | None]:
         """With its chosen scene on screen, or with the reason why that cannot be."""
         if not at.scene:
-            return replace(at, problem=""), frame_of(self.desk.stage)
+            return replace(at, problem=""), frame_of(self.tab.stage)
         try:
             stage = self._rehearsals.stage(at.scene).twin()
         except LecternError as error:
             return replace(at, problem=str(error)), None
         assert at.scene.recording
-        desk = copy(self._tab(stage.lab.name).desk)
-        frame = desk.show(stage.seek(at.scene.recording.end) if to_end else stage)
-        return at.with_tab(
-            stage.lab.name, Tab(desk, Origin(at.scene.identity, stage, arrived=True))
-        ), frame
+        origin = Origin(at.scene.identity, stage, arrived=True)
+        tab = replace(self._tab(stage.lab.name), origin=origin)
+        frame = tab.show(stage.seek(at.scene.recording.end) if to_end else stage)
+        return at.with_tab(stage.lab.name, tab), frame
 
     def _retrace(self, source: Snapshot, target: Snapshot) -> tuple[Snapshot, Frame | None]:
         """Go to the target. Returns where to come back to: the source, at the present steps."""
@@ -277,11 +274,11 @@ class LectureModel:
         if not target.tabs:
             after, frame = self._arrived(after)
         elif not target.problem:
-            frame = frame_of(after.tabs[after.front].desk.stage.still())
+            frame = frame_of(after.tabs[after.front].stage.still())
         stepped = {
-            lab: replace(tab, desk=now.tabs[lab].desk)
+            lab: replace(now.tabs[lab], origin=tab.origin)
             for lab, tab in source.tabs.items()
-            if lab in tabs and not now.tabs[lab].desk.stage.edited_since(tab.desk.stage)
+            if lab in tabs and not now.tabs[lab].stage.edited_since(tab.stage)
         }
         self._become(after)
         return replace(source, tabs={**source.tabs, **stepped}), frame
@@ -289,7 +286,7 @@ class LectureModel:
     def _holds_work(self, lab: str) -> bool:
         tab = self._now.tabs.get(lab)
         if tab and tab.origin:
-            return tab.desk.stage.edited_since(tab.origin.stage)
+            return tab.stage.edited_since(tab.origin.stage)
         return tab is not None and bool(self._history.done)
 
     def _loose(self) -> dict[str, int]:
@@ -298,7 +295,7 @@ class LectureModel:
         for lab, tab in self._now.tabs.items():
             if tab.origin and self._holds_work(lab):
                 index, excused = self._now.find(tab.origin.scene), tab.origin.excused
-                if index is not None and (not excused or tab.desk.stage.edited_since(excused)):
+                if index is not None and (not excused or tab.stage.edited_since(excused)):
                     loose[lab] = index
         return loose
 
@@ -308,7 +305,7 @@ class LectureModel:
             return Screen.PROBLEM
         if not (tab and now.scene and now.scene.recording):
             return Screen.ELSEWHERE
-        stage, origin = tab.desk.stage, tab.origin
+        stage, origin = tab.stage, tab.origin
         if origin and origin.scene is now.scene.identity and not stage.edited_since(origin.stage):
             return Screen.PREPARED if stage.looks_like(origin.stage) else Screen.VIEWED
         return Screen.CHANGED if _follows(stage, now.scene.recording) else Screen.ELSEWHERE
@@ -318,7 +315,7 @@ class LectureModel:
         if undoable:
             self._history.add(Change(before, after, gesture))
         for lab, tab in before.tabs.items():
-            for run in set(tab.desk.stage.runs) - set(after.tabs[lab].desk.stage.runs):
+            for run in set(tab.stage.runs) - set(after.tabs[lab].stage.runs):
                 run.forget()
         self._publish()
 

@@ -9,11 +9,11 @@ from ..core.lesson import Lab, Lesson
 from ..core.setting_types import File
 from ..core.settings import Effect, Settings, declarations
 from ..core.stage import LOOKING, Stage
-from ..core.timeline import Pin, Timeline
+from ..core.timeline import Anchor, Timeline
 from ..errors import LecternError
 from ..labs import lab
 from .members import unpacked
-from .scene import Plain, RecordedPin, RecordedRun, Recording
+from .scene import Plain, RecordedAnchor, RecordedRun, Recording
 
 _SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
 
@@ -54,29 +54,33 @@ def settings_of(lesson: Lesson, recorded: Plain) -> Settings:
 
 def _recorded(run: Timeline, stage: Stage) -> RecordedRun:
     schema, position = stage.lab.schema(stage.lesson), stage.position(run)
-    pins = (
-        RecordedPin(pin.position, pin.settings.having(*_SAVED), schema.write(pin.state))
-        for pin in run.pins_with(position)
+    anchors = (
+        RecordedAnchor(anchor.position, anchor.settings.having(*_SAVED), schema.write(anchor.state))
+        for anchor in run.anchors_with(position)
     )
-    return RecordedRun(tuple(pins), run.curves, run.history(position).rows.copy())
+    return RecordedRun(tuple(anchors), run.curves, run.history(position).rows.copy())
 
 
 def _rebuilt(run: RecordedRun, its_lab: Lab, lesson: Lesson) -> Timeline:
     schema = its_lab.schema(lesson)
-    pins = tuple(
-        Pin(pin.position, settings_of(lesson, pin.settings), schema.read(unpacked(pin.state)))
-        for pin in run.pins
+    anchors = tuple(
+        Anchor(
+            anchor.position,
+            settings_of(lesson, anchor.settings),
+            schema.read(unpacked(anchor.state)),
+        )
+        for anchor in run.anchors
     )
     rows: Any = unpacked(run.rows)
-    positions = [pin.position for pin in pins]
-    if not pins or positions != sorted(set(positions)) or positions[0] >= len(rows):
+    positions = [anchor.position for anchor in anchors]
+    if not anchors or positions != sorted(set(positions)) or positions[0] >= len(rows):
         raise LecternError("Its steps are out of order.")
-    data = lesson.demo.prepare(pins[0].settings)
+    data = lesson.demo.prepare(anchors[0].settings)
     # By name, so that a lesson can gain or lose a curve without breaking old lectures.
     saved = dict(zip(run.curves, rows.T, strict=True))
-    across, *others = lesson.demo(pins[0].settings, data).curves
+    across, *others = lesson.demo(anchors[0].settings, data).curves
     columns = [saved[across], *(saved.get(name, rows[:, 0] * np.nan) for name in others)]
-    return Timeline(lesson.demo, data, pins, np.column_stack(columns))
+    return Timeline(lesson.demo, data, anchors, np.column_stack(columns))
 
 
 def lasting(stage: Stage, steps: int, *, plays: bool = False) -> Recording:

@@ -43,7 +43,8 @@ def report(scenes: Scenes) -> list[dict[str, Any]]:
             reports.append({**words, **demo, "report": None, "problem": str(problem)})
         else:
             live = stage.runs[-1]
-            numbers = batch.report(stage.demo_of(live), live.state_at(stage.position(live)))
+            state = live.state_at(stage.position(live))
+            numbers = batch.report(stage.lesson, stage.demo_of(live), state)
             reports.append({**words, **demo, "report": numbers})
     return reports
 

@@ -16,7 +16,7 @@ Plain = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class RecordedPin:
+class RecordedAnchor:
     position: int
     settings: Plain
     state: Plain  # as the lab's schema writes it
@@ -24,7 +24,7 @@ class RecordedPin:
 
 @dataclass(frozen=True, eq=False)
 class RecordedRun:
-    pins: tuple[RecordedPin, ...]
+    anchors: tuple[RecordedAnchor, ...]
     curves: tuple[str, ...]
     rows: Any  # the curves' numbers, a row for each step up to the opening one
 
@@ -52,7 +52,7 @@ class Recording:
     def name(self) -> str:
         with suppress(LecternError, LookupError, AttributeError):
             title = lab(self.lab).lesson(self.lesson).title
-            source = self.runs[-1].pins[0].settings.get("source")
+            source = self.runs[-1].anchors[0].settings.get("source")
             return f"{title}: {source.name}" if source else title
         return self.lesson
 

@@ -39,7 +39,9 @@ def _with_bare_table(run: RecordedRun, recording: Recording) -> RecordedRun:
     with suppress(Exception):  # a scene that cannot be rebuilt is saved all the same
         return _as_shown(run, recording, table)
     with suppress(Exception):
-        chosen = TableSettings(**{key: run.pins[0].settings[key] for key in ("source", *CHOICES)})
+        chosen = TableSettings(
+            **{key: run.anchors[0].settings[key] for key in ("source", *CHOICES)}
+        )
         return _holding(run, _packed(chosen.table_points(), chosen))
     return run
 
@@ -50,10 +52,10 @@ def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedR
     lesson = its_lab.lesson(recording.lesson)
 
     def settings(of: RecordedRun) -> list[Any]:
-        return [settings_of(lesson, pin.settings) for pin in of.pins]
+        return [settings_of(lesson, anchor.settings) for anchor in of.anchors]
 
     def always_erased(of: RecordedRun) -> frozenset[int]:
-        opening = sum(pin.position <= recording.start for pin in of.pins) - 1
+        opening = sum(anchor.position <= recording.start for anchor in of.anchors) - 1
         return frozenset.intersection(*(each.erased_rows for each in settings(of)[opening:]))
 
     own = settings(run)
@@ -70,7 +72,7 @@ def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedR
         known[key] = _packed(shown, own[0]), whole.xy[:, np.isin(whole.rows, list(gone))]
     bare, erased = known[key]
     rows = _blanked(unpacked(run.rows), erased) if gone else run.rows
-    return _holding(RecordedRun(run.pins[first:], run.curves, rows), bare)
+    return _holding(RecordedRun(run.anchors[first:], run.curves, rows), bare)
 
 
 def _blanked(rows: Floats, erased: Floats) -> Floats:
@@ -84,7 +86,7 @@ def _blanked(rows: Floats, erased: Floats) -> Floats:
 
 
 def _table_of(run: RecordedRun) -> object:
-    return run.pins[0].settings.get("source") if run.pins else None
+    return run.anchors[0].settings.get("source") if run.anchors else None
 
 
 def _without_source(settings: TableSettings, effects: Sequence[Effect]) -> tuple[object, ...]:
@@ -102,5 +104,5 @@ def _packed(points: Points, chosen: TableSettings) -> _Bare:
 
 
 def _holding(run: RecordedRun, table: _Bare) -> RecordedRun:
-    pins = (replace(pin, settings={**pin.settings, **table}) for pin in run.pins)
-    return replace(run, pins=tuple(pins))
+    anchors = (replace(anchor, settings={**anchor.settings, **table}) for anchor in run.anchors)
+    return replace(run, anchors=tuple(anchors))

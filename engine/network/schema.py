@@ -4,10 +4,10 @@ from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
 from .demos.checking import GradientCheck
 from .demos.luck import Luck, Starts
 from .demos.sandbox import Sandbox
-from .training import Moment
+from .training import TrainingState
 
 _TRAINING = state(
-    Moment,
+    TrainingState,
     theta=ARRAY,
     layer=WHOLE,
     epoch=WHOLE,

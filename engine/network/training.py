@@ -23,7 +23,7 @@ STUCK = "Converged: no step along the gradient lowers J."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Moment(State):
+class TrainingState(State):
     theta: Floats
     layer: int = 0  # the l of a phase that has one
     epoch: int = 0  # `iteration`, and the head start
@@ -71,9 +71,9 @@ class Training:
         l2, l1 = self.settings.l2, self.settings.l1
         return Objective(network or self.network, inputs, labels, l2, l1, exact=True)
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         settings = self.settings
-        state = self.moved(Moment(theta=self._first_weights()))
+        state = self.moved(TrainingState(theta=self._first_weights()))
         head_start = 0 if settings.weights else min(settings.head_start, settings.epochs)
         while state.epoch < head_start and not state.stop:
             checkpoint("Training", state.epoch / head_start)
@@ -81,7 +81,7 @@ class Training:
         return replace(self.moved(state), iteration=0, phase="start")
 
     @np.errstate(all="ignore")
-    def moved(self, state: Moment) -> Moment:
+    def moved(self, state: TrainingState) -> TrainingState:
         """The state scored afresh, after a change of its weights, the data or a setting."""
         score = self._score(state.theta)
         tested = self._tested(state.theta)
@@ -111,7 +111,7 @@ class Training:
         )
 
     @np.errstate(all="ignore")
-    def epoch(self, state: Moment) -> Moment:
+    def epoch(self, state: TrainingState) -> TrainingState:
         if state.phase == "overflow" or not self.m:
             raise LecternError(state.stop)
         theta, memory, updates = self.updated(state)
@@ -122,7 +122,7 @@ class Training:
             return replace(state, phase="overflow", stop=stop)
         fell = cost < state.best - self.settings.tolerance
         best, best_at = (cost, epoch) if fell else (state.best, state.best_at)
-        return Moment(
+        return TrainingState(
             iteration=state.iteration + 1,
             phase="epoch",
             stop=self._stop(state, theta, score, best_at),
@@ -141,13 +141,15 @@ class Training:
             rises=(state.rises << 1 | (cost > state.cost * (1 + 1e-6))) % (1 << RECENT),
         )
 
-    def order(self, state: Moment) -> Ints:
+    def order(self, state: TrainingState) -> Ints:
         """The training points, in the order in which the next epoch takes them."""
         if self.batch == self.m:
             return np.arange(self.m)
         return np.random.default_rng([self.settings.seed, state.epoch]).permutation(self.m)
 
-    def updated(self, state: Moment, batches: int | None = None) -> tuple[Floats, Memory, int]:
+    def updated(
+        self, state: TrainingState, batches: int | None = None
+    ) -> tuple[Floats, Memory, int]:
         """θ, the memory and the count of updates after the next epoch, or its first batches."""
         objective, rate = self.objective, self.settings.rate
         theta, memory, t = state.theta, state.memory, state.updates
@@ -172,7 +174,7 @@ class Training:
     def _tested(self, theta: Floats) -> Score | None:
         return self._test.score(theta) if self._test else None
 
-    def _stop(self, before: Moment, theta: Floats, score: Score, best_at: int) -> str:
+    def _stop(self, before: TrainingState, theta: Floats, score: Score, best_at: int) -> str:
         settings, epoch = self.settings, before.epoch + 1
         if theta is before.theta:
             return STUCK

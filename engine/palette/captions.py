@@ -1,4 +1,4 @@
-"""What the strip says of each half-step of k-means."""
+"""What the caption says of each half-step of k-means."""
 
 import math
 from dataclasses import replace
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.demo import Caption
+from ..core.showing import Caption
 from ..text.formulas import brackets, lit, text
 from ..text.numbers import count, number
 from . import formulas
 from .compressed import Compressed
 from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
-from .kmeans import Centres, KMeans
+from .kmeans import KMeans, KMeansState
 from .pictures import Probe
 from .settings import PaletteSettings
 
@@ -20,7 +20,7 @@ Words = tuple[str, str, str]  # title, sentence, formula
 
 
 class Run(NamedTuple):
-    state: Centres
+    state: KMeansState
     distortion: float
     psnr: float
     space: str  # J's units
@@ -37,7 +37,7 @@ _STARTS = {
 
 
 def of_step(
-    state: Centres,
+    state: KMeansState,
     settings: PaletteSettings,
     kmeans: KMeans,
     result: Compressed,
@@ -77,7 +77,7 @@ def of_two(caption: Caption, left: Run, right: Run, *, same_problem: bool) -> Ca
     return replace(caption, title=title, sentence=sentence, formula=formula)
 
 
-def _start(state: Centres, settings: PaletteSettings, kmeans: KMeans) -> Words:
+def _start(state: KMeansState, settings: PaletteSettings, kmeans: KMeans) -> Words:
     k, space = len(state.centres), kmeans.cloud.space
     sentence = _STARTS[settings.start].format(k=k, picked=min(len(settings.picks), k))
     if kmeans.cloud.histogram.distinct == k:
@@ -93,7 +93,7 @@ def _start(state: Centres, settings: PaletteSettings, kmeans: KMeans) -> Words:
     return "Start", sentence, r"\quad ".join(parts)
 
 
-def _assign(state: Centres, kmeans: KMeans, probe: Probe | None) -> Words:
+def _assign(state: KMeansState, kmeans: KMeans, probe: Probe | None) -> Words:
     sentence = f"Each pixel joins its nearest centre. {_fall(state)}"
     empty = np.flatnonzero(kmeans.cloud.assign(state.centres).sizes == 0)
     if len(empty):
@@ -111,7 +111,7 @@ def _assign(state: Centres, kmeans: KMeans, probe: Probe | None) -> Words:
     )
 
 
-def _move(state: Centres, kmeans: KMeans, pointed: int) -> Words:
+def _move(state: KMeansState, kmeans: KMeans, pointed: int) -> Words:
     """Shows the centre that is pointed at; else an empty one; else the one that moves furthest."""
     space, shifts = kmeans.cloud.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
     empty = np.flatnonzero(kmeans.cloud.assign(state.assigned_to).sizes == 0).tolist()
@@ -150,7 +150,7 @@ def _end(result: Compressed) -> Words:
     )
 
 
-def _fall(state: Centres) -> str:
+def _fall(state: KMeansState) -> str:
     now = formulas.distortion(state.distortion or 0)
     if state.distortion_before is None:
         return f"The mean squared distance J is {now}."

@@ -6,7 +6,7 @@ from ..arrays import Floats, Ints
 from ..core.history import History
 from ..plots.scatter import Dots
 from .cloud import Cloud
-from .kmeans import Centres
+from .kmeans import KMeansState
 from .pictures import CloudPicture, Probe
 from .projection import Projection
 from .view import LIT
@@ -15,7 +15,12 @@ MOST_TRAIL_LINES = 400
 
 
 def cloud_picture(
-    cloud: Cloud, seen: Projection, state: Centres, history: History, lit: int, probe: Probe | None
+    cloud: Cloud,
+    seen: Projection,
+    state: KMeansState,
+    history: History,
+    lit: int,
+    probe: Probe | None,
 ) -> CloudPicture:
     space, colours = cloud.space, seen.colours
     empty = np.zeros(len(state.centres), bool)

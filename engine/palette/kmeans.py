@@ -15,7 +15,7 @@ MOST_ITERATIONS = 300
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Centres(State):
+class KMeansState(State):
     """Its phases are start, assign and move."""
 
     centres: Floats  # k × 3
@@ -31,11 +31,11 @@ class KMeans:
     tolerance: float = TOLERANCE
     revives: bool = True
 
-    def step(self, state: Centres) -> Centres:
+    def step(self, state: KMeansState) -> KMeansState:
         return self.move(state) if state.phase == "assign" else self.assign(state)
 
-    def assign(self, state: Centres) -> Centres:
-        return Centres(
+    def assign(self, state: KMeansState) -> KMeansState:
+        return KMeansState(
             iteration=state.iteration,
             phase="assign",
             centres=state.centres,
@@ -44,12 +44,12 @@ class KMeans:
             distortion_before=state.distortion,
         )
 
-    def move(self, state: Centres) -> Centres:
+    def move(self, state: KMeansState) -> KMeansState:
         clusters, revived = self.clusters_to_average(state.centres)
         sizes = clusters.sizes[:, None]
         centres = np.divide(clusters.sums, sizes, out=state.centres.copy(), where=sizes > 0)
         distortion = self.cloud.distortion(centres, clusters)
-        return Centres(
+        return KMeansState(
             iteration=state.iteration + 1,
             phase="move",
             stop=self._stop(state, centres, distortion, bool(revived)),
@@ -60,8 +60,8 @@ class KMeans:
             revived=revived,
         )
 
-    def converge(self, centres: Floats) -> Centres:
-        state = Centres(centres=centres, assigned_to=centres)
+    def converge(self, centres: Floats) -> KMeansState:
+        state = KMeansState(centres=centres, assigned_to=centres)
         while not state.stop:
             checkpoint(f"Fitting {len(centres)} colours", state.iteration / (state.iteration + 20))
             state = self.step(state)
@@ -82,7 +82,9 @@ class KMeans:
             sizes[taker], sums[taker] = 1, x
         return replace(clusters, sizes=sizes, sums=sums), tuple(empty.tolist())
 
-    def _stop(self, assigned: Centres, centres: Floats, distortion: float, revived: bool) -> str:
+    def _stop(
+        self, assigned: KMeansState, centres: Floats, distortion: float, revived: bool
+    ) -> str:
         after = f"after {count(assigned.iteration + 1, 'iteration')}"
         before = assigned.distortion_before
         if np.array_equal(centres, assigned.centres):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bytes
-from ..core.setting_types import Choice, File, Flag, Integer, Kind, Number, Numbers
+from ..core.setting_types import Choice, File, Flag, Integer, Number, Numbers, SettingType
 from ..core.settings import Effect, Settings, setting
 from ..files.images.photo import Photo
 from ..files.images.reader import SUFFIXES, read_photo
@@ -23,7 +23,7 @@ VIEWS = {"beside": "Side by side", "divider": "Under a divider", "error": "Error
 
 
 @dataclass(frozen=True)
-class Colours(Kind):
+class Colours(SettingType):
     """Distinct colours, kept as "#rrggbb" and also accepted as [red, green, blue]."""
 
     def parse(self, value: Any) -> tuple[str, ...]:

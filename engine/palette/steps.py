@@ -6,34 +6,35 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..arrays import Bytes
-from ..core.demo import Caption, Edit
+from ..core.demo import Edit
 from ..core.history import History
 from ..core.settings import Changes
+from ..core.showing import Caption
 from ..plots.colours import hex_of
 from . import captions
 from .base import PaletteDemo
 from .cloud_picture import cloud_picture
 from .compressed import Compressed
-from .kmeans import Centres, KMeans
+from .kmeans import KMeans, KMeansState
 from .pictures import Facts, Probe, StepPicture, Swatches
 from .view import Print, View
 
 DITHERED_LIVE_UP_TO = 1_000_000  # pixels; a larger image would hold up every step
 
 
-class Steps(PaletteDemo[Centres]):
+class Steps(PaletteDemo[KMeansState]):
     @cached_property
     def algorithm(self) -> KMeans:
         return self.kmeans(self.data.fitted)
 
-    def start(self) -> Centres:
+    def start(self) -> KMeansState:
         centres = self.first_centres(self.algorithm.cloud, self.settings.k)
-        return Centres(centres=centres, assigned_to=centres)
+        return KMeansState(centres=centres, assigned_to=centres)
 
-    def step(self, state: Centres) -> Centres:
+    def step(self, state: KMeansState) -> KMeansState:
         return self.algorithm.step(state)
 
-    def edit(self, state: Centres, edit: Edit) -> Changes:
+    def edit(self, state: KMeansState, edit: Edit) -> Changes:
         """The one edit picks the colour at a place in the image, to start a centre there."""
         pixel = self.data.shown.pixel_at(edit.values)
         if pixel is None:
@@ -42,10 +43,10 @@ class Steps(PaletteDemo[Centres]):
         kept = [each for each in self.settings.picks if each != colour]
         return {"start": "picked", "picks": [*kept, colour][-self.settings.k :]}
 
-    def palette(self, state: Centres) -> Bytes:
+    def palette(self, state: KMeansState) -> Bytes:
         return self.space.colours(state.centres)
 
-    def compressed(self, state: Centres) -> Compressed:
+    def compressed(self, state: KMeansState) -> Compressed:
         if self._dithers_late and not state.stop:
             return self.data.shown.compressed(self.palette(state), self.space)
         return super().compressed(state)
@@ -55,7 +56,7 @@ class Steps(PaletteDemo[Centres]):
         k = min(self.settings.k, self.data.fitted.histogram.distinct)
         return "step", "J", *(f"{axis}{j + 1}" for j in range(k) for axis in self.space.axes)
 
-    def measure(self, state: Centres) -> Sequence[float]:
+    def measure(self, state: KMeansState) -> Sequence[float]:
         """Steps count from the first assignment, whose J is also the start's."""
         steps = 2 * state.iteration - (state.phase == "move")
         return steps, self._distortion(state), *state.centres.ravel().tolist()
@@ -69,12 +70,12 @@ class Steps(PaletteDemo[Centres]):
         waits = "An image this large is shown and saved undithered until the run ends."
         return super().notices + (waits,) * self._dithers_late
 
-    def caption(self, state: Centres) -> Caption:
+    def caption(self, state: KMeansState) -> Caption:
         return captions.of_step(
             state, self.settings, self.algorithm, self.compressed(state), self._probe(state)
         )
 
-    def compare(self, state: Centres, other: Self, other_state: Centres) -> Caption:
+    def compare(self, state: KMeansState, other: Self, other_state: KMeansState) -> Caption:
         left, right = (
             captions.Run(at, demo._distortion(at), demo.compressed(at).psnr, demo.space.name)
             for demo, at in ((other, other_state), (self, state))
@@ -82,11 +83,11 @@ class Steps(PaletteDemo[Centres]):
         luck_alone = set(self.settings.differences(other.settings)) <= {"start", "seed", "picks"}
         return captions.of_two(self.caption(state), left, right, same_problem=luck_alone)
 
-    def report(self, state: Centres) -> dict[str, Any]:
+    def report(self, state: KMeansState) -> dict[str, Any]:
         own = {"centres": state.centres, "distortion": self._distortion(state)}
         return super().report(state) | own
 
-    def picture(self, state: Centres, history: History) -> StepPicture:
+    def picture(self, state: KMeansState, history: History) -> StepPicture:
         shown, settings = self.data.shown, self.settings
         view = shown.view(settings.zoom)
         lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
@@ -111,11 +112,11 @@ class Steps(PaletteDemo[Centres]):
         shown = self.data.shown
         return self.settings.dither and shown.width * shown.height > DITHERED_LIVE_UP_TO
 
-    def _distortion(self, state: Centres) -> float:
+    def _distortion(self, state: KMeansState) -> float:
         known = self.algorithm.assign(state) if state.distortion is None else state
         return known.distortion or 0
 
-    def _painted(self, state: Centres, view: View, lit: int = -1) -> tuple[Print, Swatches]:
+    def _painted(self, state: KMeansState, view: View, lit: int = -1) -> tuple[Print, Swatches]:
         """Pixels keep their last assignment, but are the file's at the end or with dither on."""
         palette, settings = self.palette(state), self.settings
         if state.phase == "start" and not settings.preview:
@@ -128,7 +129,7 @@ class Steps(PaletteDemo[Centres]):
         image = view.painted(key, lambda: view.labelled(key, clusters.labels), palette, lit)
         return image, Swatches(palette, clusters.sizes / clusters.sizes.sum(), lit)
 
-    def _probe(self, state: Centres) -> Probe | None:
+    def _probe(self, state: KMeansState) -> Probe | None:
         settings = self.settings
         pixel = self.data.shown.pixel_at(
             settings.pointed_pixel if settings.pointing else settings.pixel

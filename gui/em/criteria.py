@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.choosing import ChoosingPicture, ChoosingSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.plots.extent import Extent
@@ -16,12 +16,12 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ticks import round_step
 from lectern.gui.slide.panel import Panel
 
-ChoosingShot = Shot[ChoosingSettings, ChoosingPicture]
+ChoosingRun = RunFrame[ChoosingSettings, ChoosingPicture]
 
 
 class ByK(Panel[ChoosingSettings, ChoosingPicture]):
-    def numbers(self, shot: ChoosingShot) -> Mapping[str, Floats]:
-        picture = shot.picture
+    def numbers(self, run: ChoosingRun) -> Mapping[str, Floats]:
+        picture = run.picture
         k = np.arange(len(picture.bic)) + 1.0
         return {"K": k, "objective": picture.objectives, "BIC": picture.bic, "AIC": picture.aic}
 
@@ -29,27 +29,27 @@ class ByK(Panel[ChoosingSettings, ChoosingPicture]):
 class Likelihoods(ByK):
     share = 0.8
 
-    def title(self, shot: ChoosingShot) -> str:
+    def title(self, run: ChoosingRun) -> str:
         return "Log-likelihood ℓ"
 
-    def note(self, shot: ChoosingShot) -> str:
-        return f"ℓ = {number(shot.picture.objective, 1)}"
+    def note(self, run: ChoosingRun) -> str:
+        return f"ℓ = {number(run.picture.objective, 1)}"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ChoosingShot) -> None:
-        axes = _axes(canvas, area, shot, shot.picture.objectives)
-        _draw_scores(axes, shot.picture.objectives, canvas.theme.accent, 0)
+    def paint(self, canvas: Canvas, area: QRectF, run: ChoosingRun) -> None:
+        axes = _axes(canvas, area, run, run.picture.objectives)
+        _draw_scores(axes, run.picture.objectives, canvas.theme.accent, 0)
 
 
 class Criteria(ByK):
-    def title(self, shot: ChoosingShot) -> str:
+    def title(self, run: ChoosingRun) -> str:
         return "BIC and AIC"
 
-    def note(self, shot: ChoosingShot) -> str:
+    def note(self, run: ChoosingRun) -> str:
         return "lower is better"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ChoosingShot) -> None:
-        picture, (by_bic, by_aic) = shot.picture, shot.picture.chosen
-        axes = _axes(canvas, area, shot, np.concatenate([picture.bic, picture.aic]))
+    def paint(self, canvas: Canvas, area: QRectF, run: ChoosingRun) -> None:
+        picture, (by_bic, by_aic) = run.picture, run.picture.chosen
+        axes = _axes(canvas, area, run, np.concatenate([picture.bic, picture.aic]))
         both = (
             ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -30),
             ("AIC", picture.aic, by_aic, canvas.theme.muted, 26),
@@ -61,13 +61,13 @@ class Criteria(ByK):
             axes.label(k, scores[k - 1], f"{name}: K = {k}", colour, "left", shift=(20, shift))
 
 
-def _axes(canvas: Canvas, area: QRectF, shot: ChoosingShot, scores: Floats) -> Axes:
+def _axes(canvas: Canvas, area: QRectF, run: ChoosingRun, scores: Floats) -> Axes:
     low, high = float(scores.min()), float(scores.max())
     step = round_step(max(high - low, abs(high) / 50, 1), 10)
     bottom, top = np.floor(low / step - 1.6) * step, np.ceil(high / step + 0.3) * step
-    every = 1 if shot.settings.k <= 16 else 5
-    ticks = tuple((float(k), str(k)) for k in range(1, shot.settings.k + 1) if k % every == 0)
-    extent = Extent(0.6, shot.settings.k + 0.4, bottom, top)
+    every = 1 if run.settings.k <= 16 else 5
+    ticks = tuple((float(k), str(k)) for k in range(1, run.settings.k + 1) if k % every == 0)
+    extent = Extent(0.6, run.settings.k + 0.4, bottom, top)
     return Axes(canvas, area, extent, "K", grid=True, x_ticks=ticks)
 
 

@@ -11,7 +11,7 @@ from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ticks import round_step
-from lectern.gui.em.mixture import MixtureShot
+from lectern.gui.em.mixture import MixtureRun
 from lectern.gui.slide.curves import CurvePanel, Series
 from lectern.gui.slide.panel import Key
 
@@ -19,19 +19,19 @@ BOUND_COLOUR = CLASS_COLOURS[4]
 
 
 class Objective(CurvePanel[EMSettings, MixturePicture]):
-    def title(self, shot: MixtureShot) -> str:
+    def title(self, run: MixtureRun) -> str:
         return "Objective ℓ by iteration"
 
-    def note(self, shot: MixtureShot) -> str | Sequence[Key]:
-        return f"ℓ = {number(shot.picture.objective, 2)}"
+    def note(self, run: MixtureRun) -> str | Sequence[Key]:
+        return f"ℓ = {number(run.picture.objective, 2)}"
 
-    def y_range(self, shot: MixtureShot, low: float, high: float) -> tuple[float, float]:
+    def y_range(self, run: MixtureRun, low: float, high: float) -> tuple[float, float]:
         """Tight, because the first M-step gains far more than all the others."""
         step = round_step(max(high - low or abs(high), abs(high) * 1e-9, 1), 10)
         return math.floor(low / step) * step, (math.floor(high / step) + 1) * step
 
-    def reading(self, shot: MixtureShot, series: Series, step: int) -> str:
-        return number(shot.history[series.name][step], 2)
+    def reading(self, run: MixtureRun, series: Series, step: int) -> str:
+        return number(run.history[series.name][step], 2)
 
 
 class Staircase(Objective):
@@ -39,19 +39,19 @@ class Staircase(Objective):
 
     first_span = 5.0
 
-    def title(self, shot: MixtureShot) -> str:
+    def title(self, run: MixtureRun) -> str:
         return "Through the half-steps"
 
-    def note(self, shot: MixtureShot) -> str:
+    def note(self, run: MixtureRun) -> str:
         return "by iteration"
 
-    def series(self, shot: MixtureShot) -> Sequence[Series]:
+    def series(self, run: MixtureRun) -> Sequence[Series]:
         return [Series("objective", "ℓ"), Series("bound", "bound B", BOUND_COLOUR)]
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
-        super().paint(canvas, area, shot)
-        x, y = shot.history.curve("bound")
-        if shot.other is None and len(x) <= 40:
+    def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
+        super().paint(canvas, area, run)
+        x, y = run.history.curve("bound")
+        if run.other is None and len(x) <= 40:
             for half_step, bound in zip(x, y, strict=True):
                 self.axes.marker(half_step, bound, BOUND_COLOUR, size=10)
 
@@ -60,8 +60,8 @@ class Narrowest(CurvePanel[EMSettings, MixturePicture]):
     log_y = True
     first_span = 5.0
 
-    def title(self, shot: MixtureShot) -> str:
+    def title(self, run: MixtureRun) -> str:
         return "Least variance / spread²"
 
-    def series(self, shot: MixtureShot) -> Sequence[Series]:
+    def series(self, run: MixtureRun) -> Sequence[Series]:
         return [Series("narrowest")]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.optima import Gallery, OptimaSettings
 from lectern.engine.em.picture import Sketch
 from lectern.engine.text.numbers import number
@@ -14,18 +14,18 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.em.sketch import colour_of, draw_marks
 from lectern.gui.slide.panel import Panel
 
-GalleryShot = Shot[OptimaSettings, Gallery]
+GalleryRun = RunFrame[OptimaSettings, Gallery]
 
 
 class GalleryPanel(Panel[OptimaSettings, Gallery]):
-    def title(self, shot: GalleryShot) -> str:
+    def title(self, run: GalleryRun) -> str:
         return "One picture for each start"
 
-    def note(self, shot: GalleryShot) -> str:
+    def note(self, run: GalleryRun) -> str:
         return "ellipses at 2σ"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: GalleryShot) -> None:
-        gallery, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: GalleryRun) -> None:
+        gallery, theme = run.picture, canvas.theme
         tiles, first = _tiles(area, len(gallery.sketches)), gallery.sketches[0]
 
         def draw_points(layer: Canvas) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.picture import MixturePicture, shape_of
 from lectern.engine.em.settings import MANY, EMSettings
 from lectern.engine.text.numbers import percent
@@ -16,7 +16,7 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-MixtureShot = Shot[EMSettings, MixturePicture]
+MixtureRun = RunFrame[EMSettings, MixturePicture]
 
 BRUSH = 30
 PICK = 16
@@ -33,11 +33,11 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         self._badges: list[QPointF] = []
         self._held: tuple[int, QPointF] | None = None  # a mean, and how far it is from the pointer
 
-    def title(self, shot: MixtureShot) -> str:
+    def title(self, run: MixtureRun) -> str:
         return "Points and components"
 
-    def note(self, shot: MixtureShot) -> str | Sequence[Key]:
-        picture, tool = shot.picture, shot.settings.tool
+    def note(self, run: MixtureRun) -> str | Sequence[Key]:
+        picture, tool = run.picture, run.settings.tool
         alpha = picture.chosen_alpha and f" · {picture.chosen_alpha}"
         if tool == "label":
             j = picture.focus
@@ -45,8 +45,8 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         score = f" · {percent(picture.agreement.accuracy)} right" if picture.agreement else ""
         return _lines_drawn(picture, brief=bool(alpha)) + alpha + score
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
+        picture = run.picture
         self.axes = axes = Axes(
             canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect
         )
@@ -61,40 +61,40 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
                 axes.marker(x[0], y[0], canvas.theme.ink, size=9)
         draw_marks(axes, picture, 21 if roomy else 14)
         self._draw_badges(canvas, picture, means)
-        if picture.working.chosen or (self.circles and shot.state.phase == "E"):
+        if picture.working.chosen or (self.circles and run.state.phase == "E"):
             self._draw_circled(canvas, picture)
-        brushing = shot.settings.tool in ("paint", "erase")
+        brushing = run.settings.tool in ("paint", "erase")
         if brushing and self.hovered is not None and axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, "", canvas.theme.muted, 2 * BRUSH, width=2)
 
-    def press(self, pointer: Pointer, shot: MixtureShot) -> Response:
+    def press(self, pointer: Pointer, run: MixtureRun) -> Response:
         j = None if pointer.alternate else self._badge_at(pointer.at)
         self._held = None
-        if j is not None and j < len(shot.picture.means):
-            self._held = j, self.axes.point(*shot.picture.means[j]) - pointer.at
+        if j is not None and j < len(run.picture.means):
+            self._held = j, self.axes.point(*run.picture.means[j]) - pointer.at
             return {"component": j + 1}
-        return self._brush(pointer, shot)
+        return self._brush(pointer, run)
 
-    def drag(self, pointer: Pointer, shot: MixtureShot) -> Response:
+    def drag(self, pointer: Pointer, run: MixtureRun) -> Response:
         if self._held is None:
-            return self._brush(pointer, shot)
+            return self._brush(pointer, run)
         j, offset = self._held
         return Edit("move", (j, *self.axes.data(pointer.at + offset)))
 
-    def click(self, pointer: Pointer, shot: MixtureShot) -> Response:
-        tool = shot.settings.tool
+    def click(self, pointer: Pointer, run: MixtureRun) -> Response:
+        tool = run.settings.tool
         if self._held or tool in ("paint", "erase") or not self.axes.rect.contains(pointer.at):
             return None
         return self._gesture("label" if pointer.alternate else tool, pointer.at, PICK)
 
-    def grabs(self, at: QPointF, shot: MixtureShot) -> bool:
+    def grabs(self, at: QPointF, run: MixtureRun) -> bool:
         return self._badge_at(at) is not None
 
     def zoom_area(self, at: QPointF) -> QRectF | None:
         return self.axes.rect
 
-    def _brush(self, pointer: Pointer, shot: MixtureShot) -> Response:
-        tool = shot.settings.tool
+    def _brush(self, pointer: Pointer, run: MixtureRun) -> Response:
+        tool = run.settings.tool
         if tool not in ("paint", "erase") or not self.axes.rect.contains(pointer.at):
             return None
         tool = "erase" if pointer.alternate else tool
@@ -151,8 +151,8 @@ class BesideSlice(MixturePanel):
     share = 1.4
     circles = False
 
-    def note(self, shot: MixtureShot) -> str:
-        return shot.picture.chosen_alpha
+    def note(self, run: MixtureRun) -> str:
+        return run.picture.chosen_alpha
 
 
 class CandidatePanel(MixturePanel):
@@ -161,11 +161,11 @@ class CandidatePanel(MixturePanel):
     hint = "Click a point to see its responsibilities."
     movable = False
 
-    def title(self, shot: MixtureShot) -> str:
-        return f"The best fit with K = {len(shot.picture.means)}"
+    def title(self, run: MixtureRun) -> str:
+        return f"The best fit with K = {len(run.picture.means)}"
 
-    def note(self, shot: MixtureShot) -> str:
-        return _lines_drawn(shot.picture)
+    def note(self, run: MixtureRun) -> str:
+        return _lines_drawn(run.picture)
 
 
 def _lines_drawn(picture: MixturePicture, brief: bool = False) -> str:

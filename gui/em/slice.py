@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.climb import ClimbPicture, ClimbSettings
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
@@ -16,7 +16,7 @@ from lectern.gui.drawing.ticks import round_step
 from lectern.gui.em.curves import BOUND_COLOUR
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-ClimbShot = Shot[ClimbSettings, ClimbPicture]
+ClimbRun = RunFrame[ClimbSettings, ClimbPicture]
 
 
 class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
@@ -24,16 +24,14 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
     share = 1.3
     axes: Axes
 
-    def title(self, shot: ClimbShot) -> str:
+    def title(self, run: ClimbRun) -> str:
         return "A slice through one parameter"
 
-    def note(self, shot: ClimbShot) -> str:
-        return (
-            "the others held fixed" if shot.settings.others == "held" else "the others learnt too"
-        )
+    def note(self, run: ClimbRun) -> str:
+        return "the others held fixed" if run.settings.others == "held" else "the others learnt too"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ClimbShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: ClimbRun) -> None:
+        picture, theme = run.picture, canvas.theme
         x, heights = picture.likelihood
         self.axes = axes = Axes(
             canvas, area, _extent(picture), f"{picture.names[0]} of the mean μ₁", grid=True
@@ -50,30 +48,30 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         axes.line([here, here], [axes.extent.bottom, level], theme.muted, 2, dashed=True)
         axes.label(x[-1], heights[-1], "ℓ", theme.accent, "right", shift=(-50, 10), size=28)
         if picture.bound is not None and picture.bound_here is not None:
-            self._draw_bound_here(shot, here, float(canvas.glide("top", picture.bound_here)), level)
+            self._draw_bound_here(run, here, float(canvas.glide("top", picture.bound_here)), level)
         axes.marker(here, level, theme.accent, theme.card, 22)
 
-    def numbers(self, shot: ClimbShot) -> Mapping[str, Floats]:
-        (x, heights), bound = shot.picture.likelihood, shot.picture.bound
+    def numbers(self, run: ClimbRun) -> Mapping[str, Floats]:
+        (x, heights), bound = run.picture.likelihood, run.picture.bound
         below = {} if bound is None else {"bound": np.interp(x, bound[0], bound[1])}
         return {"mean 1 x": x, "objective": heights, **below}
 
-    def drag(self, pointer: Pointer, shot: ClimbShot) -> Response:
-        return Edit("move", (0, self.axes.data(pointer.at)[0], float(shot.picture.means[0, 1])))
+    def drag(self, pointer: Pointer, run: ClimbRun) -> Response:
+        return Edit("move", (0, self.axes.data(pointer.at)[0], float(run.picture.means[0, 1])))
 
-    def grabs(self, at: QPointF, shot: ClimbShot) -> bool:
+    def grabs(self, at: QPointF, run: ClimbRun) -> bool:
         return True
 
-    def _draw_bound_here(self, shot: ClimbShot, here: float, top: float, level: float) -> None:
-        axes, theme, bound = self.axes, self.axes.canvas.theme, shot.picture.bound
+    def _draw_bound_here(self, run: ClimbRun, here: float, top: float, level: float) -> None:
+        axes, theme, bound = self.axes, self.axes.canvas.theme, run.picture.bound
         assert bound is not None
         peak = bound[0, bound[1].argmax()]
         axes.label(
             peak, axes.extent.bottom, "bound B", BOUND_COLOUR, "centre", shift=(0, -30), size=24
         )
-        if shot.state.phase == "E":
+        if run.state.phase == "E":
             axes.label(here, level, "B touches ℓ", theme.ink, "right", shift=(-18, -26), size=22)
-        elif shot.state.phase == "M":
+        elif run.state.phase == "M":
             axes.line([here, here], [top, level], theme.ink, 4)
             axes.marker(here, top, BOUND_COLOUR, theme.card, 22)
             axes.label(here, top, "top of B", BOUND_COLOUR, "centre", shift=(0, 34), size=22)

@@ -11,7 +11,7 @@ from lectern.engine.em.settings import MANY, EMSettings
 from lectern.engine.text.numbers import number, percent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.em.mixture import MixtureShot
+from lectern.gui.em.mixture import MixtureRun
 from lectern.gui.em.sketch import colour_of, draw_badge
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
@@ -32,15 +32,15 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
         self._last_column = 0
 
     @abstractmethod
-    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
+    def columns(self, run: MixtureRun, width: float) -> Sequence[Sequence[str]]:
         """Each has its heading, then a cell for each component."""
 
-    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
+    def stressed(self, run: MixtureRun, j: int, column: int) -> bool:
         return False
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: MixtureShot) -> None:
-        picture, theme = shot.picture, canvas.theme
-        columns = self.columns(shot, area.width())
+    def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
+        picture, theme = run.picture, canvas.theme
+        columns = self.columns(run, area.width())
         k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
         page = k if k <= room else room - 1
         first = picture.focus // page * page
@@ -61,7 +61,7 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
             for index, (cells, left, right) in enumerate(
                 zip(columns, edges, edges[1:], strict=False)
             ):
-                bold = j >= 0 and self.stressed(shot, j, index)
+                bold = j >= 0 and self.stressed(run, j, index)
                 canvas.text(
                     right,
                     y,
@@ -77,7 +77,7 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
             pages = [range(each, min(each + page, k)) for each in range(0, k, page)]
             self._draw_others(canvas, area, [each for each in pages if each.start != first])
 
-    def click(self, pointer: Pointer, shot: MixtureShot) -> Response:
+    def click(self, pointer: Pointer, run: MixtureRun) -> Response:
         hit = (j for target, j in self._targets if target.contains(pointer.at))
         return next(({"component": j + 1} for j in hit), None)
 
@@ -105,25 +105,25 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
 class Parameters(ComponentTable):
     """φ, μ and Σ, or Bayes' rule for the point that the user has clicked."""
 
-    def title(self, shot: MixtureShot) -> str:
-        working = shot.picture.working
+    def title(self, run: MixtureRun) -> str:
+        working = run.picture.working
         if not working.chosen:
             return "Parameters"
-        x, y = map(shot.picture.units.written, working.xy)
+        x, y = map(run.picture.units.written, working.xy)
         return f"The point x = ({x}, {y})"
 
-    def note(self, shot: MixtureShot) -> str | Sequence[Key]:
-        working = shot.picture.working
+    def note(self, run: MixtureRun) -> str | Sequence[Key]:
+        working = run.picture.working
         if working.chosen and working.label >= 0:
             return f"labelled {working.label + 1}"
         if working.chosen:
             return f"p(x) = {working.evidence}"
-        names = [f"z = {name}" if name.isdigit() else name for name in _names(shot.picture)]
+        names = [f"z = {name}" if name.isdigit() else name for name in _names(run.picture)]
         keys = [Key(name, colour_of(j), shape_of(j)) for j, name in enumerate(names)]
         return keys if len(keys) <= MOST_KEYS else ""
 
-    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
-        picture, working, narrow = shot.picture, shot.picture.working, width < NARROW
+    def columns(self, run: MixtureRun, width: float) -> Sequence[Sequence[str]]:
+        picture, working, narrow = run.picture, run.picture.working, width < NARROW
         weights = ["φ", *map(number, picture.weights)]
         if working.chosen:
             factors = [weights, ["N(x; μ, Σ)", *working.densities]]
@@ -148,28 +148,28 @@ class Parameters(ComponentTable):
             return [classes, weights, *means, *(sigma if width > WIDE else [])]
         return [weights, *means, *([] if narrow else sigma)]
 
-    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
-        return shot.picture.working.chosen and column == self._last_column
+    def stressed(self, run: MixtureRun, j: int, column: int) -> bool:
+        return run.picture.working.chosen and column == self._last_column
 
 
 class AgreementTable(ComponentTable):
-    def title(self, shot: MixtureShot) -> str:
+    def title(self, run: MixtureRun) -> str:
         return "True classes"
 
-    def note(self, shot: MixtureShot) -> str:
-        score = shot.picture.agreement
+    def note(self, run: MixtureRun) -> str:
+        score = run.picture.agreement
         return f"{percent(score.accuracy)} right" if score else "no classes are known"
 
-    def columns(self, shot: MixtureShot, width: float) -> Sequence[Sequence[str]]:
-        score = shot.picture.agreement
-        if score and len(shot.picture.classes) > MOST_COUNTS:
-            return _matches(score, shot.picture.classes)
-        counts = zip(shot.picture.classes, score.counts.T if score else (), strict=False)
+    def columns(self, run: MixtureRun, width: float) -> Sequence[Sequence[str]]:
+        score = run.picture.agreement
+        if score and len(run.picture.classes) > MOST_COUNTS:
+            return _matches(score, run.picture.classes)
+        counts = zip(run.picture.classes, score.counts.T if score else (), strict=False)
         return [[name, *(f"{each:,}" for each in column)] for name, column in counts]
 
-    def stressed(self, shot: MixtureShot, j: int, column: int) -> bool:
-        score = shot.picture.agreement
-        if score and len(shot.picture.classes) > MOST_COUNTS:
+    def stressed(self, run: MixtureRun, j: int, column: int) -> bool:
+        score = run.picture.agreement
+        if score and len(run.picture.classes) > MOST_COUNTS:
             return column == 1 and j in dict(score.matches)
         return score is not None and (j, column) in score.matches
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.chain import CONDITIONAL, MARGINAL, SHAPE, ChainPicture
 from lectern.engine.text.numbers import number
@@ -13,7 +13,7 @@ from lectern.gui.fisher.columns import Columns, by_outcome
 from lectern.gui.fisher.marks import SQUARE, bar_axes, grouped_bars
 from lectern.gui.slide.panel import Ask, Key, Panel, Pointer, Response
 
-ChainShot = Shot[object, ChainPicture]
+ChainRun = RunFrame[object, ChainPicture]
 TABLES = (("P", colours.P), ("Q", colours.Q))
 HEAD, SIDE, GAP = 38, 84, 8
 DRAG_FOR_ONE = 400  # pixels of dragging that add a probability of 1
@@ -26,17 +26,17 @@ class TablesPanel(Panel[object, ChainPicture]):
         self.cells: dict[tuple[int, int], QRectF] = {}  # by table and cell number
         self._pressed_value = 0.0
 
-    def title(self, shot: ChainShot) -> str:
+    def title(self, run: ChainRun) -> str:
         return "Joint tables"
 
-    def note(self, shot: ChainShot) -> str:
+    def note(self, run: ChainRun) -> str:
         return "drag a cell up or down"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ChainShot) -> None:
+    def paint(self, canvas: Canvas, area: QRectF, run: ChainRun) -> None:
         half = area.height() / 2
         for which in range(2):
             table = QRectF(area.left(), area.top() + which * half, area.width() - 10, half - 10)
-            self._table(canvas, table, which, shot.picture)
+            self._table(canvas, table, which, run.picture)
 
     def _table(self, canvas: Canvas, area: QRectF, which: int, picture: ChainPicture) -> None:
         (name, colour), (rows, columns), muted = TABLES[which], SHAPE, canvas.theme.muted
@@ -70,36 +70,36 @@ class TablesPanel(Panel[object, ChainPicture]):
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         return next((key for key, box in self.cells.items() if box.contains(at)), None)
 
-    def grabs(self, at: QPointF, shot: ChainShot) -> bool:
+    def grabs(self, at: QPointF, run: ChainRun) -> bool:
         return self._cell_at(at) is not None
 
-    def press(self, pointer: Pointer, shot: ChainShot) -> Response:
+    def press(self, pointer: Pointer, run: ChainRun) -> Response:
         if key := self._cell_at(pointer.at):
-            self._pressed_value = float(shot.picture.joints[key[0]].flat[key[1]])
+            self._pressed_value = float(run.picture.joints[key[0]].flat[key[1]])
         return None
 
-    def drag(self, pointer: Pointer, shot: ChainShot) -> Response:
+    def drag(self, pointer: Pointer, run: ChainRun) -> Response:
         key, rise = self._cell_at(pointer.pressed_at), pointer.pressed_at.y() - pointer.at.y()
         return Edit("set", (*key, self._pressed_value + rise / DRAG_FOR_ONE)) if key else None
 
-    def click(self, pointer: Pointer, shot: ChainShot) -> Response:
+    def click(self, pointer: Pointer, run: ChainRun) -> Response:
         if not (key := self._cell_at(pointer.at)):
             return None
         return Ask("Probability", self._pressed_value, lambda value: Edit("set", (*key, value)))
 
 
 class PairPanel(Panel[object, ChainPicture]):
-    def title(self, shot: ChainShot) -> str:
-        return shot.picture.pair.heading
+    def title(self, run: ChainRun) -> str:
+        return run.picture.pair.heading
 
-    def note(self, shot: ChainShot) -> list[Key]:
+    def note(self, run: ChainRun) -> list[Key]:
         return [Key(name, colour, SQUARE) for name, colour in TABLES]
 
-    def numbers(self, shot: ChainShot) -> Columns:
-        return by_outcome({"P": shot.picture.pair.p, "Q": shot.picture.pair.q})
+    def numbers(self, run: ChainRun) -> Columns:
+        return by_outcome({"P": run.picture.pair.p, "Q": run.picture.pair.q})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ChainShot) -> None:
-        pair = shot.picture.pair
+    def paint(self, canvas: Canvas, area: QRectF, run: ChainRun) -> None:
+        pair = run.picture.pair
         top = 0.6 if max(pair.p.max(), pair.q.max()) <= 0.5 else 1.2
         axes = bar_axes(canvas, area, pair.outcomes, 0, top)
         grouped_bars(axes, [(colours.P, pair.p), (colours.Q, pair.q)], size=19)

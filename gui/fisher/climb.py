@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.natural_picture import NaturalPicture, Plan
 from lectern.engine.fisher.totals import ceiling
@@ -20,7 +20,7 @@ from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
 from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-NaturalShot = Shot[object, NaturalPicture]
+NaturalRun = RunFrame[object, NaturalPicture]
 MOST_DOTS = 60
 
 
@@ -28,14 +28,14 @@ class ClimbPanel(DragPanel[NaturalPicture]):
     hint = "Click to start both climbers there."
     share = 1.15
 
-    def title(self, shot: NaturalShot) -> str:
+    def title(self, run: NaturalRun) -> str:
         return "Log-likelihood"
 
-    def note(self, shot: NaturalShot) -> list[Key]:
+    def note(self, run: NaturalRun) -> list[Key]:
         return [Key(*method) for method in METHODS]
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NaturalShot) -> None:
-        picture, theme, plan = shot.picture, canvas.theme, shot.picture.plan
+    def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
+        picture, theme, plan = run.picture, canvas.theme, run.picture.plan
         self.axes = axes = plane_axes(canvas, area, picture.plane, picture.landscape)
         here = picture.natural[:, -1]
         if plan:
@@ -79,7 +79,7 @@ class ClimbPanel(DragPanel[NaturalPicture]):
             shift = _beside(dx, dy, -turn)
             lens.label(0.55 * dx, 0.55 * dy, "d*", colours.FISHER, "centre", shift=shift, size=26)
 
-    def moved(self, pointer: Pointer, shot: NaturalShot) -> Response:
+    def moved(self, pointer: Pointer, run: NaturalRun) -> Response:
         return Edit("start", self.axes.data(pointer.at))
 
 
@@ -105,17 +105,17 @@ def _beside(x: float, y: float, pixels: float) -> tuple[float, float]:
 
 
 class SpentPanel(Panel[object, NaturalPicture]):
-    def title(self, shot: NaturalShot) -> str:
+    def title(self, run: NaturalRun) -> str:
         return "KL really spent"
 
-    def note(self, shot: NaturalShot) -> str:
+    def note(self, run: NaturalRun) -> str:
         return "in nats"
 
-    def numbers(self, shot: NaturalShot) -> Columns:
-        return by_move(shot.picture.spent)
+    def numbers(self, run: NaturalRun) -> Columns:
+        return by_move(run.picture.spent)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NaturalShot) -> None:
-        spent, budget = shot.picture.spent, shot.picture.budget
+    def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
+        spent, budget = run.picture.spent, run.picture.budget
         extent = Extent(0, ceiling(spent.shape[1], least=10), 1e-5, 10)
         axes = Axes(canvas, area, extent, "move", log_y=True, whole_x=True)
         if budget is not None:

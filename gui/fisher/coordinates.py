@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher.demos.coordinates import CoordinatesPicture, Map
 from lectern.engine.fisher.totals import ceiling
 from lectern.engine.plots.extent import Extent
@@ -15,7 +15,7 @@ from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
 from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-CoordinatesShot = Shot[object, CoordinatesPicture]
+CoordinatesRun = RunFrame[object, CoordinatesPicture]
 KEY_WIDTH = 310
 
 
@@ -23,14 +23,14 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
     hint = "Click to start all four climbers there."
     share = 1.25
 
-    def title(self, shot: CoordinatesShot) -> str:
-        return f"Drawn in {_coordinates(shot.picture.usual)}"
+    def title(self, run: CoordinatesRun) -> str:
+        return f"Drawn in {_coordinates(run.picture.usual)}"
 
-    def note(self, shot: CoordinatesShot) -> list[Key]:
+    def note(self, run: CoordinatesRun) -> list[Key]:
         return [Key(*method) for method in METHODS]
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: CoordinatesRun) -> None:
+        picture = run.picture
         stacked = area.width() < 2 * KEY_WIDTH
         self.axes = _draw(canvas, area.adjusted(0, 0, 0, -66 if stacked else -34), picture.usual)
         x = area.center().x() - KEY_WIDTH / (2 if stacked else 1) + 10
@@ -44,29 +44,29 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
             canvas.text(x + 56, y, words, size=21, room=KEY_WIDTH - 64)
             x, y = (x, y + 32) if stacked else (x + KEY_WIDTH, y)
 
-    def moved(self, pointer: Pointer, shot: CoordinatesShot) -> Response:
+    def moved(self, pointer: Pointer, run: CoordinatesRun) -> Response:
         return Edit("start", self.axes.data(pointer.at))
 
 
 class LogMapPanel(Panel[object, CoordinatesPicture]):
     share = 1.25
 
-    def title(self, shot: CoordinatesShot) -> str:
-        return f"The same paths in {_coordinates(shot.picture.logged)}"
+    def title(self, run: CoordinatesRun) -> str:
+        return f"The same paths in {_coordinates(run.picture.logged)}"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
-        _draw(canvas, area, shot.picture.logged, equal=False)
+    def paint(self, canvas: Canvas, area: QRectF, run: CoordinatesRun) -> None:
+        _draw(canvas, area, run.picture.logged, equal=False)
 
 
 class ApartPanel(Panel[object, CoordinatesPicture]):
-    def title(self, shot: CoordinatesShot) -> str:
+    def title(self, run: CoordinatesRun) -> str:
         return "KL between each method's two climbers"
 
-    def numbers(self, shot: CoordinatesShot) -> Columns:
-        return by_move(shot.picture.apart)
+    def numbers(self, run: CoordinatesRun) -> Columns:
+        return by_move(run.picture.apart)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CoordinatesShot) -> None:
-        apart = shot.picture.apart
+    def paint(self, canvas: Canvas, area: QRectF, run: CoordinatesRun) -> None:
+        apart = run.picture.apart
         extent = Extent(
             0, ceiling(apart.shape[1], least=100), 0, ceiling(apart[1:].max(), least=0.2)
         )

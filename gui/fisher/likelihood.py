@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.likelihood import LikelihoodPicture
 from lectern.engine.text.numbers import count, number
@@ -18,7 +18,7 @@ from lectern.gui.fisher.marks import handle
 from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Pointer, Response
 
-LikelihoodShot = Shot[object, LikelihoodPicture]
+LikelihoodRun = RunFrame[object, LikelihoodPicture]
 MOST_TILES = 120
 MARGIN = 76  # both plots' own, so that θ lines up
 
@@ -27,22 +27,22 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
     hint = "Drag to try another θ."
     _whole = QRectF()
 
-    def title(self, shot: LikelihoodShot) -> str:
-        return "Two ways to judge θ" if shot.picture.shown else "The sample"
+    def title(self, run: LikelihoodRun) -> str:
+        return "Two ways to judge θ" if run.picture.shown else "The sample"
 
-    def note(self, shot: LikelihoodShot) -> str:
-        picture, m = shot.picture, len(shot.picture.drawn)
+    def note(self, run: LikelihoodRun) -> str:
+        picture, m = run.picture, len(run.picture.drawn)
         if picture.shown:
             return f"{picture.symbols[0]} = {number(picture.theta)}"
         return count(m, "outcome") if m <= MOST_TILES else f"the first {MOST_TILES} of {m:,}"
 
-    def numbers(self, shot: LikelihoodShot) -> Columns:
-        picture = shot.picture
+    def numbers(self, run: LikelihoodRun) -> Columns:
+        picture = run.picture
         curves = {"KL": picture.kl.curve, "log-likelihood": picture.likelihood.curve}
         return side_by_side(picture.symbols[0], curves)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: LikelihoodShot) -> None:
-        picture, muted = shot.picture, canvas.theme.muted
+    def paint(self, canvas: Canvas, area: QRectF, run: LikelihoodRun) -> None:
+        picture, muted = run.picture, canvas.theme.muted
         if not picture.shown:
             _outcomes(canvas, area.adjusted(16, 10, -16, -16), picture.drawn)
             return
@@ -75,10 +75,10 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
         along = ", with ".join(picture.symbols) + " at its best" * (len(picture.symbols) > 1)
         canvas.text(whole.center().x(), whole.bottom() + 42, along, muted, 21, "centre")
 
-    def grabs(self, at: QPointF, shot: LikelihoodShot) -> bool:
-        return self._whole.contains(at) and shot.picture.shown > 0
+    def grabs(self, at: QPointF, run: LikelihoodRun) -> bool:
+        return self._whole.contains(at) and run.picture.shown > 0
 
-    def moved(self, pointer: Pointer, shot: LikelihoodShot) -> Response:
+    def moved(self, pointer: Pointer, run: LikelihoodRun) -> Response:
         return Edit("move θ", self.axes.data(pointer.at)[:1])
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.newton_picture import NewtonPicture
 from lectern.engine.fisher.totals import ceiling
@@ -15,22 +15,22 @@ from lectern.gui.fisher.columns import Columns, by_move
 from lectern.gui.fisher.marks import METHODS, progress_lines
 from lectern.gui.slide.panel import Key, Panel
 
-NewtonShot = Shot[object, NewtonPicture]
+NewtonRun = RunFrame[object, NewtonPicture]
 
 
 class BoundaryPanel(Panel[object, NewtonPicture]):
     share = 1.15
 
-    def title(self, shot: NewtonShot) -> str:
-        if shot.picture.pulls is not None:
+    def title(self, run: NewtonRun) -> str:
+        if run.picture.pulls is not None:
             return "Each point's pull, |y − h|"
-        return "Weight in I(θ), h(1 − h)" if shot.picture.informative else "Decision boundary"
+        return "Weight in I(θ), h(1 − h)" if run.picture.informative else "Decision boundary"
 
-    def note(self, shot: NewtonShot) -> list[Key]:
-        return [Key(name, CLASS_COLOURS[i], i) for i, name in enumerate(shot.picture.classes)]
+    def note(self, run: NewtonRun) -> list[Key]:
+        return [Key(name, CLASS_COLOURS[i], i) for i, name in enumerate(run.picture.classes)]
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NewtonShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: NewtonRun) -> None:
+        picture = run.picture
         axes = Axes(canvas, area, picture.extent, *picture.names)
         axes.image(picture.image, fade="map")
         if picture.pulls is not None:
@@ -47,17 +47,17 @@ class BoundaryPanel(Panel[object, NewtonPicture]):
 
 
 class CostsPanel(Panel[object, NewtonPicture]):
-    def title(self, shot: NewtonShot) -> str:
+    def title(self, run: NewtonRun) -> str:
         return "Cost J = −ℓ"
 
-    def note(self, shot: NewtonShot) -> str:
-        return f"natural: {percent(shot.picture.accuracy)} right"
+    def note(self, run: NewtonRun) -> str:
+        return f"natural: {percent(run.picture.accuracy)} right"
 
-    def numbers(self, shot: NewtonShot) -> Columns:
-        return by_move(shot.picture.costs)
+    def numbers(self, run: NewtonRun) -> Columns:
+        return by_move(run.picture.costs)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NewtonShot) -> None:
-        costs = shot.picture.costs
+    def paint(self, canvas: Canvas, area: QRectF, run: NewtonRun) -> None:
+        costs = run.picture.costs
         extent = Extent(
             0, ceiling(costs[0, -1] + 2, least=10), 0, ceiling(costs[1:].max(), least=0.8)
         )

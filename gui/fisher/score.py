@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.score import CURVATURE, MOST_CURVES, SIZES, ScorePicture
 from lectern.engine.plots.extent import Extent
@@ -13,23 +13,23 @@ from lectern.gui.fisher.columns import Columns, side_by_side
 from lectern.gui.fisher.shared import histogram
 from lectern.gui.slide.panel import Key, Panel
 
-ScoreShot = Shot[object, ScorePicture]
+ScoreRun = RunFrame[object, ScorePicture]
 
 
 class FanPanel(Panel[object, ScorePicture]):
-    def title(self, shot: ScoreShot) -> str:
+    def title(self, run: ScoreRun) -> str:
         return "Each sample's log-likelihood"
 
-    def note(self, shot: ScoreShot) -> str:
-        n = shot.picture.n
+    def note(self, run: ScoreRun) -> str:
+        n = run.picture.n
         return count(n, "sample") if n <= MOST_CURVES else f"{MOST_CURVES} of {n:,} samples"
 
-    def numbers(self, shot: ScoreShot) -> Columns:
-        curves = {f"sample {i}": curve.T for i, curve in enumerate(shot.picture.fan, 1)}
-        return side_by_side(shot.picture.symbol, curves)
+    def numbers(self, run: ScoreRun) -> Columns:
+        curves = {f"sample {i}": curve.T for i, curve in enumerate(run.picture.fan, 1)}
+        return side_by_side(run.picture.symbol, curves)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: ScoreRun) -> None:
+        picture, theme = run.picture, canvas.theme
         axes = Axes(canvas, area, picture.extent, picture.symbol, "change from θ, in nats")
         axes.vertical(picture.theta, theme.rule)
         few, faded = picture.tangent is not None, picture.parabola is not None
@@ -38,7 +38,7 @@ class FanPanel(Panel[object, ScorePicture]):
             under = Axes(layer, axes.rect, picture.extent, bare=True)
             under.lines(picture.fan, colours.P, 3 if few else 2.2, alpha=0.25 if faded else 0.55)
 
-        drawn = shot.settings, len(picture.fan), faded
+        drawn = run.settings, len(picture.fan), faded
         canvas.layer("fan", axes.rect, drawn, draw, fade=True)
         if picture.tangent is not None:
             axes.lines(picture.fan[-1:], colours.P, 6)
@@ -62,19 +62,19 @@ class FanPanel(Panel[object, ScorePicture]):
 
 
 class ScoresPanel(Panel[object, ScorePicture]):
-    def title(self, shot: ScoreShot) -> str:
-        return f"Scores for {shot.picture.symbol}"
+    def title(self, run: ScoreRun) -> str:
+        return f"Scores for {run.picture.symbol}"
 
-    def note(self, shot: ScoreShot) -> str:
-        picture = shot.picture
+    def note(self, run: ScoreRun) -> str:
+        picture = run.picture
         spread = "" if picture.spread is None else f", variance {number(picture.spread**2)}"
         return f"mean {number(picture.mean)}{spread}"
 
-    def numbers(self, shot: ScoreShot) -> Columns:
-        return side_by_side("score", {"height": shot.picture.histogram})
+    def numbers(self, run: ScoreRun) -> Columns:
+        return side_by_side("score", {"height": run.picture.histogram})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
-        picture, ink = shot.picture, canvas.theme.ink
+    def paint(self, canvas: Canvas, area: QRectF, run: ScoreRun) -> None:
+        picture, ink = run.picture, canvas.theme.ink
         axes = Axes(canvas, area, Extent(-picture.reach, picture.reach, 0, 1.3), "s", y_ticks=())
         histogram(axes, canvas.glide("scores", picture.histogram), colours.P, 0.6)
         axes.vertical(0, canvas.theme.rule)
@@ -89,18 +89,18 @@ class ScoresPanel(Panel[object, ScorePicture]):
 
 
 class EstimatesPanel(Panel[object, ScorePicture]):
-    def title(self, shot: ScoreShot) -> str:
+    def title(self, run: ScoreRun) -> str:
         return "Two roads to I(θ)"
 
-    def note(self, shot: ScoreShot) -> list[Key]:
+    def note(self, run: ScoreRun) -> list[Key]:
         return [Key("variance", colours.P), Key("curvature", CURVATURE)]
 
-    def numbers(self, shot: ScoreShot) -> Columns:
-        picture = shot.picture
+    def numbers(self, run: ScoreRun) -> Columns:
+        picture = run.picture
         return side_by_side("n", {"variance": picture.covariance, "curvature": picture.curvature})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ScoreShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: ScoreRun) -> None:
+        picture = run.picture
         extent = Extent(1, max(SIZES.values()), 0, 2 * picture.fisher)
         axes = Axes(canvas, area, extent, "n", log_x=True)
         axes.horizontal(picture.fisher, colours.FISHER, 3.5)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.shape import EXTREMES, ShapePicture
 from lectern.engine.plots.extent import Extent
@@ -16,7 +16,7 @@ from lectern.gui.fisher.marks import handle, plane_axes
 from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-ShapeShot = Shot[object, ShapePicture]
+ShapeRun = RunFrame[object, ShapePicture]
 
 
 class ShapePanel(DragPanel[ShapePicture]):
@@ -25,18 +25,18 @@ class ShapePanel(DragPanel[ShapePicture]):
     _holds_theta = False
     _whole: Axes  # magnifying leaves θ where it is on screen, so θ is dragged on these
 
-    def title(self, shot: ShapeShot) -> str:
+    def title(self, run: ShapeRun) -> str:
         return "Parameter space"
 
-    def note(self, shot: ShapeShot) -> list[Key]:
-        picture = shot.picture
+    def note(self, run: ShapeRun) -> list[Key]:
+        picture = run.picture
         keys = [Key(f"KL = {picture.c:.3g}", colours.KL)] if picture.contour else []
         if not picture.elliptical:
             return [Key("circle", colours.NEUTRAL, dashed=True), *keys]
         return [*keys, Key("ellipse", colours.FISHER, dashed=True)]
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
-        picture, extent = shot.picture, shot.picture.plane.extent
+    def paint(self, canvas: Canvas, area: QRectF, run: ShapeRun) -> None:
+        picture, extent = run.picture, run.picture.plane.extent
         view = Extent(*canvas.glide("view", picture.view).tolist())
         self.axes = axes = plane_axes(canvas, area, replace(picture.plane, extent=view))
         self._whole = Axes(canvas, axes.rect, extent, bare=True)
@@ -62,34 +62,32 @@ class ShapePanel(DragPanel[ShapePicture]):
             handle(axes, picture.theta[0], picture.theta[1], colours.P)
         axes.marker(picture.theta[0], picture.theta[1], colours.P, size=12)
 
-    def press(self, pointer: Pointer, shot: ShapeShot) -> Response:
-        x, y = shot.picture.theta
+    def press(self, pointer: Pointer, run: ShapeRun) -> Response:
+        x, y = run.picture.theta
         self._holds_theta = self.axes.nearest(pointer.at, x, y, 18) is not None
         return None
 
-    def click(self, pointer: Pointer, shot: ShapeShot) -> Response:
-        return (
-            Edit("move θ", self._whole.data(pointer.at)) if self.grabs(pointer.at, shot) else None
-        )
+    def click(self, pointer: Pointer, run: ShapeRun) -> Response:
+        return Edit("move θ", self._whole.data(pointer.at)) if self.grabs(pointer.at, run) else None
 
-    def moved(self, pointer: Pointer, shot: ShapeShot) -> Response:
+    def moved(self, pointer: Pointer, run: ShapeRun) -> Response:
         if self._holds_theta:
             return Edit("move θ", self._whole.data(pointer.at))
         return Edit("set c", self.axes.data(pointer.at))
 
 
 class RoundTripPanel(Panel[object, ShapePicture]):
-    def title(self, shot: ShapeShot) -> str:
-        return f"Exact KL round the {'ellipse' if shot.picture.elliptical else 'circle'}"
+    def title(self, run: ShapeRun) -> str:
+        return f"Exact KL round the {'ellipse' if run.picture.elliptical else 'circle'}"
 
-    def note(self, shot: ShapeShot) -> str:
+    def note(self, run: ShapeRun) -> str:
         return "as a multiple of c"
 
-    def numbers(self, shot: ShapeShot) -> Columns:
-        return side_by_side("degrees", {"KL / c": shot.picture.round_trip})
+    def numbers(self, run: ShapeRun) -> Columns:
+        return side_by_side("degrees", {"KL / c": run.picture.round_trip})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ShapeShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: ShapeRun) -> None:
+        picture = run.picture
         turns = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
         multiples = tuple((n, {0: "0", 1: "c"}.get(n, f"{n}c")) for n in range(5))
         axes = Axes(canvas, area, Extent(0, 360, 0, 4), x_ticks=turns, y_ticks=multiples)

@@ -7,7 +7,7 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.densities import Densities
 from lectern.engine.fisher.totals import Totals
@@ -25,16 +25,16 @@ class DragPanel(Panel[object, P]):
 
     axes: Axes
 
-    def press(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
-        return self.drag(pointer, shot) if self.grabs(pointer.at, shot) else None
+    def press(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
+        return self.drag(pointer, run) if self.grabs(pointer.at, run) else None
 
-    def drag(self, pointer: Pointer, shot: Shot[object, P]) -> Response:
-        return self.moved(pointer, shot) if self.grabs(pointer.pressed_at, shot) else None
+    def drag(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
+        return self.moved(pointer, run) if self.grabs(pointer.pressed_at, run) else None
 
     @abstractmethod
-    def moved(self, pointer: Pointer, shot: Shot[object, P]) -> Response: ...
+    def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response: ...
 
-    def grabs(self, at: QPointF, shot: Shot[object, P]) -> bool:
+    def grabs(self, at: QPointF, run: RunFrame[object, P]) -> bool:
         return self.axes.rect.adjusted(-14, -14, 14, 14).contains(at)
 
 
@@ -49,23 +49,23 @@ class HasTotals(Protocol):
 
 
 class DensitiesPanel(Panel[object, HasDensities]):
-    def title(self, shot: Shot[object, HasDensities]) -> str:
-        return "Probabilities" if shot.picture.densities.bars else "Densities"
+    def title(self, run: RunFrame[object, HasDensities]) -> str:
+        return "Probabilities" if run.picture.densities.bars else "Densities"
 
-    def note(self, shot: Shot[object, HasDensities]) -> list[Key]:
-        densities = shot.picture.densities
+    def note(self, run: RunFrame[object, HasDensities]) -> list[Key]:
+        densities = run.picture.densities
         keys = [
             Key(each.label, each.colour, 1 if densities.bars else None) for each in densities.curves
         ]
         return keys if densities.data is None else [Key("data", colours.P, 1), *keys]
 
-    def numbers(self, shot: Shot[object, HasDensities]) -> Columns:
-        densities = shot.picture.densities
+    def numbers(self, run: RunFrame[object, HasDensities]) -> Columns:
+        densities = run.picture.densities
         curves = {each.label: each.xy for each in densities.curves}
         return side_by_side("x", {"data": densities.data, **curves})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[object, HasDensities]) -> None:
-        densities = shot.picture.densities
+    def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, HasDensities]) -> None:
+        densities = run.picture.densities
         axes = Axes(canvas, area, densities.extent, "x", whole_x=densities.bars)
         most = [[math.inf], [2 * densities.extent.top]]
         series = [
@@ -96,14 +96,14 @@ def histogram(axes: Axes, bins: Floats, colour: str, alpha: float) -> None:
 
 
 class TotalsPanel(Panel[object, HasTotals]):
-    def title(self, shot: Shot[object, HasTotals]) -> str:
+    def title(self, run: RunFrame[object, HasTotals]) -> str:
         return "Totals"
 
-    def note(self, shot: Shot[object, HasTotals]) -> str:
-        return f"in {shot.picture.totals.unit}"
+    def note(self, run: RunFrame[object, HasTotals]) -> str:
+        return f"in {run.picture.totals.unit}"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[object, HasTotals]) -> None:
-        totals, area = shot.picture.totals, area.adjusted(8, 0, -12, -6)
+    def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, HasTotals]) -> None:
+        totals, area = run.picture.totals, area.adjusted(8, 0, -12, -6)
         pitch = min(area.height() / len(totals.rows), 130)
         thickness, scale = min(pitch - 42, 54), area.width() / totals.longest
         for row, parts in enumerate(totals.rows):

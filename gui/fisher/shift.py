@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.shift_picture import ShiftPicture
 from lectern.engine.plots.extent import Extent
@@ -19,25 +19,25 @@ from lectern.gui.fisher.marks import SQUARE, handle, plane_axes
 from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Pointer, Response
 
-ShiftShot = Shot[object, ShiftPicture]
+ShiftRun = RunFrame[object, ShiftPicture]
 
 
 class ShiftPanel(DragPanel[ShiftPicture]):
     hint = "Drag along the plot to set the size of d."
     share = 1.25
 
-    def title(self, shot: ShiftShot) -> str:
+    def title(self, run: ShiftRun) -> str:
         return "KL against the shift"
 
-    def note(self, shot: ShiftShot) -> list[Key]:
+    def note(self, run: ShiftRun) -> list[Key]:
         keys = [Key("exact KL", colours.KL), Key("½ dᵀI(θ)d", colours.FISHER, dashed=True)]
-        return keys + [Key("reverse", colours.REVERSE)] * (shot.picture.curves.reverse is not None)
+        return keys + [Key("reverse", colours.REVERSE)] * (run.picture.curves.reverse is not None)
 
-    def numbers(self, shot: ShiftShot) -> Columns:
-        return side_by_side("size of d", shot.picture.curves.exactly)
+    def numbers(self, run: ShiftRun) -> Columns:
+        return side_by_side("size of d", run.picture.curves.exactly)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
-        picture, curves, log = shot.picture, shot.picture.curves, shot.picture.curves.log
+    def paint(self, canvas: Canvas, area: QRectF, run: ShiftRun) -> None:
+        picture, curves, log = run.picture, run.picture.curves, run.picture.curves.log
         self.axes = axes = Axes(
             canvas, area, curves.extent, "size of d", picture.unit, log_x=log, log_y=log
         )
@@ -134,7 +134,7 @@ class ShiftPanel(DragPanel[ShiftPicture]):
                     x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23
                 )
 
-    def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
+    def moved(self, pointer: Pointer, run: ShiftRun) -> Response:
         return Edit("size d", self.axes.data(pointer.at)[:1])
 
 
@@ -143,17 +143,17 @@ class HandlesPanel(DragPanel[ShiftPicture]):
     share = 1.15
     _holds_theta = False
 
-    def title(self, shot: ShiftShot) -> str:
+    def title(self, run: ShiftRun) -> str:
         return "Drag θ, or the tip of d"
 
-    def note(self, shot: ShiftShot) -> str:
-        return shot.picture.where
+    def note(self, run: ShiftRun) -> str:
+        return run.picture.where
 
-    def numbers(self, shot: ShiftShot) -> Columns:
-        return side_by_side("θ", {"Fisher information": shot.picture.information})
+    def numbers(self, run: ShiftRun) -> Columns:
+        return side_by_side("θ", {"Fisher information": run.picture.information})
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: ShiftShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: ShiftRun) -> None:
+        picture = run.picture
         self.axes = axes = plane_axes(canvas, area, picture.plane, equal=False)
         tail, tip = _tail(picture), canvas.glide("tip", picture.theta + picture.d)
         if picture.information is None:
@@ -172,11 +172,11 @@ class HandlesPanel(DragPanel[ShiftPicture]):
         handle(axes, *head, colours.Q)
         handle(axes, *tail, colours.P)
 
-    def press(self, pointer: Pointer, shot: ShiftShot) -> Response:
-        self._holds_theta = self.axes.nearest(pointer.at, *_tail(shot.picture), 18) is not None
-        return None if self._holds_theta else super().press(pointer, shot)
+    def press(self, pointer: Pointer, run: ShiftRun) -> Response:
+        self._holds_theta = self.axes.nearest(pointer.at, *_tail(run.picture), 18) is not None
+        return None if self._holds_theta else super().press(pointer, run)
 
-    def moved(self, pointer: Pointer, shot: ShiftShot) -> Response:
+    def moved(self, pointer: Pointer, run: ShiftRun) -> Response:
         return Edit("move θ" if self._holds_theta else "aim d", self.axes.data(pointer.at))
 
 

@@ -5,27 +5,27 @@ from PySide6.QtCore import QObject
 from lectern.engine.lecture.model import Screen
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.player import Player
-from lectern.gui.slide.view import Board
+from lectern.gui.slide.view import SlideView
 
 RETURN = "R returns to the prepared scene."
 
 
 class Projector(QObject):
-    def __init__(self, board: Board, player: Player, clicker: Clicker) -> None:
-        super().__init__(board)
-        self._board, self._player, self._clicker = board, player, clicker
+    def __init__(self, view: SlideView, player: Player, clicker: Clicker) -> None:
+        super().__init__(view)
+        self._view, self._player, self._clicker = view, player, clicker
         clicker.changed.connect(self._follow)
         clicker.arrived.connect(self._arrive)
         player.framed.connect(self._follow)
 
     def _arrive(self) -> None:
         if scene := self._player.lecture.status.scene:
-            self._board.show_enlarged(scene.enlarged)
+            self._view.show_enlarged(scene.enlarged)
 
     def _follow(self) -> None:
         status = self._player.lecture.status
         shown = self._clicker.presenting or status.problem
-        self._board.set_words(self._heading() if shown else ("", ""), status.problem)
+        self._view.set_words(self._heading() if shown else ("", ""), status.problem)
 
     def _heading(self) -> tuple[str, str]:
         status, frame = self._player.lecture.status, self._player.frame

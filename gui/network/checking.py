@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.demos.checking import CheckSettings
 from lectern.engine.network.pictures.check import CheckPicture, Mark
 from lectern.engine.network.pictures.shading import signed
@@ -16,7 +16,7 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-CheckShot = Shot[CheckSettings, CheckPicture]
+CheckRun = RunFrame[CheckSettings, CheckPicture]
 SECANT, TANGENT = CLASS_COLOURS[1], CLASS_COLOURS[0]
 SIGNS = {Mark.AGREES: "✓", Mark.KINK: "~", Mark.WRONG: "×"}
 MOST_CELLS = 60  # that are drawn one by one
@@ -25,23 +25,23 @@ MOST_CELLS = 60  # that are drawn one by one
 class SectionPanel(Panel[CheckSettings, CheckPicture]):
     share = 0.9
 
-    def title(self, shot: CheckShot) -> str:
-        return f"J along θ{lowered(shot.picture.current + 1)} alone"
+    def title(self, run: CheckRun) -> str:
+        return f"J along θ{lowered(run.picture.current + 1)} alone"
 
-    def note(self, shot: CheckShot) -> list[Key]:
+    def note(self, run: CheckRun) -> list[Key]:
         keys = [Key("secant", SECANT), Key("tangent", TANGENT, dashed=True)]
-        return keys if shot.state.iteration else []
+        return keys if run.state.iteration else []
 
-    def numbers(self, shot: CheckShot) -> dict[str, Floats]:
-        return dict(zip(("parameter", "cost"), shot.picture.section.curve, strict=True))
+    def numbers(self, run: CheckRun) -> dict[str, Floats]:
+        return dict(zip(("parameter", "cost"), run.picture.section.curve, strict=True))
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
-        section, theme = shot.picture.section, canvas.theme
-        axes = Axes(canvas, area, section.extent, f"θ{lowered(shot.picture.current + 1)}", "J")
-        if shot.state.iteration:
+    def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
+        section, theme = run.picture.section, canvas.theme
+        axes = Axes(canvas, area, section.extent, f"θ{lowered(run.picture.current + 1)}", "J")
+        if run.state.iteration:
             axes.line(section.secant[0], section.secant[1], SECANT, 11)
         axes.line(section.curve[0], section.curve[1], theme.ink, 4)
-        if not shot.state.iteration:
+        if not run.state.iteration:
             return
         axes.line(section.tangent[0], section.tangent[1], TANGENT, 5, dashed=True)
         for x, y in section.probes.T.tolist():
@@ -58,15 +58,15 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
     share = 1.1
     vector = QRectF()
 
-    def title(self, shot: CheckShot) -> str:
+    def title(self, run: CheckRun) -> str:
         return "The matrices, unrolled"
 
-    def note(self, shot: CheckShot) -> str:
-        return "✓ agrees   × wrong   ~ kink" if shot.state.iteration else ""
+    def note(self, run: CheckRun) -> str:
+        return "✓ agrees   × wrong   ~ kink" if run.state.iteration else ""
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
-        picture, theme = shot.picture, canvas.theme
-        total, unrolled = picture.offsets[-1], shot.state.phase != "start"
+    def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
+        picture, theme = run.picture, canvas.theme
+        total, unrolled = picture.offsets[-1], run.state.phase != "start"
         self.vector = QRectF(area.left() + 6, area.bottom() - 76, area.width() - 12, 36)
         width = self.vector.width() / total
         homes = self._paint_matrices(canvas, area.adjusted(0, 30, 0, -92), picture)
@@ -90,17 +90,17 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
             x = self.vector.left() + offset * width
             canvas.segments([x, self.vector.top() - 5, x, self.vector.bottom() + 34], theme.ink, 2)
         self._paint_marks(canvas, picture, width)
-        for cell in (homes[picture.current], places[picture.current]) * (shot.state.iteration > 0):
+        for cell in (homes[picture.current], places[picture.current]) * (run.state.iteration > 0):
             canvas.box(QRectF(*cell.tolist()), edge=theme.ink, width=3, radius=2)
 
-    def click(self, pointer: Pointer, shot: CheckShot) -> Response:
-        if not self.grabs(pointer.at, shot):
+    def click(self, pointer: Pointer, run: CheckRun) -> Response:
+        if not self.grabs(pointer.at, run):
             return None
-        total = shot.picture.offsets[-1]
+        total = run.picture.offsets[-1]
         share = (pointer.at.x() - self.vector.left()) / self.vector.width()
         return Edit("parameter", (min(int(share * total), total - 1),))
 
-    def grabs(self, at: QPointF, shot: CheckShot) -> bool:
+    def grabs(self, at: QPointF, run: CheckRun) -> bool:
         return self.vector.adjusted(0, 0, 0, 34).contains(at)
 
     def _paint_matrices(self, canvas: Canvas, area: QRectF, picture: CheckPicture) -> Floats:
@@ -139,22 +139,22 @@ class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
     hint = "Drag along the curve of errors to change ε."
     axes: Axes
 
-    def title(self, shot: CheckShot) -> str:
+    def title(self, run: CheckRun) -> str:
         return "|secant − tangent| against ε"
 
-    def numbers(self, shot: CheckShot) -> dict[str, Floats]:
-        return dict(zip(("epsilon", "error"), shot.picture.errors[:, :-1], strict=True))
+    def numbers(self, run: CheckRun) -> dict[str, Floats]:
+        return dict(zip(("epsilon", "error"), run.picture.errors[:, :-1], strict=True))
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: CheckShot) -> None:
-        (epsilons, errors), theme = shot.picture.errors, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
+        (epsilons, errors), theme = run.picture.errors, canvas.theme
         self.axes = axes = Axes(
             canvas, area, Extent(1e-13, 1, 1e-16, 1), "ε", log_x=True, log_y=True, grid=True
         )
-        if not shot.state.iteration:
+        if not run.state.iteration:
             return
         axes.line(epsilons[:-1], 10 ** canvas.glide("errors", np.log10(errors[:-1])), theme.accent)
         axes.marker(epsilons[-1], errors[-1], SECANT, theme.card, 22)
-        if shot.picture.marks[shot.picture.current] == Mark.WRONG:
+        if run.picture.marks[run.picture.current] == Mark.WRONG:
             axes.label(1e-7, errors[-1], "the bug: no ε helps", theme.bad, "centre", shift=(0, 28))
         else:
             axes.label(epsilons[2], errors[2], "rounding", theme.muted, shift=(24, -22))
@@ -162,12 +162,12 @@ class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
                 epsilons[-4], errors[-4], "truncation", theme.muted, "right", shift=(-24, -22)
             )
 
-    def press(self, pointer: Pointer, shot: CheckShot) -> Response:
-        if not self.grabs(pointer.pressed_at, shot):
+    def press(self, pointer: Pointer, run: CheckRun) -> Response:
+        if not self.grabs(pointer.pressed_at, run):
             return None
         return {"epsilon": float(f"{self.axes.data(pointer.at)[0]:.0e}")}
 
     drag = press
 
-    def grabs(self, at: QPointF, shot: CheckShot) -> bool:
+    def grabs(self, at: QPointF, run: CheckRun) -> bool:
         return self.axes.rect.contains(at)

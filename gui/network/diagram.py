@@ -13,7 +13,7 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.network import focus, weights
 from lectern.gui.network.geometry import Layout, Weight
-from lectern.gui.network.plane import NetworkShot
+from lectern.gui.network.plane import NetworkRun
 from lectern.gui.network.units import paint_frame, paint_maps
 from lectern.gui.slide.panel import Ask, Panel, Pointer, Response
 
@@ -31,11 +31,11 @@ class DiagramPanel(Panel[NetworkSettings, Picture]):
         self._held: tuple[Weight, float] | None = None
         self._under: tuple[int, ...] = ()
 
-    def title(self, shot: NetworkShot) -> str:
-        return "Network, right run" if shot.other else "Network"
+    def title(self, run: NetworkRun) -> str:
+        return "Network, right run" if run.other else "Network"
 
-    def note(self, shot: NetworkShot) -> str:
-        diagram = shot.picture.diagram
+    def note(self, run: NetworkRun) -> str:
+        diagram = run.picture.diagram
         if diagram.focus and diagram.focus.numbers is not None:
             return "lit edges: for the whole batch"
         if diagram.focus:
@@ -44,13 +44,13 @@ class DiagramPanel(Panel[NetworkSettings, Picture]):
             return f"× {count(dead, 'dead unit')}"
         if max(map(len, diagram.maps)) > 12:
             return "double-click here to enlarge"
-        return "" if shot.other else "orange +, blue −; discs are biases"
+        return "" if run.other else "orange +, blue −; discs are biases"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        diagram, plane = shot.picture.diagram, shot.picture.plane
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        diagram, plane = run.picture.diagram, run.picture.plane
         layout = self._lay_out(area, diagram)
         # The first hidden units wear the colours of their lines on the plane.
-        tinted = shot.settings.lines != "none" and layout.sizes[1] <= len(UNIT_COLOURS)
+        tinted = run.settings.lines != "none" and layout.sizes[1] <= len(UNIT_COLOURS)
         if diagram.focus:
             focus.paint_lit_layer(canvas, layout, diagram.focus)
         weights.paint_weights(canvas, layout, diagram)
@@ -73,27 +73,27 @@ class DiagramPanel(Panel[NetworkSettings, Picture]):
             if weight:
                 weights.paint_reading(canvas, area, layout, diagram, weight)
 
-    def hover(self, at: QPointF | None, shot: NetworkShot) -> Response:
+    def hover(self, at: QPointF | None, run: NetworkRun) -> Response:
         unit = () if at is None or self.layout.weight_at(at) else self.layout.unit_at(at)
-        same = unit == self._under == shot.settings.unit
+        same = unit == self._under == run.settings.unit
         self._held, self._under = None, unit
         return None if same else {"unit": unit}
 
-    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
+    def grabs(self, at: QPointF, run: NetworkRun) -> bool:
         return self.layout.weight_at(at) is not None
 
-    def press(self, pointer: Pointer, shot: NetworkShot) -> Response:
-        weight, thetas = self.layout.weight_at(pointer.at), shot.picture.diagram.thetas
+    def press(self, pointer: Pointer, run: NetworkRun) -> Response:
+        weight, thetas = self.layout.weight_at(pointer.at), run.picture.diagram.thetas
         self._held = (weight, float(thetas[weight.matrix][weight[1:]])) if weight else None
         return None
 
-    def drag(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def drag(self, pointer: Pointer, run: NetworkRun) -> Response:
         if self._held is None:
             return None
         weight, value = self._held
         return Edit("weight", (*weight, value + (pointer.pressed_at - pointer.at).y() / DRAG))
 
-    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def click(self, pointer: Pointer, run: NetworkRun) -> Response:
         if self._held is None:
             return None
         (weight, value), self._held = self._held, None

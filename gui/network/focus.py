@@ -53,7 +53,7 @@ def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> 
         for unit, box in enumerate(boxes):
             rows = _rows(focus, layer, unit, output)[-most:]
             if not below and text_width(rows[-1], 20, True) > layout.gap - 20:
-                rows = [words.split(" = ")[-1] for words in rows]  # the strip names them
+                rows = [words.split(" = ")[-1] for words in rows]  # the caption names them
             top = box.bottom() + 20 if below else box.center().y() - ROW * (len(rows) - 1) / 2
             for index, words in enumerate(rows):
                 newest, half = lit and index == len(rows) - 1, text_width(words, 20, True) / 2

@@ -10,7 +10,7 @@ from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.network.geometry import distances
-from lectern.gui.network.plane import NetworkShot, PlanePanel
+from lectern.gui.network.plane import NetworkRun, PlanePanel
 from lectern.gui.slide.panel import Pointer, Response
 
 REACH = 18
@@ -31,10 +31,10 @@ class HandlesPanel(PlanePanel):
         self._chords: dict[int, QLineF] = {}
         self._grip: Grip | None = None
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        super().paint(canvas, area, shot)
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        super().paint(canvas, area, run)
         self.handles, self._chords = {}, {}
-        for line in shot.picture.plane.switches:
+        for line in run.picture.plane.switches:
             xs, ys = canvas.glide(f"line {line.unit}", line.ends)
             chord = self._chords[line.unit] = QLineF(*map(self.axes.point, xs, ys))
             colour, self.handles[line.unit] = UNIT_COLOURS[line.unit], _handles(chord)
@@ -51,11 +51,11 @@ class HandlesPanel(PlanePanel):
         outwards = QPointF(chord.dy(), -chord.dx()) / max(chord.length(), 1)
         return chord.center() + outwards * ARROW
 
-    def press(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def press(self, pointer: Pointer, run: NetworkRun) -> Response:
         self._grip = self._grip_at(pointer.at)
         return None
 
-    def drag(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def drag(self, pointer: Pointer, run: NetworkRun) -> Response:
         if self._grip is None:
             return None
         unit, handles, turning = self._grip
@@ -64,11 +64,11 @@ class HandlesPanel(PlanePanel):
             return self._through(unit, *(each + at - pointer.pressed_at for each in handles))
         return self._through(unit, *((handles[0], at) if turning else (at, handles[1])))
 
-    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def click(self, pointer: Pointer, run: NetworkRun) -> Response:
         unit = self._arrow_at(pointer.at)
         return None if unit is None else self._through(unit, *reversed(self.handles[unit]))
 
-    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
+    def grabs(self, at: QPointF, run: NetworkRun) -> bool:
         return self._grip_at(at) is not None or self._arrow_at(at) is not None
 
     def _through(self, unit: int, start: QPointF, end: QPointF) -> Edit:

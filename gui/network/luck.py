@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.network.demos.luck import STARTS, LuckSettings, Mosaic
 from lectern.engine.text.numbers import percent
@@ -13,7 +13,7 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.slide.curves import CurvePanel, Series
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-LuckShot = Shot[LuckSettings, Mosaic]
+LuckRun = RunFrame[LuckSettings, Mosaic]
 ACROSS = math.isqrt(STARTS)
 
 
@@ -22,11 +22,11 @@ class MosaicPanel(Panel[LuckSettings, Mosaic]):
     share = 1.5
     square = QRectF()
 
-    def title(self, shot: LuckShot) -> str:
+    def title(self, run: LuckRun) -> str:
         return f"{STARTS} starts"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: LuckShot) -> None:
-        mosaic, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: LuckRun) -> None:
+        mosaic, theme = run.picture, canvas.theme
         side = min(area.width(), area.height() - 34)
         self.square = QRectF(
             area.center().x() - side / 2, area.center().y() - side / 2 - 17, side, side
@@ -49,15 +49,15 @@ class MosaicPanel(Panel[LuckSettings, Mosaic]):
             self.square.left() + column * side, self.square.top() + row * side, side, side
         )
 
-    def click(self, pointer: Pointer, shot: LuckShot) -> Response:
-        start, mosaic = self._start_at(pointer.at), shot.picture
+    def click(self, pointer: Pointer, run: LuckRun) -> Response:
+        start, mosaic = self._start_at(pointer.at), run.picture
         if start is None:
             return None
         return OpenLesson(
-            "triangle", {**mosaic.alone, "seed": mosaic.seeds[start]}, shot.state.iteration
+            "triangle", {**mosaic.alone, "seed": mosaic.seeds[start]}, run.state.iteration
         )
 
-    def grabs(self, at: QPointF, shot: LuckShot) -> bool:
+    def grabs(self, at: QPointF, run: LuckRun) -> bool:
         return self.square.contains(at)
 
     def _start_at(self, at: QPointF) -> int | None:
@@ -67,14 +67,14 @@ class MosaicPanel(Panel[LuckSettings, Mosaic]):
 class SuccessesPanel(CurvePanel[LuckSettings, Mosaic]):
     first_span = 100
 
-    def title(self, shot: LuckShot) -> str:
+    def title(self, run: LuckRun) -> str:
         return "Starts at 100%, by epoch"
 
-    def series(self, shot: LuckShot) -> Sequence[Series]:
+    def series(self, run: LuckRun) -> Sequence[Series]:
         return [Series("successes")]
 
-    def reading(self, shot: LuckShot, series: Series, step: int) -> str:
-        return f"{shot.history[series.name][step]:.0f}"
+    def reading(self, run: LuckRun, series: Series, step: int) -> str:
+        return f"{run.history[series.name][step]:.0f}"
 
-    def y_range(self, shot: LuckShot, low: float, high: float) -> tuple[float, float]:
+    def y_range(self, run: LuckRun, low: float, high: float) -> tuple[float, float]:
         return 0, STARTS

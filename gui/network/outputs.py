@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.demos.outputs import WarpPicture, WarpSettings
 from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.demos.unit import UnitPicture
@@ -18,24 +18,24 @@ from lectern.engine.plots.colours import rgb_of
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.network.plane import NetworkShot, PlanePanel, class_keys, dot_size
+from lectern.gui.network.plane import NetworkRun, PlanePanel, class_keys, dot_size
 from lectern.gui.slide.panel import Key, Panel, Response
 
-UnitShot = Shot[NetworkSettings, UnitPicture]
-WarpShot = Shot[WarpSettings, WarpPicture]
+UnitRun = RunFrame[NetworkSettings, UnitPicture]
+WarpRun = RunFrame[WarpSettings, WarpPicture]
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
     share = 1.9
 
-    def title(self, shot: UnitShot) -> str:
+    def title(self, run: UnitRun) -> str:
         return "The sigmoid g(z)"
 
-    def numbers(self, shot: UnitShot) -> dict[str, Floats]:
-        return dict(zip(("z", "g(z)"), shot.picture.sigmoid, strict=True))
+    def numbers(self, run: UnitRun) -> dict[str, Floats]:
+        return dict(zip(("z", "g(z)"), run.picture.sigmoid, strict=True))
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: UnitShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: UnitRun) -> None:
+        picture, theme = run.picture, canvas.theme
         extent, ticks = picture.on_curve.extent, ((0, "0"), (0.5, "½"), (1, "1"))
         axes = Axes(canvas, area, extent, "z", grid=True, y_ticks=ticks)
         axes.vertical(0, theme.rule, dashed=False)
@@ -61,11 +61,11 @@ class OutputsPanel(Panel[NetworkSettings, Picture]):
     def __init__(self) -> None:
         self.tiles: list[QRectF] = []
 
-    def title(self, shot: NetworkShot) -> str:
+    def title(self, run: NetworkRun) -> str:
         return "Each class against the rest"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        plane, maps = shot.picture.plane, shot.picture.diagram.maps[-1]
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        plane, maps = run.picture.plane, run.picture.diagram.maps[-1]
         keys = class_keys(plane.classes)[-len(maps) :]
 
         def side(rows: int) -> float:
@@ -87,13 +87,13 @@ class OutputsPanel(Panel[NetworkSettings, Picture]):
             canvas.box(axes.rect, edge=key.colour, width=3, radius=3)
             canvas.text(x, top + size + 17, key.words, align="centre", room=size)
 
-    def hover(self, at: QPointF | None, shot: NetworkShot) -> Response:
+    def hover(self, at: QPointF | None, run: NetworkRun) -> Response:
         under = [k for k, tile in enumerate(self.tiles) if at is not None and tile.contains(at)]
-        return {"unit": (len(shot.picture.diagram.thetas), *under) if under else ()}
+        return {"unit": (len(run.picture.diagram.thetas), *under) if under else ()}
 
 
 class GridPanel(PlanePanel):
-    def title(self, shot: NetworkShot) -> str:
+    def title(self, run: NetworkRun) -> str:
         return "The input plane"
 
     def paint_lines(self, axes: Axes, plane: Plane) -> None:
@@ -105,16 +105,16 @@ class GridPanel(PlanePanel):
 class WarpPanel(Panel[WarpSettings, WarpPicture]):
     hint = "Slide Warp to 0 and back, to watch the plane bend."
 
-    def title(self, shot: WarpShot) -> str:
-        share = shot.settings.warp
+    def title(self, run: WarpRun) -> str:
+        share = run.settings.warp
         return "The last hidden layer" if share == 1 else "Warping" if share else "The input plane"
 
-    def note(self, shot: WarpShot) -> list[Key]:
-        return class_keys(shot.picture.plane.classes)
+    def note(self, run: WarpRun) -> list[Key]:
+        return class_keys(run.picture.plane.classes)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: WarpShot) -> None:
-        warp, theme = shot.picture.warp, canvas.theme
-        ticks = None if shot.settings.warp == 1 else ()
+    def paint(self, canvas: Canvas, area: QRectF, run: WarpRun) -> None:
+        warp, theme = run.picture.warp, canvas.theme
+        ticks = None if run.settings.warp == 1 else ()
         axes = Axes(
             canvas, area, warp.extent, *warp.names, square=True, x_ticks=ticks, y_ticks=ticks
         )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from lectern.engine.core.demo import Edit
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.network.plane import NetworkShot, PlanePanel, class_keys
+from lectern.gui.network.plane import NetworkRun, PlanePanel, class_keys
 from lectern.gui.slide.panel import Key, Pointer, Response
 
 POINT, ERASE = -1, -2  # the other tools are the classes
@@ -27,40 +27,40 @@ class PaintingPanel(PlanePanel):
         self.chips: dict[int, QRectF] = {}
         self._last = QPointF()
 
-    def note(self, shot: NetworkShot) -> str | Sequence[Key]:
-        return "hollow points are the test set" if len(shot.picture.plane.test.colours) else ""
+    def note(self, run: NetworkRun) -> str | Sequence[Key]:
+        return "hollow points are the test set" if len(run.picture.plane.test.colours) else ""
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        keys = dict(enumerate(class_keys(shot.picture.plane.classes)))
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        keys = dict(enumerate(class_keys(run.picture.plane.classes)))
         self.tool = self.tool if self.tool < len(keys) else POINT
         tools = (
             keys if canvas.handout else {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")}
         )
         self.chips = _flow(tools, area)
         lowest = max(chip.bottom() for chip in self.chips.values())
-        super().paint(canvas, area.adjusted(0, lowest - area.top() + 4, 0, 0), shot)
+        super().paint(canvas, area.adjusted(0, lowest - area.top() + 4, 0, 0), run)
         self._paint_tools(canvas, tools)
         if self.tool == ERASE and self.hovered and self.axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, edge=canvas.theme.muted, size=2 * ERASER, width=2)
 
-    def press(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def press(self, pointer: Pointer, run: NetworkRun) -> Response:
         for tool, chip in self.chips.items():
             if chip.contains(pointer.at):
                 self.tool = tool
                 return {}
         return self._stroke(pointer)
 
-    def drag(self, pointer: Pointer, shot: NetworkShot) -> Response:
+    def drag(self, pointer: Pointer, run: NetworkRun) -> Response:
         if not self._marks(pointer):
             return None
         far = QLineF(self._last, pointer.at).length() >= SPACING
         return (far and self._stroke(pointer)) or {}
 
-    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
-        return None if self._marks(pointer) else super().click(pointer, shot)
+    def click(self, pointer: Pointer, run: NetworkRun) -> Response:
+        return None if self._marks(pointer) else super().click(pointer, run)
 
-    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
-        return super().grabs(at, shot) or any(chip.contains(at) for chip in self.chips.values())
+    def grabs(self, at: QPointF, run: NetworkRun) -> bool:
+        return super().grabs(at, run) or any(chip.contains(at) for chip in self.chips.values())
 
     def _marks(self, pointer: Pointer) -> bool:
         armed = self.tool != POINT or pointer.alternate

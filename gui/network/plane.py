@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.plane import Plane
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
@@ -16,7 +16,7 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-NetworkShot = Shot[NetworkSettings, Picture]
+NetworkRun = RunFrame[NetworkSettings, Picture]
 
 
 def class_keys(classes: tuple[str, ...]) -> list[Key]:
@@ -32,8 +32,8 @@ def dot_size(points: int, width: float) -> float:
 class PlanePanel(Panel[NetworkSettings, Picture]):
     axes: Axes
 
-    def title(self, shot: NetworkShot) -> str:
-        diagram, enlarged = shot.picture.diagram, shot.picture.plane.enlarged
+    def title(self, run: NetworkRun) -> str:
+        diagram, enlarged = run.picture.diagram, run.picture.plane.enlarged
         if not enlarged:
             return "Decision boundary"
         layer, unit = enlarged
@@ -43,11 +43,11 @@ class PlanePanel(Panel[NetworkSettings, Picture]):
             return f"Output for {diagram.outputs[unit]}" if diagram.outputs else "Output h"
         return f"Unit a{lowered(unit + 1)}⁽{raised(layer + 1)}⁾"
 
-    def note(self, shot: NetworkShot) -> str | Sequence[Key]:
-        return class_keys(shot.picture.plane.classes)
+    def note(self, run: NetworkRun) -> str | Sequence[Key]:
+        return class_keys(run.picture.plane.classes)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        plane, theme = shot.picture.plane, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        plane, theme = run.picture.plane, canvas.theme
         # Where ticks would cost a made-up shape a quarter of its size, it does without.
         bare = plane.to_scale and area.width() < 520
         self.axes = axes = Axes(
@@ -73,11 +73,11 @@ class PlanePanel(Panel[NetworkSettings, Picture]):
                 x, y = axes.canvas.glide(f"line {line.unit} {dashed}", line.ends)
                 axes.line(x, y, UNIT_COLOURS[line.unit], 3.5 if dashed else 3, dashed=dashed)
 
-    def click(self, pointer: Pointer, shot: NetworkShot) -> Response:
-        return Edit("pick", self.axes.data(pointer.at)) if self.grabs(pointer.at, shot) else None
+    def click(self, pointer: Pointer, run: NetworkRun) -> Response:
+        return Edit("pick", self.axes.data(pointer.at)) if self.grabs(pointer.at, run) else None
 
-    def grabs(self, at: QPointF, shot: NetworkShot) -> bool:
-        return shot.picture.plane.circled is not None and self.axes.rect.contains(at)
+    def grabs(self, at: QPointF, run: NetworkRun) -> bool:
+        return run.picture.plane.circled is not None and self.axes.rect.contains(at)
 
     def zoom_area(self, at: QPointF) -> QRectF | None:
         return self.axes.rect if self.axes.rect.contains(at) else None

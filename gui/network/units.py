@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.arrays import Bytes
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.network.plane import NetworkShot, PlanePanel
+from lectern.gui.network.plane import NetworkRun, PlanePanel
 
 ROW = 104
 SMALL = 40  # maps narrower than this are many, and are painted together
@@ -57,9 +57,9 @@ class UnitsPanel(PlanePanel):
     hint = "The small maps are the first hidden layer's units. A cross marks a dead one."
     share = 1.1
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: NetworkShot) -> None:
-        diagram = shot.picture.diagram
-        super().paint(canvas, area.adjusted(0, 0, 0, -ROW - 12), shot)
+    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
+        diagram = run.picture.diagram
+        super().paint(canvas, area.adjusted(0, 0, 0, -ROW - 12), run)
         maps = diagram.maps[1][:MOST_IN_ROW]
         pitch = min(area.width() / len(maps), ROW + 8)
         left, side = self.axes.rect.center().x() - pitch * len(maps) / 2, pitch * 0.82

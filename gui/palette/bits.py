@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.pictures import BitsPicture
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
@@ -16,7 +16,7 @@ from lectern.gui.palette.prints import GAP, Mount, fitted, ring
 from lectern.gui.palette.swatches import SwatchGrid, ink_on
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-BitsShot = Shot[PaletteSettings, BitsPicture]
+BitsRun = RunFrame[PaletteSettings, BitsPicture]
 BitsPanel = Panel[PaletteSettings, BitsPicture]
 
 
@@ -25,19 +25,19 @@ class PixelsPanel(BitsPanel):
     share = 1.7
     mount: Mount
 
-    def title(self, shot: BitsShot) -> str:
+    def title(self, run: BitsRun) -> str:
         return "What each pixel stores"
 
-    def note(self, shot: BitsShot) -> str:
-        picture = shot.picture
+    def note(self, run: BitsRun) -> str:
+        picture = run.picture
         return (
             f"an index: {count(picture.bits.each, 'bit')}"
             if picture.indexed
             else "R, G, B: 24 bits"
         )
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: BitsShot) -> None:
-        picture = shot.picture
+    def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
+        picture = run.picture
         side = min(area.height() - 8, area.width() * (0.52 if area.width() > 700 else 0.7))
         square = QRectF(area.right() - side, area.center().y() - side / 2, side, side)
         beside = area.adjusted(0, 4, -side - 2 * GAP, -4)
@@ -49,11 +49,11 @@ class PixelsPanel(BitsPanel):
                 canvas.segments([patch.right(), start, square.left(), end], canvas.theme.rule, 2)
         _magnified(canvas, square, picture)
 
-    def click(self, pointer: Pointer, shot: BitsShot) -> Response:
+    def click(self, pointer: Pointer, run: BitsRun) -> Response:
         inside = self.mount.rect.contains(pointer.at)
         return {"pixel": self.mount.fractions(pointer.at)} if inside else None
 
-    def grabs(self, at: QPointF, shot: BitsShot) -> bool:
+    def grabs(self, at: QPointF, run: BitsRun) -> bool:
         return self.mount.rect.contains(at)
 
     def zoom_area(self, at: QPointF) -> QRectF | None:
@@ -63,28 +63,28 @@ class PixelsPanel(BitsPanel):
 class TablePanel(BitsPanel):
     share = 1.2
 
-    def title(self, shot: BitsShot) -> str:
+    def title(self, run: BitsRun) -> str:
         return "The palette"
 
-    def note(self, shot: BitsShot) -> str:
-        return f"{shot.picture.bits.k} × 24 bits" if shot.picture.swatches else "none yet"
+    def note(self, run: BitsRun) -> str:
+        return f"{run.picture.bits.k} × 24 bits" if run.picture.swatches else "none yet"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: BitsShot) -> None:
-        if swatches := shot.picture.swatches:
-            colours, bits = swatches.colours, shot.picture.bits
+    def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
+        if swatches := run.picture.swatches:
+            colours, bits = swatches.colours, run.picture.bits
             grid = SwatchGrid.within(area.adjusted(0, 0, 0, -4), bits.k)
             grid.draw(canvas, swatches, lambda j: (hex_of(colours[j]), str(j), bits.binary(j)))
 
 
 class SizesPanel(BitsPanel):
-    def title(self, shot: BitsShot) -> str:
+    def title(self, run: BitsRun) -> str:
         return "Bits in all"
 
-    def numbers(self, shot: BitsShot) -> Mapping[str, Floats]:
-        return {words: np.array([size], float) for words, size in _sizes(shot.picture).items()}
+    def numbers(self, run: BitsRun) -> Mapping[str, Floats]:
+        return {words: np.array([size], float) for words, size in _sizes(run.picture).items()}
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: BitsShot) -> None:
-        sizes, theme = _sizes(shot.picture), canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
+        sizes, theme = _sizes(run.picture), canvas.theme
         inner, pitch = area.adjusted(6, 0, -6, 0), min(area.height() / 3, 110)
         for index, (words, size) in enumerate(sizes.items()):
             top, colour = (

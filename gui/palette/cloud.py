@@ -12,7 +12,7 @@ from lectern.engine.palette.spaces import SPACES
 from lectern.engine.plots.colours import hex_of
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.photo import StepShot
+from lectern.gui.palette.photo import StepRun
 from lectern.gui.palette.prints import ring
 from lectern.gui.palette.swatches import ink_on
 from lectern.gui.slide.panel import Panel, Pointer, Response
@@ -27,16 +27,16 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
     axes: Axes
     _turn_at_press: tuple[float, ...] = (0, 0)
 
-    def title(self, shot: StepShot) -> str:
-        return f"Pixels in {SPACES[shot.settings.space].name} space"
+    def title(self, run: StepRun) -> str:
+        return f"Pixels in {SPACES[run.settings.space].name} space"
 
-    def note(self, shot: StepShot) -> str:
-        if shot.other:  # The card is narrow, and shows one of the two runs.
+    def note(self, run: StepRun) -> str:
+        if run.other:  # The card is narrow, and shows one of the two runs.
             return "right run"
-        return "in their own colours" if shot.state.phase == "start" else "coloured by centre"
+        return "in their own colours" if run.state.phase == "start" else "coloured by centre"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
-        cloud, theme = shot.picture.cloud, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+        cloud, theme = run.picture.cloud, canvas.theme
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
         self.axes = axes = Axes(
@@ -46,33 +46,33 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
             ends = np.column_stack(axes.pixels(*cloud.cube.reshape(-1, 2).T))
             canvas.segments(ends, theme.rule, 2)
         axes.dots(cloud.dots, 10)
-        self._centres(canvas, shot)
+        self._centres(canvas, run)
         _compass(canvas, area.bottomRight() - QPointF(46, 44), cloud)
 
-    def press(self, pointer: Pointer, shot: StepShot) -> Response:
-        self._turn_at_press = shot.settings.turn
+    def press(self, pointer: Pointer, run: StepRun) -> Response:
+        self._turn_at_press = run.settings.turn
         return None
 
-    def drag(self, pointer: Pointer, shot: StepShot) -> Response:
+    def drag(self, pointer: Pointer, run: StepRun) -> Response:
         moved = (pointer.at - pointer.pressed_at) * DEGREES_A_PIXEL
         across, down = self._turn_at_press
         return {
             "turn": [(each + 180) % 360 - 180 for each in (across + moved.x(), down + moved.y())]
         }
 
-    def click(self, pointer: Pointer, shot: StepShot) -> Response:
+    def click(self, pointer: Pointer, run: StepRun) -> Response:
         return {"turn": (0, 0)} if pointer.alternate else None
 
-    def hover(self, at: QPointF | None, shot: StepShot) -> Response:
-        x, y = shot.picture.cloud.centres.T
+    def hover(self, at: QPointF | None, run: StepRun) -> Response:
+        x, y = run.picture.cloud.centres.T
         centre = None if at is None else self.axes.nearest(at, x, y, 16)
         return {"pointed_swatch": -1 if centre is None else centre}
 
-    def grabs(self, at: QPointF, shot: StepShot) -> bool:
+    def grabs(self, at: QPointF, run: StepRun) -> bool:
         return True
 
-    def _centres(self, canvas: Canvas, shot: StepShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+    def _centres(self, canvas: Canvas, run: StepRun) -> None:
+        picture, theme = run.picture, canvas.theme
         cloud, colours, probe = picture.cloud, picture.swatches.colours, picture.probe
         places = self._placed(canvas.glide("centres", cloud.centres))
         few = len(places) <= MOST_NUMBERED
@@ -81,7 +81,7 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         if (
             probe
             and cloud.probe is not None
-            and (shot.settings.pointing or shot.state.phase == "assign")
+            and (run.settings.pointing or run.state.phase == "assign")
         ):
             x, y = self._placed(cloud.probe).tolist()
             canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)

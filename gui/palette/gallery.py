@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.pictures import Gallery, Tile
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.gui.drawing.canvas import Canvas
@@ -10,7 +10,7 @@ from lectern.gui.palette.prints import HEADED, Mount, cells, fitted, heading
 from lectern.gui.palette.swatches import strip
 from lectern.gui.slide.panel import Panel
 
-GalleryShot = Shot[PaletteSettings, Gallery]
+GalleryRun = RunFrame[PaletteSettings, Gallery]
 
 HEADING, PALETTE = 34, 46
 
@@ -19,11 +19,11 @@ class GalleryPanel(Panel[PaletteSettings, Gallery]):
     hint = "Scroll over an image to zoom them all, and drag to pan."
     rects: list[QRectF]
 
-    def title(self, shot: GalleryShot) -> str:
-        return shot.picture.name
+    def title(self, run: GalleryRun) -> str:
+        return run.picture.name
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: GalleryShot) -> None:
-        tiles = shot.picture.tiles
+    def paint(self, canvas: Canvas, area: QRectF, run: GalleryRun) -> None:
+        tiles = run.picture.tiles
         places = cells(area, tiles[-1].image, len(tiles), HEADING, PALETTE)
         self.rects = [
             draw_tile(canvas, place, tile, f"tile {index}")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.formulas import decibels
 from lectern.engine.palette.pictures import StepPicture
 from lectern.engine.palette.settings import PaletteSettings
@@ -16,7 +16,7 @@ from lectern.gui.palette.prints import Mount, cells, fitted, heading
 from lectern.gui.palette.swatches import WORDED, SwatchGrid, readout, strip
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-StepShot = Shot[PaletteSettings, StepPicture]
+StepRun = RunFrame[PaletteSettings, StepPicture]
 
 HEADING, FOOTER = 32, 38
 SWATCH_ROW = 54
@@ -32,63 +32,63 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
     divider: float | None = None  # its x, while it is shown
     _holds_divider = False
 
-    def title(self, shot: StepShot) -> str:
-        return shot.picture.name
+    def title(self, run: StepRun) -> str:
+        return run.picture.name
 
-    def note(self, shot: StepShot) -> str:
-        return "{:,} × {:,} pixels".format(*shot.picture.size)
+    def note(self, run: StepRun) -> str:
+        return "{:,} × {:,} pixels".format(*run.picture.size)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
-        picture, bottom = shot.picture, area.bottom() - FOOTER
+    def paint(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+        picture, bottom = run.picture, area.bottom() - FOOTER
         k = len(picture.swatches.colours)
         least = SWATCH_ROW * (1 if k * WORDED[0] <= area.width() else 2)
         stage = QRectF(area.topLeft(), QPointF(area.right(), bottom - least - 10))
         # When two runs are compared, each has room for its result only.
-        alone = shot.settings.view == "divider" or bool(shot.name)
-        above = 0 if shot.name and not picture.errors else HEADING
+        alone = run.settings.view == "divider" or bool(run.name)
+        above = 0 if run.name and not picture.errors else HEADING
         places = cells(stage, picture.original, 1 if alone else 2, above)
         spare = 2 * (stage.bottom() - places[-1].bottom())
         taller = min(spare, TALLEST_PALETTE - least)
-        self._images(canvas, [place.translated(0, -taller / 2) for place in places], shot)
+        self._images(canvas, [place.translated(0, -taller / 2) for place in places], run)
         height = least + taller
         self.grid = SwatchGrid.within(QRectF(area.left(), bottom - height, area.width(), height), k)
         self.grid.draw(canvas, picture.swatches, lambda j: _wording(picture, j))
         x, y = area.center().x(), bottom + FOOTER / 2 + 3
         canvas.text(x, y, _bit_count(picture, area.width()), align="centre", room=area.width())
-        self._pointing(canvas, area, shot)
+        self._pointing(canvas, area, run)
 
-    def press(self, pointer: Pointer, shot: StepShot) -> Response:
+    def press(self, pointer: Pointer, run: StepRun) -> Response:
         self._holds_divider = self._at_divider(pointer.at)
         return None
 
-    def drag(self, pointer: Pointer, shot: StepShot) -> Response:
+    def drag(self, pointer: Pointer, run: StepRun) -> Response:
         if not self._holds_divider:
             return None
         rect = self.mounts[0].rect
         return {"divider": min(max((pointer.at.x() - rect.left()) / rect.width(), 0), 1)}
 
-    def click(self, pointer: Pointer, shot: StepShot) -> Response:
+    def click(self, pointer: Pointer, run: StepRun) -> Response:
         if not (mount := self._mount_at(pointer.at)):
             return None
         where = mount.fractions(pointer.at)
-        picks = pointer.alternate or shot.settings.start == "picked"
+        picks = pointer.alternate or run.settings.start == "picked"
         return Edit("pick", where) if picks else {"pixel": where}
 
-    def hover(self, at: QPointF | None, shot: StepShot) -> Response:
+    def hover(self, at: QPointF | None, run: StepRun) -> Response:
         mount = None if at is None or self._at_divider(at) else self._mount_at(at)
         pixel = mount.fractions(at) if mount and at is not None else ()
         return {"pointed_pixel": pixel, "pointed_swatch": self.grid.index_at(at)}
 
-    def grabs(self, at: QPointF, shot: StepShot) -> bool:
-        picking = shot.settings.start == "picked" and self._mount_at(at) is not None
+    def grabs(self, at: QPointF, run: StepRun) -> bool:
+        picking = run.settings.start == "picked" and self._mount_at(at) is not None
         return picking or self._at_divider(at)
 
     def zoom_area(self, at: QPointF) -> QRectF | None:
         mount = self._mount_at(at)
         return mount.rect if mount else None
 
-    def _images(self, canvas: Canvas, places: list[QRectF], shot: StepShot) -> None:
-        picture, divided = shot.picture, shot.settings.view == "divider"
+    def _images(self, canvas: Canvas, places: list[QRectF], run: StepRun) -> None:
+        picture, divided = run.picture, run.settings.view == "divider"
         before, after = _original_heading(picture), _result_heading(picture)
         if divided:
             shown = [(picture.result, ("", f"{' · '.join(before)}  |  {' · '.join(after)}"))]
@@ -102,16 +102,16 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
             mount = Mount(fitted(place, image), image)
             mount.draw(canvas, f"image {len(self.mounts)}")
             self.mounts.append(mount)
-            if not shot.name:  # Else the card's own heading says it.
+            if not run.name:  # Else the card's own heading says it.
                 heading(canvas, mount.rect, *words, place.width())
         if divided:
-            self._divide(canvas, self.mounts[0], shot)
+            self._divide(canvas, self.mounts[0], run)
 
-    def _divide(self, canvas: Canvas, mount: Mount, shot: StepShot) -> None:
+    def _divide(self, canvas: Canvas, mount: Mount, run: StepRun) -> None:
         rect = mount.rect
-        self.divider = x = rect.left() + shot.settings.divider * rect.width()
+        self.divider = x = rect.left() + run.settings.divider * rect.width()
         with canvas.clipped(QRectF(rect.topLeft(), QPointF(x, rect.bottom()))):
-            Mount(rect, shot.picture.original).draw(canvas, "under the divider")
+            Mount(rect, run.picture.original).draw(canvas, "under the divider")
         for colour, width in (("#000000", 6), ("#FFFFFF", 3)):
             canvas.segments([x, rect.top(), x, rect.bottom()], colour, width)
         y = rect.center().y()
@@ -121,9 +121,9 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
                 [x + 3 * side, x + 12 * side, x + 3 * side], [y - 7, y, y + 7], "#000000"
             )
 
-    def _pointing(self, canvas: Canvas, area: QRectF, shot: StepShot) -> None:
-        picture, probe, at = shot.picture, shot.picture.probe, self.hovered
-        if probe and (shot.settings.pointing or (shot.state.phase == "assign" and not shot.name)):
+    def _pointing(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+        picture, probe, at = run.picture, run.picture.probe, self.hovered
+        if probe and (run.settings.pointing or (run.state.phase == "assign" and not run.name)):
             pixel = Extent(probe.column, probe.column + 1, probe.row + 1, probe.row)
             for mount in self.mounts:
                 mount.outline(canvas, pixel)
@@ -132,7 +132,7 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         if (j := picture.swatches.lit) >= 0 and not self.grid.worded:
             colour, name, share = _wording(picture, j)
             readout(canvas, at, area, [(colour, f"{name}  {colour}  {share}")])
-        elif shot.settings.pointing and probe:
+        elif run.settings.pointing and probe:
             colour, centre = hex_of(probe.colour), hex_of(probe.centre)
             rows = [
                 (colour, f"pixel {colour}"),
@@ -140,7 +140,7 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
                 ("", f"distance {probe.distance:.1f}"),
             ]
             readout(canvas, at, area, rows)
-        elif shot.settings.pointing:
+        elif run.settings.pointing:
             readout(canvas, at, area, [("", "transparent")])
 
     def _mount_at(self, at: QPointF) -> Mount | None:

@@ -113,5 +113,5 @@ def heading(canvas: Canvas, over: QRectF, title: str, note: str, room: float) ->
 def _chequer(canvas: Canvas, area: QRectF) -> None:
     rows, columns = math.ceil(area.height() / CHECK), math.ceil(area.width() / CHECK)
     greys = np.where(np.indices((rows, columns)).sum(axis=0) % 2, 205, 240).astype(np.uint8)
-    board = QRectF(area.left(), area.top(), columns * CHECK, rows * CHECK)
-    canvas.image(board, np.dstack([greys] * 3), smooth=False)
+    view = QRectF(area.left(), area.top(), columns * CHECK, rows * CHECK)
+    canvas.image(view, np.dstack([greys] * 3), smooth=False)

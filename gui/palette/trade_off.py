@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.pictures import TradeOff
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.gui.drawing.axes import Axes
@@ -16,7 +16,7 @@ from lectern.gui.palette.gallery import HEADING, PALETTE, draw_tile
 from lectern.gui.palette.prints import Mount, cells, fitted
 from lectern.gui.slide.panel import Panel
 
-TradeOffShot = Shot[PaletteSettings, TradeOff]
+TradeOffRun = RunFrame[PaletteSettings, TradeOff]
 
 STALK = 16  # from a point up to its thumbnail
 
@@ -26,11 +26,11 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
     axes: Axes
     rects: list[QRectF]
 
-    def title(self, shot: TradeOffShot) -> str:
+    def title(self, run: TradeOffRun) -> str:
         return "RMS error against size"
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: TradeOffShot) -> None:
-        picture, theme = shot.picture, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: TradeOffRun) -> None:
+        picture, theme = run.picture, canvas.theme
         slot = QRectF(0, 0, (area.width() - 90) / 8.4 - 10, area.height() * 0.22)
         thumbnail = fitted(slot, picture.original.image)
         # Headroom, so that the first thumbnail fits above its point.
@@ -55,8 +55,8 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
             self.rects.append(rect)
         self._enlargements(canvas, area, picture, thumbnail.height())
 
-    def numbers(self, shot: TradeOffShot) -> Mapping[str, Floats]:
-        rows = np.array([(s.k, s.bits_per_pixel, s.error) for s in shot.picture.samples])
+    def numbers(self, run: TradeOffRun) -> Mapping[str, Floats]:
+        rows = np.array([(s.k, s.bits_per_pixel, s.error) for s in run.picture.samples])
         return dict(zip(("k", "bits a pixel", "RMS error"), rows.T, strict=True))
 
     def zoom_area(self, at: QPointF) -> QRectF | None:

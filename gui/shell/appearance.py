@@ -51,11 +51,11 @@ class Appearance(QObject):
         # The slide grows into the room that the sidebar leaves, and yields some to the scenes.
         scale *= 1 + 0.12 * (1 - self._sidebar_share) * window.clicker.presenting
         scale *= 1 if window.scenes.isHidden() else 0.82
-        window.board.scale, window.board.theme = round(scale, 2), THEMES[window.preferences.theme]
-        window.board.update()
+        window.view.scale, window.view.theme = round(scale, 2), THEMES[window.preferences.theme]
+        window.view.update()
         if self._styled is None:
             self._restyle()
-        elif self._styled != (window.board.theme, self._controls_scale):
+        elif self._styled != (window.view.theme, self._controls_scale):
             self.restyling.start()
 
     def _save(self) -> None:
@@ -63,7 +63,7 @@ class Appearance(QObject):
         self.fit()
 
     def _restyle(self) -> None:
-        window, theme = self._window, self._window.board.theme
+        window, theme = self._window, self._window.view.theme
         self._styled = theme, self._controls_scale
         QApplication.setPalette(palette(theme))
         window.setStyleSheet(style_sheet(theme, self._controls_scale))

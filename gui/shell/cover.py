@@ -7,15 +7,15 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from lectern.gui.drawing.canvas import Canvas, tint
-from lectern.gui.slide.view import Board
+from lectern.gui.slide.view import SlideView
 
 ROW = 46
 
 
 class Cover(QWidget):
-    def __init__(self, window: QWidget, board: Board) -> None:
+    def __init__(self, window: QWidget, view: SlideView) -> None:
         super().__init__(window)
-        self._board = board
+        self._view = view
         self._keys: Sequence[tuple[str, str]] = ()
         self.hide()
 
@@ -28,7 +28,7 @@ class Cover(QWidget):
         if self.isVisible() and bool(keys) == bool(self._keys):
             self.hide()
             return
-        self._board.player.pause()
+        self._view.player.pause()
         self._keys = keys
         self.setGeometry(self.window().rect())
         self.raise_()
@@ -45,7 +45,7 @@ class Cover(QWidget):
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._board.theme
+        theme = self._view.theme
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), tint(theme.card if self._keys else "#000000"))
             if not self._keys:

@@ -106,7 +106,7 @@ class Menus:
             menu,
             "Enlarge a panel",
             "",
-            {f"Panel {i + 1}": partial(window.board.enlarge, i) for i in range(4)},
+            {f"Panel {i + 1}": partial(window.view.enlarge, i) for i in range(4)},
         )
         menu.addSeparator()
         self._add(menu, "Larger", lambda: appearance.magnify(1), "Ctrl++", "Ctrl+=")
@@ -121,15 +121,15 @@ class Menus:
         return {name: partial(window.opener.open, Path(name)) for name in window.preferences.recent}
 
     def _panels(self) -> dict[str, Command]:
-        cards = self._window.board.slide.visible
+        cards = self._window.view.slide.visible
         return {card.name: partial(self._window.copy, card) for card in cards}
 
     def _numbers(self) -> dict[str, Command]:
-        frame, cards = self._window.player.frame, self._window.board.slide.visible
+        frame, cards = self._window.player.frame, self._window.view.slide.visible
         if not frame:
             return {}
-        found = {card.name: card.panel.numbers(frame.shots[card.run]) for card in cards}
-        found |= {f"Every step {shot.name}".strip(): shot.history.columns for shot in frame.shots}
+        found = {card.name: card.panel.numbers(frame.runs[card.run]) for card in cards}
+        found |= {f"Every step {run.name}".strip(): run.history.columns for run in frame.runs}
         save = partial(self._window.handouts.save_numbers, frame.stage.lesson.name)
         return {f"{name}…": partial(save, each) for name, each in found.items() if len(each) > 1}
 

@@ -67,7 +67,7 @@ class Opener:
 
     def load(self, kind: Input) -> None:
         if path := ask_to_open(self._window, kind.label, (kind.suffix,)):
-            self._window.player.send(lambda desk: desk.apply(kind.read(path)))
+            self._window.player.send(lambda tab: tab.apply(kind.read(path)))
 
     def _read(
         self, read: Callable[[], object], paths: Sequence[Path] = (), at_launch: bool = False
@@ -91,20 +91,20 @@ class Opener:
             if isinstance(source, Table) and not at_launch:
                 self._preview(TableSettings(source=source), lab)
             else:
-                window.player.send(lambda desk: desk.open_file({"source": source}), lab)
+                window.player.send(lambda tab: tab.open_file({"source": source}), lab)
 
         window.engine.submit(work, done)
 
     def _preview(self, settings: TableSettings, lab: str) -> None:
         from lectern.gui.preview.dialog import TablePreview
 
-        window, board = self._window, self._window.board
+        window, view = self._window, self._window.view
         paths = self._paths.get(settings.source, ()) if settings.source else ()
-        dialog = TablePreview(window, window.engine, settings, board.theme, board.scale, paths)
+        dialog = TablePreview(window, window.engine, settings, view.theme, view.scale, paths)
 
         def accepted() -> None:
             changes, self._paths[dialog.table] = dialog.chosen, paths
-            window.player.send(lambda desk: desk.open_file(changes), lab)
+            window.player.send(lambda tab: tab.open_file(changes), lab)
 
         dialog.accepted.connect(accepted)
         dialog.finished.connect(dialog.deleteLater)

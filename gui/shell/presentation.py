@@ -54,14 +54,14 @@ class Presentation(QObject):
         window = self._window
         if window.engine.worker.progress:
             window.engine.worker.cancel()
-        elif window.board.gestures.prompt.isVisible():
-            window.board.setFocus()
+        elif window.view.gestures.prompt.isVisible():
+            window.view.setFocus()
         elif window.cover.showing_keys:
             window.cover.lift()
         else:
             window.cover.lift()
             window.banner.hide()
-            window.board.enlarge(None)
+            window.view.enlarge(None)
             self.leave()
 
     def toggle_settings(self) -> None:
@@ -72,8 +72,8 @@ class Presentation(QObject):
         self.sliding.start()
 
     def toggle_spotlight(self) -> None:
-        self._window.board.spotlight ^= True
-        self._window.board.update()
+        self._window.view.spotlight ^= True
+        self._window.view.update()
 
     def toggle_curtain(self) -> None:
         player = self._window.player
@@ -87,7 +87,7 @@ class Presentation(QObject):
     def _set(self, presenting: bool) -> None:
         window = self._window
         window.clicker.presenting = presenting
-        window.board.setFocus(Qt.FocusReason.OtherFocusReason)
+        window.view.setFocus(Qt.FocusReason.OtherFocusReason)
         self.sliding.stop()
         window.menuBar().setVisible(not presenting)
         window.top.setVisible(not presenting)

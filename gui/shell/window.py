@@ -33,7 +33,7 @@ from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.topbar import TopBar
 from lectern.gui.shell.transport import Transport
 from lectern.gui.slide.card import Card
-from lectern.gui.slide.view import Board
+from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import CLICKER, Button, commit_typing, stack
 from lectern.gui.widgets.dialogs import choose
 from lectern.gui.widgets.messages import Banner, Progress, float_over
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self._connect()
         self._entitle()
-        self.board.setFocus()
+        self.view.setFocus()
 
     def next(self) -> None:
         if self._uncovered():
@@ -85,13 +85,13 @@ class Window(QMainWindow):
         self.player.redo(runs_only=self.clicker.presenting)
 
     def export(self, suffix: str) -> None:
-        self.handouts.export(suffix, self.board.theme.name, self.board.slide.enlarged)
+        self.handouts.export(suffix, self.view.theme.name, self.view.slide.enlarged)
 
     def copy(self, card: Card | None = None) -> None:
         """By default the panel under the pointer, or else the main one."""
-        card = card or self.board.gestures.under or next(iter(self.board.slide.visible), None)
+        card = card or self.view.gestures.under or next(iter(self.view.slide.visible), None)
         if card and card.painted:
-            copy_card(card, self.board.theme)
+            copy_card(card, self.view.theme)
             self.banner.tell(f"Copied “{card.name}”.")
 
     def cancel(self) -> None:
@@ -159,12 +159,12 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "lectern.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(960, 540)
-        self.board = Board(self.player)
-        Projector(self.board, self.player, self.clicker)
+        self.view = SlideView(self.player)
+        Projector(self.view, self.player, self.clicker)
         self.banner, self.progress = Banner(), Progress(self.cancel)
-        float_over(self.board, self.banner, self.progress)
+        float_over(self.view, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
-        self.scenes = SceneList(self.player, self.clicker, lambda: self.board.slide.enlarged)
+        self.scenes = SceneList(self.player, self.clicker, lambda: self.view.slide.enlarged)
         self.scenes.hide()
         self.transport = Transport(self.player, self.clicker)
         self._scenes_button = Button(
@@ -177,14 +177,14 @@ class Window(QMainWindow):
             Button("Sample lecture", "A tour of all four tabs.", lambda: self.files.open(SAMPLE)),
             Button("Present  F5", "Go full screen.", lambda: self.presentation.enter(), "primary"),
         )
-        middle = stack(self.sidebar, self.board, self.scenes, across=True, gap=0)
+        middle = stack(self.sidebar, self.view, self.scenes, across=True, gap=0)
         middle.setStretch(1, 1)
         column = stack(self.top, middle, self.transport, gap=0)
         column.setStretch(1, 1)
         page = QFrame()
         page.setLayout(column)
         self.setCentralWidget(page)
-        self.cover = Cover(self, self.board)
+        self.cover = Cover(self, self.view)
 
     def _connect(self) -> None:
         for link in self.links:

@@ -1,4 +1,4 @@
-"""The step strip: the step's name, one sentence, and its formula with this step's numbers."""
+"""The caption: the step's name, one sentence, and its formula with this step's numbers."""
 
 from PySide6.QtCore import QRectF
 
@@ -11,7 +11,7 @@ from lectern.gui.slide.card import PADDING, draw_plate
 HEIGHT = 196
 
 
-def draw_strip(canvas: Canvas, area: QRectF, frame: Frame) -> None:
+def draw_caption(canvas: Canvas, area: QRectF, frame: Frame) -> None:
     draw_plate(canvas, area)
     caption, inner = frame.caption, area.adjusted(PADDING, 4, -PADDING, -4)
     title = canvas.text(

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.motion import Motion
@@ -20,10 +20,10 @@ TITLE_SIZE = 22
 @dataclass(eq=False)
 class Card:
     make: Callable[[], Panel[Any, Any]]
-    run: int  # which of the frame's shots it draws
+    run: int  # which of the frame's runs it draws
     headed_by_run: bool = False
     area: QRectF = field(default_factory=QRectF)
-    painted: Shot[Any, Any] | None = None
+    painted: RunFrame[Any, Any] | None = None
     motion: Motion = field(default_factory=Motion)
     layers: dict[str, tuple[object, QImage]] = field(default_factory=dict)
 
@@ -36,19 +36,19 @@ class Card:
             return ""
         return self.painted.name if self.headed_by_run else self.panel.title(self.painted)
 
-    def paint(self, canvas: Canvas, shot: Shot[Any, Any]) -> None:
+    def paint(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:
         canvas = replace(canvas, motion=self.motion, layers=self.layers)
         draw_plate(canvas, self.area)
         left, right = self.area.left() + PADDING, self.area.right() - PADDING
         y = self.area.top() + 29
         top = 52
         if self.headed_by_run:
-            canvas.text(left, y, shot.name, size=TITLE_SIZE + 2, bold=True, room=right - left)
-            score = shot.caption.score or shot.caption.place
+            canvas.text(left, y, run.name, size=TITLE_SIZE + 2, bold=True, room=right - left)
+            score = run.caption.score or run.caption.place
             canvas.text(left, y + 31, score, canvas.theme.muted, room=right - left)
             top += 30
         else:
-            title, note = self.panel.title(shot), self.panel.note(shot)
+            title, note = self.panel.title(run), self.panel.note(run)
             room = (right - left) * (0.62 if note else 1)
             left = canvas.text(left, y, title, size=TITLE_SIZE, bold=True, room=room).right() + 24
             if isinstance(note, str):
@@ -56,8 +56,8 @@ class Card:
             else:
                 _legend(canvas, note, left, right, y)
         with canvas.clipped(self.area):
-            self.panel.paint(canvas, self.area.adjusted(16, top, -16, -10), shot)
-        self.painted = shot
+            self.panel.paint(canvas, self.area.adjusted(16, top, -16, -10), run)
+        self.painted = run
 
 
 def draw_plate(canvas: Canvas, area: QRectF) -> None:

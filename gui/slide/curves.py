@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
@@ -35,17 +35,17 @@ class CurvePanel(Panel[S, P]):
     log_y = False
     axes: Axes
 
-    def series(self, shot: Shot[S, P]) -> Sequence[Series]:
-        return [Series(name) for name in shot.history.names[1:2]]
+    def series(self, run: RunFrame[S, P]) -> Sequence[Series]:
+        return [Series(name) for name in run.history.names[1:2]]
 
-    def reading(self, shot: Shot[S, P], series: Series, step: int) -> str:
+    def reading(self, run: RunFrame[S, P], series: Series, step: int) -> str:
         """What hovering says of one step."""
-        return number(shot.history[series.name][step])
+        return number(run.history[series.name][step])
 
-    def numbers(self, shot: Shot[S, P]) -> Mapping[str, Floats]:
-        return shot.history.columns
+    def numbers(self, run: RunFrame[S, P]) -> Mapping[str, Floats]:
+        return run.history.columns
 
-    def y_range(self, shot: Shot[S, P], low: float, high: float) -> tuple[float, float]:
+    def y_range(self, run: RunFrame[S, P], low: float, high: float) -> tuple[float, float]:
         """The axis, for values from `low` to `high`."""
         if self.log_y:
             power = math.floor(math.log10(max(low, 1e-17)))
@@ -57,12 +57,12 @@ class CurvePanel(Panel[S, P]):
         bottom = math.floor(low / step) * step
         return bottom, max(math.ceil(high / step) * step, bottom + step)
 
-    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[S, P]) -> None:
-        drawn = list(self._drawn(canvas, shot))
+    def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[S, P]) -> None:
+        drawn = list(self._drawn(canvas, run))
         self.axes = axes = Axes(
             canvas,
             area,
-            self._extent(shot, [(x, y) for _, _, x, y in drawn]),
+            self._extent(run, [(x, y) for _, _, x, y in drawn]),
             self.x_label,
             log_y=self.log_y,
             whole_x=True,
@@ -90,30 +90,31 @@ class CurvePanel(Panel[S, P]):
         axes.label(x[-1], height, series.label, series.colour, shift=shift, size=19)
 
     def _drawn(
-        self, canvas: Canvas, shot: Shot[S, P]
-    ) -> list[tuple[Shot[S, P], Series, Floats, Floats]]:
+        self, canvas: Canvas, run: RunFrame[S, P]
+    ) -> list[tuple[RunFrame[S, P], Series, Floats, Floats]]:
         theme, drawn = canvas.theme, []
-        for run in filter(None, (shot.other, shot)):
+        for each in filter(None, (run.other, run)):
             # Two runs show their first curve each, or the panel would be a tangle.
-            for series in self.series(run)[: 1 if shot.other else None]:
-                colour = theme.muted if run is shot.other else series.colour or theme.accent
-                x, y = run.history.curve(series.name)
+            for series in self.series(each)[: 1 if run.other else None]:
+                colour = theme.muted if each is run.other else series.colour or theme.accent
+                named = series._replace(label=each.name or series.label, colour=colour)
+                x, y = each.history.curve(series.name)
                 if len(x):
-                    drawn.append(
-                        (run, series._replace(label=run.name or series.label, colour=colour), x, y)
-                    )
+                    drawn.append((each, named, x, y))
         return drawn
 
-    def _extent(self, shot: Shot[S, P], curves: list[tuple[Floats, Floats]]) -> Extent:
+    def _extent(self, run: RunFrame[S, P], curves: list[tuple[Floats, Floats]]) -> Extent:
         furthest, span = max((x.max() for x, _ in curves), default=0), self.first_span
         while span < furthest:
             span *= 2
         values = np.concatenate([y for _, y in curves] or [np.arange(2.0)])
         values = values[values > 0] if self.log_y and values.max() > 0 else values
         low, high = np.clip([values.min(), values.max()], -1e300, 1e300).tolist()
-        return Extent(0, span, *self.y_range(shot, low, high))
+        return Extent(0, span, *self.y_range(run, low, high))
 
-    def _read_out(self, at: float, drawn: list[tuple[Shot[S, P], Series, Floats, Floats]]) -> None:
+    def _read_out(
+        self, at: float, drawn: list[tuple[RunFrame[S, P], Series, Floats, Floats]]
+    ) -> None:
         for run, series, _, _ in drawn:
             x, y = run.history.rows[:, 0], run.history[series.name]
             index = int(np.where(np.isfinite(y), abs(x - at), np.inf).argmin())

@@ -1,4 +1,4 @@
-"""Turns the pointer's events on the board into what its panels make of them."""
+"""Turns the pointer's events on the slide into what its panels make of them."""
 
 from typing import TYPE_CHECKING
 
@@ -13,26 +13,26 @@ from lectern.gui.slide.panel import Ask, Pointer, Response
 from lectern.gui.slide.prompt import Prompt
 
 if TYPE_CHECKING:
-    from lectern.gui.slide.view import Board
+    from lectern.gui.slide.view import SlideView
 
 CLICK_SLOP = 4
 TITLE_HEIGHT = 50
 
 
 class Gestures(QObject):
-    def __init__(self, board: "Board") -> None:
-        super().__init__(board)
+    def __init__(self, view: "SlideView") -> None:
+        super().__init__(view)
         self.pointer: QPointF | None = None
         self.under: Card | None = None
-        self.prompt = Prompt(board)
-        self.prompt.refused.connect(board.player.engine.report)
-        self._board = board
+        self.prompt = Prompt(view)
+        self.prompt.refused.connect(view.player.engine.report)
+        self._view = view
         self._held: Card | None = None
         self._press = Pointer(QPointF(), QPointF())  # also stands for its gesture, in undo
         self._zoom_at_press: tuple[float, ...] = ()
         self._dragged = False
-        board.setMouseTracking(True)
-        board.installEventFilter(self)
+        view.setMouseTracking(True)
+        view.installEventFilter(self)
 
     def let_go(self) -> None:
         self._held = self.under = None
@@ -41,7 +41,7 @@ class Gestures(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent):
-            at = event.position() / self._board.scale
+            at = event.position() / self._view.scale
             if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
                 self._pressed(event, at)
             elif kind == QEvent.Type.MouseButtonRelease:
@@ -51,7 +51,7 @@ class Gestures(QObject):
             else:
                 self._hover(at)
         elif isinstance(event, QWheelEvent):
-            self._wheel(event.position() / self._board.scale, event.angleDelta().y() / 120)
+            self._wheel(event.position() / self._view.scale, event.angleDelta().y() / 120)
         elif isinstance(event, QHelpEvent):
             self._tip(event)
             return True
@@ -60,18 +60,18 @@ class Gestures(QObject):
         return False
 
     def _card_at(self, at: QPointF | None) -> Card | None:
-        card = None if at is None or self._board.problem else self._board.slide.card_at(at)
+        card = None if at is None or self._view.problem else self._view.slide.card_at(at)
         return card if card and card.painted else None
 
     def _pressed(self, event: QMouseEvent, at: QPointF) -> None:
-        self._board.setFocus()
+        self._view.setFocus()
         self._held = card = self._card_at(at)
         if not (card and card.painted):
             return
         if at.y() < card.area.top() + TITLE_HEIGHT:
             self._held = None
             if event.type() == QEvent.Type.MouseButtonDblClick:
-                self._board.enlarge(self._board.slide.cards.index(card))
+                self._view.enlarge(self._view.slide.cards.index(card))
             return
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._press = Pointer(at, at, shifted or event.button() == Qt.MouseButton.RightButton)
@@ -105,38 +105,38 @@ class Gestures(QObject):
             self._respond(card.panel.hover(at, card.painted), "hover")
             grabs = card.panel.grabs(at, card.painted)
         shapes = Qt.CursorShape
-        self._board.setCursor(shapes.PointingHandCursor if grabs else shapes.ArrowCursor)
+        self._view.setCursor(shapes.PointingHandCursor if grabs else shapes.ArrowCursor)
 
     def _point_at(self, at: QPointF | None, card: Card | None) -> None:
         for each in filter(None, (self.under, card)):
             each.panel.hovered = at if each is card else None
             if not self._held:  # a drag is repainted when the engine answers it
-                self._board.update(self._board.to_widget(each.area).toAlignedRect())
+                self._view.update(self._view.to_widget(each.area).toAlignedRect())
         self.pointer, self.under = at, card
-        if self._board.spotlight:
-            self._board.update()
+        if self._view.spotlight:
+            self._view.update()
 
     def _wheel(self, at: QPointF, notches: float) -> None:
         card = self._card_at(at)
         if card and card.painted and (area := card.panel.zoom_area(at)):
             x, y = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
             # From the engine's own zoom, so that quick notches all count.
-            self._board.player.send(
-                lambda desk: desk.apply({"zoom": zoomed_at(desk.stage.view["zoom"], x, y, notches)})
+            self._view.player.send(
+                lambda tab: tab.apply({"zoom": zoomed_at(tab.stage.view["zoom"], x, y, notches)})
             )
 
     def _tip(self, event: QHelpEvent) -> None:
         """Only over a title, so that no tip covers the picture during a lecture."""
-        at = QPointF(event.pos()) / self._board.scale
+        at = QPointF(event.pos()) / self._view.scale
         card = self._card_at(at)
         if card and at.y() < card.area.top() + TITLE_HEIGHT:
             tip = f"{card.panel.hint} Double-click the title to enlarge this panel."
-            QToolTip.showText(event.globalPos(), tip.strip(), self._board)
+            QToolTip.showText(event.globalPos(), tip.strip(), self._view)
 
     def _respond(self, response: Response, cause: str) -> None:
-        player = self._board.player
+        player = self._view.player
         if isinstance(response, Ask):
-            at = self._press.at * self._board.scale
+            at = self._press.at * self._view.scale
             self.prompt.ask(response, at.toPoint(), player.apply)
         elif response is not None:
             every_one_counts = isinstance(response, Edit) and response.adds

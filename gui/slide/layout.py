@@ -1,4 +1,4 @@
-"""A frame laid out as cards above the step strip, in the window and in exports alike."""
+"""A frame laid out as cards above the caption, in the window and in exports alike."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QRegion
 
 from lectern.engine.core.frame import Frame
 from lectern.gui.drawing.canvas import Canvas, tint
-from lectern.gui.slide import caption as strip
+from lectern.gui.slide import caption
 from lectern.gui.slide.card import Card, draw_plate
 from lectern.gui.slide.panel import make_panel
 
@@ -24,7 +24,7 @@ class Slide:
 
     def adopt(self, frame: Frame) -> bool:
         """Make the cards that this frame needs. Returns whether they are new."""
-        stage, runs = frame.stage, len(frame.shots)
+        stage, runs = frame.stage, len(frame.runs)
         if self._made_for == (stage.lab.name, stage.lesson.name, runs):
             return False
         self._made_for = stage.lab.name, stage.lesson.name, runs
@@ -59,17 +59,17 @@ class Slide:
     ) -> None:
         """Only what is `dirty`, if given."""
         inner = page.adjusted(GAP, GAP + HEADING * any(self.heading), -GAP, -GAP)
-        stage = inner.adjusted(0, 0, 0, -strip.HEIGHT - GAP)
+        stage = inner.adjusted(0, 0, 0, -caption.HEIGHT - GAP)
         below = inner.adjusted(0, stage.height() + GAP, 0, 0)
-        self._lay_out(stage, len(frame.shots))
+        self._lay_out(stage, len(frame.runs))
         _backdrop(canvas, page, [below, *(card.area for card in self.visible)])
         if any(self.heading):
             _heading(canvas, inner, *self.heading)
         for card in self.visible:
             if dirty is None or dirty.intersects(card.area):
-                card.paint(canvas, frame.shots[card.run])
+                card.paint(canvas, frame.runs[card.run])
         if dirty is None or dirty.intersects(below):
-            strip.draw_strip(canvas, below, frame)
+            caption.draw_caption(canvas, below, frame)
 
     def paint_problem(self, canvas: Canvas, page: QRectF, problem: str) -> None:
         """In place of a scene that cannot be rebuilt."""

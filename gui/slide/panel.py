@@ -1,4 +1,4 @@
-"""What a lab's panels are: a picture of one shot, and what pointing at it means."""
+"""What a lab's panels are: a picture of one run, and what pointing at it means."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.frame import Shot
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.core.tab import Intent
 from lectern.gui.drawing.canvas import Canvas
 
@@ -51,38 +51,38 @@ class Panel(ABC, Generic[S, P]):
 
     hint = ""  # what the pointer can do here
     share = 1.0  # its weight: in height among side panels, in width as the main one
-    hovered: QPointF | None = None  # kept up to date by the board
+    hovered: QPointF | None = None  # kept up to date by the slide
 
     @abstractmethod
-    def title(self, shot: Shot[S, P]) -> str: ...
+    def title(self, run: RunFrame[S, P]) -> str: ...
 
-    def note(self, shot: Shot[S, P]) -> str | Sequence[Key]:
+    def note(self, run: RunFrame[S, P]) -> str | Sequence[Key]:
         """A reading or a legend, at the right of the title."""
         return ""
 
     @abstractmethod
-    def paint(self, canvas: Canvas, area: QRectF, shot: Shot[S, P]) -> None: ...
+    def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[S, P]) -> None: ...
 
-    def numbers(self, shot: Shot[S, P]) -> Mapping[str, Floats]:
+    def numbers(self, run: RunFrame[S, P]) -> Mapping[str, Floats]:
         """The named columns behind this panel's curves, all of one length, for saving as CSV."""
         return {}
 
-    def press(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+    def press(self, pointer: Pointer, run: RunFrame[S, P]) -> Response:
         return None
 
-    def drag(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+    def drag(self, pointer: Pointer, run: RunFrame[S, P]) -> Response:
         """Where this gives None, the drag pans a zoomed panel."""
         return None
 
-    def click(self, pointer: Pointer, shot: Shot[S, P]) -> Response:
+    def click(self, pointer: Pointer, run: RunFrame[S, P]) -> Response:
         """A press and a release with no drag between."""
         return None
 
-    def hover(self, at: QPointF | None, shot: Shot[S, P]) -> Response:
+    def hover(self, at: QPointF | None, run: RunFrame[S, P]) -> Response:
         """Needed only to tell the engine. `at` is None when the pointer leaves."""
         return None
 
-    def grabs(self, at: QPointF, shot: Shot[S, P]) -> bool:
+    def grabs(self, at: QPointF, run: RunFrame[S, P]) -> bool:
         """Whether there is something to take hold of here, which the cursor then shows."""
         return False
 

@@ -15,13 +15,13 @@ from lectern.gui.widgets.controls import typed_number
 class Prompt(QFrame):
     refused = Signal(str)
 
-    def __init__(self, board: QWidget) -> None:
-        super().__init__(board)
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
         self.setObjectName("floating")
         self.field = described(Field(), "Value", "Type a number and press Enter.")
         self._name = label()
         self._send: Callable[[float], object] = lambda value: None
-        self._board = board
+        self._view = view
         self.setLayout(stack(self._name, self.field, across=True))
         self.field.returnPressed.connect(self._entered)
         self.field.left.connect(self.hide)
@@ -32,7 +32,7 @@ class Prompt(QFrame):
         self._name.setText(ask.label)
         self.field.setText(f"{ask.value:.6g}")
         self.adjustSize()
-        room = self._board.size() - self.size()
+        room = self._view.size() - self.size()
         self.move(min(at.x(), room.width()), min(at.y(), room.height()))
         self.show()
         self.field.setFocus()

@@ -17,7 +17,7 @@ from lectern.gui.slide.layout import Slide
 SPOTLIGHT_RADIUS = 130
 
 
-class Board(QWidget):
+class SlideView(QWidget):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.player = player

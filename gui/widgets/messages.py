@@ -1,4 +1,4 @@
-"""What floats over the foot of the board: a message, and the progress of long work."""
+"""What floats over the foot of the slide: a message, and the progress of long work."""
 
 from collections.abc import Callable
 
@@ -63,9 +63,9 @@ class Progress(QFrame):
             self._bar.setValue(round(1000 * progress[1]))
 
 
-def float_over(board: QWidget, *widgets: QWidget) -> None:
+def float_over(view: QWidget, *widgets: QWidget) -> None:
     column = stack(None, *widgets)
     row = stack(None, column, None, across=True)
     row.setStretch(1, 5)
     row.setContentsMargins(0, 0, 0, 6)
-    board.setLayout(row)
+    view.setLayout(row)

@@ -16,7 +16,7 @@ from sklearn.cluster import KMeans as ScikitKMeans
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.files.images.reader import read_photo
-from lectern.engine.palette.kmeans import Centres, KMeans
+from lectern.engine.palette.kmeans import KMeans, KMeansState
 from lectern.engine.palette.original import Original
 from lectern.engine.palette.spaces import RGB
 from tests.benchmarks.measure import Row, duration, race, speed_up
@@ -70,7 +70,7 @@ def _iterations(pixels, k, wanted, rounds):
 
     def ours():
         original = Original("", pixels)
-        kmeans, state = KMeans(original.cloud(RGB)), Centres(centres=start, assigned_to=start)
+        kmeans, state = KMeans(original.cloud(RGB)), KMeansState(centres=start, assigned_to=start)
         while state.iteration < ITERATIONS:
             state = kmeans.step(state)
         palette = RGB.colours(state.centres)

@@ -40,10 +40,10 @@ def prepare_qt(display, real=system.prepare_qt):
     real(display)
     from PySide6.QtCore import QTimer
     from lectern.gui.slide.view import SlideView
-    def paint(board, event, real=SlideView.paintEvent, running=[]):
-        real(board, event)
-        if board.frame and board.player.engine.worker.idle and not board.player.playing:
-            running[:] = running or [script(board.window(), board.player)]
+    def paint(view, event, real=SlideView.paintEvent, running=[]):
+        real(view, event)
+        if view.frame and view.player.engine.worker.idle and not view.player.playing:
+            running[:] = running or [script(view.window(), view.player)]
             QTimer.singleShot(0, lambda: next(running[0], None) or os._exit(0))
     SlideView.paintEvent = paint
 system.prepare_qt = prepare_qt
@@ -90,7 +90,7 @@ def rows():
     play = "player.speed = 1e9", "player.toggle()", "yield 1", "report()"
     peaks = {
         f"{lab} {lesson}": ours(
-            f"player.send(lambda desk: desk.apply(OpenLesson({lesson!r})), {lab!r})",
+            f"player.send(lambda tab: tab.apply(OpenLesson({lesson!r})), {lab!r})",
             "yield 1",
             *play,
         )[1][0]

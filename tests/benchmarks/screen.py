@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lectern.gui.app import collect_garbage_here, prepare
-from lectern.gui.slide.view import Board
+from lectern.gui.slide.view import SlideView
 from tests.gui.driver import LEFT, PLAIN, Driver
 
 REFRESH = 1 / 60
@@ -21,17 +21,17 @@ REFRESH = 1 / 60
 class Screen(Driver):
     def __init__(self):
         self.painted, self.at_rest = [], []
-        last, paint = [None], Board.paintEvent
+        last, paint = [None], SlideView.paintEvent
 
-        def recorded(board, event):
-            paint(board, event)
-            if board.frame is not last[0] or board.moving or self.at_rest[-1:] == [False]:
-                last[0] = board.frame
+        def recorded(view, event):
+            paint(view, event)
+            if view.frame is not last[0] or view.moving or self.at_rest[-1:] == [False]:
+                last[0] = view.frame
                 self.painted.append(time.perf_counter())
-                gliding = board.moving and any(c.motion.has_shapes for c in board.slide.cards)
+                gliding = view.moving and any(c.motion.has_shapes for c in view.slide.cards)
                 self.at_rest.append(not gliding)
 
-        Board.paintEvent = recorded
+        SlideView.paintEvent = recorded
         super().__init__(QApplication.primaryScreen().size().toTuple())
 
     def spin(self, seconds, each=None, every_ms=4):
@@ -69,7 +69,7 @@ class Screen(Driver):
         """In circles, on the first thing that a panel offers to take hold of."""
         offered = (
             at
-            for card in self.board.slide.cards
+            for card in self.view.slide.cards
             for y in range(int(card.area.top()) + 60, int(card.area.bottom()), 12)
             for x in range(int(card.area.left()), int(card.area.right()), 12)
             if card.panel.grabs(at := QPointF(x, y), card.painted)

@@ -56,7 +56,7 @@ def _training(app):
         yield Row(what, frames_a_second(gaps), peer, "60", smooth(gaps))
     _sandbox(app, (4, 2))
     gaps = app.playing(4, speed=math.inf)
-    epochs = app.shot.state.iteration / 4
+    epochs = app.run.state.iteration / 4
     ours = f"{epochs:.0f} epochs a second; frames {frames_a_second(gaps)}"
     what = "Training at top speed, 4,2, 250 points, batch 10"
     yield Row(what, ours, "Playground 59", "600", epochs >= 600 and smooth(gaps))
@@ -83,7 +83,7 @@ def _key_presses(app):
 
     waits = {}
     for lab, lesson in LESSONS:
-        app.window.player.send(lambda desk, name=lesson: desk.apply(OpenLesson(name)), lab)
+        app.window.player.send(lambda tab, name=lesson: tab.apply(OpenLesson(name)), lab)
         app.settle()
         waits[f"{lab} {lesson}"] = max(app.spin(0.5) or app.latency(press) for _ in range(6))
     slowest = max(waits, key=waits.get)

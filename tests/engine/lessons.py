@@ -25,7 +25,7 @@ def plain(value):
 
 def essence(frame):
     """All that makes a frame what it is."""
-    runs = [plain((_used(shot.settings), shot.state, shot.history.rows)) for shot in frame.shots]
+    runs = [plain((_used(run.settings), run.state, run.history.rows)) for run in frame.runs]
     return frame.stage.lab.name, frame.stage.lesson.name, frame.cursor, frame.caption, runs
 
 

@@ -16,7 +16,7 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 class Driver:
-    """Points on the board are in the panels' own pixels, as `panel.axes.point(x, y)` gives."""
+    """Points on the slide are in the panels' own pixels, as `panel.axes.point(x, y)` gives."""
 
     def __init__(self, size=(1920, 1080)):
         self.window = Window()
@@ -24,15 +24,15 @@ class Driver:
         self.window.show()
         self.window.activateWindow()
         QTest.qWaitForWindowActive(self.window, 1000)
-        self.board = self.window.board
+        self.view = self.window.view
         self.settle()
 
     @property
     def frame(self):
-        return self.board.frame
+        return self.view.frame
 
     @property
-    def shot(self):
+    def run(self):
         return self.frame.live
 
     @property
@@ -42,7 +42,7 @@ class Driver:
         return banner.words.text() if banner.isVisible() and banner.property("error") else ""
 
     def panel(self, index=0):
-        return self.board.slide.cards[index].panel
+        return self.view.slide.cards[index].panel
 
     def wait(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -65,10 +65,10 @@ class Driver:
             )
         )
         if motion:
-            self.wait(lambda: not self.board.moving)
-        elif self.board.moving:
-            self.board._set_progress(1)
-            self.board.update()
+            self.wait(lambda: not self.view.moving)
+        elif self.view.moving:
+            self.view._set_progress(1)
+            self.view.update()
         QApplication.processEvents()
 
     def open(self, lab, lesson=None):
@@ -79,7 +79,7 @@ class Driver:
     def open_file(self, path, **columns):
         """As after the preview, for a table."""
         changes = {"source": path, **columns}
-        self.window.player.send(lambda desk: desk.open_file(changes))
+        self.window.player.send(lambda tab: tab.open_file(changes))
         self.settle()
 
     def key(self, name, times=1, modifier=PLAIN):
@@ -177,22 +177,22 @@ class Driver:
         self.settle()
 
     def turn_wheel(self, at, notches):
-        at, turn = at * self.board.scale, QPoint(0, 120 * notches)
+        at, turn = at * self.view.scale, QPoint(0, 120 * notches)
         none, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(
-            at, self.board.mapToGlobal(at), QPoint(), turn, none, PLAIN, phase, False
+            at, self.view.mapToGlobal(at), QPoint(), turn, none, PLAIN, phase, False
         )
-        QApplication.sendEvent(self.board, event)
+        QApplication.sendEvent(self.view, event)
 
     def pixels(self, card=None):
-        """The board, or one card, as rows of RGB."""
-        area = self.board.rect()
+        """The slide, or one card, as rows of RGB."""
+        area = self.view.rect()
         if card is not None:
-            area = self.board.to_widget(self.board.slide.cards[card].area).toRect()
-        return as_array(self.board.grab(area).toImage())
+            area = self.view.to_widget(self.view.slide.cards[card].area).toRect()
+        return as_array(self.view.grab(area).toImage())
 
     def colour_at(self, at):
-        return self.pixels()[round(at.y() * self.board.scale), round(at.x() * self.board.scale)]
+        return self.pixels()[round(at.y() * self.view.scale), round(at.x() * self.view.scale)]
 
     def count(self, colour, card=None, tolerance=10):
         """How many pixels have about this "#rrggbb"."""
@@ -213,7 +213,7 @@ class Driver:
             self.settle()
 
     def _in_window(self, at):
-        return self.board.mapTo(self.window, QPointF(at) * self.board.scale).toPoint()
+        return self.view.mapTo(self.window, QPointF(at) * self.view.scale).toPoint()
 
 
 def as_array(image):

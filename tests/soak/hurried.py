@@ -137,8 +137,8 @@ class Soak:
         QTest.mouseMove(self.window.windowHandle(), self._point())
 
     def wheel(self):
-        at = self.app.board.mapFrom(self.window, self._point())
-        self.app.turn_wheel(QPointF(at) / self.app.board.scale, self.random.randint(-20, 40))
+        at = self.app.view.mapFrom(self.window, self._point())
+        self.app.turn_wheel(QPointF(at) / self.app.view.scale, self.random.randint(-20, 40))
 
     def button(self):
         if button := self._any(QAbstractButton):
@@ -208,9 +208,9 @@ class Soak:
         return self.random.choice([LEFT] * 4 + [Qt.MouseButton.RightButton])
 
     def _point(self):
-        board = self.app.board
-        at = QPoint(self.random.randrange(board.width()), self.random.randrange(board.height()))
-        return board.mapTo(self.window, at)
+        view = self.app.view
+        at = QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
+        return view.mapTo(self.window, at)
 
     def _answer_dialog(self):
         if dialog := QApplication.activeModalWidget():
@@ -236,9 +236,9 @@ class Soak:
     def _check_at_rest(self):
         self.window.player.pause()
         self._catch_up()
-        self.app.board.repaint()
+        self.app.view.repaint()
         player, frame = self.window.player, self.app.frame
-        stage = player.lecture._model.desk.stage
+        stage = player.lecture._model.tab.stage
         if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
         threads = 4 if self.window.exporter.worker.idle else 5  # an export has a listener

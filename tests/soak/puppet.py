@@ -44,11 +44,11 @@ class Puppet(Driver):
 
     @property
     def window(self):
-        return next(each for each in QApplication.topLevelWidgets() if hasattr(each, "board"))
+        return next(each for each in QApplication.topLevelWidgets() if hasattr(each, "view"))
 
     @property
-    def board(self):
-        return self.window.board
+    def view(self):
+        return self.window.view
 
     @property
     def rows(self):
@@ -127,13 +127,13 @@ class Puppet(Driver):
             self.key("Return")
 
     def paint(self, across, up):
-        self.board.repaint()
+        self.view.repaint()
         area = self.panel().axes.rect
         self.click(area.topLeft() + QPointF(across * area.width(), up * area.height()))
 
     def save_each(self, submenu):
         """Everything that this part of the File menu offers to save."""
-        self.board.repaint()
+        self.view.repaint()
         menu = self.window.menuBar().actions()[0].menu()
         menu.aboutToShow.emit()
         (offer,) = (each for each in menu.actions() if each.text() == submenu)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ...core.setting_types import Choice, ColumnName, Encoding, File, Kind, Name
+from ...core.setting_types import Choice, ColumnName, Encoding, File, Name, SettingType
 from ...core.settings import Changes, Effect, Settings, setting
 from .points import select
 from .reader import SUFFIXES, read_table, read_tables
@@ -14,7 +14,7 @@ from .table import Points, Table
 CHOICES = ("x", "y", "label", "minus_one", "wild")  # which points a table gives
 
 
-def _of_table(default: str, label: str, kind: Kind, help: str) -> str:
+def _of_table(default: str, label: str, kind: SettingType, help: str) -> str:
     return setting(default, label, kind, help, Effect.DATA, in_form=False, tied_to_data=True)
 
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Demo, Edit, State
+from ...core.demo import Demo, Edit, State
 from ...core.history import History
 from ...core.settings import Changes
+from ...core.showing import Caption
 from ...plots.extent import Extent
 from ...text.formulas import lit, text
 from ...text.numbers import count, number

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Demo, Edit, State
+from ...core.demo import Demo, Edit, State
 from ...core.history import History
 from ...core.settings import Changes
+from ...core.showing import Caption
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
 from .. import choices, colours, geometry

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Demo, Edit, State
+from ...core.demo import Demo, Edit, State
 from ...core.history import History
 from ...core.setting_types import Integer, Number
 from ...core.settings import Changes, Effect, setting
+from ...core.showing import Caption
 from ...files.tables.settings import TableSettings
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, percent

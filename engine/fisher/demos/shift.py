@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Demo, Edit, State
+from ...core.demo import Demo, Edit, State
 from ...core.history import History
 from ...core.setting_types import Flag
 from ...core.settings import Changes, Effect, Settings, setting
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number, percent

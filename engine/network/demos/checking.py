@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Demo, Edit
+from ...core.demo import Demo, Edit
 from ...core.history import History
 from ...core.setting_types import Choice, Integer, Number
 from ...core.settings import Changes, Effect, setting
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.numbers import number
 from ..data.examples import Examples
@@ -18,7 +19,7 @@ from ..model.check import EPSILON, Check, affordable, without_slope
 from ..model.objective import Objective
 from ..pictures.check import CheckPicture, errors_against_epsilon, marks_of, section_of
 from ..settings import NetworkSettings
-from ..training import Moment, Training
+from ..training import Training, TrainingState
 from . import check_words
 
 
@@ -48,7 +49,7 @@ class CheckSettings(NetworkSettings):
     )
 
 
-class GradientCheck(Demo[CheckSettings, Examples, Moment]):
+class GradientCheck(Demo[CheckSettings, Examples, TrainingState]):
     """An iteration checks one parameter."""
 
     settings_type = CheckSettings
@@ -63,12 +64,12 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
     def prepare(cls, settings: CheckSettings) -> Examples:
         return Examples.load(settings)
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         if not self.training.m:
             raise LecternError("The check needs training points. Choose other data.")
         return self.training.start()
 
-    def step(self, state: Moment) -> Moment:
+    def step(self, state: TrainingState) -> TrainingState:
         if state.phase == "epsilon":
             raise LecternError(
                 f"This network has only {self.network.parameters} parameters to check."
@@ -81,7 +82,9 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             return replace(state, phase="verdict")
         return replace(state, phase="parameter", iteration=state.iteration + 1)
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
+    def edit(
+        self, state: TrainingState, edit: Edit
+    ) -> TrainingState | Changes | tuple[TrainingState, Changes]:
         if edit.name == "verdict":
             return replace(state, phase="verdict", iteration=self.network.parameters, stop="")
         if edit.name == "parameter":
@@ -108,7 +111,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         return self.data.points.notices
 
     @np.errstate(all="ignore")
-    def caption(self, state: Moment) -> Caption:
+    def caption(self, state: TrainingState) -> Caption:
         check, total = self.check(state), self.network.parameters
         match state.phase:
             case "parameter":
@@ -126,7 +129,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         return Caption(*words, upcoming, f"{state.iteration} of {total} parameters", score)
 
     @np.errstate(all="ignore")
-    def picture(self, state: Moment, history: History) -> CheckPicture:
+    def picture(self, state: TrainingState, history: History) -> CheckPicture:
         check, ended = self.check(state), state.phase in ("verdict", "epsilon")
         index = check.worst if ended else max(state.iteration - 1, 0)
         return CheckPicture(
@@ -139,7 +142,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
         )
 
     @np.errstate(all="ignore")
-    def report(self, state: Moment) -> dict[str, Any]:
+    def report(self, state: TrainingState) -> dict[str, Any]:
         check = self.check(state)
         score = check.objective.score(state.theta)
         return {
@@ -155,7 +158,7 @@ class GradientCheck(Demo[CheckSettings, Examples, Moment]):
             "numerical_gradient": check.numerical,
         }
 
-    def check(self, state: Moment) -> Check:
+    def check(self, state: TrainingState) -> Check:
         if self._check is None or self._check.theta is not state.theta:
             gradient = self._on_trial(state.theta)
             self._check = Check(self._objective, state.theta, gradient, self.settings.epsilon)

@@ -9,10 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...core.demo import Caption, Demo, State
+from ...core.demo import Demo, State
 from ...core.history import History
 from ...core.setting_types import Choice, Integer, Number
 from ...core.settings import Changes, Effect, Settings, setting
+from ...core.showing import Caption
 from ...text.formulas import lit
 from ...text.numbers import count
 from ..data.examples import Examples

@@ -15,12 +15,12 @@ from ..model.objective import targets
 from ..model.propagation import Propagation
 from ..pictures.warp import Warp, warp_of
 from ..settings import NetworkSettings
-from ..training import Moment
+from ..training import TrainingState
 from .sandbox import Picture, Sandbox, Words
 
 
 class OneVsAll(Sandbox):
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         points, outputs = self.examples.points, self.network.sizes[-1]
         if outputs == 1 or not self.training.m:
             return super().words(state)
@@ -46,7 +46,7 @@ class OneVsAll(Sandbox):
         )
         return f"{outputs} classes, {outputs} outputs", sentence, formula
 
-    def picture(self, state: Moment, history: History) -> Picture:
+    def picture(self, state: TrainingState, history: History) -> Picture:
         picture = super().picture(state, history)
         if not self.training.m:
             return picture
@@ -74,12 +74,12 @@ class HiddenSpace(Sandbox):
     settings_type = WarpSettings
     settings: WarpSettings
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         if not self.settings.hidden:
             raise LecternError("This lesson shows the last hidden layer. Add a hidden layer.")
         return super().start()
 
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         last = len(self.network.sizes) - 1
         sentence = (
             (
@@ -100,7 +100,7 @@ class HiddenSpace(Sandbox):
         return "What the hidden layer sees", sentence, formula
 
     @np.errstate(all="ignore")
-    def picture(self, state: Moment, history: History) -> WarpPicture:
+    def picture(self, state: TrainingState, history: History) -> WarpPicture:
         picture = super().picture(state, history)
         warp = warp_of(self.examples, self.passes, state.theta, self.settings.warp)
         return WarpPicture(picture.plane, picture.diagram, warp)

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from ...core.demo import Caption
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, percent
 from ..pictures.diagram import dead_units
-from ..training import RECENT, Moment
+from ..training import RECENT, TrainingState
 from .sandbox import Sandbox
 
 CLEAR_LEAD = 0.03
@@ -19,21 +19,21 @@ CLEAR_LEAD = 0.03
 class Symmetry(Sandbox):
     """Units that start alike get the same gradient, and so stay alike."""
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         if not self.settings.hidden:
             raise LecternError("Only hidden units can be alike. Add a hidden layer.")
         return super().start()
 
-    def distinct(self, state: Moment) -> int:
+    def distinct(self, state: TrainingState) -> int:
         """How many different units the first hidden layer has."""
         first = self.network.matrices(state.theta)[0]
         alike = np.isclose(first[:, None], first[None], rtol=1e-6, atol=1e-9).all(axis=2)
         return len(first) - int(np.tril(alike, -1).any(axis=1).sum())
 
-    def score(self, state: Moment) -> str:
+    def score(self, state: TrainingState) -> str:
         return f"{count(self.distinct(state), 'distinct unit')}, {percent(state.accuracy)}"
 
-    def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
+    def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         if other.distinct(other_state) > 1 or self.distinct(state) == 1 or state.layer:
             return super().compare(state, other, other_state)
         left = other.network.matrices(other_state.theta)[0]
@@ -53,7 +53,7 @@ class Symmetry(Sandbox):
 
 
 class Overfitting(Sandbox):
-    def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
+    def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         left, right = other_state.test_accuracy, state.test_accuracy
         if left is None or right is None or state.layer:
             return super().compare(state, other, other_state)
@@ -75,7 +75,7 @@ class Overfitting(Sandbox):
         formula = r"J = \text{cost} + \frac{λ}{2m} ∑ Θ^2 \quad\quad " + r" \quad\quad ".join(sides)
         return replace(self.caption(state), title="Overfitting", sentence=sentence, formula=formula)
 
-    def _penalty(self, state: Moment) -> str:
+    def _penalty(self, state: TrainingState) -> str:
         size = float(np.square(state.theta) @ self.network.regularised)
         return rf"λ = {self.settings.l2:g}: \, ∑ Θ^2 = {lit(number(size, 1))}"
 
@@ -85,7 +85,7 @@ class HighRate(Sandbox):
     def pace(self) -> float:
         return 0.6 if self.route else 15
 
-    def diagnosis(self, state: Moment) -> tuple[str, str]:
+    def diagnosis(self, state: TrainingState) -> tuple[str, str]:
         """What the run is doing, in a word or two and in a clause."""
         with np.errstate(all="ignore"):
             layers = dead_units(self.examples, self.passes, state.theta)
@@ -101,10 +101,10 @@ class HighRate(Sandbox):
             return "overshoots", "the step overshot, and J rose"
         return ("descends", "J is falling") if recent else ("ready", "no step has been taken")
 
-    def score(self, state: Moment) -> str:
+    def score(self, state: TrainingState) -> str:
         return f"{self.diagnosis(state)[0]}, {percent(state.accuracy)}"
 
-    def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
+    def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         if state.layer:
             return self.caption(state)
         runs = (other, other_state), (self, state)

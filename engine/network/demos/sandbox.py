@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...core.demo import Caption, Demo, Edit
+from ...core.demo import Demo, Edit
 from ...core.history import History
 from ...core.settings import Changes
+from ...core.showing import Caption
 from ...text.formulas import lit, text
 from ...text.numbers import count, number, percent
 from ..data.examples import Examples
@@ -20,7 +21,7 @@ from ..pictures.diagram import Diagram, diagram_of
 from ..pictures.plane import Plane, plane_of, switch_lines, tip_lines
 from ..pictures.view import View
 from ..settings import OPTIMISERS, NetworkSettings
-from ..training import Moment, Training
+from ..training import Training, TrainingState
 from . import gestures
 from .walkthrough import Walkthrough, name_of, route
 
@@ -40,7 +41,7 @@ class Picture:
     diagram: Diagram
 
 
-class Sandbox(Demo[NetworkSettings, Examples, Moment]):
+class Sandbox(Demo[NetworkSettings, Examples, TrainingState]):
     settings_type = NetworkSettings
 
     def __init__(self, settings: NetworkSettings, data: Examples) -> None:
@@ -54,10 +55,10 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
     def prepare(cls, settings: NetworkSettings) -> Examples:
         return Examples.load(settings)
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         return self.training.start()
 
-    def step(self, state: Moment) -> Moment:
+    def step(self, state: TrainingState) -> TrainingState:
         done = self._progress(state)
         if done == len(self.route) or state.phase == "overflow":
             return self.training.epoch(state)
@@ -66,12 +67,14 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         stop = "The pass is complete. Click another point, or step back." if ends else ""
         return replace(state, phase=phase, layer=layer, stop=stop)
 
-    def resume(self, state: Moment) -> Moment:
+    def resume(self, state: TrainingState) -> TrainingState:
         state = self.training.moved(state)
         stranded = state.layer and not self._progress(state)
         return replace(state, phase="epoch", layer=0) if stranded else state
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
+    def edit(
+        self, state: TrainingState, edit: Edit
+    ) -> TrainingState | Changes | tuple[TrainingState, Changes]:
         settings, values = self.settings, edit.values
         match edit.name:
             case "pick":
@@ -94,7 +97,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
     def curves(self) -> tuple[str, ...]:
         return ("epoch", "cost", "accuracy", "test cost", "test accuracy")
 
-    def measure(self, state: Moment) -> Sequence[float]:
+    def measure(self, state: TrainingState) -> Sequence[float]:
         if state.test_cost is None or state.test_accuracy is None:
             return state.epoch, state.cost, state.accuracy, math.nan, math.nan
         return state.epoch, state.cost, state.accuracy, state.test_cost, state.test_accuracy
@@ -127,7 +130,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         return self.data.points.notices
 
     @np.errstate(all="ignore")
-    def caption(self, state: Moment) -> Caption:
+    def caption(self, state: TrainingState) -> Caption:
         done, place = self._progress(state), f"epoch {state.epoch:,}"
         if done:
             words = self._walkthrough(state).words()
@@ -142,7 +145,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         upcoming = name_of(self.route[done]) if done < len(self.route) else "epoch"
         return Caption(*words, upcoming, place, self.score(state))
 
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         """What is said between epochs."""
         training, settings = self.training, self.settings
         right = f"{round(state.accuracy * training.m):,} of {count(training.m, 'training point')}"
@@ -158,19 +161,19 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g}")
         return title, sentence, rf"{self.cost_formula(state)} \quad\quad {rule}"
 
-    def cost_formula(self, state: Moment) -> str:
+    def cost_formula(self, state: TrainingState) -> str:
         sums = "∑_i" if self.network.sizes[-1] == 1 else "∑_i ∑_k"
         formula = rf"J(Θ) = \frac{{1}}{{m}} {sums} \paren{{{self.network.loss.formula}}}"
         formula += r" + \frac{λ}{2m} ∑ Θ^2" if self.settings.l2 else ""
         formula += r" + \frac{λ_1}{m} ∑ |Θ|" if self.settings.l1 else ""
         return f"{formula} = {lit(number(state.cost))}"
 
-    def score(self, state: Moment) -> str:
+    def score(self, state: TrainingState) -> str:
         if state.test_accuracy is None:
             return f"accuracy {percent(state.accuracy)}"
         return f"train {percent(state.accuracy)}, test {percent(state.test_accuracy)}"
 
-    def compare(self, state: Moment, other: Self, other_state: Moment) -> Caption:
+    def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         caption = self.caption(state)
         if state.phase not in ("start", "epoch", "overflow"):
             return caption
@@ -180,7 +183,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         return replace(caption, title="Two runs", sentence=sentence, formula=formula)
 
     @np.errstate(all="ignore")
-    def picture(self, state: Moment, history: History) -> Picture:
+    def picture(self, state: TrainingState, history: History) -> Picture:
         examples, settings, theta = self.examples, self.settings, state.theta
         view = View.of(examples, settings.zoom)
         plane = plane_of(examples, view, self.passes, theta, settings.unit)
@@ -197,7 +200,7 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
         return Picture(plane, diagram)
 
     @np.errstate(all="ignore")
-    def report(self, state: Moment) -> dict[str, Any]:
+    def report(self, state: TrainingState) -> dict[str, Any]:
         settings, examples = self.settings, self.examples
         score, gradient = self.training.exact(self.training.m).evaluate(state.theta)
         few = self.training.exact(affordable(self.network))
@@ -233,13 +236,13 @@ class Sandbox(Demo[NetworkSettings, Examples, Moment]):
     def point(self) -> int:
         return self.settings.point % len(self.examples.points.labels)
 
-    def _walkthrough(self, state: Moment) -> Walkthrough:
+    def _walkthrough(self, state: TrainingState) -> Walkthrough:
         training, point = self.training, self.point
         return self.examples.keep(
             "walkthrough", (state, point), lambda: Walkthrough(training, state, point)
         )
 
-    def _progress(self, state: Moment) -> int:
+    def _progress(self, state: TrainingState) -> int:
         """How many steps of the route are done."""
         here = state.phase, state.layer
         return self.route.index(here) + 1 if here in self.route else 0

@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Caption, Edit
+from ...core.demo import Edit
 from ...core.history import History
 from ...core.settings import Changes
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.formulas import lit, matrix
 from ...text.numbers import number, percent
 from ..data.shapes import TRIANGLE_EDGES
 from ..pictures.shading import UNIT_COLOURS
-from ..training import Moment
+from ..training import TrainingState
 from .sandbox import Picture, Sandbox, Words
 
 ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])
@@ -22,7 +23,7 @@ EDGES = ("x₁ < 0.5", "x₂ < 0.5", "x₁ + x₂ > 4")
 
 
 class ThreeEdges(Sandbox):
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         if (
             self.settings.activation != "relu"
             or len(self.network.sizes) != 3
@@ -47,14 +48,14 @@ class ThreeEdges(Sandbox):
             rf"Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad {tips}",
         )
 
-    def picture(self, state: Moment, history: History) -> Picture:
+    def picture(self, state: TrainingState, history: History) -> Picture:
         """Until the edges have formed, the tipping lines would be three more lines at random."""
         picture = super().picture(state, history)
         if state.accuracy >= NEARLY_RIGHT:
             return picture
         return replace(picture, plane=replace(picture.plane, tips=()))
 
-    def _opening(self, state: Moment) -> Words:
+    def _opening(self, state: TrainingState) -> Words:
         first, second = self.network.matrices(state.theta)
         x = r"\frac{x − μ}{s}" if self.settings.standardised else "x"
         return (
@@ -71,7 +72,7 @@ class ThreeEdges(Sandbox):
 class ByHand(Sandbox):
     """Steps reveal the exact solution one unit at a time, and then train on from it."""
 
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         settings = self.settings
         if self.network.sizes != (2, 3, 1) or settings.dataset != "triangle":
             raise LecternError(
@@ -80,11 +81,13 @@ class ByHand(Sandbox):
         state = super().start()
         return state if settings.weights else self._placed(state, ASTRAY)
 
-    def step(self, state: Moment) -> Moment:
+    def step(self, state: TrainingState) -> TrainingState:
         unit = self._revealed(state)
         return super().step(state) if unit == 3 else self._reveal(state, unit + 1)
 
-    def edit(self, state: Moment, edit: Edit) -> Moment | Changes | tuple[Moment, Changes]:
+    def edit(
+        self, state: TrainingState, edit: Edit
+    ) -> TrainingState | Changes | tuple[TrainingState, Changes]:
         return self._reveal(state, 3) if edit.name == "reveal" else super().edit(state, edit)
 
     @property
@@ -95,14 +98,14 @@ class ByHand(Sandbox):
     def horizon(self) -> int:
         return 3 if self.settings.activation == "step" else super().horizon + 3
 
-    def caption(self, state: Moment) -> Caption:
+    def caption(self, state: TrainingState) -> Caption:
         caption, unit = super().caption(state), self._revealed(state)
         if state.phase != "start" and not state.phase.startswith("edge"):
             return caption
         upcoming = f"reveal edge {unit + 1}" if unit < 3 else "train on"
         return replace(caption, next=upcoming, place=f"{unit} of 3 edges revealed")
 
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         unit, activation = self._revealed(state), self.settings.activation
         title, sentence, formula = super().words(state)
         if state.phase != "epoch":
@@ -138,10 +141,10 @@ class ByHand(Sandbox):
                 )
         return title, sentence, formula
 
-    def _revealed(self, state: Moment) -> int:
+    def _revealed(self, state: TrainingState) -> int:
         return {"start": 0, "edge 1": 1, "edge 2": 2}.get(state.phase, 3)
 
-    def _reveal(self, state: Moment, units: int) -> Moment:
+    def _reveal(self, state: TrainingState, units: int) -> TrainingState:
         inputs = self.examples.inputs
         lines = np.array([inputs.line(row) for row in self.network.matrices(state.theta)[0]])
         lines[:units] = TRIANGLE_EDGES[:units]
@@ -152,7 +155,7 @@ class ByHand(Sandbox):
             )
         return state
 
-    def _placed(self, state: Moment, lines: Floats) -> Moment:
+    def _placed(self, state: TrainingState, lines: Floats) -> TrainingState:
         theta = np.empty(self.network.parameters)
         first, second = self.network.matrices(theta)
         first[:] = [self.examples.inputs.weights(line) for line in lines]

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.demo import Caption
 from ...core.history import History
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...plots.colours import CLASS_RGB
 from ...plots.extent import Extent
@@ -16,7 +16,7 @@ from ...text.formulas import lit, matrix, text
 from ...text.numbers import number
 from ..model.propagation import Propagation
 from ..pictures.diagram import Focus
-from ..training import Moment
+from ..training import TrainingState
 from .sandbox import Picture, Sandbox, Words
 
 # Each piece, and what the button calls it.
@@ -39,7 +39,7 @@ class UnitPicture(Picture):
 
 
 class LogisticUnit(Sandbox):
-    def start(self) -> Moment:
+    def start(self) -> TrainingState:
         if self.network.sizes != (2, 1) or not self.training.m:
             raise LecternError(
                 "One logistic unit needs two classes of points, two inputs and no hidden layer. "
@@ -47,7 +47,7 @@ class LogisticUnit(Sandbox):
             )
         return super().start()
 
-    def step(self, state: Moment) -> Moment:
+    def step(self, state: TrainingState) -> TrainingState:
         upcoming = self._upcoming(state)
         return replace(state, phase=upcoming) if upcoming else super().step(state)
 
@@ -59,11 +59,11 @@ class LogisticUnit(Sandbox):
     def horizon(self) -> int:
         return 64
 
-    def caption(self, state: Moment) -> Caption:
+    def caption(self, state: TrainingState) -> Caption:
         caption, upcoming = super().caption(state), self._upcoming(state)
         return replace(caption, next=PIECES[upcoming]) if upcoming else caption
 
-    def words(self, state: Moment) -> Words:
+    def words(self, state: TrainingState) -> Words:
         if not self.training.m:
             return super().words(state)
         x, z, h = self._circled(state)
@@ -112,7 +112,7 @@ class LogisticUnit(Sandbox):
         )
 
     @np.errstate(all="ignore")
-    def picture(self, state: Moment, history: History) -> UnitPicture:
+    def picture(self, state: TrainingState, history: History) -> UnitPicture:
         picture = super().picture(state, history)
         pieces = list(PIECES).index(state.phase) + 1 if state.phase in PIECES else len(PIECES)
         inputs, labels = self._sample
@@ -143,11 +143,11 @@ class LogisticUnit(Sandbox):
     def _sample(self) -> tuple[Floats, Ints]:
         return self.examples.sample(400)
 
-    def _circled(self, state: Moment) -> tuple[Floats, float, float]:
+    def _circled(self, state: TrainingState) -> tuple[Floats, float, float]:
         x = self.examples.inputs.of(self.examples.points.xy[:, [self.point]])
         output = Propagation(self.network, 1).forward(state.theta, x.T).output
         return x[0], output.z.item(), output.a.item()
 
-    def _upcoming(self, state: Moment) -> str:
+    def _upcoming(self, state: TrainingState) -> str:
         names = list(PIECES)
         return names[names.index(state.phase) + 1] if state.phase in names[:-1] else ""

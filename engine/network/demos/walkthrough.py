@@ -10,7 +10,7 @@ from ...text.numbers import count, number, raised
 from ..model.objective import Objective, predictions, targets
 from ..model.propagation import Propagation
 from ..pictures.diagram import Focus
-from ..training import Moment, Training
+from ..training import Training, TrainingState
 
 Stop = tuple[str, int]  # a phase, and the l of its layer or matrix
 
@@ -34,7 +34,7 @@ def name_of(stop: Stop) -> str:
 class Walkthrough:
     """The numbers come from the very code that trains. Layers count from 1, as on the slides."""
 
-    def __init__(self, training: Training, state: Moment, point: int) -> None:
+    def __init__(self, training: Training, state: TrainingState, point: int) -> None:
         self.training, self.state, self.point = training, state, point
         self.network, examples = training.network, training.examples
         self.xy, self.label = examples.points.xy[:, [point]], examples.points.labels[[point]]

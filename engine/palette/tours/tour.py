@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ...arrays import Bytes
-from ...core.demo import Caption, State
+from ...core.demo import State
+from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.numbers import count
 from ..base import PaletteDemo

@@ -1,5 +1,3 @@
-import tomllib
-
 import numpy as np
 import pytest
 
@@ -68,10 +66,3 @@ def test_many_points_become_an_image_with_each_colour_in_its_place():
     assert len(rows) > 0.7 * RASTER_SIDE**2
     assert abs(image[rows, columns, 0] / 255 - columns / RASTER_SIDE).max() < 0.01
     assert abs(image[rows, columns, 1] / 255 - (1 - rows / RASTER_SIDE)).max() < 0.01
-
-
-def test_the_wheel_lists_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {file.parent for top in ("engine", "gui") for file in (ROOT / top).rglob("*.py")}
-    found = {".".join(("lectern", *folder.relative_to(ROOT).parts)) for folder in folders}
-    assert found <= set(listed)

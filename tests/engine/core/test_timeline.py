@@ -10,7 +10,7 @@ from tests.engine.core.walk import PAIR, Walk, stage
 
 
 def places(stage):
-    return [shot.state.x for shot in frame_of(stage).shots]
+    return [run.state.x for run in frame_of(stage).runs]
 
 
 def test_any_position_is_the_same_however_it_is_reached():
@@ -83,7 +83,7 @@ def test_a_failing_step_leaves_the_last_good_state_and_says_why():
 def test_two_runs_step_together_and_the_first_to_end_waits():
     pair = stage(PAIR, goal=30)
     assert [places(pair.seek(at)) for at in (2, 5, 99)] == [[20, 2], [30, 5], [30, 30]]
-    assert [shot.name for shot in frame_of(pair).shots] == ["Rate: 10", "Rate: 1"]
+    assert [run.name for run in frame_of(pair).runs] == ["Rate: 10", "Rate: 1"]
 
 
 def test_a_lessons_two_runs_share_every_change_but_their_difference():
@@ -100,7 +100,7 @@ def test_a_pinned_run_is_untouched_by_changes():
 
 def test_a_subject_holds_at_every_step_and_can_be_compared():
     run = stage().seek(4).compare().change({"offset": 5})
-    assert [shot.picture for shot in frame_of(run).shots] == [4, 9]
+    assert [each.picture for each in frame_of(run).runs] == [4, 9]
     assert frame_of(run.seek(1)).live.picture == 6
 
 

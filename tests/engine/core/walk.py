@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lectern.engine.core.demo import Caption, Demo, State
+from lectern.engine.core.demo import Demo, State, Stop
 from lectern.engine.core.lesson import Lab, Lesson, Versus
 from lectern.engine.core.schema import ARRAY, NUMBER, state
 from lectern.engine.core.setting_types import Flag, Integer, Number, Numbers
 from lectern.engine.core.settings import Effect, Settings, setting
+from lectern.engine.core.showing import Caption, Captions, Pictures
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 
@@ -52,7 +53,7 @@ class Walk(Demo):
         return self.resume(replace(state, x=x, iteration=state.iteration + 1, ballast=ballast))
 
     def resume(self, state):
-        return replace(state, stop="Arrived." if state.x >= self.settings.goal else "")
+        return replace(state, stop=Stop.GOAL if state.x >= self.settings.goal else None)
 
     def edit(self, state, edit):
         if edit.name == "flag":
@@ -62,19 +63,29 @@ class Walk(Demo):
     def measure(self, state):
         return state.iteration, state.x
 
-    def caption(self, state):
-        return Caption("Walk", "", rf"x = \lit{{{state.x}}}", "walk", f"step {state.iteration}")
-
-    def picture(self, state, history):
-        if state.x < -50:
-            raise LecternError("It is out of sight.")
-        return state.x * (2 if self.settings.doubled else 1) + self.settings.offset
-
     def report(self, state):
         return {"x": state.x}
 
 
-ALONE = Lesson("alone", "Alone", "", Walk, ("walk",), ("rate",))
+class WalkCaptions(Captions):
+    def caption(self, state):
+        return Caption("Walk", "", rf"x = \lit{{{state.x}}}", "walk", f"step {state.iteration}")
+
+    def verdict(self, state):
+        return "Arrived."
+
+
+class WalkPictures(Pictures):
+    def picture(self, state, history):
+        settings = self.demo.settings
+        if state.x < -50:
+            raise LecternError("It is out of sight.")
+        return state.x * (2 if settings.doubled else 1) + settings.offset
+
+
+ALONE = Lesson(
+    "alone", "Alone", "", Walk, ("walk",), ("rate",), captions=WalkCaptions, pictures=WalkPictures
+)
 PAIR = replace(ALONE, name="pair", versus=Versus({"rate": 10}))
 LAB = Lab("walk", (ALONE, PAIR), "alone", {Walk: state(Place, x=NUMBER, ballast=ARRAY)})
 

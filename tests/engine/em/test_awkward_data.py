@@ -27,11 +27,13 @@ AWKWARD = {
 def assert_finite(stage):
     frame = frame_of(stage)
     assert not frame.failure
-    for shot in frame.shots:
-        for name, value in vars(shot.picture).items():
+    for run in frame.runs:
+        for name, value in vars(run.picture).items():
             assert not isinstance(value, np.ndarray) or np.isfinite(value).all(), name
-        assert "undefined" not in shot.caption.formula + shot.caption.sentence
-    printed = batch.as_json(batch.report(stage.runs[-1].demo_at(stage.cursor), frame.live.state))
+        assert "undefined" not in run.caption.formula + run.caption.sentence
+    printed = batch.as_json(
+        batch.report(stage.lesson, stage.runs[-1].demo_at(stage.cursor), frame.live.state)
+    )
     assert np.isfinite(json.loads(printed)["objective"])
 
 

@@ -97,5 +97,5 @@ def test_labels_on_one_line_count_as_two(run, table):
 
 
 def test_the_gallery_keeps_each_start_as_it_was_drawn(stage):
-    left, right = (shot.picture.sketches for shot in frame_of(stage("optima", k=12)).shots)
+    left, right = (run.picture.sketches for run in frame_of(stage("optima", k=12)).runs)
     assert np.array_equal([each.means for each in left], [each.means for each in right])

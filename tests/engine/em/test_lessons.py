@@ -24,17 +24,15 @@ def test_e_and_m_find_three_tight_clusters_and_a_wide_one(stage):
 
 
 def test_a_few_labels_are_faster_and_more_accurate_from_the_same_start(stage):
-    left, right = frame_of(stage("labels")).shots
+    left, right = frame_of(stage("labels")).runs
     assert np.array_equal(left.picture.means, right.picture.means)
     assert (len(left.picture.marks), len(right.picture.marks)) == (0, 20)
     assert right.caption.score.endswith("α = 20")
     frame = ending(stage("labels"))
-    left, right = frame.shots
+    left, right = frame.runs
     assert right.state.iteration < left.state.iteration / 4
     assert right.picture.agreement.accuracy > left.picture.agreement.accuracy + 0.15
-    assert all(
-        f"{shot.state.iteration} iterations" in frame.caption.sentence for shot in frame.shots
-    )
+    assert all(f"{run.state.iteration} iterations" in frame.caption.sentence for run in frame.runs)
 
 
 @pytest.mark.parametrize("others", ["held", "learnt"])
@@ -57,14 +55,14 @@ def test_the_bound_touches_and_its_top_is_taken(stage, others):
 
 
 def test_starts_get_stuck_unless_there_are_labels(stage):
-    without, with_labels = (shot.picture for shot in ending(stage("optima")).shots)
+    without, with_labels = (run.picture for run in ending(stage("optima")).runs)
     assert 1 <= sum(without.best) <= 5
     assert np.ptp([each.objective for each in without.sketches]) > 20
     assert all(with_labels.best)
 
 
 def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run):
-    bare, floored = ending(stage("collapse")).shots
+    bare, floored = ending(stage("collapse")).runs
     assert "Component 3 has collapsed" in bare.state.stop
     assert bare.picture.means[2] == pytest.approx(RECIPES["stray"].clusters[2][1:3])
     assert bare.picture.covariances[2].max() < 1e-10
@@ -75,10 +73,10 @@ def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run
 
 
 def test_k_means_cuts_across_the_clusters_that_em_finds(stage):
-    hard, soft = frame_of(stage("kmeans")).shots
+    hard, soft = frame_of(stage("kmeans")).runs
     assert hard.picture.means == pytest.approx(soft.picture.means)
     assert "k-means: " in frame_of(stage("kmeans").seek(1)).caption.formula
-    hard, soft = ending(stage("kmeans")).shots
+    hard, soft = ending(stage("kmeans")).runs
     assert hard.picture.agreement.accuracy < 0.7
     assert soft.picture.agreement.accuracy > 0.98
 

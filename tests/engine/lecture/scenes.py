@@ -8,14 +8,15 @@ import numpy as np
 from PIL import Image
 
 from lectern.engine.core.frame import frame_of
-from lectern.engine.core.tab import Desk, OpenLesson
+from lectern.engine.core.tab import OpenLesson, TabModel
+from lectern.engine.labs import lab
 from lectern.engine.lecture.file import INDEX, read_lecture, write_lecture
 from lectern.engine.lecture.recording import lasting, rebuild
 from lectern.engine.lecture.scene import Scene
 
 
 def stage_of(lab_name, lesson_name, at=3, **changes):
-    stage = Desk(lab_name).apply(OpenLesson(lesson_name, changes)).stage
+    stage = TabModel(lab(lab_name)).apply(OpenLesson(lesson_name, changes)).stage
     return stage.seek(stage.cursor + at)
 
 

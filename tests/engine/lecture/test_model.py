@@ -23,7 +23,7 @@ VERSION = Version(Path("talk.lectern"), "")
 def model(monkeypatch):
     """On the walking lab, in two tabs."""
     labs = {name: replace(LAB, name=name) for name in ("network", "em")}
-    for module in ("desk", "lecture.recording", "lecture.scene"):
+    for module in ("labs", "lecture.recording", "lecture.scene"):
         monkeypatch.setattr(f"lectern.engine.{module}.lab", labs.get)
     made = LectureModel()
     made.move(lambda stage: stage)
@@ -31,7 +31,7 @@ def model(monkeypatch):
 
 
 def change(model, lab="", gesture=None, **changes):
-    return model.work(lambda desk: desk.apply(changes), lab, gesture)
+    return model.work(lambda tab: tab.apply(changes), lab, gesture)
 
 
 def add(model, title, **changes):
@@ -45,7 +45,7 @@ def titles(model):
 
 
 def origin(model):
-    return model.desk.stage.settings.origin
+    return model.tab.stage.settings.origin
 
 
 def test_the_model_and_its_tests_import_no_qt():
@@ -93,7 +93,7 @@ def test_undo_and_redo_retrace_any_history(model, seed):
         dice.choice(actions)()
 
     def seen():
-        return model.status.scenes, model.status.index, model.desk.lab_name, origin(model)
+        return model.status.scenes, model.status.index, model.tab.lab.name, origin(model)
 
     scenes, trail = model.status.scenes, []
     while model.undo():
@@ -109,7 +109,7 @@ def test_one_gesture_is_one_undo_and_a_refused_change_is_none(model):
     drag = object()
     model.move(lambda stage: stage.seek(4))
     for x in (10, 11, 12):
-        model.work(lambda desk, x=x: desk.apply(Edit("move", (x,))), gesture=drag)
+        model.work(lambda tab, x=x: tab.apply(Edit("move", (x,))), gesture=drag)
     change(model, origin=30)
     for refused in ({"rate": -1}, {"speed": 1}, {"origin": -60}):
         with pytest.raises(LecternError):
@@ -159,7 +159,7 @@ def test_the_status_says_how_the_screen_differs(model):
     add(model, "a")
     seen = []
     for intent in ({"doubled": True}, {"rate": 2}, OpenLesson("pair")):
-        model.work(lambda desk, intent=intent: desk.apply(intent))
+        model.work(lambda tab, intent=intent: tab.apply(intent))
         seen.append((model.status.screen, model.status.loose))
     assert seen == [(Screen.VIEWED, False), (Screen.CHANGED, True), (Screen.ELSEWHERE, False)]
 
@@ -239,6 +239,6 @@ def test_a_scene_lasts_no_longer_than_its_run(model):
 def test_an_undone_file_stays_gone():
     model = LectureModel()
     model.move(lambda stage: stage)
-    model.work(lambda desk: desk.open_file({"source": ASSETS / "tables" / "penguins.csv"}))
+    model.work(lambda tab: tab.open_file({"source": ASSETS / "tables" / "penguins.csv"}))
     model.undo()
-    assert model.work(lambda desk: desk.apply(OpenLesson("sandbox"))).live.settings.source is None
+    assert model.work(lambda tab: tab.apply(OpenLesson("sandbox"))).live.settings.source is None

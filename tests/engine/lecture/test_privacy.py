@@ -124,7 +124,7 @@ def test_a_row_that_the_class_sees_is_kept_with_every_step(table, tmp_path, why)
     for position in (0, 4):
         before, now = frame_of(stage.seek(position)), frame_at(after, position)
         assert shown(now) == shown(before)
-        assert [shot.name for shot in now.shots] == [shot.name for shot in before.shots]
+        assert [run.name for run in now.runs] == [run.name for run in before.runs]
 
 
 def test_the_colour_under_transparent_pixels_is_not_saved(tmp_path):

@@ -77,10 +77,10 @@ def test_the_revealed_solution_is_exact(activation, output):
         stage_of("by-hand", 3, activation=activation),
         stage_of("by-hand", activation=activation).edit(Edit("reveal")),
     ):
-        shot = frame_of(stage).live
-        assert shot.state.accuracy == 1 and bool(shot.state.stop) == (activation == "step")
-        assert np.array_equal(shot.picture.diagram.thetas[0], TRIANGLE_EDGES)
-        assert shot.picture.diagram.thetas[1].tolist() == [output]
+        run = frame_of(stage).live
+        assert run.state.accuracy == 1 and bool(run.state.stop) == (activation == "step")
+        assert np.array_equal(run.picture.diagram.thetas[0], TRIANGLE_EDGES)
+        assert run.picture.diagram.thetas[1].tolist() == [output]
 
 
 def test_relu_trains_on_from_the_solution_and_linear_units_fail():
@@ -91,13 +91,13 @@ def test_relu_trains_on_from_the_solution_and_linear_units_fail():
 
 def test_the_forward_pass_follows_the_clicked_point():
     stage = stage_of("forward", 10).edit(Edit("pick", (2, 2.2)))
-    shot = frame_of(stage).live
-    x, (first, second) = shot.picture.plane.circled, shot.picture.diagram.thetas
+    run = frame_of(stage).live
+    x, (first, second) = run.picture.plane.circled, run.picture.diagram.thetas
     a = np.maximum(first @ [1, *x], 0)
     h = expit(second @ [1, *a])
     assert np.hypot(*(x - (2, 2.2))) < 0.25 and stage.finished
-    assert np.hstack(shot.picture.diagram.focus.values) == pytest.approx([*x, *a, *h])
-    assert rf"\lit{{{number(h[0])}}}" in shot.caption.formula
+    assert np.hstack(run.picture.diagram.focus.values) == pytest.approx([*x, *a, *h])
+    assert rf"\lit{{{number(h[0])}}}" in run.caption.formula
 
 
 @pytest.mark.parametrize("changes", [{}, {"hidden": (4, 3), "l2": 2, "loss": "squared"}])
@@ -134,9 +134,9 @@ def test_backpropagation_can_be_entered_at_any_epoch_and_changes_nothing(optimis
 
 
 def test_the_check_passes_and_its_error_is_a_v():
-    shot = ending("gradient-check").live
-    assert (shot.picture.marks == Mark.AGREES).all()
-    errors = shot.picture.errors[1, :-1]
+    run = ending("gradient-check").live
+    assert (run.picture.marks == Mark.AGREES).all()
+    errors = run.picture.errors[1, :-1]
     assert errors.min() < 1e-10 and min(errors[0], errors[-1]) > 1e-5
 
 
@@ -161,7 +161,7 @@ def test_the_check_finds_the_layer_of_a_bug_and_only_of_a_bug(demo_of, changes, 
 
 
 def test_zeros_stay_alike_and_a_random_start_does_not():
-    zeros, random = ending("symmetry").shots
+    zeros, random = ending("symmetry").runs
     rows = zeros.picture.diagram.thetas[0]
     assert abs(rows).min() > 1 and rows == pytest.approx(np.tile(rows[0], (3, 1)))
     assert zeros.caption.score.startswith("1 distinct") and zeros.state.accuracy < 0.85
@@ -171,14 +171,14 @@ def test_zeros_stay_alike_and_a_random_start_does_not():
 @pytest.mark.parametrize("activation", ["relu", "tanh"])
 def test_from_zeros_these_units_never_move(activation):
     frame = frame_of(stage_of("symmetry", 50, activation=activation))
-    assert not frame.shots[0].picture.diagram.thetas[0].any()
+    assert not frame.runs[0].picture.diagram.thetas[0].any()
     assert "have not moved" in frame.caption.sentence
 
 
 def test_each_one_vs_all_output_is_high_on_its_own_class():
-    shot = ending("one-vs-all").live
-    maps, dots = shot.picture.diagram.maps[-1], shot.picture.plane.training
-    assert shot.state.accuracy > 0.95 and len(maps) == 4
+    run = ending("one-vs-all").live
+    maps, dots = run.picture.diagram.maps[-1], run.picture.plane.training
+    assert run.state.accuracy > 0.95 and len(maps) == 4
     for k in range(4):
         x, y = (dots.xy[:, dots.shapes == k].mean(axis=1) + 4) / 8 * maps.shape[1]
         assert maps[:, -int(y), int(x), 3].argmax() == k
@@ -186,7 +186,7 @@ def test_each_one_vs_all_output_is_high_on_its_own_class():
 
 def test_lambda_trades_training_accuracy_for_test_accuracy():
     frame = ending("overfitting")
-    free, held = (shot.state for shot in frame.shots)
+    free, held = (run.state for run in frame.runs)
     assert free.accuracy == 1 > held.accuracy
     assert held.test_accuracy > free.test_accuracy + 0.05 and held.test_cost < free.test_cost / 2
     assert "noise" in frame.caption.sentence
@@ -206,7 +206,7 @@ def test_in_the_hidden_layer_a_straight_line_parts_the_classes(hidden):
 
 
 def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained):
-    three, six = ending("luck").shots
+    three, six = ending("luck").runs
     assert 15 < three.state.successes < 50 and six.state.successes > 75
     for start in (0, 41):
         _, alone = trained("triangle", **three.picture.alone, seed=three.picture.seeds[start])
@@ -215,7 +215,7 @@ def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained)
 
 def test_too_high_a_rate_oscillates_or_kills_and_the_caption_says_which():
     frame = ending("high-rate")
-    high, higher = frame.shots
+    high, higher = frame.runs
     assert (np.diff(high.history["cost"][-21:]) > 0).sum() >= 8
     assert higher.picture.diagram.dead[0].all() and not high.picture.diagram.dead[0].any()
     assert "α = 2, J oscillates" in frame.caption.sentence
@@ -225,8 +225,8 @@ def test_too_high_a_rate_oscillates_or_kills_and_the_caption_says_which():
 
 def test_an_overflow_stops_at_the_last_finite_state_and_a_lower_rate_goes_on():
     stage = stage_of("sandbox", 500, activation="linear", rate=50, batch=0)
-    shot = frame_of(stage).live
-    assert "overflow" in shot.state.stop and np.isfinite(shot.history["cost"]).all()
-    assert np.array_equal(shot.state.theta, stage.runs[0].state_at(stage.cursor - 1).theta)
+    run = frame_of(stage).live
+    assert "overflow" in run.state.stop and np.isfinite(run.history["cost"]).all()
+    assert np.array_equal(run.state.theta, stage.runs[0].state_at(stage.cursor - 1).theta)
     assert not stage.seek(1).change({"rate": 1e-6}).seek(20).finished
-    assert shot.caption.title == "Overflow"
+    assert run.caption.title == "Overflow"

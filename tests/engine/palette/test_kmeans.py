@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans as ScikitKMeans
 
 from lectern.engine.palette.codes import pack, unpack
 from lectern.engine.palette.fixed import median_cut, uniform
-from lectern.engine.palette.kmeans import Centres, KMeans
+from lectern.engine.palette.kmeans import KMeans, KMeansState
 from lectern.engine.palette.original import Original
 from lectern.engine.palette.spaces import OKLAB, RGB
 from lectern.engine.palette.starts import STARTS, plus_plus, starting_centres
@@ -18,7 +18,7 @@ NO_PICKS = np.zeros((0, 3), np.uint8)
 
 
 def states(cloud, start, iterations, **options):
-    kmeans, found = KMeans(cloud, **options), [Centres(centres=start, assigned_to=start)]
+    kmeans, found = KMeans(cloud, **options), [KMeansState(centres=start, assigned_to=start)]
     for _ in range(2 * iterations):
         found.append(kmeans.step(found[-1]))
     return found

@@ -80,7 +80,7 @@ def test_only_the_visible_part_is_rendered_and_at_screen_size():
 
 
 def test_the_bad_start_is_a_true_local_minimum():
-    left, right = frame_of(opened("bad-start", tolerance=0).seek(END)).shots
+    left, right = frame_of(opened("bad-start", tolerance=0).seek(END)).runs
     assert "no centre moves" in left.state.stop
     assert right.picture.facts.psnr > left.picture.facts.psnr + 0.5
     assert "The right run ends" in frame_of(opened("bad-start").seek(END)).caption.sentence
@@ -140,10 +140,10 @@ def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
     start = opened("sandbox", source=photo(pixels), dither=True, start="random")
     for step in (1, 2, 3, 4, END):
         stage = start.seek(step)
-        shot, demo = frame_of(stage).live, stage.demo_of(stage.runs[-1])
-        file = rgba(saved(demo, shot.state))
-        assert (shot.picture.result.rgba == file).all()
-        assert shot.picture.facts.psnr == pytest.approx(psnr(pixels, file))
+        live, demo = frame_of(stage).live, stage.demo_of(stage.runs[-1])
+        file = rgba(saved(demo, live.state))
+        assert (live.picture.result.rgba == file).all()
+        assert live.picture.facts.psnr == pytest.approx(psnr(pixels, file))
     assert (file != rgba(saved(*run(pixels, start="random")))).any()
     assert any("undithered" in notice for notice in demo.notices) == (live_up_to == 100)
 

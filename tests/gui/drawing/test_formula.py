@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lectern.engine.core.frame import frame_of
-from lectern.engine.core.tab import Desk, OpenLesson
+from lectern.engine.core.tab import OpenLesson, TabModel
+from lectern.engine.labs import lab
 from lectern.engine.text.formulas import matrix, text, unanswered
 from lectern.gui.drawing.boxes import EM
 from lectern.gui.drawing.fonts import text_width
@@ -34,7 +35,7 @@ def test_a_mistyped_formula_is_an_error(broken):
 
 @every_lesson
 def test_every_step_has_a_formula_that_the_back_row_can_read(lab_name, lesson_name):
-    stage = Desk(lab_name).apply(OpenLesson(lesson_name)).stage
+    stage = TabModel(lab(lab_name)).apply(OpenLesson(lesson_name)).stage
     for position in range(stage.cursor, stage.cursor + 12):
         caption = frame_of(stage.seek(position)).caption
         box = typeset(caption.formula)

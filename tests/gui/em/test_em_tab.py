@@ -12,22 +12,22 @@ def on_screen(app, xy):
 
 def lone_point(app):
     """The point furthest from the means, where nothing else is drawn."""
-    xy, means = app.shot.picture.dots.xy, app.shot.picture.means
+    xy, means = app.run.picture.dots.xy, app.run.picture.means
     return xy[:, np.linalg.norm(xy.T[:, None] - means, axis=2).min(axis=1).argmax()]
 
 
 def test_the_e_step_colours_the_points_and_the_m_step_moves_the_ellipses(app):
     app.open("em")
     app.seek(0)
-    grey, start = app.count("#969CA8", card=0), app.shot.picture.means
+    grey, start = app.count("#969CA8", card=0), app.run.picture.means
     app.key("PageDown")
     assert app.frame.caption.title == "E-step"
     assert app.count("#969CA8", card=0) < grey / 10
     coloured = app.pixels(0)
     app.key("PageDown")
     assert app.frame.caption.title == "M-step"
-    assert not np.allclose(app.shot.picture.means, start)
-    for mean, colour in zip(app.shot.picture.means, CLASS_RGB, strict=False):
+    assert not np.allclose(app.run.picture.means, start)
+    for mean, colour in zip(app.run.picture.means, CLASS_RGB, strict=False):
         assert abs(app.colour_at(on_screen(app, mean) + QPointF(-10, 0)) - colour).max() < 12
     app.key("PageUp")
     assert np.array_equal(app.pixels(0), coloured)
@@ -35,64 +35,64 @@ def test_the_e_step_colours_the_points_and_the_m_step_moves_the_ellipses(app):
 
 def test_dragging_a_mean_moves_it_and_the_run_goes_on(app):
     app.open("em")
-    app.drag(on_screen(app, app.shot.picture.means[2]), on_screen(app, (-2, 2)))
-    assert app.shot.picture.means[2] == pytest.approx([-2, 2], abs=0.03)
-    assert (app.shot.picture.focus, app.frame.caption.next) == (2, "E-step")
-    dragged = app.shot.picture.objective
+    app.drag(on_screen(app, app.run.picture.means[2]), on_screen(app, (-2, 2)))
+    assert app.run.picture.means[2] == pytest.approx([-2, 2], abs=0.03)
+    assert (app.run.picture.focus, app.frame.caption.next) == (2, "E-step")
+    dragged = app.run.picture.objective
     app.key("PageDown", 2)
-    assert app.shot.picture.objective > dragged
+    assert app.run.picture.objective > dragged
 
 
 def test_a_click_works_out_a_point_and_a_right_click_labels_it(app):
     app.open("em")
     point = lone_point(app)
     app.click(on_screen(app, point))
-    assert app.shot.picture.working.xy.tolist() == point.tolist()
-    assert app.panel(1).title(app.shot).startswith("The point")
+    assert app.run.picture.working.xy.tolist() == point.tolist()
+    assert app.panel(1).title(app.run).startswith("The point")
     assert app.count("#FFF0C7", card=1, tolerance=8) > 500
-    table = app.board.slide.cards[1].area
+    table = app.view.slide.cards[1].area
     app.click(QPointF(table.center().x(), table.bottom() - 60))
-    assert app.shot.picture.focus == 3
+    assert app.run.picture.focus == 3
     app.click(on_screen(app, point), Qt.MouseButton.RightButton)
-    assert app.shot.picture.marks.tolist() == [3]
+    assert app.run.picture.marks.tolist() == [3]
     assert abs(app.colour_at(on_screen(app, point)) - CLASS_RGB[3]).max() < 12
     app.click(on_screen(app, point), Qt.MouseButton.RightButton)
-    assert not len(app.shot.picture.marks)
+    assert not len(app.run.picture.marks)
 
 
 def test_painting_and_erasing(app):
     app.open("em", "sandbox")
     app.set("tool", "paint")
     app.drag(on_screen(app, (-2.4, 2.3)), on_screen(app, (-1.6, 2.3)), moves=6)
-    assert app.shot.picture.dots.xy.shape[1] == 607
+    assert app.run.picture.dots.xy.shape[1] == 607
     app.set("tool", "erase")
     app.drag(on_screen(app, (-0.5, 2)), on_screen(app, (-0.5, -1)), moves=8)
-    assert app.shot.picture.dots.xy.shape[1] < 600
+    assert app.run.picture.dots.xy.shape[1] < 600
     app.press("Clear my points and labels")
-    assert app.shot.picture.dots.xy.shape[1] == 600
+    assert app.run.picture.dots.xy.shape[1] == 600
 
 
 def test_labels_are_revealed_and_too_few_components_are_refused(app):
     app.open("em", "penguins")
     app.set("reveal", 4)
-    assert np.bincount(app.shot.picture.marks).tolist() == [4, 4, 4]
+    assert np.bincount(app.run.picture.marks).tolist() == [4, 4, 4]
     app.set("k", 2)
     assert "need 3 components" in app.message
-    assert len(app.shot.picture.means) == 3
+    assert len(app.run.picture.means) == 3
 
 
 def test_dragging_along_the_slice_moves_the_mean(app):
     app.open("em", "climb")
-    level = app.shot.picture.objective
+    level = app.run.picture.objective
     app.drag(on_screen(app, (-3, level)), on_screen(app, (4, level)))
-    assert app.shot.picture.means[0] == pytest.approx([4, 0], abs=0.03)
+    assert app.run.picture.means[0] == pytest.approx([4, 0], abs=0.03)
 
 
 def test_the_courses_table_plays_to_its_published_objective(app, reference):
     app.open("em")
     app.open_file(reference / "tables/ds3_train.csv")
     app.play_to_end()
-    assert app.panel(2).note(app.shot) == "ℓ = −2344.61"
+    assert app.panel(2).note(app.run) == "ℓ = −2344.61"
     assert all(app.count(colour, card=0) > 300 for colour in CLASS_COLOURS[:4])
 
 
@@ -116,7 +116,7 @@ def test_every_lesson_draws_its_start_and_its_end(app):
 def test_the_default_label_weight_is_shown_and_can_be_had_back(app):
     app.open("em", "penguins")
     app.set("reveal", 1)
-    assert "α = 1 " in app.panel().note(app.shot)
+    assert "α = 1 " in app.panel().note(app.run)
     app.set("alpha", 7)
     assert "+ 7 ∑" in app.frame.caption.formula
     app.set("alpha", "auto")
@@ -125,4 +125,4 @@ def test_the_default_label_weight_is_shown_and_can_be_had_back(app):
     for place, alpha in ((slider.maximum(), 50), (slider.minimum(), "auto")):
         slider.setValue(place)
         app.settle()
-        assert app.shot.settings.alpha == alpha
+        assert app.run.settings.alpha == alpha

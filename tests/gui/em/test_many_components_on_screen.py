@@ -43,11 +43,11 @@ def test_every_page_of_the_parameters_is_a_click_away(app, tmp_path):
     open_points(app, tmp_path, *d31())
     seen = set()
     while len(seen) < 31:
-        assert app.shot.picture.focus not in seen
+        assert app.run.picture.focus not in seen
         targets = app.panel(1)._targets
         seen |= {j for place, j in targets if place.width() > 200}
         if onward := [place for place, j in targets if j not in seen]:
-            assert app.board.slide.cards[1].area.contains(onward[-1])
+            assert app.view.slide.cards[1].area.contains(onward[-1])
             app.click(onward[0].center())
 
 
@@ -55,6 +55,6 @@ def test_more_classes_than_columns_are_all_counted(app):
     app.open("em", "penguins")
     app.window.player.apply({"label": "bill_depth_mm", "k": 15})
     app.settle()
-    _, right, wrong = (np.array(each[1:]) for each in app.panel(1).columns(app.shot, 600))
-    assert right.astype(int).sum() == app.shot.picture.agreement.right
+    _, right, wrong = (np.array(each[1:]) for each in app.panel(1).columns(app.run, 600))
+    assert right.astype(int).sum() == app.run.picture.agreement.right
     assert right.astype(int).sum() + wrong.astype(int).sum() == 342

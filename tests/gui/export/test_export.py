@@ -112,7 +112,7 @@ def test_a_panel_is_copied_at_twice_its_size(app):
     app.key("C", modifier=Qt.KeyboardModifier.ControlModifier)
     copied = as_array(QApplication.clipboard().image())
     QApplication.clipboard().clear()
-    assert copied.shape[1] == round(2 * app.board.slide.cards[0].area.width())
+    assert copied.shape[1] == round(2 * app.view.slide.cards[0].area.width())
     assert (abs(copied - (0xE6, 0x9F, 0)).max(axis=2) < 10).sum() > 20_000
 
 
@@ -122,8 +122,8 @@ def test_a_curves_numbers_are_saved(app, answers, tmp_path):
     app.menu("File", "Save a panel's numbers", "Every step…")
     with (tmp_path / "cost.csv").open(encoding="utf-8-sig") as file:
         header, *rows = csv.reader(file)
-    assert tuple(header) == app.shot.history.names
-    assert [float(row[1]) for row in rows] == app.shot.history.rows[:, 1].tolist()
+    assert tuple(header) == app.run.history.names
+    assert [float(row[1]) for row in rows] == app.run.history.rows[:, 1].tolist()
 
 
 def test_chinese_is_copied_from_a_pdf_as_it_was_written(tmp_path):

@@ -22,7 +22,7 @@ def test_a_clicker_goes_forward_and_back_to_the_same_picture(app, lesson):
     app.key("PageUp", 3)
     assert (app.pixels() == before).all()
     app.seek(10**6)
-    assert app.shot.state.stop
+    assert app.run.state.stop
     assert not app.message
 
 
@@ -40,14 +40,14 @@ def test_the_size_of_d_its_direction_and_theta_are_dragged(app):
     app.open("fisher")
     plot = app.panel().axes
     app.drag(plot.point(0.4, 0.1), plot.point(-0.2, 0.1))
-    assert app.shot.picture.size == pytest.approx(-0.2, abs=0.005)
+    assert app.run.picture.size == pytest.approx(-0.2, abs=0.005)
     plane = app.panel(2).axes
     app.drag(plane.point(0.6, 1.6), plane.point(0.5, 1))
     assert app.frame.caption.title == "Exact"
-    assert app.shot.picture.kl == pytest.approx(0.125, abs=0.005)
+    assert app.run.picture.kl == pytest.approx(0.125, abs=0.005)
     app.drag(plane.point(0, 1), plane.point(-0.5, 0.5))
-    assert app.shot.settings.theta == (-0.5, 0.5)
-    assert app.shot.picture.kl == pytest.approx(0.5, abs=0.02)
+    assert app.run.settings.theta == (-0.5, 0.5)
+    assert app.run.picture.kl == pytest.approx(0.5, abs=0.02)
     assert app.panel(2).axes.extent == plane.extent
 
 
@@ -57,7 +57,7 @@ def test_reverse_kl_and_the_log_view_appear_on_request(app):
     app.set("reverse", True)
     assert app.count(colours.REVERSE, card=0) > 1000
     app.set("log_axes", True)
-    assert app.shot.picture.slope == pytest.approx(3, abs=0.01)
+    assert app.run.picture.slope == pytest.approx(3, abs=0.01)
     assert app.count(colours.PLAIN, card=0) > 1500
 
 
@@ -65,7 +65,7 @@ def test_shifts_out_of_range_are_shaded(app):
     app.open("fisher")
     app.set("family", "bernoulli")
     shaded = app.panel().axes.point(-0.4, 0.9)
-    assert near(app, shaded, app.board.theme.faint)
+    assert near(app, shaded, app.view.theme.faint)
     app.click(shaded)
     assert app.frame.caption.title == "Out of range"
 
@@ -74,7 +74,7 @@ def test_a_theta_out_of_range_leaves_the_picture_and_says_why(app):
     app.open("fisher")
     app.set("theta", "0, -1")
     assert "out of range" in app.message
-    assert app.shot.picture.theta.tolist() == [0, 1]
+    assert app.run.picture.theta.tolist() == [0, 1]
 
 
 def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
@@ -82,7 +82,7 @@ def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
     app.key("PageDown", 5)
     axes = app.panel().axes
     app.drag(axes.point(1.2, 0.3), axes.point(1.2, -0.03))
-    assert app.shot.picture.q[1] == 0
+    assert app.run.picture.q[1] == 0
     assert r"\lit{∞}" in app.frame.caption.formula
     assert app.count(colours.KL, card=1) > 1000
     app.press("Make Q equal P")
@@ -94,18 +94,18 @@ def test_a_cell_of_the_joint_table_is_dragged(app):
     app.seek(5)
     cell = app.panel().cells[1, 0].center()
     app.drag(cell, cell - QPointF(0, 80))
-    assert app.shot.picture.joints[1, 0, 0] == pytest.approx(0.28)
-    (whole,), parts = app.shot.picture.totals.rows
+    assert app.run.picture.joints[1, 0, 0] == pytest.approx(0.28)
+    (whole,), parts = app.run.picture.totals.rows
     assert sum(part.amount for part in parts) == pytest.approx(whole.amount)
 
 
 def test_theta_is_dragged_along_the_likelihood(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)
-    axes, height = app.panel().axes, app.shot.picture.likelihood.here
+    axes, height = app.panel().axes, app.run.picture.likelihood.here
     app.drag(axes.point(8, height), axes.point(2, height))
-    assert app.shot.picture.theta == 2
-    assert near(app, axes.point(2, app.shot.picture.likelihood.here), colours.Q)
+    assert app.run.picture.theta == 2
+    assert near(app, axes.point(2, app.run.picture.likelihood.here), colours.Q)
 
 
 def test_theta_and_the_contour_are_dragged(app):
@@ -114,8 +114,8 @@ def test_theta_and_the_contour_are_dragged(app):
     axes = app.panel().axes
     app.drag(axes.point(0, 1), axes.point(-0.5, 1.5))
     app.drag(axes.point(0.5, 1.5), axes.point(0.4, 1.5))
-    assert (app.shot.settings.theta, app.shot.settings.c) == ((-0.5, 1.5), 0.18)
-    assert near(app, axes.point(*app.shot.picture.contour[0][12]), colours.KL)
+    assert (app.run.settings.theta, app.run.settings.c) == ((-0.5, 1.5), 0.18)
+    assert near(app, axes.point(*app.run.picture.contour[0][12]), colours.KL)
 
 
 def test_a_click_sets_where_both_climbers_start(app):
@@ -123,7 +123,7 @@ def test_a_click_sets_where_both_climbers_start(app):
     axes = app.panel().axes
     app.click(axes.point(1.5, 2.5))
     app.key("PageDown", 8)
-    picture = app.shot.picture
+    picture = app.run.picture
     assert picture.natural[:, 0].tolist() == picture.plain[:, 0].tolist() == [1.5, 2.5]
     assert picture.natural.shape == (2, 3)
     assert near(app, axes.point(*picture.natural[:, -1]), colours.FISHER)
@@ -134,7 +134,7 @@ def test_your_own_table_is_fitted(app, reference):
     app.open_file(reference / "tables/ex2data1.txt")
     app.play_to_end()
     assert "−25.161" in app.frame.caption.formula
-    assert np.isclose(app.shot.picture.accuracy, 0.89)
+    assert np.isclose(app.run.picture.accuracy, 0.89)
     assert app.count(colours.FISHER, card=0) > 1500
 
 
@@ -143,14 +143,14 @@ def test_every_lesson_has_curves_to_save(app, lesson):
     app.open("fisher", lesson)
     for step in (0, 10**6):
         app.seek(step)
-        tables = [card.panel.numbers(app.shot) for card in app.board.slide.cards]
+        tables = [card.panel.numbers(app.run) for card in app.view.slide.cards]
         assert any(len(table) > 1 for table in tables)
         assert all(len(set(map(len, table.values()))) <= 1 for table in tables)
 
 
 def test_saved_curves_are_not_cut_off_at_the_top_of_the_plot(app):
     app.open("fisher", "shift")
-    table = app.panel().numbers(app.shot)
+    table = app.panel().numbers(app.run)
     d = table["size of d"] / 2**0.5
     assert table["KL"] == pytest.approx(np.log(1 + d) + (1 + d**2) / (2 * (1 + d) ** 2) - 0.5)
     assert table["quadratic"] == pytest.approx(1.5 * d**2)

@@ -73,9 +73,9 @@ def test_a_lecture_reopens_identically_after_its_files_are_deleted(
         app.open_file(shutil.copy(ASSETS / file, sources))
         app.key("PageDown", 3)
         add(app, lab)
-        app.wheel(app.board.slide.cards[0].area.center() - QPointF(90, 0), 3)
+        app.wheel(app.view.slide.cards[0].area.center() - QPointF(90, 0), 3)
         app.press("Update")
-        assert app.shot.settings.zoom[2] > 1
+        assert app.run.settings.zoom[2] > 1
         kept.append((essence(app.frame), app.pixels()))
     answers.files.append(tmp_path / "talk")
     app.key("S", modifier=CONTROL)
@@ -167,14 +167,16 @@ def test_points_painted_after_add_scene_are_shown_to_differ_and_asked_about(
     app.set("tool", "paint")
     add(app, "clusters")
     assert not app.window.scenes.difference.isVisible()
-    app.click(app.board.slide.cards[0].area.center())
+    app.click(app.view.slide.cards[0].area.center())
     assert "differs" in app.window.scenes.difference.text()
     app.open("fisher")
     answers.choices.append(answer)
     answers.files.append(tmp_path / "talk")
     app.key("S", 2, CONTROL)
     scenes = read_lecture(tmp_path / "talk.lectern").scenes
-    assert [bool(each.recording.runs[0].pins[-1].settings["painted"]) for each in scenes] == saved
+    assert [
+        bool(each.recording.runs[0].anchors[-1].settings["painted"]) for each in scenes
+    ] == saved
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_presenting_hides_the_settings_enlarges_the_slide_and_escape_never_quits
     app.window.resize(1920, 1080)
     app.settle()
     assert not app.window.sidebar.isVisible()
-    assert app.board.scale > 1.1
+    assert app.view.scale > 1.1
     app.key("S")
     assert app.window.sidebar.width() > 300
     app.key("Escape", 3)
@@ -86,7 +86,7 @@ def test_the_keys_are_listed(app):
 def test_a_panel_fills_the_slide_and_comes_back(app):
     before = app.pixels()
     app.key("2")
-    assert app.board.slide.cards[1].area.width() > 1500
+    assert app.view.slide.cards[1].area.width() > 1500
     app.key("2")
     assert (app.pixels() == before).all()
 
@@ -123,9 +123,9 @@ def test_what_if_runs_side_by_side_and_one_key_returns(app):
     app.key("S")
     app.set("k", 2)
     app.key("PageDown", 7)
-    assert [shot.name for shot in app.frame.shots] == ["Components K: 4", "Components K: 2"]
-    assert [shot.state.iteration for shot in app.frame.shots] == [3, 3]
-    assert app.board.slide.heading[0] == "What if?"
+    assert [run.name for run in app.frame.runs] == ["Components K: 4", "Components K: 2"]
+    assert [run.state.iteration for run in app.frame.runs] == [3, 3]
+    assert app.view.slide.heading[0] == "What if?"
     app.key("R")
     assert essence(app.frame) == prepared
 
@@ -163,7 +163,7 @@ def test_undo_takes_back_the_last_thing_done_and_an_undone_file_stays_gone(app):
     app.key("Z", modifier=CONTROL)
     assert titles(app) == ["kept"]
     app.open("network", "sandbox")
-    assert app.shot.settings.source is None
+    assert app.run.settings.source is None
 
 
 def test_presenting_starts_on_the_scene_as_prepared_and_says_when_it_is_changed(app):
@@ -171,17 +171,17 @@ def test_presenting_starts_on_the_scene_as_prepared_and_says_when_it_is_changed(
     add(app, "Four")
     app.set("k", 5)
     app.key("F5")
-    assert (app.shot.settings.k, app.board.slide.heading) == (4, ("Four", ""))
+    assert (app.run.settings.k, app.view.slide.heading) == (4, ("Four", ""))
     app.key("S")
     app.set("k", 2)
-    assert "R returns" in app.board.slide.heading[1]
+    assert "R returns" in app.view.slide.heading[1]
 
 
 def test_the_question_stays_while_the_pointer_moves(app):
     app.open("palette")
     app.key("C")
     app.key("PageDown")
-    app.hover(app.board.slide.cards[0].area.center() - QPointF(150, 0))
+    app.hover(app.view.slide.cards[0].area.center() - QPointF(150, 0))
     assert app.frame.veiled
 
 
@@ -219,9 +219,9 @@ def test_a_scene_that_cannot_be_rebuilt_says_why_and_the_clicker_passes_it(app, 
     app.key("PageDown")
     app.key("Space")
     app.click(QPointF(400, 400))
-    assert "no lesson 'gone'" in app.board.problem
+    assert "no lesson 'gone'" in app.view.problem
     assert (app.pixels() != demo).any(axis=2).mean() > 0.05
-    seen = [(click_on(app, key)[0], app.board.problem) for key in ("PageDown", "PageUp", "PageUp")]
+    seen = [(click_on(app, key)[0], app.view.problem) for key in ("PageDown", "PageUp", "PageUp")]
     assert [(index, bool(problem)) for index, problem in seen] == [
         (2, False),
         (1, True),

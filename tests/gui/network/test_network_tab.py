@@ -19,9 +19,9 @@ def is_bluish(app, x, y):
 
 
 def test_the_first_lesson_learns_the_triangle(app):
-    assert app.frame.stage.lesson.name == "triangle" and app.shot.state.accuracy < 0.5
+    assert app.frame.stage.lesson.name == "triangle" and app.run.state.accuracy < 0.5
     app.play_to_end()
-    assert app.shot.state.accuracy == 1
+    assert app.run.state.accuracy == 1
     assert is_bluish(app, 1.1, 1.2) and not is_bluish(app, 3.9, 0.1)
     for colour in (*UNIT_COLOURS[:3], NEGATIVE, POSITIVE, LIGHT.ink):
         assert app.count(colour, card=0) > 600
@@ -31,7 +31,7 @@ def test_every_lesson_paints_something_new_in_every_panel(app):
     for lesson in LAB.lessons:
         app.open("network", lesson.name)
         app.seek(0)
-        cards = range(len(app.board.slide.cards))
+        cards = range(len(app.view.slide.cards))
         before = [app.pixels(card) for card in cards]
         app.seek(15)
         changed = [(app.pixels(card) != before[card]).any() for card in cards]
@@ -42,16 +42,16 @@ def test_every_lesson_paints_something_new_in_every_panel(app):
 def test_the_course_triangle_trains_to_100_percent(app, reference):
     app.open_file(reference / "tables" / "triangle.csv")
     app.play_to_end()
-    assert app.frame.stage.lesson.name == "sandbox" and app.shot.state.accuracy == 1
+    assert app.frame.stage.lesson.name == "sandbox" and app.run.state.accuracy == 1
 
 
 def test_hovering_over_a_unit_shows_its_map_large(app):
     app.seek(2000)
     app.hover(app.panel(1).layout.units[1][2].center())
-    assert app.panel().title(app.shot) == "Unit a₃⁽²⁾"
+    assert app.panel().title(app.run) == "Unit a₃⁽²⁾"
     assert app.colour_at(app.panel().axes.point(1.1, 1.2)).min() > 250  # where that unit is off
     app.hover(app.panel().axes.point(2, 2))
-    assert app.shot.picture.plane.enlarged == ()
+    assert app.run.picture.plane.enlarged == ()
 
 
 @pytest.mark.parametrize(
@@ -60,14 +60,14 @@ def test_hovering_over_a_unit_shows_its_map_large(app):
 )
 def test_any_weight_can_be_typed_and_dragged(app, hidden, weight):
     app.set("hidden", hidden)
-    at, before = spot(app.panel(1).layout, weight), app.shot.state.theta
+    at, before = spot(app.panel(1).layout, weight), app.run.state.theta
 
     def value():
-        return app.shot.picture.diagram.thetas[weight.matrix][weight[1:]]
+        return app.run.picture.diagram.thetas[weight.matrix][weight[1:]]
 
     app.click(at)
     app.type(app.window.focusWidget(), "-2.5")
-    assert value() == -2.5 and (app.shot.state.theta != before).sum() == 1
+    assert value() == -2.5 and (app.run.state.theta != before).sum() == 1
     app.drag(at, at - QPointF(0, 80))
     assert value() == pytest.approx(-0.5, abs=0.05)
 
@@ -79,13 +79,13 @@ def test_points_are_painted_and_erased_with_the_mouse(app):
     for label, y in ((0, 2), (1, -2)):
         app.click(panel.chips[label].center())
         app.drag(panel.axes.point(-2, y), panel.axes.point(2, y))
-    painted = np.reshape(app.shot.settings.painted, (-1, 3))
+    painted = np.reshape(app.run.settings.painted, (-1, 3))
     assert painted[:, 1] == pytest.approx([2] * 5 + [-2] * 5, abs=0.03)
     assert painted[:, 2].tolist() == [0] * 5 + [1] * 5
     app.click(panel.axes.point(0, 2), Qt.MouseButton.RightButton)
     app.click(panel.chips[ERASE].center())
     app.click(panel.axes.point(0, -2))
-    assert len(app.shot.settings.painted) == 8 * 3
+    assert len(app.run.settings.painted) == 8 * 3
     app.play_to_end()
     assert is_bluish(app, 0, 3) and not is_bluish(app, 0, -3)
 
@@ -96,20 +96,20 @@ def test_the_triangle_is_built_by_dragging_rings(app):
     for unit, ends in enumerate([((0.5, 1), (0.5, 3)), ((3, 0.5), (1, 0.5)), ((1, 3), (3, 1))]):
         for ring, end in enumerate(ends):
             app.drag(panel.handles[unit][ring], panel.axes.point(*end), moves=2)
-    assert app.shot.state.accuracy == 1
+    assert app.run.state.accuracy == 1
     app.click(panel.arrow_tip(2))
-    assert app.shot.state.accuracy < 0.6
+    assert app.run.state.accuracy < 0.6
     app.press("Reveal the solution")
-    assert np.array_equal(app.shot.picture.diagram.thetas[0], TRIANGLE_EDGES)
+    assert np.array_equal(app.run.picture.diagram.thetas[0], TRIANGLE_EDGES)
     app.drag(panel.axes.point(0.5, 2.5), panel.axes.point(1, 2.5))
-    assert app.shot.picture.diagram.thetas[0][0] == pytest.approx([1, -1, 0], abs=0.02)
+    assert app.run.picture.diagram.thetas[0][0] == pytest.approx([1, -1, 0], abs=0.02)
 
 
 def test_a_clicked_point_goes_forward_and_its_error_comes_back(app):
     app.open("network", "backprop")
-    xy = app.shot.picture.plane.training.xy[:, 30]
+    xy = app.run.picture.plane.training.xy[:, 30]
     app.click(app.panel().axes.point(*xy))
-    assert app.shot.picture.diagram.focus.values[0].tolist() == xy.tolist()
+    assert app.run.picture.diagram.focus.values[0].tolist() == xy.tolist()
     lit = []
     for _ in range(5):
         app.key("PageDown")
@@ -136,7 +136,7 @@ def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
     app.click(app.panel(1).vector.center() + QPointF(10, 0))
     assert app.frame.caption.title == "Parameter 11"
     app.click(app.panel(2).axes.point(0.01, 1e-8))
-    assert app.shot.settings.epsilon == 0.01
+    assert app.run.settings.epsilon == 0.01
 
 
 def test_dead_units_are_crossed(app):
@@ -149,10 +149,10 @@ def test_dead_units_are_crossed(app):
 def test_a_lucky_start_opens_with_a_click(app):
     app.open("network", "luck")
     app.seek(60)
-    theta = app.frame.shots[0].state.thetas[23]
+    theta = app.frame.runs[0].state.thetas[23]
     app.click(app.panel(0).tile(23).center())
-    assert app.frame.stage.lesson.name == "triangle" and app.shot.settings.seed == 23
-    assert app.shot.state.theta == pytest.approx(theta)
+    assert app.frame.stage.lesson.name == "triangle" and app.run.settings.seed == 23
+    assert app.run.state.theta == pytest.approx(theta)
 
 
 def test_ten_classes_wrap_their_tools_above_the_plane(app):

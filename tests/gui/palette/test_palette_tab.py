@@ -35,17 +35,17 @@ def spot(tab, across, down, image=0):
 
 
 def test_it_opens_on_a_finished_picture_in_the_palettes_colours(tab):
-    swatches, area = tab.shot.picture.swatches, tab.panel().mounts[1].rect
+    swatches, area = tab.run.picture.swatches, tab.panel().mounts[1].rect
     assert tab.frame.caption.title == "Assign"
     for colour, share in zip(swatches.colours, swatches.shares, strict=True):
         assert tab.count(hex_of(colour), 0, 1) > 0.4 * share * area.width() * area.height()
 
 
 def test_steps_lower_the_distortion_and_back_restores_every_pixel(tab):
-    before, first = tab.pixels(), tab.shot.state.distortion
+    before, first = tab.pixels(), tab.run.state.distortion
     tab.key("PageDown")
-    assert (tab.frame.caption.title, tab.shot.state.iteration) == ("Move", 1)
-    assert tab.shot.state.distortion < first
+    assert (tab.frame.caption.title, tab.run.state.iteration) == ("Move", 1)
+    assert tab.run.state.distortion < first
     assert (tab.pixels() != before).any(axis=2).mean() > 0.1
     tab.key("PageUp")
     assert (tab.pixels() == before).all()
@@ -58,7 +58,7 @@ def test_a_file_plays_to_the_end_and_is_saved_as_reported(tab, answers, tmp_path
     tab.play_to_end()
     answers.files.append(target := tmp_path / "small.png")
     tab.press("Save the image…")
-    facts = tab.shot.picture.facts
+    facts = tab.run.picture.facts
     assert len(Image.open(target).getcolors()) == 16
     assert facts.psnr == pytest.approx(psnr(pixels, rgba(Image.open(target))))
     assert facts.png_bytes == target.stat().st_size
@@ -84,7 +84,7 @@ def test_hovering_a_swatch_lights_its_pixels_until_the_pointer_leaves(tab, flag)
 
 def test_hovering_a_pixel_gives_its_colour_centre_and_distance(tab):
     tab.hover(spot(tab, 0.5, 0.25))
-    probe, centres = tab.shot.picture.probe, tab.shot.state.centres
+    probe, centres = tab.run.picture.probe, tab.run.state.centres
     assert (probe.column, probe.row) == pytest.approx((256, 128), abs=2)
     colour = shipped("astronaut").pixels[probe.row, probe.column]
     distances = np.linalg.norm(centres - colour, axis=1)
@@ -97,9 +97,9 @@ def test_clicks_pick_the_starting_colours(tab, flag):
     tab.set("k", 2)
     tab.click(spot(tab, 0.2, 0.2), RIGHT)
     tab.click(spot(tab, 0.8, 0.2))
-    assert tab.shot.state.centres.tolist() == [list(RED), list(BLUE)]
+    assert tab.run.state.centres.tolist() == [list(RED), list(BLUE)]
     tab.key("PageDown", 2)
-    assert tab.shot.state.centres.tolist() == (np.array([RED, BLUE]) + 15).tolist()
+    assert tab.run.state.centres.tolist() == (np.array([RED, BLUE]) + 15).tolist()
 
 
 def test_the_divider_uncovers_the_original(tab, flag):
@@ -109,7 +109,7 @@ def test_the_divider_uncovers_the_original(tab, flag):
     tab.play_to_end()
     assert tab.colour_at(spot(tab, 0.7, 0.2)).tolist() == [each + 15 for each in BLUE]
     tab.drag(spot(tab, 0.5, 0.9), spot(tab, 0.9, 0.9))
-    assert tab.shot.settings.divider == pytest.approx(0.9, abs=0.01)
+    assert tab.run.settings.divider == pytest.approx(0.9, abs=0.01)
     assert tab.colour_at(spot(tab, 0.7, 0.2)).tolist() == list(BLUE)
 
 
@@ -130,18 +130,18 @@ def test_both_images_zoom_and_pan_together_down_to_single_pixels(tab):
     assert original.image.window.left == pytest.approx(before.left + 0.3 * before.width, abs=0.1)
     assert before.width < 12
     tab.hover(spot(tab, 0.5, 0.5, 1))
-    probe = tab.shot.picture.probe
+    probe = tab.run.picture.probe
     assert tab.colour_at(spot(tab, 0.5, 0.5)).tolist() == probe.colour.tolist()
 
 
 def test_dragging_turns_the_cloud_and_leaves_the_run_alone(tab):
-    before, middle, state = tab.pixels(1), tab.panel(1).axes.rect.center(), tab.shot.state
+    before, middle, state = tab.pixels(1), tab.panel(1).axes.rect.center(), tab.run.state
     tab.drag(middle, middle + QPointF(100, 50))
-    assert tab.shot.settings.turn == pytest.approx((40, 20), abs=1)
+    assert tab.run.settings.turn == pytest.approx((40, 20), abs=1)
     assert (tab.pixels(1) != before).any(axis=2).mean() > 0.05
-    assert (tab.shot.state.centres == state.centres).all()
+    assert (tab.run.state.centres == state.centres).all()
     tab.click(middle, RIGHT)
-    assert tab.shot.settings.turn == (0, 0)
+    assert tab.run.settings.turn == (0, 0)
 
 
 def test_transparent_pixels_show_a_chequerboard(tab, tmp_path):
@@ -149,7 +149,7 @@ def test_transparent_pixels_show_a_chequerboard(tab, tmp_path):
     Image.fromarray(pixels).save(tmp_path / "half.png")
     tab.open_file(tmp_path / "half.png")
     tab.hover(spot(tab, 0.2, 0.8))
-    assert tab.shot.picture.probe is None
+    assert tab.run.picture.probe is None
     assert np.ptp(tab.colour_at(spot(tab, 0.2, 0.2, 1))) == 0
     assert tab.colour_at(spot(tab, 0.8, 0.2, 1)).tolist() == list(RED)
 
@@ -157,7 +157,7 @@ def test_transparent_pixels_show_a_chequerboard(tab, tmp_path):
 def test_a_click_moves_the_magnifier(tab):
     tab.open("palette", "bits")
     tab.click(tab.panel().mount.rect.center())
-    picture = tab.shot.picture
+    picture = tab.run.picture
     assert picture.patch.left == pytest.approx(254, abs=2)
     assert tab.count(hex_of(picture.colours[0, 0]), 0, 0) > 4000
 

@@ -30,10 +30,10 @@ def test_a_dropped_table_is_previewed_and_opens_in_the_tab_in_front(app):
     app.open("em")
     drop(app, PENGUINS)
     app.accept_preview()
-    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == ("em", "penguins.csv")
+    assert (app.frame.stage.lab.name, app.run.settings.source.name) == ("em", "penguins.csv")
     assert any("2 rows" in notice for notice in app.frame.file_notices)
     app.press("Close file")
-    assert app.shot.settings.source is None
+    assert app.run.settings.source is None
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_table_named_at_launch_opens_where_its_labels_suit(app, tmp_path, labe
     path.write_text("a,b,label\n" + "".join(f"{x},{y},{label}\n" for (x, y), label in rows))
     app.window.opener.open(path, at_launch=True)
     app.settle()
-    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == (lab, "points.csv")
+    assert (app.frame.stage.lab.name, app.run.settings.source.name) == (lab, "points.csv")
 
 
 @pytest.fixture
@@ -67,8 +67,8 @@ def test_features_and_labels_open_together(app, answers, pair, lab, how):
         answers.files.append(pair)
         app.key("O", modifier=CONTROL)
     app.accept_preview()
-    assert (app.frame.stage.lab.name, app.shot.settings.source.name) == (lab, "x.dat with y.dat")
-    assert app.shot.settings.table_points().classes == ("-1", "1")
+    assert (app.frame.stage.lab.name, app.run.settings.source.name) == (lab, "x.dat with y.dat")
+    assert app.run.settings.table_points().classes == ("-1", "1")
 
 
 def test_no_dropped_file_is_ignored(app, pair):
@@ -95,7 +95,7 @@ def test_the_preview_reads_the_file_again_in_another_encoding(app, tmp_path):
     app.choose(dialog.readings["encoding"], "cp1253")
     assert not dialog.notices.isVisible()
     app.accept_preview()
-    assert app.shot.settings.table_points().names == ("μήκος", "ύψος")
+    assert app.run.settings.table_points().names == ("μήκος", "ύψος")
 
 
 def test_the_preview_offers_the_variables_that_fit_then_and_later(app, tmp_path):
@@ -104,13 +104,13 @@ def test_the_preview_offers_the_variables_that_fit_then_and_later(app, tmp_path)
     app.open("em")
     drop(app, tmp_path / "t.mat")
     app.accept_preview()
-    assert app.shot.settings.label == "none"
+    assert app.run.settings.label == "none"
     app.window.opener.choose_columns()
     app.settle()
     app.choose(QApplication.activeModalWidget().readings["variable"], "Xval")
     app.accept_preview()
-    assert app.shot.settings.label == "yval"
-    assert np.array_equal(app.shot.settings.table_points().xy.T, x + 1)
+    assert app.run.settings.label == "yval"
+    assert np.array_equal(app.run.settings.table_points().xy.T, x + 1)
 
 
 def test_an_image_goes_to_its_own_tab_and_stays_through_its_lessons(app, answers):
@@ -118,7 +118,7 @@ def test_an_image_goes_to_its_own_tab_and_stays_through_its_lessons(app, answers
     app.key("O", modifier=CONTROL)
     assert app.window.top.tabs["palette"].isChecked()
     app.open("palette", "bits")
-    assert app.shot.settings.source.name == "rocket.jpg"
+    assert app.run.settings.source.name == "rocket.jpg"
     assert app.window.preferences.recent == [str(PHOTO)]
 
 
@@ -131,7 +131,7 @@ def test_pasted_cells_are_a_table_even_with_a_picture_of_them(app):
     app.window.opener.take(data)
     app.settle()
     app.accept_preview()
-    assert [column.name for column in app.shot.settings.source.columns] == ["a", "b", "kind"]
+    assert [column.name for column in app.run.settings.source.columns] == ["a", "b", "kind"]
 
 
 def test_a_pasted_image_keeps_its_pixels(app):
@@ -139,7 +139,7 @@ def test_a_pasted_image_keeps_its_pixels(app):
     QApplication.clipboard().setImage(QImage(str(path)))
     app.key("V", modifier=CONTROL)
     QApplication.clipboard().clear()
-    assert np.array_equal(app.shot.settings.source.pixels, Image.open(path))
+    assert np.array_equal(app.run.settings.source.pixels, Image.open(path))
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.png", "a.xlsx", "a.lectern", "<b>a.bin"])

@@ -41,7 +41,7 @@ def test_a_run_plays_to_its_end_and_says_so(app, lab):
     app.open(lab)
     app.play_to_end()
     assert app.frame.finished
-    assert app.shot.state.stop
+    assert app.run.state.stop
     assert app.window.transport.next.text() == "Finished"
     assert app.count(LIGHT.accent) > 300
 
@@ -55,7 +55,7 @@ def test_a_step_in_mid_motion_lands_on_the_real_state(app):
         cursor = app.frame.cursor
         QTest.keyClick(app.window.windowHandle(), key)
         app.wait(lambda cursor=cursor: app.frame.cursor != cursor)
-    assert app.board.moving
+    assert app.view.moving
     app.settle(motion=True)
     assert (app.pixels() == landed).all()
 
@@ -86,14 +86,14 @@ def focusable(window):
 
 def test_the_clicker_steps_whichever_control_has_focus(app):
     app.press(app.window.sidebar.more)
-    settings = app.shot.settings
+    settings = app.run.settings
     for steps, widget in enumerate(focusable(app.window), 1):
         if widget.isVisible():
             widget.setFocus()
         app.key("PageDown")
         assert app.frame.cursor == steps, widget
     assert steps > 20
-    assert app.shot.settings == settings
+    assert app.run.settings == settings
 
 
 def test_the_clicker_works_through_an_open_list(app):
@@ -115,7 +115,7 @@ def test_a_text_field_keeps_arrows_and_space_until_enter(app):
     assert (field.text(), app.frame.cursor, app.window.player.playing) == ("5 2", 0, False)
     app.key("Return")
     app.key("Right")
-    assert (app.shot.settings.hidden, app.frame.cursor) == ((5, 2), 1)
+    assert (app.run.settings.hidden, app.frame.cursor) == ((5, 2), 1)
 
 
 @pytest.mark.parametrize("lab", TITLES)
@@ -131,7 +131,7 @@ def test_tab_reaches_every_control_and_each_has_a_name_and_a_tip(app, lab):
         reached.add(QApplication.focusWidget())
     assert [each.accessibleName() for each in controls if each not in reached] == []
     assert [each for each in controls if not each.accessibleName()] == []
-    assert [each for each in controls if not each.toolTip() and each is not app.board] == []
+    assert [each for each in controls if not each.toolTip() and each is not app.view] == []
 
 
 def test_a_refused_value_gets_a_message_and_changes_nothing(app):
@@ -147,7 +147,7 @@ def test_a_refused_value_gets_a_message_and_changes_nothing(app):
 def test_an_engine_error_is_shown_and_the_last_good_state_stays(app, monkeypatch):
     app.open("em")
     app.key("PageDown", 2)
-    pixels, last = app.pixels(card=0), app.shot.state
+    pixels, last = app.pixels(card=0), app.run.state
     real = app.frame.stage.lesson.demo.step
 
     def step(demo, state):
@@ -172,17 +172,17 @@ def test_settings_and_lessons_can_be_undone(app):
     app.key("Z", 2, control)
     assert essence(app.frame) == before
     app.key("Y", 1, control)
-    assert app.shot.settings.k == 2
+    assert app.run.settings.k == 2
 
 
 def test_the_theme_and_the_size_are_remembered(app, relaunch):
-    scale = app.board.scale
+    scale = app.view.scale
     app.window.appearance.set_theme("dark")
     app.key("Equal", 2, Qt.KeyboardModifier.ControlModifier)
     assert app.count(DARK.card) > app.count(LIGHT.card) * 20
-    assert app.board.scale == pytest.approx(1.2 * scale)
+    assert app.view.scale == pytest.approx(1.2 * scale)
     again = relaunch()
-    assert (again.board.theme, again.board.scale) == (DARK, app.board.scale)
+    assert (again.view.theme, again.view.scale) == (DARK, app.view.scale)
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\x00", b"[]", b'{"theme": "pink"}'])

@@ -29,11 +29,11 @@ def written(monkeypatch):
 
 
 def faults(app, written):
-    for card in app.board.slide.cards:
+    for card in app.view.slide.cards:
         card.layers.clear()
     written.clear()
-    app.board.repaint()
-    areas = [card.area for card in app.board.slide.cards]
+    app.view.repaint()
+    areas = [card.area for card in app.view.slide.cards]
     for words, box, had_room in written:
         if not had_room:
             yield f"cut short: {words}"
@@ -73,8 +73,8 @@ def test_every_pixel_is_painted_at_any_size(app, width):
     app.settle()
     painted = []
     for beneath in (0xFF00FF, 0x00FF00):
-        image = QImage(app.board.size(), QImage.Format.Format_RGB32)
+        image = QImage(app.view.size(), QImage.Format.Format_RGB32)
         image.fill(beneath)
-        app.board.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        app.view.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
         painted.append(as_array(image))
     assert (painted[0] == painted[1]).all()

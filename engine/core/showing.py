@@ -1,0 +1,81 @@
+"""What is said and shown of a state. A demo knows neither: it only steps."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar
+
+from .demo import AnyDemo, State
+from .history import History
+
+M = TypeVar("M", bound=AnyDemo)
+T = TypeVar("T", bound=State)
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: str  # the step's name
+    sentence: str  # plain text
+    formula: str  # the TeX subset in docs/formulas.md, with this step's numbers
+    next: str = ""  # what the next step is called, for the button
+    place: str = ""  # where the run stands, as "epoch 900 · step 4 of 6"
+    score: str = ""  # the run in a few words, shown above it when two are compared
+
+
+class Captions(ABC, Generic[M, T]):
+    """Made once for each demo, so it may keep what it computes."""
+
+    def __init__(self, demo: M) -> None:
+        self.demo = demo
+
+    @abstractmethod
+    def caption(self, state: T) -> Caption: ...
+
+    @abstractmethod
+    def verdict(self, state: T) -> str:
+        """Why a state that has stopped did so, or what the lesson concludes there."""
+
+    def compare(self, state: T, other: Self, other_state: T) -> Caption:
+        """The caption when another run stands beside this one."""
+        return self.caption(state)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the class should know about this run. They are shown on the slide."""
+        return ()
+
+
+class Pictures(ABC, Generic[M, T]):
+    """Made once for each demo, so it may keep what it computes."""
+
+    def __init__(self, demo: M) -> None:
+        self.demo = demo
+
+    @abstractmethod
+    def picture(self, state: T, history: History) -> Any:
+        """Everything that the panels draw, computed here so that they need no mathematics."""
+
+
+class OwnCaptions(Captions[Any, Any]):
+    """For a demo that still has its captions among its steps."""
+
+    def caption(self, state: Any) -> Any:
+        return self.demo.caption(state)
+
+    def verdict(self, state: Any) -> str:
+        return str(state.stop)
+
+    def compare(self, state: Any, other: Self, other_state: Any) -> Any:
+        if hasattr(self.demo, "compare"):
+            return self.demo.compare(state, other.demo, other_state)
+        return self.caption(state)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return getattr(self.demo, "notices", ())
+
+
+class OwnPictures(Pictures[Any, Any]):
+    """For a demo that still has its pictures among its steps."""
+
+    def picture(self, state: Any, history: History) -> Any:
+        return self.demo.picture(state, history)
