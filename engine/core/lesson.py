@@ -68,7 +68,7 @@ class Lab:
     # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
     suited_to: Callable[[Changes], Changes] = lambda given: {}
     claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
-    # Of the user's table, the points that a run with these settings shows once these rows are erased
+    # Of the user's table, the points that a run shows, given its settings and its erased rows
     points_shown: Callable[[Sequence[Any], frozenset[int]], Any] | None = None
 
     def schema(self, lesson: Lesson) -> Record:

@@ -162,8 +162,8 @@ def test_a_scene_that_cannot_be_rebuilt_is_a_page_that_says_why(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal that can be handled")
 def test_a_terminated_export_leaves_nothing(tmp_path):
     command = [sys.executable, str(ASSETS.parent / "main.py"), "export", "em", "--iterations"]
-    with subprocess.Popen([*command, "2000", "--out", tmp_path / "em.pdf"]) as child:
-        while child.poll() is None and not list(tmp_path.glob("*/em.pdf")):
+    with subprocess.Popen([*command, "500", "--out", tmp_path / "em.pdf"]) as child:
+        while child.poll() is None and not list(tmp_path.glob(".lectern-*/*")):
             time.sleep(0.01)
         child.terminate()
     assert (child.returncode, list(tmp_path.iterdir())) == (143, [])
