@@ -55,7 +55,9 @@ class Preferences:
             with replacing(home() / "preferences.json") as draft:
                 draft.write_text(json.dumps(asdict(self), indent=2))
 
-    def remember(self, path: Path) -> None:
-        name = str(path.absolute())
-        self.recent = [name, *(each for each in self.recent if each != name)][:10]
-        self.save()
+    def remember(self, *paths: Path) -> None:
+        """Two files that make one table would not open again from either's name."""
+        if len(paths) == 1:
+            name = str(paths[0].absolute())
+            self.recent = [name, *(each for each in self.recent if each != name)][:10]
+            self.save()

@@ -1,6 +1,6 @@
 """The window's ways of handing something out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,9 +31,9 @@ class Handouts(QObject):
         self._parent, self._player, self._exporter = parent, player, exporter
         self._inputs: set[Path] = set()
 
-    def spare(self, path: Path) -> None:
-        """No handout may replace this file, which the user has opened."""
-        self._inputs.add(path.resolve())
+    def spare(self, paths: Iterable[Path]) -> None:
+        """No handout may replace these files, which the user has opened."""
+        self._inputs.update(path.resolve() for path in paths)
 
     def export(self, suffix: str, theme: str, enlarged: int | None) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status

@@ -24,7 +24,7 @@ DIFFERENCES = {
 
 
 class SceneList(QFrame):
-    wanted = Signal()  # the scenes have changed, which must never go unseen
+    toggled = Signal(bool)
 
     def __init__(
         self, player: Player, clicker: Clicker, enlarged: Callable[[], int | None]
@@ -32,6 +32,7 @@ class SceneList(QFrame):
         super().__init__()
         self.setObjectName("scenes")
         self._player, self._lecture, self._enlarged = player, player.lecture, enlarged
+        self._clicker = clicker
         self._listed: Scenes = ()
         self._shown: Scene | None = None  # what is typed is for the scene whose words are there
         self.list = described(QListWidget(), "Scenes", "The lecture, in order. Click to go there.")
@@ -71,6 +72,14 @@ class SceneList(QFrame):
         self.list.clicked.connect(lambda index: clicker.go(index.row()))
         clicker.changed.connect(self._follow)
         self._follow()
+        self.hide()
+
+    def set_open(self, opened: bool) -> None:
+        self.setVisible(opened)
+        self.toggled.emit(opened)
+
+    def toggle(self) -> None:
+        self.set_open(self.isHidden())
 
     def add(self) -> None:
         self._player.amend(partial(LectureModel.add, enlarged=self._enlarged()))
@@ -106,7 +115,7 @@ class SceneList(QFrame):
                 self._listed = status.scenes
                 self.list.clear()
                 self.list.addItems([_row(n, each) for n, each in enumerate(status.scenes, 1)])
-                self.wanted.emit()
+                self.set_open(not self._clicker.presenting)  # a change must not go unseen
             self.list.setCurrentRow(status.index)
         self.difference.setText(DIFFERENCES.get(status.screen, "") if scene else "")
         self.difference.setVisible(bool(self.difference.text()))

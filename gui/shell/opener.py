@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from lectern.engine import opening
@@ -15,32 +14,35 @@ from lectern.engine.files.images.photo import Photo, check_size
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
 from lectern.engine.lecture.scene import SUFFIX
+from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several
 
-if TYPE_CHECKING:
-    from lectern.gui.shell.window import Window
 
+class Opener(QObject):
+    began = Signal()
+    read = Signal(object)  # the paths of a table or an image
+    lecture_wanted = Signal(Path)
 
-class Opener:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, view: SlideView) -> None:
+        super().__init__(view)
+        self._view, self._player, self._engine = view, view.player, view.player.engine
         # A table holds no path, but its preview may have to read the file again.
         self._paths: WeakKeyDictionary[Table, Sequence[Path]] = WeakKeyDictionary()
 
     def browse(self) -> None:
         what = "Lectures, tables and images"
-        if paths := ask_to_open_several(self._window, what, (SUFFIX, *opening.suffixes())):
+        if paths := ask_to_open_several(self._view, what, (SUFFIX, *opening.suffixes())):
             self.open(*paths)
 
     def open(self, *paths: Path, at_launch: bool = False) -> None:
         """At launch nobody has chosen a tab, and a table opens without its preview."""
         if all(path.suffix.lower() != SUFFIX for path in paths):
-            in_front = self._window.player.lab
+            in_front = self._player.lab
             self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
         elif len(paths) == 1:
-            self._window.files.open(paths[0])
+            self.lecture_wanted.emit(paths[0])
         else:
-            self._window.banner.complain("A lecture opens alone. Choose it with no other file.")
+            self._engine.report("A lecture opens alone. Choose it with no other file.")
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -59,22 +61,22 @@ class Opener:
 
             self._read(lambda: parse_table(text, "The pasted table"))
         else:
-            self._window.banner.complain("There is nothing to paste. Copy cells or an image first.")
+            self._engine.report("There is nothing to paste. Copy cells or an image first.")
 
     def choose_columns(self) -> None:
-        if frame := self._window.player.frame:
+        if frame := self._player.frame:
             self._preview(frame.live.settings, frame.stage.lab.name)
 
     def load(self, kind: Input) -> None:
-        if path := ask_to_open(self._window, kind.label, (kind.suffix,)):
-            self._window.player.send(lambda tab: tab.apply(kind.read(path)))
+        if path := ask_to_open(self._view, kind.label, (kind.suffix,)):
+            self._player.send(lambda tab: tab.apply(kind.read(path)))
 
     def _read(
         self, read: Callable[[], object], paths: Sequence[Path] = (), at_launch: bool = False
     ) -> None:
-        window, in_front = self._window, self._window.player.lab
-        window.player.pause()
-        window.banner.hide()
+        in_front = self._player.lab
+        self._player.pause()
+        self.began.emit()
 
         def work() -> tuple[object, str]:
             source = read()
@@ -82,29 +84,26 @@ class Opener:
 
         def done(result: tuple[object, str]) -> None:
             source, lab = result
-            for path in paths:
-                window.handouts.spare(path)
-            if len(paths) == 1:
-                window.preferences.remember(paths[0])
+            self.read.emit(paths)
             if isinstance(source, Table):
                 self._paths[source] = paths
             if isinstance(source, Table) and not at_launch:
                 self._preview(TableSettings(source=source), lab)
             else:
-                window.player.send(lambda tab: tab.open_file({"source": source}), lab)
+                self._player.send(lambda tab: tab.open_file({"source": source}), lab)
 
-        window.engine.submit(work, done)
+        self._engine.submit(work, done)
 
     def _preview(self, settings: TableSettings, lab: str) -> None:
         from lectern.gui.preview.dialog import TablePreview
 
-        window, view = self._window, self._window.view
+        view = self._view
         paths = self._paths.get(settings.source, ()) if settings.source else ()
-        dialog = TablePreview(window, window.engine, settings, view.theme, view.scale, paths)
+        dialog = TablePreview(view.window(), self._engine, settings, view.theme, view.scale, paths)
 
         def accepted() -> None:
             changes, self._paths[dialog.table] = dialog.chosen, paths
-            window.player.send(lambda tab: tab.open_file(changes), lab)
+            self._player.send(lambda tab: tab.open_file(changes), lab)
 
         dialog.accepted.connect(accepted)
         dialog.finished.connect(dialog.deleteLater)

@@ -1,97 +1,65 @@
-"""Full screen, with only the slide and the transport, and what a presenter does there."""
+"""What a presenter's keys do."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from PySide6.QtCore import QEasingCurve, QObject, Qt, QVariantAnimation
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, Signal
 
 from lectern.engine.lecture.model import LectureModel
-
-if TYPE_CHECKING:
-    from lectern.gui.shell.window import Window
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.shell.cover import Cover
+from lectern.gui.slide.view import SlideView
+from lectern.gui.widgets.messages import Banner
 
 
 class Presentation(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
-        self._before = window.saveGeometry()
-        self._scenes_were_shown = False
-        self.sliding = QVariantAnimation(self, duration=160, startValue=0.0, endValue=1.0)
-        self.sliding.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self.sliding.valueChanged.connect(window.appearance.open_sidebar)
+    changed = Signal(bool)  # whether it is on
+
+    def __init__(self, view: SlideView, clicker: Clicker, cover: Cover, banner: Banner) -> None:
+        super().__init__(view)
+        self._view, self._clicker, self._cover, self._banner = view, clicker, cover, banner
+        self._player = view.player
 
     @property
     def active(self) -> bool:
-        return self._window.clicker.presenting
+        return self._clicker.presenting
 
-    def enter(self, *, full_screen: bool = True) -> None:
-        window = self._window
-        window.cover.lift()
-        window.banner.hide()
-        if self.active:
-            return
-        self._before, self._scenes_were_shown = window.saveGeometry(), window.scenes.isVisible()
-        self._set(True)
-        window.clicker.travel(LectureModel.begin)
-        if full_screen:
-            named = (s for s in QGuiApplication.screens() if s.name() == window.preferences.screen)
-            if (screen := next(named, window.screen())) is not window.screen():
-                window.showNormal()
-                window.setScreen(screen)
-                window.setGeometry(screen.geometry())
-            window.showFullScreen()
+    def press(self, command: Callable[[], object]) -> None:
+        """A press moves on from any message. One that lifts the cover does no more."""
+        self._banner.hide()
+        if not self._cover.lift():
+            command()
 
-    def leave(self) -> None:
-        if self.active:
-            self._set(False)
-            if self._window.isFullScreen():
-                self._window.showNormal()
-                self._window.restoreGeometry(self._before)
+    def enter(self) -> None:
+        self._cover.lift()
+        self._banner.hide()
+        if not self.active:
+            self._set(True)
+            self._clicker.travel(LectureModel.begin)
 
     def escape(self) -> None:
         """Clickers send Esc to end a presentation, so it never quits."""
-        window = self._window
-        if window.engine.worker.progress:
-            window.engine.worker.cancel()
-        elif window.view.gestures.prompt.isVisible():
-            window.view.setFocus()
-        elif window.cover.showing_keys:
-            window.cover.lift()
+        worker = self._player.engine.worker
+        if worker.progress:
+            worker.cancel()
+        elif self._view.prompting:
+            self._view.setFocus()
+        elif self._cover.showing_keys:
+            self._cover.lift()
         else:
-            window.cover.lift()
-            window.banner.hide()
-            window.view.enlarge(None)
-            self.leave()
-
-    def toggle_settings(self) -> None:
-        self.sliding.stop()
-        opening = not self._window.sidebar.isVisible()
-        directions = QVariantAnimation.Direction
-        self.sliding.setDirection(directions.Forward if opening else directions.Backward)
-        self.sliding.start()
-
-    def toggle_spotlight(self) -> None:
-        self._window.view.spotlight ^= True
-        self._window.view.update()
+            self._cover.lift()
+            self._banner.hide()
+            self._view.enlarge(None)
+            if self.active:
+                self._set(False)
 
     def toggle_curtain(self) -> None:
-        player = self._window.player
-        player.curtain ^= True
-        player.move(lambda stage: stage)
-        told = (
-            "Curtain down: next asks for a prediction first." if player.curtain else "Curtain up."
-        )
-        self._window.banner.tell(told)
+        self._player.curtain ^= True
+        self._player.move(lambda stage: stage)
+        down = "Curtain down: next asks for a prediction first."
+        self._banner.tell(down if self._player.curtain else "Curtain up.")
 
     def _set(self, presenting: bool) -> None:
-        window = self._window
-        window.clicker.presenting = presenting
-        window.view.setFocus(Qt.FocusReason.OtherFocusReason)
-        self.sliding.stop()
-        window.menuBar().setVisible(not presenting)
-        window.top.setVisible(not presenting)
-        window.sidebar.set_private(not presenting)
-        window.show_scenes(self._scenes_were_shown and not presenting)
-        window.appearance.open_sidebar(0 if presenting else 1)
-        window.clicker.changed.emit()
+        self._clicker.presenting = presenting
+        self._view.setFocus()
+        self.changed.emit(presenting)
+        self._clicker.changed.emit()

@@ -5,6 +5,7 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
+    QGuiApplication,
     QIcon,
     QKeyEvent,
     QKeySequence,
@@ -15,7 +16,6 @@ from PySide6.QtWidgets import QFrame, QMainWindow
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.gui.engine_link import EngineLink
-from lectern.gui.export.clipboard import copy_card
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import SAMPLE, LectureFiles
@@ -25,6 +25,7 @@ from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
 from lectern.gui.shell.appearance import Appearance
+from lectern.gui.shell.commands import MENUS, Commands
 from lectern.gui.shell.cover import Cover
 from lectern.gui.shell.menus import Menus
 from lectern.gui.shell.opener import Opener
@@ -32,7 +33,6 @@ from lectern.gui.shell.presentation import Presentation
 from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.topbar import TopBar
 from lectern.gui.shell.transport import Transport
-from lectern.gui.slide.card import Card
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import CLICKER, Button, commit_typing, stack
 from lectern.gui.widgets.dialogs import choose
@@ -51,58 +51,36 @@ class Window(QMainWindow):
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
         self.files = LectureFiles(self, self.player, self.saver)
-        self.opener, self.handouts = Opener(self), Handouts(self, self.player, self.exporter)
-        self.appearance = Appearance(self)
-        self._closing = False
+        self.handouts = Handouts(self, self.player, self.exporter)
+        self._closing = self._scenes_were_shown = False
+        self._windowed = self.saveGeometry()
         self._build()
         try:
             self.preferences = Preferences.load()
         except LecternError as damaged:
             self.preferences = Preferences()
             self.banner.complain(str(damaged))
-        self.presentation = Presentation(self)
-        self.menus = Menus(self)
+        self.opener = Opener(self.view)
+        self.appearance = Appearance(self.view, self.sidebar, self.scenes, self.preferences)
+        self.presentation = Presentation(self.view, self.clicker, self.cover, self.banner)
+        self.menus = Menus(self.menuBar(), *MENUS)
+        self.commands = Commands(
+            self.menus,
+            self.view,
+            self.clicker,
+            self.scenes,
+            self.cover,
+            self.presentation,
+            self.appearance,
+            self.files,
+            self.opener,
+            self.handouts,
+            self.preferences,
+        )
+        self.commands.fill(self.close)
         self._connect()
         self._entitle()
         self.view.setFocus()
-
-    def next(self) -> None:
-        if self._uncovered():
-            self.clicker.next()
-
-    def back(self) -> None:
-        if self._uncovered():
-            self.clicker.back()
-
-    def play(self) -> None:
-        if self._uncovered():
-            self.player.toggle()
-
-    def undo(self) -> None:
-        self.player.undo(runs_only=self.clicker.presenting)
-
-    def redo(self) -> None:
-        self.player.redo(runs_only=self.clicker.presenting)
-
-    def export(self, suffix: str) -> None:
-        self.handouts.export(suffix, self.view.theme.name, self.view.slide.enlarged)
-
-    def copy(self, card: Card | None = None) -> None:
-        """By default the panel under the pointer, or else the main one."""
-        card = card or self.view.gestures.under or next(iter(self.view.slide.visible), None)
-        if card and card.painted:
-            copy_card(card, self.view.theme)
-            self.banner.tell(f"Copied “{card.name}”.")
-
-    def cancel(self) -> None:
-        """What the progress bar shows."""
-        for link in self._busy[:1]:
-            link.worker.cancel()
-
-    def show_scenes(self, shown: bool) -> None:
-        self.scenes.setVisible(shown)
-        self._scenes_button.setChecked(shown)
-        self.appearance.fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.appearance.fit()
@@ -150,10 +128,10 @@ class Window(QMainWindow):
                 self.engine.worker.cancel()
             self.files.leave()
 
-    def _uncovered(self) -> bool:
-        """A press moves on from any message. One that lifts the cover does no more."""
-        self.banner.hide()
-        return not self.cover.lift()
+    def _cancel(self) -> None:
+        """What the progress bar shows."""
+        for link in self._busy[:1]:
+            link.worker.cancel()
 
     def _build(self) -> None:
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "lectern.svg")))
@@ -161,19 +139,17 @@ class Window(QMainWindow):
         self.setMinimumSize(960, 540)
         self.view = SlideView(self.player)
         Projector(self.view, self.player, self.clicker)
-        self.banner, self.progress = Banner(), Progress(self.cancel)
+        self.banner, self.progress = Banner(), Progress(self._cancel)
         float_over(self.view, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
         self.scenes = SceneList(self.player, self.clicker, lambda: self.view.slide.enlarged)
-        self.scenes.hide()
         self.transport = Transport(self.player, self.clicker)
-        self._scenes_button = Button(
-            "Scenes", "Prepare a lecture.", lambda: self.show_scenes(not self.scenes.isVisible())
-        )
-        self._scenes_button.setCheckable(True)
+        scenes = Button("Scenes", "Prepare a lecture.", self.scenes.toggle)
+        scenes.setCheckable(True)
+        self.scenes.toggled.connect(scenes.setChecked)
         self.top = TopBar(
             self.player,
-            self._scenes_button,
+            scenes,
             Button("Sample lecture", "A tour of all four tabs.", lambda: self.files.open(SAMPLE)),
             Button("Present  F5", "Go full screen.", lambda: self.presentation.enter(), "primary"),
         )
@@ -202,13 +178,37 @@ class Window(QMainWindow):
         self.files.left.connect(self.close_unasked)
         self.files.told.connect(self.banner.tell)
         self.handouts.told.connect(self.banner.tell)
-        self.scenes.wanted.connect(lambda: self.show_scenes(not self.clicker.presenting))
+        self.scenes.toggled.connect(self.appearance.fit)
+        self.opener.began.connect(self.banner.hide)
+        self.opener.read.connect(self.handouts.spare)
+        self.opener.read.connect(lambda paths: self.preferences.remember(*paths))
+        self.opener.lecture_wanted.connect(self.files.open)
+        self.presentation.changed.connect(self._present)
+
+    def _present(self, presenting: bool) -> None:
+        """Full screen, with only the slide and the transport."""
+        if presenting:
+            self._windowed, self._scenes_were_shown = self.saveGeometry(), self.scenes.isVisible()
+        self.menuBar().setVisible(not presenting)
+        self.top.setVisible(not presenting)
+        self.scenes.set_open(self._scenes_were_shown and not presenting)
+        self.appearance.set_presenting(presenting)
+        if presenting:
+            named = (s for s in QGuiApplication.screens() if s.name() == self.preferences.screen)
+            if (screen := next(named, self.screen())) is not self.screen():
+                self.showNormal()
+                self.setScreen(screen)
+                self.setGeometry(screen.geometry())
+            self.showFullScreen()
+        elif self.isFullScreen():
+            self.showNormal()
+            self.restoreGeometry(self._windowed)
 
     def _show_progress(self) -> None:
         self.progress.follow(next((link.worker.progress for link in self._busy), None))
 
     def _begin_lecture(self) -> None:
-        self.show_scenes(not self.presentation.active)
+        self.scenes.set_open(not self.presentation.active)
         self.clicker.go(0)
         if self.lecture.scenes and not self.presentation.active:
             self.banner.tell("Press F5 to present. Next and back then run through the scenes.")

@@ -31,7 +31,7 @@ def draw_caption(canvas: Canvas, area: QRectF, frame: Frame) -> None:
 
 def _status(canvas: Canvas, inner: QRectF, frame: Frame) -> None:
     theme, y = canvas.theme, inner.bottom() - 14
-    notices = "  ".join((*frame.notices, *[frame.caption.place] * canvas.handout))
+    notices = "  ".join((*frame.notices, frame.caption.place) if canvas.handout else frame.notices)
     verdict = frame.failure or frame.verdict
     room = inner.width() - min(text_width(notices, 18) + 24, inner.width() / 3) * bool(notices)
     colour = theme.bad if frame.failure else theme.accent

@@ -1,32 +1,33 @@
 """Turns the pointer's events on the slide into what its panels make of them."""
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.plots.extent import panned, zoomed_at
+from lectern.gui.player import Player
 from lectern.gui.slide.card import Card
+from lectern.gui.slide.layout import Slide
 from lectern.gui.slide.panel import Ask, Pointer, Response
 from lectern.gui.slide.prompt import Prompt
-
-if TYPE_CHECKING:
-    from lectern.gui.slide.view import SlideView
 
 CLICK_SLOP = 4
 TITLE_HEIGHT = 50
 
 
 class Gestures(QObject):
-    def __init__(self, view: "SlideView") -> None:
+    touched = Signal(QRectF)  # a part of the slide needs painting
+    moved = Signal()
+
+    def __init__(self, view: QWidget, slide: Slide, player: Player) -> None:
         super().__init__(view)
+        self.scale = 1.0
         self.pointer: QPointF | None = None
         self.under: Card | None = None
         self.prompt = Prompt(view)
-        self.prompt.refused.connect(view.player.engine.report)
-        self._view = view
+        self.prompt.refused.connect(player.engine.report)
+        self._view, self._slide, self._player = view, slide, player
         self._held: Card | None = None
         self._press = Pointer(QPointF(), QPointF())  # also stands for its gesture, in undo
         self._zoom_at_press: tuple[float, ...] = ()
@@ -41,7 +42,7 @@ class Gestures(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent):
-            at = event.position() / self._view.scale
+            at = event.position() / self.scale
             if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
                 self._pressed(event, at)
             elif kind == QEvent.Type.MouseButtonRelease:
@@ -51,7 +52,7 @@ class Gestures(QObject):
             else:
                 self._hover(at)
         elif isinstance(event, QWheelEvent):
-            self._wheel(event.position() / self._view.scale, event.angleDelta().y() / 120)
+            self._wheel(event.position() / self.scale, event.angleDelta().y() / 120)
         elif isinstance(event, QHelpEvent):
             self._tip(event)
             return True
@@ -60,7 +61,7 @@ class Gestures(QObject):
         return False
 
     def _card_at(self, at: QPointF | None) -> Card | None:
-        card = None if at is None or self._view.problem else self._view.slide.card_at(at)
+        card = None if at is None or not self._player.frame else self._slide.card_at(at)
         return card if card and card.painted else None
 
     def _pressed(self, event: QMouseEvent, at: QPointF) -> None:
@@ -71,7 +72,8 @@ class Gestures(QObject):
         if at.y() < card.area.top() + TITLE_HEIGHT:
             self._held = None
             if event.type() == QEvent.Type.MouseButtonDblClick:
-                self._view.enlarge(self._view.slide.cards.index(card))
+                self._slide.toggle(self._slide.cards.index(card))
+                self._view.update()
             return
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._press = Pointer(at, at, shifted or event.button() == Qt.MouseButton.RightButton)
@@ -111,32 +113,31 @@ class Gestures(QObject):
         for each in filter(None, (self.under, card)):
             each.panel.hovered = at if each is card else None
             if not self._held:  # a drag is repainted when the engine answers it
-                self._view.update(self._view.to_widget(each.area).toAlignedRect())
+                self.touched.emit(each.area)
         self.pointer, self.under = at, card
-        if self._view.spotlight:
-            self._view.update()
+        self.moved.emit()
 
     def _wheel(self, at: QPointF, notches: float) -> None:
         card = self._card_at(at)
         if card and card.painted and (area := card.panel.zoom_area(at)):
             x, y = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
             # From the engine's own zoom, so that quick notches all count.
-            self._view.player.send(
+            self._player.send(
                 lambda tab: tab.apply({"zoom": zoomed_at(tab.stage.view["zoom"], x, y, notches)})
             )
 
     def _tip(self, event: QHelpEvent) -> None:
         """Only over a title, so that no tip covers the picture during a lecture."""
-        at = QPointF(event.pos()) / self._view.scale
+        at = QPointF(event.pos()) / self.scale
         card = self._card_at(at)
         if card and at.y() < card.area.top() + TITLE_HEIGHT:
             tip = f"{card.panel.hint} Double-click the title to enlarge this panel."
             QToolTip.showText(event.globalPos(), tip.strip(), self._view)
 
     def _respond(self, response: Response, cause: str) -> None:
-        player = self._view.player
+        player = self._player
         if isinstance(response, Ask):
-            at = self._press.at * self._view.scale
+            at = self._press.at * self.scale
             self.prompt.ask(response, at.toPoint(), player.apply)
         elif response is not None:
             every_one_counts = isinstance(response, Edit) and response.adds

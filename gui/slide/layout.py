@@ -43,6 +43,10 @@ class Slide:
     def enlarge(self, index: int | None) -> None:
         self.enlarged = index if index is not None and index < len(self.cards) else None
 
+    def toggle(self, index: int | None) -> None:
+        """Let one card fill the slide, or bring the others back if it already does."""
+        self.enlarge(None if index == self.enlarged else index)
+
     def begin_motion(self) -> None:
         for card in self.cards:
             card.motion.begin()

@@ -11,6 +11,7 @@ from lectern.engine.errors import explain
 from lectern.gui.drawing.canvas import Canvas, tint
 from lectern.gui.drawing.theme import LIGHT
 from lectern.gui.player import REFRESH_MS, Player
+from lectern.gui.slide.card import Card
 from lectern.gui.slide.gestures import Gestures
 from lectern.gui.slide.layout import Slide
 
@@ -23,10 +24,12 @@ class SlideView(QWidget):
         self.player = player
         self.slide = Slide()
         self.frame: Frame | None = None
-        self.theme, self.scale = LIGHT, 1.0
+        self.theme = LIGHT
         self.spotlight = False
         self.problem = ""  # shown in place of the frame
-        self.gestures = Gestures(self)
+        self.gestures = Gestures(self, self.slide, player)
+        self.gestures.touched.connect(self._update_part)
+        self.gestures.moved.connect(lambda: self.update() if self.spotlight else None)
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._glide.timeout.connect(self._move)
         self._glide_began = self._glide_seconds = 0.0
@@ -39,6 +42,27 @@ class SlideView(QWidget):
     @property
     def moving(self) -> bool:
         return self._glide.isActive()
+
+    @property
+    def scale(self) -> float:
+        return self.gestures.scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        self.gestures.scale = scale
+
+    @property
+    def prompting(self) -> bool:
+        return self.gestures.prompt.isVisible()
+
+    @property
+    def pointed_card(self) -> Card | None:
+        """The one under the pointer, or else the main one."""
+        return self.gestures.under or next(iter(self.slide.visible), None)
+
+    def toggle_spotlight(self) -> None:
+        self.spotlight ^= True
+        self.update()
 
     def show_frame(self, frame: Frame, glide: float) -> None:
         before, self.frame = self.frame, frame
@@ -62,8 +86,8 @@ class SlideView(QWidget):
             self.update()
 
     def enlarge(self, index: int | None) -> None:
-        """Let one card fill the slide, or bring the others back if it already does."""
-        self.show_enlarged(None if index == self.slide.enlarged else index)
+        self.slide.toggle(index)
+        self.update()
 
     def show_enlarged(self, index: int | None) -> None:
         self.slide.enlarge(index)
@@ -94,12 +118,15 @@ class SlideView(QWidget):
                 shade.addEllipse(self.gestures.pointer, SPOTLIGHT_RADIUS, SPOTLIGHT_RADIUS)
                 painter.fillPath(shade, tint("#000000", 0.55))
 
+    def _update_part(self, area: QRectF) -> None:
+        self.update(self.to_widget(area).toAlignedRect())
+
     def _move(self) -> None:
         elapsed = time.perf_counter() - self._glide_began + REFRESH_MS / 1000
         self._set_progress(min(elapsed / self._glide_seconds, 1))
         for card in self.slide.visible:
             if card.motion.has_shapes:
-                self.update(self.to_widget(card.area).toAlignedRect())
+                self._update_part(card.area)
 
     def _set_progress(self, progress: float) -> None:
         self.slide.set_progress(progress)

@@ -110,7 +110,7 @@ def _stalls(app, folder):
             patch.object(ExportDialog, "exec", lambda dialog: dialog.what.setCurrentIndex(2) or 1),
             patch.object(QFileDialog, "getSaveFileName", lambda *_: (str(folder / "a.pdf"), "")),
         ):
-            window.export(".pdf")
+            window.commands.export(".pdf")
 
     for what, action in (
         ("loading a million rows", lambda: window.opener.open(table, at_launch=True)),

@@ -61,7 +61,7 @@ class Driver:
             lambda: (
                 all(link.worker.idle for link in window.links)
                 and not window.appearance.restyling.isActive()
-                and window.presentation.sliding.state() != QAbstractAnimation.State.Running
+                and window.appearance.sliding.state() != QAbstractAnimation.State.Running
             )
         )
         if motion:

@@ -101,7 +101,7 @@ def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(
     target.write_text("old")
     monkeypatch.setattr(ExportDialog, "exec", lambda self: self.last.setValue(900) or True)
     answers.files.append(target)
-    app.window.export(".pdf")
+    app.window.commands.export(".pdf")
     app.wait(lambda: (app.window.exporter.worker.progress or ("", 0))[1] > 0)
     app.press("Cancel")
     assert [path.read_text() for path in target.parent.iterdir()] == ["old"]

@@ -58,11 +58,13 @@ def test_nothing_clips_or_overlaps(app, written, name, presenting, size):
         if combo.fontMetrics().horizontalAdvance(lesson.title) > combo.width() - combo.height():
             found.append((lesson.name, "its title does not fit the list"))
         if presenting:
-            app.window.presentation.enter(full_screen=False)
+            app.key("F5")
+            app.window.resize(*size)
         for position in (0, 3, 7, 100_000):
             app.seek(position)
             found += [(lesson.name, position, fault) for fault in faults(app, written)]
-        app.window.presentation.leave()
+        app.key("Escape")
+        app.window.resize(*size)
         app.settle()
     assert not found, "\n".join(map(str, found))
 

@@ -1,0 +1,176 @@
+"""Every command, with its menu and its keys."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from lectern.engine.labs import TITLES
+from lectern.engine.lecture.scene import MOST_STEPS
+from lectern.gui.drawing.theme import THEMES
+from lectern.gui.export.clipboard import copy_card
+from lectern.gui.export.handouts import Handouts
+from lectern.gui.export.request import PICTURED
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.scene_list import SceneList
+from lectern.gui.preferences import Preferences
+from lectern.gui.shell.appearance import Appearance
+from lectern.gui.shell.cover import Cover
+from lectern.gui.shell.log import show_log
+from lectern.gui.shell.menus import Command, Menus
+from lectern.gui.shell.opener import Opener
+from lectern.gui.shell.presentation import Presentation
+from lectern.gui.slide.card import Card
+from lectern.gui.slide.view import SlideView
+
+MENUS = "File", "Edit", "Run", "Lecture", "View", "Help"
+
+
+@dataclass
+class Commands:
+    menus: Menus
+    view: SlideView
+    clicker: Clicker
+    scenes: SceneList
+    cover: Cover
+    presentation: Presentation
+    appearance: Appearance
+    files: LectureFiles
+    opener: Opener
+    handouts: Handouts
+    preferences: Preferences
+
+    def fill(self, quit: Command) -> None:
+        """In the order in which the keys are listed."""
+        named, add = self.menus.named, self.menus.add
+        self._run(named["Run"])
+        self._lecture(named["Lecture"])
+        self._view(named["View"])
+        self._file(named["File"])
+        add(named["File"], "Quit", quit, "Ctrl+Q")
+        self._edit(named["Edit"])
+        add(named["Help"], "Keys", lambda: self.cover.toggle(self.menus.keys), "?", "F1")
+        add(named["Help"], "Open the log", lambda: show_log(self.view.window()))
+
+    def _file(self, menu: QMenu) -> None:
+        add, changing, files = self.menus.add, self.menus.changing, self.files
+        add(menu, "Open…", self.opener.browse, "Ctrl+O")
+        changing(menu, "Open recent", self._recent)
+        add(menu, "Recover unsaved work", lambda: files.recover(asked=True))
+        menu.addSeparator()
+        add(menu, "New lecture", files.new)
+        add(menu, "Save lecture", files.save, "Ctrl+S")
+        add(menu, "Save lecture as…", lambda: files.save(rename=True))
+        menu.addSeparator()
+        exports = menu.addMenu("Export")
+        for suffix, name in PICTURED.items():
+            add(exports, f"{name} ({suffix[1:].upper()})…", partial(self.export, suffix))
+        changing(menu, "Save a panel's numbers", self._numbers)
+        changing(menu, "This lesson's files", self._lesson_files)
+        menu.addSeparator()
+
+    def _edit(self, menu: QMenu) -> None:
+        add, player, clicker = self.menus.add, self.view.player, self.clicker
+        add(menu, "Undo", lambda: player.undo(runs_only=clicker.presenting), "Ctrl+Z")
+        add(
+            menu,
+            "Redo",
+            lambda: player.redo(runs_only=clicker.presenting),
+            "Ctrl+Shift+Z",
+            "Ctrl+Y",
+        )
+        menu.addSeparator()
+        add(menu, "Copy the panel under the pointer", self._copy, "Ctrl+C")
+        self.menus.changing(menu, "Copy a panel", self._panels)
+        add(menu, "Paste cells or an image", self.opener.paste, "Ctrl+V")
+
+    def _run(self, menu: QMenu) -> None:
+        add, player, press = self.menus.add, self.view.player, self.presentation.press
+        add(menu, "Next", partial(press, self.clicker.next), "Right", "PgDown")
+        add(menu, "Back", partial(press, self.clicker.back), "Left", "PgUp")
+        add(menu, "Play or pause", partial(press, player.toggle), "Space")
+        add(menu, "Reset", player.reset, "Home")
+        add(menu, "Run to the end", lambda: player.seek(MOST_STEPS), "End")
+        menu.addSeparator()
+        add(menu, "Compare: pin this run", player.compare, "V")
+        add(menu, "Curtain: predict each step", self.presentation.toggle_curtain, "C")
+
+    def _lecture(self, menu: QMenu) -> None:
+        add, go_by = self.menus.add, self.clicker.go_by
+        add(menu, "Present", self.presentation.enter, "F5", "Shift+F5")
+        add(menu, "Stop presenting", self.presentation.escape, "Esc")
+        self.menus.changing(menu, "Present on", self._screens)
+        add(menu, "Blank the screen", self.cover.toggle, "B", ".")
+        add(menu, "Spotlight", self.view.toggle_spotlight, "L")
+        menu.addSeparator()
+        add(menu, "Add scene", self.scenes.add, "Ctrl+Return")
+        add(menu, "Return to the scene", partial(go_by, 0), "R")
+        add(menu, "Next scene", partial(go_by, 1), "]")
+        add(menu, "Previous scene", partial(go_by, -1), "[")
+        add(menu, "Open the sample lecture", partial(self.files.open, SAMPLE))
+
+    def _view(self, menu: QMenu) -> None:
+        add, view, appearance = self.menus.add, self.view, self.appearance
+        add(menu, "Settings", appearance.toggle_sidebar, "S")
+        add(menu, "Scenes", self.scenes.toggle)
+        tabs = {title: partial(view.player.switch, name) for name, title in TITLES.items()}
+        self.menus.numbered(menu, "Tab", "Ctrl+", tabs)
+        panels = {f"Panel {i + 1}": partial(view.enlarge, i) for i in range(4)}
+        self.menus.numbered(menu, "Enlarge a panel", "", panels)
+        menu.addSeparator()
+        add(menu, "Larger", lambda: appearance.magnify(1), "Ctrl++", "Ctrl+=")
+        add(menu, "Smaller", lambda: appearance.magnify(-1), "Ctrl+-")
+        add(menu, "Usual size", lambda: appearance.magnify(0), "Ctrl+0")
+        menu.addSeparator()
+        for name in THEMES:
+            add(menu, f"{name.title()} theme", partial(appearance.set_theme, name))
+
+    def export(self, suffix: str) -> None:
+        self.handouts.export(suffix, self.view.theme.name, self.view.slide.enlarged)
+
+    def _copy(self, card: Card | None = None) -> None:
+        if (card := card or self.view.pointed_card) and card.painted:
+            copy_card(card, self.view.theme)
+            self.handouts.told.emit(f"Copied “{card.name}”.")
+
+    def _recent(self) -> dict[str, Command]:
+        return {name: partial(self.opener.open, Path(name)) for name in self.preferences.recent}
+
+    def _panels(self) -> dict[str, Command]:
+        return {card.name: partial(self._copy, card) for card in self.view.slide.visible}
+
+    def _numbers(self) -> dict[str, Command]:
+        frame, cards = self.view.player.frame, self.view.slide.visible
+        if not frame:
+            return {}
+        found = {card.name: card.panel.numbers(frame.runs[card.run]) for card in cards}
+        found |= {f"Every step {run.name}".strip(): run.history.columns for run in frame.runs}
+        save = partial(self.handouts.save_numbers, frame.stage.lesson.name)
+        return {f"{name}…": partial(save, each) for name, each in found.items() if len(each) > 1}
+
+    def _lesson_files(self) -> dict[str, Command]:
+        if not (frame := self.view.player.frame):
+            return {}
+        lesson = frame.stage.lesson
+        saves = {f"{o.label}…": partial(self.handouts.save_output, o) for o in lesson.outputs}
+        return {**saves, **{f"{i.label}…": partial(self.opener.load, i) for i in lesson.inputs}}
+
+    def _screens(self) -> dict[str, Command]:
+        preferences = self.preferences
+
+        def choose(name: str) -> None:
+            preferences.screen = name
+            preferences.save()
+
+        screens = {"": "The window's screen"} | {
+            each.name(): f"{each.name()} ({each.size().width()}×{each.size().height()})"
+            for each in QGuiApplication.screens()
+            if each.name()
+        }
+        return {
+            f"{words} ✓" if name == preferences.screen else words: partial(choose, name)
+            for name, words in screens.items()
+        }
