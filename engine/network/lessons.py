@@ -5,17 +5,17 @@ from functools import partial
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson, Versus
 from ..core.settings import Changes
+from .captions.one_vs_all import HiddenSpace, OneVsAll
+from .captions.pitfalls import HighRate, Overfitting, Symmetry
+from .captions.triangle import ByHand, ThreeEdges
+from .captions.unit import LogisticUnit
 from .data.examples import points_shown
-from .demos.checking import GradientCheck
+from .demos.check import GradientCheck
 from .demos.luck import Luck
-from .demos.outputs import HiddenSpace, OneVsAll
-from .demos.pitfalls import HighRate, Overfitting, Symmetry
 from .demos.sandbox import Sandbox
-from .demos.triangle import ByHand, ThreeEdges
-from .demos.unit import LogisticUnit
+from .outputs import LOAD, SAVE
 from .schema import SCHEMAS
-from .settings import NetworkSettings
-from .weights_file import LOAD, SAVE
+from .settings.sandbox import NetworkSettings
 
 _TEXTBOOK = {"test": 0, "batch": 0, "optimiser": "descent", "l2": 0}
 _TRIANGLE = _TEXTBOOK | {

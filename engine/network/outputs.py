@@ -8,7 +8,7 @@ from ..core.lesson import Input, Output
 from ..core.settings import Changes
 from ..errors import LecternError
 from .demos.sandbox import Sandbox
-from .training import TrainingState
+from .demos.training import TrainingState
 
 SHAPE = ("hidden", "activation", "loss", "features", "standardize")
 MOST_BYTES = 1 << 20

@@ -1,10 +1,10 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
-from .demos.checking import GradientCheck
+from .demos.check import GradientCheck
 from .demos.luck import Luck, Starts
 from .demos.sandbox import Sandbox
-from .training import TrainingState
+from .demos.training import TrainingState
 
 _TRAINING = state(
     TrainingState,

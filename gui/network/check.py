@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.demos.checking import CheckSettings
+from lectern.engine.network.demos.check import CheckSettings
 from lectern.engine.network.pictures.check import CheckPicture, Mark
 from lectern.engine.network.pictures.shading import signed
 from lectern.engine.plots.colours import CLASS_COLOURS

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.network.demos.sandbox import Picture
-from lectern.engine.network.settings import NetworkSettings
-from lectern.engine.network.training import RECENT
+from lectern.engine.network.demos.training import RECENT
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import number, percent
 from lectern.gui.drawing.canvas import Canvas

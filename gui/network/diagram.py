@@ -6,7 +6,7 @@ from lectern.engine.core.demo import Edit
 from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.diagram import Diagram
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
-from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import count
 from lectern.gui.drawing.canvas import Canvas

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.demos.outputs import WarpPicture, WarpSettings
+from lectern.engine.network.captions.one_vs_all import WarpPicture, WarpSettings
+from lectern.engine.network.captions.unit import UnitPicture
 from lectern.engine.network.demos.sandbox import Picture
-from lectern.engine.network.demos.unit import UnitPicture
 from lectern.engine.network.pictures.plane import Plane
 from lectern.engine.network.pictures.warp import grid_lines
-from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import rgb_of
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes

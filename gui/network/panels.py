@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lectern.gui.network.checking import EpsilonPanel, SectionPanel, UnrolledPanel
+from lectern.gui.network.check import EpsilonPanel, SectionPanel, UnrolledPanel
 from lectern.gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
 from lectern.gui.network.diagram import DiagramPanel
 from lectern.gui.network.handles import HandlesPanel

@@ -9,7 +9,7 @@ from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.plane import Plane
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
-from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import lowered, raised
 from lectern.gui.drawing.axes import Axes

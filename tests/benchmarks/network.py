@@ -7,8 +7,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from lectern.engine.network.data.examples import Examples
-from lectern.engine.network.settings import NetworkSettings
-from lectern.engine.network.training import Training
+from lectern.engine.network.demos.training import Training
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from tests.benchmarks.measure import race, speed_up
 
 # Hidden layers, points, batch (0 is all), activation, optimiser, and the speed-up wanted.

@@ -2,8 +2,8 @@
 
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, raised
-from ..model.check import PASS_MARK, Check
-from .sandbox import Words
+from ..demos.sandbox import Words
+from ..maths.check import PASS_MARK, Check
 
 
 def matrices(check: Check) -> Words:

@@ -11,12 +11,12 @@ from ...errors import LecternError
 from ...plots.colours import CLASS_COLOURS
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number, percent
-from ..model.objective import targets
-from ..model.propagation import Propagation
+from ..demos.sandbox import Picture, Sandbox, Words
+from ..demos.training import TrainingState
+from ..maths.objective import targets
+from ..maths.propagation import Propagation
 from ..pictures.warp import Warp, warp_of
-from ..settings import NetworkSettings
-from ..training import TrainingState
-from .sandbox import Picture, Sandbox, Words
+from ..settings.sandbox import NetworkSettings
 
 
 class OneVsAll(Sandbox):

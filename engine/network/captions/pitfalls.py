@@ -9,9 +9,9 @@ from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, percent
+from ..demos.sandbox import Sandbox
+from ..demos.training import RECENT, TrainingState
 from ..pictures.diagram import dead_units
-from ..training import RECENT, TrainingState
-from .sandbox import Sandbox
 
 CLEAR_LEAD = 0.03
 

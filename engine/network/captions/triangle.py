@@ -13,9 +13,9 @@ from ...errors import LecternError
 from ...text.formulas import lit, matrix
 from ...text.numbers import number, percent
 from ..data.shapes import TRIANGLE_EDGES
+from ..demos.sandbox import Picture, Sandbox, Words
+from ..demos.training import TrainingState
 from ..pictures.shading import UNIT_COLOURS
-from ..training import TrainingState
-from .sandbox import Picture, Sandbox, Words
 
 ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])
 NEARLY_RIGHT = 0.97

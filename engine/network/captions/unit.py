@@ -14,10 +14,10 @@ from ...plots.extent import Extent
 from ...plots.scatter import Dots, Scatter
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number
-from ..model.propagation import Propagation
+from ..demos.sandbox import Picture, Sandbox, Words
+from ..demos.training import TrainingState
+from ..maths.propagation import Propagation
 from ..pictures.diagram import Focus
-from ..training import TrainingState
-from .sandbox import Picture, Sandbox, Words
 
 # Each piece, and what the button calls it.
 PIECES = {

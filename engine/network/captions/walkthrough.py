@@ -7,10 +7,10 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, raised
-from ..model.objective import Objective, predictions, targets
-from ..model.propagation import Propagation
+from ..demos.training import Training, TrainingState
+from ..maths.objective import Objective, predictions, targets
+from ..maths.propagation import Propagation
 from ..pictures.diagram import Focus
-from ..training import Training, TrainingState
 
 Stop = tuple[str, int]  # a phase, and the l of its layer or matrix
 

@@ -16,7 +16,7 @@ from ...files.tables.settled import without
 from ...files.tables.table import Points
 from ...plots.extent import Extent
 from ...text.numbers import count
-from ..settings import MOST_CLASSES, NetworkSettings
+from ..settings.sandbox import MOST_CLASSES, NetworkSettings
 from .inputs import Inputs
 from .shapes import generate
 

@@ -14,13 +14,13 @@ from ...core.settings import Changes, Effect, setting
 from ...core.showing import Caption
 from ...errors import LecternError
 from ...text.numbers import number
+from ..captions import check as check_words
 from ..data.examples import Examples
-from ..model.check import EPSILON, Check, affordable, without_slope
-from ..model.objective import Objective
+from ..maths.check import EPSILON, Check, affordable, without_slope
+from ..maths.objective import Objective
 from ..pictures.check import CheckPicture, errors_against_epsilon, marks_of, section_of
-from ..settings import NetworkSettings
-from ..training import Training, TrainingState
-from . import check_words
+from ..settings.sandbox import NetworkSettings
+from .training import Training, TrainingState
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from ...arrays import Floats
 from ...core.settings import Changes
 from ...errors import LecternError
 from ..data.examples import Examples
-from ..settings import MOST_PAINTED, NetworkSettings
-from ..training import Training
+from ..settings.sandbox import MOST_PAINTED, NetworkSettings
+from .training import Training
 
 
 def nearest(examples: Examples, x: float, y: float) -> int:

@@ -17,13 +17,13 @@ from ...core.showing import Caption
 from ...text.formulas import lit
 from ...text.numbers import count
 from ..data.examples import Examples
-from ..model.network import Network
-from ..model.objective import Objective
-from ..model.optimisers import UPDATES, Memory
-from ..model.propagation import Propagations
+from ..maths.network import Network
+from ..maths.objective import Objective
+from ..maths.optimisers import UPDATES, Memory
+from ..maths.propagation import Propagations
 from ..pictures.shading import signed
 from ..pictures.view import View
-from ..settings import ACTIVATION, LARGEST, OPTIMISERS, NetworkSettings
+from ..settings.sandbox import ACTIVATION, LARGEST, OPTIMISERS, NetworkSettings
 
 STARTS, POINTS, SIDE = 100, 200, 32
 

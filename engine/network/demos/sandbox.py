@@ -14,16 +14,16 @@ from ...core.settings import Changes
 from ...core.showing import Caption
 from ...text.formulas import lit, text
 from ...text.numbers import count, number, percent
+from ..captions.walkthrough import Walkthrough, name_of, route
 from ..data.examples import Examples
-from ..model.check import Check, affordable
-from ..model.propagation import Propagations
+from ..maths.check import Check, affordable
+from ..maths.propagation import Propagations
 from ..pictures.diagram import Diagram, diagram_of
 from ..pictures.plane import Plane, plane_of, switch_lines, tip_lines
 from ..pictures.view import View
-from ..settings import OPTIMISERS, NetworkSettings
-from ..training import Training, TrainingState
+from ..settings.sandbox import OPTIMISERS, NetworkSettings
 from . import gestures
-from .walkthrough import Walkthrough, name_of, route
+from .training import Training, TrainingState
 
 Words = tuple[str, str, str]  # a caption's title, sentence and formula
 

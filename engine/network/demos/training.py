@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..core.demo import State
-from ..errors import LecternError
-from ..progress import checkpoint
-from ..text.numbers import count
-from .data.examples import Examples
-from .model.lbfgs import lbfgs
-from .model.network import Network
-from .model.objective import Objective, Score
-from .model.optimisers import UPDATES, Memory
-from .settings import LARGEST, NetworkSettings
+from ...arrays import Floats, Ints
+from ...core.demo import State
+from ...errors import LecternError
+from ...progress import checkpoint
+from ...text.numbers import count
+from ..data.examples import Examples
+from ..maths.lbfgs import lbfgs
+from ..maths.network import Network
+from ..maths.objective import Objective, Score
+from ..maths.optimisers import UPDATES, Memory
+from ..settings.sandbox import LARGEST, NetworkSettings
 
 RECENT = 20  # epochs for which a state remembers whether the cost rose
 STUCK = "Converged: no step along the gradient lowers J."

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...plots.extent import Extent
-from ..model.check import Check
+from ..maths.check import Check
 
 SMALLEST_ERROR = 1e-16
 

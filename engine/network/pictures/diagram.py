@@ -6,9 +6,9 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats
 from ..data.examples import Examples
-from ..model.activations import ACTIVATIONS
-from ..model.network import Network
-from ..model.propagation import Propagations
+from ..maths.activations import ACTIVATIONS
+from ..maths.network import Network
+from ..maths.propagation import Propagations
 from .shading import signed, tinted
 from .view import View
 

@@ -10,8 +10,8 @@ from ...plots.extent import Extent
 from ...plots.scatter import Dots
 from ..data.examples import Examples
 from ..data.inputs import Inputs
-from ..model.network import Network
-from ..model.propagation import Propagations
+from ..maths.network import Network
+from ..maths.propagation import Propagations
 from .diagram import unit_maps
 from .lines import UnitLine, chord, zero_curves
 from .shading import BEHIND_POINTS, UNIT_COLOURS, signed, tinted

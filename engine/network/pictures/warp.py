@@ -10,8 +10,8 @@ from ...plots.extent import Extent
 from ...plots.scatter import Dots, Scatter
 from ...text.numbers import lowered, raised
 from ..data.examples import Examples
-from ..model.network import Network
-from ..model.propagation import Propagation, Propagations
+from ..maths.network import Network
+from ..maths.propagation import Propagation, Propagations
 from .lines import zero_curves
 from .plane import decision
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.setting_types import Choice, Integer, Number, Numbers, Several
-from ..core.settings import Effect, setting
-from ..files.tables.settings import TableSettings
-from .data.inputs import FEATURES
-from .data.shapes import SHAPES
-from .model.activations import ACTIVATIONS
-from .model.losses import LOSSES
+from ...core.setting_types import Choice, Integer, Number, Numbers, Several
+from ...core.settings import Effect, setting
+from ...files.tables.settings import TableSettings
+from ..data.inputs import FEATURES
+from ..data.shapes import SHAPES
+from ..maths.activations import ACTIVATIONS
+from ..maths.losses import LOSSES
 
 MOST_CLASSES = 10
 MOST_PAINTED = 5000

@@ -15,11 +15,11 @@ from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.table import Column, Table
 from lectern.engine.labs import lab
-from lectern.engine.network import weights_file
+from lectern.engine.network import outputs as weights_file
 from lectern.engine.network.data.shapes import SHAPES, generate
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.pictures.lines import zero_curves
-from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.extent import Extent
 
 

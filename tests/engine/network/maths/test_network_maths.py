@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from lectern.engine.network.model.check import Check
-from lectern.engine.network.model.network import Network
-from lectern.engine.network.model.objective import Objective
+from lectern.engine.network.maths.check import Check
+from lectern.engine.network.maths.network import Network
+from lectern.engine.network.maths.objective import Objective
 from tests.benchmarks.network import fitted, peer_of
 
 G = {
