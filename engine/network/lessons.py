@@ -5,15 +5,32 @@ from functools import partial
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson, Versus
 from ..core.settings import Changes
-from .captions.one_vs_all import HiddenSpace, OneVsAll
-from .captions.pitfalls import HighRate, Overfitting, Symmetry
-from .captions.triangle import ByHand, ThreeEdges
-from .captions.unit import LogisticUnit
+from .captions.check import CheckCaptions
+from .captions.luck import LuckCaptions
+from .captions.one_vs_all import OneVsAllCaptions
+from .captions.pitfalls import (
+    HighRateCaptions,
+    OverfittingCaptions,
+    SymmetryCaptions,
+)
+from .captions.sandbox import SandboxCaptions
+from .captions.triangle import ByHandCaptions, TriangleCaptions
+from .captions.unit import UnitCaptions
+from .captions.warp import WarpCaptions
 from .data.examples import points_shown
-from .demos.check import GradientCheck
-from .demos.luck import Luck
-from .demos.sandbox import Sandbox
+from .demos.check import CheckDemo
+from .demos.luck import LuckDemo
+from .demos.pitfalls import HighRateDemo, SymmetryDemo
+from .demos.sandbox import SandboxDemo
+from .demos.triangle import ByHandDemo
+from .demos.unit import UnitDemo
+from .demos.warp import WarpDemo
 from .outputs import LOAD, SAVE
+from .pictures.check import CheckPictures
+from .pictures.luck import LuckPictures
+from .pictures.sandbox import OneVsAllPictures, SandboxPictures, TrianglePictures
+from .pictures.unit import UnitPictures
+from .pictures.warp import WarpPictures
 from .schema import SCHEMAS
 from .settings.sandbox import NetworkSettings
 
@@ -30,16 +47,20 @@ _TRIANGLE = _TEXTBOOK | {
 }
 _PANELS = ("plane", "diagram", "cost")
 _NEW_START = {"New random start": Edit("reseed")}
-_lesson = partial(Lesson, outputs=(SAVE,), inputs=(LOAD,))
+_lesson = partial(
+    Lesson, captions=SandboxCaptions, pictures=SandboxPictures, outputs=(SAVE,), inputs=(LOAD,)
+)
 
 LESSONS = (
     _lesson(
         "triangle",
         "3 neurons, 3 edges",
         "Each hidden unit learns one edge of the triangle.",
-        ThreeEdges,
+        SandboxDemo,
         _PANELS,
         ("hidden", "activation", "rate", "l2", "lines", "stride"),
+        captions=TriangleCaptions,
+        pictures=TrianglePictures,
         preset=_TRIANGLE | {"lines": "both", "seed": 13615},
         buttons=_NEW_START,
     ),
@@ -47,7 +68,7 @@ LESSONS = (
         "sandbox",
         "Sandbox",
         "Any network on any data: built in, painted, or your own table.",
-        Sandbox,
+        SandboxDemo,
         ("painting", "diagram", "cost"),
         ("dataset", "hidden", "activation", "optimiser", "rate", "l2"),
         buttons=_NEW_START,
@@ -58,10 +79,12 @@ LESSONS = (
         "unit",
         "One logistic unit",
         "A weighted sum and a sigmoid draw one straight line.",
-        LogisticUnit,
+        UnitDemo,
         ("picking", "diagram", "sigmoid"),
         ("dataset", "rate", "l2"),
         ("points", "noise", "seed", "data_seed", "optimiser", "standardize", "epochs", "stride"),
+        captions=UnitCaptions,
+        pictures=UnitPictures,
         preset=_TEXTBOOK
         | {
             "dataset": "blobs",
@@ -77,10 +100,11 @@ LESSONS = (
         "by-hand",
         "Build it by hand",
         "Three lines and an OR make a triangle, unless the units are linear.",
-        ByHand,
+        ByHandDemo,
         ("handles", "diagram"),
         ("activation", "rate"),
         ("points", "noise", "data_seed", "optimiser", "l2", "epochs"),
+        captions=ByHandCaptions,
         preset=_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200, "goal": 0},
         buttons={"Reveal the solution": Edit("reveal")},
     ),
@@ -88,7 +112,7 @@ LESSONS = (
         "forward",
         "Forward pass",
         "A prediction is a matrix product and a function, layer after layer.",
-        Sandbox,
+        SandboxDemo,
         ("following", "diagram"),
         ("dataset", "hidden", "activation", "head_start"),
         preset=_TRIANGLE | {"stride": "forward", "head_start": 1000, "point": 7},
@@ -99,7 +123,7 @@ LESSONS = (
         "backprop",
         "Backpropagation",
         "The output's error flows backwards, and gives every weight its slope.",
-        Sandbox,
+        SandboxDemo,
         ("following", "diagram"),
         ("dataset", "hidden", "activation", "rate", "l2", "stride"),
         preset=_TRIANGLE | {"stride": "backprop", "head_start": 500, "point": 7},
@@ -110,10 +134,12 @@ LESSONS = (
         "gradient-check",
         "Gradient check",
         "Secants check backpropagation, and find the layer that has a bug.",
-        GradientCheck,
+        CheckDemo,
         ("section", "unrolled", "epsilon"),
         ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2"),
         ("dataset", "points", "loss", "l1", "features", "seed", "head_start", "standardize"),
+        captions=CheckCaptions,
+        pictures=CheckPictures,
         preset=_TRIANGLE | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1},
         buttons={"Check them all": Edit("verdict")},
         inputs=(LOAD,),
@@ -123,9 +149,10 @@ LESSONS = (
         "symmetry",
         "Zero or random start",
         "Units that start alike stay alike.",
-        Symmetry,
+        SymmetryDemo,
         ("units", "cost"),
         ("dataset", "hidden", "activation", "rate"),
+        captions=SymmetryCaptions,
         preset=_TRIANGLE
         | {
             "activation": "sigmoid",
@@ -143,9 +170,11 @@ LESSONS = (
         "one-vs-all",
         "One-vs-all",
         "Each class has an output of its own, and the largest wins.",
-        OneVsAll,
+        SandboxDemo,
         ("picking", "outputs", "diagram"),
         ("dataset", "classes", "hidden", "loss", "rate"),
+        captions=OneVsAllCaptions,
+        pictures=OneVsAllPictures,
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "points": 240, "noise": 0.2, "hidden": (4,)}
         | {"rate": 0.3, "epochs": 500},
@@ -155,9 +184,10 @@ LESSONS = (
         "overfitting",
         "Overfitting and λ",
         "A large network learns the noise too, unless λ holds its weights down.",
-        Overfitting,
+        SandboxDemo,
         ("plane", "cost", "test cost"),
         ("l2", "dataset", "points", "noise", "hidden"),
+        captions=OverfittingCaptions,
         preset=_TEXTBOOK
         | {"points": 200, "noise": 0.35, "test": 0.6, "goal": 0, "hidden": (16, 16)}
         | {"optimiser": "adam", "rate": 0.02, "l2": 1, "epochs": 500, "tolerance": 0},
@@ -168,9 +198,11 @@ LESSONS = (
         "hidden-space",
         "What the hidden layer sees",
         "Hidden layers warp the plane until a straight line parts the classes.",
-        HiddenSpace,
+        WarpDemo,
         ("warp", "grid"),
         ("warp", "dataset", "hidden", "activation", "rate"),
+        captions=WarpCaptions,
+        pictures=WarpPictures,
         preset=_TEXTBOOK
         | {"dataset": "moons", "points": 200, "hidden": (3,), "rate": 0.15, "goal": 0.05},
         buttons=_NEW_START,
@@ -180,18 +212,21 @@ LESSONS = (
         "luck",
         "Luck of the start",
         "Whether training succeeds depends on the start, and spare units improve the odds.",
-        Luck,
+        LuckDemo,
         ("mosaic", "successes"),
         ("units", "activation", "optimiser", "rate", "epochs", "seed"),
+        captions=LuckCaptions,
+        pictures=LuckPictures,
         versus=Versus({"units": 3}),
     ),
     _lesson(
         "high-rate",
         "Learning rate too high",
         "Too long a step makes the cost oscillate, or kills the units.",
-        HighRate,
+        HighRateDemo,
         ("units", "wild cost"),
         ("rate", "activation", "hidden", "optimiser", "l2"),
+        captions=HighRateCaptions,
         preset=_TRIANGLE | {"rate": 10, "epochs": 120, "tolerance": 0},
         versus=Versus({"rate": 2}),
     ),

@@ -7,14 +7,14 @@ from typing import BinaryIO
 from ..core.lesson import Input, Output
 from ..core.settings import Changes
 from ..errors import LecternError
-from .demos.sandbox import Sandbox
+from .demos.sandbox import SandboxDemo
 from .demos.training import TrainingState
 
 SHAPE = ("hidden", "activation", "loss", "features", "standardize")
 MOST_BYTES = 1 << 20
 
 
-def write(demo: Sandbox, state: TrainingState, file: BinaryIO) -> None:
+def write(demo: SandboxDemo, state: TrainingState, file: BinaryIO) -> None:
     saved = {key: getattr(demo.settings, key) for key in SHAPE}
     saved |= {"standardize": demo.settings.standardised, "weights": state.theta.tolist()}
     file.write(json.dumps(saved, indent=1).encode())

@@ -1,9 +1,8 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
-from .demos.check import GradientCheck
-from .demos.luck import Luck, Starts
-from .demos.sandbox import Sandbox
+from .demos.luck import LuckDemo, LuckState
+from .demos.sandbox import NetworkDemo
 from .demos.training import TrainingState
 
 _TRAINING = state(
@@ -25,7 +24,8 @@ _TRAINING = state(
 )
 
 SCHEMAS = {
-    Sandbox: _TRAINING,
-    GradientCheck: _TRAINING,
-    Luck: state(Starts, thetas=ARRAY, accuracies=ARRAY, memory=Each(ARRAY), overflowed=WHOLE),
+    NetworkDemo: _TRAINING,
+    LuckDemo: state(
+        LuckState, thetas=ARRAY, accuracies=ARRAY, memory=Each(ARRAY), overflowed=WHOLE
+    ),
 }

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.demos.check import CheckSettings
 from lectern.engine.network.pictures.check import CheckPicture, Mark
 from lectern.engine.network.pictures.shading import signed
+from lectern.engine.network.settings.lessons import CheckSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import lowered, number, raised
@@ -90,8 +90,9 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
             x = self.vector.left() + offset * width
             canvas.segments([x, self.vector.top() - 5, x, self.vector.bottom() + 34], theme.ink, 2)
         self._paint_marks(canvas, picture, width)
-        for cell in (homes[picture.current], places[picture.current]) * (run.state.iteration > 0):
-            canvas.box(QRectF(*cell.tolist()), edge=theme.ink, width=3, radius=2)
+        if run.state.iteration:
+            for cell in (homes[picture.current], places[picture.current]):
+                canvas.box(QRectF(*cell.tolist()), edge=theme.ink, width=3, radius=2)
 
     def click(self, pointer: Pointer, run: CheckRun) -> Response:
         if not self.grabs(pointer.at, run):
@@ -131,8 +132,9 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
             if width < 16:
                 ticks = [(x, y - 11, x, y + 11) for x in np.unique(xs.round()).tolist()]
                 canvas.segments(ticks, colour, max(width - 1, 1))
-            for x in xs.tolist() * (width >= 16):
-                canvas.text(x, y, SIGNS[mark], colour, 26, "centre", bold=True)
+            else:
+                for x in xs.tolist():
+                    canvas.text(x, y, SIGNS[mark], colour, 26, "centre", bold=True)
 
 
 class EpsilonPanel(Panel[CheckSettings, CheckPicture]):

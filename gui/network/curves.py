@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.demos.training import RECENT
+from lectern.engine.network.pictures.sandbox import SandboxPicture
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import number, percent
@@ -19,7 +19,7 @@ TEST = CLASS_COLOURS[4]
 EXPLODED = 30
 
 
-class CostPanel(CurvePanel[NetworkSettings, Picture]):
+class CostPanel(CurvePanel[NetworkSettings, SandboxPicture]):
     hint = "Hover to read the cost and the accuracy at any epoch."
     first_span = 62.5
     from_zero = True

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.diagram import Diagram
+from lectern.engine.network.pictures.sandbox import SandboxPicture
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
@@ -21,7 +21,7 @@ DRAG = 40  # pixels for each 1 that a weight changes
 LONGEST_NAME = 110
 
 
-class DiagramPanel(Panel[NetworkSettings, Picture]):
+class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
     hint = "Hover over a unit to see it large. Click an edge or a bias, or drag it up and down."
     share = 2.0
     layout: Layout

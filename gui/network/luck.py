@@ -1,23 +1,23 @@
 """A hundred networks as small maps, and the count of those that succeed."""
 
-import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.core.tab import OpenLesson
-from lectern.engine.network.demos.luck import STARTS, LuckSettings, Mosaic
+from lectern.engine.network.demos.luck import STARTS
+from lectern.engine.network.pictures.luck import ACROSS, LuckPicture
+from lectern.engine.network.settings.lessons import LuckSettings
 from lectern.engine.text.numbers import percent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.slide.curves import CurvePanel, Series
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-LuckRun = RunFrame[LuckSettings, Mosaic]
-ACROSS = math.isqrt(STARTS)
+LuckRun = RunFrame[LuckSettings, LuckPicture]
 
 
-class MosaicPanel(Panel[LuckSettings, Mosaic]):
+class MosaicPanel(Panel[LuckSettings, LuckPicture]):
     hint = "Bright tiles get every point right. Click one to open it."
     share = 1.5
     square = QRectF()
@@ -64,7 +64,7 @@ class MosaicPanel(Panel[LuckSettings, Mosaic]):
         return next((start for start in range(STARTS) if self.tile(start).contains(at)), None)
 
 
-class SuccessesPanel(CurvePanel[LuckSettings, Mosaic]):
+class SuccessesPanel(CurvePanel[LuckSettings, LuckPicture]):
     first_span = 100
 
     def title(self, run: LuckRun) -> str:

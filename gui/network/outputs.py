@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.captions.one_vs_all import WarpPicture, WarpSettings
-from lectern.engine.network.captions.unit import UnitPicture
-from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.plane import Plane
-from lectern.engine.network.pictures.warp import grid_lines
+from lectern.engine.network.pictures.sandbox import SandboxPicture
+from lectern.engine.network.pictures.unit import UnitPicture
+from lectern.engine.network.pictures.warp import WarpPicture, grid_lines
+from lectern.engine.network.settings.lessons import WarpSettings
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import rgb_of
 from lectern.engine.text.numbers import number
@@ -54,7 +54,7 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
             axes.marker(z, up, edge=theme.ink, size=28)
 
 
-class OutputsPanel(Panel[NetworkSettings, Picture]):
+class OutputsPanel(Panel[NetworkSettings, SandboxPicture]):
     hint = "Hover over an output to see it large."
     share = 1.55
 

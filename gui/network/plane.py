@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.demos.sandbox import Picture
 from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.network.pictures.sandbox import SandboxPicture
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
@@ -16,12 +16,12 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
-NetworkRun = RunFrame[NetworkSettings, Picture]
+NetworkRun = RunFrame[NetworkSettings, SandboxPicture]
 
 
 def class_keys(classes: tuple[str, ...]) -> list[Key]:
     """The legend. A bare number would not say what it is."""
-    prefix = "class " * (len(classes) < 4 and all(len(name) < 3 for name in classes))
+    prefix = "class " if len(classes) < 4 and all(len(name) < 3 for name in classes) else ""
     return [Key(prefix + name, CLASS_COLOURS[k], k) for k, name in enumerate(classes)]
 
 
@@ -29,7 +29,7 @@ def dot_size(points: int, width: float) -> float:
     return max(min(width / 38, 17 if points < 250 else 14 if points < 800 else 9), 6)
 
 
-class PlanePanel(Panel[NetworkSettings, Picture]):
+class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
     axes: Axes
 
     def title(self, run: NetworkRun) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ..settings.sandbox import EXTRA_INPUTS
 
-FEATURES: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
-    "x1^2": ("x₁²", lambda x1, x2: x1 * x1),
-    "x2^2": ("x₂²", lambda x1, x2: x2 * x2),
-    "x1x2": ("x₁x₂", lambda x1, x2: x1 * x2),
-    "sinx1": ("sin x₁", lambda x1, x2: np.sin(x1)),
-    "sinx2": ("sin x₂", lambda x1, x2: np.sin(x2)),
+FEATURES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "x1^2": lambda x1, x2: x1 * x1,
+    "x2^2": lambda x1, x2: x2 * x2,
+    "x1x2": lambda x1, x2: x1 * x2,
+    "sinx1": lambda x1, x2: np.sin(x1),
+    "sinx2": lambda x1, x2: np.sin(x2),
 }
 
 
@@ -34,7 +35,7 @@ class Inputs:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return ("x₁", "x₂", *(FEATURES[name][0] for name in self.features))
+        return ("x₁", "x₂", *(EXTRA_INPUTS[name] for name in self.features))
 
     def standardised(self, xy: Floats) -> Floats:
         return (xy - self.mean) / self.spread
@@ -42,7 +43,7 @@ class Inputs:
     def of(self, xy: Floats) -> Floats:
         """Examples × (1, x₁, x₂, the extra features)."""
         x1, x2 = self.standardised(xy)
-        extras = (FEATURES[name][1](x1, x2) for name in self.features)
+        extras = (FEATURES[name](x1, x2) for name in self.features)
         return np.stack([np.ones_like(x1), x1, x2, *extras], axis=1)
 
     def line(self, weights: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """The built-in data. Each shape is drawn from a seed, and noise then moves its points."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,16 +9,8 @@ from ...files.tables.table import Points
 from ...plots.extent import Extent
 
 Generator = np.random.Generator
-SQUARE = Extent(-4, 4, -4, 4)
 # (bias, x₁, x₂) of the triangle's edges, each positive outside.
 TRIANGLE_EDGES = np.array([[0.5, -1, 0], [0.5, 0, -1], [-4, 1, 1]])
-
-
-@dataclass(frozen=True)
-class Shape:
-    label: str
-    draw: Callable[[Generator, int, int], tuple[Floats, Ints]]  # given points and classes
-    extent: Extent = SQUARE
 
 
 def _triangle(rng: Generator, n: int, classes: int) -> tuple[Floats, Ints]:
@@ -64,22 +55,22 @@ def _polar(radius: Floats, angle: Floats) -> Floats:
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-SHAPES = {
-    "triangle": Shape("Triangle", _triangle, Extent(0, 4, 0, 4)),
-    "circle": Shape("Circle", _circle),
-    "xor": Shape("XOR", _xor),
-    "moons": Shape("Moons", _moons),
-    "spiral": Shape("Spiral", _spiral),
-    "blobs": Shape("Blobs", _blobs),
-    "blank": Shape("Blank, to paint on", lambda *_: (np.empty((2, 0)), np.empty(0, int))),
+# Each is given a number of points, and of classes.
+SHAPES: dict[str, Callable[[Generator, int, int], tuple[Floats, Ints]]] = {
+    "triangle": _triangle,
+    "circle": _circle,
+    "xor": _xor,
+    "moons": _moons,
+    "spiral": _spiral,
+    "blobs": _blobs,
+    "blank": lambda *_: (np.empty((2, 0)), np.empty(0, int)),
 }
 
 
 def generate(name: str, n: int, classes: int, noise: float, seed: int) -> tuple[Points, Extent]:
     """The points, and a square that holds them. Noise 1 has σ of a quarter of the shape's side."""
-    shape, rng = SHAPES[name], np.random.default_rng(seed)
-    xy, labels = shape.draw(rng, n, classes)
-    xy = xy + rng.normal(0, noise * shape.extent.width / 4, xy.shape)
-    low = float(xy.min(initial=shape.extent.left + 0.05)) - 0.05
-    high = float(xy.max(initial=shape.extent.right - 0.05)) + 0.05
-    return Points(xy, labels, tuple(map(str, range(classes)))), Extent(low, high, low, high)
+    rng, low, high = np.random.default_rng(seed), 0 if name == "triangle" else -4, 4
+    xy, labels = SHAPES[name](rng, n, classes)
+    xy = xy + rng.normal(0, noise * (high - low) / 4, xy.shape)
+    start, end = float(xy.min(initial=low + 0.05)) - 0.05, float(xy.max(initial=high - 0.05)) + 0.05
+    return Points(xy, labels, tuple(map(str, range(classes)))), Extent(start, end, start, end)

@@ -1,1 +1,1 @@
-"""What each lesson does at a step, and what it says of it."""
+"""States, and the steps between them."""

@@ -1,73 +1,31 @@
 """The gradient check as a lesson: unroll, try each parameter, give a verdict, and vary ε."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Demo, Edit
-from ...core.history import History
-from ...core.setting_types import Choice, Integer, Number
-from ...core.settings import Changes, Effect, setting
-from ...core.showing import Caption
+from ...core.demo import Edit, Stop
 from ...errors import LecternError
-from ...text.numbers import number
-from ..captions import check as check_words
-from ..data.examples import Examples
-from ..maths.check import EPSILON, Check, affordable, without_slope
+from ..maths.check import Check, affordable, without_slope
 from ..maths.objective import Objective
-from ..pictures.check import CheckPicture, errors_against_epsilon, marks_of, section_of
-from ..settings.sandbox import NetworkSettings
-from .training import Training, TrainingState
+from ..settings.lessons import CheckSettings
+from .sandbox import Edited, NetworkDemo
+from .training import TrainingState
 
 
-@dataclass(frozen=True)
-class CheckSettings(NetworkSettings):
-    epsilon: float = setting(
-        EPSILON,
-        "ε",
-        Number(1e-13, 1, log=True),
-        "How far each parameter is moved to either side.",
-        Effect.SUBJECT,
-    )
-    bug: str = setting(
-        "none",
-        "Planted bug",
-        Choice({"none": "None", "slope": "Drop g′", "bias": "Regularise the bias"}),
-        "A classic mistake in backpropagation, for the check to find.",
-        Effect.SUBJECT,
-    )
-    bug_layer: int = setting(
-        1,
-        "Bug in matrix",
-        Integer(1, 7),
-        "The l of the Θ⁽ˡ⁾ whose gradient has the bug, or the last that can have it.",
-        Effect.SUBJECT,
-        when=lambda settings: settings.bug != "none",
-    )
-
-
-class GradientCheck(Demo[CheckSettings, Examples, TrainingState]):
+class CheckDemo(NetworkDemo[CheckSettings]):
     """An iteration checks one parameter."""
 
     settings_type = CheckSettings
-
-    def __init__(self, settings: CheckSettings, data: Examples) -> None:
-        super().__init__(settings, data)
-        self.training = Training(settings, data.painted(settings.painted, settings.erased))
-        self.network = self.training.network
-        self._check: Check | None = None
-
-    @classmethod
-    def prepare(cls, settings: CheckSettings) -> Examples:
-        return Examples.load(settings)
+    _check: Check | None = None
 
     def start(self) -> TrainingState:
         if not self.training.m:
             raise LecternError("The check needs training points. Choose other data.")
-        return self.training.start()
+        return super().start()
 
     def step(self, state: TrainingState) -> TrainingState:
         if state.phase == "epsilon":
@@ -77,18 +35,16 @@ class GradientCheck(Demo[CheckSettings, Examples, TrainingState]):
         if state.phase == "start":
             return replace(state, phase="unrolled")
         if state.phase == "verdict":
-            return replace(state, phase="epsilon", stop="Every parameter has been checked.")
+            return replace(state, phase="epsilon", stop=Stop.ENDED)
         if state.iteration == self.network.parameters:
             return replace(state, phase="verdict")
         return replace(state, phase="parameter", iteration=state.iteration + 1)
 
-    def edit(
-        self, state: TrainingState, edit: Edit
-    ) -> TrainingState | Changes | tuple[TrainingState, Changes]:
+    def edit(self, state: TrainingState, edit: Edit) -> Edited:
         if edit.name == "verdict":
-            return replace(state, phase="verdict", iteration=self.network.parameters, stop="")
+            return replace(state, phase="verdict", iteration=self.network.parameters, stop=None)
         if edit.name == "parameter":
-            return replace(state, phase="parameter", iteration=int(edit.values[0]) + 1, stop="")
+            return replace(state, phase="parameter", iteration=int(edit.values[0]) + 1, stop=None)
         return super().edit(state, edit)
 
     @property
@@ -98,48 +54,6 @@ class GradientCheck(Demo[CheckSettings, Examples, TrainingState]):
     @property
     def horizon(self) -> int:
         return self.network.parameters + 3
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        used = self._objective.examples
-        return (
-            (f"The check uses {used:,} of the training points.",) if used < self.training.m else ()
-        )
-
-    @property
-    def file_notices(self) -> tuple[str, ...]:
-        return self.data.points.notices
-
-    @np.errstate(all="ignore")
-    def caption(self, state: TrainingState) -> Caption:
-        check, total = self.check(state), self.network.parameters
-        match state.phase:
-            case "parameter":
-                words = check_words.parameter(check, state.iteration - 1)
-            case "verdict":
-                words = check_words.verdict(check, planted=self.settings.bug)
-            case "epsilon":
-                words = check_words.epsilon(check)
-            case phase:
-                words = (check_words.matrices if phase == "start" else check_words.unrolled)(check)
-        after = "choice of ε" if state.phase in ("verdict", "epsilon") else "verdict"
-        upcoming = f"parameter {state.iteration + 1}" if state.iteration < total else after
-        upcoming = "unroll" if state.phase == "start" else upcoming
-        score = f"difference {number(check.difference)}"
-        return Caption(*words, upcoming, f"{state.iteration} of {total} parameters", score)
-
-    @np.errstate(all="ignore")
-    def picture(self, state: TrainingState, history: History) -> CheckPicture:
-        check, ended = self.check(state), state.phase in ("verdict", "epsilon")
-        index = check.worst if ended else max(state.iteration - 1, 0)
-        return CheckPicture(
-            self.network.matrices(state.theta),
-            self.network.offsets,
-            marks_of(check, state.iteration),
-            index,
-            section_of(check, index),
-            errors_against_epsilon(check, index),
-        )
 
     @np.errstate(all="ignore")
     def report(self, state: TrainingState) -> dict[str, Any]:
@@ -161,16 +75,16 @@ class GradientCheck(Demo[CheckSettings, Examples, TrainingState]):
     def check(self, state: TrainingState) -> Check:
         if self._check is None or self._check.theta is not state.theta:
             gradient = self._on_trial(state.theta)
-            self._check = Check(self._objective, state.theta, gradient, self.settings.epsilon)
+            self._check = Check(self.objective, state.theta, gradient, self.settings.epsilon)
         return self._check
 
     @cached_property
-    def _objective(self) -> Objective:
+    def objective(self) -> Objective:
         return self.training.exact(affordable(self.network))
 
     def _on_trial(self, theta: Floats) -> Floats:
         """Backpropagation's gradient, with the planted bug."""
-        settings, network, objective = self.settings, self.network, self._objective
+        settings, network, objective = self.settings, self.network, self.objective
         if settings.bug == "slope" and settings.hidden:
             buggy = without_slope(network, min(settings.bug_layer, len(settings.hidden)) - 1)
             objective = self.training.exact(affordable(network), buggy)

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.demo import State
+from ...core.demo import State, Stop
 from ...errors import LecternError
 from ...progress import checkpoint
-from ...text.numbers import count
 from ..data.examples import Examples
 from ..maths.lbfgs import lbfgs
 from ..maths.network import Network
@@ -19,7 +18,7 @@ from ..maths.optimisers import UPDATES, Memory
 from ..settings.sandbox import LARGEST, NetworkSettings
 
 RECENT = 20  # epochs for which a state remembers whether the cost rose
-STUCK = "Converged: no step along the gradient lowers J."
+NO_POINTS = "There are no training points. Paint some on the plane."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,6 +39,10 @@ class TrainingState(State):
     best: float = 0.0  # the cost at the last fall by more than the tolerance
     best_at: int = 0
     rises: int = 0  # a bit for each recent epoch, the newest lowest
+
+
+def overflow_message(state: TrainingState) -> str:
+    return f"Stopped before epoch {state.epoch + 1:,}, which overflows. Lower the learning rate."
 
 
 class Training:
@@ -83,8 +86,7 @@ class Training:
     @np.errstate(all="ignore")
     def moved(self, state: TrainingState) -> TrainingState:
         """The state scored afresh, after a change of its weights, the data or a setting."""
-        score = self._score(state.theta)
-        tested = self._tested(state.theta)
+        score, tested = self._scores(state.theta)
         if not _finite(state.theta, score, tested):
             raise LecternError(
                 "The cost overflows with these numbers. "
@@ -96,7 +98,7 @@ class Training:
         return replace(
             state,
             phase="epoch" if state.phase == "overflow" else state.phase,
-            stop="" if self.m else "There are no training points. Paint some on the plane.",
+            stop=None if self.m else Stop.NO_POINTS,
             cost=float(score.cost),
             accuracy=score.accuracy,
             test_cost=tested and float(tested.cost),
@@ -113,13 +115,12 @@ class Training:
     @np.errstate(all="ignore")
     def epoch(self, state: TrainingState) -> TrainingState:
         if state.phase == "overflow" or not self.m:
-            raise LecternError(state.stop)
+            raise LecternError(overflow_message(state) if self.m else NO_POINTS)
         theta, memory, updates = self.updated(state)
-        score, tested = self._score(theta), self._tested(theta)
+        score, tested = self._scores(theta)
         epoch, cost = state.epoch + 1, float(score.cost)
         if not _finite(theta, score, tested):
-            stop = f"Stopped before epoch {epoch:,}, which overflows. Lower the learning rate."
-            return replace(state, phase="overflow", stop=stop)
+            return replace(state, phase="overflow", stop=Stop.OVERFLOW)
         fell = cost < state.best - self.settings.tolerance
         best, best_at = (cost, epoch) if fell else (state.best, state.best_at)
         return TrainingState(
@@ -153,7 +154,7 @@ class Training:
         """θ, the memory and the count of updates after the next epoch, or its first batches."""
         objective, rate = self.objective, self.settings.rate
         theta, memory, t = state.theta, state.memory, state.updates
-        if state.stop == STUCK:  # the same search would fail again
+        if state.stop is Stop.FIXED_POINT:  # the same search would fail again
             return theta, memory, t + 1
         if state.optimiser == "lbfgs":
             return *lbfgs(objective, theta, memory), t + 1
@@ -167,27 +168,24 @@ class Training:
             theta, memory = update(theta, gradient, memory, rate, t)
         return theta, memory, t
 
-    def _score(self, theta: Floats) -> Score:
+    def _scores(self, theta: Floats) -> tuple[Score, Score | None]:
+        """On the training and the test points. A full batch will want its gradient next."""
         whole = self.batch == self.m
-        return self.objective.evaluate(theta)[0] if whole else self.objective.score(theta)
+        score = self.objective.evaluate(theta)[0] if whole else self.objective.score(theta)
+        return score, self._test.score(theta) if self._test else None
 
-    def _tested(self, theta: Floats) -> Score | None:
-        return self._test.score(theta) if self._test else None
-
-    def _stop(self, before: TrainingState, theta: Floats, score: Score, best_at: int) -> str:
+    def _stop(
+        self, before: TrainingState, theta: Floats, score: Score, best_at: int
+    ) -> Stop | None:
         settings, epoch = self.settings, before.epoch + 1
         if theta is before.theta:
-            return STUCK
+            return Stop.FIXED_POINT
         if score.accuracy == 1 and score.cost < settings.goal:
-            return f"Converged: every training point is right, and J ≤ {settings.goal:g}."
+            return Stop.GOAL
         if settings.tolerance and epoch - best_at >= self.patience:
-            tolerance = np.format_float_positional(settings.tolerance, 12, trim="-")
             # A cost that bounces above its best has stalled, but has not converged.
-            verdict = "Converged" if score.cost < 1.1 * before.best + 0.001 else "Stalled"
-            return f"{verdict}: J has fallen by less than {tolerance} in {self.patience} epochs."
-        if epoch - before.changed_at >= settings.epochs:
-            return f"Stopped at the limit of {count(settings.epochs, 'epoch')}."
-        return ""
+            return Stop.CONVERGED if score.cost < 1.1 * before.best + 0.001 else Stop.STALLED
+        return Stop.LIMIT if epoch - before.changed_at >= settings.epochs else None
 
     def _first_weights(self) -> Floats:
         given, network = self.settings.weights, self.network

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...progress import checkpoint
-from .activations import ACTIVATIONS
 from .network import Network
 from .objective import Objective
 from .propagation import Propagation
@@ -25,9 +24,7 @@ def affordable(network: Network) -> int:
 def without_slope(network: Network, hidden_layer: int) -> Network:
     """The network with a classic bug: one layer's δ is not multiplied by g′(z)."""
     activations = list(network.activations)
-    activations[hidden_layer] = replace(
-        activations[hidden_layer], differentiate=ACTIVATIONS["linear"].differentiate
-    )
+    activations[hidden_layer] = replace(activations[hidden_layer], slope=np.ones_like)
     return replace(network, activations=tuple(activations))
 
 
@@ -65,8 +62,8 @@ class Check:
             propagation = Propagation(network, self.objective.examples)
 
             def sides(index: int, shift: float) -> list[bytes]:
-                propagation.forward(self._moved(index, shift), self.objective.x)
-                return [(layer.z > 0).tobytes() for layer in propagation.layers[:-1]]
+                z = propagation.forward(self._moved(index, shift), self.objective.x).z
+                return [(z[layer] > 0).tobytes() for layer in range(2, propagation.L)]
 
             for index in range(network.offsets[-2]):
                 checkpoint("Looking for kinks", index / len(kinks))

@@ -1,4 +1,8 @@
-"""The cost J(Θ) of a network on some examples, and its gradient D."""
+"""The cost of a network on m examples, and its gradient. Neither penalty takes in the biases.
+
+J = (1/m) Σᵢ Σₖ cost(h, y) + (λ/2m) Σ Θ² + (λ₁/m) Σ |Θ|
+D = (1/m) Δ + (λ/m) Θ + (λ₁/m) sign Θ
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,8 +11,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...progress import checkpoint
+from .activations import constant
 from .network import Network
-from .optimisers import constant
 from .propagation import Propagations
 
 SINGLE_PRECISION_FROM = 300_000  # parameters × examples
@@ -53,14 +57,13 @@ class Objective:
             (propagation, self.x[:, part], self.y[:, part], labels[part])
             for part, propagation in self._passes.blocks(self.examples)
         ]
-        self._decay = l2 / self._m * network.regularised
-        self._lasso = l1 / self._m * network.regularised
+        self._l2_over_m = l2 / self._m * network.regularised
+        self._l1_over_m = l1 / self._m * network.regularised
         self._last: tuple[Floats, Score, Floats] | None = None
 
     def penalty(self, theta: Floats) -> Any:
-        """(λ/2m) Σ Θ² + (λ₁/m) Σ |Θ|, without the biases."""
-        penalty = np.square(theta) @ self._decay / 2 if self.l2 else 0.0
-        return penalty + np.abs(theta) @ self._lasso if self.l1 else penalty
+        penalty = np.square(theta) @ self._l2_over_m / 2 if self.l2 else 0.0
+        return penalty + np.abs(theta) @ self._l1_over_m if self.l1 else penalty
 
     def score(self, theta: Floats) -> Score:
         return self._sweep(theta, backward=False)[0]
@@ -68,27 +71,27 @@ class Objective:
     def evaluate(self, theta: Floats) -> tuple[Score, Floats]:
         """J and D in one pass. The last answer is kept: an epoch ends where the next begins."""
         if self._last is None or self._last[0] is not theta:
-            score, sums = self._sweep(theta, backward=True)
-            self._last = theta, score, self.gradient(theta, sums, self._m)
+            score, Delta = self._sweep(theta, backward=True)
+            self._last = theta, score, self.gradient(theta, Delta, self._m)
         return self._last[1:]
 
     def sums(self, theta: Floats, x: Floats, y: Floats) -> Floats:
         """Δ over one batch."""
         if x.shape[1] <= self._passes.block:
-            return self._passes[x.shape[1]].forward(theta, x).backward(x, y)
-        sums = np.zeros(theta.shape)
+            return self._passes[x.shape[1]].forward(theta, x).backward(y)
+        Delta = np.zeros(theta.shape)
         for part, propagation in self._passes.sweep(theta, x):
-            sums += propagation.backward(x[:, part], y[:, part])
-        return sums
+            Delta += propagation.backward(y[:, part])
+        return Delta
 
-    def gradient(self, theta: Floats, sums: Floats, examples: int) -> Floats:
+    def gradient(self, theta: Floats, Delta: Floats, examples: int) -> Floats:
         """D from a batch's Δ. The penalty is divided by the whole m, so that D estimates ∇J."""
-        gradient: Floats = sums / constant(examples)
+        D: Floats = Delta / constant(examples)
         if self.l2:
-            gradient += self._decay * theta
+            D += self._l2_over_m * theta
         if self.l1:
-            gradient += self._lasso * np.sign(theta)
-        return gradient
+            D += self._l1_over_m * np.sign(theta)
+        return D
 
     def batches(self, order: Ints, size: int) -> Iterator[tuple[Floats, Floats]]:
         """The examples in this order, `size` at a time; the last batch may be smaller."""
@@ -106,17 +109,18 @@ class Objective:
     def _sweep(self, theta: Floats, backward: bool) -> tuple[Score, Floats]:
         cost: Any = 0.0
         right: Any = 0
-        sums, axes = np.zeros(theta.shape), (-2, -1) if self._passes.stack else None
-        for number, (propagation, x, y, labels) in enumerate(self._blocks, 1):
+        Delta, axes = np.zeros(theta.shape), (-2, -1) if self._passes.stack else None
+        for number, (passed, x, y, labels) in enumerate(self._blocks, 1):
             if number % 128 == 0:
                 checkpoint("Passing over the points", number / len(self._blocks))
-            output = propagation.forward(theta, x).output
-            cost += np.add.reduce(self.network.loss.cost(output, y), axes, float)
-            hits = predictions(output.z) == labels
+            passed.forward(theta, x)
+            cost += np.add.reduce(passed.costs(y), axes, float)
+            hits = predictions(passed.z[passed.L]) == labels
             right += hits.sum(-1) if axes else int(np.count_nonzero(hits))
             if backward:
-                sums += propagation.backward(x, y)
-        return Score(cost / self._m + self.penalty(theta), right / self._m), sums
+                Delta += passed.backward(y)
+        J = cost / self._m + self.penalty(theta)
+        return Score(J, right / self._m), Delta
 
 
 def targets(labels: Ints, outputs: int, dtype: Any = float) -> Floats:

@@ -2,22 +2,16 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from ...arrays import Floats
+from .activations import constant
 
 Memory = tuple[Floats, ...]  # empty before the first update
 Update = Callable[[Floats, Floats, Memory, float, int], tuple[Floats, Memory]]
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
-
-
-@lru_cache(maxsize=64)
-def constant(value: float) -> Floats:
-    """On a short vector, numpy takes as long to convert a Python number as to use it."""
-    return np.array(value, float)
 
 
 _BETA_1, _BETA_2, _FLOOR = map(constant, (BETA_1, BETA_2, EPSILON / math.sqrt(1 - BETA_2)))

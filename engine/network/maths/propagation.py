@@ -1,70 +1,81 @@
-"""The forward and the backward pass, for many examples at once."""
+"""The forward pass and backpropagation, with a column for each example. Layers count from 1.
 
+Forward:   a⁽¹⁾ = x,   z⁽ˡ⁺¹⁾ = Θ⁽ˡ⁾a⁽ˡ⁾,   a⁽ˡ⁺¹⁾ = g(z⁽ˡ⁺¹⁾),   h = a⁽ᴸ⁾
+Backward:  δ⁽ᴸ⁾ = h − y,   δ⁽ˡ⁾ = Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾ ⊙ g′(z⁽ˡ⁾),   Δ⁽ˡ⁾ = Σ δ⁽ˡ⁺¹⁾a⁽ˡ⁾ᵀ
+"""
+
+# ruff: noqa: E741
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ...arrays import Floats
-from .activations import Layer
 from .network import Network
 
 BLOCK_BYTES = 96 << 10  # of one layer's z, so that a whole pass stays in the processor's cache
+LEAST_BLOCK = 384  # examples; with fewer, a wide network's products are too short to be fast
 
 
 class Propagation:
-    """Keeps every z, a and δ of its last pass. Inputs are (1, x₁, x₂, …) × examples."""
+    """Keeps every z, a and δ of its last pass, by layer. `with_bias[l]` is a⁽ˡ⁾ under a₀ = 1."""
 
     def __init__(
         self, network: Network, examples: int, dtype: DTypeLike = float, stack: tuple[int, ...] = ()
     ) -> None:
-        self.layers = [Layer(stack, units, examples, dtype) for units in network.sizes[1:]]
-        self.output = self.layers[-1]
-        self._theta: Floats = np.empty((*stack, network.parameters), dtype)
-        self._sums = np.empty_like(self._theta)
-        self._loss = network.loss
-        self._times: Callable[..., Any] = np.matmul if stack else np.ndarray.dot
+        self.L, self.loss = len(network.sizes), network.loss
+        self.g = dict(enumerate((each.g for each in (*network.activations, network.loss)), 2))
+        self.slope = dict(enumerate((each.slope for each in network.activations), 2))
+        self.z: dict[int, Floats] = {}
+        self.delta: dict[int, Floats] = {}
+        self._dot: Callable[..., Floats] = np.matmul if stack else np.ndarray.dot  # dot is faster
 
         # Every view is made here, once: on a small network, making one costs as much as using it.
-        thetas, sums = network.matrices(self._theta), network.matrices(self._sums)
-        gs = [*(each.apply for each in network.activations), network.loss.output]
-        self._forwards = list(zip(thetas, self.layers, gs, strict=True))
-        self._backwards = [
-            (
-                self.layers[i],
-                network.activations[i].differentiate,
-                thetas[i + 1][..., 1:].mT,
-                self.layers[i + 1].delta,
-            )
-            for i in reversed(range(len(network.activations)))
-        ]
-        self._products = [
-            (layer, layer.delta.mT, total.mT)
-            for layer, total in zip(self.layers, sums, strict=True)
-        ]
+        self._theta, self._sums = np.empty((2, *stack, network.parameters), dtype)
+        self.Theta = dict(enumerate(network.matrices(self._theta), 1))
+        self.Delta = dict(enumerate(network.matrices(self._sums), 1))
+        self.Theta_T = {l: Theta[..., 1:].mT for l, Theta in self.Theta.items()}  # without biases
+        layers = enumerate(network.sizes[1:], 2)
+        self.with_bias = {l: np.ones((*stack, units + 1, examples), dtype) for l, units in layers}
+        self.a = {l: each[..., 1:, :] for l, each in self.with_bias.items()}
+        self.h = self.a[self.L]
 
-    def forward(self, theta: Floats, x: Floats) -> "Propagation":
+    def forward(self, theta: Floats, x: Floats) -> Self:
+        """`theta` is unrolled, and each column of `x` is (1, x₁, x₂, …)."""
+        dot, Theta, g, z, a, with_bias = (
+            self._dot,
+            self.Theta,
+            self.g,
+            self.z,
+            self.a,
+            self.with_bias,
+        )
         self._theta[...] = theta
-        times, a = self._times, x
-        for matrix, layer, g in self._forwards:
-            times(matrix, a, layer.z)  # z = Θa
-            g(layer)  # a = g(z)
-            a = layer.with_bias
+        with_bias[1] = x
+        for l in range(1, self.L):
+            z[l + 1] = dot(Theta[l], with_bias[l])
+            g[l + 1](z[l + 1], out=a[l + 1])
         return self
 
-    def backward(self, x: Floats, y: Floats) -> Floats:
-        """Δ, unrolled, for the last forward pass. The next pass overwrites it."""
-        times, a = self._times, x
-        self._loss.delta(self.output, y)
-        for layer, differentiate, transposed, next_delta in self._backwards:
-            differentiate(layer)
-            times(transposed, next_delta, layer.delta)
-            layer.delta *= layer.slope  # δ = Θᵀδ ⊙ g′(z)
-        for layer, delta_transposed, sum_transposed in self._products:
-            times(a, delta_transposed, sum_transposed)  # Δ = Σ δaᵀ
-            a = layer.with_bias
+    def backward(self, y: Floats) -> Floats:
+        """Every Δ⁽ˡ⁾ of the last forward pass, unrolled. The next pass overwrites them."""
+        dot, L, delta, a = self._dot, self.L, self.delta, self.a
+        delta[L] = self.loss.delta(self.h, y)
+        for l in range(L - 1, 1, -1):
+            delta[l] = dot(self.Theta_T[l], delta[l + 1])
+            delta[l] *= self.slope[l](a[l])
+        for l in range(1, L):
+            self._sum_of_outer_products(delta[l + 1], self.with_bias[l], out=self.Delta[l])
         return self._sums
+
+    def costs(self, y: Floats) -> Floats:
+        """The cost of each output for each example, in the last forward pass."""
+        return self.loss.cost(self.z[self.L], self.h, y)
+
+    def _sum_of_outer_products(self, delta: Floats, a: Floats, out: Floats) -> None:
+        """δaᵀ, written as its transpose because the unrolled vector is column-major."""
+        self._dot(a, delta.mT, out.mT)
 
 
 class Propagations(dict[int, Propagation]):
@@ -72,7 +83,7 @@ class Propagations(dict[int, Propagation]):
 
     def __init__(self, network: Network, dtype: DTypeLike, stack: tuple[int, ...] = ()) -> None:
         self.network, self.dtype, self.stack = network, np.dtype(dtype), stack
-        self.block = BLOCK_BYTES // (self.dtype.itemsize * max(network.sizes))
+        self.block = max(BLOCK_BYTES // (self.dtype.itemsize * max(network.sizes)), LEAST_BLOCK)
 
     def __missing__(self, examples: int) -> Propagation:
         self[examples] = Propagation(self.network, examples, self.dtype, self.stack)

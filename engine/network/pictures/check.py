@@ -6,7 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...core.history import History
+from ...core.showing import Pictures
 from ...plots.extent import Extent
+from ..demos.check import CheckDemo
+from ..demos.training import TrainingState
 from ..maths.check import Check
 
 SMALLEST_ERROR = 1e-16
@@ -41,10 +45,16 @@ class CheckPicture:
     errors: Floats  # ε, and |secant − tangent| there; the last column is the chosen ε
 
 
-def marks_of(check: Check, checked: int) -> Ints:
-    marks = np.select([check.kinks, check.wrong], [Mark.KINK, Mark.WRONG], Mark.AGREES)
-    marks[checked:] = Mark.WAITING
-    return marks
+class CheckPictures(Pictures[CheckDemo, TrainingState]):
+    @np.errstate(all="ignore")
+    def picture(self, state: TrainingState, history: History) -> CheckPicture:
+        check, network = self.demo.check(state), self.demo.network
+        ended = state.phase in ("verdict", "epsilon")
+        index = check.worst if ended else max(state.iteration - 1, 0)
+        marks = np.select([check.kinks, check.wrong], [Mark.KINK, Mark.WRONG], Mark.AGREES)
+        marks[state.iteration :] = Mark.WAITING
+        plots = section_of(check, index), errors_against_epsilon(check, index)
+        return CheckPicture(network.matrices(state.theta), network.offsets, marks, index, *plots)
 
 
 def section_of(check: Check, index: int) -> Section:
@@ -58,14 +68,9 @@ def section_of(check: Check, index: int) -> Section:
     secant = np.stack([at + ends, probes.mean() + slopes[0] * ends])
     tangent = np.stack([at + ends, costs[len(costs) // 2] + slopes[1] * ends])
     curve = np.stack([at + shifts, costs])
-    return Section(
-        Extent.around(np.hstack([curve, secant, tangent]), 0.1),
-        curve,
-        secant,
-        tangent,
-        np.stack([at + np.array([-epsilon, epsilon]), probes]),
-        slopes,
-    )
+    extent = Extent.around(np.hstack([curve, secant, tangent]), 0.1)
+    probed = np.stack([at + np.array([-epsilon, epsilon]), probes])
+    return Section(extent, curve, secant, tangent, probed, slopes)
 
 
 def errors_against_epsilon(check: Check, index: int) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats
 from ..data.examples import Examples
+from ..demos.walkthrough import Walkthrough
 from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
 from ..maths.propagation import Propagations
@@ -43,7 +44,7 @@ def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floa
     network = passes.network
     side = 64 if max(network.sizes) <= 4 else 36 if max(network.sizes) <= 8 else 24
     x = view.grid(side, passes.dtype)
-    activations = [x[1:], *(layer.a for layer in passes[side * side].forward(theta, x).layers)]
+    activations = [x[1:], *passes[side * side].forward(theta, x).a.values()]
     return Diagram(
         examples.inputs.names,
         examples.points.classes if network.sizes[-1] > 1 else (),
@@ -51,6 +52,22 @@ def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floa
         [unit_maps(network, i, a.reshape(-1, side, side)) for i, a in enumerate(activations)],
         dead_units(examples, passes, theta),
     )
+
+
+def focus_of(walk: Walkthrough) -> Focus:
+    phase, passed, lit = walk.state.phase, walk.passed, walk.layer - 1
+    values = [passed.with_bias[layer][1:, 0] for layer in range(1, passed.L + 1)]
+    if phase in ("input", "forward"):
+        return Focus(values[: lit + 1], {}, None, lit, lit - 1 if lit else None, 1)
+    y, errors = walk.y[:, 0], {layer - 1: delta[:, 0] for layer, delta in passed.delta.items()}
+    if phase == "cost":
+        return Focus(values, {}, y, lit)
+    if phase == "error":
+        reached = {layer: delta for layer, delta in errors.items() if layer >= lit}
+        return Focus(values, reached, y, lit, lit if walk.layer < passed.L else None, -1)
+    numbers = walk.Delta if phase == "sum" else walk.D if phase == "gradient" else walk.updated
+    symbol = {"sum": "Δ", "gradient": "D", "update": "Θ"}[phase]
+    return Focus(values, errors, y, None, lit, 0, numbers, symbol)
 
 
 def unit_maps(
@@ -74,6 +91,6 @@ def dead_units(examples: Examples, passes: Propagations, theta: Floats) -> list[
     dead = [np.full(units, mortal) for units in network.sizes[1:-1]]
     if mortal:
         for _, propagation in passes.sweep(theta, x.astype(passes.dtype, copy=False)):
-            for flags, layer in zip(dead, propagation.layers, strict=False):
-                flags &= layer.z.max(axis=1) <= 0
+            for layer, flags in enumerate(dead, 2):
+                flags &= propagation.z[layer].max(axis=1) <= 0
     return dead

@@ -10,6 +10,7 @@ from ...plots.extent import Extent
 from ...plots.scatter import Dots
 from ..data.examples import Examples
 from ..data.inputs import Inputs
+from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
 from ..maths.propagation import Propagations
 from .diagram import unit_maps
@@ -41,15 +42,15 @@ def plane_of(
     """The output's map and boundary, or those of one unit, given as its layer and number."""
     network, side = passes.network, _side(passes.network)
     exists = len(unit) == 2 and unit[0] < len(network.sizes) and unit[1] < network.sizes[unit[0]]
-    layer, rows = (unit[0], slice(unit[1], unit[1] + 1)) if exists else (0, slice(None))
+    layer = unit[0] if exists else len(network.sizes) - 1
+    rows = slice(unit[1], unit[1] + 1) if exists else slice(None)
     x = view.grid(side, passes.dtype)
-    if exists and layer == 0:
+    if layer == 0:
         z = a = x[1:][rows]
     else:
         z, a = np.empty((2, 1 if exists else network.sizes[-1], side * side), passes.dtype)
-        for part, propagation in passes.sweep(theta, x):
-            numbers = propagation.layers[layer - 1]
-            z[:, part], a[:, part] = numbers.z[rows], numbers.a[rows]
+        for part, passed in passes.sweep(theta, x):
+            z[:, part], a[:, part] = passed.z[layer + 1][rows], passed.a[layer + 1][rows]
     z, a = z.reshape(-1, side, side), a.reshape(-1, side, side)
 
     if exists:
@@ -97,17 +98,13 @@ def tip_lines(
     if len(network.sizes) != 3 or network.sizes[-1] != 1:
         return ()
     bias, *weights = network.matrices(theta)[1][0].tolist()
-    invert = network.activations[0].invert
-    levels = [invert(-bias / weight) if weight else None for weight in weights]
+    inverse = network.activations[0].inverse
+    levels = [inverse(-bias / weight) if weight else None for weight in weights]
     return _lines(network, theta, inputs, extent, levels)
 
 
 def _lines(
-    network: Network,
-    theta: Floats,
-    inputs: Inputs,
-    extent: Extent,
-    levels: Sequence[float | None],
+    network: Network, theta: Floats, inputs: Inputs, extent: Extent, levels: Sequence[float | None]
 ) -> tuple[UnitLine, ...]:
     if inputs.features or len(network.sizes) < 3 or network.sizes[1] > len(UNIT_COLOURS):
         return ()
@@ -120,7 +117,7 @@ def _lines(
 
 def _side(network: Network) -> int:
     """Contours interpolate within a cell, which is exact enough unless the field jumps."""
-    jumps = any(activation.label == "Step" for activation in network.activations)
+    jumps = ACTIVATIONS["step"] in network.activations
     if network.parameters < 100 and network.sizes[-1] < 3:
         return 320 if jumps else 160
     return 256 if jumps and network.parameters < 500 else 144

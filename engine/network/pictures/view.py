@@ -4,6 +4,7 @@ from numpy.typing import DTypeLike
 
 from ...arrays import Floats, Ints
 from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
 from ...plots.scatter import Dots, Scatter
 from ..data.examples import Examples
 
@@ -14,7 +15,7 @@ class View:
         self._inputs = examples.inputs
         self._grids: dict[int, Floats] = {}
         self.training, self.test = (
-            self._dots(examples.points.xy[:, chosen], examples.points.labels[chosen])
+            class_dots(examples.points.xy[:, chosen], examples.points.labels[chosen], self.extent)
             for chosen in (~examples.held_out, examples.held_out)
         )
 
@@ -28,7 +29,8 @@ class View:
             self._grids[side] = self._inputs.of(self.extent.grid(side)).astype(dtype).T
         return self._grids[side]
 
-    def _dots(self, xy: Floats, labels: Ints) -> Dots:
-        scatter = Scatter(xy, self.extent)
-        shown = labels[scatter.shown]
-        return scatter.coloured(CLASS_RGB[shown], shown)
+
+def class_dots(xy: Floats, labels: Ints, extent: Extent) -> Dots:
+    scatter = Scatter(xy, extent)
+    shown = labels[scatter.shown]
+    return scatter.coloured(CLASS_RGB[shown], shown)

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bytes, Floats
-from ...plots.colours import CLASS_RGB
+from ...core.history import History
 from ...plots.extent import Extent
-from ...plots.scatter import Dots, Scatter
-from ...text.numbers import lowered, raised
+from ...plots.scatter import Dots
+from ...text.numbers import raised
 from ..data.examples import Examples
+from ..demos.training import TrainingState
+from ..demos.warp import WarpDemo
 from ..maths.network import Network
 from ..maths.propagation import Propagation, Propagations
 from .lines import zero_curves
 from .plane import decision
+from .sandbox import SandboxPicture, SandboxPictures
+from .view import class_dots
 
 GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 13, 44, 1500, 96
 
@@ -26,6 +30,21 @@ class Warp:
     dots: Dots
     shading: Bytes | None  # the output layer's decision, once the warp is complete
     boundary: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class WarpPicture(SandboxPicture):
+    warp: Warp
+
+
+class WarpPictures(SandboxPictures):
+    demo: WarpDemo
+
+    @np.errstate(all="ignore")
+    def picture(self, state: TrainingState, history: History) -> WarpPicture:
+        picture = super().picture(state, history)
+        warp = warp_of(self.demo.examples, self.passes, state.theta, self.demo.settings.warp)
+        return WarpPicture(picture.plane, picture.diagram, warp)
 
 
 def grid_lines(extent: Extent) -> Floats:
@@ -43,7 +62,7 @@ def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: floa
     lines = grid_lines(examples.extent)
     inputs, labels = examples.keep("warped", None, lambda: examples.sample(MOST_POINTS))
     x = np.vstack([examples.inputs.of(np.hstack(list(lines))), inputs]).T
-    a = passes[x.shape[1]].forward(theta, x.astype(passes.dtype)).layers[-2].a
+    a = passes[x.shape[1]].forward(theta, x.astype(passes.dtype)).a[len(network.sizes) - 1]
     a = np.nan_to_num(a.astype(float), posinf=0, neginf=0)
 
     axes, names = _axes(network, theta)
@@ -56,15 +75,14 @@ def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: floa
 
     on_grid = lines.shape[0] * GRID_SAMPLES
     grid = xy[:, :on_grid].reshape(2, -1, GRID_SAMPLES).swapaxes(0, 1)
-    scatter = Scatter(xy[:, on_grid:], extent)
-    dots = scatter.coloured(CLASS_RGB[labels[scatter.shown]], labels[scatter.shown])
+    dots = class_dots(xy[:, on_grid:], labels, extent)
     # Two axes tell the output all it needs only if they span its weights.
     if share < 1 or (len(a) > 2 and network.sizes[-1] > 2):
         return Warp(extent, names if share == 1 else ("", ""), grid, dots, None, [])
     last = Network(network.sizes[-2:], (), network.loss)
     places = np.vstack([np.ones(SIDE * SIDE), axes.T @ extent.grid(SIDE)])
-    output = Propagation(last, SIDE * SIDE).forward(theta[network.offsets[-2] :], places).output
-    shading, fields = decision(output.z.reshape(-1, SIDE, SIDE), output.a.reshape(-1, SIDE, SIDE))
+    output = Propagation(last, SIDE * SIDE).forward(theta[network.offsets[-2] :], places)
+    shading, fields = decision(*(each.reshape(-1, SIDE, SIDE) for each in (output.z[2], output.h)))
     boundary = [curve for field in fields for curve in zero_curves(field, extent)]
     return Warp(extent, names, grid, dots, shading, boundary)
 
@@ -90,7 +108,7 @@ def _axes(network: Network, theta: Floats) -> tuple[Floats, tuple[str, str]]:
     """Two directions in the hidden layer: its own units, or those to which the output listens."""
     units, layer = network.sizes[-2], f"⁽{raised(len(network.sizes) - 1)}⁾"
     if units <= 2:
-        return np.eye(2, units), (f"a{lowered(1)}{layer}", f"a{lowered(2)}{layer}" * (units - 1))
+        return np.eye(2, units), (f"a₁{layer}", f"a₂{layer}" if units == 2 else "")
     weights = network.matrices(theta)[-1][:, 1:]
     leads = weights if len(weights) == 1 else weights[1:] - weights[0]
     directions, triangle = np.linalg.qr(np.vstack([leads, np.eye(units)])[:2].T)

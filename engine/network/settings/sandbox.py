@@ -1,4 +1,4 @@
-"""Everything that can be set in this lab."""
+"""The settings of any network on any data."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,23 +6,39 @@ from typing import Any
 from ...core.setting_types import Choice, Integer, Number, Numbers, Several
 from ...core.settings import Effect, setting
 from ...files.tables.settings import TableSettings
-from ..data.inputs import FEATURES
-from ..data.shapes import SHAPES
-from ..maths.activations import ACTIVATIONS
-from ..maths.losses import LOSSES
 
 MOST_CLASSES = 10
 MOST_PAINTED = 5000
 LARGEST = 1e30  # a weight or a cost beyond this has overflowed
 
-ACTIVATION = Choice({name: each.label for name, each in ACTIVATIONS.items()})
+DATASETS = {
+    "triangle": "Triangle",
+    "circle": "Circle",
+    "xor": "XOR",
+    "moons": "Moons",
+    "spiral": "Spiral",
+    "blobs": "Blobs",
+    "blank": "Blank, to paint on",
+    "penguins": "Penguins",
+}
+EXTRA_INPUTS = {"x1^2": "x₁²", "x2^2": "x₂²", "x1x2": "x₁x₂", "sinx1": "sin x₁", "sinx2": "sin x₂"}
+ACTIVATION = Choice(
+    {
+        "relu": "ReLU",
+        "leaky_relu": "Leaky ReLU",
+        "sigmoid": "Sigmoid",
+        "tanh": "tanh",
+        "linear": "Linear",
+        "step": "Step",
+    }
+)
 OPTIMISERS = {
     "descent": "Gradient descent",
     "momentum": "Momentum",
     "adam": "Adam",
     "lbfgs": "L-BFGS",
 }
-RATE = Number(1e-9, 1e6, log=True, soft=(0.001, 30))
+_RATE = Number(1e-9, 1e6, log=True, soft=(0.001, 30))
 _PENALTY = Number(0, 1e6, log=True, soft=(0.001, 30))
 
 
@@ -43,7 +59,7 @@ class NetworkSettings(TableSettings):
     dataset: str = setting(
         "circle",
         "Data",
-        Choice({name: each.label for name, each in SHAPES.items()} | {"penguins": "Penguins"}),
+        Choice(DATASETS),
         "The points to classify. Drop a table on the window to use your own.",
         Effect.DATA,
         when=lambda settings: settings.source is None,
@@ -97,13 +113,13 @@ class NetworkSettings(TableSettings):
     loss: str = setting(
         "logistic",
         "Loss",
-        Choice({name: each.label for name, each in LOSSES.items()}),
+        Choice({"logistic": "Logistic", "softmax": "Softmax", "squared": "Squared"}),
         "Logistic and squared loss have sigmoid outputs, one-vs-all from three classes on.",
     )
     features: tuple[str, ...] = setting(
         (),
         "Extra inputs",
-        Several({name: label for name, (label, _) in FEATURES.items()}),
+        Several(EXTRA_INPUTS),
         "Inputs beside x₁ and x₂, computed after any standardisation.",
     )
     standardize: str = setting(
@@ -141,7 +157,7 @@ class NetworkSettings(TableSettings):
         Effect.LIVE,
     )
     rate: float = setting(
-        0.1, "Learning rate α", RATE, "The size of an update.", Effect.LIVE, when=_first_order
+        0.1, "Learning rate α", _RATE, "The size of an update.", Effect.LIVE, when=_first_order
     )
     batch: int = setting(
         10,

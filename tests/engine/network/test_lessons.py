@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lectern.engine.core.demo import Edit
+from lectern.engine.core.demo import Edit, Stop
 from lectern.engine.core.frame import frame_of
 from lectern.engine.core.stage import Stage
+from lectern.engine.network.captions.check import CheckCaptions
 from lectern.engine.network.data.shapes import TRIANGLE_EDGES
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.pictures.check import Mark
+from lectern.engine.network.pictures.sandbox import SandboxPictures
 from lectern.engine.text.numbers import number
 
 
@@ -50,7 +52,7 @@ def test_each_of_three_units_takes_one_edge_and_tips_outside_where_it_switches_o
     frame = ending("triangle")
     state, picture = frame.live.state, frame.live.picture
     first, second = picture.diagram.thetas
-    assert state.accuracy == 1 and state.stop.startswith("Converged")
+    assert state.accuracy == 1 and state.stop is Stop.GOAL and frame.verdict.startswith("Converged")
     normals, edges = (m[:, 1:] / np.hypot(*m[:, 1:].T)[:, None] for m in (first, TRIANGLE_EDGES))
     cosines = normals @ edges.T
     assert sorted(cosines.argmax(axis=1)) == [0, 1, 2] and cosines.max(axis=1).min() > 0.99
@@ -106,7 +108,7 @@ def test_backpropagation_shows_the_numbers_that_training_uses(demo_of, changes):
     start = state = demo.start()
     shown = {"Δ": [], "D": [], "Θ": []}
     while (state := demo.step(state)).iteration == 0:
-        focus = demo.picture(state, None).diagram.focus
+        focus = SandboxPictures(demo).picture(state, None).diagram.focus
         if focus.numbers is not None:
             shown[focus.symbol] += focus.numbers.ravel("F").tolist()
     penalty = demo.settings.l2 * demo.network.regularised * start.theta
@@ -157,7 +159,7 @@ def test_the_check_finds_the_layer_of_a_bug_and_only_of_a_bug(demo_of, changes, 
     demo = demo_of("gradient-check", **changes)
     state = demo.edit(demo.start(), Edit("verdict"))
     assert demo.report(state)["faulty_matrices"] == faulty
-    assert demo.caption(state).title == title
+    assert CheckCaptions(demo).caption(state).title == title
 
 
 def test_zeros_stay_alike_and_a_random_start_does_not():
@@ -226,7 +228,7 @@ def test_too_high_a_rate_oscillates_or_kills_and_the_caption_says_which():
 def test_an_overflow_stops_at_the_last_finite_state_and_a_lower_rate_goes_on():
     stage = stage_of("sandbox", 500, activation="linear", rate=50, batch=0)
     run = frame_of(stage).live
-    assert "overflow" in run.state.stop and np.isfinite(run.history["cost"]).all()
+    assert "overflow" in run.verdict and np.isfinite(run.history["cost"]).all()
     assert np.array_equal(run.state.theta, stage.runs[0].state_at(stage.cursor - 1).theta)
     assert not stage.seek(1).change({"rate": 1e-6}).seek(20).finished
     assert run.caption.title == "Overflow"

@@ -15,10 +15,12 @@ from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.table import Column, Table
 from lectern.engine.labs import lab
-from lectern.engine.network import outputs as weights_file
+from lectern.engine.network import outputs
+from lectern.engine.network.captions.sandbox import SandboxCaptions
 from lectern.engine.network.data.shapes import SHAPES, generate
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.pictures.lines import zero_curves
+from lectern.engine.network.pictures.sandbox import SandboxPictures
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.extent import Extent
 
@@ -49,7 +51,9 @@ def state_of(stage):
 def test_real_tables_get_a_sensible_boundary_untuned(trained, reference, name, least, most):
     demo, state = trained("sandbox", source=reference / "tables" / name)
     assert least <= demo.report(state)["accuracy"] <= most
-    assert len(demo.picture(state, None).plane.boundary) <= len(demo.examples.points.classes)
+    assert len(SandboxPictures(demo).picture(state, None).plane.boundary) <= len(
+        demo.examples.points.classes
+    )
 
 
 def test_the_lectures_own_network_learns_the_course_triangle(trained, reference):
@@ -73,7 +77,7 @@ def test_a_tables_units_change_the_axes_and_nothing_else(trained):
         "sandbox", 15, source=table_of(1e6 * x + 5e8, y / 1e5, 2 * points.labels - 1)
     )
     assert scaled.theta == pytest.approx(plain.theta, abs=1e-6)
-    plane = demo.picture(scaled, None).plane
+    plane = SandboxPictures(demo).picture(scaled, None).plane
     assert plane.classes == ("-1", "1") and 4e8 < plane.extent.left < plane.extent.right < 6e8
 
 
@@ -110,12 +114,14 @@ def test_the_published_case_runs_from_a_table_that_lacks_class_1(trained, l2, co
 def test_a_table_tells_of_the_settings_that_it_was_given(trained):
     points, _ = generate("moons", 200, 2, 0, 0)
     source = table_of(*points.xy, points.labels)
-    assert "uses no rate" in trained("sandbox", 0, source=source, rate=0.25)[0].notices[-1]
+    demo, _ = trained("sandbox", 0, source=source, rate=0.25)
+    assert "uses no rate" in SandboxCaptions(demo).notices[-1]
     demo, start = trained("sandbox", 0, source=source, rate=0.25, optimiser="descent")
-    assert demo.notices == ("Inputs are standardised.", "J includes λ = 0.5.")
+    assert SandboxCaptions(demo).notices == ("Inputs are standardised.", "J includes λ = 0.5.")
     stepped = start.theta - 0.25 * demo.report(start)["gradient"]
     assert demo.step(start).theta == pytest.approx(stepped, abs=1e-12)
-    assert trained("sandbox", 0, source=source, l2=0, standardize=False)[0].notices == ()
+    demo, _ = trained("sandbox", 0, source=source, l2=0, standardize=False)
+    assert SandboxCaptions(demo).notices == ()
 
 
 def test_a_large_table_in_large_units_keeps_its_digits(trained):
@@ -176,7 +182,7 @@ def test_live_settings_keep_the_weights_and_reset_returns_to_the_same_start():
 
 def test_a_blank_page_learns_what_is_painted_and_erased():
     stage = sandbox(dataset="blank", classes=3)
-    assert stage.finished and "Paint" in state_of(stage).stop
+    assert stage.finished and "Paint" in frame_of(stage).verdict
     for point in [(-2, 0, 0), (2, 0, 1), (0, 3, 2), (2.1, 0, 0)]:
         stage = stage.edit(Edit("paint", point))
     stage = stage.edit(Edit("erase", (2.12, 0, 0.05, 0.05))).seek(400)
@@ -185,8 +191,8 @@ def test_a_blank_page_learns_what_is_painted_and_erased():
 
 def test_saved_weights_load_as_the_same_network(trained, tmp_path):
     demo, state = trained("sandbox", 5, hidden=[3], activation="relu", features=["sinx1"])
-    batch.save(weights_file.SAVE, demo, state, tmp_path / "net.json")
-    loaded = sandbox().change(weights_file.read(tmp_path / "net.json"))
+    batch.save(outputs.SAVE, demo, state, tmp_path / "net.json")
+    loaded = sandbox().change(outputs.read(tmp_path / "net.json"))
     assert (
         np.array_equal(state_of(loaded).theta, state.theta) and state_of(loaded).cost == state.cost
     )
@@ -201,7 +207,7 @@ def test_other_files_are_not_weights(tmp_path, content):
     if content is not None:
         (tmp_path / "net.json").write_bytes(content)
     with pytest.raises(LecternError, match=r"net\.json"):
-        weights_file.read(tmp_path / "net.json")
+        outputs.read(tmp_path / "net.json")
 
 
 def test_the_report_has_the_command_lines_keys(trained):

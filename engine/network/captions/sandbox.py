@@ -1,0 +1,115 @@
+"""What is said of any network, between epochs. The lessons add to this."""
+
+import math
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from ...core.demo import Stop
+from ...core.showing import Caption, Captions
+from ...text.formulas import lit, text
+from ...text.numbers import count, number, percent
+from ..demos.sandbox import SandboxDemo
+from ..demos.training import NO_POINTS, TrainingState, overflow_message
+from ..settings.sandbox import OPTIMISERS, NetworkSettings
+from . import walkthrough
+
+RULES = {
+    "descent": "Θ ← Θ − {rate} D",
+    "momentum": r"v ← 0.9 v + D, \quad Θ ← Θ − {rate} v",
+    "adam": r"Θ ← Θ − {rate} \frac{{\hat{{m}}}}{{\sqrt{{\hat{{v}}}}}}",
+    "lbfgs": "Θ ← Θ − t H^{{−1}} D",
+}
+
+
+class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
+    def __init__(self, demo: SandboxDemo) -> None:
+        super().__init__(demo)
+        self.settings, self.training, self.network = demo.settings, demo.training, demo.network
+
+    @np.errstate(all="ignore")
+    def caption(self, state: TrainingState) -> Caption:
+        route, done, place = self.demo.route, self.demo.progress(state), f"epoch {state.epoch:,}"
+        if done:
+            remark = walkthrough.remark(self.demo.walkthrough(state))
+            place += f" · step {done} of {len(route)}"
+        elif state.phase == "overflow":
+            why = "Each step overshot by more than the last, so the weights grew without bound."
+            remark = Caption("Overflow", why, self._cost(state))
+        else:
+            remark = self.remark(state)
+        upcoming = walkthrough.name_of(*route[done]) if done < len(route) else "epoch"
+        return replace(remark, next=upcoming, place=place, score=self.score(state))
+
+    def remark(self, state: TrainingState) -> Caption:
+        """What is said between epochs."""
+        training, settings = self.training, self.settings
+        right = f"{round(state.accuracy * training.m):,} of {count(training.m, 'training point')}"
+        if not training.m:
+            return Caption(
+                "A blank page", "Choose a class above the plane, and paint its points.", ""
+            )
+        if state.epoch == 0:
+            title = f"A {self.network.name} network"
+            sentence = f"At the start, its {self.network.parameters:,} weights get {right} right."
+        else:
+            title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
+            steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
+            sentence = f"Each epoch takes {steps}. The network now gets {right} right."
+        rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g}")
+        return Caption(title, sentence, rf"{self._cost(state)} \quad\quad {rule}")
+
+    def score(self, state: TrainingState) -> str:
+        if state.test_accuracy is None:
+            return f"accuracy {percent(state.accuracy)}"
+        return f"train {percent(state.accuracy)}, test {percent(state.test_accuracy)}"
+
+    def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
+        caption = self.caption(state)
+        if state.phase not in ("start", "epoch", "overflow"):
+            return caption
+        sentence = f"Left: {other.score(other_state)}. Right: {self.score(state)}."
+        left, right = (f"J_{{{text(side)}}}" for side in ("left", "right"))
+        formula = rf"{left} = {number(other_state.cost)} \quad\quad {right} = {number(state.cost)}"
+        return replace(caption, title="Two runs", sentence=sentence, formula=formula)
+
+    def verdict(self, state: TrainingState) -> str:
+        tolerance = np.format_float_positional(self.settings.tolerance, 12, trim="-")
+        slow = f"J has fallen by less than {tolerance} in {self.training.patience} epochs."
+        goal = f"every training point is right, and J ≤ {self.settings.goal:g}."
+        verdicts: dict[object, str] = {
+            Stop.GOAL: f"Converged: {goal}",
+            Stop.FIXED_POINT: "Converged: no step along the gradient lowers J.",
+            Stop.CONVERGED: f"Converged: {slow}",
+            Stop.STALLED: f"Stalled: {slow}",
+            Stop.LIMIT: at_limit(self.settings.epochs),
+            Stop.OVERFLOW: overflow_message(state),
+            Stop.NO_POINTS: NO_POINTS,
+            Stop.NO_SLOPE: "Step units have g′ = 0, so training could not move their lines.",
+        }
+        return verdicts.get(state.stop, "The pass is complete. Click another point, or step back.")
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """A table gets settings that nobody chose, and that a hand calculation must know of."""
+        settings = self.settings
+        tuned = settings.rate != NetworkSettings.rate or settings.batch > 0
+        facts = {
+            "Inputs are standardised.": settings.standardised,
+            f"J includes λ = {settings.l2:g}.": settings.l2 > 0,
+            "L-BFGS uses no rate or batch.": tuned and settings.optimiser == "lbfgs",
+        }
+        return tuple(fact for fact, holds in facts.items() if holds and settings.source is not None)
+
+    def _cost(self, state: TrainingState) -> str:
+        sums = "∑_i" if self.network.sizes[-1] == 1 else "∑_i ∑_k"
+        loss = walkthrough.LOSS_FORMULAS[self.settings.loss]
+        formula = rf"J(Θ) = \frac{{1}}{{m}} {sums} \paren{{{loss}}}"
+        formula += r" + \frac{λ}{2m} ∑ Θ^2" if self.settings.l2 else ""
+        formula += r" + \frac{λ_1}{m} ∑ |Θ|" if self.settings.l1 else ""
+        return f"{formula} = {lit(number(state.cost))}"
+
+
+def at_limit(epochs: int) -> str:
+    return f"Stopped at the limit of {count(epochs, 'epoch')}."

@@ -1,0 +1,1 @@
+"""Everything that can be set in this lab."""
