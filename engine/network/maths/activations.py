@@ -14,7 +14,7 @@ LEAK = 0.01
 
 @dataclass(frozen=True)
 class Activation:
-    g: Callable[..., Floats]  # g(z, out=a) writes into a, which lies under its bias unit
+    g: Callable[..., object]  # g(z, out=a) writes into a, which lies under its bias unit
     slope: Callable[[Floats], Floats]
     inverse: Callable[[float], float | None]  # the z at which g(z) passes a value, if it does
     bounds: tuple[float, float] | None = None

@@ -11,7 +11,7 @@ from .activations import relu, sigmoid, sigmoid_slope
 
 @dataclass(frozen=True)
 class Loss:
-    g: Callable[..., Floats]  # the output units' activation
+    g: Callable[..., object]  # the output units' activation
     cost: Callable[[Floats, Floats, Floats], Floats]  # of z, h and y: outputs × examples
     delta: Callable[[Floats, Floats], Floats]  # ∂cost/∂z, of h and y
 
@@ -22,10 +22,10 @@ def logistic_cost(z: Floats, h: Floats, y: Floats) -> Floats:
     return cost
 
 
-def softmax(z: Floats, out: Floats) -> Floats:
+def softmax(z: Floats, out: Floats) -> None:
     """eᶻ/Σ eᶻ, which is the same for z less its largest entry."""
     e = np.exp(z - z.max(axis=-2, keepdims=True))
-    return np.divide(e, e.sum(axis=-2, keepdims=True), out=out)
+    np.divide(e, e.sum(axis=-2, keepdims=True), out=out)
 
 
 def softmax_cost(z: Floats, h: Floats, y: Floats) -> Floats:

@@ -25,14 +25,15 @@ class Propagation:
         self, network: Network, examples: int, dtype: DTypeLike = float, stack: tuple[int, ...] = ()
     ) -> None:
         self.L, self.loss = len(network.sizes), network.loss
-        self.g = dict(enumerate((each.g for each in (*network.activations, network.loss)), 2))
+        self.g = dict(enumerate([*(each.g for each in network.activations), network.loss.g], 2))
         self.slope = dict(enumerate((each.slope for each in network.activations), 2))
         self.z: dict[int, Floats] = {}
         self.delta: dict[int, Floats] = {}
         self._dot: Callable[..., Floats] = np.matmul if stack else np.ndarray.dot  # dot is faster
 
         # Every view is made here, once: on a small network, making one costs as much as using it.
-        self._theta, self._sums = np.empty((2, *stack, network.parameters), dtype)
+        self._theta: Floats = np.empty((*stack, network.parameters), dtype)
+        self._sums = np.empty_like(self._theta)
         self.Theta = dict(enumerate(network.matrices(self._theta), 1))
         self.Delta = dict(enumerate(network.matrices(self._sums), 1))
         self.Theta_T = {l: Theta[..., 1:].mT for l, Theta in self.Theta.items()}  # without biases
@@ -43,18 +44,11 @@ class Propagation:
 
     def forward(self, theta: Floats, x: Floats) -> Self:
         """`theta` is unrolled, and each column of `x` is (1, x₁, x₂, …)."""
-        dot, Theta, g, z, a, with_bias = (
-            self._dot,
-            self.Theta,
-            self.g,
-            self.z,
-            self.a,
-            self.with_bias,
-        )
+        dot, Theta, g, z, a = self._dot, self.Theta, self.g, self.z, self.a
         self._theta[...] = theta
-        with_bias[1] = x
+        self.with_bias[1] = x
         for l in range(1, self.L):
-            z[l + 1] = dot(Theta[l], with_bias[l])
+            z[l + 1] = dot(Theta[l], self.with_bias[l])
             g[l + 1](z[l + 1], out=a[l + 1])
         return self
 
