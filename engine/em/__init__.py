@@ -1,1 +1,1 @@
-"""EM for mixtures of Gaussians, with and without labels. Start reading at mathematics.py."""
+"""EM for mixtures of Gaussians, with and without labels. Start reading at maths/em.py."""

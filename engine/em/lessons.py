@@ -1,6 +1,6 @@
 """The EM tab's lessons."""
 
-from typing import Any
+from functools import partial
 
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson, Output, Versus
@@ -9,42 +9,45 @@ from ..errors import LecternError
 from ..files.tables.points import select
 from ..files.tables.settings import CHOICES, TableSettings
 from ..files.tables.table import Table
-from .choosing import Choosing
-from .climb import Climb
-from .dataset import points_shown
-from .optima import Optima
-from .results import write_parameters, write_responsibilities
+from .captions.choosing import ChoosingCaptions
+from .captions.climb import ClimbCaptions
+from .captions.optima import OptimaCaptions
+from .captions.steps import StepsCaptions
+from .data.dataset import points_shown
+from .demos.choosing import ChoosingDemo
+from .demos.optima import OptimaDemo
+from .demos.steps import ClimbDemo, StepsDemo
+from .outputs import write_parameters, write_responsibilities
+from .pictures.choosing import ChoosingPictures
+from .pictures.optima import OptimaPictures
+from .pictures.steps import ClimbPictures, StepsPictures
 from .schema import SCHEMAS
 from .settings import MOST_COMPONENTS, effort_for
-from .steps import Steps
 
-_COMMON: dict[str, Any] = {
-    "outputs": (
-        Output("Save the parameters", ".csv", write_parameters),
-        Output("Save the responsibilities", ".csv", write_responsibilities),
-    ),
-}
+_OUTPUTS = (
+    Output("Save the parameters", ".csv", write_parameters),
+    Output("Save the responsibilities", ".csv", write_responsibilities),
+)
+_lesson = partial(Lesson, outputs=_OUTPUTS)
+_steps = partial(_lesson, demo=StepsDemo, captions=StepsCaptions, pictures=StepsPictures)
 _AGAIN = {"Another start": Edit("restart")}
 _DATA = ("points", "data_seed", "seed")
 
 LESSONS = (
-    Lesson(
+    _steps(
         "steps",
         "E and M",
         "The E-step colours the points, and the M-step fits an ellipse to each colour.",
-        Steps,
         panels=("mixture", "parameters", "objective"),
         shown=("k", "start", "covariance", "contours"),
         preset={"start": "points", "data_seed": 30, "seed": 7, "pace": 2},
         buttons=_AGAIN,
         opens_at=1,
-        **_COMMON,
     ),
-    Lesson(
+    _steps(
         "labels",
         "A few labels",
         "Five labels for each class bring EM to a better answer, and sooner.",
-        Steps,
         panels=("mixture",),
         shown=("reveal", "alpha", "start"),
         preset={
@@ -57,13 +60,14 @@ LESSONS = (
         },
         versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
         buttons=_AGAIN,
-        **_COMMON,
     ),
-    Lesson(
+    _lesson(
         "climb",
         "Why it climbs",
         "The E-step makes a lower bound touch ℓ, and the M-step takes the bound's top.",
-        Climb,
+        ClimbDemo,
+        captions=ClimbCaptions,
+        pictures=ClimbPictures,
         panels=("slice", "beside slice", "staircase"),
         shown=("others",),
         preset={
@@ -75,13 +79,14 @@ LESSONS = (
             "pace": 1.5,
         },
         opens_at=1,
-        **_COMMON,
     ),
-    Lesson(
+    _lesson(
         "optima",
         "Local optima",
         "Where EM ends depends on where it starts, unless labels show the way.",
-        Optima,
+        OptimaDemo,
+        captions=OptimaCaptions,
+        pictures=OptimaPictures,
         panels=("gallery",),
         shown=("restarts", "reveal", "alpha", "start"),
         more=("dataset", *_DATA, "k", "covariance", "floor", "tolerance", "limit"),
@@ -96,13 +101,11 @@ LESSONS = (
         },
         versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
         buttons={"Other starts": Edit("restart")},
-        **_COMMON,
     ),
-    Lesson(
+    _steps(
         "collapse",
         "Collapse",
         "A component that shrinks onto one point sends ℓ to infinity. A floor stops it.",
-        Steps,
         panels=("wide mixture", "narrowest"),
         shown=("floor", "covariance"),
         preset={
@@ -118,13 +121,11 @@ LESSONS = (
             "pace": 1.5,
         },
         versus=Versus({"floor": 0}, ("No floor", "With a floor")),
-        **_COMMON,
     ),
-    Lesson(
+    _steps(
         "kmeans",
         "k-means as hard EM",
         "k-means knows only round clusters, so it cuts across stretched ones.",
-        Steps,
         panels=("mixture",),
         shown=("dataset", "k", "covariance"),
         preset={
@@ -137,43 +138,39 @@ LESSONS = (
         },
         versus=Versus({"method": "kmeans"}, ("k-means", "EM")),
         buttons=_AGAIN,
-        **_COMMON,
     ),
-    Lesson(
+    _lesson(
         "choosing",
         "Choosing K",
         "More components always fit better. BIC and AIC make each one pay its way.",
-        Choosing,
+        ChoosingDemo,
+        captions=ChoosingCaptions,
+        pictures=ChoosingPictures,
         panels=("candidate", "likelihoods", "criteria"),
         shown=("dataset", "k", "covariance"),
         more=(*_DATA, "restarts", "floor", "tolerance", "limit", "contours"),
         preset={"dataset": "islands", "points": 150, "k": 9, "restarts": 4},
         takes_file=True,
-        **_COMMON,
     ),
-    Lesson(
+    _steps(
         "penguins",
         "Real data: penguins",
         "From two measurements and no labels, EM finds the three species.",
-        Steps,
         panels=("mixture", "agreement", "parameters"),
         shown=("k", "covariance", "reveal", "alpha", "contours"),
         preset={"dataset": "penguins", "k": 3, "start": "points", "seed": 7},
         buttons=_AGAIN,
-        **_COMMON,
     ),
-    Lesson(
+    _steps(
         "sandbox",
         "Sandbox",
         "Drag, paint and label, on generated points or your own table.",
-        Steps,
         panels=("mixture", "parameters", "objective"),
         shown=("dataset", "k", "covariance", "tool", "reveal", "alpha"),
         preset={"data_seed": 30},
         buttons={**_AGAIN, "Clear my points and labels": Edit("restore")},
         takes_file=True,
         keeps_file=True,
-        **_COMMON,
     ),
 )
 

@@ -1,40 +1,14 @@
-"""A fit's numbers, for the command line and for spreadsheets. All are in the file's units."""
+"""A fit's numbers, for spreadsheets. All are in the file's units."""
 
-from typing import Any, BinaryIO, Protocol
+from typing import Any, BinaryIO
 
 import numpy as np
 
-from .dataset import Dataset
-from .fitting import EMState, Fitter
-from .matching import agreement
-from .mathematics import one_hot, responsibilities
+from .demos.mixture import MixtureDemo
+from .maths.em import one_hot, responsibilities
 
 
-class Exportable(Protocol):
-    data: Dataset
-
-    def shown(self, state: Any) -> tuple[Fitter, EMState]: ...
-
-
-def summary(fitter: Fitter, data: Dataset, fit: EMState) -> dict[str, Any]:
-    score = agreement(fit.mixture, fitter.cloud)
-    return {
-        "objective": fit.objective,
-        "weights": [each.weight for each in fit.mixture],
-        "means": data.units.means(fit.mixture),
-        "covariances": data.units.covariances(fit.mixture),
-        "points": len(fitter.cloud.labels),
-        "labelled": len(fitter.cloud.labelled),
-        "alpha": fitter.alpha,
-        "iterations": fit.iteration,
-        "columns": data.points.names,
-        "classes": data.points.classes,
-        "accuracy": score and score.accuracy,
-        "on_floor": [j + 1 for j in fitter.floored(fit.mixture)],
-    }
-
-
-def write_parameters(demo: Exportable, state: Any, file: BinaryIO) -> None:
+def write_parameters(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
     from ..files.spreadsheet import write_csv
 
     _, fit = demo.shown(state)
@@ -42,12 +16,12 @@ def write_parameters(demo: Exportable, state: Any, file: BinaryIO) -> None:
     sigma = units.covariances(fit.mixture)
     header = ["component", "weight", f"mean {x}", f"mean {y}"]
     header += [f"variance {x}", "covariance", f"variance {y}"]
-    weights = np.array([each.weight for each in fit.mixture])
+    weights = np.array([each.phi for each in fit.mixture])
     columns = [np.arange(len(weights)) + 1, weights, *units.means(fit.mixture).T]
     write_csv(file, header, [*columns, sigma[:, 0, 0], sigma[:, 0, 1], sigma[:, 1, 1]])
 
 
-def write_responsibilities(demo: Exportable, state: Any, file: BinaryIO) -> None:
+def write_responsibilities(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
     """Those of the present parameters. Every row sums to 1, so α is left out."""
     from ..files.spreadsheet import write_csv
 

@@ -8,12 +8,21 @@ from ..core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAu
 from ..core.settings import Effect, setting
 from ..files.tables.settings import TableSettings
 from ..files.tables.table import Table
-from .constraints import KMEANS, LOWEST_FLOOR, SHAPES
-from .generated import RECIPES
+from .maths.constraints import KMEANS, LOWEST_FLOOR
 
 MOST_COMPONENTS = 32
 MANY = 12  # beyond so many components, colour no longer tells them apart, nor luck places them
 PENGUINS = "penguins"
+DATASETS = {
+    "overlap": "Three tight, one wide",
+    "crowded": "Three close, one wide",
+    "islands": "Five islands",
+    "stretched": "Stretched clusters",
+    "pair": "Two that overlap",
+    "stray": "Two and a stray point",
+    PENGUINS: "Penguins",
+}
+SHAPES = {"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical", "shared": "Shared"}
 STARTS = {
     "kmeans++": "k-means++",
     "split": "Random split",
@@ -41,7 +50,7 @@ class EMSettings(TableSettings):
     dataset: str = setting(
         "overlap",
         "Data",
-        Choice({name: recipe.title for name, recipe in RECIPES.items()} | {PENGUINS: "Penguins"}),
+        Choice(DATASETS),
         "Points drawn from a known mixture, or the measurements of real penguins.",
         Effect.DATA,
         when=lambda settings: settings.source is None,
@@ -184,6 +193,29 @@ class EMSettings(TableSettings):
     @property
     def least_variance(self) -> float:
         return max(self.floor, LOWEST_FLOOR)
+
+
+@dataclass(frozen=True)
+class ClimbSettings(EMSettings):
+    others: str = setting(
+        "held",
+        "Other parameters",
+        Choice({"held": "Held fixed", "learnt": "Learnt too"}),
+        "Held, the slice stays still. Learnt, each M-step moves to a higher slice.",
+        Effect.LIVE,
+    )
+
+
+@dataclass(frozen=True)
+class OptimaSettings(EMSettings):
+    restarts: int = setting(9, "Starts", Integer(1, 16), "How many runs stand side by side.")
+
+
+@dataclass(frozen=True)
+class ChoosingSettings(EMSettings):
+    k: int = setting(8, "Largest K", Integer(1, MOST_COMPONENTS), "Every K up to this is fitted.")
+
+    uses_labels: ClassVar[bool] = False
 
 
 def effort_for(table: Table) -> dict[str, float]:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.choosing import ChoosingPicture, ChoosingSettings
+from lectern.engine.em.pictures.choosing import ChoosingPicture
+from lectern.engine.em.settings import ChoosingSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number

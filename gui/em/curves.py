@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from lectern.engine.em.picture import MixturePicture
+from lectern.engine.em.pictures.mixture import MixturePicture
 from lectern.engine.em.settings import EMSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import number

@@ -6,18 +6,19 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.optima import Gallery, OptimaSettings
-from lectern.engine.em.picture import Sketch
+from lectern.engine.em.pictures.mixture import Sketch
+from lectern.engine.em.pictures.optima import OptimaPicture
+from lectern.engine.em.settings import OptimaSettings
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.em.sketch import colour_of, draw_marks
 from lectern.gui.slide.panel import Panel
 
-GalleryRun = RunFrame[OptimaSettings, Gallery]
+GalleryRun = RunFrame[OptimaSettings, OptimaPicture]
 
 
-class GalleryPanel(Panel[OptimaSettings, Gallery]):
+class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
     def title(self, run: GalleryRun) -> str:
         return "One picture for each start"
 

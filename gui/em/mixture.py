@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.picture import MixturePicture, shape_of
+from lectern.engine.em.pictures.mixture import MixturePicture, shape_of
 from lectern.engine.em.settings import MANY, EMSettings
 from lectern.engine.text.numbers import percent
 from lectern.gui.drawing.axes import Axes

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.em.picture import Sketch, shape_of
+from lectern.engine.em.pictures.mixture import Sketch, shape_of
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas

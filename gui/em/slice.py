@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.climb import ClimbPicture, ClimbSettings
+from lectern.engine.em.pictures.steps import ClimbPicture
+from lectern.engine.em.settings import ClimbSettings
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.em.matching import Agreement
-from lectern.engine.em.picture import MixturePicture, shape_of
+from lectern.engine.em.maths.matching import Agreement
+from lectern.engine.em.pictures.mixture import MixturePicture, shape_of
 from lectern.engine.em.settings import MANY, EMSettings
 from lectern.engine.text.numbers import number, percent
 from lectern.gui.drawing.canvas import Canvas

@@ -1,19 +1,22 @@
 """What the caption says of a fit."""
 
 from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Floats
-from ..core.showing import Caption
-from ..plots.colours import CLASS_COLOURS
-from ..text.formulas import brackets, lit, matrix, text
-from ..text.numbers import count, number, percent
-from .fitting import EMState, Fitter
-from .matching import Agreement
-from .mathematics import EMPTY
-from .settings import MANY
-from .working import work_out
+from ...arrays import Floats
+from ...core.demo import Stop
+from ...core.showing import Caption
+from ...plots.colours import CLASS_COLOURS
+from ...text.formulas import brackets, lit, matrix, text
+from ...text.numbers import count, number, percent
+from ..demos.fitting import EMState, Fitter
+from ..demos.steps import StepsDemo
+from ..maths.em import EMPTY
+from ..pictures.working import work_out
+from ..settings import MANY
+from .mixture import MixtureCaptions, side_by_side
 
 _STARTS = {
     "kmeans++": "k-means++ spreads the first means over the data. No point has a colour yet.",
@@ -23,37 +26,72 @@ _STARTS = {
 }
 
 
-def caption(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> Caption:
-    hard = fitter.settings.hard
-    e_name, m_name = ("Assign", "Move") if hard else ("E-step", "M-step")
-    place = f"iteration {fit.iteration:,}"
-    if fit.phase == "E":
-        title, place = e_name, f"iteration {fit.iteration + 1:,} · step 1 of 2"
-        sentence, formula = _e_step(fitter, fit)
-    elif fit.phase == "M":
-        title, place = m_name, f"{place} · step 2 of 2"
-        sentence, formula = _m_step(fitter, fit)
-    elif fit.phase == "start":
-        title, sentence, formula = "Start", _STARTS[fitter.settings.start], objective(fitter, fit)
-    elif fit.phase == "rescue":
-        title, formula = "A safer start", objective(fitter, fit)
-        sentence = (
-            "A component would have shrunk onto its few labels, "
-            "so EM starts from a fit made without them."
+class StepsCaptions(MixtureCaptions[StepsDemo[Any], EMState]):
+    def caption(self, state: EMState) -> Caption:
+        fitter = self.demo.fitter
+        e_name, m_name = ("Assign", "Move") if fitter.settings.hard else ("E-step", "M-step")
+        place = f"iteration {state.iteration:,}"
+        if state.phase == "E":
+            title, place = e_name, f"iteration {state.iteration + 1:,} · step 1 of 2"
+            sentence, formula = _e_step(fitter, state)
+        elif state.phase == "M":
+            title, place = m_name, f"{place} · step 2 of 2"
+            sentence, formula = _m_step(fitter, state)
+        elif state.phase == "start":
+            title, sentence, formula = (
+                "Start",
+                _STARTS[fitter.settings.start],
+                _objective(fitter, state),
+            )
+        elif state.phase == "rescue":
+            title, formula = "A safer start", _objective(fitter, state)
+            sentence = (
+                "A component would have shrunk onto its few labels, "
+                "so EM starts from a fit made without them."
+            )
+        else:
+            title, formula = "Changed by hand", _objective(fitter, state)
+            sentence = "The run goes on from here, and ℓ climbs from its new value."
+        upcoming = m_name if state.phase == "E" else e_name
+        score = self.with_alpha(_score(fitter, state))
+        return Caption(title, sentence, formula, upcoming, place, score)
+
+    def verdict(self, state: EMState) -> str:
+        iterations = count(state.iteration, "iteration")
+        if state.stop is Stop.COLLAPSED:
+            j = self.demo.fitter.floored(state.mixture)[0]
+            return f"Component {j + 1} has collapsed: |Σ| → 0, so ℓ → ∞. Set a floor."
+        if state.stop is Stop.CONVERGED:
+            tolerance = number(self.demo.settings.tolerance)
+            return f"Converged after {iterations}: ℓ rose by less than {tolerance}."
+        return f"Stopped at the limit of {iterations}."
+
+    def compare(self, state: EMState, other: Self, other_state: EMState) -> Caption:
+        runs = (other.demo.fitter, other_state), (self.demo.fitter, state)
+        if not (state.stop or other_state.stop):
+            return _beside(self.caption(state), runs)
+        (left, left_sum), (right, right_sum) = (_outcome(*run) for run in runs)
+        if not state.stop:
+            sentence = f"The left has stopped: {left}. The right goes on."
+            return replace(self.caption(state), sentence=sentence)
+        if not other_state.stop:
+            sentence = f"The right has stopped: {right}. The left goes on."
+            return replace(other.caption(other_state), sentence=sentence)
+        return replace(
+            self.caption(state),
+            title="Both have stopped",
+            sentence=f"On the left, {left}. On the right, {right}.",
+            formula=side_by_side(left_sum, right_sum),
         )
-    else:
-        title, formula = "Changed by hand", objective(fitter, fit)
-        sentence = "The run goes on from here, and ℓ climbs from its new value."
-    upcoming = m_name if fit.phase == "E" else e_name
-    score = with_alpha(_score(fitter, fit, agreement), fitter)
-    return Caption(title, sentence, formula, upcoming, place, score)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        if self.demo.settings.reveal and not self.demo.data.classes_hidden:
+            return *super().notices, "No labels are hidden, so there are none to reveal."
+        return super().notices
 
 
-def with_alpha(score: str, fitter: Fitter) -> str:
-    return f"{score} · {fitter.chosen_alpha}" if fitter.chosen_alpha else score
-
-
-def beside(usual: Caption, runs: tuple[tuple[Fitter, EMState], ...]) -> Caption:
+def _beside(usual: Caption, runs: tuple[tuple[Fitter, EMState], ...]) -> Caption:
     """Where k-means stands beside EM, the caption is about how they differ."""
     if len({fitter.settings.hard for fitter, _ in runs}) == 1:
         return usual
@@ -72,7 +110,7 @@ def beside(usual: Caption, runs: tuple[tuple[Fitter, EMState], ...]) -> Caption:
     return replace(usual, sentence=sentence, formula=r"\quad\quad ".join(halves))
 
 
-def objective(fitter: Fitter, fit: EMState) -> str:
+def _objective(fitter: Fitter, fit: EMState) -> str:
     inner = "max_j" if fitter.settings.hard else "∑_j"
     formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
     if fitter.sample.m_tilde:
@@ -80,11 +118,11 @@ def objective(fitter: Fitter, fit: EMState) -> str:
     return f"{formula} = {lit(number(fit.objective, 2))}"
 
 
-def coloured(j: int, formula: str) -> str:
+def _coloured(j: int, formula: str) -> str:
     return rf"\colour{{{CLASS_COLOURS[j]}}}{{{formula}}}"
 
 
-def outcome(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> tuple[str, str]:
+def _outcome(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     """How a run ended, as half a sentence and a formula, to set beside another run's."""
     if floored := fitter.floored(fit.mixture):
         j = floored[0]
@@ -92,7 +130,7 @@ def outcome(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> tuple[
             return f"component {j + 1} collapses", f"|Σ_{{{j + 1}}}| → 0,\\,ℓ → {lit('∞')}"
         value = lit(number(fit.objective, 2))
         return f"the floor holds component {j + 1} open", f"ℓ = {value}"
-    iterations = count(fit.iteration, "iteration")
+    iterations, agreement = count(fit.iteration, "iteration"), fitter.agreement(fit.mixture)
     if agreement is None:
         return iterations, f"ℓ = {lit(number(fit.objective, 2))}"
     share = rf"\frac{{{agreement.right}}}{{{agreement.counts.sum()}}}"
@@ -100,8 +138,8 @@ def outcome(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> tuple[
     return f"{percent(agreement.accuracy)} right after {iterations}", formula
 
 
-def _score(fitter: Fitter, fit: EMState, agreement: Agreement | None) -> str:
-    iterations = count(fit.iteration, "iteration")
+def _score(fitter: Fitter, fit: EMState) -> str:
+    iterations, agreement = count(fit.iteration, "iteration"), fitter.agreement(fit.mixture)
     floored = fitter.floored(fit.mixture)
     if floored and not fitter.settings.floor:
         return f"{iterations} · collapsed, ℓ → ∞"
@@ -142,8 +180,9 @@ def _e_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
 def _m_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     assert fit.assigned_by
     settings, units, sample = fitter.settings, fitter.units, fitter.sample
-    j, shares = settings.focus, fitter.expect(fit.assigned_by).sums[:, 0]
-    phi, mu, sigma, n, w = (coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
+    j = settings.focus
+    shares = np.array([each.sum_w for each in fitter.expect(fit.assigned_by).sums.shares()])
+    phi, mu, sigma, n, w = (_coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
     share = number(shares[j] if shares[j] >= EMPTY else 0, 1)
     mean = lit(brackets([units.written(each)] for each in units.means(fit.mixture)[j]))
     moved = rf"{mu} = \frac{{∑ {w} x}}{{{n}}} = {mean}"
@@ -151,7 +190,7 @@ def _m_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
         sentence = "Each mean moves to the centre of its own points. Size and shape play no part."
         return sentence, rf"{n} = ∑ {w} = {share} \quad\quad {moved}"
     total = r"m + α\tilde{m}" if sample.m_tilde else "m"
-    weight = lit(number(fit.mixture[j].weight))
+    weight = lit(number(fit.mixture[j].phi))
     scatter = rf"\frac{{∑ {w} (x − {mu})(x − {mu})^T}}{{{n}}}"
     rule = {
         "full": scatter,
@@ -190,4 +229,4 @@ def _column(shown: list[int], cells: list[str]) -> str:
 
 def _key(j: int, numbered: bool) -> str:
     swatch = rf"\swatch{{{CLASS_COLOURS[j]}}}"
-    return rf"{coloured(j, text(f'{j + 1}:'))}\,{swatch}" if numbered else swatch
+    return rf"{_coloured(j, text(f'{j + 1}:'))}\,{swatch}" if numbered else swatch

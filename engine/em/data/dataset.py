@@ -1,55 +1,26 @@
 """The points of a run: as they were loaded, and as the user has since painted and labelled them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..assets import ASSETS
-from ..errors import LecternError
-from ..files.tables.reader import read_table
-from ..files.tables.settings import TableSettings
-from ..files.tables.settled import without
-from ..files.tables.table import Points, Table
-from ..plots.extent import Extent
-from ..plots.scatter import Scatter
-from ..text.numbers import count
+from ...arrays import Floats, Ints
+from ...assets import ASSETS
+from ...errors import LecternError
+from ...files.tables.reader import read_table
+from ...files.tables.settings import TableSettings
+from ...files.tables.settled import without
+from ...files.tables.table import Points, Table
+from ...plots.extent import Extent
+from ...plots.scatter import Scatter
+from ..settings import PENGUINS, EMSettings
+from .cloud import Cloud
 from .generated import generate
-from .settings import MOST_COMPONENTS, PENGUINS, EMSettings
 from .units import FURTHEST, Units
 
 Listed = tuple[float, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Cloud:
-    """The points now present."""
-
-    xy: Floats  # 2 × n, in the file's units
-    standard: Floats
-    numbers: Ints  # from 1, rising; erasing one point does not renumber the others
-    labels: Ints  # those that EM is given; −1 for none
-    truth: Ints  # −1 where the class is not known
-
-    @cached_property
-    def labelled(self) -> Ints:
-        return np.flatnonzero(self.labels >= 0)
-
-    @cached_property
-    def unlabelled(self) -> "Cloud":
-        return replace(self, labels=np.full_like(self.labels, -1))
-
-    @cached_property
-    def middle(self) -> int:
-        """The point nearest the medians, unlabelled if possible."""
-        distance = np.square(self.standard).sum(axis=0)
-        return int(np.where(self.labels < 0, distance, np.inf).argmin())
-
-    def find(self, number: int) -> int | None:
-        index = int(np.searchsorted(self.numbers, number))
-        return index if index < len(self.numbers) and self.numbers[index] == number else None
 
 
 class Dataset:
@@ -61,30 +32,16 @@ class Dataset:
         self.classes_hidden = bool((points.every_label >= 0).all())
         # A few far outliers would squeeze everything else into one pixel.
         near = (abs(self.units.standard(points.xy)) < 30).all(axis=0)
-        self._left_out = int((~near).sum()) if near.sum() >= 0.95 * near.size else 0
-        drawn = points.xy[:, near] if self._left_out else points.xy
+        self.left_out = int((~near).sum()) if near.sum() >= 0.95 * near.size else 0
+        drawn = points.xy[:, near] if self.left_out else points.xy
         margin = 0.05 if drawn.shape[1] > 100 else 0.13
         withheld = points.withheld
         self.extent = Extent(*withheld.extent) if withheld else Extent.around(drawn, margin)
         self.equal_aspect = generated or 0.5 < self.extent.width / self.extent.height < 2
+        columns = zip(points.names, points.xy, strict=True)
+        self.constant = [name for name, column in columns if column.size and not np.ptp(column)]
         self._clouds = lru_cache(3)(self._cloud)
-        self.scatter = lru_cache(3)(_scatter)
-
-    @cached_property
-    def notices(self) -> tuple[str, ...]:
-        constant = [
-            f"{name} is constant: its variance is the floor."
-            for name, column in zip(self.points.names, self.points.xy, strict=True)
-            if column.size and not np.ptp(column)
-        ]
-        outside = f"Fitted, but too far out to be drawn: {count(self._left_out, 'point')}."
-        classes = len(self.points.classes)
-        crowded = f"There are {classes} classes, but EM takes at most {MOST_COMPONENTS} components."
-        return (
-            *([crowded] if classes > MOST_COMPONENTS else []),
-            *constant,
-            *([outside] if self._left_out else []),
-        )
+        self.scatter = lru_cache(3)(lambda cloud, extent, many: Scatter(cloud.xy, extent, many))
 
     def cloud(self, settings: EMSettings) -> Cloud:
         reveal = settings.reveal if self.classes_hidden else 0
@@ -157,10 +114,6 @@ def _generated(recipe: str, points: int, seed: int, round_shapes: bool) -> Datas
 @lru_cache(2)
 def _selected(selection: TableSettings, round_shapes: bool) -> Dataset:
     return Dataset(selection.table_points(), False, round_shapes)
-
-
-def _scatter(cloud: Cloud, extent: Extent, shaped: bool) -> Scatter:
-    return Scatter(cloud.xy, extent, shaped)
 
 
 def _revealed(truth: Ints, each: int, seed: int) -> Ints:

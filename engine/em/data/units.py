@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import LecternError
-from ..files.tables.table import Points
-from ..text.numbers import number
-from .component import Mixture
+from ...arrays import Floats
+from ...errors import LecternError
+from ...files.tables.table import Points
+from ...text.numbers import number
+from ..maths.component import Mixture
 
 FURTHEST = 1e12  # in spreads; beyond it, sums lose the ordinary points among their last digits
 
@@ -64,10 +64,10 @@ class Units:
 
     def means(self, mixture: Mixture) -> Floats:
         """K × 2, in the file's units."""
-        standard: Floats = np.array([each.mean for each in mixture])
+        standard: Floats = np.array([each.mu for each in mixture])
         return standard * self.spread.T + self.centre.T
 
     def covariances(self, mixture: Mixture) -> Floats:
         """K × 2 × 2, in the file's units."""
-        standard: Floats = np.array([each.matrix() for each in mixture])
+        standard: Floats = np.array([each.sigma for each in mixture])[:, [[0, 1], [1, 2]]]
         return standard * (self.spread * self.spread.T)

@@ -6,20 +6,19 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..core.demo import State
-from ..errors import LecternError
-from ..progress import checkpoint
-from ..text.numbers import count, number
-from . import starts
-from .component import Mixture
-from .constraints import LOWEST_FLOOR, constrained, on_floor
-from .dataset import Cloud, Dataset, pairs
-from .labels import labels_by_class, scarce, suitable_weight
-from .matching import renumbered
-from .mathematics import Expectation, Sample, e_step, lower_bound, m_step
-from .settings import MANY, MOST_COMPONENTS, EMSettings
+from ...core.demo import State, Stop
+from ...errors import LecternError
+from ...progress import checkpoint
+from ..data.cloud import Cloud
+from ..data.dataset import Dataset, pairs
+from ..data.units import FURTHEST
+from ..maths import starts
+from ..maths.component import Mixture
+from ..maths.constraints import LOWEST_FLOOR, constrained, on_floor
+from ..maths.em import Expectation, Sample, e_step, lower_bound, m_step
+from ..maths.matching import agreement, renumbered
+from ..settings import MANY, MOST_COMPONENTS, EMSettings
 from .trials import Trials
-from .units import FURTHEST
 
 SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are asked for
 UNHARMED = 0, 0
@@ -35,17 +34,27 @@ class EMState(State):
     revealed: bool = False  # the components are numbered as the labels revealed or clicked are
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FitsState(State):
+    fits: tuple[EMState, ...]  # one for each start, or for K = 1, 2, …
+
+
 class Fitter:
-    def __init__(self, settings: EMSettings, data: Dataset, labels: bool = True) -> None:
-        self.settings, self.units = settings, data.units
-        self.cloud = data.cloud(settings) if labels else data.cloud(settings).unlabelled
+    def __init__(self, settings: EMSettings, data: Dataset) -> None:
+        self.settings, self.data, self.units = settings, data, data.units
+        cloud, labels = data.cloud(settings), settings.uses_labels
+        self.cloud = cloud = cloud if labels else cloud.unlabelled
+        self.agreement = lru_cache(2)(
+            partial(agreement, xy=cloud.standard, truth=cloud.truth, labels=cloud.labels)
+        )
+        self._renumbered = partial(renumbered, xy=cloud.standard, labels=cloud.labels)
         self.revealing = labels and data.classes_hidden and settings.reveal > 0
-        all_named = settings.marks and len(labels_by_class(self.cloud)) == settings.k
+        all_named = settings.marks and len(cloud.labels_by_class) == settings.k
         self._revealed = self.revealing or bool(all_named)
         self._shape, self._floor = settings.shape, settings.least_variance
         given = settings.alpha
-        self.alpha = suitable_weight(self.cloud) if isinstance(given, str) else given
-        self._scarce = scarce(self.cloud) if self.alpha else []
+        self.alpha = cloud.suitable_alpha if isinstance(given, str) else given
+        self._scarce = cloud.scarce if self.alpha else []
         self.sample, self.expect = _e_steps(self.cloud, self.alpha, settings.hard)
         self._to_file_units: float = -self.sample.total * data.units.log_area
         self._check()
@@ -59,26 +68,6 @@ class Fitter:
         mixture = self._trials.best([self.allowed(each) for each in drawn])
         fit = EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
         return self._safe(fit) if attempt is None else fit
-
-    @property
-    def chosen_alpha(self) -> str:
-        """For the slide, where the settings do not give the number."""
-        chosen = self.sample.m_tilde and isinstance(self.settings.alpha, str)
-        return f"α = {self.alpha:g}" if chosen else ""
-
-    def step(self, fit: EMState) -> EMState:
-        return self.maximised(fit) if fit.phase == "E" else self.assigned(fit)
-
-    def assigned(self, fit: EMState) -> EMState:
-        """The E-step. Its sums were already taken when ℓ was measured."""
-        return EMState(
-            iteration=fit.iteration,
-            phase="E",
-            mixture=fit.mixture,
-            objective=fit.objective,
-            assigned_by=fit.mixture,
-            revealed=fit.revealed,
-        )
 
     def maximised(self, fit: EMState, mixture: Mixture | None = None) -> EMState:
         """The M-step, or a move to another mixture in its place."""
@@ -105,9 +94,9 @@ class Fitter:
     def resume(self, fit: EMState, safely: bool = True) -> EMState:
         mixture, assigned_by = self.allowed(fit.mixture), fit.assigned_by
         if self._revealed and not fit.revealed:
-            mixture, colours = renumbered((mixture, assigned_by or mixture), self.cloud)
+            mixture, colours = self._renumbered((mixture, assigned_by or mixture))
             assigned_by = assigned_by and colours
-        fit = replace(fit, stop="", assigned_by=assigned_by, revealed=self._revealed)
+        fit = replace(fit, stop=None, assigned_by=assigned_by, revealed=self._revealed)
         unchanged = np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0)
         if unchanged:
             return replace(fit, mixture=mixture)
@@ -117,7 +106,7 @@ class Fitter:
         """After any change by hand, EM goes on with an E-step."""
         phase = "start" if fit.phase == "start" else "edit"
         return replace(
-            fit, phase=phase, stop="", mixture=mixture, objective=self.objective(mixture)
+            fit, phase=phase, stop=None, mixture=mixture, objective=self.objective(mixture)
         )
 
     def allowed(self, mixture: Mixture) -> Mixture:
@@ -133,16 +122,12 @@ class Fitter:
         """The components that only the floor keeps from collapsing."""
         return [j for j, each in enumerate(mixture) if on_floor(each, self._floor)]
 
-    def _stop(self, mixture: Mixture, gain: float, iteration: int) -> str:
-        settings = self.settings
-        if settings.floor < LOWEST_FLOOR and (collapsed := self.floored(mixture)):
-            return f"Component {collapsed[0] + 1} has collapsed: |Σ| → 0, so ℓ → ∞. Set a floor."
-        if gain < settings.tolerance:
-            after = count(iteration, "iteration")
-            return f"Converged after {after}: ℓ rose by less than {number(settings.tolerance)}."
-        if iteration >= settings.limit:
-            return f"Stopped at the limit of {count(iteration, 'iteration')}."
-        return ""
+    def _stop(self, mixture: Mixture, gain: float, iteration: int) -> Stop | None:
+        if self.settings.floor < LOWEST_FLOOR and self.floored(mixture):
+            return Stop.COLLAPSED
+        if gain < self.settings.tolerance:
+            return Stop.CONVERGED
+        return Stop.LIMIT if iteration >= self.settings.limit else None
 
     def _check(self) -> None:
         k, needed = self.settings.k, int(self.cloud.labels.max()) + 1
@@ -186,7 +171,7 @@ class Fitter:
         return starts.spread_out(drawn, xy, random) if k > MANY else drawn
 
     def _as_labelled(self, mixture: Mixture) -> Mixture:
-        return renumbered((self.allowed(mixture),), self.cloud)[0]
+        return self._renumbered((self.allowed(mixture),))[0]
 
     def _safe(self, fit: EMState) -> EMState:
         """The same, unless a component would end up on its few labels, and another start helps."""

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import checkpoint
-from .component import Mixture
-from .constraints import POOLED, constrained, eigenvalues, on_floor
-from .dataset import Cloud
-from .mathematics import Sample, e_step, m_step
-from .settings import EMSettings
+from ...arrays import Floats, Ints
+from ...progress import checkpoint
+from ..data.cloud import Cloud
+from ..maths.component import Mixture
+from ..maths.constraints import POOLED, constrained, eigenvalues, on_floor
+from ..maths.em import Sample, e_step, m_step
+from ..settings import EMSettings
 
 TRIAL_POINTS = 4000  # starts are drawn, and restarts are tried, on at most this many
 TRIAL_ITERATIONS = 100
@@ -89,8 +89,8 @@ class Trials:
         sample, starved = self._sample, 0
         for j in scarce:
             labels = int(np.count_nonzero(self.labels == j))
-            unlabelled = mixture[j].weight * sample.total - sample.alpha * labels
-            across, along = eigenvalues(mixture[j].covariance)
+            unlabelled = mixture[j].phi * sample.total - sample.alpha * labels
+            across, along = eigenvalues(mixture[j].sigma)
             needle = across < 1e-3 * along and unlabelled < 2 * HANDFUL
             starved += needle or unlabelled < min(HANDFUL - labels, sample.m / len(mixture) / 4)
         return starved

@@ -7,30 +7,29 @@ from .component import Component, Covariance, Mixture
 LOWEST_FLOOR = 1e-12  # a thinner Σ cannot be told from a singular one
 _MOST_CORRELATION = 1 - 1e-13  # likewise
 
-SHAPES = {"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical", "shared": "Shared"}
 KMEANS = "kmeans"  # one round Σ for all, and equal φ
 POOLED = ("shared", KMEANS)
 
 
 def constrained(mixture: Mixture, shape: str, floor: float) -> Mixture:
     if shape in POOLED:
-        xx, xy, yy = (sum(c.weight * c.covariance[i] for c in mixture) for i in range(3))
-        weights = [1 / len(mixture) if shape == KMEANS else c.weight for c in mixture]
+        xx, xy, yy = (sum(c.phi * c.sigma[i] for c in mixture) for i in range(3))
+        weights = [1 / len(mixture) if shape == KMEANS else c.phi for c in mixture]
         pairs = zip(weights, mixture, strict=True)
-        mixture = tuple(Component(weight, c.mean, (xx, xy, yy)) for weight, c in pairs)
+        mixture = tuple(Component(weight, c.mu, (xx, xy, yy)) for weight, c in pairs)
     return tuple([_constrained(each, shape, floor) for each in mixture])
 
 
 def _constrained(component: Component, shape: str, floor: float) -> Component:
-    xx, _, yy = covariance = component.covariance
+    xx, _, yy = covariance = component.sigma
     if shape == "diagonal":
         covariance = xx, 0.0, yy
     elif shape in ("spherical", KMEANS):
         covariance = (xx + yy) / 2, 0.0, (xx + yy) / 2
     covariance = floored(covariance, floor)
-    if covariance is component.covariance:
+    if covariance is component.sigma:
         return component
-    return Component(component.weight, component.mean, covariance)
+    return Component(component.phi, component.mu, covariance)
 
 
 def eigenvalues(covariance: Covariance) -> tuple[float, float]:
@@ -56,7 +55,7 @@ def floored(covariance: Covariance, floor: float) -> Covariance:
 
 
 def on_floor(component: Component, floor: float) -> bool:
-    return eigenvalues(component.covariance)[0] < 1.01 * floor
+    return eigenvalues(component.sigma)[0] < 1.01 * floor
 
 
 def parameter_count(k: int, shape: str) -> int:

@@ -3,7 +3,7 @@
     objective   ℓ = Σ log p(x) + α Σ log p(x̃, z̃)
     E-step      wⱼ = p(z = j | x); a labelled point has α on its own label and 0 elsewhere
     M-step      Nⱼ = Σ wⱼ,  φⱼ = Nⱼ / (m + αm̃),  μⱼ = Σ wⱼ x / Nⱼ,
-                Σⱼ = Σ wⱼ (x − μⱼ)(x − μⱼ)ᵀ / Nⱼ
+                Σⱼ = Σ wⱼ (x − μⱼ)(x − μⱼ)ᵀ / Nⱼ = Σ wⱼ xxᵀ / Nⱼ − μⱼμⱼᵀ
 
 Arrays have a row for each component and a column for each point.
 """
@@ -12,14 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import checkpoint
-from .component import Component, Mixture
-from .features import BLOCK, Polynomials, blocks, features_of
+from ...arrays import Floats, Ints
+from .component import Component, Mixture, divided, less_outer
+from .features import LogJoint, WeightedSums, blocks, exp_less, features_of, with_progress
 
 EMPTY = 1e-9  # a component with less than this many points has nothing to learn from
-# exp is fifty times slower where it underflows, and a share of e⁻³⁰⁰ changes no digit.
-_NEGLIGIBLE = np.full(BLOCK, -300.0)
 
 
 class Sample:
@@ -37,8 +34,37 @@ class Expectation(NamedTuple):
     """What the M-step needs of an E-step. The responsibilities themselves are not kept."""
 
     objective: float  # ℓ at the mixture that gave the responsibilities
-    sums: Floats  # Σ w, Σ wx, Σ wy, Σ wx², Σ wxy, Σ wy²
-    log_joint: Polynomials
+    sums: WeightedSums
+
+
+def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
+    """Share each point among the components, a block of points at a time."""
+    log_joint = LogJoint(mixture)
+    ell, sums = 0.0, WeightedSums(log_joint)
+    for x in with_progress(sample.unlabelled):
+        w, log_likelihood = posterior(log_joint(x), hard)  # w = p(z = j | x)
+        ell += log_likelihood  # Σ log p(x)
+        sums.add(w, x)
+    for x_tilde, z_tilde in sample.labelled:
+        w = sample.alpha * one_hot(z_tilde, len(mixture))  # w = α 1{z̃ = j}
+        ell += float(np.vdot(w, log_joint(x_tilde)))  # α Σ log p(x̃, z̃)
+        sums.add(w, x_tilde)
+    return Expectation(ell, sums)
+
+
+def m_step(mixture: Mixture, expectation: Expectation, sample: Sample) -> Mixture:
+    """Fit each component to its share of the points. An emptied one keeps its μ and Σ."""
+    fitted = []
+    for old, share in zip(mixture, expectation.sums.shares(), strict=True):
+        N = share.sum_w  # Σ w + α Σ 1{z̃ = j}
+        phi = N / (sample.m + sample.alpha * sample.m_tilde)
+        if N < EMPTY:
+            fitted.append(Component(phi, old.mu, old.sigma))
+            continue
+        mu = divided(share.sum_wx, N)  # (Σ w x + α Σ 1{z̃ = j} x̃) / N
+        sigma = less_outer(divided(share.sum_wxx, N), mu)  # Σ w (x − μ)(x − μ)ᵀ / N
+        fitted.append(Component(phi, share.from_origin(mu), sigma))
+    return tuple(fitted)
 
 
 def posterior(log_joint: Floats, hard: bool = False) -> tuple[Floats, float]:
@@ -49,45 +75,10 @@ def posterior(log_joint: Floats, hard: bool = False) -> tuple[Floats, float]:
     largest = log_joint.max(axis=0)
     if hard:
         return one_hot(log_joint.argmax(axis=0), len(log_joint)), float(largest.sum())
-    w = log_joint
-    w -= largest
-    np.exp(np.maximum(w, _NEGLIGIBLE[: len(largest)], out=w), out=w)
-    evidence = w.sum(axis=0)
-    w /= evidence
-    largest += np.log(evidence)
-    return w, float(largest.sum())
-
-
-def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
-    """Share each point among the components."""
-    log_joint = Polynomials(mixture)
-    objective, sums = 0.0, np.zeros((len(mixture), 6))
-    for done, x in enumerate(sample.unlabelled, 1):
-        w, log_likelihood = posterior(log_joint(x), hard)
-        objective += log_likelihood
-        sums += log_joint.sums(w, x)
-        if done % 128 == 0:
-            checkpoint("E-step", done / len(sample.unlabelled))
-    for x, z in sample.labelled:
-        w = sample.alpha * one_hot(z, len(mixture))
-        objective += float(np.vdot(w, log_joint(x)))
-        sums += log_joint.sums(w, x)
-    return Expectation(objective, sums, log_joint)
-
-
-def m_step(mixture: Mixture, expectation: Expectation, sample: Sample) -> Mixture:
-    """Fit each component to its share of the points. An emptied one keeps its μ and Σ."""
-    fitted = []
-    shares = zip(mixture, expectation.sums.tolist(), expectation.log_joint.origins, strict=True)
-    for old, (n, wx, wy, wxx, wxy, wyy), (x0, y0) in shares:
-        weight = n / sample.total
-        if n < EMPTY:
-            fitted.append(Component(weight, old.mean, old.covariance))
-            continue
-        x, y = wx / n, wy / n
-        covariance = wxx / n - x * x, wxy / n - x * y, wyy / n - y * y
-        fitted.append(Component(weight, (x0 + x, y0 + y), covariance))
-    return tuple(fitted)
+    joint = exp_less(log_joint, largest)  # p(x, z = j), scaled so that it cannot underflow
+    evidence = joint.sum(axis=0)  # p(x), scaled alike
+    w = np.divide(joint, evidence, out=joint)
+    return w, float((largest + np.log(evidence)).sum())
 
 
 def lower_bound(mixture: Mixture, expectation: Expectation) -> float:
@@ -95,14 +86,12 @@ def lower_bound(mixture: Mixture, expectation: Expectation) -> float:
 
     It equals ℓ at the mixture that gave w, and from there only Σ Σ w log p(x, j) changes.
     """
-    old = expectation.log_joint
-    change = Polynomials(mixture, old.origins).coefficients - old.coefficients
-    return expectation.objective + float(np.vdot(change, expectation.sums))
+    return expectation.objective + expectation.sums.gain_in_log_joint(mixture)
 
 
 def responsibilities(mixture: Mixture, xy: Floats, hard: bool = False) -> Floats:
     """w for any points, taken as unlabelled."""
-    log_joint, w = Polynomials(mixture), np.empty((len(mixture), xy.shape[1]))
+    log_joint, w = LogJoint(mixture), np.empty((len(mixture), xy.shape[1]))
     for block in blocks(xy.shape[1]):
         w[:, block] = posterior(log_joint(features_of(xy[:, block])), hard)[0]
     return w

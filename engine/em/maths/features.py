@@ -4,14 +4,18 @@ A Gaussian's log density is a weighted sum of these, and their weighted sums are
 M-step needs. So each half of EM is one matrix product.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from .component import ZERO, Mixture, Point
+from ...arrays import Floats
+from ...progress import checkpoint
+from .component import ZERO, Covariance, Mixture, Point
 
 BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache
+# exp is fifty times slower where it underflows, and a share of e⁻³⁰⁰ changes no digit.
+_NEGLIGIBLE = np.full(BLOCK, -300.0)
 
 
 def features_of(xy: Floats) -> Floats:
@@ -24,28 +28,71 @@ def blocks(count: int) -> list[slice]:
     return [slice(start, start + BLOCK) for start in range(0, count, BLOCK)]
 
 
-class Polynomials:
+def with_progress(features: Sequence[Floats]) -> Iterator[Floats]:
+    for done, block in enumerate(features, 1):
+        yield block
+        if done % 128 == 0:
+            checkpoint("E-step", done / len(features))
+
+
+def exp_less(logs: Floats, largest: Floats) -> Floats:
+    """exp(logs − largest), written over the logs."""
+    logs -= largest
+    np.exp(np.maximum(logs, _NEGLIGIBLE[: len(largest)], out=logs), out=logs)
+    return logs
+
+
+class LogJoint:
     """A mixture's K log densities, each written about an origin at which it keeps its digits."""
 
     def __init__(self, mixture: Mixture, origins: Sequence[Point] = ()) -> None:
         self.origins = origins or [each.origin() for each in mixture]
         pairs = zip(mixture, self.origins, strict=True)
         self.coefficients = np.array([each.polynomial(origin) for each, origin in pairs])
-        self._remote = [j for j, origin in enumerate(self.origins) if origin != ZERO]
+        self.remote = [j for j, origin in enumerate(self.origins) if origin != ZERO]
 
     def __call__(self, features: Floats) -> Floats:
         """log p(x, z = j), K × n."""
         values: Floats = self.coefficients.dot(features)
-        for j in self._remote:
-            values[j] = self.coefficients[j].dot(self._about(j, features))
+        for j in self.remote:
+            values[j] = self.coefficients[j].dot(self.about_origin(j, features))
         return values
 
-    def sums(self, w: Floats, features: Floats) -> Floats:
-        """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, K × 6."""
-        sums: Floats = w.dot(features.T)
-        for j in self._remote:
-            sums[j] = self._about(j, features).dot(w[j])
-        return sums
-
-    def _about(self, j: int, features: Floats) -> Floats:
+    def about_origin(self, j: int, features: Floats) -> Floats:
         return features_of(features[1:3] - np.array(self.origins[j])[:, None])
+
+
+class Share(NamedTuple):
+    """One component's weighted sums, with x taken from its origin."""
+
+    sum_w: float
+    sum_wx: Point
+    sum_wxx: Covariance
+    origin: Point
+
+    def from_origin(self, point: Point) -> Point:
+        return self.origin[0] + point[0], self.origin[1] + point[1]
+
+
+class WeightedSums:
+    """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, over the points added."""
+
+    def __init__(self, log_joint: LogJoint) -> None:
+        self._log_joint = log_joint
+        self._sums: Floats = np.zeros(log_joint.coefficients.shape)
+
+    def add(self, w: Floats, features: Floats) -> None:
+        sums = w.dot(features.T)
+        for j in self._log_joint.remote:
+            sums[j] = self._log_joint.about_origin(j, features).dot(w[j])
+        self._sums += sums
+
+    def shares(self) -> list[Share]:
+        rows = zip(self._sums.tolist(), self._log_joint.origins, strict=True)
+        return [Share(w, (x, y), (xx, xy, yy), origin) for (w, x, y, xx, xy, yy), origin in rows]
+
+    def gain_in_log_joint(self, mixture: Mixture) -> float:
+        """How much higher Σ Σ w log p(x, j) is under this mixture than under the E-step's."""
+        old = self._log_joint
+        change = LogJoint(mixture, old.origins).coefficients - old.coefficients
+        return float(np.vdot(change, self._sums))

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ...arrays import Floats, Ints
 from .component import Mixture
-from .dataset import Cloud
-from .features import Polynomials, blocks, features_of
-from .mathematics import one_hot, responsibilities
+from .em import one_hot, responsibilities
+from .features import LogJoint, blocks, features_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,26 +24,26 @@ class Agreement:
         return self.right / int(self.counts.sum())
 
 
-def agreement(mixture: Mixture, cloud: Cloud) -> Agreement | None:
+def agreement(mixture: Mixture, xy: Floats, truth: Ints, labels: Ints) -> Agreement | None:
     """Scores the points whose class is hidden from EM, or all of them if none is."""
-    known = cloud.truth >= 0
+    known = truth >= 0
     if not known.any():
         return None
-    hidden = known & (cloud.labels < 0)
+    hidden = known & (labels < 0)
     scored = hidden if hidden.any() else known
-    classes, log_joint = int(cloud.truth.max()) + 1, Polynomials(mixture)
+    classes, log_joint = int(truth.max()) + 1, LogJoint(mixture)
     counts = np.zeros((len(mixture), classes), int)
     for block in blocks(len(known)):
-        likeliest = log_joint(features_of(cloud.standard[:, block])).argmax(axis=0)
-        cells = (likeliest * classes + cloud.truth[block])[scored[block]]
+        likeliest = log_joint(features_of(xy[:, block])).argmax(axis=0)
+        cells = (likeliest * classes + truth[block])[scored[block]]
         counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
     return Agreement(counts, best_matching(counts))
 
 
-def renumbered(mixtures: tuple[Mixture, ...], cloud: Cloud) -> tuple[Mixture, ...]:
+def renumbered(mixtures: tuple[Mixture, ...], xy: Floats, labels: Ints) -> tuple[Mixture, ...]:
     """The same mixtures, reordered so that the first agrees with the labels as far as it can."""
-    w = responsibilities(mixtures[0], cloud.standard[:, cloud.labelled])
-    votes = one_hot(cloud.labels[cloud.labelled], len(w)) @ w.T
+    w = responsibilities(mixtures[0], xy[:, labels >= 0])
+    votes = one_hot(labels[labels >= 0], len(w)) @ w.T
     order = [j for _, j in best_matching(votes + 1e-9 * np.eye(len(w)))]  # ties stay as they are
     return tuple(tuple(each[j] for j in order) for each in mixtures)
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats, Ints
+from ...arrays import Floats, Ints
 from .component import Component, Covariance, Mixture
-from .mathematics import Sample, e_step, m_step
+from .em import Sample, e_step, m_step
 
 _ROUND = (0.25, 0.0, 0.25)  # σ is half the data's spread
 _SWAPS = 10
@@ -59,7 +59,7 @@ def kmeans_plus_plus(xy: Floats, labels: Ints, k: int, random: Generator) -> Mix
 
 def centred(mixture: Mixture, xy: Floats) -> Mixture:
     """Each mean moves off its one point, to the centre of those nearest it."""
-    means = np.array([each.mean for each in mixture])
+    means = np.array([each.mu for each in mixture])
     means = _centres(means, _squared_distances(means, xy).argmin(axis=0), xy)
     return _around(means, _squared_distances(means, xy).min(axis=0))
 
@@ -69,7 +69,7 @@ def spread_out(mixture: Mixture, xy: Floats, random: Generator) -> Mixture:
 
     So between rounds of k-means, a mean jumps to a distant point if that brings the points nearer.
     """
-    means, points = np.array([each.mean for each in mixture]), np.arange(xy.shape[1])
+    means, points = np.array([each.mu for each in mixture]), np.arange(xy.shape[1])
     for _ in range(_SWAPS):
         distances = _squared_distances(means, xy)
         owners = distances.argmin(axis=0)
@@ -91,10 +91,10 @@ def spread_out(mixture: Mixture, xy: Floats, random: Generator) -> Mixture:
 
 def one_split(mixture: Mixture) -> Mixture:
     """Nearly the same density from one component more: the heaviest is cut in two."""
-    heaviest = max(mixture, key=lambda each: each.weight)
-    (x, y), (xx, xy, _) = heaviest.mean, heaviest.covariance
+    heaviest = max(mixture, key=lambda each: each.phi)
+    (x, y), (xx, xy, _) = heaviest.mu, heaviest.sigma
     halves = (
-        Component(heaviest.weight / 2, (x + s * xx**0.5, y + s * xy / xx**0.5), heaviest.covariance)
+        Component(heaviest.phi / 2, (x + s * xx**0.5, y + s * xy / xx**0.5), heaviest.sigma)
         for s in (-0.1, 0.1)
     )
     return *(each for each in mixture if each is not heaviest), *halves

@@ -7,18 +7,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints
-from ..plots.colours import CLASS_RGB
-from ..plots.extent import Extent
-from ..plots.scatter import Dots
-from .component import Mixture
-from .dataset import Dataset
-from .features import Polynomials, features_of
-from .fitting import EMState, Fitter
-from .matching import Agreement, agreement
-from .mathematics import responsibilities
-from .settings import MANY
-from .units import Units
+from ...arrays import Bytes, Floats, Ints
+from ...core.demo import T
+from ...core.showing import Pictures
+from ...plots.colours import CLASS_RGB
+from ...plots.extent import Extent
+from ...plots.scatter import Dots
+from ..data.dataset import Dataset
+from ..data.units import Units
+from ..demos.fitting import EMState, Fitter
+from ..demos.mixture import M
+from ..maths.component import Mixture
+from ..maths.em import responsibilities
+from ..maths.features import LogJoint, features_of
+from ..maths.matching import Agreement
+from ..settings import MANY
 from .working import Working, work_out
 
 Label = TypeVar("Label", int, Ints)
@@ -67,22 +70,28 @@ def shape_of(label: Label) -> Label:
     return 1 + label % 11
 
 
-class Illustrator:
-    def __init__(self, fitter: Fitter, data: Dataset) -> None:
-        self._fitter, self._data = fitter, data
-        self._extent = data.extent.zoomed(fitter.settings.zoom)
+def chosen_alpha(fitter: Fitter) -> str:
+    """For the slide, where the settings do not give the number."""
+    chosen = fitter.sample.m_tilde and isinstance(fitter.settings.alpha, str)
+    return f"α = {fitter.alpha:g}" if chosen else ""
+
+
+class MixturePictures(Pictures[M, T]):
+    def __init__(self, demo: M) -> None:
+        super().__init__(demo)
+        self.fitter = demo.fitter
+        self._extent = demo.data.extent.zoomed(demo.settings.zoom)
         # An M-step keeps the colours, and an E-step keeps the mixture.
-        self._dots = lru_cache(2)(partial(_dots, fitter, data, self._extent))
-        self._contours = lru_cache(2)(partial(_contours, data, self._extent))
-        self.agreement = lru_cache(2)(partial(agreement, cloud=fitter.cloud))
+        self._dots = lru_cache(2)(partial(_dots, demo.fitter, self._extent))
+        self._contours = lru_cache(2)(partial(_contours, demo.data, self._extent))
 
     def sketch(self, fit: EMState, coloured: bool = True) -> Sketch:
-        cloud, units = self._fitter.cloud, self._data.units
+        cloud, units = self.fitter.cloud, self.fitter.units
         marked = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
         return Sketch(
             self._extent,
-            self._data.equal_aspect,
-            self._dots(fit.assigned_by if coloured else None),
+            self.demo.data.equal_aspect,
+            self._dots(fit.assigned_by if coloured else None, len(fit.mixture) > MANY),
             cloud.xy[:, marked],
             cloud.labels[marked],
             units.means(fit.mixture),
@@ -90,32 +99,33 @@ class Illustrator:
             fit.objective,
         )
 
-    def picture(self, fit: EMState, trails: Floats | None = None) -> MixturePicture:
-        data, settings = self._data, self._fitter.settings
+    def in_full(self, state: T, trails: Floats | None = None) -> MixturePicture:
+        fitter, fit = self.demo.shown(state)
+        data, settings = fitter.data, fitter.settings
         return MixturePicture(
             **vars(self.sketch(fit)),
             names=data.points.names,
-            weights=np.array([each.weight for each in fit.mixture]),
+            weights=np.array([each.phi for each in fit.mixture]),
             covariances=data.units.covariances(fit.mixture),
             units=data.units,
             classes=data.points.classes,
-            named=self._fitter.revealing or not data.classes_hidden,
-            floored=tuple(self._fitter.floored(fit.mixture)),
-            chosen_alpha=self._fitter.chosen_alpha,
+            named=fitter.revealing or not data.classes_hidden,
+            floored=tuple(fitter.floored(fit.mixture)),
+            chosen_alpha=chosen_alpha(fitter),
             focus=settings.focus,
-            working=work_out(self._fitter, fit.mixture),
+            working=work_out(fitter, fit.mixture),
             trails=np.empty((settings.k, 2, 0)) if trails is None else trails,
             contours=self._contours(fit.mixture) if settings.contours else (),
-            agreement=self.agreement(fit.mixture),
+            agreement=fitter.agreement(fit.mixture),
         )
 
 
-def _dots(fitter: Fitter, data: Dataset, extent: Extent, mixture: Mixture | None) -> Dots:
+def _dots(fitter: Fitter, extent: Extent, mixture: Mixture | None, many: bool) -> Dots:
     """Each point mixes the components' colours in proportion to its responsibilities.
 
     Among many components, it also takes the shape of its likeliest.
     """
-    cloud, many = fitter.cloud, fitter.settings.k > MANY
+    cloud, data = fitter.cloud, fitter.data
     scatter, shapes = data.scatter(cloud, extent, many), None
     colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
     if mixture is None:
@@ -134,7 +144,7 @@ def _dots(fitter: Fitter, data: Dataset, extent: Extent, mixture: Mixture | None
 def _roots(mixture: Mixture) -> Floats:
     """Cholesky factors, which take the unit circle to the 1σ ellipses."""
     roots = []
-    for xx, xy, yy in (each.covariance for each in mixture):
+    for xx, xy, yy in (each.sigma for each in mixture):
         roots.append([[xx**0.5, 0], [xy / xx**0.5, math.sqrt(max(yy - xy * xy / xx, 0))]])
     return np.array(roots)
 
@@ -143,7 +153,7 @@ def _contours(data: Dataset, extent: Extent, mixture: Mixture) -> tuple[Floats, 
     from contourpy import contour_generator
 
     grid = extent.grid(_GRID)
-    log_joint = Polynomials(mixture)(features_of(data.units.standard(grid)))
+    log_joint = LogJoint(mixture)(features_of(data.units.standard(grid)))
     density = np.exp(np.maximum(log_joint - log_joint.max(), -300)).sum(axis=0)
     falling = np.sort(density)[::-1]
     levels = falling[np.searchsorted(np.cumsum(falling), np.multiply(_MASSES, density.sum()))]

@@ -1,39 +1,32 @@
-"""Why EM climbs, seen on a slice through one parameter: the x of the first mean."""
+"""One fit with its means' trails, and the slice through ℓ that shows why it climbs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..core.history import History
-from ..core.setting_types import Choice
-from ..core.settings import Effect, setting
-from ..core.showing import Caption
-from ..progress import checkpoint
-from ..text.formulas import lit, text
-from ..text.numbers import number
-from .component import Component, Covariance, Mixture
-from .dataset import Dataset
-from .fitting import EMState, Fitter
-from .mathematics import m_step
-from .picture import MixturePicture
-from .settings import EMSettings
-from .steps import Steps
-
-_GAP = r"\text{gap} = ∑_i KL(w^{(i)} ‖ p(z|x^{(i)}))"
-_BOUND = r"B = ∑_i ∑_j w_j^{(i)} log \frac{p(x^{(i)}, j)}{w_j^{(i)}}"
+from ...arrays import Floats
+from ...core.history import History
+from ...progress import checkpoint
+from ..demos.fitting import EMState, Fitter
+from ..demos.steps import CURVES, StepsDemo, slid_to
+from ..maths.component import Component, Covariance, Mixture
+from .mixture import MixturePicture, MixturePictures
 
 
-@dataclass(frozen=True)
-class ClimbSettings(EMSettings):
-    others: str = setting(
-        "held",
-        "Other parameters",
-        Choice({"held": "Held fixed", "learnt": "Learnt too"}),
-        "Held, the slice stays still. Learnt, each M-step moves to a higher slice.",
-        Effect.LIVE,
-    )
+class StepsPictures(MixturePictures[StepsDemo[Any], EMState]):
+    def picture(self, state: EMState, history: History) -> MixturePicture:
+        trails = self._trails(history) if self.demo.settings.trails else None
+        return self.in_full(state, trails)
+
+    def _trails(self, history: History) -> Floats:
+        """Since the components were last renumbered, and thinned where they move least."""
+        renumbered = np.flatnonzero(np.diff(history["revealed"]) > 0)
+        rows = history.rows[renumbered[-1] + 1 if len(renumbered) else 0 :, len(CURVES) :]
+        if len(rows) > 60:
+            rows = rows[np.unique(np.geomspace(1, len(rows), 60).round().astype(int)) - 1]
+        return rows.T.reshape(self.demo.settings.k, 2, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,59 +37,25 @@ class ClimbPicture(MixturePicture):
     visited: Floats  # where the run has stood, 2 × n
 
 
-class Climb(Steps[ClimbSettings]):
-    settings_type = ClimbSettings
-
-    def __init__(self, settings: ClimbSettings, data: Dataset) -> None:
-        super().__init__(settings, data)
+class ClimbPictures(StepsPictures):
+    def __init__(self, demo: StepsDemo[Any]) -> None:
+        super().__init__(demo)
+        data = demo.data
         self._across = np.linspace(data.extent.left, data.extent.right, 73)
         self._standard = (self._across - data.units.centre[0]) / data.units.spread[0]
         self._slice = lru_cache(2)(partial(_likelihoods, self.fitter, self._standard))
 
-    def step(self, state: EMState) -> EMState:
-        if state.phase != "E" or self.settings.others == "learnt":
-            return super().step(state)
-        first, fitter = state.mixture[0], self.fitter
-        x, y = m_step(state.mixture, fitter.expect(state.mixture), fitter.sample)[0].mean
-        _, xy, yy = first.covariance
-        # With μ₁'s y held, the bound's top lies on the regression line through the weighted mean.
-        return fitter.maximised(state, _at(state.mixture, x + xy / yy * (first.mean[1] - y)))
-
-    def caption(self, state: EMState) -> Caption:
-        usual = super().caption(state)
-        if state.phase not in ("E", "M") or not state.assigned_by:
-            return usual
-        ell = number(state.objective, 2)
-        formula = _BOUND + (
-            r" + α ∑ log p(\tilde{x}, \tilde{z})" * bool(self.fitter.sample.m_tilde)
-        )
-        if state.phase == "E":
-            sentence = (
-                "The new w lift the bound B until it touches ℓ. Nowhere does it rise above ℓ."
-            )
-            formula += rf" = {lit(ell)} = ℓ \quad\quad {_GAP} = 0"
-        else:
-            bound = self.fitter.bound(state.mixture, state.assigned_by)
-            before = number(self.fitter.objective(state.assigned_by), 2)
-            sentence = (
-                "The M-step takes the top of the bound. ℓ lies above the bound, so it rises too."
-            )
-            formula = (
-                rf"ℓ_{text('old')} = {before} \,≤\, max B = {lit(number(bound, 2))} \,≤\, "
-                rf"ℓ_{text('new')} = {ell} \quad\quad {_GAP}"
-                f" = {number(max(state.objective - bound, 0), 2)}"
-            )
-        return replace(usual, sentence=sentence, formula=formula)
-
     def picture(self, state: EMState, history: History) -> ClimbPicture:
         first, *rest = state.mixture
-        heights = self._slice(first.weight, first.mean[1], first.covariance, tuple(rest))
-        units, bound, bound_here = self.data.units, None, None
+        heights = self._slice(first.phi, first.mu[1], first.sigma, tuple(rest))
+        units, bound, bound_here = self.fitter.units, None, None
         if state.assigned_by:
             bound_here = self.fitter.bound(state.mixture, state.assigned_by)
             # The bound is a parabola in a mean, so three values give all of it.
             knots = self._standard[[0, len(self._standard) // 2, -1]]
-            values = [self.fitter.bound(_at(state.mixture, x), state.assigned_by) for x in knots]
+            values = [
+                self.fitter.bound(slid_to(state.mixture, x), state.assigned_by) for x in knots
+            ]
             parabola = np.polynomial.Polynomial.fit(knots, values, 2)
             x = np.linspace(knots[0], knots[-1], 145)
             bound = np.array([x * units.spread[0] + units.centre[0], parabola(x)])
@@ -110,16 +69,12 @@ class Climb(Steps[ClimbSettings]):
         )
 
 
-def _at(mixture: Mixture, x: float) -> Mixture:
-    return replace(mixture[0], mean=(float(x), mixture[0].mean[1])), *mixture[1:]
-
-
 def _likelihoods(
-    fitter: Fitter, across: Floats, weight: float, y: float, covariance: Covariance, rest: Mixture
+    fitter: Fitter, across: Floats, phi: float, y: float, sigma: Covariance, rest: Mixture
 ) -> list[float]:
     """Takes all but the sliced parameter, so that a slice that stays still is computed once."""
     heights = []
     for done, x in enumerate(across.tolist()):
-        heights.append(fitter.objective((Component(weight, (x, y), covariance), *rest)))
+        heights.append(fitter.objective((Component(phi, (x, y), sigma), *rest)))
         checkpoint("Slicing ℓ", done / len(across))
     return heights

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
-from ..text.numbers import number, raised
-from .component import Mixture
-from .features import Polynomials, features_of
-from .fitting import Fitter
-from .mathematics import posterior
+from ...arrays import Floats
+from ...text.numbers import number, raised
+from ..demos.fitting import Fitter
+from ..maths.component import Mixture
+from ..maths.em import posterior
+from ..maths.features import LogJoint, features_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +32,9 @@ def work_out(fitter: Fitter, mixture: Mixture) -> Working:
     chosen = cloud.find(settings.point)
     index = cloud.middle if chosen is None else chosen
     features = features_of(cloud.standard[:, [index]])
-    unweighted = tuple(replace(each, weight=1.0) for each in mixture)
+    unweighted = tuple(replace(each, phi=1.0) for each in mixture)
     log_density, log_joint = (
-        Polynomials(each)(features) - fitter.units.log_area for each in (unweighted, mixture)
+        LogJoint(each)(features) - fitter.units.log_area for each in (unweighted, mixture)
     )
     label, evidence = int(cloud.labels[index]), float(np.logaddexp.reduce(log_joint[:, 0]))
     w = posterior(log_joint.copy(), settings.hard)[0][:, 0]

@@ -23,8 +23,7 @@ def run(demo):
 
     def report(lesson="sandbox", iterations=None, **changes):
         made = demo(lesson, **changes)
-        state = batch.run(made, iterations)
-        return {"stopped": state.stop, **made.report(state)}
+        return batch.report(LAB.lesson(lesson), made, batch.run(made, iterations))
 
     return report
 

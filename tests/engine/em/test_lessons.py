@@ -5,7 +5,7 @@ import pytest
 from sklearn.mixture import GaussianMixture
 
 from lectern.engine.core.frame import frame_of
-from lectern.engine.em.generated import RECIPES
+from lectern.engine.em.data.generated import RECIPES
 
 
 def ending(stage):
@@ -16,7 +16,7 @@ def ending(stage):
 
 def test_e_and_m_find_three_tight_clusters_and_a_wide_one(stage):
     found = ending(stage("steps")).live.picture
-    true = np.array([(each.x, each.y) for each in RECIPES["overlap"].clusters])
+    true = np.array([(each.x, each.y) for each in RECIPES["overlap"]])
     for component, cluster in found.agreement.matches:
         assert found.means[component] == pytest.approx(true[cluster], abs=0.15)
     *tight, wide = sorted(np.linalg.det(found.covariances))
@@ -63,10 +63,10 @@ def test_starts_get_stuck_unless_there_are_labels(stage):
 
 def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run):
     bare, floored = ending(stage("collapse")).runs
-    assert "Component 3 has collapsed" in bare.state.stop
-    assert bare.picture.means[2] == pytest.approx(RECIPES["stray"].clusters[2][1:3])
+    assert "Component 3 has collapsed" in bare.verdict
+    assert bare.picture.means[2] == pytest.approx(RECIPES["stray"][2][1:3])
     assert bare.picture.covariances[2].max() < 1e-10
-    assert "Converged" in floored.state.stop
+    assert "Converged" in floored.verdict
     assert floored.history["narrowest"].min() == pytest.approx(0.02)
     objectives = [run("collapse", floor=floor)["objective"] for floor in (1e-3, 1e-6, 1e-9)]
     assert np.diff(objectives) == pytest.approx(np.log(1000), abs=0.05)

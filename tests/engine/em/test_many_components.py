@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from lectern.engine.core.frame import frame_of
+from lectern.engine.em.captions.steps import StepsCaptions
 from lectern.engine.em.settings import MOST_COMPONENTS
 from lectern.engine.errors import LecternError
 from lectern.engine.palette.spaces import SPACES
@@ -39,7 +40,9 @@ def test_more_classes_than_components_are_never_passed_over(demo, table):
     xy = np.random.default_rng(0).normal(size=(2, 400)) + 10 * np.array(divmod(z, 8))
     made = demo(**table(xy, z))
     assert made.settings.k == 32
-    assert "There are 40 classes, but EM takes at most 32 components." in made.notices
+    assert (
+        "There are 40 classes, but EM takes at most 32 components." in StepsCaptions(made).notices
+    )
     with pytest.raises(LecternError, match="need 40 components"):
         demo(**table(xy, z), reveal=1)
 

@@ -7,6 +7,7 @@ from lectern.engine import batch
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
 from lectern.engine.core.settings import declarations
+from lectern.engine.em.captions.steps import StepsCaptions
 from lectern.engine.em.lessons import LAB
 from lectern.engine.em.settings import STARTS
 from lectern.engine.errors import LecternError
@@ -55,7 +56,7 @@ def test_an_outlier_takes_a_component_and_leaves_the_clusters_alone(run, demo, t
     assert np.sort(report["means"][:, 0]) == pytest.approx(
         [*np.sort(clean["means"][:, 0]), far], abs=1e-4
     )
-    assert "too far out to be drawn: 1 point" in demo(**spoilt).notices[0]
+    assert "too far out to be drawn: 1 point" in StepsCaptions(demo(**spoilt)).notices[0]
     assert demo(**spoilt).data.extent.right < 20
 
 

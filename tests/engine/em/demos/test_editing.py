@@ -7,7 +7,7 @@ from scipy.stats import multivariate_normal
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
-from lectern.engine.em.results import write_parameters, write_responsibilities
+from lectern.engine.em.outputs import write_parameters, write_responsibilities
 from lectern.engine.errors import LecternError
 
 

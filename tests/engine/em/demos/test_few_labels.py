@@ -6,7 +6,7 @@ from sklearn.datasets import load_iris, load_wine
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
-from lectern.engine.em.generated import generate
+from lectern.engine.em.data.generated import generate
 from lectern.engine.errors import LecternError
 
 IRIS, WINE, CROWDED = load_iris(), load_wine(), generate("crowded", 100, 1)

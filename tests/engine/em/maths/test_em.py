@@ -8,9 +8,9 @@ from scipy.stats import multivariate_normal
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
-from lectern.engine.em.constraints import floored
 from lectern.engine.em.lessons import LAB
-from lectern.engine.em.matching import best_matching
+from lectern.engine.em.maths.constraints import floored
+from lectern.engine.em.maths.matching import best_matching
 
 SKLEARN = {"full": "full", "diagonal": "diag", "spherical": "spherical", "shared": "tied"}
 

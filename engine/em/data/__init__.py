@@ -1,0 +1,1 @@
+"""The points of a run, and their units."""

@@ -1,0 +1,1 @@
+"""The states of a fit, and the steps between them."""

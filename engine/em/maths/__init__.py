@@ -1,0 +1,1 @@
+"""The mathematics of mixtures. Start reading at em.py."""

@@ -1,0 +1,1 @@
+"""What the panels draw, in the file's units."""
