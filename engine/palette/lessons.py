@@ -3,104 +3,111 @@
 from functools import partial
 
 from ..core.lesson import Lab, Lesson, Versus
+from .captions.kmeans import KMeansCaptions
+from .captions.scripted import BitsCaptions, RivalsCaptions, TradeOffCaptions, TransferCaptions
+from .demos.kmeans import KMeansDemo
+from .demos.scripted import BitsDemo, RivalsDemo, TradeOffDemo, TransferDemo
 from .outputs import OUTPUTS
+from .pictures.kmeans import KMeansPictures
+from .pictures.scripted import BitsPictures, RivalsPictures, TradeOffPictures, TransferPictures
 from .schema import SCHEMAS
-from .steps import Steps
-from .tours.bits import Counting
-from .tours.counts import Counts
-from .tours.rivals import Rivals
-from .tours.transfer import Transfer
 
 STEP_PANELS = ("photo", "cloud", "distortion")
 FINISHED = {"k": 16, "start": "best"}  # for lessons that show only the end of each run
 
 _lesson = partial(Lesson, outputs=OUTPUTS, takes_file=True)
+_stepped = partial(_lesson, captions=KMeansCaptions, pictures=KMeansPictures)
+_scripted = partial(_lesson, keeps_file=True)
 
 
 LAB = Lab(
     "palette",
     (
-        _lesson(
+        _stepped(
             "assign-and-move",
             "Assign and move",
             "Two steps take turns, and neither can raise the distortion.",
-            Steps,
+            KMeansDemo,
             STEP_PANELS,
             ("photo", "k", "start", "view"),
             ("seed", "space", "dither", "empty", "tolerance", "preview"),
             preset={"seed": 70},
             opens_at=1,
         ),
-        _lesson(
+        _scripted(
             "bits",
             "24 bits to 4",
             "With 16 colours a pixel needs 4 bits, and the palette adds little.",
-            Counting,
+            BitsDemo,
             ("pixels", "table", "sizes"),
             ("photo", "k"),
             ("seed", "space"),
             preset={**FINISHED, "pixel": (0.318, 0.8)},
-            keeps_file=True,
+            captions=BitsCaptions,
+            pictures=BitsPictures,
         ),
-        _lesson(
+        _scripted(
             "small-to-large",
             "Fit small, apply large",
             "A palette found on a few pixels serves them all.",
-            Transfer,
+            TransferDemo,
             ("gallery",),
             ("photo", "k", "small_side"),
             ("fit_on", "start", "seed", "space"),
             preset={**FINISHED, "small_side": 32},
-            keeps_file=True,
+            captions=TransferCaptions,
+            pictures=TransferPictures,
         ),
-        _lesson(
+        _scripted(
             "how-many",
             "How many colours?",
             "Each doubling of k costs one bit a pixel, and buys less than the last.",
-            Counts,
+            TradeOffDemo,
             ("trade-off",),
             ("photo",),
             ("start", "seed", "space"),
             preset={"start": "best", "photo": "coffee"},
-            keeps_file=True,
+            captions=TradeOffCaptions,
+            pictures=TradeOffPictures,
         ),
-        _lesson(
+        _stepped(
             "bad-start",
             "A bad start",
             "k-means finds a local minimum, and the start decides which.",
-            Steps,
+            KMeansDemo,
             ("photo", "distortion"),
             ("photo", "k", "seed"),
             ("space", "tolerance"),
             preset={"start": "kmeans++", "preview": True, "photo": "rocket", "k": 8, "seed": 5},
             versus=Versus({"start": "random"}, ("Random pixels", "k-means++")),
         ),
-        _lesson(
+        _scripted(
             "rivals",
             "Against simpler palettes",
             "A palette fitted to the image beats a fixed one, and revising it beats cutting once.",
-            Rivals,
+            RivalsDemo,
             ("gallery",),
             ("photo", "k"),
             ("dither", "seed"),
             preset=FINISHED,
-            keeps_file=True,
+            captions=RivalsCaptions,
+            pictures=RivalsPictures,
         ),
-        _lesson(
+        _stepped(
             "empty-cluster",
             "An empty cluster",
             "A centre with no pixels has no mean, so it is given the pixel that is served worst.",
-            Steps,
+            KMeansDemo,
             STEP_PANELS,
             ("empty", "photo", "k", "start"),
             ("view", "seed", "space", "tolerance"),
             preset={"start": "uniform"},
         ),
-        _lesson(
+        _stepped(
             "sandbox",
             "Sandbox",
             "Your own image, with every setting.",
-            Steps,
+            KMeansDemo,
             STEP_PANELS,
             ("photo", "k", "start", "space", "view", "dither"),
             ("seed", "fit_on", "empty", "tolerance", "preview"),

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from ..core.demo import T
 from ..core.lesson import Output
 from ..plots.colours import hex_of
-from .base import PaletteDemo
+from .demos.base import PaletteDemo
 
 
 def write_png(demo: PaletteDemo[T], state: T, file: BinaryIO) -> None:

@@ -1,12 +1,11 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
 from ..core.schema import ARRAY, NUMBER, WHOLE, Each, Maybe, state
-from .kmeans import KMeansState
-from .steps import Steps
-from .tours.tour import Palettes, Tour
+from .demos.kmeans import KMeansDemo, KMeansState
+from .demos.scripted import PalettesState, ScriptedPaletteDemo
 
 SCHEMAS = {
-    Steps: state(
+    KMeansDemo: state(
         KMeansState,
         centres=ARRAY,
         assigned_to=ARRAY,
@@ -14,5 +13,5 @@ SCHEMAS = {
         distortion_before=Maybe(NUMBER),
         revived=Each(WHOLE),
     ),
-    Tour: state(Palettes, palettes=Each(ARRAY)),
+    ScriptedPaletteDemo: state(PalettesState, palettes=Each(ARRAY)),
 }

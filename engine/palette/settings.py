@@ -12,13 +12,24 @@ from ..core.settings import Effect, Settings, setting
 from ..files.images.photo import Photo
 from ..files.images.reader import SUFFIXES, read_photo
 from ..plots.colours import hex_of
-from .kmeans import TOLERANCE
-from .original import SHIPPED
-from .spaces import SPACES
-from .starts import STARTS
+from .maths.kmeans import TOLERANCE
+from .maths.spaces import SPACES
 
 MOST_COLOURS = 256
 IMAGE = File(Photo, read_photo, SUFFIXES)
+SHIPPED = {
+    "astronaut": "astronaut.png",
+    "coffee": "coffee.png",
+    "chelsea": "chelsea.png",
+    "rocket": "rocket.jpg",
+}
+STARTS = {
+    "random": "Random pixels",
+    "kmeans++": "k-means++",
+    "best": "Best of k-means++",
+    "picked": "Colours that I pick",
+    "uniform": "A uniform grid",
+}
 VIEWS = {"beside": "Side by side", "divider": "Under a divider", "error": "Error map"}
 
 

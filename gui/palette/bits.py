@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.palette.pictures import BitsPicture
+from lectern.engine.palette.pictures.scripted import BitsPicture
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
 from lectern.engine.text.numbers import count
@@ -81,10 +81,10 @@ class SizesPanel(BitsPanel):
         return "Bits in all"
 
     def numbers(self, run: BitsRun) -> Mapping[str, Floats]:
-        return {words: np.array([size], float) for words, size in _sizes(run.picture).items()}
+        return {words: np.array([size], float) for words, size in run.picture.sizes.items()}
 
     def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
-        sizes, theme = _sizes(run.picture), canvas.theme
+        sizes, theme = run.picture.sizes, canvas.theme
         inner, pitch = area.adjusted(6, 0, -6, 0), min(area.height() / 3, 110)
         for index, (words, size) in enumerate(sizes.items()):
             top, colour = (
@@ -113,13 +113,3 @@ def _magnified(canvas: Canvas, square: QRectF, picture: BitsPicture) -> None:
             bold = picture.indexed and not index
             canvas.text(x, y, words, ink_on(colour), size, "centre", bold=bold, room=pitch - 6)
     ring(canvas, cell(*picture.focus))
-
-
-def _sizes(picture: BitsPicture) -> dict[str, int]:
-    bits, facts = picture.bits, picture.facts
-    sizes = {"24 a pixel": bits.before}
-    if facts:
-        sizes[f"{bits.each} a pixel + palette"] = bits.after
-    if facts and facts.png_bytes:
-        sizes["The saved PNG"] = 8 * facts.png_bytes
-    return sizes

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.palette.pictures import CloudPicture, StepPicture
+from lectern.engine.palette.maths.spaces import SPACES
+from lectern.engine.palette.pictures.kmeans import KMeansPicture
 from lectern.engine.palette.settings import PaletteSettings
-from lectern.engine.palette.spaces import SPACES
 from lectern.engine.plots.colours import hex_of
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.photo import StepRun
+from lectern.gui.palette.photo import KMeansRun
 from lectern.gui.palette.prints import ring
 from lectern.gui.palette.swatches import ink_on
 from lectern.gui.slide.panel import Panel, Pointer, Response
@@ -21,57 +21,62 @@ DEGREES_A_PIXEL = 0.4
 MOST_NUMBERED = 24
 
 
-class CloudPanel(Panel[PaletteSettings, StepPicture]):
+class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
     hint = "Drag to turn the cloud, and right-click to turn it back."
     share = 1.75
     axes: Axes
     _turn_at_press: tuple[float, ...] = (0, 0)
 
-    def title(self, run: StepRun) -> str:
+    def title(self, run: KMeansRun) -> str:
         return f"Pixels in {SPACES[run.settings.space].name} space"
 
-    def note(self, run: StepRun) -> str:
+    def note(self, run: KMeansRun) -> str:
         if run.other:  # The card is narrow, and shows one of the two runs.
             return "right run"
         return "in their own colours" if run.state.phase == "start" else "coloured by centre"
 
-    def paint(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+    def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         cloud, theme = run.picture.cloud, canvas.theme
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
         self.axes = axes = Axes(
-            rimmed, area.adjusted(8, 8, -8, -8), cloud.extent, equal=True, bare=True
+            rimmed, area.adjusted(8, 8, -8, -8), cloud.dots.extent, equal=True, bare=True
         )
         with canvas.clipped(area):
             ends = np.column_stack(axes.pixels(*cloud.cube.reshape(-1, 2).T))
             canvas.segments(ends, theme.rule, 2)
         axes.dots(cloud.dots, 10)
         self._centres(canvas, run)
-        _compass(canvas, area.bottomRight() - QPointF(46, 44), cloud)
+        _compass(
+            canvas,
+            area.bottomRight() - QPointF(46, 44),
+            SPACES[run.settings.space].axes,
+            cloud.axes,
+        )
 
-    def press(self, pointer: Pointer, run: StepRun) -> Response:
+    def press(self, pointer: Pointer, run: KMeansRun) -> Response:
         self._turn_at_press = run.settings.turn
         return None
 
-    def drag(self, pointer: Pointer, run: StepRun) -> Response:
+    def drag(self, pointer: Pointer, run: KMeansRun) -> Response:
         moved = (pointer.at - pointer.pressed_at) * DEGREES_A_PIXEL
         across, down = self._turn_at_press
         return {
             "turn": [(each + 180) % 360 - 180 for each in (across + moved.x(), down + moved.y())]
         }
 
-    def click(self, pointer: Pointer, run: StepRun) -> Response:
+    def click(self, pointer: Pointer, run: KMeansRun) -> Response:
         return {"turn": (0, 0)} if pointer.alternate else None
 
-    def hover(self, at: QPointF | None, run: StepRun) -> Response:
+    def hover(self, at: QPointF | None, run: KMeansRun) -> Response:
         x, y = run.picture.cloud.centres.T
         centre = None if at is None else self.axes.nearest(at, x, y, 16)
         return {"pointed_swatch": -1 if centre is None else centre}
 
-    def grabs(self, at: QPointF, run: StepRun) -> bool:
+    def grabs(self, at: QPointF, run: KMeansRun) -> bool:
         return True
 
-    def _centres(self, canvas: Canvas, run: StepRun) -> None:
+    def _centres(self, canvas: Canvas, run: KMeansRun) -> None:
         picture, theme = run.picture, canvas.theme
         cloud, colours, probe = picture.cloud, picture.swatches.colours, picture.probe
         places = self._placed(canvas.glide("centres", cloud.centres))
@@ -80,10 +85,10 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
         if (
             probe
-            and cloud.probe is not None
+            and picture.probe_in_cloud is not None
             and (run.settings.pointing or run.state.phase == "assign")
         ):
-            x, y = self._placed(cloud.probe).tolist()
+            x, y = self._placed(picture.probe_in_cloud).tolist()
             canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
             canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
             ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)
@@ -103,8 +108,8 @@ class CloudPanel(Panel[PaletteSettings, StepPicture]):
         return np.stack(self.axes.pixels(points[..., 0], points[..., 1]), axis=-1)
 
 
-def _compass(canvas: Canvas, origin: QPointF, cloud: CloudPicture) -> None:
-    for name, (across, up) in zip(cloud.axis_names, cloud.axes.tolist(), strict=True):
+def _compass(canvas: Canvas, origin: QPointF, names: str, axes: Floats) -> None:
+    for name, (across, up) in zip(names, axes.tolist(), strict=True):
         way = QPointF(across, -up)
         canvas.arrow(origin, origin + way * 34, canvas.theme.muted, 2)
         end = origin + way * (34 + 12 / max(np.hypot(across, up), 0.2))

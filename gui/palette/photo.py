@@ -4,10 +4,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.palette.formulas import decibels
-from lectern.engine.palette.pictures import StepPicture
+from lectern.engine.palette.pictures.kmeans import KMeansPicture, decibels
+from lectern.engine.palette.pictures.view import HEAT, LARGEST_ERROR
 from lectern.engine.palette.settings import PaletteSettings
-from lectern.engine.palette.view import HEAT, LARGEST_ERROR
 from lectern.engine.plots.colours import hex_of
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import count, lowered, percent
@@ -16,7 +15,7 @@ from lectern.gui.palette.prints import Mount, cells, fitted, heading
 from lectern.gui.palette.swatches import WORDED, SwatchGrid, readout, strip
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
-StepRun = RunFrame[PaletteSettings, StepPicture]
+KMeansRun = RunFrame[PaletteSettings, KMeansPicture]
 
 HEADING, FOOTER = 32, 38
 SWATCH_ROW = 54
@@ -24,7 +23,7 @@ TALLEST_PALETTE = 190  # the most that it takes of what the images leave
 DIVIDER_REACH = 24
 
 
-class PhotoPanel(Panel[PaletteSettings, StepPicture]):
+class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
     hint = "Hover a pixel or a swatch. Right-click to start a centre there. Scroll to zoom."
     share = 1.3
     mounts: list[Mount]
@@ -32,13 +31,14 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
     divider: float | None = None  # its x, while it is shown
     _holds_divider = False
 
-    def title(self, run: StepRun) -> str:
+    def title(self, run: KMeansRun) -> str:
         return run.picture.name
 
-    def note(self, run: StepRun) -> str:
-        return "{:,} × {:,} pixels".format(*run.picture.size)
+    def note(self, run: KMeansRun) -> str:
+        whole = run.picture.original.whole
+        return f"{whole.right:,} × {whole.bottom:,} pixels"
 
-    def paint(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+    def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         picture, bottom = run.picture, area.bottom() - FOOTER
         k = len(picture.swatches.colours)
         least = SWATCH_ROW * (1 if k * WORDED[0] <= area.width() else 2)
@@ -57,29 +57,29 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         canvas.text(x, y, _bit_count(picture, area.width()), align="centre", room=area.width())
         self._pointing(canvas, area, run)
 
-    def press(self, pointer: Pointer, run: StepRun) -> Response:
+    def press(self, pointer: Pointer, run: KMeansRun) -> Response:
         self._holds_divider = self._at_divider(pointer.at)
         return None
 
-    def drag(self, pointer: Pointer, run: StepRun) -> Response:
+    def drag(self, pointer: Pointer, run: KMeansRun) -> Response:
         if not self._holds_divider:
             return None
         rect = self.mounts[0].rect
         return {"divider": min(max((pointer.at.x() - rect.left()) / rect.width(), 0), 1)}
 
-    def click(self, pointer: Pointer, run: StepRun) -> Response:
+    def click(self, pointer: Pointer, run: KMeansRun) -> Response:
         if not (mount := self._mount_at(pointer.at)):
             return None
         where = mount.fractions(pointer.at)
         picks = pointer.alternate or run.settings.start == "picked"
         return Edit("pick", where) if picks else {"pixel": where}
 
-    def hover(self, at: QPointF | None, run: StepRun) -> Response:
+    def hover(self, at: QPointF | None, run: KMeansRun) -> Response:
         mount = None if at is None or self._at_divider(at) else self._mount_at(at)
         pixel = mount.fractions(at) if mount and at is not None else ()
         return {"pointed_pixel": pixel, "pointed_swatch": self.grid.index_at(at)}
 
-    def grabs(self, at: QPointF, run: StepRun) -> bool:
+    def grabs(self, at: QPointF, run: KMeansRun) -> bool:
         picking = run.settings.start == "picked" and self._mount_at(at) is not None
         return picking or self._at_divider(at)
 
@@ -87,7 +87,7 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         mount = self._mount_at(at)
         return mount.rect if mount else None
 
-    def _images(self, canvas: Canvas, places: list[QRectF], run: StepRun) -> None:
+    def _images(self, canvas: Canvas, places: list[QRectF], run: KMeansRun) -> None:
         picture, divided = run.picture, run.settings.view == "divider"
         before, after = _original_heading(picture), _result_heading(picture)
         if divided:
@@ -107,7 +107,7 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         if divided:
             self._divide(canvas, self.mounts[0], run)
 
-    def _divide(self, canvas: Canvas, mount: Mount, run: StepRun) -> None:
+    def _divide(self, canvas: Canvas, mount: Mount, run: KMeansRun) -> None:
         rect = mount.rect
         self.divider = x = rect.left() + run.settings.divider * rect.width()
         with canvas.clipped(QRectF(rect.topLeft(), QPointF(x, rect.bottom()))):
@@ -121,7 +121,7 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
                 [x + 3 * side, x + 12 * side, x + 3 * side], [y - 7, y, y + 7], "#000000"
             )
 
-    def _pointing(self, canvas: Canvas, area: QRectF, run: StepRun) -> None:
+    def _pointing(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         picture, probe, at = run.picture, run.picture.probe, self.hovered
         if probe and (run.settings.pointing or (run.state.phase == "assign" and not run.name)):
             pixel = Extent(probe.column, probe.column + 1, probe.row + 1, probe.row)
@@ -152,24 +152,24 @@ class PhotoPanel(Panel[PaletteSettings, StepPicture]):
         return near and rect.top() <= at.y() <= rect.bottom()
 
 
-def _original_heading(picture: StepPicture) -> tuple[str, str]:
-    return "Original", count(picture.facts.source_colours, "colour")
+def _original_heading(picture: KMeansPicture) -> tuple[str, str]:
+    return "Original", count(picture.source_colours, "colour")
 
 
-def _result_heading(picture: StepPicture) -> tuple[str, str]:
+def _result_heading(picture: KMeansPicture) -> tuple[str, str]:
     colours = count(len(picture.swatches.colours), "colour")
     assigned = picture.swatches.shares is not None
-    return colours, f"PSNR {decibels(picture.facts.psnr)}" if assigned else "not yet assigned"
+    return colours, f"PSNR {decibels(picture.psnr)}" if assigned else "not yet assigned"
 
 
-def _wording(picture: StepPicture, j: int) -> tuple[str, str, str]:
+def _wording(picture: KMeansPicture, j: int) -> tuple[str, str, str]:
     shares = picture.swatches.shares
     share = "" if shares is None else percent(shares[j]) if shares[j] else "empty"
     return hex_of(picture.swatches.colours[j]), f"μ{lowered(j + 1)}", share
 
 
-def _bit_count(picture: StepPicture, room: float) -> str:
-    bits, size = picture.facts.bits, picture.facts.png_bytes
+def _bit_count(picture: KMeansPicture, room: float) -> str:
+    bits, size = picture.bits, picture.png_bytes
     words = f"{bits.after:,} bits"
     if room > 760:
         words = f"{bits.pixels:,} × {bits.each} + 24 × {bits.k} = {words}"

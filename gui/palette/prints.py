@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.palette.view import Print
+from lectern.engine.palette.pictures.view import Print
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width

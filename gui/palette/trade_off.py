@@ -7,24 +7,21 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.palette.pictures import TradeOff
+from lectern.engine.palette.pictures.scripted import TradeOffPicture
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ticks import linear_ticks
-from lectern.gui.palette.gallery import HEADING, PALETTE, draw_tile
-from lectern.gui.palette.prints import Mount, cells, fitted
-from lectern.gui.slide.panel import Panel
+from lectern.gui.palette.gallery import TilesPanel, draw_tiles
+from lectern.gui.palette.prints import Mount, fitted
 
-TradeOffRun = RunFrame[PaletteSettings, TradeOff]
+TradeOffRun = RunFrame[PaletteSettings, TradeOffPicture]
 
 STALK = 16  # from a point up to its thumbnail
 
 
-class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
-    hint = "Scroll over an image to zoom them all, and drag to pan."
+class TradeOffPanel(TilesPanel[TradeOffPicture]):
     axes: Axes
-    rects: list[QRectF]
 
     def title(self, run: TradeOffRun) -> str:
         return "RMS error against size"
@@ -59,16 +56,12 @@ class TradeOffPanel(Panel[PaletteSettings, TradeOff]):
         rows = np.array([(s.k, s.bits_per_pixel, s.error) for s in run.picture.samples])
         return dict(zip(("k", "bits a pixel", "RMS error"), rows.T, strict=True))
 
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        return next((rect for rect in self.rects if rect.contains(at)), None)
-
-    def _enlargements(self, canvas: Canvas, area: QRectF, picture: TradeOff, above: float) -> None:
+    def _enlargements(
+        self, canvas: Canvas, area: QRectF, picture: TradeOffPicture, above: float
+    ) -> None:
         """In the corner that a falling curve leaves empty."""
         plot = self.axes.rect
         floor = self.axes.point(0, picture.extent.top / 4).y() - above - STALK - 34
         corner = QRectF(QPointF(plot.center().x(), area.top() - 34), QPointF(area.right(), floor))
         if corner.width() > 500:
-            tiles = picture.original, picture.latest
-            places = cells(corner, picture.original.image, 2, HEADING, PALETTE)
-            for index, (place, tile) in enumerate(zip(places, tiles, strict=True)):
-                self.rects.append(draw_tile(canvas, place, tile, f"tile {index}"))
+            self.rects += draw_tiles(canvas, corner, (picture.original, picture.latest))

@@ -16,9 +16,9 @@ from sklearn.cluster import KMeans as ScikitKMeans
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.files.images.reader import read_photo
-from lectern.engine.palette.kmeans import KMeans, KMeansState
-from lectern.engine.palette.original import Original
-from lectern.engine.palette.spaces import RGB
+from lectern.engine.palette.data.original import Original
+from lectern.engine.palette.maths.kmeans import KMeans
+from lectern.engine.palette.maths.spaces import RGB
 from tests.benchmarks.measure import Row, duration, race, speed_up
 
 COUNTS = (16, 64, 256)
@@ -70,10 +70,10 @@ def _iterations(pixels, k, wanted, rounds):
 
     def ours():
         original = Original("", pixels)
-        kmeans, state = KMeans(original.cloud(RGB)), KMeansState(centres=start, assigned_to=start)
-        while state.iteration < ITERATIONS:
-            state = kmeans.step(state)
-        palette = RGB.colours(state.centres)
+        kmeans, centres = KMeans(original.cloud(RGB)), start
+        for _ in range(ITERATIONS):
+            centres = kmeans.iterate(centres, None).centres
+        palette = RGB.colours(centres)
         images["ours"] = palette, original.compressed(palette, RGB).indices()
 
     def scikit():

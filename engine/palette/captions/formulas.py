@@ -1,10 +1,14 @@
-"""Pieces of formula that several lessons show."""
+"""Pieces of formula, and notices, that several lessons show."""
 
-from ..arrays import Bytes, Floats
-from ..plots.colours import hex_of
-from ..text.formulas import brackets, lit, text
-from ..text.numbers import number
-from .compressed import Bits, Compressed
+from typing import Any
+
+from ...arrays import Bytes, Floats
+from ...plots.colours import hex_of
+from ...text.formulas import brackets, lit, text
+from ...text.numbers import count, number
+from ..data.compressed import Bits, Compressed
+from ..demos.base import PaletteDemo
+from ..pictures.kmeans import decibels
 
 NEAREST = r"c_i = arg\,min_j ‖x_i − μ_j‖^2"
 OWN_ERROR = "‖x_i − μ_{c_i}‖^2"
@@ -22,14 +26,10 @@ def swatches(palette: Bytes, most: int = 16) -> str:
     return "".join(map(swatch, palette[:most])) + ("⋯" if len(palette) > most else "")
 
 
-def vector(point: Floats, decimals: int = 1) -> str:
+def vector(point: Floats) -> str:
     """Whole numbers, such as a pixel's channels, go without decimals."""
-    decimals = decimals if (point % 1).any() else 0
+    decimals = 1 if (point % 1).any() else 0
     return brackets([number(round(value, decimals), decimals)] for value in point.tolist())
-
-
-def decibels(psnr: float) -> str:
-    return f"{number(psnr, 2)} dB"
 
 
 def gain(psnr: float, other: float) -> float:
@@ -53,3 +53,15 @@ def psnr(result: Compressed) -> str:
 def bit_count(bits: Bits, worked: bool = True) -> str:
     working = f" = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
     return f"n⌈log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"
+
+
+def notices(demo: PaletteDemo[Any]) -> tuple[str, ...]:
+    settings, fitted = demo.settings, demo.data.fitted
+    notices = []
+    if settings.fit_on:
+        notices.append(f"The palette is fitted on {fitted.name}.")
+    if (distinct := fitted.histogram.distinct) <= settings.k:
+        notices.append(f"{fitted.name} has only {count(distinct, 'colour')}, kept exactly.")
+    if settings.picks and settings.start != "picked":
+        notices.append("The picked colours are not in use: the start is another.")
+    return tuple(notices)

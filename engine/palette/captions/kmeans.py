@@ -2,29 +2,20 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
-from ..core.showing import Caption
-from ..text.formulas import brackets, lit, text
-from ..text.numbers import count, number
+from ...core.demo import Stop
+from ...core.showing import Caption, Captions
+from ...text.formulas import brackets, lit, text
+from ...text.numbers import count, number
+from ..data.compressed import Compressed
+from ..demos.kmeans import KMeansDemo, KMeansState
+from ..maths.kmeans import assign
+from ..pictures.kmeans import decibels, probe_of
 from . import formulas
-from .compressed import Compressed
-from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
-from .kmeans import KMeans, KMeansState
-from .pictures import Probe
-from .settings import PaletteSettings
-
-Words = tuple[str, str, str]  # title, sentence, formula
-
-
-class Run(NamedTuple):
-    state: KMeansState
-    distortion: float
-    psnr: float
-    space: str  # J's units
-
+from .formulas import NEAREST, OWN_ERROR, swatch, vector, whole
 
 SAME_DECIBELS = 0.05
 _STARTS = {
@@ -36,51 +27,70 @@ _STARTS = {
 }
 
 
-def of_step(
-    state: KMeansState,
-    settings: PaletteSettings,
-    kmeans: KMeans,
-    result: Compressed,
-    probe: Probe | None,
-) -> Caption:
-    if state.phase == "start":
-        words, following, place = _start(state, settings, kmeans), "assign", "start"
-    elif state.phase == "assign":
-        words, following = _assign(state, kmeans, probe), "move"
-        place = f"iteration {state.iteration + 1} · step 1 of 2"
-    else:
-        words = _end(result) if state.stop else _move(state, kmeans, settings.pointed_swatch)
-        following, place = "assign", f"iteration {state.iteration} · step 2 of 2"
-    score = f"PSNR {decibels(result.psnr)} · {count(state.iteration, 'iteration')}"
-    return Caption(*words, following, place, score)
+class KMeansCaptions(Captions[KMeansDemo, KMeansState]):
+    def caption(self, state: KMeansState) -> Caption:
+        result = self.demo.compressed(state)
+        if state.phase == "start":
+            words, following, place = _start(self.demo, state), "assign", "start"
+        elif state.phase == "assign":
+            words, following = _assign(self.demo, state), "move"
+            place = f"iteration {state.iteration + 1} · step 1 of 2"
+        else:
+            words = _end(result) if state.stop else _move(self.demo, state)
+            following, place = "assign", f"iteration {state.iteration} · step 2 of 2"
+        score = f"PSNR {decibels(result.psnr)} · {count(state.iteration, 'iteration')}"
+        return replace(words, next=following, place=place, score=score)
+
+    def verdict(self, state: KMeansState) -> str:
+        after = f"after {count(state.iteration, 'iteration')}"
+        if state.stop is Stop.FIXED_POINT:
+            return f"Converged {after}: no centre moves."
+        if state.stop is Stop.CONVERGED:
+            share = 100 * self.demo.settings.tolerance
+            return f"Converged {after}: the last lowered J by under {share:g}%."
+        return f"Stopped {after}, the limit, with J still falling."
+
+    def compare(self, state: KMeansState, other: Self, other_state: KMeansState) -> Caption:
+        caption, left, right = self.caption(state), other.demo, self.demo
+        gain = formulas.gain(right.compressed(state).psnr, left.compressed(other_state).psnr)
+        ended = other_state.stop and state.stop
+        if abs(gain) < SAME_DECIBELS:
+            sentence = (
+                "The two runs end equally well." if ended else "So far the two runs are level."
+            )
+        else:
+            sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
+            sentence += "exact." if math.isinf(gain) else f"{decibels(abs(gain))} higher in PSNR."
+            luck_alone = set(right.settings.differences(left.settings)) <= {
+                "start",
+                "seed",
+                "picks",
+            }
+            if ended and luck_alone:
+                sentence += (
+                    " k-means stops where no step helps, which need not be the best palette."
+                )
+        if state.phase == "start":
+            sentence = f"{caption.sentence} {sentence}"
+        values = (
+            f"J_{{{text(side)}}} = {lit(formulas.distortion(demo.distortion(at)))}"
+            + ("" if left.space == right.space else text(f" in {demo.space.name}"))
+            for side, demo, at in (("left", left, other_state), ("right", right, state))
+        )
+        formula = r" \quad\quad ".join([rf"J = \frac{{1}}{{n}} ∑_i {OWN_ERROR}", *values])
+        title = "Both have stopped" if ended else "One goes on" if state.stop else caption.title
+        return replace(caption, title=title, sentence=sentence, formula=formula)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        waits = "An image this large is shown and saved undithered until the run ends."
+        return formulas.notices(self.demo) + ((waits,) if self.demo.dithers_late else ())
 
 
-def of_two(caption: Caption, left: Run, right: Run, *, same_problem: bool) -> Caption:
-    gain = formulas.gain(right.psnr, left.psnr)
-    ended = bool(left.state.stop and right.state.stop)
-    if abs(gain) < SAME_DECIBELS:
-        sentence = "The two runs end equally well." if ended else "So far the two runs are level."
-    else:
-        sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
-        sentence += "exact." if math.isinf(gain) else f"{decibels(abs(gain))} higher in PSNR."
-        if ended and same_problem:
-            sentence += " k-means stops where no step helps, which need not be the best palette."
-    if right.state.phase == "start":
-        sentence = f"{caption.sentence} {sentence}"
-    values = (
-        f"J_{{{text(side)}}} = {lit(formulas.distortion(run.distortion))}"
-        + ("" if left.space == right.space else text(f" in {run.space}"))
-        for side, run in (("left", left), ("right", right))
-    )
-    formula = r" \quad\quad ".join([rf"J = \frac{{1}}{{n}} ∑_i {OWN_ERROR}", *values])
-    title = "Both have stopped" if ended else "One goes on" if right.state.stop else caption.title
-    return replace(caption, title=title, sentence=sentence, formula=formula)
-
-
-def _start(state: KMeansState, settings: PaletteSettings, kmeans: KMeans) -> Words:
-    k, space = len(state.centres), kmeans.cloud.space
+def _start(demo: KMeansDemo, state: KMeansState) -> Caption:
+    k, space, settings = len(state.centres), demo.space, demo.settings
     sentence = _STARTS[settings.start].format(k=k, picked=min(len(settings.picks), k))
-    if kmeans.cloud.histogram.distinct == k:
+    if demo.data.fitted.histogram.distinct == k:
         sentence = "There are no more colours than centres, so each colour is its own centre."
 
     def centre(j: int) -> str:
@@ -90,19 +100,20 @@ def _start(state: KMeansState, settings: PaletteSettings, kmeans: KMeans) -> Wor
     parts = [centre(j) for j in range(k)] if k <= 3 else [centre(0), centre(1), "⋯", centre(k - 1)]
     if settings.start in ("kmeans++", "best"):
         parts.insert(0, r"P(x) ∝ min_j ‖x − μ_j‖^2 \quad")
-    return "Start", sentence, r"\quad ".join(parts)
+    return Caption("Start", sentence, r"\quad ".join(parts))
 
 
-def _assign(state: KMeansState, kmeans: KMeans, probe: Probe | None) -> Words:
+def _assign(demo: KMeansDemo, state: KMeansState) -> Caption:
     sentence = f"Each pixel joins its nearest centre. {_fall(state)}"
-    empty = np.flatnonzero(kmeans.cloud.assign(state.centres).sizes == 0)
+    empty = np.flatnonzero(assign(demo.algorithm.cloud, state.centres).sizes == 0)
     if len(empty):
         who = f"Centre {empty[0] + 1} is" if len(empty) == 1 else f"{len(empty)} centres are"
         sentence = f"Each pixel joins its nearest centre. {who} nearest to no pixel at all."
-    if probe is None:
-        return "Assign", sentence, rf"{NEAREST} \quad " + text("A transparent pixel has no centre.")
-    j, x, centre = probe.cluster + 1, kmeans.cloud.space.points(probe.colour), state.centres
-    return (
+    if (probe := probe_of(demo, state)) is None:
+        formula = rf"{NEAREST} \quad " + text("A transparent pixel has no centre.")
+        return Caption("Assign", sentence, formula)
+    j, x, centre = probe.cluster + 1, demo.space.points(probe.colour), state.centres
+    return Caption(
         "Assign",
         sentence,
         rf"{NEAREST} = {lit(str(j))} \quad\quad x_i = {swatch(probe.colour)}{vector(x)}"
@@ -111,10 +122,12 @@ def _assign(state: KMeansState, kmeans: KMeans, probe: Probe | None) -> Words:
     )
 
 
-def _move(state: KMeansState, kmeans: KMeans, pointed: int) -> Words:
+def _move(demo: KMeansDemo, state: KMeansState) -> Caption:
     """Shows the centre that is pointed at; else an empty one; else the one that moves furthest."""
-    space, shifts = kmeans.cloud.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
-    empty = np.flatnonzero(kmeans.cloud.assign(state.assigned_to).sizes == 0).tolist()
+    space, shifts = demo.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
+    assigned = assign(demo.algorithm.cloud, state.assigned_to)
+    empty = np.flatnonzero(assigned.sizes == 0).tolist()
+    pointed = demo.settings.pointed_swatch
     j = pointed if 0 <= pointed < len(shifts) else (empty or [int(shifts.argmax())])[0]
     name, size = f"μ_{{{j + 1}}}", f"N_{{{j + 1}}}"
     value = lit(swatch(space.colours(state.centres[j])) + vector(state.centres[j]))
@@ -122,16 +135,16 @@ def _move(state: KMeansState, kmeans: KMeans, pointed: int) -> Words:
     if j in empty:
         undefined = rf"{mean} = \frac{{0}}{{0}} \quad {text('so')} \quad {name}"
         if j in state.revived:
-            return (
+            return Caption(
                 "Move",
                 f"Centre {j + 1} has no pixels to average, so it jumps to the worst-served pixel.",
                 rf"{undefined} ← arg\,max_{{x_i}} {OWN_ERROR} = {value}",
             )
         sentence = f"Centre {j + 1} has no pixels to average. It stays put, and is a wasted colour."
-        return "Move", sentence, f"{undefined} = {value}"
-    clusters = kmeans.clusters_to_average(state.assigned_to)[0]
+        return Caption("Move", sentence, f"{undefined} = {value}")
+    clusters = demo.algorithm.revive(assigned)[0]
     sums = brackets([whole(each)] for each in clusters.sums[j].tolist())
-    return (
+    return Caption(
         "Move",
         f"Each centre moves to the mean colour of its pixels. {_fall(state)}",
         rf"{name} ← {mean} = \frac{{1}}{{{whole(clusters.sizes[j])}}} {sums} = {value}"
@@ -140,9 +153,9 @@ def _move(state: KMeansState, kmeans: KMeans, pointed: int) -> Words:
     )
 
 
-def _end(result: Compressed) -> Words:
+def _end(result: Compressed) -> Caption:
     bits = result.bits
-    return (
+    return Caption(
         "The palette",
         "The centres are rounded to whole colours, and each pixel stores only an index: "
         f"{count(bits.each, 'bit')}, not 24.",

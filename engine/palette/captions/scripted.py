@@ -1,44 +1,59 @@
-"""From 24 bits a pixel to 4: what is stored before and after, down to the single pixel."""
+"""What the caption says in the lessons in which one step is a whole palette."""
 
-from typing import Any
+from dataclasses import replace
+from typing import TypeVar
 
-import numpy as np
-
-from ...arrays import Bytes
-from ...core.history import History
-from ...plots.extent import Extent
+from ...core.scripted import ScriptedCaptions
+from ...core.showing import Caption
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
-from .. import formulas
-from ..compressed import Compressed
-from ..formulas import swatch, whole
-from ..pictures import BitsPicture, Facts, Swatches
-from .tour import Palettes, Tour
+from ..demos.scripted import (
+    BitsDemo,
+    PalettesState,
+    RivalsDemo,
+    ScriptedPaletteDemo,
+    TradeOffDemo,
+    TransferDemo,
+)
+from ..maths.fixed import uniform_levels
+from ..pictures.kmeans import decibels
+from ..pictures.scripted import RIVALS, Patch
+from . import formulas
+from .formulas import swatch, whole
 
-PATCH_SIDE = 5
+M = TypeVar("M", bound=ScriptedPaletteDemo)
 
 
-class Counting(Tour):
-    stops = ("one pixel", "a palette", "indices", "count the bits", "the real file")
+class ScriptedPaletteCaptions(ScriptedCaptions[M, PalettesState]):
+    def caption(self, state: PalettesState) -> Caption:
+        caption = super().caption(state)
+        return replace(caption, next=caption.next or self.names[-1])
 
-    def find(self, stop: int) -> Bytes | None:
-        return None if stop else self.fit(self.data.fitted, self.settings.k)
+    def score(self, state: PalettesState) -> str:
+        return f"PSNR {decibels(self.demo.compressed(state).psnr)}"
 
-    def words(self, state: Palettes) -> tuple[str, str, str]:
-        result = self.compressed(state)
-        bits, patch, focus = result.bits, *self._patch()
-        colour = self.data.shown.pixels[patch][focus][:3]
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return formulas.notices(self.demo)
+
+
+class BitsCaptions(ScriptedPaletteCaptions[BitsDemo]):
+    names = BitsDemo.phases
+
+    def remark(self, state: PalettesState) -> Caption:
+        result, patch = self.demo.compressed(state), Patch(self.demo)
+        bits, colour = result.bits, patch.colours[patch.focus]
         if state.iteration == 0:
             decimal = ", ".join(map(str, colour.tolist()))
             binary = " ".join(f"{channel:08b}" for channel in colour.tolist())
-            return (
+            return Caption(
                 "24 bits",
                 "A pixel is three numbers from 0 to 255, red, green and blue, of eight bits each.",
                 f"x = {swatch(colour)}({decimal}) = {lit(text(binary))}",
             )
         if state.iteration == 1:
-            distinct = self.data.shown.histogram.distinct
-            return (
+            distinct = self.demo.data.shown.histogram.distinct
+            return Caption(
                 "A palette",
                 f"The image has {count(distinct, 'colour')}. k-means picks {bits.k} to stand for "
                 "them, and those are stored once, in full.",
@@ -46,8 +61,8 @@ class Counting(Tour):
                 f" = {lit(text(f'{24 * bits.k:,} bits'))}",
             )
         if state.iteration == 2:
-            index = int(self._indices(result, patch)[focus])
-            return (
+            index = int(patch.indices(result)[patch.focus])
+            return Caption(
                 count(bits.each, "bit"),
                 "Each pixel now keeps only the number of its colour in the palette.",
                 rf"{swatch(colour)} → {swatch(result.palette[index])} \quad c = {index}"
@@ -55,14 +70,14 @@ class Counting(Tour):
                 f" = {text(count(bits.each, 'bit'))}",
             )
         if state.iteration == 3:
-            return (
+            return Caption(
                 "The count",
                 "An index for every pixel, and the palette once, against 24 bits for every pixel.",
                 rf"{formulas.bit_count(bits)} \quad \frac{{{whole(bits.before)}}}"
                 rf"{{{whole(bits.after)}}} = {number(bits.before / bits.after, 2)}",
             )
         size = len(result.png)
-        return (
+        return Caption(
             "The real file",
             "This PNG also holds the transparency, which the count leaves out, and zips it all."
             if result.pixels.shape[2] == 4
@@ -71,46 +86,105 @@ class Counting(Tour):
             rf"\quad {text('against')} \quad {text(f'{bits.after:,} counted')}",
         )
 
-    def conclusion(self, palettes: tuple[Bytes, ...]) -> str:
-        bits = self.applied(palettes[0]).bits
+    def verdict(self, state: PalettesState) -> str:
+        bits = self.demo.compressed(state).bits
         return f"{bits.before:,} bits have become {bits.after:,}, the palette included."
 
-    def picture(self, state: Palettes, history: History) -> BitsPicture:
-        shown, result, stop = self.data.shown, self.compressed(state), state.iteration
-        view, (patch, focus) = shown.view(self.settings.zoom), self._patch()
-        image, colours, chosen = view.original, shown.pixels[patch][..., :3], -1
-        words = [[tuple(map(str, pixel)) for pixel in row] for row in colours.tolist()]
-        if stop >= 2:
-            indices = self._indices(result, patch)
-            image, colours, chosen = view.of(result), result.palette[indices], int(indices[focus])
-            words = [[(str(i), result.bits.binary(i)) for i in row] for row in indices.tolist()]
-        top, left = (each.start for each in patch)
-        facts = Facts.of(result, shown.histogram.distinct, weighed=stop >= 4)
-        return BitsPicture(
-            image,
-            Extent(left, left + colours.shape[1], top + colours.shape[0], top),
-            colours,
-            tuple(map(tuple, words)),
-            focus,
-            stop >= 2,
-            Swatches(result.palette, result.shares, chosen) if stop >= 1 else None,
-            facts if stop >= 3 else None,
-            result.bits,
+
+class TransferCaptions(ScriptedPaletteCaptions[TransferDemo]):
+    names = TransferDemo.phases
+
+    def remark(self, state: PalettesState) -> Caption:
+        small, large, palette = self.demo.small, self.demo.data.shown, state.palettes[0]
+        if state.iteration == 0:
+            ratio = large.histogram.pixels / small.histogram.pixels
+            return Caption(
+                "A small image",
+                "Every iteration visits every pixel, so fewer are quicker. Do they still show "
+                "which colours matter?",
+                rf"\frac{{n_{{{text('large')}}}}}{{n_{{{text('small')}}}}}"
+                rf" = \frac{{{whole(large.histogram.pixels)}}}{{{whole(small.histogram.pixels)}}}"
+                f" = {lit(number(ratio, 1))}",
+            )
+        if state.iteration == 1:
+            return Caption(
+                "Fit",
+                "Assign and move run to the end on the small image alone.",
+                f"μ_1, …, μ_{{{len(palette)}}} = {lit(formulas.swatches(palette, 24))}",
+            )
+        if state.iteration == 2:
+            return Caption(
+                "Apply",
+                "One assign step, and no move: each pixel of the large image takes the nearest "
+                "of those colours.",
+                rf"{formulas.NEAREST} \quad\quad {formulas.psnr(self.demo.applied(palette))}",
+            )
+        cheap, full = (each.psnr for each in self.demo.results(state))
+        return Caption(
+            "What did it cost?",
+            "For comparison, k-means on every pixel of the large image.",
+            f"{text(decibels(full))} − {text(decibels(cheap))}"
+            f" = {lit(text(decibels(formulas.gain(full, cheap))))}",
         )
 
-    def report(self, state: Palettes) -> dict[str, Any]:
-        return super().report(state) | {"png_bytes": len(self.compressed(state).png)}
+    def verdict(self, state: PalettesState) -> str:
+        cheap, full = (each.psnr for each in self.demo.results(state))
+        small, large = self.demo.small.histogram.pixels, self.demo.data.shown.histogram.pixels
+        loss = formulas.gain(full, cheap)
+        cost = f"costs {decibels(loss)}" if loss > 0 else "costs nothing here"
+        return f"Fitting on {count(small, 'pixel')} in place of {large:,} {cost}."
 
-    def _patch(self) -> tuple[tuple[slice, slice], tuple[int, int]]:
-        """The rows and columns around the chosen pixel, and its place among them."""
-        shown = self.data.shown
-        column, row = shown.place(self.settings.pixel)
-        top = max(min(row - PATCH_SIDE // 2, shown.height - PATCH_SIDE), 0)
-        left = max(min(column - PATCH_SIDE // 2, shown.width - PATCH_SIDE), 0)
-        patch = slice(top, top + PATCH_SIDE), slice(left, left + PATCH_SIDE)
-        return patch, (row - top, column - left)
 
-    def _indices(self, result: Compressed, patch: tuple[slice, slice]) -> Bytes:
-        indices = result.indices(patch)
-        pixels = self.data.shown.pixels[patch]
-        return np.where(pixels[..., 3], indices, 0) if pixels.shape[2] == 4 else indices
+class TradeOffCaptions(ScriptedPaletteCaptions[TradeOffDemo]):
+    names = TradeOffDemo.phases
+
+    def remark(self, state: PalettesState) -> Caption:
+        result = self.demo.compressed(state)
+        errors = [each.rms_error for each in self.demo.results(state)]
+        sentence = f"One bit a pixel can name two colours. The RMS error is {errors[0]:.1f}."
+        if state.iteration:
+            before, now = errors[-2:]
+            sentence = "One more bit a pixel doubles the colours. The RMS error goes from "
+            sentence += f"{before:.1f} to {now:.1f}."
+        if not errors[-1]:
+            sentence = "Every colour of the image is in the palette, so more bits buy nothing."
+        formula = (
+            rf"{formulas.bit_count(result.bits)} \quad\quad {text('RMS error')}"
+            rf" = \sqrt{{{number(result.mean_square_error, 2)}}} = {lit(number(errors[-1], 1))}"
+        )
+        return Caption(count(len(result.palette), "colour"), sentence, formula)
+
+    def verdict(self, state: PalettesState) -> str:
+        errors = [each.rms_error for each in self.demo.results(state)]
+        first, last = errors[0] - errors[1], errors[-2] - errors[-1]
+        return (
+            f"The second bit lowers the RMS error by {number(first, 1)}, "
+            f"and the eighth by {number(round(last, 1), 1)}."
+        )
+
+
+class RivalsCaptions(ScriptedPaletteCaptions[RivalsDemo]):
+    names = RivalsDemo.phases
+
+    def remark(self, state: PalettesState) -> Caption:
+        result = self.demo.compressed(state)
+        grid = " × ".join(map(str, uniform_levels(self.demo.settings.k)))
+        sentence = (
+            f"A {grid} grid of colours, chosen without a look at the image. "
+            f"Nearly unused, with under 1% of the pixels: {(result.shares < 0.01).sum()} of them.",
+            "Halve the fullest box of pixels across its longest side, again and again. "
+            "No cut is ever revised.",
+            "Assign and move revise every colour until neither lowers the squared error.",
+        )[state.iteration]
+        return Caption(RIVALS[state.iteration], sentence, formulas.psnr(result))
+
+    def verdict(self, state: PalettesState) -> str:
+        *rivals, own = (each.psnr for each in self.demo.results(state))
+        against = (_margin(formulas.gain(own, psnr)) for psnr in rivals)
+        return "k-means is {} the uniform palette and {} median cut.".format(*against)
+
+
+def _margin(gain: float) -> str:
+    if not gain:
+        return "level with"
+    return f"{decibels(abs(gain))} {'above' if gain > 0 else 'below'}"

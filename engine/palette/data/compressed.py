@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from ..arrays import Bytes, Floats
-from .cloud import Cloud
-from .codes import ALL_CODES, pack, strips
-from .histogram import Histogram
+from ...arrays import Bytes, Floats
+from ..maths.cloud import Cloud
+from ..maths.codes import ALL_CODES, pack, strips
+from ..maths.histogram import Histogram
+from ..maths.kmeans import assign, distortion
 from .png import encode
 
 
@@ -51,7 +52,8 @@ class Compressed:
         """Nearness is judged in `cloud`'s space, and error always in `rgb`'s."""
         self.pixels, self.palette = pixels, palette
         self.bits = Bits(pixels.shape[0] * pixels.shape[1], len(palette))
-        self.clusters = cloud.assign(cloud.space.points(palette))
+        self.clusters = assign(cloud, cloud.space.points(palette))
+        self._sizes = self.clusters.sizes
         # Equal for equal results.
         self.key = type(self).__name__, cloud.space.name, palette.tobytes()
         self._cloud, self._rgb = cloud, rgb
@@ -61,9 +63,13 @@ class Compressed:
         """For each channel of each pixel that is not fully transparent."""
         histogram, colours = self._rgb.histogram, self.palette.astype(float)
         if self._cloud is self._rgb:
-            return self._rgb.distortion(colours, self.clusters) / 3
+            return distortion(self._rgb, colours, self.clusters) / 3
         errors = self._rgb.errors(colours, self.clusters.labels)
         return float(errors @ histogram.counts.ravel()) / (3 * histogram.pixels)
+
+    @property
+    def rms_error(self) -> float:
+        return math.sqrt(self.mean_square_error)
 
     @property
     def psnr(self) -> float:
@@ -72,7 +78,7 @@ class Compressed:
 
     @property
     def shares(self) -> Floats:
-        return self.clusters.sizes / self._rgb.histogram.pixels
+        return self._sizes / self._rgb.histogram.pixels
 
     def indices(self, part: tuple[slice, ...] = ()) -> Bytes:
         """Each pixel's place in the palette; any byte where it is fully transparent."""
@@ -96,7 +102,7 @@ class Dithered(Compressed):
         holder = Image.new("P", (1, 1))
         holder.putpalette(palette.tobytes())
         self._indices = np.empty(pixels.shape[:2], np.uint8)
-        self._sizes, self._error = np.zeros(len(palette)), 0
+        self._sizes, error = np.zeros(len(palette)), 0
         for rows in strips(pixels, "Dithering", 1 << 21):
             colours = pixels[rows, :, :3]
             visible = pixels[rows, :, 3] > 0 if pixels.shape[2] == 4 else ...
@@ -106,17 +112,8 @@ class Dithered(Compressed):
             gaps = (palette.take(indices, axis=0).astype(np.int16) - colours).ravel()
             self._indices[rows] = indices
             self._sizes += np.bincount(indices[visible].ravel(), minlength=len(palette))
-            self._error += int(
-                np.square(gaps, dtype=np.int32).reshape(colours.shape)[visible].sum()
-            )
-
-    @cached_property
-    def mean_square_error(self) -> float:
-        return self._error / (3 * self._rgb.histogram.pixels)
-
-    @property
-    def shares(self) -> Floats:
-        return self._sizes / self._rgb.histogram.pixels
+            error += int(np.square(gaps, dtype=np.int32).reshape(colours.shape)[visible].sum())
+        self.mean_square_error = error / (3 * rgb.histogram.pixels)
 
     def indices(self, part: tuple[slice, ...] = ()) -> Bytes:
         return self._indices[part]

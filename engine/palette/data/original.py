@@ -5,26 +5,17 @@ from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..arrays import Bytes
-from ..assets import ASSETS
-from ..errors import LecternError
-from ..files.images.photo import Photo
-from ..files.images.reader import read_photo
-from .cloud import Cloud
+from ...arrays import Bytes
+from ...assets import ASSETS
+from ...errors import LecternError
+from ...files.images.photo import Photo
+from ...files.images.reader import read_photo
+from ..maths.cloud import Cloud
+from ..maths.histogram import Histogram
+from ..maths.recent import Recent
+from ..maths.spaces import RGB, Space
+from ..settings import SHIPPED
 from .compressed import Compressed, Dithered
-from .histogram import Histogram
-from .projection import Projection
-from .recent import Recent
-from .spaces import RGB, Space
-from .view import View
-
-SHIPPED = {
-    "astronaut": "astronaut.png",
-    "coffee": "coffee.png",
-    "chelsea": "chelsea.png",
-    "rocket": "rocket.jpg",
-}
-SCREEN_SIDE = 1024
 
 _ORIGINALS: WeakKeyDictionary[Photo, "Original"] = WeakKeyDictionary()
 
@@ -32,12 +23,6 @@ _ORIGINALS: WeakKeyDictionary[Photo, "Original"] = WeakKeyDictionary()
 @cache
 def shipped(name: str) -> Photo:
     return read_photo(ASSETS / "photos" / SHIPPED[name])
-
-
-class Pixel(NamedTuple):
-    column: int
-    row: int
-    colour: Bytes
 
 
 class Original:
@@ -49,10 +34,9 @@ class Original:
         self.name, self.pixels = name, pixels
         self.height, self.width = pixels.shape[:2]
         self.histogram = Histogram.of(pixels)
-        self._clouds, self._views = Recent[Cloud](2), Recent[View](3)
+        self._clouds, self._thinned = Recent[Cloud](2), Recent[Original](2)
         # Enough for all that two compared runs show at once, or each frame would redo them.
         self._results, self._dithered = Recent[Compressed](16), Recent[Dithered](6)
-        self._thinned, self._projections = Recent[Original](2), Recent[Projection](2)
 
     @classmethod
     def of(cls, photo: Photo) -> "Original":
@@ -68,15 +52,10 @@ class Original:
         column, row = int(at[0] * self.width), int(at[1] * self.height)
         return min(column, self.width - 1), min(row, self.height - 1)
 
-    def pixel_at(self, at: tuple[float, ...]) -> Pixel | None:
+    def colour_at(self, at: tuple[float, ...]) -> Bytes | None:
         """None where the image is fully transparent."""
-        column, row = self.place(at)
-        pixel = self.pixels[row, column]
-        return Pixel(column, row, pixel[:3]) if pixel[3:].all() else None
-
-    def projection(self, space: Space, turn: tuple[float, ...]) -> Projection:
-        key = space.name, turn
-        return self._projections.get(key, lambda: Projection.of(self.cloud(space), turn))
+        pixel = self.pixels[self.place(at)[::-1]]
+        return pixel[:3] if pixel[3:].all() else None
 
     def thinned(self, side: int) -> "Original":
         """Evenly spaced pixels, at most `side` across. Averaging them would invent colours."""
@@ -84,9 +63,6 @@ class Original:
         if stride == 1:
             return self
         return self._thinned.get(stride, lambda: self._every(stride))
-
-    def view(self, zoom: tuple[float, ...], side: int = SCREEN_SIDE) -> View:
-        return self._views.get((zoom, side), lambda: View(self.pixels, self.histogram, zoom, side))
 
     def compressed(self, palette: Bytes, space: Space, dither: bool = False) -> Compressed:
         parts = self.pixels, self.cloud(space), self.cloud(RGB), palette
@@ -101,3 +77,8 @@ class Original:
         opaque = int(self.pixels[..., 3].argmax()) if self.pixels.shape[2] == 4 else 0
         top, left = (each % stride for each in divmod(opaque, self.width))
         return Original(self.name, self.pixels[top::stride, left::stride].copy())
+
+
+class Images(NamedTuple):
+    shown: Original
+    fitted: Original  # the one whose colours are clustered: the same, unless `fit_on` is set

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..arrays import Bytes, Ints
-from ..progress import checkpoint
-from .codes import strips
+from ...arrays import Bytes, Ints
+from ...progress import checkpoint
+from ..maths.codes import strips
 
 # Beyond so many pixels, zlib's best effort costs seconds and saves only a few per cent.
 HARDEST_UP_TO = 1_000_000

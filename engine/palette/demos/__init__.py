@@ -1,1 +1,1 @@
-"""Lessons in which one step is a whole palette, not half an iteration."""
+"""The palette lab's states and steps."""

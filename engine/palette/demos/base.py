@@ -1,26 +1,18 @@
 """What all the palette lessons share: an image, a palette for each state, and their report."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import Any
 
-from ..arrays import Bytes, Floats
-from ..core.demo import Demo, T
-from ..plots.colours import hex_of
-from ..text.numbers import count
-from .cloud import Cloud
-from .compressed import Compressed
-from .kmeans import KMeans
-from .original import Original, shipped
-from .settings import PaletteSettings
-from .spaces import SPACES, Space
-from .starts import starting_centres
-
-
-@dataclass(frozen=True, eq=False)
-class Images:
-    shown: Original
-    fitted: Original  # the one whose colours are clustered: the same, unless `fit_on` is set
+from ...arrays import Bytes, Floats
+from ...core.demo import Demo, T
+from ...plots.colours import hex_of
+from ..data.compressed import Compressed
+from ..data.original import Images, Original, shipped
+from ..maths.cloud import Cloud
+from ..maths.kmeans import KMeans
+from ..maths.spaces import SPACES, Space
+from ..maths.starts import starting_centres
+from ..settings import PaletteSettings
 
 
 class PaletteDemo(Demo[PaletteSettings, Images, T]):
@@ -57,18 +49,6 @@ class PaletteDemo(Demo[PaletteSettings, Images, T]):
         """The palette at the end of a whole run."""
         kmeans = self.kmeans(image)
         return self.space.colours(kmeans.converge(self.first_centres(kmeans.cloud, k)).centres)
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        settings, fitted = self.settings, self.data.fitted
-        notices = []
-        if settings.fit_on:
-            notices.append(f"The palette is fitted on {fitted.name}.")
-        if (distinct := fitted.histogram.distinct) <= settings.k:
-            notices.append(f"{fitted.name} has only {count(distinct, 'colour')}, kept exactly.")
-        if settings.picks and settings.start != "picked":
-            notices.append("The picked colours are not in use: the start is another.")
-        return tuple(notices)
 
     @property
     def file_notices(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ to another everywhere in that box is never tried on the points inside.
 
 import numpy as np
 
-from ..arrays import Bools, Bytes, Floats, Ints
+from ...arrays import Bools, Bytes, Floats, Ints
 
 CACHED_NUMBERS = 1 << 16
 # Blocks with like numbers of candidates are searched together, as one matrix product.

@@ -1,11 +1,12 @@
 """An image's colours as weighted points in a space, and the clusters that centres make of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints
-from ..progress import checkpoint
+from ...arrays import Bytes, Floats, Ints
+from ...progress import checkpoint
 from .blocks import Blocks, pieces
 from .codes import unpack
 from .histogram import Histogram
@@ -28,28 +29,22 @@ class Cloud:
         self.histogram, self.space = histogram, space
         blocks, length = histogram.codes.shape
         lifted = np.ones((blocks, 4, length), np.float32)
-        self._total_square = 0.0  # Σ‖x‖² over the pixels
+        self.sum_of_squares = 0.0  # Σ‖x‖² over the pixels
         for part in pieces(blocks, 4 * length):
             checkpoint("Placing colours", part.start / blocks)
             planar = unpack(histogram.codes[part]).swapaxes(1, 2).copy()  # faster to convert
             points = space.points(planar.swapaxes(1, 2))
             lifted[part, :3] = points.swapaxes(1, 2)
-            self._total_square += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
+            self.sum_of_squares += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
         self._blocks = Blocks(lifted, (space.points(WHITE) ** 2).sum())
-        self._assigned = Recent[Clusters](4)
+        self.assignments = Recent[Clusters](4)
 
     def points(self, which: Ints) -> Floats:
         """The coordinates (n × 3) of these colours."""
         return self._blocks.points(which)
 
-    def assign(self, centres: Floats) -> Clusters:
-        return self._assigned.get(centres.tobytes(), lambda: self._assign(centres))
-
-    def distortion(self, centres: Floats, clusters: Clusters) -> float:
-        """J, the mean over the pixels of ‖x − μ‖², from the clusters' sums alone."""
-        total = self._total_square - 2 * (centres * clusters.sums).sum()
-        total += clusters.sizes @ (centres**2).sum(axis=1)
-        return float(total / self.histogram.pixels) if total > 1e-14 * self._total_square else 0.0
+    def nearest(self, centres: Floats) -> Bytes:
+        return self._blocks.nearest(centres)
 
     def errors(self, centres: Floats, labels: Bytes) -> Floats:
         """Each colour's squared distance from the centre that it is labelled with."""
@@ -61,17 +56,25 @@ class Cloud:
                 errors[part] += (centres[:, axis].take(own) - lifted[part, axis]) ** 2
         return errors.ravel()
 
-    def _assign(self, centres: Floats) -> Clusters:
-        labels, k = self._blocks.nearest(centres), len(centres)
+    def worst_served(self, clusters: Clusters, count: int) -> Ints:
+        """So many colours, the furthest from its centre first."""
+        errors = self.errors(clusters.centres, clusters.labels) * (
+            self.histogram.counts.ravel() > 0
+        )
+        worst = np.argpartition(-errors, count - 1)[:count]
+        return worst[np.lexsort((worst, -errors[worst]))]
+
+    def sizes_and_sums(self, labels: Bytes, centres: Floats) -> tuple[Floats, Floats]:
+        k = len(centres)
         # Sums are exact, so correcting similar ones gives just what adding afresh would.
-        known = (each for each in self._assigned.answers if len(each.sizes) == k)
+        known = (each for each in self.assignments.answers if len(each.sizes) == k)
         if last := min(known, key=lambda each: abs(each.centres - centres).sum(), default=None):
             moved = np.flatnonzero(labels != last.labels)
             totals = np.vstack([last.sums.T, last.sizes])
             totals += self._tally(moved, k, labels, last.labels)
         else:
             totals = self._tally(np.arange(len(labels)), k, labels)
-        return Clusters(centres, labels, totals[3], totals[:3].T)
+        return totals[3], totals[:3].T
 
     def _tally(self, which: Ints, k: int, joins: Bytes, leaves: Bytes | None = None) -> Floats:
         """4 × k: what these colours add to each cluster's three sums and its size."""
@@ -85,3 +88,8 @@ class Cloud:
                     own = labels.take(colours).astype(np.intp)
                     totals += sign * np.array([np.bincount(own, each, k) for each in moments])
         return totals
+
+
+def remembered(assign: Callable[[Cloud, Floats], Clusters]) -> Callable[[Cloud, Floats], Clusters]:
+    """A step, its caption and its picture all ask for the same assignment."""
+    return lambda cloud, mu: cloud.assignments.get(mu.tobytes(), lambda: assign(cloud, mu))

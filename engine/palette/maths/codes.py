@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bytes, Ints
-from ..progress import checkpoint
+from ...arrays import Bytes, Ints
+from ...progress import checkpoint
 
 Codes = NDArray[np.uint32]  # red + green·2⁸ + blue·2¹⁶: the bytes of an RGBA pixel, alpha clear
 ALL_CODES = 1 << 24

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..arrays import Bytes
-from ..progress import checkpoint
+from ...arrays import Bytes
+from ...progress import checkpoint
 from .codes import dark_to_light, unpack
 from .histogram import Histogram
 

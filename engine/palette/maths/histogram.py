@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bytes, Ints
-from ..progress import checkpoint
+from ...arrays import Bytes, Ints
+from ...progress import checkpoint
 from .codes import Codes, pack, strips, unpack
 
 BLOCK = 128

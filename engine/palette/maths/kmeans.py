@@ -1,28 +1,51 @@
-"""Lloyd's algorithm: assign each pixel to its nearest centre, move each centre to their mean."""
+"""Lloyd's algorithm, for n pixels xᵢ and k centres μⱼ. Neither step can raise J.
+
+Assign      cᵢ = argminⱼ ‖xᵢ − μⱼ‖²
+Move        μⱼ = (1/Nⱼ) Σ xᵢ, over the Nⱼ pixels with cᵢ = j
+Distortion  J = (1/n) Σᵢ ‖xᵢ − μ_cᵢ‖²
+"""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..core.demo import State
-from ..progress import checkpoint
-from ..text.numbers import count
-from .cloud import Cloud, Clusters
+from ...arrays import Floats
+from ...progress import checkpoint
+from .cloud import Cloud, Clusters, remembered
 
 TOLERANCE = 1e-4
 MOST_ITERATIONS = 300
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class KMeansState(State):
-    """Its phases are start, assign and move."""
+@remembered
+def assign(x: Cloud, mu: Floats) -> Clusters:
+    """Each pixel joins its nearest centre."""
+    c = x.nearest(mu)
+    N, sums = x.sizes_and_sums(c, mu)
+    return Clusters(mu, c, N, sums)
 
-    centres: Floats  # k × 3
-    assigned_to: Floats  # where the centres stood at the last assignment
-    distortion: float | None = None  # J; there is none before the first assignment
-    distortion_before: float | None = None  # one step earlier
-    revived: tuple[int, ...] = ()  # empty clusters that this move gave a pixel
+
+def move(clusters: Clusters) -> Floats:
+    """Each centre goes to the mean of its pixels. One that has none stays."""
+    mu, N = clusters.centres.copy(), clusters.sizes
+    mu[N > 0] = clusters.sums[N > 0] / N[N > 0, None]
+    return mu
+
+
+def distortion(x: Cloud, mu: Floats, clusters: Clusters) -> float:
+    """With the square multiplied out, J needs only each cluster's size and sum."""
+    n, N, sums = x.histogram.pixels, clusters.sizes, clusters.sums
+    total = x.sum_of_squares - 2 * (mu * sums).sum() + N @ (mu**2).sum(axis=1)
+    return float(total / n) if total > 1e-14 * x.sum_of_squares else 0.0  # less is only rounding
+
+
+class Iteration(NamedTuple):
+    centres: Floats
+    distortion: float
+    revived: tuple[int, ...]  # empty clusters that were given a pixel
+    fixed: bool  # no centre moved
+    converged: bool  # J fell by less than the tolerance
 
 
 @dataclass(frozen=True)
@@ -31,66 +54,32 @@ class KMeans:
     tolerance: float = TOLERANCE
     revives: bool = True
 
-    def step(self, state: KMeansState) -> KMeansState:
-        return self.move(state) if state.phase == "assign" else self.assign(state)
+    def iterate(self, mu: Floats, before: float | None) -> Iteration:
+        """Assign, then move. `before` is J after the last iteration, if there was one."""
+        clusters, revived = self.revive(assign(self.cloud, mu))
+        moved = move(clusters)
+        J = distortion(self.cloud, moved, clusters)
+        converged = before is not None and not revived and before - J < self.tolerance * before
+        return Iteration(moved, J, revived, np.array_equal(moved, mu), converged)
 
-    def assign(self, state: KMeansState) -> KMeansState:
-        return KMeansState(
-            iteration=state.iteration,
-            phase="assign",
-            centres=state.centres,
-            assigned_to=state.centres,
-            distortion=self.cloud.distortion(state.centres, self.cloud.assign(state.centres)),
-            distortion_before=state.distortion,
-        )
+    def converge(self, mu: Floats) -> Iteration:
+        J = None
+        for done in range(MOST_ITERATIONS):
+            checkpoint(f"Fitting {len(mu)} colours", done / (done + 20))
+            last = self.iterate(mu, J)
+            mu, J = last.centres, last.distortion
+            if last.fixed or last.converged:
+                break
+        return last
 
-    def move(self, state: KMeansState) -> KMeansState:
-        clusters, revived = self.clusters_to_average(state.centres)
-        sizes = clusters.sizes[:, None]
-        centres = np.divide(clusters.sums, sizes, out=state.centres.copy(), where=sizes > 0)
-        distortion = self.cloud.distortion(centres, clusters)
-        return KMeansState(
-            iteration=state.iteration + 1,
-            phase="move",
-            stop=self._stop(state, centres, distortion, bool(revived)),
-            centres=centres,
-            assigned_to=state.centres,
-            distortion=distortion,
-            distortion_before=state.distortion,
-            revived=revived,
-        )
-
-    def converge(self, centres: Floats) -> KMeansState:
-        state = KMeansState(centres=centres, assigned_to=centres)
-        while not state.stop:
-            checkpoint(f"Fitting {len(centres)} colours", state.iteration / (state.iteration + 20))
-            state = self.step(state)
-        return state
-
-    def clusters_to_average(self, centres: Floats) -> tuple[Clusters, tuple[int, ...]]:
+    def revive(self, clusters: Clusters) -> tuple[Clusters, tuple[int, ...]]:
         """An empty cluster has no mean, so it takes one of the pixels that are worst served."""
-        cloud, clusters = self.cloud, self.cloud.assign(centres)
-        empty = np.flatnonzero(clusters.sizes == 0)
+        cloud, empty = self.cloud, np.flatnonzero(clusters.sizes == 0)
         if not (self.revives and len(empty)):
             return clusters, ()
-        errors = cloud.errors(centres, clusters.labels) * (cloud.histogram.counts.ravel() > 0)
-        worst = np.argpartition(-errors, len(empty) - 1)[: len(empty)]
-        worst = worst[np.lexsort((worst, -errors[worst]))]
+        worst = cloud.worst_served(clusters, len(empty))
         sizes, sums = clusters.sizes.copy(), clusters.sums.copy()
         for taker, giver, x in zip(empty, clusters.labels[worst], cloud.points(worst), strict=True):
             sizes[giver], sums[giver] = sizes[giver] - 1, sums[giver] - x
             sizes[taker], sums[taker] = 1, x
         return replace(clusters, sizes=sizes, sums=sums), tuple(empty.tolist())
-
-    def _stop(
-        self, assigned: KMeansState, centres: Floats, distortion: float, revived: bool
-    ) -> str:
-        after = f"after {count(assigned.iteration + 1, 'iteration')}"
-        before = assigned.distortion_before
-        if np.array_equal(centres, assigned.centres):
-            return f"Converged {after}: no centre moves."
-        if before is not None and not revived and before - distortion < self.tolerance * before:
-            return f"Converged {after}: the last lowered J by under {100 * self.tolerance:g}%."
-        if assigned.iteration + 1 >= MOST_ITERATIONS:
-            return f"Stopped {after}, the limit, with J still falling."
-        return ""

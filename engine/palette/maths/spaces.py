@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bytes, Floats
+from ...arrays import Bytes, Floats
 
 # Björn Ottosson's OKLab, scaled so that lightness runs from 0 to 100.
 _CONES = np.array(

@@ -2,21 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints
-from ..progress import checkpoint
+from ...arrays import Bytes, Floats, Ints
+from ...progress import checkpoint
 from .cloud import Cloud
 from .codes import dark_to_light
 from .fixed import uniform
 from .histogram import Histogram
 from .kmeans import KMeans
 
-STARTS = {
-    "random": "Random pixels",
-    "kmeans++": "k-means++",
-    "best": "Best of k-means++",
-    "picked": "Colours that I pick",
-    "uniform": "A uniform grid",
-}
 SAMPLE = 24_000  # pixels on which starts are drawn and rehearsed
 GREEDY_DRAWS = 8
 
@@ -74,7 +67,7 @@ def _best_of_several(sample: Cloud, k: int, rng: np.random.Generator) -> Floats:
     starts = [plus_plus(sample, k, rng, GREEDY_DRAWS) for _ in range(min(max(256 // k, 1), 8))]
     if len(starts) == 1:
         return starts[0]
-    return min(starts, key=lambda start: KMeans(sample).converge(start).distortion or 0)
+    return min(starts, key=lambda start: KMeans(sample).converge(start).distortion)
 
 
 def _sampled(cloud: Cloud, k: int) -> Cloud:

@@ -1,14 +1,22 @@
-"""The colour cloud, turned and flattened for drawing."""
+"""One step of k-means in the colour cloud, turned and flattened for drawing."""
 
 from dataclasses import dataclass
 from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Bytes, Floats, Ints
-from ..plots.extent import Extent
-from .cloud import Cloud
+from ...arrays import Bools, Floats, Ints
+from ...core.history import History
+from ...plots.extent import Extent
+from ...plots.scatter import Dots
+from ..demos.kmeans import KMeansState
+from ..maths.cloud import Cloud
+from ..maths.kmeans import assign
+from ..maths.recent import Recent
+from .view import LIT
 
+MOST_TRAIL_LINES = 400
 DOTS = 1400
 
 # The RGB cube's twelve edges, each in eight pieces, since they bend in OKLab.
@@ -21,29 +29,30 @@ _EDGES = np.array(
     ],
     np.uint8,
 )
+_PROJECTIONS: WeakKeyDictionary[Cloud, Recent["Projection"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
+class CloudPicture:
+    dots: Dots
+    cube: Floats  # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
+    axes: Floats  # 3 × 2: where the space's three axes point
+    centres: Floats  # k × 2
+    trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
+    empty: Bools  # k
+
+
 class Projection:
     """Unturned, it faces the cloud's widest plane, with the light colours on the right."""
 
-    basis: Floats  # 3 × 2
-    which: Ints  # the colours that are drawn, from back to front
-    xy: Floats  # 2 × dots
-    colours: Bytes
-    cube: Floats  # straight lines, as rows of x₁, y₁, x₂, y₂
-
-    @classmethod
-    def of(cls, cloud: Cloud, turn: tuple[float, ...]) -> "Projection":
+    def __init__(self, cloud: Cloud, turn: tuple[float, ...]) -> None:
         which = np.unique(cloud.histogram.sample(DOTS))
-        points = cloud.points(which)
-        edges = cloud.space.points(_EDGES)
-        basis = _principal_axes(points, edges[-1, -1]) @ _rotation(*np.radians(turn))
-        which = which[np.argsort(points @ basis[:, 2], kind="stable")]
-        flat = basis[:, :2]
-        cube = np.concatenate([edges[:, :-1] @ flat, edges[:, 1:] @ flat], axis=2).reshape(-1, 4)
-        xy = (cloud.points(which) @ flat).T
-        return cls(flat, which, xy, cloud.histogram.colours(which), cube)
+        points, edges = cloud.points(which), cloud.space.points(_EDGES)
+        axes = _principal_axes(points, edges[-1, -1]) @ _rotation(*np.radians(turn))
+        self.which = which[np.argsort(points @ axes[:, 2], kind="stable")]  # from back to front
+        self.basis = axes[:, :2]
+        self.xy = (cloud.points(self.which) @ self.basis).T
+        self.cube = np.dstack([edges[:, :-1] @ self.basis, edges[:, 1:] @ self.basis])
 
     def extent(self, also: Floats) -> Extent:
         """Room for the dots and for these other points (n × 3)."""
@@ -51,6 +60,41 @@ class Projection:
         (left, bottom), (right, top) = xy.min(axis=1), xy.max(axis=1)
         pad = max(right - left, top - bottom, 20) * 0.04
         return Extent(left - pad, right + pad, bottom - pad, top + pad)
+
+
+def cloud_picture(
+    cloud: Cloud, turn: tuple[float, ...], state: KMeansState, history: History, lit: int
+) -> CloudPicture:
+    seen = _PROJECTIONS.setdefault(cloud, Recent(2)).get(turn, lambda: Projection(cloud, turn))
+    space, colours = cloud.space, cloud.histogram.colours(seen.which)
+    empty = np.zeros(len(state.centres), bool)
+    if state.phase != "start":
+        # A dot takes its centre's colour when it is assigned, and keeps it through the move.
+        clusters = assign(cloud, state.assigned_to)
+        labels = clusters.labels[seen.which]
+        colours = space.colours(state.assigned_to)[labels]
+        colours[labels == lit] = LIT
+        empty = clusters.sizes == 0
+        empty[list(state.revived)] = False
+    # The history has a row for each half-step: the step, J, then every centre.
+    stops = history.rows[::2, 2:].reshape(-1, *state.centres.shape)
+    return CloudPicture(
+        Dots(seen.extent(stops[0]), seen.xy, colours, None, None),
+        seen.cube,
+        seen.basis,
+        state.centres @ seen.basis,
+        _thinned(stops[: state.iteration]) @ seen.basis,
+        empty,
+    )
+
+
+def _thinned(stops: Floats) -> Floats:
+    """The early stops, between which the centres move most, and the last."""
+    most = max(MOST_TRAIL_LINES // stops.shape[1], 1)
+    if len(stops) <= most:
+        return stops
+    kept: Ints = np.unique(np.geomspace(len(stops), 1, most).round().astype(int)) - 1
+    return stops[kept]
 
 
 def _principal_axes(points: Floats, white: Floats) -> Floats:

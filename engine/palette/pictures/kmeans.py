@@ -1,12 +1,17 @@
-"""What the palette lab's panels draw."""
+"""What the panels draw of each half-step of k-means."""
 
+import math
 from dataclasses import dataclass
 
-from ..arrays import Bools, Bytes, Floats
-from ..plots.extent import Extent
-from ..plots.scatter import Dots
-from .compressed import Bits, Compressed
-from .view import Print
+from ...arrays import Bytes, Floats
+from ...core.history import History
+from ...core.showing import Pictures
+from ...text.numbers import number
+from ..data.compressed import Bits
+from ..demos.kmeans import KMeansDemo, KMeansState
+from ..maths.kmeans import assign
+from .cloud import CloudPicture, cloud_picture
+from .view import Print, View, view_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,87 +33,71 @@ class Probe:
     distance: float
 
 
-@dataclass(frozen=True)
-class Facts:
-    """Of the file that saving would write."""
-
-    psnr: float
-    bits: Bits
-    source_colours: int
-    png_bytes: int | None  # measured only at the end of a run, since it takes a whole encoding
-
-    @classmethod
-    def of(cls, result: Compressed, source_colours: int, *, weighed: bool) -> "Facts":
-        return cls(result.psnr, result.bits, source_colours, len(result.png) if weighed else None)
-
-
 @dataclass(frozen=True, eq=False)
-class CloudPicture:
-    extent: Extent
-    dots: Dots
-    cube: Floats  # straight lines, as rows of x₁, y₁, x₂, y₂
-    axes: Floats  # 3 × 2: where the space's three axes point
-    axis_names: str
-    centres: Floats  # k × 2
-    trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
-    empty: Bools  # k
-    probe: Floats | None  # the probed pixel's place
-
-
-@dataclass(frozen=True, eq=False)
-class StepPicture:
+class KMeansPicture:
     name: str
-    size: tuple[int, int]  # width, height
     original: Print
     result: Print
     errors: Print | None
     swatches: Swatches
     probe: Probe | None
-    facts: Facts
+    probe_in_cloud: Floats | None
     cloud: CloudPicture
-
-
-@dataclass(frozen=True, eq=False)
-class Tile:
-    title: str
-    image: Print
-    note: str = ""
-    palette: Bytes | None = None
-    shown: bool = True  # a later step's tile keeps its place, so that nothing jumps
-
-
-@dataclass(frozen=True, eq=False)
-class Gallery:
-    name: str
-    tiles: tuple[Tile, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """One k, on the curve of error against bits."""
-
-    k: int
-    bits_per_pixel: float
-    error: float  # root mean square, for each channel
-    thumbnail: Print
-
-
-@dataclass(frozen=True, eq=False)
-class TradeOff:
-    samples: tuple[Sample, ...]
-    extent: Extent
-    original: Tile
-    latest: Tile
-
-
-@dataclass(frozen=True, eq=False)
-class BitsPicture:
-    image: Print
-    patch: Extent  # in the photograph's pixels
-    colours: Bytes  # the patch's rows × columns × 3
-    words: tuple[tuple[tuple[str, ...], ...], ...]  # the lines to write in each of its cells
-    focus: tuple[int, int]  # the row and column of the pixel in the formula
-    indexed: bool  # whether pixels store indices by now
-    swatches: Swatches | None
-    facts: Facts | None
+    source_colours: int
+    psnr: float  # of the file that saving would write
     bits: Bits
+    png_bytes: int | None  # measured only at the end of a run, since it takes a whole encoding
+
+
+class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
+    def picture(self, state: KMeansState, history: History) -> KMeansPicture:
+        shown, settings = self.demo.data.shown, self.demo.settings
+        view = view_of(shown, settings.zoom)
+        lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
+        result, swatches = self._painted(state, view, lit)
+        maps_errors = settings.view == "error" and swatches.shares is not None
+        cloud = cloud_picture(self.demo.algorithm.cloud, settings.turn, state, history, lit)
+        probe, file = probe_of(self.demo, state), self.demo.compressed(state)
+        return KMeansPicture(
+            shown.name,
+            view.original,
+            result,
+            view.errors(self._painted(state, view)[0]) if maps_errors else None,
+            swatches,
+            probe,
+            None if probe is None else self.demo.space.points(probe.colour) @ cloud.axes,
+            cloud,
+            shown.histogram.distinct,
+            file.psnr,
+            file.bits,
+            len(file.png) if state.stop else None,
+        )
+
+    def _painted(self, state: KMeansState, view: View, lit: int = -1) -> tuple[Print, Swatches]:
+        """Pixels keep their last assignment, but are the file's at the end or with dither on."""
+        palette, settings = self.demo.palette(state), self.demo.settings
+        if state.phase == "start" and not settings.preview:
+            return view.uncoloured, Swatches(palette, None, lit)
+        if state.stop or settings.dither:
+            result = self.demo.compressed(state)
+            return view.of(result, lit), Swatches(palette, result.shares, lit)
+        clusters = assign(self.demo.data.shown.cloud(self.demo.space), state.assigned_to)
+        key = self.demo.space.name, state.assigned_to.tobytes()
+        image = view.painted(key, lambda: view.labelled(key, clusters.labels), palette, lit)
+        return image, Swatches(palette, clusters.sizes / clusters.sizes.sum(), lit)
+
+
+def probe_of(demo: KMeansDemo, state: KMeansState) -> Probe | None:
+    settings, space, shown = demo.settings, demo.space, demo.data.shown
+    at = settings.pointed_pixel if settings.pointing else settings.pixel
+    if (colour := shown.colour_at(at)) is None:
+        return None
+    x = space.points(colour)
+    deciding = space.points(demo.palette(state)) if state.stop else state.assigned_to
+    j = int(((deciding - x) ** 2).sum(axis=1).argmin())
+    mu = state.centres[j]
+    return Probe(*shown.place(at), colour, j, space.colours(mu), math.dist(x, mu))
+
+
+def decibels(psnr: float) -> str:
+    return f"{number(psnr, 2)} dB"

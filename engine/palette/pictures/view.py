@@ -4,22 +4,26 @@ import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Bytes
-from ..plots.extent import Extent
-from .codes import Codes, as_rgba, pack
-from .compressed import Compressed, Dithered, label_table
-from .histogram import Histogram
-from .recent import Recent
+from ...arrays import Bytes
+from ...plots.extent import Extent
+from ..data.compressed import Compressed, Dithered, label_table
+from ..data.original import Original
+from ..maths.codes import Codes, as_rgba, pack
+from ..maths.recent import Recent
 
+SCREEN_SIDE = 1024
 LIT = (255, 214, 64)
 LARGEST_ERROR = 60  # the top of the error map's scale, as a distance in RGB
 _HEAT = ((0, 0, 4), (87, 16, 110), (188, 55, 84), (249, 142, 9), (252, 255, 164))
 HEAT = np.column_stack(
     [np.interp(np.linspace(0, 4, 256), range(5), channel) for channel in np.transpose(_HEAT)]
 ).astype(np.uint8)
+
+_VIEWS: WeakKeyDictionary[Original, Recent["View"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +37,13 @@ class Print:
     window: Extent  # the part of that to show
 
 
+def view_of(image: Original, zoom: tuple[float, ...], side: int = SCREEN_SIDE) -> "View":
+    return _VIEWS.setdefault(image, Recent(3)).get((zoom, side), lambda: View(image, zoom, side))
+
+
 class View:
-    def __init__(
-        self, pixels: Bytes, histogram: Histogram, zoom: tuple[float, ...], side: int
-    ) -> None:
-        height, width = pixels.shape[:2]
-        whole = Extent(0, width, height, 0)
+    def __init__(self, image: Original, zoom: tuple[float, ...], side: int) -> None:
+        pixels, whole = image.pixels, Extent(0, image.width, image.height, 0)
         seen = whole.zoomed(zoom)
         stride = max(math.ceil(max(seen.width, -seen.height) / side), 1)
         # Starting on a multiple of the stride, so that panning does not shimmer.
@@ -46,7 +51,7 @@ class View:
             slice(max(int(first), 0) // stride * stride, math.ceil(last), stride)
             for first, last in ((seen.top, seen.bottom), (seen.left, seen.right))
         )
-        self._histogram, self._codes = histogram, pack(pixels[self._part])
+        self._histogram, self._codes = image.histogram, pack(pixels[self._part])
         self._alpha = pixels[self._part][..., 3].copy() if pixels.shape[2] == 4 else None
         top, left = (each.start for each in self._part)
         rows, columns = self._codes.shape

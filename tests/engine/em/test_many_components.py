@@ -6,7 +6,7 @@ from lectern.engine.core.frame import frame_of
 from lectern.engine.em.captions.steps import StepsCaptions
 from lectern.engine.em.settings import MOST_COMPONENTS
 from lectern.engine.errors import LecternError
-from lectern.engine.palette.spaces import SPACES
+from lectern.engine.palette.maths.spaces import SPACES
 from lectern.engine.plots.colours import CLASS_RGB
 from tests.engine.em.crowds import d31, r15, s1
 

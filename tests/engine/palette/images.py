@@ -7,8 +7,8 @@ from PIL import Image
 
 from lectern.engine import batch
 from lectern.engine.files.images.photo import Photo
+from lectern.engine.palette.data.original import shipped
 from lectern.engine.palette.lessons import LAB
-from lectern.engine.palette.original import shipped
 
 
 def photo(pixels):

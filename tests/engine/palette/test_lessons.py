@@ -11,10 +11,8 @@ from lectern.engine.core.frame import frame_of
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.palette.lessons import LAB
-from lectern.engine.palette.original import SCREEN_SIDE
-from lectern.engine.palette.settings import VIEWS
-from lectern.engine.palette.starts import STARTS
-from lectern.engine.palette.view import LIT
+from lectern.engine.palette.pictures.view import LIT, SCREEN_SIDE
+from lectern.engine.palette.settings import STARTS, VIEWS
 from tests.engine.palette.images import photo, psnr, rgba, run, saved, thumbnail, with_alpha
 
 END = 10**6
@@ -62,7 +60,7 @@ def test_the_last_picture_is_the_saved_file(dither):
     picture = frame_of(opened("sandbox", source=source, dither=dither).seek(END)).live.picture
     demo, state = run(source, dither=dither)
     assert (picture.result.rgba == rgba(saved(demo, state))).all()
-    assert picture.facts.png_bytes == len(demo.compressed(state).png)
+    assert picture.png_bytes == len(demo.compressed(state).png)
 
 
 def test_a_lit_swatch_lights_its_share_of_the_pixels():
@@ -81,8 +79,8 @@ def test_only_the_visible_part_is_rendered_and_at_screen_size():
 
 def test_the_bad_start_is_a_true_local_minimum():
     left, right = frame_of(opened("bad-start", tolerance=0).seek(END)).runs
-    assert "no centre moves" in left.state.stop
-    assert right.picture.facts.psnr > left.picture.facts.psnr + 0.5
+    assert "no centre moves" in left.verdict
+    assert right.picture.psnr > left.picture.psnr + 0.5
     assert "The right run ends" in frame_of(opened("bad-start").seek(END)).caption.sentence
 
 
@@ -98,8 +96,9 @@ def test_the_empty_cluster_is_shown_and_reviving_it_pays():
 def test_kmeans_beats_its_rivals():
     demo, state = run(None, "rivals")
     scores = demo.report(state)["psnr_by_method"]
+    verdict = LAB.lesson("rivals").captions(demo).verdict(state)
     assert scores["uniform"] < scores["median cut"] < scores["k-means"]
-    assert f"{scores['k-means'] - scores['median cut']:.2f} dB above median cut" in state.stop
+    assert f"{scores['k-means'] - scores['median cut']:.2f} dB above median cut" in verdict
 
 
 def test_each_bit_buys_less_than_the_last():
@@ -135,7 +134,7 @@ def test_a_small_copy_finds_a_lone_visible_pixel():
 
 @pytest.mark.parametrize("live_up_to", [100, 10**6])
 def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
-    monkeypatch.setattr("lectern.engine.palette.steps.DITHERED_LIVE_UP_TO", live_up_to)
+    monkeypatch.setattr("lectern.engine.palette.demos.kmeans.DITHERED_LIVE_UP_TO", live_up_to)
     pixels = thumbnail()
     start = opened("sandbox", source=photo(pixels), dither=True, start="random")
     for step in (1, 2, 3, 4, END):
@@ -143,9 +142,9 @@ def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
         live, demo = frame_of(stage).live, stage.demo_of(stage.runs[-1])
         file = rgba(saved(demo, live.state))
         assert (live.picture.result.rgba == file).all()
-        assert live.picture.facts.psnr == pytest.approx(psnr(pixels, file))
+        assert live.picture.psnr == pytest.approx(psnr(pixels, file))
     assert (file != rgba(saved(*run(pixels, start="random")))).any()
-    assert any("undithered" in notice for notice in demo.notices) == (live_up_to == 100)
+    assert any("undithered" in notice for notice in frame_of(stage).notices) == (live_up_to == 100)
 
 
 def test_at_the_end_a_hovered_pixel_names_the_centre_that_paints_it():
@@ -164,8 +163,8 @@ def test_the_indices_on_show_are_those_in_the_file():
     assert [[int(binary, 2) for _, binary in row] for row in picture.words] == in_file.tolist()
 
 
-def test_a_tour_says_when_it_has_no_more_iterations():
-    with pytest.raises(LecternError, match="ends after 2 iterations"):
+def test_a_scripted_lesson_says_when_it_has_no_more_iterations():
+    with pytest.raises(LecternError, match="ends at iteration 2"):
         run(ODD_IMAGES[0], "rivals", iterations=3)
 
 
@@ -217,5 +216,5 @@ def test_any_settings_on_odd_images_give_finite_frames(lesson, changes):
     for step in (0, 1, 2, 3, END):
         frame = frame_of(stage.seek(step))
         assert not frame.failure
-        assert not re.search(r"undefined|\bnan\b", f"{frame.caption} {frame.live.state.stop}")
+        assert not re.search(r"undefined|\bnan\b", f"{frame.caption} {frame.verdict}")
     assert frame.finished

@@ -12,7 +12,7 @@ from sklearn.datasets import load_sample_image
 from lectern.engine.errors import LecternError
 from lectern.engine.files.images.reader import read_photo
 from lectern.engine.palette.outputs import write_gimp, write_hex
-from lectern.engine.palette.starts import STARTS
+from lectern.engine.palette.settings import STARTS
 from lectern.engine.progress import Cancelled, watching
 from lectern.main import main
 from tests.engine.palette.images import photo, psnr, rgba, run, saved, thumbnail, with_alpha

@@ -3,9 +3,9 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
+from lectern.engine.palette.data.original import shipped
 from lectern.engine.palette.lessons import LAB
-from lectern.engine.palette.original import shipped
-from lectern.engine.palette.view import LIT
+from lectern.engine.palette.pictures.view import LIT
 from lectern.engine.plots.colours import hex_of
 from tests.engine.palette.images import psnr, rgba, thumbnail, with_alpha
 
@@ -58,10 +58,10 @@ def test_a_file_plays_to_the_end_and_is_saved_as_reported(tab, answers, tmp_path
     tab.play_to_end()
     answers.files.append(target := tmp_path / "small.png")
     tab.press("Save the image…")
-    facts = tab.run.picture.facts
+    picture = tab.run.picture
     assert len(Image.open(target).getcolors()) == 16
-    assert facts.psnr == pytest.approx(psnr(pixels, rgba(Image.open(target))))
-    assert facts.png_bytes == target.stat().st_size
+    assert picture.psnr == pytest.approx(psnr(pixels, rgba(Image.open(target))))
+    assert picture.png_bytes == target.stat().st_size
 
 
 def test_a_damaged_file_leaves_the_previous_image(tab, flag):

@@ -6,21 +6,29 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans as ScikitKMeans
 
-from lectern.engine.palette.codes import pack, unpack
-from lectern.engine.palette.fixed import median_cut, uniform
-from lectern.engine.palette.kmeans import KMeans, KMeansState
-from lectern.engine.palette.original import Original
-from lectern.engine.palette.spaces import OKLAB, RGB
-from lectern.engine.palette.starts import STARTS, plus_plus, starting_centres
-from tests.engine.palette.images import psnr, run, thumbnail
+from lectern.engine.core.demo import Stop
+from lectern.engine.palette.data.original import Original
+from lectern.engine.palette.demos.kmeans import KMeansDemo, KMeansState
+from lectern.engine.palette.maths.codes import pack, unpack
+from lectern.engine.palette.maths.fixed import median_cut, uniform
+from lectern.engine.palette.maths.kmeans import assign, distortion
+from lectern.engine.palette.maths.spaces import OKLAB, RGB
+from lectern.engine.palette.maths.starts import plus_plus, starting_centres
+from lectern.engine.palette.settings import STARTS, PaletteSettings
+from tests.engine.palette.images import photo, psnr, run, thumbnail
 
 NO_PICKS = np.zeros((0, 3), np.uint8)
 
 
-def states(cloud, start, iterations, **options):
-    kmeans, found = KMeans(cloud, **options), [KMeansState(centres=start, assigned_to=start)]
+def fresh_demo(pixels, **changes):
+    settings = PaletteSettings(source=photo(pixels), **changes)
+    return KMeansDemo(settings, KMeansDemo.prepare(settings))
+
+
+def states(pixels, start, iterations, **changes):
+    demo, found = fresh_demo(pixels, **changes), [KMeansState(centres=start, assigned_to=start)]
     for _ in range(2 * iterations):
-        found.append(kmeans.step(found[-1]))
+        found.append(demo.step(found[-1]))
     return found
 
 
@@ -34,7 +42,7 @@ def test_iterations_match_scikit_learn(space, k):
     pixels = thumbnail(stride=3)
     points = space.points(pixels.reshape(-1, 3))
     start = untied_start(points, k)
-    found = states(Original("", pixels).cloud(space), start, 11)
+    found = states(pixels, start, 11, space=space.name.lower())
     for iterations in (1, 2, 10):
         peer = ScikitKMeans(k, init=start, n_init=1, max_iter=iterations, tol=0).fit(points)
         assert found[2 * iterations].centres == pytest.approx(peer.cluster_centers_, abs=1e-8)
@@ -45,12 +53,11 @@ def test_an_empty_cluster_is_revived_as_scikit_learn_does_it():
     pixels = thumbnail()
     points = pixels.reshape(-1, 3).astype(float)
     start = np.vstack([untied_start(points, 5), [0, 255, 0]])
-    cloud = Original("", pixels).cloud(RGB)
-    moved = states(cloud, start, 1)[-1]
+    moved = states(pixels, start, 1)[-1]
     peer = ScikitKMeans(6, init=start, n_init=1, max_iter=1).fit(points)
     assert moved.revived == (5,)
     assert moved.centres == pytest.approx(peer.cluster_centers_)
-    assert states(cloud, start, 3, revives=False)[-1].centres[5].tolist() == [0, 255, 0]
+    assert states(pixels, start, 3, empty="stay")[-1].centres[5].tolist() == [0, 255, 0]
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -62,28 +69,28 @@ def test_every_colour_gets_its_first_nearest_centre(seed, k, spread, side):
     points = cloud.points(np.arange(cloud.histogram.codes.size))
     for _ in range(2):  # The second assignment corrects the first one's sums.
         centres = rng.integers(2 * (256 - spread), 512, (k, 3)) / 2  # with many ties
-        clusters = cloud.assign(centres)
+        clusters = assign(cloud, centres)
         assert (clusters.labels == cdist(points, centres, "sqeuclidean").argmin(axis=1)).all()
         distances = cdist(pixels.reshape(-1, 3), centres, "sqeuclidean")
         assert (clusters.sizes == np.bincount(distances.argmin(axis=1), minlength=k)).all()
-        assert cloud.distortion(centres, clusters) == pytest.approx(distances.min(axis=1).mean())
+        assert distortion(cloud, centres, clusters) == pytest.approx(distances.min(axis=1).mean())
 
 
 @pytest.mark.parametrize("space", [RGB, OKLAB])
 def test_a_step_does_not_depend_on_what_was_computed_before(space):
     pixels = thumbnail()
-    found = states(Original("", pixels).cloud(space), space.points(uniform(27)), 6)
-    afresh = KMeans(Original("", pixels).cloud(space)).step(found[-2])
+    found = states(pixels, space.points(uniform(27)), 6, space=space.name.lower())
+    afresh = fresh_demo(pixels, space=space.name.lower()).step(found[-2])
     assert afresh.centres.tobytes() == found[-1].centres.tobytes()
     assert afresh.distortion == found[-1].distortion
 
 
 @pytest.mark.parametrize("start", STARTS)
 def test_every_start_is_distinct_and_the_distortion_never_rises(start):
-    cloud = Original("", thumbnail("chelsea")).cloud(RGB)
-    centres = starting_centres(cloud, 13, start, 3, NO_PICKS)
+    pixels = thumbnail("chelsea")
+    centres = starting_centres(Original("", pixels).cloud(RGB), 13, start, 3, NO_PICKS)
     assert len(np.unique(centres, axis=0)) == 13
-    assert (np.diff([state.distortion for state in states(cloud, centres, 15)[1:]]) <= 1e-9).all()
+    assert (np.diff([state.distortion for state in states(pixels, centres, 15)[1:]]) <= 1e-9).all()
 
 
 def test_plus_plus_draws_in_proportion_to_count_times_squared_distance():
@@ -101,8 +108,14 @@ def test_picked_colours_come_first_in_their_order():
 
 def test_at_tolerance_zero_it_stops_only_at_a_fixed_point():
     demo, state = run(thumbnail(), k=5, tolerance=0)
-    assert "no centre moves" in state.stop
+    assert state.stop is Stop.FIXED_POINT
     assert (demo.step(demo.step(state)).centres == state.centres).all()
+
+
+@pytest.mark.parametrize("tolerance", [0, 0.01])
+def test_a_whole_fit_ends_where_the_steps_do(tolerance):
+    demo, state = run(thumbnail(), k=5, start="random", tolerance=tolerance)
+    assert (demo.algorithm.converge(demo.start().centres).centres == state.centres).all()
 
 
 def test_oklab_has_its_published_values_and_loses_no_colour():

@@ -1,0 +1,1 @@
+"""Every sentence and formula of the palette lab."""

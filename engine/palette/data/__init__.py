@@ -1,0 +1,1 @@
+"""The images, and what a palette makes of them."""

@@ -1,0 +1,1 @@
+"""k-means on colours: arrays in, arrays out."""

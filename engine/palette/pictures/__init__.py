@@ -1,0 +1,1 @@
+"""What the palette lab's panels draw."""
