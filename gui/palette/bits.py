@@ -29,12 +29,8 @@ class PixelsPanel(BitsPanel):
         return "What each pixel stores"
 
     def note(self, run: BitsRun) -> str:
-        picture = run.picture
-        return (
-            f"an index: {count(picture.bits.each, 'bit')}"
-            if picture.indexed
-            else "R, G, B: 24 bits"
-        )
+        index = f"an index: {count(run.picture.bits.each, 'bit')}"
+        return index if run.picture.indexed else "R, G, B: 24 bits"
 
     def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
         picture = run.picture
@@ -87,10 +83,8 @@ class SizesPanel(BitsPanel):
         sizes, theme = run.picture.sizes, canvas.theme
         inner, pitch = area.adjusted(6, 0, -6, 0), min(area.height() / 3, 110)
         for index, (words, size) in enumerate(sizes.items()):
-            top, colour = (
-                inner.top() + index * pitch,
-                (theme.muted, theme.accent, theme.good)[index],
-            )
+            top = inner.top() + index * pitch
+            colour = (theme.muted, theme.accent, theme.good)[index]
             figure = canvas.text(inner.right(), top + 14, f"{size:,}", align="right", bold=True)
             canvas.text(inner.left(), top + 14, words, room=figure.left() - inner.left() - 12)
             width = max(inner.width() * size / max(sizes.values()), 3)

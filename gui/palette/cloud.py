@@ -83,11 +83,7 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         few = len(places) <= MOST_NUMBERED
         stops = np.concatenate([self._placed(cloud.trails), places[None]])
         canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
-        if (
-            probe
-            and picture.probe_in_cloud is not None
-            and (run.settings.pointing or run.state.phase == "assign")
-        ):
+        if probe and picture.probe_in_cloud is not None:
             x, y = self._placed(picture.probe_in_cloud).tolist()
             canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
             canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)

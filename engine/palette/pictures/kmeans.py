@@ -41,7 +41,7 @@ class KMeansPicture:
     errors: Print | None
     swatches: Swatches
     probe: Probe | None
-    probe_in_cloud: Floats | None
+    probe_in_cloud: Floats | None  # while it is marked there
     cloud: CloudPicture
     source_colours: int
     psnr: float  # of the file that saving would write
@@ -56,6 +56,7 @@ class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
         lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
         result, swatches = self._painted(state, view, lit)
         maps_errors = settings.view == "error" and swatches.shares is not None
+        marks_probe = settings.pointing or state.phase == "assign"
         cloud = cloud_picture(self.demo.algorithm.cloud, settings.turn, state, history, lit)
         probe, file = probe_of(self.demo, state), self.demo.compressed(state)
         return KMeansPicture(
@@ -65,7 +66,7 @@ class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
             view.errors(self._painted(state, view)[0]) if maps_errors else None,
             swatches,
             probe,
-            None if probe is None else self.demo.space.points(probe.colour) @ cloud.axes,
+            self.demo.space.points(probe.colour) @ cloud.axes if probe and marks_probe else None,
             cloud,
             shown.histogram.distinct,
             file.psnr,

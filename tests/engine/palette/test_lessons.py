@@ -101,6 +101,12 @@ def test_kmeans_beats_its_rivals():
     assert f"{scores['k-means'] - scores['median cut']:.2f} dB above median cut" in verdict
 
 
+def test_the_verdict_on_the_rivals_follows_the_dithered_figures_on_screen():
+    frame = frame_of(opened("rivals", source=photo(thumbnail())).seek(END).change({"dither": True}))
+    uniform, _, own = (float(tile.note.split()[1]) for tile in frame.live.picture.tiles[1:])
+    assert f"{own - uniform:.2f} dB above the uniform palette" in frame.verdict
+
+
 def test_each_bit_buys_less_than_the_last():
     samples = frame_of(
         opened("how-many", source=photo(thumbnail("coffee", 2))).seek(END)
