@@ -1,7 +1,7 @@
 """Where a network's units and weights lie in its diagram, and which one is under the pointer."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -128,20 +128,11 @@ def _arrange(sizes: tuple[int, ...], area: QRectF) -> tuple[list[int], list[floa
 def _edges(before: list[QRectF], after: list[QRectF]) -> Floats:
     """They fan out a little along a unit's side, so that each can be told from the next."""
 
-    def spread(box: QRectF, index: int, count: int) -> float:
-        return box.center().y() + box.height() * 0.6 * ((index + 0.5) / count - 0.5)
+    def spread(box: QRectF, index: int, others: list[QRectF]) -> float:
+        return box.center().y() + box.height() * 0.6 * ((index + 0.5) / len(others) - 0.5)
 
-    return np.array(
-        [
-            [
-                (
-                    source.right(),
-                    spread(source, i, len(after)),
-                    target.left(),
-                    spread(target, j, len(before)),
-                )
-                for j, source in enumerate(before)
-            ]
-            for i, target in enumerate(after)
-        ]
-    )
+    edges = [
+        (source.right(), spread(source, i, after), target.left(), spread(target, j, before))
+        for (i, target), (j, source) in product(enumerate(after), enumerate(before))
+    ]
+    return np.reshape(edges, (len(after), len(before), 4))

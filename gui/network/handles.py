@@ -37,7 +37,8 @@ class HandlesPanel(PlanePanel):
         for line in run.picture.plane.switches:
             xs, ys = canvas.glide(f"line {line.unit}", line.ends)
             chord = self._chords[line.unit] = QLineF(*map(self.axes.point, xs, ys))
-            colour, self.handles[line.unit] = UNIT_COLOURS[line.unit], _handles(chord)
+            self.handles[line.unit] = chord.pointAt(0.2), chord.pointAt(0.8)
+            colour = UNIT_COLOURS[line.unit]
             self.axes.line(xs, ys, colour, 5, dashed=True)
             canvas.arrow(chord.center(), self.arrow_tip(line.unit), colour, 5)
             for handle in self.handles[line.unit]:
@@ -86,10 +87,6 @@ class HandlesPanel(PlanePanel):
     def _arrow_at(self, at: QPointF) -> int | None:
         chords = self._chords.items()
         return _nearest({u: QLineF(chord.center(), self.arrow_tip(u)) for u, chord in chords}, at)
-
-
-def _handles(chord: QLineF) -> tuple[QPointF, QPointF]:
-    return chord.pointAt(0.2), chord.pointAt(0.8)
 
 
 def _nearest(lines: dict[int, QLineF], at: QPointF) -> int | None:

@@ -28,12 +28,10 @@ class MosaicPanel(Panel[LuckSettings, LuckPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: LuckRun) -> None:
         mosaic, theme = run.picture, canvas.theme
         side = min(area.width(), area.height() - 34)
-        self.square = QRectF(
-            area.center().x() - side / 2, area.center().y() - side / 2 - 17, side, side
-        )
+        left, top = area.center().x() - side / 2, area.center().y() - side / 2 - 17
+        self.square = QRectF(left, top, side, side)
         canvas.image(self.square, mosaic.maps)
         cuts = [side * line / ACROSS for line in range(ACROSS + 1)]
-        left, top = self.square.left(), self.square.top()
         right, bottom = left + side, top + side
         canvas.segments([(left + cut, top, left + cut, bottom) for cut in cuts], theme.card, 4)
         canvas.segments([(left, top + cut, right, top + cut) for cut in cuts], theme.card, 4)
@@ -45,9 +43,7 @@ class MosaicPanel(Panel[LuckSettings, LuckPicture]):
 
     def tile(self, start: int) -> QRectF:
         side, (row, column) = self.square.width() / ACROSS, divmod(start, ACROSS)
-        return QRectF(
-            self.square.left() + column * side, self.square.top() + row * side, side, side
-        )
+        return QRectF(column * side, row * side, side, side).translated(self.square.topLeft())
 
     def click(self, pointer: Pointer, run: LuckRun) -> Response:
         start, mosaic = self._start_at(pointer.at), run.picture

@@ -97,9 +97,8 @@ class GridPanel(PlanePanel):
         return "The input plane"
 
     def paint_lines(self, axes: Axes, plane: Plane) -> None:
-        axes.lines(
-            grid_lines(plane.whole)[..., [0, -1]].swapaxes(1, 2), axes.canvas.theme.muted, 1.5
-        )
+        ends = grid_lines(plane.whole)[..., [0, -1]]
+        axes.lines(ends.swapaxes(1, 2), axes.canvas.theme.muted, 1.5)
 
 
 class WarpPanel(Panel[WarpSettings, WarpPicture]):

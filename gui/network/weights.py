@@ -77,10 +77,9 @@ def paint_reading(
     """The weight under the pointer: its value, and the two units that it joins."""
     theme, (matrix, row, column) = canvas.theme, weight
     symbol, numbers, _ = shown(diagram, matrix)
-    joined = [
-        layout.units[matrix + 1][row],
-        *([layout.units[matrix][column - 1]] if column else []),
-    ]
+    joined = [layout.units[matrix + 1][row]]
+    if column:
+        joined.append(layout.units[matrix][column - 1])
     if matrix in layout.tables:
         joined.append(layout.cell(weight))
     elif column:

@@ -45,17 +45,16 @@ class Examples:
             points = _labelled(select(penguins, *columns), penguins.name)
         else:
             points, extent = generate(s.dataset, s.points, s.classes, s.noise, s.data_seed)
+        withheld = points.withheld
         if from_table:
-            extent = (
-                Extent(*points.withheld.extent) if points.withheld else Extent.around(points.xy)
-            )
+            extent = Extent(*withheld.extent) if withheld else Extent.around(points.xy)
         n = len(points.every_label)
         held_out = np.zeros(n, bool)
         held_out[np.random.default_rng(s.data_seed).choice(n, int(n * s.test), replace=False)] = 1
         held_out = held_out[points.rows]
         inputs = Inputs.fitted(points.xy[:, ~held_out], s.features, s.standardised)
-        if points.withheld and points.withheld.centre and s.standardised:
-            inputs = Inputs(s.features, *points.withheld.units)
+        if withheld and withheld.centre and s.standardised:
+            inputs = Inputs(s.features, *withheld.units)
         return cls(points, held_out, extent, not from_table, inputs)
 
     def keep(self, name: str, key: object, make: Callable[[], T]) -> T:
@@ -137,9 +136,5 @@ def _labelled(points: Points, name: str, highest: int = 0) -> Points:
     if known.all():
         return points
     notice = f"Skipped {count(int((~known).sum()), 'row')} with no label."
-    return replace(
-        points,
-        xy=points.xy[:, known],
-        labels=points.labels[known],
-        notices=(*points.notices, notice),
-    )
+    xy, labels = points.xy[:, known], points.labels[known]
+    return replace(points, xy=xy, labels=labels, notices=(*points.notices, notice))

@@ -91,8 +91,6 @@ class CheckDemo(NetworkDemo[CheckSettings]):
         gradient = objective.evaluate(theta)[1].copy()
         if settings.bug == "bias":
             which = min(settings.bug_layer, len(settings.hidden) + 1) - 1
-            biases = network.matrices(theta)[which][:, 0]
-            network.matrices(gradient)[which][:, 0] += (
-                settings.l2 / max(objective.examples, 1) * biases
-            )
+            D, Theta = network.matrices(gradient)[which], network.matrices(theta)[which]
+            D[:, 0] += settings.l2 / max(objective.examples, 1) * Theta[:, 0]
         return gradient

@@ -34,7 +34,10 @@ def relu(z: Floats, out: Floats | None = None) -> Floats:
 def sigmoid(z: Floats, out: Floats | None = None) -> Floats:
     """1/(1 + e⁻ᶻ) = ½ + ½ tanh(z/2), which cannot overflow."""
     half = constant(0.5, z.dtype)
-    return np.add(half, half * np.tanh(half * z), out=out)
+    a = np.tanh(half * z, out)
+    a *= half
+    a += half
+    return a
 
 
 def sigmoid_slope(a: Floats) -> Floats:

@@ -77,8 +77,8 @@ class Objective:
 
     def sums(self, theta: Floats, x: Floats, y: Floats) -> Floats:
         """Δ over one batch."""
-        if x.shape[1] <= self._passes.block:
-            return self._passes[x.shape[1]].forward(theta, x).backward(y)
+        if (examples := x.shape[1]) <= self._passes.block:
+            return self._passes[examples].forward(theta, x).backward(y)
         Delta = np.zeros(theta.shape)
         for part, propagation in self._passes.sweep(theta, x):
             Delta += propagation.backward(y[:, part])

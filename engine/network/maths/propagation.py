@@ -60,16 +60,16 @@ class Propagation:
             delta[l] = dot(self.Theta_T[l], delta[l + 1])
             delta[l] *= self.slope[l](a[l])
         for l in range(1, L):
-            self._sum_of_outer_products(delta[l + 1], self.with_bias[l], out=self.Delta[l])
+            self._sum_of_outer_products(self.Delta[l], delta[l + 1], self.with_bias[l])
         return self._sums
 
     def costs(self, y: Floats) -> Floats:
         """The cost of each output for each example, in the last forward pass."""
         return self.loss.cost(self.z[self.L], self.h, y)
 
-    def _sum_of_outer_products(self, delta: Floats, a: Floats, out: Floats) -> None:
-        """δaᵀ, written as its transpose because the unrolled vector is column-major."""
-        self._dot(a, delta.mT, out.mT)
+    def _sum_of_outer_products(self, Delta: Floats, delta: Floats, a: Floats) -> None:
+        """Δ = Σ δaᵀ, written as its transpose because the unrolled vector is column-major."""
+        self._dot(a, delta.mT, Delta.mT)
 
 
 class Propagations(dict[int, Propagation]):

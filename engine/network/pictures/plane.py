@@ -84,28 +84,19 @@ def decision(z: Floats, h: Floats) -> tuple[Bytes, Floats]:
     return tinted(winner, np.tanh((first - second) / 2), BEHIND_POINTS), leads
 
 
-def switch_lines(
-    network: Network, theta: Floats, inputs: Inputs, extent: Extent
-) -> tuple[UnitLine, ...]:
-    """Where each unit of the first hidden layer has z = 0."""
-    return _lines(network, theta, inputs, extent, [0.0] * network.sizes[1])
-
-
-def tip_lines(
-    network: Network, theta: Floats, inputs: Inputs, extent: Extent
-) -> tuple[UnitLine, ...]:
-    """Where each hidden unit would bring the output to z = 0 if all the others gave 0."""
+def tipping_levels(network: Network, theta: Floats) -> list[float | None]:
+    """The z at which each hidden unit would bring the output to z = 0 if all the others gave 0."""
     if len(network.sizes) != 3 or network.sizes[-1] != 1:
-        return ()
+        return []
     bias, *weights = network.matrices(theta)[1][0].tolist()
     inverse = network.activations[0].inverse
-    levels = [inverse(-bias / weight) if weight else None for weight in weights]
-    return _lines(network, theta, inputs, extent, levels)
+    return [inverse(-bias / weight) if weight else None for weight in weights]
 
 
-def _lines(
+def unit_lines(
     network: Network, theta: Floats, inputs: Inputs, extent: Extent, levels: Sequence[float | None]
 ) -> tuple[UnitLine, ...]:
+    """Where each unit of the first hidden layer has z at its level."""
     if inputs.features or len(network.sizes) < 3 or network.sizes[1] > len(UNIT_COLOURS):
         return ()
     chords = (

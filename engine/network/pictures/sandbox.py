@@ -1,6 +1,7 @@
 """Any network on any data: the plane, and the diagram. The lessons add to this."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..demos.sandbox import SandboxDemo
 from ..demos.training import TrainingState
 from ..maths.propagation import Propagations
 from .diagram import Diagram, diagram_of, focus_of
-from .plane import Plane, plane_of, switch_lines, tip_lines
+from .plane import Plane, plane_of, tipping_levels, unit_lines
 from .view import View
 
 NEARLY_RIGHT = 0.97
@@ -35,13 +36,13 @@ class SandboxPictures(Pictures[SandboxDemo, TrainingState]):
         demo, theta = self.demo, state.theta
         examples, settings = demo.examples, demo.settings
         view = View.of(examples, settings.zoom)
-        lines = demo.network, theta, examples.inputs, view.extent
+        lines = partial(unit_lines, demo.network, theta, examples.inputs, view.extent)
         tipping = settings.lines == "both" and state.accuracy >= self.tips_from
         circles = demo.training.m and (demo.route or self.always_circles)
         plane = replace(
             plane_of(examples, view, self.passes, theta, settings.unit),
-            switches=switch_lines(*lines) if settings.lines != "none" else (),
-            tips=tip_lines(*lines) if tipping else (),
+            switches=lines([0.0] * demo.network.sizes[1]) if settings.lines != "none" else (),
+            tips=lines(tipping_levels(demo.network, theta)) if tipping else (),
             circled=demo.walkthrough(state).xy[:, 0] if circles else None,
         )
         diagram = diagram_of(examples, view, self.passes, theta)

@@ -121,6 +121,20 @@ def test_blocks_and_single_precision_change_only_rounding():
     assert fast.evaluate(theta)[1] == pytest.approx(exact.evaluate(theta)[1], abs=1e-6)
 
 
+def test_a_network_as_wide_as_the_digits_has_the_right_cost_and_gradient():
+    rng = np.random.default_rng(0)
+    x, labels = rng.random((1000, 400)), rng.integers(10, size=1000)
+    network = Network.of((400, 25, 10), "sigmoid")
+    theta, direction = network.random_start(0), network.random_start(1)
+    score, gradient = Objective(network, with_bias(x), labels, 1).evaluate(theta)
+    below, at, above = (
+        cost_by_hand(theta + t * direction, network.sizes, "sigmoid", "logistic", x, labels, 1)
+        for t in (-1e-5, 0, 1e-5)
+    )
+    assert score.cost == pytest.approx(at, rel=1e-6)
+    assert gradient @ direction == pytest.approx((above - below) / 2e-5, rel=1e-4)
+
+
 def test_a_random_start_fills_its_range():
     network = Network.of((30, 32, 10), "relu")
     for matrix, limit in zip(network.matrices(network.random_start(1)), (62, 42), strict=True):
