@@ -2,11 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar, cast
 
 Point = tuple[float, float]
 Covariance = tuple[float, float, float]  # Σxx, Σxy, Σyy
-Entries = TypeVar("Entries", Point, Covariance)
 
 ZERO = (0.0, 0.0)
 LOG_2PI = math.log(2 * math.pi)
@@ -42,11 +40,11 @@ class Component:
 Mixture = tuple[Component, ...]
 
 
-def divided(values: Entries, n: float) -> Entries:
-    return cast(Entries, tuple([each / n for each in values]))
+def divided(point: Point, n: float) -> Point:
+    return point[0] / n, point[1] / n
 
 
-def less_outer(matrix: Covariance, mu: Point) -> Covariance:
-    """The matrix − μμᵀ."""
-    (xx, xy, yy), (x, y) = matrix, mu
-    return xx - x * x, xy - x * y, yy - y * y
+def scatter(sum_wxx: Covariance, mu: Point, n: float) -> Covariance:
+    """Σ w (x − μ)(x − μ)ᵀ / N, which about the weighted mean is Σ w xxᵀ / N − μμᵀ."""
+    (xx, xy, yy), (x, y) = sum_wxx, mu
+    return xx / n - x * x, xy / n - x * y, yy / n - y * y

@@ -3,7 +3,7 @@
     objective   ℓ = Σ log p(x) + α Σ log p(x̃, z̃)
     E-step      wⱼ = p(z = j | x); a labelled point has α on its own label and 0 elsewhere
     M-step      Nⱼ = Σ wⱼ,  φⱼ = Nⱼ / (m + αm̃),  μⱼ = Σ wⱼ x / Nⱼ,
-                Σⱼ = Σ wⱼ (x − μⱼ)(x − μⱼ)ᵀ / Nⱼ = Σ wⱼ xxᵀ / Nⱼ − μⱼμⱼᵀ
+                Σⱼ = Σ wⱼ (x − μⱼ)(x − μⱼ)ᵀ / Nⱼ
 
 Arrays have a row for each component and a column for each point.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .component import Component, Mixture, divided, less_outer
+from .component import Component, Mixture, divided, scatter
 from .features import LogJoint, WeightedSums, blocks, exp_less, features_of, with_progress
 
 EMPTY = 1e-9  # a component with less than this many points has nothing to learn from
@@ -62,7 +62,7 @@ def m_step(mixture: Mixture, expectation: Expectation, sample: Sample) -> Mixtur
             fitted.append(Component(phi, old.mu, old.sigma))
             continue
         mu = divided(share.sum_wx, N)  # (Σ w x + α Σ 1{z̃ = j} x̃) / N
-        sigma = less_outer(divided(share.sum_wxx, N), mu)  # Σ w (x − μ)(x − μ)ᵀ / N
+        sigma = scatter(share.sum_wxx, mu, N)  # Σ w (x − μ)(x − μ)ᵀ / N, x̃ included
         fitted.append(Component(phi, share.from_origin(mu), sigma))
     return tuple(fitted)
 
