@@ -10,7 +10,6 @@ FISHER = GREEN  # the quadratic, the ellipse and the natural gradient
 PLAIN = VERMILION
 CROSS = ORANGE
 NEUTRAL = CLASS_COLOURS[11]
-
-
-def tint(colour: str, formula: str) -> str:
-    return rf"\colour{{{colour}}}{{{formula}}}"
+MARGINAL, CONDITIONAL = GREEN, PINK
+CURVATURE = VERMILION
+EXTREMES = PINK, Q  # for the least KL and the most

@@ -1,23 +1,75 @@
-"""Two classes of points for logistic regression, generated or from a table."""
+"""What the lessons prepare: a θ that suits its family, samples from it, and labelled points."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from ...errors import LecternError
-from ...files.tables.settings import TableSettings
-from ...files.tables.table import Points
-from ...plots.colours import CLASS_RGB
-from ...plots.extent import Extent
-from ...plots.scatter import Scatter
-from ...text.numbers import count
-from ..logistic import Regression
+from ..arrays import Floats
+from ..errors import LecternError
+from ..files.tables.settings import TableSettings
+from ..files.tables.table import Points
+from ..plots.colours import CLASS_RGB
+from ..plots.extent import Extent
+from ..plots.scatter import Scatter
+from ..text.numbers import count, number
+from .maths.ascent import Likelihood
+from .maths.families import Family
+from .maths.logistic import Regression
 
-SIDE = 128
+GRID_SIDE = 128
 
 
-class Problem:
+def vector(family: Family, key: str, values: tuple[float, ...]) -> Floats:
+    if len(values) != len(family.parameters):
+        raise LecternError(
+            f"{key} must hold {count(len(family.parameters), 'number')} for this family "
+            f"({', '.join(family.symbols)}), not {len(values)}."
+        )
+    return np.array(values, float)
+
+
+def point(family: Family, key: str, values: tuple[float, ...]) -> Floats:
+    theta = vector(family, key, values)
+    if not family.contains(theta):
+        edge = "on the edge of the range, where the Fisher information is infinite"
+        where = edge if family.allows(theta) else "out of range"
+        raise LecternError(f"{key} is {where}: {named(family, theta)}. Keep {family.rule}.")
+    return theta
+
+
+def draw(family: Family, theta: Floats, n: int, seed: int) -> Floats:
+    x = family.sample(theta, np.random.default_rng(seed), n)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        possible = np.isfinite(family.log_density(theta, x)).all()
+    if not possible:
+        raise LecternError(
+            f"At {named(family, theta)}, samples round to the very end of their range. "
+            "Use larger parameters."
+        )
+    return x
+
+
+def named(family: Family, theta: Floats, decimals: int = 2) -> str:
+    pairs = zip(family.symbols, theta, strict=True)
+    return ", ".join(f"{symbol} = {number(value, decimals)}" for symbol, value in pairs)
+
+
+# Dragging the start restarts the run at every frame, while the sample and its map stay the same.
+@lru_cache(maxsize=4)
+def likelihood_of(family: Family, truth: tuple[float, ...], n: int, seed: int) -> Likelihood:
+    theta = point(family, "theta", truth)
+    return Likelihood(family, draw(family, theta, n, seed), theta)
+
+
+@dataclass(frozen=True, eq=False)
+class Climb:
+    likelihood: Likelihood
+    start: Floats
+
+
+class TwoClasses:
     def __init__(self, points: Points, positive: int) -> None:
         self.class_count = len(points.classes)
         self.points = points = _two_classes(points, positive)
@@ -26,7 +78,7 @@ class Problem:
         self.scatter = Scatter(points.xy, self.extent)
         labels = points.labels[self.scatter.shown]
         self.dots = self.scatter.coloured(CLASS_RGB[labels], labels)
-        self.grid = self.model.features(self.extent.grid(SIDE))
+        self.grid = self.model.features(self.extent.grid(GRID_SIDE))
 
 
 def generated(n: int, separation: float, seed: int) -> Points:

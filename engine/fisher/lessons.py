@@ -2,16 +2,34 @@
 
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson
+from .captions.chain import ChainCaptions
+from .captions.coordinates import CoordinatesCaptions
+from .captions.entropy import EntropyCaptions
+from .captions.likelihood import LikelihoodCaptions
+from .captions.logistic import LogisticCaptions
+from .captions.natural import NaturalCaptions
+from .captions.score import ScoreCaptions
+from .captions.shape import ShapeCaptions
+from .captions.shift import ShiftCaptions
+from .data import points_shown
 from .demos.chain import ChainDemo
 from .demos.coordinates import CoordinatesDemo
 from .demos.entropy import EntropyDemo
 from .demos.likelihood import LikelihoodDemo
+from .demos.logistic import LogisticDemo
 from .demos.natural import NaturalDemo
-from .demos.newton import NewtonDemo
-from .demos.newton_data import points_shown
 from .demos.score import ScoreDemo
 from .demos.shape import ShapeDemo
 from .demos.shift import ShiftDemo
+from .pictures.chain import ChainPictures
+from .pictures.coordinates import CoordinatesPictures
+from .pictures.entropy import EntropyPictures
+from .pictures.likelihood import LikelihoodPictures
+from .pictures.logistic import LogisticPictures
+from .pictures.natural import NaturalPictures
+from .pictures.score import ScorePictures
+from .pictures.shape import ShapePictures
+from .pictures.shift import ShiftPictures
 from .schema import SCHEMAS
 
 LESSONS = (
@@ -20,6 +38,8 @@ LESSONS = (
         "KL against the shift",
         "Near θ, KL is a quadratic, and its curvature is the Fisher information.",
         ShiftDemo,
+        captions=ShiftCaptions,
+        pictures=ShiftPictures,
         panels=("shift", "densities", "handles"),
         shown=("family", "reverse", "log_axes", "unit"),
         more=("theta", "shift"),
@@ -30,6 +50,8 @@ LESSONS = (
         "Entropy and cross-entropy",
         "Cross-entropy is entropy plus KL, which is never negative and not symmetric.",
         EntropyDemo,
+        captions=EntropyCaptions,
+        pictures=EntropyPictures,
         panels=("bars", "terms", "totals"),
         shown=("p", "q", "unit"),
         more=(),
@@ -40,6 +62,8 @@ LESSONS = (
         "The chain rule",
         "KL between joint tables is KL of the marginals plus KL of the conditionals.",
         ChainDemo,
+        captions=ChainCaptions,
+        pictures=ChainPictures,
         panels=("tables", "pair", "totals"),
         shown=("p", "q", "unit"),
         more=(),
@@ -50,6 +74,8 @@ LESSONS = (
         "KL and likelihood",
         "The model nearest to the data in KL is the maximum-likelihood model.",
         LikelihoodDemo,
+        captions=LikelihoodCaptions,
+        pictures=LikelihoodPictures,
         panels=("profiles", "densities", "totals"),
         shown=("family", "samples", "seed"),
     ),
@@ -58,6 +84,8 @@ LESSONS = (
         "What Fisher information is",
         "Scores average to 0, and their covariance and the mean curvature both tend to I(θ).",
         ScoreDemo,
+        captions=ScoreCaptions,
+        pictures=ScorePictures,
         panels=("fan", "scores", "estimates"),
         shown=("family", "along", "seed"),
         preset={"seed": 24},
@@ -67,6 +95,8 @@ LESSONS = (
         "The shape of θ-space",
         "Equal KL is an ellipse that changes from place to place.",
         ShapeDemo,
+        captions=ShapeCaptions,
+        pictures=ShapePictures,
         panels=("shape", "round trip", "densities"),
         shown=("family", "c"),
         more=("theta",),
@@ -76,6 +106,8 @@ LESSONS = (
         "Natural gradient",
         "The natural gradient gains the most likelihood for the KL that it spends.",
         NaturalDemo,
+        captions=NaturalCaptions,
+        pictures=NaturalPictures,
         panels=("climb", "densities", "spent"),
         shown=("family", "rule", "c", "shrink", "rate", "stride"),
     ),
@@ -84,6 +116,8 @@ LESSONS = (
         "Change the parameters",
         "Rewrite θ, and the plain path changes while the natural one does not.",
         CoordinatesDemo,
+        captions=CoordinatesCaptions,
+        pictures=CoordinatesPictures,
         panels=("usual map", "log map", "apart"),
         shown=("family", "rate"),
         preset={"tolerance": 1e-3},
@@ -92,7 +126,9 @@ LESSONS = (
         "logistic",
         "Logistic regression",
         "For logistic regression, the natural gradient is Newton's method.",
-        NewtonDemo,
+        LogisticDemo,
+        captions=LogisticCaptions,
+        pictures=LogisticPictures,
         panels=("boundary", "costs"),
         shown=("points", "separation", "plain_rate", "stride"),
         buttons={"Fit the next class": Edit("next class")},

@@ -2,25 +2,25 @@
 
 from ..core.demo import State
 from ..core.schema import ARRAY, FLAG, NUMBER, WHOLE, Each, Maybe, Record, state
-from .ascent import Move
+from ..core.scripted import ScriptedDemo
 from .demos.coordinates import CoordinatesDemo, CoordinatesState
 from .demos.likelihood import LikelihoodDemo, LikelihoodState
+from .demos.logistic import LogisticDemo, LogisticState, Standing
 from .demos.natural import NaturalDemo, NaturalState
-from .demos.newton import NewtonDemo, NewtonState, Standing
 from .demos.shift import ShiftDemo, ShiftState
-from .script import Script
+from .maths.ascent import Move
 
 _MOVE = Record(Move, d=ARRAY, spent=NUMBER, halvings=WHOLE)
 _STANDING = Record(Standing, weights=ARRAY, cost=NUMBER, accuracy=NUMBER)
 
 SCHEMAS = {
-    Script: state(State),
+    ScriptedDemo: state(State),
     ShiftDemo: state(ShiftState, notch=NUMBER),
     LikelihoodDemo: state(LikelihoodState, theta=NUMBER),
     NaturalDemo: state(NaturalState, natural=ARRAY, plain=ARRAY, moves=Each(_MOVE)),
     CoordinatesDemo: state(CoordinatesState, usual=ARRAY, logged=ARRAY, halved=FLAG),
-    NewtonDemo: state(
-        NewtonState,
+    LogisticDemo: state(
+        LogisticState,
         natural=_STANDING,
         plain=_STANDING,
         gradient=ARRAY,

@@ -1,20 +1,22 @@
-"""Settings that several lessons share, and the check that θ suits its family."""
+"""The settings of every lesson."""
 
-import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ..arrays import Floats
-from ..core.setting_types import Choice, Integer, Number, Numbers
-from ..core.settings import Effect, setting
-from ..errors import LecternError
-from ..text.numbers import count, number
-from .families import FAMILIES, Family
+from ..core.setting_types import Choice, Flag, Integer, Number, Numbers
+from ..core.settings import Effect, Settings, setting
+from ..files.tables.settings import TableSettings
+from .maths.families import FAMILIES
+from .maths.information import NATS_IN
 
 PLANAR = tuple(name for name, family in FAMILIES.items() if len(family.parameters) == 2)
-NATS_IN = {"bits": math.log(2), "nats": 1.0}
+OUTCOMES = "ABCDEF"
+_TABLE = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
+_JOINT = Numbers(0, 1e6, shortest=6, longest=6)
+_JOINT_HELP = "Six probabilities: the row X = 0, then the row X = 1."
+LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
+STARTS = {"gaussian": (-1.5, 2.8), "gamma": (6.5, 2.5), "beta": (7.0, 4.5)}
 
 
 class Point(Numbers):
@@ -60,36 +62,158 @@ def cap_setting(default: int, most: int) -> int:
     return setting(default, "Most moves", Integer(1, most), "Stop here in any case.", Effect.LIVE)
 
 
-def vector(family: Family, key: str, values: tuple[float, ...]) -> Floats:
-    if len(values) != len(family.parameters):
-        raise LecternError(
-            f"{key} must hold {count(len(family.parameters), 'number')} for this family "
-            f"({', '.join(family.symbols)}), not {len(values)}."
-        )
-    return np.array(values, float)
+@dataclass(frozen=True)
+class ShiftSettings(Settings):
+    family: str = family_setting()
+    theta: tuple[float, ...] = point_setting("θ", "Where d starts.", Effect.SUBJECT)
+    shift: tuple[float, ...] = point_setting(
+        "Full shift", "The d that the last step reaches.", Effect.SUBJECT
+    )
+    reverse: bool = setting(False, "Reverse KL", Flag(), "Also draw KL(p_θ+d ‖ p_θ).", Effect.VIEW)
+    log_axes: bool = setting(
+        False, "Log–log axes", Flag(), "Show the error's order as a slope.", Effect.VIEW
+    )
+    unit: str = unit_setting("nats")
 
 
-def point(family: Family, key: str, values: tuple[float, ...]) -> Floats:
-    theta = vector(family, key, values)
-    if not family.contains(theta):
-        edge = "on the edge of the range, where the Fisher information is infinite"
-        where = edge if family.allows(theta) else "out of range"
-        raise LecternError(f"{key} is {where}: {named(family, theta)}. Keep {family.rule}.")
-    return theta
+@dataclass(frozen=True)
+class EntropySettings(Settings):
+    p: tuple[float, ...] = setting(
+        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.SUBJECT
+    )
+    q: tuple[float, ...] = setting(
+        (0.05, 0.35, 0.35, 0.25), "Q", _TABLE, "The model: 2 to 6 probabilities.", Effect.SUBJECT
+    )
+    unit: str = unit_setting("bits")
 
 
-def draw(family: Family, theta: Floats, n: int, seed: int) -> Floats:
-    x = family.sample(theta, np.random.default_rng(seed), n)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        possible = np.isfinite(family.log_density(theta, x)).all()
-    if not possible:
-        raise LecternError(
-            f"At {named(family, theta)}, samples round to the very end of their range. "
-            "Use larger parameters."
-        )
-    return x
+@dataclass(frozen=True)
+class ChainSettings(Settings):
+    p: tuple[float, ...] = setting(
+        (0.4, 0.2, 0.1, 0.05, 0.1, 0.15), "P(X, Y)", _JOINT, _JOINT_HELP, Effect.SUBJECT
+    )
+    q: tuple[float, ...] = setting(
+        (0.08, 0.12, 0.2, 0.3, 0.2, 0.1), "Q(X, Y)", _JOINT, _JOINT_HELP, Effect.SUBJECT
+    )
+    unit: str = unit_setting("bits")
 
 
-def named(family: Family, theta: Floats, decimals: int = 2) -> str:
-    pairs = zip(family.symbols, theta, strict=True)
-    return ", ".join(f"{symbol} = {number(value, decimals)}" for symbol, value in pairs)
+@dataclass(frozen=True)
+class LikelihoodSettings(Settings):
+    family: str = family_setting(("poisson", "bernoulli", "bernoulli-logit", "categorical"))
+    theta: tuple[float, ...] = point_setting(
+        "True θ", "What the sample is drawn from.", Effect.RESTART
+    )
+    samples: int = setting(40, "Sample size m", Integer(1, 2000), "How many outcomes are drawn.")
+
+
+@dataclass(frozen=True)
+class ScoreSettings(Settings):
+    family: str = family_setting()
+    theta: tuple[float, ...] = point_setting(
+        "θ", "What the samples are drawn from.", Effect.RESTART
+    )
+    along: str = setting(
+        "last",
+        "Parameter drawn",
+        Choice({"first": "The first", "last": "The last"}),
+        "The pictures vary this one. The formulas show them all.",
+        Effect.VIEW,
+        when=lambda settings: settings.family in PLANAR,
+    )
+
+
+@dataclass(frozen=True)
+class ShapeSettings(Settings):
+    family: str = family_setting(PLANAR)
+    theta: tuple[float, ...] = point_setting("θ", "The contour's centre.", Effect.SUBJECT)
+    c: float = setting(
+        0.25, "KL level c", LEVELS, "In nats. Later steps divide it.", Effect.SUBJECT
+    )
+
+
+@dataclass(frozen=True)
+class ClimbSettings(Settings):
+    family: str = family_setting(PLANAR)
+    theta: tuple[float, ...] = point_setting(
+        "True θ", "What the sample is drawn from.", Effect.RESTART
+    )
+    start: tuple[float, ...] = point_setting("Start", "The first θ.", Effect.RESTART)
+    samples: int = setting(200, "Sample size", Integer(10, 1000), "How many points are fitted.")
+    rate: float = setting(
+        0.1,
+        "Rate η",
+        Number(1e-4, 10, log=True, soft=(0.01, 2)),
+        "What multiplies a gradient, unless a KL budget sets the step.",
+        Effect.LIVE,
+    )
+    tolerance: float = tolerance_setting(1e-4)
+    max_iterations: int = cap_setting(300, 2000)
+
+
+@dataclass(frozen=True)
+class NaturalSettings(ClimbSettings):
+    rule: str = setting(
+        "budget",
+        "Natural step",
+        Choice({"budget": "KL budget c", "rate": "fixed η"}),
+        "What sets the natural step's length. The plain step is always η times the gradient.",
+        Effect.LIVE,
+    )
+    c: float = setting(
+        0.1,
+        "KL budget c",
+        Number(1e-5, 2, log=True, soft=(0.005, 0.5)),
+        "The nats that a natural step may spend.",
+        Effect.LIVE,
+        when=lambda settings: settings.rule == "budget",
+    )
+    shrink: bool = setting(
+        True,
+        "Shrink near the top",
+        Flag(),
+        "Never go beyond η = 1. Without this, a fixed budget bounces round the optimum.",
+        Effect.LIVE,
+        when=lambda settings: settings.rule == "budget",
+    )
+    stride: str = stride_setting()
+
+
+@dataclass(frozen=True)
+class CoordinatesSettings(ClimbSettings):
+    family: str = family_setting(STARTS)
+
+
+@dataclass(frozen=True)
+class LogisticSettings(TableSettings):
+    points: int = setting(
+        200,
+        "Points",
+        Integer(4, 100_000),
+        "How many are generated.",
+        when=lambda settings: settings.source is None,
+    )
+    separation: float = setting(
+        2.6,
+        "Separation",
+        Number(0, 12, soft=(0, 8)),
+        "The distance between the generated classes, in standard deviations.",
+        when=lambda settings: settings.source is None,
+    )
+    positive: int = setting(
+        1,
+        "Class with y = 1",
+        Integer(0, 99),
+        "Its number from 0, in sorted order. All the other classes have y = 0.",
+        tied_to_data=True,
+    )
+    plain_rate: float = setting(
+        1.0,
+        "Plain rate × safe rate",
+        Number(0.01, 100, log=True),
+        "The safe rate is 1 over the greatest curvature, and never raises the cost.",
+        Effect.LIVE,
+    )
+    stride: str = stride_setting()
+    tolerance: float = tolerance_setting(1e-10)
+    max_iterations: int = cap_setting(50, 200)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.chain import CONDITIONAL, MARGINAL, SHAPE, ChainPicture
+from lectern.engine.fisher.demos.chain import SHAPE
+from lectern.engine.fisher.pictures.chain import ChainPicture
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_outcome
@@ -63,9 +64,13 @@ class TablesPanel(Panel[object, ChainPicture]):
         for x in range(rows):
             canvas.text(area.left() + 8, cell(x, 0).center().y(), f"X = {x}", muted, 21)
         for x in picture.lit_rows:
-            canvas.box(cell(x, 0) | cell(x, columns - 1), edge=CONDITIONAL, width=5, radius=6)
+            canvas.box(
+                cell(x, 0) | cell(x, columns - 1), edge=colours.CONDITIONAL, width=5, radius=6
+            )
         if picture.lit_marginals:
-            canvas.box(cell(0, columns) | cell(rows - 1, columns), edge=MARGINAL, width=5, radius=6)
+            canvas.box(
+                cell(0, columns) | cell(rows - 1, columns), edge=colours.MARGINAL, width=5, radius=6
+            )
 
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         return next((key for key, box in self.cells.items() if box.contains(at)), None)

@@ -3,31 +3,27 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.fisher.demos.coordinates import CoordinatesPicture, Map
-from lectern.engine.fisher.totals import ceiling
+from lectern.engine.fisher.pictures.coordinates import CoordinatesPicture, Map
+from lectern.engine.fisher.pictures.totals import ceiling
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move
 from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
-from lectern.gui.fisher.shared import DragPanel
-from lectern.gui.slide.panel import Key, Panel, Pointer, Response
+from lectern.gui.fisher.shared import StartPanel
+from lectern.gui.slide.panel import Panel
 
 CoordinatesRun = RunFrame[object, CoordinatesPicture]
 KEY_WIDTH = 310
 
 
-class UsualMapPanel(DragPanel[CoordinatesPicture]):
+class UsualMapPanel(StartPanel[CoordinatesPicture]):
     hint = "Click to start all four climbers there."
     share = 1.25
 
     def title(self, run: CoordinatesRun) -> str:
         return f"Drawn in {_coordinates(run.picture.usual)}"
-
-    def note(self, run: CoordinatesRun) -> list[Key]:
-        return [Key(*method) for method in METHODS]
 
     def paint(self, canvas: Canvas, area: QRectF, run: CoordinatesRun) -> None:
         picture = run.picture
@@ -43,9 +39,6 @@ class UsualMapPanel(DragPanel[CoordinatesPicture]):
             words = f"climbed in {_coordinates(chart)}"
             canvas.text(x + 56, y, words, size=21, room=KEY_WIDTH - 64)
             x, y = (x, y + 32) if stacked else (x + KEY_WIDTH, y)
-
-    def moved(self, pointer: Pointer, run: CoordinatesRun) -> Response:
-        return Edit("start", self.axes.data(pointer.at))
 
 
 class LogMapPanel(Panel[object, CoordinatesPicture]):

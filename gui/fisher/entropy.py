@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.entropy import EntropyPicture
+from lectern.engine.fisher.pictures.entropy import EntropyPicture
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas

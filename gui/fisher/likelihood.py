@@ -8,7 +8,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.likelihood import LikelihoodPicture
+from lectern.engine.fisher.pictures.likelihood import LikelihoodPicture
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -72,7 +72,9 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             )
         for value, words in linear_ticks(*picture.kl.extent[:2], 6):
             canvas.text(axes.point(value, 0).x(), whole.bottom() + 17, words, muted, 18, "centre")
-        along = ", with ".join(picture.symbols) + " at its best" * (len(picture.symbols) > 1)
+        along = ", with ".join(picture.symbols) + (
+            " at its best" if len(picture.symbols) > 1 else ""
+        )
         canvas.text(whole.center().x(), whole.bottom() + 42, along, muted, 21, "centre")
 
     def grabs(self, at: QPointF, run: LikelihoodRun) -> bool:

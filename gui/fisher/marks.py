@@ -8,8 +8,7 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.geometry import Plane
-from lectern.engine.fisher.landscape import Landscape
+from lectern.engine.fisher.pictures.landscape import Landscape, Plane
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
@@ -53,15 +52,9 @@ def grown(canvas: Canvas, key: str, path: Floats) -> Floats:
     return np.column_stack([path[:, :-1], canvas.glide(key, path[:, -1])])
 
 
-def bar_axes(
-    canvas: Canvas, area: QRectF, names: Sequence[str], low: float, high: float, unit: str = ""
-) -> Axes:
+def bar_axes(canvas: Canvas, area: QRectF, names: Sequence[str], low: float, high: float) -> Axes:
     extent = Extent(-0.5, len(names) - 0.5, low, high)
-    return Axes(canvas, area, extent, y_label=unit, x_ticks=tuple(enumerate(names)), grid=True)
-
-
-def bar_centre(outcome: int, series: int, of: int) -> float:
-    return outcome + (series - (of - 1) / 2) * BAR_PITCH
+    return Axes(canvas, area, extent, x_ticks=tuple(enumerate(names)), grid=True)
 
 
 def grouped_bars(
@@ -76,7 +69,7 @@ def grouped_bars(
     for which, (colour, values) in enumerate(series):
         heights = canvas.glide(f"bars {which}", np.clip(values, bottom, highest))
         for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
-            x = bar_centre(outcome, which, len(series))
+            x = outcome + (which - (len(series) - 1) / 2) * BAR_PITCH
             if math.isinf(value):
                 axes.arrow((x, 0), (x, highest), colour, 9)
             else:

@@ -6,33 +6,29 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.natural_picture import NaturalPicture, Plan
-from lectern.engine.fisher.totals import ceiling
+from lectern.engine.fisher.pictures.natural import NaturalPicture, Plan
+from lectern.engine.fisher.pictures.totals import ceiling
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move
 from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
-from lectern.gui.fisher.shared import DragPanel
-from lectern.gui.slide.panel import Key, Panel, Pointer, Response
+from lectern.gui.fisher.shared import StartPanel
+from lectern.gui.slide.panel import Panel
 
 NaturalRun = RunFrame[object, NaturalPicture]
 MOST_DOTS = 60
 
 
-class ClimbPanel(DragPanel[NaturalPicture]):
+class ClimbPanel(StartPanel[NaturalPicture]):
     hint = "Click to start both climbers there."
     share = 1.15
 
     def title(self, run: NaturalRun) -> str:
         return "Log-likelihood"
-
-    def note(self, run: NaturalRun) -> list[Key]:
-        return [Key(*method) for method in METHODS]
 
     def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
         picture, theme, plan = run.picture, canvas.theme, run.picture.plan
@@ -78,9 +74,6 @@ class ClimbPanel(DragPanel[NaturalPicture]):
         if plan.best is not None:
             shift = _beside(dx, dy, -turn)
             lens.label(0.55 * dx, 0.55 * dy, "d*", colours.FISHER, "centre", shift=shift, size=26)
-
-    def moved(self, pointer: Pointer, run: NaturalRun) -> Response:
-        return Edit("start", self.axes.data(pointer.at))
 
 
 def _draw_plan(axes: Axes, plan: Plan, at: Floats, width: float) -> None:

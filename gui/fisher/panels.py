@@ -1,11 +1,11 @@
 """The tab's panels, by the names that its lessons use."""
 
 from lectern.gui.fisher.chain import PairPanel, TablesPanel
-from lectern.gui.fisher.climb import ClimbPanel, SpentPanel
 from lectern.gui.fisher.coordinates import ApartPanel, LogMapPanel, UsualMapPanel
 from lectern.gui.fisher.entropy import BarsPanel, TermsPanel
 from lectern.gui.fisher.likelihood import ProfilesPanel
 from lectern.gui.fisher.logistic import BoundaryPanel, CostsPanel
+from lectern.gui.fisher.natural import ClimbPanel, SpentPanel
 from lectern.gui.fisher.score import EstimatesPanel, FanPanel, ScoresPanel
 from lectern.gui.fisher.shape import RoundTripPanel, ShapePanel
 from lectern.gui.fisher.shared import DensitiesPanel, TotalsPanel

@@ -4,7 +4,8 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.score import CURVATURE, MOST_CURVES, SIZES, ScorePicture
+from lectern.engine.fisher.demos.score import SIZES
+from lectern.engine.fisher.pictures.score import MOST_CURVES, ScorePicture
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
@@ -52,9 +53,9 @@ class FanPanel(Panel[object, ScorePicture]):
                 )
         if picture.parabola is not None and picture.limit is not None:
             x, y = canvas.glide("parabola", picture.parabola)
-            axes.line(x, y, CURVATURE, 7)
+            axes.line(x, y, colours.CURVATURE, 7)
             axes.line(x, picture.limit[1], colours.FISHER, 5, dashed=True)
-            axes.label(x[0], y[0], "mean slope and bend", CURVATURE, shift=(0, 36), size=23)
+            axes.label(x[0], y[0], "mean slope and bend", colours.CURVATURE, shift=(0, 36), size=23)
             axes.label(
                 x[-1], picture.limit[1, -1], "−½ I(θ) d²", colours.FISHER, shift=(0, 36), size=23
             )
@@ -93,7 +94,7 @@ class EstimatesPanel(Panel[object, ScorePicture]):
         return "Two roads to I(θ)"
 
     def note(self, run: ScoreRun) -> list[Key]:
-        return [Key("variance", colours.P), Key("curvature", CURVATURE)]
+        return [Key("variance", colours.P), Key("curvature", colours.CURVATURE)]
 
     def numbers(self, run: ScoreRun) -> Columns:
         picture = run.picture
@@ -104,7 +105,10 @@ class EstimatesPanel(Panel[object, ScorePicture]):
         extent = Extent(1, max(SIZES.values()), 0, 2 * picture.fisher)
         axes = Axes(canvas, area, extent, "n", log_x=True)
         axes.horizontal(picture.fisher, colours.FISHER, 3.5)
-        for trail, colour in ((picture.covariance, colours.P), (picture.curvature, CURVATURE)):
+        for trail, colour in (
+            (picture.covariance, colours.P),
+            (picture.curvature, colours.CURVATURE),
+        ):
             if trail is not None:
                 axes.line(trail[0], trail[1], colour)
                 axes.marker(trail[0, -1], trail[1, -1], colour)

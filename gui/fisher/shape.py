@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.shape import EXTREMES, ShapePicture
+from lectern.engine.fisher.pictures.shape import ShapePicture
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -56,7 +56,7 @@ class ShapePanel(DragPanel[ShapePicture]):
         axes.line(x, y, colour, 2.5 if picture.field else 4, dashed=not picture.field)
         if not picture.field:
             for (x, y), colour in zip(
-                canvas.glide("ends", picture.extremes).T, EXTREMES, strict=False
+                canvas.glide("ends", picture.extremes).T, colours.EXTREMES, strict=False
             ):
                 axes.marker(x, y, colour, canvas.theme.card, 20)
             handle(axes, picture.theta[0], picture.theta[1], colours.P)
@@ -95,6 +95,6 @@ class RoundTripPanel(Panel[object, ShapePicture]):
         x, y = canvas.glide("trip", picture.round_trip)
         axes.line(x, y, colours.KL, 4.5)
         for (x, y), colour in zip(
-            canvas.glide("ends", picture.extremes_on_trip).T, EXTREMES, strict=False
+            canvas.glide("ends", picture.extremes_on_trip).T, colours.EXTREMES, strict=False
         ):
             axes.marker(x, min(y, 4), colour, canvas.theme.card, 20)

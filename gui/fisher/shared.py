@@ -7,16 +7,18 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
+from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.densities import Densities
-from lectern.engine.fisher.totals import Totals
+from lectern.engine.fisher.pictures.densities import Densities
+from lectern.engine.fisher.pictures.totals import Totals
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.marks import METHODS
 from lectern.gui.slide.panel import Key, P, Panel, Pointer, Response
 
 
@@ -36,6 +38,16 @@ class DragPanel(Panel[object, P]):
 
     def grabs(self, at: QPointF, run: RunFrame[object, P]) -> bool:
         return self.axes.rect.adjusted(-14, -14, 14, 14).contains(at)
+
+
+class StartPanel(DragPanel[P]):
+    """A map on which a click sets where the natural and the plain climbers start."""
+
+    def note(self, run: RunFrame[object, P]) -> list[Key]:
+        return [Key(*method) for method in METHODS]
+
+    def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
+        return Edit("start", self.axes.data(pointer.at))
 
 
 class HasDensities(Protocol):

@@ -9,7 +9,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.demos.shift_picture import ShiftPicture
+from lectern.engine.fisher.pictures.shift import ShiftPicture
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
@@ -31,7 +31,8 @@ class ShiftPanel(DragPanel[ShiftPicture]):
 
     def note(self, run: ShiftRun) -> list[Key]:
         keys = [Key("exact KL", colours.KL), Key("½ dᵀI(θ)d", colours.FISHER, dashed=True)]
-        return keys + [Key("reverse", colours.REVERSE)] * (run.picture.curves.reverse is not None)
+        reverse = Key("reverse", colours.REVERSE)
+        return keys if run.picture.curves.reverse is None else [*keys, reverse]
 
     def numbers(self, run: ShiftRun) -> Columns:
         return side_by_side("size of d", run.picture.curves.exactly)

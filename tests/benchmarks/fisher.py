@@ -5,8 +5,8 @@ from scipy import integrate
 from sklearn.linear_model import LogisticRegression
 
 from lectern.engine import batch
-from lectern.engine.fisher.families import FAMILIES
 from lectern.engine.fisher.lessons import LAB
+from lectern.engine.fisher.maths.families import FAMILIES
 from tests.benchmarks.measure import race, speed_up
 
 

@@ -1,1 +1,1 @@
-"""One demo for each lesson: its settings, its steps, its words and its picture."""
+"""The states and steps of each lesson."""

@@ -1,23 +1,76 @@
-"""An iteration told as a few phases, of which the last is the move."""
+"""A race between the natural gradient and the plain one, a move at a time."""
 
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import ClassVar, TypeVar
 
-from ..core.demo import State
+import numpy as np
+
+from ...arrays import Floats
+from ...core.demo import D, Demo, Edit, Stop, T
+from ...core.settings import Changes
+from ..data import Climb, likelihood_of, point
+from ..maths.ascent import Slope
+from ..maths.families import FAMILIES
+from ..maths.geometry import grabbed
+from ..settings import ClimbSettings, LogisticSettings
+
+S = TypeVar("S", bound=ClimbSettings | LogisticSettings)
+C = TypeVar("C", bound=ClimbSettings)
 
 
-@dataclass(frozen=True)
-class Cycle:
-    names: dict[str, str]  # the phases in order, each with what the Next button calls it
+class AscentDemo(Demo[S, D, T]):
+    plan: ClassVar[tuple[str, ...]] = ()  # the phases that explain a move before it is made
 
-    def after(self, state: State, stride: str) -> str:
-        phases = list(self.names)
-        if stride != "phase":
-            return phases[-1]
-        return phases[phases.index(state.phase) + 1] if state.phase in phases[:-1] else phases[0]
+    @abstractmethod
+    def moved(self, state: T) -> T: ...
 
-    def place(self, state: State, stride: str) -> str:
-        phases = list(self.names)
-        move = f"move {state.iteration + (state.phase in phases[:-1])}"
-        if state.phase not in phases or stride != "phase":
-            return move
-        return f"{move} · step {phases.index(state.phase) + 1} of {len(phases)}"
+    @abstractmethod
+    def arrival(self, state: T) -> Stop | None:
+        """Why there is no need to climb any further, if there is none."""
+
+    def planned(self, state: T) -> T:
+        """With whatever this phase of the plan changes."""
+        return state
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        return (*self.plan, "move") if vars(self.settings).get("stride") == "phase" else ("move",)
+
+    def following(self, state: T) -> str:
+        return dict(pairwise(self.phases)).get(state.phase, self.phases[0])
+
+    def step(self, state: T) -> T:
+        if (phase := self.following(state)) != "move":
+            return self.planned(replace(state, phase=phase, stop=None))
+        return self.resume(replace(self.moved(state), iteration=state.iteration + 1, phase=phase))
+
+    def resume(self, state: T) -> T:
+        if state.phase != "move":
+            return state
+        limit = Stop.LIMIT if state.iteration >= self.settings.max_iterations else None
+        return replace(state, stop=self.arrival(state) or limit)
+
+
+class ClimbDemo(AscentDemo[C, Climb, T]):
+    """On the likelihood of a sample from a family, from a start that can be dragged."""
+
+    starts: ClassVar[Mapping[str, tuple[float, ...]]] = {}  # in place of the families' examples
+
+    @classmethod
+    def prepare(cls, settings: C) -> Climb:
+        family = FAMILIES[settings.family]
+        truth = settings.theta or family.example
+        likelihood = likelihood_of(family, truth, settings.samples, settings.seed)
+        start = settings.start or cls.starts.get(settings.family, family.example_start)
+        return Climb(likelihood, point(family, "start", start))
+
+    def slope(self, theta: Floats) -> Slope:
+        return Slope(self.data.likelihood.family, theta, self.data.likelihood.x)
+
+    def edit(self, state: T, edit: Edit) -> Changes:
+        family, summit = self.data.likelihood.family, self.data.likelihood.summit
+        start = grabbed(family, np.array(edit.values), self.data.start, summit)
+        return {"start": start} if start else {}

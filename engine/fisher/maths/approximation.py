@@ -1,11 +1,15 @@
-"""How well ½ dᵀI(θ)d follows KL along one line through θ."""
+"""How well ½ dᵀI(θ)d follows KL along one line through θ.
+
+Expand log p_θ+d in d, and average under p_θ. The constant cancels and E[score] = 0, which
+leaves KL(p_θ ‖ p_θ+d) = ½ dᵀI(θ)d + O(|d|³), in nats.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .families import Family
 from .geometry import quadratic
 

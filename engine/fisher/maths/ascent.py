@@ -1,10 +1,13 @@
-"""Climbing a mean log-likelihood ℓ by the plain gradient and by the natural one."""
+"""Climbing a mean log-likelihood ℓ by the plain gradient and by the natural one.
+
+With g = ∇ℓ, the step that gains most for ½ dᵀId = c is d* = η I⁻¹g, where η = √(2c / gᵀI⁻¹g).
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .families import Family
 
 SINGULAR = 1e-10
@@ -59,3 +62,33 @@ def _spectrum(fisher: Floats) -> tuple[Floats, Floats, Floats]:
     scale = np.sqrt(np.where(fisher.diagonal() > 1e-200, fisher.diagonal(), 1.0))
     values, vectors = np.linalg.eigh(fisher / np.outer(scale, scale))
     return scale, values, vectors
+
+
+class Likelihood:
+    """A sample's mean log-likelihood ℓ, and the θ at which it is greatest."""
+
+    def __init__(self, family: Family, x: Floats, near: Floats) -> None:
+        self.family, self.x = family, x
+        self.summit = self._climb(near)
+        self.height = self.at(self.summit)
+
+    def at(self, theta: Floats) -> float:
+        return float(self.family.log_density(theta, self.x).mean())
+
+    def shortfall(self, theta: Floats) -> float:
+        return max(self.height - self.at(theta), 0.0)
+
+    def _climb(self, theta: Floats) -> Floats:
+        if is_singular(self.family.fisher(theta)):  # step off the ridge, or never leave it
+            theta = theta + Slope(self.family, theta, self.x).move(np.array([0, 1e-2])).d
+        for _ in range(60):
+            slope = Slope(self.family, theta, self.x)
+            if slope.promise < 1e-16:
+                break
+            d = slope.move(slope.natural).d
+            trials = theta[:, None] + np.outer(d, [0, *0.5 ** np.arange(16)])
+            heights = self.family.log_density(trials[..., None], self.x).mean(axis=1)
+            if not heights.argmax():
+                break
+            theta = trials[:, heights.argmax()]
+        return theta

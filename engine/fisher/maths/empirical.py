@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 from . import information as info
-from .densities import Frame
 from .families import FAMILIES, Family
 from .geometry import view_of
 
@@ -18,7 +17,7 @@ class Sample:
     """
 
     def __init__(self, family: Family, truth: Floats, x: Floats) -> None:
-        self.family, self.x = family, x
+        self.family, self.truth, self.x = family, truth, x
         self._profiled = len(truth) > 1
         self.axis = FAMILIES["bernoulli"] if self._profiled else family  # has the range of θ
         self.values, self.counts = np.unique(x, return_counts=True)
@@ -32,7 +31,6 @@ class Sample:
         low, high = self.view
         inset = (high - low) / 100
         self.first_guess = min(max(family.example_start[0], low + inset), high - inset)
-        self.frame = Frame(family, [truth, self.member(self.first_guess)], x)
 
     def member(self, theta: Floats | float) -> Floats:
         """All of the family's parameters."""
@@ -47,6 +45,10 @@ class Sample:
     def kl(self, theta: Floats) -> Floats:
         kl = (np.log(self.empirical) - self._log_model(theta)) @ self.empirical
         return np.where(kl > 1e-14, kl, 0.0)  # anything less is rounding, of either sign
+
+    def judged(self, theta: float) -> tuple[float, float]:
+        """KL(P̂ ‖ P_θ) and ℓ(θ)."""
+        return float(self.kl(np.array(theta))), float(self.log_likelihood(np.array(theta)))
 
     def _log_model(self, theta: Floats) -> Floats:
         return self.family.log_density(self.member(theta)[..., None], self.values)

@@ -1,23 +1,13 @@
 """Parameter space as KL measures it: ellipses, contours, and the part that a panel shows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from contourpy import LineType, contour_generator
 
-from ..arrays import Floats
-from ..plots.extent import Extent
+from ...arrays import Floats
 from .families import Family
 
 ANGLES = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)])
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    extent: Extent
-    symbols: tuple[str, ...]
-    outside: tuple[Floats, ...]  # polygons over what is no distribution
 
 
 def quadratic(fisher: Floats, d: Floats) -> Floats:
@@ -32,14 +22,14 @@ def ellipse(fisher: Floats, c: float, longest: float, around: Floats = CIRCLE) -
     return np.asarray((vectors * radii) @ vectors.T @ around)
 
 
-def kl_contour(family: Family, theta: Floats, c: float, extent: Extent) -> list[Floats]:
-    """The curves on which KL(p_θ ‖ ·) = c, as far as a little beyond the extent.
+def kl_contour(family: Family, theta: Floats, c: float, bounds: Floats) -> list[Floats]:
+    """The curves on which KL(p_θ ‖ ·) = c, as far as a little beyond the bounds.
 
     They are traced on rings round the Fisher ellipse, so the grid suits any c. Along a spoke,
     √KL is nearly straight, so few rings are needed.
     """
-    spokes = ellipse(family.fisher(theta), c, extent.width / 2)
-    low, high = np.reshape(extent, (2, 2)).T[..., None]
+    low, high = bounds.reshape(2, 2).T[..., None]
+    spokes = ellipse(family.fisher(theta), c, (bounds[1] - bounds[0]) / 2)
     walls = np.where(spokes > 0, high + (high - low) / 8, low - (high - low) / 8)
     in_view = (abs(walls - theta[:, None]) / np.maximum(abs(spokes), 1e-100)).min(axis=0)
     room = np.minimum(family.room(theta, spokes), in_view) * (1 - 1e-6)
@@ -66,20 +56,6 @@ def view_of(family: Family, *thetas: Floats) -> list[tuple[float, float]]:
         factor = float(2 ** np.ceil(np.log2(needed)))
         views.append((low * factor, high * factor))
     return views
-
-
-def plane_of(family: Family, *thetas: Floats) -> Plane:
-    across, up = view_of(family, *thetas)
-    extent = Extent(*across, *up)
-    far = 4 * (extent.width + extent.height)
-    corners = np.array([[*across, *across], [up[0], *up, up[1]]])
-    outside = []
-    for normal, limit in zip(*family.walls, strict=True):
-        if (normal @ corners > limit).any():
-            foot, along = normal * limit / (normal @ normal), normal[::-1] * (far, -far)
-            edge = [foot + along, foot - along]
-            outside.append(np.transpose([*edge, foot + normal * far]))
-    return Plane(extent, family.symbols, tuple(outside))
 
 
 def grabbed(family: Family, pointer: Floats, *thetas: Floats) -> tuple[float, ...] | None:

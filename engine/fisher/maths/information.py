@@ -1,9 +1,16 @@
-"""Entropy, cross-entropy and KL of tables of probabilities, term by term and in nats."""
+"""Entropy, cross-entropy and KL of tables of probabilities, term by term and in nats.
+
+H(P) = −Σ P log P, H(P, Q) = −Σ P log Q, and KL(P ‖ Q) = H(P, Q) − H(P).
+"""
+
+import math
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import LecternError
+from ...arrays import Floats
+from ...errors import LecternError
+
+NATS_IN = {"bits": math.log(2), "nats": 1.0}
 
 
 def information(p: Floats) -> Floats:
@@ -46,15 +53,6 @@ def distribution(key: str, values: tuple[float, ...], length: int) -> Floats:
     if not any(values):
         raise LecternError(f"{key} is all zeros. Give some outcome a probability.")
     return np.pad(np.array(values) / sum(values), (0, length - len(values)))
-
-
-def rescaled(**tables: tuple[float, ...]) -> tuple[str, ...]:
-    """Notices for the tables that `distribution` had to scale."""
-    return tuple(
-        f"{key} added up to {sum(values):g}, so it was scaled to add up to 1."
-        for key, values in tables.items()
-        if abs(sum(values) - 1) > 1e-9
-    )
 
 
 def with_bar(p: Floats, index: int, height: float) -> tuple[float, ...]:

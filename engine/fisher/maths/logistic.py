@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ...arrays import Bools, Floats
 from .ascent import natural_gradient
 
 BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache

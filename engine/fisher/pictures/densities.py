@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..plots.extent import Extent
-from .families import Family
+from ...arrays import Floats
+from ...plots.extent import Extent
+from ..maths.families import Family
 
 MOST_BARS = 32
 _CENTRES = (np.arange(90) + 0.5) / 90
@@ -28,7 +28,7 @@ class Densities:
     data: Floats | None = None  # a sample's histogram: centres and heights
 
 
-class Frame:
+class DensityAxes:
     """Axes that fit the `anchors`, and so hold still while other members come and go."""
 
     def __init__(self, family: Family, anchors: Sequence[Floats], sample: Floats | None = None):

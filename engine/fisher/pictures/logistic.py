@@ -6,18 +6,20 @@ import numpy as np
 
 from ...arrays import Bytes, Floats
 from ...core.history import History
+from ...core.showing import Pictures
 from ...plots.colours import CLASS_RGB, rgb_of
 from ...plots.extent import Extent
 from ...plots.scatter import Dots
 from ..colours import FISHER
-from ..logistic import sigmoid
-from .newton_data import SIDE, Problem
+from ..data import GRID_SIDE, TwoClasses
+from ..demos.logistic import LogisticDemo, LogisticState
+from ..maths.logistic import sigmoid
 
 MOST_RINGS = 400
 
 
 @dataclass(frozen=True, eq=False)
-class NewtonPicture:
+class LogisticPicture:
     extent: Extent
     names: tuple[str, str]
     classes: tuple[str, ...]
@@ -30,34 +32,30 @@ class NewtonPicture:
     costs: Floats  # the iteration, the natural cost and the plain cost
 
 
-def picture_of(
-    problem: Problem,
-    weights: tuple[Floats, Floats],
-    phase: str,
-    accuracy: float,
-    history: History,
-) -> NewtonPicture:
-    h, informative = sigmoid(weights[0] @ problem.grid), phase in ("fisher", "hessian")
-    image = np.empty((SIDE * SIDE, 4), np.uint8)
-    if informative:
-        image[:, :3], image[:, 3] = rgb_of(FISHER), 440 * h * (1 - h)
-    else:
-        image[:, :3], image[:, 3] = CLASS_RGB.take(h >= 0.5, axis=0), 170 * abs(h - 0.5)
-    return NewtonPicture(
-        problem.extent,
-        problem.points.names,
-        problem.points.classes,
-        problem.dots,
-        image.reshape(SIDE, SIDE, 4),
-        informative,
-        tuple(_boundary(problem, w) for w in weights),
-        _pulls(problem, weights[0]) if phase == "gradient" else None,
-        accuracy,
-        history.rows[np.isfinite(history["natural"])].T,
-    )
+class LogisticPictures(Pictures[LogisticDemo, LogisticState]):
+    def picture(self, state: LogisticState, history: History) -> LogisticPicture:
+        problem, weights = self.demo.data, (state.natural.weights, state.plain.weights)
+        h, informative = sigmoid(weights[0] @ problem.grid), state.phase in ("fisher", "hessian")
+        image = np.empty((GRID_SIDE * GRID_SIDE, 4), np.uint8)
+        if informative:
+            image[:, :3], image[:, 3] = rgb_of(FISHER), 440 * h * (1 - h)
+        else:
+            image[:, :3], image[:, 3] = CLASS_RGB.take(h >= 0.5, axis=0), 170 * abs(h - 0.5)
+        return LogisticPicture(
+            problem.extent,
+            problem.points.names,
+            problem.points.classes,
+            problem.dots,
+            image.reshape(GRID_SIDE, GRID_SIDE, 4),
+            informative,
+            tuple(_boundary(problem, w) for w in weights),
+            _pulls(problem, weights[0]) if state.phase == "gradient" else None,
+            state.natural.accuracy,
+            history.rows[np.isfinite(history["natural"])].T,
+        )
 
 
-def _pulls(problem: Problem, w: Floats) -> Floats | None:
+def _pulls(problem: TwoClasses, w: Floats) -> Floats | None:
     model = problem.model
     if len(model.y) > MOST_RINGS:
         return None
@@ -65,7 +63,7 @@ def _pulls(problem: Problem, w: Floats) -> Floats | None:
     return np.vstack([problem.points.xy, errors])[:, errors > 0.1]
 
 
-def _boundary(problem: Problem, w: Floats) -> Floats | None:
+def _boundary(problem: TwoClasses, w: Floats) -> Floats | None:
     """Where the line h = ½ crosses the picture's edges, if it does."""
     left, right, bottom, top = problem.extent
     corners = np.array([[left, right, right, left, left], [bottom, bottom, top, top, bottom]])

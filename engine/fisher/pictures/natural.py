@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...core.history import History
+from ...core.showing import Pictures
 from ...plots.extent import Extent
-from ..ascent import Slope
-from ..densities import Densities
-from ..geometry import Plane, ellipse
-from ..landscape import Landscape
+from .. import colours
+from ..demos.natural import NaturalDemo, NaturalState
+from ..maths.ascent import Slope
+from ..maths.geometry import ellipse
+from .densities import Densities, DensityAxes
+from .landscape import Landscape, Plane, landscape_of, plane_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,30 @@ class NaturalPicture:
     budget: float | None
 
 
-def plan_of(slope: Slope, rate: float, phase: str, extent: Extent) -> Plan:
+class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
+    def picture(self, state: NaturalState, history: History) -> NaturalPicture:
+        likelihood, start, plan = self.demo.data.likelihood, self.demo.data.start, None
+        family, summit = likelihood.family, likelihood.summit
+        plane = plane_of(family, start, summit)
+        if state.phase in self.demo.plan:
+            slope = self.demo.slope(state.natural)
+            plan = _plan_of(slope, self.demo.natural_rate(slope), state.phase, plane.extent)
+        moved = history.rows[np.isfinite(history["natural spent"])]
+        paths = np.vstack([np.tile(start, 2), moved[:, 3:]]).T
+        members = ("plain", colours.PLAIN, state.plain), ("natural", colours.FISHER, state.natural)
+        return NaturalPicture(
+            plane,
+            landscape_of(family, likelihood, plane.extent, tuple(summit)),
+            paths[:2],
+            paths[2:],
+            plan,
+            DensityAxes(family, [summit, start], likelihood.x).showing(*members),
+            moved[:, :3].T,
+            self.demo.settings.c if self.demo.settings.rule == "budget" else None,
+        )
+
+
+def _plan_of(slope: Slope, rate: float, phase: str, extent: Extent) -> Plan:
     size = max(extent.width, extent.height)
     outline = ellipse(slope.fisher, rate**2 * slope.promise, 4 * size)
     best = rate * slope.natural

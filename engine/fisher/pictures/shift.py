@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
+from ...core.history import History
+from ...core.showing import Pictures
 from ...plots.extent import Extent
 from .. import colours
-from ..approximation import Line
-from ..choices import NATS_IN, named
-from ..densities import Densities, Frame
-from ..geometry import Plane, plane_of, quadratic, view_of
+from ..data import named
+from ..demos.shift import ShiftDemo, ShiftState
+from ..maths.geometry import quadratic, view_of
+from ..maths.information import NATS_IN
+from .densities import Densities, DensityAxes
+from .landscape import Plane, plane_of
 
 OVERHANG = 1.08  # the axis runs a little past the full shift
 
@@ -52,12 +56,15 @@ class ShiftPicture:
     information: Floats | None  # with one parameter, the plane is I(θ) against θ
 
 
-class Scene:
-    """Everything that stays while d slides along its line."""
+class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
+    """Keeps everything that stays while d slides along its line."""
 
-    def __init__(self, line: Line, unit: str, reverse: bool, log: bool) -> None:
-        self.line, self.unit, self.nats = line, unit, NATS_IN[unit]
-        self.curves = self._log_curves(reverse) if log else self._plain_curves(reverse)
+    def __init__(self, demo: ShiftDemo) -> None:
+        super().__init__(demo)
+        line, settings = demo.line, demo.settings
+        self.line, self.nats = line, NATS_IN[settings.unit]
+        curves = self._log_curves if settings.log_axes else self._plain_curves
+        self.curves = curves(settings.reverse)
         family, theta = line.family, line.theta
         end = theta + line.direction * min(line.span, 0.8 * line.room[1])
         anchors = [theta, end] if family.contains(end) else [theta]
@@ -66,7 +73,7 @@ class Scene:
         # Near the family's example the axes are the example's, and hold still under a drag.
         at_home = abs(theta - example).max() <= reach + 0.05
         usual = [example, example + family.example_shift] if at_home else []
-        self.frame = Frame(family, anchors + usual)
+        self.axes = DensityAxes(family, anchors + usual)
         self.information = None
         if len(theta) == 1:
             self.plane, self.information = self._information()
@@ -79,8 +86,8 @@ class Scene:
             )
             self.plane = replace(self.plane, extent=Extent(*near.ravel().tolist()))
 
-    def at(self, d: Floats) -> ShiftPicture:
-        line = self.line
+    def picture(self, state: ShiftState, history: History) -> ShiftPicture:
+        line, d = self.line, self.demo.d(state)
         size = float(d @ line.direction)
         kl = float(line.family.kl(line.theta, d)) / self.nats
         approximate = float(quadratic(line.fisher, d)) / self.nats
@@ -94,13 +101,13 @@ class Scene:
             line.exact,
             line.slope if self.curves.log else None,
             self.curves,
-            self.unit,
+            self.demo.settings.unit,
             size,
             kl,
             approximate,
             0.0 if line.exact else abs(kl - approximate),
             d,
-            self.frame.showing(*members),
+            self.axes.showing(*members),
             self.plane,
             line.fisher,
             self.information,

@@ -11,8 +11,8 @@ from lectern.engine.core.setting_types import Choice, Flag, Integer, Number
 from lectern.engine.core.settings import declarations
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
-from lectern.engine.fisher.families import FAMILIES
 from lectern.engine.fisher.lessons import LAB
+from lectern.engine.fisher.maths.families import FAMILIES
 from lectern.engine.plots.extent import Extent
 
 TRIALS = int(os.environ.get("LECTERN_TRIALS", "25"))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Floats
-from .family import LARGEST, Family, Parameter, excess, rows, symmetric
+from ....arrays import Floats
+from .family import LARGEST, Family, Parameter, excess, log_ratio, rows
 from .special import digamma, log_gamma, log_gamma_excess, trigamma
 
 LOG_ROOT_TWO_PI = np.log(2 * np.pi) / 2
@@ -26,14 +26,17 @@ class Gaussian(Family):
     def hessian(self, theta: Floats, x: Floats) -> Floats:
         mu, sigma = theta
         z = (x - mu) / sigma
-        return np.asarray(symmetric(-1, -2 * z, 1 - 3 * z**2, x) / sigma**2)
+        return np.asarray(rows(-1, -2 * z, -2 * z, 1 - 3 * z**2).reshape(2, 2, -1) / sigma**2)
 
     def fisher(self, theta: Floats) -> Floats:
-        return np.diag([1 / theta[1] ** 2, 2 / theta[1] ** 2])
+        _, sigma = theta
+        return np.diag([1 / sigma**2, 2 / sigma**2])
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
-        sigma = theta[1]
-        spreads, means = excess(-2 * np.log1p(d[1] / sigma)), (d[0] / (sigma + d[1])) ** 2
+        """½ [σ²/σ′² − 1 − ln(σ²/σ′²) + (μ′ − μ)²/σ′²]."""
+        (_, sigma), (d_mu, d_sigma) = theta, d
+        spreads = excess(-2 * log_ratio(sigma, d_sigma))
+        means = (d_mu / (sigma + d_sigma)) ** 2
         return np.asarray((spreads + means) / 2)
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
@@ -54,14 +57,13 @@ class Exponential(Family):
     def score(self, theta: Floats, x: Floats) -> Floats:
         return rows(1 / theta[0] - x)
 
-    def hessian(self, theta: Floats, x: Floats) -> Floats:
-        return np.full((1, 1, len(x)), -1 / theta[0] ** 2)
-
     def fisher(self, theta: Floats) -> Floats:
-        return np.array([[1 / theta[0] ** 2]])
+        (rate,) = theta
+        return np.array([[1 / rate**2]])
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
-        return excess(np.log1p(d[0] / theta[0]))
+        """λ′/λ − 1 − ln(λ′/λ)."""
+        return excess(log_ratio(theta[0], d[0]))
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.exponential(1 / theta[0], n)
@@ -83,13 +85,12 @@ class Beta(Family):
     def score(self, theta: Floats, x: Floats) -> Floats:
         return rows(np.log(x), np.log1p(-x)) + (digamma(theta.sum()) - digamma(theta))[:, None]
 
-    def hessian(self, theta: Floats, x: Floats) -> Floats:
-        return np.broadcast_to(-self.fisher(theta)[..., None], (2, 2, len(x)))
-
     def fisher(self, theta: Floats) -> Floats:
-        return np.diag(trigamma(theta)) - trigamma(theta.sum())
+        a, b = theta
+        return np.diag([trigamma(a), trigamma(b)]) - trigamma(a + b)
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
+        """ln B(a′, b′)/B(a, b) − (a′ − a) E[ln x] − (b′ − b) E[ln(1 − x)]."""
         both = log_gamma_excess(theta.sum(axis=0), d.sum(axis=0))
         return np.asarray(log_gamma_excess(theta, d).sum(axis=0) - both)
 
@@ -118,17 +119,15 @@ class Gamma(Family):
         shape, rate = theta
         return rows(np.log(x) + np.log(rate) - digamma(shape), shape / rate - x)
 
-    def hessian(self, theta: Floats, x: Floats) -> Floats:
-        return np.broadcast_to(-self.fisher(theta)[..., None], (2, 2, len(x)))
-
     def fisher(self, theta: Floats) -> Floats:
         shape, rate = theta
-        return symmetric(trigamma(shape), -1 / rate, shape / rate**2, shape)
+        return np.array([[trigamma(shape), -1 / rate], [-1 / rate, shape / rate**2]])
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
-        shape, rate = theta
-        r = np.log1p(d[1] / rate)
-        return np.asarray(log_gamma_excess(shape, d[0]) + shape * excess(r) - d[0] * r)
+        """ln Γ(α′)/Γ(α) − (α′ − α) ψ(α) + α (β′/β − 1) − α′ ln(β′/β)."""
+        (shape, rate), (d_shape, d_rate) = theta, d
+        r = log_ratio(rate, d_rate)
+        return np.asarray(log_gamma_excess(shape, d_shape) + shape * excess(r) - d_shape * r)
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.gamma(theta[0], 1 / theta[1], n)

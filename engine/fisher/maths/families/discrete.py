@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
-from .family import Family, Parameter, excess
+from ....arrays import Floats
+from .family import Family, Parameter, excess, log_ratio
 from .special import log_gamma
 
 
@@ -37,13 +37,15 @@ class Categorical(Family):
         return -score[:, None] * score
 
     def fisher(self, theta: Floats) -> Floats:
-        return np.asarray(np.diag(1 / theta) + 1 / (1 - theta.sum()))
+        p_0 = 1 - theta.sum()
+        return np.asarray(np.diag(1 / theta) + 1 / p_0)
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
+        """Σ p ln(p/q), as Σ p (q/p − 1 − ln(q/p)), since p and q both add up to 1."""
         p, q = _probabilities(theta), _probabilities(theta + d)
         change = np.concatenate([-d.sum(axis=0, keepdims=True), d])
         with np.errstate(divide="ignore", invalid="ignore"):
-            terms = np.where(q > 0, p * excess(np.log1p(change / p)), np.inf)
+            terms = np.where(q > 0, p * excess(log_ratio(p, change)), np.inf)
         return np.asarray(np.where(p > 0, terms, q).sum(axis=0))
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
@@ -84,10 +86,13 @@ class Poisson(Family):
         return np.array([[-x / theta[0] ** 2]])
 
     def fisher(self, theta: Floats) -> Floats:
-        return np.array([[1 / theta[0]]])
+        (rate,) = theta
+        return np.array([[1 / rate]])
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
-        return np.asarray(theta[0] * excess(np.log1p(d[0] / theta[0])))
+        """λ (λ′/λ − 1 − ln(λ′/λ))."""
+        (rate,), (d_rate,) = theta, d
+        return np.asarray(rate * excess(log_ratio(rate, d_rate)))
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.poisson(theta[0], n).astype(float)

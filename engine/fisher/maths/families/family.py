@@ -1,5 +1,6 @@
 """What a family of distributions provides.
 
+The score ∇ log p has mean 0, and I(θ) = Cov[score] = −E[∇² log p]. In each KL, a prime marks θ + d.
 θ and d have one row for each parameter. Any further axes broadcast, against x as well.
 """
 
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ....arrays import Bools, Floats
 
 LARGEST = 1e6
 MARGIN = 1e-9  # θ keeps this far from the edge of its range, where I(θ) is infinite
@@ -40,9 +41,9 @@ class Family(ABC):
     def score(self, theta: Floats, x: Floats) -> Floats:
         """∇ log p at one θ: parameters × samples."""
 
-    @abstractmethod
     def hessian(self, theta: Floats, x: Floats) -> Floats:
-        """∇² log p at one θ: parameters × parameters × samples."""
+        """∇² log p: parameters × parameters × samples. Unless it depends on x, it is −I(θ)."""
+        return np.broadcast_to(-self.fisher(theta)[..., None], (len(theta), len(theta), len(x)))
 
     @abstractmethod
     def fisher(self, theta: Floats) -> Floats: ...
@@ -105,16 +106,16 @@ class Family(ABC):
         return " and ".join(rules).replace("-", "−")
 
 
+def log_ratio(a: Floats, d: Floats) -> Floats:
+    """ln(a′/a) for a′ = a + d, with all its digits however small d is."""
+    return np.log1p(d / a)
+
+
 def excess(r: Floats) -> Floats:
-    """eʳ − 1 − r: what a log ratio r adds to KL. Never negative, so its sums cannot cancel."""
+    """t − 1 − ln t, for r = ln t. Never negative, so its sums cannot cancel."""
     return np.expm1(r) - r
 
 
 def rows(*entries: Any) -> Floats:
     """Stack numbers and arrays, broadcast to one shape."""
     return np.stack(np.broadcast_arrays(*entries))
-
-
-def symmetric(first: Any, cross: Any, second: Any, like: Floats) -> Floats:
-    """A 2 × 2 matrix for each element of `like`."""
-    return rows(first, cross, cross, second, like)[:4].reshape(2, 2, *like.shape)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ....arrays import Floats
 from .continuous import LOG_ROOT_TWO_PI
 from .family import Family, Parameter, rows
 
@@ -24,23 +24,30 @@ class Mixture(Family):
         return np.eye(2)[..., None] * own - score[:, None] * score
 
     def fisher(self, theta: Floats) -> Floats:
-        x, width = _nodes(theta)
+        """∫ p s sᵀ dx, where s is the score."""
+        x, dx = _nodes(theta)
         score = self.score(theta, x)
-        return (score * _density(theta, x) * width) @ score.T
+        return (score * _density(theta, x) * dx) @ score.T
 
     def divergence(self, theta: Floats, d: Floats) -> Floats:
-        x, width = _nodes(theta, theta + d)
-        p = _density(theta[..., None], x)
-        ratio = _density((theta + d)[..., None], x) / p
-        terms = ratio - 1
-        terms -= np.log(ratio, out=ratio)
-        return np.asarray(np.vecdot(terms, p) * width)
+        """∫ p ln(p/q) dx, as ∫ p (q/p − 1 − ln(q/p)) dx, since p and q both integrate to 1."""
+        x, dx = _nodes(theta, theta + d)
+        p, q = _density(theta[..., None], x), _density((theta + d)[..., None], x)
+        return np.asarray(np.vecdot(p, _excess_of_ratio(q, p)) * dx)
 
     def sample(self, theta: Floats, rng: np.random.Generator, n: int) -> Floats:
         return rng.normal(theta[rng.integers(2, size=n)], 1.0)
 
     def bulk(self, theta: Floats) -> tuple[float, float]:
         return float(theta.min()) - 3.2, float(theta.max()) + 3.2
+
+
+def _excess_of_ratio(q: Floats, p: Floats) -> Floats:
+    """q/p − 1 − ln(q/p), worked out over q."""
+    q /= p
+    terms = q - 1
+    terms -= np.log(q, out=q)
+    return terms
 
 
 def _component(mu: Floats, x: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats
+from ....arrays import Floats
 from .family import Family, Parameter, rows
 
 Map = Callable[[Floats], Floats]

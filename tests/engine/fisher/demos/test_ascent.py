@@ -6,10 +6,10 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 from lectern.engine.assets import ASSETS
-from lectern.engine.core.demo import Edit
+from lectern.engine.core.demo import Edit, Stop
 from lectern.engine.core.frame import frame_of
 from lectern.engine.errors import LecternError
-from lectern.engine.fisher.choices import PLANAR
+from lectern.engine.fisher.settings import PLANAR
 
 
 def gaussian_sample():
@@ -20,7 +20,8 @@ def gaussian_sample():
 def test_the_natural_gradient_arrives_before_the_plain_one(lesson, report, family):
     stage = lesson("natural", family=family)
     found = report(stage)
-    assert frame_of(stage).live.state.stop.startswith("Converged")
+    assert frame_of(stage).live.state.stop is Stop.CONVERGED
+    assert frame_of(stage).verdict.startswith("Converged")
     assert found["iterations"] < 20
     assert found["natural_likelihood"] > found["plain_likelihood"]
 
@@ -57,7 +58,8 @@ def test_a_small_budget_is_what_each_natural_move_really_spends(lesson):
 
 def test_a_budget_that_never_shrinks_bounces_round_the_optimum(lesson, report):
     stage = lesson("natural", shrink=False, max_iterations=40)
-    assert frame_of(stage).live.state.stop.startswith("Still moving")
+    assert frame_of(stage).live.state.stop is Stop.LIMIT
+    assert frame_of(stage).verdict.startswith("Still moving")
     assert report(stage)["kl_spent"][0] > 0.03
 
 
@@ -70,7 +72,7 @@ def test_a_step_out_of_range_is_halved_and_explained(lesson, report):
 def test_a_singular_start_stays_on_its_ridge_and_says_so(lesson, report):
     stage = lesson("natural", family="mixture", start=[2, 2])
     assert "singular" in frame_of(stage.seek(2)).caption.sentence
-    assert "singular" in frame_of(stage).live.state.stop
+    assert "singular" in frame_of(stage).verdict
     assert np.ptp(report(stage)["natural"]) < 1e-9
 
 
@@ -127,7 +129,7 @@ def test_the_next_class_turns_theta_round(lesson, report):
 
 
 def test_separable_classes_stop_with_the_reason(lesson):
-    assert "no best fit" in frame_of(lesson("logistic", separation=12)).live.state.stop
+    assert "no best fit" in frame_of(lesson("logistic", separation=12)).verdict
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
 from lectern.engine.errors import LecternError
-from lectern.engine.fisher.choices import PLANAR
-from lectern.engine.fisher.families import FAMILIES
+from lectern.engine.fisher.maths.families import FAMILIES
+from lectern.engine.fisher.settings import PLANAR
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -10,11 +10,11 @@ import pytest
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
 from lectern.engine.errors import LecternError
-from lectern.engine.fisher.families import FAMILIES
+from lectern.engine.fisher.maths.families import FAMILIES
 
 
 def command(*settings):
-    main = Path(__file__).parents[3] / "main.py"
+    main = Path(__file__).parents[4] / "main.py"
     options = [word for each in settings for word in ("--set", each)]
     return subprocess.run([sys.executable, main, "run", "fisher", *options], capture_output=True)
 

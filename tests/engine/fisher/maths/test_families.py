@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from lectern.engine.fisher.families import FAMILIES
-from lectern.engine.fisher.geometry import quadratic
+from lectern.engine.fisher.maths.families import FAMILIES
+from lectern.engine.fisher.maths.geometry import quadratic
 
 
 def table(*p):

@@ -1,0 +1,71 @@
+"""The words for the chain rule."""
+
+from ...core.demo import State
+from ...core.showing import Caption
+from ...text.formulas import lit, text
+from ...text.numbers import number
+from .. import colours
+from ..demos.chain import ChainDemo
+from ..maths import information as info
+from ..pictures.chain import pair_of
+from .formulas import sum_of, tint
+from .tables import TablesCaptions
+
+
+class ChainCaptions(TablesCaptions[ChainDemo]):
+    names = ("the whole", "X alone", "Y given X = 0", "Y given X = 1", "average the rows", "add up")
+
+    def remark(self, state: State) -> Caption:
+        amounts, pair, unit = (
+            self.demo.amounts,
+            pair_of(self.demo.joints, state.phase),
+            self.demo.settings.unit,
+        )
+        weights, q_weights = self.demo.joints.sum(axis=2)
+        whole = tint(colours.KL, "KL(P(X, Y) ‖ Q(X, Y))")
+        first = tint(colours.MARGINAL, "KL(P(X) ‖ Q(X))")
+        second = tint(colours.CONDITIONAL, "KL(P(Y | X) ‖ Q(Y | X))")
+        added = sum_of(info.kl_terms(pair.p, pair.q) / self.demo.nats)
+
+        def equals(amount: float) -> str:
+            return rf"= {lit(number(amount))} \, {text(unit)}"
+
+        match state.phase:
+            case "joint":
+                sentence = (
+                    "Treat the six cells as six outcomes, and add up P log (P / Q) over them."
+                )
+                return Caption(
+                    "The whole", sentence, f"{whole} = {added} {equals(amounts['joint'])}"
+                )
+            case "marginal":
+                sentence = "Add up each row, forgetting Y. How wrong is Q about X alone?"
+                return Caption(
+                    "First part", sentence, f"{first} = {added} {equals(amounts['marginal'])}"
+                )
+            case "average":
+                pairs = zip(weights, amounts["rows"], strict=True)
+                average = " + ".join(f"{number(w, 2)} × {number(kl)}" for w, kl in pairs)
+                sentence = "Average the rows' divergences, each as often as P visits that row."
+                formula = f"{second} = {average} {equals(amounts['conditional'])}"
+                return Caption("Second part", sentence, formula)
+            case "sum":
+                parts = f"{number(amounts['marginal'])} + {number(amounts['conditional'])}"
+                total = amounts["marginal"] + amounts["conditional"]
+                sentence = (
+                    "The error about X, plus the error about Y once X is known, is the whole."
+                )
+                return Caption(
+                    "The chain rule", sentence, f"{first} + {second} = {parts} {equals(total)}"
+                )
+        x = int(state.phase[-1])
+        sentence = f"Scale the row X = {x} to add up to 1. How wrong is Q about Y there?"
+        if weights[x] == 0:
+            sentence = f"P never visits the row X = {x}, so it counts for nothing."
+        elif q_weights[x] == 0:
+            sentence = f"Q rules out the whole row X = {x}, so whatever Y turns up costs ∞."
+        formula = f"KL(P(Y | X = {x}) ‖ Q(Y | X = {x})) = {added} {equals(amounts['rows'][x])}"
+        return Caption(f"Given X = {x}", sentence, formula)
+
+    def verdict(self, state: State) -> str:
+        return "The two parts add up to the whole."

@@ -1,0 +1,24 @@
+"""What is said in both lessons on two tables of probabilities."""
+
+from typing import Any, TypeVar
+
+from ...core.demo import State
+from ...core.scripted import ScriptedCaptions
+from ...text.numbers import number
+from ..demos.tables import TablesDemo
+from ..maths import information as info
+
+M = TypeVar("M", bound=TablesDemo[Any])
+
+
+class TablesCaptions(ScriptedCaptions[M, State]):
+    def score(self, state: State) -> str:
+        return f"KL {number(info.kl(*self.demo.tables) / self.demo.nats)} {self.demo.settings.unit}"
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(
+            f"{name} added up to {sum(values):g}, so it was scaled to add up to 1."
+            for name, values in (("P", self.demo.settings.p), ("Q", self.demo.settings.q))
+            if abs(sum(values) - 1) > 1e-9
+        )

@@ -1,0 +1,1 @@
+"""The mathematics of KL and Fisher information: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""What each lesson's panels draw."""

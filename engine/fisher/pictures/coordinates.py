@@ -1,0 +1,44 @@
+"""The same four paths, drawn in two sets of coordinates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...core.history import History
+from ...core.showing import Pictures
+from ...plots.extent import Extent
+from ..demos.coordinates import CoordinatesDemo, CoordinatesState
+from .landscape import Landscape, Plane, landscape_of, plane_of
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """One set of coordinates, with all four paths drawn in it."""
+
+    plane: Plane
+    landscape: Landscape
+    paths: Floats  # coordinates climbed in × method × parameter × step
+
+
+@dataclass(frozen=True, eq=False)
+class CoordinatesPicture:
+    usual: Map
+    logged: Map
+    apart: Floats  # the iteration, and the KL between each method's two climbers
+
+
+class CoordinatesPictures(Pictures[CoordinatesDemo, CoordinatesState]):
+    def picture(self, state: CoordinatesState, history: History) -> CoordinatesPicture:
+        likelihood, logs = self.demo.data.likelihood, self.demo.logs
+        family, summit = likelihood.family, likelihood.summit
+        plane = plane_of(family, self.demo.data.start, summit)
+        low, high = np.reshape(plane.extent, (2, 2)).T
+        corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
+        log_plane = Plane(Extent(*corners.ravel().tolist()), logs.symbols, ())
+        land = landscape_of(family, likelihood, plane.extent, tuple(summit))
+        log_land = landscape_of(logs, likelihood, log_plane.extent, tuple(logs.from_base(summit)))
+        paths = history.rows[:, 3:].T.reshape(2, 2, 2, -1)
+        log_paths = np.moveaxis(logs.from_base(np.moveaxis(paths, 2, 0)), 0, 2)
+        usual, logged = Map(plane, land, paths), Map(log_plane, log_land, log_paths)
+        return CoordinatesPicture(usual, logged, history.rows[:, :3].T)
