@@ -92,9 +92,12 @@ def generated(n: int, separation: float, seed: int) -> Points:
 
 
 def points_shown(run: Sequence[TableSettings], erased: frozenset[int]) -> Points:
-    points = run[0].table_points()
-    labelled = points.labels >= 0
-    return replace(points, xy=points.xy[:, labelled], labels=points.labels[labelled])
+    return _labelled(run[0].table_points())
+
+
+def _labelled(points: Points) -> Points:
+    known = points.labels >= 0
+    return replace(points, xy=points.xy[:, known], labels=points.labels[known])
 
 
 def _two_classes(points: Points, positive: int) -> Points:
@@ -107,14 +110,9 @@ def _two_classes(points: Points, positive: int) -> Points:
         )
     if positive >= len(classes):
         raise LecternError(f"positive must be a class's number, from 0 to {len(classes) - 1}.")
-    labelled = points.labels >= 0
-    if not labelled.all():
-        notices += (f"Skipped {count(int((~labelled).sum()), 'row')} with no label.",)
+    labelled = _labelled(points)
+    if skipped := len(points.labels) - len(labelled.labels):
+        notices += (f"Skipped {count(skipped, 'row')} with no label.",)
     rest = classes[1 - positive] if len(classes) == 2 else "the rest"
-    return replace(
-        points,
-        xy=points.xy[:, labelled],
-        labels=(points.labels[labelled] == positive).astype(int),
-        classes=(rest, classes[positive]),
-        notices=notices,
-    )
+    y = (labelled.labels == positive).astype(int)
+    return replace(labelled, labels=y, classes=(rest, classes[positive]), notices=notices)

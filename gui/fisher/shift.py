@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
@@ -42,25 +42,15 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         self.axes = axes = Axes(
             canvas, area, curves.extent, "size of d", picture.unit, log_x=log, log_y=log
         )
-        canvas.layer(
-            "curves",
-            axes.rect.adjusted(-2, -3, 2, 3),
-            curves,
-            lambda layer: self._curves(layer, picture),
-        )
+        margin = axes.rect.adjusted(-2, -3, 2, 3)
+        canvas.layer("curves", margin, curves, lambda layer: self._curves(layer, picture))
         self._regions(picture)
         if not log or picture.size > 0:
             self._marks(canvas, picture)
         if log and curves.gap.size and picture.slope is not None:
             x, y = curves.gap[:, curves.gap.shape[1] // 5]
-            axes.label(
-                x,
-                y,
-                f"gap: slope {number(picture.slope, 2)}",
-                colours.PLAIN,
-                shift=(24, 18),
-                size=24,
-            )
+            words = f"gap: slope {number(picture.slope, 2)}"
+            axes.label(x, y, words, colours.PLAIN, shift=(24, 18), size=24)
         if log and curves.quadratic.size:
             x, y = curves.quadratic[:, 14]
             axes.label(x, y, "slope 2", colours.FISHER, "right", shift=(-6, -28), size=24)
@@ -87,11 +77,8 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         left, right, _, top = curves.extent
         words = "exact for every d" if picture.exact else "within 10%"
         if curves.trusted[1] > max(left, 0):
-            x = (
-                axes.point(max(curves.trusted[0], left), top).x()
-                + axes.point(curves.trusted[1], top).x()
-            ) / 2
-            x = axes.data(QPointF(x, 0))[0]
+            low, high = max(curves.trusted[0], left), curves.trusted[1]
+            x = axes.data((axes.point(low, top) + axes.point(high, top)) / 2)[0]
             axes.label(x, top, words, colours.FISHER, "centre", shift=(0, 18), size=22)
         for low, high in ((left, curves.room[0]), (curves.room[1], right)):
             shade = axes.area(Extent(low, high, *curves.extent[2:]))

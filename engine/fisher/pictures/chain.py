@@ -36,15 +36,17 @@ class ChainPicture:
 
 class ChainPictures(Pictures[ChainDemo, State]):
     def picture(self, state: State, history: History) -> ChainPicture:
-        amounts, unit = self.demo.amounts, self.demo.settings.unit
-        parts = [
-            Part(label, colour, amounts[key], self.demo.reached(state, phase))
-            for phase, label, colour, key in (
-                ("marginal", "KL of X", colours.MARGINAL, "marginal"),
-                ("average", "KL of Y given X", colours.CONDITIONAL, "conditional"),
-            )
-        ]
-        rows = (Part("KL of X and Y", colours.KL, amounts["joint"]),), tuple(parts)
+        amounts, unit, reached = self.demo.amounts, self.demo.settings.unit, self.demo.reached
+        parts = (
+            Part("KL of X", colours.MARGINAL, amounts["marginal"], reached(state, "marginal")),
+            Part(
+                "KL of Y given X",
+                colours.CONDITIONAL,
+                amounts["conditional"],
+                reached(state, "average"),
+            ),
+        )
+        rows = (Part("KL of X and Y", colours.KL, amounts["joint"]),), parts
         longest = ceiling(amounts["joint"], amounts["marginal"], least=0.6 / self.demo.nats)
         lit_rows = {"row 0": (0,), "row 1": (1,), "average": (0, 1)}.get(state.phase, ())
         return ChainPicture(

@@ -29,16 +29,20 @@ class CoordinatesPicture:
 
 
 class CoordinatesPictures(Pictures[CoordinatesDemo, CoordinatesState]):
-    def picture(self, state: CoordinatesState, history: History) -> CoordinatesPicture:
-        likelihood, logs = self.demo.data.likelihood, self.demo.logs
+    def __init__(self, demo: CoordinatesDemo) -> None:
+        super().__init__(demo)
+        likelihood, logs = demo.data.likelihood, demo.logs
         family, summit = likelihood.family, likelihood.summit
-        plane = plane_of(family, self.demo.data.start, summit)
+        plane = plane_of(family, demo.data.start, summit)
         low, high = np.reshape(plane.extent, (2, 2)).T
         corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
         log_plane = Plane(Extent(*corners.ravel().tolist()), logs.symbols, ())
         land = landscape_of(family, likelihood, plane.extent, tuple(summit))
         log_land = landscape_of(logs, likelihood, log_plane.extent, tuple(logs.from_base(summit)))
+        self._usual, self._logged = (plane, land), (log_plane, log_land)
+
+    def picture(self, state: CoordinatesState, history: History) -> CoordinatesPicture:
         paths = history.rows[:, 3:].T.reshape(2, 2, 2, -1)
-        log_paths = np.moveaxis(logs.from_base(np.moveaxis(paths, 2, 0)), 0, 2)
-        usual, logged = Map(plane, land, paths), Map(log_plane, log_land, log_paths)
+        log_paths = np.moveaxis(self.demo.logs.from_base(np.moveaxis(paths, 2, 0)), 0, 2)
+        usual, logged = Map(*self._usual, paths), Map(*self._logged, log_paths)
         return CoordinatesPicture(usual, logged, history.rows[:, :3].T)

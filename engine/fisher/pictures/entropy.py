@@ -30,19 +30,15 @@ class EntropyPicture:
 class EntropyPictures(Pictures[EntropyDemo, State]):
     def picture(self, state: State, history: History) -> EntropyPicture:
         p, q = self.demo.tables
-        own = colours.P, info.entropy_terms(p)
+        entropy, kl = (colours.P, info.entropy_terms(p)), (colours.KL, info.kl_terms(p, q))
+        cross = colours.CROSS, info.cross_entropy_terms(p, q)
+        reverse = colours.REVERSE, info.kl_terms(q, p)
         heading, terms = {
             "information": ("Information, −log P", [(colours.P, info.information(p))]),
-            "entropy": ("Terms of H(P)", [own]),
-            "cross": (
-                "Terms of H(P) and H(P, Q)",
-                [own, (colours.CROSS, info.cross_entropy_terms(p, q))],
-            ),
-            "reverse": (
-                "Terms of KL(P‖Q) and KL(Q‖P)",
-                [(colours.KL, info.kl_terms(p, q)), (colours.REVERSE, info.kl_terms(q, p))],
-            ),
-        }.get(state.phase, ("Terms of KL(P‖Q)", [(colours.KL, info.kl_terms(p, q))]))
+            "entropy": ("Terms of H(P)", [entropy]),
+            "cross": ("Terms of H(P) and H(P, Q)", [entropy, cross]),
+            "reverse": ("Terms of KL(P‖Q) and KL(Q‖P)", [kl, reverse]),
+        }.get(state.phase, ("Terms of KL(P‖Q)", [kl]))
         scaled = tuple((colour, nats / self.demo.nats) for colour, nats in terms)
         amounts = np.concatenate([each for _, each in scaled])
         top = ceiling(*1.2 * amounts, least=1.45 / self.demo.nats)

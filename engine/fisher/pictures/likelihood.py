@@ -1,7 +1,6 @@
 """KL and the log-likelihood over the same θ, with the sample and the model."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +19,6 @@ class Profile:
     extent: Extent
     curve: Floats
     here: float
-    best: tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,30 +35,21 @@ class LikelihoodPicture:
 
 
 class LikelihoodPictures(Pictures[LikelihoodDemo, LikelihoodState]):
-    @cached_property
-    def _profiles(self) -> tuple[Profile, Profile]:
-        sample, m = self.demo.data, len(self.demo.data.x)
-        low, high = sample.view
-        grid = np.linspace(low, high, 203)[1:-1]
+    def __init__(self, demo: LikelihoodDemo) -> None:
+        super().__init__(demo)
+        sample, m = demo.data, len(demo.data.x)
+        first = sample.member(sample.first_guess)
+        self._axes = DensityAxes(sample.family, [sample.truth, first], sample.x)
+        grid = np.linspace(*sample.view, 203)[1:-1]
         grid = grid[sample.axis.contains(grid[None])]
         least, most = sample.judged(sample.least_kl)[0], sample.judged(sample.most_likely)[1]
-        depth = max(1.35 * (sample.judged(sample.first_guess)[0] - least), 1.0)
         # Both axes span the same amount of information, so that one curve mirrors the other.
-        below, above = least + 0.12 * depth, depth
-        return (
-            Profile(
-                Extent(low, high, least - below, least + above),
-                np.stack([grid, sample.kl(grid)]),
-                least,
-                (sample.least_kl, least),
-            ),
-            Profile(
-                Extent(low, high, most - m * above, most + m * below),
-                np.stack([grid, sample.log_likelihood(grid)]),
-                most,
-                (sample.most_likely, most),
-            ),
-        )
+        above = max(1.35 * (sample.judged(sample.first_guess)[0] - least), 1.0)
+        below = least + 0.12 * above
+        extent = Extent(*sample.view, least - below, least + above)
+        self._kl = Profile(extent, np.stack([grid, sample.kl(grid)]), least)
+        extent = Extent(*sample.view, most - m * above, most + m * below)
+        self._likelihood = Profile(extent, np.stack([grid, sample.log_likelihood(grid)]), most)
 
     def picture(self, state: LikelihoodState, history: History) -> LikelihoodPicture:
         sample = self.demo.data
@@ -73,17 +62,14 @@ class LikelihoodPictures(Pictures[LikelihoodDemo, LikelihoodState]):
             (Part("−ℓ / m", colours.Q, cost, shown > 1),),
         )
         least = 1.05 * (sample.entropy + max(sample.judged(sample.first_guess)[0], 0.5))
-        axes = DensityAxes(
-            sample.family, [sample.truth, sample.member(sample.first_guess)], sample.x
-        )
         return LikelihoodPicture(
             sample.x,
             sample.family.symbols,
             state.theta,
-            replace(self._profiles[0], here=kl),
-            replace(self._profiles[1], here=likelihood),
+            replace(self._kl, here=kl),
+            replace(self._likelihood, here=likelihood),
             shown,
             state.phase == "best",
-            axes.showing(*model),
+            self._axes.showing(*model),
             Totals(rows, ceiling(cost, least=least), "nats"),
         )

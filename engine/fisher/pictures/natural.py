@@ -40,10 +40,16 @@ class NaturalPicture:
 
 
 class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
-    def picture(self, state: NaturalState, history: History) -> NaturalPicture:
-        likelihood, start, plan = self.demo.data.likelihood, self.demo.data.start, None
+    def __init__(self, demo: NaturalDemo) -> None:
+        super().__init__(demo)
+        likelihood, start = demo.data.likelihood, demo.data.start
         family, summit = likelihood.family, likelihood.summit
-        plane = plane_of(family, start, summit)
+        self._plane = plane_of(family, start, summit)
+        self._landscape = landscape_of(family, likelihood, self._plane.extent, tuple(summit))
+        self._axes = DensityAxes(family, [summit, start], likelihood.x)
+
+    def picture(self, state: NaturalState, history: History) -> NaturalPicture:
+        start, plane, plan = self.demo.data.start, self._plane, None
         if state.phase in self.demo.plan:
             slope = self.demo.slope(state.natural)
             plan = _plan_of(slope, self.demo.natural_rate(slope), state.phase, plane.extent)
@@ -52,11 +58,11 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         members = ("plain", colours.PLAIN, state.plain), ("natural", colours.FISHER, state.natural)
         return NaturalPicture(
             plane,
-            landscape_of(family, likelihood, plane.extent, tuple(summit)),
+            self._landscape,
             paths[:2],
             paths[2:],
             plan,
-            DensityAxes(family, [summit, start], likelihood.x).showing(*members),
+            self._axes.showing(*members),
             moved[:, :3].T,
             self.demo.settings.c if self.demo.settings.rule == "budget" else None,
         )

@@ -121,7 +121,8 @@ class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
         usual = line.family.example, line.family.example_shift
         usual_top = float(quadratic(line.family.fisher(np.array(usual[0])), np.array(usual[1])))
         own_top = max(
-            float(line.quadratic(np.array(end))), _finite(line.outwards).max(initial=0) / 4
+            float(line.quadratic(np.array(end))),
+            line.outwards.max(initial=0, where=np.isfinite(line.outwards)) / 4,
         )
         top = max(min(max(1.3 * usual_top, own_top / 4), own_top * 4), 1e-30) / self.nats
 
@@ -164,7 +165,3 @@ class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
         top = 1.2 * max(np.percentile(heights, 88), self.line.fisher[0, 0])
         plane = Plane(Extent(low, high, 0.0, float(top)), (*family.symbols, "I(θ)"), ())
         return plane, np.stack([grid, np.minimum(heights, 3 * top)])
-
-
-def _finite(values: Floats) -> Floats:
-    return values[np.isfinite(values)]
