@@ -36,7 +36,7 @@ class State:
 
     iteration: int = 0  # whole iterations or epochs completed
     phase: str = "start"
-    stop: Stop | str | None = None
+    stop: Stop | None = None
 
 
 @dataclass(frozen=True)

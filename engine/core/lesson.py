@@ -1,7 +1,7 @@
 """A lab is a tab: its lessons, and the files that it takes and gives."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -9,7 +9,7 @@ from ..errors import LecternError
 from .demo import AnyDemo, Edit
 from .schema import Record
 from .settings import Changes, Settings
-from .showing import Captions, OwnCaptions, OwnPictures, Pictures
+from .showing import Captions, Pictures
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,9 @@ class Lesson:
     panels: tuple[str, ...]  # the main one, then at most two beside it
     shown: tuple[str, ...]  # at most six settings
     more: tuple[str, ...] | None = None  # those folded away; by default, all the rest
-    captions: type[Captions[Any, Any]] = OwnCaptions
-    pictures: type[Pictures[Any, Any]] = OwnPictures
+    _: KW_ONLY
+    captions: type[Captions[Any, Any]]
+    pictures: type[Pictures[Any, Any]]
     preset: Changes = field(default_factory=dict)
     versus: Versus | None = None
     buttons: Mapping[str, Edit] = field(default_factory=dict)

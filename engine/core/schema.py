@@ -105,10 +105,10 @@ class Record(Shape):
 
 class _Stop(Shape):
     def write(self, value: Any) -> Any:
-        return getattr(value, "value", value)
+        return value.value
 
     def read(self, plain: Any) -> Any:
-        return next((each for each in Stop if each.value == plain), plain)
+        return Stop(plain)
 
 
 FLAG, WHOLE, NUMBER, TEXT = Is(bool), Is(int), Is(float, int), Is(str)

@@ -53,29 +53,3 @@ class Pictures(ABC, Generic[M, T]):
     @abstractmethod
     def picture(self, state: T, history: History) -> Any:
         """Everything that the panels draw, computed here so that they need no mathematics."""
-
-
-class OwnCaptions(Captions[Any, Any]):
-    """For a demo that still has its captions among its steps."""
-
-    def caption(self, state: Any) -> Any:
-        return self.demo.caption(state)
-
-    def verdict(self, state: Any) -> str:
-        return str(state.stop)
-
-    def compare(self, state: Any, other: Self, other_state: Any) -> Any:
-        if hasattr(self.demo, "compare"):
-            return self.demo.compare(state, other.demo, other_state)
-        return self.caption(state)
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return getattr(self.demo, "notices", ())
-
-
-class OwnPictures(Pictures[Any, Any]):
-    """For a demo that still has its pictures among its steps."""
-
-    def picture(self, state: Any, history: History) -> Any:
-        return self.demo.picture(state, history)

@@ -55,7 +55,7 @@ def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]
                 return tables[key]
             case {"type": str(kind), "fields": Mapping() as fields}:
                 new = {_RENAMED.get(f"{kind}.{k}", k): value(v, lab) for k, v in fields.items()}
-                return new | {"stop": _stop(new["stop"])} if "stop" in new and _typed(lab) else new
+                return new | {"stop": _stop(new["stop"])} if "stop" in new else new
             case Mapping():
                 new = {_RENAMED.get(key, key): value(each, lab) for key, each in old.items()}
                 return new | _old_reading(lab) if isinstance(new.get("source"), Table) else new
@@ -67,13 +67,6 @@ def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]
         return new | {"kind": "demo"} | ({} if pinned else {"pinned_view": None})
 
     return tuple(map(scene, scenes))
-
-
-def _typed(name: Any) -> bool:
-    from ..core.showing import OwnCaptions
-    from ..labs import TITLES, lab
-
-    return name in list(TITLES) and lab(name).lessons[0].captions is not OwnCaptions
 
 
 def _stop(sentence: object) -> str | None:

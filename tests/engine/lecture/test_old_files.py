@@ -1,4 +1,4 @@
-"""Files that the first release saved, against what that release made of them."""
+"""Files in every released format, against what the first release made of their scenes."""
 
 import json
 from pathlib import Path
@@ -36,16 +36,18 @@ def seen(stage):
 
 
 @pytest.mark.parametrize("saved_again", [False, True])
-@pytest.mark.parametrize("name", ["lessons", "sample", "edits", "comparisons", "own_files"])
-def test_every_scene_opens_with_its_words_and_numbers(name, saved_again, tmp_path):
-    scenes = read_lecture(FOLDER / f"{name}.lectern").scenes
+@pytest.mark.parametrize(
+    "path", sorted(FOLDER.parent.glob("*/*.lectern")), ids=lambda path: "-".join(path.parts[-2:])
+)
+def test_every_scene_opens_with_its_words_and_numbers(path, saved_again, tmp_path):
+    name, scenes = path.stem, read_lecture(path).scenes
     scenes = reopened(tmp_path, *scenes) if saved_again else scenes
     expectations = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
     for scene, expected in zip(scenes, expectations, strict=True):
         recording, stage = scene.recording, rebuild(scene.recording)
         found = vars(recording) | {"title": scene.title, "note": scene.subtitle}
         found |= {"opening": seen(stage), "last": seen(stage.seek(recording.end))}
-        if saved_again and recording.lesson == "choosing":  # its labels are unused, so unsaved
+        if recording.lesson == "choosing":  # its labels are unused, so they are not saved
             for report in (*expected["opening"]["reports"], *expected["last"]["reports"]):
                 del report["classes"], report["accuracy"]
         assert_alike(found, expected, scene.name)
