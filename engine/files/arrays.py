@@ -13,11 +13,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from ..errors import LecternError
 from ..progress import checkpoint
+from .refusals import Refusal, check_bytes, opened
 
 SUFFIXES = (".mat", ".npy", ".npz")
-MOST_BYTES = 500_000_000  # once unpacked
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -31,10 +30,6 @@ _MAT_ITEM_BYTES = {
 }  # fmt: skip
 
 
-class _Refusal(LecternError):
-    """Worded to follow the file's name."""
-
-
 def read_arrays(path: Path) -> Arrays:
     """The variables that hold real numbers, in the file's order. There is at least one."""
     return {name: each for name, each in read_variables(path).items() if each.dtype.kind != "U"}
@@ -43,33 +38,24 @@ def read_arrays(path: Path) -> Arrays:
 def read_variables(path: Path, most_values: float = math.inf) -> Arrays:
     """Arrays of text too. The one array of a .npy is named after the file."""
     is_mat = path.suffix.lower() == ".mat"
-    remedy = _SAVE_MAT if is_mat else _SAVE_NUMPY
-    try:
-        if path.exists() and not path.is_file():
-            raise _Refusal("is a folder or a device. Choose a file.")
-        if not path.stat().st_size:
-            raise _Refusal(f"is empty. {remedy}")
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            budget = _Budget(most_values)
+    kind, remedy = ("MATLAB", _SAVE_MAT) if is_mat else ("NumPy", _SAVE_NUMPY)
+    with opened(path) as file, warnings.catch_warnings(action="ignore"):
+        if not file.peek(1):
+            raise Refusal(f"is empty. {remedy}")
+        budget = _Budget(most_values)
+        try:
             found = dict(_mat(file, budget) if is_mat else _numpy(file, path.stem, budget))
-    except _Refusal as refusal:
-        raise LecternError(f"{path.name} {refusal}") from None
-    except FileNotFoundError:
-        raise LecternError(f"{path.name} does not exist. Check its name and folder.") from None
-    except PermissionError as error:
-        raise LecternError(f"{path.name} cannot be read ({error.strerror}).") from None
-    except MemoryError:
-        raise
-    except Exception:  # The libraries raise many kinds.
-        kind = "MATLAB" if is_mat else "NumPy"
-        raise LecternError(f"{path.name} is damaged, or is not a {kind} file. {remedy}") from None
-    usable = {name: each for name, each in found.items() if each.size}
-    if not any(each.dtype.kind in "biuf" for each in usable.values()):
-        if any(each.dtype.kind == "c" for each in usable.values()):
-            raise LecternError(f"{path.name} holds complex numbers. Save their real parts.")
-        plain = "Save plain matrices, not tables, cells or objects." if is_mat else _SAVE_NUMPY
-        raise LecternError(f"{path.name} holds no array of numbers. {plain}")
-    return {name: each for name, each in usable.items() if each.dtype.kind in "biufU"}
+        except (Refusal, MemoryError):
+            raise
+        except Exception:  # The libraries raise many kinds.
+            raise Refusal(f"is damaged, or is not a {kind} file. {remedy}") from None
+        kinds = {each.dtype.kind for each in found.values() if each.size}
+        if kinds.isdisjoint("biuf"):
+            if "c" in kinds:
+                raise Refusal("holds complex numbers. Save their real parts.")
+            plain = "Save plain matrices, not tables, cells or objects." if is_mat else remedy
+            raise Refusal(f"holds no array of numbers. {plain}")
+    return {name: each for name, each in found.items() if each.size and each.dtype.kind in "biufU"}
 
 
 def is_image(array: NDArray[Any]) -> bool:
@@ -87,23 +73,16 @@ class _Budget:
         values = math.prod(map(int, shape))
         self._values += values
         self._bytes += values * item_bytes
-        _check_bytes(self._bytes)
+        check_bytes(self._bytes, so_far=True)
         if self._values > self._most_values:
-            raise _Refusal(f"holds more than {self._most_values:,} values. Save fewer of them.")
-
-
-def _check_bytes(size: int) -> None:
-    if size > MOST_BYTES:
-        raise _Refusal(
-            f"holds more than {MOST_BYTES / 1e6:,.0f} MB once unpacked. Save only what you need."
-        )
+            raise Refusal(f"holds more than {self._most_values:,} values. Save fewer of them.")
 
 
 def _numpy(file: BinaryIO, stem: str, budget: _Budget) -> Iterator[tuple[str, NDArray[Any]]]:
     start = file.read(2)
     file.seek(0)
     if start.startswith(b"\x80"):
-        raise _Refusal(f"is a pickle, which could run code, so it is not opened. {_SAVE_NUMPY}")
+        raise Refusal(f"is a pickle, which could run code, so it is not opened. {_SAVE_NUMPY}")
     if start == b"PK":
         archive = zipfile.ZipFile(file)
         names = [name for name in archive.namelist() if name.endswith(".npy")]
@@ -112,7 +91,7 @@ def _numpy(file: BinaryIO, stem: str, budget: _Budget) -> Iterator[tuple[str, ND
         parts = {stem: file}
     plain = [name for name, part in parts.items() if not _declared(part, budget).hasobject]
     if parts and not plain:
-        raise _Refusal(
+        raise Refusal(
             f"holds pickled objects, which could run code, so it is not opened. {_SAVE_NUMPY}"
         )
     for name in plain:
@@ -135,11 +114,11 @@ def _mat(file: BinaryIO, budget: _Budget) -> Iterator[tuple[str, NDArray[Any]]]:
 
     header = file.read(128)
     if header.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise _Refusal(f"is in the HDF5 format of MATLAB 7.3, which is not read. {_SAVE_MAT}")
+        raise Refusal(f"is in the HDF5 format of MATLAB 7.3, which is not read. {_SAVE_MAT}")
     if header.startswith((b"#", b"Octave-1")):
-        raise _Refusal(f"is in Octave's own format, which is not read. {_SAVE_MAT}")
+        raise Refusal(f"is in Octave's own format, which is not read. {_SAVE_MAT}")
     if header.isascii() and header and b"\0" not in header and not header.startswith(b"MATLAB"):
-        raise _Refusal(f"is text, not a MATLAB file. End its name in .txt. Or: {_SAVE_MAT}")
+        raise Refusal(f"is text, not a MATLAB file. End its name in .txt. Or: {_SAVE_MAT}")
     if header[126:] in (b"IM", b"MI"):
         _check_unpacked(file, "<" if header[126:] == b"IM" else ">")
     file.seek(0)
@@ -162,7 +141,7 @@ def _check_unpacked(file: BinaryIO, order: str) -> None:
         while block := file.read(min(end - file.tell(), 1 << 14)):
             checkpoint(_READING, 0)
             size += len(unpacker.decompress(block) if kind == _MAT_COMPRESSED else block)
-            _check_bytes(size)
+            check_bytes(size, so_far=True)
 
 
 def _unwrapped(name: str, value: Any, budget: _Budget) -> Iterator[tuple[str, NDArray[Any]]]:

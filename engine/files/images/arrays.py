@@ -10,6 +10,7 @@ from ...arrays import Bytes
 from ...errors import LecternError
 from ...text.numbers import count, number
 from ..arrays import is_image, read_arrays
+from ..refusals import listed, quoted
 from .depth import Stated, depth_notices, eight_bits
 from .photo import Photo, check_size
 
@@ -22,20 +23,18 @@ def read_array_photo(path: Path) -> Photo:
     arrays = read_arrays(path)
     images = {name: array for name, array in arrays.items() if is_image(array)}
     if not images:
-        shapes = [
-            f"{_quoted(n)} is {' × '.join(map(str, a.shape)) or 1}" for n, a in arrays.items()
-        ]
+        shapes = [f"{quoted(n)} is {' × '.join(map(str, a.shape)) or 1}" for n, a in arrays.items()]
         raise LecternError(
-            f"{path.name} holds no height × width × 3 image: {_listed(shapes)}. "
+            f"{path.name} holds no height × width × 3 image: {listed(shapes, _MOST_NAMED)}. "
             "Save the image in that shape, or open a table in another tab."
         )
     name = max(images, key=lambda each: images[each][..., 0].size)
     array = images[name]
     check_size(path.name, array.shape[1], array.shape[0])
     pixels, notices = _pixels(array, path)
-    if others := [_quoted(each) for each in images if each != name]:
+    if others := [quoted(each) for each in images if each != name]:
         held = f"{path.name} holds {count(len(images), 'image')}."
-        notices.append(f"{held} This is {_quoted(name)}, not {_listed(others)}.")
+        notices.append(f"{held} This is {quoted(name)}, not {listed(others, _MOST_NAMED)}.")
     opaque = pixels.shape[2] == 4 and pixels[..., 3].min() == 255
     return Photo(
         path.name, np.ascontiguousarray(pixels[..., :3] if opaque else pixels), (*notices,)
@@ -64,11 +63,3 @@ def _pixels(array: NDArray[Any], path: Path) -> tuple[Bytes, list[str]]:
     clipped = f"Values in {path.name} outside 0…{white} are clipped."
     pixels = levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8)
     return pixels, [clipped] if low < -white / 510 or high > white + white / 510 else []
-
-
-def _quoted(name: str) -> str:
-    return f"“{name:.30}”"
-
-
-def _listed(items: list[str]) -> str:
-    return ", ".join(items[:_MOST_NAMED] + ["…"] * (len(items) > _MOST_NAMED))

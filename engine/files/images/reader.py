@@ -13,10 +13,11 @@ from ...arrays import Bytes
 from ...errors import LecternError
 from ...progress import checkpoint
 from .. import arrays
+from ..refusals import Refusal, opened
 from .arrays import read_array_photo
 from .depth import depth_notices
 from .photo import Photo, check_size, too_large
-from .samples import flattened, layout_of, tiff_tag
+from .samples import flattened, is_planar, layout_of
 
 HEIC_SUFFIXES = (".heic", ".heif")
 SUFFIXES = (
@@ -37,22 +38,20 @@ Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
 def read_photo(path: Path) -> Photo:
     if path.suffix.lower() in arrays.SUFFIXES:
         return read_array_photo(path)
-    try:
-        with _WatchedFile(path) as file, warnings.catch_warnings(action="ignore"):
+    with opened(path), _WatchedFile(path) as file, warnings.catch_warnings(action="ignore"):
+        try:
             return _decode(file, path)
-    except (LecternError, MemoryError):
-        raise
-    except Image.DecompressionBombError:
-        raise too_large(path.name) from None
-    except UnidentifiedImageError:
-        raise LecternError(
-            f"{path.name} is damaged, or is not an image that Lectern reads. "
-            "Use 8- or 16-bit PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
-        ) from None
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise LecternError(f"Cannot read {path}: {error.strerror}. Choose an image file.") from None
-    except Exception as error:  # Decoders raise many kinds.
-        raise LecternError(f"{path.name} is damaged ({error}). Copy or export it again.") from error
+        except (LecternError, MemoryError):
+            raise
+        except Image.DecompressionBombError:
+            raise too_large(path.name) from None
+        except UnidentifiedImageError:
+            raise Refusal(
+                "is damaged, or is not an image that Lectern reads. "
+                "Use 8- or 16-bit PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
+            ) from None
+        except Exception as error:  # Decoders raise many kinds.
+            raise Refusal(f"is damaged ({error}). Copy or export it again.") from error
 
 
 class _WatchedFile(io.BufferedReader):
@@ -80,7 +79,7 @@ def _decode(file: io.BufferedReader, path: Path) -> Photo:
         ImageOps.exif_transpose(image, in_place=True)
     except (SyntaxError, struct.error):  # What Pillow raises for a broken EXIF block.
         notices.append(f"The EXIF data of {path.name} is unreadable, so it may not be upright.")
-    flat, bits = flattened(image, file, layout, key, path.name)
+    flat, bits = flattened(image, file, layout, key)
     notices += depth_notices(path.name, bits)
     try:
         to_srgb = _colour_transform(flat, image.info.get("icc_profile"))
@@ -92,7 +91,7 @@ def _decode(file: io.BufferedReader, path: Path) -> Photo:
 
 def _open(file: io.BufferedReader, path: Path) -> ImageFile.ImageFile:
     image = Image.open(file, formats=_formats(path))
-    if tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) != 2:
+    if not is_planar(image):
         return image
     # Pillow's own decoder scrambles 16-bit channels that are stored one after another.
     TiffImagePlugin.READ_LIBTIFF = True
@@ -108,9 +107,7 @@ def _formats(path: Path) -> tuple[str, ...]:
     try:
         from pillow_heif import register_heif_opener
     except ImportError:
-        raise LecternError(
-            f"{path.name} needs Lectern's heic extra: pip install 'ml-lectern[heic]'."
-        ) from None
+        raise Refusal("needs Lectern's heic extra: pip install 'ml-lectern[heic]'.") from None
     register_heif_opener()
     return (*FORMATS, "HEIF")
 

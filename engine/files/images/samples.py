@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageFile, ImageOps, TiffImagePlugin
 
 from ...arrays import Bytes
-from ...errors import LecternError
+from ..refusals import Refusal
 from .depth import Samples, Stated, bits_in_use, eight_bits, narrowed, stated_by
 
 # Of 16-bit colour, Pillow keeps the high bytes. Told the other byte order, it keeps the low ones.
@@ -18,7 +18,7 @@ _DEEP_COLOUR = re.compile(r"(RGB|RGBA|RGBX|LA);16[BLN]")
 
 
 def flattened(
-    image: Image.Image, file: io.BufferedReader, layout: str, key: tuple[int, ...] | None, name: str
+    image: Image.Image, file: io.BufferedReader, layout: str, key: tuple[int, ...] | None
 ) -> tuple[Image.Image, int]:
     """A loaded image in eight bits, and the depth that it used: 16, unless it was a lesser one.
 
@@ -27,7 +27,7 @@ def flattened(
     if image.mode[0] in "IF":
         return _to_eight_bits(image, stated_by(image, file))
     if _DEEP_COLOUR.fullmatch(layout) and _is_dim(image):
-        return _with_low_bytes(image, file, key, name)
+        return _with_low_bytes(image, file, key)
     return image, 16
 
 
@@ -39,7 +39,11 @@ def layout_of(image: ImageFile.ImageFile) -> str:
     return str(args[0] if isinstance(args, tuple) else args)
 
 
-def tiff_tag(image: Image.Image, tag: int) -> object:
+def is_planar(image: Image.Image) -> bool:
+    return _tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) == 2
+
+
+def _tiff_tag(image: Image.Image, tag: int) -> object:
     return getattr(image, "tag_v2", {}).get(tag)
 
 
@@ -53,7 +57,7 @@ def _to_eight_bits(grey: Image.Image, stated: Stated) -> tuple[Image.Image, int]
     else:
         bits = bits_in_use(samples if key is None else samples[samples != key], stated)
         levels = narrowed(samples, bits)
-        if tiff_tag(grey, TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0:
+        if _tiff_tag(grey, TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0:
             levels = 255 - levels  # White is zero, which Pillow honours only up to eight bits.
     image = Image.fromarray(levels)
     if key is not None:
@@ -69,29 +73,26 @@ def _is_dim(image: Image.Image) -> bool:
 
 
 def _with_low_bytes(
-    high: Image.Image, file: io.BufferedReader, key: tuple[int, ...] | None, name: str
+    high: Image.Image, file: io.BufferedReader, key: tuple[int, ...] | None
 ) -> tuple[Image.Image, int]:
     """Dim 16-bit colour at the depth that it uses, and that depth."""
     if (stated := stated_by(high, file)).bits == 16:
         return high, 16
     samples: Samples = np.asarray(high).astype(np.uint16)
     samples <<= 8
-    samples |= _low_bytes(file, name)
+    samples |= _low_bytes(file)
     if key is not None:
         samples = np.dstack([samples, (samples != key).any(axis=2) * np.uint16(65535)])
     pixels, bits = eight_bits(samples, stated)
     return Image.fromarray(pixels) if bits < 16 else high, bits
 
 
-def _low_bytes(file: io.BufferedReader, name: str) -> Bytes:
+def _low_bytes(file: io.BufferedReader) -> Bytes:
     image = Image.open(file, formats=["PNG", "TIFF"])
-    grey, planar = (
-        layout_of(image) == "LA;16B",
-        tiff_tag(image, TiffImagePlugin.PLANAR_CONFIGURATION) == 2,
-    )
-    if planar and image.tile[0].codec_name != "raw":
-        raise LecternError(
-            f"{name} holds 14 bits or fewer in compressed 16-bit planes, which Lectern cannot "
+    grey = layout_of(image) == "LA;16B"
+    if is_planar(image) and image.tile[0].codec_name != "raw":
+        raise Refusal(
+            "holds 14 bits or fewer in compressed 16-bit planes, which Lectern cannot "
             "read. Save it as PNG, or without compression."
         )
     file.seek(0)

@@ -5,9 +5,10 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
+from ..refusals import Refusal
 from .cells import clean
 from .profile import label_name
-from .sheet import Line, Row, Sheet, TableError, check_size
+from .sheet import Line, Row, Sheet, check_size
 
 _TEXT_TYPE = re.compile(r"""(?i)^(@attribute\s+(?:'.*?'|\S+)\s+)(?:string|date)\b.*""")
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -26,7 +27,7 @@ def arff_sheet(lines: Iterator[Line], height: int) -> Sheet:
     try:
         _, declared = loadarff(header)
     except (OSError, ValueError, NotImplementedError, StopIteration, csv.Error):
-        raise TableError(
+        raise Refusal(
             "has an @attribute line that cannot be read. "
             "Each needs a name of its own, then numeric, string, date or {classes}."
         ) from None
@@ -49,9 +50,9 @@ def _declarations(lines: Iterator[Line]) -> Iterator[str]:
         if line.lower().startswith("@attribute"):
             check_size(1, found := found + 1)
             if line.lower().endswith(" relational"):
-                raise TableError(f"nests a table in a cell, on line {number}. Save a flat one.")
+                raise Refusal(f"nests a table in a cell, on line {number}. Save a flat one.")
             yield _TEXT_TYPE.sub(r"\1numeric", line).replace("{", " {", 1) + "\n"
-    raise TableError("has no @attribute lines followed by @data. Save it again as ARFF or CSV.")
+    raise Refusal("has no @attribute lines followed by @data. Save it again as ARFF or CSV.")
 
 
 def _rows(lines: Iterator[Line], zeros: list[str]) -> Iterator[Row]:
@@ -63,7 +64,7 @@ def _rows(lines: Iterator[Line], zeros: list[str]) -> Iterator[Row]:
             cells = zeros.copy()
             for place, value in _SPARSE_CELL.findall(line):
                 if int(place) >= len(cells):
-                    raise TableError(f"has no attribute {place}, which line {number:,} names.")
+                    raise Refusal(f"has no attribute {place}, which line {number:,} names.")
                 cells[int(place)] = _unquoted(value)
             yield number, cells
         elif "," in line and not any(mark in line for mark in "'\"%{"):

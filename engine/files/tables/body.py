@@ -7,10 +7,11 @@ import numpy as np
 
 from ...progress import checkpoint
 from ...text.numbers import count
+from ..refusals import Refusal
 from .cells import clean, read_number
 from .columns import ColumnBuilder
 from .layout import NoTable, find_layout, is_footer, is_unnamed
-from .sheet import READING, Row, Sheet, TableError, check_size
+from .sheet import READING, Row, Sheet, check_size
 from .table import Table
 
 _CELLS_AT_ONCE = 12_000
@@ -116,7 +117,7 @@ class _Body:
         if not any(read_number(clean(cell)) for cell in cells):
             return line, [""] * width
         culprit = {" ": "a space", "\t": "a tab"}.get(self._separator, f"“{self._separator}”")
-        raise TableError(
+        raise Refusal(
             f"has {len(cells)} cells on line {line:,}, but {width} on its other rows. "
             f"Remove the extra ones, or put quotes round any cell that holds {culprit}."
         )

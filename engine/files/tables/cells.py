@@ -64,8 +64,3 @@ def read_number(text: str) -> Number | None:
 def spell(value: float) -> str:
     """A number as the name of a class."""
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
-
-
-def quoted(text: str) -> str:
-    """A user's text inside a message."""
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

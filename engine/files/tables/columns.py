@@ -9,8 +9,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...text.numbers import count
-from .cells import MISSING, clean, is_gap, quoted, read_number, spell
-from .sheet import TableError
+from ..refusals import Refusal, quoted
+from .cells import MISSING, clean, is_gap, read_number, spell
 from .table import Column
 
 # Text more varied than this is no label, and keeping all of it would cost memory.
@@ -131,7 +131,7 @@ class ColumnBuilder:
             return False
         line, text = self._first[_DOUBTFUL[mark]]
         whole, decimal = text.replace(mark, ""), re.sub(r"[.,](\d{3})", r".\g<1>0", text)
-        raise TableError(
+        raise Refusal(
             f"has {quoted(text)} on line {line:,}, in {quoted(self.name)}, which can be read in "
             f"two ways. Write such numbers as {whole} or as {decimal}."
         )

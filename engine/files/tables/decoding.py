@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TextIO
 
 from ...progress import checkpoint
-from .sheet import READING, TableError, check_bytes, check_size
+from ..refusals import Refusal, check_bytes
+from .sheet import READING, check_size
 
 ENCODINGS = {
     "utf-8": "Unicode",
@@ -82,9 +83,9 @@ def decoded(file: Any, encoding: str) -> Iterator[Text]:
         with io.TextIOWrapper(file, codec, "strict" if encoding else "replace") as text:
             yield Text(text, height, "" if is_plain else used)
     except UnicodeError:
-        raise TableError(f"is not written in {encoding}. Choose another encoding.") from None
+        raise Refusal(f"is not written in {encoding}. Choose another encoding.") from None
     except (gzip.BadGzipFile, zlib.error, EOFError):
-        raise TableError("is damaged or cut short. Download or pack it again.") from None
+        raise Refusal("is damaged or cut short. Download or pack it again.") from None
 
 
 def encoding_name(encoding: str) -> str:
@@ -93,10 +94,10 @@ def encoding_name(encoding: str) -> str:
 
 def _check_kind(start: bytes) -> None:
     if start[257:262] == b"ustar" and b"\0" in start:
-        raise TableError(f"is not a table of text, but a tar archive. {_UNPACK}")
+        raise Refusal(f"is not a table of text, but a tar archive. {_UNPACK}")
     for signatures, kind in _SIGNATURES.items():
         if start.startswith(signatures):
-            raise TableError(f"is not a table of text, but {kind}")
+            raise Refusal(f"is not a table of text, but {kind}")
 
 
 def _survey(file: Any) -> tuple[int, int | None]:
@@ -124,5 +125,5 @@ def _guess(file: Any) -> str:
         prefer_superset=True,
     )["encoding"]
     if encoding is None:
-        raise TableError("is not a table of text. Save it as CSV or xlsx.")
+        raise Refusal("is not a table of text. Save it as CSV or xlsx.")
     return encoding

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...text.numbers import count
+from ..refusals import Refusal
 from .cells import clean, is_gap, read_number
-from .sheet import Row, Sheet, TableError
+from .sheet import Row, Sheet
 
 NO_LABEL = "none"  # as a setting; so no column may have this name
 
@@ -22,7 +23,7 @@ _SUMMARY = re.compile(
 )
 
 
-class NoTable(TableError):
+class NoTable(Refusal):
     """This sheet holds no table, though a later one may."""
 
 
@@ -89,7 +90,7 @@ def find_layout(head: list[Row], sheet: Sheet, may_be_labels: bool) -> Layout:
     if len(names) == width - 1 and _has_row_names(rows[first:]):
         names = ["", *names]
     elif sheet.separator == "," and 0 < named < width and _has_split_decimals(rows[first:]):
-        raise TableError(
+        raise Refusal(
             f"has {count(named, 'column name')}, but {width} cells on line {head[first][0]}. "
             "Name every column or, if its commas are decimal marks, separate columns by semicolons."
         )

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..refusals import Refusal
 from .layout import unique_names
-from .sheet import Line, TableError, check_size
+from .sheet import Line, check_size
 from .table import Column, Table
 
 _ROW = re.compile(r"\s*[-+.,\deE]+(?:\s+(?:qid|\d+):\S+)*\s*")
@@ -59,7 +60,7 @@ def _parsed(block: list[Line]) -> Any:
     except (ValueError, OverflowError):
         for line in block if len(block) > 1 else ():
             _parsed([line])  # to name the line at fault
-        raise TableError(
+        raise Refusal(
             f"breaks the libsvm format on line {block[0][0]:,}. "
             "Each line needs one label, then index:value pairs with rising indices."
         ) from None

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Arrays, is_image
-from .cells import MISSING, clean, quoted
+from ..refusals import Refusal, listed, quoted
+from .cells import MISSING, clean
 from .columns import MOST_LEVELS
 from .layout import unique_names
-from .sheet import TableError, check_size
+from .sheet import check_size
 from .table import Column, Table
 
 _FEATURES = re.compile(r"features?|fea|inputs?|data|(?<![a-z])x|x(?![a-z])", re.IGNORECASE)
@@ -23,13 +24,13 @@ def matrix_table(variables: Arrays, name: str, wanted: str) -> Table:
     offered = _offered(flat)
     if not offered:
         if any(map(is_image, variables.values())):
-            raise TableError("holds an image, not a table. Open it in the palette lab.")
-        raise TableError("holds only single numbers. Save a matrix with one point on each row.")
-    listed = ", ".join(map(quoted, offered[:12])) + (", …" if len(offered) > 12 else "")
+            raise Refusal("holds an image, not a table. Open it in the palette lab.")
+        raise Refusal("holds only single numbers. Save a matrix with one point on each row.")
+    choices = listed([quoted(each) for each in offered], 12)
     if wanted and wanted not in offered:
-        raise TableError(f"has no matrix {quoted(wanted)}. For variable, use one of {listed}.")
+        raise Refusal(f"has no matrix {quoted(wanted)}. For variable, use one of {choices}.")
     chosen = wanted or offered[0]
-    notices = [f"Read the variable {quoted(chosen)}, of {listed}."] if len(offered) > 1 else []
+    notices = [f"Read the variable {quoted(chosen)}, of {choices}."] if len(offered) > 1 else []
 
     matrix = flat[chosen]
     vectors = _companions(flat, chosen, offered)
@@ -40,7 +41,7 @@ def matrix_table(variables: Arrays, name: str, wanted: str) -> Table:
         notices.append(f"Each column of {quoted(chosen)} is read as a point.")
     for key, each in vectors.items():
         if len(each) != len(matrix) and _is_pair(chosen, key):
-            raise TableError(
+            raise Refusal(
                 f"has {len(matrix):,} rows in {quoted(chosen)}, but {len(each):,} in "
                 f"{quoted(key)}. Give each point one label."
             )

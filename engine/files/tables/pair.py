@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import LecternError
 from ...text.numbers import count
-from .cells import quoted
+from ..refusals import quoted
 from .layout import is_unnamed, unique_names
 from .matrices import is_one_hot
 from .table import Column, Table

@@ -10,7 +10,8 @@ import numpy as np
 from ...arrays import Bools
 from ...errors import LecternError
 from ...text.numbers import count
-from .cells import clean, quoted, read_number, spell
+from ..refusals import listed, quoted
+from .cells import clean, read_number, spell
 from .guess import guess_features, guess_label
 from .layout import NO_LABEL
 from .profile import profiles
@@ -128,7 +129,7 @@ def _find(table: Table, key: str) -> Column:
     )
     if matches:
         return matches[0]
-    names = ", ".join(quoted(each.name) for each in columns[:20]) + ", …" * (len(columns) > 20)
+    names = listed([quoted(each.name) for each in columns], 20)
     raise LecternError(
         f"{table.name} has no column {quoted(key)}. "
         f"Use a number from 1 to {len(columns)}, or one of {names}."

@@ -1,8 +1,7 @@
 """Reading a table: text files, workbooks, arrays and pasted cells."""
 
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import BinaryIO, TextIO
 
 from ...errors import LecternError
 from .. import arrays
+from ..refusals import Refusal, check_bytes, naming, opened
 from .arff import arff_sheet, is_arff
 from .body import build_table
 from .decoding import decoded, encoding_name
@@ -17,12 +17,13 @@ from .layout import NoTable
 from .libsvm import is_libsvm, libsvm_table
 from .matrices import matrix_table
 from .pair import joined
-from .sheet import MOST_CELLS, TableError, check_bytes, check_size
+from .sheet import MOST_CELLS, check_size
 from .table import Table
 from .text import first_lines, numbered_lines, text_sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".libsvm", ".svm", ".gz")
+_MARKUP = ("{", "[{", "[\n", "[[", "<?xml", "<!", "<html")
 SUFFIXES = (*_TEXT, *_WORKBOOKS, *arrays.SUFFIXES)
 
 
@@ -35,42 +36,29 @@ def read_tables(paths: Sequence[Path], encoding: str = "", variable: str = "") -
             f"{len(paths)} files were given. Open one table, or its features and labels in two."
         )
     first, second = paths
-    return joined(_read(first, encoding, variable, True), _read(second, encoding, "", True))
+    return joined(
+        read_table(first, encoding, variable, may_be_labels=True),
+        read_table(second, encoding, may_be_labels=True),
+    )
 
 
-def read_table(path: Path, encoding: str = "", variable: str = "") -> Table:
-    return _read(path, encoding, variable, False)
-
-
-def parse_table(text: str, name: str) -> Table:
-    """Read cells pasted from a spreadsheet, or any other table that is already text."""
-    with _naming(name):
-        check_bytes(len(text))
-        height = max(text.count("\n"), text.count("\r")) + 1
-        check_size(height)
-        return _text_table(io.StringIO(text, newline=None), height, name, False)
-
-
-def _read(path: Path, encoding: str, variable: str, may_be_labels: bool) -> Table:
-    name, suffix = path.name or str(path), path.suffix.lower()
-    with _naming(name):
-        if path.is_dir():
-            raise TableError("is a folder. Choose a table inside it.")
+def read_table(
+    path: Path, encoding: str = "", variable: str = "", *, may_be_labels: bool = False
+) -> Table:
+    name, suffix = path.name, path.suffix.lower()
+    with opened(path) as file:
         check_bytes(path.stat().st_size)
-        if not path.is_file():
-            raise TableError("is not an ordinary file. Save the table as one.")
         if suffix in arrays.SUFFIXES:
             table = matrix_table(arrays.read_variables(path, MOST_CELLS), name, variable)
             if len(table.columns) < 2 and not may_be_labels:
-                raise TableError("holds one column. If it is labels, open it with its features.")
+                raise Refusal("holds one column. If it is labels, open it with its features.")
             return table
         if variable:
-            raise TableError("has no variables, as .mat and .npz files do. Leave out variable.")
-        with path.open("rb") as file:
-            if suffix in _WORKBOOKS:
-                return _first_table(file, name, may_be_labels)
-            with decoded(file, encoding) as text:
-                table = _text_table(text.file, text.height, name, may_be_labels)
+            raise Refusal("has no variables, as .mat and .npz files do. Leave out variable.")
+        if suffix in _WORKBOOKS:
+            return _first_table(file, name, may_be_labels)
+        with decoded(file, encoding) as text:
+            table = _text_table(text.file, text.height, name, may_be_labels)
     if text.encoding and not encoding:
         guess = (
             f"The text is not Unicode, and is read as {encoding_name(text.encoding)}. "
@@ -80,17 +68,13 @@ def _read(path: Path, encoding: str, variable: str, may_be_labels: bool) -> Tabl
     return replace(table, encoding=text.encoding)
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except TableError as error:
-        raise LecternError(f"{name} {error}") from None
-    except FileNotFoundError:
-        raise LecternError(f"{name} does not exist. Check its name and folder.") from None
-    except OSError as error:
-        reason = error.strerror or error
-        raise LecternError(f"{name} cannot be read ({reason}). Try a copy of it.") from None
+def parse_table(text: str, name: str) -> Table:
+    """Read cells pasted from a spreadsheet, or any other table that is already text."""
+    with naming(name):
+        check_bytes(len(text))
+        height = max(text.count("\n"), text.count("\r")) + 1
+        check_size(height)
+        return _text_table(io.StringIO(text, newline=None), height, name, False)
 
 
 def _text_table(file: TextIO, height: int, name: str, may_be_labels: bool) -> Table:
@@ -103,11 +87,9 @@ def _text_table(file: TextIO, height: int, name: str, may_be_labels: bool) -> Ta
         return libsvm_table(chain(head, lines), height, name)
     try:
         return build_table(text_sheet(comment, head, lines, height), name, may_be_labels)
-    except TableError:
-        if head and head[0][1].lstrip().startswith(
-            ("{", "[{", "[\n", "[[", "<?xml", "<!", "<html")
-        ):
-            raise TableError("is JSON, XML or a web page, not a table. Save it as CSV.") from None
+    except Refusal:
+        if head and head[0][1].lstrip().startswith(_MARKUP):
+            raise Refusal("is JSON, XML or a web page, not a table. Save it as CSV.") from None
         raise
 
 

@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...errors import LecternError
+from ..refusals import Refusal
 
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 25_000_000
-MOST_BYTES = 500_000_000  # once unpacked
 
 READING = "Reading the table"
 
 Line = tuple[int, str]  # its number from 1, and its text
 Row = tuple[int, list[str]]  # its line's number from 1, and its cells
-
-
-class TableError(LecternError):
-    """Worded to follow the table's name, which the reader puts in front."""
 
 
 @dataclass(frozen=True)
@@ -31,20 +26,12 @@ class Sheet:
     target: str = ""  # and which of them holds the classes
 
 
-def check_bytes(size: int, *, so_far: bool = False) -> None:
-    if size > MOST_BYTES:
-        holds = "is too large once unpacked" if so_far else f"holds {size / 1e6:,.0f} MB"
-        raise TableError(
-            f"{holds}, and the limit is {MOST_BYTES / 1e6:,.0f} MB. Save fewer rows or columns."
-        )
-
-
 def check_size(rows: int, columns: int = 1) -> None:
     """A header, a title and a few notes come on top of the stated number of rows."""
     rows -= 100
     if rows > MOST_ROWS:
-        raise TableError(f"has more than {MOST_ROWS:,} rows. Save a sample of them.")
+        raise Refusal(f"has more than {MOST_ROWS:,} rows. Save a sample of them.")
     if columns > MOST_COLUMNS:
-        raise TableError(f"has more than {MOST_COLUMNS:,} columns. Keep only those you need.")
+        raise Refusal(f"has more than {MOST_COLUMNS:,} columns. Keep only those you need.")
     if rows * columns > MOST_CELLS:
-        raise TableError(f"has more than {MOST_CELLS:,} cells. Keep only the columns you need.")
+        raise Refusal(f"has more than {MOST_CELLS:,} cells. Keep only the columns you need.")

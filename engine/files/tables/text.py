@@ -10,8 +10,9 @@ from itertools import chain, islice
 from typing import TextIO
 
 from ...progress import checkpoint
+from ..refusals import Refusal
 from .cells import SPREADSHEET_ERRORS, clean, read_number
-from .sheet import MOST_COLUMNS, READING, Line, Row, Sheet, TableError
+from .sheet import MOST_COLUMNS, READING, Line, Row, Sheet
 
 _SEPARATORS = "\t;| ,"  # a tie goes to the earlier, since a comma may be a decimal mark
 _LONGEST_LINE = 100_000
@@ -49,7 +50,7 @@ def text_sheet(comment: str, head: list[Line], rest: Iterator[Line], height: int
 def numbered_lines(file: TextIO, height: int) -> Iterator[Line]:
     for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
         if len(line) == _LONGEST_LINE:
-            raise TableError(
+            raise Refusal(
                 f"has more than {_LONGEST_LINE:,} characters on line {number}. "
                 "Save it as CSV, with one point on each line."
             )
@@ -61,7 +62,7 @@ def numbered_lines(file: TextIO, height: int) -> Iterator[Line]:
 def _fit(head: list[Line], separator: str) -> tuple[int, int]:
     """How many rows of one width hold two numbers, then how few cells are left unsplit."""
     widths, unsplit = Counter[int](), 0
-    with suppress(TableError):
+    with suppress(Refusal):
         for _, row in _rows(head, separator):
             text = [cell for cell in row[:MOST_COLUMNS] if not read_number(clean(cell))]
             numbers = min(len(row), MOST_COLUMNS) - len(text)
@@ -83,7 +84,7 @@ def _rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
         else:
             cells = _split(line, separator, lines)
         if cells is None:
-            raise TableError(f'opens a quote (") on line {number} and never closes it. Remove it.')
+            raise Refusal(f'opens a quote (") on line {number} and never closes it. Remove it.')
         if (cells and cells[0].strip()) or "".join(cells).strip():
             yield number, cells
 

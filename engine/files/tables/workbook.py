@@ -16,8 +16,9 @@ from python_calamine import (
 )
 
 from ...progress import checkpoint
-from .cells import quoted, spell
-from .sheet import MOST_CELLS, READING, Row, Sheet, TableError, check_bytes, check_size
+from ..refusals import Refusal, check_bytes, quoted
+from .cells import spell
+from .sheet import MOST_CELLS, READING, Row, Sheet, check_size
 
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
@@ -52,13 +53,11 @@ def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
                 notices = (f"Read the sheet {quoted(name)}.",) if len(names) > 1 else ()
                 yield Sheet(_rows(sheet), sheet.end[0] + 1, notices=notices)
     except PasswordError:
-        raise TableError("has a password. Save a copy without one.") from None
+        raise Refusal("has a password. Save a copy without one.") from None
     except _DAMAGE as error:
         if "Cell limit" in str(error):
-            raise TableError(_TOO_WIDE) from None
-        raise TableError(
-            "is damaged, or is not a workbook. Save it again as xlsx or CSV."
-        ) from None
+            raise Refusal(_TOO_WIDE) from None
+        raise Refusal("is damaged, or is not a workbook. Save it again as xlsx or CSV.") from None
 
 
 def _check_span(archive: zipfile.ZipFile, sheet: str) -> None:
@@ -77,7 +76,7 @@ def _check_span(archive: zipfile.ZipFile, sheet: str) -> None:
             if cells := _FILLED_CELL.findall(text):
                 columns = max(columns, *map(column, {letters for letters, _ in cells}))
                 if columns * int(cells[-1][1]) > MOST_CELLS:
-                    raise TableError(_TOO_WIDE)
+                    raise Refusal(_TOO_WIDE)
             more = xml.read(1 << 19)
             text = more and text[-200:] + more
 

@@ -183,8 +183,8 @@ def test_bad_files_get_a_clear_message(tmp_path, data, cause):
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
-    for path in (tmp_path / "nothing.png", tmp_path):
-        with pytest.raises(LecternError, match="Cannot read"):
+    for path, cause in ((tmp_path / "nothing.png", "does not exist"), (tmp_path, "is a folder")):
+        with pytest.raises(LecternError, match=f"{path.name} {cause}"):
             read_photo(path)
 
 

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
-from lectern.engine.files.tables import body, sheet
+from lectern.engine.files import refusals
+from lectern.engine.files.tables import body
 from lectern.engine.files.tables.points import select
 from lectern.engine.files.tables.reader import parse_table, read_table
 from lectern.engine.progress import Cancelled, watching
@@ -83,7 +84,7 @@ def test_too_large_a_table_is_refused_before_it_is_parsed(row, rows, limit, tmp_
 
 
 def test_a_workbook_is_measured_by_its_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet, "MOST_BYTES", 2_000_000)
+    monkeypatch.setattr(refusals, "MOST_BYTES", 2_000_000)
     path = tmp_path / "t.xlsx"
     path.write_bytes(WORKBOOK)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
