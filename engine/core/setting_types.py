@@ -137,22 +137,14 @@ class Numbers(SettingType):
 
 
 @dataclass(frozen=True)
-class ColumnName(SettingType):
-    """A table's column: its name, its number from 1, `none`, or empty for a guess."""
-
-    def parse(self, value: Any) -> str:
-        if not isinstance(value, str | int | float):
-            raise ValueError("a column's name, its number from 1, or none")
-        return str(value)
-
-
-@dataclass(frozen=True)
 class Name(SettingType):
     """Of something in a file, or empty for a guess."""
 
+    expected: str = "a name"
+
     def parse(self, value: Any) -> str:
-        if not isinstance(value, str | int):
-            raise ValueError("a name")
+        if not isinstance(value, str | int | float):
+            raise ValueError(self.expected)
         return str(value)
 
 

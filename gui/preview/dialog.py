@@ -47,8 +47,8 @@ class TablePreview(QDialog):
         self.ready = False  # the latest choice has been answered
         self._asked = 0
         self._accept_when_ready = False
-        self.combos = {key: self._combo(key, self._choose) for key in _COLUMNS}
-        self.readings = {key: self._combo(key, self._read_as) for key in _READINGS}
+        self.combos = {key: self._combo(key) for key in _COLUMNS}
+        self.readings = {key: self._combo(key) for key in _READINGS}
         self._names = {
             combo: label(combo.accessibleName(), "name")
             for combo in (*self.combos.values(), *self.readings.values())
@@ -85,10 +85,10 @@ class TablePreview(QDialog):
         self._accept_when_ready = False
         super().reject()
 
-    def _combo(self, key: str, chosen: Callable[[str, str], None]) -> Combo:
+    def _combo(self, key: str) -> Combo:
         declared = declarations(TableSettings)[key]
         combo = described(Combo(), declared.label, _COLUMNS.get(key, declared.help))
-        combo.activated.connect(lambda: chosen(key, combo.currentData()))
+        combo.activated.connect(lambda: self._choose(key, combo.currentData()))
         return combo
 
     def _lay_out(self, scale: float) -> None:
@@ -116,18 +116,19 @@ class TablePreview(QDialog):
         self.ok.setDefault(True)
         self.resize(round(1180 * scale), round(820 * scale))
 
-    def _choose(self, key: str, name: str) -> None:
+    def _choose(self, key: str, value: str) -> None:
         """Choosing for one axis what the other has swaps the two."""
-        changes = {key: name}
         other = {"x": "y", "y": "x"}.get(key)
-        if other and self.chosen[other] == name:
-            changes[other] = self.chosen[key]
-        self._ask(**changes, **({} if other else {"minus_one": "auto"}))
+        if key in ("encoding", "variable"):
+            self._reread(key)
+        elif key == "label":
+            self._ask(label=value, minus_one="auto")
+        elif other and self.chosen[other] == value:
+            self._ask(**{key: value, other: self.chosen[key]})
+        else:
+            self._ask(**{key: value})
 
-    def _read_as(self, key: str, value: str) -> None:
-        if key == "minus_one":
-            self._ask(minus_one=value)
-            return
+    def _reread(self, key: str) -> None:
         # Names change with the encoding, and all the columns with the variable.
         shown = {each: self.readings[each].currentData() or "" for each in ("encoding", "variable")}
         places = {column.name: place for place, column in enumerate(self.table.columns)}

@@ -54,17 +54,8 @@ class Sidebar(QScrollArea):
         self._form = form = QFrame()
         form.setObjectName("form")
         form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        parts = (
-            heading,
-            file_row,
-            self.notices,
-            self._shown,
-            self.more,
-            self._folded,
-            None,
-            self._hints,
-        )
-        self._column = stack(*parts)
+        controls = self._shown, self.more, self._folded
+        self._column = stack(heading, file_row, self.notices, *controls, None, self._hints)
         form.setLayout(self._column)
         self.setWidget(form)
         player.framed.connect(self._follow)

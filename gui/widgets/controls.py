@@ -52,21 +52,18 @@ class TextControl(Control):
     def display(self, value: Any) -> None:
         if not self.field.isModified():
             items = value if isinstance(value, tuple) else (value,)
-            self.field.setText(
-                ", ".join(f"{x:g}" if isinstance(x, float) else str(x) for x in items)
-            )
+            words = (f"{x:g}" if isinstance(x, float) else str(x) for x in items)
+            self.field.setText(", ".join(words))
             self.field.setCursorPosition(0)
 
     def _arrange(self) -> None:
         self.setLayout(stack(self.name, self.field, gap=2))
 
-    def _value(self) -> Any:
-        return self.field.text()
-
     def _typed(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            self.edited.emit(self._value(), None)
+            words, numeric = self.field.text(), isinstance(self.declaration.kind, Number | Integer)
+            self.edited.emit(typed_number(words) if numeric else words, None)
 
 
 class CountControl(TextControl):
@@ -78,16 +75,11 @@ class CountControl(TextControl):
 
     def _arrange(self) -> None:
         name = self.declaration.label
-        less = described(
-            Button("−", "", lambda: self._add(-1), "small"), f"Lower {name}", "One less"
-        )
-        more = described(
-            Button("+", "", lambda: self._add(1), "small"), f"Raise {name}", "One more"
-        )
+        less = Button("−", "One less", lambda: self._add(-1), "small")
+        more = Button("+", "One more", lambda: self._add(1), "small")
+        less.setAccessibleName(f"Lower {name}")
+        more.setAccessibleName(f"Raise {name}")
         self.setLayout(stack(self.name, stack(self.field, less, more, across=True), gap=2))
-
-    def _value(self) -> Any:
-        return typed_number(self.field.text())
 
     def _add(self, step: int) -> None:
         kind = self.declaration.kind
@@ -118,9 +110,6 @@ class SliderControl(TextControl):
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.name.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setLayout(stack(stack(self.name, self.field, across=True, gap=0), self.slider, gap=0))
-
-    def _value(self) -> Any:
-        return typed_number(self.field.text())
 
     def _slid(self, index: int) -> None:
         self.edited.emit(AUTO if index < 0 else self._stops[index], self._gesture)

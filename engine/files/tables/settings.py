@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ...core.setting_types import Choice, ColumnName, Encoding, File, Name, SettingType
+from ...core.setting_types import Choice, Encoding, File, Name, SettingType
 from ...core.settings import Changes, Effect, Settings, setting
 from .points import select
 from .reader import SUFFIXES, read_table, read_tables
@@ -19,7 +19,7 @@ def _of_table(default: str, label: str, kind: SettingType, help: str) -> str:
 
 
 def _column(label: str, help: str) -> str:
-    return _of_table("", label, ColumnName(), help)
+    return _of_table("", label, Name("a column's name, its number from 1, or none"), help)
 
 
 @dataclass(frozen=True)
