@@ -6,21 +6,16 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NoReturn
-
-if TYPE_CHECKING:
-    from lectern.engine.core.lesson import Lab, Lesson
-    from lectern.engine.core.showing import Captions
-    from lectern.engine.lecture.scene import Scenes
+from typing import Any, NoReturn
 
 USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
        lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,pdf,gif,mp4,lectern}"""
-SUFFIX = ".lectern"
+COMMANDS = ("lessons", "run", "export")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -36,133 +31,14 @@ def main(arguments: list[str] | None = None) -> int:
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with watching(_progress_printer()):
-            return COMMANDS.get(command, _window)(options)
+            from lectern.gui import command_line  # only now, so that --help is quick
+
+            return int(getattr(command_line, command or "window")(options))
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         print(f"lectern: {explain(error)}", file=sys.stderr)
         return 2
-
-
-def _window(options: argparse.Namespace) -> int:
-    _require_qt(display=True)
-    from lectern.gui.app import launch
-
-    return launch(options.file)
-
-
-def _lessons(options: argparse.Namespace) -> int:
-    from lectern.engine.labs import TITLES, lab
-
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    for name in TITLES:
-        for lesson in lab(name).lessons:
-            print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")
-    return 0
-
-
-def _run(options: argparse.Namespace) -> int:
-    from lectern.engine import batch
-    from lectern.engine.errors import LecternError
-
-    if _names_a_lecture(options):
-        from lectern.engine.lecture.requests import report
-
-        if options.out:
-            raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
-        print(batch.as_json({"scenes": report(_lecture(options))}))
-        return 0
-    lab, lesson, changes = _request(options)
-    output = batch.output_for(lesson, options.out) if options.out else None
-    settings = lab.settings(lesson, changes)
-    demo = lesson.demo(settings, lesson.demo.prepare(settings))
-    _notify(lesson.captions(demo))
-    state = batch.run(demo, options.iterations)
-    if output:
-        batch.save(output, demo, state, options.out)
-    print(batch.as_json(batch.report(lesson, demo, state)))
-    return 0
-
-
-def _export(options: argparse.Namespace) -> int:
-    from lectern.engine.lecture.file import without_notes, write_lecture
-    from lectern.engine.lecture.rehearsal import Rehearsals
-    from lectern.engine.lecture.requests import scene_of
-    from lectern.gui.export.request import check_request
-
-    check_request(options.out, options.size, options.notes)
-    rehearsals = Rehearsals()
-    if _names_a_lecture(options):
-        scenes = _lecture(options)
-    else:
-        scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
-        stage = rehearsals.stage(scenes[0])
-        _notify(stage.captions_of(stage.runs[-1]))
-    scenes = scenes if options.notes else without_notes(scenes)
-    if options.out.suffix.lower() == SUFFIX:
-        write_lecture(scenes, options.out)
-        return 0
-    _require_qt(display=False)
-    from lectern.gui.export.command import export
-
-    export(scenes, rehearsals, options.out, options.size, options.theme)
-    return 0
-
-
-COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
-    "lessons": _lessons,
-    "run": _run,
-    "export": _export,
-}
-
-
-def _require_qt(display: bool) -> None:
-    from lectern.engine.errors import LecternError
-    from lectern.gui.system import prepare_qt
-
-    if problem := prepare_qt(display):
-        raise LecternError(problem)
-
-
-def _names_a_lecture(options: argparse.Namespace) -> bool:
-    return bool(options.lab == "-" or options.lab.lower().endswith(SUFFIX))
-
-
-def _lecture(options: argparse.Namespace) -> "Scenes":
-    from lectern.engine.errors import LecternError
-    from lectern.engine.lecture.file import read_from, read_lecture
-
-    if options.lesson or options.data or options.set or options.iterations is not None:
-        raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
-    if options.lab == "-":  # as the window passes one, in a file that has no name
-        return read_from(sys.stdin.buffer, "The input")
-    _spare_inputs([options.lab], options.out)
-    return read_lecture(Path(options.lab)).scenes
-
-
-def _request(options: argparse.Namespace) -> tuple["Lab", "Lesson", dict[str, Any]]:
-    from lectern.engine import batch, labs
-
-    lab = labs.lab(options.lab)
-    changes = dict(options.set)
-    if named := [*options.data, *(value for key, value in options.set if key == "source")]:
-        changes["source"] = named[0] if len(named) == 1 else named
-    files = (value for value in (*changes.values(), *named) if isinstance(value, str))
-    _spare_inputs(files, options.out)
-    return lab, batch.choose_lesson(lab, options.lesson, changes), changes
-
-
-def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
-    from lectern.engine.errors import LecternError
-    from lectern.engine.files.atomic import same_file
-
-    if out and any(same_file(file, out) for file in files):
-        raise LecternError(f"{out.name} is this run's input. Give --out another name.")
-
-
-def _notify(captions: "Captions[Any, Any]") -> None:
-    for notice in (*captions.demo.file_notices, *captions.notices):
-        print(notice, file=sys.stderr)
 
 
 def _progress_printer() -> Callable[[str, float], None]:

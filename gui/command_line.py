@@ -1,0 +1,110 @@
+"""What each command does. Qt is imported only by those that draw, once it is known to start."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from lectern.engine import batch, labs
+from lectern.engine.core.lesson import Lab, Lesson
+from lectern.engine.core.showing import Captions
+from lectern.engine.errors import LecternError
+from lectern.engine.files.atomic import same_file
+from lectern.engine.lecture.file import read_from, read_lecture, without_notes, write_lecture
+from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.requests import report, scene_of
+from lectern.engine.lecture.scene import SUFFIX, Scenes
+from lectern.gui.export.request import check_request
+from lectern.gui.system import prepare_qt
+
+
+def window(options: Namespace) -> int:
+    _require_qt(display=True)
+    from lectern.gui.app import launch
+
+    return launch(options.file)
+
+
+def lessons(options: Namespace) -> int:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for name in labs.TITLES:
+        for lesson in labs.lab(name).lessons:
+            print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")
+    return 0
+
+
+def run(options: Namespace) -> int:
+    if _names_a_lecture(options):
+        if options.out:
+            raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
+        print(batch.as_json({"scenes": report(_lecture(options))}))
+        return 0
+    lab, lesson, changes = _request(options)
+    output = batch.output_for(lesson, options.out) if options.out else None
+    settings = lab.settings(lesson, changes)
+    demo = lesson.demo(settings, lesson.demo.prepare(settings))
+    _notify(lesson.captions(demo))
+    state = batch.run(demo, options.iterations)
+    if output:
+        batch.save(output, demo, state, options.out)
+    print(batch.as_json(batch.report(lesson, demo, state)))
+    return 0
+
+
+def export(options: Namespace) -> int:
+    check_request(options.out, options.size, options.notes)
+    rehearsals = Rehearsals()
+    if _names_a_lecture(options):
+        scenes = _lecture(options)
+    else:
+        scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
+        stage = rehearsals.stage(scenes[0])
+        _notify(stage.captions_of(stage.runs[-1]))
+    scenes = scenes if options.notes else without_notes(scenes)
+    if options.out.suffix.lower() == SUFFIX:
+        write_lecture(scenes, options.out)
+        return 0
+    _require_qt(display=False)
+    from lectern.gui.export import command
+
+    command.export(scenes, rehearsals, options.out, options.size, options.theme)
+    return 0
+
+
+def _require_qt(display: bool) -> None:
+    if problem := prepare_qt(display):
+        raise LecternError(problem)
+
+
+def _names_a_lecture(options: Namespace) -> bool:
+    return bool(options.lab == "-" or options.lab.lower().endswith(SUFFIX))
+
+
+def _lecture(options: Namespace) -> Scenes:
+    if options.lesson or options.data or options.set or options.iterations is not None:
+        raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
+    if options.lab == "-":  # as the window passes one, in a file that has no name
+        return read_from(sys.stdin.buffer, "The input")
+    _spare_inputs([options.lab], options.out)
+    return read_lecture(Path(options.lab)).scenes
+
+
+def _request(options: Namespace) -> tuple[Lab, Lesson, dict[str, Any]]:
+    lab = labs.lab(options.lab)
+    changes = dict(options.set)
+    if named := [*options.data, *(value for key, value in options.set if key == "source")]:
+        changes["source"] = named[0] if len(named) == 1 else named
+    files = (value for value in (*changes.values(), *named) if isinstance(value, str))
+    _spare_inputs(files, options.out)
+    return lab, batch.choose_lesson(lab, options.lesson, changes), changes
+
+
+def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
+    if out and any(same_file(file, out) for file in files):
+        raise LecternError(f"{out.name} is this run's input. Give --out another name.")
+
+
+def _notify(captions: Captions[Any, Any]) -> None:
+    for notice in (*captions.demo.file_notices, *captions.notices):
+        print(notice, file=sys.stderr)
