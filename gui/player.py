@@ -7,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lectern.engine.core.frame import Frame, veiled_frame
+from lectern.engine.core.settings import Changes, Settings
 from lectern.engine.core.stage import Stage
 from lectern.engine.core.tab import Intent, OpenLesson, TabModel
 from lectern.engine.labs import TITLES
@@ -14,8 +15,10 @@ from lectern.engine.lecture.model import LectureModel
 from lectern.gui.lecture_link import LectureLink
 
 REFRESH_MS = 16
-LULL_MS = 100
+LULL_MS = 30
+WAIT_MS = 30  # for an answer, after which the slide says that it is coming
 STEPPING_SECONDS = 0.009  # of each refresh; the rest is for the picture and the painting
+TOP_STEPPING_SECONDS = 0.021  # at top speed, of every second refresh
 GLIDE_SECONDS = 0.35
 SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "Top": math.inf}
 
@@ -25,6 +28,7 @@ class Player(QObject):
     switched = Signal(str)
     edited = Signal()  # a run was changed, as opposed to stepped through
     playing_changed = Signal(bool)
+    waiting_changed = Signal()
 
     def __init__(self, lecture: LectureLink) -> None:
         super().__init__(lecture)
@@ -33,7 +37,10 @@ class Player(QObject):
         self.speed = 1.0
         self.curtain = False
         self.changing_scenes = 0  # commands on their way that may do so
+        self.waiting = False  # for a step or a scene that is slow to come
         self._switches = 0
+        self._wait = QTimer(self, interval=WAIT_MS, singleShot=True)
+        self._wait.timeout.connect(lambda: self._set_waiting(True))
         self._frames: dict[str, Frame] = {}
         self._clock = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -43,6 +50,8 @@ class Player(QObject):
         )
         self.framed.connect(lambda: self._lull.start())
         lecture.changed.connect(lambda: self._lull.start())
+        self.framed.connect(lambda: self._set_waiting(False))
+        self.engine.progressed.connect(self._answered)
         self._ticked = self._owed = 0.0
         self._until = math.inf
         self._advancing = self._late = False
@@ -113,18 +122,26 @@ class Player(QObject):
             self.framed.emit(self.frame, 0)
         self.send(lambda tab: tab.show(tab.stage), lab)
 
+    def look(self, changes: Callable[[Settings], Changes], key: object = None) -> None:
+        """Change how the run is viewed, given the settings as they will be by then."""
+        self._change(lambda tab: tab.apply(changes(tab.stage.settings)), None, key)
+
     def apply(self, intent: Intent, gesture: object = None, key: object = None) -> None:
         """Changes that share a gesture, such as one drag, are undone together."""
         if isinstance(intent, OpenLesson):
             self.pause()
             self.send(lambda tab: tab.apply(intent), self.lab, key="lesson")
-        elif seen := self.frame:
+        else:
+            self._change(lambda tab: tab.apply(intent), gesture, key)
+
+    def _change(self, change: Callable[[TabModel], Frame], gesture: object, key: object) -> None:
+        if seen := self.frame:
 
             def command(model: LectureModel) -> Frame | None:
                 # Meant for the lesson on screen, so dropped if another has been opened since.
                 if model.status.problem or model.tab.stage.lesson is not seen.stage.lesson:
                     return None
-                frame = model.work(lambda tab: tab.apply(intent), gesture=gesture)
+                frame = model.work(change, gesture=gesture)
                 still_asking = seen.veiled and frame.cursor == seen.cursor
                 return veiled_frame(frame.stage) if still_asking else frame
 
@@ -133,6 +150,11 @@ class Player(QObject):
     def move(self, action: Callable[[Stage], Stage], key: object = None, glide: float = 0) -> None:
         self.pause()
         self.direct(lambda model: model.move(action), key, glide)
+
+    def expect(self) -> None:
+        """A key has been pressed: if its answer is slow, say at once that it is coming."""
+        if not (self._wait.isActive() or self.waiting):
+            self._wait.start()
 
     def next(self) -> None:
         if self.asks_first:
@@ -179,6 +201,16 @@ class Player(QObject):
             self._clock.stop()
             self.playing_changed.emit(False)
 
+    def _set_waiting(self, waiting: bool) -> None:
+        self._wait.stop()
+        if self.waiting != waiting:
+            self.waiting = waiting
+            self.waiting_changed.emit()
+
+    def _answered(self) -> None:
+        if self.engine.worker.idle:
+            self._set_waiting(False)
+
     def _bring(self, lab: str) -> None:
         self.pause()
         self.lab = lab
@@ -195,8 +227,10 @@ class Player(QObject):
             return
         self._owed -= steps  # steps that there is no time for are not owed later
 
+        seconds = TOP_STEPPING_SECONDS if math.isinf(self.speed) else STEPPING_SECONDS
+
         def advance(stage: Stage) -> Stage:
-            return stage.advance(int(min(steps, until - stage.cursor)), STEPPING_SECONDS)
+            return stage.advance(int(min(steps, until - stage.cursor)), seconds)
 
         self._advancing = True
         glide = min(1 / rate, 2 * GLIDE_SECONDS) if rate < 25 else 0

@@ -62,6 +62,7 @@ class Demo(ABC, Generic[S, D, T]):
     """
 
     settings_type: ClassVar[type[Settings]]
+    lookahead: ClassVar[int] = 1  # how many steps are computed before they are asked for
 
     def __init__(self, settings: S, data: D) -> None:
         self.settings = settings

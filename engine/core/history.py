@@ -7,6 +7,9 @@ import numpy as np
 
 from ..arrays import Floats
 
+Span = tuple[float, float]
+BUCKETS = 150
+
 
 @dataclass(frozen=True, eq=False)
 class History:
@@ -20,14 +23,16 @@ class History:
     def columns(self) -> dict[str, Floats]:
         return {name: self[name] for name in self.names}
 
-    def curve(self, name: str, buckets: int = 150) -> tuple[Floats, Floats]:
+    def curve(self, name: str, within: Span = (-np.inf, np.inf)) -> tuple[Floats, Floats]:
         """One column against the first, thinned so that every bucket keeps its extremes."""
-        if (name, buckets) not in self._curves:
+        if (name, within) not in self._curves:
             x, y = self.rows[:, 0], self[name]
             known = np.isfinite(y)
             if not known.all():
                 x, y = x[known], y[known]
-            size = 1 << (len(y) // buckets).bit_length()
+            first, last = np.searchsorted(x, within)
+            x, y = (each[max(first - 1, 0) : last + 1] for each in (x, y))
+            size = 1 << (len(y) // BUCKETS).bit_length()
             if size > 2:
                 blocks = y[: len(y) // size * size].reshape(-1, size)
                 starts = np.arange(len(blocks)) * size
@@ -36,9 +41,9 @@ class History:
                 extremes = (starts + blocks.argmin(1), starts + blocks.argmax(1), tail)
                 kept = np.unique(np.concatenate([*extremes, [0, len(y) - 1]]))
                 x, y = x[kept], y[kept]
-            self._curves[name, buckets] = x, y
-        return self._curves[name, buckets]
+            self._curves[name, within] = x, y
+        return self._curves[name, within]
 
     @cached_property
-    def _curves(self) -> dict[tuple[str, int], tuple[Floats, Floats]]:
+    def _curves(self) -> dict[tuple[str, Span], tuple[Floats, Floats]]:
         return {}

@@ -1,14 +1,15 @@
 """A lab is a tab: its lessons, and the files that it takes and gives."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import LecternError
 from .demo import AnyDemo, Edit
 from .schema import Record
-from .settings import Changes, Settings
+from .setting_types import SettingType
+from .settings import Changes, Declaration, Settings, declarations
 from .showing import Captions, Pictures
 
 
@@ -50,6 +51,7 @@ class Lesson:
     _: KW_ONLY
     captions: type[Captions[Any, Any]]
     pictures: type[Pictures[Any, Any]]
+    offers: Mapping[str, SettingType] = field(default_factory=dict)  # less than a setting takes
     preset: Changes = field(default_factory=dict)
     versus: Versus | None = None
     buttons: Mapping[str, Edit] = field(default_factory=dict)
@@ -58,6 +60,19 @@ class Lesson:
     opens_at: int = 0  # the step at which the window opens it
     takes_file: bool = False  # it can run on the user's file, its setting `source`
     keeps_file: bool = False  # and it opens on the tab's last file, if there is one
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The settings in its form: those shown, then those folded away."""
+        declared = declarations(self.demo.settings_type)
+        rest = (key for key, each in declared.items() if each.in_form and key not in self.shown)
+        more = sorted(rest, key=lambda key: key == "seed") if self.more is None else self.more
+        return *self.shown, *more
+
+    def declaration(self, key: str) -> Declaration:
+        """As its form has it, with only the values that this lesson can explain."""
+        declared = declarations(self.demo.settings_type)[key]
+        return replace(declared, kind=self.offers.get(key, declared.kind))
 
 
 @dataclass(frozen=True)

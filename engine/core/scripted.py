@@ -12,6 +12,7 @@ from .showing import Caption, Captions
 class ScriptedDemo(Demo[S, D, T]):
     phases: ClassVar[tuple[str, ...]]
     state_type: ClassVar[Any] = State
+    lookahead = 8
 
     def arrived(self, state: T) -> T:
         """With whatever this step adds to the last one's state."""

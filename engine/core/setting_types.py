@@ -136,6 +136,21 @@ class Numbers(SettingType):
         return f"a list of {count}{'whole ' if self.whole else ''}numbers{span}"
 
 
+ZOOM = Numbers(0, 10_000, shortest=3, longest=3)
+
+
+@dataclass(frozen=True)
+class Zooms(SettingType):
+    """Plots' names with their zooms. One that shows everything is not kept."""
+
+    def parse(self, value: Any) -> tuple[tuple[str, tuple[float, ...]], ...]:
+        try:
+            zooms = {str(name): ZOOM.parse(zoom) for name, zoom in dict(value).items()}
+        except (TypeError, ValueError):
+            raise ValueError('plots with their zooms, such as {"cost": [0.9, 0.5, 5]}') from None
+        return tuple(sorted((name, zoom) for name, zoom in zooms.items() if zoom[2] > 1))
+
+
 @dataclass(frozen=True)
 class Name(SettingType):
     """Of something in a file, or empty for a guess."""

@@ -10,7 +10,8 @@ from functools import cache
 from typing import Any, Self, TypeVar
 
 from ..errors import LecternError
-from .setting_types import Integer, Numbers, SettingType
+from ..plots.extent import DATA, WHOLE, Zoom
+from .setting_types import ZOOM, Flag, Integer, SettingType, Zooms
 
 T = TypeVar("T")
 Changes = Mapping[str, Any]
@@ -59,20 +60,29 @@ def setting(
     return field(default=default, metadata={"declaration": declaration})
 
 
+def _of_view(default: T, label: str, kind: SettingType, help: str) -> T:
+    return setting(default, label, kind, help, Effect.VIEW, in_form=False, tied_to_data=True)
+
+
 @dataclass(frozen=True)
 class Settings:
     """Everything that determines a run. A lab's own file is its setting named `source`."""
 
     seed: int = setting(0, "Seed", Integer(0, SEEDS - 1), "The same seed gives the same run.")
-    zoom: tuple[float, ...] = setting(
-        (0.5, 0.5, 1.0),
-        "Zoom",
-        Numbers(0, 10_000, shortest=3, longest=3),
-        "The view's centre, as fractions of the whole picture, and its magnification.",
-        Effect.VIEW,
-        in_form=False,
-        tied_to_data=True,
+    zoom: tuple[float, ...] = _of_view(
+        WHOLE, "Zoom", ZOOM, "Of the points or the image: x, y and times."
     )
+    zooms: tuple[tuple[str, Zoom], ...] = _of_view((), "Zooms", Zooms(), "Of other plots, by name.")
+    log_curves: bool = setting(
+        False, "Log axis", Flag(), "For curves such as the cost.", Effect.VIEW, in_form=False
+    )
+
+    def zoom_of(self, plot: str) -> Zoom:
+        return self.zoom if plot == DATA else dict(self.zooms).get(plot, WHOLE)
+
+    def zooming(self, plot: str, zoom: Zoom) -> Changes:
+        zooms = {**dict(self.zooms), plot: zoom}
+        return {"zoom": zoom} if plot == DATA else {"zooms": zooms}
 
     @property
     def next_seed(self) -> int:

@@ -56,10 +56,11 @@ class TabModel:
         return frame
 
     def anticipate(self) -> None:
-        """Compute the coming step while the lecturer talks, so that it shows at once."""
+        """Compute the coming steps while the lecturer talks, so that they show at once."""
         stage = self.stage
-        if any(run.frontier == stage.cursor and not run.ended for run in stage.runs):
-            frame_of(stage.seek(stage.cursor + 1))
+        for ahead in range(stage.cursor, stage.cursor + stage.lesson.demo.lookahead):
+            if any(run.frontier == ahead and not run.ended for run in stage.runs):
+                frame_of(stage.seek(ahead + 1))
 
     def _opened(self, wish: OpenLesson) -> Stage:
         lesson = self.lab.lesson(wish.name)

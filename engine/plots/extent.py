@@ -1,10 +1,19 @@
 """The rectangle of the plane that a panel shows."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+
+Zoom = tuple[float, ...]  # the view's centre, as fractions rightwards and upwards, and its times
+Curve = Floats | tuple[Floats, Floats]  # x and y
+
+WHOLE: Zoom = 0.5, 0.5, 1.0
+MOST_ZOOM = 2000.0
+DATA = "data"  # the name of the plots that show the points or the image
 
 
 class Extent(NamedTuple):
@@ -29,16 +38,22 @@ class Extent(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
-    def zoomed(self, zoom: tuple[float, ...]) -> "Extent":
-        """The part that the `zoom` setting shows. Its fractions run rightwards and upwards."""
-        half = 0.5 / max(zoom[2], 1.0)
-        x, y = (min(max(centre, half), 1 - half) for centre in zoom[:2])
-        return Extent(
-            self.left + (x - half) * self.width,
-            self.left + (x + half) * self.width,
-            self.bottom + (y - half) * self.height,
-            self.bottom + (y + half) * self.height,
-        )
+    def zoomed(
+        self, zoom: Zoom, fit: Sequence[Curve] = (), log_x: bool = False, log_y: bool = False
+    ) -> "Extent":
+        """The part in view. Given curves to `fit`, with x rising, its height is theirs."""
+        if zoom[2] <= 1:
+            return self
+        left, right = _part(self.left, self.right, zoom[0], 0.5 / zoom[2], log_x)
+        if not fit:
+            return Extent(left, right, *_part(self.bottom, self.top, zoom[1], 0.5 / zoom[2], log_y))
+        heights = _heights(fit, left, right, log_y)
+        if not len(heights):
+            return Extent(left, right, self.bottom, self.top)
+        low, high = float(heights.min()), float(heights.max())
+        pad = 0.08 * (high - low) or 1e-6 * abs(high) or 1
+        ends = np.exp([low - pad, high + pad]).tolist() if log_y else (low - pad, high + pad)
+        return Extent(left, right, max(ends[0], self.bottom), min(ends[1], self.top))
 
     def grid(self, side: int) -> Floats:
         """The centres of side × side cells (2 × side²), row by row from the top, as in images."""
@@ -47,21 +62,22 @@ class Extent(NamedTuple):
         return np.stack([x.ravel(), y.ravel()])
 
 
-MOST_ZOOM = 2000.0
+def _part(low: float, high: float, centre: float, half: float, log: bool) -> tuple[float, float]:
+    if log:
+        ends = _part(math.log(max(low, 1e-300)), math.log(max(high, 1e-300)), centre, half, False)
+        return math.exp(ends[0]), math.exp(ends[1])
+    centre = min(max(centre, half), 1 - half)
+    return low + (centre - half) * (high - low), low + (centre + half) * (high - low)
 
 
-def panned(zoom: tuple[float, ...], moved: tuple[float, float]) -> tuple[float, ...]:
-    """The `zoom` setting after the picture is dragged by these fractions of the view."""
-    times = max(zoom[2], 1.0)
-    view = Extent(0, 1, 0, 1).zoomed(
-        (zoom[0] - moved[0] / times, zoom[1] - moved[1] / times, times)
-    )
-    return (view.left + view.right) / 2, (view.bottom + view.top) / 2, times
-
-
-def zoomed_at(zoom: tuple[float, ...], x: float, y: float, notches: float) -> tuple[float, ...]:
-    """The `zoom` setting after the wheel turns. The point at (x, y) of the view stays put."""
-    view = Extent(0, 1, 0, 1).zoomed(zoom)
-    times = min(max(1.25**notches / view.width, 1.0), MOST_ZOOM)
-    under = view.left + x * view.width, view.bottom + y * view.height
-    return panned((*under, times), (x - 0.5, y - 0.5))
+def _heights(curves: Sequence[Curve], left: float, right: float, log: bool) -> Floats:
+    """Of the curves between two places, and where they cross them."""
+    found = []
+    for across, up in curves:
+        x, y = np.asarray(across, float), np.asarray(up, float)
+        known = np.isfinite(x) & np.isfinite(y) & ((y > 0) | (not log))
+        x, y = x[known], np.log(y[known]) if log else y[known]
+        if len(x):
+            edges = np.interp([left, right], x, y, left=np.nan, right=np.nan)
+            found += [y[(left <= x) & (x <= right)], edges[~np.isnan(edges)]]
+    return np.concatenate([np.empty(0), *found])

@@ -1,21 +1,26 @@
 """A plot: drawing in the data's coordinates, inside ticks and labels."""
 
+import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Bytes, Floats
-from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.extent import WHOLE, Curve, Extent
 from lectern.engine.plots.scatter import Dots
+from lectern.engine.text.numbers import to_resolution
 from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
 from lectern.gui.drawing.dots import draw_dots
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.drawing.ticks import Ticks, linear_ticks, log_ticks
+from lectern.gui.drawing.marks import bounds_of
+from lectern.gui.drawing.scales import Scale, draw_scales, fitted
+from lectern.gui.drawing.ticks import Ticks
+from lectern.gui.drawing.zoom import Plot
 
-TICK_SIZE = 18
 Point = tuple[float, float]
 
 
@@ -24,6 +29,10 @@ class Axes:
 
     `equal` gives both axes the same scale, and `square` a square plot; either is centred in
     `area`. `bare` leaves out ticks and margins, for thumbnails. Given ticks replace the usual.
+
+    Unless it is bare, it zooms, and its `extent` is then the part in view. Given curves to `fit`,
+    it zooms across, and its height follows them. Where the engine has computed its picture for
+    the part in view, `extent` is that part already, and `plot` names the zoom that it followed.
     """
 
     def __init__(
@@ -43,58 +52,54 @@ class Axes:
         bare: bool = False,
         x_ticks: Ticks | None = None,
         y_ticks: Ticks | None = None,
+        fit: Sequence[Curve] = (),
+        plot: str = "",
     ) -> None:
-        self.canvas, self.extent, self._logs = canvas, extent, (log_x, log_y)
-        self._spans = _span(*extent[:2], log_x), _span(*extent[2:], log_y)
+        name = plot or ("" if bare else canvas.plots.next_name())
+        zoom = canvas.plots.zoom_of(name) if name else WHOLE
+        self.canvas, self.zoomed = canvas, zoom[2] > 1
+        self.extent = extent if plot else extent.zoomed(zoom, fit, log_x, log_y)
+        self._x = x = Scale.of(*self.extent[:2], log_x, x_label, x_ticks, whole_x)
+        self._y = y = Scale.of(*self.extent[2:], log_y, y_label, y_ticks, False)
         self._labels: list[QRectF] = []
-        across, up = (high - low for low, high in self._spans)
-        aspect = 1 if square else across / up if equal else None
+        aspect = 1 if square else round(x.span / y.span, 9) if equal else None
         if bare:
-            self.rect = _fitted(area, aspect)
-            return
-        # A short name sits at its axis's end; a long one needs a row of its own.
-        x_inline, y_inline = (text_width(label) < 44 for label in (x_label, y_label))
-        inner = area.adjusted(
-            0,
-            12 if y_inline else 38,
-            -52 if x_label and x_inline else -22,
-            -30 if x_inline else -54,
-        )
-        y_ticks = self._ticks(1, y_ticks, _fitted(inner, aspect).height() / 52, False)
-        widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
-        margin = max(widest + 12 + (text_width(y_label) + 16) * (y_inline and bool(y_label)), 58)
-        self.rect = _fitted(inner.adjusted(min(margin, area.width() / 2), 0, 0, 0), aspect)
-        ends = self._ticks(0, x_ticks, 4, whole_x)
-        room = max((text_width(words, TICK_SIZE) for _, words in ends), default=0) + 64
-        self._draw_ticks(self._ticks(0, x_ticks, self.rect.width() / room, whole_x), y_ticks, grid)
-        rect, muted = self.rect, canvas.theme.muted
-        if x_inline:
-            canvas.text(rect.right() + 50, rect.bottom() + 17, x_label, muted, align="right")
+            self.rect = fitted(area, aspect)
         else:
-            x, y = rect.center().x(), rect.bottom() + 42
-            canvas.text(x, y, x_label, muted, 19, "centre", room=rect.width())
-        if y_inline:
-            canvas.text(rect.left() - widest - 24, rect.center().y(), y_label, muted, align="right")
-        else:
-            x = rect.left() - widest - 10
-            canvas.text(x, rect.top() - 26, y_label, muted, 19, room=area.right() - x)
+            self.rect = QRectF(canvas.reuse(draw_scales, bounds_of(area), x, y, aspect, grid))
+        self._left, self._top, self._right, self._bottom = bounds_of(self.rect)
+        if name:
+            canvas.plots.drawn.append(Plot(name, self.rect, self._reading))
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both put data in the same place, which is all that a group needs to know."""
+        return isinstance(other, Axes) and self._mapping == other._mapping
+
+    def __hash__(self) -> int:
+        return hash(self._mapping)
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        rect = self.rect
-        across, up = self._fraction(0, x), self._fraction(1, y)
-        return rect.left() + across * rect.width(), rect.bottom() - up * rect.height()
+        across = self._left + self._x.shares(x) * (self._right - self._left)
+        return across, self._bottom - self._y.shares(y) * (self._bottom - self._top)
 
     def point(self, x: float, y: float) -> QPointF:
-        return QPointF(*(min(max(float(each), -1e6), 1e6) for each in self.pixels(x, y)))
+        across = self._left + self._x.share(x) * (self._right - self._left)
+        down = self._bottom - self._y.share(y) * (self._bottom - self._top)
+        return QPointF(min(max(across, -1e6), 1e6), min(max(down, -1e6), 1e6))
 
     def data(self, at: QPointF, *, inside: bool = True) -> Point:
         """The data coordinates under a pointer, by default held within the plot."""
-        rect, found = self.rect, []
+        rect = self.rect
         shares = (at.x() - rect.left()) / rect.width(), (rect.bottom() - at.y()) / rect.height()
-        for share, (low, high), log in zip(shares, self._spans, self._logs, strict=True):
-            value = low + (min(max(share, 0), 1) if inside else share) * (high - low)
-            found.append(10 ** min(value, 300) if log else value)
-        return found[0], found[1]
+        across, up = (min(max(share, 0), 1) if inside else share for share in shares)
+        return self._x.value(across), self._y.value(up)
+
+    def shows(self, x: float, y: float) -> bool:
+        at = self.point(x, y)
+        return (
+            self._left - 1 <= at.x() <= self._right + 1
+            and self._top - 1 <= at.y() <= self._bottom + 1
+        )
 
     def nearest(self, at: QPointF, x: ArrayLike, y: ArrayLike, reach: float = 22) -> int | None:
         """Which of these points is under the pointer, if any."""
@@ -160,23 +165,36 @@ class Axes:
     def marker(
         self, x: float, y: float, fill: str = "", edge: str = "", size: float = 16, shape: int = 0
     ) -> None:
-        at = self.point(x, y)
-        if self.rect.adjusted(-1, -1, 1, 1).contains(at) and not math.isnan(at.x() + at.y()):
-            self.canvas.marker(at, fill, edge, size, shape)
+        if self.shows(x, y):
+            self.canvas.marker(self.point(x, y), fill, edge, size, shape)
 
-    def image(self, pixels: Bytes, *, smooth: bool = True, fade: str = "") -> None:
-        """An image that covers the whole plot."""
-        self.canvas.image(self.rect, pixels, smooth=smooth, fade=fade)
+    def image(
+        self, pixels: Bytes, covers: Extent | None = None, *, smooth: bool = True, fade: str = ""
+    ) -> None:
+        """By default, one that covers just what is in view."""
+        with self.canvas.clipped(self.rect):
+            area = self.area(covers) if covers else self.rect
+            self.canvas.image(area, pixels, smooth=smooth, fade=fade)
 
     def dots(
         self, dots: Dots, size: float = 13, key: str = "dots", *, hollow: bool = False
     ) -> None:
-        """Cached until they change, and cross-faded when they do. Each set needs its own key."""
+        """They cross-fade when they change. Each set needs its own key."""
         if dots.image is not None:
-            with self.canvas.clipped(self.rect):
-                self.canvas.image(self.area(dots.extent), dots.image, smooth=False, fade=key)
+            self.image(dots.image, dots.extent, smooth=False, fade=key)
         else:
-            draw_dots(self.canvas, self.rect, self.pixels(*dots.xy), dots, size, key, hollow)
+            self.group(
+                _dots, dots.xy, dots.colours, dots.shapes, size, hollow, fade=key, margin=size
+            )
+
+    def group(
+        self, draw: Callable[..., object], *values: Any, fade: str = "", margin: float = 3
+    ) -> None:
+        """As `Canvas.group`, where `draw` takes these axes and the values."""
+        area = self.rect.adjusted(-margin, -margin, margin, margin)
+        self.canvas.group(
+            area, _draw_on, self._on(Canvas(self.canvas.theme)), draw, values, fade=fade
+        )
 
     def label(
         self,
@@ -189,9 +207,9 @@ class Axes:
         shift: Point = (10, -18),
         size: int = 20,
     ) -> None:
-        """A direct label near a point. It stays in the plot, and clear of earlier labels."""
+        """Near a point, unless that is zoomed out of view; in the plot; clear of earlier labels."""
         at, rect = self.point(x, y) + QPointF(*shift), self.rect
-        if math.isnan(at.x() + at.y()):
+        if math.isnan(at.x() + at.y()) or (self.zoomed and not self.shows(x, y)):
             return
         width, height = min(text_width(words, size, True), rect.width() - 16), size * 1.45
         left = min(
@@ -206,53 +224,29 @@ class Axes:
         plate, y = self.canvas.theme.card, box.center().y()
         self.canvas.text(left, y, words, colour, size, bold=True, room=width, plate=plate)
 
-    def _fraction(self, axis: int, values: ArrayLike) -> Floats:
-        (low, high), placed = self._spans[axis], np.asarray(values, float)
-        if self._logs[axis]:
-            placed = np.log10(np.maximum(placed, 1e-300))
-        span = high - low
-        near: Floats = np.minimum(np.maximum(placed, low - 1e6 * span), high + 1e6 * span)
-        return (near - low) / span
+    @property
+    def _mapping(self) -> tuple[object, ...]:
+        return self._x[:3], self._y[:3], self._left, self._top, self._right, self._bottom
 
-    def _ticks(self, axis: int, given: Ticks | None, most: float, whole: bool) -> Ticks:
-        if given is not None:
-            return given
-        if self._logs[axis]:
-            powers = log_ticks(*self._spans[axis], max(int(most), 2))
-            return tuple((10.0**power, words) for power, words in powers)
-        return linear_ticks(*self._spans[axis], min(max(int(most), 3), 7), whole)
+    def _on(self, canvas: Canvas) -> "Axes":
+        axes = copy.copy(self)
+        axes.canvas, axes._labels = canvas, []
+        return axes
 
-    def _draw_ticks(self, x_ticks: Ticks, y_ticks: Ticks, grid: bool) -> None:
-        canvas, theme = self.canvas, self.canvas.theme
-        left, top, right, bottom = (
-            self.rect.left(),
-            self.rect.top(),
-            self.rect.right(),
-            self.rect.bottom(),
-        )
-        xs, ys = self.pixels([at for at, _ in x_ticks], [at for at, _ in y_ticks])
-        if grid:
-            canvas.segments([(left, y, right, y) for y in ys], theme.faint, 1.5)
-        canvas.segments([(left, top, left, bottom), (left, bottom, right, bottom)], theme.rule, 2)
-        taken = -math.inf
-        for x, (_, words) in zip(xs.tolist(), x_ticks, strict=True):
-            half = text_width(words, TICK_SIZE) / 2
-            if (x := min(x, right + 22 - half)) - half > taken:
-                canvas.text(x, bottom + 17, words, theme.muted, TICK_SIZE, "centre")
-                taken = x + half + 6
-        for y, (_, words) in zip(ys.tolist(), y_ticks, strict=True):
-            canvas.text(left - 10, y, words, theme.muted, TICK_SIZE, "right")
+    def _reading(self, at: QPointF) -> str:
+        """To the digit that one pixel changes."""
+        here, beside = self.data(at), self.data(at + QPointF(1, -1), inside=False)
+        names = self._x.label or "x", self._y.label or "y"
+        values = (to_resolution(a, abs(b - a)) for a, b in zip(here, beside, strict=True))
+        return ",  ".join(f"{name} = {value}" for name, value in zip(names, values, strict=True))
 
 
-def _span(low: float, high: float, log: bool) -> Point:
-    if log:
-        low, high = (math.log10(max(each, 1e-300)) for each in (low, high))
-    # A span too narrow for floating point would have no ticks, and divide by zero.
-    return float(low), float(max(high, low + max(abs(low) * 1e-14, 1e-290)))
+def _draw_on(
+    canvas: Canvas, axes: Axes, draw: Callable[..., object], values: tuple[Any, ...]
+) -> None:
+    draw(axes._on(canvas), *values)
 
 
-def _fitted(area: QRectF, aspect: float | None) -> QRectF:
-    width, height = max(area.width(), 1), max(area.height(), 1)
-    if aspect:
-        width, height = max(min(width, height * aspect), 1), max(min(height, width / aspect), 1)
-    return QRectF(area.center().x() - width / 2, area.center().y() - height / 2, width, height)
+def _dots(axes: Axes, xy: Floats, colours: Bytes, shapes: Any, size: float, hollow: bool) -> None:
+    shapes = np.zeros(len(colours), int) if shapes is None else shapes
+    draw_dots(axes.canvas, axes.rect, np.array(axes.pixels(*xy)), colours, shapes, size, hollow)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtCore import QRectF
 
-from lectern.gui.drawing.canvas import Canvas, tint
-from lectern.gui.drawing.fonts import font, metrics, text_width
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import metrics, text_width
+from lectern.gui.drawing.marks import bounds_of
 
 EM = 34
 AXIS = 0.26  # the height of a fraction's rule above the baseline, in ems
@@ -28,11 +29,11 @@ class Box:
 def glyphs(words: str, size: int) -> Box:
     ink = metrics(size, maths=True).tightBoundingRect(words)
     width = text_width(words, size, maths=True)
+    left, top, right, bottom = bounds_of(ink, 4)
 
     def draw(canvas: Canvas, x: float, y: float, colour: str) -> None:
-        canvas.painter.setFont(font(size, maths=True))
-        canvas.painter.setPen(tint(colour))
-        canvas.painter.drawText(QPointF(x, y), words)
+        bounds = x + left, y + top, x + right, y + bottom
+        canvas.add(bounds, strokes.text, x, y, words, (size, False, True), colour)
 
     return Box(max(width, ink.right() - 1), max(-ink.top(), 0), max(ink.bottom(), 0), draw)
 
@@ -117,10 +118,9 @@ def parenthesised(inner: Box, size: int) -> Box:
     def bracket(side: int) -> Box:
         def draw(canvas: Canvas, x: float, y: float, colour: str) -> None:
             tips, middle = x + (bulge + 4) / 2 - side * bulge / 2, y - AXIS * size
-            path = QPainterPath(QPointF(tips, middle - reach))
-            path.quadTo(tips + side * 2 * bulge, middle, tips, middle + reach)
-            path.quadTo(tips + side * (2 * bulge - size / 6), middle, tips, middle - reach)
-            canvas.painter.fillPath(path, tint(colour))
+            bounds = x - 2, middle - reach - 2, x + bulge + 6, middle + reach + 2
+            bulges = side * 2 * bulge, side * (2 * bulge - size / 6)
+            canvas.add(bounds, strokes.crescent, tips, middle, reach, bulges, colour)
 
         return Box(bulge + 4, reach + AXIS * size, reach - AXIS * size, draw)
 

@@ -1,43 +1,58 @@
 """What panels draw with. Lengths are pixels of a 1920×1080 window, whatever the real size."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import arrayToQPolygonF, ndarray_to_qimage
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from lectern.engine.arrays import Bytes, Floats
-from lectern.gui.drawing.fonts import font, metrics, text_width
-from lectern.gui.drawing.markers import outline
+from lectern.gui.drawing import layers, strokes
+from lectern.gui.drawing.fonts import metrics, text_width
+from lectern.gui.drawing.layers import Bitmap, Layer, cross_fade, layer_for
+from lectern.gui.drawing.marks import Bounds, Mark, Placement, bounds_of, overlap, union
 from lectern.gui.drawing.motion import Motion
 from lectern.gui.drawing.theme import Theme
+from lectern.gui.drawing.zoom import Plots
 
 Align = Literal["left", "centre", "right"]
 SHARE_LEFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_SEGMENTS = PrimitiveArray(QLineF, 4)
+BLUR = 2  # how far antialiasing reaches beyond a shape
+T = TypeVar("T")
+_ACROSS = {
+    "left": Qt.AlignmentFlag.AlignLeft,
+    "centre": Qt.AlignmentFlag.AlignHCenter,
+    "right": Qt.AlignmentFlag.AlignRight,
+}
 
 
 @dataclass
 class Canvas:
-    """Colours are "#rrggbb". `vector` is set for PDF, where nothing is cached as pixels."""
+    """It paints nothing, but lists marks. Colours are "#rrggbb"."""
 
-    painter: QPainter
     theme: Theme
-    motion: Motion = field(default_factory=Motion)
-    layers: dict[str, tuple[object, QImage]] = field(default_factory=dict)
-    vector: bool = False
     handout: bool = False  # nobody can click on it, so panels leave out their buttons
+    motion: Motion = field(default_factory=Motion)
+    plots: Plots = field(default_factory=Plots)
+    marks: list[Mark] = field(default_factory=list)
+    _clip: Bounds | None = None
+    _placement: Placement | None = None
 
-    def __post_init__(self) -> None:
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def add(self, bounds: Bounds, draw: Callable[..., None], *values: Any) -> None:
+        """A mark that `draw(painter, *values)` paints. The values must be hashable."""
+        if self._placement:
+            x, y, scale = self._placement
+            left, top, right, bottom = bounds
+            bounds = x + left * scale, y + top * scale, x + right * scale, y + bottom * scale
+        if self._clip:
+            bounds = overlap(bounds, self._clip)
+        if bounds[0] < bounds[2] and bounds[1] < bounds[3]:
+            self.marks.append(Mark(bounds, self._clip, self._placement, draw, values))
 
     def text(
         self,
@@ -59,33 +74,26 @@ class Canvas:
             size = max(int(size * room / width), round(size * 0.8))
             words = metrics(size, bold).elidedText(words, Qt.TextElideMode.ElideRight, room + 1)
             width = text_width(words, size, bold)
-        box = QRectF(x - width * SHARE_LEFT[align], y - size * 0.65, width, size * 1.3)
+        left = x - width * SHARE_LEFT[align]
+        box = QRectF(left, y - size * 0.65, width, size * 1.3)
         if plate:
             self.box(box.adjusted(-6, -1, 6, 1), plate, radius=6, alpha=0.9)
-        self.painter.setFont(font(size, bold))
-        self.painter.setPen(tint(self.theme.legible(colour or self.theme.ink)))
-        self.painter.drawText(QPointF(box.left(), y + size * 0.36), words)
+        if words:
+            bounds = left - size / 4, y - size, left + width + size / 4, y + size
+            face, ink = (size, bold, False), self.theme.legible(colour or self.theme.ink)
+            self.add(bounds, strokes.text, left, y + size * 0.36, words, face, ink)
         return box
 
     def paragraph(
         self, area: QRectF, words: str, colour: str = "", size: int = 20, align: Align = "left"
     ) -> None:
         """Wrapped plain text, centred in height, as large as fits."""
-        across = {
-            "left": Qt.AlignmentFlag.AlignLeft,
-            "centre": Qt.AlignmentFlag.AlignHCenter,
-            "right": Qt.AlignmentFlag.AlignRight,
-        }[align]
-        flags = across | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-        if text_width(words, size) > area.width():
-            while (
-                size > 14
-                and metrics(size).boundingRect(area, flags, words).height() > area.height()
-            ):
-                size -= 1
-        self.painter.setFont(font(size))
-        self.painter.setPen(tint(self.theme.legible(colour or self.theme.ink)))
-        self.painter.drawText(area, flags, words)
+        flags = _ACROSS[align] | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+        size = _fitting(words, size, area.width(), area.height(), flags)
+        ink = self.theme.legible(colour or self.theme.ink)
+        if words:
+            values = bounds_of(area), flags, words, size, ink
+            self.add(bounds_of(area, BLUR), strokes.paragraph, *values)
 
     def line(
         self,
@@ -98,26 +106,17 @@ class Canvas:
         alpha: float = 1,
     ) -> None:
         """A polyline, broken wherever a point is NaN."""
-        points = np.clip(np.array([x, y], float), -1e6, 1e6)
-        known = ~np.isnan(points).any(axis=0)
-        if not (dashed or alpha < 1 or self.vector):
-            # Separate segments draw up to thirty times faster than a stroked path.
-            ends = np.vstack([points[:, :-1], points[:, 1:]]).T[known[:-1] & known[1:]]
-            self._segments(ends, _pen(colour, width, alpha, False, Qt.PenCapStyle.SquareCap))
-            return
-        self.painter.setPen(_pen(colour, width, alpha, dashed))
-        edges = np.flatnonzero(np.diff(known, prepend=False, append=False))
-        for first, last in edges.reshape(-1, 2):
-            self.painter.drawPolyline(arrayToQPolygonF(*points[:, first:last]))
+        xy = _within(np.array([x, y], float), 1e6)
+        self.add(_around(xy, width), strokes.line, xy.tobytes(), colour, width, alpha, dashed)
 
     def segments(self, ends: ArrayLike, colour: str, width: float = 3, alpha: float = 1) -> None:
         """Many straight lines in one call: rows of x₁, y₁, x₂, y₂. Width 1 is much the fastest."""
-        self._segments(np.asarray(ends, float).reshape(-1, 4), _pen(colour, width, alpha))
+        points = np.asarray(ends, float).reshape(-1, 2)
+        self.add(_around(points.T, width), strokes.segments, points.tobytes(), colour, width, alpha)
 
     def polygon(self, x: ArrayLike, y: ArrayLike, fill: str, alpha: float = 1) -> None:
-        points = np.clip(np.array([x, y], float), -3e4, 3e4)
-        self._style(fill, "", 0, alpha)
-        self.painter.drawPolygon(arrayToQPolygonF(*points[:, ~np.isnan(points).any(axis=0)]))
+        xy = _within(np.array([x, y], float), 3e4)
+        self.add(_around(xy, 0), strokes.polygon, xy.tobytes(), (fill, "", 0, alpha))
 
     def arrow(self, tail: QPointF, tip: QPointF, colour: str, width: float = 4) -> None:
         shaft = QLineF(tail, tip)
@@ -126,8 +125,8 @@ class Canvas:
         head = (tip - tail) * min(4.2 * width / shaft.length(), 1)
         base, wing = tip - head, QPointF(-head.y(), head.x()) * 0.45
         self.segments([tail.x(), tail.y(), base.x(), base.y()], colour, width)
-        self._style(colour, "", 0, 1)
-        self.painter.drawPolygon(QPolygonF([tip, base + wing, base - wing]))
+        corners = tip, base + wing, base - wing
+        self.polygon([each.x() for each in corners], [each.y() for each in corners], colour)
 
     def box(
         self,
@@ -139,8 +138,8 @@ class Canvas:
         radius: float = 0,
         alpha: float = 1,
     ) -> None:
-        self._style(fill, edge, width, alpha)
-        self.painter.drawRoundedRect(area, radius, radius)
+        style = fill, edge, width, alpha
+        self.add(bounds_of(area, width / 2 + BLUR), strokes.box, bounds_of(area), radius, style)
 
     def marker(
         self,
@@ -152,44 +151,33 @@ class Canvas:
         width: float = 3,
     ) -> None:
         """A class's shape, `size` across. Shape 0 is a circle."""
-        self._style(fill, edge, width, 1)
-        self.painter.drawPath(outline(shape, round(size)).translated(at))
+        x, y, reach = at.x(), at.y(), size * 0.75 + width + BLUR
+        bounds = x - reach, y - reach, x + reach, y + reach
+        self.add(bounds, strokes.marker, x, y, shape, round(size), (fill, edge, width, 1))
 
     def image(self, area: QRectF, pixels: Bytes, *, smooth: bool = True, fade: str = "") -> None:
         """RGB or RGBA rows from the top. Given a `fade` key, it cross-fades between steps."""
-        opaque = pixels.shape[2] == 3
-        layout = QImage.Format.Format_RGB888 if opaque else QImage.Format.Format_RGBA8888
-        image: QImage = ndarray_to_qimage(np.ascontiguousarray(pixels), layout)
-        native = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
-        self._blit(area, image.convertToFormat(native), smooth, fade, covers=opaque)
+        bitmap = layer_for((area, pixels, smooth), lambda: Bitmap(bounds_of(area), pixels, smooth))
+        self._layer(area, bitmap, fade)
 
-    def layer(
-        self,
-        key: str,
-        area: QRectF,
-        depends_on: object,
-        draw: Callable[["Canvas"], None],
-        *,
-        fade: bool = False,
+    def group(
+        self, area: QRectF, draw: Callable[..., object], *values: Any, fade: str = ""
     ) -> None:
-        """Draw something costly once, and again only when `depends_on` (any ==) changes."""
-        if self.vector:
-            draw(self)
-            return
-        to_device = self.painter.deviceTransform()
-        pixels = to_device.mapRect(area).toAlignedRect()
-        if pixels.isEmpty():
-            return
-        token = (depends_on, pixels, self.theme)
-        if key not in self.layers or self.layers[key][0] != token:
-            image = QImage(pixels.size(), QImage.Format.Format_ARGB32_Premultiplied)
-            image.fill(0)
-            with QPainter(image) as painter:
-                painter.setTransform(to_device * QTransform.fromTranslate(-pixels.x(), -pixels.y()))
-                draw(Canvas(painter, self.theme))
-            self.layers[key] = token, image
-        target = to_device.inverted()[0].mapRect(QRectF(pixels))
-        self._blit(target, self.layers[key][1], False, key if fade else "", covers=True)
+        """Something costly, painted once. `draw(canvas, *values)` is not called again until the
+        values change, so it must not be a closure. Given a `fade` key, it then cross-fades."""
+
+        def drawn() -> Layer:
+            draw(canvas := Canvas(self.theme), *values)
+            return Layer(bounds_of(area), canvas.marks, values)
+
+        self._layer(area, layer_for((draw, area, self.theme.name, values), drawn), fade)
+
+    def reuse(self, draw: Callable[..., T], *values: Hashable) -> T:
+        """As `group`, for what is slow to lay out but quick to paint. Gives `draw`'s result."""
+        result: T
+        result, marks = _recorded(draw, self.theme, self._clip, values)
+        self.marks += marks
+        return result
 
     def glide(self, key: str, target: ArrayLike) -> Floats:
         """These coordinates, eased from where they were before the step."""
@@ -197,54 +185,63 @@ class Canvas:
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
-        self.painter.save()
-        self.painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        outer = self._clip
+        self._clip = overlap(outer, bounds_of(area)) if outer else bounds_of(area)
         try:
             yield
         finally:
-            self.painter.restore()
+            self._clip = outer
 
-    def _blit(self, area: QRectF, image: QImage, smooth: bool, fade: str, covers: bool) -> None:
-        painter, opacity = self.painter, self.painter.opacity()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        before = self.motion.swap(fade, image) if fade else None
-        if before is not None and before is not image:
-            painter.setOpacity(opacity if covers else opacity * (1 - self.motion.eased))
-            painter.drawImage(area, before)
-            painter.setOpacity(opacity * self.motion.eased)
-        painter.drawImage(area, image)
-        painter.setOpacity(opacity)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    @contextmanager
+    def placed(self, x: float, y: float, scale: float) -> Iterator[None]:
+        """With the origin here, and everything this many times as large."""
+        self._placement = x, y, scale
+        try:
+            yield
+        finally:
+            self._placement = None
 
-    def _segments(self, ends: Floats, pen: QPen) -> None:
-        if len(ends):
-            _SEGMENTS.resize(len(ends))
-            _SEGMENTS.ndarray()[:] = ends
-            self.painter.setPen(pen)
-            self.painter.drawLines(*_SEGMENTS.drawargs())
-
-    def _style(self, fill: str, edge: str, width: float, alpha: float) -> None:
-        self.painter.setBrush(tint(fill, alpha) if fill else Qt.BrushStyle.NoBrush)
-        self.painter.setPen(_pen(edge, width, 1) if edge else QPen(Qt.PenStyle.NoPen))
+    def _layer(self, area: QRectF, layer: Layer, fade: str) -> None:
+        before = self.motion.swap(fade, layer) if fade else None
+        if before is None or before is layer:
+            self.add(bounds_of(area, BLUR), cross_fade, None, layer, 1)
+        else:
+            self.motion.moves = True
+            bounds = union(bounds_of(area, BLUR), bounds_of(before.area, BLUR))
+            self.add(bounds, cross_fade, before, layer, self.motion.eased)
 
 
-@lru_cache(maxsize=1024)
-def tint(colour: str, alpha: float = 1) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(min(max(alpha, 0), 1))
-    return made
+def forget() -> None:
+    """So that the next picture is drawn from nothing, as tests and benchmarks need."""
+    _recorded.cache_clear()
+    layers.forget()
 
 
-@lru_cache(maxsize=1024)
-def _pen(
-    colour: str,
-    width: float,
-    alpha: float,
-    dashed: bool = False,
-    cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap,
-) -> QPen:
-    pen = QPen(tint(colour, alpha), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
-    if dashed:
-        pen.setDashPattern([3.2, 2.2])
-    return pen
+@lru_cache(maxsize=128)
+def _recorded(
+    draw: Callable[..., Any], theme: Theme, clip: Bounds | None, values: tuple[Hashable, ...]
+) -> tuple[Any, list[Mark]]:
+    canvas = Canvas(theme, _clip=clip)
+    return draw(canvas, *values), canvas.marks
+
+
+@lru_cache(maxsize=64)
+def _fitting(words: str, size: int, width: float, height: float, flags: int) -> int:
+    if text_width(words, size) > width:
+        area = QRectF(0, 0, width, height)
+        while size > 14 and metrics(size).boundingRect(area, flags, words).height() > height:
+            size -= 1
+    return size
+
+
+def _within(xy: Floats, limit: float) -> Floats:
+    near: Floats = np.minimum(np.maximum(xy, -limit), limit)
+    return near
+
+
+def _around(xy: Floats, width: float) -> Bounds:
+    """Of the points that are not NaN."""
+    left, top = np.fmin.reduce(xy, axis=1, initial=np.inf).tolist()
+    right, bottom = np.fmax.reduce(xy, axis=1, initial=-np.inf).tolist()
+    reach = width * 0.75 + BLUR
+    return left - reach, top - reach, right + reach, bottom + reach

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from lectern.gui.drawing import boxes
 from lectern.gui.drawing.boxes import AXIS, EM, Box
 from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
+from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 
 _UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
 _TOKEN = re.compile(
@@ -21,14 +22,20 @@ _TOKEN = re.compile(
 _RELATIONS = frozenset("=≈≠<>≤≥←→⇒⇔∝∈∼≡")
 _OPERATORS = frozenset("+−×·⊙±÷")
 _OPENERS = frozenset("([⌈⌊,;")
+_DEPTH = {"{": 1, "}": -1}
 _SPACES = {r"\,": 0.17, r"\;": 0.28, r"\ ": 0.28, r"\quad": 1.0, r"\qquad": 2.0}
+_BEFORE_UNARY = _OPENERS | _RELATIONS | _OPERATORS | _SPACES.keys()
 
 
 def draw_formula(
     canvas: Canvas, area: QRectF, tex: str, align: Align = "left", size: float = EM
 ) -> None:
     """Centred in the area's height, and shrunk if it would not fit."""
-    box = typeset(tex)
+    canvas.reuse(_draw, bounds_of(area), tex, align, size)
+
+
+def _draw(canvas: Canvas, bounds: Bounds, tex: str, align: Align, size: float) -> None:
+    area, box = rect_of(bounds), typeset(tex)
     height = box.above + box.below
     scale = min(size / EM, area.width() / max(box.width, 1), area.height() / max(height, 1))
     if scale <= 0:
@@ -38,20 +45,13 @@ def draw_formula(
     half = area.height() / scale / 2
     baseline = min(max(AXIS * EM, box.above - half), half - box.below)
     left = area.left() + (area.width() - box.width * scale) * SHARE_LEFT[align]
-    canvas.painter.save()
-    canvas.painter.translate(left, area.center().y())
-    canvas.painter.scale(scale, scale)
-    box.draw(canvas, 0, baseline, canvas.theme.ink)
-    canvas.painter.restore()
+    with canvas.placed(left, area.center().y(), scale):
+        box.draw(canvas, 0, baseline, canvas.theme.ink)
 
 
 @lru_cache(maxsize=128)
 def typeset(tex: str) -> Box:
-    tokens = _TOKEN.findall(tex)[::-1]
-    box = _row(tokens, EM)
-    if tokens:
-        raise ValueError(f"stray {tokens[-1]!r} in the formula {tex}")
-    return box
+    return _group(tuple(_TOKEN.findall(tex)[::-1]), EM)
 
 
 def _row(tokens: list[str], size: int) -> Box:
@@ -60,7 +60,7 @@ def _row(tokens: list[str], size: int) -> Box:
     while tokens and tokens[-1] not in ("}", "&", r"\\"):
         token = tokens[-1].replace("-", "−")
         box = _scripts(_atom(tokens, size), tokens, size)
-        unary = previous in _OPENERS | _RELATIONS | _OPERATORS or previous in _SPACES
+        unary = previous in _BEFORE_UNARY
         before = after = 0.0
         if token in _RELATIONS:
             before = after = 0.28
@@ -91,14 +91,33 @@ def _atom(tokens: list[str], size: int) -> Box:
         return Box(0)
     token = tokens.pop()
     if token == "{":
-        inner = _row(tokens, size)
-        _expect(tokens, "}")
-        return inner
+        return _group(_braced(tokens), size)
     if token in _SPACES:
         return Box(_SPACES[token] * size)
     if token.startswith("\\") and len(token) > 2:
         return _command(token, tokens, size)
     return boxes.glyphs(_lettered(token.removeprefix("\\")), size)
+
+
+def _braced(tokens: list[str]) -> tuple[str, ...]:
+    """Take the tokens up to the brace that closes one just taken."""
+    depth = 1
+    for index in reversed(range(len(tokens))):
+        depth += _DEPTH.get(tokens[index], 0)
+        if not depth:
+            inner = tuple(tokens[index + 1 :])
+            del tokens[index:]
+            return inner
+    raise ValueError("a formula lacks a }")
+
+
+@lru_cache(maxsize=512)
+def _group(inner: tuple[str, ...], size: int) -> Box:
+    """From frame to frame, most of a formula stays as it was."""
+    box = _row(tokens := list(inner), size)
+    if tokens:
+        raise ValueError(f"stray {tokens[-1]!r} in a formula")
+    return box
 
 
 def _command(token: str, tokens: list[str], size: int) -> Box:

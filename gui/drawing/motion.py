@@ -13,6 +13,7 @@ class Motion:
 
     def __init__(self) -> None:
         self.progress = 1.0
+        self.moves = False  # something was drawn in this step that is not where it was
         self._origins: dict[str, Any] = {}
         self._shown: dict[str, Any] = {}
 
@@ -20,17 +21,18 @@ class Motion:
     def eased(self) -> float:
         return self.progress**2 * (3 - 2 * self.progress)
 
-    @property
-    def has_shapes(self) -> bool:
-        return bool(self._origins or self._shown)
-
     def begin(self) -> None:
-        self._origins, self._shown, self.progress = self._shown, {}, 0.0
+        self._origins, self._shown, self.progress, self.moves = self._shown, {}, 0.0, False
 
     def glide(self, key: str, target: ArrayLike) -> Floats:
         shown = np.asarray(target, float)
         origin = self.swap(key, shown)
-        if origin is not None and origin.shape == shown.shape:
+        if (
+            origin is not None
+            and origin.shape == shown.shape
+            and origin.tobytes() != shown.tobytes()
+        ):
+            self.moves = True
             with np.errstate(invalid="ignore"):
                 between = origin + (shown - origin) * self.eased
             shown = self._shown[key] = np.where(np.isfinite(between), between, shown)

@@ -1,43 +1,53 @@
-"""Round numbers to write along an axis."""
+"""Round numbers to write along an axis, from pyqtgraph's AxisItem."""
 
-import math
-from functools import lru_cache
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from pyqtgraph import AxisItem
 
 from lectern.engine.text.numbers import raised
 
 Ticks = tuple[tuple[float, str], ...]
+_FEWEST = 2.25  # the fewest parts that AxisItem cuts a span into
 
 
-def round_step(span: float, most: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20… that cuts the span into at most so many parts."""
-    rough = span / max(most, 1)
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * times for times in (1, 2, 5, 10) if power * times >= rough * (1 - 1e-9))
-
-
-@lru_cache(maxsize=256)
-def linear_ticks(low: float, high: float, most: int, whole: bool = False) -> Ticks:
-    step = max(round_step(high - low, most), 1 if whole else 0)
-    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
-    return tuple((index * step, _label(index * step, step)) for index in range(first, last + 1))
+def round_step(span: float, parts: float) -> float:
+    """A round number that cuts the span into about so many parts."""
+    levels = _axis(False).tickSpacing(0, span / parts * _FEWEST * 1.9999, 300)
+    return float(levels[0][0])
 
 
 @lru_cache(maxsize=256)
-def log_ticks(low: float, high: float, most: int) -> Ticks:
-    """`low` and `high` are powers of ten."""
-    return tuple(
-        (power, f"{10.0**power:g}" if -2 <= power <= 3 else f"10{raised(round(power))}")
-        for power, _ in linear_ticks(low, high, most, whole=True)
+def ticks(low: float, high: float, most: int, log: bool = False, whole: bool = False) -> Ticks:
+    """In about so many parts. On a log axis, `low` and `high` are powers of ten."""
+    if log and high - low < 1:
+        return ticks(10.0**low, 10.0**high, most)
+    axis, step = _axis(log), max(round_step(high - low, most), whole or log)
+    axis.setTickSpacing(levels=[(step, 0)])
+    values = axis.tickValues(low - step * 1e-9, high + step * 1e-9, 300)[0][1]
+    values = [round(value / step) * step for value in values]  # so that 0 is exact
+    words = axis.tickStrings(values, 1, step)
+    axis.setTickSpacing()
+    if not log and any(abs(float(w) - v) > step / 100 for w, v in zip(words, values, strict=True)):
+        words = [f"{value:.15g}" for value in values]  # six digits cannot tell these apart
+    places = [10.0**value for value in values] if log else values
+    return tuple(zip(places, map(_typeset, words), strict=True))
+
+
+@cache
+def _axis(log: bool) -> Any:
+    axis = AxisItem("bottom")
+    axis.setLogMode(log)
+    return axis
+
+
+def _typeset(words: str) -> str:
+    words = re.sub(r"e([-+]\d+)", lambda power: f"×10{raised(int(power[1]))}", words)
+    return re.sub(r"\d{5,}(?=\.|$)", _grouped, words).replace("-", "−")
+
+
+def _grouped(digits: re.Match[str]) -> str:
+    return (
+        digits[0] if digits.string[digits.start() - 1 :].startswith(".") else f"{int(digits[0]):,}"
     )
-
-
-def _label(value: float, step: float) -> str:
-    power = math.floor(math.log10(step) + 1e-9)
-    if -5 < power < 6 or not value:
-        words = f"{value:,.{max(-power, 0)}f}" if value else "0"
-        words = words.replace(",", "") if abs(value) < 10_000 else words
-    else:
-        digits = min(math.floor(math.log10(abs(value)) + 1e-9) - power, 15)
-        mantissa, exponent = f"{value:.{max(digits, 0)}e}".split("e")
-        words = f"{mantissa}×10{raised(int(exponent))}"
-    return words.replace("-", "−")

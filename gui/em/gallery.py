@@ -9,6 +9,7 @@ from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.mixture import Sketch
 from lectern.engine.em.pictures.optima import OptimaPicture
 from lectern.engine.em.settings import OptimaSettings
+from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -29,18 +30,14 @@ class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
         gallery, theme = run.picture, canvas.theme
         tiles, first = _tiles(area, len(gallery.sketches)), gallery.sketches[0]
 
-        def draw_points(layer: Canvas) -> None:
-            for tile in tiles:
-                axes = _axes(layer, tile, first)
-                axes.dots(first.dots, 6)
-                draw_marks(axes, first, 10)
-
-        looks = len(tiles), first.dots.xy.tobytes(), first.marked.tobytes(), first.marks.tobytes()
-        canvas.layer("points", area, looks, draw_points)
+        plots = [_axes(canvas, tile, first) for tile in tiles]
+        for axes in plots:
+            axes.dots(first.dots, 6, "")
+            draw_marks(axes, first, 10)
         ellipses = [each.means[:, :, None] + 2 * each.rings[:, :, ::2] for each in gallery.sketches]
         moving = canvas.glide("ellipses", ellipses)
         for index, (tile, sketch) in enumerate(zip(tiles, gallery.sketches, strict=True)):
-            xs, ys = _axes(canvas, tile, sketch).pixels(*np.swapaxes(moving[index], 0, 1))
+            xs, ys = plots[index].pixels(*np.swapaxes(moving[index], 0, 1))
             with canvas.clipped(tile.adjusted(3, 3, -3, -28)):
                 for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
                     canvas.line(x, y, colour_of(j), 3.5)
@@ -62,4 +59,4 @@ def _tiles(area: QRectF, count: int) -> list[QRectF]:
 
 def _axes(canvas: Canvas, tile: QRectF, sketch: Sketch) -> Axes:
     plot = tile.adjusted(5, 5, -5, -29)
-    return Axes(canvas, plot, sketch.extent, equal=sketch.equal_aspect, bare=True)
+    return Axes(canvas, plot, sketch.extent, equal=sketch.equal_aspect, bare=True, plot=DATA)

@@ -10,6 +10,7 @@ from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.mixture import MixturePicture, shape_of
 from lectern.engine.em.settings import MANY, EMSettings
+from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import percent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -48,7 +49,7 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
         picture = run.picture
         self.axes = axes = Axes(
-            canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect
+            canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect, plot=DATA
         )
         roomy = axes.rect.height() > 280
         axes.dots(picture.dots, (15 if len(picture.dots.colours) < 150 else 11) if roomy else 8)
@@ -89,9 +90,6 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
 
     def grabs(self, at: QPointF, run: MixtureRun) -> bool:
         return self._badge_at(at) is not None
-
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        return self.axes.rect
 
     def _brush(self, pointer: Pointer, run: MixtureRun) -> Response:
         tool = run.settings.tool

@@ -2,10 +2,9 @@
 
 from functools import cache
 
-import numpy as np
 from PySide6.QtCore import QPointF
 
-from lectern.engine.arrays import Floats
+from lectern.engine.arrays import Floats, Ints
 from lectern.engine.em.pictures.mixture import Sketch, shape_of
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
 from lectern.gui.drawing.axes import Axes
@@ -36,23 +35,18 @@ def draw_ellipses(axes: Axes, sketch: Sketch, both: bool) -> Floats:
 
 def draw_marks(axes: Axes, sketch: Sketch, size: float) -> None:
     """Labelled points: large, outlined, and in their label's own shape."""
-    if not len(sketch.marks):
-        return
-    extent, (x, y) = sketch.extent, sketch.marked
-    inside = (extent.left <= x) & (x <= extent.right) & (extent.bottom <= y) & (y <= extent.top)
-    places, labels = np.transpose(axes.pixels(x, y))[inside], sketch.marks[inside]
-    size *= 1 if len(labels) <= 60 else 0.7
+    if len(sketch.marks):
+        axes.group(_marks, sketch.marked, sketch.marks, size, margin=size)
 
-    def draw(layer: Canvas) -> None:
-        for at, label in zip(places.tolist(), labels.tolist(), strict=True):
-            fill, edge = colour_of(label), layer.theme.ink
-            layer.marker(QPointF(*at), fill, edge, size, shape_of(label), size / 9)
 
-    if len(labels) <= 24:
-        draw(axes.canvas)
-    else:
-        roomy = axes.rect.adjusted(-size, -size, size, size)
-        axes.canvas.layer("marks", roomy, (places.tobytes(), labels.tobytes()), draw)
+def _marks(axes: Axes, places: Floats, labels: Ints, size: float) -> None:
+    shown = [
+        (x, y, z) for x, y, z in zip(*places, labels.tolist(), strict=True) if axes.shows(x, y)
+    ]
+    size *= 1 if len(shown) <= 60 else 0.7
+    for x, y, label in shown:
+        fill, edge = colour_of(label), axes.canvas.theme.ink
+        axes.canvas.marker(axes.point(x, y), fill, edge, size, shape_of(label), size / 9)
 
 
 @cache

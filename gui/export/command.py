@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
@@ -20,8 +20,8 @@ def export(
 ) -> None:
     if not scenes:
         raise LecternError("This lecture has no scenes. Add one, and export again.")
-    if not QGuiApplication.instance():
-        QGuiApplication([])
+    if not QApplication.instance():
+        QApplication([])
     suffix = target.suffix.lower()
     painter = PagePainter(size or usual_size(suffix), THEMES[theme])
     with replacing(target) as draft:

@@ -42,7 +42,7 @@ def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
         for number, page in enumerate(pages.all(PAGES_OF_A_PLAY, MOST_PAGES)):
             if number:
                 writer.newPage()
-            painter.paint(paper, page, vector=True)
+            painter.paint(paper, page)
     path.write_bytes(_with_true_ideographs(bytes(buffer.data().data())))
 
 

@@ -1,10 +1,12 @@
 """A page as a picture."""
 
+from itertools import chain
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from lectern.engine.lecture.pages import Page
-from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import Parts, paint
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.export.request import Size
 from lectern.gui.slide.layout import Slide
@@ -15,22 +17,23 @@ LAID_OUT_AT = 1640, 922  # as large as a presented slide
 class PagePainter:
     def __init__(self, size: Size, theme: Theme) -> None:
         self.size, self.theme = size, theme
-        self.slide = Slide()
+        self.slide = Slide(handout=True)
+        self._parts: Parts = []  # held, so that the next page can use their layers
 
-    def paint(self, painter: QPainter, page: Page, vector: bool = False) -> None:
+    def paint(self, painter: QPainter, page: Page) -> None:
         device: QPaintDevice = painter.device()
         scale = min(device.width() / LAID_OUT_AT[0], device.height() / LAID_OUT_AT[1])
         area = QRectF(0, 0, device.width() / scale, device.height() / scale)
         self.slide.heading = page.scene.name, page.scene.subtitle
-        painter.save()
-        painter.scale(scale, scale)
-        canvas = Canvas(painter, self.theme, vector=vector, handout=True)
         if page.frame:
             self.slide.adopt(page.frame)
             self.slide.enlarge(page.scene.enlarged)
-            self.slide.paint(canvas, area, page.frame)
+            self._parts = self.slide.parts(self.theme, area, page.frame)
         else:
-            self.slide.paint_problem(canvas, area, page.problem)
+            self._parts = self.slide.problem_parts(self.theme, area, page.problem)
+        painter.save()
+        painter.scale(scale, scale)
+        paint(painter, chain(*self._parts))
         painter.restore()
 
     def image(self, page: Page) -> QImage:

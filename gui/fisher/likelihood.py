@@ -12,7 +12,7 @@ from lectern.engine.fisher.pictures.likelihood import LikelihoodPicture
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ticks import linear_ticks
+from lectern.gui.drawing.ticks import ticks
 from lectern.gui.fisher.columns import Columns, side_by_side
 from lectern.gui.fisher.marks import handle
 from lectern.gui.fisher.shared import DragPanel
@@ -57,7 +57,7 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             rect = QRectF(whole.left(), whole.top() + row * (height + 24), whole.width(), height)
             self.axes = axes = Axes(canvas, rect, profile.extent, bare=True)
             canvas.box(rect, edge=canvas.theme.faint)
-            for value, words in linear_ticks(*profile.extent[2:], 4):
+            for value, words in ticks(*profile.extent[2:], 4):
                 y = axes.point(0, value).y()
                 canvas.text(rect.left() - 10, y, words, muted, 18, "right", room=MARGIN - 4)
             middle, edge = sum(profile.extent[:2]) / 2, profile.extent[3 - row]
@@ -70,7 +70,7 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             axes.label(
                 middle, edge, words, colour if known else muted, "centre", shift=inwards, size=24
             )
-        for value, words in linear_ticks(*picture.kl.extent[:2], 6):
+        for value, words in ticks(*picture.kl.extent[:2], 6):
             canvas.text(axes.point(value, 0).x(), whole.bottom() + 17, words, muted, 18, "centre")
         along = ", with ".join(picture.symbols) + (
             " at its best" if len(picture.symbols) > 1 else ""

@@ -28,17 +28,16 @@ def plane_axes(
     equal = equal and 0.3 < extent.width / extent.height < 3.3
     axes = Axes(canvas, area, extent, *plane.symbols, equal=equal)
     if land is not None:
-
-        def draw(layer: Canvas) -> None:
-            under = Axes(layer, axes.rect, extent, bare=True)
-            under.image(land.image)
-            under.lines(land.contours, layer.theme.rule, 1.6)
-
-        canvas.layer("land", axes.rect, land, draw)
+        axes.group(_land, land, extent)
         axes.marker(land.summit[0], land.summit[1], canvas.theme.ink, size=22, shape=STAR)
     for x, y in plane.outside:
         axes.polygon(x, y, canvas.theme.faint, 1)
     return axes
+
+
+def _land(axes: Axes, land: Landscape, covers: Extent) -> None:
+    axes.image(land.image, covers)
+    axes.lines(land.contours, axes.canvas.theme.rule, 1.6)
 
 
 def handle(axes: Axes, x: float, y: float, colour: str, shape: int = CIRCLE) -> None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
+from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.score import SIZES
@@ -34,13 +35,7 @@ class FanPanel(Panel[object, ScorePicture]):
         axes = Axes(canvas, area, picture.extent, picture.symbol, "change from θ, in nats")
         axes.vertical(picture.theta, theme.rule)
         few, faded = picture.tangent is not None, picture.parabola is not None
-
-        def draw(layer: Canvas) -> None:
-            under = Axes(layer, axes.rect, picture.extent, bare=True)
-            under.lines(picture.fan, colours.P, 3 if few else 2.2, alpha=0.25 if faded else 0.55)
-
-        drawn = run.settings, len(picture.fan), faded
-        canvas.layer("fan", axes.rect, drawn, draw, fade=True)
+        axes.group(_fan, picture.fan, 3 if few else 2.2, 0.25 if faded else 0.55, fade="fan")
         if picture.tangent is not None:
             axes.lines(picture.fan[-1:], colours.P, 6)
             x, y = canvas.glide("tangent", picture.tangent)
@@ -114,3 +109,7 @@ class EstimatesPanel(Panel[object, ScorePicture]):
                 axes.marker(trail[0, -1], trail[1, -1], colour)
         words = f"I(θ) = {number(picture.fisher)}"
         axes.label(extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))
+
+
+def _fan(axes: Axes, curves: Floats, width: float, alpha: float) -> None:
+    axes.lines(curves, colours.P, width, alpha=alpha)

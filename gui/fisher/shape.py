@@ -1,9 +1,11 @@
 """The contour of KL round θ, the Fisher ellipse, and how far the two are from agreeing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
+from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
@@ -41,14 +43,7 @@ class ShapePanel(DragPanel[ShapePicture]):
         self.axes = axes = plane_axes(canvas, area, replace(picture.plane, extent=view))
         self._whole = Axes(canvas, axes.rect, extent, bare=True)
         if picture.field and view == extent:
-
-            def draw(layer: Canvas) -> None:
-                under = Axes(layer, axes.rect, extent, bare=True)
-                for outline in picture.field:
-                    under.polygon(outline[:, 0], outline[:, 1], colours.FISHER, 0.14)
-                under.lines(picture.field, colours.FISHER, 2.5)
-
-            canvas.layer("field", axes.rect, (picture.plane.symbols, extent, picture.c), draw)
+            axes.group(_field, picture.field)
         axes.lines(picture.contour, colours.KL, 3 if picture.field else 5)
         x, y = canvas.glide("ring", picture.ring)
         colour = colours.FISHER if picture.elliptical else colours.NEUTRAL
@@ -98,3 +93,9 @@ class RoundTripPanel(Panel[object, ShapePicture]):
             canvas.glide("ends", picture.extremes_on_trip).T, colours.EXTREMES, strict=False
         ):
             axes.marker(x, min(y, 4), colour, canvas.theme.card, 20)
+
+
+def _field(axes: Axes, outlines: Sequence[Floats]) -> None:
+    for outline in outlines:
+        axes.polygon(outline[:, 0], outline[:, 1], colours.FISHER, 0.14)
+    axes.lines(outlines, colours.FISHER, 2.5)

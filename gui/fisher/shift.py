@@ -9,7 +9,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.pictures.shift import ShiftPicture
+from lectern.engine.fisher.pictures.shift import Curves, ShiftPicture
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
@@ -42,8 +42,7 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         self.axes = axes = Axes(
             canvas, area, curves.extent, "size of d", picture.unit, log_x=log, log_y=log
         )
-        margin = axes.rect.adjusted(-2, -3, 2, 3)
-        canvas.layer("curves", margin, curves, lambda layer: self._curves(layer, picture))
+        axes.group(_curves, curves)
         self._regions(picture)
         if not log or picture.size > 0:
             self._marks(canvas, picture)
@@ -54,23 +53,6 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         if log and curves.quadratic.size:
             x, y = curves.quadratic[:, 14]
             axes.label(x, y, "slope 2", colours.FISHER, "right", shift=(-6, -28), size=24)
-
-    def _curves(self, layer: Canvas, picture: ShiftPicture) -> None:
-        curves, log = picture.curves, picture.curves.log
-        axes = Axes(layer, self.axes.rect, curves.extent, log_x=log, log_y=log, bare=True)
-        left, right, bottom, top = curves.extent
-        axes.box(Extent(*curves.trusted, bottom, top), colours.FISHER, alpha=0.13)
-        for low, high in ((left, curves.room[0]), (curves.room[1], right)):
-            if low < high:
-                axes.box(Extent(low, high, bottom, top), layer.theme.faint)
-        if log:
-            _line(axes, curves.gap, colours.PLAIN, 5)
-        else:
-            axes.polygon(curves.gap[0], curves.gap[1], colours.PLAIN, 0.12)
-        if curves.reverse is not None:
-            _line(axes, curves.reverse, colours.REVERSE, 4)
-        _line(axes, curves.kl, colours.KL, 6)
-        _line(axes, curves.quadratic, colours.FISHER, 4.5, dashed=True)
 
     def _regions(self, picture: ShiftPicture) -> None:
         axes, curves = self.axes, picture.curves
@@ -166,6 +148,23 @@ class HandlesPanel(DragPanel[ShiftPicture]):
 
     def moved(self, pointer: Pointer, run: ShiftRun) -> Response:
         return Edit("move θ" if self._holds_theta else "aim d", self.axes.data(pointer.at))
+
+
+def _curves(axes: Axes, curves: Curves) -> None:
+    log = curves.log
+    left, right, bottom, top = curves.extent
+    axes.box(Extent(*curves.trusted, bottom, top), colours.FISHER, alpha=0.13)
+    for low, high in ((left, curves.room[0]), (curves.room[1], right)):
+        if low < high:
+            axes.box(Extent(low, high, bottom, top), axes.canvas.theme.faint)
+    if log:
+        _line(axes, curves.gap, colours.PLAIN, 5)
+    else:
+        axes.polygon(curves.gap[0], curves.gap[1], colours.PLAIN, 0.12)
+    if curves.reverse is not None:
+        _line(axes, curves.reverse, colours.REVERSE, 4)
+    _line(axes, curves.kl, colours.KL, 6)
+    _line(axes, curves.quadratic, colours.FISHER, 4.5, dashed=True)
 
 
 def _tail(picture: ShiftPicture) -> tuple[float, float]:

@@ -41,6 +41,7 @@ class Clicker(QObject):
             (self.arrived if frame else self.changed).emit()
 
         self._player.pause()
+        self._player.expect()
         self._player.direct(command, key, then=then)
 
     def coming(self) -> str:
@@ -61,6 +62,7 @@ class Clicker(QObject):
         return status.scene.recording if follows and status.scene else None
 
     def _press(self, press: Callable[[], None]) -> None:
+        self._player.expect()
         self._presses.append(press)
         if len(self._presses) == 1:
             self._await_turn()

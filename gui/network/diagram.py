@@ -54,8 +54,7 @@ class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
         if diagram.focus:
             focus.paint_lit_layer(canvas, layout, diagram.focus)
         weights.paint_weights(canvas, layout, diagram)
-        looks = self._laid_for, tinted
-        canvas.layer("frames", area, looks, lambda c: self._paint_frames(c, diagram, tinted))
+        canvas.reuse(_paint_frames, layout, diagram.inputs, diagram.outputs, tinted)
         dead: list[list[bool]] = [[], *(layer.tolist() for layer in diagram.dead), []]
         for boxes, maps, flags in zip(layout.units, diagram.maps, dead, strict=True):
             paint_maps(canvas, boxes, maps, flags)
@@ -109,17 +108,20 @@ class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
             self.layout = Layout(sizes, area.adjusted(left, 6, -right, -28))
         return self.layout
 
-    def _paint_frames(self, canvas: Canvas, diagram: Diagram, tinted: bool) -> None:
-        theme, (inputs, *hidden, outputs) = canvas.theme, self.layout.units
-        for name, box in zip(diagram.inputs, inputs, strict=True):
-            paint_frame(canvas, box, theme.rule, 1.5)
-            canvas.text(box.left() - 14, box.center().y(), name, theme.muted, align="right")
-        for boxes in hidden:
-            for unit, box in enumerate(boxes):
-                if tinted and boxes is hidden[0]:
-                    paint_frame(canvas, box, UNIT_COLOURS[unit], 4 if box.width() > 40 else 2.5)
-                else:
-                    paint_frame(canvas, box, theme.rule, 1.5)
-        for k, (name, box) in enumerate(zip(diagram.outputs or ("h",), outputs, strict=True)):
-            paint_frame(canvas, box, CLASS_COLOURS[k] if diagram.outputs else theme.ink, 3)
-            canvas.text(box.right() + 14, box.center().y(), name, theme.muted, room=LONGEST_NAME)
+
+def _paint_frames(
+    canvas: Canvas, layout: Layout, names: tuple[str, ...], classes: tuple[str, ...], tinted: bool
+) -> None:
+    theme, (inputs, *hidden, outputs) = canvas.theme, layout.units
+    for name, box in zip(names, inputs, strict=True):
+        paint_frame(canvas, box, theme.rule, 1.5)
+        canvas.text(box.left() - 14, box.center().y(), name, theme.muted, align="right")
+    for boxes in hidden:
+        for unit, box in enumerate(boxes):
+            if tinted and boxes is hidden[0]:
+                paint_frame(canvas, box, UNIT_COLOURS[unit], 4 if box.width() > 40 else 2.5)
+            else:
+                paint_frame(canvas, box, theme.rule, 1.5)
+    for k, (name, box) in enumerate(zip(classes or ("h",), outputs, strict=True)):
+        paint_frame(canvas, box, CLASS_COLOURS[k] if classes else theme.ink, 3)
+        canvas.text(box.right() + 14, box.center().y(), name, theme.muted, room=LONGEST_NAME)

@@ -11,6 +11,7 @@ from lectern.engine.network.pictures.sandbox import SandboxPicture
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import lowered, raised
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -51,7 +52,7 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
         # Where ticks would cost a made-up shape a quarter of its size, it does without.
         bare = plane.to_scale and area.width() < 520
         self.axes = axes = Axes(
-            canvas, area, plane.extent, *plane.names, square=plane.to_scale, bare=bare
+            canvas, area, plane.extent, *plane.names, square=plane.to_scale, bare=bare, plot=DATA
         )
         axes.image(plane.shading, fade="map")
         if bare:
@@ -78,9 +79,6 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
 
     def grabs(self, at: QPointF, run: NetworkRun) -> bool:
         return run.picture.plane.circled is not None and self.axes.rect.contains(at)
-
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        return self.axes.rect if self.axes.rect.contains(at) else None
 
 
 class PickingPanel(PlanePanel):

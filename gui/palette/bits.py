@@ -52,9 +52,6 @@ class PixelsPanel(BitsPanel):
     def grabs(self, at: QPointF, run: BitsRun) -> bool:
         return self.mount.rect.contains(at)
 
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        return self.mount.rect if self.mount.rect.contains(at) else None
-
 
 class TablePanel(BitsPanel):
     share = 1.2

@@ -11,7 +11,6 @@ from lectern.engine.palette.pictures.scripted import GalleryPicture, Tile, Trade
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ticks import linear_ticks
 from lectern.gui.palette.prints import HEADED, Mount, cells, fitted, heading
 from lectern.gui.palette.swatches import strip
 from lectern.gui.slide.panel import P, Panel
@@ -25,10 +24,6 @@ STALK = 16  # from a point up to its thumbnail
 
 class TilesPanel(Panel[PaletteSettings, P]):
     hint = "Scroll over an image to zoom them all, and drag to pan."
-    rects: list[QRectF]
-
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        return next((rect for rect in self.rects if rect.contains(at)), None)
 
 
 class GalleryPanel(TilesPanel[GalleryPicture]):
@@ -36,7 +31,7 @@ class GalleryPanel(TilesPanel[GalleryPicture]):
         return run.picture.name
 
     def paint(self, canvas: Canvas, area: QRectF, run: GalleryRun) -> None:
-        self.rects = _tiles(canvas, area, run.picture.tiles)
+        _tiles(canvas, area, run.picture.tiles)
 
 
 class TradeOffPanel(TilesPanel[TradeOffPicture]):
@@ -54,14 +49,12 @@ class TradeOffPanel(TilesPanel[TradeOffPicture]):
         # Headroom, so that the first thumbnail fits above its point.
         headroom = (area.height() - 66) / max(area.height() - 106 - STALK - thumbnail.height(), 1)
         extent = picture.extent._replace(top=picture.extent.top * headroom)
-        ticks = linear_ticks(extent.left, extent.right, 10, True)
         self.axes = axes = Axes(
-            canvas, area, extent, "bits a pixel, with the palette", x_ticks=ticks
+            canvas, area, extent, "bits a pixel, with the palette", whole_x=True
         )
         bits, errors = zip(*((s.bits_per_pixel, s.error) for s in picture.samples), strict=True)
         axes.line(bits, errors, theme.accent)
-        self.rects = []
-        for sample in picture.samples:
+        for sample in (s for s in picture.samples if axes.shows(s.bits_per_pixel, s.error)):
             at = axes.point(sample.bits_per_pixel, sample.error)
             rect = QRectF(thumbnail)
             rect.moveBottomLeft(at - QPointF(8, STALK))  # up and to the right, clear of the curve
@@ -70,7 +63,6 @@ class TradeOffPanel(TilesPanel[TradeOffPicture]):
             Mount(rect, sample.thumbnail).draw(canvas, f"k = {sample.k}")
             words, room = f"k = {sample.k}", slot.width()
             canvas.text(rect.left(), rect.top() - 16, words, bold=True, room=room)
-            self.rects.append(rect)
         self._enlargements(canvas, area, picture, thumbnail.height())
 
     def numbers(self, run: TradeOffRun) -> Mapping[str, Floats]:
@@ -84,17 +76,17 @@ class TradeOffPanel(TilesPanel[TradeOffPicture]):
         plot = self.axes.rect
         floor = self.axes.point(0, picture.extent.top / 4).y() - above - STALK - 34
         corner = QRectF(QPointF(plot.center().x(), area.top() - 34), QPointF(area.right(), floor))
-        if corner.width() > 500:
-            self.rects += _tiles(canvas, corner, (picture.original, picture.latest))
+        if corner.width() > 500 and not self.axes.zoomed:
+            _tiles(canvas, corner, (picture.original, picture.latest))
 
 
-def _tiles(canvas: Canvas, area: QRectF, tiles: tuple[Tile, ...]) -> list[QRectF]:
-    """Returns where their images are."""
+def _tiles(canvas: Canvas, area: QRectF, tiles: tuple[Tile, ...]) -> None:
     places = cells(area, tiles[-1].image, len(tiles), HEADING, PALETTE)
-    return [_tile(canvas, places[i], tile, f"tile {i}") for i, tile in enumerate(tiles)]
+    for index, tile in enumerate(tiles):
+        _tile(canvas, places[index], tile, f"tile {index}")
 
 
-def _tile(canvas: Canvas, place: QRectF, tile: Tile, key: str) -> QRectF:
+def _tile(canvas: Canvas, place: QRectF, tile: Tile, key: str) -> None:
     rect = fitted(place, tile.image)
     heading(canvas, rect, tile.title, tile.note, place.width())
     if tile.shown:
@@ -106,4 +98,3 @@ def _tile(canvas: Canvas, place: QRectF, tile: Tile, key: str) -> QRectF:
         width = max(rect.width(), min(place.width(), HEADED))
         under = QRectF(rect.center().x() - width / 2, rect.bottom() + 8, width, PALETTE - 12)
         strip(canvas, under, tile.palette)
-    return rect

@@ -83,10 +83,6 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
         picking = run.settings.start == "picked" and self._mount_at(at) is not None
         return picking or self._at_divider(at)
 
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        mount = self._mount_at(at)
-        return mount.rect if mount else None
-
     def _images(self, canvas: Canvas, places: list[QRectF], run: KMeansRun) -> None:
         picture, divided = run.picture, run.settings.view == "divider"
         before, after = _original_heading(picture), _result_heading(picture)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from lectern.engine.arrays import Bytes
 from lectern.engine.palette.pictures.view import Print
-from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.extent import DATA, Extent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.zoom import Plot
 
 GAP = 14
 THINNEST = 4
@@ -26,8 +28,18 @@ class Mount:
     image: Print
 
     def draw(self, canvas: Canvas, key: str) -> None:
-        """Scaled once, then kept until the print changes; a step cross-fades it."""
-        canvas.layer(key, self.rect, (self.image, self.rect), self._paint, fade=True)
+        """A step cross-fades it."""
+        image = self.image
+        canvas.group(
+            self.rect,
+            _print,
+            self.rect,
+            self.area(image.covers),
+            image.rgba,
+            image.has_alpha,
+            fade=key,
+        )
+        canvas.plots.drawn.append(Plot(DATA, self.rect))
         canvas.box(self.rect, edge=canvas.theme.faint, width=1)
 
     def area(self, pixels: Extent) -> QRectF:
@@ -56,12 +68,12 @@ class Mount:
             ring(canvas, area, radius=grow)
         return area
 
-    def _paint(self, canvas: Canvas) -> None:
-        area, pixels = self.area(self.image.covers), self.image.rgba
-        with canvas.clipped(self.rect):
-            if self.image.has_alpha:
-                _chequer(canvas, self.rect)
-            canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
+
+def _print(canvas: Canvas, mount: QRectF, area: QRectF, pixels: Bytes, has_alpha: bool) -> None:
+    with canvas.clipped(mount):
+        if has_alpha:
+            _chequer(canvas, mount)
+        canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
 
 
 def ring(canvas: Canvas, area: QRectF, radius: float = 0) -> None:

@@ -61,7 +61,7 @@ class Appearance(QObject):
         scale *= 1 + 0.12 * (1 - self._sidebar_share) if self._presenting else 1
         scale *= 1 if self._scenes.isHidden() else 0.82
         view.scale, view.theme = round(scale, 2), THEMES[self._preferences.theme]
-        view.update()
+        view.refresh()
         if self._styled is None:
             self._restyle()
         elif self._styled != (view.theme, self._controls_scale):

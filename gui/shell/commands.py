@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from lectern.engine.labs import TITLES
 from lectern.engine.lecture.scene import MOST_STEPS
+from lectern.engine.plots.extent import WHOLE
 from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.clipboard import copy_card
 from lectern.gui.export.handouts import Handouts
@@ -120,6 +121,16 @@ class Commands:
         self.menus.numbered(menu, "Tab", "Ctrl+", tabs)
         panels = {f"Panel {i + 1}": partial(view.enlarge, i) for i in range(4)}
         self.menus.numbered(menu, "Enlarge a panel", "", panels)
+        menu.addSeparator()
+        look = view.player.look
+        add(menu, "Zoom every plot out", lambda: look(lambda _: {"zoom": WHOLE, "zooms": ()}), "0")
+        add(menu, "Value under the pointer", view.toggle_reading, "X")
+        add(
+            menu,
+            "Log axis for curves",
+            lambda: look(lambda s: {"log_curves": not s.log_curves}),
+            "G",
+        )
         menu.addSeparator()
         add(menu, "Larger", lambda: appearance.magnify(1), "Ctrl++", "Ctrl+=")
         add(menu, "Smaller", lambda: appearance.magnify(-1), "Ctrl+-")

@@ -6,7 +6,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import paint
+from lectern.gui.drawing.strokes import tint
 from lectern.gui.slide.view import SlideView
 
 ROW = 46
@@ -55,9 +57,10 @@ class Cover(QWidget):
             scale = min(self.width() / page.width(), self.height() / page.height())
             painter.translate(QRectF(self.rect()).center() - page.center() * scale)
             painter.scale(scale, scale)
-            canvas = Canvas(painter, theme)
+            canvas = Canvas(theme)
             canvas.text(page.center().x(), 70, "Keys", size=36, align="centre", bold=True)
             for index, (keys, meaning) in enumerate(self._keys):
                 x, y = 340 + 800 * (index // rows), 150 + ROW * (index % rows)
                 canvas.text(x, y, keys, theme.accent, 24, "right", bold=True, room=300)
                 canvas.text(x + 28, y, meaning, size=24, room=460)
+            paint(painter, canvas.marks)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.core.lesson import Lesson
-from lectern.engine.core.settings import Settings, declarations
+from lectern.engine.core.settings import Settings
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.files.tables.table import Table
 from lectern.gui.player import Player
@@ -141,7 +141,7 @@ class Sidebar(QScrollArea):
 
     def _control(self, key: str) -> Control:
         assert self._lesson
-        self.controls[key] = control_for(declarations(self._lesson.demo.settings_type)[key])
+        self.controls[key] = control_for(self._lesson.declaration(key))
         self.controls[key].edited.connect(partial(self._edited, key))
         return self.controls[key]
 
@@ -154,8 +154,4 @@ class Sidebar(QScrollArea):
 
 
 def _folded_keys(lesson: Lesson) -> tuple[str, ...]:
-    if lesson.more is not None:
-        return lesson.more
-    declared = declarations(lesson.demo.settings_type)
-    keys = (key for key, each in declared.items() if each.in_form and key not in lesson.shown)
-    return tuple(sorted(keys, key=lambda key: key == "seed"))
+    return lesson.offered[len(lesson.shown) :]

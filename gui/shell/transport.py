@@ -1,6 +1,6 @@
 """The bar along the bottom: reset, back, play, next, the scrubber and the speed."""
 
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
@@ -57,9 +57,18 @@ class Transport(QFrame):
         self.scrubber.sliderReleased.connect(self._follow)
         self.speed.currentTextChanged.connect(lambda name: setattr(player, "speed", SPEEDS[name]))
         player.playing_changed.connect(self.play.show_playing)
-        player.framed.connect(self._follow)
+        # Controls are slow to paint, and nobody reads them sixty times a second.
+        self._lag = QTimer(self, interval=100, singleShot=True)
+        self._lag.timeout.connect(self._follow)
+        player.framed.connect(self._framed)
         player.playing_changed.connect(self._follow)
         clicker.changed.connect(self._follow)
+
+    def _framed(self) -> None:
+        if not self._player.playing:
+            self._follow()
+        elif not self._lag.isActive():
+            self._lag.start()
 
     def _follow(self) -> None:
         frame: Frame | None = self._player.frame

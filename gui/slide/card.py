@@ -1,17 +1,20 @@
-"""A panel on its card: the title row, and what it remembers between frames."""
+"""A panel on its card: the title row, the panel's marks, and the value under the pointer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage
 
 from lectern.engine.core.frame import RunFrame
-from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.canvas import BLUR, Canvas
 from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.marks import Mark, bounds_of
 from lectern.gui.drawing.motion import Motion
-from lectern.gui.slide.panel import Key, Panel
+from lectern.gui.drawing.theme import Theme
+from lectern.gui.drawing.zoom import Plots
+from lectern.gui.slide.panel import Key, make_panel
 
 PADDING = 22
 TITLE_SIZE = 22
@@ -19,16 +22,20 @@ TITLE_SIZE = 22
 
 @dataclass(eq=False)
 class Card:
-    make: Callable[[], Panel[Any, Any]]
+    lab: str
+    kind: str  # the panel's name in its lesson
     run: int  # which of the frame's runs it draws
     headed_by_run: bool = False
     area: QRectF = field(default_factory=QRectF)
     painted: RunFrame[Any, Any] | None = None
     motion: Motion = field(default_factory=Motion)
-    layers: dict[str, tuple[object, QImage]] = field(default_factory=dict)
+    plots: Plots = field(default_factory=Plots)
 
     def __post_init__(self) -> None:
-        self.panel = self.make()
+        self.panel = make_panel(self.lab, self.kind)
+        self._marks: list[Mark] = []
+        self._drawn_for: object = None
+        self._drawn_at = 1.0  # in the motion
 
     @property
     def name(self) -> str:
@@ -36,8 +43,25 @@ class Card:
             return ""
         return self.painted.name if self.headed_by_run else self.panel.title(self.painted)
 
-    def paint(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:
-        canvas = replace(canvas, motion=self.motion, layers=self.layers)
+    def touch(self) -> None:
+        """The pointer may have changed what its panel draws."""
+        self._drawn_for = None
+
+    def marks(
+        self, run: RunFrame[Any, Any], theme: Theme, handout: bool, reading: bool = False
+    ) -> list[Mark]:
+        """The very same list, while nothing that it shows has changed."""
+        shown, motion = (run, self.area, theme, handout, reading), self.motion
+        if shown != self._drawn_for or (motion.moves and motion.progress != self._drawn_at):
+            self.plots = Plots(self.kind, run.settings.zoom_of)
+            self._draw(canvas := Canvas(theme, handout, self.motion, self.plots), run)
+            if reading and self.panel.hovered is not None:
+                self._read_out(canvas, self.panel.hovered)
+            self._marks, self.painted = canvas.marks, run
+            self._drawn_for, self._drawn_at = shown, motion.progress
+        return self._marks
+
+    def _draw(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:
         draw_plate(canvas, self.area)
         left, right = self.area.left() + PADDING, self.area.right() - PADDING
         y = self.area.top() + 29
@@ -54,14 +78,25 @@ class Card:
             if isinstance(note, str):
                 canvas.text(right, y, note, canvas.theme.muted, 20, "right", room=right - left)
             else:
-                _legend(canvas, note, left, right, y)
+                canvas.reuse(_legend, tuple(note), left, right, y)
         with canvas.clipped(self.area):
             self.panel.paint(canvas, self.area.adjusted(16, top, -16, -10), run)
-        self.painted = run
+
+    def _read_out(self, canvas: Canvas, at: QPointF) -> None:
+        plot, theme, (x, y) = self.plots.at(at), canvas.theme, (at.x(), at.y())
+        if plot and plot.reading:
+            rect, words = plot.rect, plot.reading(at)
+            canvas.segments([rect.left(), y, rect.right(), y], theme.muted, 1.5)
+            canvas.segments([x, rect.top(), x, rect.bottom()], theme.muted, 1.5)
+            width = min(text_width(words, 22, True), self.area.width() - 2 * PADDING)
+            left = min(x + 16, self.area.right() - PADDING - width)
+            y += -22 if y > rect.top() + 40 else 34
+            canvas.text(left, y, words, size=22, bold=True, room=width, plate=theme.highlight)
 
 
 def draw_plate(canvas: Canvas, area: QRectF) -> None:
-    canvas.box(area, canvas.theme.card, canvas.theme.faint, 1, radius=10)
+    style = canvas.theme.card, canvas.theme.faint, 1, 1
+    canvas.add(bounds_of(area, BLUR), strokes.plate, bounds_of(area), 10, style)
 
 
 def _legend(canvas: Canvas, keys: Sequence[Key], left: float, right: float, y: float) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
+from lectern.engine.core.history import Span
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
@@ -28,7 +29,7 @@ class Series(NamedTuple):
 class CurvePanel(Panel[S, P]):
     """Subclasses give `title` and `series`, and perhaps `note` or `y_range`."""
 
-    hint = "Hover to read the curve."
+    hint = "Hover to read the curve. Scroll to zoom; G gives a log axis."
     x_label = ""
     first_span = 10.0  # the x-axis doubles from this, so that it mostly holds still
     from_zero = False
@@ -42,14 +43,14 @@ class CurvePanel(Panel[S, P]):
         """What hovering says of one step."""
         return number(run.history[series.name][step])
 
+    def is_log(self, run: RunFrame[S, P]) -> bool:
+        return self.log_y != getattr(run.settings, "log_curves", False)
+
     def numbers(self, run: RunFrame[S, P]) -> Mapping[str, Floats]:
         return run.history.columns
 
     def y_range(self, run: RunFrame[S, P], low: float, high: float) -> tuple[float, float]:
-        """The axis, for values from `low` to `high`."""
-        if self.log_y:
-            power = math.floor(math.log10(max(low, 1e-17)))
-            return 10.0**power, 10.0 ** max(math.ceil(math.log10(max(high, 1e-17))), power + 1)
+        """The linear axis, for values from `low` to `high`."""
         low = min(low, 0) if self.from_zero else low
         step = round_step(
             max(high - low, abs(high) * 1e-9) if high > low else abs(high) / 5 or 1, 4
@@ -58,15 +59,20 @@ class CurvePanel(Panel[S, P]):
         return bottom, max(math.ceil(high / step) * step, bottom + step)
 
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[S, P]) -> None:
-        drawn = list(self._drawn(canvas, run))
+        drawn = self._drawn(canvas, run)
+        log = self.is_log(run) and any(y.max() > 0 for *_, y in drawn)
+        whole = self._extent(run, [(x, y) for *_, x, y in drawn], log)
+        if (zoom := canvas.plots.zoom_of(canvas.plots.next_name()))[2] > 1:
+            drawn = self._drawn(canvas, run, whole.zoomed(zoom)[:2])
         self.axes = axes = Axes(
             canvas,
             area,
-            self._extent(run, [(x, y) for _, _, x, y in drawn]),
+            whole,
             self.x_label,
-            log_y=self.log_y,
+            log_y=log,
             whole_x=True,
             grid=True,
+            fit=[(x, y) for *_, x, y in drawn],
         )
         for _, series, x, y in drawn:
             axes.line(x, y, series.colour, dashed=series.dashed and len(x) < 80)
@@ -90,7 +96,7 @@ class CurvePanel(Panel[S, P]):
         axes.label(x[-1], height, series.label, series.colour, shift=shift, size=19)
 
     def _drawn(
-        self, canvas: Canvas, run: RunFrame[S, P]
+        self, canvas: Canvas, run: RunFrame[S, P], within: Span = (-math.inf, math.inf)
     ) -> list[tuple[RunFrame[S, P], Series, Floats, Floats]]:
         theme, drawn = canvas.theme, []
         for each in filter(None, (run.other, run)):
@@ -98,18 +104,23 @@ class CurvePanel(Panel[S, P]):
             for series in self.series(each)[: 1 if run.other else None]:
                 colour = theme.muted if each is run.other else series.colour or theme.accent
                 named = series._replace(label=each.name or series.label, colour=colour)
-                x, y = each.history.curve(series.name)
+                x, y = each.history.curve(series.name, within)
                 if len(x):
                     drawn.append((each, named, x, y))
         return drawn
 
-    def _extent(self, run: RunFrame[S, P], curves: list[tuple[Floats, Floats]]) -> Extent:
+    def _extent(
+        self, run: RunFrame[S, P], curves: list[tuple[Floats, Floats]], log: bool
+    ) -> Extent:
         furthest, span = max((x.max() for x, _ in curves), default=0), self.first_span
         while span < furthest:
             span *= 2
         values = np.concatenate([y for _, y in curves] or [np.arange(2.0)])
-        values = values[values > 0] if self.log_y and values.max() > 0 else values
+        values = values[values > 0] if log else values
         low, high = np.clip([values.min(), values.max()], -1e300, 1e300).tolist()
+        if log:
+            power = math.floor(math.log10(max(low, 1e-17)))
+            return Extent(0, span, 10.0**power, 10.0 ** max(math.ceil(math.log10(high)), power + 1))
         return Extent(0, span, *self.y_range(run, low, high))
 
     def _read_out(

@@ -1,28 +1,27 @@
 """Turns the pointer's events on the slide into what its panels make of them."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
 from lectern.engine.core.demo import Edit
-from lectern.engine.plots.extent import panned, zoomed_at
+from lectern.engine.plots.extent import Zoom
+from lectern.gui.drawing.zoom import Lens, Plot
 from lectern.gui.player import Player
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.layout import Slide
 from lectern.gui.slide.panel import Ask, Pointer, Response
 from lectern.gui.slide.prompt import Prompt
+from lectern.gui.slide.surface import Surface
 
+NOTCH = 1.25  # the zoom for one notch of the wheel
 CLICK_SLOP = 4
 TITLE_HEIGHT = 50
 
 
 class Gestures(QObject):
-    touched = Signal(QRectF)  # a part of the slide needs painting
-    moved = Signal()
-
-    def __init__(self, view: QWidget, slide: Slide, player: Player) -> None:
+    def __init__(self, view: Surface, slide: Slide, player: Player) -> None:
         super().__init__(view)
-        self.scale = 1.0
         self.pointer: QPointF | None = None
         self.under: Card | None = None
         self.prompt = Prompt(view)
@@ -30,8 +29,12 @@ class Gestures(QObject):
         self._view, self._slide, self._player = view, slide, player
         self._held: Card | None = None
         self._press = Pointer(QPointF(), QPointF())  # also stands for its gesture, in undo
-        self._zoom_at_press: tuple[float, ...] = ()
+        self._lens = Lens()
+        self._zooms: dict[str, Zoom] = {}  # sent, but perhaps not yet in a frame
+        self._ground: tuple[Plot, Zoom] | None = None  # under the press, as it then was
+        self._pans = False  # whatever the panel would make of the drag
         self._dragged = False
+        player.framed.connect(self._catch_up)
         view.setMouseTracking(True)
         view.installEventFilter(self)
 
@@ -42,7 +45,7 @@ class Gestures(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent):
-            at = event.position() / self.scale
+            at = event.position() / self._view.scale
             if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
                 self._pressed(event, at)
             elif kind == QEvent.Type.MouseButtonRelease:
@@ -52,7 +55,10 @@ class Gestures(QObject):
             else:
                 self._hover(at)
         elif isinstance(event, QWheelEvent):
-            self._wheel(event.position() / self.scale, event.angleDelta().y() / 120)
+            self._zoom(event.position(), NOTCH ** (event.angleDelta().y() / 120))
+        elif isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self._zoom(event.position(), max(1 + event.value(), 0.1))
         elif isinstance(event, QHelpEvent):
             self._tip(event)
             return True
@@ -73,12 +79,17 @@ class Gestures(QObject):
             self._held = None
             if event.type() == QEvent.Type.MouseButtonDblClick:
                 self._slide.toggle(self._slide.cards.index(card))
-                self._view.update()
+                self._view.refresh()
             return
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._press = Pointer(at, at, shifted or event.button() == Qt.MouseButton.RightButton)
-        self._zoom_at_press, self._dragged = card.painted.settings.zoom, False
-        self._respond(card.panel.press(self._press, card.painted), "press")
+        plot, self._dragged = card.plots.at(at), False
+        self._ground = (plot, self._zoom_of(plot)) if plot else None
+        controlled = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        self._pans = controlled or event.button() == Qt.MouseButton.MiddleButton
+        if not self._pans:
+            self._respond(card.panel.press(self._press, card.painted), "press")
+            self._touch(card)
 
     def _drag(self, card: Card, at: QPointF) -> None:
         start = self._press.at
@@ -86,16 +97,18 @@ class Gestures(QObject):
         self._point_at(at, card)
         if not (self._dragged and card.painted):
             return
-        response = card.panel.drag(Pointer(at, start, self._press.alternate), card.painted)
-        if response is None and (area := card.panel.zoom_area(start)):
-            moved = (at.x() - start.x()) / area.width(), (start.y() - at.y()) / area.height()
-            response = {"zoom": panned(self._zoom_at_press, moved)}
+        pointer = Pointer(at, start, self._press.alternate)
+        response = None if self._pans else card.panel.drag(pointer, card.painted)
+        if response is None and self._ground and self._ground[1][2] > 1:
+            plot, zoom = self._ground
+            self._show(plot, self._lens.panned(zoom, plot, at - start))
         self._respond(response, "drag")
 
     def _released(self) -> None:
         card, self._held = self._held, None
-        if card and card.painted and not self._dragged:
+        if card and card.painted and not (self._dragged or self._pans):
             self._respond(card.panel.click(self._press, card.painted), "click")
+            self._touch(card)
 
     def _hover(self, at: QPointF | None) -> None:
         card, left = self._card_at(at), self.under
@@ -112,23 +125,36 @@ class Gestures(QObject):
     def _point_at(self, at: QPointF | None, card: Card | None) -> None:
         for each in filter(None, (self.under, card)):
             each.panel.hovered = at if each is card else None
-            if not self._held:  # a drag is repainted when the engine answers it
-                self.touched.emit(each.area)
+            each.touch()
         self.pointer, self.under = at, card
-        self.moved.emit()
+        if not self._held:  # a drag is shown when the engine answers it
+            self._view.refresh()
 
-    def _wheel(self, at: QPointF, notches: float) -> None:
-        card = self._card_at(at)
-        if card and card.painted and (area := card.panel.zoom_area(at)):
-            x, y = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
-            # From the engine's own zoom, so that quick notches all count.
-            self._player.send(
-                lambda tab: tab.apply({"zoom": zoomed_at(tab.stage.view["zoom"], x, y, notches)})
-            )
+    def _touch(self, card: Card) -> None:
+        card.touch()
+        self._view.refresh()
+
+    def _zoom(self, position: QPointF, times: float) -> None:
+        at = position / self._view.scale
+        if (card := self._card_at(at)) and (plot := card.plots.at(at)):
+            self._show(plot, self._lens.scaled(self._zoom_of(plot), times, plot, at))
+
+    def _catch_up(self) -> None:
+        if self._player.engine.worker.idle or self._player.playing:
+            self._zooms.clear()
+
+    def _zoom_of(self, plot: Plot) -> Zoom:
+        frame = self._player.frame
+        assert frame
+        return self._zooms.get(plot.name) or frame.live.settings.zoom_of(plot.name)
+
+    def _show(self, plot: Plot, zoom: Zoom) -> None:
+        self._zooms[plot.name] = zoom
+        self._player.look(lambda settings: settings.zooming(plot.name, zoom), ("zoom", plot.name))
 
     def _tip(self, event: QHelpEvent) -> None:
         """Only over a title, so that no tip covers the picture during a lecture."""
-        at = QPointF(event.pos()) / self.scale
+        at = QPointF(event.pos()) / self._view.scale
         card = self._card_at(at)
         if card and at.y() < card.area.top() + TITLE_HEIGHT:
             tip = f"{card.panel.hint} Double-click the title to enlarge this panel."
@@ -137,7 +163,7 @@ class Gestures(QObject):
     def _respond(self, response: Response, cause: str) -> None:
         player = self._player
         if isinstance(response, Ask):
-            at = self._press.at * self.scale
+            at = self._press.at * self._view.scale
             self.prompt.ask(response, at.toPoint(), player.apply)
         elif response is not None:
             every_one_counts = isinstance(response, Edit) and response.adds

@@ -1,26 +1,29 @@
 """A frame laid out as cards above the caption, in the window and in exports alike."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtGui import QRegion
 
 from lectern.engine.core.frame import Frame
-from lectern.gui.drawing.canvas import Canvas, tint
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import Bounds, Mark, Parts, bounds_of, rect_of
+from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide import caption
 from lectern.gui.slide.card import Card, draw_plate
-from lectern.gui.slide.panel import make_panel
 
 GAP = 14
 HEADING = 44
 
 
 class Slide:
-    def __init__(self) -> None:
+    def __init__(self, handout: bool = False) -> None:
         self.cards: list[Card] = []
         self.enlarged: int | None = None  # the card that fills the slide
-        self.heading = "", ""  # a title and a note, above the cards
+        self.heading = "", ""  # a title and a subtitle, above the cards
+        self.reading = False  # the value under the pointer is shown
+        self._handout = handout
         self._made_for: object = None
+        self._foot: tuple[object, list[Mark]] = None, []
 
     def adopt(self, frame: Frame) -> bool:
         """Make the cards that this frame needs. Returns whether they are new."""
@@ -29,10 +32,8 @@ class Slide:
             return False
         self._made_for = stage.lab.name, stage.lesson.name, runs
         main, *sides = stage.lesson.panels
-        self.cards = [
-            Card(partial(make_panel, stage.lab.name, main), run, runs > 1) for run in range(runs)
-        ]
-        self.cards += [Card(partial(make_panel, stage.lab.name, side), runs - 1) for side in sides]
+        self.cards = [Card(stage.lab.name, main, run, runs > 1) for run in range(runs)]
+        self.cards += [Card(stage.lab.name, side, runs - 1) for side in sides]
         self.enlarged = None
         return True
 
@@ -47,9 +48,16 @@ class Slide:
         """Let one card fill the slide, or bring the others back if it already does."""
         self.enlarge(None if index == self.enlarged else index)
 
+    def touch(self) -> None:
+        """So that every part is drawn again."""
+        self._foot = None, []
+        for card in self.cards:
+            card.touch()
+
     def begin_motion(self) -> None:
         for card in self.cards:
             card.motion.begin()
+            card.touch()
 
     def set_progress(self, progress: float) -> None:
         for card in self.cards:
@@ -58,33 +66,34 @@ class Slide:
     def card_at(self, point: QPointF) -> Card | None:
         return next((card for card in self.visible if card.area.contains(point)), None)
 
-    def paint(
-        self, canvas: Canvas, page: QRectF, frame: Frame, dirty: QRectF | None = None
-    ) -> None:
-        """Only what is `dirty`, if given."""
-        inner = page.adjusted(GAP, GAP + HEADING * any(self.heading), -GAP, -GAP)
+    def parts(self, theme: Theme, page: QRectF, frame: Frame) -> Parts:
+        inner = page.adjusted(GAP, GAP + HEADING if any(self.heading) else GAP, -GAP, -GAP)
         stage = inner.adjusted(0, 0, 0, -caption.HEIGHT - GAP)
         below = inner.adjusted(0, stage.height() + GAP, 0, 0)
         self._lay_out(stage, len(frame.runs))
-        _backdrop(canvas, page, [below, *(card.area for card in self.visible)])
-        if any(self.heading):
-            _heading(canvas, inner, *self.heading)
-        for card in self.visible:
-            if dirty is None or dirty.intersects(card.area):
-                card.paint(canvas, frame.runs[card.run])
-        if dirty is None or dirty.intersects(below):
-            caption.draw_caption(canvas, below, frame)
+        plates = below, *(card.area for card in self.visible)
+        around = Canvas(theme)
+        around.reuse(_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
+        if self._foot[0] != (shown := (frame, below, theme)):
+            caption.draw_caption(foot := Canvas(theme, self._handout), below, frame)
+            self._foot = shown, foot.marks
+        cards = (
+            card.marks(frame.runs[card.run], theme, self._handout, self.reading)
+            for card in self.visible
+        )
+        return [around.marks, *cards, self._foot[1]]
 
-    def paint_problem(self, canvas: Canvas, page: QRectF, problem: str) -> None:
+    def problem_parts(self, theme: Theme, page: QRectF, problem: str) -> Parts:
         """In place of a scene that cannot be rebuilt."""
-        inner = page.adjusted(GAP, GAP + HEADING, -GAP, -GAP)
-        _backdrop(canvas, page, [inner])
-        _heading(canvas, inner, *self.heading)
+        canvas, inner = Canvas(theme), page.adjusted(GAP, GAP + HEADING, -GAP, -GAP)
+        _surround(canvas, bounds_of(page), (bounds_of(inner),), *self.heading)
         draw_plate(canvas, inner)
         x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
         canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)
-        reason = QRectF(x - room / 2, y - 30, room, 140)
-        canvas.paragraph(reason, problem, canvas.theme.muted, 26, "centre")
+        canvas.paragraph(
+            QRectF(x - room / 2, y - 30, room, 140), problem, theme.muted, 26, "centre"
+        )
+        return [canvas.marks]
 
     def _lay_out(self, area: QRectF, runs: int) -> None:
         if self.enlarged is not None:
@@ -100,22 +109,20 @@ class Slide:
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
 
 
-def _backdrop(canvas: Canvas, page: QRectF, cards: list[QRectF]) -> None:
-    """Only between the cards: on a 4K screen, filling beneath them too takes a tenth of a frame."""
-    between = QRegion(page.toAlignedRect())
+def _surround(
+    canvas: Canvas, page: Bounds, cards: tuple[Bounds, ...], title: str, subtitle: str
+) -> None:
+    # Only between the cards: on a 4K screen, filling beneath them too takes a tenth of a frame.
+    between = QRegion(rect_of(page).toAlignedRect())
     for card in cards:
-        between -= QRegion(card.adjusted(GAP, GAP, -GAP, -GAP).toRect())
-    # Antialiased, a rectangle that overhangs the window leaves its last column half painted.
-    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        between -= QRegion(rect_of(card).adjusted(GAP, GAP, -GAP, -GAP).toRect())
     for piece in between:  # type: ignore[attr-defined]
-        canvas.painter.fillRect(piece.adjusted(-2, -2, 2, 2), tint(canvas.theme.back))
-    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-
-def _heading(canvas: Canvas, over: QRectF, title: str, note: str) -> None:
-    y, right, room = over.top() - 27, over.right() - 8, over.width() * (0.45 if note else 0.98)
-    left = canvas.text(over.left() + 8, y, title, size=30, bold=True, room=room).right() + 28
-    canvas.paragraph(QRectF(left, y - 26, right - left, 52), note, canvas.theme.muted, 22)
+        area = bounds_of(QRectF(piece), 2)
+        canvas.add(area, strokes.ground, area, canvas.theme.back)
+    left, right, y = page[0] + GAP + 8, page[2] - GAP - 8, page[1] + GAP + HEADING - 27
+    room = (right - left + 16) * (0.45 if subtitle else 0.98)
+    left = canvas.text(left, y, title, size=30, bold=True, room=room).right() + 28
+    canvas.paragraph(QRectF(left, y - 26, right - left, 52), subtitle, canvas.theme.muted, 22)
 
 
 def _split(start: float, length: float, weights: list[float]) -> list[tuple[float, float]]:

@@ -71,7 +71,7 @@ class Panel(ABC, Generic[S, P]):
         return None
 
     def drag(self, pointer: Pointer, run: RunFrame[S, P]) -> Response:
-        """Where this gives None, the drag pans a zoomed panel."""
+        """Where this gives None, the drag pans a zoomed plot."""
         return None
 
     def click(self, pointer: Pointer, run: RunFrame[S, P]) -> Response:
@@ -85,10 +85,6 @@ class Panel(ABC, Generic[S, P]):
     def grabs(self, at: QPointF, run: RunFrame[S, P]) -> bool:
         """Whether there is something to take hold of here, which the cursor then shows."""
         return False
-
-    def zoom_area(self, at: QPointF) -> QRectF | None:
-        """Where the `zoom` setting's part of the picture is drawn, if this panel zooms."""
-        return None
 
 
 def make_panel(lab: str, name: str) -> Panel[object, object]:

@@ -5,7 +5,18 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("frames", "window", "process", "network", "fisher", "em", "palette", "tables", "growth")
+PARTS = (
+    "frames",
+    "painting",
+    "window",
+    "process",
+    "network",
+    "fisher",
+    "em",
+    "palette",
+    "tables",
+    "growth",
+)
 
 if len(sys.argv) == 2:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does

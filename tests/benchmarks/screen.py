@@ -25,13 +25,23 @@ class Screen(Driver):
 
         def recorded(view, event):
             paint(view, event)
+            self.paints += 1
             if view.frame is not last[0] or view.moving or self.at_rest[-1:] == [False]:
                 last[0] = view.frame
                 self.painted.append(time.perf_counter())
-                gliding = view.moving and any(c.motion.has_shapes for c in view.slide.cards)
+                gliding = view.moving and any(c.motion.moves for c in view.slide.cards)
                 self.at_rest.append(not gliding)
 
-        SlideView.paintEvent = recorded
+        def timed(method):
+            def call(view, *event):
+                started, busy = time.thread_time(), self.busy
+                method(view, *event)
+                self.busy = busy + time.thread_time() - started
+
+            return call
+
+        self.paints, self.busy = 0, 0.0  # the processor time spent on the slide
+        SlideView.paintEvent, SlideView._compare = timed(recorded), timed(SlideView._compare)
         super().__init__(QApplication.primaryScreen().size().toTuple())
 
     def spin(self, seconds, each=None, every_ms=4):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from lectern.gui.drawing import canvas
 from lectern.gui.shell.window import Window
 from lectern.gui.widgets import controls
 
@@ -68,8 +69,15 @@ class Driver:
             self.wait(lambda: not self.view.moving)
         elif self.view.moving:
             self.view._set_progress(1)
-            self.view.update()
+        self.wait(lambda: not self.view._due.isActive())
         QApplication.processEvents()
+
+    def draw_afresh(self):
+        """With nothing kept from earlier pictures."""
+        canvas.forget()
+        self.view.slide.touch()
+        self.view._drawn_at = None
+        self.view.repaint()
 
     def open(self, lab, lesson=None):
         self.press(self.window.top.tabs[lab])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lectern.engine.core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
-from lectern.engine.plots.extent import Extent, panned, zoomed_at
+from lectern.engine.plots.extent import Extent
 from lectern.engine.plots.scatter import RASTER_SIDE, Scatter
 from lectern.engine.text.formulas import unanswered
 from lectern.engine.text.numbers import number, percent
@@ -51,11 +51,11 @@ def test_a_wrong_value_is_refused_with_what_was_expected(kind, value):
         kind.parse(value)
 
 
-def test_zooming_keeps_the_point_under_the_pointer_and_panning_stays_inside():
-    zoom = zoomed_at((0.5, 0.5, 1), 0.2, 0.9, 5)
-    view = Extent(0, 10, 0, 10).zoomed(zoom)
-    assert (view.left + 0.2 * view.width, view.bottom + 0.9 * view.height) == pytest.approx((2, 9))
-    assert Extent(0, 10, 0, 10).zoomed(panned(zoom, (50, 0))).left == pytest.approx(0)
+def test_a_zoomed_view_stays_inside_and_its_height_follows_its_curves():
+    whole, x = Extent(0, 10, 0, 100), np.arange(11.0)
+    assert whole.zoomed((0.99, 0.5, 5)) == pytest.approx((8, 10, 40, 60))
+    assert whole.zoomed((0.15, 0.5, 10), [(x, x**2)]) == pytest.approx((1, 2, 0.76, 4.24))
+    assert Extent(1, 1e4, 0, 1).zoomed((0.5, 0.5, 2), log_x=True)[:2] == pytest.approx((10, 1000))
 
 
 def test_many_points_become_an_image_with_each_colour_in_its_place():

@@ -118,3 +118,9 @@ def test_a_thinned_curve_keeps_its_ends_and_its_spikes():
     assert len(x) < 400
     assert {0, 777, 31_337, 100_001, 100_002} <= set(x)
     assert (thinned == y[x.astype(int)]).all()
+
+
+def test_a_curve_has_every_step_of_the_part_that_is_zoomed_in_on():
+    steps = np.arange(100_000.0)
+    x, _ = History(("x", "y"), np.c_[steps, steps]).curve("y", (500.5, 510.5))
+    assert x.tolist() == list(range(500, 512))

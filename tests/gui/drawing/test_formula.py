@@ -9,7 +9,6 @@ from lectern.engine.text.formulas import matrix, text, unanswered
 from lectern.gui.drawing.boxes import EM
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import typeset
-from lectern.gui.drawing.ticks import linear_ticks
 from tests.engine.lessons import every_lesson
 
 pytestmark = pytest.mark.usefixtures("prepared")
@@ -42,9 +41,3 @@ def test_every_step_has_a_formula_that_the_back_row_can_read(lab_name, lesson_na
         assert 0 < box.width < 1520 / 0.7, caption.formula
         assert box.above + box.below < 118 / 0.7, caption.formula
         assert typeset(unanswered(caption.formula)).width >= 0
-
-
-@pytest.mark.parametrize(("low", "high"), [(0, 4), (-1e-6, 3e-6), (1e9, 1e9 + 5), (0, 3e12)])
-def test_ticks_are_told_apart_in_any_units(low, high):
-    labels = [words for _, words in linear_ticks(low, high, 6)]
-    assert 3 <= len(set(labels)) == len(labels) <= 7

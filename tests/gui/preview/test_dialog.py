@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 from shiboken6 import isValid
@@ -47,7 +47,7 @@ def columns_of(dialog):
 
 def colour_at(dialog, x, y):
     pixels = as_array(dialog.plot.grab().toImage())
-    at = dialog.plot.axes.point(x, y).toPoint()
+    at = dialog.plot.graph.getViewBox().mapViewToScene(QPointF(x, y)).toPoint()
     return pixels[at.y(), at.x()]
 
 

@@ -29,10 +29,8 @@ def written(monkeypatch):
 
 
 def faults(app, written):
-    for card in app.view.slide.cards:
-        card.layers.clear()
     written.clear()
-    app.view.repaint()
+    app.draw_afresh()
     areas = [card.area for card in app.view.slide.cards]
     for words, box, had_room in written:
         if not had_room:

@@ -1,0 +1,113 @@
+"""Where a plot lies on its card, and the ticks and names around it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+
+from lectern.engine.arrays import Floats
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.marks import Bounds, rect_of
+from lectern.gui.drawing.ticks import Ticks, ticks
+
+TICK_SIZE = 18
+FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
+
+
+class Scale(NamedTuple):
+    """One axis. If it is `log`, its ends are powers of ten."""
+
+    low: float
+    high: float
+    log: bool
+    label: str
+    given: Ticks | None  # in place of the usual ticks
+    whole: bool  # only whole numbers get a tick
+
+    @classmethod
+    def of(
+        cls, low: float, high: float, log: bool, label: str, given: Ticks | None, whole: bool
+    ) -> "Scale":
+        if log:
+            low, high = (math.log10(max(each, 1e-300)) for each in (low, high))
+        # A span too narrow for floating point would have no ticks, and divide by zero.
+        high = max(high, low + max(abs(low) * 1e-14, 1e-290))
+        return cls(float(low), float(high), log, label, given, whole)
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def shares(self, values: ArrayLike) -> Floats:
+        """How far along the axis these lie, from 0 to 1."""
+        placed, reach = np.asarray(values, float), FURTHEST * self.span
+        if self.log:
+            placed = np.log10(np.maximum(placed, 1e-300))
+        near: Floats = np.minimum(np.maximum(placed, self.low - reach), self.high + reach)
+        return (near - self.low) / self.span
+
+    def share(self, value: float) -> float:
+        """The same of one value, many times more quickly."""
+        placed = math.log10(max(value, 1e-300)) if self.log else float(value)
+        return min(max((placed - self.low) / self.span, -FURTHEST), FURTHEST)
+
+    def value(self, share: float) -> float:
+        value = self.low + share * self.span
+        return float(10 ** min(value, 300)) if self.log else value
+
+    def ticks(self, most: float) -> Ticks:
+        if self.given is not None:
+            return tuple(each for each in self.given if -1e-9 <= self.share(each[0]) <= 1 + 1e-9)
+        return ticks(self.low, self.high, min(max(int(most), 3), 7), self.log, self.whole)
+
+
+def draw_scales(
+    canvas: Canvas, bounds: Bounds, x: Scale, y: Scale, aspect: float | None, grid: bool
+) -> QRectF:
+    """Returns what is left for the plot."""
+    area, muted = rect_of(bounds), canvas.theme.muted
+    # A short name sits at its axis's end; a long one needs a row of its own.
+    x_inline, y_inline = (text_width(each.label) < 44 for each in (x, y))
+    inner = area.adjusted(
+        0, 12 if y_inline else 38, -52 if x.label and x_inline else -22, -30 if x_inline else -54
+    )
+    y_ticks = y.ticks(fitted(inner, aspect).height() / 52)
+    widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
+    margin = max(widest + 12 + (text_width(y.label) + 16 if y.label and y_inline else 0), 58)
+    rect = fitted(inner.adjusted(min(margin, area.width() / 2), 0, 0, 0), aspect)
+    left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
+    heights = [bottom - y.share(at) * rect.height() for at, _ in y_ticks]
+    if grid:
+        for height in heights:
+            canvas.segments([left, height, right, height], canvas.theme.faint, 1.5)
+    for ends in ((left, top, left, bottom), (left, bottom, right, bottom)):
+        canvas.segments(ends, canvas.theme.rule, 2)
+    for height, (_, words) in zip(heights, y_ticks, strict=True):
+        canvas.text(left - 10, height, words, muted, TICK_SIZE, "right")
+    room = max((text_width(words, TICK_SIZE) for _, words in x.ticks(4)), default=0) + 64
+    taken = -math.inf
+    for at, words in x.ticks(rect.width() / room):
+        half = text_width(words, TICK_SIZE) / 2
+        if (middle := min(left + x.share(at) * rect.width(), right + 22 - half)) - half > taken:
+            canvas.text(middle, bottom + 17, words, muted, TICK_SIZE, "centre")
+            taken = middle + half + 6
+    if x_inline:
+        canvas.text(right + 50, bottom + 17, x.label, muted, align="right")
+    else:
+        canvas.text(rect.center().x(), bottom + 42, x.label, muted, 19, "centre", room=rect.width())
+    if y_inline:
+        canvas.text(left - widest - 24, rect.center().y(), y.label, muted, align="right")
+    else:
+        start = left - widest - 10
+        canvas.text(start, top - 26, y.label, muted, 19, room=area.right() - start)
+    return rect
+
+
+def fitted(area: QRectF, aspect: float | None) -> QRectF:
+    width, height = max(area.width(), 1), max(area.height(), 1)
+    if aspect:
+        width, height = max(min(width, height * aspect), 1), max(min(height, width / aspect), 1)
+    return QRectF(area.center().x() - width / 2, area.center().y() - height / 2, width, height)

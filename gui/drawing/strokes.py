@@ -1,0 +1,140 @@
+"""How each kind of mark is painted. Nothing else in a slide calls the painter."""
+
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen
+
+from lectern.engine.arrays import Floats
+from lectern.gui.drawing.fonts import font
+from lectern.gui.drawing.markers import outline
+from lectern.gui.drawing.marks import Bounds, rect_of
+
+_SEGMENTS = PrimitiveArray(QLineF, 4)
+Face = tuple[int, bool, bool]  # size, bold, maths
+Style = tuple[str, str, float, float]  # fill, edge, the edge's width, the fill's opacity
+
+
+def is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def text(painter: QPainter, x: float, baseline: float, words: str, face: Face, colour: str) -> None:
+    painter.setFont(font(*face))
+    painter.setPen(tint(colour))
+    painter.drawText(QPointF(x, baseline), words)
+
+
+def paragraph(
+    painter: QPainter, area: Bounds, flags: int, words: str, size: int, colour: str
+) -> None:
+    painter.setFont(font(size))
+    painter.setPen(tint(colour))
+    painter.drawText(rect_of(area), flags, words)
+
+
+def line(
+    painter: QPainter, xy: bytes, colour: str, width: float, alpha: float, dashed: bool
+) -> None:
+    points = np.frombuffer(xy).reshape(2, -1)
+    known = ~np.isnan(points[0] + points[1])
+    if not dashed and alpha == 1 and is_raster(painter):
+        # Separate segments draw up to thirty times faster than a stroked path.
+        ends = np.vstack([points[:, :-1], points[:, 1:]]).T[known[:-1] & known[1:]]
+        _lines(painter, ends, _pen(colour, width, alpha, False, Qt.PenCapStyle.SquareCap))
+        return
+    painter.setPen(_pen(colour, width, alpha, dashed))
+    edges = np.flatnonzero(np.diff(known, prepend=False, append=False))
+    for first, last in edges.reshape(-1, 2):
+        painter.drawPolyline(arrayToQPolygonF(*points[:, first:last]))
+
+
+def segments(painter: QPainter, ends: bytes, colour: str, width: float, alpha: float) -> None:
+    _lines(painter, np.frombuffer(ends).reshape(-1, 4), _pen(colour, width, alpha))
+
+
+def polygon(painter: QPainter, xy: bytes, style: Style) -> None:
+    points = np.frombuffer(xy).reshape(2, -1)
+    _style(painter, *style)
+    painter.drawPolygon(arrayToQPolygonF(*points[:, ~np.isnan(points).any(axis=0)]))
+
+
+def box(painter: QPainter, area: Bounds, radius: float, style: Style) -> None:
+    _style(painter, *style)
+    painter.drawRoundedRect(rect_of(area), radius, radius)
+
+
+def plate(painter: QPainter, area: Bounds, radius: float, style: Style) -> None:
+    """A box so large that most changes lie well inside it, where a plain fill is quicker."""
+    inside = rect_of(area).adjusted(3, radius, -3, -radius)
+    if painter.hasClipping() and inside.contains(part := painter.clipBoundingRect()):
+        ground(painter, part.adjusted(-2, -2, 2, 2).getCoords(), style[0])  # type: ignore[arg-type]
+    else:
+        box(painter, area, radius, style)
+
+
+def ground(painter: QPainter, area: Bounds, colour: str) -> None:
+    # Antialiased, a rectangle that overhangs the window leaves its last column half painted.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.fillRect(rect_of(area), tint(colour))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def marker(painter: QPainter, x: float, y: float, shape: int, size: int, style: Style) -> None:
+    _style(painter, *style)
+    painter.drawPath(outline(shape, size).translated(x, y))
+
+
+def crescent(
+    painter: QPainter, x: float, y: float, reach: float, bulges: tuple[float, float], colour: str
+) -> None:
+    """A bracket with its tips at x, above and below y."""
+    path = QPainterPath(QPointF(x, y - reach))
+    path.quadTo(x + bulges[0], y, x, y + reach)
+    path.quadTo(x + bulges[1], y, x, y - reach)
+    painter.fillPath(path, tint(colour))
+
+
+def shade(painter: QPainter, area: Bounds, x: float, y: float, radius: float) -> None:
+    """Over everything but one circle."""
+    path = QPainterPath()
+    path.addRect(rect_of(area))
+    path.addEllipse(QPointF(x, y), radius, radius)
+    painter.fillPath(path, tint("#000000", 0.55))
+
+
+@lru_cache(maxsize=1024)
+def tint(colour: str, alpha: float = 1) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(min(max(alpha, 0), 1))
+    return made
+
+
+def _lines(painter: QPainter, ends: Floats, pen: QPen) -> None:
+    if len(ends):
+        _SEGMENTS.resize(len(ends))
+        _SEGMENTS.ndarray()[:] = ends
+        painter.setPen(pen)
+        painter.drawLines(*_SEGMENTS.drawargs())
+
+
+def _style(painter: QPainter, fill: str, edge: str, width: float, alpha: float) -> None:
+    painter.setBrush(tint(fill, alpha) if fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(_pen(edge, width, 1) if edge else Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=1024)
+def _pen(
+    colour: str,
+    width: float,
+    alpha: float,
+    dashed: bool = False,
+    cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap,
+) -> QPen:
+    pen = QPen(tint(colour, alpha), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        pen.setDashPattern([3.2, 2.2])
+    return pen

@@ -1,0 +1,70 @@
+"""A widget that shows lists of marks, and paints only where they differ from the last."""
+
+from itertools import chain
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QTransform
+from PySide6.QtWidgets import QWidget
+
+from lectern.gui.drawing.marks import Parts, bounds_of, changes, gathered, paint, rect_of
+from lectern.gui.drawing.theme import LIGHT
+
+
+class Surface(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme, self.scale = LIGHT, 1.0
+        self._parts: Parts = []
+        self._drawn_at: object = None
+        self._changed: list[QRect] = []  # and not yet painted
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self._compare)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def page(self) -> QRectF:
+        """The whole widget, in the slide's pixels."""
+        return QRectF(QPointF(), self.size().toSizeF() / self.scale)
+
+    def compose(self) -> Parts:
+        """What it should show now. Together the parts cover the page."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """What `compose` gives may have changed. Many calls in a row cost no more than one."""
+        if not self._due.isActive():
+            self._due.start()
+
+    def to_widget(self, area: QRectF) -> QRectF:
+        return QRectF(area.topLeft() * self.scale, area.size() * self.scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._due.isActive() or self._drawn_at != self._geometry:
+            self._compare()
+        asked, changed = event.region(), self._changed
+        self._changed = [each for each in changed if not (QRegion(each) - asked).isEmpty()]
+        for each in changed:
+            asked -= QRegion(each)
+        scale = QTransform.fromScale(self.scale, self.scale)
+        with QPainter(self) as painter:
+            for piece in changed if asked.isEmpty() else [event.rect()]:
+                painter.resetTransform()
+                painter.setClipRect(piece)
+                painter.setTransform(scale)
+                paint(painter, chain(*self._parts), bounds_of(painter.clipBoundingRect(), 1))
+
+    @property
+    def _geometry(self) -> object:
+        return self.size(), self.scale, self.theme
+
+    def _compare(self) -> None:
+        self._due.stop()
+        before, self._parts = self._parts, self.compose()
+        if self._drawn_at == self._geometry and len(before) == len(self._parts):
+            found = gathered(chain(*map(changes, before, self._parts)))
+            pieces = [self.to_widget(rect_of(each)).toAlignedRect() & self.rect() for each in found]
+        else:
+            self._drawn_at, pieces = self._geometry, [self.rect()]
+        self._changed = [*self._changed, *pieces] if len(self._changed) < 20 else [self.rect()]
+        for piece in self._changed:
+            self.update(piece)

@@ -1,0 +1,43 @@
+"""What a frame costs the window's thread, against painting the same slide from nothing."""
+
+import numpy as np
+
+from lectern.engine.core.tab import OpenLesson
+from tests.benchmarks.measure import Row, duration
+from tests.benchmarks.screen import screen
+from tests.engine.lessons import LESSONS
+
+
+def rows():
+    with screen() as app:
+        found = {f"{lab} {lesson}": costs(app, lab, lesson) for lab, lesson in LESSONS}
+    shares = {name: frame / full for name, (frame, full) in found.items()}
+    worst, good = max(shares, key=shares.get), sum(each <= 1 / 3 for each in shares.values())
+    frame, full = np.median(list(found.values()), axis=0)
+    ours = (
+        f"{good} of {len(found)} lessons; median {duration(frame)}, "
+        f"{np.median(list(shares.values())):.0%}; worst `{worst}`, {shares[worst]:.0%}"
+    )
+    peer = f"full repaint {duration(full)}"
+    yield Row("A playing frame, in processor time", ours, peer, "a third", good == len(found))
+
+
+def costs(app, lab, lesson):
+    """Of the slide alone: comparing its marks and painting them. Both are means, in seconds."""
+    app.window.player.send(lambda tab: tab.apply(OpenLesson(lesson)), lab)
+    app.settle()
+    app.busy, app.paints = 0.0, 0
+    app.playing(1.5, speed=1)
+    frame, app.busy = app.busy / app.paints, 0.0
+    for _ in range(8):
+        app.draw_afresh()
+    return frame, app.busy / 8
+
+
+if __name__ == "__main__":  # each lesson's own figures, for the labs that are named
+    import sys
+
+    with screen() as opened:
+        for names in (each for each in LESSONS if each[0] in sys.argv[1:] or not sys.argv[1:]):
+            spent, whole = costs(opened, *names)
+            print(*names, duration(spent), duration(whole), f"{spent / whole:.0%}")
