@@ -62,7 +62,9 @@ def _far_above(distinct: Floats, sizes: Ints) -> int:
         is_code = k == 1 and distinct[-1] != 0 and len(rest) >= 20 and 3 * rows < n
         if rows > few and not is_code:
             continue
-        skip = min(few, len(rest) // 10)  # whatever is wild at the other end
+        # Zeros that most rows have, with values rising from them, are the foot of a tail.
+        is_foot = 2 * sizes[0] > n and 2 * (rest[1] - rest[0]) < rest[-1] - rest[0]
+        skip = 0 if is_foot else min(few, len(rest) // 10)  # whatever is wild at the other end
         span = float(rest[-1] - rest[skip])
         spans = float(distinct[-k] - rest[-1]) / span / max(20 / n, 1)
         if spans <= _LEAST_SPANS:

@@ -93,6 +93,19 @@ def test_honest_values_stay(kind):
     assert not any(len(found) for column in columns for found in find_wild(column))
 
 
+@pytest.mark.parametrize("filled", [10, 15, 25])
+def test_a_heavy_tail_among_many_zeros_stays(filled):
+    random = np.random.default_rng(2)
+    for _ in range(100):
+        claims = np.r_[np.zeros(285), random.lognormal(7, 1.5, filled).round()]
+        assert not len(find_wild(claims)[1])
+
+
+def test_a_typo_among_many_zeros_is_found():
+    weights = np.r_[np.zeros(285), np.random.default_rng(2).normal(70, 9, 40).round(), 7200]
+    assert find_wild(weights)[1].tolist() == [7200]
+
+
 def test_a_code_among_the_labels_is_no_class(blobs):
     xy, labels = blobs
     labels[:3] = 999
