@@ -2,6 +2,7 @@
 
 import math
 import struct
+import sys
 import warnings
 import zipfile
 import zlib
@@ -98,7 +99,17 @@ def _numpy(file: BinaryIO, stem: str, budget: _Budget) -> Iterator[tuple[str, ND
         checkpoint(_READING, 0)
         array = npy.read_array(parts[name], allow_pickle=False)
         for field, each in [(f, array[f]) for f in array.dtype.names or ()] or [(name, array)]:
-            yield field, np.char.decode(each, errors="replace") if each.dtype.kind == "S" else each
+            yield field, _as_text(each) if each.dtype.kind in "SU" else each
+
+
+def _as_text(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype.kind == "S":
+        return np.char.decode(array, errors="replace")
+    # NumPy loads any four bytes as a character, and fails only when the text is used.
+    codes = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")
+    if codes.max(initial=0) > sys.maxunicode:
+        raise Refusal("is damaged: its text holds codes that are no characters. Save it again.")
+    return array
 
 
 def _declared(part: BinaryIO, budget: _Budget) -> np.dtype[Any]:

@@ -250,7 +250,9 @@ def tarred(file):
 
 
 MAT = saved(savemat, {"X": np.eye(9)})
+RECORDS = saved(np.save, np.array([(1, 2, "cat"), (3, 4, "dog")], "f8,f8,<U3"))
 REFUSED = {
+    "garbled.npy": (RECORDS[:-4] + b"\xff" * 4, "damaged: its text"),
     "new.mat": (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM", r"7\.3.*'-v7'"),
     "octave.mat": (b"# Created by Octave 9\n# name: X\n", "Octave's own.*'-v7'"),
     "cut.mat": (MAT[:300], "damaged"),
