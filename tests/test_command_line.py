@@ -89,7 +89,7 @@ def test_run_imports_no_qt_and_tells_of_skipped_rows_on_stderr():
         ("run em --data missing.csv", "does not exist"),
         ("run em --data .", "folder"),
         ("run em --data photo.png", "not a table"),
-        ("run palette --data empty.png", "not an image"),
+        ("run palette --data empty.png", "is empty"),
         ("run palette --data photo.png --out ./photo.png", "input"),
         ("run palette --out nowhere/out.png", "Cannot write"),
         ("run palette --out out.doc", "ends in .png"),

@@ -15,7 +15,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ..progress import checkpoint
-from .refusals import Refusal, check_bytes, opened
+from .refusals import MATLAB, NUMPY, ZIP, Refusal, check_bytes, opened, unreadable
 
 SUFFIXES = (".mat", ".npy", ".npz")
 
@@ -39,17 +39,17 @@ def read_arrays(path: Path) -> Arrays:
 def read_variables(path: Path, most_values: float = math.inf) -> Arrays:
     """Arrays of text too. The one array of a .npy is named after the file."""
     is_mat = path.suffix.lower() == ".mat"
-    kind, remedy = ("MATLAB", _SAVE_MAT) if is_mat else ("NumPy", _SAVE_NUMPY)
+    kind, own, remedy = (
+        ("MATLAB", MATLAB, _SAVE_MAT) if is_mat else ("NumPy", NUMPY + ZIP, _SAVE_NUMPY)
+    )
     with opened(path) as file, warnings.catch_warnings(action="ignore"):
-        if not file.peek(1):
-            raise Refusal(f"is empty. {remedy}")
         budget = _Budget(most_values)
         try:
             found = dict(_mat(file, budget) if is_mat else _numpy(file, path.stem, budget))
         except (Refusal, MemoryError):
             raise
         except Exception:  # The libraries raise many kinds.
-            raise Refusal(f"is damaged, or is not a {kind} file. {remedy}") from None
+            raise unreadable(file, f"a {kind} file", own, remedy) from None
         kinds = {each.dtype.kind for each in found.values() if each.size}
         if kinds.isdisjoint("biuf"):
             if "c" in kinds:

@@ -13,7 +13,7 @@ from ...arrays import Bytes
 from ...errors import LecternError
 from ...progress import checkpoint
 from .. import arrays
-from ..refusals import Refusal, opened
+from ..refusals import IMAGE, Refusal, opened, unreadable
 from .arrays import read_array_photo
 from .depth import depth_notices
 from .photo import Photo, check_size, too_large
@@ -46,10 +46,8 @@ def read_photo(path: Path) -> Photo:
         except Image.DecompressionBombError:
             raise too_large(path.name) from None
         except UnidentifiedImageError:
-            raise Refusal(
-                "is damaged, or is not an image that Lectern reads. "
-                "Use 8- or 16-bit PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
-            ) from None
+            remedy = "Use 8- or 16-bit PNG, JPEG, TIFF, WebP, BMP, GIF, AVIF or HEIC."
+            raise unreadable(file, "an image", IMAGE, remedy) from None
         except Exception as error:  # Decoders raise many kinds.
             raise Refusal(f"is damaged ({error}). Copy or export it again.") from error
 

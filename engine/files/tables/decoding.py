@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TextIO
 
 from ...progress import checkpoint
-from ..refusals import Refusal, check_bytes
+from ..refusals import Refusal, check_bytes, check_kind
 from .sheet import READING, check_size
 
 ENCODINGS = {
@@ -41,25 +41,6 @@ _CANDIDATES = (
 )  # fmt: skip
 _BYTES_AT_ONCE = 5_000_000  # the detector holds the GIL for about 3 ms a megabyte
 
-_UNPACK = "Unpack it first."
-_EXPORT = "Export its table as CSV."
-_SIGNATURES = {
-    (b"PK\x03\x04",): "a zip archive or a workbook. Unpack it, or end its name in .xlsx.",
-    (b"\xd0\xcf\x11\xe0",): "an old Office file. If it is a workbook, end its name in .xls.",
-    (b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a"): f"an archive. {_UNPACK}",
-    (b"\x28\xb5\x2f\xfd", b"\x1f\x9d", b"\x1f\x8b"): f"a packed file. {_UNPACK}",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "an image. Open it in the palette.",
-    (b"MATLAB 5", b"MATLAB 7"): "a MATLAB file. Unpacked, it opens with the suffix .mat.",
-    (b"\x93NUMPY",): "a NumPy file. Unpacked, it opens with the suffix .npy.",
-    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"):
-        f"a pickle, which could run code. {_EXPORT}",
-    (b"%PDF-",): "a PDF. Copy its cells, or save them as CSV.",
-    (b"PAR1\x15", b"ARROW1\0"): f"a Parquet or Arrow file. {_EXPORT}",
-    (b"\x89HDF",): f"an HDF5 file. {_EXPORT}",
-    (b"SQLite format",): f"a database. {_EXPORT}",
-    (b"RDX2\n", b"RDX3\n", b"X\n\0\0", b"$FL2", b"<stata_"): f"R, SPSS or Stata data. {_EXPORT}",
-}  # fmt: skip
-
 
 class Text(NamedTuple):
     file: TextIO
@@ -73,7 +54,7 @@ def decoded(file: Any, encoding: str) -> Iterator[Text]:
     try:
         if file.peek(2).startswith(b"\x1f\x8b"):
             file = gzip.GzipFile(fileobj=file)
-        _check_kind(file.read(512))
+        check_kind(file, "a table of text")
         height, accents = _survey(file)
         file.seek(accents or 0)
         used = codecs.lookup(encoding or _guess(file)).name
@@ -90,14 +71,6 @@ def decoded(file: Any, encoding: str) -> Iterator[Text]:
 
 def encoding_name(encoding: str) -> str:
     return f"{ENCODINGS[encoding]} ({encoding})" if encoding in ENCODINGS else encoding
-
-
-def _check_kind(start: bytes) -> None:
-    if start[257:262] == b"ustar" and b"\0" in start:
-        raise Refusal(f"is not a table of text, but a tar archive. {_UNPACK}")
-    for signatures, kind in _SIGNATURES.items():
-        if start.startswith(signatures):
-            raise Refusal(f"is not a table of text, but {kind}")
 
 
 def _survey(file: Any) -> tuple[int, int | None]:

@@ -16,7 +16,7 @@ from python_calamine import (
 )
 
 from ...progress import checkpoint
-from ..refusals import Refusal, check_bytes, quoted
+from ..refusals import OFFICE, ZIP, Refusal, check_bytes, quoted, unreadable
 from .cells import spell
 from .sheet import MOST_CELLS, READING, Row, Sheet, check_size
 
@@ -57,7 +57,9 @@ def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
     except _DAMAGE as error:
         if "Cell limit" in str(error):
             raise Refusal(_TOO_WIDE) from None
-        raise Refusal("is damaged, or is not a workbook. Save it again as xlsx or CSV.") from None
+        raise unreadable(
+            file, "a workbook", ZIP + OFFICE, "Save it again as xlsx or CSV."
+        ) from None
 
 
 def _check_span(archive: zipfile.ZipFile, sheet: str) -> None:

@@ -167,14 +167,15 @@ def png_header(width, height):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "not an image"),
-        (b"x,y\n1,2\n", "not an image"),
+        (b"", "is empty"),
+        (b"x,y\n1,2\n", "not an image, but text"),
+        (b"%PDF-1.7\n", "not an image, but a PDF"),
         ((ASSETS / "photos/rocket.jpg").read_bytes()[:30_000], "damaged"),
         ((ASSETS / "photos/coffee.png").read_bytes()[:30_000], "damaged"),
         (png_header(12_000, 11_000), "120 megapixels"),
         (png_header(10**5, 10**5), "120 megapixels"),
     ],
-    ids=["empty", "text", "cut JPEG", "cut PNG", "too large", "far too large"],
+    ids=["empty", "text", "PDF", "cut JPEG", "cut PNG", "too large", "far too large"],
 )
 def test_bad_files_get_a_clear_message(tmp_path, data, cause):
     (tmp_path / "bad.png").write_bytes(data)

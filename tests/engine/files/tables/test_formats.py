@@ -252,6 +252,14 @@ def tarred(file):
 MAT = saved(savemat, {"X": np.eye(9)})
 RECORDS = saved(np.save, np.array([(1, 2, "cat"), (3, 4, "dog")], "f8,f8,<U3"))
 REFUSED = {
+    "numpy.mat": (RECORDS, "not a MATLAB file, but a NumPy file"),
+    "matlab.npy": (MAT, "not a NumPy file, but a MATLAB file"),
+    "text.npy": (b"1,2\n3,4\n", "but text"),
+    "empty.npy": (b"", "is empty"),
+    "empty.mat": (b"", "is empty"),
+    "text.xlsx": (b"1,2\n3,4\n", r"not a workbook, but text.*\.csv"),
+    "page.xls": (b"<html><table></table></html>", "a web page"),
+    "slides.ods": (b"%PDF-1.7\n", "but a PDF"),
     "garbled.npy": (RECORDS[:-4] + b"\xff" * 4, "damaged: its text"),
     "new.mat": (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM", r"7\.3.*'-v7'"),
     "octave.mat": (b"# Created by Octave 9\n# name: X\n", "Octave's own.*'-v7'"),

@@ -48,7 +48,7 @@ BAD = {
     "infinite.csv": (b"x,y\ninf,1\n2,-1e999\n", "finite numbers"),
     "oneline.json": (b"[" + b"1," * 100_000 + b"]", "characters on line 1"),
     "wide.csv": (b"1," * 2001 + b"1\n", "2,000 columns"),
-    "empty.xlsx": (b"", "damaged"),
+    "empty.xlsx": (b"", "is empty"),
     "cut.xlsx": (WORKBOOK[:2000], "damaged"),
     "blank.xlsx": (workbook_bytes(), "is empty"),
     "stray.xlsx": (workbook_bytes(A1=1, B1=2, XFD1048576=3), "far outside"),
