@@ -8,6 +8,7 @@ from .core.settings import declarations
 from .errors import LecternError
 from .files import arrays
 from .files.images.photo import Photo
+from .files.tables.reader import SUFFIXES as TABLE_SUFFIXES
 from .files.tables.reader import read_tables
 from .labs import TITLES, lab
 
@@ -25,22 +26,28 @@ def suffixes() -> list[str]:
 
 def read_source(paths: Sequence[Path], in_front: str) -> object:
     """A table or an image; or one table, from its features and its labels."""
-    kinds = [_kind_of(path, in_front, alone=len(paths) == 1) for path in paths]
     if len(paths) == 1:
-        return kinds[0].read(paths[0])
-    if any(kind.holds is Photo for kind in kinds):
+        return _read_alone(paths[0], in_front)
+    images = set(suffixes()) - set(TABLE_SUFFIXES)
+    if any(path.suffix.lower() in images for path in paths):
         raise LecternError("An image opens alone. Choose it with no other file.")
     return read_tables(paths)
 
 
-def _kind_of(path: Path, in_front: str, alone: bool) -> File:
-    """A lone file whose name says nothing of its kind is what the tab in front takes."""
-    kinds = [file_kind(name) for name in ((in_front, *TITLES) if alone else TITLES)]
+def _read_alone(path: Path, in_front: str) -> object:
+    """Where its name says nothing, it is tried as each kind, first as the tab in front takes."""
+    kinds = list({kind.holds: kind for kind in map(file_kind, (in_front, *TITLES))}.values())
     suffix = path.suffix.lower()
     if suffix in arrays.SUFFIXES:
-        pictured = alone and any(map(arrays.is_image, arrays.read_arrays(path).values()))
-        return next(kind for kind in kinds if (kind.holds is Photo) == pictured)
-    return next((kind for kind in kinds if suffix in kind.suffixes), kinds[0])
+        pictured = any(map(arrays.is_image, arrays.read_arrays(path).values()))
+        kinds = [kind for kind in kinds if (kind.holds is Photo) == pictured]
+    refusals = []
+    for kind in [kind for kind in kinds if suffix in kind.suffixes] or kinds:
+        try:
+            return kind.read(path)
+        except LecternError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def lab_for(source: object, chosen: str | None) -> str:

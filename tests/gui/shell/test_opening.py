@@ -71,6 +71,15 @@ def test_features_and_labels_open_together(app, answers, pair, lab, how):
     assert app.run.settings.table_points().classes == ("-1", "1")
 
 
+def test_a_file_with_no_suffix_opens_as_what_it_holds(app, tmp_path):
+    app.open("palette")
+    drop(app, shutil.copy(PENGUINS, tmp_path / "birds"))
+    app.accept_preview()
+    assert app.run.settings.source.name == "birds"
+    drop(app, shutil.copy(PHOTO, tmp_path / "rocket"))
+    assert (app.frame.stage.lab.name, app.run.settings.source.name) == ("palette", "rocket")
+
+
 def test_no_dropped_file_is_ignored(app, pair):
     for paths, cause in [
         ((PENGUINS, PHOTO), "An image opens alone"),
