@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-USAGE = """lectern [FILE]                  the window; FILE is a lecture, a table or an image
+USAGE = """lectern [FILE [LABELS]]         the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
        lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,pdf,gif,mp4,lectern}"""
@@ -65,7 +65,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"lectern {command}".strip(), usage=None if command else USAGE)
     add = parser.add_argument
     if not command:
-        add("file", nargs="?", type=Path, help="a lecture, a table or an image")
+        opened = "a lecture, a table or an image; or features and labels in two files"
+        add("files", metavar="FILE", nargs="*", type=Path, help=opened)
     if command in ("run", "export"):
         add("lab", help="network, fisher, em or palette, or a lecture")
         add("--lesson", help="a name from `lectern lessons`")

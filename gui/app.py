@@ -33,7 +33,7 @@ def collect_garbage_here(window: Window) -> GarbageCollector:
     return collector
 
 
-def launch(file: Path | None) -> int:
+def launch(*files: Path) -> int:
     app = QApplication(sys.argv[:1])
     prepare(app)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -43,10 +43,10 @@ def launch(file: Path | None) -> int:
     collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
-    if not file or file.suffix.lower() != SUFFIX:  # a lecture brings back its own changes
+    if [file.suffix.lower() for file in files] != [SUFFIX]:  # a lecture brings back its changes
         window.files.recover()
-    if file:
-        window.opener.open(file, at_launch=True)
+    if files:
+        window.opener.open(*files, at_launch=True)
     status = app.exec()
     collector.timer.stop()
     if not all(link.worker.close() for link in window.links):

@@ -23,7 +23,7 @@ def window(options: Namespace) -> int:
     _require_qt(display=True)
     from lectern.gui.app import launch
 
-    return launch(options.file)
+    return launch(*options.files)
 
 
 def lessons(options: Namespace) -> int:

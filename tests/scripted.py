@@ -1,4 +1,4 @@
-"""`python -m tests.scripted SCRIPT [FILE]` launches Lectern for real, and does SCRIPT in it."""
+"""`python -m tests.scripted SCRIPT [FILES]` launches Lectern for real, and does SCRIPT in it."""
 
 import os
 import random
@@ -38,6 +38,12 @@ def print_scenes_and_die(window):
     yield
     lecture = window.lecture.status
     print(len(lecture.scenes), lecture.name, "unsaved" * lecture.unsaved, flush=True)
+    die()
+
+
+def print_source_and_die(window):
+    yield
+    print(window.player.frame.live.settings.source.name, flush=True)
     die()
 
 

@@ -19,6 +19,13 @@ def launched(script, home, *arguments):
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=120)
 
 
+def test_features_and_labels_open_together_at_launch(tmp_path):
+    (tmp_path / "x.dat").write_text("".join(f"{i / 7} {i % 5}.5\n" for i in range(20)))
+    (tmp_path / "y.dat").write_text("0\n1\n" * 10)
+    done = launched("print_source_and_die", tmp_path, tmp_path / "x.dat", tmp_path / "y.dat")
+    assert done.stdout.strip() == b"x.dat with y.dat"
+
+
 def test_a_hurried_random_user_meets_no_fault(app, tmp_path):
     (tmp_path / "files").mkdir()
     app.window.resize(1280, 720)

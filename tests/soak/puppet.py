@@ -258,4 +258,4 @@ class Puppet(Driver):
 if __name__ == "__main__":
     name, folder, answers, file = json.loads(sys.argv[1])
     Puppet(name, Path(folder), answers).stand_in()
-    sys.exit(launch(file and Path(file)))
+    sys.exit(launch(Path(file)) if file else launch())
