@@ -59,7 +59,8 @@ def export(options: Namespace) -> int:
         scenes = _lecture(options)
     else:
         scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
-        stage = rehearsals.stage(scenes[0])
+        assert scenes[0].recording
+        stage = rehearsals.stage(scenes[0].recording)
         _notify(stage.captions_of(stage.runs[-1]))
     scenes = scenes if options.notes else without_notes(scenes)
     if options.out.suffix.lower() == SUFFIX:

@@ -58,8 +58,8 @@ class Player(QObject):
 
     @property
     def frame(self) -> Frame | None:
-        """None while a scene's problem is on screen."""
-        return None if self.lecture.status.problem else self._frames.get(self.lab)
+        """None while a still is on screen."""
+        return None if self.lecture.status.still else self._frames.get(self.lab)
 
     @property
     def playing(self) -> bool:
@@ -139,7 +139,7 @@ class Player(QObject):
 
             def command(model: LectureModel) -> Frame | None:
                 # Meant for the lesson on screen, so dropped if another has been opened since.
-                if model.status.problem or model.tab.stage.lesson is not seen.stage.lesson:
+                if model.status.still or model.tab.stage.lesson is not seen.stage.lesson:
                     return None
                 frame = model.work(change, gesture=gesture)
                 still_asking = seen.veiled and frame.cursor == seen.cursor
@@ -183,7 +183,7 @@ class Player(QObject):
         self.amend(lambda model: model.redo(runs_only=runs_only))
 
     def toggle(self) -> None:
-        if self.playing or self.lecture.status.problem:
+        if self.playing or self.lecture.status.still:
             self.pause()
             return
         if self.frame and self.frame.finished:

@@ -83,7 +83,7 @@ class Record(Shape):
     """A key that the file lacks takes its field's default, so keys can be added later."""
 
     def __init__(self, build: Callable[..., Any], /, **keys: Shape | Field) -> None:
-        self._build = build
+        self.build = build
         self.keys = {
             key: each if isinstance(each, Field) else Field(key, each) for key, each in keys.items()
         }
@@ -97,7 +97,7 @@ class Record(Shape):
             n: shape.read(given[key]) for key, (n, shape) in self.keys.items() if key in given
         }
         try:
-            return self._build(**fields)
+            return self.build(**fields)
         except TypeError:
             lacking = ", ".join(key for key in self.keys if key not in given)
             raise ValueError(f"a record lacks {lacking}") from None

@@ -46,6 +46,7 @@ _DEMO = Record(
     pinned_view=Maybe(OBJECT),
     runs=Each(_RUN),
 )
+_KINDS = {"demo": _DEMO}
 _STROKE = Record(Stroke, step=_STEP, tool=TEXT, colour=TEXT, points=Each(NUMBER))
 _SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
 
@@ -140,7 +141,9 @@ def without_notes(scenes: Scenes) -> Scenes:
 def _plain(scene: Scene) -> Plain:
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
-    return _SCENE.write(scene) | {"kind": "demo", **_DEMO.write(with_bare_tables(scene.content))}
+    content = with_bare_tables(scene.recording) if scene.recording else scene.content
+    kind = next(name for name, schema in _KINDS.items() if schema.build is type(content))
+    return _SCENE.write(scene) | {"kind": kind, **_KINDS[kind].write(content)}
 
 
 def _scene(plain: Plain) -> Scene:
@@ -151,11 +154,11 @@ def _scene(plain: Plain) -> Scene:
         if read := _attempt(_SCENE.read, {key: plain[key]}):
             common |= read
             del found[key]
-    if plain.get("kind") != "demo":
+    if not (schema := _KINDS.get(str(plain.get("kind")))):
         reason = "It is of a kind that this Lectern does not know. Upgrade to show it."
         return Scene(Unreadable(reason, found), **common)
     damaged = Unreadable("Its part of the lecture's file is damaged.", found)
-    return Scene(_attempt(_DEMO.read, found) or damaged, **common)
+    return Scene(_attempt(schema.read, found) or damaged, **common)
 
 
 def _attempt(read: Callable[[Plain], Any], plain: Plain) -> Any:

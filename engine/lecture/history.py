@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ..arrays import size_of
 from ..core.stage import Stage
 from ..core.tab import TabModel
-from .scene import Scene, Scenes
+from .pages import Page
+from .scene import Scene, Scenes, Still, Unreadable
 
 MOST_CHANGES = 100  # to the scenes
 MOST_STAGES = 40  # changes that hold the runs too
@@ -38,17 +40,26 @@ class Snapshot:
     tabs: Mapping[str, Tab] = field(default_factory=dict)
     scenes: Scenes = ()
     index: int = 0
-    problem: str = ""  # on screen in place of the chosen scene, which cannot be rebuilt
+    step: int | None = None  # given while the chosen scene is on screen as a still
+    problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
 
     @property
     def scene(self) -> Scene | None:
         return self.scenes[self.index] if self.scenes else None
 
+    @property
+    def still(self) -> Page | None:
+        if self.step is None or not self.scene:
+            return None
+        content = self.scene.content
+        still = content if isinstance(content, Still) else _problem(self.problem)
+        return Page(self.scene, None, still, min(self.step, still.end))
+
     def find(self, identity: object) -> int | None:
         return next((i for i, each in enumerate(self.scenes) if each.identity is identity), None)
 
     def with_tab(self, lab: str, tab: Tab) -> "Snapshot":
-        return replace(self, front=lab, tabs={**self.tabs, lab: tab}, problem="")
+        return replace(self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="")
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,9 @@ class UndoHistory:
         at, oldest = next((i, each) for i, each in enumerate(self.done) if each.before.tabs)
         bare = Change(replace(oldest.before, tabs={}), replace(oldest.after, tabs={}))
         self.done[at : at + 1] = [bare] if oldest.of_scenes else []
+
+
+_problem = lru_cache(8)(Unreadable)  # so that one problem is one page
 
 
 def _files(snapshot: Snapshot) -> set[object]:

@@ -18,6 +18,7 @@ from ..core.tab import TabModel
 from ..errors import LecternError
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
+from .pages import Page
 from .recording import lasting
 from .rehearsal import Rehearsals
 from .scene import MOST_STEPS, Recording, Scene, Scenes
@@ -30,7 +31,7 @@ class Screen(Enum):
     VIEWED = auto()  # as prepared, but zoomed or otherwise looked at in another way
     CHANGED = auto()  # its lesson, with other settings or edits
     ELSEWHERE = auto()  # another lesson, or a comparison that the scene does not have
-    PROBLEM = auto()  # why the scene cannot be shown
+    STILL = auto()  # a scene that is no demo, or the reason why it cannot be shown
 
     @property
     def is_scene(self) -> bool:
@@ -42,7 +43,7 @@ class Status:
     scenes: Scenes = ()
     index: int = 0
     screen: Screen = Screen.ELSEWHERE
-    problem: str = ""
+    still: Page | None = None
     unsaved: bool = False
     loose: bool = False  # a tab holds changes to a scene that are in no scene
     version: Version | None = None
@@ -90,7 +91,7 @@ class LectureModel:
         return frame
 
     def move(self, action: Callable[[Stage], Stage]) -> Frame | None:
-        return None if self._now.problem else self.work(lambda tab: tab.move(action))
+        return None if self._now.still else self.work(lambda tab: tab.move(action))
 
     def anticipate(self) -> None:
         """Prepare what the clicker may ask for, while the lecturer talks."""
@@ -117,10 +118,32 @@ class LectureModel:
     def go_by(self, scenes: int) -> Frame | None:
         return self.go(self._now.index + scenes)
 
+    def turn(self, by: int) -> Frame | None:
+        """Through the steps of the still on screen, and on into the scene beside it."""
+        now, page = self._now, self._now.still
+        if page and page.still and 0 <= page.step + by <= page.still.end:
+            self._become(replace(now, step=page.step + by))
+            return None
+        return self.go(now.index + by, to_end=by < 0)
+
+    def rewrite(self, scenes: Scenes, index: int, gesture: object = None) -> Frame | None:
+        """Any other change to the scenes. The one chosen comes on screen, unless it is there."""
+        now, frame = self._now, None
+        after = replace(now, scenes=scenes, index=max(min(index, len(scenes) - 1), 0))
+        if not (now.scene and after.scene and _stays(now.scene, after.scene)):
+            after, frame = self._arrived(after)
+        self._become(after, undoable=True, gesture=gesture)
+        return frame
+
+    def insert(self, *scenes: Scene) -> Frame | None:
+        """After the chosen scene."""
+        old, at = self._now.scenes, min(self._now.index + 1, len(self._now.scenes))
+        return self.rewrite((*old[:at], *scenes, *old[at:]), at)
+
     def begin(self) -> Frame | None:
         """Presenting goes on from a scene that the user has gone to, or starts at the first."""
         origin = self._tab(self._now.front).origin
-        there = self._now.problem or (self.status.screen.is_scene and origin and origin.arrived)
+        there = self._now.still or (self.status.screen.is_scene and origin and origin.arrived)
         return None if there else self.go(0)
 
     def add(self, enlarged: int | None = None) -> None:
@@ -142,7 +165,7 @@ class LectureModel:
 
     def end_here(self) -> None:
         scene = self._now.scene
-        follows = self.status.screen not in (Screen.ELSEWHERE, Screen.PROBLEM)
+        follows = self.status.screen not in (Screen.ELSEWHERE, Screen.STILL)
         steps = self.tab.stage.cursor - scene.recording.start if scene and scene.recording else -1
         if not (scene and follows and steps >= 0):
             raise LecternError("Click the scene, then step or play to where it ends.")
@@ -162,19 +185,14 @@ class LectureModel:
             end = old.start + Integer(0, MOST_STEPS).parse(old.steps if steps is None else steps)
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
-        end = self._rehearsals.stage(self._now.scenes[index]).seek(end).cursor
+        end = self._rehearsals.stage(old).seek(end).cursor
         new = replace(old, steps=end - old.start, plays=old.plays if plays is None else plays)
         self.amend(identity, content=new)
 
     def delete(self) -> Frame | None:
         """Its neighbour takes its place, on screen too."""
-        now, frame = self._now, None
-        if now.scenes:
-            scenes = now.scenes[: now.index] + now.scenes[now.index + 1 :]
-            after = replace(now, scenes=scenes, index=max(min(now.index, len(scenes) - 1), 0))
-            after, frame = self._arrived(after)
-            self._become(after, undoable=True)
-        return frame
+        scenes, index = self._now.scenes, self._now.index
+        return self.rewrite(scenes[:index] + scenes[index + 1 :], index) if scenes else None
 
     def shift(self, by: int) -> None:
         scenes, index = list(self._now.scenes), self._now.index
@@ -204,7 +222,7 @@ class LectureModel:
         """Bring forward a tab whose changes to its scene are in no scene, and choose that scene."""
         for lab, index in self._loose().items():
             frame = frame_of(self._now.tabs[lab].stage)
-            self._become(replace(self._now, front=lab, index=index, problem=""))
+            self._become(replace(self._now, front=lab, index=index, step=None))
             return frame
         return None
 
@@ -236,7 +254,7 @@ class LectureModel:
         return self._now.tabs.get(lab) or Tab(labs.lab(lab))
 
     def _on_screen(self) -> Stage:
-        if self._now.problem:
+        if self._now.still:
             raise LecternError("There is no demo on screen. Choose a tab first.")
         if self._now.front not in self._now.tabs:
             self.work(lambda tab: tab.show(tab.stage))
@@ -254,12 +272,13 @@ class LectureModel:
     def _arrived(self, at: Snapshot, to_end: bool = False) -> tuple[Snapshot, Frame | None]:
         """With its chosen scene on screen, or with the reason why that cannot be."""
         if not at.scene:
-            return replace(at, problem=""), frame_of(self.tab.stage)
+            return replace(at, step=None), frame_of(self.tab.stage)
+        if not at.scene.recording:
+            return replace(at, step=at.scene.content.end if to_end else 0), None
         try:
-            stage = self._rehearsals.stage(at.scene).twin()
+            stage = self._rehearsals.stage(at.scene.recording).twin()
         except LecternError as error:
-            return replace(at, problem=str(error)), None
-        assert at.scene.recording
+            return replace(at, step=0, problem=str(error)), None
         origin = Origin(at.scene.identity, stage, arrived=True)
         tab = replace(self._tab(stage.lab.name), origin=origin)
         frame = tab.show(stage.seek(at.scene.recording.end) if to_end else stage)
@@ -273,7 +292,7 @@ class LectureModel:
         after, frame = replace(target, tabs={**now.tabs, **tabs}), None
         if not target.tabs:
             after, frame = self._arrived(after)
-        elif not target.problem:
+        elif not target.still:
             frame = frame_of(after.tabs[after.front].stage.still())
         stepped = {
             lab: replace(now.tabs[lab], origin=tab.origin)
@@ -301,8 +320,8 @@ class LectureModel:
 
     def _screen(self) -> Screen:
         now, tab = self._now, self._now.tabs.get(self._now.front)
-        if now.problem:
-            return Screen.PROBLEM
+        if now.still:
+            return Screen.STILL
         if not (tab and now.scene and now.scene.recording):
             return Screen.ELSEWHERE
         stage, origin = tab.stage, tab.origin
@@ -326,7 +345,7 @@ class LectureModel:
             scenes=now.scenes,
             index=now.index,
             screen=self._screen(),
-            problem=now.problem,
+            still=now.still,
             unsaved=now.scenes != self._saved,
             loose=bool(self._loose()),
             **changes,
@@ -335,6 +354,11 @@ class LectureModel:
             self.status = status
             for listener in self._listeners:
                 listener(status)
+
+
+def _stays(before: Scene, after: Scene) -> bool:
+    """A still follows its content by itself, but a demo has to be rebuilt."""
+    return before.identity is after.identity and before.recording is after.recording
 
 
 def _follows(stage: Stage, recording: Recording) -> bool:

@@ -7,15 +7,22 @@ from ..core.frame import Frame, frame_of
 from ..errors import LecternError
 from ..progress import checkpoint
 from .rehearsal import Rehearsals
-from .scene import Scene, Scenes
+from .scene import Scene, Scenes, Still, Unreadable
 
 
 @dataclass(frozen=True)
 class Page:
-    scene: Scene
-    frame: Frame | None
-    problem: str = ""  # why there is no frame
+    """One step of a scene: a demo's frame, or else a still."""
+
+    scene: Scene | None
+    frame: Frame | None = None
+    still: Still | None = None
+    step: int = 0
     stride: float = 0  # the steps from here to the scene's next page; 0 on its last
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        return (self.scene.name, self.scene.subtitle) if self.scene else ("", "")
 
 
 @dataclass(frozen=True)
@@ -46,10 +53,10 @@ class Pages:
 
     def _positions(self, scene: Scene, of_a_play: int, checked: bool = True) -> Sequence[int]:
         if not scene.recording:
-            return [0]
+            return range(scene.content.end + 1)
         start, end = scene.recording.start, scene.recording.end
         try:
-            end = self.rehearsals.stage(scene).seek(end).cursor if checked else end
+            end = self.rehearsals.stage(scene.recording).seek(end).cursor if checked else end
         except LecternError:
             end = start
         if not scene.recording.plays or end - start < of_a_play:
@@ -57,12 +64,15 @@ class Pages:
         return [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
 
     def _of(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
+        if isinstance(scene.content, Still):
+            yield from (Page(scene, None, scene.content, step) for step in positions)
+            return
         try:
-            stage = self.rehearsals.stage(scene)
+            stage = self.rehearsals.stage(scene.content)
         except LecternError as problem:
-            yield Page(scene, None, str(problem))
+            yield Page(scene, still=Unreadable(str(problem)))
             return
         stride = (positions[-1] - positions[0]) / max(len(positions) - 1, 1)
         for position in positions:
             frame = frame_of(stage.seek(position))
-            yield Page(scene, frame, stride=stride if position < positions[-1] else 0)
+            yield Page(scene, frame, None, position, stride if position < positions[-1] else 0)

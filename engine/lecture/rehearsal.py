@@ -6,7 +6,7 @@ from ..core.frame import frame_of
 from ..core.stage import Stage
 from ..errors import LecternError, explain
 from .recording import rebuild
-from .scene import Recording, Scene, Unreadable
+from .scene import Recording, Scene
 
 KEPT = 4
 
@@ -15,12 +15,10 @@ class Rehearsals:
     def __init__(self) -> None:
         self._ready: OrderedDict[object, Stage | str] = OrderedDict()
 
-    def stage(self, scene: Scene) -> Stage:
+    def stage(self, recording: Recording) -> Stage:
         """As the scene opens, and for looking only. The error says why it cannot be rebuilt."""
-        if isinstance(scene.content, Unreadable):
-            raise LecternError(scene.content.reason)
-        ready = self._ready.get(scene.content.runs) or _ready(scene.content)
-        self.keep(scene.content, ready)
+        ready = self._ready.get(recording.runs) or _ready(recording)
+        self.keep(recording, ready)
         if isinstance(ready, str):
             raise LecternError(ready)
         return ready
@@ -28,7 +26,7 @@ class Rehearsals:
     def rehearse(self, scene: Scene) -> None:
         """Compute its steps, so that the lecture does not wait for them."""
         if scene.recording:
-            self.stage(scene).seek(scene.recording.end)
+            self.stage(scene.recording).seek(scene.recording.end)
 
     def keep(self, recording: Recording, ready: Stage | str) -> None:
         self._ready[recording.runs] = ready

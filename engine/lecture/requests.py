@@ -11,7 +11,7 @@ from ..errors import LecternError
 from ..progress import checkpoint
 from .recording import record
 from .rehearsal import Rehearsals
-from .scene import LONG_RUN, Scene, Scenes
+from .scene import LONG_RUN, Scene, Scenes, Unreadable
 
 
 def scene_of(
@@ -37,16 +37,20 @@ def report(scenes: Scenes) -> list[dict[str, Any]]:
         checkpoint("Rebuilding the scenes", done / len(scenes))
         words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.notes}
         demo = {key: getattr(scene.recording, key, None) for key in ("lab", "lesson")}
-        try:
-            stage = rehearsals.stage(scene)
-        except LecternError as problem:
-            reports.append({**words, **demo, "report": None, "problem": str(problem)})
-        else:
-            live = stage.runs[-1]
-            state = live.state_at(stage.position(live))
-            numbers = batch.report(stage.lesson, stage.demo_of(live), state)
-            reports.append({**words, **demo, "report": numbers})
+        reports.append({**words, **demo, "report": None, **_numbers(scene, rehearsals)})
     return reports
+
+
+def _numbers(scene: Scene, rehearsals: Rehearsals) -> dict[str, Any]:
+    if not scene.recording:
+        return {"problem": scene.content.reason} if isinstance(scene.content, Unreadable) else {}
+    try:
+        stage = rehearsals.stage(scene.recording)
+    except LecternError as problem:
+        return {"problem": str(problem)}
+    live = stage.runs[-1]
+    state = live.state_at(stage.position(live))
+    return {"report": batch.report(stage.lesson, stage.demo_of(live), state)}
 
 
 def _has_done(stage: Stage, iterations: int) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import LecternError
 from ..labs import lab
+from ..text.numbers import count
 
 SUFFIX = ".lectern"
 MOST_STEPS = 10_000_000
@@ -56,14 +57,40 @@ class Recording:
             return f"{title}: {source.name}" if source else title
         return self.lesson
 
+    @property
+    def description(self) -> str:
+        return f"{self.lab} · {'plays' if self.plays else 'takes'} {count(self.steps, 'step')}"
+
+
+class Still:
+    """Content that does not run. Each press shows more of it, from step 0 to its last."""
+
+    start = 0
+    plays = False
+
+    @property
+    def end(self) -> int:
+        return 0
+
+    @property
+    def name(self) -> str:
+        """For a scene with no title."""
+        return ""
+
+    @property
+    def description(self) -> str:
+        """For the list of scenes."""
+        return ""
+
 
 @dataclass(frozen=True, eq=False)
-class Unreadable:
+class Unreadable(Still):
     """Content that is damaged, or of a later release's kind. It is saved again as it was found."""
 
     reason: str
-    found: Plain
+    found: Plain = field(default_factory=dict)
     name = "Unreadable scene"
+    description = "cannot be shown"
 
 
 @dataclass(frozen=True)
@@ -76,7 +103,7 @@ class Stroke:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    content: Recording | Unreadable
+    content: Recording | Still
     title: str = ""
     subtitle: str = ""  # shown to the class, beside the title
     notes: str = ""  # private

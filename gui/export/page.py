@@ -24,13 +24,7 @@ class PagePainter:
         device: QPaintDevice = painter.device()
         scale = min(device.width() / LAID_OUT_AT[0], device.height() / LAID_OUT_AT[1])
         area = QRectF(0, 0, device.width() / scale, device.height() / scale)
-        self.slide.heading = page.scene.name, page.scene.subtitle
-        if page.frame:
-            self.slide.adopt(page.frame)
-            self.slide.enlarge(page.scene.enlarged)
-            self._parts = self.slide.parts(self.theme, area, page.frame)
-        else:
-            self._parts = self.slide.problem_parts(self.theme, area, page.problem)
+        self._parts = self.slide.page_parts(self.theme, area, page)
         painter.save()
         painter.scale(scale, scale)
         paint(painter, chain(*self._parts))

@@ -47,6 +47,8 @@ class Clicker(QObject):
     def coming(self) -> str:
         """What next will do, or nothing at the very end."""
         status, frame, script = self._lecture.status, self._player.frame, self._script
+        if (page := status.still) and page.still and page.step < page.still.end:
+            return "more of this slide"
         if not frame or (script and (frame.finished or frame.cursor >= script.end)):
             number, total = status.index + 2, len(status.scenes)
             return f"scene {number} of {total}" if number <= total else ""
@@ -80,8 +82,8 @@ class Clicker(QObject):
 
     def _next(self) -> None:
         player, frame, script = self._player, self._player.frame, self._script
-        if self._lecture.status.problem:
-            self.go_by(1)
+        if self._lecture.status.still:
+            self.travel(lambda model: model.turn(1))
         elif not (frame and script):
             player.next()
         elif frame.finished or frame.cursor >= script.end:
@@ -96,8 +98,8 @@ class Clicker(QObject):
     def _back(self) -> None:
         player, frame, script = self._player, self._player.frame, self._script
         status = self._lecture.status
-        if status.problem:
-            self.go(status.index - 1, to_end=True)
+        if status.still:
+            self.travel(lambda model: model.turn(-1))
         elif not (frame and script) or frame.veiled:
             player.back()
         elif frame.cursor <= (script.start if status.screen.is_scene else frame.stage.first):

@@ -1,4 +1,4 @@
-"""What the class sees of the lecture: the scene's heading, its enlarged panel, or its problem."""
+"""What the class sees of the lecture: the scene's heading, its enlarged panel, or its still."""
 
 from PySide6.QtCore import QObject
 
@@ -24,8 +24,8 @@ class Projector(QObject):
 
     def _follow(self) -> None:
         status = self._player.lecture.status
-        shown = self._clicker.presenting or status.problem
-        self._view.set_words(self._heading() if shown else ("", ""), status.problem)
+        heading = self._heading() if self._clicker.presenting else ("", "")
+        self._view.set_words(heading, status.still)
 
     def _heading(self) -> tuple[str, str]:
         status, frame = self._player.lecture.status, self._player.frame

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from lectern.engine.lecture.model import LectureModel, Screen
 from lectern.engine.lecture.scene import Scene, Scenes
-from lectern.engine.text.numbers import count
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import Button, Combo, Field, described, label, stack
@@ -114,7 +113,12 @@ class SceneList(QFrame):
             if status.scenes is not self._listed:
                 self._listed = status.scenes
                 self.list.clear()
-                self.list.addItems([_row(n, each) for n, each in enumerate(status.scenes, 1)])
+                self.list.addItems(
+                    [
+                        f"{n}. {each.name}\n{each.content.description}"
+                        for n, each in enumerate(status.scenes, 1)
+                    ]
+                )
                 self.set_open(not self._clicker.presenting)  # a change must not go unseen
             self.list.setCurrentRow(status.index)
         self.difference.setText(DIFFERENCES.get(status.screen, "") if scene else "")
@@ -133,10 +137,3 @@ class SceneList(QFrame):
                 field.setText(text)
                 field.setCursorPosition(len(text) if field.hasFocus() else 0)
         self.mode.setCurrentIndex(int(bool(recording and recording.plays)))
-
-
-def _row(number: int, scene: Scene) -> str:
-    if not (recording := scene.recording):
-        return f"{number}. {scene.name}\ncannot be shown"
-    verb = "plays" if recording.plays else "takes"
-    return f"{number}. {scene.name}\n{recording.lab} · {verb} {count(recording.steps, 'step')}"

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QWidget
 from lectern.engine.files.tables.preview import UNLABELLED_RGB, Preview
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of
 from lectern.engine.plots.scatter import Dots
-from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import font, text_width
+from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.markers import outline
-from lectern.gui.drawing.marks import Parts, bounds_of
+from lectern.gui.drawing.marks import Parts
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide.surface import Surface
 from lectern.gui.widgets.basics import stack
@@ -94,7 +94,7 @@ class _Legend(Surface):
 
     def compose(self) -> Parts:
         canvas, page, keys = Canvas(self.theme), self.page, self._keys
-        canvas.add(bounds_of(page, 2), strokes.ground, bounds_of(page, 2), self.theme.card)
+        draw_ground(canvas, page, self.theme.card)
         fitting = int(page.height() // _ROW) - 2
         shown = keys if len(keys) <= fitting + 1 else keys[:fitting]
         for row, (name, size, colour, shape) in enumerate(shown, 1):

@@ -6,7 +6,8 @@ from lectern.engine.core.frame import Frame
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import draw_formula, typeset
-from lectern.gui.slide.card import PADDING, draw_plate
+from lectern.gui.drawing.ground import draw_plate
+from lectern.gui.slide.card import PADDING
 
 HEIGHT = 196
 

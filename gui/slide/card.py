@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
-from lectern.gui.drawing import strokes
-from lectern.gui.drawing.canvas import BLUR, Canvas
+from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.drawing.marks import Mark, bounds_of
+from lectern.gui.drawing.ground import draw_plate
+from lectern.gui.drawing.marks import Mark
 from lectern.gui.drawing.motion import Motion
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.drawing.zoom import Plots
@@ -92,11 +92,6 @@ class Card:
             left = min(x + 16, self.area.right() - PADDING - width)
             y += -22 if y > rect.top() + 40 else 34
             canvas.text(left, y, words, size=22, bold=True, room=width, plate=theme.highlight)
-
-
-def draw_plate(canvas: Canvas, area: QRectF) -> None:
-    style = canvas.theme.card, canvas.theme.faint, 1, 1
-    canvas.add(bounds_of(area, BLUR), strokes.plate, bounds_of(area), 10, style)
 
 
 def _legend(canvas: Canvas, keys: Sequence[Key], left: float, right: float, y: float) -> None:

@@ -1,18 +1,16 @@
 """A frame laid out as cards above the caption, in the window and in exports alike."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QRegion
 
 from lectern.engine.core.frame import Frame
-from lectern.gui.drawing import strokes
+from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.marks import Bounds, Mark, Parts, bounds_of, rect_of
+from lectern.gui.drawing.ground import GAP, HEADING, draw_surround
+from lectern.gui.drawing.marks import Mark, Parts, bounds_of
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide import caption
-from lectern.gui.slide.card import Card, draw_plate
-
-GAP = 14
-HEADING = 44
+from lectern.gui.slide.card import Card
+from lectern.gui.stills.kinds import draw_still
 
 
 class Slide:
@@ -73,7 +71,7 @@ class Slide:
         self._lay_out(stage, len(frame.runs))
         plates = below, *(card.area for card in self.visible)
         around = Canvas(theme)
-        around.reuse(_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
+        around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
         if self._foot[0] != (shown := (frame, below, theme)):
             caption.draw_caption(foot := Canvas(theme, self._handout), below, frame)
             self._foot = shown, foot.marks
@@ -83,16 +81,14 @@ class Slide:
         )
         return [around.marks, *cards, self._foot[1]]
 
-    def problem_parts(self, theme: Theme, page: QRectF, problem: str) -> Parts:
-        """In place of a scene that cannot be rebuilt."""
-        canvas, inner = Canvas(theme), page.adjusted(GAP, GAP + HEADING, -GAP, -GAP)
-        _surround(canvas, bounds_of(page), (bounds_of(inner),), *self.heading)
-        draw_plate(canvas, inner)
-        x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
-        canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)
-        canvas.paragraph(
-            QRectF(x - room / 2, y - 30, room, 140), problem, theme.muted, 26, "centre"
-        )
+    def page_parts(self, theme: Theme, area: QRectF, page: Page) -> Parts:
+        """A demo or a still."""
+        if page.frame:
+            self.adopt(page.frame)
+            self.enlarge(page.scene.enlarged if page.scene else None)
+            self.heading = page.heading
+            return self.parts(theme, area, page.frame)
+        draw_still(canvas := Canvas(theme, self._handout), area, page)
         return [canvas.marks]
 
     def _lay_out(self, area: QRectF, runs: int) -> None:
@@ -107,22 +103,6 @@ class Slide:
         rows = _split(area.top(), area.height(), [card.panel.share for card in sides])
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
-
-
-def _surround(
-    canvas: Canvas, page: Bounds, cards: tuple[Bounds, ...], title: str, subtitle: str
-) -> None:
-    # Only between the cards: on a 4K screen, filling beneath them too takes a tenth of a frame.
-    between = QRegion(rect_of(page).toAlignedRect())
-    for card in cards:
-        between -= QRegion(rect_of(card).adjusted(GAP, GAP, -GAP, -GAP).toRect())
-    for piece in between:  # type: ignore[attr-defined]
-        area = bounds_of(QRectF(piece), 2)
-        canvas.add(area, strokes.ground, area, canvas.theme.back)
-    left, right, y = page[0] + GAP + 8, page[2] - GAP - 8, page[1] + GAP + HEADING - 27
-    room = (right - left + 16) * (0.45 if subtitle else 0.98)
-    left = canvas.text(left, y, title, size=30, bold=True, room=room).right() + 28
-    canvas.paragraph(QRectF(left, y - 26, right - left, 52), subtitle, canvas.theme.muted, 22)
 
 
 def _split(start: float, length: float, weights: list[float]) -> list[tuple[float, float]]:

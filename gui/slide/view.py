@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.errors import explain
+from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.marks import Mark, Parts, bounds_of
 from lectern.gui.player import REFRESH_MS, Player
 from lectern.gui.slide.card import Card
@@ -25,7 +27,7 @@ class SlideView(Surface):
         self.slide = Slide()
         self.frame: Frame | None = None
         self.spotlight = False
-        self.problem = ""  # shown in place of the frame
+        self.still: Page | None = None  # shown in place of the frame
         self.gestures = Gestures(self, self.slide, player)
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._glide.timeout.connect(self._move)
@@ -73,9 +75,9 @@ class SlideView(Surface):
         self.setAccessibleDescription(f"{frame.caption.title}. {frame.caption.sentence}")
         self.refresh()
 
-    def set_words(self, heading: tuple[str, str], problem: str) -> None:
-        if (heading, problem) != (self.slide.heading, self.problem):
-            self.slide.heading, self.problem = heading, problem
+    def set_words(self, heading: tuple[str, str], still: Page | None) -> None:
+        if (heading, still) != (self.slide.heading, self.still):
+            self.slide.heading, self.still = heading, still
             self.refresh()
 
     def enlarge(self, index: int | None) -> None:
@@ -88,14 +90,13 @@ class SlideView(Surface):
 
     def compose(self) -> Parts:
         try:
-            if self.problem:
-                return self.slide.problem_parts(self.theme, self.page, self.problem)
+            if self.still:
+                return [*self.slide.page_parts(self.theme, self.page, self.still), self._overlay()]
             if self.frame:
                 return [*self.slide.parts(self.theme, self.page, self.frame), self._overlay()]
         except Exception as error:  # the class is better served by a message than by a crash
             self.player.engine.report(explain(error))
-        canvas, whole = Canvas(self.theme), bounds_of(self.page, 2)
-        canvas.add(whole, strokes.ground, whole, self.theme.back)
+        draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
         return [canvas.marks]
 
     def _overlay(self) -> list[Mark]:

@@ -15,7 +15,7 @@ from lectern.engine.core.timeline import Timeline
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import INDEX, ChangedOnDisk, read_lecture, write_lecture
 from lectern.engine.lecture.recording import lasting
-from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.requests import report
 from lectern.engine.lecture.scene import Scene, Stroke
 from tests.engine.lecture.scenes import frame_at, members, reopened, rewritten, scene_of, stage_of
 from tests.engine.lessons import essence, every_lesson
@@ -34,13 +34,7 @@ def saved(tmp_path_factory):
 
 
 def problems(scenes):
-    found = []
-    for scene in scenes:
-        try:
-            found.append("" if Rehearsals().stage(scene) else None)
-        except LecternError as problem:
-            found.append(str(problem))
-    return found
+    return [each.get("problem", "") for each in report(scenes)]
 
 
 @every_lesson

@@ -209,9 +209,9 @@ def test_a_lecture_is_left_only_as_the_user_agreed_and_late_news_of_it_is_ignore
 def test_a_scene_that_cannot_be_shown_gives_its_reason_and_the_next_works(model):
     add(model, "a", origin=3)
     model.open(Opened((Scene(Unreadable("No.", {})), model.status.scene)), model.status)
-    assert (model.go(0), model.status.problem) == (None, "No.")
-    assert (model.move(lambda stage: stage.seek(1)), model.status.screen) == (None, Screen.PROBLEM)
-    assert (model.go_by(1).live.state.x, model.status.problem) == (3, "")
+    assert (model.go(0), model.status.still.still.reason) == (None, "No.")
+    assert (model.move(lambda stage: stage.seek(1)), model.status.screen) == (None, Screen.STILL)
+    assert (model.turn(1).live.state.x, model.status.still) == (3, None)
 
 
 def test_only_the_scenes_beside_the_clicker_are_rebuilt_and_they_are_ready(model, monkeypatch):

@@ -219,9 +219,9 @@ def test_a_scene_that_cannot_be_rebuilt_says_why_and_the_clicker_passes_it(app, 
     app.key("PageDown")
     app.key("Space")
     app.click(QPointF(400, 400))
-    assert "no lesson 'gone'" in app.view.problem
+    assert "no lesson 'gone'" in app.view.still.still.reason
     assert (app.pixels() != demo).any(axis=2).mean() > 0.05
-    seen = [(click_on(app, key)[0], app.view.problem) for key in ("PageDown", "PageUp", "PageUp")]
+    seen = [(click_on(app, key)[0], app.view.still) for key in ("PageDown", "PageUp", "PageUp")]
     assert [(index, bool(problem)) for index, problem in seen] == [
         (2, False),
         (1, True),

@@ -1,0 +1,1 @@
+"""Scenes that are not demos."""

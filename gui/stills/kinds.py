@@ -1,0 +1,34 @@
+"""How each kind of still is drawn."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QRectF
+
+from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.scene import Unreadable
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ground import GAP, HEADING, draw_plate, draw_surround
+from lectern.gui.drawing.marks import bounds_of
+
+
+def draw_still(canvas: Canvas, area: QRectF, page: Page) -> None:
+    """It covers the whole area."""
+    _KINDS[type(page.still)](canvas, area, page)
+
+
+def draw_problem(canvas: Canvas, area: QRectF, page: Page, problem: str) -> None:
+    inner, theme = area.adjusted(GAP, GAP + HEADING, -GAP, -GAP), canvas.theme
+    draw_surround(canvas, bounds_of(area), (bounds_of(inner),), *page.heading)
+    draw_plate(canvas, inner)
+    x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
+    canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)
+    canvas.paragraph(QRectF(x - room / 2, y - 30, room, 140), problem, theme.muted, 26, "centre")
+
+
+def _unreadable(canvas: Canvas, area: QRectF, page: Page) -> None:
+    assert isinstance(page.still, Unreadable)
+    draw_problem(canvas, area, page, page.still.reason)
+
+
+_KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {Unreadable: _unreadable}
