@@ -88,15 +88,24 @@ def frame_of(stage: Stage) -> Frame:
 
 def veiled_frame(stage: Stage) -> Frame:
     """This step's picture under the next step's formula, cut off where its result begins."""
-    now, coming = frame_of(stage), frame_of(stage.seek(stage.cursor + 1)).caption
+    now, coming = frame_of(stage), frame_of(stage.seek(stage.cursor + 1))
     question = replace(
         now.caption,
         title=f"Next: {now.caption.next}",
         sentence="What do you predict?",
-        formula=unanswered(coming.formula),
+        formula=unanswered(coming.caption.formula),
         next="reveal",
     )
-    return replace(now, caption=question, veiled=True)
+    runs = tuple(map(_with_coming_line, now.runs, coming.runs))
+    return replace(now, runs=runs, caption=question, veiled=True)
+
+
+def _with_coming_line(run: RunFrame[Any, Any], coming: RunFrame[Any, Any]) -> RunFrame[Any, Any]:
+    shown, lines = run.caption.lines, coming.caption.lines
+    if not lines or len(lines) == len(shown):
+        return run
+    kept = shown if len(lines) > len(shown) else ()  # fewer lines begin another derivation
+    return replace(run, caption=replace(run.caption, lines=(*kept, lines[-1].unanswered())))
 
 
 def _run_frame(stage: Stage, run: Timeline, name: str) -> RunFrame[Any, Any]:

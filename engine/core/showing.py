@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
 from .demo import AnyDemo, State
+from .derivation import Line
 from .history import History
 
 M = TypeVar("M", bound=AnyDemo)
@@ -19,6 +20,12 @@ class Caption:
     next: str = ""  # what the next step is called, for the button
     place: str = ""  # where the run stands, as "epoch 900 · step 4 of 6"
     score: str = ""  # the run in a few words, shown above it when two are compared
+    lines: tuple[Line, ...] = ()  # of a derivation, so far
+
+    @property
+    def lit(self) -> str:
+        """The part of the picture that the newest answered line is about."""
+        return next((line.lights for line in reversed(self.lines) if not line.veiled), "")
 
 
 class Captions(ABC, Generic[M, T]):

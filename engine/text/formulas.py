@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from .numbers import number
 
+BLANK = r"\lit{\quad ? \quad}"  # where the curtain hides a result
+
 
 def text(words: str) -> str:
     """Upright words inside a formula. Whatever they hold stays text."""
@@ -43,9 +45,9 @@ def unanswered(formula: str) -> str:
     depth = cut = 0
     for token in re.finditer(r"\\lit\{|\\[a-z]+|\\.|.", formula):
         if token[0] == r"\lit{":
-            return formula[: cut if depth else token.start()] + lit(r"\quad ? \quad")
+            return formula[: cut if depth else token.start()] + BLANK
         depth += (token[0] == "{") - (token[0] == "}")
-        if not depth and token[0] in "=≈←→":
+        if not depth and token[0] in "=≈≤≥←→":
             cut = token.end()
     return ""
 

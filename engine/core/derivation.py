@@ -1,0 +1,57 @@
+"""A derivation, one line to a press, with both sides of each line evaluated.
+
+A demo computes each line's `Sides`, and reports them. Its captions put words to them, and give the
+lines so far as `Caption.lines`. `DerivationPanel` shows those, and pictures light `Caption.lit`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..text.formulas import BLANK, matrix
+from ..text.numbers import number
+
+Relation = Literal["=", "≈", "≤", "≥"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Where `left` is the `right` of the line before, it goes on from there and is not repeated."""
+
+    rule: str  # what allows it, in plain text
+    left: str  # this and the next four are formulas
+    relation: str
+    right: str
+    left_value: str
+    right_value: str
+    lights: str  # the part of the picture that it is about, by a name that the lab's panels know
+    veiled: bool = False
+
+    def unanswered(self) -> "Line":
+        return replace(self, right=BLANK, right_value="?", veiled=True)
+
+
+class Sides(NamedTuple):
+    """A line in numbers, which may be vectors or matrices."""
+
+    left: float | Floats
+    relation: Relation
+    right: float | Floats
+
+    def line(self, rule: str, left: str, right: str, lights: str = "", decimals: int = 3) -> Line:
+        values = (written(side, decimals) for side in (self.left, self.right))
+        return Line(rule, left, self.relation, right, next(values), next(values), lights)
+
+
+def written(value: float | Floats, decimals: int = 3) -> str:
+    """A number, a vector or a matrix, for a formula."""
+    array = np.asarray(value, float)
+    return number(array.item(), decimals) if array.size == 1 else matrix(array, decimals)
+
+
+def reported(lines: Mapping[str, Sides]) -> dict[str, Any]:
+    """For a demo's report: each line's numbers, by its name."""
+    return {"derivation": {name: sides._asdict() for name, sides in lines.items()}}
