@@ -20,6 +20,7 @@ _TRAINING = state(
     changed_at=WHOLE,
     best=NUMBER,
     best_at=WHOLE,
+    peak=NUMBER,
     rises=WHOLE,
 )
 

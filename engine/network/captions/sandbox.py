@@ -8,10 +8,11 @@ import numpy as np
 
 from ...core.demo import Stop
 from ...core.showing import Caption, Captions
+from ...text.claims import Claim, say_all
 from ...text.formulas import lit, text
 from ...text.numbers import count, number, percent
 from ..demos.sandbox import SandboxDemo
-from ..demos.training import NO_POINTS, TrainingState, overflow_message
+from ..demos.training import NO_POINTS, RECENT, TrainingState, overflow_message
 from ..settings.sandbox import OPTIMISERS, NetworkSettings
 from . import walkthrough
 
@@ -35,7 +36,7 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
             remark = walkthrough.remark(self.demo.walkthrough(state))
             place += f" · step {done} of {len(route)}"
         elif state.phase == "overflow":
-            why = "Each step overshot by more than the last, so the weights grew without bound."
+            why = "The next epoch would take the cost or the weights past 10³⁰, so the run stops."
             remark = Caption("Overflow", why, self._cost(state))
         else:
             remark = self.remark(state)
@@ -47,9 +48,8 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         training, settings = self.training, self.settings
         right = f"{round(state.accuracy * training.m):,} of {count(training.m, 'training point')}"
         if not training.m:
-            return Caption(
-                "A blank page", "Choose a class above the plane, and paint its points.", ""
-            )
+            how = "In the sandbox, choose a class above the plane, and paint its points."
+            return Caption("A blank page", how, "")
         if state.epoch == 0:
             title = f"A {self.network.name} network"
             sentence = f"At the start, its {self.network.parameters:,} weights get {right} right."
@@ -76,13 +76,15 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
 
     def verdict(self, state: TrainingState) -> str:
         tolerance = np.format_float_positional(self.settings.tolerance, 12, trim="-")
-        slow = f"J has fallen by less than {tolerance} in {self.training.patience} epochs."
+        epochs = count(self.training.patience, "epoch")
         goal = f"every training point is right, and J ≤ {self.settings.goal:g}."
+        climbs = state.rises.bit_count() >= min(self.training.patience, RECENT)
+        unrest = "climbs" if climbs else "bounces"
         verdicts: dict[object, str] = {
-            Stop.GOAL: f"Converged: {goal}",
+            Stop.GOAL: f"Goal reached: {goal}",
             Stop.FIXED_POINT: "Converged: no step along the gradient lowers J.",
-            Stop.CONVERGED: f"Converged: {slow}",
-            Stop.STALLED: f"Stalled: {slow}",
+            Stop.CONVERGED: f"Converged: J has moved by less than {tolerance} in {epochs}.",
+            Stop.STALLED: f"Stalled: J {unrest}, with no gain of {tolerance} in {epochs}.",
             Stop.LIMIT: at_limit(self.settings.epochs),
             Stop.OVERFLOW: overflow_message(state),
             Stop.NO_POINTS: NO_POINTS,
@@ -95,12 +97,12 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         """A table gets settings that nobody chose, and that a hand calculation must know of."""
         settings = self.settings
         tuned = settings.rate != NetworkSettings.rate or settings.batch > 0
-        facts = {
-            "Inputs are standardised.": settings.standardised,
-            f"J includes λ = {settings.l2:g}.": settings.l2 > 0,
-            "L-BFGS uses no rate or batch.": tuned and settings.optimiser == "lbfgs",
-        }
-        return tuple(fact for fact, holds in facts.items() if holds and settings.source is not None)
+        facts = say_all(
+            Claim(settings.standardised, "Inputs are standardised."),
+            Claim(settings.l2 > 0, f"J includes λ = {settings.l2:g}."),
+            Claim(tuned and settings.optimiser == "lbfgs", "L-BFGS uses no rate or batch."),
+        )
+        return facts if settings.source is not None else ()
 
     def _cost(self, state: TrainingState) -> str:
         sums = "∑_i" if self.network.sizes[-1] == 1 else "∑_i ∑_k"

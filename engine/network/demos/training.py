@@ -15,6 +15,7 @@ from ..maths.lbfgs import lbfgs
 from ..maths.network import Network
 from ..maths.objective import Objective, Score
 from ..maths.optimisers import UPDATES, Memory
+from ..maths.twins import has_twins
 from ..settings.sandbox import LARGEST, NetworkSettings
 
 RECENT = 20  # epochs for which a state remembers whether the cost rose
@@ -38,6 +39,7 @@ class TrainingState(State):
     changed_at: int = 0  # the epoch of the last change by hand, from which the limit counts
     best: float = 0.0  # the cost at the last fall by more than the tolerance
     best_at: int = 0
+    peak: float = 0.0  # the highest cost since then
     rises: int = 0  # a bit for each recent epoch, the newest lowest
 
 
@@ -61,7 +63,10 @@ class Training:
 
     @cached_property
     def objective(self) -> Objective:
-        return Objective(self.network, *self.examples.training, self.settings.l2, self.settings.l1)
+        settings, penalties = self.settings, (self.settings.l2, self.settings.l1)
+        chosen = settings.weights or settings.init == "zeros"  # random units are never twins
+        twins = bool(chosen) and has_twins(self.network, self._first_weights())
+        return Objective(self.network, *self.examples.training, *penalties, twins=twins)
 
     @cached_property
     def _test(self) -> Objective | None:
@@ -109,6 +114,7 @@ class Training:
             changed_at=state.epoch,
             best=float(score.cost),
             best_at=state.epoch,
+            peak=float(score.cost),
             rises=0,
         )
 
@@ -123,10 +129,11 @@ class Training:
             return replace(state, phase="overflow", stop=Stop.OVERFLOW)
         fell = cost < state.best - self.settings.tolerance
         best, best_at = (cost, epoch) if fell else (state.best, state.best_at)
+        peak = cost if fell else max(state.peak, cost)
         return TrainingState(
             iteration=state.iteration + 1,
             phase="epoch",
-            stop=self._stop(state, theta, score, best_at),
+            stop=self._stop(state, theta, score, best_at, peak),
             theta=theta,
             epoch=epoch,
             cost=cost,
@@ -139,6 +146,7 @@ class Training:
             changed_at=state.changed_at,
             best=best,
             best_at=best_at,
+            peak=peak,
             rises=(state.rises << 1 | (cost > state.cost * (1 + 1e-6))) % (1 << RECENT),
         )
 
@@ -175,7 +183,7 @@ class Training:
         return score, self._test.score(theta) if self._test else None
 
     def _stop(
-        self, before: TrainingState, theta: Floats, score: Score, best_at: int
+        self, before: TrainingState, theta: Floats, score: Score, best_at: int, peak: float
     ) -> Stop | None:
         settings, epoch = self.settings, before.epoch + 1
         if theta is before.theta:
@@ -184,7 +192,7 @@ class Training:
             return Stop.GOAL
         if settings.tolerance and epoch - best_at >= self.patience:
             # A cost that bounces above its best has stalled, but has not converged.
-            return Stop.CONVERGED if score.cost < 1.1 * before.best + 0.001 else Stop.STALLED
+            return Stop.CONVERGED if peak < before.best + settings.tolerance else Stop.STALLED
         return Stop.LIMIT if epoch - before.changed_at >= settings.epochs else None
 
     def _first_weights(self) -> Floats:

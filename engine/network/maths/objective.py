@@ -14,6 +14,7 @@ from ...progress import checkpoint
 from .activations import constant
 from .network import Network
 from .propagation import Propagations
+from .twins import tied
 
 SINGLE_PRECISION_FROM = 300_000  # parameters × examples
 LARGEST_SINGLE = 100  # inputs in large units would lose their differences
@@ -31,6 +32,7 @@ class Objective:
 
     Large problems on inputs of moderate size propagate in single precision, which is twice as
     fast, unless `exact` is set. θ, D and the optimisers are always in double precision.
+    With `twins`, units that are alike get exactly the same gradient.
     """
 
     def __init__(
@@ -42,9 +44,10 @@ class Objective:
         l1: float = 0.0,
         *,
         exact: bool = False,
+        twins: bool = False,
         stack: tuple[int, ...] = (),
     ) -> None:
-        self.network, self.l2, self.l1 = network, l2, l1
+        self.network, self.l2, self.l1, self.twins = network, l2, l1, twins
         self.examples = len(labels)
         large = network.parameters * self.examples >= SINGLE_PRECISION_FROM and not exact
         single = large and max(inputs.max(), -inputs.min()) < LARGEST_SINGLE
@@ -91,7 +94,7 @@ class Objective:
             D += self._l2_over_m * theta
         if self.l1:
             D += self._l1_over_m * np.sign(theta)
-        return D
+        return tied(self.network, theta, D) if self.twins else D
 
     def batches(self, order: Ints, size: int) -> Iterator[tuple[Floats, Floats]]:
         """The examples in this order, `size` at a time; the last batch may be smaller."""

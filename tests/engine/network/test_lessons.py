@@ -52,7 +52,7 @@ def test_each_of_three_units_takes_one_edge_and_tips_outside_where_it_switches_o
     frame = ending("triangle")
     state, picture = frame.live.state, frame.live.picture
     first, second = picture.diagram.thetas
-    assert state.accuracy == 1 and state.stop is Stop.GOAL and frame.verdict.startswith("Converged")
+    assert state.accuracy == 1 and state.stop is Stop.GOAL and frame.verdict.startswith("Goal")
     normals, edges = (m[:, 1:] / np.hypot(*m[:, 1:].T)[:, None] for m in (first, TRIANGLE_EDGES))
     cosines = normals @ edges.T
     assert sorted(cosines.argmax(axis=1)) == [0, 1, 2] and cosines.max(axis=1).min() > 0.99
