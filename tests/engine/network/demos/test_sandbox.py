@@ -276,5 +276,5 @@ def test_extreme_settings_give_a_finite_picture_or_a_clear_message(lesson, chang
         frame = frame_of(stage.seek(step))
         assert not frame.failure
         assert np.isfinite(frame.live.state.theta).all()
-        words = " ".join(vars(frame.caption).values())
+        words = " ".join(map(str, vars(frame.caption).values()))
         assert not any(bad in words for bad in ("nan", "undefined", "∞"))
