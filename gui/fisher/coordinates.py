@@ -1,7 +1,7 @@
 """The same four paths in two sets of coordinates, and how far each method's two have parted."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher.pictures.coordinates import CoordinatesPicture, Map
@@ -10,7 +10,7 @@ from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move
-from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
+from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_axes, progress_lines
 from lectern.gui.fisher.shared import StartPanel
 from lectern.gui.slide.panel import Panel
 
@@ -40,6 +40,9 @@ class UsualMapPanel(StartPanel[CoordinatesPicture]):
             canvas.text(x + 56, y, words, size=21, room=KEY_WIDTH - 64)
             x, y = (x, y + 32) if stacked else (x + KEY_WIDTH, y)
 
+    def on_handle(self, at: QPointF, run: CoordinatesRun) -> bool:
+        return self.axes.nearest(at, *run.picture.usual.paths[0, 0, :, 0]) is not None
+
 
 class LogMapPanel(Panel[object, CoordinatesPicture]):
     share = 1.25
@@ -63,7 +66,7 @@ class ApartPanel(Panel[object, CoordinatesPicture]):
         extent = Extent(
             0, ceiling(apart.shape[1], least=100), 0, ceiling(apart[1:].max(), least=0.2)
         )
-        progress_lines(Axes(canvas, area, extent, "move", whole_x=True), apart)
+        progress_lines(progress_axes(canvas, area, extent, apart), apart)
 
 
 def _draw(canvas: Canvas, area: QRectF, chart: Map, equal: bool = True) -> Axes:

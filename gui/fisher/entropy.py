@@ -1,6 +1,6 @@
 """The bars of P and Q, and each outcome's term."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
@@ -35,10 +35,19 @@ class BarsPanel(DragPanel[EntropyPicture]):
         _spotlight(axes, picture.focus)
         grouped_bars(axes, [(colours.P, picture.p), (colours.Q, picture.q)], 3, 22)
 
+    def on_handle(self, at: QPointF, run: EntropyRun) -> bool:
+        which, outcome = self._bar_at(at, run)
+        height = (run.picture.p, run.picture.q)[which][outcome]
+        return abs(at.y() - self.axes.point(outcome, height).y()) < 22
+
     def moved(self, pointer: Pointer, run: EntropyRun) -> Response:
-        x = self.axes.data(pointer.pressed_at)[0]
+        return Edit("set", (*self._bar_at(pointer.pressed_at, run), self.axes.data(pointer.at)[1]))
+
+    def _bar_at(self, at: QPointF, run: EntropyRun) -> tuple[int, int]:
+        """Its table and its outcome."""
+        x = self.axes.data(at)[0]
         outcome = min(max(round(x), 0), len(run.picture.p) - 1)
-        return Edit("set", (x > outcome, outcome, self.axes.data(pointer.at)[1]))
+        return int(x > outcome), outcome
 
 
 class TermsPanel(Panel[object, EntropyPicture]):

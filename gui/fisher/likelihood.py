@@ -1,6 +1,7 @@
 """KL and the log-likelihood, one above the other over the same θ."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -9,10 +10,10 @@ from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.pictures.likelihood import LikelihoodPicture
+from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ticks import ticks
 from lectern.gui.fisher.columns import Columns, side_by_side
 from lectern.gui.fisher.marks import handle
 from lectern.gui.fisher.shared import DragPanel
@@ -20,7 +21,6 @@ from lectern.gui.slide.panel import Pointer, Response
 
 LikelihoodRun = RunFrame[object, LikelihoodPicture]
 MOST_TILES = 120
-MARGIN = 76  # both plots' own, so that θ lines up
 
 
 class ProfilesPanel(DragPanel[LikelihoodPicture]):
@@ -47,19 +47,17 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             _outcomes(canvas, area.adjusted(16, 10, -16, -16), picture.drawn)
             return
         theta = float(canvas.glide("θ", picture.theta))
-        self._whole = whole = area.adjusted(MARGIN, 12, -22, -56)
-        height = (whole.height() - 24) / 2
-        plots = (
-            (picture.kl, "KL", colours.KL, 3),
-            (picture.likelihood, "log-likelihood ℓ" if whole.width() > 520 else "ℓ", colours.Q, 2),
+        along = ", with ".join(picture.symbols) + (
+            " at its best" if len(picture.symbols) > 1 else ""
         )
-        for row, (profile, name, colour, decimals) in enumerate(plots):
-            rect = QRectF(whole.left(), whole.top() + row * (height + 24), whole.width(), height)
-            self.axes = axes = Axes(canvas, rect, profile.extent, bare=True)
-            canvas.box(rect, edge=canvas.theme.faint)
-            for value, words in ticks(*profile.extent[2:], 4):
-                y = axes.point(0, value).y()
-                canvas.text(rect.left() - 10, y, words, muted, 18, "right", room=MARGIN - 4)
+        upper, self.axes = _stacked(canvas, area, picture, along)
+        self._whole = upper.rect | self.axes.rect
+        ell = "log-likelihood ℓ" if self._whole.width() > 520 else "ℓ"
+        plots = (
+            (upper, picture.kl, "KL", colours.KL, 3),
+            (self.axes, picture.likelihood, ell, colours.Q, 2),
+        )
+        for row, (axes, profile, name, colour, decimals) in enumerate(plots):
             middle, edge = sum(profile.extent[:2]) / 2, profile.extent[3 - row]
             known, inwards = row < picture.shown, (0, 24 - 48 * row)
             if known:
@@ -70,18 +68,32 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             axes.label(
                 middle, edge, words, colour if known else muted, "centre", shift=inwards, size=24
             )
-        for value, words in ticks(*picture.kl.extent[:2], 6):
-            canvas.text(axes.point(value, 0).x(), whole.bottom() + 17, words, muted, 18, "centre")
-        along = ", with ".join(picture.symbols) + (
-            " at its best" if len(picture.symbols) > 1 else ""
-        )
-        canvas.text(whole.center().x(), whole.bottom() + 42, along, muted, 21, "centre")
 
     def grabs(self, at: QPointF, run: LikelihoodRun) -> bool:
         return self._whole.contains(at) and run.picture.shown > 0
 
+    def on_handle(self, at: QPointF, run: LikelihoodRun) -> bool:
+        return abs(at.x() - self.axes.point(run.picture.theta, 0).x()) < 22
+
     def moved(self, pointer: Pointer, run: LikelihoodRun) -> Response:
         return Edit("move θ", self.axes.data(pointer.at)[:1])
+
+
+def _stacked(
+    canvas: Canvas, area: QRectF, picture: LikelihoodPicture, along: str
+) -> tuple[Axes, Axes]:
+    """Two plots that zoom together, indented so that θ lines up whatever their ticks say."""
+    half = area.height() / 2
+    areas = area.adjusted(0, 0, 0, -half), area.adjusted(0, half - 24, 0, 0)
+
+    def pair(on: Canvas, areas: Sequence[QRectF]) -> tuple[Axes, Axes]:
+        upper = Axes(on, areas[0], picture.kl.extent, x_ticks=(), plot=DATA)
+        return upper, Axes(on, areas[1], picture.likelihood.extent, along, plot=DATA)
+
+    rects = [axes.rect for axes in pair(Canvas(canvas.theme), areas)]
+    left, right = max(each.left() for each in rects), min(each.right() for each in rects)
+    indented = zip(areas, rects, strict=True)
+    return pair(canvas, [a.adjusted(left - r.left(), 0, right - r.right(), 0) for a, r in indented])
 
 
 def _outcomes(canvas: Canvas, area: QRectF, drawn: Floats) -> None:

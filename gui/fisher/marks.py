@@ -26,18 +26,18 @@ def plane_axes(
     """Equal scales unless that would leave a sliver, over the likelihood's map if there is one."""
     extent = plane.extent
     equal = equal and 0.3 < extent.width / extent.height < 3.3
-    axes = Axes(canvas, area, extent, *plane.symbols, equal=equal)
+    axes = Axes(canvas, area, extent, *plane.symbols, equal=equal, plot=plane.plot)
     if land is not None:
-        axes.group(_land, land, extent)
+        axes.group(_land, land)
         axes.marker(land.summit[0], land.summit[1], canvas.theme.ink, size=22, shape=STAR)
     for x, y in plane.outside:
         axes.polygon(x, y, canvas.theme.faint, 1)
     return axes
 
 
-def _land(axes: Axes, land: Landscape, covers: Extent) -> None:
-    axes.image(land.image, covers)
-    axes.lines(land.contours, axes.canvas.theme.rule, 1.6)
+def _land(axes: Axes, land: Landscape) -> None:
+    axes.image(land.image, land.extent)
+    axes.lines(land.contours, axes.canvas.theme.muted, 1.6, alpha=0.5)
 
 
 def handle(axes: Axes, x: float, y: float, colour: str, shape: int = CIRCLE) -> None:
@@ -66,7 +66,10 @@ def grouped_bars(
     if text_width("0." + "0" * decimals, size) > 1.1 * room:
         decimals, size = 2, min(size, 18)
     for which, (colour, values) in enumerate(series):
-        heights = canvas.glide(f"bars {which}", np.clip(values, bottom, highest))
+        whole = np.isfinite(values) & axes.zoomed  # a bar may then run out of view
+        heights = canvas.glide(
+            f"bars {which}", np.where(whole, values, np.clip(values, bottom, highest))
+        )
         for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
             x = outcome + (which - (len(series) - 1) / 2) * BAR_PITCH
             if math.isinf(value):
@@ -75,8 +78,16 @@ def grouped_bars(
                 axes.box(Extent(x - 0.21, x + 0.21, 0, height), colour)
             at = axes.point(x, max(height, 0))
             words = number(value, decimals)
-            canvas.text(at.x(), at.y() - 0.8 * size, words, "", size, "centre", room=room)
+            if axes.shows(x, max(height, 0)):
+                canvas.text(at.x(), at.y() - 0.8 * size, words, "", size, "centre", room=room)
     axes.horizontal(0, canvas.theme.muted, dashed=False)
+
+
+def progress_axes(
+    canvas: Canvas, area: QRectF, extent: Extent, rows: Floats, log: bool = False
+) -> Axes:
+    fit = [(rows[0], each.clip(*extent[2:])) for each in rows[1:]]
+    return Axes(canvas, area, extent, "move", log_y=log, whole_x=True, grid=True, fit=fit)
 
 
 def progress_lines(axes: Axes, rows: Floats) -> None:
@@ -88,9 +99,10 @@ def progress_lines(axes: Axes, rows: Floats) -> None:
     pairs = sorted(zip(series, METHODS, strict=True), key=lambda pair: pair[0][-1])
     ends = []
     for values, (name, colour, shape) in pairs:
-        x, y = grown(axes.canvas, name, np.stack([moves, np.clip(values, *axes.extent[2:])]))
+        heights = values if axes.zoomed else np.clip(values, *axes.extent[2:])
+        x, y = grown(axes.canvas, name, np.stack([moves, heights]))
         axes.line(x, y, colour)
-        for step in range(len(x) if axes.extent.right <= 20 else 0):
+        for step in range(len(x) if axes.extent.width <= 20 else 0):
             axes.marker(x[step], y[step], colour, size=12, shape=shape)
         axes.marker(x[-1], y[-1], colour, size=16, shape=shape)
         ends.append((x[-1], y[-1], f"{name} {number(values[-1], 4)}", colour))

@@ -1,5 +1,6 @@
 """Each sample's log-likelihood, the scores that are its slopes, and two estimates of I(θ)."""
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
@@ -7,7 +8,7 @@ from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.demos.score import SIZES
 from lectern.engine.fisher.pictures.score import MOST_CURVES, ScorePicture
-from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.extent import DATA, Extent
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -32,7 +33,8 @@ class FanPanel(Panel[object, ScorePicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: ScoreRun) -> None:
         picture, theme = run.picture, canvas.theme
-        axes = Axes(canvas, area, picture.extent, picture.symbol, "change from θ, in nats")
+        names = picture.symbol, "change from θ, in nats"
+        axes = Axes(canvas, area, picture.extent, *names, plot=DATA)
         axes.vertical(picture.theta, theme.rule)
         few, faded = picture.tangent is not None, picture.parabola is not None
         axes.group(_fan, picture.fan, 3 if few else 2.2, 0.25 if faded else 0.55, fade="fan")
@@ -98,7 +100,9 @@ class EstimatesPanel(Panel[object, ScorePicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: ScoreRun) -> None:
         picture = run.picture
         extent = Extent(1, max(SIZES.values()), 0, 2 * picture.fisher)
-        axes = Axes(canvas, area, extent, "n", log_x=True)
+        trails = [each for each in (picture.covariance, picture.curvature) if each is not None]
+        fit = [*trails, np.array([extent[:2], [picture.fisher] * 2])]
+        axes = Axes(canvas, area, extent, "n", log_x=True, fit=fit)
         axes.horizontal(picture.fisher, colours.FISHER, 3.5)
         for trail, colour in (
             (picture.covariance, colours.P),
@@ -108,7 +112,7 @@ class EstimatesPanel(Panel[object, ScorePicture]):
                 axes.line(trail[0], trail[1], colour)
                 axes.marker(trail[0, -1], trail[1, -1], colour)
         words = f"I(θ) = {number(picture.fisher)}"
-        axes.label(extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))
+        axes.label(axes.extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))
 
 
 def _fan(axes: Axes, curves: Floats, width: float, alpha: float) -> None:

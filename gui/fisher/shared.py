@@ -23,15 +23,26 @@ from lectern.gui.slide.panel import Key, P, Panel, Pointer, Response
 
 
 class DragPanel(Panel[object, P]):
-    """A plot in which a press is the start of a drag."""
+    """A plot in which a press is the start of a drag. Zoomed in, only a handle is dragged: the
+    ground pans, and a click on it does what a press did."""
 
     axes: Axes
+    _pans = False
 
     def press(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        return self.drag(pointer, run) if self.grabs(pointer.at, run) else None
+        self._pans = self.grabs(pointer.at, run) and self.axes.zoomed
+        self._pans = self._pans and not self.on_handle(pointer.at, run)
+        return self.drag(pointer, run)
 
     def drag(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        return self.moved(pointer, run) if self.grabs(pointer.pressed_at, run) else None
+        held = self.grabs(pointer.pressed_at, run) and not self._pans
+        return self.moved(pointer, run) if held else None
+
+    def click(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
+        return self.moved(pointer, run) if self._pans else None
+
+    def on_handle(self, at: QPointF, run: RunFrame[object, P]) -> bool:
+        return False
 
     @abstractmethod
     def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response: ...
@@ -78,7 +89,9 @@ class DensitiesPanel(Panel[object, HasDensities]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, HasDensities]) -> None:
         densities = run.picture.densities
-        axes = Axes(canvas, area, densities.extent, "x", whole_x=densities.bars)
+        axes = Axes(
+            canvas, area, densities.extent, "x", whole_x=densities.bars, plot=densities.plot
+        )
         most = [[math.inf], [2 * densities.extent.top]]
         series = [
             (each.colour, canvas.glide(each.label, each.xy.clip(max=most)))
@@ -96,7 +109,7 @@ class DensitiesPanel(Panel[object, HasDensities]):
             histogram(axes, densities.data, colours.P, 0.3)
         for colour, (x, y) in series:
             if densities.data is None and len(series) < 3:
-                axes.band(x[::2], 0, y[::2], colour, 0.14)
+                axes.band(x, 0, y, colour, 0.14)
             axes.line(x, y, colour, 4)
 
 

@@ -72,5 +72,6 @@ class ClimbDemo(AscentDemo[C, Climb, T]):
 
     def edit(self, state: T, edit: Edit) -> Changes:
         family, summit = self.data.likelihood.family, self.data.likelihood.summit
-        start = grabbed(family, np.array(edit.values), self.data.start, summit)
+        pointer, times = np.array(edit.values), self.settings.zoom[2]
+        start = grabbed(family, pointer, self.data.start, summit, times=times)
         return {"start": start} if start else {}

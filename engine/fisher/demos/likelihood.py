@@ -44,7 +44,8 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         return replace(state, phase="best", theta=best, stop=Stop.ENDED)
 
     def edit(self, state: LikelihoodState, edit: Edit) -> LikelihoodState:
-        theta = grabbed(self.data.axis, np.array(edit.values), np.array([self.data.view[1]]))
+        pointer, end = np.array(edit.values), np.array([self.data.view[1]])
+        theta = grabbed(self.data.axis, pointer, end, times=self.settings.zoom[2])
         phase = "slide" if state.phase == "best" else state.phase
         return replace(state, phase=phase, theta=theta[0], stop=None) if theta else state
 

@@ -58,11 +58,20 @@ def view_of(family: Family, *thetas: Floats) -> list[tuple[float, float]]:
     return views
 
 
-def grabbed(family: Family, pointer: Floats, *thetas: Floats) -> tuple[float, ...] | None:
-    """The θ under the pointer, if there is one: in view, and rounded for a hand calculation."""
+def grabbed(
+    family: Family, pointer: Floats, *thetas: Floats, times: float = 1
+) -> tuple[float, ...] | None:
+    """The θ under the pointer, if there is one: in view, and rounded for a hand calculation,
+    more finely where the plot is magnified so many `times`."""
     low, high = np.transpose(view_of(family, *thetas))
-    grain = 0.01 if (high - low).max() < 2 else 0.05
+    finer = extra_digits(times)
+    grain = (0.01 if (high - low).max() < 2 else 0.05) / 10**finer
     theta = (
         np.round(np.clip(pointer[: len(low)], low + grain, high - grain) / grain) * grain
-    ).round(2)
+    ).round(2 + finer)
     return tuple((theta + 0.0).tolist()) if family.contains(theta) else None
+
+
+def extra_digits(times: float) -> int:
+    """How many more decimals a pointer can tell apart on a plot magnified so many times."""
+    return int(np.ceil(np.log10(times / 2)))

@@ -9,7 +9,7 @@ from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
 from ..demos.coordinates import CoordinatesDemo, CoordinatesState
-from .landscape import Landscape, Plane, landscape_of, plane_of
+from .landscape import Landscape, Plane, landscape_of, plane_in_view, plane_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +33,11 @@ class CoordinatesPictures(Pictures[CoordinatesDemo, CoordinatesState]):
         super().__init__(demo)
         likelihood, logs = demo.data.likelihood, demo.logs
         family, summit = likelihood.family, likelihood.summit
-        plane = plane_of(family, demo.data.start, summit)
-        low, high = np.reshape(plane.extent, (2, 2)).T
+        whole = plane_of(family, demo.data.start, summit).extent
+        low, high = np.reshape(whole, (2, 2)).T
         corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
-        log_plane = Plane(Extent(*corners.ravel().tolist()), logs.symbols, ())
+        plane = plane_in_view(family, whole, demo.settings)
+        log_plane = plane_in_view(logs, Extent(*corners.ravel().tolist()), demo.settings, "log map")
         land = landscape_of(family, likelihood, plane.extent, tuple(summit))
         log_land = landscape_of(logs, likelihood, log_plane.extent, tuple(logs.from_base(summit)))
         self._usual, self._logged = (plane, land), (log_plane, log_land)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...plots.extent import Extent
+from ...core.settings import Settings
+from ...plots.extent import WHOLE, Extent
 from ..maths.families import Family
 
+PLOT = "densities"
 MOST_BARS = 32
 _CENTRES = (np.arange(90) + 0.5) / 90
 
@@ -26,6 +28,7 @@ class Densities:
     bars: bool  # whole outcomes, few enough for a bar each
     curves: tuple[Curve, ...]
     data: Floats | None = None  # a sample's histogram: centres and heights
+    plot: str = ""  # the zoom that `extent` has followed, if any
 
 
 class DensityAxes:
@@ -44,18 +47,24 @@ class DensityAxes:
         pad = 0.6 * self.bars
         self.extent = Extent(self.low - pad, self.high + pad, 0.0, float(top))
 
-    def showing(self, *members: tuple[str, str, Floats]) -> Densities:
-        """Each member is a label, a colour and θ."""
+    def showing(
+        self, *members: tuple[str, str, Floats], settings: Settings | None = None
+    ) -> Densities:
+        """Each member is a label, a colour and θ. Given settings, it follows their zoom."""
+        zoom = settings.zoom_of(PLOT) if settings else WHOLE
+        low, high = (self.low, self.high) if self.bars else self.extent.zoomed(zoom)[:2]
         curves = []
         for label, colour, theta in members:
-            own = self._across(*np.clip(self.family.bulk(theta), self.low, self.high))
-            x = np.union1d(self._across(self.low, self.high), own)
+            own = self._across(*np.clip(self.family.bulk(theta), low, high))
+            x = np.union1d(self._across(low, high), own)
             curves.append(Curve(label, colour, np.stack([x, self._density(theta, x)])))
-        return Densities(self.extent, self.bars, tuple(curves), self.data)
+        fit = [curve.xy.clip(max=[[np.inf], [self.extent.top]]) for curve in curves]
+        extent = self.extent.zoomed(zoom, () if self.bars or self.data is not None else fit)
+        return Densities(extent, self.bars, tuple(curves), self.data, PLOT if settings else "")
 
     def _across(self, low: float, high: float) -> Floats:
         if self.family.discrete:
-            return np.unique(np.linspace(low, high, 3 * MOST_BARS).round())
+            return np.unique(np.linspace(np.floor(low), np.ceil(high), 3 * MOST_BARS).round())
         return low + (high - low) * _CENTRES
 
     def _density(self, theta: Floats, x: Floats) -> Floats:

@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from ...arrays import Bytes, Floats
+from ...core.settings import Settings
 from ...plots.colours import rgb_of
-from ...plots.extent import Extent
+from ...plots.extent import DATA, Extent
 from ...progress import checkpoint
 from ..colours import P
 from ..maths.ascent import Likelihood
@@ -23,20 +24,30 @@ class Plane:
     extent: Extent
     symbols: tuple[str, ...]
     outside: tuple[Floats, ...]  # polygons over what is no distribution
+    plot: str = ""  # the zoom that `extent` has followed, if any
 
 
 def plane_of(family: Family, *thetas: Floats) -> Plane:
     across, up = view_of(family, *thetas)
-    extent = Extent(*across, *up)
+    return _plane(family, Extent(*across, *up))
+
+
+def plane_in_view(family: Family, whole: Extent, settings: Settings, plot: str = DATA) -> Plane:
+    return _plane(family, whole.zoomed(settings.zoom_of(plot)), plot)
+
+
+def _plane(family: Family, extent: Extent, plot: str = "") -> Plane:
+    left, right, bottom, top = extent
     far = 4 * (extent.width + extent.height)
-    corners = np.array([[*across, *across], [up[0], *up, up[1]]])
+    corners = np.array([[left, right, left, right], [bottom, bottom, top, top]])
     outside = []
     for normal, limit in zip(*family.walls, strict=True):
-        if (normal @ corners > limit).any():
-            foot, along = normal * limit / (normal @ normal), normal[::-1] * (far, -far)
-            edge = [foot + along, foot - along]
-            outside.append(np.transpose([*edge, foot + normal * far]))
-    return Plane(extent, family.symbols, tuple(outside))
+        beyond = normal @ corners - limit
+        if beyond.max() > 0:
+            foot = corners[:, 0] - normal * beyond[0] / (normal @ normal)
+            along, out = normal[::-1] * (far, -far), normal * (far + max(beyond[0], 0))
+            outside.append(np.transpose([foot + along, foot - along, foot + out]))
+    return Plane(extent, family.symbols, tuple(outside), plot)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,5 +75,15 @@ def landscape_of(
     image[..., :3] = rgb_of(P)
     image[..., 3] = np.nan_to_num(95 / (1 + 2.5 * drop))
     x, y = grid.reshape(2, SIDE, SIDE)
-    lines = contours(x, y, np.sqrt(drop), np.sqrt(DROPS).tolist())
+    lines = contours(x, y, np.sqrt(drop), _levels(np.sqrt(drop)))
     return Landscape(extent, image, tuple(lines), np.array(summit))
+
+
+def _levels(roots: Floats) -> list[float]:
+    """Of √drop. A view too close to hold the usual contours gets evenly spaced ones."""
+    known, levels = roots[np.isfinite(roots)], np.sqrt(DROPS)
+    low, high = known.min(initial=np.inf), known.max(initial=0)
+    if low < high and ((low < levels) & (levels < high)).sum() < 4:
+        gap = 2 ** np.floor(np.log2((high - low) / 6))
+        levels = np.arange(np.floor(low / gap) + 1, high / gap) * gap
+    return [float(level) for level in levels]

@@ -40,16 +40,20 @@ class LikelihoodPictures(Pictures[LikelihoodDemo, LikelihoodState]):
         sample, m = demo.data, len(demo.data.x)
         first = sample.member(sample.first_guess)
         self._axes = DensityAxes(sample.family, [sample.truth, first], sample.x)
-        grid = np.linspace(*sample.view, 203)[1:-1]
+        zoom = demo.settings.zoom
+        grid = np.linspace(*Extent(*sample.view, 0, 1).zoomed(zoom)[:2], 203)
         grid = grid[sample.axis.contains(grid[None])]
         least, most = sample.judged(sample.least_kl)[0], sample.judged(sample.most_likely)[1]
         # Both axes span the same amount of information, so that one curve mirrors the other.
         above = max(1.35 * (sample.judged(sample.first_guess)[0] - least), 1.0)
         below = least + 0.12 * above
+        kl, likelihood = (np.stack([grid, f(grid)]) for f in (sample.kl, sample.log_likelihood))
+        if zoom[2] > 1:  # The curve may lie wholly above the usual axis.
+            above += kl[1].min() - least
         extent = Extent(*sample.view, least - below, least + above)
-        self._kl = Profile(extent, np.stack([grid, sample.kl(grid)]), least)
+        self._kl = Profile(extent.zoomed(zoom, [kl]), kl, least)
         extent = Extent(*sample.view, most - m * above, most + m * below)
-        self._likelihood = Profile(extent, np.stack([grid, sample.log_likelihood(grid)]), most)
+        self._likelihood = Profile(extent.zoomed(zoom, [likelihood]), likelihood, most)
 
     def picture(self, state: LikelihoodState, history: History) -> LikelihoodPicture:
         sample = self.demo.data
@@ -70,6 +74,6 @@ class LikelihoodPictures(Pictures[LikelihoodDemo, LikelihoodState]):
             replace(self._likelihood, here=likelihood),
             shown,
             state.phase == "best",
-            self._axes.showing(*model),
+            self._axes.showing(*model, settings=self.demo.settings),
             Totals(rows, ceiling(cost, least=least), "nats"),
         )

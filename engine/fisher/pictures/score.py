@@ -45,7 +45,9 @@ class ScorePictures(Pictures[ScoreDemo, State]):
         axis, fisher = np.eye(len(theta))[i], float(draws.fisher[i, i])
         back, forth = family.room(theta, np.outer(axis, [-1, 1]))
         scale = max(fisher, 1e-12) ** -0.5
-        d = np.linspace(-min(0.8 * scale, 0.9 * back), min(0.8 * scale, 0.9 * forth), 25)
+        ends = theta[i] - min(0.8 * scale, 0.9 * back), theta[i] + min(0.8 * scale, 0.9 * forth)
+        extent = Extent(*ends, -1.0, 0.8).zoomed(self.demo.settings.zoom)
+        d = np.linspace(extent.left, extent.right, 25) - theta[i]
         x, across = draws.x[: min(n, MOST_CURVES)], theta[i] + d
         moved = (theta[:, None] + np.outer(axis, d))[..., None]
         fan = family.log_density(moved, x) - family.log_density(theta, x)
@@ -65,7 +67,7 @@ class ScorePictures(Pictures[ScoreDemo, State]):
             symbol=family.symbols[i],
             theta=float(theta[i]),
             n=n,
-            extent=Extent(across[0], across[-1], -1.0, 0.8),
+            extent=extent,
             fan=tuple(np.column_stack([across, each]) for each in fan.T),
             tangent=curve(scores[-1] * d, n <= 3),
             names=tuple(f"x = {written(family, each)}" for each in x[:3]),
