@@ -45,6 +45,7 @@ _TRIANGLE = _TEXTBOOK | {
     "seed": 31,
     "lines": "switch",
 }
+_WALKED = _TRIANGLE | {"working": True, "lines": "none"}
 _PANELS = ("plane", "diagram", "cost")
 _NEW_START = {"New random start": Edit("reseed")}
 _lesson = partial(
@@ -114,8 +115,8 @@ LESSONS = (
         "A prediction is a matrix product and a function, layer after layer.",
         SandboxDemo,
         ("following", "diagram"),
-        ("dataset", "hidden", "activation", "head_start"),
-        preset=_TRIANGLE | {"stride": "forward", "head_start": 1000, "point": 7},
+        ("dataset", "hidden", "activation", "head_start", "working"),
+        preset=_WALKED | {"stride": "forward", "head_start": 1000, "point": 187},
         opens_at=1,
         takes_file=True,
     ),
@@ -126,7 +127,10 @@ LESSONS = (
         SandboxDemo,
         ("following", "diagram"),
         ("dataset", "hidden", "activation", "rate", "l2", "stride"),
-        preset=_TRIANGLE | {"stride": "backprop", "head_start": 500, "point": 7},
+        preset=_WALKED
+        # An early update, which carries the boundary past a point that has one unit off.
+        | {"stride": "backprop", "dataset": "circle", "points": 120, "rate": 1}
+        | {"seed": 18, "head_start": 6, "point": 87},
         opens_at=1,
         takes_file=True,
     ),

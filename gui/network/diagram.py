@@ -1,9 +1,10 @@
-"""The network's diagram: a map in every unit, and weights that can be read, dragged and typed."""
+"""The network's diagram: each unit's map or value, and weights to read, drag and type."""
 
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.network.pictures.diagram import Diagram
+from lectern.engine.network.pictures.focus import Focus
 from lectern.engine.network.pictures.sandbox import SandboxPicture
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.settings.sandbox import NetworkSettings
@@ -11,8 +12,9 @@ from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import count
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.network import focus, weights
-from lectern.gui.network.geometry import Layout, Weight
+from lectern.gui.network import weights
+from lectern.gui.network.focus import paint_network
+from lectern.gui.network.geometry import Layout, Weight, layout_for
 from lectern.gui.network.plane import NetworkRun
 from lectern.gui.network.units import paint_frame, paint_maps
 from lectern.gui.slide.panel import Ask, Panel, Pointer, Response
@@ -22,12 +24,11 @@ LONGEST_NAME = 110
 
 
 class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
-    hint = "Hover over a unit to see it large. Click an edge or a bias, or drag it up and down."
+    hint = "Hover over a unit to see it large. Click an edge, or drag it up and down."
     share = 2.0
     layout: Layout
 
     def __init__(self) -> None:
-        self._laid_for: object = None
         self._held: tuple[Weight, float] | None = None
         self._under: tuple[int, ...] = ()
 
@@ -38,39 +39,34 @@ class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
         diagram = run.picture.diagram
         if diagram.focus and diagram.focus.numbers is not None:
             return "lit edges: for the whole batch"
+        if diagram.focus and diagram.focus.errors:
+            return "for the circled point; purple is δ, as thick as it is large"
         if diagram.focus:
-            return "for the circled point"
+            return "for the circled point" if diagram.focus.values else "orange +, blue −"
         if dead := sum(int(layer.sum()) for layer in diagram.dead):
             return f"× {count(dead, 'dead unit')}"
         if max(map(len, diagram.maps)) > 12:
             return "double-click here to enlarge"
-        return "" if run.other else "orange +, blue −; discs are biases"
+        return "" if run.other else "orange +, blue −"
 
     def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
-        diagram, plane = run.picture.diagram, run.picture.plane
-        layout = self._lay_out(area, diagram)
-        # The first hidden units wear the colours of their lines on the plane.
-        tinted = run.settings.lines != "none" and layout.sizes[1] <= len(UNIT_COLOURS)
+        diagram, enlarged = run.picture.diagram, run.picture.plane.enlarged
+        thetas, focus = diagram.thetas, diagram.focus or Focus()
         if diagram.focus:
-            focus.paint_lit_layer(canvas, layout, diagram.focus)
-        weights.paint_weights(canvas, layout, diagram)
-        canvas.reuse(_paint_frames, layout, diagram.inputs, diagram.outputs, tinted)
-        dead: list[list[bool]] = [[], *(layer.tolist() for layer in diagram.dead), []]
-        for boxes, maps, flags in zip(layout.units, diagram.maps, dead, strict=True):
-            paint_maps(canvas, boxes, maps, flags)
-        if plane.enlarged:
-            box = layout.units[plane.enlarged[0]][plane.enlarged[1]].adjusted(-4, -4, 4, 4)
-            canvas.box(box, edge=canvas.theme.accent, width=4, radius=6)
-        if diagram.focus:
-            focus.paint_progress(canvas, layout, diagram.focus, plane)
-        weights.paint_biases(canvas, layout, diagram)
-        if diagram.focus:
-            focus.paint_values(canvas, area, layout, diagram.focus)
-            weights.paint_numbers(canvas, layout, diagram, diagram.focus.matrix)
+            layout = paint_network(canvas, area, thetas, focus, diagram.outputs)
+        else:
+            layout = _paint_maps(canvas, area, diagram, run.settings.lines != "none")
+        if self._held and layout.sizes != self.layout.sizes:
+            self._held = None
+        self.layout = layout
+        if enlarged:
+            box = layout.units[enlarged[0]][enlarged[1]].adjusted(-4, -4, 4, 4)
+            radius = box.width() / 2 if diagram.focus else 6
+            canvas.box(box, edge=canvas.theme.accent, width=4, radius=radius)
         if self.hovered is not None:
             weight = self._held[0] if self._held else layout.weight_at(self.hovered)
             if weight:
-                weights.paint_reading(canvas, area, layout, diagram, weight)
+                weights.paint_reading(canvas, area, layout, thetas, focus, weight)
 
     def hover(self, at: QPointF | None, run: NetworkRun) -> Response:
         unit = () if at is None or self.layout.weight_at(at) else self.layout.unit_at(at)
@@ -98,15 +94,19 @@ class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
         (weight, value), self._held = self._held, None
         return Ask(weights.name_of(weight), value, lambda typed: Edit("weight", (*weight, typed)))
 
-    def _lay_out(self, area: QRectF, diagram: Diagram) -> Layout:
-        sizes = tuple(len(maps) for maps in diagram.maps)
-        key = sizes, area.getRect(), diagram.inputs, diagram.outputs
-        if key != self._laid_for:
-            left = max(map(text_width, diagram.inputs)) + 20
-            right = min(max(map(text_width, diagram.outputs or ("h",))), LONGEST_NAME) + 20
-            self._laid_for, self._held = key, None
-            self.layout = Layout(sizes, area.adjusted(left, 6, -right, -28))
-        return self.layout
+
+def _paint_maps(canvas: Canvas, area: QRectF, diagram: Diagram, lines: bool) -> Layout:
+    left = max(map(text_width, diagram.inputs)) + 20
+    right = min(max(map(text_width, diagram.outputs or ("h",))), LONGEST_NAME) + 20
+    layout = layout_for(tuple(map(len, diagram.maps)), area.adjusted(left, 0, -right, 0))
+    weights.paint_weights(canvas, layout, diagram.thetas, Focus())
+    # The first hidden units wear the colours of their lines on the plane.
+    tinted = lines and layout.sizes[1] <= len(UNIT_COLOURS)
+    canvas.reuse(_paint_frames, layout, diagram.inputs, diagram.outputs, tinted)
+    dead: list[list[bool]] = [[], *(layer.tolist() for layer in diagram.dead), []]
+    for boxes, maps, flags in zip(layout.units, diagram.maps, dead, strict=True):
+        paint_maps(canvas, boxes, maps, flags)
+    return layout
 
 
 def _paint_frames(

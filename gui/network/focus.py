@@ -1,73 +1,151 @@
-"""What a diagram adds while one point goes through it: the lit layer, and each unit's numbers."""
+"""The network as the slides draw it: named discs, and one example's numbers on their way."""
 
-from PySide6.QtCore import QPointF, QRectF
+import numpy as np
+from PySide6.QtCore import QRectF
 
-from lectern.engine.network.pictures.diagram import Focus
-from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.arrays import Floats
+from lectern.engine.network.pictures.focus import Focus
+from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.formulas import brackets, lit
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.network.geometry import Layout
+from lectern.gui.drawing.formula import draw_formula
+from lectern.gui.network import weights
+from lectern.gui.network.geometry import Layout, layout_for
 
-ROW = 29
-ROOMY = 135  # a gap between layers that holds a whole reading
-
-
-def paint_lit_layer(canvas: Canvas, layout: Layout, focus: Focus) -> None:
-    if focus.layer is not None:
-        block = layout.blocks[focus.layer].adjusted(-11, -11, 11, 11)
-        place = canvas.glide("lit", (block.x(), block.y(), block.width(), block.height()))
-        canvas.box(QRectF(*place), canvas.theme.highlight, radius=12)
+ERROR = CLASS_COLOURS[7]  # δ, wherever it is
+TWO_LINES, ONE_LINE = 84, 46  # the discs that hold a name and a value, and just one of them
+BESIDE = 150  # a gap between layers that holds a δ
+MARGIN = 140  # for the outputs' y and δ
 
 
-def paint_progress(canvas: Canvas, layout: Layout, focus: Focus, plane: Plane) -> None:
-    """The point's place on every map that it has reached, and a veil over the others."""
-    if plane.circled is None:
-        return
-    across = (plane.circled[0] - plane.extent.left) / plane.extent.width
-    down = (plane.extent.top - plane.circled[1]) / plane.extent.height
+def paint_network(
+    canvas: Canvas, area: QRectF, thetas: list[Floats], focus: Focus, classes: tuple[str, ...] = ()
+) -> Layout:
+    sizes = (thetas[0].shape[1] - 1, *map(len, thetas))
+    margin = min(MARGIN, area.width() / 5)
+    layout = layout_for(sizes, area.adjusted(14, 6, -margin, 0), discs=True)
+    _paint_lit(canvas, layout, focus)
+    weights.paint_weights(canvas, layout, thetas, focus)
+    _paint_flow(canvas, layout, focus)
     for layer, boxes in enumerate(layout.units):
-        for box in boxes:
-            if layer >= len(focus.values):
-                canvas.box(box, canvas.theme.card, alpha=0.75)
-            elif box.width() > 40 and 0 <= across <= 1 and 0 <= down <= 1:
-                at = box.topLeft() + QPointF(across, down) * box.width()
-                canvas.marker(at, canvas.theme.ink, canvas.theme.card, 13, width=2)
-
-
-def paint_values(canvas: Canvas, area: QRectF, layout: Layout, focus: Focus) -> None:
-    """Under each unit if there is room, and else beside it. A tight diagram shows one layer's."""
-    for layer in range(len(focus.values)):
-        boxes, lit = layout.units[layer], layer == focus.layer
-        folded = boxes[0].left() != boxes[-1].left()
-        if folded or not (lit or layout.gap > ROOMY):
-            continue
-        output = layer == len(layout.sizes) - 1
-        pitch = (boxes[1].top() if boxes[1:] else area.bottom()) - boxes[0].top()
-        room_below = int((pitch - boxes[0].height() - 8) / ROW)
-        below = room_below >= (2 if layer and boxes[1:] else 1)
-        # Otherwise away from the lit edges, but inside the panel.
-        side = -1 if output or (layer and lit and focus.flow < 0) else 1
-        cramped = not below and layout.gap < ROOMY
-        most = room_below if below else 1 if cramped else max(int(pitch / ROW), 1)
+        values = focus.values[layer].tolist() if layer < len(focus.values) else []
         for unit, box in enumerate(boxes):
-            rows = _rows(focus, layer, unit, output)[-most:]
-            if not below and text_width(rows[-1], 20, True) > layout.gap - 20:
-                rows = [words.split(" = ")[-1] for words in rows]  # the caption names them
-            top = box.bottom() + 20 if below else box.center().y() - ROW * (len(rows) - 1) / 2
-            for index, words in enumerate(rows):
-                newest, half = lit and index == len(rows) - 1, text_width(words, 20, True) / 2
-                x = box.center().x() + (0 if below else side * (box.width() / 2 + half + 16))
-                plate = canvas.theme.highlight if newest else canvas.theme.card
-                x, y = min(x, area.right() - half), top + ROW * index
-                canvas.text(x, y, words, align="centre", bold=newest, plate=plate)
+            _paint_disc(canvas, box, values[unit] if unit < len(values) else None)
+    canvas.reuse(_paint_names, layout, tuple(map(len, focus.values)))
+    weights.paint_numbers(canvas, layout, thetas, focus)
+    _paint_errors(canvas, layout, focus)
+    _paint_outputs(canvas, layout, focus, classes, margin - 24)
+    if focus.row is not None and focus.column is None and focus.matrix is not None:
+        _paint_row(canvas, area, layout, thetas[focus.matrix], focus.matrix, focus.row)
+    return layout
 
 
-def _rows(focus: Focus, layer: int, unit: int, output: bool) -> list[str]:
-    value = number(focus.values[layer][unit])
-    rows = [f"{'h' if output else 'a' if layer else 'x'} = {value}"]
-    if output and focus.target is not None:
-        rows.append(f"y = {focus.target[unit]:g}")
-    if layer in focus.errors:
-        rows.append(f"δ = {number(focus.errors[layer][unit])}")
-    return rows
+def _paint_lit(canvas: Canvas, layout: Layout, focus: Focus) -> None:
+    if focus.matrix is not None and focus.row is not None:
+        block = layout.units[focus.matrix + 1][focus.row]
+    elif focus.layer is not None:
+        block = layout.blocks[focus.layer]
+    else:
+        return
+    place = canvas.glide("lit", block.adjusted(-14, -14, 14, 14).getRect())
+    canvas.box(QRectF(*place), canvas.theme.highlight, radius=block.width() / 2 + 14)
+
+
+def _paint_flow(canvas: Canvas, layout: Layout, focus: Focus) -> None:
+    """δ along the edges and round the units, all to one scale. It travels as the step glides."""
+    front = float(canvas.glide("error", min([*focus.errors, len(layout.sizes) - 1])))
+    if not focus.errors:
+        return
+    largest = max(
+        float(abs(each).max()) for each in (*focus.errors.values(), *focus.carried.values())
+    )
+    scale = layout.units[-1][0].width() / 4 / (largest or 1)
+    for matrix in focus.carried.keys() & layout.edges.keys():
+        ends = layout.edges[matrix][:, 1:].reshape(-1, 4).copy()
+        ends[:, :2] += (ends[:, 2:] - ends[:, :2]) * np.clip(front - matrix, 0, 1)
+        widths = np.ceil(scale * abs(focus.carried[matrix]).ravel())
+        for width in np.unique(widths[widths > 0]).tolist():
+            canvas.segments(ends[widths == width], ERROR, width)
+    for layer, deltas in focus.errors.items():
+        arrived = min(max(4 * (layer - front) + 1, 0), 1)
+        for box, delta in zip(layout.units[layer], deltas.tolist(), strict=True):
+            if reach := arrived * scale * abs(delta) / 2:
+                ring = box.adjusted(-reach, -reach, reach, reach)
+                canvas.box(ring, ERROR, radius=ring.width() / 2)
+
+
+def _paint_disc(canvas: Canvas, box: QRectF, value: float | None) -> None:
+    theme, across, middle = canvas.theme, box.width(), box.center()
+    canvas.box(box, theme.card, theme.muted if value is None else theme.ink, 2.5, radius=across / 2)
+    if value is None:
+        return
+    alpha = 0.4 * float(np.tanh(abs(value)))
+    canvas.box(box, POSITIVE if value > 0 else NEGATIVE, radius=across / 2, alpha=alpha)
+    if across >= TWO_LINES:
+        x, y = middle.x(), middle.y() + across / 5
+        canvas.text(x, y, number(value), "", 23, "centre", bold=True, room=across - 16)
+    elif across >= ONE_LINE:
+        words = number(round(value, 2), 2)
+        canvas.text(middle.x(), middle.y(), words, "", 19, "centre", room=across - 2)
+
+
+def _paint_names(canvas: Canvas, layout: Layout, valued: tuple[int, ...]) -> None:
+    """`valued` counts the units of each layer that show a value."""
+    for layer, boxes in enumerate(layout.units):
+        for unit, box in enumerate(boxes):
+            across, shares = box.width(), layer < len(valued) and unit < valued[layer]
+            if across < (TWO_LINES if shares else ONE_LINE):
+                continue
+            name = f"a_{{{unit + 1}}}^{{({layer + 1})}}" if layer else f"x_{{{unit + 1}}}"
+            room = box.adjusted(6, 5, -6, -across * 0.42 if shares else -5)
+            draw_formula(canvas, room, name, "centre", 30 if shares else across * 0.4)
+
+
+def _paint_errors(canvas: Canvas, layout: Layout, focus: Focus) -> None:
+    """Left of the hidden units. A tight diagram shows only the lit layer's."""
+    for layer, deltas in focus.errors.items():
+        boxes = layout.units[layer]
+        if boxes is layout.units[-1] or boxes[0].left() != boxes[-1].left():
+            continue
+        if boxes[0].width() < 20 or not (layer == focus.layer or layout.gap > 2 * BESIDE):
+            continue
+        size = 24 if layout.gap > 2 * BESIDE and boxes[0].width() > ONE_LINE else 19
+        for box, delta in zip(boxes, deltas.tolist(), strict=True):
+            words = ("δ = " if layout.gap > BESIDE else "") + number(delta)
+            x, y, plate = box.left() - box.width() / 8 - 12, box.center().y(), canvas.theme.card
+            canvas.text(x, y, words, ERROR, size, "right", bold=True, plate=plate)
+
+
+def _paint_outputs(
+    canvas: Canvas, layout: Layout, focus: Focus, classes: tuple[str, ...], room: float
+) -> None:
+    boxes, errors = layout.units[-1], focus.errors.get(len(layout.sizes) - 1)
+    pitch = boxes[1].top() - boxes[0].top() if boxes[1:] else layout.area.height()
+    for k, box in enumerate(boxes):
+        name = classes[k] if classes else "= h"
+        rows = [(f"class {name}" if classes and len(name) < 3 else name, canvas.theme.muted)]
+        if focus.target is not None:
+            rows.append((f"y = {focus.target[k]:g}", canvas.theme.ink))
+        if errors is not None:
+            words = f"δ = {number(errors[k])}"
+            rows.append((words if text_width(words, 18, True) < room else words[4:], ERROR))
+        rows = rows[-max(int(pitch / 30), 1) :]
+        for index, (words, colour) in enumerate(rows):
+            x, y = box.right() + 20, box.center().y() + 30 * (index - (len(rows) - 1) / 2)
+            canvas.text(x, y, words, colour, 22, bold=colour == ERROR, room=room + 12)
+
+
+def _paint_row(
+    canvas: Canvas, area: QRectF, layout: Layout, theta: Floats, matrix: int, row: int
+) -> None:
+    """The matrix with its row lit, in the corner over the layers that are yet to come."""
+    left = layout.blocks[matrix + 1].right() + 40
+    room = QRectF(left, area.top(), area.right() - left, 44 * len(theta) + 16)
+    if room.width() < 90 * theta.shape[1] + 90 or room.height() > area.height() * 0.4:
+        return
+    cells = [[number(value) for value in each] for each in theta.tolist()]
+    cells[row] = [lit(cell) for cell in cells[row]]
+    draw_formula(canvas, room, f"Θ^{{({matrix + 1})}} = {brackets(cells)}", "right")

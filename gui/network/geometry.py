@@ -1,6 +1,7 @@
 """Where a network's units and weights lie in its diagram, and which one is under the pointer."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -9,10 +10,12 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
+from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 
 LEAST_PITCH = 24  # a layer that would be tighter than this is folded into several columns
 TIGHT = 1.16  # the pitch of such a layer, in units
-LARGEST_UNIT = 112
+LARGEST_UNIT, LARGEST_INPUT = 112, 72
+TALL = 380  # from this height on, the layers' names and sizes get a line each
 MOST_EDGES = 150  # between two layers; more would be a blur, and are shown as a matrix
 
 
@@ -34,9 +37,14 @@ def distances(segments: ArrayLike, at: QPointF) -> Floats:
 
 
 class Layout:
-    def __init__(self, sizes: tuple[int, ...], area: QRectF) -> None:
+    """The units, as squares or as discs, between the +1 nodes above and the sizes below."""
+
+    def __init__(self, sizes: tuple[int, ...], area: QRectF, discs: bool) -> None:
+        node = min(max(area.height() / 10, 32), 54)
+        self.lines = 2 if area.height() >= TALL else 1  # of names and sizes
+        area = area.adjusted(0, node + 4, 0, -30 * self.lines)
         self.sizes, self.area = sizes, area
-        folds, sides = _arrange(sizes, area)
+        folds, sides = _arrange(sizes, area, LARGEST_UNIT if discs else LARGEST_INPUT)
         widths = [side * (TIGHT * (fold - 1) + 1) for side, fold in zip(sides, folds, strict=True)]
         self.gap = (area.width() - sum(widths)) / (len(sizes) - 1)
 
@@ -55,19 +63,20 @@ class Layout:
             self.blocks.append(QRectF(left, top, width, pitch * (height - 1) + side))
             left += width + self.gap
 
-        self.edges: dict[int, Floats] = {}  # rows × columns without the bias × (x₁, y₁, x₂, y₂)
+        self.edges: dict[int, Floats] = {}  # rows × columns × (x₁, y₁, x₂, y₂)
+        self.biases: dict[int, QRectF] = {}  # the +1 node before each matrix that has edges
         self.tables: dict[int, QRectF] = {}
         for matrix, (before, after) in enumerate(pairwise(self.units)):
             if max(folds[matrix : matrix + 2]) == 1 and len(before) * len(after) <= MOST_EDGES:
-                self.edges[matrix] = _edges(before, after)
+                top = max(before[0].top() - 1.6 * node, area.top() - node - 4)
+                self.biases[matrix] = QRectF(before[0].center().x() - node / 2, top, node, node)
+                join = _spokes if discs else _fans
+                self.edges[matrix] = join([self.biases[matrix], *before], after)
             else:
                 self.tables[matrix] = self._table(matrix)
 
     def between(self, matrix: int) -> float:
         return self.blocks[matrix].right() + self.gap / 2
-
-    def bias(self, matrix: int, row: int) -> QPointF:
-        return self.units[matrix + 1][row].topLeft()
 
     def cell(self, weight: Weight) -> QRectF:
         table = self.tables[weight.matrix]
@@ -91,13 +100,9 @@ class Layout:
                 row = int((at.y() - table.top()) / table.height() * rows)
                 return Weight(matrix, min(row, rows - 1), min(column, columns - 1))
         for matrix, edges in self.edges.items():
-            for row, box in enumerate(self.units[matrix + 1]):
-                if (self.bias(matrix, row) - at).manhattanLength() < 7 + box.width() / 9:
-                    return Weight(matrix, row, 0)
             gaps = distances(edges, at)
             if gaps.min() < 9 and not self.unit_at(at):
-                row, column = divmod(int(gaps.argmin()), edges.shape[1])
-                return Weight(matrix, row, column + 1)
+                return Weight(matrix, *divmod(int(gaps.argmin()), edges.shape[1]))
         return None
 
     def _table(self, matrix: int) -> QRectF:
@@ -107,7 +112,17 @@ class Layout:
         return QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height)
 
 
-def _arrange(sizes: tuple[int, ...], area: QRectF) -> tuple[list[int], list[float]]:
+def layout_for(sizes: tuple[int, ...], area: QRectF, discs: bool = False) -> Layout:
+    """The very same one while nothing changes, so that what depends on it can be reused."""
+    return _layout(sizes, bounds_of(area), discs)
+
+
+@lru_cache(maxsize=16)
+def _layout(sizes: tuple[int, ...], bounds: Bounds, discs: bool) -> Layout:
+    return Layout(sizes, rect_of(bounds), discs)
+
+
+def _arrange(sizes: tuple[int, ...], area: QRectF, inputs: float) -> tuple[list[int], list[float]]:
     """Each layer's number of columns and its units' side, folded so that units are largest."""
 
     def within(rows: int) -> tuple[list[int], list[float]]:
@@ -116,7 +131,7 @@ def _arrange(sizes: tuple[int, ...], area: QRectF) -> tuple[list[int], list[floa
         heights = (math.ceil(units / fold) for units, fold in zip(sizes, folds, strict=True))
         sides = [min(0.82 * area.height() / tall, 0.9 * slot, LARGEST_UNIT) for tall in heights]
         sides = [min(side, 1.7 * min(sides)) for side in sides]
-        return folds, [min(sides[0], 72), *sides[1:]]
+        return folds, [min(sides[0], inputs), *sides[1:]]
 
     if max(sizes) * LEAST_PITCH <= area.height():
         return within(max(sizes))
@@ -125,7 +140,20 @@ def _arrange(sizes: tuple[int, ...], area: QRectF) -> tuple[list[int], list[floa
     return max(map(within, choices or [max(sizes)]), key=lambda each: min(each[1]))
 
 
-def _edges(before: list[QRectF], after: list[QRectF]) -> Floats:
+def _spokes(before: list[QRectF], after: list[QRectF]) -> Floats:
+    """From rim to rim, on the line through two discs' centres."""
+    sources, targets = (
+        np.array([(box.center().x(), box.center().y(), box.width() / 2) for box in boxes])
+        for boxes in (before, after)
+    )
+    sources, targets = sources[None], targets[:, None]
+    along = (targets - sources)[..., :2]
+    along /= np.linalg.norm(along, axis=-1, keepdims=True)
+    starts = sources[..., :2] + along * sources[..., 2:]
+    return np.concatenate([starts, targets[..., :2] - along * targets[..., 2:]], axis=-1)
+
+
+def _fans(before: list[QRectF], after: list[QRectF]) -> Floats:
     """They fan out a little along a unit's side, so that each can be told from the next."""
 
     def spread(box: QRectF, index: int, others: list[QRectF]) -> float:

@@ -58,6 +58,8 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
         if bare:
             canvas.box(axes.rect, edge=theme.rule, width=1.5)
         self.paint_lines(axes, plane)
+        if plane.former:
+            axes.lines((curve.T for curve in plane.former), theme.muted, 4, dashed=True)
         axes.lines((curve.T for curve in plane.boundary), theme.ink, 4)
         size = dot_size(len(plane.training.colours) + len(plane.test.colours), axes.rect.width())
         if len(plane.test.colours):
@@ -86,4 +88,9 @@ class PickingPanel(PlanePanel):
 
 
 class FollowingPanel(PickingPanel):
-    share = 0.85  # the diagram needs the room for its numbers
+    def share_in(self, run: NetworkRun) -> float:
+        """The diagram has the room, until the boundary moves."""
+        return 1.2 if run.state.phase == "moved" else 0.4
+
+    def note(self, run: NetworkRun) -> str | Sequence[Key]:
+        return "dashed: before; solid: after" if run.state.phase == "moved" else ""

@@ -1,10 +1,12 @@
-"""A diagram's weights: edges and bias discs, or a coloured matrix where edges would be a blur."""
+"""A diagram's weights: edges, or a coloured matrix where edges would be a blur."""
+
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from lectern.engine.arrays import Bools, Floats
-from lectern.engine.network.pictures.diagram import Diagram
+from lectern.engine.network.pictures.focus import Focus
 from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
 from lectern.engine.text.numbers import lowered, number, raised
 from lectern.gui.drawing.canvas import Canvas
@@ -12,78 +14,79 @@ from lectern.gui.drawing.fonts import text_width
 from lectern.gui.network.geometry import Layout, Weight
 
 LEVELS = 8
+MOST_NUMBERS = 10  # on one matrix's edges
 MOST_THICK = 70  # a thick line takes ten times as long to paint as a hairline
 
 
-def shown(diagram: Diagram, matrix: int) -> tuple[str, Floats, Floats]:
+def shown(thetas: list[Floats], focus: Focus, matrix: int) -> tuple[str, Floats, Floats]:
     """What a matrix's edges stand for at this step: its symbol, numbers, and strengths in ±1."""
-    focus, symbol, numbers = diagram.focus, "Θ", diagram.thetas[matrix]
-    if focus and focus.matrix == matrix and focus.numbers is not None:
+    symbol, numbers = "Θ", thetas[matrix]
+    if focus.matrix == matrix and focus.numbers is not None:
         symbol, numbers = focus.symbol, focus.numbers
     scale = 2.5 if symbol == "Θ" else float(np.abs(numbers).max()) / 1.5 or 1
     return symbol, numbers, np.tanh(numbers / scale)
 
 
-def paint_weights(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
-    focus, theme = diagram.focus, canvas.theme
-    lit, flow = (focus.matrix, focus.flow) if focus else (None, 0)
-    ends, strengths, dimmed = [], [], []
-    for matrix in range(len(diagram.thetas)):
-        symbol, _, strength = shown(diagram, matrix)
+def paint_weights(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: Focus) -> None:
+    ends, strengths, bright = [], [], []
+    for matrix in range(len(thetas)):
+        strength = shown(thetas, focus, matrix)[2]
         if matrix in layout.tables:
             canvas.image(layout.tables[matrix], signed(np.tanh(2.5 * strength)), smooth=False)
-            canvas.box(layout.tables[matrix], edge=theme.rule, width=1)
-        else:
-            ends.append(layout.edges[matrix].reshape(-1, 4))
-            strengths.append(strength[:, 1:].ravel())
-            dimmed.append(np.full(len(ends[-1]), lit not in (None, matrix)))
-        name = f"{symbol}⁽{raised(matrix + 1)}⁾"
-        x, y = layout.between(matrix), layout.area.bottom() + 16
-        if matrix == lit:
-            name = {1: f"{name} →", 0: name, -1: f"← {name}"}[flow]
-            canvas.text(x, y, name, align="centre", bold=True, plate=theme.highlight)
-        else:
-            canvas.text(x, y, name, theme.muted, align="centre")
+            canvas.box(layout.tables[matrix], edge=canvas.theme.rule, width=1)
+            continue
+        edges, lit = layout.edges[matrix], _lit(focus, matrix, strength.shape)
+        if focus.row is not None and lit.any():
+            canvas.segments(edges[lit], canvas.theme.highlight, 26)
+        ends.append(edges.reshape(-1, 4))
+        strengths.append(strength.ravel())
+        bright.append(lit.ravel())
     if ends:
-        _paint_edges(canvas, np.vstack(ends), np.hstack(strengths), np.hstack(dimmed))
+        _paint_edges(canvas, np.vstack(ends), np.hstack(strengths), np.hstack(bright))
+    canvas.reuse(_paint_notation, layout, focus.matrix, focus.symbol, focus.flow, focus.sizes)
 
 
-def paint_biases(canvas: Canvas, layout: Layout, diagram: Diagram) -> None:
-    for matrix in layout.edges:
-        size = 8 + layout.units[matrix + 1][0].width() / 6
-        for row, strength in enumerate(shown(diagram, matrix)[2][:, 0].tolist()):
-            colour = POSITIVE if strength > 0 else NEGATIVE
-            across = size * (0.45 + 0.55 * abs(strength))
-            canvas.marker(layout.bias(matrix, row), colour, size=across)
-
-
-def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, matrix: int | None) -> None:
-    """The numbers on the edges into a lone unit. Edges that cross have no room for them."""
-    if matrix is None or matrix not in layout.edges or layout.gap < 150:
+def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: Focus) -> None:
+    """On the lit edges, where each can be told from the next."""
+    matrix = focus.matrix
+    if matrix is None or matrix not in layout.edges or layout.gap < 190:
         return
-    numbers, plate = shown(diagram, matrix)[1], canvas.theme.card
-    if len(numbers) > 1 or numbers.size - 1 > layout.area.height() / 64:
+    symbol, numbers, _ = shown(thetas, focus, matrix)
+    lit = np.ones(numbers.shape, bool) if focus.row is None else _lit(focus, matrix, numbers.shape)
+    lit[:, 0] &= matrix not in focus.carried  # no error goes back to a +1
+    if lit.sum() > MOST_NUMBERS:
         return
-    for column, value in enumerate(numbers[0, 1:].tolist(), 1):
-        at = QLineF(*layout.edges[matrix][0, column - 1]).pointAt(0.66)  # clear of units' values
-        canvas.text(at.x(), at.y(), number(value), align="centre", plate=plate)
-    box = layout.units[matrix + 1][0]
-    canvas.text(box.center().x(), box.top() - 28, f"bias {number(numbers[0, 0])}", align="centre")
+    size, alone = 20 if focus.row is None else 24, lit.any(axis=1).sum() == 1
+    placed: list[tuple[QRectF, str]] = []
+    for row, column in np.argwhere(lit).tolist():
+        words = number(numbers[row, column], 4 if symbol == "D" else 3)
+        words = words if focus.row is None else f"{symbol}{_place(row, column)} = {words}"
+        width, edge = text_width(words, size, True) + 8, QLineF(*layout.edges[matrix][row, column])
+        # Edges cross in the middle, so the numbers stand where they have just left their units.
+        spots = map(edge.pointAt, (0.45, 0.3) if alone else (0.22, 0.3, 0.38, 0.14, 0.62, 0.7))
+        boxes = (QRectF(at.x() - width / 2, at.y() - 13, width, 26) for at in spots)
+        box = next((b for b in boxes if not any(b.intersects(old) for old, _ in placed)), None)
+        if box is None:
+            return
+        placed.append((box, words))
+    for box, words in placed:
+        at, bold = box.center(), focus.row is not None
+        canvas.text(at.x(), at.y(), words, "", size, "centre", bold=bold, plate=canvas.theme.card)
 
 
 def paint_reading(
-    canvas: Canvas, area: QRectF, layout: Layout, diagram: Diagram, weight: Weight
+    canvas: Canvas, area: QRectF, layout: Layout, thetas: list[Floats], focus: Focus, weight: Weight
 ) -> None:
     """The weight under the pointer: its value, and the two units that it joins."""
     theme, (matrix, row, column) = canvas.theme, weight
-    symbol, numbers, _ = shown(diagram, matrix)
+    symbol, numbers, _ = shown(thetas, focus, matrix)
     joined = [layout.units[matrix + 1][row]]
     if column:
         joined.append(layout.units[matrix][column - 1])
     if matrix in layout.tables:
         joined.append(layout.cell(weight))
-    elif column:
-        canvas.segments(layout.edges[matrix][row, column - 1], theme.ink, 3)
+    else:
+        canvas.segments(layout.edges[matrix][row, column], theme.ink, 3)
     for box in joined:
         canvas.box(box.adjusted(-2, -2, 2, 2), edge=theme.ink, width=3, radius=4)
     words = f"{name_of(weight, symbol)} = {number(numbers[row, column])}"
@@ -95,31 +98,71 @@ def paint_reading(
 def name_of(weight: Weight, symbol: str = "Θ") -> str:
     """As on the slides: matrices and rows count from 1, and column 0 is the bias."""
     matrix, row, column = weight
-    place = ("," if row >= 9 or column > 9 else "").join(map(lowered, (row + 1, column)))
-    return f"{'' if column else 'bias '}{symbol}{place}⁽{raised(matrix + 1)}⁾"
+    return f"{'' if column else 'bias '}{symbol}{_place(row, column)}⁽{raised(matrix + 1)}⁾"
 
 
 def spot(layout: Layout, weight: Weight) -> QPointF:
     matrix, row, column = weight
     if matrix in layout.tables:
         return layout.cell(weight).center()
-    if column == 0:
-        return layout.bias(matrix, row)
-    return QLineF(*layout.edges[matrix][row, column - 1]).center()
+    return QLineF(*layout.edges[matrix][row, column]).pointAt(0.8)  # past the crossings
 
 
-def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, dimmed: Bools) -> None:
+def _place(row: int, column: int) -> str:
+    return ("," if row >= 9 or column > 9 else "").join(map(lowered, (row + 1, column)))
+
+
+def _lit(focus: Focus, matrix: int, shape: tuple[int, ...]) -> Bools:
+    """Edges that carry δ give way to it."""
+    lit = np.zeros(shape, bool)
+    if matrix not in focus.carried and focus.matrix in (None, matrix):
+        rows, columns = (slice(None) if i is None else i for i in (focus.row, focus.column))
+        lit[rows, columns] = focus.matrix is not None or not focus.errors
+    return lit
+
+
+def _paint_notation(
+    canvas: Canvas, layout: Layout, lit: int | None, symbol: str, flow: int, sizes_lit: bool
+) -> None:
+    """The +1 nodes, and under the diagram as much of the names and sizes as there is room for."""
+    theme, sizes = canvas.theme, layout.sizes
+    for node in layout.biases.values():
+        canvas.box(node, theme.back, theme.muted, radius=node.width() / 2)
+        size = max(round(node.width() * 0.44), 18)
+        canvas.text(node.center().x(), node.center().y(), "+1", "", size, "centre")
+
+    def label(x: float, lines: list[str], bright: bool) -> None:
+        colour, plate = (theme.ink, theme.highlight) if bright else (theme.muted, "")
+        for index, words in enumerate(lines):
+            y, size = layout.area.bottom() + 16 + 30 * index, 18 + 2 * layout.lines
+            canvas.text(x, y, words, colour, size, "centre", bold=bright, plate=plate)
+
+    for matrix, (before, after) in enumerate(pairwise(sizes)):
+        name = f"Θ⁽{raised(matrix + 1)}⁾"
+        if matrix == lit:
+            name = {1: "{} →", 0: "{}", -1: "← {}"}[flow].format(symbol + name[1:])
+        lines = [name, f"{after} × {before + 1}"]
+        if layout.lines == 1:
+            lines = ["  ".join(lines) if layout.gap > 170 else name]
+        label(layout.between(matrix), lines, sizes_lit or matrix == lit)
+    for layer, block in enumerate(layout.blocks if layout.gap > 100 else (), 1):
+        lines = [f"layer {'L = ' if layer == len(sizes) else ''}{layer}"]
+        lines.append(f"s{lowered(layer)} = {sizes[layer - 1]}")
+        label(block.center().x(), lines[-layout.lines :], sizes_lit)
+
+
+def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, lit: Bools) -> None:
     """Edges that look alike are drawn in one call, the weakest first."""
     sizes = np.abs(strengths)
     thick = np.argsort(np.argsort(-sizes)) < MOST_THICK
     levels = np.minimum(sizes * LEVELS, LEVELS - 1).astype(int)
     shape = (2, 2, LEVELS, 2)
-    looks = np.ravel_multi_index((~dimmed, thick, levels, strengths > 0), shape)
-    widest = 8 if len(ends) <= 40 else 4.5
+    looks = np.ravel_multi_index((lit, thick, levels, strengths > 0), shape)
+    thinnest, widest, faintest = (2.5, 9, 0.5) if len(ends) <= 40 else (1.2, 4.5, 0.3)
     for look in np.unique(looks):
         bright, is_thick, level, positive = map(int, np.unravel_index(look, shape))
         size = (level + 1) / LEVELS
-        width = 1.2 + (widest - 1.2) * size if is_thick else 1
-        alpha = 0.3 + 0.7 * size if is_thick else min(0.2 + 1.6 * size, 1)
+        width = thinnest + (widest - thinnest) * size if is_thick else 1
+        alpha = faintest + (1 - faintest) * size if is_thick else min(0.2 + 1.6 * size, 1)
         alpha *= 1 if bright else 0.3
         canvas.segments(ends[looks == look], POSITIVE if positive else NEGATIVE, width, alpha)

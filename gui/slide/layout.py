@@ -68,7 +68,7 @@ class Slide:
         inner = page.adjusted(GAP, GAP + HEADING if any(self.heading) else GAP, -GAP, -GAP)
         stage = inner.adjusted(0, 0, 0, -caption.HEIGHT - GAP)
         below = inner.adjusted(0, stage.height() + GAP, 0, 0)
-        self._lay_out(stage, len(frame.runs))
+        self._lay_out(stage, frame)
         plates = below, *(card.area for card in self.visible)
         around = Canvas(theme)
         around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
@@ -91,16 +91,18 @@ class Slide:
         draw_still(canvas := Canvas(theme, self._handout), area, page)
         return [canvas.marks]
 
-    def _lay_out(self, area: QRectF, runs: int) -> None:
+    def _lay_out(self, area: QRectF, frame: Frame) -> None:
         if self.enlarged is not None:
             self.cards[self.enlarged].area = area
             return
-        mains, sides = self.cards[:runs], self.cards[runs:]
-        weights = [card.panel.share for card in mains] + [1.0] * bool(sides)
+        mains, sides = self.cards[: len(frame.runs)], self.cards[len(frame.runs) :]
+        weights = [card.panel.share_in(frame.live) for card in mains] + [1.0] * bool(sides)
         columns = _split(area.left(), area.width(), weights)
         for card, (left, width) in zip(mains, columns, strict=False):
             card.area = QRectF(left, area.top(), width, area.height())
-        rows = _split(area.top(), area.height(), [card.panel.share for card in sides])
+        rows = _split(
+            area.top(), area.height(), [card.panel.share_in(frame.live) for card in sides]
+        )
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
 

@@ -56,6 +56,10 @@ class Panel(ABC, Generic[S, P]):
     @abstractmethod
     def title(self, run: RunFrame[S, P]) -> str: ...
 
+    def share_in(self, run: RunFrame[S, P]) -> float:
+        """For a panel that makes the point of only some steps."""
+        return self.share
+
     def note(self, run: RunFrame[S, P]) -> str | Sequence[Key]:
         """A reading or a legend, at the right of the title."""
         return ""

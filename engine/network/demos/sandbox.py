@@ -46,7 +46,8 @@ class SandboxDemo(NetworkDemo[NetworkSettings]):
 
     def __init__(self, settings: NetworkSettings, data: Examples) -> None:
         super().__init__(settings, data)
-        self.route = route(len(self.network.sizes), settings.stride) if self.training.m else []
+        stride = settings.stride if self.training.m else "epoch"
+        self.route = route(len(self.network.sizes), stride, settings.working)
 
     def step(self, state: TrainingState) -> TrainingState:
         done = self.progress(state)

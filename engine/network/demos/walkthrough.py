@@ -10,12 +10,18 @@ from ..maths.propagation import Propagation
 from .training import Training, TrainingState
 
 
-def route(layers: int, stride: str) -> list[tuple[str, int]]:
+def route(layers: int, stride: str, working: bool) -> list[tuple[str, int]]:
     """The steps that come between two epochs: each a phase, and the l of its layer or matrix."""
     forward = [("input", 1), *(("forward", layer) for layer in range(2, layers + 1))]
     backward = [("cost", layers), *(("error", layer) for layer in range(layers, 1, -1))]
     matrices = range(1, layers)
     update = [(phase, layer) for phase in ("sum", "gradient", "update") for layer in matrices]
+    if working and stride == "forward":
+        forward = [("notation", 1), forward[0], ("row", 2), *forward[1:]]
+    elif working:
+        backward.insert(1, ("chain", layers - 1))
+        backward += [("chain", 1)] if layers > 2 else []
+        update.append(("moved", 1))
     return {"epoch": [], "forward": forward, "backprop": forward + backward + update}[stride]
 
 
@@ -45,10 +51,25 @@ class Walkthrough:
         objective = self.training.objective
         return self._of_layer(objective.gradient(self.state.theta, self._sums, len(self._batch)))
 
-    @cached_property
+    @property
+    def edge(self) -> tuple[int, int]:
+        """The row and column of the weight, biases aside, that this point's cost feels most."""
+        slopes = abs(self.passed.Delta[self.layer][:, 1:])
+        row, column = divmod(int(slopes.argmax()), slopes.shape[1])
+        return row, column + 1
+
+    @property
     def updated(self) -> Floats:
-        """Θ after the first batch."""
-        return self._of_layer(self.training.updated(self.state, batches=1)[0])
+        return self._of_layer(self.moved)
+
+    @cached_property
+    def moved(self) -> Floats:
+        """θ after the first batch."""
+        return self.training.updated(self.state, batches=1)[0]
+
+    @cached_property
+    def cost_after(self) -> float:
+        return float(self.training.objective.score(self.moved).cost)
 
     def _of_layer(self, unrolled: Floats) -> Floats:
         return self.network.matrices(unrolled)[self.layer - 1]

@@ -6,28 +6,14 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats
 from ..data.examples import Examples
-from ..demos.walkthrough import Walkthrough
 from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
 from ..maths.propagation import Propagations
+from .focus import Focus
 from .shading import signed, tinted
 from .view import View
 
 MOST_WITNESSES = 4000  # the training points on which a unit is judged dead
-
-
-@dataclass(frozen=True, eq=False)
-class Focus:
-    """One point on its way through the network. Layers and matrices count from 0."""
-
-    values: list[Floats]  # a, for the layers that it has reached
-    errors: dict[int, Floats]  # δ, for the layers that the error has reached
-    target: Floats | None = None  # y
-    layer: int | None = None  # the lit units
-    matrix: int | None = None  # the lit edges
-    flow: int = 0  # along them: 1 forwards, −1 backwards
-    numbers: Floats | None = None  # what they stand for, if not for Θ
-    symbol: str = "Θ"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,22 +38,6 @@ def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floa
         [unit_maps(network, i, a.reshape(-1, side, side)) for i, a in enumerate(activations)],
         dead_units(examples, passes, theta),
     )
-
-
-def focus_of(walk: Walkthrough) -> Focus:
-    phase, passed, lit = walk.state.phase, walk.passed, walk.layer - 1
-    values = [passed.with_bias[layer][1:, 0] for layer in range(1, passed.L + 1)]
-    if phase in ("input", "forward"):
-        return Focus(values[: lit + 1], {}, None, lit, lit - 1 if lit else None, 1)
-    y, errors = walk.y[:, 0], {layer - 1: delta[:, 0] for layer, delta in passed.delta.items()}
-    if phase == "cost":
-        return Focus(values, {}, y, lit)
-    if phase == "error":
-        reached = {layer: delta for layer, delta in errors.items() if layer >= lit}
-        return Focus(values, reached, y, lit, lit if walk.layer < passed.L else None, -1)
-    numbers = walk.Delta if phase == "sum" else walk.D if phase == "gradient" else walk.updated
-    symbol = {"sum": "Δ", "gradient": "D", "update": "Θ"}[phase]
-    return Focus(values, errors, y, None, lit, 0, numbers, symbol)
 
 
 def unit_maps(

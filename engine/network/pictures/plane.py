@@ -34,6 +34,7 @@ class Plane:
     switches: tuple[UnitLine, ...] = ()
     tips: tuple[UnitLine, ...] = ()
     circled: Floats | None = None
+    former: Sequence[Floats] = ()  # the boundary before an update
 
 
 def plane_of(

@@ -10,7 +10,8 @@ from ...core.showing import Pictures
 from ..demos.sandbox import SandboxDemo
 from ..demos.training import TrainingState
 from ..maths.propagation import Propagations
-from .diagram import Diagram, diagram_of, focus_of
+from .diagram import Diagram, diagram_of
+from .focus import focus_of
 from .plane import Plane, plane_of, tipping_levels, unit_lines
 from .view import View
 
@@ -45,6 +46,10 @@ class SandboxPictures(Pictures[SandboxDemo, TrainingState]):
             tips=lines(tipping_levels(demo.network, theta)) if tipping else (),
             circled=demo.walkthrough(state).xy[:, 0] if circles else None,
         )
+        if state.phase == "moved":
+            theta = demo.walkthrough(state).moved
+            after = plane_of(examples, view, self.passes, theta, settings.unit)
+            plane = replace(after, former=plane.boundary, circled=plane.circled)
         diagram = diagram_of(examples, view, self.passes, theta)
         if demo.progress(state):
             diagram = replace(diagram, focus=focus_of(demo.walkthrough(state)))

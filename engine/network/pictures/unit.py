@@ -12,7 +12,7 @@ from ..demos.training import TrainingState
 from ..demos.unit import PIECES, UnitDemo
 from ..maths.activations import sigmoid
 from ..maths.propagation import Propagation
-from .diagram import Focus
+from .focus import Focus
 from .sandbox import SandboxPicture, SandboxPictures
 from .view import class_dots
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.setting_types import Choice, Integer, Number, Numbers, Several
+from ...core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
 from ...core.settings import Effect, setting
 from ...files.tables.settings import TableSettings
 
@@ -200,6 +200,14 @@ class NetworkSettings(TableSettings):
         Choice({"epoch": "An epoch", "forward": "Forward pass", "backprop": "Backpropagation"}),
         "Open up the next epoch of any run, and follow the circled point through it.",
         Effect.LIVE,
+    )
+    working: bool = setting(
+        False,
+        "Show the working",
+        Flag(),
+        "Adds the notation and one row to a forward pass, or the chain rule and the new boundary.",
+        Effect.LIVE,
+        when=lambda settings: settings.stride != "epoch",
     )
     painted: tuple[float, ...] = setting(
         (),

@@ -112,14 +112,14 @@ def test_backpropagation_shows_the_numbers_that_training_uses(demo_of, changes):
         if focus.numbers is not None:
             shown[focus.symbol] += focus.numbers.ravel("F").tolist()
     penalty = demo.settings.l2 * demo.network.regularised * start.theta
-    assert shown["D"] == pytest.approx((shown["Δ"] + penalty) / 400)
+    assert shown["D"] == pytest.approx((shown["Δ"] + penalty) / 120)
     assert shown["D"] == pytest.approx(demo.report(start)["gradient"])
-    assert shown["Θ"] == pytest.approx(start.theta - 0.3 * np.array(shown["D"]))
+    assert shown["Θ"] == pytest.approx(start.theta - demo.settings.rate * np.array(shown["D"]))
     assert shown["Θ"] == state.theta.tolist()
 
 
 def test_each_delta_follows_the_rule():
-    diagram = frame_of(stage_of("backprop", 6)).live.picture.diagram
+    diagram = frame_of(stage_of("backprop", 7)).live.picture.diagram
     (_, a, h), errors = diagram.focus.values, diagram.focus.errors
     assert errors[2] == pytest.approx(h - diagram.focus.target)
     assert errors[1] == pytest.approx(diagram.thetas[1][0, 1:] * errors[2] * (a > 0))

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 
 from lectern.engine.network.data.shapes import TRIANGLE_EDGES
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
+from lectern.engine.plots.colours import rgb_of
 from lectern.gui.drawing.theme import LIGHT
+from lectern.gui.network.focus import ERROR
 from lectern.gui.network.geometry import Weight
 from lectern.gui.network.painting import ERASE
 from lectern.gui.network.weights import spot
@@ -34,7 +36,7 @@ def test_every_lesson_paints_something_new_in_every_panel(app):
         cards = range(len(app.view.slide.cards))
         before = [app.pixels(card) for card in cards]
         app.seek(15)
-        changed = [(app.pixels(card) != before[card]).any() for card in cards]
+        changed = [not np.array_equal(app.pixels(card), before[card]) for card in cards]
         assert not app.message
         assert all(changed[lesson.name == "forward" :]), lesson.name  # its plane stays still
 
@@ -107,24 +109,35 @@ def test_the_triangle_is_built_by_dragging_rings(app):
 
 def test_a_clicked_point_goes_forward_and_its_error_comes_back(app):
     app.open("network", "backprop")
-    xy = app.run.picture.plane.training.xy[:, 30]
+    xy, circled = app.run.picture.plane.training.xy[:, 30], app.run.picture.plane.circled
     app.click(app.panel().axes.point(*xy))
     assert app.run.picture.diagram.focus.values[0].tolist() == xy.tolist()
-    lit = []
-    for _ in range(5):
-        app.key("PageDown")
-        edges = [
-            block.center() - QPointF(block.width() / 2 + 8, 50)
-            for block in app.panel(1).layout.blocks
-        ]
-        lit += [
-            i
-            for i, at in enumerate(edges)
-            if bytes(app.colour_at(at + QPointF(0, 100)).tolist()).hex().upper()
-            == LIGHT.highlight[1:]
-        ]
-    assert lit == [1, 2, 2, 2, 1]
+    app.key("PageDown", 3)
+    assert app.frame.caption.title == "The cost" and app.count(ERROR, card=1) == 0
+    app.click(app.panel().axes.point(*circled))
+    app.key("PageDown", 3)
     assert app.frame.caption.title == "Backward pass, layer 2"
+    edges = app.panel(1).layout.edges[1][0, 1:]
+    purple = rgb_of(ERROR)
+
+    def thickness(edge):
+        line = QLineF(*edge)
+        at, normal = line.pointAt(0.75), line.normalVector().unitVector()
+        across = (at + QPointF(normal.dx(), normal.dy()) * step for step in range(-18, 19))
+        return sum(app.colour_at(each).tolist() == purple for each in across)
+
+    carried = abs(app.run.picture.diagram.focus.carried[1][0])
+    widths = np.array([thickness(edge) for edge in edges])
+    assert widths == pytest.approx(carried * widths.max() / carried.max(), abs=3)
+    assert widths.max() > 10
+
+
+def test_the_network_has_the_room_until_the_boundary_moves(app):
+    app.open("network", "backprop")
+    plane, network = app.view.slide.cards
+    assert network.area.width() > 2 * plane.area.width()
+    app.seek(15)
+    assert plane.area.width() > network.area.width() and app.run.picture.plane.former
 
 
 def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
