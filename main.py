@@ -78,6 +78,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
+        add("--no-ink", action="store_true", help="leave out what the pen drew")
         add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
     return parser
 

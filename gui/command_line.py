@@ -11,7 +11,13 @@ from lectern.engine.core.lesson import Lab, Lesson
 from lectern.engine.core.showing import Captions
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
-from lectern.engine.lecture.file import read_from, read_lecture, without_notes, write_lecture
+from lectern.engine.lecture.file import (
+    read_from,
+    read_lecture,
+    without_ink,
+    without_notes,
+    write_lecture,
+)
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import SUFFIX, Scenes
@@ -63,6 +69,7 @@ def export(options: Namespace) -> int:
         stage = rehearsals.stage(scenes[0].recording)
         _notify(stage.captions_of(stage.runs[-1]))
     scenes = scenes if options.notes else without_notes(scenes)
+    scenes = without_ink(scenes) if options.no_ink else scenes
     if options.out.suffix.lower() == SUFFIX:
         write_lecture(scenes, options.out)
         return 0

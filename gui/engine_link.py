@@ -30,9 +30,9 @@ class EngineLink(QObject):
         """Do `work` on the engine thread, then call `done` or `failed` on this one."""
         self.worker.submit(Job(work, done, failed or self.report, key))
 
-    def spare(self, work: Callable[[], object]) -> None:
-        """Work that only fills caches."""
-        self.worker.submit(Job(work, bool, bool, "spare", spare=True))
+    def spare(self, work: Callable[[], T], done: Callable[[T], object] = bool) -> None:
+        """Work that nobody waits for, and that is dropped as soon as there is other work."""
+        self.worker.submit(Job(work, done, bool, done, spare=True))
 
     def report(self, message: str) -> None:
         if message:

@@ -105,11 +105,16 @@ class Player(QObject):
         """Run a command at the tab in front, or at one that is named and comes to the front."""
         self.direct(lambda model: model.work(command, lab), key)
 
-    def amend(self, command: Callable[[LectureModel], Frame | None]) -> None:
+    def amend(
+        self,
+        command: Callable[[LectureModel], Frame | None],
+        then: Callable[[Frame | None], object] = bool,
+    ) -> None:
         """For a command that may change the scenes."""
 
-        def landed(_: Frame | None) -> None:
+        def landed(frame: Frame | None) -> None:
             self.changing_scenes -= 1
+            then(frame)
 
         self.pause()
         self.changing_scenes += 1

@@ -114,7 +114,7 @@ class Worker:
         patience = SPARE_PATIENCE if job.spare else PATIENCE
         if now - self._started > patience and now - self._reported > 0.03:
             with self._changed:
-                waiting = next(iter(self._jobs), None)
+                waiting = next((each for each in self._jobs if not each.spare), None)
             if waiting and (job.spare or (job.key is not None and waiting.key == job.key)):
                 raise Cancelled
             if not job.spare:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZipFile
 
-from ..core.schema import FLAG, NUMBER, OBJECT, TEXT, Count, Each, Field, Is, Maybe, Record
+from ..core.schema import FLAG, NUMBER, OBJECT, TEXT, WHOLE, Count, Each, Field, Is, Maybe, Record
 from ..errors import LecternError
 from ..files.atomic import replacing
 from .archive import Packer, Unpacker
 from .format1 import upgraded
+from .ink import Stroke
 from .members import Member
 from .scene import (
     MOST_STEPS,
@@ -22,7 +23,6 @@ from .scene import (
     Recording,
     Scene,
     Scenes,
-    Stroke,
     Unreadable,
 )
 from .tables import with_bare_tables
@@ -47,7 +47,7 @@ _DEMO = Record(
     runs=Each(_RUN),
 )
 _KINDS = {"demo": _DEMO}
-_STROKE = Record(Stroke, step=_STEP, tool=TEXT, colour=TEXT, points=Each(NUMBER))
+_STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
 _SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
 
 
@@ -136,6 +136,10 @@ def base_of(copy: Path) -> Version | None:
 
 def without_notes(scenes: Scenes) -> Scenes:
     return tuple(replace(scene, notes="") for scene in scenes)
+
+
+def without_ink(scenes: Scenes) -> Scenes:
+    return tuple(replace(scene, ink=()) for scene in scenes)
 
 
 def _plain(scene: Scene) -> Plain:

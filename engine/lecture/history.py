@@ -7,6 +7,7 @@ from functools import lru_cache
 from ..arrays import size_of
 from ..core.stage import Stage
 from ..core.tab import TabModel
+from .ink import Ink
 from .pages import Page
 from .scene import Scene, Scenes, Still, Unreadable
 
@@ -40,6 +41,7 @@ class Snapshot:
     tabs: Mapping[str, Tab] = field(default_factory=dict)
     scenes: Scenes = ()
     index: int = 0
+    scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
     step: int | None = None  # given while the chosen scene is on screen as a still
     problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
 
@@ -67,10 +69,16 @@ class Change:
     before: Snapshot
     after: Snapshot
     gesture: object = None  # changes that share one, such as a drag's, are undone together
+    of_ink: bool = False
 
     @property
     def of_scenes(self) -> bool:
         return self.before.scenes != self.after.scenes
+
+    @property
+    def is_seen(self) -> bool:
+        """Whether undoing it shows on the slide, so that it is safe while presenting."""
+        return self.of_ink or not self.of_scenes
 
 
 class UndoHistory:
@@ -96,7 +104,9 @@ class UndoHistory:
     def _lighten(self) -> None:
         """Runs are let go before scenes are."""
         at, oldest = next((i, each) for i, each in enumerate(self.done) if each.before.tabs)
-        bare = Change(replace(oldest.before, tabs={}), replace(oldest.after, tabs={}))
+        bare = replace(
+            oldest, before=replace(oldest.before, tabs={}), after=replace(oldest.after, tabs={})
+        )
         self.done[at : at + 1] = [bare] if oldest.of_scenes else []
 
 

@@ -4,9 +4,9 @@ It lives on the engine thread, so commands take effect in the order in which the
 save sees every change made before it. Views hold only the `Status` that it publishes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -16,8 +16,10 @@ from ..core.setting_types import Integer
 from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
+from .coming import coming
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
+from .ink import Ink
 from .pages import Page
 from .recording import lasting
 from .rehearsal import Rehearsals
@@ -44,6 +46,7 @@ class Status:
     index: int = 0
     screen: Screen = Screen.ELSEWHERE
     still: Page | None = None
+    scratch: Mapping[object, Ink] = field(default_factory=dict)
     unsaved: bool = False
     loose: bool = False  # a tab holds changes to a scene that are in no scene
     version: Version | None = None
@@ -56,6 +59,11 @@ class Status:
     @property
     def name(self) -> str:
         return self.version.path.stem if self.version else "Lecture"
+
+    def ink_of(self, owner: object) -> Ink:
+        """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
+        scenes = (scene.ink for scene in self.scenes if scene.identity is owner)
+        return next(scenes, self.scratch.get(owner, ()))
 
 
 class LectureModel:
@@ -153,8 +161,12 @@ class LectureModel:
         plays = demo.pace > 5
         recording = lasting(stage, demo.horizon if plays else 4, plays=plays)
         index = min(now.index + 1, len(now.scenes))
-        scenes = (*now.scenes[:index], Scene(replace(recording, enlarged=enlarged)))
-        self._capture(replace(now, scenes=scenes + now.scenes[index:], index=index))
+        scratch = dict(now.scratch)
+        ink = scratch.pop((recording.lab, recording.lesson), ())
+        scenes = (*now.scenes[:index], Scene(replace(recording, enlarged=enlarged), ink=ink))
+        self._capture(
+            replace(now, scenes=scenes + now.scenes[index:], index=index, scratch=scratch)
+        )
 
     def update(self, enlarged: int | None = None) -> None:
         """Make the chosen scene open on what is on screen."""
@@ -175,6 +187,18 @@ class LectureModel:
         """Set the title, the subtitle or the notes of a scene, if it is still there."""
         if (index := self._now.find(identity)) is not None:
             self._become(self._with(replace(self._now.scenes[index], **words)), undoable=True)
+
+    def draw(self, owner: object, change: Callable[[Ink], Ink], gesture: object = None) -> None:
+        now, old = self._now, self.status.ink_of(owner)
+        if (ink := change(old)) != old:
+            index = now.find(owner)
+            scratched = replace(now, scratch={**now.scratch, owner: ink})
+            after = scratched if index is None else self._with(replace(now.scenes[index], ink=ink))
+            self._history.add(Change(now, after, gesture, of_ink=True))
+            self._become(after)
+
+    def coming(self) -> Page | None:
+        return coming(self._now, self.status.screen is not Screen.ELSEWHERE, self._rehearsals)
 
     def pace(self, identity: object, steps: object = None, plays: bool | None = None) -> None:
         """Set how many steps a scene lasts, as far as its run goes, or whether it plays them."""
@@ -202,20 +226,20 @@ class LectureModel:
 
     def undo(self, *, runs_only: bool = False) -> Frame | None:
         history = self._history
-        if not history.done or (runs_only and history.done[-1].of_scenes):
+        if not history.done or (runs_only and not history.done[-1].is_seen):
             return None
         change = history.done[-1]
         left, frame = self._retrace(change.after, change.before)
-        history.undone.append(Change(history.done.pop().before, left))
+        history.undone.append(replace(history.done.pop(), after=left, gesture=None))
         return frame
 
     def redo(self, *, runs_only: bool = False) -> Frame | None:
         history = self._history
-        if not history.undone or (runs_only and history.undone[-1].of_scenes):
+        if not history.undone or (runs_only and not history.undone[-1].is_seen):
             return None
         change = history.undone[-1]
         left, frame = self._retrace(change.before, change.after)
-        history.done.append(Change(left, history.undone.pop().after))
+        history.done.append(replace(history.undone.pop(), before=left))
         return frame
 
     def show_loose(self) -> Frame | None:
@@ -346,6 +370,7 @@ class LectureModel:
             index=now.index,
             screen=self._screen(),
             still=now.still,
+            scratch=now.scratch,
             unsaved=now.scenes != self._saved,
             loose=bool(self._loose()),
             **changes,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ..core.frame import Frame, frame_of
 from ..errors import LecternError
 from ..progress import checkpoint
+from .ink import BOARD, Ink, on_step
 from .rehearsal import Rehearsals
-from .scene import Scene, Scenes, Still, Unreadable
+from .scene import Board, Scene, Scenes, Still, Unreadable
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Page:
     stride: float = 0  # the steps from here to the scene's next page; 0 on its last
 
     @property
+    def ink(self) -> Ink:
+        return on_step(self.scene.ink, self.step) if self.scene else ()
+
+    @property
     def heading(self) -> tuple[str, str]:
         return (self.scene.name, self.scene.subtitle) if self.scene else ("", "")
 
@@ -30,9 +35,13 @@ class Pages:
     scenes: Scenes
     rehearsals: Rehearsals
 
+    def first(self) -> Page:
+        scene = self.scenes[0]
+        return next(self._of(scene, [scene.content.start]))
+
     def last(self) -> Page:
         scene = self.scenes[-1]
-        return next(self._of(scene, self._positions(scene, 2)[-1:]))
+        return next(self._of(scene, self._spread(scene, 2)[-1:]))
 
     def all(self, of_a_play: int, most: int) -> Iterator[Page]:
         """Every step; but of a scene that plays, so many at most, from its start to its end."""
@@ -52,6 +61,13 @@ class Pages:
             yield page
 
     def _positions(self, scene: Scene, of_a_play: int, checked: bool = True) -> Sequence[int]:
+        """With every step that has ink, and last the board, if it has any."""
+        spread, inked = self._spread(scene, of_a_play, checked), {each.step for each in scene.ink}
+        if scene.recording and inked - {BOARD}:
+            spread = sorted({*spread, *inked} - {BOARD})
+        return [*spread, BOARD] if BOARD in inked else spread
+
+    def _spread(self, scene: Scene, of_a_play: int, checked: bool = True) -> Sequence[int]:
         if not scene.recording:
             return range(scene.content.end + 1)
         start, end = scene.recording.start, scene.recording.end
@@ -64,6 +80,10 @@ class Pages:
         return [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
 
     def _of(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
+        if positions[-1] == BOARD:
+            yield from self._of(scene, positions[:-1])
+            yield Page(scene, None, Board(), BOARD)
+            return
         if isinstance(scene.content, Still):
             yield from (Page(scene, None, scene.content, step) for step in positions)
             return

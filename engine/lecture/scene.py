@@ -8,6 +8,7 @@ from typing import Any
 from ..errors import LecternError
 from ..labs import lab
 from ..text.numbers import count
+from .ink import Ink
 
 SUFFIX = ".lectern"
 MOST_STEPS = 10_000_000
@@ -93,12 +94,8 @@ class Unreadable(Still):
     description = "cannot be shown"
 
 
-@dataclass(frozen=True)
-class Stroke:
-    step: int
-    tool: str
-    colour: str
-    points: tuple[float, ...]  # x, y, x, y, …, as fractions of the slide
+class Board(Still):
+    """Blank, for the pen. It is no scene of its own: every scene has one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +104,7 @@ class Scene:
     title: str = ""
     subtitle: str = ""  # shown to the class, beside the title
     notes: str = ""  # private
-    ink: tuple[Stroke, ...] = ()
+    ink: Ink = ()
     identity: object = field(default_factory=object)  # stays the same through every amendment
 
     @property

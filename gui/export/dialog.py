@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from lectern.engine.lecture.scene import LONG_RUN, MOST_STEPS
 from lectern.gui.export.request import LONGEST_SIDE, SHORTEST_SIDE, usual_size
-from lectern.gui.widgets.basics import Button, Combo, described, label, stack
+from lectern.gui.widgets.basics import Button, Check, Combo, described, label, stack
 
 
 class ExportDialog(QDialog):
@@ -33,6 +33,9 @@ class ExportDialog(QDialog):
         form.addRow("What", self.what)
         form.addRow(f"Steps (now at {cursor:,})", steps)
         form.addRow("Pixels", stack(self.across, label("×"), self.down, across=True))
+        self.ink = described(Check("With what the pen drew"), "Ink", "Untick for clean slides.")
+        self.ink.setChecked(True)
+        form.addRow("", self.ink)
         form.addRow(stack(None, cancel, self.ok, across=True))
         form.setRowVisible(0, not still)
         form.setRowVisible(1, not (still or has_lecture))

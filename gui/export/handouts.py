@@ -13,9 +13,11 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
+from lectern.engine.lecture.file import without_ink, without_notes, write_lecture
+from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.recording import record
-from lectern.engine.lecture.scene import Scene, Scenes
+from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.export.process import export_apart
@@ -35,7 +37,7 @@ class Handouts(QObject):
         """No handout may replace these files, which the user has opened."""
         self._inputs.update(path.resolve() for path in paths)
 
-    def export(self, suffix: str, theme: str, enlarged: int | None) -> None:
+    def export(self, suffix: str, theme: str, enlarged: int | None, ink: Ink) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status
         player.pause()
         dialog = ExportDialog(
@@ -44,6 +46,7 @@ class Handouts(QObject):
         accepted = dialog.exec()
         dialog.deleteLater()
         what, first, last = dialog.what.currentData(), dialog.first.value(), dialog.last.value()
+        inked = dialog.ink.isChecked()
         size = dialog.across.value(), dialog.down.value()
         name = frame.stage.lesson.name if frame and what != "lecture" else status.name
         if not (accepted and (path := self._ask_where("Export", name + suffix))):
@@ -57,14 +60,39 @@ class Handouts(QObject):
             recording = record(frame.stage.seek(first))
             steps = max(last - recording.start, 0)
             return (
-                Scene(replace(recording, steps=steps, plays=what == "play", enlarged=enlarged)),
+                Scene(
+                    replace(recording, steps=steps, plays=what == "play", enlarged=enlarged),
+                    ink=tuple(each for each in ink if first <= each.step <= last),
+                ),
             )
 
         def start(scenes: Scenes) -> None:
-            work = partial(export_apart, scenes, path, size, theme)
+            work = partial(
+                export_apart, scenes if inked else without_ink(scenes), path, size, theme
+            )
             self._exporter.submit(work, self._saved(path))
 
         player.engine.submit(player.lecture.bound(scenes), start)
+
+    def copy_for_students(self) -> None:
+        """The lecture without its notes, and never in the lecture's own place."""
+        lecture, status = self._player.lecture, self._player.lecture.status
+        if not (
+            path := self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}")
+        ):
+            return
+        if status.version and same_file(path, status.version.path):
+            self._player.engine.report(
+                f"{path.name} is your own copy, with its notes. Use another name."
+            )
+            return
+
+        def write(scenes: Scenes) -> None:
+            self._exporter.submit(partial(write_lecture, scenes, path), self._saved(path))
+
+        self._player.engine.submit(
+            lecture.bound(lambda model: without_notes(model.status.scenes)), write
+        )
 
     def save_output(self, output: Output) -> None:
         if not (frame := self._player.frame):
@@ -94,5 +122,5 @@ class Handouts(QObject):
             return None
         return path
 
-    def _saved(self, path: Path) -> Callable[[None], None]:
+    def _saved(self, path: Path) -> Callable[[object], None]:
         return lambda _: self.told.emit(f"Saved {path.name}.")

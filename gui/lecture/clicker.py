@@ -22,6 +22,10 @@ class Clicker(QObject):
         self._presses: deque[Callable[[], None]] = deque()
         self._lecture.changed.connect(self.changed)
 
+    @property
+    def has_scenes(self) -> bool:
+        return bool(self._lecture.scenes)
+
     def next(self) -> None:
         self._press(self._next)
 

@@ -3,17 +3,23 @@
 from PySide6.QtCore import QObject
 
 from lectern.engine.lecture.model import Screen
+from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.scene import Board
 from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.pen import Pen
 from lectern.gui.player import Player
 from lectern.gui.slide.view import SlideView
 
+_BOARD = Page(None, still=Board())
 RETURN = "R returns to the prepared scene."
 
 
 class Projector(QObject):
-    def __init__(self, view: SlideView, player: Player, clicker: Clicker) -> None:
+    def __init__(self, view: SlideView, player: Player, clicker: Clicker, pen: Pen) -> None:
         super().__init__(view)
         self._view, self._player, self._clicker = view, player, clicker
+        self._pen = pen
+        pen.changed.connect(self._follow)
         clicker.changed.connect(self._follow)
         clicker.arrived.connect(self._arrive)
         player.framed.connect(self._follow)
@@ -24,8 +30,10 @@ class Projector(QObject):
 
     def _follow(self) -> None:
         status = self._player.lecture.status
-        heading = self._heading() if self._clicker.presenting else ("", "")
-        self._view.set_words(heading, status.still)
+        pen, ink = self._pen, self._pen.ink
+        # Ink is drawn on the slide as it is presented, so that it stays on what it marks.
+        heading = self._heading() if self._clicker.presenting or pen.tool or ink else ("", "")
+        self._view.show_with(heading, _BOARD if pen.board else status.still, ink)
 
     def _heading(self) -> tuple[str, str]:
         status, frame = self._player.lecture.status, self._player.frame

@@ -11,7 +11,7 @@ from lectern.engine.lecture.model import LectureModel, Screen
 from lectern.engine.lecture.scene import Scene, Scenes
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.player import Player
-from lectern.gui.widgets.basics import Button, Combo, Field, described, label, stack
+from lectern.gui.widgets.basics import Button, Combo, Field, Lines, described, label, stack
 from lectern.gui.widgets.controls import typed_number
 
 MOST_LETTERS = 200
@@ -39,14 +39,22 @@ class SceneList(QFrame):
         self.list.setWordWrap(True)
         self.difference = label(role="differs", wrap=True)
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
-        self.note = described(Field(), "Scene note", "Shown to the class, beside the title.")
+        self.note = described(Field(), "Scene subtitle", "Shown to the class, beside the title.")
         self.title.setPlaceholderText("Title")
-        self.note.setPlaceholderText("Note for the class")
+        self.note.setPlaceholderText("Subtitle, for the class")
         self.mode = described(Combo(), "The clicker", "What next does in this scene.")
         self.mode.addItem("Take steps", False)
         self.mode.addItem("Play steps", True)
         self.steps = described(Field(), "Steps", "How many steps the scene lasts.")
-        self._fields = {"title": self.title, "subtitle": self.note, "steps": self.steps}
+        self.notes = described(Lines(), "Private notes", "For the presenter's screen alone.")
+        self.notes.setPlaceholderText("Private notes")
+        self.notes.setObjectName("private")
+        self._fields: dict[str, Field | Lines] = {
+            "title": self.title,
+            "subtitle": self.note,
+            "notes": self.notes,
+            "steps": self.steps,
+        }
         clicks = stack(self.mode, self.steps, across=True)
         clicks.setStretch(0, 2)
         clicks.setStretch(1, 1)
@@ -57,14 +65,15 @@ class SceneList(QFrame):
         end_here = partial(player.amend, LectureModel.end_here)
         end = Button("End here", "End this scene at the step on screen.", end_here)
         self._form = QWidget()
-        rows = stack(up, down, delete, across=True), self.title, self.note, clicks
+        rows = stack(up, down, delete, across=True), self.title, self.note, self.notes, clicks
         self._form.setLayout(stack(*rows, stack(update, end, across=True), gap=8))
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
         self.setLayout(stack(heading, add, self.list, self.difference, self._form, gap=10))
+        for line in (self.title, self.note, self.steps):
+            line.setMaxLength(MOST_LETTERS)
         for field in self._fields.values():
-            field.setMaxLength(MOST_LETTERS)
             field.editingFinished.connect(self._commit)
         self.mode.activated.connect(lambda: self._pace(plays=self.mode.currentData()))
         self.list.currentRowChanged.connect(clicker.go)
@@ -130,10 +139,11 @@ class SceneList(QFrame):
 
     def _display(self, scene: Scene | None) -> None:
         recording = scene.recording if scene else None
-        words = (scene.title, scene.subtitle) if scene else ("", "")
+        words = (scene.title, scene.subtitle, scene.notes) if scene else ("", "", "")
         texts = (*words, str(recording.steps) if recording else "")
         for field, text in zip(self._fields.values(), texts, strict=True):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
-                field.setCursorPosition(len(text) if field.hasFocus() else 0)
+                if isinstance(field, Field) and not field.hasFocus():
+                    field.setCursorPosition(0)
         self.mode.setCurrentIndex(int(bool(recording and recording.plays)))

@@ -1,23 +1,33 @@
 """Theme and magnification: one scale for everything, which follows the window's size."""
 
-from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lectern.gui.drawing.theme import THEMES
 from lectern.gui.preferences import MAGNIFICATIONS, Preferences
+from lectern.gui.presenter.podium import Podium
 from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.style import palette, style_sheet
-from lectern.gui.slide.view import SlideView
+from lectern.gui.slide.letterbox import Letterbox
+from lectern.gui.slide.surface import PRESENTED, scale_for
 
-SCENES_WIDTH = 340
+SCENES_WIDTH, PODIUM_WIDTH, NOTES_HEIGHT = 340, 500, 250
 
 
 class Appearance(QObject):
+    sidebar_shown = Signal(bool)
+
     def __init__(
-        self, view: SlideView, sidebar: Sidebar, scenes: QWidget, preferences: Preferences
+        self,
+        box: Letterbox,
+        sidebar: Sidebar,
+        scenes: QWidget,
+        podium: Podium,
+        preferences: Preferences,
     ) -> None:
-        super().__init__(view)
-        self._view, self._sidebar, self._scenes = view, sidebar, scenes
+        super().__init__(box)
+        self._box, self._view, self._sidebar = box, box.surface, sidebar
+        self._scenes, self._podium = scenes, podium
         self._preferences = preferences
         self._styled: object = None
         self._presenting = False
@@ -40,6 +50,7 @@ class Appearance(QObject):
         self._save()
 
     def set_presenting(self, presenting: bool) -> None:
+        """Whether the class sees this window."""
         self._presenting = presenting
         self.sliding.stop()
         self._sidebar.set_private(not presenting)
@@ -54,14 +65,13 @@ class Appearance(QObject):
     def fit(self) -> None:
         view, whole = self._view, self._view.window().size()
         size = min(whole.width() / 1920, whole.height() / 1080)
-        # Small windows keep their text a little larger than proportion would.
-        scale = max(size, size**0.9) * self._preferences.magnification
+        scale = scale_for(whole) * self._preferences.magnification
         self._controls_scale = round(min(scale, size * 1.3) * 20) / 20
         # The slide grows into the room that the sidebar leaves, and yields some to the scenes.
-        scale *= 1 + 0.12 * (1 - self._sidebar_share) if self._presenting else 1
+        scale *= 1 + (PRESENTED - 1) * (1 - self._sidebar_share) if self._presenting else 1
         scale *= 1 if self._scenes.isHidden() else 0.82
-        view.scale, view.theme = round(scale, 2), THEMES[self._preferences.theme]
-        view.refresh()
+        self._box.scale, view.theme = round(scale, 2), THEMES[self._preferences.theme]
+        self._box.fit()
         if self._styled is None:
             self._restyle()
         elif self._styled != (view.theme, self._controls_scale):
@@ -70,6 +80,7 @@ class Appearance(QObject):
     def _open_sidebar(self, share: float) -> None:
         self._sidebar_share = share
         self._sidebar.setVisible(share > 0)
+        self.sidebar_shown.emit(share > 0)
         self._size_sides()
         self.fit()
 
@@ -87,3 +98,5 @@ class Appearance(QObject):
     def _size_sides(self) -> None:
         self._sidebar.fit(self._controls_scale, self._sidebar_share)
         self._scenes.setFixedWidth(round(SCENES_WIDTH * self._controls_scale))
+        self._podium.setFixedWidth(round(PODIUM_WIDTH * self._controls_scale))
+        self._podium.notes.setFixedHeight(round(NOTES_HEIGHT * self._controls_scale))

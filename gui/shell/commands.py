@@ -16,8 +16,11 @@ from lectern.gui.export.handouts import Handouts
 from lectern.gui.export.request import PICTURED
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.pen import COLOURS
 from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.preferences import Preferences
+from lectern.gui.presenter.podium import TOOLS
+from lectern.gui.presenter.screens import ALONE
 from lectern.gui.shell.appearance import Appearance
 from lectern.gui.shell.cover import Cover
 from lectern.gui.shell.log import show_log
@@ -27,7 +30,7 @@ from lectern.gui.shell.presentation import Presentation
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.view import SlideView
 
-MENUS = "File", "Edit", "Run", "Lecture", "View", "Help"
+MENUS = "File", "Edit", "Run", "Lecture", "Pen", "View", "Help"
 
 
 @dataclass
@@ -49,6 +52,7 @@ class Commands:
         named, add = self.menus.named, self.menus.add
         self._run(named["Run"])
         self._lecture(named["Lecture"])
+        self._pen(named["Pen"])
         self._view(named["View"])
         self._file(named["File"])
         add(named["File"], "Quit", quit, "Ctrl+Q")
@@ -65,6 +69,7 @@ class Commands:
         add(menu, "New lecture", files.new)
         add(menu, "Save lecture", files.save, "Ctrl+S")
         add(menu, "Save lecture as…", lambda: files.save(rename=True))
+        add(menu, "Save a copy for students…", self.handouts.copy_for_students)
         menu.addSeparator()
         exports = menu.addMenu("Export")
         for suffix, name in PICTURED.items():
@@ -75,13 +80,14 @@ class Commands:
 
     def _edit(self, menu: QMenu) -> None:
         add, player, clicker = self.menus.add, self.view.player, self.clicker
-        add(menu, "Undo", lambda: player.undo(runs_only=clicker.presenting), "Ctrl+Z")
+        add(menu, "Undo", lambda: player.undo(runs_only=clicker.presenting), "Ctrl+Z", repeats=True)
         add(
             menu,
             "Redo",
             lambda: player.redo(runs_only=clicker.presenting),
             "Ctrl+Shift+Z",
             "Ctrl+Y",
+            repeats=True,
         )
         menu.addSeparator()
         add(menu, "Copy the panel under the pointer", self._copy, "Ctrl+C")
@@ -90,8 +96,8 @@ class Commands:
 
     def _run(self, menu: QMenu) -> None:
         add, player, press = self.menus.add, self.view.player, self.presentation.press
-        add(menu, "Next", partial(press, self.clicker.next), "Right", "PgDown")
-        add(menu, "Back", partial(press, self.clicker.back), "Left", "PgUp")
+        add(menu, "Next", partial(press, self.clicker.next), "Right", "PgDown", repeats=True)
+        add(menu, "Back", partial(press, self.clicker.back), "Left", "PgUp", repeats=True)
         add(menu, "Play or pause", partial(press, player.toggle), "Space")
         add(menu, "Reset", player.reset, "Home")
         add(menu, "Run to the end", lambda: player.seek(MOST_STEPS), "End")
@@ -102,9 +108,18 @@ class Commands:
     def _lecture(self, menu: QMenu) -> None:
         add, go_by = self.menus.add, self.clicker.go_by
         add(menu, "Present", self.presentation.enter, "F5", "Shift+F5")
+        add(
+            menu,
+            "Present in two windows",
+            lambda: self.presentation.enter(rehearsing=True),
+            "Ctrl+F5",
+        )
         add(menu, "Stop presenting", self.presentation.escape, "Esc")
         self.menus.changing(menu, "Present on", self._screens)
-        add(menu, "Blank the screen", self.cover.toggle, "B", ".")
+        add(menu, "Blank the screen", self.presentation.toggle_blank, "B", ".")
+        add(menu, "Freeze the class's screen", self.presentation.toggle_freeze, "F")
+        add(menu, "Swap the screens", self.presentation.swap_screens, "D")
+        add(menu, "Start the timer again", self.presentation.podium.restart_timer, "T")
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
         add(menu, "Add scene", self.scenes.add, "Ctrl+Return")
@@ -112,6 +127,16 @@ class Commands:
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")
         add(menu, "Open the sample lecture", partial(self.files.open, SAMPLE))
+
+    def _pen(self, menu: QMenu) -> None:
+        add, pen = self.menus.add, self.presentation.pen
+        for tool, (words, key) in TOOLS.items():
+            add(menu, words, partial(pen.toggle, tool), key)
+        add(menu, "Blank board", pen.toggle_board, "W")
+        add(menu, "Clear this step's ink", pen.clear, "Shift+E")
+        menu.addSeparator()
+        for name, colour in COLOURS.items():
+            add(menu, f"{name} pen", partial(pen.use, colour))
 
     def _view(self, menu: QMenu) -> None:
         add, view, appearance = self.menus.add, self.view, self.appearance
@@ -140,7 +165,9 @@ class Commands:
             add(menu, f"{name.title()} theme", partial(appearance.set_theme, name))
 
     def export(self, suffix: str) -> None:
-        self.handouts.export(suffix, self.view.theme.name, self.view.slide.enlarged)
+        self.handouts.export(
+            suffix, self.view.theme.name, self.view.slide.enlarged, self.presentation.pen.all_ink
+        )
 
     def _copy(self, card: Card | None = None) -> None:
         if (card := card or self.view.pointed_card) and card.painted:
@@ -176,7 +203,10 @@ class Commands:
             preferences.screen = name
             preferences.save()
 
-        screens = {"": "The window's screen"} | {
+        screens = {
+            "": "The screen that is not the laptop's",
+            ALONE: "This screen, with no presenter's view",
+        } | {
             each.name(): f"{each.name()} ({each.size().width()}×{each.size().height()})"
             for each in QGuiApplication.screens()
             if each.name()

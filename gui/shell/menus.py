@@ -16,10 +16,15 @@ class Menus:
     def __init__(self, bar: QMenuBar, *names: str) -> None:
         self.keys: list[tuple[str, str]] = []
         self.named = {name: bar.addMenu(f"&{name}") for name in names}
+        self.actions: list[QAction] = []  # those with keys
         self._bar = bar
 
-    def add(self, menu: QMenu, words: str, command: Command, *keys: str) -> None:
+    def add(
+        self, menu: QMenu, words: str, command: Command, *keys: str, repeats: bool = False
+    ) -> None:
+        """A held key acts once, unless it `repeats`."""
         action = self._action(menu, words, command, *keys)
+        action.setAutoRepeat(repeats)
         if keys:
             native = QKeySequence.SequenceFormat.NativeText
             self.keys.append(
@@ -48,7 +53,9 @@ class Menus:
         action = menu.addAction(words.replace("&", "&&"))
         action.triggered.connect(commit_typing)
         action.triggered.connect(lambda: command())
+        action.setAutoRepeat(False)
         if keys:
+            self.actions.append(action)
             action.setShortcuts([QKeySequence(key) for key in keys])
             self._bar.window().addAction(action)  # so that it works while the menu bar is hidden
         return action

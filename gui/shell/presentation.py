@@ -1,40 +1,72 @@
-"""What a presenter's keys do."""
+"""What a presenter's keys do, and which windows are shown for it."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QScreen
 
 from lectern.engine.lecture.model import LectureModel
 from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.pen import Pen
+from lectern.gui.preferences import Preferences
+from lectern.gui.presenter.awake import Awake
+from lectern.gui.presenter.class_screen import ClassScreen
+from lectern.gui.presenter.podium import Podium
+from lectern.gui.presenter.screens import Screens, fill
 from lectern.gui.shell.cover import Cover
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.messages import Banner
 
+IDLE_MS = 2000  # after which the pointer leaves a slide that the class sees
+
 
 class Presentation(QObject):
-    changed = Signal(bool)  # whether it is on
+    arranged = Signal(object)  # the screen that the main window is to fill, or None
 
-    def __init__(self, view: SlideView, clicker: Clicker, cover: Cover, banner: Banner) -> None:
+    def __init__(
+        self, view: SlideView, clicker: Clicker, cover: Cover, banner: Banner, wishes: Preferences
+    ) -> None:
         super().__init__(view)
         self._view, self._clicker, self._cover, self._banner = view, clicker, cover, banner
-        self._player = view.player
+        self._player, self._preferences = view.player, wishes
+        self.pen, self.hall, self.screens = Pen(view), ClassScreen(view), Screens(self)
+        self.podium = Podium(view, clicker, self.pen, self.hall)
+        self._awake, self._rehearsing = Awake(), False
+        self._idle = QTimer(self, interval=IDLE_MS, singleShot=True)
+        self._idle.timeout.connect(self._hide_pointer)
+        self.screens.changed.connect(self._rearrange)
+        self.hall.closed.connect(self.leave)
+        view.installEventFilter(self)
 
     @property
     def active(self) -> bool:
         return self._clicker.presenting
 
+    @property
+    def apart(self) -> bool:
+        """Whether the class has a window of its own."""
+        return self.hall.isVisible()
+
     def press(self, command: Callable[[], object]) -> None:
-        """A press moves on from any message. One that lifts the cover does no more."""
+        """A press moves on from any message. One that uncovers the slide does no more."""
         self._banner.hide()
-        if not self._cover.lift():
+        if self.hall.mirror.blank:
+            self.hall.set(blank=False)
+        elif not (self._cover.lift() or (self.pen.board and self.pen.put_down())):
             command()
 
-    def enter(self) -> None:
+    def enter(self, *, rehearsing: bool = False) -> None:
         self._cover.lift()
         self._banner.hide()
         if not self.active:
+            self._rehearsing = rehearsing
+            self.podium.restart_timer()
             self._set(True)
             self._clicker.travel(LectureModel.begin)
+
+    def leave(self) -> None:
+        if self.active:
+            self._set(False)
 
     def escape(self) -> None:
         """Clickers send Esc to end a presentation, so it never quits."""
@@ -45,12 +77,27 @@ class Presentation(QObject):
             self._view.setFocus()
         elif self._cover.showing_keys:
             self._cover.lift()
-        else:
+        elif not self.pen.put_down():
             self._cover.lift()
             self._banner.hide()
             self._view.enlarge(None)
-            if self.active:
-                self._set(False)
+            self.leave()
+
+    def toggle_blank(self) -> None:
+        if self.apart:
+            self._player.pause()
+            self.hall.set(blank=not self.hall.mirror.blank)
+        else:
+            self._cover.toggle()
+
+    def toggle_freeze(self) -> None:
+        if self.apart:
+            self.hall.set(frozen=not self.hall.mirror.frozen)
+
+    def swap_screens(self) -> None:
+        if self.apart and not self._rehearsing:
+            self.screens.swapped ^= True
+            self._rearrange()
 
     def toggle_curtain(self) -> None:
         self._player.curtain ^= True
@@ -58,8 +105,51 @@ class Presentation(QObject):
         down = "Curtain down: next asks for a prediction first."
         self._banner.tell(down if self._player.curtain else "Curtain up.")
 
+    def shut(self) -> None:
+        self._awake.set(False)
+        self.hall.hide()
+        self.hall.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseMove and self.active:
+            self._idle.start()
+            if self.pen.tool:
+                self._view.setCursor(Qt.CursorShape.CrossCursor)
+        return False
+
+    def _hide_pointer(self) -> None:
+        if self.active and not self.apart:
+            self._view.setCursor(Qt.CursorShape.BlankCursor)
+
     def _set(self, presenting: bool) -> None:
         self._clicker.presenting = presenting
-        self._view.setFocus()
-        self.changed.emit(presenting)
+        self._awake.set(presenting)
+        self._view.unsetCursor()
+        self._idle.start()
+        self._arrange()
         self._clicker.changed.emit()
+
+    def _rearrange(self) -> None:
+        if self.active:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """With one screen left, that may be the class's, so it shows no notes."""
+        own: QScreen | None = None
+        hall = self.hall
+        self.podium.set_open(False)  # first, so that no note is on a screen that changes hands
+        hall.magnification = self._preferences.magnification
+        if not self.active:
+            hall.hide()
+        elif self._rehearsing:
+            hall.resize(self._view.screen().size() * 0.45)
+            hall.showNormal()
+        else:
+            own, theirs = self.screens.pair(self._preferences.screen)
+            fill(hall, theirs) if theirs else hall.hide()
+        if not self.apart:
+            hall.set(blank=False, frozen=False)
+        hall.lead()
+        self.arranged.emit(own)
+        self.podium.set_open(self.apart)
+        self._view.setFocus()

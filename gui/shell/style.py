@@ -50,6 +50,11 @@ QDialog { background: $card; }
 #floating[error="true"] QLabel { color: $bad; }
 #name { color: $muted; font-size: 18u; }
 #aside { color: $muted; font-size: 17u; }
+#letterbox { background: $back; }
+#clock { font-size: 34u; font-weight: 600; border: none; padding: 0; }
+#warning { color: $bad; font-size: 22u; font-weight: 600; }
+#notes { font-size: 25u; border: none; border-top: 1px solid $faint; border-radius: 0; }
+#private { font-size: 17u; padding: 2u 6u; min-height: 96u; max-height: 96u; }
 #differs { color: $accent; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }
 #place { font-size: 20u; min-width: 330u; max-width: 330u; }

@@ -1,15 +1,15 @@
 """The one window, put together."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QIcon,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
+    QScreen,
 )
 from PySide6.QtWidgets import QFrame, QMainWindow
 
@@ -24,15 +24,18 @@ from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
+from lectern.gui.presenter.screens import fill
 from lectern.gui.shell.appearance import Appearance
 from lectern.gui.shell.commands import MENUS, Commands
 from lectern.gui.shell.cover import Cover
+from lectern.gui.shell.keys import Keys
 from lectern.gui.shell.menus import Menus
 from lectern.gui.shell.opener import Opener
 from lectern.gui.shell.presentation import Presentation
 from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.topbar import TopBar
 from lectern.gui.shell.transport import Transport
+from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import CLICKER, Button, commit_typing, stack
 from lectern.gui.widgets.dialogs import choose
@@ -53,16 +56,14 @@ class Window(QMainWindow):
         self.files = LectureFiles(self, self.player, self.saver)
         self.handouts = Handouts(self, self.player, self.exporter)
         self._closing = self._scenes_were_shown = False
-        self._windowed = self.saveGeometry()
-        self._build()
+        self._windowed: QByteArray | None = None  # while presenting, the geometry to return to
+        damage = ""
         try:
             self.preferences = Preferences.load()
         except LecternError as damaged:
-            self.preferences = Preferences()
-            self.banner.complain(str(damaged))
+            self.preferences, damage = Preferences(), str(damaged)
+        self._build()
         self.opener = Opener(self.view)
-        self.appearance = Appearance(self.view, self.sidebar, self.scenes, self.preferences)
-        self.presentation = Presentation(self.view, self.clicker, self.cover, self.banner)
         self.menus = Menus(self.menuBar(), *MENUS)
         self.commands = Commands(
             self.menus,
@@ -80,6 +81,10 @@ class Window(QMainWindow):
         self.commands.fill(self.close)
         self._connect()
         self._entitle()
+        self.engine.report(damage)
+        self.keys = Keys(self.menus, self.clicker)
+        self.keys.hear(self, has_menus=True)
+        self.keys.hear(self.presentation.hall, has_menus=False)
         self.view.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -112,6 +117,7 @@ class Window(QMainWindow):
         for link in self.links:
             link.worker.close()
         self.files.shut()
+        self.presentation.shut()
 
     def close_unasked(self) -> None:
         self._closing = True
@@ -138,9 +144,10 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(960, 540)
         self.view = SlideView(self.player)
-        Projector(self.view, self.player, self.clicker)
+        box = Letterbox(self.view)
+        box.setMinimumSize(320, 240)
         self.banner, self.progress = Banner(), Progress(self._cancel)
-        float_over(self.view, self.banner, self.progress)
+        float_over(box, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
         self.scenes = SceneList(self.player, self.clicker, lambda: self.view.slide.enlarged)
         self.transport = Transport(self.player, self.clicker)
@@ -153,14 +160,22 @@ class Window(QMainWindow):
             Button("Sample lecture", "A tour of all four tabs.", lambda: self.files.open(SAMPLE)),
             Button("Present  F5", "Go full screen.", lambda: self.presentation.enter(), "primary"),
         )
-        middle = stack(self.sidebar, self.view, self.scenes, across=True, gap=0)
+        self.cover = Cover(self, self.view)
+        self.presentation = Presentation(
+            self.view, self.clicker, self.cover, self.banner, self.preferences
+        )
+        Projector(self.view, self.player, self.clicker, self.presentation.pen)
+        podium = self.presentation.podium
+        self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
+        middle = stack(
+            self.sidebar, stack(box, podium.notes, gap=0), self.scenes, podium, across=True, gap=0
+        )
         middle.setStretch(1, 1)
         column = stack(self.top, middle, self.transport, gap=0)
         column.setStretch(1, 1)
         page = QFrame()
         page.setLayout(column)
         self.setCentralWidget(page)
-        self.cover = Cover(self, self.view)
 
     def _connect(self) -> None:
         for link in self.links:
@@ -183,26 +198,32 @@ class Window(QMainWindow):
         self.opener.read.connect(self.handouts.spare)
         self.opener.read.connect(lambda paths: self.preferences.remember(*paths))
         self.opener.lecture_wanted.connect(self.files.open)
-        self.presentation.changed.connect(self._present)
+        self.presentation.arranged.connect(self._arrange)
+        self.appearance.sidebar_shown.connect(self._show_transport)
 
-    def _present(self, presenting: bool) -> None:
-        """Full screen, with only the slide and the transport."""
-        if presenting:
+    def _arrange(self, screen: QScreen | None) -> None:
+        """As the editor, as the slide alone, or as the presenter's screen."""
+        presenting, windowed = self.presentation.active, self._windowed
+        if presenting and windowed is None:
             self._windowed, self._scenes_were_shown = self.saveGeometry(), self.scenes.isVisible()
         self.menuBar().setVisible(not presenting)
         self.top.setVisible(not presenting)
         self.scenes.set_open(self._scenes_were_shown and not presenting)
-        self.appearance.set_presenting(presenting)
-        if presenting:
-            named = (s for s in QGuiApplication.screens() if s.name() == self.preferences.screen)
-            if (screen := next(named, self.screen())) is not self.screen():
+        self.appearance.set_presenting(presenting and not self.presentation.apart)
+        if screen:
+            fill(self, screen)
+            self.activateWindow()
+        elif windowed is not None and not presenting:
+            self._windowed = None
+            if self.isFullScreen():
                 self.showNormal()
-                self.setScreen(screen)
-                self.setGeometry(screen.geometry())
-            self.showFullScreen()
-        elif self.isFullScreen():
-            self.showNormal()
-            self.restoreGeometry(self._windowed)
+                self.restoreGeometry(windowed)
+
+    def _show_transport(self, with_sidebar: bool) -> None:
+        """On a screen that the class sees, only beside the settings."""
+        self.transport.setVisible(
+            with_sidebar or not self.presentation.active or self.presentation.apart
+        )
 
     def _show_progress(self) -> None:
         self.progress.follow(next((link.worker.progress for link in self._busy), None))

@@ -23,6 +23,7 @@ class Gestures(QObject):
     def __init__(self, view: Surface, slide: Slide, player: Player) -> None:
         super().__init__(view)
         self.pointer: QPointF | None = None
+        self.enabled = True
         self.under: Card | None = None
         self.prompt = Prompt(view)
         self.prompt.refused.connect(player.engine.report)
@@ -67,7 +68,11 @@ class Gestures(QObject):
         return False
 
     def _card_at(self, at: QPointF | None) -> Card | None:
-        card = None if at is None or not self._player.frame else self._slide.card_at(at)
+        card = (
+            None
+            if at is None or not (self.enabled and self._player.frame)
+            else self._slide.card_at(at)
+        )
         return card if card and card.painted else None
 
     def _pressed(self, event: QMouseEvent, at: QPointF) -> None:

@@ -2,18 +2,30 @@
 
 from itertools import chain
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QTransform
 from PySide6.QtWidgets import QWidget
 
 from lectern.gui.drawing.marks import Parts, bounds_of, changes, gathered, paint, rect_of
 from lectern.gui.drawing.theme import LIGHT
 
+PRESENTED = 1.12  # how much larger a slide is with nothing beside it
+
+
+def scale_for(window: QSize) -> float:
+    """Small windows keep their text a little larger than proportion would."""
+    size = max(min(window.width() / 1920, window.height() / 1080), 0.01)
+    return float(max(size, size**0.9))
+
 
 class Surface(QWidget):
+    stale = Signal()
+    reshaped = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.theme, self.scale = LIGHT, 1.0
+        self.fixed_page = QSizeF()  # if given, it is laid out at this size whatever its own
         self._parts: Parts = []
         self._drawn_at: object = None
         self._changed: list[QRect] = []  # and not yet painted
@@ -24,16 +36,30 @@ class Surface(QWidget):
     @property
     def page(self) -> QRectF:
         """The whole widget, in the slide's pixels."""
-        return QRectF(QPointF(), self.size().toSizeF() / self.scale)
+        return QRectF(
+            QPointF(),
+            self.size().toSizeF() / self.scale if self.fixed_page.isEmpty() else self.fixed_page,
+        )
 
     def compose(self) -> Parts:
         """What it should show now. Together the parts cover the page."""
         raise NotImplementedError
 
+    def fix_page(self, page: QSizeF) -> None:
+        if page != self.fixed_page:
+            self.fixed_page = page
+            self.reshaped.emit()
+
     def refresh(self) -> None:
         """What `compose` gives may have changed. Many calls in a row cost no more than one."""
+        self.stale.emit()
         if not self._due.isActive():
-            self._due.start()
+            self._due.start(self.patience)
+
+    @property
+    def patience(self) -> int:
+        """The milliseconds that a change may wait to be painted."""
+        return 0
 
     def to_widget(self, area: QRectF) -> QRectF:
         return QRectF(area.topLeft() * self.scale, area.size() * self.scale)

@@ -2,15 +2,17 @@
 
 import time
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSizeF, Qt, QTimer
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.errors import explain
+from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
-from lectern.gui.drawing.marks import Mark, Parts, bounds_of
+from lectern.gui.drawing.ink import ink_marks
+from lectern.gui.drawing.marks import Parts, bounds_of
 from lectern.gui.player import REFRESH_MS, Player
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.gestures import Gestures
@@ -28,13 +30,14 @@ class SlideView(Surface):
         self.frame: Frame | None = None
         self.spotlight = False
         self.still: Page | None = None  # shown in place of the frame
+        self.ink: Ink = ()
+        self._leader = QSizeF()
         self.gestures = Gestures(self, self.slide, player)
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._glide.timeout.connect(self._move)
         self._glide_began = self._glide_seconds = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Slide")
-        self.setMinimumSize(320, 240)
         player.framed.connect(self.show_frame)
         player.waiting_changed.connect(self.refresh)
 
@@ -75,10 +78,26 @@ class SlideView(Surface):
         self.setAccessibleDescription(f"{frame.caption.title}. {frame.caption.sentence}")
         self.refresh()
 
-    def set_words(self, heading: tuple[str, str], still: Page | None) -> None:
-        if (heading, still) != (self.slide.heading, self.still):
-            self.slide.heading, self.still = heading, still
-            self.refresh()
+    def show_with(self, heading: tuple[str, str], still: Page | None, ink: Ink) -> None:
+        if (heading, still, ink) != (self.slide.heading, self.still, self.ink):
+            self.slide.heading, self.still, self.ink = heading, still, ink
+            self.gestures.enabled = still is None
+            self.lay_out_for(self._leader)
+
+    def lay_out_for(self, page: QSizeF) -> None:
+        """The class's screen, if it has one. A step with ink keeps the size it was drawn at."""
+        self._leader = page
+        self.fix_page(QSizeF(*self.ink[0].page) if self.ink else page)
+        self.refresh()
+
+    @property
+    def patience(self) -> int:
+        """Beside the class's screen it takes every fourth frame, so as not to slow that one."""
+        return (
+            4 * REFRESH_MS
+            if not self._leader.isEmpty() and (self.moving or self.player.playing)
+            else 0
+        )
 
     def enlarge(self, index: int | None) -> None:
         self.slide.toggle(index)
@@ -89,27 +108,29 @@ class SlideView(Surface):
         self.refresh()
 
     def compose(self) -> Parts:
+        canvas, page, theme = Canvas(self.theme), self.page, self.theme
+        if self.player.waiting:
+            x, y, plate = page.right() - 42, page.bottom() - 34, theme.highlight
+            canvas.text(x, y, "Computing…", theme.accent, 24, "right", bold=True, plate=plate)
+        return [*self.public_parts(), canvas.marks]
+
+    def public_parts(self) -> Parts:
+        """All that the class may see."""
+        canvas, whole = Canvas(self.theme), bounds_of(self.page)
+        if self.spotlight and (at := self.gestures.pointer) is not None:
+            canvas.add(whole, strokes.shade, whole, at.x(), at.y(), SPOTLIGHT_RADIUS)
+        return [*self._slide_parts(), ink_marks(self.ink), canvas.marks]
+
+    def _slide_parts(self) -> Parts:
         try:
             if self.still:
-                return [*self.slide.page_parts(self.theme, self.page, self.still), self._overlay()]
+                return self.slide.page_parts(self.theme, self.page, self.still)
             if self.frame:
-                return [*self.slide.parts(self.theme, self.page, self.frame), self._overlay()]
+                return self.slide.parts(self.theme, self.page, self.frame)
         except Exception as error:  # the class is better served by a message than by a crash
             self.player.engine.report(explain(error))
         draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
         return [canvas.marks]
-
-    def _overlay(self) -> list[Mark]:
-        canvas, page, theme = Canvas(self.theme), self.page, self.theme
-        if self.spotlight and (at := self.gestures.pointer) is not None:
-            whole = bounds_of(page)
-            canvas.add(whole, strokes.shade, whole, at.x(), at.y(), SPOTLIGHT_RADIUS)
-        if self.player.waiting:
-            x, y = page.right() - 42, page.bottom() - 34
-            canvas.text(
-                x, y, "Computing…", theme.accent, 24, "right", bold=True, plate=theme.highlight
-            )
-        return canvas.marks
 
     def _move(self) -> None:
         elapsed = time.perf_counter() - self._glide_began + REFRESH_MS / 1000

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from lectern.engine.lecture.pages import Page
-from lectern.engine.lecture.scene import Unreadable
+from lectern.engine.lecture.scene import Board, Unreadable
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ground import GAP, HEADING, draw_plate, draw_surround
+from lectern.gui.drawing.ground import GAP, HEADING, draw_ground, draw_plate, draw_surround
 from lectern.gui.drawing.marks import bounds_of
 
 
@@ -31,4 +31,7 @@ def _unreadable(canvas: Canvas, area: QRectF, page: Page) -> None:
     draw_problem(canvas, area, page, page.still.reason)
 
 
-_KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {Unreadable: _unreadable}
+_KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {
+    Unreadable: _unreadable,
+    Board: lambda canvas, area, page: draw_ground(canvas, area, canvas.theme.card),
+}

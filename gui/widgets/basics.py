@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QListView,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -67,7 +68,7 @@ def stack(*parts: QWidget | QLayout | None, across: bool = False, gap: int = 6) 
 
 def commit_typing() -> None:
     """So that a command sees the value that is still being typed."""
-    if isinstance(field := QApplication.focusWidget(), QLineEdit):
+    if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
         field.window().setFocus()
 
 
@@ -125,6 +126,34 @@ class Field(QLineEdit):
         super().keyPressEvent(event)
         if event.key() in ENTER:
             self.window().setFocus()
+
+
+class Lines(QPlainTextEdit):
+    """Several lines of text, with the part of `Field`'s interface that a form needs."""
+
+    editingFinished = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self._pause = QTimer(self, interval=1500, singleShot=True)  # so that a crash loses little
+        self._pause.timeout.connect(self.editingFinished)
+        self.textChanged.connect(self._pause.start)
+
+    def text(self) -> str:
+        return self.toPlainText()
+
+    def setText(self, text: str) -> None:
+        self.setPlainText(text)
+
+    def isModified(self) -> bool:
+        return self.document().isModified()
+
+    def setModified(self, modified: bool) -> None:
+        self.document().setModified(modified)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.editingFinished.emit()
 
 
 class Slider(QSlider):

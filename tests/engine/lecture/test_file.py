@@ -14,9 +14,10 @@ from lectern.engine.core.frame import frame_of
 from lectern.engine.core.timeline import Timeline
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import INDEX, ChangedOnDisk, read_lecture, write_lecture
+from lectern.engine.lecture.ink import Stroke
 from lectern.engine.lecture.recording import lasting
 from lectern.engine.lecture.requests import report
-from lectern.engine.lecture.scene import Scene, Stroke
+from lectern.engine.lecture.scene import Scene
 from tests.engine.lecture.scenes import frame_at, members, reopened, rewritten, scene_of, stage_of
 from tests.engine.lessons import essence, every_lesson
 
@@ -48,7 +49,12 @@ def test_every_lesson_reopens_identically(lab_name, lesson_name, tmp_path):
 def test_edits_a_comparison_words_and_ink_are_kept(tmp_path):
     stage = stage_of("network", "triangle", 50).compare().seek(20).change({"l2": 2}).seek(30)
     recording = replace(lasting(stage, 40, plays=True), enlarged=1)
-    words = "<b>x", "身高 $\\frac{", "Ask first.", (Stroke(31, "pen", "#000000", (0.1, 0.2)),)
+    words = (
+        "<b>x",
+        "身高 $\\frac{",
+        "Ask first.",
+        (Stroke(31, "pen", "#000000", (1600, 900), (0.1, 0.2)),),
+    )
     (after,) = reopened(tmp_path, Scene(recording, *words))
     assert (after.title, after.subtitle, after.notes, after.ink) == words
     assert (after.recording.end, after.recording.plays, after.enlarged) == (70, True, 1)

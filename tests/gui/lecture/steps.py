@@ -1,8 +1,10 @@
 """What a lecturer does again and again."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
+SECRET = "Zanzibar"
 
 
 def titles(app):
@@ -12,3 +14,34 @@ def titles(app):
 def add(app, title):
     app.key("Return", modifier=CONTROL)
     app.type(app.window.scenes.title, title)
+
+
+def note(app, words):
+    notes = app.window.scenes.notes
+    notes.setFocus()
+    notes.selectAll()
+    QTest.keyClicks(notes, words)
+    app.view.setFocus()
+    app.settle()
+
+
+def prepare_three(app):
+    """Scenes of two steps, each with a private note."""
+    for lab in ("em", "palette", "fisher"):
+        app.open(lab)
+        app.key("Home")
+        add(app, lab)
+        app.choose(app.window.scenes.mode, False)
+        app.type(app.window.scenes.steps, "2")
+        note(app, f"{SECRET} {lab}")
+
+
+def place(app):
+    return app.window.lecture.status.index, app.frame.cursor
+
+
+def class_sees(app):
+    hall = app.window.presentation.hall
+    app.settle()
+    app.wait(lambda: not hall.mirror._due.isActive())
+    return hall.grab().toImage()

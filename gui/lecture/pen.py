@@ -1,0 +1,149 @@
+"""Drawing, highlighting and erasing on whatever the slide shows, and the blank board."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPointingDevice
+
+from lectern.engine.lecture.ink import BOARD, Ink, Stroke, on_step
+from lectern.engine.lecture.model import Screen
+from lectern.gui.slide.view import SlideView
+
+COLOURS = {"Red": "#D55E00", "Blue": "#2D87FF", "Green": "#009E73"}  # they show on both themes
+HIGHLIGHT = "#F0C800"
+ERASER_REACH = 22
+
+
+class Pen(QObject):
+    """With a tool in hand it takes the left button, and the slide's handles are let be."""
+
+    changed = Signal()
+
+    def __init__(self, view: SlideView) -> None:
+        super().__init__(view)
+        self.tool = ""  # or "pen", "highlighter" or "eraser"
+        self.colour = COLOURS["Red"]
+        self.board = False
+        self._view, self._player = view, view.player
+        self._wet: list[Stroke] = []  # drawn, but not yet in the model
+        self._held: tuple[object, object] | None = None  # the ink's owner, and the gesture
+        self._erasing = False
+        view.installEventFilter(self)
+
+    @property
+    def ink(self) -> Ink:
+        """What is on screen."""
+        owner, step = self._place
+        return on_step((*self._player.lecture.status.ink_of(owner), *self._wet), step)
+
+    @property
+    def all_ink(self) -> Ink:
+        """On any step of what is on screen."""
+        return self._player.lecture.status.ink_of(self._place[0])
+
+    def toggle(self, tool: str) -> None:
+        self._take("" if tool == self.tool else tool)
+
+    def use(self, colour: str) -> None:
+        self.colour = colour
+        self._take("pen")
+
+    def toggle_board(self) -> None:
+        self._player.pause()
+        self.board ^= True
+        self._take("pen" if self.board else "")
+
+    def put_down(self) -> bool:
+        """Returns whether there was anything to put down."""
+        held, self.board = bool(self.tool or self.board), False
+        self._take("")
+        return held
+
+    def clear(self) -> None:
+        owner, step = self._place
+        self._send(owner, lambda ink: tuple(each for each in ink if each.step != step))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (self.tool and isinstance(event, QMouseEvent)):
+            return False
+        at, kind = event.position() / self._view.scale, event.type()
+        if kind == QEvent.Type.MouseMove:
+            self._extend(at)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._lift()
+            if kind != QEvent.Type.MouseButtonRelease:
+                self._begin(at, event.pointerType() == QPointingDevice.PointerType.Eraser)
+        return True
+
+    @property
+    def _place(self) -> tuple[object, int]:
+        """Whose the ink on screen is, a scene's or else a lesson's, and which step's."""
+        status, frame = self._player.lecture.status, self._player.frame
+        step = (
+            BOARD
+            if self.board
+            else status.still.step
+            if status.still
+            else frame.cursor
+            if frame
+            else 0
+        )
+        if status.scene and (self.board or status.screen is not Screen.ELSEWHERE):
+            return status.scene.identity, step
+        return (frame.stage.lab.name, frame.stage.lesson.name) if frame else None, step
+
+    def _take(self, tool: str) -> None:
+        self._lift()
+        self.tool = tool
+        self._view.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
+        self.changed.emit()
+
+    def _begin(self, at: QPointF, other_end: bool) -> None:
+        self._player.pause()
+        self._view.setFocus()
+        owner, step = self._place
+        self._held, self._erasing = (owner, object()), other_end or self.tool == "eraser"
+        if self._erasing:
+            self._extend(at)
+        else:
+            colour = HIGHLIGHT if self.tool == "highlighter" else self.colour
+            page = self._view.page.width(), self._view.page.height()
+            self._wet.append(Stroke(step, self.tool, colour, page, _rounded(at)))
+            self.changed.emit()
+
+    def _extend(self, at: QPointF) -> None:
+        if self._held and self._erasing:
+            (owner, gesture), (_, step), (x, y) = self._held, self._place, _rounded(at)
+
+            def erased(ink: Ink) -> Ink:
+                return tuple(s for s in ink if s.step != step or not s.passes(x, y, ERASER_REACH))
+
+            self._send(owner, erased, gesture)
+        elif self._held:
+            self._wet[-1] = replace(self._wet[-1], points=self._wet[-1].points + _rounded(at))
+            self.changed.emit()
+
+    def _lift(self) -> None:
+        held, self._held = self._held, None
+        if held and not self._erasing:
+            stroke = self._wet[-1]
+
+            def dried(_: object) -> None:
+                self._wet.remove(stroke)
+                self.changed.emit()
+
+            self._send(held[0], lambda ink: (*ink, stroke), then=dried)
+
+    def _send(
+        self,
+        owner: object,
+        change: Callable[[Ink], Ink],
+        gesture: object = None,
+        then: Callable[[object], object] = bool,
+    ) -> None:
+        self._player.amend(lambda model: model.draw(owner, change, gesture), then)
+
+
+def _rounded(at: QPointF) -> tuple[float, float]:
+    return round(at.x(), 1), round(at.y(), 1)

@@ -1,0 +1,133 @@
+"""What only the lecturer sees: the coming press, the notes, the time and the scenes."""
+
+import time
+
+from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, QTime, QTimer
+from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit
+
+from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.pages import Page
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ground import draw_ground
+from lectern.gui.drawing.marks import Parts
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.pen import Pen
+from lectern.gui.presenter.class_screen import ClassScreen
+from lectern.gui.slide.layout import Slide
+from lectern.gui.slide.letterbox import Letterbox
+from lectern.gui.slide.surface import Surface
+from lectern.gui.slide.view import SlideView
+from lectern.gui.widgets.basics import Button, described, label, stack
+
+TOOLS = {"pen": ("Pen", "P"), "highlighter": ("Marker", "H"), "eraser": ("Eraser", "E")}
+
+
+class Preview(Surface):
+    def __init__(self) -> None:
+        super().__init__()
+        self.coming: Page | None = None
+        self._slide = Slide(handout=True)
+
+    def compose(self) -> Parts:
+        if self.coming:
+            return self._slide.page_parts(self.theme, self.page, self.coming)
+        draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
+        middle = self.page.center()
+        canvas.text(middle.x(), middle.y(), "The end", self.theme.muted, 110, "centre")
+        return [canvas.marks]
+
+
+class Podium(QFrame):
+    """A column beside the slide. Its `notes` go under the slide."""
+
+    def __init__(self, view: SlideView, clicker: Clicker, pen: Pen, hall: ClassScreen) -> None:
+        super().__init__()
+        self.setObjectName("scenes")
+        self._view, self._clicker, self._pen, self._hall = view, clicker, pen, hall
+        self._player, self._began, self._listed = view.player, 0.0, None
+        self.preview, self.coming = Preview(), label(role="heading")
+        self.clock, self.warning = label(role="clock"), label(role="warning", wrap=True)
+        self.timer = Button("0:00", "Start the timer again (T)", self.restart_timer, "clock")
+        self.notes = described(QPlainTextEdit(readOnly=True), "Notes", "Only you see these.")
+        self.notes.setObjectName("notes")
+        self.notes.setPlaceholderText("This scene has no notes.")
+        self.list = described(QListWidget(), "Go to a scene", "Or type its number, then Enter.")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.clicked.connect(lambda index: clicker.go(index.row()))
+        self._tools = {
+            tool: Button(words, f"{words} ({key})", lambda tool=tool: pen.toggle(tool))  # type: ignore[misc]
+            for tool, (words, key) in TOOLS.items()
+        }
+        for widget in (self.notes, self.list):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for button in self._tools.values():
+            button.setCheckable(True)
+        box, times = Letterbox(self.preview), stack(self.clock, None, self.timer, across=True)
+        tools = stack(*self._tools.values(), across=True)
+        column = stack(times, self.warning, self.coming, box, self.list, tools, gap=10)
+        column.setStretchFactor(box, 4)
+        column.setStretchFactor(self.list, 5)
+        self.setLayout(column)
+        self._second = QTimer(self, interval=500)
+        self._second.timeout.connect(self._tick)
+        self._pause = QTimer(self, interval=25, singleShot=True)  # none comes while a run plays
+        self._pause.timeout.connect(self._look_ahead)
+        for changed in (clicker.changed, self._player.playing_changed, hall.changed, pen.changed):
+            changed.connect(self._follow)
+        self._player.framed.connect(self._framed)
+        self.set_open(False)
+
+    def set_open(self, opened: bool) -> None:
+        self.setVisible(opened)
+        self.notes.setVisible(opened)
+        (self._second.start if opened else self._second.stop)()
+        self._tick()
+        self._follow()
+
+    def restart_timer(self) -> None:
+        self._began = time.monotonic()
+        self._tick()
+
+    def _tick(self) -> None:
+        minutes, seconds = divmod(int(time.monotonic() - self._began), 60)
+        self.timer.setText(f"{minutes}:{seconds:02}")
+        self.clock.setText(QTime.currentTime().toString("HH:mm"))
+
+    def _framed(self) -> None:
+        if not self._player.playing:
+            self._follow()
+
+    def _follow(self) -> None:
+        if self.isHidden():
+            return
+        status, mirror = self._player.lecture.status, self._hall.mirror
+        notes = status.scene.notes if status.scene else ""
+        if notes != self.notes.toPlainText():
+            self.notes.setPlainText(notes)
+        with QSignalBlocker(self.list):
+            if (names := [each.name for each in status.scenes]) != self._listed:
+                self._listed = names  # type: ignore[assignment]
+                self.list.clear()
+                self.list.addItems([f"{n}. {name}" for n, name in enumerate(names, 1)])
+            self.list.setCurrentRow(status.index)
+        warnings = {
+            "The class sees black (B).": mirror.blank,
+            "The class's screen is frozen (F).": mirror.frozen,
+        }
+        self.warning.setText(" ".join(words for words, holds in warnings.items() if holds))
+        self.warning.setVisible(bool(self.warning.text()))
+        self.coming.setText(
+            f"Next: {words}"[:40] if (words := self._clicker.coming()) else "Finished"
+        )
+        for tool, button in self._tools.items():
+            button.setChecked(tool == self._pen.tool)
+        self._pause.start()
+
+    def _look_ahead(self) -> None:
+        if not self._player.playing:
+            self._player.engine.spare(self._player.lecture.bound(LectureModel.coming), self._show)
+
+    def _show(self, page: Page | None) -> None:
+        self.preview.coming, self.preview.theme = page, self._view.theme
+        self.preview.fix_page(QSizeF(self._view.page.size()))
+        self.preview.refresh()

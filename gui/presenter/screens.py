@@ -1,0 +1,59 @@
+"""Which screen is the lecturer's and which the class's, as they are plugged and unplugged."""
+
+import re
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+ALONE = "alone"  # the preference for one screen, however many there are
+_BUILT_IN = re.compile(r"^(eDP|LVDS|DSI)|built-?in|color lcd|internal", re.IGNORECASE)
+
+
+class Screens(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.swapped = False
+        # A system reports a change in several parts.
+        self._settling = QTimer(self, interval=200, singleShot=True)
+        self._settling.timeout.connect(self.changed)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        app.screenAdded.connect(self._added)
+        app.screenRemoved.connect(self._unsettled)
+        for screen in app.screens():
+            screen.geometryChanged.connect(self._unsettled)
+
+    def pair(self, preferred: str) -> tuple[QScreen, QScreen | None]:
+        """The lecturer's, and the class's if that is another. A mirror is not another."""
+        every, primary = QGuiApplication.screens(), QGuiApplication.primaryScreen()
+        named = next((each for each in every if each.name() == preferred), None)
+        others = [each for each in every if each is not named] or every
+        laptop = max(
+            others, key=lambda each: (bool(_BUILT_IN.search(each.name())), each is primary)
+        )
+        apart = [each for each in every if not each.geometry().intersects(laptop.geometry())]
+        mirrored = len(every) - len(apart) > 1  # then the class may see whatever the laptop shows
+        if preferred == ALONE or mirrored or not apart:
+            return laptop, None
+        hall = named if named in apart else apart[-1]
+        assert hall
+        return (hall, laptop) if self.swapped else (laptop, hall)
+
+    def _added(self, screen: QScreen) -> None:
+        screen.geometryChanged.connect(self._unsettled)
+        self._unsettled()
+
+    def _unsettled(self) -> None:
+        self._settling.start()
+
+
+def fill(window: QWidget, screen: QScreen) -> None:
+    if window.screen() is not screen or not screen.geometry().contains(window.geometry().center()):
+        window.hide()  # or on Wayland it keeps the old screen's pixel ratio
+        window.setWindowState(window.windowState() & ~window.windowState())
+        window.setScreen(screen)
+        window.setGeometry(screen.geometry())
+    window.showFullScreen()

@@ -1,0 +1,95 @@
+"""Keys that menus' shortcuts cannot hear: clickers', other layouts', and a scene's number."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
+
+from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.shell.menus import Command, Menus
+from lectern.gui.widgets.basics import ENTER
+
+Key, Held = Qt.Key, Qt.KeyboardModifier
+# A clicker sends a key's place, so these stand for what an American keyboard has there.
+_RUSSIAN = "ЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЯЧСМИТЬЮ", "QWERTYUIOP[]ASDFGHJKLZXCVBNM."
+_AZERTY = "&É\"'(-§È_!ÇÀ:", "123456678890."
+_ELSEWHERE = {ord(a): ord(b) for pair in (_RUSSIAN, _AZERTY) for a, b in zip(*pair, strict=True)}
+_ON_A_CLICKER = {
+    Key.Key_Down: Key.Key_PageDown,
+    Key.Key_Return: Key.Key_PageDown,
+    Key.Key_Enter: Key.Key_PageDown,
+    Key.Key_Up: Key.Key_PageUp,
+    Key.Key_Backspace: Key.Key_PageUp,
+}
+ALONE_MS = 450  # after which a single digit is taken as a key of its own
+NUMBER_MS = 2500
+
+
+class Keys(QObject):
+    def __init__(self, menus: Menus, clicker: Clicker) -> None:
+        super().__init__(clicker)
+        self._menus, self._clicker = menus, clicker
+        self._slide_windows: list[QWindow] = []
+        self._number = ""
+        self._alone = QTimer(self, interval=ALONE_MS, singleShot=True)
+        self._alone.timeout.connect(self._digit_alone)
+        self._typing = QTimer(self, interval=NUMBER_MS, singleShot=True)
+
+    def hear(self, window: QWidget, *, has_menus: bool) -> None:
+        window.winId()
+        window.windowHandle().installEventFilter(self)
+        self._slide_windows += [] if has_menus else [window.windowHandle()]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+            return False
+        assert isinstance(event, QKeyEvent)
+        if not (command := self._command(event, watched in self._slide_windows)):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            command()
+        return True
+
+    def _command(self, event: QKeyEvent, no_menus: bool) -> Command | None:
+        key, held = event.key(), event.modifiers() & ~Held.KeypadModifier
+        writing = isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
+        if writing and key not in (Key.Key_Up, Key.Key_Down):
+            return None
+        known = self._action(key, held, event)
+        if not (known or held & Held.ShiftModifier):
+            key = _ELSEWHERE.get(key, key)
+        if self._clicker.presenting and not held & ~Held.ShiftModifier:
+            if Key.Key_0 <= key <= Key.Key_9 and self._clicker.has_scenes:
+                return bool if event.isAutoRepeat() else partial(self._digit, chr(key))
+            if key in ENTER and self._typing.isActive():
+                return self._go
+            key = _ON_A_CLICKER.get(key, key)  # type: ignore[call-overload]
+        return self._action(key, held, event) if no_menus or key != event.key() else None
+
+    def _action(
+        self, key: int, held: Qt.KeyboardModifier, event: QKeyEvent | None = None
+    ) -> Command | None:
+        pressed = QKeySequence(QKeyCombination(held, Key(key)))
+        for action in self._menus.actions:
+            if pressed in action.shortcuts():
+                repeated = event and event.isAutoRepeat() and not action.autoRepeat()
+                command: Callable[[], object] = bool if repeated else action.trigger
+                return command
+        return None
+
+    def _digit(self, digit: str) -> None:
+        self._number = (self._number if self._typing.isActive() else "") + digit
+        self._typing.start()
+        self._alone.start()
+
+    def _digit_alone(self) -> None:
+        if len(self._number) == 1 and (command := self._action(ord(self._number), Held.NoModifier)):
+            command()
+
+    def _go(self) -> None:
+        self._alone.stop()
+        self._typing.stop()
+        self._clicker.go(int(self._number) - 1)
