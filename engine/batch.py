@@ -19,7 +19,7 @@ from .progress import checkpoint
 def choose_lesson(lab: Lab, name: str | None, changes: Changes) -> Lesson:
     if name:
         return lab.lesson(name)
-    return lab.lesson(lab.file_lesson) if "source" in changes else lab.lessons[0]
+    return lab.lesson_for(changes) if "source" in changes else lab.lessons[0]
 
 
 def arrived(state: State, iterations: int | None) -> bool:

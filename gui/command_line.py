@@ -105,6 +105,8 @@ def _request(options: Namespace) -> tuple[Lab, Lesson, dict[str, Any]]:
         changes["source"] = named[0] if len(named) == 1 else named
     files = (value for value in (*changes.values(), *named) if isinstance(value, str))
     _spare_inputs(files, options.out)
+    if named and not options.lesson:
+        changes = dict(lab.with_source(changes))
     return lab, batch.choose_lesson(lab, options.lesson, changes), changes
 
 

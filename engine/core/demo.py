@@ -102,6 +102,10 @@ class Demo(ABC, Generic[S, D, T]):
         """Steps a second when playing at 1×."""
         return 1.5
 
+    def pace_at(self, state: T) -> float:
+        """Slower, where a brisk run has steps that need time to be read."""
+        return self.pace
+
     @property
     def horizon(self) -> int:
         """How many steps the scrubber offers before the run's end is known."""

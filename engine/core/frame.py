@@ -82,7 +82,7 @@ def frame_of(stage: Stage) -> Frame:
         next(filter(None, failures), ""),
         captions[-1].notices,
         demo.file_notices,
-        demo.pace,
+        demo.pace_at(runs[-1].state),
     )
 
 

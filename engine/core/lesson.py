@@ -9,7 +9,7 @@ from ..errors import LecternError
 from .demo import AnyDemo, Edit
 from .schema import Record
 from .setting_types import SettingType
-from .settings import Changes, Declaration, Settings, declarations
+from .settings import Changes, Declaration, Effect, Settings, declarations
 from .showing import Captions, Pictures
 
 
@@ -35,8 +35,18 @@ class Input:
     """A file other than the data that sets up a run, such as saved weights."""
 
     label: str
-    suffix: str
+    key: str  # the setting that may name such a file, in place of its value
+    suffixes: tuple[str, ...]
     read: Callable[[Path], Changes]
+    claims: Callable[[Any], bool]  # whether what was opened as data is really such a file
+
+
+@dataclass(frozen=True)
+class WholeTable:
+    """Makes a lesson read its table whole, as images are read, where others choose two columns."""
+
+    fits: Callable[[Any, bool], bool]  # of a file, and whether this lesson is in front
+    bare: Callable[[Any, str], Any]  # of a table and its `label`: all that a lecture may hold
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,7 @@ class Lesson:
     opens_at: int = 0  # the step at which the window opens it
     takes_file: bool = False  # it can run on the user's file, its setting `source`
     keeps_file: bool = False  # and it opens on the tab's last file, if there is one
+    whole_table: WholeTable | None = None
 
     @property
     def offered(self) -> tuple[str, ...]:
@@ -73,6 +84,15 @@ class Lesson:
         """As its form has it, with only the values that this lesson can explain."""
         declared = declarations(self.demo.settings_type)[key]
         return replace(declared, kind=self.offers.get(key, declared.kind))
+
+    def with_inputs(self, changes: Changes) -> Changes:
+        """With what each named file holds in place of its path, which no run keeps."""
+        for each in self.inputs:
+            named = changes.get(each.key)
+            if isinstance(named, str | Path) and Path(named).suffix.lower() in each.suffixes:
+                read = each.read(Path(named))
+                changes = {**read, **changes, each.key: read[each.key]}
+        return changes
 
 
 @dataclass(frozen=True)
@@ -97,9 +117,27 @@ class Lab:
         names = ", ".join(lesson.name for lesson in self.lessons)
         raise LecternError(f"{self.name} has no lesson {name!r}. Use: {names}.")
 
+    def with_source(self, changes: Changes) -> Changes:
+        """With the file read, so that what it holds can choose the lesson."""
+        settings_type = self.lesson(self.file_lesson).demo.settings_type
+        steering = changes.keys() & settings_type().having(Effect.DATA)
+        read = settings_type().changed({key: changes[key] for key in steering})
+        return {**changes, "source": vars(read)["source"]}
+
+    def lesson_for(self, changes: Changes, present: Lesson | None = None) -> Lesson:
+        """Where a file goes that has been read. Choosing its columns asks for the plane."""
+        for each in self.lessons:
+            keys = declarations(each.demo.settings_type).keys() - {"x", "y"}
+            whole = each.whole_table if changes.keys() <= keys else None
+            if whole and whole.fits(changes["source"], each is present):
+                return each
+        if present and present.takes_file and not present.whole_table:
+            return present
+        return self.lesson(self.file_lesson)
+
     def settings(self, lesson: Lesson, changes: Changes) -> Settings:
         """Defaults, under what suits the file, under the lesson's preset, under the changes."""
-        settings = lesson.demo.settings_type()
+        settings, changes = lesson.demo.settings_type(), lesson.with_inputs(changes)
         if changes.get("source") is not None:
             if not lesson.takes_file:
                 raise LecternError(
@@ -108,5 +146,5 @@ class Lab:
                 )
             # Other settings may steer the reading of the file, which is done only once.
             changes = {**changes, "source": vars(settings.changed(changes))["source"]}
-            settings = settings.changed(self.suited_to(changes))
+            settings = settings.changed({} if lesson.whole_table else self.suited_to(changes))
         return settings.changed({**lesson.preset, **changes})

@@ -100,7 +100,7 @@ class Stage:
 
     def change(self, changes: Changes) -> "Stage":
         before = self.settings
-        after = self._settings_after(before, changes)
+        after = self._settings_after(before, self.lesson.with_inputs(changes))
         changed = after.differences(before)
         stage = replace(self, view=after.having(*LOOKING))
         declared = declarations(type(before))

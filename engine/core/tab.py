@@ -44,14 +44,15 @@ class TabModel:
 
     def open_file(self, changes: Changes) -> Frame:
         """`changes` holds the file as `source`, and perhaps its columns."""
-        if self._stage and self._stage.lesson.takes_file:
-            return self.apply(changes)
-        return self.apply(OpenLesson(self.lab.file_lesson, changes))
+        present = self._stage.lesson if self._stage else None
+        lesson = self.lab.lesson_for(changes, present)
+        return self.apply(changes if lesson is present else OpenLesson(lesson.name, changes))
 
     def show(self, stage: Stage) -> Frame:
         frame = frame_of(stage)
         self._stage = stage
-        if (file := stage.file) or stage.lesson.keeps_file:
+        file = {} if stage.lesson.whole_table else stage.file
+        if file or stage.lesson.keeps_file:
             self._last_file = file
         return frame
 

@@ -25,6 +25,7 @@ _Bare = dict[str, Member | str]  # the settings that name a packed table and its
 _bare: weakref.WeakKeyDictionary[Table, dict[object, tuple[_Bare, Floats]]] = (
     weakref.WeakKeyDictionary()
 )
+_whole: weakref.WeakKeyDictionary[Table, dict[str, Member]] = weakref.WeakKeyDictionary()
 
 
 def with_bare_tables(recording: Recording) -> Recording:
@@ -50,6 +51,12 @@ def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedR
     """The steps that still showed a row which is left out are left out with it."""
     its_lab = lab(recording.lab)
     lesson = its_lab.lesson(recording.lesson)
+
+    if lesson.whole_table:
+        known_whole, label = _whole.setdefault(table, {}), run.anchors[0].settings["label"]
+        if label not in known_whole:
+            known_whole[label] = packed(lesson.whole_table.bare(table, label))
+        return _holding(run, {"source": known_whole[label], "label": ""})
 
     def settings(of: RecordedRun) -> list[Any]:
         return [settings_of(lesson, anchor.settings) for anchor in of.anchors]

@@ -3,9 +3,10 @@
 from functools import partial
 
 from ..core.demo import Edit
-from ..core.lesson import Lab, Lesson, Versus
+from ..core.lesson import Lab, Lesson, Versus, WholeTable
 from ..core.settings import Changes
 from .captions.check import CheckCaptions
+from .captions.digits import DigitsCaptions
 from .captions.luck import LuckCaptions
 from .captions.one_vs_all import OneVsAllCaptions
 from .captions.pitfalls import (
@@ -17,16 +18,19 @@ from .captions.sandbox import SandboxCaptions
 from .captions.triangle import ByHandCaptions, TriangleCaptions
 from .captions.unit import UnitCaptions
 from .captions.warp import WarpCaptions
+from .data.digits import bare_digits, holds_digits
 from .data.examples import points_shown
 from .demos.check import CheckDemo
+from .demos.digits import DigitsDemo
 from .demos.luck import LuckDemo
 from .demos.pitfalls import HighRateDemo, SymmetryDemo
 from .demos.sandbox import SandboxDemo
 from .demos.triangle import ByHandDemo
 from .demos.unit import UnitDemo
 from .demos.warp import WarpDemo
-from .outputs import LOAD, SAVE
+from .outputs import LOAD, LOAD_DIGITS, SAVE, SAVE_DIGITS
 from .pictures.check import CheckPictures
+from .pictures.digits import DigitsPictures
 from .pictures.luck import LuckPictures
 from .pictures.sandbox import OneVsAllPictures, SandboxPictures, TrianglePictures
 from .pictures.unit import UnitPictures
@@ -233,6 +237,21 @@ LESSONS = (
         captions=HighRateCaptions,
         preset=_TRIANGLE | {"rate": 10, "epochs": 120, "tolerance": 0},
         versus=Versus({"rate": 2}),
+    ),
+    Lesson(
+        "digits",
+        "Handwritten digits",
+        "The same network, with a pixel for each input, learns to read.",
+        DigitsDemo,
+        ("digits", "digit outputs", "digit accuracy"),
+        ("show", "hidden", "train_on", "l2", "test", "by_rows"),
+        captions=DigitsCaptions,
+        pictures=DigitsPictures,
+        buttons=_NEW_START | {"Wipe the pad": Edit("wipe")},
+        outputs=(SAVE_DIGITS,),
+        inputs=(LOAD_DIGITS,),
+        takes_file=True,
+        whole_table=WholeTable(holds_digits, bare_digits),
     ),
 )
 

@@ -1,6 +1,7 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
+from .demos.digits import DigitsDemo
 from .demos.luck import LuckDemo, LuckState
 from .demos.sandbox import NetworkDemo
 from .demos.training import TrainingState
@@ -26,6 +27,7 @@ _TRAINING = state(
 
 SCHEMAS = {
     NetworkDemo: _TRAINING,
+    DigitsDemo: _TRAINING,
     LuckDemo: state(
         LuckState, thetas=ARRAY, accuracies=ARRAY, memory=Each(ARRAY), overflowed=WHOLE
     ),

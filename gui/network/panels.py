@@ -6,6 +6,7 @@ from typing import Any
 from lectern.gui.network.check import EpsilonPanel, SectionPanel, UnrolledPanel
 from lectern.gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
 from lectern.gui.network.diagram import DiagramPanel
+from lectern.gui.network.digits.panels import DigitAccuracyPanel, DigitOutputsPanel, DigitsPanel
 from lectern.gui.network.handles import HandlesPanel
 from lectern.gui.network.luck import MosaicPanel, SuccessesPanel
 from lectern.gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
@@ -34,4 +35,7 @@ PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "epsilon": EpsilonPanel,
     "mosaic": MosaicPanel,
     "successes": SuccessesPanel,
+    "digits": DigitsPanel,
+    "digit outputs": DigitOutputsPanel,
+    "digit accuracy": DigitAccuracyPanel,
 }

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
-from lectern.engine import opening
-from lectern.engine.core.lesson import Input
+from lectern.engine import labs, opening
+from lectern.engine.core.lesson import Input, Lesson
 from lectern.engine.files.images.photo import Photo, check_size
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
@@ -68,26 +68,34 @@ class Opener(QObject):
             self._preview(frame.live.settings, frame.stage.lab.name)
 
     def load(self, kind: Input) -> None:
-        if path := ask_to_open(self._view, kind.label, (kind.suffix,)):
-            self._player.send(lambda tab: tab.apply(kind.read(path)))
+        if path := ask_to_open(self._view, kind.label, kind.suffixes):
+            self._load(kind, path)
+
+    def _load(self, kind: Input, path: Path) -> None:
+        self._player.send(lambda tab: tab.apply(kind.read(path)))
 
     def _read(
         self, read: Callable[[], object], paths: Sequence[Path] = (), at_launch: bool = False
     ) -> None:
-        in_front = self._player.lab
+        in_front, frame = self._player.lab, self._player.frame
+        present = frame.stage.lesson if frame and not at_launch else None
         self._player.pause()
         self.began.emit()
 
-        def work() -> tuple[object, str]:
+        def work() -> tuple[object, str, Lesson]:
             source = read()
-            return source, opening.lab_for(source, None if at_launch else in_front)
+            lab = opening.lab_for(source, None if at_launch else in_front)
+            return source, lab, labs.lab(lab).lesson_for({"source": source}, present)
 
-        def done(result: tuple[object, str]) -> None:
-            source, lab = result
+        def done(result: tuple[object, str, Lesson]) -> None:
+            source, lab, lesson = result
+            for kind in present.inputs if present and len(paths) == 1 else ():
+                if kind.claims(source):
+                    return self._load(kind, paths[0])
             self.read.emit(paths)
             if isinstance(source, Table):
                 self._paths[source] = paths
-            if isinstance(source, Table) and not at_launch:
+            if isinstance(source, Table) and not (at_launch or lesson.whole_table):
                 self._preview(TableSettings(source=source), lab)
             else:
                 self._player.send(lambda tab: tab.open_file({"source": source}), lab)

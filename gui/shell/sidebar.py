@@ -150,7 +150,8 @@ class Sidebar(QScrollArea):
 
     def _file_clicked(self) -> None:
         has_table = self._frame and isinstance(self._frame.stage.file.get("source"), Table)
-        (self.columns_wanted if has_table else self.file_wanted).emit()
+        has_columns = has_table and self._lesson and not self._lesson.whole_table
+        (self.columns_wanted if has_columns else self.file_wanted).emit()
 
 
 def _folded_keys(lesson: Lesson) -> tuple[str, ...]:
