@@ -135,10 +135,7 @@ def paint_pad(canvas: Canvas, area: QRectF, picture: DigitsPicture) -> QRectF:
     canvas.box(pad, PAPER, theme.rule, radius=8)
     with canvas.clipped(pad):
         for stroke in picture.strokes:
-            x, y = (stroke * size + (pad.left(), pad.top())).T
-            canvas.line(x, y, INK, size / 18)
-            for end in (0, -1):
-                canvas.marker(QPointF(x[end], y[end]), INK, size=size / 18)
+            canvas.reuse(_paint_stroke, (stroke * size + (pad.left(), pad.top())).tobytes(), size)
     if not picture.strokes and not canvas.handout:
         canvas.paragraph(pad, "Draw here", "#AEB8C9", 40, "centre")
     rest = inner.adjusted(size + 70, 0, 0, 0)
@@ -153,3 +150,11 @@ def paint_pad(canvas: Canvas, area: QRectF, picture: DigitsPicture) -> QRectF:
     y = (image.bottom() + 64 + pad.bottom()) / 2
     canvas.text(x, y, answer, theme.accent, round(size * 0.3), "centre", bold=True)
     return pad
+
+
+def _paint_stroke(canvas: Canvas, points: bytes, pad: float) -> None:
+    """With a disc at every point, for a round pen."""
+    xy = np.frombuffer(points).reshape(-1, 2)
+    canvas.segments(np.hstack([xy[:-1], xy[1:]]), INK, pad / 18)
+    for x, y in xy.tolist():
+        canvas.marker(QPointF(x, y), INK, size=pad / 18)

@@ -262,7 +262,9 @@ EXTREMES = {
     suppress_health_check=list(HealthCheck),
 )
 @given(
-    lesson=st.sampled_from([lesson for lesson in LAB.lessons if lesson.name != "luck"]),
+    lesson=st.sampled_from(
+        [lesson for lesson in LAB.lessons if "points" in vars(lesson.demo.settings_type())]
+    ),
     changes=st.fixed_dictionaries({}, optional=EXTREMES),
     steps=st.lists(st.integers(0, 40), min_size=2, max_size=2),
 )
