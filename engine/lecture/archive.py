@@ -49,7 +49,7 @@ class Packer:
     def _member(self, member: Member) -> dict[str, Any]:
         if member.content is not None and member.path not in self._written:
             checkpoint("Saving the lecture", len(self._written) / (len(self._written) + 10))
-            packing = ZIP_STORED if member.suffix == ".png" else ZIP_DEFLATED
+            packing = ZIP_STORED if member.suffix in (".png", ".pdf") else ZIP_DEFLATED
             self._archive.writestr(member.path, member.content, packing, compresslevel=1)
             self._written.add(member.path)
             self._unpacked += member.weight

@@ -15,6 +15,7 @@ from .archive import Packer, Unpacker
 from .format1 import upgraded
 from .ink import Stroke
 from .members import Member
+from .pdf import PdfPage, pdf_scenes
 from .scene import (
     MOST_STEPS,
     Plain,
@@ -46,7 +47,8 @@ _DEMO = Record(
     pinned_view=Maybe(OBJECT),
     runs=Each(_RUN),
 )
-_KINDS = {"demo": _DEMO}
+_PAGE = Record(PdfPage, pdf=Field("document", Is(Member)), number=WHOLE, part=TEXT, heading=TEXT)
+_KINDS = {"demo": _DEMO, "page": _PAGE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
 _SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
 
@@ -78,6 +80,8 @@ class ChangedOnDisk(LecternError):
 
 
 def read_lecture(path: Path) -> Opened:
+    if path.suffix.lower() == ".pdf":
+        return Opened(pdf_scenes(path))
     try:
         with path.open("rb") as file:
             version = Version(path.resolve(), _digest(file))

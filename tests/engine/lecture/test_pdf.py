@@ -1,0 +1,70 @@
+import pytest
+
+from lectern.engine.errors import LecternError
+from lectern.engine.files import pdf as pdf_files
+from lectern.engine.lecture import pdf
+from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.lecture.pdf import pdf_scenes
+from tests.engine.lecture.pdfs import slide, write_pdf, writer_of
+
+SECRET = "Zanzibar"
+
+
+def has_red(page):
+    return bool((page.pixels((640, 360))[..., :3] == (0, 0, 255)).all(axis=2).any())
+
+
+def test_each_page_is_a_scene_and_the_pdf_is_stored_once(tmp_path):
+    path = write_pdf(tmp_path / "talk.pdf", "A", slide("B", SECRET), "")
+    opened = read_lecture(path)
+    assert opened.version is None
+    write_lecture(opened.scenes, tmp_path / "talk.lectern")
+    assert (tmp_path / "talk.lectern").read_bytes().count(path.read_bytes()) == 1
+    scenes = read_lecture(tmp_path / "talk.lectern").scenes
+    assert [scene.name for scene in scenes] == ["Mixtures", "Expectation", "Page 3"]
+    assert [scene.notes for scene in scenes] == ["", SECRET, ""]
+    assert not has_red(scenes[1].content)
+    assert scenes[1].content.pixels((1920, 1200)).shape == (1080, 1920, 4)
+
+
+def test_a_rotated_page_is_split_as_it_is_seen(tmp_path):
+    writer = writer_of(slide("A", SECRET), "B")
+    writer.pages[0].rotate(90).transfer_rotation_to_content()
+    writer.pages[0].rotate(270)
+    writer.pages[1].rotate(90)
+    writer.write(tmp_path / "turned.pdf")
+    wide, tall = pdf_scenes(tmp_path / "turned.pdf")
+    assert (wide.name, wide.notes, has_red(wide.content)) == ("Mixtures", SECRET, False)
+    assert tall.content.pixels((640, 640)).shape == (640, 360, 4)
+
+
+def test_bad_files_are_refused_with_the_reason(tmp_path, monkeypatch):
+    good = write_pdf(tmp_path / "good.pdf", "A", "B", "C")
+    locked = writer_of("A")
+    locked.encrypt("password", algorithm="RC4-128")
+    locked.write(tmp_path / "locked.pdf")
+    write_pdf(tmp_path / "bare.pdf")
+    (tmp_path / "cut.pdf").write_bytes(good.read_bytes()[:300])
+    (tmp_path / "empty.pdf").touch()
+    with (tmp_path / "huge.pdf").open("wb") as file:
+        file.truncate(pdf.MOST_BYTES + 1)
+    monkeypatch.setattr(pdf, "MOST_PAGES", 2)
+    reasons = {
+        "locked": "is encrypted",
+        "bare": "has no pages",
+        "cut": "is damaged",
+        "empty": "is empty",
+        "huge": "larger than 200 MB",
+        "good": "has 3 pages",
+        "absent": "Cannot open",
+    }
+    for name, reason in reasons.items():
+        with pytest.raises(LecternError, match=reason):
+            read_lecture(tmp_path / f"{name}.pdf")
+
+
+def test_a_page_that_takes_too_long_is_given_up(tmp_path, monkeypatch):
+    (scene,) = pdf_scenes(write_pdf(tmp_path / "a.pdf", slide("A", extra="9 9 5 5 re f " * 500)))
+    monkeypatch.setattr(pdf_files, "MOST_SECONDS", -1)
+    with pytest.raises(LecternError, match="seconds to draw"):
+        scene.content.pixels((64, 64))
