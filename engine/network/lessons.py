@@ -7,6 +7,7 @@ from ..core.lesson import Lab, Lesson, Versus, WholeTable
 from ..core.settings import Changes
 from .captions.check import CheckCaptions
 from .captions.digits import DigitsCaptions
+from .captions.loop import LoopCaptions
 from .captions.luck import LuckCaptions
 from .captions.one_vs_all import OneVsAllCaptions
 from .captions.pitfalls import (
@@ -14,26 +15,34 @@ from .captions.pitfalls import (
     OverfittingCaptions,
     SymmetryCaptions,
 )
+from .captions.recipe import RecipeCaptions
 from .captions.sandbox import SandboxCaptions
 from .captions.triangle import ByHandCaptions, TriangleCaptions
 from .captions.unit import UnitCaptions
+from .captions.unroll import UnrollCaptions
 from .captions.warp import WarpCaptions
 from .data.digits import bare_digits, holds_digits
 from .data.examples import points_shown
 from .demos.check import CheckDemo
 from .demos.digits import DigitsDemo
+from .demos.loop import LoopDemo
 from .demos.luck import LuckDemo
 from .demos.pitfalls import HighRateDemo, SymmetryDemo
+from .demos.recipe import RecipeDemo
 from .demos.sandbox import SandboxDemo
 from .demos.triangle import ByHandDemo
 from .demos.unit import UnitDemo
+from .demos.unroll import UnrollDemo
 from .demos.warp import WarpDemo
 from .outputs import LOAD, LOAD_DIGITS, SAVE, SAVE_DIGITS
 from .pictures.check import CheckPictures
 from .pictures.digits import DigitsPictures
+from .pictures.loop import LoopPictures
 from .pictures.luck import LuckPictures
+from .pictures.recipe import RecipePictures
 from .pictures.sandbox import OneVsAllPictures, SandboxPictures, TrianglePictures
 from .pictures.unit import UnitPictures
+from .pictures.unroll import UnrollPictures
 from .pictures.warp import WarpPictures
 from .schema import SCHEMAS
 from .settings.sandbox import NetworkSettings
@@ -139,16 +148,48 @@ LESSONS = (
         takes_file=True,
     ),
     Lesson(
+        "loop",
+        "The loop over examples",
+        "Every example adds its slopes to Δ, and their mean makes the gradient.",
+        LoopDemo,
+        ("ledger", "code", "example"),
+        ("units", "activation", "l2", "seed"),
+        captions=LoopCaptions,
+        pictures=LoopPictures,
+        preset={"seed": 4},
+    ),
+    Lesson(
+        "unroll",
+        "Unrolling",
+        "Matrices become one vector for the optimiser, and matrices again for the network.",
+        UnrollDemo,
+        ("unroll",),
+        ("inputs", "units", "outputs", "seed"),
+        captions=UnrollCaptions,
+        pictures=UnrollPictures,
+    ),
+    Lesson(
         "gradient-check",
         "Gradient check",
         "Secants check backpropagation, and find the layer that has a bug.",
         CheckDemo,
         ("section", "unrolled", "epsilon"),
         ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2"),
-        ("dataset", "points", "loss", "l1", "features", "seed", "head_start", "standardize"),
+        (
+            "dataset",
+            "points",
+            "loss",
+            "l1",
+            "features",
+            "seed",
+            "head_start",
+            "standardize",
+            "shrink",
+        ),
         captions=CheckCaptions,
         pictures=CheckPictures,
-        preset=_TRIANGLE | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1},
+        preset=_TRIANGLE
+        | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1, "shrink": True},
         buttons={"Check them all": Edit("verdict")},
         inputs=(LOAD,),
         takes_file=True,
@@ -173,6 +214,22 @@ LESSONS = (
         },
         versus=Versus({"init": "zeros", "weights": ()}, ("All zeros", "Random")),
         buttons=_NEW_START,
+    ),
+    _lesson(
+        "recipe",
+        "The recipe",
+        "Choose an architecture, then take six steps from a random start to the minimum.",
+        RecipeDemo,
+        ("recipe", "evidence"),
+        ("dataset", "classes", "hidden", "activation", "optimiser", "l2"),
+        ("points", "noise", "features", "rate", "epochs", "data_seed", "seed"),
+        captions=RecipeCaptions,
+        pictures=RecipePictures,
+        preset=_TEXTBOOK
+        | {"dataset": "blobs", "classes": 3, "points": 150, "noise": 0.3, "hidden": (4,)}
+        | {"activation": "sigmoid", "optimiser": "lbfgs", "l2": 0.1, "epochs": 60},
+        buttons=_NEW_START,
+        takes_file=True,
     ),
     _lesson(
         "one-vs-all",

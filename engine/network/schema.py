@@ -1,10 +1,13 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
+from ..core.demo import State
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
 from .demos.digits import DigitsDemo
+from .demos.loop import LoopDemo
 from .demos.luck import LuckDemo, LuckState
 from .demos.sandbox import NetworkDemo
 from .demos.training import TrainingState
+from .demos.unroll import UnrollDemo
 
 _TRAINING = state(
     TrainingState,
@@ -28,6 +31,8 @@ _TRAINING = state(
 SCHEMAS = {
     NetworkDemo: _TRAINING,
     DigitsDemo: _TRAINING,
+    LoopDemo: state(State),
+    UnrollDemo: state(State),
     LuckDemo: state(
         LuckState, thetas=ARRAY, accuracies=ARRAY, memory=Each(ARRAY), overflowed=WHOLE
     ),

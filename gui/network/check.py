@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.pictures.check import CheckPicture, Mark
+from lectern.engine.network.pictures.check import SECTION, CheckPicture, Mark
 from lectern.engine.network.pictures.shading import signed
 from lectern.engine.network.settings.lessons import CheckSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
@@ -14,6 +14,7 @@ from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import lowered, number, raised
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.unroll import matrix_cells, vector_cells
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 CheckRun = RunFrame[CheckSettings, CheckPicture]
@@ -22,57 +23,84 @@ SIGNS = {Mark.AGREES: "✓", Mark.KINK: "~", Mark.WRONG: "×"}
 MOST_CELLS = 60  # that are drawn one by one
 
 
+def _probing(run: CheckRun) -> bool:
+    return run.state.phase not in ("start", "unrolled")
+
+
 class SectionPanel(Panel[CheckSettings, CheckPicture]):
-    share = 0.9
+    def share_in(self, run: CheckRun) -> float:
+        return {"secant": 1.7, "parameter": 0.9}.get(run.state.phase, 0.55)
 
     def title(self, run: CheckRun) -> str:
         return f"J along θ{lowered(run.picture.current + 1)} alone"
 
     def note(self, run: CheckRun) -> list[Key]:
         keys = [Key("secant", SECANT), Key("tangent", TANGENT, dashed=True)]
-        return keys if run.state.iteration else []
+        return keys if _probing(run) and self.share_in(run) > 0.6 else []
 
     def numbers(self, run: CheckRun) -> dict[str, Floats]:
         return dict(zip(("parameter", "cost"), run.picture.section.curve, strict=True))
 
     def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
         section, theme = run.picture.section, canvas.theme
-        axes = Axes(canvas, area, section.extent, f"θ{lowered(run.picture.current + 1)}", "J")
-        if run.state.iteration:
-            axes.line(section.secant[0], section.secant[1], SECANT, 11)
-        axes.line(section.curve[0], section.curve[1], theme.ink, 4)
-        if not run.state.iteration:
+        name = f"θ{lowered(run.picture.current + 1)}"
+        axes = Axes(canvas, area, section.extent, name, "J", plot=SECTION)
+        if not _probing(run):
+            axes.line(section.curve[0], section.curve[1], theme.ink, 4)
             return
+        # Between two parameters the curve jumps, and so must what lies on it.
+        secant = canvas.glide(f"secant {name}", section.secant)
+        probes = canvas.glide(f"probes {name}", section.probes)
+        (left, right), (low, high) = probes.tolist()
+        apart = axes.point(right, low).x() - axes.point(left, low).x()
+        side = 1 if low > high else -1  # on which a label above the secant is clear of it
+        if apart > 50:
+            run_and_rise = (
+                ([left, right, right], [low, low, high])
+                if side < 0
+                else ([left, left, right], [low, high, high])
+            )
+            axes.line(*run_and_rise, theme.muted, 3, dashed=True)
+        axes.line(secant[0], secant[1], SECANT, 8)
+        axes.line(section.curve[0], section.curve[1], theme.ink, 4)
         axes.line(section.tangent[0], section.tangent[1], TANGENT, 5, dashed=True)
-        for x, y in section.probes.T.tolist():
-            axes.marker(x, y, SECANT, theme.card, 22)
-        middle, top = section.probes[0].mean(), section.extent.top
+        for x, y in probes.T.tolist():
+            axes.marker(x, y, SECANT, theme.ink, 20)
+        middle, top = section.extent.left + section.extent.width / 2, section.extent.top
         names = ("secant", SECANT), ("tangent", theme.accent)
-        for row, ((name, colour), slope) in enumerate(zip(names, section.slopes, strict=True)):
-            words = f"{name}: slope {number(slope, 6)}"
-            axes.label(middle, top, words, colour, "centre", shift=(0, 18 + 34 * row), size=22)
+        for row, ((words, colour), slope) in enumerate(zip(names, section.slopes, strict=True)):
+            words = f"{words}: slope {number(slope, 6)}"
+            axes.label(middle, top, words, colour, "centre", shift=(0, 18 + 36 * row), size=24)
+        if apart > 50:
+            middle, floor = (left + right) / 2, min(low, high)
+            axes.label(middle, floor, "2ε", theme.muted, "centre", shift=(0, 24), size=24)
+            for x, y, sign in ((left, low, "−"), (right, high, "+")):
+                words = f"J({name} {sign} ε)"
+                axes.label(x, y, words, align="centre", shift=(50 * side, -42), size=22)
+        else:
+            axes.label(right, high, f"{name} ± ε", align="centre", shift=(-50 * side, 40), size=22)
 
 
 class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
     hint = "Click a parameter in the vector to check it."
-    share = 1.1
     vector = QRectF()
+
+    def share_in(self, run: CheckRun) -> float:
+        return {"secant": 0.8, "parameter": 1.1, "epsilon": 0.6}.get(run.state.phase, 1.8)
 
     def title(self, run: CheckRun) -> str:
         return "The matrices, unrolled"
 
     def note(self, run: CheckRun) -> str:
-        return "✓ agrees   × wrong   ~ kink" if run.state.iteration else ""
+        return "✓ agrees   × wrong   ~ kink, unchecked" if run.state.iteration else ""
 
     def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
         picture, theme = run.picture, canvas.theme
-        total, unrolled = picture.offsets[-1], run.state.phase != "start"
+        total, unrolled = picture.offsets[-1], run.state.phase not in ("start", "secant")
         self.vector = QRectF(area.left() + 6, area.bottom() - 76, area.width() - 12, 36)
         width = self.vector.width() / total
         homes = self._paint_matrices(canvas, area.adjusted(0, 30, 0, -92), picture)
-        places = np.array(
-            [(self.vector.left() + i * width, self.vector.top(), width, 36) for i in range(total)]
-        )
+        places = vector_cells(self.vector, total)
         pixels = signed(np.tanh(np.concatenate([m.ravel("F") for m in picture.thetas]))[None], 0.6)
         if total > MOST_CELLS and unrolled:
             canvas.image(self.vector, pixels, smooth=False)
@@ -90,8 +118,8 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
             x = self.vector.left() + offset * width
             canvas.segments([x, self.vector.top() - 5, x, self.vector.bottom() + 34], theme.ink, 2)
         self._paint_marks(canvas, picture, width)
-        if run.state.iteration:
-            for cell in (homes[picture.current], places[picture.current]):
+        if _probing(run):
+            for cell in (homes[picture.current], places[picture.current])[: 1 + unrolled]:
                 canvas.box(QRectF(*cell.tolist()), edge=theme.ink, width=3, radius=2)
 
     def click(self, pointer: Pointer, run: CheckRun) -> Response:
@@ -106,24 +134,14 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
 
     def _paint_matrices(self, canvas: Canvas, area: QRectF, picture: CheckPicture) -> Floats:
         """Returns every parameter's cell, in unrolled order."""
-        thetas, gap = picture.thetas, 24 + 60 / len(picture.thetas)
-        columns, rows = sum(m.shape[1] for m in thetas), max(len(m) for m in thetas)
-        side = min((area.width() - gap * len(thetas)) / columns, area.height() / rows, 56)
-        left = area.center().x() - (side * columns + gap * (len(thetas) - 1)) / 2
-        cells: list[tuple[float, ...]] = []
-        for index, theta in enumerate(thetas):
-            box = QRectF(left, area.top(), side * theta.shape[1], side * len(theta))
+        boxes, cells = matrix_cells(area, tuple(theta.shape for theta in picture.thetas), 76)
+        for index, (box, theta) in enumerate(zip(boxes, picture.thetas, strict=True)):
             name = f"Θ⁽{raised(index + 1)}⁾"
             canvas.text(box.center().x(), box.top() - 17, name, canvas.theme.muted, align="centre")
             if picture.offsets[-1] > MOST_CELLS:
                 canvas.image(box, signed(np.tanh(theta), 0.8), smooth=False)
             canvas.box(box, edge=canvas.theme.rule)
-            cells += [
-                (left + j * side, box.top() + i * side, side, side)
-                for j, i in np.ndindex(theta.T.shape)
-            ]
-            left = box.right() + gap
-        return np.array(cells)
+        return cells
 
     def _paint_marks(self, canvas: Canvas, picture: CheckPicture, width: float) -> None:
         theme, y = canvas.theme, self.vector.bottom() + 20
@@ -140,6 +158,7 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
 class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
     hint = "Drag along the curve of errors to change ε."
     axes: Axes
+    _held = False
 
     def title(self, run: CheckRun) -> str:
         return "|secant − tangent| against ε"
@@ -150,26 +169,36 @@ class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: CheckRun) -> None:
         (epsilons, errors), theme = run.picture.errors, canvas.theme
         self.axes = axes = Axes(
-            canvas, area, Extent(1e-13, 1, 1e-16, 1), "ε", log_x=True, log_y=True, grid=True
+            canvas,
+            area,
+            Extent(1e-13, 1, 1e-16, 1),
+            "ε",
+            log_x=True,
+            log_y=True,
+            grid=True,
+            fit=[(epsilons[:-1], errors[:-1])],
         )
-        if not run.state.iteration:
+        if not _probing(run):
             return
         axes.line(epsilons[:-1], 10 ** canvas.glide("errors", np.log10(errors[:-1])), theme.accent)
         axes.marker(epsilons[-1], errors[-1], SECANT, theme.card, 22)
         if run.picture.marks[run.picture.current] == Mark.WRONG:
             axes.label(1e-7, errors[-1], "the bug: no ε helps", theme.bad, "centre", shift=(0, 28))
-        else:
+        elif errors[:-1].min() < min(errors[2], errors[-4]) / 100:
             axes.label(epsilons[2], errors[2], "rounding", theme.muted, shift=(24, -22))
             axes.label(
                 epsilons[-4], errors[-4], "truncation", theme.muted, "right", shift=(-24, -22)
             )
 
     def press(self, pointer: Pointer, run: CheckRun) -> Response:
-        if not self.grabs(pointer.pressed_at, run):
-            return None
-        return {"epsilon": float(f"{self.axes.data(pointer.at)[0]:.0e}")}
+        self._held = self.grabs(pointer.at, run)
+        return self.drag(pointer, run)
 
-    drag = press
+    def drag(self, pointer: Pointer, run: CheckRun) -> Response:
+        return {"epsilon": float(f"{self.axes.data(pointer.at)[0]:.0e}")} if self._held else None
 
     def grabs(self, at: QPointF, run: CheckRun) -> bool:
-        return self.axes.rect.contains(at)
+        """The opening secants have their own ε. When zoomed, only the dot is a handle."""
+        on_dot = self.axes.nearest(at, *run.picture.errors[:, -1]) is not None
+        within = self.axes.rect.contains(at) and (on_dot or not self.axes.zoomed)
+        return within and run.state.phase != "secant"

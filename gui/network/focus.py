@@ -12,6 +12,7 @@ from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import draw_formula
+from lectern.gui.drawing.marks import bounds_of, rect_of
 from lectern.gui.network import weights
 from lectern.gui.network.geometry import Layout, layout_for
 
@@ -50,13 +51,16 @@ def _paint_lit(canvas: Canvas, layout: Layout, focus: Focus) -> None:
         block = layout.blocks[focus.layer]
     else:
         return
-    place = canvas.glide("lit", block.adjusted(-14, -14, 14, 14).getRect())
-    canvas.box(QRectF(*place), canvas.theme.highlight, radius=block.width() / 2 + 14)
+    place = canvas.glide("lit", bounds_of(block, 14))
+    canvas.box(
+        rect_of(tuple(place.tolist())), canvas.theme.highlight, radius=block.width() / 2 + 14
+    )
 
 
 def _paint_flow(canvas: Canvas, layout: Layout, focus: Focus) -> None:
     """δ along the edges and round the units, all to one scale. It travels as the step glides."""
-    front = float(canvas.glide("error", min([*focus.errors, len(layout.sizes) - 1])))
+    reached = min(focus.errors, default=len(layout.sizes) - 1)
+    front = float(canvas.glide("error", reached))
     if not focus.errors:
         return
     largest = max(

@@ -8,11 +8,14 @@ from lectern.gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
 from lectern.gui.network.diagram import DiagramPanel
 from lectern.gui.network.digits.panels import DigitAccuracyPanel, DigitOutputsPanel, DigitsPanel
 from lectern.gui.network.handles import HandlesPanel
+from lectern.gui.network.loop import CodePanel, ExamplePanel, LedgerPanel
 from lectern.gui.network.luck import MosaicPanel, SuccessesPanel
 from lectern.gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
 from lectern.gui.network.painting import PaintingPanel
 from lectern.gui.network.plane import FollowingPanel, PickingPanel, PlanePanel
+from lectern.gui.network.recipe import EvidencePanel, RecipePanel
 from lectern.gui.network.units import UnitsPanel
+from lectern.gui.network.unroll import UnrollPanel
 from lectern.gui.slide.panel import Panel
 
 PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
@@ -33,6 +36,12 @@ PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "section": SectionPanel,
     "unrolled": UnrolledPanel,
     "epsilon": EpsilonPanel,
+    "ledger": LedgerPanel,
+    "code": CodePanel,
+    "example": ExamplePanel,
+    "unroll": UnrollPanel,
+    "recipe": RecipePanel,
+    "evidence": EvidencePanel,
     "mosaic": MosaicPanel,
     "successes": SuccessesPanel,
     "digits": DigitsPanel,

@@ -156,13 +156,16 @@ def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, lit: Bools) ->
     sizes = np.abs(strengths)
     thick = np.argsort(np.argsort(-sizes)) < MOST_THICK
     levels = np.minimum(sizes * LEVELS, LEVELS - 1).astype(int)
-    shape = (2, 2, LEVELS, 2)
-    looks = np.ravel_multi_index((lit, thick, levels, strengths > 0), shape)
+    signs = np.sign(np.nan_to_num(strengths)).astype(int) + 1
+    shape = (2, 2, LEVELS, 3)
+    looks = np.ravel_multi_index((lit, thick, levels, signs), shape)
     thinnest, widest, faintest = (2.5, 9, 0.5) if len(ends) <= 40 else (1.2, 4.5, 0.3)
     for look in np.unique(looks):
-        bright, is_thick, level, positive = map(int, np.unravel_index(look, shape))
+        bright, is_thick, level, sign = map(int, np.unravel_index(look, shape))
         size = (level + 1) / LEVELS
         width = thinnest + (widest - thinnest) * size if is_thick else 1
         alpha = faintest + (1 - faintest) * size if is_thick else min(0.2 + 1.6 * size, 1)
         alpha *= 1 if bright else 0.3
-        canvas.segments(ends[looks == look], POSITIVE if positive else NEGATIVE, width, alpha)
+        canvas.segments(
+            ends[looks == look], (NEGATIVE, canvas.theme.muted, POSITIVE)[sign], width, alpha
+        )

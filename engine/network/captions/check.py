@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.showing import Caption, Captions
-from ...text.formulas import lit, matrix
+from ...text.claims import Claim, say, say_all
+from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, raised
-from ..demos.check import CheckDemo
+from ..demos.check import SHRINKING, CheckDemo
 from ..demos.training import TrainingState
-from ..maths.check import PASS_MARK, Check
+from ..maths.check import EPSILON, PASS_MARK, Check
 
 
 class CheckCaptions(Captions[CheckDemo, TrainingState]):
@@ -20,6 +21,9 @@ class CheckCaptions(Captions[CheckDemo, TrainingState]):
         match state.phase:
             case "start":
                 remark, upcoming = _matrices(check), "unroll"
+            case "secant":
+                remark = _secant(check, state.layer)
+                upcoming = "smaller ε" if state.layer + 1 < len(SHRINKING) else "unroll"
             case "unrolled":
                 remark = _unrolled(check)
             case "parameter":
@@ -32,12 +36,16 @@ class CheckCaptions(Captions[CheckDemo, TrainingState]):
         return replace(remark, next=upcoming, place=f"{done} of {total} parameters", score=score)
 
     def verdict(self, state: TrainingState) -> str:
-        return "Every parameter has been checked."
+        kinks = int(self.demo.check(state).kinks.sum())
+        return say(
+            Claim(kinks, f"Kinks leave {count(kinks, 'slope')} unchecked."),
+            otherwise="Every parameter has been checked.",
+        )
 
     @property
     def notices(self) -> tuple[str, ...]:
         used, m = self.demo.objective.examples, self.demo.training.m
-        return (f"The check uses {used:,} of the training points.",) if used < m else ()
+        return say_all(Claim(used < m, f"The check uses {used:,} of the training points."))
 
 
 def _matrices(check: Check) -> Caption:
@@ -59,71 +67,128 @@ def _unrolled(check: Check) -> Caption:
     )
 
 
+def _secant(check: Check, step: int) -> Caption:
+    i, epsilon = check.plainest, SHRINKING[step]
+    gap, before = (
+        abs(check.secant(i, each) - check.gradient[i]) for each in (epsilon, SHRINKING[step - 1])
+    )
+    sentence = say(
+        Claim(
+            step == 0,
+            "Move one parameter by ±ε, and join the two costs. "
+            "This secant's slope owes nothing to backpropagation.",
+        ),
+        Claim(check.is_wrong(i), "No ε brings the secant onto this tangent: its slope is wrong."),
+        Claim(gap < before, "As ε shrinks, the secant closes on backpropagation's tangent."),
+        otherwise="This smaller ε brings the secant no closer to the tangent.",
+    )
+    return Caption(f"A secant at ε = {epsilon:g}", sentence, _slopes(check, i, epsilon))
+
+
 def _parameter(check: Check, i: int) -> Caption:
+    sentence = say(
+        Claim(check.kinks[i], "±ε crosses a kink, where J has no one slope, so this is unchecked."),
+        Claim(
+            check.wrong[i],
+            "The secant and the tangent disagree: backpropagation has this slope wrong.",
+        ),
+        Claim(
+            abs(check.numerical[i] - check.gradient[i]) > PASS_MARK,
+            "The slopes differ, but only by what this ε costs in truncation or rounding.",
+        ),
+        otherwise="Move this parameter alone by ±ε. "
+        "The secant has the same slope as the tangent that backpropagation gives.",
+    )
+    return Caption(f"Parameter {i + 1}", sentence, _slopes(check, i, check.epsilon))
+
+
+def _slopes(check: Check, i: int, epsilon: float) -> str:
     which, row, column = check.network.locate(i)
-    if check.kinks[i]:
-        sentence = (
-            "±ε crosses a kink, where J has no one slope. "
-            "That is no bug, and is left out of the verdict."
-        )
-    elif check.wrong[i]:
-        sentence = "The secant and the tangent disagree: backpropagation has this slope wrong."
-    elif abs(check.numerical[i] - check.gradient[i]) > PASS_MARK:
-        sentence = "The slopes differ, but only by what this ε costs in truncation or rounding."
-    else:
-        sentence = (
-            "Move this parameter alone by ±ε. "
-            "The secant has the same slope as the tangent that backpropagation gives."
-        )
-    above, below = (number(check.cost(i, shift), 9) for shift in (check.epsilon, -check.epsilon))
-    formula = (
+    digits = 6 if epsilon >= 0.1 else 9
+    above, below = (number(check.cost(i, shift), digits) for shift in (epsilon, -epsilon))
+    width = f"{epsilon:g}" if epsilon >= 1e-4 else number(epsilon, 4)
+    return (
         rf"\frac{{J(θ_{{{i + 1}}} + ε) − J(θ_{{{i + 1}}} − ε)}}{{2ε}} = "
-        rf"\frac{{{above} − {below}}}{{2 × {number(check.epsilon, 4)}}} "
-        rf"= {lit(number(check.numerical[i], 6))} \quad "
+        rf"\frac{{{above} − {below}}}{{2 × {width}}} "
+        rf"= {lit(number(check.secant(i, epsilon), 6))} \quad "
         rf"D^{{({which + 1})}}_{{{row + 1},{column}}} = {lit(number(check.gradient[i], 6))}"
     )
-    return Caption(f"Parameter {i + 1}", sentence, formula)
 
 
 def _verdict(check: Check, planted: str) -> Caption:
-    faulty, kinks = check.faulty_matrices, int(check.kinks.sum())
-    if faulty:
-        last = f"Θ⁽{raised(faulty[-1])}⁾"
-        title = f"A bug at {last}"
-        if check.network.regularised[check.wrong].any():
-            sentence = (
-                f"Errors flow backwards, and the first wrong slopes are in {last}: "
-                f"look at δ⁽{raised(faulty[-1] + 1)}⁾."
-            )
-        else:
-            sentence = f"Only the bias column of {last} is wrong: look at how it is regularised."
-    elif check.difference >= PASS_MARK:
-        title = "No bug, but a poor ε"
-        sentence = "The slopes differ only by what this ε costs in truncation or rounding."
-    else:
-        title, sentence = "The gradient is right", "Backpropagation and the secants agree."
-        if planted != "none":
-            sentence += " The planted bug changes nothing here" + (
-                ", since λ = 0." if planted == "bias" and not check.objective.l2 else "."
-            )
-    if kinks:
-        sentence += f" {count(kinks, 'kink')} left out."
+    if check.faulty_matrices:
+        return _bug(check, check.faulty_matrices[-1])
+    kinks, total = int(check.kinks.sum()), len(check.kinks)
+    unchecked = (
+        f"Kinks leave {kinks:,} of the {total:,} slopes unchecked, and a bug could hide there."
+    )
+    poor = check.difference >= PASS_MARK
+    title = say(
+        Claim(kinks, "Not all checked"),
+        Claim(poor, "No bug, but a poor ε"),
+        otherwise="The gradient is right",
+    )
+    agree = "Backpropagation and the secants agree."
+    sentence = say(
+        Claim(kinks and check.epsilon > EPSILON, f"{unchecked} Try a smaller ε."),
+        Claim(kinks, unchecked),
+        Claim(poor, "The slopes differ only by what this ε costs in truncation or rounding."),
+        Claim(
+            planted == "bias" and not check.objective.l2,
+            f"{agree} The planted bug changes nothing here, since λ = 0.",
+        ),
+        Claim(planted != "none", f"{agree} The planted bug changes nothing measurable here."),
+        otherwise=agree,
+    )
+    return Caption(title, sentence, comparison(check))
+
+
+def _bug(check: Check, layer: int) -> Caption:
+    """`layer` is that of the last matrix with a wrong slope."""
+    name, start = f"Θ⁽{raised(layer)}⁾", check.network.offsets[layer - 1]
+    sentence = say(
+        Claim(
+            check.kinks[start:].any(),
+            f"Some slopes of {name} are wrong. Kinks hide others, so the bug is not pinned down.",
+        ),
+        Claim(
+            check.network.regularised[check.wrong].any(),
+            f"Errors flow backwards, and the first wrong slopes are in {name}: "
+            f"look at δ⁽{raised(layer + 1)}⁾.",
+        ),
+        otherwise=f"Only the bias column of {name} is wrong: look at how it is regularised.",
+    )
+    return Caption(f"A bug at {name}", sentence, comparison(check))
+
+
+def comparison(check: Check) -> str:
     formula = (
         r"\frac{‖\text{secants} − D‖}{‖\text{secants} + D‖} = "
         f"{lit(number(check.difference))} "
         f"{'<' if check.difference < PASS_MARK else '>'} 10^{{−5}}"
     )
-    return Caption(title, sentence, formula)
+    kept = int((~check.kinks).sum())
+    return formula + say(Claim(check.kinks.any(), rf" \quad {text(f'over the other {kept:,}')}"))
 
 
 def _epsilon(check: Check) -> Caption:
     i = check.worst
     error = abs(check.numerical[i] - check.gradient[i])
-    sentence = (
-        "A bug's error stays whatever ε is, which tells it from truncation and rounding."
-        if check.wrong[i]
-        else "A large ε feels the curve's bend, and a tiny one subtracts "
-        "two nearly equal numbers. Between them is best."
+    tiny, usual, large = (
+        abs(check.secant(i, each) - check.gradient[i]) for each in (1e-13, EPSILON, 1)
+    )
+    sentence = say(
+        Claim(
+            check.wrong[i],
+            "A bug's error stays however small ε gets, which tells it from truncation.",
+        ),
+        Claim(
+            usual < min(tiny, large),
+            "A large ε feels the curve's bend, and a tiny one subtracts "
+            "two nearly equal numbers. Between them is best.",
+        ),
+        otherwise="Truncation grows with ε, and rounding as ε shrinks, "
+        "but along this parameter ε = 0.0001 does not beat both ends.",
     )
     formula = (
         rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J′′′| "

@@ -15,6 +15,8 @@ from ..settings.lessons import CheckSettings
 from .sandbox import Edited, NetworkDemo
 from .training import TrainingState
 
+SHRINKING = (1, 0.5, 0.1, 0.01)  # the ε of each opening secant, which a state counts in `layer`
+
 
 class CheckDemo(NetworkDemo[CheckSettings]):
     """An iteration checks one parameter."""
@@ -25,14 +27,16 @@ class CheckDemo(NetworkDemo[CheckSettings]):
     def start(self) -> TrainingState:
         if not self.training.m:
             raise LecternError("The check needs training points. Choose other data.")
-        return super().start()
+        return replace(super().start(), phase="secant" if self.settings.shrink else "start")
 
     def step(self, state: TrainingState) -> TrainingState:
         if state.phase == "epsilon":
             raise LecternError(
                 f"This network has only {self.network.parameters} parameters to check."
             )
-        if state.phase == "start":
+        if state.phase == "secant" and state.layer + 1 < len(SHRINKING):
+            return replace(state, layer=state.layer + 1)
+        if state.phase in ("start", "secant"):
             return replace(state, phase="unrolled")
         if state.phase == "verdict":
             return replace(state, phase="epsilon", stop=Stop.ENDED)
@@ -53,7 +57,7 @@ class CheckDemo(NetworkDemo[CheckSettings]):
 
     @property
     def horizon(self) -> int:
-        return self.network.parameters + 3
+        return self.network.parameters + 2 + (len(SHRINKING) if self.settings.shrink else 1)
 
     @np.errstate(all="ignore")
     def report(self, state: TrainingState) -> dict[str, Any]:
@@ -77,6 +81,14 @@ class CheckDemo(NetworkDemo[CheckSettings]):
             gradient = self._on_trial(state.theta)
             self._check = Check(self.objective, state.theta, gradient, self.settings.epsilon)
         return self._check
+
+    def probe(self, state: TrainingState) -> tuple[int, float]:
+        """The parameter on show, and how far it is moved."""
+        check = self.check(state)
+        if state.phase == "secant":
+            return check.plainest, SHRINKING[state.layer]
+        ended = state.phase in ("verdict", "epsilon")
+        return check.worst if ended else max(state.iteration - 1, 0), check.epsilon
 
     @cached_property
     def objective(self) -> Objective:

@@ -53,21 +53,21 @@ class Check:
             secants[index] = self.secant(index, self.epsilon)
         return secants
 
+    def crosses(self, index: int, epsilon: float) -> bool:
+        """Whether ±ε crosses a corner of J, where secant and tangent may differ with no bug."""
+        network = self.network
+        if self.objective.l1 and network.regularised[index] and abs(self.theta[index]) < epsilon:
+            return True
+        kinked = index < network.offsets[-2] and any(each.kinked for each in network.activations)
+        return kinked and self._sides(index, epsilon) != self._sides(index, -epsilon)
+
     @cached_property
     def kinks(self) -> Bools:
-        """The parameters for which ±ε crosses a corner of J, where the two may differ."""
-        network = self.network
-        kinks = (self.objective.l1 * network.regularised > 0) & (abs(self.theta) < self.epsilon)
-        if any(activation.kinked for activation in network.activations):
-            propagation = Propagation(network, self.objective.examples)
-
-            def sides(index: int, shift: float) -> list[bytes]:
-                z = propagation.forward(self._moved(index, shift), self.objective.x).z
-                return [(z[layer] > 0).tobytes() for layer in range(2, propagation.L)]
-
-            for index in range(network.offsets[-2]):
-                checkpoint("Looking for kinks", index / len(kinks))
-                kinks[index] |= sides(index, self.epsilon) != sides(index, -self.epsilon)
+        """The parameters that this ε cannot check."""
+        kinks = np.zeros(len(self.theta), bool)
+        for index in range(len(kinks)):
+            checkpoint("Looking for kinks", index / len(kinks))
+            kinks[index] = self.crosses(index, self.epsilon)
         return kinks
 
     @property
@@ -77,18 +77,21 @@ class Check:
         size = max(float(np.linalg.norm(numerical + gradient)), FLOOR)
         return float(np.linalg.norm(numerical - gradient)) / size
 
+    def is_wrong(self, index: int) -> bool:
+        """Judged at two good values of ε, since a poor one could hide a bug or feign one."""
+        fine, finer = self.secant(index, EPSILON / 10), self.secant(index, EPSILON / 100)
+        slope = self.gradient[index]
+        allowed = PASS_MARK * max(abs(fine + slope), FLOOR) + 2 * abs(fine - finer)
+        return bool(abs(fine - slope) > allowed) and not self.crosses(index, EPSILON / 10)
+
     @cached_property
     def wrong(self) -> Bools:
         """The parameters that differ by more than a kink, truncation or rounding can explain."""
-        gaps = abs(self.numerical - self.gradient)
-        rounding = 1e-14 * max(self.cost(0, 0.0), 1.0) / self.epsilon
-        allowed = PASS_MARK * np.maximum(abs(self.numerical + self.gradient), FLOOR) + rounding
-        wrong: Bools = (gaps > allowed) & ~self.kinks
+        allowed = PASS_MARK * np.maximum(abs(self.numerical + self.gradient), FLOOR)
+        wrong: Bools = (abs(self.numerical - self.gradient) > allowed) & ~self.kinks
         for index in np.flatnonzero(wrong).tolist():
             checkpoint("Checking the gradient", index / len(wrong))
-            # Truncation shrinks with ε, and a bug does not.
-            finer = self.secant(index, min(self.epsilon, EPSILON) / 10)
-            wrong[index] = abs(finer - self.gradient[index]) > gaps[index] / 2
+            wrong[index] = self.is_wrong(index)
         return wrong
 
     @property
@@ -98,8 +101,29 @@ class Check:
 
     @property
     def worst(self) -> int:
-        """The parameter at which the two differ most, kinks aside."""
-        return int(np.argmax(abs(self.numerical - self.gradient) * ~self.kinks))
+        """The parameter at which the two differ most: a wrong one if there is one, and no kink."""
+        among = self.wrong if self.wrong.any() else ~self.kinks
+        return int(np.argmax(np.where(among, abs(self.numerical - self.gradient), -1)))
+
+    @cached_property
+    def plainest(self) -> int:
+        """Of the first hundred, the one whose secant at ε = 1 is most unlike its tangent."""
+
+        def parting(index: int) -> float:
+            below, at, above = (self.cost(index, shift) for shift in (-1, 0, 1))
+            height = max(below, at, above) - min(below, at, above) + FLOOR
+            return float(abs((above - below) / 2 - self.gradient[index]) / height)
+
+        return max(range(min(len(self.theta), 100)), key=parting)
+
+    def _sides(self, index: int, shift: float) -> list[bytes]:
+        """Which hidden units are on, for each example."""
+        z = self._propagation.forward(self._moved(index, shift), self.objective.x).z
+        return [(z[layer] > 0).tobytes() for layer in range(2, self._propagation.L)]
+
+    @cached_property
+    def _propagation(self) -> Propagation:
+        return Propagation(self.network, self.objective.examples)
 
     def _moved(self, index: int, shift: float) -> Floats:
         moved = self.theta.copy()

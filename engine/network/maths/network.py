@@ -55,9 +55,14 @@ class Network:
             matrix[:, 0] = 0
         return mask
 
+    @property
+    def reaches(self) -> tuple[float, ...]:
+        """Each matrix's ε = √6/√(s_l + s_{l+1})."""
+        return tuple(float(np.sqrt(6 / sum(sizes))) for sizes in pairwise(self.sizes))
+
     def random_start(self, seed: int) -> Floats:
-        """Uniform in [−ε, ε], with ε = √6/√(s_l + s_{l+1})."""
+        """Uniform in [−ε, ε]."""
         theta = np.random.default_rng(seed).uniform(-1, 1, self.parameters)
-        for matrix, sizes in zip(self.matrices(theta), pairwise(self.sizes), strict=True):
-            matrix *= np.sqrt(6 / sum(sizes))
+        for matrix, epsilon in zip(self.matrices(theta), self.reaches, strict=True):
+            matrix *= epsilon
         return theta

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...core.setting_types import Choice, Integer, Number
+from ...core.setting_types import Choice, Flag, Integer, Number
 from ...core.settings import Changes, Effect, Settings, setting
 from ..maths.check import EPSILON
 from ..maths.optimisers import UPDATES
@@ -34,6 +34,12 @@ class CheckSettings(NetworkSettings):
         "The l of the Θ⁽ˡ⁾ whose gradient has the bug, or the last that can have it.",
         Effect.SUBJECT,
         when=lambda settings: settings.bug != "none",
+    )
+    shrink: bool = setting(
+        False,
+        "Shrink ε first",
+        Flag(),
+        "Open on one secant at ε = 1, and shrink it onto the tangent before the check begins.",
     )
 
 
