@@ -25,10 +25,12 @@ class LoopPictures(Pictures[LoopDemo, State]):
     def picture(self, state: State, history: History) -> LoopPicture:
         demo, turn = self.demo, TURNS[state.iteration]
         passed, y = demo.passes[turn.example], Y[None, [turn.example]].astype(float)
+        D = demo.network.matrices(demo.D)
         focuses = {
             "forward": replace(forwards(passed, 2), layer=2),
             "output error": replace(backwards(passed, y, 2), layer=2),
             "hidden error": replace(backwards(passed, y, 1), layer=1),
+            "gradient": Focus(matrix=0, numbers=D[0], symbol="D"),
         }
         focuses["pass"] = focuses["add"] = focuses["hidden error"]
         return LoopPicture(
@@ -38,5 +40,5 @@ class LoopPictures(Pictures[LoopDemo, State]):
             [[*x[1:], label] for x, label in zip(X.tolist(), Y.tolist(), strict=True)],
             [list(each.Delta.values()) for each in demo.passes[: turn.added]],
             demo.Delta(turn.added),
-            demo.network.matrices(demo.D) if turn.phase == "gradient" else [],
+            D if turn.phase == "gradient" else [],
         )

@@ -135,6 +135,42 @@ def test_backpropagation_can_be_entered_at_any_epoch_and_changes_nothing(optimis
     assert after.epoch == 8 and np.array_equal(after.theta, frame_of(plain).live.state.theta)
 
 
+def test_the_opening_update_puts_the_circled_point_right():
+    before, after = (frame_of(stage_of("backprop", step)) for step in (3, 16 + 3))
+    assert before.caption.sentence.endswith("wrongly.") and after.caption.sentence.endswith(
+        "rightly."
+    )
+    assert "lowers J" in frame_of(stage_of("backprop", 15)).caption.sentence
+    assert "raises J" in frame_of(stage_of("backprop", 13, rate=30, head_start=0)).caption.sentence
+
+
+def test_the_recipe_takes_its_six_steps_in_order_and_learns():
+    titles = [frame_of(stage_of("recipe", step)).caption.title for step in range(8)]
+    assert "".join(title[0] for title in titles) == "C12345T6"
+    assert ending("recipe").live.state.accuracy > 0.9
+
+
+def test_the_lectures_three_matrices_unroll_to_its_places():
+    sentences = [
+        frame_of(stage_of("unroll", step, inputs=10, units=10)).caption.sentence
+        for step in (2, 3, 4)
+    ]
+    assert [each.split("places ")[1] for each in sentences] == [
+        "1 to 110.",
+        "111 to 220.",
+        "221 to 231.",
+    ]
+
+
+def test_the_check_opens_on_a_wide_secant_that_closes_on_the_tangent():
+    sections = [
+        frame_of(stage_of("gradient-check", step)).live.picture.section for step in range(4)
+    ]
+    gaps = [abs(np.subtract(*section.slopes)) for section in sections]
+    assert np.ptp(sections[0].probes[0]) > sections[0].extent.width / 2
+    assert gaps[0] > 1000 * gaps[3] and len({section.extent for section in sections}) == 1
+
+
 def test_the_check_passes_and_its_error_is_a_v():
     run = ending("gradient-check").live
     assert (run.picture.marks == Mark.AGREES).all()
@@ -152,7 +188,9 @@ def test_the_check_passes_and_its_error_is_a_v():
         ({"bug": "bias", "l2": 0}, [], "The gradient is right"),
         ({"epsilon": 0.5}, [], "No bug, but a poor ε"),
         ({"epsilon": 1e-13}, [], "No bug, but a poor ε"),
-        ({"activation": "relu", "init": "zeros"}, [], "The gradient is right"),
+        ({"activation": "relu", "init": "zeros"}, [], "Not all checked"),
+        ({"activation": "relu", "bug": "slope", "epsilon": 0.03}, [], "Not all checked"),
+        ({"bug": "bias", "epsilon": 1e-13}, [1], "A bug at Θ⁽¹⁾"),
     ],
 )
 def test_the_check_finds_the_layer_of_a_bug_and_only_of_a_bug(demo_of, changes, faulty, title):

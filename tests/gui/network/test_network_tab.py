@@ -152,6 +152,42 @@ def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
     assert app.run.settings.epsilon == 0.01
 
 
+def test_the_secants_two_ends_come_apart_when_zoomed(app):
+    app.open("network", "gradient-check")
+    app.seek(3)
+    plot = app.view.slide.cards[0].plots.drawn[0]
+    whole = app.run.picture.section.extent
+    app.wheel(plot.rect.center(), 8)
+    section = app.run.picture.section
+    assert section.extent.width < whole.width / 2
+    assert section.curve[0, [0, -1]] == pytest.approx(section.extent[:2])
+
+
+@pytest.mark.parametrize(("lesson", "card", "presses"), [("loop", 1, 4), ("recipe", 0, 5)])
+def test_the_light_moves_down_the_steps_one_press_at_a_time(app, lesson, card, presses):
+    app.open("network", lesson)
+    heights = []
+    for _ in range(presses + 1):
+        margin = app.pixels(card)[:, 20:26]
+        heights.append(np.flatnonzero((margin == rgb_of(LIGHT.highlight)).all(2).any(1)).mean())
+        app.key("PageDown")
+    assert (np.diff(heights) > 20).all()
+
+
+def test_unrolling_goes_there_and_back(app):
+    app.open("network", "unroll")
+
+    def height():
+        coloured = np.ptp(app.pixels(0), axis=2) > 25
+        return np.nonzero(coloured)[0].mean()
+
+    start = height()
+    app.key("PageDown", 4)
+    assert height() > start + 150
+    app.key("PageDown", 3)
+    assert height() == pytest.approx(start, abs=10)
+
+
 def test_dead_units_are_crossed(app):
     app.open("network", "high-rate")
     alive = app.count(LIGHT.bad, card=1)
