@@ -48,7 +48,7 @@ class RecipeCaptions(SandboxCaptions):
                 D = self.training.objective.evaluate(state.theta)[1]
                 return Caption(
                     "4. Backpropagate",
-                    f"Every example's δ flows back, and their sums give all {len(D):,} slopes of J.",
+                    f"Every example's δ flows back, and the sums give all {len(D):,} slopes of J.",
                     r"Δ^{(l)} = ∑_i δ^{(l+1)} (a^{(l)})^T \quad\quad "
                     rf"D = \frac{{∂J}}{{∂θ}} = {lit(matrix(D[None], columns=6))}^T",
                 )

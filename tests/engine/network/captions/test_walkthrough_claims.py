@@ -168,7 +168,7 @@ def _(seen, m):
     return value_of(m) == Textbook(seen).m and about(result(seen), Textbook(seen).cost)
 
 
-@claims.oracle(rf"Every example's δ flows back, and their sums give all {NUMBER} slopes of J\.")
+@claims.oracle(rf"Every example's δ flows back, and the sums give all {NUMBER} slopes of J\.")
 def _(seen, n):
     gradient = Textbook(seen).gradient
     first = re.search(r"\\matrix\{(\S+)", seen.frame.caption.formula)[1]
