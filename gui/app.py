@@ -9,7 +9,7 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
-from lectern.engine.lecture.scene import SUFFIX
+from lectern.engine.lecture.scene import LECTURE_SUFFIXES
 from lectern.gui.drawing.fonts import load_fonts
 from lectern.gui.shell.log import keep_log
 from lectern.gui.shell.window import Window
@@ -43,7 +43,8 @@ def launch(*files: Path) -> int:
     collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()
-    if [file.suffix.lower() for file in files] != [SUFFIX]:  # a lecture brings back its changes
+    a_lecture = len(files) == 1 and files[0].suffix.lower() in LECTURE_SUFFIXES
+    if not a_lecture:  # which brings back its own changes
         window.files.recover()
     if files:
         window.opener.open(*files, at_launch=True)

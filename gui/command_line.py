@@ -20,7 +20,7 @@ from lectern.engine.lecture.file import (
 )
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
-from lectern.engine.lecture.scene import SUFFIX, Scenes
+from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
 from lectern.gui.export.request import check_request
 from lectern.gui.system import prepare_qt
 
@@ -86,7 +86,7 @@ def _require_qt(display: bool) -> None:
 
 
 def _names_a_lecture(options: Namespace) -> bool:
-    return bool(options.lab == "-" or options.lab.lower().endswith(SUFFIX))
+    return bool(options.lab == "-" or options.lab.lower().endswith(LECTURE_SUFFIXES))
 
 
 def _lecture(options: Namespace) -> Scenes:

@@ -16,6 +16,7 @@ from .format1 import upgraded
 from .ink import Stroke
 from .members import Member
 from .pdf import PdfPage, pdf_scenes
+from .recording import with_runs
 from .scene import (
     MOST_STEPS,
     Plain,
@@ -24,9 +25,12 @@ from .scene import (
     Recording,
     Scene,
     Scenes,
+    Still,
     Unreadable,
 )
+from .slide import TextSlide
 from .tables import with_bare_tables
+from .written.manuscript import Manuscript
 
 VERSION = 2
 INDEX, BASE = "lecture.json", "base.json"
@@ -48,7 +52,8 @@ _DEMO = Record(
     runs=Each(_RUN),
 )
 _PAGE = Record(PdfPage, pdf=Field("document", Is(Member)), number=WHOLE, part=TEXT, heading=TEXT)
-_KINDS = {"demo": _DEMO, "page": _PAGE}
+_SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT)
+_KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
 _SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
 
@@ -73,6 +78,7 @@ class Opened:
     scenes: Scenes = ()
     version: Version | None = None  # the file that saving replaces
     recovered: bool = False  # the scenes are not what that file holds
+    manuscript: Manuscript | None = None  # the text that they were written in
 
 
 class ChangedOnDisk(LecternError):
@@ -82,6 +88,9 @@ class ChangedOnDisk(LecternError):
 def read_lecture(path: Path) -> Opened:
     if path.suffix.lower() == ".pdf":
         return Opened(pdf_scenes(path))
+    if path.suffix.lower() == ".md":
+        manuscript = Manuscript.read(path)
+        return Opened(manuscript.scenes, manuscript=manuscript)
     try:
         with path.open("rb") as file:
             version = Version(path.resolve(), _digest(file))
@@ -139,7 +148,11 @@ def base_of(copy: Path) -> Version | None:
 
 
 def without_notes(scenes: Scenes) -> Scenes:
-    return tuple(replace(scene, notes="") for scene in scenes)
+    return tuple(replace(scene, notes="", content=_as_shown(scene.content)) for scene in scenes)
+
+
+def _as_shown(content: Recording | Still) -> Recording | Still:
+    return content.as_shown() if isinstance(content, TextSlide) else content
 
 
 def without_ink(scenes: Scenes) -> Scenes:
@@ -149,7 +162,10 @@ def without_ink(scenes: Scenes) -> Scenes:
 def _plain(scene: Scene) -> Plain:
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
-    content = with_bare_tables(scene.recording) if scene.recording else scene.content
+    try:
+        content = with_bare_tables(with_runs(scene.recording)) if scene.recording else scene.content
+    except LecternError as error:
+        raise LecternError(f"The demo “{scene.name}” cannot be run. {error}") from error
     kind = next(name for name, schema in _KINDS.items() if schema.build is type(content))
     return _SCENE.write(scene) | {"kind": kind, **_KINDS[kind].write(content)}
 

@@ -20,10 +20,14 @@ from .coming import coming
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
 from .ink import Ink
+from .members import Member
 from .pages import Page
 from .recording import lasting
 from .rehearsal import Rehearsals
 from .scene import MOST_STEPS, Recording, Scene, Scenes
+from .slide import TextSlide, retyped
+from .written.manuscript import Manuscript
+from .written.revision import merged
 
 
 class Screen(Enum):
@@ -50,6 +54,7 @@ class Status:
     unsaved: bool = False
     loose: bool = False  # a tab holds changes to a scene that are in no scene
     version: Version | None = None
+    manuscript: Manuscript | None = None
     edition: int = 0  # counts the lectures opened
 
     @property
@@ -58,7 +63,8 @@ class Status:
 
     @property
     def name(self) -> str:
-        return self.version.path.stem if self.version else "Lecture"
+        file = self.version or self.manuscript
+        return file.path.stem if file else "Lecture"
 
     def ink_of(self, owner: object) -> Ink:
         """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
@@ -200,6 +206,35 @@ class LectureModel:
     def coming(self) -> Page | None:
         return coming(self._now, self.status.screen is not Screen.ELSEWHERE, self._rehearsals)
 
+    def retype(
+        self, identity: object, text: str, pictures: tuple[Member, ...], line: int, spell: object
+    ) -> None:
+        """A slide's text. If it is the chosen scene, it comes on screen with that line showing."""
+        index = self._now.find(identity)
+        if index is not None and isinstance(self._now.scenes[index].content, TextSlide):
+            after = self._with(scene := retyped(self._now.scenes[index], text, pictures))
+            assert isinstance(scene.content, TextSlide)
+            scene.content.prepare()
+            if index == after.index:
+                after = replace(after, step=scene.content.step_at(line))
+            self._become(after, undoable=True, gesture=spell)
+
+    def revise(self, before: Manuscript, after: Manuscript) -> Frame | None:
+        """The file that the lecture is written in has been saved again."""
+        if self.status.manuscript is not before:
+            return None
+        now, frame = self._now, None
+        scenes = merged(before.scenes, after.scenes, now.scenes)
+        if scenes != now.scenes:
+            index = replace(now, scenes=scenes).find(now.scene and now.scene.identity)
+            if index is not None and not scenes[index].recording:
+                self._rehearsals.rehearse(scenes[index])
+            frame = self.rewrite(scenes, now.index if index is None else index)
+        if not self.status.version and self._saved == now.scenes:
+            self._saved = scenes
+        self._publish(manuscript=after)
+        return frame
+
     def pace(self, identity: object, steps: object = None, plays: bool | None = None) -> None:
         """Set how many steps a scene lasts, as far as its run goes, or whether it plays them."""
         index = self._now.find(identity)
@@ -210,7 +245,9 @@ class LectureModel:
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
         end = self._rehearsals.stage(old).seek(end).cursor
-        new = replace(old, steps=end - old.start, plays=old.plays if plays is None else plays)
+        new = replace(
+            old, steps=max(end - old.start, 0), plays=old.plays if plays is None else plays
+        )
         self.amend(identity, content=new)
 
     def delete(self) -> Frame | None:
@@ -271,7 +308,8 @@ class LectureModel:
         self._now = Snapshot(self._now.front, tabs, opened.scenes)
         self._saved = None if opened.recovered else opened.scenes
         self._history, self._rehearsals = UndoHistory(), Rehearsals()
-        self._publish(version=opened.version, edition=self.status.edition + 1)
+        edition = self.status.edition + 1
+        self._publish(version=opened.version, manuscript=opened.manuscript, edition=edition)
         return True
 
     def _tab(self, lab: str) -> Tab:
@@ -298,6 +336,7 @@ class LectureModel:
         if not at.scene:
             return replace(at, step=None), frame_of(self.tab.stage)
         if not at.scene.recording:
+            self._rehearsals.rehearse(at.scene)
             return replace(at, step=at.scene.content.end if to_end else 0), None
         try:
             stage = self._rehearsals.stage(at.scene.recording).twin()

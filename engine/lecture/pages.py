@@ -75,6 +75,7 @@ class Pages:
             end = self.rehearsals.stage(scene.recording).seek(end).cursor if checked else end
         except LecternError:
             end = start
+        start = min(start, end)  # a written demo may ask to open past the end of its run
         if not scene.recording.plays or end - start < of_a_play:
             return range(start, end + 1)
         return [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
@@ -85,6 +86,7 @@ class Pages:
             yield Page(scene, None, Board(), BOARD)
             return
         if isinstance(scene.content, Still):
+            scene.content.prepare()
             yield from (Page(scene, None, scene.content, step) for step in positions)
             return
         try:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from ..core.timeline import Anchor, Timeline
 from ..errors import LecternError
 from ..labs import lab
 from .members import unpacked
-from .scene import Plain, RecordedAnchor, RecordedRun, Recording
+from .scene import Plain, Recipe, RecordedAnchor, RecordedRun, Recording
 
 _SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
+# Recovery saves after every change.
+_computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()
 
 
 def record(stage: Stage) -> Recording:
@@ -34,6 +37,8 @@ def record(stage: Stage) -> Recording:
 def rebuild(recording: Recording) -> Stage:
     its_lab = lab(recording.lab)
     lesson, pinned = its_lab.lesson(recording.lesson), recording.pinned_view is not None
+    if recording.recipe:
+        return _begun(recording.recipe, its_lab, lesson).seek(recording.start)
     runs = tuple(_rebuilt(run, its_lab, lesson) for run in recording.runs)
     sides = 2 if pinned or lesson.versus else 1
     if len(runs) != sides or recording.start != max(run.frontier for run in runs):
@@ -45,11 +50,30 @@ def rebuild(recording: Recording) -> Stage:
     return Stage(its_lab, lesson, runs, recording.start, view, pinned, subject if pinned else {})
 
 
+def with_runs(recording: Recording) -> Recording:
+    """As a file holds it, so that it opens the same for ever."""
+    if not recording.recipe:
+        return recording
+    if recording.recipe not in _computed:
+        _computed[recording.recipe] = record(rebuild(recording))
+    pace = {key: getattr(recording, key) for key in ("steps", "plays", "enlarged")}
+    return replace(_computed[recording.recipe], **pace)
+
+
 def settings_of(lesson: Lesson, recorded: Plain) -> Settings:
     for key, declared in declarations(lesson.demo.settings_type).items():
         if isinstance(declared.kind, File) and isinstance(recorded.get(key), str):
             raise LecternError("It names a file, and a lecture may not read this computer's files.")
     return lesson.demo.settings_type().changed(unpacked(recorded))
+
+
+def _begun(recipe: Recipe, its_lab: Lab, lesson: Lesson) -> Stage:
+    stage = Stage.open(its_lab, lesson, vars(recipe.settings))
+    if not recipe.beside:
+        return stage
+    runs = Timeline.begin(lesson.demo, recipe.beside), stage.runs[-1]
+    subject = recipe.beside.having(Effect.SUBJECT)
+    return replace(stage, runs=runs, pinned=True, pinned_subject=subject)
 
 
 def _recorded(run: Timeline, stage: Stage) -> RecordedRun:

@@ -17,7 +17,7 @@ class Rehearsals:
 
     def stage(self, recording: Recording) -> Stage:
         """As the scene opens, and for looking only. The error says why it cannot be rebuilt."""
-        ready = self._ready.get(recording.runs) or _ready(recording)
+        ready = self._ready.get(recording.recipe or recording.runs) or _ready(recording)
         self.keep(recording, ready)
         if isinstance(ready, str):
             raise LecternError(ready)
@@ -25,12 +25,15 @@ class Rehearsals:
 
     def rehearse(self, scene: Scene) -> None:
         """Compute its steps, so that the lecture does not wait for them."""
-        if scene.recording:
-            self.stage(scene.recording).seek(scene.recording.end)
+        if isinstance(scene.content, Recording):
+            self.stage(scene.content).seek(scene.content.end)
+        else:
+            scene.content.prepare()
 
     def keep(self, recording: Recording, ready: Stage | str) -> None:
-        self._ready[recording.runs] = ready
-        self._ready.move_to_end(recording.runs)
+        key = recording.recipe or recording.runs
+        self._ready[key] = ready
+        self._ready.move_to_end(key)
         if len(self._ready) > KEPT:
             self._ready.popitem(last=False)
 

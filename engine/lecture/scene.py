@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..core.settings import Settings
 from ..errors import LecternError
 from ..labs import lab
 from ..text.numbers import count
 from .ink import Ink
 
 SUFFIX = ".lectern"
+LECTURE_SUFFIXES = SUFFIX, ".md"
 MOST_STEPS = 10_000_000
 LONG_RUN = 200  # steps, beyond which nobody wants to see each one unless they ask
 
@@ -32,6 +34,14 @@ class RecordedRun:
 
 
 @dataclass(frozen=True, eq=False)
+class Recipe:
+    """What the runs of a demo that was written as text will be computed from."""
+
+    settings: Settings
+    beside: Settings | None = None  # of a run to compare with
+
+
+@dataclass(frozen=True, eq=False)
 class Recording:
     """A demo as it opens, and what the clicker does in it."""
 
@@ -45,6 +55,7 @@ class Recording:
     plays: bool = False  # one press plays all the steps, instead of taking one
     past_stop: bool = False  # the steps go on where the stopping rule would end them
     enlarged: int | None = None  # the panel that fills the slide
+    recipe: Recipe | None = None  # in place of the runs and the views
 
     @property
     def end(self) -> int:
@@ -54,7 +65,10 @@ class Recording:
     def name(self) -> str:
         with suppress(LecternError, LookupError, AttributeError):
             title = lab(self.lab).lesson(self.lesson).title
-            source = self.runs[-1].anchors[0].settings.get("source")
+            settings = (
+                vars(self.recipe.settings) if self.recipe else self.runs[-1].anchors[0].settings
+            )
+            source = settings.get("source")
             return f"{title}: {source.name}" if source else title
         return self.lesson
 
@@ -82,6 +96,9 @@ class Still:
     def description(self) -> str:
         """For the list of scenes."""
         return ""
+
+    def prepare(self) -> None:
+        """Do what is slow about showing it, away from the window's thread."""
 
 
 @dataclass(frozen=True, eq=False)

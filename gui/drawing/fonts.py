@@ -6,7 +6,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
 from lectern.engine.assets import ASSETS
 
-TEXT, MATHS = "Inter", "STIX Two Math"
+TEXT, MATHS, CODE = "Inter", "STIX Two Math", "JetBrains Mono"
 
 
 @cache

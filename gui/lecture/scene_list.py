@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 from lectern.engine.lecture.model import LectureModel, Screen
 from lectern.engine.lecture.scene import Scene, Scenes
 from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.slide_editor import SlideEditor
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import Button, Combo, Field, Lines, described, label, stack
 from lectern.gui.widgets.controls import typed_number
@@ -70,7 +71,11 @@ class SceneList(QFrame):
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
-        self.setLayout(stack(heading, add, self.list, self.difference, self._form, gap=10))
+        self.editor = SlideEditor(player)
+        adds = stack(add, Button("Add slide", "A slide of text.", self.editor.add), across=True)
+        self.setLayout(
+            stack(heading, adds, self.list, self.difference, self.editor, self._form, gap=10)
+        )
         for line in (self.title, self.note, self.steps):
             line.setMaxLength(MOST_LETTERS)
         for field in self._fields.values():

@@ -123,6 +123,7 @@ class Commands:
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
         add(menu, "Add scene", self.scenes.add, "Ctrl+Return")
+        add(menu, "Add a slide of text", self.scenes.editor.add)
         add(menu, "Return to the scene", partial(go_by, 0), "R")
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")

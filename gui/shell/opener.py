@@ -13,7 +13,7 @@ from lectern.engine.core.lesson import Input, Lesson
 from lectern.engine.files.images.photo import Photo, check_size
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
-from lectern.engine.lecture.scene import SUFFIX
+from lectern.engine.lecture.scene import LECTURE_SUFFIXES
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several
 
@@ -31,12 +31,12 @@ class Opener(QObject):
 
     def browse(self) -> None:
         what = "Lectures, tables and images"
-        if paths := ask_to_open_several(self._view, what, (SUFFIX, *opening.suffixes())):
+        if paths := ask_to_open_several(self._view, what, (*LECTURE_SUFFIXES, *opening.suffixes())):
             self.open(*paths)
 
     def open(self, *paths: Path, at_launch: bool = False) -> None:
         """At launch nobody has chosen a tab, and a table opens without its preview."""
-        if all(path.suffix.lower() != SUFFIX for path in paths):
+        if all(path.suffix.lower() not in LECTURE_SUFFIXES for path in paths):
             in_front = self._player.lab
             self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
         elif len(paths) == 1:

@@ -21,6 +21,7 @@ from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import SAMPLE, LectureFiles
 from lectern.gui.lecture.projector import Projector
 from lectern.gui.lecture.scene_list import SceneList
+from lectern.gui.lecture.watcher import Watcher
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
         self.files = LectureFiles(self, self.player, self.saver)
+        self.watcher = Watcher(self.player, self.saver)
         self.handouts = Handouts(self, self.player, self.exporter)
         self._closing = self._scenes_were_shown = False
         self._windowed: QByteArray | None = None  # while presenting, the geometry to return to
@@ -183,6 +185,7 @@ class Window(QMainWindow):
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
+        self.watcher.mended.connect(self.banner.drop_error)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
         self.sidebar.output_wanted.connect(self.handouts.save_output)

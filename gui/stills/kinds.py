@@ -5,16 +5,22 @@ from typing import Any
 
 from PySide6.QtCore import QRectF
 
+from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Board, Unreadable
+from lectern.engine.lecture.slide import TextSlide
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, HEADING, draw_ground, draw_plate, draw_surround
 from lectern.gui.drawing.marks import bounds_of
+from lectern.gui.stills.slide import draw_slide
 
 
 def draw_still(canvas: Canvas, area: QRectF, page: Page) -> None:
     """It covers the whole area."""
-    _KINDS[type(page.still)](canvas, area, page)
+    try:
+        _KINDS[type(page.still)](canvas, area, page)
+    except LecternError as problem:
+        draw_problem(canvas, area, page, str(problem))
 
 
 def draw_problem(canvas: Canvas, area: QRectF, page: Page, problem: str) -> None:
@@ -34,4 +40,5 @@ def _unreadable(canvas: Canvas, area: QRectF, page: Page) -> None:
 _KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {
     Unreadable: _unreadable,
     Board: lambda canvas, area, page: draw_ground(canvas, area, canvas.theme.card),
+    TextSlide: draw_slide,
 }

@@ -1,0 +1,1 @@
+"""A lecture written as a Markdown file."""

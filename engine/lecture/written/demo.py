@@ -1,0 +1,152 @@
+"""A `lectern` block, as a recording that has not been run yet."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...batch import choose_lesson
+from ...core.lesson import Lab, Lesson
+from ...core.scripted import ScriptedDemo
+from ...core.setting_types import Flag, Integer, SettingType
+from ...core.settings import Changes, Settings
+from ...errors import LecternError
+from ...labs import lab
+from ...text.markdown.syntax import Mistake
+from ..scene import MOST_STEPS, Recipe, Recording
+from .folder import Folder
+
+KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "set", "versus"
+USUAL_STEPS = 4
+
+
+class DemoBlock:
+    """Its mistakes count lines from its opening fence, as line 0."""
+
+    def __init__(self, text: str, folder: Folder) -> None:
+        self._text, self._folder = text, folder
+        self._files: list[Path] = []
+        try:
+            self._given = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            reason, _, place = str(error).partition(" (at ")
+            line = re.match(r"line (\d+)", place)
+            raise Mistake(int(line[1]) if line else 0, f"This is not TOML: {reason}.") from None
+
+    def recording(self) -> Recording:
+        given = self._given
+        for key in given.keys() - KEYS:
+            reason = f"A demo has no {key!r}. Use {', '.join(KEYS[:-2])}, [set] or [versus]."
+            raise Mistake(self._line(key), reason)
+        if "lab" not in given:
+            raise Mistake(0, 'Name the lab, as in lab = "network".')
+        with self._blaming("lab"):
+            its_lab = lab(str(given["lab"]))
+        sides = {table: self._located(its_lab, table) for table in ("set", "versus")}
+        return self._folder.once(
+            ("demo", self._text), self._files, lambda: self._recording(its_lab, sides)
+        )
+
+    def _recording(self, its_lab: Lab, sides: dict[str, Changes]) -> Recording:
+        changes, versus = self._with_source(its_lab, sides["set"], "set"), None
+        with self._blaming("lesson"):
+            lesson = choose_lesson(its_lab, str(self._given.get("lesson", "")), changes)
+        changes = self._checked(lesson, changes, "set")
+        if "versus" in self._given:
+            versus = self._with_source(its_lab, sides["versus"], "versus")
+            versus = {**changes, **self._checked(lesson, versus, "versus")}
+        with self._blaming("data" if "data" in self._given else "set"):
+            settings = its_lab.settings(lesson, changes)
+        with self._blaming("versus"):
+            beside = None if versus is None else its_lab.settings(lesson, versus)
+        start = self._value("at", Integer(0, MOST_STEPS), lesson.opens_at)
+        plays = self._value("plays", Flag(), False)
+        steps = self._value("steps", Integer(0, MOST_STEPS), None)
+        if steps is None:
+            with self._blaming("set"):
+                steps = _usual_steps(lesson, settings, start, plays)
+        panels = len(lesson.panels) + bool(beside or lesson.versus)
+        return Recording(
+            its_lab.name,
+            lesson.name,
+            (),
+            start,
+            {},
+            pinned_view={} if beside else None,
+            steps=steps,
+            plays=plays,
+            enlarged=self._value("enlarged", Integer(0, panels - 1), None),
+            recipe=Recipe(settings, beside),
+        )
+
+    def _located(self, its_lab: Lab, table: str) -> Changes:
+        """Its settings, with each file's name turned into a path inside the folder."""
+        if not isinstance(changes := self._given.get(table, {}), dict):
+            raise Mistake(self._line(table), f"Write [{table}] on a line, and settings under it.")
+        if table == "set" and "data" in self._given:
+            changes = {**changes, "source": self._given["data"]}
+        inputs = {each.key: each.suffixes for lesson in its_lab.lessons for each in lesson.inputs}
+        located = dict(changes)
+        for key, value in changes.items():
+            if key == "source" or Path(str(value)).suffix.lower() in inputs.get(key, ()):
+                with self._blaming(key, table):
+                    names = value if isinstance(value, list) and value else [value]
+                    paths = [self._folder.path(name) for name in names]
+                located[key] = paths if key == "source" else paths[0]
+                self._files += paths
+        return located
+
+    def _with_source(self, its_lab: Lab, changes: Changes, table: str) -> Changes:
+        """Read once, for all the demos that share it."""
+        if not (paths := changes.get("source")):
+            return changes
+        how = {key: changes[key] for key in changes.keys() & {"encoding", "variable"}}
+        named = {**how, "source": paths[0] if len(paths) == 1 else paths}
+        with self._blaming("source", table):
+            read = self._folder.once(
+                (its_lab.name, repr(how)), paths, lambda: its_lab.with_source(named)
+            )
+        return {**changes, "source": read["source"]}
+
+    def _checked(self, lesson: Lesson, changes: Changes, table: str) -> Changes:
+        """One by one, so that a mistake has a line. No path is left among them."""
+        defaults, inputs = lesson.demo.settings_type(), dict[str, Any]()
+        for key in (key for key in changes if key != "source"):
+            with self._blaming(key, table):
+                read = lesson.with_inputs({key: changes[key]})
+                defaults.changed(read)
+            if isinstance(changes[key], Path):
+                inputs |= read
+        return inputs | {key: each for key, each in changes.items() if not isinstance(each, Path)}
+
+    def _value(self, key: str, kind: SettingType, default: Any) -> Any:
+        try:
+            return kind.parse(self._given[key]) if key in self._given else default
+        except ValueError as expected:
+            raise Mistake(self._line(key), f"{key} must be {expected}.") from None
+
+    @contextmanager
+    def _blaming(self, key: str, table: str = "") -> Iterator[None]:
+        if (key, table) == ("source", "set") and "data" in self._given:
+            key, table = "data", ""
+        try:
+            yield
+        except LecternError as error:
+            raise Mistake(self._line(key, self._line(table) if table else 0), str(error)) from None
+
+    def _line(self, key: str, after: int = 0) -> int:
+        """tomllib does not say where a key was."""
+        opens = re.compile(rf"[\s\[\"']*{re.escape(key)}[\"'\s]*[=.\]]").match
+        lines = enumerate(self._text.split("\n"), 1)
+        return next((number for number, line in lines if number > after and opens(line)), after)
+
+
+def _usual_steps(lesson: Lesson, settings: Settings, start: int, plays: bool) -> int:
+    """The rest of a lesson that has a script, a whole run if it plays, and else a few."""
+    scripted = issubclass(lesson.demo, ScriptedDemo)
+    if not (plays or scripted):
+        return USUAL_STEPS
+    horizon = lesson.demo(settings, lesson.demo.prepare(settings)).horizon
+    return max(horizon - start, 0) if scripted else horizon

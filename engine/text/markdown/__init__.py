@@ -1,0 +1,1 @@
+"""Markdown and TeX, as lecturers write them."""

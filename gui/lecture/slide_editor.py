@@ -1,0 +1,122 @@
+"""The Markdown of the chosen slide. The slide itself is the preview."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QWidget
+
+from lectern.engine.errors import LecternError
+from lectern.engine.files.images.reader import SUFFIXES, read_photo
+from lectern.engine.lecture.members import Member
+from lectern.engine.lecture.scene import Scene
+from lectern.engine.lecture.slide import TextSlide, as_address, as_picture, named_apart
+from lectern.gui.player import Player
+from lectern.gui.stills.slide import TOO_MUCH, fits
+from lectern.gui.widgets.basics import Button, Lines, described, label, stack
+from lectern.gui.widgets.dialogs import ask_to_open
+
+NEW = "## New slide\n\n"
+
+
+class SlideEditor(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player, self._lecture = player, player.lecture
+        self._scene: Scene | None = None
+        self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
+        self._on_its_way = 0
+        self._spell = object()  # of typing, which is undone as one
+        tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
+        self.text = described(_Text(), "Slide text", tip)
+        self.text.setObjectName("source")
+        self.problem = label(role="differs", wrap=True)
+        image = Button("Image…", "Put an image on this slide.", self._browse)
+        self.setLayout(stack(self.text, self.problem, image))
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(2)
+        self.setSizePolicy(policy)
+        self.text.textChanged.connect(self._send)
+        self.text.editingFinished.connect(self._end_spell)
+        self._lecture.changed.connect(self._follow)
+        self.hide()
+
+    def add(self) -> None:
+        """A new slide after the chosen scene, with its heading ready to be typed over."""
+
+        def begin(_: object) -> None:
+            self.text.setFocus()
+            self.text.find(slide.title)
+
+        slide = TextSlide(NEW)
+        self._player.amend(lambda model: model.insert(Scene(slide, slide.title)))
+        self._player.engine.submit(lambda: None, begin)
+
+    def add_image(self, path: Path) -> None:
+        def insert(picture: Member) -> None:
+            picture = named_apart(picture, self._pictures.__contains__)
+            self._pictures[picture.name] = picture
+            self.text.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+            self.text.insertPlainText(f"\n\n![]({as_address(picture.name)})\n")
+
+        self._player.engine.submit(lambda: as_picture(read_photo(path)), insert)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _browse(self) -> None:
+        if path := ask_to_open(self, "Images", SUFFIXES):
+            self.add_image(path)
+
+    def _send(self) -> None:
+        if not self._scene:
+            return
+        text, pictures = self.text.toPlainText(), tuple(self._pictures.values())
+        caret = self.text.textCursor().blockNumber() + 1
+        change = self._scene.identity, text, pictures, caret, self._spell
+        self._on_its_way += 1
+        self._player.amend(lambda model: model.retype(*change))
+        self._player.engine.submit(lambda: None, self._landed)
+
+    def _end_spell(self) -> None:
+        self._spell = object()
+
+    def _landed(self, _: object) -> None:
+        self._on_its_way -= 1
+        self._follow()
+
+    def _follow(self) -> None:
+        scene, before = self._lecture.status.scene, self._scene
+        slide = scene.content if scene else None
+        self.setVisible(isinstance(slide, TextSlide))
+        if not (scene and isinstance(slide, TextSlide)):
+            self._scene = None
+            return
+        self._scene, another = scene, not before or before.identity is not scene.identity
+        if another:
+            self._pictures = {}
+        if another or not self._on_its_way:
+            self._pictures |= {picture.name: picture for picture in slide.pictures}
+            if self.text.toPlainText() != slide.typed or another:
+                self._spell = object()
+                with QSignalBlocker(self.text):
+                    self.text.setPlainText(slide.typed)
+            self._judge(scene, slide)
+
+    def _judge(self, scene: Scene, slide: TextSlide) -> None:
+        try:
+            problem = slide.mistake or ("" if not self.isVisible() or fits(scene) else TOO_MUCH)
+        except LecternError as error:
+            problem = str(error)
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+
+class _Text(Lines):
+    def event(self, event: QEvent) -> bool:
+        """Esc hands the keyboard back, as Enter does in a field."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            self.window().setFocus()
+            return True
+        return super().event(event)

@@ -1,0 +1,288 @@
+"""Lectures written in Markdown."""
+
+import json
+import re
+from dataclasses import replace
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+
+from lectern.engine import batch, labs
+from lectern.engine.core.timeline import Timeline
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.file import read_lecture, without_notes, write_lecture
+from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.pages import Pages
+from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.requests import report
+from lectern.engine.lecture.scene import Scene
+from lectern.engine.lecture.slide import TextSlide, pixels_of
+from lectern.engine.text.markdown.blocks import plain
+from tests import ROOT
+from tests.engine.lecture.pdfs import write_pdf
+
+POINTS = "a,b,kind\n" + "".join(f"{i % 7},{i * i % 11},{'pq'[i % 2]}\n" for i in range(40))
+
+
+def demo(*lines, lab="network"):
+    return "\n".join(("```lectern", f'lab = "{lab}"', *lines, "```", ""))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "course").mkdir()
+    return tmp_path / "course"
+
+
+@pytest.fixture
+def written(folder):
+    def read(text):
+        (folder / "talk.md").write_text(text, "utf-8")
+        return read_lecture(folder / "talk.md")
+
+    return read
+
+
+def contents(path):
+    with ZipFile(path) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
+def test_the_manuals_example_has_the_scenes_that_it_describes(written, folder):
+    example = re.search(
+        r"(?s)````markdown\n(.*?)````", (ROOT / "docs/writing.md").read_text("utf-8")
+    )
+    write_pdf(folder / "slides.pdf", *"ABCD")
+    opened = written(example[1])
+    cover, slide, neurons, page = opened.scenes
+    assert (page.title, page.content.number) == ("From my own slides", 3)
+    assert opened.version is None
+    assert (cover.title, slide.title) == ("Neural networks", "Why not a straight line?")
+    assert (slide.content.end, slide.notes) == (1, "Ask for guesses first.")
+    assert (neurons.subtitle, neurons.recording.plays) == ("Each neuron draws one line.", True)
+
+
+def test_only_a_heading_of_the_lecture_itself_starts_a_scene(written):
+    text = "---\ntitle: T\n---\n\nfirst\n\n## A\n```\n## code\n```\n> ## quoted\n\n"
+    scenes = written(text + "::: notes\n## said\n:::\n### part\n\n---\n\nlast").scenes
+    assert [(scene.title, scene.notes) for scene in scenes] == [
+        ("", ""),
+        ("A", "## said"),
+        ("", ""),
+    ]
+
+
+def test_html_and_prices_stay_text(written):
+    words = "<img src=/etc/x.png> <script>go()</script> costs $5 or $6, with --seed"
+    (scene,) = written(f"## A\n{words}").scenes
+    assert plain(scene.content.contents.body[0].spans) == words
+
+
+def test_a_demo_has_the_numbers_of_the_same_run_from_the_command_line(written, folder):
+    (folder / "points.csv").write_text(POINTS)
+    scenes = written(demo('data = "points.csv"', "at = 5", "[set]", "rate = 0.25")).scenes
+    lab, changes = labs.lab("network"), {"source": folder / "points.csv", "rate": 0.25}
+    lesson = lab.lesson(lab.file_lesson)
+    settings = lab.settings(lesson, changes)
+    run = lesson.demo(settings, lesson.demo.prepare(settings))
+    state = run.start()
+    for _ in range(5):
+        state = run.step(state)
+    expected = batch.as_json(batch.report(lesson, run, state))
+    assert batch.as_json(report(scenes)[0]["report"]) == expected
+    (folder / "points.csv").unlink()
+    write_lecture(scenes, folder / "talk.lectern")
+    saved = read_lecture(folder / "talk.lectern").scenes
+    assert batch.as_json(report(saved)[0]["report"]) == expected
+
+
+@pytest.mark.parametrize("lab", labs.TITLES)
+def test_every_lesson_can_be_written_and_none_is_run_to_open(written, monkeypatch, lab):
+    lessons = labs.lab(lab).lessons
+    text = "".join(
+        f"## {each.name}\n" + demo(f'lesson = "{each.name}"', lab=lab) for each in lessons
+    )
+    with monkeypatch.context() as patch:
+        patch.delattr(Timeline, "begin")
+        scenes = written(text).scenes
+    for scene, lesson in zip(scenes, lessons, strict=True):
+        stage = Rehearsals().stage(scene.recording)
+        assert (stage.lesson, stage.cursor) == (lesson, lesson.opens_at)
+
+
+def test_versus_is_on_the_left_and_is_saved(written, folder):
+    scenes = written(demo("enlarged = 1", "[set]", "rate = 0.5", "[versus]", "rate = 2")).scenes
+    write_lecture(scenes, folder / "talk.lectern")
+    for (scene,) in (scenes, read_lecture(folder / "talk.lectern").scenes):
+        stage = Rehearsals().stage(scene.recording)
+        assert [stage.settings_of(run).rate for run in stage.runs] == [2, 0.5]
+        assert stage.pinned and scene.enlarged == 1
+
+
+def test_a_demo_that_opens_past_its_end_shows_its_end(written):
+    (page,) = Pages(written(demo("at = 5000", lab="fisher")).scenes, Rehearsals()).all(6, 100)
+    assert page.frame.finished
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "reason"),
+    [
+        ("words\nand $\\fraq12$", 2, "fraq"),
+        ("- a\n- b\n\n  $$\n  {x\n  $$", 5, "{ with no }"),
+        ("| a |\n|---|\n| b |\n| $x^$ |", 4, "unfinished"),
+        ("::: notes\nx\n:::\n$$x\n\ny", 4, "not closed"),
+        ("::: note\nprivate\n:::", 1, "one of notes"),
+        ("a\n\n::: notes\nprivate\n\n## Next", 3, "End this"),
+        ("- a\n  ::: notes\n- b\n  :::", 2, "End this"),
+        ("a\n:::", 2, "closes nothing"),
+        ("a\n\n![](gone.png)", 3, "gone.png does not exist"),
+        ("![](https://example.org/a.png)", 1, "fetches nothing"),
+        ("a\n\n![](slides.pdf#page=1)", 3, "fills the slide"),
+        (demo("at = "), 3, "not TOML"),
+        (demo("at = -1"), 3, "at must be"),
+        (demo("step = 1"), 3, "no 'step'"),
+        (demo(lab="nets"), 2, "nets"),
+        (demo('lesson = "x"'), 3, "no lesson"),
+        (demo("enlarged = 9"), 3, "enlarged must be"),
+        (demo("[set]", "rate = 1", "[versus]", "rate = -1"), 6, "rate must be"),
+        (demo("[set]", "seed = 1", "rat = 1"), 5, "no setting 'rat'"),
+        (demo('data = "gone.csv"'), 3, "gone.csv does not exist"),
+        (demo() + "\n- a list", 5, "subtitle"),
+        (">" * 200 + " deep", 1, "too deeply"),
+        ("word " * 3000, -1, "10,000"),
+    ],
+)
+def test_a_mistake_names_its_line(written, text, line, reason):
+    with pytest.raises(LecternError, match=rf"^talk.md, line {line + 6}: .*{re.escape(reason)}"):
+        written(f"# One\n\nfine\n\n## Two\n\n{text}")
+
+
+@pytest.mark.parametrize("way", ["../out", "in/../../out", "{}/out", "link", "door/out", "C:/out"])
+@pytest.mark.parametrize(
+    ("text", "suffix"),
+    [
+        ("![](<NAME>)", ".png"),
+        ("![](<NAME#page=1>)", ".pdf"),
+        (demo("data = 'NAME'"), ".csv"),
+        (demo("data = ['in.csv', 'NAME']"), ".csv"),
+        (demo("[set]", "source = 'NAME'"), ".csv"),
+        (demo("[set]", "weights = 'NAME'"), ".json"),
+        (demo('lesson = "digits"', "[versus]", "weights = 'NAME'"), ".NPZ"),
+        (demo("[versus]", "source = 'NAME'"), ".csv"),
+        (demo("data = 'NAME'", lab="palette"), ".png"),
+    ],
+)
+def test_no_file_outside_the_folder_is_read(written, folder, way, text, suffix):
+    (folder / "in.csv").write_text(POINTS)
+    (outside := folder.parent / f"out{suffix}").write_text(POINTS)
+    (folder / f"link{suffix}").symlink_to(outside)
+    (folder / "door").symlink_to(folder.parent)
+    with pytest.raises(LecternError, match="outside the lecture's folder"):
+        written(text.replace("NAME", way.format(folder.parent) + suffix))
+
+
+def test_weights_come_from_a_file_which_cannot_name_another(written, folder):
+    usual = written(demo()).scenes[0].recording.recipe.settings
+    saved = {key: getattr(usual, key) for key in ("activation", "loss", "features")}
+    saved |= {"hidden": [], "standardize": False, "weights": [1, 2, 3]}
+    for path in (folder / "w.json", folder.parent / "w.json"):
+        path.write_text(json.dumps(saved))
+    text = demo('lesson = "sandbox"', "[set]", 'weights = "w.json"')
+    assert Rehearsals().stage(written(text).scenes[0].recording).settings.weights == (1, 2, 3)
+    (folder / "w.json").write_text(json.dumps(saved | {"weights": str(folder.parent / "w.json")}))
+    with pytest.raises(LecternError, match="line 5: weights must be"):
+        written(text)
+
+
+def test_a_pdf_gives_the_pages_asked_for(written, folder):
+    write_pdf(folder / "a.pdf", *"ABC")
+    scenes = written("![](a.pdf#page=2-3)\n\n---\n\n![](a.pdf)").scenes
+    assert [scene.content.number for scene in scenes] == [2, 3, 1, 2, 3]
+    assert len({scene.identity for scene in scenes}) == 5
+    with pytest.raises(LecternError, match=r"line 1: a\.pdf has pages 1 to 3"):
+        written("![](a.pdf#page=4)")
+
+
+def test_a_saved_lecture_holds_bare_pixels_and_no_folder_or_notes(written, folder):
+    words = PngImagePlugin.PngInfo()
+    words.add_text("Author", "SECRET")
+    for name, colour in (("SECRET one", "red"), ("SECRET", "blue")):
+        (folder / name).mkdir()
+        Image.new("RGB", (8, 6), colour).save(folder / name / "a (1).png", pnginfo=words)
+    text = "![](<SECRET one/a (1).png>) ![](SECRET/a%20(1).png)\n\n"
+    text += "- a\n  ::: {.notes}\n  SECRET\n  :::"
+    write_lecture(without_notes(written(text).scenes), folder / "talk.lectern")
+    assert b"SECRET" not in contents(folder / "talk.lectern")
+    (scene,) = read_lecture(folder / "talk.lectern").scenes
+    shown = [pixels_of(scene.content.picture(name)) for name in scene.content.contents.images]
+    assert np.array(shown)[:, 0, 0].tolist() == [[255, 0, 0], [0, 0, 255]]
+
+
+def test_a_draft_is_saved_but_is_as_private_as_notes(folder):
+    scenes = (Scene(TextSlide("good", draft="good\n::: notes\nSECRET\n:::")),)
+    write_lecture(scenes, folder / "own.lectern")
+    write_lecture(without_notes(scenes), folder / "theirs.lectern")
+    assert read_lecture(folder / "own.lectern").scenes[0].content.mistake.startswith("Line 2: ")
+    assert b"SECRET" not in contents(folder / "theirs.lectern")
+
+
+class Following:
+    """A model with a written lecture open."""
+
+    def __init__(self, opened):
+        self.model = LectureModel()
+        self.model.open(opened, self.model.status)
+
+    def save(self, text):
+        before = self.model.status.manuscript
+        before.path.write_text(text)
+        self.model.revise(before, before.reread())
+        return [scene.title for scene in self.model.status.scenes]
+
+
+def test_a_reload_keeps_the_scene_and_its_step(written):
+    talk = Following(written("## A\n## B\none\n\n. . .\n\ntwo\n## C"))
+    talk.model.go(1)
+    talk.model.turn(1)
+    assert talk.save("## C\n## New\n## A\n## Bee\n1\n\n. . .\n\n2") == ["C", "New", "A", "Bee"]
+    status = talk.model.status
+    assert (status.index, status.still.step, status.unsaved) == (3, 1, False)
+
+
+def test_a_reload_leaves_the_run_on_screen_alone_until_its_block_or_data_changes(written, folder):
+    (folder / "points.csv").write_text(POINTS)
+    block = demo('data = "points.csv"')
+    talk = Following(written("## A\n" + block))
+    talk.model.go(0)
+    stage = talk.model.work(lambda tab: tab.move(lambda stage: stage.seek(3))).stage
+    talk.save(f"## Before\n## Renamed\n{block}\nA subtitle")
+    assert talk.model.tab.stage is stage and talk.model.status.scene.subtitle == "A subtitle"
+    (folder / "points.csv").write_text(POINTS + "1,2,p\n")
+    talk.save(f"## Before\n## Renamed\n{block}\nA subtitle")
+    assert len(talk.model.tab.stage.settings.source.columns[0].values) == 41
+
+
+def test_work_done_in_the_window_outlasts_a_reload(written):
+    talk = Following(written("## A\na\n## B\nb\n## C\nc\n## D\nd\n## E\ne"))
+    model = talk.model
+    a, b, c, _, e = model.status.scenes
+    mine = Scene(TextSlide("mine"), "Mine")
+    model.rewrite((replace(a, notes="say"), mine, b, replace(c, notes="keep"), e), 0)
+    model.retype(b.identity, "## B\nwindow", (), 1, None)
+    assert talk.save("## A\naa\n## B\nfile\n## D\nd") == ["A", "Mine", "B", "B", "C"]
+    first, _, theirs, ours, _ = model.status.scenes
+    assert (first.notes, first.content.text) == ("say", "## A\naa\n")
+    assert "file" in theirs.content.text and "window" in ours.content.text
+    assert model.status.unsaved
+    model.undo()
+    assert [scene.title for scene in model.status.scenes] == ["A", "Mine", "B", "C", "E"]
+
+
+def test_slides_saved_in_format_2_open_for_ever():
+    cover, slide, run = read_lecture(ROOT / "tests/fixtures/format2/slides/slides.lectern").scenes
+    assert (cover.title, cover.content.contents.heading.level) == ("Mixtures", 1)
+    assert (slide.title, slide.notes, slide.content.end) == ("The mean μ₁", "Ask first.", 1)
+    assert pixels_of(slide.content.picture("square.png"))[0, 0].tolist() == [0, 114, 178]
+    assert Rehearsals().stage(run.recording).cursor == 2

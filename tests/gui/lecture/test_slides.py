@@ -1,0 +1,150 @@
+"""Slides of text: typed in the window, followed in a file, fitted and exported."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtTest import QTest
+
+from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.scene import Scene
+from lectern.engine.lecture.slide import TextSlide
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.theme import DARK, LIGHT
+from lectern.gui.export.page import PagePainter
+from lectern.gui.stills.kinds import draw_still
+from lectern.gui.stills.slide import TOO_MUCH, fits
+from lectern.main import main
+from tests.gui.driver import as_array
+from tests.gui.lecture.steps import CONTROL, titles
+
+EVERYTHING = r"""## All of $\Theta$
+1. *One* and **two**, `three`
+   - under $\frac{a}{b}$
+
+> $$\sum_{i=1}^n x_i$$
+
+| left | right |
+|---|--:|
+| a cell | 0.5 |
+
+```python
+return 1  # done
+```
+"""
+
+
+def picture(text, step=0, size=(1280, 720), theme=LIGHT):
+    slide = TextSlide(text)
+    return as_array(PagePainter(size, theme).image(Page(Scene(slide), None, slide, step)))
+
+
+def write(app, words):
+    for number, line in enumerate(words.split("\n")):
+        if number:
+            QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Return)
+        for letter in line:
+            QTest.keyClick(app.window.windowHandle(), letter)
+    app.settle()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_everything_is_legible_and_keeps_clear_of_the_edges(prepared, size, theme):
+    pixels = picture(EVERYTHING, size=size, theme=theme)
+    inked = abs(pixels - list(bytes.fromhex(theme.card[1:]))).max(axis=2) > 100
+    rows, columns = inked.nonzero()
+    assert columns.min() / size[0] > 0.05 and columns.max() / size[0] < 0.95
+    assert rows.min() / size[1] > 0.05 and 0.7 < rows.max() / size[1] < 0.95
+
+
+def test_a_formula_takes_the_themes_ink(prepared):
+    pixels = picture(r"$$\frac{a}{b} \boxed{c}$$", theme=DARK)[20:-20, 20:-20]
+    assert pixels.max() > 230 and pixels.min() >= min(bytes.fromhex(DARK.card[1:]))
+
+
+def test_a_pause_adds_to_the_slide_and_moves_nothing(prepared):
+    text = "## A\n\n::: incremental\n- one\n- two\n:::\n. . .\n\n$$x$$"
+    steps = [picture(text, step) for step in range(TextSlide(text).end + 1)]
+    assert len(steps) == 3
+    for before, after in pairwise(steps):
+        assert (after <= before).all() and (after < before).any()
+
+
+@pytest.mark.parametrize(
+    ("text", "room"),
+    [
+        ("- a line\n" * 14, True),
+        ("- a line\n" * 30, False),
+        ("w" * 200, False),
+        ("```\n" + "x = 1; " * 30 + "\n```", False),
+        ("$$" + "x + " * 60 + "1$$", False),
+        ("| a | b |\n|-|-|\n| c | " + "many words " * 30 + "|", True),
+    ],
+)
+def test_a_slide_fits_or_says_that_it_cannot(prepared, text, room):
+    scene = Scene(TextSlide("## Title\n" + text))
+    draw_still(canvas := Canvas(LIGHT), QRectF(0, 0, 1640, 922), Page(scene, None, scene.content))
+    assert fits(scene) == room == all(TOO_MUCH not in mark.values for mark in canvas.marks)
+
+
+def test_an_exported_pdf_has_the_words_as_text_and_no_notes(prepared, tmp_path):
+    (tmp_path / "talk.md").write_text(EVERYTHING + "\n. . .\n\nlast\n\n::: notes\nSECRET\n:::\n")
+    assert main(["export", str(tmp_path / "talk.md"), "--out", str(tmp_path / "talk.pdf")]) == 0
+    first, second = (
+        " ".join(p.extract_text().split()) for p in PdfReader(tmp_path / "talk.pdf").pages
+    )
+    assert all(words in first for words in ("All of", "One", "three", "a cell", "return", "# done"))
+    assert "last" in second and "last" not in first and "SECRET" not in second
+
+
+def test_a_slide_is_typed_with_a_live_preview_and_undone_as_one(app):
+    app.press("Scenes")
+    app.press("Add slide")
+    editor, empty = app.window.scenes.editor, app.pixels()
+    write(app, "Bayes")
+    app.key("End", modifier=CONTROL)
+    write(app, "be sure.\n. . .\n$x^2$")
+    good = app.pixels()
+    assert titles(app) == ["Bayes"] and app.view.still.step == 1 and (good != empty).any()
+    editor.text.insertPlainText(r" $\nope$")
+    app.settle()
+    assert editor.problem.text().startswith("Line 5: ") and np.array_equal(app.pixels(), good)
+    app.key("Escape")
+    app.key("Left")
+    assert app.view.still.step == 0 and "nope" in editor.text.toPlainText()
+    app.key("Z", modifier=CONTROL)
+    assert titles(app) == ["New slide"] and editor.text.toPlainText() == "## New slide\n\n"
+    assert not editor.problem.isVisible()
+
+
+def test_an_image_is_added_to_a_slide(app, answers, tmp_path):
+    Image.new("RGB", (200, 100), "#AA3311").save(tmp_path / "my plot.png")
+    app.menu("Lecture", "Add a slide of text")
+    answers.files.append(tmp_path / "my plot.png")
+    app.press("Image…")
+    assert app.count("#AA3311") > 50_000 and titles(app) == ["New slide"]
+
+
+def test_the_window_follows_the_file_and_keeps_the_last_good_slide(app, tmp_path):
+    def save(text):
+        (tmp_path / "new").write_text(text)
+        (tmp_path / "new").replace(tmp_path / "talk.md")
+
+    save("## A\n## B\none")
+    app.window.opener.open(tmp_path / "talk.md")
+    app.settle()
+    app.key("BracketRight")
+    save("## First\n## A\n## B\ntwo")
+    app.wait(lambda: titles(app) == ["First", "A", "B"])
+    save("## First\n## A\n## B\n![](late.png)")
+    app.wait(lambda: app.message)
+    assert app.message.startswith("talk.md, line 4: ") and "two" in app.view.still.still.text
+    Image.new("RGB", (200, 100), "#AA3311").save(tmp_path / "late.png")
+    app.wait(lambda: app.view.still.still.pictures)
+    app.settle()
+    assert not app.message and app.count("#AA3311") > 50_000
+    assert app.window.windowTitle() == "talk – Lectern"
