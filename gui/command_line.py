@@ -95,7 +95,10 @@ def _lecture(options: Namespace) -> Scenes:
     if options.lab == "-":  # as the window passes one, in a file that has no name
         return read_from(sys.stdin.buffer, "The input")
     _spare_inputs([options.lab], options.out)
-    return read_lecture(Path(options.lab)).scenes
+    opened = read_lecture(Path(options.lab))
+    if opened.manuscript:
+        _spare_inputs(map(str, opened.manuscript.folder.stamps), options.out)
+    return opened.scenes
 
 
 def _request(options: Namespace) -> tuple[Lab, Lesson, dict[str, Any]]:

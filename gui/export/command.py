@@ -1,5 +1,6 @@
 """`lectern export`, to a format that is drawn."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -13,6 +14,7 @@ from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.formats import WRITERS
 from lectern.gui.export.page import PagePainter
 from lectern.gui.export.request import Size, usual_size
+from lectern.gui.stills.slide import problem_of
 
 
 def export(
@@ -26,3 +28,6 @@ def export(
     painter = PagePainter(size or usual_size(suffix), THEMES[theme])
     with replacing(target) as draft:
         WRITERS[suffix](Pages(scenes, rehearsals), painter, draft)
+    for number, scene in enumerate(scenes, 1):
+        if problem := problem_of(scene):
+            print(f"Scene {number}, {scene.name}: {problem}", file=sys.stderr)

@@ -71,11 +71,10 @@ class SceneList(QFrame):
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
-        self.editor = SlideEditor(player)
+        self.editor = SlideEditor(player)  # the window puts it under the slide
+        self.toggled.connect(self.editor.set_open)
         adds = stack(add, Button("Add slide", "A slide of text.", self.editor.add), across=True)
-        self.setLayout(
-            stack(heading, adds, self.list, self.difference, self.editor, self._form, gap=10)
-        )
+        self.setLayout(stack(heading, adds, self.list, self.difference, self._form, gap=10))
         for line in (self.title, self.note, self.steps):
             line.setMaxLength(MOST_LETTERS)
         for field in self._fields.values():

@@ -1,30 +1,27 @@
 """The Markdown of the chosen slide. The slide itself is the preview."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from lectern.engine.errors import LecternError
-from lectern.engine.files.images.reader import SUFFIXES, read_photo
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide, as_address, as_picture, named_apart
 from lectern.gui.player import Player
-from lectern.gui.stills.slide import TOO_MUCH, fits
+from lectern.gui.stills.slide import problem_of
 from lectern.gui.widgets.basics import Button, Lines, described, label, stack
 from lectern.gui.widgets.dialogs import ask_to_open
 
 NEW = "## New slide\n\n"
 
 
-class SlideEditor(QWidget):
+class SlideEditor(QFrame):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player, self._lecture = player, player.lecture
         self._scene: Scene | None = None
         self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
+        self._open = False  # whenever the chosen scene is a slide
         self._on_its_way = 0
         self._spell = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
@@ -32,10 +29,11 @@ class SlideEditor(QWidget):
         self.text.setObjectName("source")
         self.problem = label(role="differs", wrap=True)
         image = Button("Image…", "Put an image on this slide.", self._browse)
-        self.setLayout(stack(self.text, self.problem, image))
-        policy = self.sizePolicy()
-        policy.setVerticalStretch(2)
-        self.setSizePolicy(policy)
+        foot = stack(self.problem, image, across=True)
+        foot.setStretch(0, 1)
+        self.setLayout(stack(self.text, foot))
+        self.setObjectName("editor")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.text.textChanged.connect(self._send)
         self.text.editingFinished.connect(self._end_spell)
         self._lecture.changed.connect(self._follow)
@@ -52,21 +50,21 @@ class SlideEditor(QWidget):
         self._player.amend(lambda model: model.insert(Scene(slide, slide.title)))
         self._player.engine.submit(lambda: None, begin)
 
-    def add_image(self, path: Path) -> None:
+    def _browse(self) -> None:
+        from lectern.engine.files.images.reader import SUFFIXES, read_photo
+
         def insert(picture: Member) -> None:
             picture = named_apart(picture, self._pictures.__contains__)
             self._pictures[picture.name] = picture
             self.text.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
             self.text.insertPlainText(f"\n\n![]({as_address(picture.name)})\n")
 
-        self._player.engine.submit(lambda: as_picture(read_photo(path)), insert)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
-
-    def _browse(self) -> None:
         if path := ask_to_open(self, "Images", SUFFIXES):
-            self.add_image(path)
+            self._player.engine.submit(lambda: as_picture(read_photo(path)), insert)
+
+    def set_open(self, opened: bool) -> None:
+        self._open = opened
+        self._follow()
 
     def _send(self) -> None:
         if not self._scene:
@@ -88,7 +86,7 @@ class SlideEditor(QWidget):
     def _follow(self) -> None:
         scene, before = self._lecture.status.scene, self._scene
         slide = scene.content if scene else None
-        self.setVisible(isinstance(slide, TextSlide))
+        self.setVisible(self._open and isinstance(slide, TextSlide))
         if not (scene and isinstance(slide, TextSlide)):
             self._scene = None
             return
@@ -101,15 +99,7 @@ class SlideEditor(QWidget):
                 self._spell = object()
                 with QSignalBlocker(self.text):
                     self.text.setPlainText(slide.typed)
-            self._judge(scene, slide)
-
-    def _judge(self, scene: Scene, slide: TextSlide) -> None:
-        try:
-            problem = slide.mistake or ("" if not self.isVisible() or fits(scene) else TOO_MUCH)
-        except LecternError as error:
-            problem = str(error)
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+            self.problem.setText(slide.mistake or (problem_of(scene) if self._open else ""))
 
 
 class _Text(Lines):

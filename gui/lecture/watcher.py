@@ -13,6 +13,7 @@ SETTLE_MS = 150  # an editor saves in several moves
 
 class Watcher(QObject):
     mended = Signal()  # the mistake that was reported has gone
+    read = Signal(object)  # the paths of its files
 
     def __init__(self, player: Player, reader: EngineLink) -> None:
         super().__init__(player)
@@ -30,6 +31,7 @@ class Watcher(QObject):
     def _follow(self) -> None:
         if (manuscript := self._lecture.status.manuscript) is not self._followed:
             self._followed, self._seen = manuscript, manuscript and manuscript.folder.stamps
+            self.read.emit(list(manuscript.folder.stamps) if manuscript else [])
             self._due.start()
 
     def _check(self) -> None:

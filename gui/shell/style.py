@@ -73,7 +73,8 @@ QComboBox QAbstractItemView { background: $card; border: 1px solid $rule; outlin
 QAbstractItemView::item { padding: 6u 8u; }
 QAbstractItemView::item:selected { background: $accent; color: $card; }
 QListWidget { font-size: 17u; padding: 4u; }
-#source { font-family: "JetBrains Mono"; font-size: 16u; padding: 4u; }
+#source { font-family: "JetBrains Mono"; font-size: 18u; min-height: 220u; max-height: 220u; }
+#editor { background: $card; border-top: 1px solid $faint; padding: 10u 14u; }
 #source:focus { border-color: $accent; }
 #value { border-color: transparent; padding: 2u; min-width: 76u; max-width: 76u; }
 #value:hover, #value:focus { border-color: $accent; }

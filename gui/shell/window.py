@@ -169,9 +169,8 @@ class Window(QMainWindow):
         Projector(self.view, self.player, self.clicker, self.presentation.pen)
         podium = self.presentation.podium
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
-        middle = stack(
-            self.sidebar, stack(box, podium.notes, gap=0), self.scenes, podium, across=True, gap=0
-        )
+        centre = stack(box, podium.notes, self.scenes.editor, gap=0)
+        middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0)
         middle.setStretch(1, 1)
         column = stack(self.top, middle, self.transport, gap=0)
         column.setStretch(1, 1)
@@ -193,6 +192,8 @@ class Window(QMainWindow):
         self.files.opened.connect(self._begin_lecture)
         self.files.used.connect(self.preferences.remember)
         self.files.editable.connect(self.scenes.setEnabled)
+        self.files.editable.connect(self.scenes.editor.setEnabled)
+        self.watcher.read.connect(self.handouts.spare)
         self.files.left.connect(self.close_unasked)
         self.files.told.connect(self.banner.tell)
         self.handouts.told.connect(self.banner.tell)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
+from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide
@@ -20,8 +21,9 @@ from lectern.gui.stills.prose import Style
 
 # Any area is at least this large in the slide's own units, so what fits here fits everywhere.
 WIDTH, HEIGHT = 1640, 922
+TALL = 1100  # from here on, as at 4:3, there is room for the largest type
 SIDE, TOP, FOOT = 100, 62, 62
-SIZES = 46, 42, 39, 36, 33, 30, 28, 26, SMALLEST
+SIZES = 52, 46, 42, 39, 36, 33, 30, 28, 26, SMALLEST
 TOO_MUCH = "This slide holds more than fits. Split it."
 
 
@@ -46,10 +48,15 @@ def draw_slide(canvas: Canvas, area: QRectF, page: Page) -> None:
         canvas.text(x, y, TOO_MUCH, theme.bad, round(26 * scale), "centre", bold=True)
 
 
-def fits(scene: Scene) -> bool:
-    """On every screen, and in every export."""
-    assert isinstance(scene.content, TextSlide)
-    return _laid_out(scene.content, scene.name, scene.subtitle, LIGHT, WIDTH, HEIGHT).fits
+def problem_of(scene: Scene) -> str:
+    """Why a slide would not show whole, on some screen or other."""
+    if not isinstance(scene.content, TextSlide):
+        return ""
+    try:
+        laid = _laid_out(scene.content, scene.name, scene.subtitle, LIGHT, WIDTH, HEIGHT)
+    except LecternError as error:
+        return str(error)
+    return "" if laid.fits else TOO_MUCH
 
 
 @lru_cache(maxsize=16)
@@ -60,14 +67,14 @@ def _laid_out(
     spans: Spans = () if title in ("", slide.name) else (Span(title),)
     spans = spans or (heading.spans if heading else ())
     opens_a_part = heading is not None and heading.level == 1
-    flow = Flow(slide, theme, Style(SIZES[0], theme.ink))
+    flow = Flow(slide, theme, Style(SIZES[height < TALL], theme.ink))
     head = _head(flow, spans, subtitle, room, opens_a_part)
     left = height - TOP - FOOT - head.height
     body = _fitted(flow.styled(colour=theme.muted) if opens_a_part else flow, room, left)
     spare, whole = max(left - body.height, 0), Box()
     top = TOP + (spare * 0.48 if opens_a_part else 0)
     whole.put(head, 0, top)
-    drop = 0 if opens_a_part else min(spare * 0.25, 44) if head.height else spare * 0.46
+    drop = 0 if opens_a_part else min(spare * 0.22, height * 0.07) if head.height else spare * 0.46
     whole.put(body, 0, top + head.height + drop)
     return Laid(whole, body.height <= left + 1 and not whole.too_wide)
 
@@ -103,7 +110,8 @@ def _fitted(flow: Flow, width: float, height: float) -> Box:
         return box.too_wide or box.height > height
 
     least = height * 0.5 / max(len(slide.pictures), 1)
-    size = next((size for size in SIZES if not spills(set_at(size, least))), SMALLEST)
+    sizes = (size for size in SIZES if size <= flow.style.size)
+    size = next((size for size in sizes if not spills(set_at(size, least))), SMALLEST)
     if not slide.pictures:
         return set_at(size, 0)
     heights = range(60, max(int(height), 61), 12)

@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ...errors import LecternError
-from ...files.images.reader import read_photo
 from ...files.refusals import Refusal, opened
 from ...progress import checkpoint
 from ...text.markdown.blocks import Reader, plain
@@ -143,6 +142,8 @@ class _Section:
             return (Scene(self._folder.once(key, [], lambda: _without_folders(text, pictures))),)
 
     def _picture(self, address: str) -> Member:
+        from ...files.images.reader import read_photo  # so that a launch does not wait for it
+
         if re.match(r"\w\w+:|//", address):
             raise LecternError("Lectern fetches nothing. Save the image in the lecture's folder.")
         path = self._folder.path(unquote(address))

@@ -178,8 +178,10 @@ class Reader:
         match node.type:
             case "text" | "text_special":
                 if "$$" in node.content:
-                    reason = "This $$ is not closed. A formula holds no blank line."
+                    reason = "This $$ is not closed. Leave a blank line before it, and none inside."
                     raise Mistake(line_of(node, "$$"), reason)
+                if ":::" in node.content:  # or notes would be shown to the class
+                    raise Mistake(line_of(node, ":::"), "Put this ::: at the start of a line.")
                 yield Span(_with_dashes(node.content), styles)
             case "softbreak" | "hardbreak":
                 yield Span(" " if node.type == "softbreak" else "\n", styles)

@@ -4,8 +4,6 @@ import html
 import re
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-
 from .mending import ARGUMENTS, mend
 
 MOST_LETTERS = 2000
@@ -29,6 +27,8 @@ _LOWERED = str.maketrans("0123456789+−()ijknt", "₀₁₂₃₄₅₆₇₈�
 
 def mathml(tex: str, displayed: bool) -> Element:
     """Raises a ValueError, worded to follow "The formula"."""
+    from latex2mathml.converter import convert_to_element  # so that a launch does not wait for it
+
     _check_source(tex)
     for pattern, synonym in SYNONYMS.items():
         tex = re.sub(pattern, synonym, tex)

@@ -136,6 +136,7 @@ def test_a_demo_that_opens_past_its_end_shows_its_end(written):
         ("::: note\nprivate\n:::", 1, "one of notes"),
         ("a\n\n::: notes\nprivate\n\n## Next", 3, "End this"),
         ("- a\n  ::: notes\n- b\n  :::", 2, "End this"),
+        ("a\n      ::: notes\n      private\n      :::", 2, "start of a line"),
         ("a\n:::", 2, "closes nothing"),
         ("a\n\n![](gone.png)", 3, "gone.png does not exist"),
         ("![](https://example.org/a.png)", 1, "fetches nothing"),

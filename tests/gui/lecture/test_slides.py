@@ -16,7 +16,7 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.theme import DARK, LIGHT
 from lectern.gui.export.page import PagePainter
 from lectern.gui.stills.kinds import draw_still
-from lectern.gui.stills.slide import TOO_MUCH, fits
+from lectern.gui.stills.slide import TOO_MUCH, problem_of
 from lectern.main import main
 from tests.gui.driver import as_array
 from tests.gui.lecture.steps import CONTROL, titles
@@ -88,7 +88,8 @@ def test_a_pause_adds_to_the_slide_and_moves_nothing(prepared):
 def test_a_slide_fits_or_says_that_it_cannot(prepared, text, room):
     scene = Scene(TextSlide("## Title\n" + text))
     draw_still(canvas := Canvas(LIGHT), QRectF(0, 0, 1640, 922), Page(scene, None, scene.content))
-    assert fits(scene) == room == all(TOO_MUCH not in mark.values for mark in canvas.marks)
+    assert problem_of(scene) == ("" if room else TOO_MUCH)
+    assert room == all(TOO_MUCH not in mark.values for mark in canvas.marks)
 
 
 def test_an_exported_pdf_has_the_words_as_text_and_no_notes(prepared, tmp_path):
@@ -99,6 +100,17 @@ def test_an_exported_pdf_has_the_words_as_text_and_no_notes(prepared, tmp_path):
     )
     assert all(words in first for words in ("All of", "One", "three", "a cell", "return", "# done"))
     assert "last" in second and "last" not in first and "SECRET" not in second
+
+
+def test_an_export_names_a_slide_that_does_not_fit_and_spares_its_images(
+    prepared, tmp_path, capsys
+):
+    Image.new("RGB", (9, 9)).save(image := tmp_path / "plot.png")
+    (talk := tmp_path / "talk.md").write_text("![](plot.png)\n\n## Long\n" + "- a line\n" * 30)
+    assert main(["export", str(talk), "--out", str(tmp_path / "talk.png")]) == 0
+    assert capsys.readouterr().err == f"Scene 2, Long: {TOO_MUCH}\n"
+    assert main(["export", str(talk), "--out", str(image)]) == 2
+    assert Image.open(image).size == (9, 9)
 
 
 def test_a_slide_is_typed_with_a_live_preview_and_undone_as_one(app):
@@ -118,7 +130,7 @@ def test_a_slide_is_typed_with_a_live_preview_and_undone_as_one(app):
     assert app.view.still.step == 0 and "nope" in editor.text.toPlainText()
     app.key("Z", modifier=CONTROL)
     assert titles(app) == ["New slide"] and editor.text.toPlainText() == "## New slide\n\n"
-    assert not editor.problem.isVisible()
+    assert not editor.problem.text()
 
 
 def test_an_image_is_added_to_a_slide(app, answers, tmp_path):
