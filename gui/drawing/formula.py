@@ -141,20 +141,23 @@ def _command(token: str, tokens: list[str], size: int) -> Box:
         case "lit":
             return boxes.highlighted(_atom(tokens, size), size)
         case "matrix":
-            return _matrix(tokens, size)
+            cell_size = round(size * 0.76)
+            return boxes.matrix(_cells(tokens, cell_size), size, cell_size)
+        case "lines":
+            cell_size = round(size * 0.76)
+            return boxes.lines(_cells(tokens, cell_size), size, cell_size)
     raise ValueError(f"unknown command {token} in a formula")
 
 
-def _matrix(tokens: list[str], size: int) -> Box:
+def _cells(tokens: list[str], cell_size: int) -> list[list[Box]]:
     _expect(tokens, "{")
-    cell_size = round(size * 0.76)
     cells = [[_row(tokens, cell_size)]]
     while tokens and tokens[-1] != "}":
         if tokens.pop() != "&":
             cells.append([])
         cells[-1].append(_row(tokens, cell_size))
     _expect(tokens, "}")
-    return boxes.matrix(cells, size, cell_size)
+    return cells
 
 
 def _expect(tokens: list[str], wanted: str) -> None:
