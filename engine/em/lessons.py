@@ -4,6 +4,7 @@ from functools import partial
 
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson, Output, Versus
+from ..core.setting_types import Choice
 from ..core.settings import Changes
 from ..errors import LecternError
 from ..files.tables.points import select
@@ -11,18 +12,24 @@ from ..files.tables.settings import CHOICES, TableSettings
 from ..files.tables.table import Table
 from .captions.choosing import ChoosingCaptions
 from .captions.climb import ClimbCaptions
+from .captions.labels import LabelsCaptions
 from .captions.optima import OptimaCaptions
+from .captions.proof import ProofCaptions
 from .captions.steps import StepsCaptions
 from .data.dataset import points_shown
 from .demos.choosing import ChoosingDemo
 from .demos.optima import OptimaDemo
+from .demos.proof import ProofDemo
 from .demos.steps import ClimbDemo, StepsDemo
 from .outputs import write_parameters, write_responsibilities
 from .pictures.choosing import ChoosingPictures
+from .pictures.collapse import CollapsePictures
+from .pictures.labels import LabelsPictures
 from .pictures.optima import OptimaPictures
+from .pictures.proof import ProofPictures
 from .pictures.steps import ClimbPictures, StepsPictures
 from .schema import SCHEMAS
-from .settings import MOST_COMPONENTS, effort_for
+from .settings import MOST_COMPONENTS, STARTS, effort_for
 
 _OUTPUTS = (
     Output("Save the parameters", ".csv", write_parameters),
@@ -32,6 +39,8 @@ _lesson = partial(Lesson, outputs=_OUTPUTS)
 _steps = partial(_lesson, demo=StepsDemo, captions=StepsCaptions, pictures=StepsPictures)
 _AGAIN = {"Another start": Edit("restart")}
 _DATA = ("points", "data_seed", "seed")
+_AS_SET = {"start": "split", "tolerance": 1e-3}  # by the course, whatever suits the table
+_WITHOUT_LABELS = Versus({"reveal": 0, "alpha": 0}, ("Without labels", "With labels"))
 
 LESSONS = (
     _steps(
@@ -47,19 +56,24 @@ LESSONS = (
     _steps(
         "labels",
         "A few labels",
-        "Five labels for each class bring EM to a better answer, and sooner.",
-        panels=("mixture",),
+        "A few labels, each counted α times, can bring EM to a better answer, and sooner.",
+        captions=LabelsCaptions,
+        pictures=LabelsPictures,
+        panels=("judged", "truth", "weights"),
         shown=("reveal", "alpha", "start"),
         preset={
+            **_AS_SET,
             "dataset": "crowded",
             "data_seed": 6,
             "points": 1000,
-            "start": "split",
+            "restarts": 1,
             "reveal": 5,
+            "trails": False,
             "pace": 16,
         },
-        versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
+        versus=_WITHOUT_LABELS,
         buttons=_AGAIN,
+        takes_file=True,
     ),
     _lesson(
         "climb",
@@ -70,6 +84,7 @@ LESSONS = (
         pictures=ClimbPictures,
         panels=("slice", "beside slice", "staircase"),
         shown=("others",),
+        more=("dataset", *_DATA, "k", "covariance", "start", "means", "reveal", "alpha", "trails"),
         preset={
             "dataset": "pair",
             "points": 300,
@@ -79,6 +94,17 @@ LESSONS = (
             "pace": 1.5,
         },
         opens_at=1,
+    ),
+    Lesson(
+        "proof",
+        "Why it climbs, derived",
+        "The E-step makes Jensen's bound touch ℓ, and the M-step raises it. So ℓ never falls.",
+        ProofDemo,
+        captions=ProofCaptions,
+        pictures=ProofPictures,
+        panels=("derivation", "bound", "summed"),
+        shown=("theta", "old", "other", "alpha", "reveal"),
+        buttons={"Take the step": Edit("iterate")},
     ),
     _lesson(
         "optima",
@@ -90,24 +116,28 @@ LESSONS = (
         panels=("gallery",),
         shown=("restarts", "reveal", "alpha", "start"),
         more=("dataset", *_DATA, "k", "covariance", "floor", "tolerance", "limit"),
+        offers={"start": Choice({key: STARTS[key] for key in STARTS if key != "drag"})},
         preset={
+            **_AS_SET,
             "dataset": "islands",
             "points": 150,
-            "k": 5,
-            "start": "split",
+            "restarts": 9,
             "reveal": 2,
             "alpha": 20,
             "pace": 10,
         },
-        versus=Versus({"reveal": 0}, ("Without labels", "With labels")),
+        versus=_WITHOUT_LABELS,
         buttons={"Other starts": Edit("restart")},
+        takes_file=True,
     ),
     _steps(
         "collapse",
         "Collapse",
         "A component that shrinks onto one point sends ℓ to infinity. A floor stops it.",
-        panels=("wide mixture", "narrowest"),
+        pictures=CollapsePictures,
+        panels=("narrow mixture", "spike"),
         shown=("floor", "covariance"),
+        more=(*_DATA, "k", "start", "means", "component", "tolerance", "limit", "trails"),
         preset={
             "dataset": "stray",
             "data_seed": 1,
@@ -126,8 +156,9 @@ LESSONS = (
         "kmeans",
         "k-means as hard EM",
         "k-means knows only round clusters, so it cuts across stretched ones.",
-        panels=("mixture",),
+        panels=("marked",),
         shown=("dataset", "k", "covariance"),
+        more=(*_DATA, "start", "means", "restarts", "tolerance", "limit", "contours", "trails"),
         preset={
             "dataset": "stretched",
             "data_seed": 15,
@@ -142,7 +173,7 @@ LESSONS = (
     _lesson(
         "choosing",
         "Choosing K",
-        "More components always fit better. BIC and AIC make each one pay its way.",
+        "More components can always fit better. BIC and AIC make each one pay its way.",
         ChoosingDemo,
         captions=ChoosingCaptions,
         pictures=ChoosingPictures,
@@ -156,7 +187,7 @@ LESSONS = (
         "penguins",
         "Real data: penguins",
         "From two measurements and no labels, EM finds the three species.",
-        panels=("mixture", "agreement", "parameters"),
+        panels=("marked", "agreement", "parameters"),
         shown=("k", "covariance", "reveal", "alpha", "contours"),
         preset={"dataset": "penguins", "k": 3, "start": "points", "seed": 7},
         buttons=_AGAIN,

@@ -1,9 +1,11 @@
 """How a lecture holds this lab's states. The keys are part of the file format."""
 
+from ..core.demo import State
 from ..core.schema import FLAG, NUMBER, Each, Maybe, Record, state
 from .demos.choosing import ChoosingDemo
 from .demos.fitting import EMState, FitsState
 from .demos.optima import OptimaDemo
+from .demos.proof import ProofDemo
 from .demos.steps import StepsDemo
 from .maths.component import Component
 
@@ -14,4 +16,4 @@ _FIT = state(
 
 _FITS = state(FitsState, fits=Each(_FIT))
 
-SCHEMAS = {StepsDemo: _FIT, OptimaDemo: _FITS, ChoosingDemo: _FITS}
+SCHEMAS = {StepsDemo: _FIT, OptimaDemo: _FITS, ChoosingDemo: _FITS, ProofDemo: state(State)}

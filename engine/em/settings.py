@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
-from ..core.settings import Effect, setting
+from ..core.settings import Effect, Settings, setting
 from ..files.tables.settings import TableSettings
 from ..files.tables.table import Table
 from .maths.constraints import KMEANS, LOWEST_FLOOR
@@ -191,6 +191,10 @@ class EMSettings(TableSettings):
         return KMEANS if self.hard else self.covariance
 
     @property
+    def floorless(self) -> bool:
+        return self.floor < LOWEST_FLOOR
+
+    @property
     def least_variance(self) -> float:
         return max(self.floor, LOWEST_FLOOR)
 
@@ -208,6 +212,7 @@ class ClimbSettings(EMSettings):
 
 @dataclass(frozen=True)
 class OptimaSettings(EMSettings):
+    k: int = setting(5, "Components K", Integer(1, MOST_COMPONENTS), "How many Gaussians to fit.")
     restarts: int = setting(9, "Starts", Integer(1, 16), "How many runs stand side by side.")
 
 
@@ -216,6 +221,27 @@ class ChoosingSettings(EMSettings):
     k: int = setting(8, "Largest K", Integer(1, MOST_COMPONENTS), "Every K up to this is fitted.")
 
     uses_labels: ClassVar[bool] = False
+
+
+REACH = -2.5, 4.0  # of a mean in the proof
+
+
+def _place(default: float, label: str, help: str) -> float:
+    return setting(default, label, Number(*REACH), help, Effect.LIVE)
+
+
+@dataclass(frozen=True)
+class ProofSettings(Settings):
+    theta: float = _place(2.6, "Any θ", "Where ℓ and its bound are compared.")
+    old: float = _place(-1.6, "The old θ", "Where the E-step finds the responsibilities.")
+    other: float = _place(-1.0, "The second mean", "It stays here while the first one moves.")
+    alpha: float = setting(
+        5.0, "Label weight α", Number(0, 50), "A label counts this many times.", Effect.LIVE
+    )
+    reveal: int = setting(
+        3, "Labels for each class", Integer(0, 10), "How many are revealed.", Effect.LIVE
+    )
+    points: int = setting(100, "Points", Integer(30, 1000), "How many are drawn.", Effect.DATA)
 
 
 def effort_for(table: Table) -> dict[str, float]:

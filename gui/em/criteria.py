@@ -42,6 +42,8 @@ class Likelihoods(ByK):
 
 
 class Criteria(ByK):
+    share = 1.6
+
     def title(self, run: ChoosingRun) -> str:
         return "BIC and AIC"
 
@@ -50,26 +52,28 @@ class Criteria(ByK):
 
     def paint(self, canvas: Canvas, area: QRectF, run: ChoosingRun) -> None:
         picture, (by_bic, by_aic) = run.picture, run.picture.chosen
-        axes = _axes(canvas, area, run, np.concatenate([picture.bic, picture.aic]))
+        axes = _axes(canvas, area, run, picture.bic, picture.aic)
         both = (
-            ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -30),
-            ("AIC", picture.aic, by_aic, canvas.theme.muted, 26),
+            ("BIC", picture.bic, by_bic, CLASS_COLOURS[4], -40),
+            ("AIC", picture.aic, by_aic, canvas.theme.muted, 32),
         )
         for shape, (_, scores, _, colour, _) in enumerate(both):
             _draw_scores(axes, scores, colour, shape)
         for name, scores, k, colour, shift in both:
             axes.marker(k, scores[k - 1], "", colour, 28)
-            axes.label(k, scores[k - 1], f"{name}: K = {k}", colour, "left", shift=(20, shift))
+            words = f"{name}: K = {k}" if k < len(scores) else f"{name}: lowest so far"
+            axes.label(k, scores[k - 1], words, colour, "centre", shift=(0, shift), size=22)
 
 
-def _axes(canvas: Canvas, area: QRectF, run: ChoosingRun, scores: Floats) -> Axes:
-    low, high = float(scores.min()), float(scores.max())
+def _axes(canvas: Canvas, area: QRectF, run: ChoosingRun, *scores: Floats) -> Axes:
+    low, high = float(np.min(scores)), float(np.max(scores))
     step = round_step(max(high - low, abs(high) / 50, 1), 10)
     bottom, top = np.floor(low / step - 1.6) * step, np.ceil(high / step + 0.3) * step
     every = 1 if run.settings.k <= 16 else 5
     ticks = tuple((float(k), str(k)) for k in range(1, run.settings.k + 1) if k % every == 0)
     extent = Extent(0.6, run.settings.k + 0.4, bottom, top)
-    return Axes(canvas, area, extent, "K", grid=True, x_ticks=ticks)
+    curves = [(np.arange(len(each)) + 1.0, each) for each in scores]
+    return Axes(canvas, area, extent, "K", grid=True, x_ticks=ticks, fit=curves)
 
 
 def _draw_scores(axes: Axes, scores: Floats, colour: str, shape: int) -> None:

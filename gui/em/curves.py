@@ -54,14 +54,3 @@ class Staircase(Objective):
         if run.other is None and len(x) <= 40:
             for half_step, bound in zip(x, y, strict=True):
                 self.axes.marker(half_step, bound, BOUND_COLOUR, size=10)
-
-
-class Narrowest(CurvePanel[EMSettings, MixturePicture]):
-    log_y = True
-    first_span = 5.0
-
-    def title(self, run: MixtureRun) -> str:
-        return "Least variance / spread²"
-
-    def series(self, run: MixtureRun) -> Sequence[Series]:
-        return [Series("narrowest")]

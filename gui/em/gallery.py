@@ -1,18 +1,20 @@
 """Many runs as small pictures."""
 
 import math
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.pictures.mixture import Sketch
+from lectern.engine.em.pictures.mixture import Ground
 from lectern.engine.em.pictures.optima import OptimaPicture
 from lectern.engine.em.settings import OptimaSettings
 from lectern.engine.plots.extent import DATA
-from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 from lectern.gui.em.sketch import colour_of, draw_marks
 from lectern.gui.slide.panel import Panel
 
@@ -28,26 +30,51 @@ class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: GalleryRun) -> None:
         gallery, theme = run.picture, canvas.theme
-        tiles, first = _tiles(area, len(gallery.sketches)), gallery.sketches[0]
-
-        plots = [_axes(canvas, tile, first) for tile in tiles]
-        for axes in plots:
-            axes.dots(first.dots, 6, "")
-            draw_marks(axes, first, 10)
-        ellipses = [each.means[:, :, None] + 2 * each.rings[:, :, ::2] for each in gallery.sketches]
-        moving = canvas.glide("ellipses", ellipses)
-        for index, (tile, sketch) in enumerate(zip(tiles, gallery.sketches, strict=True)):
-            xs, ys = plots[index].pixels(*np.swapaxes(moving[index], 0, 1))
+        tiles = _tiles(area, len(gallery.means))
+        plots = [_axes(canvas, tile, gallery) for tile in tiles]
+        points = gallery.dots, gallery.marked, gallery.marks
+        canvas.group(area, _points, tiles, Ground(gallery.extent, gallery.equal_aspect, *points))
+        rect, extent = plots[0].rect, gallery.extent
+        scale = np.array([[rect.width() / extent.width], [-rect.height() / extent.height]])
+        centres = gallery.means[..., None] - np.array([[extent.left], [extent.top]])
+        ellipses = np.concatenate([centres, 2 * gallery.radii], axis=3) * scale
+        # In whole pixels, an ellipse that only creeps is seldom painted again.
+        ellipses = np.rint(canvas.glide("ellipses", np.rint(ellipses)))
+        for index, tile in enumerate(tiles):
+            colour = theme.good if gallery.best[index] else theme.bad
+            colours = (colour, colour) if gallery.stopped[index] else (theme.muted, theme.faint)
+            canvas.reuse(_frame, bounds_of(tile), gallery.outcomes[index], *colours)
+            corner = plots[index].rect.left(), plots[index].rect.top()
             with canvas.clipped(tile.adjusted(3, 3, -3, -28)):
-                for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
-                    canvas.line(x, y, colour_of(j), 3.5)
-            colour, words = theme.muted, f"ℓ = {number(sketch.objective, 1)}"
-            if gallery.stopped[index]:
-                colour = theme.good if gallery.best[index] else theme.bad
-                words += "  ✓ best" if gallery.best[index] else "  ✗ stuck"
-            canvas.box(tile, "", colour if gallery.stopped[index] else theme.faint, 3, radius=8)
-            x, y = tile.center().x(), tile.bottom() - 17
-            canvas.text(x, y, words, colour, 19, "centre", bold=True, room=tile.width() - 12)
+                canvas.reuse(_ellipses, corner, ellipses[index].tobytes())
+
+
+def _points(canvas: Canvas, tiles: list[QRectF], ground: Ground) -> None:
+    for tile in tiles:
+        axes = _axes(canvas, tile, ground)
+        axes.dots(ground.dots, 6, "")
+        draw_marks(axes, ground, 10)
+
+
+def _frame(canvas: Canvas, tile: Bounds, words: str, ink: str, edge: str) -> None:
+    rect = rect_of(tile)
+    canvas.box(rect, "", edge, 3, radius=8)
+    x, y = rect.center().x(), rect.bottom() - 17
+    canvas.text(x, y, words, ink, 19, "centre", bold=True, room=rect.width() - 12)
+
+
+def _ellipses(canvas: Canvas, corner: tuple[float, float], ellipses: bytes) -> None:
+    """Each is a centre and two conjugate radii, in pixels from the corner."""
+    for j, ellipse in enumerate(np.frombuffer(ellipses).reshape(-1, 2, 3)):
+        sides = min(4 * math.ceil(0.9 * abs(ellipse[:, 1:]).max() ** 0.5) + 4, 1024)
+        x, y = ellipse @ _circle(sides)
+        canvas.line(x + corner[0], y + corner[1], colour_of(j), 3.5)
+
+
+@cache
+def _circle(sides: int) -> Floats:
+    turn = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.array([np.ones_like(turn), np.cos(turn), np.sin(turn)])
 
 
 def _tiles(area: QRectF, count: int) -> list[QRectF]:
@@ -57,6 +84,6 @@ def _tiles(area: QRectF, count: int) -> list[QRectF]:
     return [corner.translated(i % across * width, i // across * height) for i in range(count)]
 
 
-def _axes(canvas: Canvas, tile: QRectF, sketch: Sketch) -> Axes:
+def _axes(canvas: Canvas, tile: QRectF, ground: Ground) -> Axes:
     plot = tile.adjusted(5, 5, -5, -29)
-    return Axes(canvas, plot, sketch.extent, equal=sketch.equal_aspect, bare=True, plot=DATA)
+    return Axes(canvas, plot, ground.extent, equal=ground.equal_aspect, bare=True, plot=DATA)

@@ -14,7 +14,14 @@ from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import percent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.em.sketch import colour_of, draw_badge, draw_ellipses, draw_marks
+from lectern.gui.em.sketch import (
+    colour_of,
+    draw_badge,
+    draw_crosses,
+    draw_ellipses,
+    draw_marks,
+    draw_pie,
+)
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 MixtureRun = RunFrame[EMSettings, MixturePicture]
@@ -28,6 +35,9 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
     share = 1.2
     movable = True
     circles = True  # the point that the E-step's formula is about
+    bare = False  # in a narrow card, ticks would take a third of the width
+    fades = True  # from one colouring to the next, which doubles the cost of a frame
+    sigmas: tuple[int, ...] = 1, 2
     axes: Axes
 
     def __init__(self) -> None:
@@ -48,13 +58,14 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
         picture = run.picture
+        extent, equal = picture.extent, picture.equal_aspect
         self.axes = axes = Axes(
-            canvas, area, picture.extent, *picture.names, equal=picture.equal_aspect, plot=DATA
+            canvas, area, extent, *picture.names, equal=equal, bare=self.bare, plot=DATA
         )
         roomy = axes.rect.height() > 280
-        axes.dots(picture.dots, (15 if len(picture.dots.colours) < 150 else 11) if roomy else 8)
+        self.draw_points(run, roomy)
         axes.lines(picture.contours, canvas.theme.muted, 2)
-        means = draw_ellipses(axes, picture, both=not picture.contours)
+        means = draw_ellipses(axes, picture, (1,) if picture.contours else self.sigmas)
         for trail, mean in zip(picture.trails, means, strict=True):
             if trail.shape[1] > 1:
                 x, y = np.column_stack([trail[:, :-1], mean])
@@ -67,6 +78,14 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         brushing = run.settings.tool in ("paint", "erase")
         if brushing and self.hovered is not None and axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, "", canvas.theme.muted, 2 * BRUSH, width=2)
+
+    def draw_points(self, run: MixtureRun, roomy: bool) -> None:
+        dots = run.picture.dots
+        self.axes.dots(
+            dots,
+            (15 if len(dots.colours) < 150 else 11) if roomy else 8,
+            "dots" if self.fades else "",
+        )
 
     def press(self, pointer: Pointer, run: MixtureRun) -> Response:
         j = None if pointer.alternate else self._badge_at(pointer.at)
@@ -114,35 +133,51 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         radii = (abs(picture.rings).max(axis=2) * scale).max(axis=1)
         least, leader = (28, 26) if len(means) > MANY else (24, 48)
         self._badges = []
-        for j, mean in enumerate(means):
+        for j, (mean, hue) in enumerate(zip(means, picture.hues, strict=True)):
             at = self.axes.point(*mean)
             if (radii[j] < 9 or j in picture.floored) and rect.contains(at):  # or it would hide all
                 aside = at + QPointF(-leader if at.x() > rect.center().x() else leader, -12)
-                canvas.segments([at.x(), at.y(), aside.x(), aside.y()], colour_of(j), 2)
+                canvas.segments([at.x(), at.y(), aside.x(), aside.y()], colour_of(hue), 2)
                 at = aside
             self._badges.append(at)
             if rect.adjusted(-2, -14, 2, 2).contains(at):
-                draw_badge(canvas, at, j, min(max(radii[j] + 6, least), 30))
+                draw_badge(canvas, at, j, min(max(radii[j] + 6, least), 30), hue)
 
     def _draw_circled(self, canvas: Canvas, picture: MixturePicture) -> None:
-        """The point being worked out. The user's own choice also gets a bar of its shares."""
-        working, rect = picture.working, self.axes.rect
+        """The point being worked out, enlarged to show its shares."""
+        working = picture.working
         at = self.axes.point(*working.xy)
-        if not rect.contains(at):
+        if not self.axes.rect.contains(at):
             return
-        canvas.marker(at, "", canvas.theme.card, 30, width=8)
-        canvas.marker(at, "", canvas.theme.ink, 30, width=3.5)
-        if working.chosen and working.label < 0:
-            left = min(max(at.x() - 60, rect.left() + 6), rect.right() - 126)
-            top = at.y() + (24 if at.y() - 46 < rect.top() else -42)
-            canvas.box(QRectF(left - 3, top - 3, 126, 24), canvas.theme.card, canvas.theme.ink)
-            for j, share in enumerate(working.w.tolist()):
-                canvas.box(QRectF(left, top, 120 * share, 18), colour_of(j))
-                left += 120 * share
+        if working.label < 0:
+            draw_pie(canvas, at, working.w, picture.hues, 44)
+        else:
+            canvas.marker(at, "", canvas.theme.card, 34, width=8)
+            canvas.marker(at, "", canvas.theme.ink, 34, width=3.5)
 
 
-class WideMixture(MixturePanel):
-    share = 1.7
+class NarrowMixture(MixturePanel):
+    share = 0.72
+    bare = True
+
+
+class MarkedMixture(MixturePanel):
+    """Once the run has stopped, its mistakes are crossed."""
+
+    def draw_points(self, run: MixtureRun, roomy: bool) -> None:
+        super().draw_points(run, roomy)
+        if self.crosses(run) and run.picture.wrong.size:
+            self.axes.group(draw_crosses, run.picture.wrong, margin=9)
+
+    def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
+        super().paint(canvas, area, run)
+        if (score := run.picture.agreement) and self.crosses(run):
+            words = f"× {score.counts.sum() - score.right:,} wrong"
+            x, y = self.axes.rect.left() + 14, (area if self.bare else self.axes.rect).top() + 18
+            canvas.text(x, y, words, size=24, bold=True, plate=canvas.theme.card)
+
+    def crosses(self, run: MixtureRun) -> bool:
+        return bool(run.state.stop)
 
 
 class BesideSlice(MixturePanel):
@@ -157,10 +192,11 @@ class CandidatePanel(MixturePanel):
     """A finished fit, whose means are not for moving."""
 
     hint = "Click a point to see its responsibilities."
+    share = 0.8
     movable = False
 
     def title(self, run: MixtureRun) -> str:
-        return f"The best fit with K = {len(run.picture.means)}"
+        return f"The best fit found with K = {len(run.picture.means)}"
 
     def note(self, run: MixtureRun) -> str:
         return _lines_drawn(run.picture)

@@ -1,11 +1,13 @@
 """Points, ellipses and labels, as every picture of a mixture draws them."""
 
+from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
 from lectern.engine.arrays import Floats, Ints
-from lectern.engine.em.pictures.mixture import Sketch, shape_of
+from lectern.engine.em.pictures.mixture import Ground, MixturePicture, shape_of
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -15,28 +17,49 @@ def colour_of(j: int) -> str:
     return CLASS_COLOURS[j % len(CLASS_COLOURS)]
 
 
-def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28) -> None:
-    """A component's number on its colour."""
-    canvas.marker(at, colour_of(j), canvas.theme.card, size, width=2.5)
+def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28, hue: int = -1) -> None:
+    """A component's number on its colour, which is its own unless a `hue` is given."""
+    canvas.marker(at, colour_of(j if hue < 0 else hue), canvas.theme.card, size, width=2.5)
     canvas.text(at.x(), at.y(), str(j + 1), "#FFFFFF", round(size * 0.64), "centre", bold=True)
 
 
-def draw_ellipses(axes: Axes, sketch: Sketch, both: bool) -> Floats:
-    """At 1σ, or at `both` 1σ and 2σ. Returns the means as they are now shown."""
+def draw_ellipses(axes: Axes, picture: MixturePicture, sigmas: Sequence[int]) -> Floats:
+    """The innermost is the boldest. Returns the means as they are now shown."""
     canvas = axes.canvas
-    means, rings = canvas.glide("means", sketch.means), canvas.glide("rings", sketch.rings)
+    means, rings = canvas.glide("means", picture.means), canvas.glide("rings", picture.rings)
     with canvas.clipped(axes.rect):
-        for sigmas, width in ((2, 3), (1, 4.5)) if both else ((1, 4.5),):
-            xs, ys = axes.pixels(*(means[:, :, None] + sigmas * rings).swapaxes(0, 1))
-            for j, (x, y) in enumerate(zip(xs, ys, strict=True)):
-                canvas.line(x, y, _deepened(colour_of(j), canvas.theme.ink), width)
+        for each in sorted(sigmas, reverse=True):
+            xs, ys = axes.pixels(*(means[:, :, None] + each * rings).swapaxes(0, 1))
+            width = 4.5 if each == min(sigmas) else 3
+            for hue, x, y in zip(picture.hues, xs, ys, strict=True):
+                canvas.line(x, y, _deepened(colour_of(hue), canvas.theme.ink), width)
     return means
 
 
-def draw_marks(axes: Axes, sketch: Sketch, size: float) -> None:
+def draw_pie(canvas: Canvas, at: QPointF, shares: Floats, hues: Sequence[int], size: float) -> None:
+    """A point's responsibilities. As one blended colour, half green and half pink would be grey."""
+    canvas.marker(at, canvas.theme.card, canvas.theme.card, size + 6, width=5)
+    edges = 2 * np.pi * np.cumsum([0, *shares])
+    for hue, first, last in zip(hues, edges, edges[1:], strict=False):
+        if last - first > 0.01:
+            turn = np.linspace(first, last, 25)
+            x, y = np.append(np.sin(turn), 0) * size / 2, np.append(np.cos(turn), 0) * size / 2
+            canvas.polygon(at.x() + x, at.y() - y, colour_of(hue))
+    canvas.marker(at, "", canvas.theme.ink, size, width=3.5)
+
+
+def draw_crosses(axes: Axes, places: Floats) -> None:
+    x, y = axes.pixels(*places)
+    reach = 4 if len(x) > 60 else 7
+    left, right, top, bottom = x - reach, x + reach, y - reach, y + reach
+    ends = np.array([left, top, right, bottom, left, bottom, right, top]).T
+    axes.canvas.segments(ends, axes.canvas.theme.ink, reach / 2.4)
+
+
+def draw_marks(axes: Axes, ground: Ground, size: float) -> None:
     """Labelled points: large, outlined, and in their label's own shape."""
-    if len(sketch.marks):
-        axes.group(_marks, sketch.marked, sketch.marks, size, margin=size)
+    if len(ground.marks):
+        axes.group(_marks, ground.marked, ground.marks, size, margin=size)
 
 
 def _marks(axes: Axes, places: Floats, labels: Ints, size: float) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.em.pictures.steps import ClimbPicture
+from lectern.engine.em.pictures.steps import SLICE, ClimbPicture
 from lectern.engine.em.settings import ClimbSettings
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
@@ -24,6 +24,7 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
     hint = "Drag sideways to move the mean."
     share = 1.3
     axes: Axes
+    _held = False
 
     def title(self, run: ClimbRun) -> str:
         return "A slice through one parameter"
@@ -34,8 +35,9 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: ClimbRun) -> None:
         picture, theme = run.picture, canvas.theme
         x, heights = picture.likelihood
+        label, zoomed = f"{picture.names[0]} of the mean μ₁", run.settings.zoom_of(SLICE)[2] > 1
         self.axes = axes = Axes(
-            canvas, area, _extent(picture), f"{picture.names[0]} of the mean μ₁", grid=True
+            canvas, area, _extent(picture, zoomed), label, grid=True, plot=SLICE
         )
         heights = canvas.glide("likelihood", heights)
         here, level = canvas.glide("here", [picture.means[0, 0], picture.objective])
@@ -57,11 +59,17 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         below = {} if bound is None else {"bound": np.interp(x, bound[0], bound[1])}
         return {"mean 1 x": x, "objective": heights, **below}
 
+    def press(self, pointer: Pointer, run: ClimbRun) -> Response:
+        self._held = self.grabs(pointer.at, run)
+        return None
+
     def drag(self, pointer: Pointer, run: ClimbRun) -> Response:
-        return Edit("move", (0, self.axes.data(pointer.at)[0], float(run.picture.means[0, 1])))
+        to = self.axes.data(pointer.at)[0], float(run.picture.means[0, 1])
+        return Edit("move", (0, *to)) if self._held else None
 
     def grabs(self, at: QPointF, run: ClimbRun) -> bool:
-        return True
+        here = self.axes.point(run.picture.means[0, 0], run.picture.objective)
+        return not self.axes.zoomed or abs(at.x() - here.x()) <= 22
 
     def _draw_bound_here(self, run: ClimbRun, here: float, top: float, level: float) -> None:
         axes, theme, bound = self.axes, self.axes.canvas.theme, run.picture.bound
@@ -78,10 +86,14 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
             axes.label(here, top, "top of B", BOUND_COLOUR, "centre", shift=(0, 34), size=22)
 
 
-def _extent(picture: ClimbPicture) -> Extent:
+def _extent(picture: ClimbPicture, zoomed: bool) -> Extent:
     x, heights = picture.likelihood
-    low = min(heights.min(), picture.objective)
-    high = max(heights.max(), picture.objective)
+    levels = [heights.min(), heights.max()]
+    if x[0] <= picture.means[0, 0] <= x[-1] or not zoomed:
+        levels.append(picture.objective)
+    if zoomed and picture.bound is not None:
+        levels.append(picture.bound[1].max())
+    low, high = min(levels), max(levels)
     step = round_step(max(high - low, abs(high) * 1e-9, 1e-9), 6)
     return Extent(
         x[0], x[-1], (np.floor(low / step - 0.5)) * step, np.ceil(high / step + 0.2) * step

@@ -3,6 +3,7 @@
 import math
 
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from ..demos.choosing import ChoosingDemo
@@ -23,9 +24,7 @@ class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
         )
         sentence = f"One Gaussian has {count(p, 'parameter')}. Lower BIC and AIC are better."
         if state.stop:
-            sentence = (
-                "ℓ alone would always ask for one more. Past the lowest BIC, none pays its way."
-            )
+            sentence = self._conclusion(state)
         elif fitter.floored(fit.mixture):
             sentence = "A component has collapsed onto the floor, so this K's ℓ means little."
         elif k > 1:
@@ -37,10 +36,31 @@ class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
                 f"it must gain {price} under BIC and {extra} under AIC."
             )
         upcoming = f"K = {k + 1}" if len(state.fits) < self.demo.settings.k else "choose"
-        title = f"The choice: K = {k}" if state.stop else f"K = {k}"
+        title = f"K = {k}"
+        if state.stop:
+            title = f"The choice: {title}" if k < len(state.fits) else f"Best so far: {title}"
         place, score = f"K = {k} of {self.demo.settings.k}", f"BIC = {number(bic[k - 1], 1)}"
         return Caption(title, sentence, formula, upcoming, place, score)
 
     def verdict(self, state: FitsState) -> str:
-        by_bic, by_aic = self.demo.chosen(state)
-        return f"BIC chooses K = {by_bic}, and AIC K = {by_aic}."
+        """A lowest score at the last K tried is no choice: the next might be lower still."""
+        (by_bic, by_aic), last = self.demo.chosen(state), len(state.fits)
+        edge = f"lowest at K = {last}, the last tried"
+        return say(
+            Claim(by_bic == by_aic == last, f"BIC and AIC are both {edge}. Try a larger K."),
+            Claim(by_aic == last, f"BIC chooses K = {by_bic}. AIC has not turned: it is {edge}."),
+            Claim(by_bic == last, f"AIC chooses K = {by_aic}. BIC has not turned: it is {edge}."),
+            otherwise=f"BIC chooses K = {by_bic}, and AIC K = {by_aic}.",
+        )
+
+    def _conclusion(self, state: FitsState) -> str:
+        k, (ell, bic, _) = self.demo.chosen(state)[0], self.demo.scores(state)
+        last = len(state.fits)
+        unpaid = f"under BIC no K from {k + 1} to {last} pays its way"
+        unpaid = unpaid if k + 1 < last else f"under BIC, K = {last} does not pay its way"
+        return say(
+            Claim(k == last, "BIC has not yet turned upwards, so more components may still pay."),
+            Claim(bic.min() < bic[k - 1], "A lower BIC was passed over: that fit had collapsed."),
+            Claim((ell[1:] > ell[:-1]).all(), f"ℓ rose with every component, but {unpaid}."),
+            otherwise=f"Of those tried, {unpaid}.",
+        )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..demos.fitting import EMState
@@ -16,7 +17,7 @@ _BOUND = r"B = ∑_i ∑_j w_j^{(i)} log \frac{p(x^{(i)}, j)}{w_j^{(i)}}"
 class ClimbCaptions(StepsCaptions):
     def caption(self, state: EMState) -> Caption:
         usual, fitter = super().caption(state), self.demo.fitter
-        if state.phase not in ("E", "M") or not state.assigned_by:
+        if state.phase not in ("E", "M") or not state.assigned_by or fitter.settings.hard:
             return usual
         ell = number(state.objective, 2)
         formula = _BOUND + _LABELLED if fitter.sample.m_tilde else _BOUND
@@ -28,8 +29,9 @@ class ClimbCaptions(StepsCaptions):
         else:
             bound = fitter.bound(state.mixture, state.assigned_by)
             before = number(fitter.objective(state.assigned_by), 2)
-            sentence = (
-                "The M-step takes the top of the bound. ℓ lies above the bound, so it rises too."
+            sentence = "The M-step takes the top of the bound. " + say(
+                Claim(number(bound, 2) != before, "ℓ lies above the bound, so it rises too."),
+                otherwise="That is all but where it stood: the bound has little left to give.",
             )
             formula = (
                 rf"ℓ_{text('old')} = {before} \,≤\, max B = {lit(number(bound, 2))} \,≤\, "

@@ -2,6 +2,7 @@
 
 from ...core.demo import T
 from ...core.showing import Captions
+from ...plots.colours import CLASS_COLOURS
 from ...text.formulas import text
 from ...text.numbers import count
 from ..demos.mixture import M
@@ -20,6 +21,10 @@ class MixtureCaptions(Captions[M, T]):
         notices += [f"{name} is constant: its variance is the floor." for name in data.constant]
         if data.left_out:
             notices.append(f"Fitted, but too far out to be drawn: {count(data.left_out, 'point')}.")
+        fitter = self.demo.fitter
+        asked = fitter.settings.reveal and fitter.settings.uses_labels
+        if asked and not data.classes_hidden and not fitter.sample.m_tilde:
+            notices.append("No labels are hidden, so there are none to reveal.")
         return tuple(notices)
 
     def with_alpha(self, score: str) -> str:
@@ -29,3 +34,7 @@ class MixtureCaptions(Captions[M, T]):
 
 def side_by_side(left: str, right: str) -> str:
     return rf"{text('left: ')} {left} \quad\quad {text('right: ')} {right}"
+
+
+def coloured(j: int, formula: str) -> str:
+    return rf"\colour{{{CLASS_COLOURS[j]}}}{{{formula}}}"

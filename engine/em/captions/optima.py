@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Self
 
 from ...core.showing import Caption
-from ...text.formulas import lit
-from ...text.numbers import count, number
+from ...text.claims import Claim, say
+from ...text.formulas import lit, text
+from ...text.numbers import count
 from ..demos.fitting import FitsState
 from ..demos.optima import OptimaDemo
 from .mixture import MixtureCaptions, side_by_side
@@ -14,34 +15,59 @@ from .mixture import MixtureCaptions, side_by_side
 class OptimaCaptions(MixtureCaptions[OptimaDemo, FitsState]):
     def caption(self, state: FitsState) -> Caption:
         going = sum(not fit.stop for fit in state.fits)
-        title, sentence = "Many starts", "The same points and the same K. Only the start differs."
+        title, sentence = "Many starts", self._opening(state)
         if state.iteration:
             title = "E and M"
-            sentence = f"Each run climbs the hill that it began on; {going} still climbing."
+            sentence = f"Each run climbs from its own start; {going} still climbing."
         place = f"iteration {state.iteration:,}"
-        score = self._tally(state) if state.stop else f"{going} still climbing"
+        score = f"{going} still climbing"
+        if state.stop:
+            score = self._tally(state)
         return Caption(
-            title, sentence, self._range(state), "iteration", place, self.with_alpha(score)
+            title, sentence, self._share(state), "iteration", place, self.with_alpha(score)
         )
 
     def compare(self, state: FitsState, other: Self, other_state: FitsState) -> Caption:
         leading = other.caption(other_state) if state.stop else self.caption(state)
-        formula = side_by_side(other._range(other_state), self._range(state))
+        # Labels add terms to ℓ, so each side is measured against its own best.
+        formula = side_by_side(other._share(other_state), self._share(state))
         if not (state.stop and other_state.stop):
-            sentence = "Each run climbs the hill that it began on, and stops at that hill's top."
-            return replace(
-                leading, sentence=sentence if state.iteration else leading.sentence, formula=formula
-            )
+            sentence = "Each run climbs from its own start, and stops when ℓ stops rising."
+            sentence = sentence if state.iteration else leading.sentence
+            return replace(leading, sentence=sentence, formula=formula)
         sentence = f"On the left, {other._tally(other_state)}. On the right, {self._tally(state)}."
         return replace(leading, title="All have stopped", sentence=sentence, formula=formula)
 
     def verdict(self, state: FitsState) -> str:
         return f"Every run has stopped: {self._tally(state)}."
 
-    def _tally(self, state: FitsState) -> str:
-        at_best = sum(self.demo.at_best(state))
-        return f"{at_best} of {count(len(state.fits), 'start')} reached the best ℓ"
+    def _opening(self, state: FitsState) -> str:
+        redrawn = sum(fit.phase == "rescue" for fit in state.fits)
+        starts = {tuple(each.mu for each in fit.mixture) for fit in state.fits}
+        return say(
+            Claim(
+                redrawn,
+                "Only the start differs. Drawn again, lest a component collapse onto its labels: "
+                f"{count(redrawn, 'start')}.",
+            ),
+            Claim(len(starts) > 1, "The same points and the same K. Only the start differs."),
+            otherwise="There is only one start here, so there can be only one ending.",
+        )
 
-    def _range(self, state: FitsState) -> str:
-        objectives = [fit.objective for fit in state.fits]
-        return f"{{{number(min(objectives), 1)}}} ≤ ℓ ≤ {lit(number(max(objectives), 1))}"
+    def _tally(self, state: FitsState) -> str:
+        at_best, starts = sum(self.demo.at_best(state)), count(len(state.fits), "start")
+        collapsed = sum(not self.demo.is_sound(fit) for fit in state.fits)
+        tally = f"{at_best} of {starts} reached the best ℓ found"
+        return say(
+            Claim(not at_best, "every start collapsed"),
+            Claim(collapsed, f"{tally}, and {collapsed} collapsed"),
+            otherwise=tally,
+        )
+
+    def _share(self, state: FitsState) -> str:
+        starts = len(state.fits)
+        if state.stop:
+            name, some = "at the best ℓ", sum(self.demo.at_best(state))
+        else:
+            name, some = "still climbing", sum(not fit.stop for fit in state.fits)
+        return f"{text(name)} = {lit(text(f'{some} of {starts}'))}"

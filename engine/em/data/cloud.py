@@ -32,7 +32,9 @@ class Cloud:
     @cached_property
     def middle(self) -> int:
         """The point nearest the medians, unlabelled if possible."""
-        distance = np.square(self.standard).sum(axis=0)
+        # In each column's own spread, so that k-means and EM, whose units differ, circle alike.
+        spread = np.median(abs(self.standard), axis=1, keepdims=True)
+        distance = np.square(self.standard / np.maximum(spread, 1e-9)).sum(axis=0)
         return int(np.where(self.labels < 0, distance, np.inf).argmin())
 
     def find(self, number: int) -> int | None:

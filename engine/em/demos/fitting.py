@@ -14,9 +14,9 @@ from ..data.dataset import Dataset, pairs
 from ..data.units import FURTHEST
 from ..maths import starts
 from ..maths.component import Mixture
-from ..maths.constraints import LOWEST_FLOOR, constrained, on_floor
+from ..maths.constraints import constrained, on_floor
 from ..maths.em import Expectation, Sample, e_step, lower_bound, m_step
-from ..maths.matching import agreement, renumbered
+from ..maths.matching import Agreement, agreement, renumbered
 from ..settings import MANY, MOST_COMPONENTS, EMSettings
 from .trials import Trials
 
@@ -44,9 +44,6 @@ class Fitter:
         self.settings, self.data, self.units = settings, data, data.units
         cloud, labels = data.cloud(settings), settings.uses_labels
         self.cloud = cloud = cloud if labels else cloud.unlabelled
-        self.agreement = lru_cache(2)(
-            partial(agreement, xy=cloud.standard, truth=cloud.truth, labels=cloud.labels)
-        )
         self._renumbered = partial(renumbered, xy=cloud.standard, labels=cloud.labels)
         self.revealing = labels and data.classes_hidden and settings.reveal > 0
         all_named = settings.marks and len(cloud.labels_by_class) == settings.k
@@ -55,19 +52,58 @@ class Fitter:
         given = settings.alpha
         self.alpha = cloud.suitable_alpha if isinstance(given, str) else given
         self._scarce = cloud.scarce if self.alpha else []
+        self._named = tuple(cloud.labels_by_class) if self.revealing and self.alpha else ()
+        self._agreement = lru_cache(2)(
+            partial(agreement, xy=cloud.standard, truth=cloud.truth, labels=cloud.labels)
+        )
         self.sample, self.expect = _e_steps(self.cloud, self.alpha, settings.hard)
         self._to_file_units: float = -self.sample.total * data.units.log_area
         self._check()
 
-    def start(self, attempt: int | None = None) -> EMState:
-        """The best of the restarts, or one numbered attempt, wherever that may lead."""
+    @property
+    def guided(self) -> bool:
+        """Some label counts."""
+        return bool(self.alpha and self.sample.m_tilde)
+
+    def has_objective_of(self, other: "Fitter") -> bool:
+        """Whether the two fits' ℓ sum the same terms, and so can be compared."""
+        ours, theirs = self.cloud, other.cloud
+        return (
+            self.settings.hard == other.settings.hard
+            and np.array_equal(ours.xy, theirs.xy)
+            and np.array_equal(ours.labels, theirs.labels)
+            and (self.alpha == other.alpha or not len(ours.labelled))
+        )
+
+    def start(self) -> EMState:
+        """The best of the restarts."""
         settings = self.settings
         tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
         attempts = range(tries.get(settings.start, settings.restarts))
-        drawn = [self._draw(each) for each in (attempts if attempt is None else [attempt])]
-        mixture = self._trials.best([self.allowed(each) for each in drawn])
-        fit = EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
-        return self._safe(fit) if attempt is None else fit
+        drawn = [self.allowed(self._draw(each)) for each in attempts]
+        if self._scarce and settings.start in ("points", "split"):
+            # So few labels cannot draw a component over from another cluster, so each start is
+            # also tried with its components numbered by where they are heading.
+            drawn += [self._renumbered((self.unaided(each), each))[1] for each in drawn]
+        return self._safe(self._at(self._trials.best(drawn)))
+
+    def attempt(self, number: int) -> EMState:
+        """One start of many, wherever it may lead."""
+        return self._at(self.allowed(self._draw(number)))
+
+    def clear_of_labels(self, fit: EMState, number: int) -> EMState:
+        """The same, or another draw if a component of this attempt would end on its few labels."""
+        if not self._scarce or self.settings.start == "drag":
+            return fit
+        for again in range(1, SPARE_STARTS + 1):
+            if self._trials.harm(fit.mixture) == UNHARMED:
+                return fit
+            fit = replace(self.attempt(number + 1000 * again), phase="rescue")
+        return self._safe(fit)
+
+    def unaided(self, mixture: Mixture) -> Mixture:
+        """Where EM goes from here if it ignores the labels."""
+        return self._trials.without_labels([mixture])[0]
 
     def maximised(self, fit: EMState, mixture: Mixture | None = None) -> EMState:
         """The M-step, or a move to another mixture in its place."""
@@ -109,6 +145,10 @@ class Fitter:
             fit, phase=phase, stop=None, mixture=mixture, objective=self.objective(mixture)
         )
 
+    def agreement(self, fit: EMState) -> Agreement | None:
+        """Labels name their components at the first M-step."""
+        return self._agreement(fit.mixture, named=self._named if fit.iteration else ())
+
     def allowed(self, mixture: Mixture) -> Mixture:
         return constrained(mixture, self._shape, self._floor)
 
@@ -122,8 +162,14 @@ class Fitter:
         """The components that only the floor keeps from collapsing."""
         return [j for j, each in enumerate(mixture) if on_floor(each, self._floor)]
 
+    def collapsed(self, mixture: Mixture) -> bool:
+        return self.settings.floorless and bool(self.floored(mixture))
+
+    def _at(self, mixture: Mixture) -> EMState:
+        return EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
+
     def _stop(self, mixture: Mixture, gain: float, iteration: int) -> Stop | None:
-        if self.settings.floor < LOWEST_FLOOR and self.floored(mixture):
+        if self.collapsed(mixture):
             return Stop.COLLAPSED
         if gain < self.settings.tolerance:
             return Stop.CONVERGED
@@ -156,7 +202,7 @@ class Fitter:
             if abs(given).max(initial=0) > FURTHEST:
                 raise LecternError("A starting mean is too far from the data. Move it nearer.")
             return starts.in_a_ring(k, given)
-        if not (self.alpha and len(self.cloud.labelled)):
+        if not self.guided:
             return self._unguided(attempt)
         if self._scarce and attempt % 4:
             return self._as_labelled(starts.centred(self._unguided(attempt), xy))

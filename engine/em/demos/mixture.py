@@ -66,7 +66,7 @@ class MixtureDemo(Demo[S, Dataset, T]):
 
     def report(self, state: T) -> dict[str, Any]:
         (fitter, fit), data = self.shown(state), self.data
-        score = fitter.agreement(fit.mixture)
+        score = fitter.agreement(fit)
         return {
             "objective": fit.objective,
             "weights": [each.phi for each in fit.mixture],

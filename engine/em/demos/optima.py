@@ -1,5 +1,6 @@
 """Local optima: several starts on the same data, an iteration at a time."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
     settings_type = OptimaSettings
 
     def start(self) -> FitsState:
-        return FitsState(fits=tuple(map(self.fitter.start, range(self.settings.restarts))))
+        return FitsState(fits=self._clear(map(self.fitter.attempt, range(self.settings.restarts))))
 
     def step(self, state: FitsState) -> FitsState:
         fits = tuple(fit if fit.stop else self.fitter.maximised(fit) for fit in state.fits)
@@ -21,7 +22,7 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
         return FitsState(iteration=state.iteration + 1, phase="M", stop=stop, fits=fits)
 
     def resume(self, state: FitsState) -> FitsState:
-        fits = tuple(self.fitter.resume(fit, safely=False) for fit in state.fits)
+        fits = self._clear(self.fitter.resume(fit, safely=False) for fit in state.fits)
         return replace(state, stop=None, fits=fits)
 
     def report(self, state: FitsState) -> dict[str, Any]:
@@ -29,9 +30,17 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
         return {**super().report(state), "objectives": objectives, "at_best": at_best}
 
     def shown(self, state: FitsState) -> tuple[Fitter, EMState]:
-        return self.fitter, max(state.fits, key=lambda fit: fit.objective)
+        """A collapsed fit owes its ℓ to the floor, so it comes after every sound one."""
+        return self.fitter, max(state.fits, key=lambda fit: (self.is_sound(fit), fit.objective))
+
+    def is_sound(self, fit: EMState) -> bool:
+        return not self.fitter.floored(fit.mixture)
 
     def at_best(self, state: FitsState) -> tuple[bool, ...]:
         """Runs that stop on one hilltop still differ by a few tolerances."""
-        level = self.shown(state)[1].objective - max(100 * self.settings.tolerance, 0.1)
-        return tuple(fit.objective >= level for fit in state.fits)
+        slack = min(max(100 * self.settings.tolerance, 0.1), 1)
+        level = self.shown(state)[1].objective - slack
+        return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
+
+    def _clear(self, fits: Iterable[EMState]) -> tuple[EMState, ...]:
+        return tuple(self.fitter.clear_of_labels(fit, number) for number, fit in enumerate(fits))

@@ -35,6 +35,7 @@ class Expectation(NamedTuple):
 
     objective: float  # ℓ at the mixture that gave the responsibilities
     sums: WeightedSums
+    unlabelled: WeightedSums  # their part of those sums
 
 
 def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
@@ -45,11 +46,20 @@ def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
         w, log_likelihood = posterior(log_joint(x), hard)  # w = p(z = j | x)
         ell += log_likelihood  # Σ log p(x)
         sums.add(w, x)
+    unlabelled = sums.copy() if sample.labelled else sums
     for x_tilde, z_tilde in sample.labelled:
         w = sample.alpha * one_hot(z_tilde, len(mixture))  # w = α 1{z̃ = j}
         ell += float(np.vdot(w, log_joint(x_tilde)))  # α Σ log p(x̃, z̃)
         sums.add(w, x_tilde)
-    return Expectation(ell, sums)
+    return Expectation(ell, sums, unlabelled)
+
+
+def labelled_sums(mixture: Mixture, sample: Sample) -> WeightedSums:
+    """Σ 1{z̃ = j}, Σ 1{z̃ = j} x̃ and so on, before α weighs them."""
+    sums = WeightedSums(LogJoint(mixture))
+    for x_tilde, z_tilde in sample.labelled:
+        sums.add(one_hot(z_tilde, len(mixture)), x_tilde)
+    return sums
 
 
 def m_step(mixture: Mixture, expectation: Expectation, sample: Sample) -> Mixture:

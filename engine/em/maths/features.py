@@ -73,6 +73,12 @@ class Share(NamedTuple):
     def from_origin(self, point: Point) -> Point:
         return self.origin[0] + point[0], self.origin[1] + point[1]
 
+    def about(self, centre: Point) -> tuple[Floats, Floats]:
+        """Σ w (x − c) and Σ w (x − c)(x − c)ᵀ."""
+        c, wx, (xx, xy, yy) = np.subtract(centre, self.origin), np.array(self.sum_wx), self.sum_wxx
+        first = wx - self.sum_w * c
+        return first, np.array([[xx, xy], [xy, yy]]) - np.outer(c, wx) - np.outer(first, c)
+
 
 class WeightedSums:
     """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, over the points added."""
@@ -86,6 +92,11 @@ class WeightedSums:
         for j in self._log_joint.remote:
             sums[j] = self._log_joint.about_origin(j, features).dot(w[j])
         self._sums += sums
+
+    def copy(self) -> "WeightedSums":
+        twin = WeightedSums(self._log_joint)
+        twin._sums += self._sums
+        return twin
 
     def shares(self) -> list[Share]:
         rows = zip(self._sums.tolist(), self._log_joint.origins, strict=True)

@@ -1,5 +1,6 @@
-"""Components have no names, so they are compared with classes under their best matching."""
+"""Components that no label names are compared with classes under their best matching."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,16 @@ from .features import LogJoint, blocks, features_of
 class Agreement:
     counts: Ints  # components × classes
     matches: tuple[tuple[int, int], ...]  # component and class
+    likeliest: Ints  # each point's component
+    truth: Ints  # its class, or −1 if it is not scored
+
+    @property
+    def wrong(self) -> Ints:
+        """Which points are given to another class than their own."""
+        stands_for = np.full(len(self.counts), -1)
+        for j, z in self.matches:
+            stands_for[j] = z
+        return np.flatnonzero((self.truth >= 0) & (stands_for[self.likeliest] != self.truth))
 
     @property
     def right(self) -> int:
@@ -24,8 +35,13 @@ class Agreement:
         return self.right / int(self.counts.sum())
 
 
-def agreement(mixture: Mixture, xy: Floats, truth: Ints, labels: Ints) -> Agreement | None:
-    """Scores the points whose class is hidden from EM, or all of them if none is."""
+def agreement(
+    mixture: Mixture, xy: Floats, truth: Ints, labels: Ints, named: Sequence[int] = ()
+) -> Agreement | None:
+    """Scores the points whose class is hidden from EM, or all of them if none is.
+
+    A component that labels have `named` stands for that class, however badly it fits.
+    """
     known = truth >= 0
     if not known.any():
         return None
@@ -33,11 +49,15 @@ def agreement(mixture: Mixture, xy: Floats, truth: Ints, labels: Ints) -> Agreem
     scored = hidden if hidden.any() else known
     classes, log_joint = int(truth.max()) + 1, LogJoint(mixture)
     counts = np.zeros((len(mixture), classes), int)
+    likeliest = np.empty_like(truth)
     for block in blocks(len(known)):
-        likeliest = log_joint(features_of(xy[:, block])).argmax(axis=0)
-        cells = (likeliest * classes + truth[block])[scored[block]]
+        likeliest[block] = log_joint(features_of(xy[:, block])).argmax(axis=0)
+        cells = (likeliest[block] * classes + truth[block])[scored[block]]
         counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
-    return Agreement(counts, best_matching(counts))
+    gains = counts.copy()
+    for j in named:
+        gains[j : j + 1, j : j + 1] += len(truth)  # a label given by hand may have no class
+    return Agreement(counts, best_matching(gains), likeliest, np.where(scored, truth, -1))
 
 
 def renumbered(mixtures: tuple[Mixture, ...], xy: Floats, labels: Ints) -> tuple[Mixture, ...]:

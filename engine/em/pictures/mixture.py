@@ -28,28 +28,28 @@ Label = TypeVar("Label", int, Ints)
 
 UNASSIGNED = (150, 156, 168)
 MOST_MARKED = 300  # labelled points drawn large
-_TURN = np.linspace(0, 2 * np.pi, 49)
-_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
+MOST_CROSSED = 1500
 _GRID = 96
 _MASSES = (0.2, 0.4, 0.6, 0.8, 0.9, 0.97)  # how much of the density each contour encloses
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
-    """Enough of a fit for a small picture."""
+class Ground:
+    """The points, over which fits are drawn."""
 
     extent: Extent
     equal_aspect: bool
     dots: Dots
     marked: Floats  # the labelled points, 2 × n
     marks: Ints  # their labels
-    means: Floats  # K × 2
-    rings: Floats  # the 1σ ellipses about the origin, K × 2 × n
-    objective: float
 
 
 @dataclass(frozen=True, eq=False)
-class MixturePicture(Sketch):
+class MixturePicture(Ground):
+    means: Floats  # K × 2
+    rings: Floats  # the 1σ ellipses about the origin, K × 2 × n
+    hues: tuple[int, ...]  # which of the class colours each component has
+    objective: float
     names: tuple[str, str]
     weights: Floats
     covariances: Floats
@@ -63,6 +63,7 @@ class MixturePicture(Sketch):
     trails: Floats  # K × 2 × n
     contours: tuple[Floats, ...]
     agreement: Agreement | None
+    wrong: Floats  # the points in view that are given to the wrong class, 2 × n
 
 
 def shape_of(label: Label) -> Label:
@@ -72,7 +73,7 @@ def shape_of(label: Label) -> Label:
 
 def chosen_alpha(fitter: Fitter) -> str:
     """For the slide, where the settings do not give the number."""
-    chosen = fitter.sample.m_tilde and isinstance(fitter.settings.alpha, str)
+    chosen = fitter.guided and isinstance(fitter.settings.alpha, str)
     return f"α = {fitter.alpha:g}" if chosen else ""
 
 
@@ -85,25 +86,28 @@ class MixturePictures(Pictures[M, T]):
         self._dots = lru_cache(2)(partial(_dots, demo.fitter, self._extent))
         self._contours = lru_cache(2)(partial(_contours, demo.data, self._extent))
 
-    def sketch(self, fit: EMState, coloured: bool = True) -> Sketch:
-        cloud, units = self.fitter.cloud, self.fitter.units
+    def hues(self, fit: EMState) -> tuple[int, ...]:
+        return tuple(range(len(fit.mixture)))
+
+    def ground(self, colouring: Mixture | None = None, hues: tuple[int, ...] = ()) -> Ground:
+        cloud = self.fitter.cloud
         marked = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
-        return Sketch(
-            self._extent,
-            self.demo.data.equal_aspect,
-            self._dots(fit.assigned_by if coloured else None, len(fit.mixture) > MANY),
-            cloud.xy[:, marked],
-            cloud.labels[marked],
-            units.means(fit.mixture),
-            units.spread * (_roots(fit.mixture) @ _CIRCLE),
-            fit.objective,
-        )
+        marked = marked if self.fitter.alpha else marked[:0]
+        dots, equal = self._dots(colouring, hues), self.demo.data.equal_aspect
+        return Ground(self._extent, equal, dots, cloud.xy[:, marked], cloud.labels[marked])
 
     def in_full(self, state: T, trails: Floats | None = None) -> MixturePicture:
         fitter, fit = self.demo.shown(state)
-        data, settings = fitter.data, fitter.settings
+        data, settings, hues = fitter.data, fitter.settings, self.hues(fit)
+        # A chord strays from its arc by the square of its angle, so this stays smooth when zoomed.
+        turn = np.linspace(0, 2 * np.pi, 48 * math.ceil(math.sqrt(settings.zoom[2])) + 1)
+        agreement = fitter.agreement(fit)
         return MixturePicture(
-            **vars(self.sketch(fit)),
+            **vars(self.ground(fit.assigned_by, hues)),
+            means=data.units.means(fit.mixture),
+            rings=data.units.spread * (roots(fit.mixture) @ [np.cos(turn), np.sin(turn)]),
+            hues=hues,
+            objective=fit.objective,
             names=data.points.names,
             weights=np.array([each.phi for each in fit.mixture]),
             covariances=data.units.covariances(fit.mixture),
@@ -116,32 +120,38 @@ class MixturePictures(Pictures[M, T]):
             working=work_out(fitter, fit.mixture),
             trails=np.empty((settings.k, 2, 0)) if trails is None else trails,
             contours=self._contours(fit.mixture) if settings.contours else (),
-            agreement=fitter.agreement(fit.mixture),
+            agreement=agreement,
+            wrong=self._in_view(agreement.wrong) if agreement else np.empty((2, 0)),
         )
 
+    def _in_view(self, points: Ints) -> Floats:
+        (x, y), view = self.fitter.cloud.xy[:, points], self._extent
+        seen = points[(view.left < x) & (x < view.right) & (view.bottom < y) & (y < view.top)]
+        return self.fitter.cloud.xy[:, seen[:: len(seen) // (MOST_CROSSED + 1) + 1]]
 
-def _dots(fitter: Fitter, extent: Extent, mixture: Mixture | None, many: bool) -> Dots:
+
+def _dots(fitter: Fitter, extent: Extent, mixture: Mixture | None, hues: tuple[int, ...]) -> Dots:
     """Each point mixes the components' colours in proportion to its responsibilities.
 
     Among many components, it also takes the shape of its likeliest.
     """
-    cloud, data = fitter.cloud, fitter.data
+    cloud, data, many = fitter.cloud, fitter.data, len(hues) > MANY
     scatter, shapes = data.scatter(cloud, extent, many), None
     colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
     if mixture is None:
         colours[:] = UNASSIGNED
     else:
         w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
-        colours[:] = w.T @ (CLASS_RGB[: len(w)] + 0.5)
+        colours[:] = w.T @ (CLASS_RGB[list(hues)] + 0.5)
         shapes = shape_of(w.argmax(axis=0)) if many else None
-    if len(cloud.labelled):
+    if fitter.guided:
         labels = cloud.labels[scatter.shown]
         colours[labels >= 0] = CLASS_RGB[labels[labels >= 0] % len(CLASS_RGB)]
         shapes = None if shapes is None else np.where(labels < 0, shapes, shape_of(labels))
     return scatter.coloured(colours, shapes)
 
 
-def _roots(mixture: Mixture) -> Floats:
+def roots(mixture: Mixture) -> Floats:
     """Cholesky factors, which take the unit circle to the 1σ ellipses."""
     roots = []
     for xx, xy, yy in (each.sigma for each in mixture):

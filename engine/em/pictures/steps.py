@@ -14,6 +14,8 @@ from ..demos.steps import CURVES, StepsDemo, slid_to
 from ..maths.component import Component, Covariance, Mixture
 from .mixture import MixturePicture, MixturePictures
 
+SLICE = "slice"
+
 
 class StepsPictures(MixturePictures[StepsDemo[Any], EMState]):
     def picture(self, state: EMState, history: History) -> MixturePicture:
@@ -41,7 +43,8 @@ class ClimbPictures(StepsPictures):
     def __init__(self, demo: StepsDemo[Any]) -> None:
         super().__init__(demo)
         data = demo.data
-        self._across = np.linspace(data.extent.left, data.extent.right, 73)
+        view = data.extent.zoomed(demo.settings.zoom_of(SLICE))
+        self._across = np.linspace(view.left, view.right, 73)
         self._standard = (self._across - data.units.centre[0]) / data.units.spread[0]
         self._slice = lru_cache(2)(partial(_likelihoods, self.fitter, self._standard))
 

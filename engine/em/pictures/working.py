@@ -1,16 +1,17 @@
-"""One point's E-step, with every number that a hand calculation would pass through."""
+"""One point's E-step and one component's M-step, with the numbers of a hand calculation."""
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
 from ...text.numbers import number, raised
-from ..demos.fitting import Fitter
-from ..maths.component import Mixture
-from ..maths.em import posterior
-from ..maths.features import LogJoint, features_of
+from ..demos.fitting import EMState, Fitter
+from ..maths.component import ZERO, Mixture
+from ..maths.em import labelled_sums, posterior
+from ..maths.features import LogJoint, Share, features_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,30 @@ def work_out(fitter: Fitter, mixture: Mixture) -> Working:
         rule,
         w,
     )
+
+
+class Sums(NamedTuple):
+    """Of one kind of point, in the file's units, with a row for each component."""
+
+    w: Floats
+    wx: Floats
+    scatter: Floats  # about the new μ
+
+
+def sums_apart(fitter: Fitter, fit: EMState) -> tuple[Sums, Sums]:
+    """What this M-step summed over the unlabelled points, and over the labelled before α."""
+    assert fit.assigned_by
+    spread, centre = fitter.units.spread.T, fitter.units.centre.T
+    both = fitter.expect(fit.assigned_by).unlabelled, labelled_sums(fit.assigned_by, fitter.sample)
+
+    def in_file_units(shares: list[Share]) -> Sums:
+        w = np.array([each.sum_w for each in shares])
+        wx = np.array([each.about(ZERO)[0] for each in shares])
+        pairs = zip(shares, fit.mixture, strict=True)
+        scatter = np.array([share.about(component.mu)[1] for share, component in pairs])
+        return Sums(w, wx * spread + w[:, None] * centre, scatter * spread * spread.T)
+
+    return in_file_units(both[0].shares()), in_file_units(both[1].shares())
 
 
 def _from_log(log: float) -> str:

@@ -6,6 +6,7 @@ from sklearn.mixture import GaussianMixture
 
 from lectern.engine.core.frame import frame_of
 from lectern.engine.em.data.generated import RECIPES
+from tests.engine.em.captions.textbook import Fit
 
 
 def ending(stage):
@@ -57,8 +58,66 @@ def test_the_bound_touches_and_its_top_is_taken(stage, others):
 def test_starts_get_stuck_unless_there_are_labels(stage):
     without, with_labels = (run.picture for run in ending(stage("optima")).runs)
     assert 1 <= sum(without.best) <= 5
-    assert np.ptp([each.objective for each in without.sketches]) > 20
+    assert any(each.startswith("✗ ℓ 22.") for each in without.outcomes)
     assert all(with_labels.best)
+
+
+def test_a_collapsed_fit_is_never_the_best(stage):
+    run = ending(stage("optima", points=30, start="points", reveal=0)).live
+    collapsed = [i for i, each in enumerate(run.picture.outcomes) if "collapsed" in each]
+    assert np.argmax([fit.objective for fit in run.state.fits]) in collapsed
+    assert any(run.picture.best) and not any(run.picture.best[i] for i in collapsed)
+
+
+@pytest.mark.parametrize("start", ["split", "points", "kmeans++"])
+def test_no_start_of_the_gallery_ends_on_its_one_label(stage, start):
+    for seed in range(7):
+        opened = stage("optima", start=start, seed=seed, reveal=1)
+        revealed_later = stage("optima", start=start, seed=seed).seek(1).change({"reveal": 1})
+        for each in (opened, revealed_later):
+            assert "✗ collapsed" not in ending(each).live.picture.outcomes
+
+
+def test_components_that_labels_name_are_not_rematched(stage, run):
+    swapped = run("penguins", reveal=1, alpha=0.01, start="drag", means=[217, 47, 190, 39, 196, 49])
+    assert swapped["accuracy"] < 0.1
+    assert run("penguins", reveal=1)["accuracy"] > 0.9
+    assert (
+        "labels hurt: at α = 20" in ending(stage("penguins", reveal=1, alpha=20)).caption.sentence
+    )
+
+
+def test_the_wrong_points_are_those_that_the_score_counts(stage):
+    for shown in (run.picture for run in ending(stage("labels")).runs):
+        assert shown.wrong.shape[1] == shown.agreement.counts.sum() - shown.agreement.right
+
+
+@pytest.mark.parametrize("lesson", ["labels", "optima"])
+def test_a_table_with_a_few_labels_runs_with_them_and_without(stage, table, blobs, lesson):
+    xy, z = blobs
+    frame = ending(stage(lesson, **table(xy, np.where(np.arange(180) < 15, z, -1))))
+    assert [len(run.picture.marks) for run in frame.runs] == [0, 15]
+    assert (frame.live.settings.k, frame.notices) == (3, ())
+    assert "−" not in frame.caption.formula  # no ℓ with labels beside one without
+
+
+@pytest.mark.parametrize("lesson", ["labels", "optima"])
+def test_the_courses_table_reaches_its_published_objective(run, reference, lesson):
+    report = run(lesson, source=reference / "tables/ds3_train.csv")
+    assert len(report["weights"]) == 4
+    assert report["objective"] == pytest.approx(-2344.61, abs=0.01)
+
+
+@pytest.mark.parametrize("changes", [{}, {"covariance": "full", "dataset": "pair", "reveal": 4}])
+def test_the_spike_is_the_objective_with_one_variance_changed(stage, changes):
+    at = stage("collapse", **changes).seek(6)
+    run, demo = frame_of(at).live, at.demo_of(at.runs[-1])
+    for variance, height in run.picture.spike.T[100::15]:
+        fit = Fit(demo, run.state.mixture)
+        scale = fit.spread * fit.spread.T
+        own, axes = np.linalg.eigh(fit.sigma[2] / scale)
+        fit.sigma[2] = axes * [variance, own[1] if changes else variance] @ axes.T * scale
+        assert height == pytest.approx(fit.objective)
 
 
 def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run):
@@ -66,6 +125,7 @@ def test_a_component_collapses_onto_one_point_unless_there_is_a_floor(stage, run
     assert "Component 3 has collapsed" in bare.verdict
     assert bare.picture.means[2] == pytest.approx(RECIPES["stray"][2][1:3])
     assert bare.picture.covariances[2].max() < 1e-10
+    assert bare.picture.per_decade == pytest.approx(np.log(10))
     assert "Converged" in floored.verdict
     assert floored.history["narrowest"].min() == pytest.approx(0.02)
     objectives = [run("collapse", floor=floor)["objective"] for floor in (1e-3, 1e-6, 1e-9)]

@@ -50,6 +50,8 @@ def test_every_scene_opens_with_its_words_and_numbers(path, saved_again, tmp_pat
         if recording.lesson == "choosing":  # its labels are unused, so they are not saved
             for report in (*expected["opening"]["reports"], *expected["last"]["reports"]):
                 del report["classes"], report["accuracy"]
+        for moment in (found["opening"], found["last"]):  # the last K tried is no longer a "choice"
+            moment["caption"] = moment["caption"].replace("Best so far: K", "The choice: K")
         assert_alike(found, expected, scene.name)
 
 

@@ -126,3 +126,48 @@ def test_the_default_label_weight_is_shown_and_can_be_had_back(app):
         slider.setValue(place)
         app.settle()
         assert app.run.settings.alpha == alpha
+
+
+def test_the_circled_point_shows_both_of_its_colours(app):
+    app.open("em", "steps")
+    at = on_screen(app, app.run.picture.working.xy)
+    for shift, j in ((11, 2), (-11, 3)):
+        assert abs(app.colour_at(at + QPointF(shift, 0)) - CLASS_RGB[j]).max() < 12
+
+
+@pytest.mark.parametrize("lesson", ["labels", "optima"])
+def test_the_courses_table_opens_in_the_lesson(app, reference, lesson):
+    app.open("em", lesson)
+    app.open_file(reference / "tables/ds3_train.csv")
+    app.seek(10_000)
+    assert (app.frame.stage.lesson.name, app.run.settings.k, app.message) == (lesson, 4, "")
+    assert [len(run.picture.marks) for run in app.frame.runs] == [0, 20]
+
+
+def test_a_zoomed_slice_is_recomputed_and_pans_away_from_its_handle(app):
+    app.open("em", "climb")
+    app.wheel(on_screen(app, (-3, app.run.picture.objective)), 8)
+    axes, across = app.panel().axes, app.run.picture.likelihood[0]
+    assert (across[0], across[-1]) == axes.extent[:2] and np.ptp(across) < 4
+    far = QPointF(axes.rect.right() - 30, axes.rect.center().y())
+    app.drag(far, far - QPointF(30, 0))
+    assert app.run.picture.means[0, 0] == pytest.approx(-3)
+    assert app.run.picture.likelihood[0, 0] > across[0]
+    handle = on_screen(app, (-3, app.run.picture.objective))
+    app.drag(handle, handle + QPointF(60, 0))
+    assert app.run.picture.means[0, 0] > -2.99
+
+
+def test_the_proof_follows_its_handles_and_takes_the_step(app):
+    app.open("em", "proof")
+    app.key("PageDown", 3)
+    axes, probe = app.panel(1).axes, app.run.picture.probe
+    app.drag(axes.point(probe.theta, probe.objective), axes.point(-1.6, probe.objective))
+    assert app.run.picture.probe.objective == pytest.approx(app.run.picture.probe.bound, abs=0.05)
+    app.key("PageDown", 7)
+    before, axes = app.frame.caption.lines, app.panel(2).axes
+    app.drag(axes.point(-1, 0), axes.point(-2, 0))
+    assert all(old != new for old, new in zip(before, app.frame.caption.lines, strict=True))
+    new = app.run.picture.new
+    app.press("Take the step")
+    assert app.run.picture.old.objective == pytest.approx(new.objective)

@@ -111,7 +111,7 @@ def test_an_emptied_component_is_named_and_can_be_dragged_back(stage):
     assert frame_of(revived).live.picture.weights[1] > 0.02
 
 
-@pytest.mark.parametrize("lesson", [lesson.name for lesson in LAB.lessons])
+@pytest.mark.parametrize("lesson", [each.name for each in LAB.lessons if "k" in each.offered])
 def test_extreme_settings_give_a_finite_picture_or_a_message(stage, lesson):
     random, shown = np.random.default_rng(0), 0
     declared = declarations(LAB.lesson(lesson).demo.settings_type)

@@ -96,6 +96,8 @@ def test_labels_on_one_line_count_as_two(run, table):
     assert (report["alpha"], report["on_floor"]) == (1, [])
 
 
-def test_the_gallery_keeps_each_start_as_it_was_drawn(stage):
-    left, right = (run.picture.sketches for run in frame_of(stage("optima", k=12)).runs)
-    assert np.array_equal([each.means for each in left], [each.means for each in right])
+def test_the_gallery_draws_again_only_a_start_that_would_collapse(stage):
+    frame = frame_of(stage("optima", reveal=1, seed=5))
+    left, right = (run.picture.means for run in frame.runs)
+    assert np.flatnonzero((left != right).any(axis=(1, 2))).tolist() == [1]
+    assert frame.caption.sentence.endswith("1 start.")
