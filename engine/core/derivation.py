@@ -31,7 +31,7 @@ class Line:
     veiled: bool = False
 
     def unanswered(self) -> "Line":
-        return replace(self, right=BLANK, right_value="?", veiled=True)
+        return replace(self, right=BLANK, left_value="?", right_value="?", veiled=True)
 
 
 class Sides(NamedTuple):
@@ -48,7 +48,9 @@ class Sides(NamedTuple):
 
 def written(value: float | Floats, decimals: int = 3) -> str:
     """A number, a vector or a matrix, for a formula."""
+    # Rounding errors are not shown, so that equal sides are written alike and 0 is 0.
     array = np.asarray(value, float)
+    array = np.reshape([round(each, 11) for each in array.ravel().tolist()], array.shape)
     return number(array.item(), decimals) if array.size == 1 else matrix(array, decimals)
 
 

@@ -89,14 +89,16 @@ def frame_of(stage: Stage) -> Frame:
 def veiled_frame(stage: Stage) -> Frame:
     """This step's picture under the next step's formula, cut off where its result begins."""
     now, coming = frame_of(stage), frame_of(stage.seek(stage.cursor + 1))
+    runs = tuple(map(_with_coming_line, now.runs, coming.runs))
+    # The caption must not give away the side that the derivation hides.
+    asked = [f"{x.left} {x.relation} {x.right}" for x in runs[-1].caption.lines if x.veiled]
     question = replace(
         now.caption,
         title=f"Next: {now.caption.next}",
         sentence="What do you predict?",
-        formula=unanswered(coming.caption.formula),
+        formula=asked[0] if asked else unanswered(coming.caption.formula),
         next="reveal",
     )
-    runs = tuple(map(_with_coming_line, now.runs, coming.runs))
     return replace(now, runs=runs, caption=question, veiled=True)
 
 

@@ -21,6 +21,7 @@ class Caption:
     place: str = ""  # where the run stands, as "epoch 900 · step 4 of 6"
     score: str = ""  # the run in a few words, shown above it when two are compared
     lines: tuple[Line, ...] = ()  # of a derivation, so far
+    aim: str = ""  # a formula: what they are to show or find
 
     @property
     def lit(self) -> str:

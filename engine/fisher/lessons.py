@@ -3,33 +3,54 @@
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson
 from .captions.chain import ChainCaptions
+from .captions.chain_proof import ChainProofCaptions
+from .captions.codes import CodesCaptions
 from .captions.coordinates import CoordinatesCaptions
+from .captions.direction import DirectionCaptions
 from .captions.entropy import EntropyCaptions
+from .captions.jensen import JensenCaptions
 from .captions.likelihood import LikelihoodCaptions
 from .captions.logistic import LogisticCaptions
+from .captions.loss import LossCaptions
 from .captions.natural import NaturalCaptions
 from .captions.score import ScoreCaptions
+from .captions.score_proof import ScoreProofCaptions
 from .captions.shape import ShapeCaptions
 from .captions.shift import ShiftCaptions
+from .captions.taylor import TaylorCaptions
 from .data import points_shown
 from .demos.chain import ChainDemo
+from .demos.chain_proof import ChainProofDemo
+from .demos.codes import CodesDemo
 from .demos.coordinates import CoordinatesDemo
+from .demos.direction import DirectionDemo
 from .demos.entropy import EntropyDemo
+from .demos.jensen import JensenDemo
 from .demos.likelihood import LikelihoodDemo
 from .demos.logistic import LogisticDemo
+from .demos.loss import LossDemo
 from .demos.natural import NaturalDemo
 from .demos.score import ScoreDemo
+from .demos.score_proof import ScoreProofDemo
 from .demos.shape import ShapeDemo
 from .demos.shift import ShiftDemo
+from .demos.taylor import TaylorDemo
 from .pictures.chain import ChainPictures
+from .pictures.chain_proof import ChainProofPictures
+from .pictures.codes import CodesPictures
 from .pictures.coordinates import CoordinatesPictures
+from .pictures.direction import DirectionPictures
 from .pictures.entropy import EntropyPictures
+from .pictures.jensen import JensenPictures
 from .pictures.likelihood import LikelihoodPictures
 from .pictures.logistic import LogisticPictures
+from .pictures.loss import LossPictures
 from .pictures.natural import NaturalPictures
 from .pictures.score import ScorePictures
+from .pictures.score_proof import ScoreProofPictures
 from .pictures.shape import ShapePictures
 from .pictures.shift import ShiftPictures
+from .pictures.taylor import TaylorPictures
 from .schema import SCHEMAS
 
 LESSONS = (
@@ -46,6 +67,17 @@ LESSONS = (
         opens_at=12,
     ),
     Lesson(
+        "taylor",
+        "Why the quadratic",
+        "Expand KL in d: the constant and linear terms vanish, and ½ dᵀI(θ)d is left.",
+        TaylorDemo,
+        captions=TaylorCaptions,
+        pictures=TaylorPictures,
+        panels=("derivation", "expansion", "sliders"),
+        shown=("family", "along", "size"),
+        more=("theta",),
+    ),
+    Lesson(
         "entropy",
         "Entropy and cross-entropy",
         "Cross-entropy is entropy plus KL, which is never negative and not symmetric.",
@@ -56,6 +88,31 @@ LESSONS = (
         shown=("p", "q", "unit"),
         more=(),
         buttons={"Make Q equal P": Edit("match"), "Swap P and Q": Edit("swap")},
+    ),
+    Lesson(
+        "codes",
+        "What the bits are",
+        "KL is the bits wasted by a code that was made for the wrong distribution.",
+        CodesDemo,
+        captions=CodesCaptions,
+        pictures=CodesPictures,
+        panels=("codes", "totals", "strips"),
+        shown=("p", "q"),
+        more=("seed",),
+        buttons={"Make Q equal P": Edit("match")},
+    ),
+    Lesson(
+        "jensen",
+        "Why KL ≥ 0",
+        "A chord lies under the logarithm, so KL is never negative.",
+        JensenDemo,
+        captions=JensenCaptions,
+        pictures=JensenPictures,
+        panels=("derivation", "chord", "strips"),
+        shown=("p", "q", "unit"),
+        more=(),
+        preset={"p": (0.6, 0.4), "q": (0.12, 0.88)},
+        buttons={"Make Q equal P": Edit("match")},
     ),
     Lesson(
         "chain",
@@ -70,6 +127,18 @@ LESSONS = (
         buttons={"Give Q the marginal of P": Edit("match marginals")},
     ),
     Lesson(
+        "chain-proof",
+        "Why the chain rule",
+        "The log of a product is a sum, so the joint KL splits in two.",
+        ChainProofDemo,
+        captions=ChainProofCaptions,
+        pictures=ChainProofPictures,
+        panels=("derivation", "areas", "strips"),
+        shown=("p", "q", "unit"),
+        more=(),
+        buttons={"Make Q equal P": Edit("match")},
+    ),
+    Lesson(
         "likelihood",
         "KL and likelihood",
         "The model nearest to the data in KL is the maximum-likelihood model.",
@@ -78,6 +147,17 @@ LESSONS = (
         pictures=LikelihoodPictures,
         panels=("profiles", "densities", "totals"),
         shown=("family", "samples", "seed"),
+    ),
+    Lesson(
+        "loss",
+        "Why KL is a loss",
+        "KL from the data is the negative log-likelihood, less a floor that no model can beat.",
+        LossDemo,
+        captions=LossCaptions,
+        pictures=LossPictures,
+        panels=("derivation", "loss", "counts"),
+        shown=("family",),
+        more=("counts", "theta"),
     ),
     Lesson(
         "score",
@@ -91,6 +171,18 @@ LESSONS = (
         preset={"seed": 24},
     ),
     Lesson(
+        "score-proof",
+        "Why I(θ) is a curvature",
+        "Probabilities add up to 1, so the score has mean 0 and its covariance is the curvature.",
+        ScoreProofDemo,
+        captions=ScoreProofCaptions,
+        pictures=ScoreProofPictures,
+        panels=("derivation", "integrands", "sliders"),
+        shown=("family", "along"),
+        more=("theta",),
+        preset={"family": "gaussian"},
+    ),
+    Lesson(
         "shape",
         "The shape of θ-space",
         "Equal KL is an ellipse that changes from place to place.",
@@ -100,6 +192,17 @@ LESSONS = (
         panels=("shape", "round trip", "densities"),
         shown=("family", "c"),
         more=("theta",),
+    ),
+    Lesson(
+        "direction",
+        "Which way to step",
+        "At a fixed KL, the step that gains most is where a contour touches the ellipse.",
+        DirectionDemo,
+        captions=DirectionCaptions,
+        pictures=DirectionPictures,
+        panels=("budget", "gain", "derivation"),
+        shown=("family", "c"),
+        more=("theta", "seed"),
     ),
     Lesson(
         "natural",

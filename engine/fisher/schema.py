@@ -7,6 +7,7 @@ from .demos.coordinates import CoordinatesDemo, CoordinatesState
 from .demos.likelihood import LikelihoodDemo, LikelihoodState
 from .demos.logistic import LogisticDemo, LogisticState, Standing
 from .demos.natural import NaturalDemo, NaturalState
+from .demos.proof import ProofDemo, ProofState
 from .demos.shift import ShiftDemo, ShiftState
 from .maths.ascent import Move
 
@@ -15,6 +16,7 @@ _STANDING = Record(Standing, weights=ARRAY, cost=NUMBER, accuracy=NUMBER)
 
 SCHEMAS = {
     ScriptedDemo: state(State),
+    ProofDemo: state(ProofState, by_hand=Maybe(NUMBER)),
     ShiftDemo: state(ShiftState, notch=NUMBER),
     LikelihoodDemo: state(LikelihoodState, theta=NUMBER),
     NaturalDemo: state(NaturalState, natural=ARRAY, plain=ARRAY, moves=Each(_MOVE)),

@@ -7,6 +7,7 @@ from typing import Any
 from ..core.setting_types import Choice, Flag, Integer, Number, Numbers
 from ..core.settings import Effect, Settings, setting
 from ..files.tables.settings import TableSettings
+from .maths.expectation import SUPPORTS
 from .maths.families import FAMILIES
 from .maths.information import NATS_IN
 
@@ -16,6 +17,7 @@ _TABLE = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
 _JOINT = Numbers(0, 1e6, shortest=6, longest=6)
 _JOINT_HELP = "Six probabilities: the row X = 0, then the row X = 1."
 LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
+BUDGETS = Number(1e-3, 0.1, log=True)
 STARTS = {"gaussian": (-1.5, 2.8), "gamma": (6.5, 2.5), "beta": (7.0, 4.5)}
 
 
@@ -217,3 +219,57 @@ class LogisticSettings(TableSettings):
     stride: str = stride_setting()
     tolerance: float = tolerance_setting(1e-10)
     max_iterations: int = cap_setting(50, 200)
+
+
+@dataclass(frozen=True)
+class CodesSettings(Settings):
+    p: tuple[float, ...] = setting(
+        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.SUBJECT
+    )
+    q: tuple[float, ...] = setting(
+        (0.125, 0.125, 0.25, 0.5), "Q", _TABLE, "The belief: 2 to 6 probabilities.", Effect.SUBJECT
+    )
+
+
+@dataclass(frozen=True)
+class LossSettings(Settings):
+    family: str = family_setting(("poisson", "bernoulli"))
+    counts: tuple[float, ...] = setting(
+        (),
+        "Counts",
+        Point(0, 99, longest=8, whole=True),
+        "How often the outcomes 0, 1, 2, … were seen, or the word example.",
+        Effect.SUBJECT,
+        tied_to_data=True,
+    )
+    theta: tuple[float, ...] = point_setting("θ", "The model that is judged.", Effect.SUBJECT)
+
+
+@dataclass(frozen=True)
+class ScoreProofSettings(Settings):
+    family: str = family_setting(SUPPORTS)
+    theta: tuple[float, ...] = point_setting("θ", "Where the averages are taken.", Effect.SUBJECT)
+    along: str = setting(
+        "last",
+        "Parameter varied",
+        Choice({"first": "The first", "last": "The last"}),
+        "The pictures vary this one.",
+        Effect.SUBJECT,
+        when=lambda settings: settings.family in PLANAR,
+    )
+
+
+@dataclass(frozen=True)
+class TaylorSettings(ScoreProofSettings):
+    size: float = setting(
+        0.4, "Size of d", Number(-1, 1), "As a share of the way to the plot's edge.", Effect.SUBJECT
+    )
+
+
+@dataclass(frozen=True)
+class DirectionSettings(Settings):
+    family: str = family_setting(("gamma", "gaussian", "beta"))
+    theta: tuple[float, ...] = point_setting("θ", "Where the step starts.", Effect.SUBJECT)
+    c: float = setting(
+        0.02, "KL budget c", BUDGETS, "The nats that the step spends.", Effect.SUBJECT
+    )

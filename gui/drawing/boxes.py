@@ -150,6 +150,11 @@ def highlighted(inner: Box, size: int) -> Box:
     return Box(inner.width + 20, above, below, draw)
 
 
+def struck(inner: Box, size: int) -> Box:
+    stroke = _stroke([0, inner.width], [inner.below, -inner.above], size + 16)
+    return placed([(inner, 0, 0), (stroke, 0, 0)], inner.width)
+
+
 def coloured(inner: Box, colour: str) -> Box:
     def draw(canvas: Canvas, x: float, y: float, _: str) -> None:
         inner.draw(canvas, x, y, canvas.theme.legible(colour))

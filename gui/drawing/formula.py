@@ -140,6 +140,8 @@ def _command(token: str, tokens: list[str], size: int) -> Box:
             return boxes.parenthesised(_atom(tokens, size), size)
         case "lit":
             return boxes.highlighted(_atom(tokens, size), size)
+        case "cancel":
+            return boxes.struck(_atom(tokens, size), size)
         case "matrix":
             cell_size = round(size * 0.76)
             return boxes.matrix(_cells(tokens, cell_size), size, cell_size)

@@ -13,7 +13,7 @@ from lectern.gui.drawing.formula import draw_formula, typeset
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 from lectern.gui.slide.panel import Panel
 
-NUMBERS_SIZE = 30
+NUMBERS_SIZE, AIM_SIZE = 30, 56
 MARGIN = 50  # where the lines are numbered
 GAP = 16
 
@@ -30,7 +30,7 @@ class Row(NamedTuple):
         """Of the rule with the numbers, and of the formula."""
         numbers, formula = typeset(self.numbers), typeset(self.formula)
         upper = (numbers.above + numbers.below) * NUMBERS_SIZE / EM
-        return max(upper, 32), max(formula.above + formula.below + 4, 44)
+        return max(upper, 32), max(formula.above + formula.below + 8, 46)
 
     @property
     def height(self) -> float:
@@ -41,10 +41,14 @@ class DerivationPanel(Panel[object, object]):
     """The newest lines that fit, so that none is ever small."""
 
     def title(self, run: RunFrame[object, object]) -> str:
-        return "Derivation"
+        return "The aim" if run.caption.aim and not run.caption.lines else "Derivation"
 
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, object]) -> None:
         rows = rows_of(run.caption.lines)
+        if not rows:
+            draw_formula(
+                canvas, area.adjusted(16, 0, -16, -40), run.caption.aim, "centre", AIM_SIZE
+            )
         while len(rows) > 1 and sum(row.height for row in rows) > area.height():
             del rows[0]
         with canvas.clipped(area.adjusted(-4, -4, 4, 4)):

@@ -62,3 +62,15 @@ def with_bar(p: Floats, index: int, height: float) -> tuple[float, ...]:
     others = others if others.any() else np.ones_like(others)
     shares = np.diff(np.round(np.cumsum(others) / others.sum() * (100 - own)), prepend=0)
     return tuple((np.insert(shares, index, own) / 100).tolist())
+
+
+def log_ratios(p: Floats, q: Floats) -> Floats:
+    """log(p/q): ∞ where only q is 0, and 0 where p is, since that never happens."""
+    return np.asarray(information(np.where(p > 0, q, 1.0)) - information(np.where(p > 0, p, 1.0)))
+
+
+def with_divider(p: Floats, index: int, place: float) -> tuple[float, ...]:
+    """With the probabilities laid end to end, the border after one of them moved."""
+    borders = np.r_[0, np.cumsum(p)]
+    borders[index + 1] = np.clip(round(place * 200) / 200, borders[index], borders[index + 2])
+    return tuple(np.diff(borders).round(12).tolist())

@@ -54,6 +54,7 @@ def test_the_curtain_shows_the_coming_rule_and_hides_its_result(qapp):
     frame = veiled_frame(at(2, rate=7))
     words = drawn(frame)
     assert "rule 2" in words and "?" in words and "21.000" not in words
+    assert frame.caption.formula == r"x_{2} ≤ \lit{\quad ? \quad}"
     assert frame.live.caption.lit == "part 1"
 
 

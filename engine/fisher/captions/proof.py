@@ -1,0 +1,53 @@
+"""What is said in every lesson that derives a result."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from ...core.derivation import written
+from ...core.scripted import ScriptedCaptions
+from ...core.showing import Caption
+from ...text.claims import Claim, say_all
+from ...text.formulas import lit
+from ..demos.proof import ProofDemo, ProofState, TablesProof
+
+M = TypeVar("M", bound=ProofDemo[Any])
+B = TypeVar("B", bound=TablesProof[Any])
+
+
+class Wording(NamedTuple):
+    rule: str
+    left: str  # empty where it goes on from the line before
+    right: str
+    lights: str
+
+
+class ProofCaptions(ScriptedCaptions[M, ProofState]):
+    aim: ClassVar[str] = ""
+    decimals: ClassVar[int] = 3
+
+    @property
+    def wordings(self) -> Mapping[str, Wording]:
+        """Of each line, by the phase that adds it."""
+        return {}
+
+    def caption(self, state: ProofState) -> Caption:
+        lines, last, wordings = [], "", self.wordings
+        for name, sides in self.demo.derived(state).items():
+            rule, left, right, lights = wordings[name]
+            lines.append(sides.line(rule, left or last, right, lights, self.decimals))
+            last = right
+        return replace(super().caption(state), lines=tuple(lines), aim=self.aim)
+
+    def result(self, state: ProofState) -> str:
+        """The right side of this step's line, highlighted."""
+        sides = self.demo.sides(state).get(state.phase)
+        return lit(written(sides.right, self.decimals)) if sides else ""
+
+
+class TablesProofCaptions(ProofCaptions[B]):
+    @property
+    def notices(self) -> tuple[str, ...]:
+        totals = {"P": sum(self.demo.settings.p), "Q": sum(self.demo.settings.q)}
+        words = "{} added up to {:g}, so it was scaled to add up to 1.".format
+        return say_all(*(Claim(abs(n - 1) > 1e-9, words(name, n)) for name, n in totals.items()))
