@@ -1,9 +1,11 @@
 """The network tab's lessons, and the settings that suit a table that nobody has seen."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from ..core.demo import Edit
 from ..core.lesson import Lab, Lesson, Versus, WholeTable
+from ..core.setting_types import Choice, Integer, Number, Numbers
 from ..core.settings import Changes
 from .captions.check import CheckCaptions
 from .captions.digits import DigitsCaptions
@@ -43,9 +45,10 @@ from .pictures.recipe import RecipePictures
 from .pictures.sandbox import OneVsAllPictures, SandboxPictures, TrianglePictures
 from .pictures.unit import UnitPictures
 from .pictures.unroll import UnrollPictures
+from .pictures.valley import ValleyPictures
 from .pictures.warp import WarpPictures
 from .schema import SCHEMAS
-from .settings.sandbox import NetworkSettings
+from .settings.sandbox import ACTIVATION, DATASETS, MOST_CLASSES, NetworkSettings
 
 _TEXTBOOK = {"test": 0, "batch": 0, "optimiser": "descent", "l2": 0}
 _TRIANGLE = _TEXTBOOK | {
@@ -65,6 +68,21 @@ _lesson = partial(
     Lesson, captions=SandboxCaptions, pictures=SandboxPictures, outputs=(SAVE,), inputs=(LOAD,)
 )
 
+
+def _without(options: Mapping[str, str], *names: str) -> Choice:
+    return Choice({name: label for name, label in options.items() if name not in names})
+
+
+# What a lesson's form offers, where the sandbox takes more than the lesson can explain.
+_TRAINABLE = {
+    "dataset": _without(DATASETS, "blank"),
+    "activation": _without(ACTIVATION.options, "step"),
+}
+_LAYERED = _TRAINABLE | {"hidden": Numbers(2, 32, shortest=1, longest=6, whole=True)}
+_DATA = ("points", "noise", "data_seed")
+_START = ("standardize", "init", "weights", "head_start")
+_TRAINING = ("optimiser", "batch", "l1", "epochs", "tolerance", "goal")
+
 LESSONS = (
     _lesson(
         "triangle",
@@ -73,6 +91,7 @@ LESSONS = (
         SandboxDemo,
         _PANELS,
         ("hidden", "activation", "rate", "l2", "lines", "stride"),
+        ("working", *_DATA, "test", "loss", *_START, *_TRAINING, "seed"),
         captions=TriangleCaptions,
         pictures=TrianglePictures,
         preset=_TRIANGLE | {"lines": "both", "seed": 13615},
@@ -99,6 +118,7 @@ LESSONS = (
         ("points", "noise", "seed", "data_seed", "optimiser", "standardize", "epochs", "stride"),
         captions=UnitCaptions,
         pictures=UnitPictures,
+        offers={"dataset": _without(DATASETS, "blank", "penguins")},
         preset=_TEXTBOOK
         | {
             "dataset": "blobs",
@@ -201,13 +221,16 @@ LESSONS = (
         SymmetryDemo,
         ("units", "cost"),
         ("dataset", "hidden", "activation", "rate"),
+        (*_DATA, "standardize", "l2", *_TRAINING, "seed"),
         captions=SymmetryCaptions,
+        offers=_LAYERED,
         preset=_TRIANGLE
         | {
             "activation": "sigmoid",
             "optimiser": "momentum",
             "rate": 0.5,
-            "seed": 0,
+            "standardize": "true",
+            "seed": 4,  # from which every kind of unit that can find the triangle does
             "epochs": 500,
             "goal": 0,
             "tolerance": 0,
@@ -240,9 +263,13 @@ LESSONS = (
         ("dataset", "classes", "hidden", "loss", "rate"),
         captions=OneVsAllCaptions,
         pictures=OneVsAllPictures,
+        offers={
+            "dataset": _without(DATASETS, "blank", "triangle", "xor", "moons"),
+            "classes": Integer(3, MOST_CLASSES),
+        },
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "points": 240, "noise": 0.2, "hidden": (4,)}
-        | {"rate": 0.3, "epochs": 500},
+        | {"rate": 0.3, "epochs": 500, "head_start": 100, "point": 235},
         takes_file=True,
     ),
     _lesson(
@@ -253,6 +280,7 @@ LESSONS = (
         ("plane", "cost", "test cost"),
         ("l2", "dataset", "points", "noise", "hidden"),
         captions=OverfittingCaptions,
+        offers=_TRAINABLE | {"test": Number(0.2, 0.8), "points": Integer(40, 2000)},
         preset=_TEXTBOOK
         | {"points": 200, "noise": 0.35, "test": 0.6, "goal": 0, "hidden": (16, 16)}
         | {"optimiser": "adam", "rate": 0.02, "l2": 1, "epochs": 500, "tolerance": 0},
@@ -264,12 +292,14 @@ LESSONS = (
         "What the hidden layer sees",
         "Hidden layers warp the plane until a straight line parts the classes.",
         WarpDemo,
-        ("warp", "grid"),
+        ("grid", "warp"),
         ("warp", "dataset", "hidden", "activation", "rate"),
         captions=WarpCaptions,
         pictures=WarpPictures,
+        offers=_LAYERED,
         preset=_TEXTBOOK
-        | {"dataset": "moons", "points": 200, "hidden": (3,), "rate": 0.15, "goal": 0.05},
+        | {"dataset": "moons", "points": 200, "hidden": (8,), "rate": 0.3, "goal": 0.05}
+        | {"seed": 10, "head_start": 20},
         buttons=_NEW_START,
         takes_file=True,
     ),
@@ -282,18 +312,25 @@ LESSONS = (
         ("units", "activation", "optimiser", "rate", "epochs", "seed"),
         captions=LuckCaptions,
         pictures=LuckPictures,
+        offers={"activation": _without(ACTIVATION.options, "step", "linear")},
         versus=Versus({"units": 3}),
     ),
     _lesson(
         "high-rate",
         "Learning rate too high",
-        "Too long a step makes the cost oscillate, or kills the units.",
+        "Too long a step leaps the valley, and the cost bounces.",
         HighRateDemo,
-        ("units", "wild cost"),
-        ("rate", "activation", "hidden", "optimiser", "l2"),
+        ("valley", "wild cost"),
+        ("rate", "activation", "hidden", "dataset", "l2"),
+        (*_DATA, "epochs", "seed"),
         captions=HighRateCaptions,
-        preset=_TRIANGLE | {"rate": 10, "epochs": 120, "tolerance": 0},
-        versus=Versus({"rate": 2}),
+        pictures=ValleyPictures,
+        offers=_TRAINABLE
+        | {"points": Integer(10, 1000), "hidden": Numbers(1, 8, shortest=1, longest=2, whole=True)},
+        preset=_TEXTBOOK
+        | {"points": 200, "noise": 0.1, "standardize": "true", "hidden": (4,), "seed": 1}
+        | {"rate": 15, "epochs": 120, "tolerance": 0},
+        versus=Versus({"rate": 1}),
     ),
     Lesson(
         "digits",

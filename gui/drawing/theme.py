@@ -27,6 +27,10 @@ class Theme:
         """A class's colour as lettering: darker or lighter, where the card would drown it."""
         return _legible(colour.upper(), self.card) if colour.upper() in CLASS_COLOURS else colour
 
+    def on_map(self, colour: str) -> str:
+        """A class's colour for a point: 3:1 against a pale tint of any class, as well."""
+        return _on_map(colour, self.card)
+
 
 LIGHT = Theme(
     "light", "#1A2233", "#535E72", "#AEB6C3", "#E1E5EB", "#FFFFFF",
@@ -45,6 +49,20 @@ def _legible(colour: str, card: str) -> str:
     # A projector washes out a dark card, so lettering on it needs the greater contrast.
     while 1 / 4 < _luminance(shade) / ground < 7:
         shade = shade.darker(104) if ground > 0.5 else shade.lighter(104)
+    return shade.name()
+
+
+@cache
+def _on_map(colour: str, card: str) -> str:
+    shade, ground = QColor(colour), _luminance(QColor(card))
+    hue, saturation, value = shade.hsvHueF(), shade.hsvSaturationF(), shade.valueF()
+    while 1 / 4.5 < _luminance(shade) / ground < 5.4:
+        if ground < 0.5:
+            shade = shade.lighter(102)
+        else:
+            # A darker orange would be brown, unless it turned a little towards red.
+            hue, value = hue - 0.001 * (0.09 < hue < 0.13), value * 0.99
+            shade = QColor.fromHsvF(hue, saturation, value)
     return shade.name()
 
 

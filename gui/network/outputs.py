@@ -1,28 +1,30 @@
-"""Close looks at the output layer: its sigmoid, its K maps, and the plane as it sees it."""
+"""Close looks at the output layer: its sigmoid, and its K maps."""
 
 import math
-from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.pictures.plane import Plane
-from lectern.engine.network.pictures.sandbox import SandboxPicture
-from lectern.engine.network.pictures.unit import UnitPicture
-from lectern.engine.network.pictures.warp import WarpPicture, grid_lines
-from lectern.engine.network.settings.lessons import WarpSettings
+from lectern.engine.network.pictures.sandbox import OneVsAllPicture
+from lectern.engine.network.pictures.shading import BEHIND_POINTS
+from lectern.engine.network.pictures.unit import SIGMOID, UnitPicture
 from lectern.engine.network.settings.sandbox import NetworkSettings
-from lectern.engine.plots.colours import rgb_of
+from lectern.engine.plots.colours import CLASS_COLOURS, rgb_of
+from lectern.engine.plots.scatter import Dots
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.network.plane import NetworkRun, PlanePanel, class_keys, dot_size
+from lectern.gui.drawing.dots import draw_dots
+from lectern.gui.network.plane import class_keys
+from lectern.gui.network.points import paint_points
 from lectern.gui.slide.panel import Key, Panel, Response
 
 UnitRun = RunFrame[NetworkSettings, UnitPicture]
-WarpRun = RunFrame[WarpSettings, WarpPicture]
+OneVsAllRun = RunFrame[NetworkSettings, OneVsAllPicture]
+SUM = 96  # the height of the bar that adds the outputs up
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
@@ -37,12 +39,15 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: UnitRun) -> None:
         picture, theme = run.picture, canvas.theme
         extent, ticks = picture.on_curve.extent, ((0, "0"), (0.5, "½"), (1, "1"))
-        axes = Axes(canvas, area, extent, "z", grid=True, y_ticks=ticks)
+        zoomed = run.settings.zoom_of(SIGMOID)[2] > 1
+        axes = Axes(
+            canvas, area, extent, "z", grid=True, y_ticks=None if zoomed else ticks, plot=SIGMOID
+        )
         axes.vertical(0, theme.rule, dashed=False)
         x, y = picture.sigmoid
         axes.line(x, y, theme.ink if picture.pieces > 3 else theme.rule, 4)
         if picture.pieces > 4:
-            axes.dots(picture.on_curve, 15)
+            paint_points(axes, picture.on_curve, 15)
         if picture.pieces > 2:
             z, h = picture.circled
             up = canvas.glide("h", h if picture.pieces > 3 else extent.bottom).item()
@@ -54,71 +59,76 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
             axes.marker(z, up, edge=theme.ink, size=28)
 
 
-class OutputsPanel(Panel[NetworkSettings, SandboxPicture]):
+class OutputsPanel(Panel[NetworkSettings, OneVsAllPicture]):
     hint = "Hover over an output to see it large."
-    share = 1.55
+    share = 2.2
 
     def __init__(self) -> None:
         self.tiles: list[QRectF] = []
 
-    def title(self, run: NetworkRun) -> str:
+    def title(self, run: OneVsAllRun) -> str:
         return "Each class against the rest"
 
-    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
-        plane, maps = run.picture.plane, run.picture.diagram.maps[-1]
+    def paint(self, canvas: Canvas, area: QRectF, run: OneVsAllRun) -> None:
+        plane, maps, h = run.picture.plane, run.picture.diagram.maps[-1], run.picture.h
         keys = class_keys(plane.classes)[-len(maps) :]
+        if len(h) > 1:
+            _paint_sum(canvas, area.adjusted(10, area.height() - SUM, -10, 0), h, keys)
+            area = area.adjusted(0, 0, 0, -SUM)
 
         def side(rows: int) -> float:
             return min(area.width() / math.ceil(len(maps) / rows) - 12, area.height() / rows - 34)
 
         rows = max((1, 2, 3), key=side)
         columns, size, self.tiles = math.ceil(len(maps) / rows), side(rows), []
-        grey, dots = rgb_of(canvas.theme.rule), plane.training
         for index, (pixels, key) in enumerate(zip(maps, keys, strict=True)):
             row, column = divmod(index, columns)
             x = area.left() + area.width() * (column + 0.5) / columns
             top = area.center().y() + (row - rows / 2) * (size + 34) + 3
             self.tiles.append(QRectF(x - size / 2, top, size, size))
             axes = Axes(canvas, self.tiles[-1], plane.extent, bare=True)
-            axes.image((pixels * [1, 1, 1, 0.45]).astype(np.uint8))
-            if dots.image is None and dots.shapes is not None:
-                colours = np.where((dots.shapes == key.shape)[:, None], dots.colours, grey)
-                axes.dots(replace(dots, colours=colours.astype(np.uint8)), 7, f"dots {index}")
+            axes.image((pixels * [1, 1, 1, BEHIND_POINTS / 0.9]).astype(np.uint8))
+            axes.group(_one_against_the_rest, plane.training, key.shape)
             canvas.box(axes.rect, edge=key.colour, width=3, radius=3)
-            canvas.text(x, top + size + 17, key.words, align="centre", room=size)
+            if plane.circled is not None:
+                across, up = plane.circled.tolist()
+                axes.marker(across, up, canvas.theme.ink, canvas.theme.card, 18)
+            value = f"{h[index]:.2f}" if len(h) else ""
+            words = f"{key.words}:  h = {value}" if value and size > 130 else value or key.words
+            wins = len(h) > 1 and index == int(h.argmax())
+            plate = canvas.theme.highlight if wins else ""
+            canvas.text(
+                x, top + size + 19, words, align="centre", bold=wins, room=size, plate=plate
+            )
 
-    def hover(self, at: QPointF | None, run: NetworkRun) -> Response:
+    def hover(self, at: QPointF | None, run: OneVsAllRun) -> Response:
         under = [k for k, tile in enumerate(self.tiles) if at is not None and tile.contains(at)]
         return {"unit": (len(run.picture.diagram.thetas), *under) if under else ()}
 
 
-class GridPanel(PlanePanel):
-    def title(self, run: NetworkRun) -> str:
-        return "The input plane"
+def _one_against_the_rest(axes: Axes, dots: Dots, k: int) -> None:
+    if dots.image is None and dots.shapes is not None:
+        theme, at, own = axes.canvas.theme, np.array(axes.pixels(*dots.xy)), dots.shapes == k
+        for chosen, colour, size in (
+            (~own, theme.muted, 5),
+            (own, theme.on_map(CLASS_COLOURS[k]), 9),
+        ):
+            colours = np.full((chosen.sum(), 3), rgb_of(colour), np.uint8)
+            draw_dots(
+                axes.canvas, axes.rect, at[:, chosen], colours, dots.shapes[chosen], size, False
+            )
 
-    def paint_lines(self, axes: Axes, plane: Plane) -> None:
-        ends = grid_lines(plane.whole)[..., [0, -1]]
-        axes.lines(ends.swapaxes(1, 2), axes.canvas.theme.muted, 1.5)
 
-
-class WarpPanel(Panel[WarpSettings, WarpPicture]):
-    hint = "Slide Warp to 0 and back, to watch the plane bend."
-
-    def title(self, run: WarpRun) -> str:
-        share = run.settings.warp
-        return "The last hidden layer" if share == 1 else "Warping" if share else "The input plane"
-
-    def note(self, run: WarpRun) -> list[Key]:
-        return class_keys(run.picture.plane.classes)
-
-    def paint(self, canvas: Canvas, area: QRectF, run: WarpRun) -> None:
-        warp, theme = run.picture.warp, canvas.theme
-        ticks = None if run.settings.warp == 1 else ()
-        axes = Axes(
-            canvas, area, warp.extent, *warp.names, square=True, x_ticks=ticks, y_ticks=ticks
-        )
-        if warp.shading is not None:
-            axes.image(warp.shading)
-        axes.lines(warp.grid.swapaxes(1, 2), theme.muted, 1.5)
-        axes.lines((curve.T for curve in warp.boundary), theme.ink, 4)
-        axes.dots(warp.dots, dot_size(len(warp.dots.colours), axes.rect.width()))
+def _paint_sum(canvas: Canvas, area: QRectF, h: Floats, keys: list[Key]) -> None:
+    """The outputs laid end to end, against a length of 1."""
+    theme, top = canvas.theme, area.top() + 16
+    bar = QRectF(area.left(), top, (area.width() - 170) / max(math.ceil(h.sum()), 2), 44)
+    canvas.box(bar, theme.back)
+    ends = canvas.glide("outputs", bar.left() + bar.width() * np.r_[0, h.cumsum()]).tolist()
+    for (left, right), key in zip(pairwise(ends), keys, strict=True):
+        canvas.box(QRectF(left, top, right - left, bar.height()), key.colour)
+    canvas.box(bar, edge=theme.ink, width=3)
+    for x, words in ((bar.left(), "0"), (bar.right(), "1")):
+        canvas.text(x, bar.bottom() + 20, words, size=22, align="centre")
+    x, words = max(ends[-1], bar.right()) + 16, f"sum = {number(h.sum(), 2)}"
+    canvas.text(x, bar.center().y(), words, size=26, bold=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from lectern.engine.core.demo import Edit
+from lectern.engine.text.claims import Claim, say_all
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.network.plane import NetworkRun, PlanePanel, class_keys
@@ -28,7 +29,12 @@ class PaintingPanel(PlanePanel):
         self._last = QPointF()
 
     def note(self, run: NetworkRun) -> str | Sequence[Key]:
-        return "hollow points are the test set" if len(run.picture.plane.test.colours) else ""
+        plane = run.picture.plane
+        facts = say_all(
+            Claim(len(plane.test.colours), "hollow: test set"),
+            Claim(plane.wrong is not None, "ringed: wrong"),
+        )
+        return "   ".join(facts)
 
     def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
         keys = dict(enumerate(class_keys(run.picture.plane.classes)))
@@ -82,7 +88,9 @@ class PaintingPanel(PlanePanel):
             edge, y = theme.accent if chosen else theme.faint, chip.center().y()
             canvas.box(chip, theme.back if chosen else "", edge, radius=8)
             if key.shape is not None:
-                canvas.marker(QPointF(chip.left() + 18, y), key.colour, size=15, shape=key.shape)
+                canvas.marker(
+                    QPointF(chip.left() + 18, y), theme.on_map(key.colour), size=15, shape=key.shape
+                )
             canvas.text(chip.right() - 12, y, key.words, size=19, align="right", room=LONGEST_NAME)
 
 

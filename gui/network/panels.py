@@ -10,12 +10,14 @@ from lectern.gui.network.digits.panels import DigitAccuracyPanel, DigitOutputsPa
 from lectern.gui.network.handles import HandlesPanel
 from lectern.gui.network.loop import CodePanel, ExamplePanel, LedgerPanel
 from lectern.gui.network.luck import MosaicPanel, SuccessesPanel
-from lectern.gui.network.outputs import GridPanel, OutputsPanel, SigmoidPanel, WarpPanel
+from lectern.gui.network.outputs import OutputsPanel, SigmoidPanel
 from lectern.gui.network.painting import PaintingPanel
 from lectern.gui.network.plane import FollowingPanel, PickingPanel, PlanePanel
 from lectern.gui.network.recipe import EvidencePanel, RecipePanel
 from lectern.gui.network.units import UnitsPanel
 from lectern.gui.network.unroll import UnrollPanel
+from lectern.gui.network.valley import ValleyPanel
+from lectern.gui.network.warp import GridPanel, WarpPanel
 from lectern.gui.slide.panel import Panel
 
 PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
@@ -23,6 +25,7 @@ PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "picking": PickingPanel,
     "following": FollowingPanel,
     "units": UnitsPanel,
+    "valley": ValleyPanel,
     "grid": GridPanel,
     "painting": PaintingPanel,
     "handles": HandlesPanel,

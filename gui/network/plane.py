@@ -15,19 +15,17 @@ from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import lowered, raised
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.network.points import dot_size, paint_points, paint_rings
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 NetworkRun = RunFrame[NetworkSettings, SandboxPicture]
+WRONG = Key("wrong", "", 0, ring=True)
 
 
 def class_keys(classes: tuple[str, ...]) -> list[Key]:
     """The legend. A bare number would not say what it is."""
     prefix = "class " if len(classes) < 4 and all(len(name) < 3 for name in classes) else ""
-    return [Key(prefix + name, CLASS_COLOURS[k], k) for k, name in enumerate(classes)]
-
-
-def dot_size(points: int, width: float) -> float:
-    return max(min(width / 38, 17 if points < 250 else 14 if points < 800 else 9), 6)
+    return [Key(prefix + name, CLASS_COLOURS[k], k, on_map=True) for k, name in enumerate(classes)]
 
 
 class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
@@ -45,7 +43,8 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
         return f"Unit a{lowered(unit + 1)}⁽{raised(layer + 1)}⁾"
 
     def note(self, run: NetworkRun) -> str | Sequence[Key]:
-        return class_keys(run.picture.plane.classes)
+        keys = class_keys(run.picture.plane.classes)
+        return keys if run.picture.plane.wrong is None or len(keys) > 6 else [*keys, WRONG]
 
     def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
         plane, theme = run.picture.plane, canvas.theme
@@ -57,30 +56,42 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
         axes.image(plane.shading, fade="map")
         if bare:
             canvas.box(axes.rect, edge=theme.rule, width=1.5)
+        size = dot_size(len(plane.training.colours) + len(plane.test.colours), axes.rect.width())
+        if plane.wrong is not None:
+            paint_rings(axes, plane.wrong, size)
         self.paint_lines(axes, plane)
         if plane.former:
             axes.lines((curve.T for curve in plane.former), theme.muted, 4, dashed=True)
-        axes.lines((curve.T for curve in plane.boundary), theme.ink, 4)
-        size = dot_size(len(plane.training.colours) + len(plane.test.colours), axes.rect.width())
+        axes.lines((curve.T for curve in plane.boundary), theme.ink, 4.5)
         if len(plane.test.colours):
-            axes.dots(plane.test, size * 0.8, "test", hollow=True)
-        axes.dots(plane.training, size)
+            paint_points(axes, plane.test, size * 0.8, "test", hollow=True)
+        paint_points(axes, plane.training, size)
         if plane.circled is not None:
             x, y = canvas.glide("circled", plane.circled).tolist()
-            axes.marker(x, y, edge=theme.card, size=size + 21)
-            axes.marker(x, y, edge=theme.ink, size=size + 16)
+            if axes.shows(x, y):
+                _paint_sight(canvas, axes.point(x, y), size + 20)
 
     def paint_lines(self, axes: Axes, plane: Plane) -> None:
         for lines, dashed in ((plane.switches, True), (plane.tips, False)):
             for line in lines:
                 x, y = axes.canvas.glide(f"line {line.unit} {dashed}", line.ends)
-                axes.line(x, y, UNIT_COLOURS[line.unit], 3.5 if dashed else 3, dashed=dashed)
+                axes.line(x, y, UNIT_COLOURS[line.unit], 4.5 if dashed else 3.5, dashed=dashed)
 
     def click(self, pointer: Pointer, run: NetworkRun) -> Response:
         return Edit("pick", self.axes.data(pointer.at)) if self.grabs(pointer.at, run) else None
 
     def grabs(self, at: QPointF, run: NetworkRun) -> bool:
         return run.picture.plane.circled is not None and self.axes.rect.contains(at)
+
+
+def _paint_sight(canvas: Canvas, at: QPointF, size: float) -> None:
+    """With four ticks, so that it is not taken for the ring round a wrong point."""
+    x, y, near, far = at.x(), at.y(), size / 2, size / 2 + 11
+    ways = (1, 0), (0, 1), (-1, 0), (0, -1)
+    ticks = [(x + near * i, y + near * j, x + far * i, y + far * j) for i, j in ways]
+    for colour, width in ((canvas.theme.card, 9), (canvas.theme.ink, 4)):
+        canvas.marker(at, edge=colour, size=size, width=width)
+        canvas.segments(ticks, colour, width)
 
 
 class PickingPanel(PlanePanel):

@@ -51,6 +51,22 @@ def _sheet(boxes: Sequence[QRectF], maps: Bytes) -> tuple[QRectF, Bytes]:
     return QRectF(first.left(), first.top(), across * columns, down * rows), pixels
 
 
+def paint_units(canvas: Canvas, area: QRectF, run: NetworkRun, rows: int = 1) -> None:
+    """The first hidden layer, each unit in its colour."""
+    diagram = run.picture.diagram
+    maps = diagram.maps[1][:MOST_IN_ROW]
+    columns = math.ceil(len(maps) / rows)
+    pitch = min(area.width() / columns, area.height() / rows + 10)
+    left, side = area.center().x() - pitch * columns / 2, pitch * 0.82
+    places = ((unit % rows, unit // rows) for unit in range(len(maps)))
+    boxes = [
+        QRectF(left + pitch * (i + 0.09), area.top() + pitch * j, side, side) for j, i in places
+    ]
+    for box, colour in zip(boxes, UNIT_COLOURS, strict=False):
+        paint_frame(canvas, box, colour, 4)
+    paint_maps(canvas, boxes, maps, diagram.dead[0].tolist() if diagram.dead else ())
+
+
 class UnitsPanel(PlanePanel):
     """For two runs side by side, where one diagram could not show both."""
 
@@ -58,13 +74,6 @@ class UnitsPanel(PlanePanel):
     share = 1.1
 
     def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
-        diagram = run.picture.diagram
         super().paint(canvas, area.adjusted(0, 0, 0, -ROW - 12), run)
-        maps = diagram.maps[1][:MOST_IN_ROW]
-        pitch = min(area.width() / len(maps), ROW + 8)
-        left, side = self.axes.rect.center().x() - pitch * len(maps) / 2, pitch * 0.82
-        top = area.bottom() - ROW + 2
-        boxes = [QRectF(left + pitch * (i + 0.09), top, side, side) for i in range(len(maps))]
-        for box, colour in zip(boxes, UNIT_COLOURS, strict=False):
-            paint_frame(canvas, box, colour, 4)
-        paint_maps(canvas, boxes, maps, diagram.dead[0].tolist() if diagram.dead else ())
+        row = area.adjusted(0, area.height() - ROW + 2, 0, 0)
+        paint_units(canvas, row.translated(self.axes.rect.center().x() - area.center().x(), 0), run)

@@ -102,7 +102,10 @@ def _legend(canvas: Canvas, keys: Sequence[Key], left: float, right: float, y: f
     for key, sign, width in zip(keys, signs, widths, strict=True):
         if key.shape is None:
             canvas.line([x + 2, x + 32], [y, y], key.colour, dashed=key.dashed)
+        elif key.ring:
+            canvas.marker(QPointF(x + 9, y), edge=canvas.theme.ink, size=19, width=2)
         else:
-            canvas.marker(QPointF(x + 9, y), key.colour, size=15, shape=key.shape)
+            colour = canvas.theme.on_map(key.colour) if key.on_map else key.colour
+            canvas.marker(QPointF(x + 9, y), colour, size=15, shape=key.shape)
         canvas.text(x + sign, y, key.words, canvas.theme.muted, 19, room=width * squeeze)
         x += sign + width * squeeze + 14

@@ -43,6 +43,8 @@ class Key(NamedTuple):
     colour: str
     shape: int | None = None
     dashed: bool = False
+    on_map: bool = False  # in the shade that points have on a map
+    ring: bool = False
 
 
 class Panel(ABC, Generic[S, P]):

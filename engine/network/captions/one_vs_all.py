@@ -2,6 +2,7 @@
 
 from ...core.showing import Caption
 from ...plots.colours import CLASS_COLOURS
+from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number
 from ..demos.training import TrainingState
@@ -16,11 +17,17 @@ class OneVsAllCaptions(SandboxCaptions):
         walk = self.demo.walkthrough(state)
         h = walk.passed.h[:, 0]
         winner = int(h.argmax())
-        sentence = (
-            "Softmax shares one unit of belief between the classes, and the largest share wins."
-            if self.settings.loss == "softmax"
-            else "Each output asks “my class, or any other?”. "
-            "They need not add up to 1, and the largest wins."
+        asks = "Each output asks “my class, or any other?”, and the largest wins."
+        sentence = say(
+            Claim(
+                self.settings.loss == "softmax",
+                "Softmax shares one unit of belief between the classes, "
+                "and the largest share wins.",
+            ),
+            Claim(
+                abs(h.sum() - 1) > 0.1, f"{asks} Here they add up to {number(h.sum(), 2)}, not 1."
+            ),
+            otherwise=f"{asks} Nothing makes them add up to 1: click another point.",
         )
         name = rf"\swatch{{{CLASS_COLOURS[winner]}}} \, {text(f'{points.classes[winner]:.20}')}"
         # With many classes, the line has room only for the outputs.

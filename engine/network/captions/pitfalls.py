@@ -6,15 +6,17 @@ from typing import Self
 import numpy as np
 
 from ...core.showing import Caption
-from ...text.formulas import lit, matrix
+from ...text.claims import Claim, say
+from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, percent
-from ..demos.pitfalls import SymmetryDemo
+from ..demos.pitfalls import HighRateDemo, SymmetryDemo
 from ..demos.training import RECENT, TrainingState
 from ..maths.propagation import Propagations
 from ..pictures.diagram import dead_units
-from .sandbox import SandboxCaptions
+from ..settings.sandbox import LARGEST
+from .sandbox import RULES, SandboxCaptions
 
-CLEAR_LEAD = 0.03
+FEWEST_TESTED = 30  # with fewer, one point can decide the test cost
 
 
 class SymmetryCaptions(SandboxCaptions):
@@ -28,12 +30,18 @@ class SymmetryCaptions(SandboxCaptions):
             return super().compare(state, other, other_state)
         left = other.network.matrices(other_state.theta)[0]
         right = self.network.matrices(state.theta)[0]
-        sentence = "On the left no gradient has reached the hidden units, so they have not moved."
-        if left.any() or not other_state.epoch:
-            sentence = (
-                "On the left every unit gets the same gradient, "
-                "so the rows stay equal and the units draw one line between them."
-            )
+        still = not left.any() and other_state.epoch > 0
+        zeros = say(
+            Claim(still, "From zeros, no gradient has reached the units: they have not moved."),
+            otherwise="Equal units get equal gradients, so on the left they act as one.",
+        )
+        ahead = _leads(state.accuracy, other_state.accuracy, self.training.m)
+        random = say(
+            Claim(ahead, "On the right they differ, and get more points right."),
+            Claim(state.stop, "On the right they differ, but that has not been enough."),
+            otherwise="On the right they differ.",
+        )
+        sentence = f"{zeros} {random}"
         formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \quad\quad Θ^{{(1)}} = {matrix(right)}"
         return replace(
             self.caption(state), title="Breaking the symmetry", sentence=sentence, formula=formula
@@ -43,22 +51,32 @@ class SymmetryCaptions(SandboxCaptions):
 class OverfittingCaptions(SandboxCaptions):
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         left, right = other_state.test_accuracy, state.test_accuracy
+        left_cost, right_cost = other_state.test_cost or 0, state.test_cost or 0
         if left is None or right is None or state.layer:
             return super().compare(state, other, other_state)
-        # Early in training, a point or two either way shows nothing.
-        fits_better = other_state.accuracy > state.accuracy + CLEAR_LEAD
-        if fits_better and left < right:
-            sentence = (
-                "The left run bends round the noise: it does better on its training points, "
-                "and worse on the hollow test points."
-            )
-        elif fits_better and left > right and state.stop:
-            sentence = (
+        trained, tested = (
+            len(part[1]) for part in (self.demo.examples.training, self.demo.examples.test)
+        )
+        fits = _leads(other_state.accuracy, state.accuracy, trained)
+        costs = f"{number(left_cost, 2)} against {number(right_cost, 2)}"
+        sentence = say(
+            Claim(
+                fits and _leads(right, left, tested) and left_cost > right_cost,
+                "The left run overfits: it does better on its training points, "
+                "and worse on the hollow test points.",
+            ),
+            Claim(
+                fits and left_cost > 1.25 * right_cost and tested >= FEWEST_TESTED,
+                "The left run fits its training points better, but is too sure of itself: "
+                f"its test cost is {costs}.",
+            ),
+            Claim(
+                fits and _leads(left, right, tested) and left_cost < right_cost and state.stop,
                 "The left run does better on the training points "
-                "and on new ones: the right one underfits."
-            )
-        else:
-            sentence = "Both learn from the filled points only. The hollow ones are the test."
+                "and on new ones: the right one underfits.",
+            ),
+            otherwise="Both learn from the filled points only. The hollow ones are the test.",
+        )
         sides = (run._penalty(each) for run, each in ((other, other_state), (self, state)))
         formula = r"J = \text{cost} + \frac{λ}{2m} ∑ Θ^2 \quad\quad " + r" \quad\quad ".join(sides)
         return replace(self.caption(state), title="Overfitting", sentence=sentence, formula=formula)
@@ -69,40 +87,62 @@ class OverfittingCaptions(SandboxCaptions):
 
 
 class HighRateCaptions(SandboxCaptions):
-    def diagnosis(self, state: TrainingState) -> tuple[str, str]:
-        """What the run is doing, in a word or two and in a clause."""
-        with np.errstate(all="ignore"):
-            layers = dead_units(
-                self.demo.examples, Propagations(self.network, np.float32), state.theta
-            )
-        dead, units = sum(int(each.sum()) for each in layers), sum(self.settings.hidden)
-        rises, recent = state.rises.bit_count(), min(state.epoch - state.changed_at, RECENT)
-        if state.phase == "overflow":
-            return "overflow", "the weights overflow"
-        if 2 * dead > units or any(each.all() for each in layers):
-            return "units die", f"{dead} of {units} units are dead, off at every point"
-        if rises >= max(recent / 5, 2):
-            return "oscillates", f"J oscillates, rising in {rises} of the last {recent} epochs"
-        if state.rises & 1:
-            return "overshoots", "the step overshot, and J rose"
-        return ("descends", "J is falling") if recent else ("ready", "no step has been taken")
-
-    def score(self, state: TrainingState) -> str:
-        return f"{self.diagnosis(state)[0]}, {percent(state.accuracy)}"
+    demo: HighRateDemo
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
-        if state.layer:
+        if state.layer or not self.training.m:
             return self.caption(state)
         runs = (other, other_state), (self, state)
+        if any(run.settings.optimiser == "lbfgs" for run, _ in runs):
+            return super().compare(state, other, other_state)
         sentence = " ".join(
-            f"At α = {run.settings.rate:g}, {run.diagnosis(each)[1]}." for run, each in runs
+            f"At α = {run.settings.rate:g}, {run._diagnosis(each)}." for run, each in runs
         )
-        if not state.epoch:
-            sentence = "Each step is α times the slope. What happens when α is too large?"
-        costs = (
-            rf"α = {run.settings.rate:g}: \, J = {lit(number(each.cost))}" for run, each in runs
+        costs = r" \quad\quad ".join(run._next_cost(each) for run, each in runs)
+        formula = rf"{RULES[self.settings.optimiser].format(rate='α')} \quad\quad {costs}"
+        troubled = any(run._troubled(each) for run, each in runs)
+        title = "Too long a step" if troubled else "The length of a step"
+        return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
+
+    def _diagnosis(self, state: TrainingState) -> str:
+        valley, dead = self.demo.valley(state), self._dead(state)
+        rises, recent = state.rises.bit_count(), min(state.epoch - state.changed_at, RECENT)
+        return say(
+            Claim(self._overflows(state), "the next step overflows"),
+            Claim(
+                dead, f"{dead} of {sum(self.settings.hidden)} units are dead, off at every point"
+            ),
+            Claim(valley.leaps and valley.rises, "the step leaps the valley, and lands higher up"),
+            Claim(
+                rises >= max(recent / 5, 2), f"J has risen in {rises} of the last {recent} epochs"
+            ),
+            Claim(valley.rises, "the step goes uphill"),
+            Claim(valley.leaps and valley.falls, "the step crosses the valley, but lands lower"),
+            Claim(valley.falls, "the step goes downhill"),
+            otherwise="J hardly moves",
         )
-        formula = r"Θ ← Θ − α D \quad\quad " + r" \quad\quad ".join(costs)
-        return replace(
-            self.caption(state), title="Too long a step", sentence=sentence, formula=formula
-        )
+
+    def _troubled(self, state: TrainingState) -> bool:
+        valley = self.demo.valley(state)
+        overshoots = state.rises or valley.rises or valley.leaps
+        return bool(overshoots or self._overflows(state) or self._dead(state))
+
+    def _overflows(self, state: TrainingState) -> bool:
+        return state.phase == "overflow" or bool(self.demo.valley(state).costs[-1] == LARGEST)
+
+    @np.errstate(all="ignore")
+    def _dead(self, state: TrainingState) -> int:
+        """How many units are dead, if that is most of them or a whole layer."""
+        layers = dead_units(self.demo.examples, Propagations(self.network, np.float32), state.theta)
+        dead = sum(int(each.sum()) for each in layers)
+        return dead if 2 * dead > sum(self.settings.hidden) or any(map(all, layers)) else 0
+
+    def _next_cost(self, state: TrainingState) -> str:
+        after = self.demo.valley(state).costs[-1]
+        result = text("overflow") if self._overflows(state) else number(after)
+        return rf"α = {self.settings.rate:g}: \, J = {number(state.cost)} → {lit(result)}"
+
+
+def _leads(share: float, other: float, points: int) -> bool:
+    """By more than a few points, which would show nothing."""
+    return round((share - other) * points) >= max(0.03 * points, 4)

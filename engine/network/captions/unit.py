@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
-from ...text.numbers import number
+from ...text.numbers import number, percent
 from ..demos.training import TrainingState
 from ..demos.unit import NEXT_PIECE, UnitDemo
+from ..maths.activations import sigmoid
 from .sandbox import SandboxCaptions
 
 NAMES = {"weights": "weights θ", "score": "sum z", "squash": "g(z)", "line": "its line"}
@@ -53,12 +55,30 @@ class UnitCaptions(SandboxCaptions):
             "line": Caption(
                 "Its line",
                 "Do the same for every point of the plane. "
-                "h passes ½ where z = 0, on a straight line.",
+                + say(
+                    Claim(state.theta[1:].any(), "h passes ½ where z = 0, on a straight line."),
+                    otherwise="With θ₁ = θ₂ = 0, h is the same everywhere.",
+                ),
                 rf"h = ½ \quad {text('where')} \quad "
                 + lit(f"{theta[0]} + ({theta[1]}) x_1 + ({theta[2]}) x_2 = 0"),
             ),
         }.get(state.phase) or Caption(
             "Learning θ",
-            "Training turns the line, and pushes each class out to its own end of the sigmoid.",
+            self._learning(state),
             rf"h = g(θ^T x) = g\paren{{{theta[0]} + {terms}}} = g({number(z)}) = {lit(number(h))}",
+        )
+
+    def _learning(self, state: TrainingState) -> str:
+        inputs, labels = self.demo.examples.training
+        sure = abs(sigmoid(inputs @ state.theta) - labels) < 0.25
+        parted = all(2 * sure[labels == k].sum() > (labels == k).sum() for k in (0, 1))
+        right = percent(state.accuracy)
+        return say(
+            Claim(
+                parted and state.accuracy >= 0.85,
+                f"The line gets {right} right, "
+                "and most of each class lies out at its own end of the sigmoid.",
+            ),
+            otherwise="Training can turn and slide the line, but never bend it. "
+            f"It gets {right} right.",
         )

@@ -11,7 +11,25 @@ from ..data.shapes import TRIANGLE_EDGES
 from .sandbox import Edited, SandboxDemo
 from .training import TrainingState
 
+ALONG = np.cos(np.radians(20))
 ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])
+# How steep the hidden units are, and the output weights that make an OR of them.
+SOLUTIONS = {
+    "step": (1, (-0.5, 1, 1, 1)),
+    "linear": (1, (-0.5, 1, 1, 1)),
+    "relu": (1, (-1, 20, 20, 20)),
+    "leaky_relu": (1, (-1, 20, 20, 20)),
+    "sigmoid": (20, (-10, 20, 20, 20)),
+    "tanh": (20, (40, 20, 20, 20)),
+}
+
+
+def edges_along(lines: Floats) -> list[int | None]:
+    """For each line (bias, x₁, x₂), the edge that it runs along, facing either way, if any."""
+    normals, edges = lines[:, 1:], TRIANGLE_EDGES[:, 1:]
+    lengths = np.outer(np.hypot(*normals.T), np.hypot(*edges.T))
+    cosines = abs(normals @ edges.T) / (lengths + 1e-300)
+    return [int(row.argmax()) if row.max() > ALONG else None for row in cosines]
 
 
 class ByHandDemo(SandboxDemo):
@@ -47,6 +65,7 @@ class ByHandDemo(SandboxDemo):
     def _reveal(self, state: TrainingState, units: int) -> TrainingState:
         inputs = self.examples.inputs
         lines = np.array([inputs.line(row) for row in self.network.matrices(state.theta)[0]])
+        lines /= SOLUTIONS[self.settings.activation][0]
         lines[:units] = TRIANGLE_EDGES[:units]
         state = replace(self._placed(state, lines), phase=f"edge {units}", layer=0)
         stuck = units == 3 and self.settings.activation == "step"
@@ -55,7 +74,6 @@ class ByHandDemo(SandboxDemo):
     def _placed(self, state: TrainingState, lines: Floats) -> TrainingState:
         theta = np.empty(self.network.parameters)
         first, second = self.network.matrices(theta)
-        first[:] = [self.examples.inputs.weights(line) for line in lines]
-        gentle = self.settings.activation in ("step", "linear")
-        second[:] = (-0.5, 1, 1, 1) if gentle else (-1, 20, 20, 20)
+        steepness, second[:] = SOLUTIONS[self.settings.activation]
+        first[:] = [steepness * self.examples.inputs.weights(line) for line in lines]
         return self.training.moved(replace(state, theta=theta))

@@ -12,6 +12,7 @@ from ..data.examples import Examples
 from ..data.inputs import Inputs
 from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
+from ..maths.objective import predictions
 from ..maths.propagation import Propagations
 from .diagram import unit_maps
 from .lines import UnitLine, chord, zero_curves
@@ -33,6 +34,7 @@ class Plane:
     enlarged: tuple[int, ...] = ()  # the layer and unit whose map the shading is, if any
     switches: tuple[UnitLine, ...] = ()
     tips: tuple[UnitLine, ...] = ()
+    wrong: Floats | None = None  # the points that get a ring
     circled: Floats | None = None
     former: Sequence[Floats] = ()  # the boundary before an update
 
@@ -55,7 +57,7 @@ def plane_of(
     z, a = z.reshape(-1, side, side), a.reshape(-1, side, side)
 
     if exists:
-        shading, fields = unit_maps(network, layer, a, unit[1], 0.6)[0], z
+        shading, fields = unit_maps(network, layer, a, unit[1], BEHIND_POINTS)[0], z
     else:
         shading, fields = decision(z, a)
     points = examples.points
@@ -70,7 +72,19 @@ def plane_of(
         shading,
         [curve for field in fields for curve in zero_curves(field, view.extent)],
         unit if exists else (),
+        wrong=None if exists else wrong_points(view, passes, theta),
     )
+
+
+def wrong_points(view: View, passes: Propagations, theta: Floats) -> Floats | None:
+    """Those in view that the network gets wrong, unless the points are too many to ring."""
+    if view.ringable is None:
+        return None
+    xy, x, labels = view.ringable
+    wrong = np.zeros(len(labels), bool)
+    for part, passed in passes.sweep(theta, x.astype(passes.dtype)):
+        wrong[part] = predictions(passed.z[passed.L]) != labels[part]
+    return xy[:, wrong]
 
 
 def decision(z: Floats, h: Floats) -> tuple[Bytes, Floats]:

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ..demos.sandbox import SandboxDemo
@@ -60,5 +61,16 @@ class TrianglePictures(SandboxPictures):
     tips_from = NEARLY_RIGHT  # until the edges have formed, they would be three lines at random
 
 
+@dataclass(frozen=True, eq=False)
+class OneVsAllPicture(SandboxPicture):
+    h: Floats  # at the circled point
+
+
 class OneVsAllPictures(SandboxPictures):
     always_circles = True
+
+    @np.errstate(all="ignore")
+    def picture(self, state: TrainingState, history: History) -> OneVsAllPicture:
+        picture, demo = super().picture(state, history), self.demo
+        h = demo.walkthrough(state).passed.h[:, 0] if demo.training.m else np.empty(0)
+        return OneVsAllPicture(picture.plane, picture.diagram, h)

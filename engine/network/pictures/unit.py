@@ -16,6 +16,7 @@ from .focus import Focus
 from .sandbox import SandboxPicture, SandboxPictures
 from .view import class_dots
 
+SIGMOID = "sigmoid"  # the plot's name
 REACH = 8.0  # the sigmoid is drawn for z within ± this, or further if a point lies further
 
 
@@ -43,11 +44,14 @@ class UnitPictures(SandboxPictures):
             focus = Focus(values, {}, None, layer, edges, int(pieces == 3))
             diagram = replace(diagram, focus=diagram.focus or focus)
         if pieces < len(PIECES):
-            plane = replace(plane, shading=np.zeros((1, 1, 4), np.uint8), boundary=[])
+            plane = replace(plane, shading=np.zeros((1, 1, 4), np.uint8), boundary=[], wrong=None)
 
         inputs, labels = demo.examples.keep("on curve", None, lambda: demo.examples.sample(400))
         passed = Propagation(demo.network, len(labels)).forward(state.theta, inputs.T)
         reach = max(REACH, 2 ** float(np.ceil(np.log2(np.abs(passed.z[2]).max(initial=1)))))
         extent, zs = Extent(-reach, reach, -0.1, 1.1), reach * np.linspace(-1, 1, 81) ** 3
+        if (zoom := demo.settings.zoom_of(SIGMOID))[2] > 1:
+            zs = np.linspace(*extent.zoomed(zoom)[:2], 161)
+            extent = extent.zoomed(zoom, [(zs, sigmoid(zs))])
         dots = class_dots(np.vstack([passed.z[2], passed.h]), labels, extent)
         return UnitPicture(plane, diagram, np.stack([zs, sigmoid(zs)]), dots, (z, h), pieces)

@@ -18,6 +18,11 @@ class View:
             class_dots(examples.points.xy[:, chosen], examples.points.labels[chosen], self.extent)
             for chosen in (~examples.held_out, examples.held_out)
         )
+        self.ringable: tuple[Floats, Floats, Ints] | None = None  # places, inputs and labels
+        if self.training.image is None and self.test.image is None:
+            shown = Scatter(examples.points.xy, self.extent, shaped=True).shown
+            xy = examples.points.xy[:, shown]
+            self.ringable = xy, self._inputs.of(xy).T, examples.points.labels[shown]
 
     @classmethod
     def of(cls, examples: Examples, zoom: tuple[float, ...]) -> "View":

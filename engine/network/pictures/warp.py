@@ -1,33 +1,38 @@
-"""The plane as the last hidden layer sees it: the points and a grid, after the network's warp."""
+"""The plane as the last hidden layer sees it: the points, a grid and the boundary, warped."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bytes, Floats
+from ...arrays import Bytes, Floats, Ints
 from ...core.history import History
-from ...plots.extent import Extent
-from ...plots.scatter import Dots
+from ...plots.extent import WHOLE, Extent
+from ...plots.scatter import Dots, Scatter
 from ...text.numbers import raised
-from ..data.examples import Examples
 from ..demos.training import TrainingState
 from ..demos.warp import WarpDemo
-from ..maths.network import Network
-from ..maths.propagation import Propagation, Propagations
+from ..maths.activations import sigmoid
+from ..maths.objective import predictions
+from ..maths.projection import fitted, flat_view
+from ..maths.propagation import Propagation
 from .lines import zero_curves
-from .plane import decision
+from .plane import Plane, decision, plane_of
 from .sandbox import SandboxPicture, SandboxPictures
-from .view import class_dots
+from .view import View, class_dots
 
-GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 13, 44, 1500, 96
+WARP = "warp"  # the plot's name
+GRID_LINES, GRID_SAMPLES, MOST_POINTS, SIDE = 11, 41, 1500, 96
 
 
 @dataclass(frozen=True, eq=False)
 class Warp:
     extent: Extent
     names: tuple[str, str]
-    grid: Floats  # lines × 2 × samples
+    has_units: bool  # its axes are the units' own values
+    grid: Floats
     dots: Dots
+    wrong: Floats
     shading: Bytes | None  # the output layer's decision, once the warp is complete
     boundary: list[Floats]
 
@@ -43,74 +48,114 @@ class WarpPictures(SandboxPictures):
     @np.errstate(all="ignore")
     def picture(self, state: TrainingState, history: History) -> WarpPicture:
         picture = super().picture(state, history)
-        warp = warp_of(self.demo.examples, self.passes, state.theta, self.demo.settings.warp)
-        return WarpPicture(picture.plane, picture.diagram, warp)
+        return WarpPicture(picture.plane, picture.diagram, self._warp(state.theta, picture.plane))
+
+    def _warp(self, theta: Floats, plane: Plane) -> Warp:
+        examples, share = self.demo.examples, self.demo.settings.warp
+        on_grid, chosen = _in_a_row(grid_lines(examples.extent)), self._chosen
+        xy, first_point = np.hstack([on_grid, examples.points.xy[:, chosen]]), on_grid.shape[1]
+        a, z = self._last_layers(theta, xy)
+        units = len(a) - 1
+        view = np.eye(2, units + 1, 1) if units <= 2 else flat_view(a[1:], z, xy)
+        hidden = view @ a
+        frame = self._frame(hidden, units)
+
+        def warped(xy: Floats, hidden: Floats) -> Floats:
+            # The inputs are laid over the same frame, so that the warp needs no change of axes.
+            flat = xy if units > 2 else _spread(_shares(xy, examples.extent), frame)
+            return share * hidden + (1 - share) * flat
+
+        def carried(xy: Floats) -> Floats:
+            return warped(xy, view @ self._last_layers(theta, xy)[0])
+
+        extent = frame.zoomed(self.demo.settings.zoom_of(WARP))
+        places, labels = warped(xy, hidden), examples.points.labels[chosen]
+        points = places[:, first_point:]
+        wrong = Scatter(points[:, predictions(z[:, first_point:]) != labels], extent).xy
+        grid = places[:, :first_point]
+        if extent != frame:
+            grid = carried(_in_a_row(grid_lines(examples.extent, 6 * GRID_SAMPLES)))
+        grid = grid.reshape(2, 2, GRID_LINES, -1).transpose(1, 2, 0, 3)
+        shading, boundary = _cut(hidden, z, extent) if share == 1 else (None, [])
+        if shading is None:
+            boundary = [carried(curve) for curve in self._whole_boundary(theta, plane)]
+        names = self._names(units) if share == 1 else (f"{share:.0%} of the way", "")
+        dots = class_dots(points, labels, extent)
+        return Warp(extent, names, share == 1 and units <= 2, grid, dots, wrong, shading, boundary)
+
+    @cached_property
+    def _chosen(self) -> Ints:
+        training = np.flatnonzero(~self.demo.examples.held_out)
+        return training[:: len(training) // MOST_POINTS + 1]
+
+    def _last_layers(self, theta: Floats, xy: Floats) -> tuple[Floats, Floats]:
+        """The last hidden layer under its bias unit, and the outputs' z."""
+        x = self.demo.examples.inputs.of(xy).T
+        passed = Propagation(self.demo.network, x.shape[1]).forward(theta, x)
+        a, z = passed.with_bias[passed.L - 1], passed.z[passed.L]
+        return np.nan_to_num(a, posinf=0, neginf=0), np.nan_to_num(z, posinf=0, neginf=0)
+
+    def _whole_boundary(self, theta: Floats, plane: Plane) -> list[Floats]:
+        """Whatever the input's zoom, and with vertices close enough to bend."""
+        if plane.extent != plane.whole or plane.enlarged:
+            examples = self.demo.examples
+            view = examples.keep("whole view", None, lambda: View(examples, WHOLE))
+            plane = plane_of(examples, view, self.passes, theta)
+        return [_subdivided(curve) for curve in plane.boundary]
+
+    def _frame(self, hidden: Floats, units: int) -> Extent:
+        """It holds the hidden layer's values, and seldom moves as they change."""
+        whole, bounds = self.demo.examples.extent, self.demo.network.activations[-1].bounds
+        if units > 2:
+            reach = max(abs(_shares(hidden, whole) - 0.5).max(), 0.56)
+            return Extent.around(_spread(0.5 + reach * np.array([[-1, 1]] * 2), whole), 0.02)
+        if bounds:
+            return Extent.around(np.array([bounds, bounds], float))
+        step = 2 ** np.ceil(np.log2(np.ptp(hidden, axis=1).max() + 1e-9) - 2)
+        low, high = np.floor(hidden.min(axis=1) / step), np.ceil(hidden.max(axis=1) / step)
+        return Extent.around(step * np.stack([low, high], axis=1))
+
+    def _names(self, units: int) -> tuple[str, str]:
+        layer = f"⁽{raised(len(self.demo.network.sizes) - 1)}⁾"
+        if units > 2:
+            return f"a flat view of its {units} units", ""
+        return f"a₁{layer}", f"a₂{layer}" if units == 2 else ""
 
 
-def grid_lines(extent: Extent) -> Floats:
-    """Straight lines across the plane, upright and level: lines × 2 × samples."""
+def grid_lines(extent: Extent, samples: int = GRID_SAMPLES) -> Floats:
+    """Straight lines across the plane: upright and level × lines × x and y × samples."""
     at, along = np.meshgrid(
-        np.linspace(0, 1, GRID_LINES), np.linspace(0, 1, GRID_SAMPLES), indexing="ij"
+        np.linspace(0, 1, GRID_LINES), np.linspace(0, 1, samples), indexing="ij"
     )
-    unit = np.concatenate([np.stack([at, along], axis=1), np.stack([along, at], axis=1)])
-    return _spread(unit, extent)
+    return _spread(np.stack([np.stack([at, along], axis=1), np.stack([along, at], axis=1)]), extent)
 
 
-def warp_of(examples: Examples, passes: Propagations, theta: Floats, share: float) -> Warp:
-    """`share` runs from 0, the input plane, to 1, the hidden layer."""
-    network = passes.network
-    lines = grid_lines(examples.extent)
-    inputs, labels = examples.keep("warped", None, lambda: examples.sample(MOST_POINTS))
-    x = np.vstack([examples.inputs.of(np.hstack(list(lines))), inputs]).T
-    a = passes[x.shape[1]].forward(theta, x.astype(passes.dtype)).a[len(network.sizes) - 1]
-    a = np.nan_to_num(a.astype(float), posinf=0, neginf=0)
-
-    axes, names = _axes(network, theta)
-    hidden = axes @ a
-    extent = Extent.around(_room(hidden, axes, network.activations[-1].bounds), 0.06)
-    # The inputs are laid over the same frame, so that the warp needs no change of axes.
-    flat = x[1:3] - x[1:3].min(axis=1, keepdims=True)
-    flat /= flat.max(axis=1, keepdims=True) + 1e-300
-    xy = share * hidden + (1 - share) * _spread(0.05 + 0.9 * flat, extent)
-
-    on_grid = lines.shape[0] * GRID_SAMPLES
-    grid = xy[:, :on_grid].reshape(2, -1, GRID_SAMPLES).swapaxes(0, 1)
-    dots = class_dots(xy[:, on_grid:], labels, extent)
-    # Two axes tell the output all it needs only if they span its weights.
-    if share < 1 or (len(a) > 2 and network.sizes[-1] > 2):
-        return Warp(extent, names if share == 1 else ("", ""), grid, dots, None, [])
-    last = Network(network.sizes[-2:], (), network.loss)
-    places = np.vstack([np.ones(SIDE * SIDE), axes.T @ extent.grid(SIDE)])
-    output = Propagation(last, SIDE * SIDE).forward(theta[network.offsets[-2] :], places)
-    shading, fields = decision(*(each.reshape(-1, SIDE, SIDE) for each in (output.z[2], output.h)))
-    boundary = [curve for field in fields for curve in zero_curves(field, extent)]
-    return Warp(extent, names, grid, dots, shading, boundary)
+def _in_a_row(lines: Floats) -> Floats:
+    return lines.transpose(2, 0, 1, 3).reshape(2, -1)
 
 
-def _spread(fractions: Floats, extent: Extent) -> Floats:
-    corner, size = np.array([[extent.left, extent.bottom], [extent.width, extent.height]])
-    spread: Floats = corner[:, None] + fractions * size[:, None]
-    return spread
+def _cut(hidden: Floats, z: Floats, extent: Extent) -> tuple[Bytes | None, list[Floats]]:
+    """The output's decision all over the view, if a place in the view tells it all it needs."""
+    z = z - z[0] if len(z) > 1 else z
+    places = np.vstack([np.ones(hidden.shape[1]), hidden]).T
+    weights = fitted(places, z.T)
+    if abs(places @ weights - z.T).max() > 1e-5 * abs(z).max():
+        return None, []
+    z = (weights[:1].T + weights[1:].T @ extent.grid(SIDE)).reshape(-1, SIDE, SIDE)
+    shading, fields = decision(z, sigmoid(z))
+    return shading, [curve for field in fields for curve in zero_curves(field, extent)]
 
 
-def _room(hidden: Floats, axes: Floats, bounds: tuple[float, float] | None) -> Floats:
-    """Two corners that hold the hidden layer's values, and seldom move as it learns."""
-    if bounds:
-        centre = axes.sum(axis=1, keepdims=True) * sum(bounds) / 2
-        reach = (bounds[1] - bounds[0]) / 2 * (1 if axes.shape[1] <= 2 else axes.shape[1] ** 0.5)
-        return np.hstack([centre - reach, centre + reach])
-    step = 2 ** np.ceil(np.log2(np.ptp(hidden, axis=1).max() + 1e-9) - 2)
-    low, high = np.floor(hidden.min(axis=1) / step), np.ceil(hidden.max(axis=1) / step)
-    return np.stack([step * low, step * high], axis=1)
+def _subdivided(curve: Floats) -> Floats:
+    vertices = np.arange(curve.shape[1])
+    return np.stack(
+        [np.interp(np.arange(0, vertices[-1] + 0.1, 0.25), vertices, each) for each in curve]
+    )
 
 
-def _axes(network: Network, theta: Floats) -> tuple[Floats, tuple[str, str]]:
-    """Two directions in the hidden layer: its own units, or those to which the output listens."""
-    units, layer = network.sizes[-2], f"⁽{raised(len(network.sizes) - 1)}⁾"
-    if units <= 2:
-        return np.eye(2, units), (f"a₁{layer}", f"a₂{layer}" if units == 2 else "")
-    weights = network.matrices(theta)[-1][:, 1:]
-    leads = weights if len(weights) == 1 else weights[1:] - weights[0]
-    directions, triangle = np.linalg.qr(np.vstack([leads, np.eye(units)])[:2].T)
-    signs = np.where(triangle.diagonal() < 0, -1, 1)  # so that the picture never flips over
-    return (directions * signs).T, ("along the output's weights", "across the weights")
+def _shares(xy: Floats, extent: Extent) -> Floats:
+    return (xy - [[extent.left], [extent.bottom]]) / [[extent.width], [extent.height]]
+
+
+def _spread(shares: Floats, extent: Extent) -> Floats:
+    return shares * [[extent.width], [extent.height]] + [[extent.left], [extent.bottom]]

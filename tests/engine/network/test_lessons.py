@@ -10,9 +10,12 @@ from lectern.engine.core.stage import Stage
 from lectern.engine.network.captions.check import CheckCaptions
 from lectern.engine.network.data.shapes import TRIANGLE_EDGES
 from lectern.engine.network.lessons import LAB
+from lectern.engine.network.maths.propagation import Propagation
 from lectern.engine.network.pictures.check import Mark
 from lectern.engine.network.pictures.sandbox import SandboxPictures
 from lectern.engine.text.numbers import number
+from tests.engine.claims import Seen
+from tests.engine.network.captions.oracles import Textbook
 
 
 def stage_of(name, step=0, **changes):
@@ -72,16 +75,23 @@ def test_dragging_the_three_lines_onto_the_edges_solves_the_triangle():
 
 
 @pytest.mark.parametrize(
-    ("activation", "output"), [("step", [-0.5, 1, 1, 1]), ("relu", [-1, 20, 20, 20])]
+    ("activation", "steep", "output"),
+    [
+        ("step", 1, [-0.5, 1, 1, 1]),
+        ("relu", 1, [-1, 20, 20, 20]),
+        ("leaky_relu", 1, [-1, 20, 20, 20]),
+        ("sigmoid", 20, [-10, 20, 20, 20]),
+        ("tanh", 20, [40, 20, 20, 20]),
+    ],
 )
-def test_the_revealed_solution_is_exact(activation, output):
+def test_the_revealed_solution_is_exact(activation, steep, output):
     for stage in (
         stage_of("by-hand", 3, activation=activation),
         stage_of("by-hand", activation=activation).edit(Edit("reveal")),
     ):
         run = frame_of(stage).live
         assert run.state.accuracy == 1 and bool(run.state.stop) == (activation == "step")
-        assert np.array_equal(run.picture.diagram.thetas[0], TRIANGLE_EDGES)
+        assert np.array_equal(run.picture.diagram.thetas[0], steep * TRIANGLE_EDGES)
         assert run.picture.diagram.thetas[1].tolist() == [output]
 
 
@@ -203,7 +213,7 @@ def test_the_check_finds_the_layer_of_a_bug_and_only_of_a_bug(demo_of, changes, 
 def test_zeros_stay_alike_and_a_random_start_does_not():
     zeros, random = ending("symmetry").runs
     rows = zeros.picture.diagram.thetas[0]
-    assert abs(rows).min() > 1 and rows == pytest.approx(np.tile(rows[0], (3, 1)))
+    assert abs(rows).min() > 0.5 and (rows == rows[0]).all()
     assert zeros.caption.score.startswith("1 distinct") and zeros.state.accuracy < 0.85
     assert random.caption.score.startswith("3 distinct") and random.state.accuracy == 1
 
@@ -213,6 +223,49 @@ def test_from_zeros_these_units_never_move(activation):
     frame = frame_of(stage_of("symmetry", 50, activation=activation))
     assert not frame.runs[0].picture.diagram.thetas[0].any()
     assert "have not moved" in frame.caption.sentence
+
+
+@pytest.mark.parametrize("activation", ["relu", "leaky_relu", "tanh"])
+def test_the_random_start_succeeds_with_other_units_too(activation):
+    assert ending("symmetry", activation=activation).live.state.accuracy == 1
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"hidden": (5, 3), "batch": 50}, {"optimiser": "lbfgs"}, {"optimiser": "adam"}]
+)
+def test_twins_stay_exactly_alike_however_the_processor_rounds(trained, monkeypatch, changes):
+    backward, dice = Propagation.backward, np.random.default_rng(0)
+
+    def badly_rounded(self, y):
+        sums = backward(self, y)
+        return sums * (1 + 1e-15 * dice.normal(size=sums.shape))
+
+    monkeypatch.setattr(Propagation, "backward", badly_rounded)
+    demo, state = trained("symmetry", 100, init="zeros", **changes)
+    *hidden, output = demo.network.matrices(state.theta)
+    assert all(each.any() and (each == each[0]).all() for each in hidden)
+    assert np.ptp(output[0, 1:]) == 0
+    gradient = demo.training.objective.evaluate(state.theta)[1]
+    assert gradient == pytest.approx(demo.report(state)["gradient"], abs=1e-12)
+
+
+def test_a_twin_whose_weight_is_changed_goes_its_own_way():
+    stage = stage_of("sandbox", 2, init="zeros", hidden=(3,), activation="sigmoid")
+    rows = frame_of(stage.edit(Edit("weight", (1, 0, 3, 2.0))).seek(9)).live.picture.diagram.thetas[
+        0
+    ]
+    assert (rows[0] == rows[1]).all() and (rows[0] != rows[2]).all()
+
+
+def test_nearly_every_start_that_misses_the_triangle_is_told_why():
+    frames = [ending("triangle", seed=seed) for seed in range(8)]
+    failed = [frame.caption for frame in frames if frame.live.state.accuracy < 0.97]
+    assert len(failed) > 4 and all("Try a new start" in each.sentence for each in failed)
+
+
+@pytest.mark.parametrize("step", [0, 500])
+def test_one_vs_all_opens_on_a_point_whose_outputs_do_not_add_up_to_one(step):
+    assert frame_of(stage_of("one-vs-all", step)).live.picture.h.sum() < 0.7
 
 
 def test_each_one_vs_all_output_is_high_on_its_own_class():
@@ -229,10 +282,10 @@ def test_lambda_trades_training_accuracy_for_test_accuracy():
     free, held = (run.state for run in frame.runs)
     assert free.accuracy == 1 > held.accuracy
     assert held.test_accuracy > free.test_accuracy + 0.05 and held.test_cost < free.test_cost / 2
-    assert "noise" in frame.caption.sentence
+    assert "overfits" in frame.caption.sentence
 
 
-@pytest.mark.parametrize("hidden", [(3,), (2, 2)])
+@pytest.mark.parametrize("hidden", [(8,), (3,), (6, 2)])
 def test_in_the_hidden_layer_a_straight_line_parts_the_classes(hidden):
     warp = ending("hidden-space", hidden=hidden).live.picture.warp
     (line,) = warp.boundary
@@ -245,6 +298,34 @@ def test_in_the_hidden_layer_a_straight_line_parts_the_classes(hidden):
     assert len(set((side(warp.dots.xy) > 0) == warp.dots.shapes)) == 1
 
 
+def test_the_warp_carries_the_boundary_from_where_it_was_to_the_straight_line():
+    stage = stage_of("hidden-space", 2000)
+    flat, nearly, whole = (frame_of(stage.change({"warp": t})).live.picture for t in (0, 0.999, 1))
+    assert flat.warp.boundary[0][:, ::4] == pytest.approx(flat.plane.boundary[0])
+    start, end = whole.warp.boundary[0][:, [0, -1]].T
+    normal = (end - start)[::-1] * [1, -1] / np.hypot(*(end - start))
+    assert np.ptp(normal @ flat.warp.boundary[0]) > 1
+    assert normal @ nearly.warp.boundary[0] == pytest.approx(normal @ start, abs=0.02)
+    across, up = (np.gradient(whole.warp.grid[0], axis=axis) for axis in (0, 2))
+    assert (across[:, 0] * up[:, 1] > across[:, 1] * up[:, 0]).all()  # the grid never folds
+
+
+def test_linear_units_leave_the_grid_as_it_was():
+    warp = ending("hidden-space", activation="linear", dataset="blobs").live.picture.warp
+    assert np.diff(warp.grid, 2) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("changes", [{}, {"classes": 3}, {"zoom": (0.3, 0.5, 2)}])
+def test_just_the_wrong_points_in_view_are_ringed(changes):
+    frame = frame_of(stage_of("sandbox", 1, **changes))
+    plane, demo = frame.live.picture.plane, frame.stage.demo_of(frame.stage.runs[0])
+    xy, labels = demo.examples.points.xy, demo.examples.points.labels
+    hits = Textbook(Seen(frame.live, demo, frame, ())).hits(np.c_[0 * labels + 1, xy.T], labels)
+    left, right, bottom, top = plane.extent
+    shown = (left <= xy[0]) & (xy[0] <= right) & (bottom <= xy[1]) & (xy[1] <= top)
+    assert plane.wrong.size and np.array_equal(plane.wrong, xy[:, shown & ~hits])
+
+
 def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained):
     three, six = ending("luck").runs
     assert 15 < three.state.successes < 50 and six.state.successes > 75
@@ -253,14 +334,15 @@ def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained)
         assert alone.theta == pytest.approx(three.state.thetas[start], abs=1e-6)
 
 
-def test_too_high_a_rate_oscillates_or_kills_and_the_caption_says_which():
-    frame = ending("high-rate")
-    high, higher = frame.runs
-    assert (np.diff(high.history["cost"][-21:]) > 0).sum() >= 8
-    assert higher.picture.diagram.dead[0].all() and not high.picture.diagram.dead[0].any()
-    assert "α = 2, J oscillates" in frame.caption.sentence
-    assert "α = 10, 3 of 3 units are dead" in frame.caption.sentence
-    assert "α = 0.3, J is falling" in ending("high-rate", rate=0.3).caption.sentence
+def test_too_high_a_rate_leaps_the_valley_and_loses_to_a_good_one():
+    opening = frame_of(stage_of("high-rate"))
+    assert "α = 1, the step goes downhill. At α = 15, the step leaps" in opening.caption.sentence
+    good, high = ending("high-rate").runs
+    for before, after in zip(opening.runs, (good, high), strict=True):
+        assert before.picture.step[1] == pytest.approx(after.history["cost"][:2])
+    assert (np.diff(good.history["cost"]) < 0).all() and good.state.accuracy > 0.99
+    assert (np.diff(high.history["cost"]) > 0).sum() > 30
+    assert (high.history["cost"][1:] > good.history["cost"][1:]).mean() > 0.95
 
 
 def test_an_overflow_stops_at_the_last_finite_state_and_a_lower_rate_goes_on():

@@ -25,7 +25,7 @@ def test_the_first_lesson_learns_the_triangle(app):
     app.play_to_end()
     assert app.run.state.accuracy == 1
     assert is_bluish(app, 1.1, 1.2) and not is_bluish(app, 3.9, 0.1)
-    for colour in (*UNIT_COLOURS[:3], NEGATIVE, POSITIVE, LIGHT.ink):
+    for colour in (*UNIT_COLOURS[:3], *map(LIGHT.on_map, (NEGATIVE, POSITIVE)), LIGHT.ink):
         assert app.count(colour, card=0) > 600
 
 
@@ -189,10 +189,9 @@ def test_unrolling_goes_there_and_back(app):
 
 
 def test_dead_units_are_crossed(app):
-    app.open("network", "high-rate")
-    alive = app.count(LIGHT.bad, card=1)
-    app.seek(30)
-    assert alive < 20 and app.count(LIGHT.bad, card=1) > 500
+    app.open("network", "symmetry")
+    app.set("activation", "relu")
+    assert app.count(LIGHT.bad, card=0) > 500 and app.count(LIGHT.bad, card=1) < 20
 
 
 def test_a_lucky_start_opens_with_a_click(app):

@@ -124,7 +124,7 @@ def recent_costs(seen, epochs):
     """J over that many epochs, with the one before them. The last is checked here."""
     epoch, costs = seen.run.history["epoch"], seen.run.history["cost"]
     assert math.isclose(costs[-1], Textbook(seen).cost, rel_tol=1e-3, abs_tol=1e-6)
-    return costs[np.unique(epoch, return_index=True)[1]][-int(epochs) - 1 :]
+    return costs[np.diff(epoch, append=np.inf) > 0][-int(epochs) - 1 :]
 
 
 claims.always("In the sandbox, choose a class above the plane, and paint its points.")
