@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 USAGE = """lectern [FILE [LABELS]]         the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
-       lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,pdf,gif,mp4,lectern}"""
+       lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,svg,pdf,html,gif,mp4,lectern}"""
 COMMANDS = ("lessons", "run", "export")
 
 
@@ -78,6 +78,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
+        add("--panel", type=int, choices=range(1, 5), help="draw this panel alone")
         add("--no-ink", action="store_true", help="leave out what the pen drew")
         add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
     return parser

@@ -21,7 +21,7 @@ from lectern.engine.lecture.file import (
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
-from lectern.gui.export.request import check_request
+from lectern.gui.export.request import Look, check_request
 from lectern.gui.system import prepare_qt
 
 
@@ -76,7 +76,8 @@ def export(options: Namespace) -> int:
     _require_qt(display=False)
     from lectern.gui.export import command
 
-    command.export(scenes, rehearsals, options.out, options.size, options.theme)
+    look = Look(options.theme, options.size, options.panel)
+    command.export(scenes, rehearsals, options.out, look)
     return 0
 
 

@@ -9,11 +9,21 @@ from numpy.typing import ArrayLike
 from .numbers import number
 
 BLANK = r"\lit{\quad ? \quad}"  # where the curtain hides a result
+UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
+in_tokens = re.compile(
+    r"\\text\{(?:\\.|[^\\}])*\}|\\(?:colour|swatch)\{#\w{6}\}|\\[a-zA-Z]+|\\."
+    r"|\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?%?|undefined|" + "|".join(UPRIGHT) + r"|\S",
+    re.DOTALL,
+).findall
 
 
 def text(words: str) -> str:
     """Upright words inside a formula. Whatever they hold stays text."""
     return r"\text{" + re.sub(r"([\\{}])", r"\\\1", words) + "}"
+
+
+def untext(escaped: str) -> str:
+    return re.sub(r"\\(.)", r"\1", escaped)
 
 
 def matrix(values: ArrayLike, decimals: int = 3, rows: int = 4, columns: int = 5) -> str:

@@ -1,24 +1,16 @@
 """Typesets a small subset of TeX, fast enough to lay out live numbers at every frame."""
 
-import re
 import unicodedata
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QRectF
 
+from lectern.engine.text.formulas import UPRIGHT, in_tokens, untext
 from lectern.gui.drawing import boxes
 from lectern.gui.drawing.boxes import AXIS, EM, Box
 from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 
-_UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
-_TOKEN = re.compile(
-    r"\\text\{(?:\\.|[^\\}])*\}|\\(?:colour|swatch)\{#\w{6}\}|\\[a-zA-Z]+|\\."
-    r"|\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?%?|undefined|"
-    + "|".join(_UPRIGHT)
-    + r"|\S",
-    re.DOTALL,
-)
 _RELATIONS = frozenset("=≈≠<>≤≥←→⇒⇔∝∈∼≡")
 _OPERATORS = frozenset("+−×·⊙±÷")
 _OPENERS = frozenset("([⌈⌊,;")
@@ -51,7 +43,7 @@ def _draw(canvas: Canvas, bounds: Bounds, tex: str, align: Align, size: float) -
 
 @lru_cache(maxsize=128)
 def typeset(tex: str) -> Box:
-    return _group(tuple(_TOKEN.findall(tex)[::-1]), EM)
+    return _group(tuple(in_tokens(tex)[::-1]), EM)
 
 
 def _row(tokens: list[str], size: int) -> Box:
@@ -68,7 +60,7 @@ def _row(tokens: list[str], size: int) -> Box:
             before = after = 0.22
         elif token in (",", ";", ":") and tokens[-1:] != [")"]:
             after = 0.22
-        elif token in _UPRIGHT or token in "∑∏∫":
+        elif token in UPRIGHT or token in "∑∏∫":
             before = 0 if unary else 0.17
             after = 0 if tokens and tokens[-1] in "([" else 0.17
         tight = 1 if size > EM * 0.72 else 0.3
@@ -124,7 +116,7 @@ def _command(token: str, tokens: list[str], size: int) -> Box:
     name, _, argument = token[1:].partition("{")
     match name:
         case "text":
-            return boxes.glyphs(re.sub(r"\\(.)", r"\1", argument[:-1]), size)
+            return boxes.glyphs(untext(argument[:-1]), size)
         case "colour":
             return boxes.coloured(_atom(tokens, size), argument[:-1])
         case "swatch":

@@ -11,21 +11,30 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.scene import Scenes
 from lectern.gui.drawing.theme import THEMES
-from lectern.gui.export.formats import WRITERS
+from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
 from lectern.gui.export.page import PagePainter
-from lectern.gui.export.request import Size, usual_size
+from lectern.gui.export.request import Look
+from lectern.gui.export.student_page import write_html
+from lectern.gui.export.svg import write_svg
 from lectern.gui.stills.slide import problem_of
 
+WRITERS = {
+    ".png": write_png,
+    ".svg": write_svg,
+    ".pdf": write_pdf,
+    ".html": write_html,
+    ".gif": write_gif,
+    ".mp4": write_mp4,
+}
 
-def export(
-    scenes: Scenes, rehearsals: Rehearsals, target: Path, size: Size | None, theme: str
-) -> None:
+
+def export(scenes: Scenes, rehearsals: Rehearsals, target: Path, look: Look) -> None:
     if not scenes:
         raise LecternError("This lecture has no scenes. Add one, and export again.")
     if not QApplication.instance():
         QApplication([])
     suffix = target.suffix.lower()
-    painter = PagePainter(size or usual_size(suffix), THEMES[theme])
+    painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
     with replacing(target) as draft:
         WRITERS[suffix](Pages(scenes, rehearsals), painter, draft)
     for number, scene in enumerate(scenes, 1):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page, Pages
@@ -19,11 +19,12 @@ PAGES_OF_A_PLAY = 6
 FRAMES_OF_A_PLAY = 100
 MOST_GIF_PIXELS = 1_600_000_000  # Pillow holds every frame until the last is drawn
 VIDEO_RATE = 30
+BT_709 = "colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 LAST_STEP_SECONDS = 2.0
 
 
 def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
-    _as_pillow(painter.image(pages.last())).save(path, "PNG")
+    painter.image(pages.last()).save(path, "PNG")
 
 
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
@@ -50,7 +51,7 @@ def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
     def frames() -> Iterator[Image.Image]:
         most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
         for page in pages.all(FRAMES_OF_A_PLAY, most):
-            image = _as_pillow(painter.image(page)).quantize(dither=Image.Dither.NONE)
+            image = painter.image(page).quantize(dither=Image.Dither.NONE)
             image.info["duration"] = 10 * round(100 * _seconds(page))
             yield image
 
@@ -68,6 +69,8 @@ def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:
     width, height = painter.size
     painter.size = width + width % 2, height + height % 2  # H.264 needs even sizes
     options = ["-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"]
+    # Players take an untagged video of this size for BT.709, but ffmpeg would make it BT.601.
+    options += ["-vf", f"scale=out_color_matrix=bt709,setparams={BT_709}"]
     video = write_frames(
         str(path), painter.size, fps=VIDEO_RATE, quality=None, macro_block_size=2,
         ffmpeg_log_level="quiet", output_params=options,
@@ -81,14 +84,11 @@ def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:
             for index in range(count):
                 if index < gliding:
                     painter.slide.set_progress((index + 1) / gliding)
-                    pixels = _as_pillow(painter.image(page)).tobytes()
+                    pixels = painter.image(page).tobytes()
                 video.send(pixels)
     finally:
         video.close()
     _check_finished(path)
-
-
-WRITERS = {".png": write_png, ".pdf": write_pdf, ".gif": write_gif, ".mp4": write_mp4}
 
 
 def _with_true_ideographs(pdf: bytes) -> bytes:
@@ -114,9 +114,3 @@ def _seconds(page: Page) -> float:
     if not (page.frame and page.stride):
         return LAST_STEP_SECONDS
     return min(max(page.stride / page.frame.pace, 0.04), 0.12 if page.stride > 1 else 1.5)
-
-
-def _as_pillow(image: QImage) -> Image.Image:
-    rgb = image.convertToFormat(QImage.Format.Format_RGB888)
-    size = rgb.width(), rgb.height()
-    return Image.frombytes("RGB", size, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine())

@@ -13,7 +13,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
-from lectern.engine.lecture.file import without_ink, without_notes, write_lecture
+from lectern.engine.lecture.file import without_notes, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.recording import record
@@ -22,6 +22,7 @@ from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.export.process import export_apart
 from lectern.gui.player import Player
+from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.dialogs import ask_to_save
 
 
@@ -37,17 +38,17 @@ class Handouts(QObject):
         """No handout may replace these files, which the user has opened."""
         self._inputs.update(path.resolve() for path in paths)
 
-    def export(self, suffix: str, theme: str, enlarged: int | None, ink: Ink) -> None:
+    def export(self, suffix: str, theme: str, slide: Slide, ink: Ink) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status
         player.pause()
-        dialog = ExportDialog(
-            self._parent, suffix, frame.cursor if frame else 0, bool(status.scenes)
-        )
+        names = [card.name or f"Panel {n}" for n, card in enumerate(slide.cards, 1)]
+        cursor, panels = (frame.cursor, names) if frame else (0, [])
+        dialog = ExportDialog(self._parent, suffix, cursor, bool(status.scenes), panels)
         accepted = dialog.exec()
         dialog.deleteLater()
         what, first, last = dialog.what.currentData(), dialog.first.value(), dialog.last.value()
-        inked = dialog.ink.isChecked()
-        size = dialog.across.value(), dialog.down.value()
+        options = dialog.look(theme).options + ([] if dialog.ink.isChecked() else ["--no-ink"])
+        enlarged = slide.enlarged
         name = frame.stage.lesson.name if frame and what != "lecture" else status.name
         if not (accepted and (path := self._ask_where("Export", name + suffix))):
             return
@@ -67,10 +68,7 @@ class Handouts(QObject):
             )
 
         def start(scenes: Scenes) -> None:
-            work = partial(
-                export_apart, scenes if inked else without_ink(scenes), path, size, theme
-            )
-            self._exporter.submit(work, self._saved(path))
+            self._exporter.submit(partial(export_apart, scenes, path, options), self._saved(path))
 
         player.engine.submit(player.lecture.bound(scenes), start)
 

@@ -2,10 +2,14 @@
 
 from itertools import chain
 
+from PIL import Image
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
+from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Parts, paint
 from lectern.gui.drawing.theme import Theme
@@ -13,33 +17,48 @@ from lectern.gui.export.request import Size
 from lectern.gui.slide.layout import Slide
 
 LAID_OUT_AT = 1640, 922  # as large as a presented slide
+PANEL_LAID_OUT_AT = 800, 600
 
 
 class PagePainter:
-    def __init__(self, size: Size, theme: Theme) -> None:
-        self.size, self.theme = size, theme
+    def __init__(self, size: Size, theme: Theme, panel: int | None = None) -> None:
+        """`panel`, counted from 1, is drawn alone."""
+        self.size, self.theme, self._panel = size, theme, panel
         self.slide = Slide(handout=True)
         self._parts: Parts = []  # held, so that the next page can use their layers
 
     def paint(self, painter: QPainter, page: Page) -> None:
         device: QPaintDevice = painter.device()
-        scale = min(device.width() / LAID_OUT_AT[0], device.height() / LAID_OUT_AT[1])
+        width, height = PANEL_LAID_OUT_AT if self._panel else LAID_OUT_AT
+        scale = min(device.width() / width, device.height() / height)
         area = QRectF(0, 0, device.width() / scale, device.height() / scale)
         painter.save()
-        if page.ink:  # at the size that it was drawn at, so that it stays on what it marks
+        if page.ink and not self._panel:  # at its own size, so that it stays on what it marks
             painter.fillRect(painter.window(), self.theme.back)
             area = QRectF(0, 0, *page.ink[0].page)
             scale = min(device.width() / area.width(), device.height() / area.height())
             painter.translate(QRectF(painter.window()).center() - area.center() * scale)
-        self._parts = [*self.slide.page_parts(self.theme, area, page), ink_marks(page.ink)]
+        self._parts = self._laid_out(area, page)
         painter.scale(scale, scale)
         paint(painter, chain(*self._parts))
         painter.restore()
 
-    def image(self, page: Page) -> QImage:
+    def image(self, page: Page) -> Image.Image:
         image = QImage(*self.size, QImage.Format.Format_RGB32)
         if image.isNull():
             raise MemoryError
         with QPainter(image) as painter:
             self.paint(painter, page)
-        return image
+        return Image.frombytes("RGB", self.size, image.constBits(), "raw", "BGRX")
+
+    def _laid_out(self, area: QRectF, page: Page) -> Parts:
+        if not self._panel:
+            return [*self.slide.page_parts(self.theme, area, page), ink_marks(page.ink)]
+        if page.frame:
+            self.slide.adopt(page.frame)
+        if not page.frame or self._panel > len(self.slide.cards):
+            raise LecternError(f"“{page.heading[0]}” has no panel {self._panel}.")
+        card = self.slide.cards[self._panel - 1]
+        card.area = area.adjusted(2, 2, -2, -2)
+        draw_ground(canvas := Canvas(self.theme), area, self.theme.card)
+        return [canvas.marks, card.marks(page.frame.runs[card.run], self.theme, handout=True)]

@@ -16,7 +16,7 @@ from lectern.engine.lecture.scene import Scenes
 from lectern.engine.progress import checkpoint
 
 
-def export_apart(scenes: Scenes, target: Path, size: tuple[int, int], theme: str) -> None:
+def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
     """However either process ends, nothing of the scenes is left behind.
 
     They travel in a file with no name, and the child gives up when nobody hears its progress.
@@ -25,7 +25,7 @@ def export_apart(scenes: Scenes, target: Path, size: tuple[int, int], theme: str
         write_to(lecture, without_notes(scenes))
         lecture.flush()
         command = [sys.executable, str(ASSETS.parent / "main.py"), "export", "-"]
-        command += ["--out", str(draft), "--size", "{}x{}".format(*size), "--theme", theme]
+        command += ["--out", str(draft), *options]
         environment = {**os.environ, "LECTERN_PROGRESS": "1", "PYTHONIOENCODING": "utf-8"}
         with subprocess.Popen(
             command,

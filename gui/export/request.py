@@ -1,17 +1,40 @@
 """What can be exported, and how large. It is checked before any work, and without Qt."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.scene import SUFFIX
 
-PICTURED = {".png": "Picture", ".pdf": "Slides", ".gif": "Animation", ".mp4": "Video"}
+PICTURED = {
+    ".png": "Picture",
+    ".svg": "Drawing",
+    ".pdf": "Slides",
+    ".html": "Page for students",
+    ".gif": "Animation",
+    ".mp4": "Video",
+}
+OF_ONE_STEP = ".png", ".svg"
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
 Size = tuple[int, int]
 
 
-def usual_size(suffix: str) -> Size:
-    return (960, 540) if suffix == ".gif" else (1920, 1080)
+@dataclass(frozen=True)
+class Look:
+    theme: str = "light"
+    size: Size | None = None
+    panel: int | None = None  # counted from 1, and drawn alone
+
+    def size_for(self, suffix: str) -> Size:
+        usual = {".gif": (960, 540), ".html": (1600, 900)}.get(suffix, (1920, 1080))
+        return self.size or ((1200, 900) if self.panel else usual)
+
+    @property
+    def options(self) -> list[str]:
+        """As `lectern export` takes them."""
+        size = self.size and "{}x{}".format(*self.size)
+        given = {"theme": self.theme, "size": size, "panel": self.panel}
+        return [f"--{name}={value}" for name, value in given.items() if value]
 
 
 def check_request(target: Path, size: Size | None, notes: bool) -> None:

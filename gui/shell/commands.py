@@ -167,7 +167,7 @@ class Commands:
 
     def export(self, suffix: str) -> None:
         self.handouts.export(
-            suffix, self.view.theme.name, self.view.slide.enlarged, self.presentation.pen.all_ink
+            suffix, self.view.theme.name, self.view.slide, self.presentation.pen.all_ink
         )
 
     def _copy(self, card: Card | None = None) -> None:
