@@ -29,7 +29,7 @@ class Contents(NamedTuple):
     heading: Paragraph | None
     body: Blocks
     pauses: list[int]
-    formulas: list[tuple[str, bool]]
+    formulas: dict[tuple[str, bool], int]
     images: dict[str, int]
 
 
@@ -76,7 +76,7 @@ class TextSlide(Still):
     def mistake(self) -> str:
         try:
             if self.draft:
-                TextSlide(self.draft, self.pictures)
+                TextSlide(self.draft, self.pictures).set_formulas()
         except Mistake as mistake:
             return str(mistake)
         return ""
@@ -95,11 +95,18 @@ class TextSlide(Still):
 
     def prepare(self) -> None:
         with suppress(LecternError):  # which the slide will show
-            for done, formula in enumerate(formulas := self.contents.formulas):
-                checkpoint("Setting formulas", done / len(formulas))
-                typeset(*formula)
             for picture in self.pictures:
                 pixels_of(picture)
+            self.set_formulas()
+
+    def set_formulas(self) -> None:
+        """A few mistakes show only now, and this is too slow to do for a whole lecture."""
+        for done, (formula, line) in enumerate(self.contents.formulas.items()):
+            checkpoint("Setting formulas", done / len(self.contents.formulas))
+            try:
+                typeset(*formula)
+            except LecternError as error:
+                raise Mistake(line, str(error)) from None
 
 
 def contents_of(text: str) -> Contents:
@@ -119,6 +126,7 @@ def retyped(scene: Scene, text: str, pictures: tuple[Member, ...]) -> Scene:
     try:
         named = contents_of(text).images
         slide = TextSlide(text, tuple(each for each in pictures if each.name in named))
+        slide.set_formulas()
     except Mistake:
         added = (each for each in pictures if each.name in text and each not in old.pictures)
         slide = TextSlide(old.text, (*old.pictures, *added), draft=text)

@@ -22,7 +22,7 @@ class SlideEditor(QFrame):
         self._scene: Scene | None = None
         self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
         self._open = False  # whenever the chosen scene is a slide
-        self._on_its_way = 0
+        self._on_its_way, self._unsent = 0, False
         self._spell = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
         self.text = described(_Text(), "Slide text", tip)
@@ -34,7 +34,7 @@ class SlideEditor(QFrame):
         self.setLayout(stack(self.text, foot))
         self.setObjectName("editor")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.text.textChanged.connect(self._send)
+        self.text.textChanged.connect(self._typed)
         self.text.editingFinished.connect(self._end_spell)
         self._lecture.changed.connect(self._follow)
         self.hide()
@@ -66,9 +66,16 @@ class SlideEditor(QFrame):
         self._open = opened
         self._follow()
 
+    def _typed(self) -> None:
+        """A long formula is slow to set, so keys that come meanwhile are sent together."""
+        self._unsent = True
+        if not self._on_its_way:
+            self._send()
+
     def _send(self) -> None:
-        if not self._scene:
+        if not (self._scene and self._unsent):
             return
+        self._unsent = False
         text, pictures = self.text.toPlainText(), tuple(self._pictures.values())
         caret = self.text.textCursor().blockNumber() + 1
         change = self._scene.identity, text, pictures, caret, self._spell
@@ -77,14 +84,18 @@ class SlideEditor(QFrame):
         self._player.engine.submit(lambda: None, self._landed)
 
     def _end_spell(self) -> None:
+        self._send()
         self._spell = object()
 
     def _landed(self, _: object) -> None:
         self._on_its_way -= 1
+        self._send()
         self._follow()
 
     def _follow(self) -> None:
         scene, before = self._lecture.status.scene, self._scene
+        if before and not (scene and scene.identity is before.identity):
+            self._send()
         slide = scene.content if scene else None
         self.setVisible(self._open and isinstance(slide, TextSlide))
         if not (scene and isinstance(slide, TextSlide)):

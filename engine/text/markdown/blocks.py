@@ -87,7 +87,7 @@ class Reader:
 
     def __init__(self) -> None:
         self.pauses: list[int] = []  # their lines
-        self.formulas: list[tuple[str, bool]] = []  # each with whether it is displayed
+        self.formulas: dict[tuple[str, bool], int] = {}  # TeX and whether displayed, to its line
         self.images: dict[str, int] = {}  # each with its first line
         self._incremental = False
 
@@ -200,7 +200,7 @@ class Reader:
             mathml(tex, displayed)
         except ValueError as error:
             raise Mistake(line_of(node, tex), f"The formula {error}.") from None
-        self.formulas.append((tex, displayed))
+        self.formulas.setdefault((tex, displayed), line_of(node, tex))
         return tex
 
 

@@ -18,6 +18,7 @@ SYNONYMS = {
     r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
     r"\\not\s*=": r"\\neq ",
     r"\\not\s*\\in\b": r"\\notin ",
+    r"\\mathrel\{([+-])\}=": r"\1=",
     r"\\bmod\b": r"\\;\\mathrm{mod}\\;",
 }
 _ACCENTS = dict(zip("ˆ˜¯˙→", "\u0302\u0303\u0304\u0307\u20d7", strict=True))
@@ -41,6 +42,8 @@ def mathml(tex: str, displayed: bool) -> Element:
         element.text = element.text and html.unescape(element.text)
         _check(element)
     mend(root, displayed)
+    if any(len(each) != ARGUMENTS.get(each.tag, len(each)) for each in root.iter()):
+        raise ValueError("lacks an argument")
     if _work(root) > MOST_WORK:
         raise ValueError("is nested too deeply. Split it")
     return root
@@ -86,6 +89,8 @@ def _check_source(tex: str) -> None:
         raise ValueError(f"has more than {MOST_LETTERS:,} characters. Split it")
     if macro := re.search(r"\\(def|(re)?newcommand|newenvironment|DeclareMathOperator)\b", tex):
         raise ValueError(f"has {macro[0]}, and Lectern has no macros. Write it out")
+    if re.search(r"\d ?%", tex):
+        raise ValueError("has a %, which hides the rest of its line. Write \\%")
     depth = 0
     for token in re.findall(r"\\.|[{}]", tex):
         depth += (token == "{") - (token == "}")
@@ -101,9 +106,11 @@ def _check_source(tex: str) -> None:
 def _check(element: Element) -> None:
     if element.tag != "mtext" and re.match(r"\\\w|&", element.text or ""):
         raise ValueError(f"has {element.text}, which Lectern does not know there")
+    if element.tag == "mtext" and re.search(r"(?<!\\)\$|\\[A-Za-z]", element.text or ""):
+        raise ValueError("has TeX inside \\text. End the \\text before it")
     if len(element) < ARGUMENTS.get(element.tag, 0):
         raise ValueError("lacks an argument")
-    colour = element.get("mathcolor")
+    colour = element.get("mathcolor") or element.get("mathbackground")
     if colour and not (colour in COLOURS or re.fullmatch(r"#[0-9A-Fa-f]{6}", colour)):
         raise ValueError(f"has the colour {colour}. Use {', '.join(COLOURS)} or one like #0072B2")
 

@@ -13,7 +13,12 @@ OPENING, CLOSING, BARS = {*"([{⟨⌊⌈"}, {*")]}⟩⌋⌉"}, {*"|‖"}
 LARGE = {*"∑∏∐⋃⋂"}
 TAKES_LIMITS = re.compile(r"(arg\s*)?(max|min)|sup|inf|lim.*")
 UNDER = {"msub": "munder", "msubsup": "munderover"}
-VARIANTS = {"double-struck": "double", "sans-serif": "sans", "monospace": "mono"}
+VARIANTS = {
+    "bold": "bold normal",
+    "double-struck": "double",
+    "sans-serif": "sans",
+    "monospace": "mono",
+}
 ACCENTS = {"^": "ˆ\u0302", "~": "˜\u0303"}  # over one letter, and over several
 EM = 0.75  # ziamath's is a third too wide
 
@@ -44,15 +49,17 @@ def _enclose_matrices(parent: Element) -> None:
 
 
 def _accent(element: Element) -> None:
-    if element.tag == "mover" and (accents := ACCENTS.get(element[1].text or "")):
-        element[1].text = accents[len("".join(element[0].itertext())) > 1]
+    if element.tag == "mover" and (accents := ACCENTS.get(element[-1].text or "")):
+        element[-1].text = accents[len("".join(element[0].itertext())) > 1]
 
 
 def _symbol(element: Element) -> None:
     text = element.text or ""
     if variant := VARIANTS.get(element.get("mathvariant", "")):
         element.set("mathvariant", variant)
-    if element.tag == "mtext":
+    if element.tag in ("mo", "mi", "mtext") and not text:  # ziamath would drop what it holds
+        element.tag = "mrow" if len(element) or element.tag == "mtext" else element.tag
+    elif element.tag == "mtext":
         element.text = re.sub(r"\\([&%$#_{}])", r"\1", text)
     elif text == "~":
         element.tag, element.text = "mo", "∼"
@@ -97,7 +104,8 @@ def _space(row: Element) -> None:
                 each.set(side, f"{mu * EM}mu" if mu and not script else "0")
         base = each[0].text or "" if each.tag in ARGUMENTS and each.tag != "mfrac" else ""
         named = len(base) > 1 and base[0].isalpha() and each[0].tag in ("mi", "mo")
-        named = named or (base in LARGE and each.tag in UNDER)
+        named |= base in LARGE and each.tag in UNDER
+        named |= each.tag == "mo" and (each.text or "").isalpha() and len(each.text or "") > 1
         if named and after is not None and row.tag not in ARGUMENTS and after.text not in OPENING:
             row.insert(list(row).index(after), Element("mspace", width=f"{3 * EM}mu"))
 
@@ -105,8 +113,9 @@ def _space(row: Element) -> None:
 def _room(before: Element | None, each: Element, after: Element | None) -> tuple[int, int] | None:
     """On its left and its right, in eighteenths of an em."""
     text = each.text
-    if text in RELATIONS:
-        left, right = (other is None or other.text not in RELATIONS for other in (before, after))
+    if text in RELATIONS or (text in BINARIES and after is not None and after.text == "="):
+        left = before is None or before.text not in RELATIONS | BINARIES
+        right = after is None or after.text not in RELATIONS
         return 5 * left, 5 * right
     if text in BINARIES:
         ends = CLOSING | BARS | {*"!′∞…⋯"}

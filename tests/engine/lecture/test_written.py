@@ -18,7 +18,7 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide, pixels_of
+from lectern.engine.lecture.slide import TextSlide, pixels_of, retyped
 from lectern.engine.text.markdown.blocks import plain
 from tests import ROOT
 from tests.engine.lecture.pdfs import write_pdf
@@ -227,6 +227,11 @@ def test_a_draft_is_saved_but_is_as_private_as_notes(folder):
     write_lecture(without_notes(scenes), folder / "theirs.lectern")
     assert read_lecture(folder / "own.lectern").scenes[0].content.mistake.startswith("Line 2: ")
     assert b"SECRET" not in contents(folder / "theirs.lectern")
+
+
+def test_a_formula_that_cannot_be_set_leaves_the_last_good_slide():
+    slide = retyped(Scene(TextSlide("good")), "good\n$\\begin{cases}\\end{cases}$", ()).content
+    assert slide.text == "good" and slide.mistake.startswith("Line 2: ")
 
 
 class Following:

@@ -28,6 +28,8 @@ def outlines(tex):
         (r"\input{notes.tex}", "input"),
         (r"\textcolor{url(x)}{a}", "colour"),
         ("{" * 30 + "x" + "}" * 30, "too deeply"),
+        (r"5% of x", "hides the rest"),
+        (r"\text{if $x>0$}", "inside"),
         ("x" * 2001, "2,000"),
     ],
 )
@@ -43,11 +45,22 @@ def test_a_slip_is_named(tex, reason):
         (r"\epsilon", "𝜖"),
         (r"\mathbb E", r"\mathbb{E}"),
         (r"\operatorname*{arg\,min}_j", r"\arg\min_j"),
+        (r"\mathbf{1}", "𝟏"),
+        (r"\mathbf{xy}", "{𝐱𝐲}"),
+        (r"a \mathrel{+}= b", "a += b"),
+        (r"\begin{aligned}a&=b\\\end{aligned}", r"\begin{aligned}a&=b\end{aligned}"),
         (r"a \not= b", r"a \neq b"),
     ],
 )
 def test_spellings_that_tex_sets_alike(tex, same):
     assert outlines(tex) == outlines(same)
+
+
+@pytest.mark.parametrize(
+    "tex", [r"a \mathrel{+}= b", r"\mathop{E}_x a b", r"a \mathbin{*} b c\text{}"]
+)
+def test_no_symbol_is_dropped(tex):
+    assert outlines(tex).count("<path") == 4
 
 
 def test_a_matrix_keeps_its_own_brackets_beside_a_tall_fraction():

@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
+from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide
@@ -131,6 +132,25 @@ def test_a_slide_is_typed_with_a_live_preview_and_undone_as_one(app):
     app.key("Z", modifier=CONTROL)
     assert titles(app) == ["New slide"] and editor.text.toPlainText() == "## New slide\n\n"
     assert not editor.problem.text()
+
+
+@pytest.mark.parametrize("then", ["PageDown", "S"])
+def test_no_key_is_lost_by_leaving_or_saving_at_once(app, answers, tmp_path, then):
+    (tmp_path / "talk.md").write_text("## A\n## B")
+    app.window.opener.open(tmp_path / "talk.md")
+    app.settle()
+    text = app.window.scenes.editor.text
+    text.setFocus()
+    app.key("End", modifier=CONTROL)
+    QTest.keyClicks(text, "typed in haste")
+    if then == "S":
+        answers.files.append(tmp_path / "talk")
+        app.key("S", modifier=CONTROL)
+        first, second = read_lecture(tmp_path / "talk.lectern").scenes
+    else:
+        app.key(then)
+        first, second = app.window.lecture.scenes
+    assert (first.content.text, second.content.text) == ("## A\ntyped in haste", "## B\n")
 
 
 def test_an_image_is_added_to_a_slide(app, answers, tmp_path):
