@@ -12,7 +12,7 @@ from ..files.tables.settings import TableSettings
 from ..files.tables.table import Points
 from ..plots.colours import CLASS_RGB
 from ..plots.extent import Extent
-from ..plots.scatter import Scatter
+from ..plots.scatter import Dots, Scatter
 from ..text.numbers import count, number
 from .maths.ascent import Likelihood
 from .maths.families import Family
@@ -75,10 +75,17 @@ class TwoClasses:
         self.points = points = _two_classes(points, positive)
         self.model = Regression(points.xy, points.labels == 1)
         self.extent = Extent.around(points.xy)
-        self.scatter = Scatter(points.xy, self.extent)
-        labels = points.labels[self.scatter.shown]
-        self.dots = self.scatter.coloured(CLASS_RGB[labels], labels)
-        self.grid = self.model.features(self.extent.grid(GRID_SIDE))
+        self._seen: dict[Extent, tuple[Dots, Floats]] = {}
+
+    def seen_in(self, view: Extent) -> tuple[Dots, Floats]:
+        """The points in view, and the features of a grid over it. The last answer is kept."""
+        if view not in self._seen:
+            scatter = Scatter(self.points.xy, view)
+            labels, grid = self.points.labels[scatter.shown], view.grid(GRID_SIDE)
+            self._seen = {
+                view: (scatter.coloured(CLASS_RGB[labels], labels), self.model.features(grid))
+            }
+        return self._seen[view]
 
 
 def generated(n: int, separation: float, seed: int) -> Points:

@@ -17,9 +17,11 @@ _STANDING = Record(Standing, weights=ARRAY, cost=NUMBER, accuracy=NUMBER)
 SCHEMAS = {
     ScriptedDemo: state(State),
     ProofDemo: state(ProofState, by_hand=Maybe(NUMBER)),
-    ShiftDemo: state(ShiftState, notch=NUMBER),
+    ShiftDemo: state(ShiftState, notch=NUMBER, halvings=WHOLE),
     LikelihoodDemo: state(LikelihoodState, theta=NUMBER),
-    NaturalDemo: state(NaturalState, natural=ARRAY, plain=ARRAY, moves=Each(_MOVE)),
+    NaturalDemo: state(
+        NaturalState, natural=ARRAY, plain=ARRAY, moves=Each(_MOVE), made=Each(WHOLE)
+    ),
     CoordinatesDemo: state(CoordinatesState, usual=ARRAY, logged=ARRAY, halved=FLAG),
     LogisticDemo: state(
         LogisticState,

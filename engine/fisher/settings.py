@@ -68,8 +68,12 @@ def cap_setting(default: int, most: int) -> int:
 class ShiftSettings(Settings):
     family: str = family_setting()
     theta: tuple[float, ...] = point_setting("θ", "Where d starts.", Effect.SUBJECT)
-    shift: tuple[float, ...] = point_setting(
-        "Full shift", "The d that the last step reaches.", Effect.SUBJECT
+    shift: tuple[float, ...] = point_setting("Full shift", "The longest d.", Effect.SUBJECT)
+    walk: str = setting(
+        "grow",
+        "Each step",
+        Choice({"shrink": "Halves d", "grow": "Lengthens d"}),
+        "Halving starts from the full shift and zooms in. Lengthening starts from no shift.",
     )
     reverse: bool = setting(False, "Reverse KL", Flag(), "Also draw KL(p_θ+d ‖ p_θ).", Effect.VIEW)
     log_axes: bool = setting(
@@ -148,6 +152,7 @@ class ClimbSettings(Settings):
         Number(1e-4, 10, log=True, soft=(0.01, 2)),
         "What multiplies a gradient, unless a KL budget sets the step.",
         Effect.LIVE,
+        when=lambda settings: vars(settings).get("rule") != "shared",
     )
     tolerance: float = tolerance_setting(1e-4)
     max_iterations: int = cap_setting(300, 2000)
@@ -157,26 +162,26 @@ class ClimbSettings(Settings):
 class NaturalSettings(ClimbSettings):
     rule: str = setting(
         "budget",
-        "Natural step",
-        Choice({"budget": "KL budget c", "rate": "fixed η"}),
-        "What sets the natural step's length. The plain step is always η times the gradient.",
+        "Steps are set by",
+        Choice({"shared": "One KL budget", "rate": "One rate η", "budget": "Natural c, plain η"}),
+        "Only under one KL budget do the two climbers differ in direction alone.",
         Effect.LIVE,
     )
     c: float = setting(
         0.1,
         "KL budget c",
         Number(1e-5, 2, log=True, soft=(0.005, 0.5)),
-        "The nats that a natural step may spend.",
+        "The nats that a step may spend.",
         Effect.LIVE,
-        when=lambda settings: settings.rule == "budget",
+        when=lambda settings: settings.rule != "rate",
     )
     shrink: bool = setting(
         True,
         "Shrink near the top",
         Flag(),
-        "Never go beyond η = 1. Without this, a fixed budget bounces round the optimum.",
+        "Spend less where the whole budget would overshoot. Otherwise it bounces round the top.",
         Effect.LIVE,
-        when=lambda settings: settings.rule == "budget",
+        when=lambda settings: settings.rule != "rate",
     )
     stride: str = stride_setting()
 

@@ -14,6 +14,7 @@ from lectern.gui.drawing.marks import Bounds, rect_of
 from lectern.gui.drawing.ticks import Ticks, ticks
 
 TICK_SIZE = 18
+RIGHT_MARGIN = 22
 FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
 
 
@@ -72,11 +73,14 @@ def draw_scales(
     # A short name sits at its axis's end; a long one needs a row of its own.
     x_inline, y_inline = (text_width(each.label) < 44 for each in (x, y))
     inner = area.adjusted(
-        0, 12 if y_inline else 38, -52 if x.label and x_inline else -22, -30 if x_inline else -54
+        0,
+        12 if y_inline else 38,
+        -52 if x.label and x_inline else -RIGHT_MARGIN,
+        -30 if x_inline else -54,
     )
     y_ticks = y.ticks(fitted(inner, aspect).height() / 52)
     widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
-    margin = max(widest + 12 + (text_width(y.label) + 16 if y.label and y_inline else 0), 58)
+    margin = margin_for(y_ticks, y.label if y_inline else "")
     rect = fitted(inner.adjusted(min(margin, area.width() / 2), 0, 0, 0), aspect)
     left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
     heights = [bottom - y.share(at) * rect.height() for at, _ in y_ticks]
@@ -104,6 +108,12 @@ def draw_scales(
         start = left - widest - 10
         canvas.text(start, top - 26, y.label, muted, 19, room=area.right() - start)
     return rect
+
+
+def margin_for(y_ticks: Ticks, label: str = "") -> float:
+    """What these ticks, and a short name beside them, take at a plot's left."""
+    widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
+    return max(widest + 12 + (text_width(label) + 16 if label else 0), 58)
 
 
 def fitted(area: QRectF, aspect: float | None) -> QRectF:

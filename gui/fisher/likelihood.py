@@ -1,7 +1,6 @@
 """KL and the log-likelihood, one above the other over the same θ."""
 
 import math
-from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -14,6 +13,8 @@ from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.scales import RIGHT_MARGIN, margin_for
+from lectern.gui.drawing.ticks import ticks
 from lectern.gui.fisher.columns import Columns, side_by_side
 from lectern.gui.fisher.marks import handle
 from lectern.gui.fisher.shared import DragPanel
@@ -83,17 +84,14 @@ def _stacked(
     canvas: Canvas, area: QRectF, picture: LikelihoodPicture, along: str
 ) -> tuple[Axes, Axes]:
     """Two plots that zoom together, indented so that θ lines up whatever their ticks say."""
-    half = area.height() / 2
-    areas = area.adjusted(0, 0, 0, -half), area.adjusted(0, half - 24, 0, 0)
-
-    def pair(on: Canvas, areas: Sequence[QRectF]) -> tuple[Axes, Axes]:
-        upper = Axes(on, areas[0], picture.kl.extent, x_ticks=(), plot=DATA)
-        return upper, Axes(on, areas[1], picture.likelihood.extent, along, plot=DATA)
-
-    rects = [axes.rect for axes in pair(Canvas(canvas.theme), areas)]
-    left, right = max(each.left() for each in rects), min(each.right() for each in rects)
-    indented = zip(areas, rects, strict=True)
-    return pair(canvas, [a.adjusted(left - r.left(), 0, right - r.right(), 0) for a, r in indented])
+    half, extents = area.height() / 2, (picture.kl.extent, picture.likelihood.extent)
+    marks = [ticks(*extent[2:], 4) for extent in extents]
+    margins = [margin_for(each) for each in marks]
+    above, below = (max(margins) - margin for margin in margins)
+    rect = area.adjusted(below, half - 24, 0, 0)
+    lower = Axes(canvas, rect, extents[1], along, y_ticks=marks[1], plot=DATA)
+    rect = area.adjusted(above, 0, lower.rect.right() + RIGHT_MARGIN - area.right(), -half)
+    return Axes(canvas, rect, extents[0], x_ticks=(), y_ticks=marks[0], plot=DATA), lower
 
 
 def _outcomes(canvas: Canvas, area: QRectF, drawn: Floats) -> None:

@@ -1,21 +1,21 @@
-"""Natural against plain gradient on the likelihood's contours, and the KL that each spends."""
+"""Natural against plain gradient on the likelihood's contours, and what each gains."""
 
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.pictures.natural import NaturalPicture, Plan
+from lectern.engine.fisher.pictures.natural import GAIN, NaturalPicture, Plan
 from lectern.engine.fisher.pictures.totals import ceiling
 from lectern.engine.plots.extent import Extent
-from lectern.engine.text.numbers import number
+from lectern.engine.text.numbers import to_resolution
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.fisher.columns import Columns, by_move
-from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_lines
+from lectern.gui.fisher.columns import Columns, by_move, side_by_side
+from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_axes, progress_lines
 from lectern.gui.fisher.shared import StartPanel
 from lectern.gui.slide.panel import Panel
 
@@ -35,7 +35,7 @@ class ClimbPanel(StartPanel[NaturalPicture]):
         self.axes = axes = plane_axes(canvas, area, picture.plane, picture.landscape)
         here = picture.natural[:, -1]
         if plan:
-            _draw_plan(axes, plan, here, 2.5)
+            _draw_plan(axes, plan, here, 2.5 if plan.small else 4)
         for path, (name, colour, shape) in zip(
             (picture.plain, picture.natural), METHODS[::-1], strict=True
         ):
@@ -44,9 +44,14 @@ class ClimbPanel(StartPanel[NaturalPicture]):
             for step in range(min(len(x) - 1, MOST_DOTS)):
                 axes.marker(x[step], y[step], colour, size=11, shape=shape)
             axes.marker(x[-1], y[-1], colour, theme.card, 16 if plan else 22, shape)
-        if plan:
+        if plan and (axes.zoomed or not plan.small):
+            _name_plan(axes, plan, here)
+        elif plan:
             busy = picture.natural[:, 0], here, picture.plain[:, -1], picture.landscape.summit
             self._close_up(canvas, plan, np.transpose(busy))
+
+    def on_handle(self, at: QPointF, run: NaturalRun) -> bool:
+        return self.axes.nearest(at, *run.picture.natural[:, 0]) is not None
 
     def _close_up(self, canvas: Canvas, plan: Plan, keep_clear: Floats) -> None:
         """The plan, magnified in the corner where it hides the fewest of these points."""
@@ -65,15 +70,18 @@ class ClimbPanel(StartPanel[NaturalPicture]):
         )
         _draw_plan(lens, plan, np.zeros(2), 4.5)
         lens.marker(0, 0, colours.FISHER, theme.card, 20)
-        # Each label goes on the side of its arrow that faces away from the other arrow.
-        (gx, gy), (dx, dy) = plan.gradient, plan.gradient if plan.best is None else plan.best
-        turn = 28 if gx * dy > gy * dx else -28
-        lens.label(
-            0.8 * gx, 0.8 * gy, "g", theme.ink, "centre", shift=_beside(gx, gy, turn), size=26
-        )
-        if plan.best is not None:
-            shift = _beside(dx, dy, -turn)
-            lens.label(0.55 * dx, 0.55 * dy, "d*", colours.FISHER, "centre", shift=shift, size=26)
+        _name_plan(lens, plan, np.zeros(2))
+
+
+def _name_plan(axes: Axes, plan: Plan, at: Floats) -> None:
+    """Each label goes on the side of its arrow that faces away from the other arrow."""
+    (gx, gy), (dx, dy) = plan.gradient, plan.gradient if plan.best is None else plan.best
+    turn, ink = 28 if gx * dy > gy * dx else -28, axes.canvas.theme.ink
+    x, y = at + 0.8 * plan.gradient
+    axes.label(x, y, "g", ink, "centre", shift=_beside(gx, gy, turn), size=26)
+    if plan.best is not None:
+        x, y = at + 0.55 * plan.best
+        axes.label(x, y, "d*", colours.FISHER, "centre", shift=_beside(dx, dy, -turn), size=26)
 
 
 def _draw_plan(axes: Axes, plan: Plan, at: Floats, width: float) -> None:
@@ -97,21 +105,43 @@ def _beside(x: float, y: float, pixels: float) -> tuple[float, float]:
     return pixels * math.sin(angle), pixels * math.cos(angle)
 
 
-class SpentPanel(Panel[object, NaturalPicture]):
+class PayoffPanel(Panel[object, NaturalPicture]):
     def title(self, run: NaturalRun) -> str:
-        return "KL really spent"
+        return "Gain in ℓ for KL spent"
+
+    def note(self, run: NaturalRun) -> str:
+        return f"from the {run.picture.gains.climber} climber's θ"
+
+    def numbers(self, run: NaturalRun) -> Columns:
+        natural, plain = run.picture.gains.curves
+        return side_by_side("KL", {"natural": natural, "plain": plain})
+
+    def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
+        gains = run.picture.gains
+        axes = Axes(canvas, area, gains.extent, "KL", plot=GAIN)
+        axes.vertical(gains.spent, canvas.theme.muted)
+        for (x, y), (_, colour, _) in zip(gains.curves, METHODS, strict=True):
+            axes.line(x, y, colour, 4)
+        for gain, (name, colour, shape), rise in zip(
+            gains.at_spent, METHODS, (-24, 26), strict=True
+        ):
+            axes.marker(gains.spent, gain, colour, canvas.theme.card, 20, shape)
+            words = f"{name} {to_resolution(gain, gains.extent.height / 100)}"
+            axes.label(gains.spent, gain, words, colour, "right", shift=(-14, rise))
+
+
+class RacePanel(Panel[object, NaturalPicture]):
+    def title(self, run: NaturalRun) -> str:
+        return "How far below the top"
 
     def note(self, run: NaturalRun) -> str:
         return "in nats"
 
     def numbers(self, run: NaturalRun) -> Columns:
-        return by_move(run.picture.spent)
+        return by_move(run.picture.short)
 
     def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
-        spent, budget = run.picture.spent, run.picture.budget
-        extent = Extent(0, ceiling(spent.shape[1], least=10), 1e-5, 10)
-        axes = Axes(canvas, area, extent, "move", log_y=True, whole_x=True)
-        if budget is not None:
-            axes.horizontal(budget, colours.FISHER, 2.5)
-            axes.label(extent.right, budget, f"c = {number(budget)}", colours.FISHER)
-        progress_lines(axes, spent)
+        short = run.picture.short
+        top = max(10.0, float(short[1:].max()))
+        extent = Extent(0, ceiling(short[0, -1] + 1, least=10), 1e-6, top)
+        progress_lines(progress_axes(canvas, area, extent, short, log=True), short)

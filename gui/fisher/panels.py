@@ -9,9 +9,9 @@ from lectern.gui.fisher.entropy import BarsPanel, TermsPanel
 from lectern.gui.fisher.handles import SlidersPanel, StripsPanel
 from lectern.gui.fisher.jensen import ChordPanel
 from lectern.gui.fisher.likelihood import ProfilesPanel
-from lectern.gui.fisher.logistic import BoundaryPanel, CostsPanel
+from lectern.gui.fisher.logistic import BoundaryPanel, CostsPanel, ParabolaPanel
 from lectern.gui.fisher.loss import CountsPanel, LossPanel
-from lectern.gui.fisher.natural import ClimbPanel, SpentPanel
+from lectern.gui.fisher.natural import ClimbPanel, PayoffPanel, RacePanel
 from lectern.gui.fisher.score import EstimatesPanel, FanPanel, ScoresPanel
 from lectern.gui.fisher.score_proof import IntegrandsPanel
 from lectern.gui.fisher.shape import RoundTripPanel, ShapePanel
@@ -48,10 +48,12 @@ PANELS = {
     "shape": ShapePanel,
     "round trip": RoundTripPanel,
     "climb": ClimbPanel,
-    "spent": SpentPanel,
+    "payoff": PayoffPanel,
+    "race": RacePanel,
     "usual map": UsualMapPanel,
     "log map": LogMapPanel,
     "apart": ApartPanel,
     "boundary": BoundaryPanel,
+    "parabola": ParabolaPanel,
     "costs": CostsPanel,
 }

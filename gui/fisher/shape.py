@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.pictures.shape import ShapePicture
+from lectern.engine.fisher.pictures.shape import TRIP, ShapePicture
 from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -26,6 +27,7 @@ class ShapePanel(DragPanel[ShapePicture]):
     share = 1.15
     _holds_theta = False
     _whole: Axes  # magnifying leaves θ where it is on screen, so θ is dragged on these
+    _pressed: Axes  # c sets the magnification, so it is dragged on the axes of the press
 
     def title(self, run: ShapeRun) -> str:
         return "Parameter space"
@@ -33,34 +35,43 @@ class ShapePanel(DragPanel[ShapePicture]):
     def note(self, run: ShapeRun) -> list[Key]:
         picture = run.picture
         keys = [Key(f"KL = {picture.c:.3g}", colours.KL)] if picture.contour else []
+        if picture.field and picture.enlarged > 1:
+            return [Key(f"ellipses, drawn {picture.enlarged}× too large", colours.FISHER)]
         if not picture.elliptical:
             return [Key("circle", colours.NEUTRAL, dashed=True), *keys]
         return [*keys, Key("ellipse", colours.FISHER, dashed=True)]
 
     def paint(self, canvas: Canvas, area: QRectF, run: ShapeRun) -> None:
-        picture, extent = run.picture, run.picture.plane.extent
-        view = Extent(*canvas.glide("view", picture.view).tolist())
+        picture, (x, y) = run.picture, run.picture.theta
+        view = Extent(*canvas.glide("view", picture.plane.extent).tolist())
         self.axes = axes = plane_axes(canvas, area, replace(picture.plane, extent=view))
-        self._whole = Axes(canvas, axes.rect, extent, bare=True)
-        if picture.field and view == extent:
-            axes.group(_field, picture.field)
-        axes.lines(picture.contour, colours.KL, 3 if picture.field else 5)
-        x, y = canvas.glide("ring", picture.ring)
+        self._whole = Axes(canvas, axes.rect, picture.unmagnified, bare=True)
+        if picture.field:
+            if view == picture.plane.extent:
+                axes.group(_field, picture.field)
+            axes.marker(x, y, colours.P, size=12)
+            return
+        axes.lines(picture.contour, colours.KL, 5)
+        ring = canvas.glide("ring", picture.ring)
         colour = colours.FISHER if picture.elliptical else colours.NEUTRAL
-        axes.polygon(x, y, colour, 0.1)
-        axes.line(x, y, colour, 2.5 if picture.field else 4, dashed=not picture.field)
-        if not picture.field:
-            for (x, y), colour in zip(
-                canvas.glide("ends", picture.extremes).T, colours.EXTREMES, strict=False
-            ):
-                axes.marker(x, y, colour, canvas.theme.card, 20)
-            handle(axes, picture.theta[0], picture.theta[1], colours.P)
-        axes.marker(picture.theta[0], picture.theta[1], colours.P, size=12)
+        axes.polygon(ring[0], ring[1], colour, 0.1)
+        axes.line(ring[0], ring[1], colour, 4, dashed=True)
+        ends = canvas.glide("ends", picture.extremes).T
+        for end, colour in zip(ends, colours.EXTREMES, strict=False):
+            axes.marker(end[0], end[1], colour, canvas.theme.card, 20)
+        handle(axes, x, y, colours.P)
 
     def press(self, pointer: Pointer, run: ShapeRun) -> Response:
         x, y = run.picture.theta
         self._holds_theta = self.axes.nearest(pointer.at, x, y, 18) is not None
+        self._pressed = self.axes
+        super().press(pointer, run)
         return None
+
+    def on_handle(self, at: QPointF, run: ShapeRun) -> bool:
+        picture = run.picture
+        x, y = np.column_stack([picture.theta, picture.ring, *(c.T for c in picture.contour)])
+        return self.axes.nearest(at, x, y) is not None
 
     def click(self, pointer: Pointer, run: ShapeRun) -> Response:
         return Edit("move θ", self._whole.data(pointer.at)) if self.grabs(pointer.at, run) else None
@@ -68,7 +79,7 @@ class ShapePanel(DragPanel[ShapePicture]):
     def moved(self, pointer: Pointer, run: ShapeRun) -> Response:
         if self._holds_theta:
             return Edit("move θ", self._whole.data(pointer.at))
-        return Edit("set c", self.axes.data(pointer.at))
+        return Edit("set c", self._pressed.data(pointer.at))
 
 
 class RoundTripPanel(Panel[object, ShapePicture]):
@@ -84,15 +95,18 @@ class RoundTripPanel(Panel[object, ShapePicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: ShapeRun) -> None:
         picture = run.picture
         turns = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
-        multiples = tuple((n, {0: "0", 1: "c"}.get(n, f"{n}c")) for n in range(5))
-        axes = Axes(canvas, area, Extent(0, 360, 0, 4), x_ticks=turns, y_ticks=multiples)
+        multiples = tuple((n, {0: "0", 1: "c"}.get(n, f"{n}c")) for n in range(4))
+        ticks = (turns, multiples) if picture.trip_extent.width == 360 else (None, None)
+        axes = Axes(
+            canvas, area, picture.trip_extent, x_ticks=ticks[0], y_ticks=ticks[1], plot=TRIP
+        )
         axes.horizontal(1, colours.FISHER, 3.5)
         x, y = canvas.glide("trip", picture.round_trip)
         axes.line(x, y, colours.KL, 4.5)
         for (x, y), colour in zip(
             canvas.glide("ends", picture.extremes_on_trip).T, colours.EXTREMES, strict=False
         ):
-            axes.marker(x, min(y, 4), colour, canvas.theme.card, 20)
+            axes.marker(x, min(y, 3), colour, canvas.theme.card, 20)
 
 
 def _field(axes: Axes, outlines: Sequence[Floats]) -> None:

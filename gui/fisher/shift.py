@@ -3,15 +3,16 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
+from lectern.engine.fisher.demos.shift import PLOT
 from lectern.engine.fisher.pictures.shift import Curves, ShiftPicture
 from lectern.engine.plots.extent import Extent
-from lectern.engine.text.numbers import number
+from lectern.engine.text.numbers import number, to_resolution
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, side_by_side
@@ -39,10 +40,17 @@ class ShiftPanel(DragPanel[ShiftPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: ShiftRun) -> None:
         picture, curves, log = run.picture, run.picture.curves, run.picture.curves.log
+        view = Extent(*canvas.glide(f"view {log}", curves.extent).tolist())
         self.axes = axes = Axes(
-            canvas, area, curves.extent, "size of d", picture.unit, log_x=log, log_y=log
+            canvas, area, view, "size of d", picture.unit, log_x=log, log_y=log, plot=PLOT
         )
-        axes.group(_curves, curves)
+        if view == curves.extent:
+            axes.group(_curves, curves)
+        else:
+            _curves(axes, curves)
+        if curves.closer and not axes.zoomed:
+            axes.box(curves.closer, edge=canvas.theme.muted)
+            axes.label(0, curves.closer.top, "next", canvas.theme.muted, "centre", shift=(0, 18), size=19)
         self._regions(picture)
         if not log or picture.size > 0:
             self._marks(canvas, picture)
@@ -51,28 +59,29 @@ class ShiftPanel(DragPanel[ShiftPicture]):
             words = f"gap: slope {number(picture.slope, 2)}"
             axes.label(x, y, words, colours.PLAIN, shift=(24, 18), size=24)
         if log and curves.quadratic.size:
-            x, y = curves.quadratic[:, 14]
+            x, y = curves.quadratic[:, curves.quadratic.shape[1] // 4]
             axes.label(x, y, "slope 2", colours.FISHER, "right", shift=(-6, -28), size=24)
 
     def _regions(self, picture: ShiftPicture) -> None:
         axes, curves = self.axes, picture.curves
-        left, right, _, top = curves.extent
+        left, right, _, top = axes.extent
         words = "exact for every d" if picture.exact else "within 10%"
-        if curves.trusted[1] > max(left, 0):
-            low, high = max(curves.trusted[0], left), curves.trusted[1]
+        low, high = max(curves.trusted[0], left), min(curves.trusted[1], right)
+        if low < high:
             x = axes.data((axes.point(low, top) + axes.point(high, top)) / 2)[0]
             axes.label(x, top, words, colours.FISHER, "centre", shift=(0, 18), size=22)
         for low, high in ((left, curves.room[0]), (curves.room[1], right)):
-            shade = axes.area(Extent(low, high, *curves.extent[2:]))
+            shade = axes.area(Extent(low, high, *axes.extent[2:])) & axes.rect
             if low < high and shade.width() > 110:
                 x, y, muted = shade.center().x(), shade.bottom() - 24, axes.canvas.theme.muted
                 axes.canvas.text(x, y, "out of range", muted, 20, "centre", room=shade.width() - 8)
 
     def _marks(self, canvas: Canvas, picture: ShiftPicture) -> None:
-        axes, (_, _, bottom, top) = self.axes, picture.curves.extent
+        axes, (_, _, bottom, top) = self.axes, self.axes.extent
         values = picture.kl, picture.quadratic, picture.gap
+        most = 1e3 * top if axes.zoomed else picture.curves.extent.top
         x, kl, quadratic, gap = canvas.glide(
-            "marks", [picture.size, *(min(v, top) for v in values)]
+            "marks", [picture.size, *(min(v, most) for v in values)]
         )
         defined = not math.isnan(picture.kl)
         axes.line([x, x], [bottom, max(quadratic, kl)], canvas.theme.muted, 2, dashed=True)
@@ -83,18 +92,21 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         axes.marker(x, quadratic, colours.FISHER, canvas.theme.card, 21, SQUARE)
         axes.marker(x, kl, colours.KL, canvas.theme.card, 22)
         handle(axes, x, bottom, colours.Q)
-        if picture.curves.log or not picture.size:
+        if picture.curves.log or not picture.size or not axes.shows(x, bottom):
             return
         # Labels go inside the bowl for the upper curve, and outside it for the lower. Near the
         # bowl's foot there is no room for that, so both stand above it.
-        cramped = axes.point(x, np.fmax(kl, quadratic)).y() > axes.rect.bottom() - 70
+        cramped = (
+            not axes.zoomed and axes.point(x, np.fmax(kl, quadratic)).y() > axes.rect.bottom() - 70
+        )
         for y, other, name, value, colour in (
             (kl, quadratic, "KL", picture.kl, colours.KL),
             (quadratic, kl, "quadratic", picture.quadratic, colours.FISHER),
         ):
             upper = y > other or (y == other and name == "KL") or not defined
             side = 1 if (x > 0) != upper else -1
-            words, shift = f"{name} {number(value)}", (18 * side, -22 if upper else 30)
+            words = f"{name} {to_resolution(value, picture.curves.extent.height / 300)}"
+            shift = (18 * side, -22 if upper else 30)
             if cramped:
                 axes.label(
                     0, bottom, words, colour, "centre", shift=(0, -150 if upper else -115), size=23
@@ -103,6 +115,9 @@ class ShiftPanel(DragPanel[ShiftPicture]):
                 axes.label(
                     x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23
                 )
+
+    def on_handle(self, at: QPointF, run: ShiftRun) -> bool:
+        return abs(at.x() - self.axes.point(run.picture.size, 0).x()) < 22
 
     def moved(self, pointer: Pointer, run: ShiftRun) -> Response:
         return Edit("size d", self.axes.data(pointer.at)[:1])
@@ -144,7 +159,13 @@ class HandlesPanel(DragPanel[ShiftPicture]):
 
     def press(self, pointer: Pointer, run: ShiftRun) -> Response:
         self._holds_theta = self.axes.nearest(pointer.at, *_tail(run.picture), 18) is not None
-        return None if self._holds_theta else super().press(pointer, run)
+        response = super().press(pointer, run)
+        return None if self._holds_theta else response
+
+    def on_handle(self, at: QPointF, run: ShiftRun) -> bool:
+        tail, tip = _tail(run.picture), (run.picture.theta + run.picture.d).tolist()
+        x, y = (*tip, tail[1])[:2]
+        return self.axes.nearest(at, [tail[0], x], [tail[1], y]) is not None
 
     def moved(self, pointer: Pointer, run: ShiftRun) -> Response:
         return Edit("move θ" if self._holds_theta else "aim d", self.axes.data(pointer.at))
@@ -152,7 +173,7 @@ class HandlesPanel(DragPanel[ShiftPicture]):
 
 def _curves(axes: Axes, curves: Curves) -> None:
     log = curves.log
-    left, right, bottom, top = curves.extent
+    left, right, bottom, top = axes.extent
     axes.box(Extent(*curves.trusted, bottom, top), colours.FISHER, alpha=0.13)
     for low, high in ((left, curves.room[0]), (curves.room[1], right)):
         if low < high:

@@ -26,7 +26,8 @@ class AscentCaptions(Captions[M, T]):
         plan, phases = self.demo.plan, self.demo.phases
         following = self.names[(*plan, "move").index(self.demo.following(state))]
         place = f"move {state.iteration + (state.phase in plan)}"
-        if len(phases) > 1 and state.phase in phases:
+        planned = state.phase in plan or self.demo.following(state) in plan
+        if planned and state.phase in phases:
             place += f" · step {phases.index(state.phase) + 1} of {len(phases)}"
         return replace(self.remark(state), next=following, place=place, score=self.score(state))
 

@@ -2,6 +2,7 @@
 
 from ...core.demo import Stop
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
@@ -25,11 +26,14 @@ class CoordinatesCaptions(AscentCaptions[CoordinatesDemo, CoordinatesState]):
                 f"η = {number(self.demo.settings.rate)}"
             )
             return Caption("Same hill, two maps", sentence, formula)
-        sentence = "Plain paths depend on how θ is written. Natural ones, at small η, do not."
-        if state.halved:
-            sentence = "A step would have left its range, so it was halved until it fitted."
-        elif natural > 0.01:
-            sentence = "Steps this long part even the natural paths. They agree only as η → 0."
+        sentence = say(
+            Claim(state.halved, "A step would have left its range, so it was halved to fit."),
+            Claim(
+                natural > 0.01,
+                "Steps this long part even the natural paths. They agree only as η → 0.",
+            ),
+            otherwise="Plain paths depend on how θ is written. Natural ones, at small η, do not.",
+        )
         ends, symbol = self.demo.climbers(state)[1], family.symbols[1]
 
         def pair(colour: str, name: str, method: int, kl: float) -> str:
@@ -48,5 +52,5 @@ class CoordinatesCaptions(AscentCaptions[CoordinatesDemo, CoordinatesState]):
     def verdict(self, state: CoordinatesState) -> str:
         moves = count(state.iteration, "move")
         if state.stop is Stop.CONVERGED:
-            return f"All four have reached the top, after {moves}."
+            return f"All four have converged, after {moves}."
         return f"Stopped after {moves}, the most allowed."

@@ -84,7 +84,7 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
         same = math.isclose(self.demo.amounts["kl"], self.demo.amounts["reverse_kl"], abs_tol=1e-12)
         return Caption(
             "Not symmetric",
-            "For this P and Q the two directions happen to agree. Drag a bar and they part."
+            "For this P and Q the two directions happen to agree. For most, they do not."
             if same
             else "Swap the roles and the answer changes, so KL is not a distance.",
             rf"{tint(colours.REVERSE, 'KL(Q ‖ P)')} = ∑ Q {log} \frac{{Q}}{{P}} = {lit(reverse)}"

@@ -2,6 +2,7 @@
 
 from ...core.demo import Stop
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, percent
 from .. import colours
@@ -32,13 +33,15 @@ class LogisticCaptions(AscentCaptions[LogisticDemo, LogisticState]):
                 rf"g = ∇ℓ = {mean} (y − h) \, x = {lit(matrix(model.raw(state.gradient)))}",
             )
         if state.phase == "fisher":
-            sentence = "The score's covariance under the model. Points near the boundary tell most."
-            if not state.iteration:
-                sentence = "The score's covariance under the model. At θ = 0, h(1 − h) = ¼ for all."
-            if is_singular(state.fisher):
-                sentence = (
-                    "I(θ) is singular, so the data cannot fix all of θ. Its pseudo-inverse is used."
-                )
+            covariance = "The score's covariance under the model."
+            sentence = say(
+                Claim(
+                    is_singular(state.fisher),
+                    "I(θ) is singular, so the data cannot fix all θ. Its pseudo-inverse is used.",
+                ),
+                Claim(not state.iteration, f"{covariance} At θ = 0, h(1 − h) = ¼ for all."),
+                otherwise=f"{covariance} Points near the boundary weigh most.",
+            )
             formula = (
                 rf"{fisher} = {mean} h(1 − h) \, x x^T = {lit(matrix(model.raw(state.fisher)))}"
             )
@@ -51,9 +54,11 @@ class LogisticCaptions(AscentCaptions[LogisticDemo, LogisticState]):
                 f"{fisher} = {matrix(model.raw(state.fisher))}",
             )
         assert state.last_step is not None
-        sentence = "I(θ) is −H, so the natural step with η = 1 is exactly Newton's step."
-        if state.halvings:
-            sentence = f"The full step overshot, so it was halved {count(state.halvings, 'time')}."
+        halved = count(state.halvings, "time")
+        sentence = say(
+            Claim(state.halvings, f"The full step overshot, so it was halved {halved}."),
+            otherwise="I(θ) is −H, so the natural step with η = 1 is exactly Newton's step.",
+        )
         d = model.theta(state.last_step)
         share = rf"\frac{{1}}{{{2**state.halvings}}}" if state.halvings else ""
         return Caption(
@@ -68,7 +73,7 @@ class LogisticCaptions(AscentCaptions[LogisticDemo, LogisticState]):
         return f"cost {number(state.natural.cost)}, {percent(state.natural.accuracy)} right"
 
     def verdict(self, state: LogisticState) -> str:
-        if state.stop is Stop.SEPARATED:
+        if state.natural.accuracy == 1:
             return "A line separates the classes, so θ would grow for ever. There is no best fit."
         if state.stop is Stop.CONVERGED:
             return f"Converged in {count(state.iteration, 'move')}."

@@ -1,12 +1,19 @@
 """The words for the natural gradient."""
 
+from itertools import permutations
+
+import numpy as np
+
 from ...core.demo import Stop
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
 from .. import colours
 from ..demos.natural import NaturalDemo, NaturalState
+from ..demos.shape import kl_range
 from ..maths.ascent import Move, is_singular
+from ..maths.geometry import ellipse
 from .ascent import AscentCaptions
 from .formulas import NATS, quadratic_form, tint
 
@@ -16,11 +23,11 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
 
     def remark(self, state: NaturalState) -> Caption:
         if state.phase == "move":
-            return _moved(state)
+            return self._moved(state)
         likelihood, slope = self.demo.data.likelihood, self.demo.slope(state.natural)
         rate = self.demo.natural_rate(slope)
         singular, g = is_singular(slope.fisher), matrix(slope.gradient)
-        budgeted = self.demo.settings.rule == "budget"
+        budgeted = self.demo.settings.rule != "rate"
         shrunk = budgeted and rate < slope.rate_for(self.demo.settings.c)
         if state.phase == "start":
             height = lit(number(likelihood.at(state.natural)))
@@ -37,24 +44,34 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
                 rf"g = ∇ℓ = \frac{{1}}{{{len(likelihood.x)}}} ∑ ∇ ln p_θ(x) = {lit(g)}",
             )
         if state.phase == "ellipse":
-            sentence = "Measure a step by KL instead. Every step to this ellipse costs the same."
-            if singular:
-                sentence = (
-                    "I(θ) is singular: one direction costs nothing, so the ellipse is two lines."
-                )
-            elif shrunk:
-                sentence = (
-                    "The top is nearer than the budget would reach, so the ellipse shrinks to fit."
-                )
-            level = lit(number(rate**2 * slope.promise, 4))
+            c = rate**2 * slope.promise
+            kls = slope.family.kl(slope.theta, ellipse(slope.fisher, c, 1e9 * (not singular)))
+            least, most = (number(each) for each in kl_range(kls))
+            sentence = say(
+                Claim(
+                    singular,
+                    "I(θ) is singular: one direction costs nothing, so the ellipse is two lines.",
+                ),
+                Claim(
+                    shrunk,
+                    "By the quadratic, the whole budget would overshoot, so the ellipse shrinks.",
+                ),
+                Claim(
+                    not np.isfinite(kls).all(),
+                    "Measure a step by quadratic KL instead. Part of this ellipse is out of range.",
+                ),
+                otherwise="Measure a step by KL instead. The quadratic prices these steps alike; "
+                f"really they cost {least} to {most}.",
+            )
+            level = lit(number(c, 4))
             return Caption(
                 "The ellipse", sentence, f"{quadratic_form(slope.fisher)} = {level} {NATS}"
             )
-        sentence = (
-            "Push a line of equal gain uphill. Where it last touches the ellipse is the best step."
+        sentence = say(
+            Claim(singular, "I(θ) has no inverse. Its pseudo-inverse ignores the free direction."),
+            otherwise="Push a line of equal gain uphill. Where it last touches the ellipse, "
+            "gᵀd is greatest.",
         )
-        if singular:
-            sentence = "I(θ) has no inverse. Its pseudo-inverse leaves the free direction alone."
         factor = r"\sqrt{\frac{2c}{g^T I^{−1} g}}" if budgeted and not shrunk else "η"
         return Caption(
             "The best point on it",
@@ -69,26 +86,54 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
     def verdict(self, state: NaturalState) -> str:
         if state.stop is Stop.SINGULAR:
             return "Stopped where I(θ) is singular: no step can tell the parameters apart."
-        if state.stop is Stop.CONVERGED:
-            behind = number(self.demo.data.likelihood.shortfall(state.plain))
-            return f"Converged in {count(state.iteration, 'move')}; plain is {behind} nats short."
-        return super().verdict(state)
+        demo, moves = self.demo, count(state.iteration, "move")
+        natural, plain = (count(made, "move") for made in state.made)
+        if demo.fair and demo.arrived(state.natural):
+            return say(
+                Claim(
+                    demo.arrived(state.plain),
+                    f"On the same KL budget, natural converged in {natural} and plain in {plain}.",
+                ),
+                otherwise=f"Natural converged in {natural}; plain has not, after {moves}.",
+            )
+        if state.stop is not Stop.CONVERGED:
+            return super().verdict(state)
+        lead = demo.data.likelihood.at(state.natural) - demo.data.likelihood.at(state.plain)
+        return say(
+            Claim(demo.arrived(state.plain), f"Both have converged, after {moves}."),
+            otherwise=f"Natural converged in {moves}. With η = {demo.settings.rate:g}, plain is "
+            f"{number(abs(lead))} nats {'lower' if lead > 0 else 'higher'}.",
+        )
+
+    def _moved(self, state: NaturalState) -> Caption:
+        (natural, plain), rule = state.moves, self.demo.settings.rule
+        moves = {"natural": natural, "plain": plain}
+        sentence = say(
+            *(
+                Claim(
+                    move.halvings,
+                    f"The {name} step would have left θ's range, so it was halved "
+                    f"{count(move.halvings, 'time')}.",
+                )
+                for name, move in moves.items()
+            ),
+            *(
+                Claim(
+                    rule == "shared" and moves[other].d.any() and not moves[name].d.any(),
+                    f"The {name} climber has converged. Only the {other} one moves.",
+                )
+                for name, other in permutations(moves)
+            ),
+            Claim(rule == "shared", "Both have one budget of quadratic KL: only the direction differs."),
+            Claim(rule == "rate", "Each step is η times its gradient. Neither is sized in KL."),
+            otherwise="Only the natural step is sized in KL, so step size counts in this race too.",
+        )
+        first = _spending(colours.FISHER, "natural:", natural)
+        second = _spending(colours.PLAIN, "plain:", plain)
+        formula = rf"θ ← θ + d \quad {first} \quad {second} \, {text('nats')}"
+        return Caption("Move", sentence, formula)
 
 
-def _moved(state: NaturalState) -> Caption:
-    natural, plain = state.moves
-    sentence = (
-        "The natural step is sized in KL. The plain step is not, and spends what it happens to."
-    )
-    for name, move in (("plain", plain), ("natural", natural)):
-        if move.halvings:
-            halved = count(move.halvings, "time")
-            sentence = f"The {name} step would have left θ's range, so it was halved {halved}."
-
-    def spending(colour: str, name: str, move: Move) -> str:
-        spent = lit(number(move.spent, 4))
-        return rf"{tint(colour, text(name))} \, d = {matrix(move.d)}, \, KL = {spent}"
-
-    first = spending(colours.FISHER, "natural:", natural)
-    second = spending(colours.PLAIN, "plain:", plain)
-    return Caption("Move", sentence, rf"θ ← θ + d \quad {first} \quad {second} \, {text('nats')}")
+def _spending(colour: str, name: str, move: Move) -> str:
+    spent = lit(number(move.spent, 4))
+    return rf"{tint(colour, text(name))} \, d = {matrix(move.d)}, \, KL = {spent}"

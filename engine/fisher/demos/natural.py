@@ -17,6 +17,7 @@ class NaturalState(State):
     natural: Floats
     plain: Floats
     moves: tuple[Move, ...] = ()  # the natural and the plain one, when they have just been made
+    made: tuple[int, ...] = (0, 0)  # how many each has needed, under one budget
 
 
 class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
@@ -29,6 +30,22 @@ class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
         rate = slope.rate_for(self.settings.c)
         return min(rate, 1.0) if self.settings.shrink else rate
 
+    def plain_step(self, slope: Slope) -> Floats:
+        if self.fair:
+            return slope.along(slope.gradient, self.settings.c, not self.settings.shrink)
+        return self.settings.rate * slope.gradient
+
+    @property
+    def fair(self) -> bool:
+        """Both have one budget, and the race goes on until both have arrived."""
+        return self.settings.rule == "shared"
+
+    def arrived(self, theta: Floats) -> bool:
+        return self.slope(theta).promise < self.settings.tolerance
+
+    def following(self, state: NaturalState) -> str:
+        return "move" if self.fair and self.arrived(state.natural) else super().following(state)
+
     def start(self) -> NaturalState:
         return NaturalState(natural=self.data.start, plain=self.data.start)
 
@@ -37,25 +54,33 @@ class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
 
     def moved(self, state: NaturalState) -> NaturalState:
         here, there = self.slope(state.natural), self.slope(state.plain)
-        natural = here.move(self.natural_rate(here) * here.natural)
-        plain = there.move(self.settings.rate * there.gradient)
+        going = [
+            not self.fair or slope.promise >= self.settings.tolerance for slope in (here, there)
+        ]
+        natural = here.move(going[0] * self.natural_rate(here) * here.natural)
+        plain = there.move(going[1] * self.plain_step(there))
         return NaturalState(
-            natural=state.natural + natural.d, plain=state.plain + plain.d, moves=(natural, plain)
+            natural=state.natural + natural.d,
+            plain=state.plain + plain.d,
+            moves=(natural, plain),
+            made=tuple(made + goes for made, goes in zip(state.made, going, strict=True)),
         )
 
     def arrival(self, state: NaturalState) -> Stop | None:
-        slope = self.slope(state.natural)
-        if slope.promise < self.settings.tolerance:
-            return Stop.SINGULAR if is_singular(slope.fisher) else Stop.CONVERGED
-        return None
+        climbers = (state.natural, state.plain) if self.fair else (state.natural,)
+        if not all(map(self.arrived, climbers)):
+            return None
+        return Stop.SINGULAR if is_singular(self.slope(state.natural).fisher) else Stop.CONVERGED
 
     @property
     def curves(self) -> tuple[str, ...]:
-        return "iteration", "natural spent", "plain spent", "n₁", "n₂", "p₁", "p₂"
+        spent, places = ("natural spent", "plain spent"), ("n₁", "n₂", "p₁", "p₂")
+        return "iteration", *spent, *places, "natural short", "plain short"
 
     def measure(self, state: NaturalState) -> list[float]:
         spent = [move.spent for move in state.moves] or [np.nan, np.nan]
-        return [state.iteration, *spent, *state.natural, *state.plain]
+        short = map(self.data.likelihood.shortfall, (state.natural, state.plain))
+        return [state.iteration, *spent, *state.natural, *state.plain, *short]
 
     @property
     def pace(self) -> float:
@@ -63,7 +88,7 @@ class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
 
     @property
     def horizon(self) -> int:
-        return 32
+        return 64 if self.fair else 32
 
     def report(self, state: NaturalState) -> dict[str, Any]:
         likelihood = self.data.likelihood

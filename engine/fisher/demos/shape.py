@@ -12,7 +12,7 @@ from ...core.settings import Changes
 from ...plots.extent import Extent
 from ..data import point
 from ..maths.families import FAMILIES, Family
-from ..maths.geometry import CIRCLE, ellipse, grabbed, kl_contour, view_of
+from ..maths.geometry import CIRCLE, ellipse, extra_digits, grabbed, kl_contour, view_of
 from ..settings import LEVELS, ShapeSettings
 
 SHRUNK = {"tenth": 10, "hundredth": 100, "field": 100}
@@ -42,26 +42,27 @@ class ShapeDemo(ScriptedDemo[ShapeSettings, Family, State]):
     def level(self, state: State) -> float:
         return self.settings.c / SHRUNK.get(state.phase, 1)
 
-    def ring(self, state: State) -> tuple[Floats, Floats]:
+    def ring(self, state: State, around: Floats = CIRCLE) -> tuple[Floats, Floats]:
         """The shifts round this step's circle or ellipse, and the true KL of each."""
         c, longest = self.level(state), 2 * (self.extent.width + self.extent.height)
         if self.reached(state, "ellipse"):
-            d = ellipse(self.fisher, c, longest)
+            d = ellipse(self.fisher, c, longest, around)
         else:
             radius = (2 * c / max(np.linalg.eigvalsh(self.fisher)[-1], 1e-12)) ** 0.5
-            d = CIRCLE * min(radius, longest)
+            d = around * min(radius, longest)
         return d, self.data.kl(self.theta, d)
 
     def contour(self, c: float) -> tuple[Floats, ...]:
         return tuple(kl_contour(self.data, self.theta, c, np.array(self.extent)))
 
     def edit(self, state: State, edit: Edit) -> Changes:
-        pointer = np.array(edit.values)
+        pointer, times = np.array(edit.values), self.settings.zoom[2]
         if edit.name == "move θ":
-            theta = grabbed(self.data, pointer, self.theta)
+            theta = grabbed(self.data, pointer, self.theta, times=times)
             return {"theta": theta} if theta else {}
         c = float(self.data.kl(self.theta, pointer - self.theta)) * SHRUNK.get(state.phase, 1)
-        return {} if np.isnan(c) else {"c": min(max(float(f"{c:.2g}"), LEVELS.low), LEVELS.high)}
+        c = float(f"{c:.{2 + extra_digits(times)}g}")
+        return {} if np.isnan(c) else {"c": min(max(c, LEVELS.low), LEVELS.high)}
 
     def report(self, state: State) -> dict[str, Any]:
         ring = "ellipse" if self.reached(state, "ellipse") else "circle"

@@ -39,6 +39,12 @@ class Line:
     def quadratic(self, s: Floats) -> Floats:
         return self._bend * s**2
 
+    def holds_up_to(self, size: float) -> bool:
+        """Whether the quadratic is within 10% of KL all the way from θ, and not just at the end."""
+        s = np.linspace(0, size, 41)[1:]
+        kl = self.kl(s)
+        return bool((abs(kl - self.quadratic(s)) <= TOLERANCE * kl).all())
+
     @cached_property
     def room(self) -> tuple[float, float]:
         """The least and the greatest s that stay in range."""
@@ -58,9 +64,13 @@ class Line:
 
     @cached_property
     def gaps(self) -> Floats:
-        """|KL − quadratic| at `sizes`, and NaN where that is only rounding."""
-        gaps = abs(self.outwards - self.quadratic(self.sizes))
-        return np.where(gaps > np.maximum(ROUNDING * self.outwards, 1e-26), gaps, np.nan)
+        return self.gaps_at(self.sizes)
+
+    def gaps_at(self, s: Floats) -> Floats:
+        """|KL − quadratic|, and NaN where that is only rounding."""
+        kl = self.kl(s)
+        gaps = abs(kl - self.quadratic(s))
+        return np.where(gaps > np.maximum(ROUNDING * kl, 1e-26), gaps, np.nan)
 
     @cached_property
     def exact(self) -> bool:

@@ -38,6 +38,15 @@ class Slope:
         """The η = √(2c / gᵀI⁻¹g) whose step has a quadratic KL of c."""
         return float(np.sqrt(budget / max(self.promise, 1e-30)))
 
+    def along(self, direction: Floats, budget: float, overshoots: bool = True) -> Floats:
+        """The step this way whose quadratic KL is the budget. Unless it `overshoots`, it ends at
+        the top of the quadratic gᵀd − ½ dᵀId, if that comes first."""
+        bend = max(float(direction @ self.fisher @ direction), 1e-60)
+        length = np.sqrt(2 * budget / bend)
+        return direction * float(
+            length if overshoots else min(length, self.gradient @ direction / bend)
+        )
+
     def move(self, d: Floats) -> Move:
         """The step d, halved until it stays in range."""
         halvings = 0
@@ -74,6 +83,12 @@ class Likelihood:
 
     def at(self, theta: Floats) -> float:
         return float(self.family.log_density(theta, self.x).mean())
+
+    def gains(self, theta: Floats, d: Floats) -> Floats:
+        """The exact KL and the gain in ℓ of each step (parameters × n) that stays in range."""
+        d = d[:, self.family.contains(theta[:, None] + d)]
+        heights = self.family.log_density((theta[:, None] + d)[..., None], self.x).mean(axis=1)
+        return np.stack([self.family.kl(theta, d), heights - self.at(theta)])
 
     def shortfall(self, theta: Floats) -> float:
         return max(self.height - self.at(theta), 0.0)

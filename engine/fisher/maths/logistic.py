@@ -74,6 +74,12 @@ class Regression:
             d, halvings = d / 2, halvings + 1
         return d, halvings
 
+    def costs_along(self, w: Floats, d: Floats, rates: Floats) -> Floats:
+        """J at w + ηd, for each η."""
+        start, change = (1 - 2 * self.y) * (np.array([w, d]) @ self.x)
+        margins = (start + rate * change for rate in rates)
+        return np.array([(z.clip(0) + np.log1p(np.exp(-abs(z)))).mean() for z in margins])
+
     def plain_step(self, w: Floats, rate: float) -> Floats:
         """The change in w when θ moves by η ∇ℓ."""
         return self._to_raw.T @ (rate * self.raw(self.at(w).gradient))

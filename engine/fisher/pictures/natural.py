@@ -8,12 +8,13 @@ from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
-from .. import colours
 from ..demos.natural import NaturalDemo, NaturalState
 from ..maths.ascent import Slope
 from ..maths.geometry import ellipse
-from .densities import Densities, DensityAxes
-from .landscape import Landscape, Plane, landscape_of, plane_of
+from .landscape import Landscape, Plane, landscape_of, plane_in_view, plane_of
+from .totals import ceiling
+
+GAIN = "payoff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +22,22 @@ class Plan:
     """How the next natural step is chosen, as far as it has been told. All are shifts from θ."""
 
     reach: float  # a close-up shows this much each way
+    small: bool  # too small to read without one
     gradient: Floats  # its direction only
     ellipse: Floats | None
     best: Floats | None
     level: Floats | None  # the line of equal gain that touches the ellipse at the best point
+
+
+@dataclass(frozen=True, eq=False)
+class Gains:
+    """What a step from one θ would gain in ℓ against the KL that it spends, in each direction."""
+
+    climber: str  # whose θ that is
+    extent: Extent
+    curves: tuple[Floats, ...]  # natural, then plain
+    spent: float  # by the coming natural step
+    at_spent: tuple[float, ...]  # what each direction gains for that
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +47,8 @@ class NaturalPicture:
     natural: Floats  # the paths so far
     plain: Floats
     plan: Plan | None
-    densities: Densities
-    spent: Floats  # the move, and the KL that each method spent in it
-    budget: float | None
+    gains: Gains
+    short: Floats  # the move, and how far each climber is below the top
 
 
 class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
@@ -44,27 +56,58 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         super().__init__(demo)
         likelihood, start = demo.data.likelihood, demo.data.start
         family, summit = likelihood.family, likelihood.summit
-        self._plane = plane_of(family, start, summit)
+        self._whole = plane_of(family, start, summit).extent
+        self._plane = plane_in_view(family, self._whole, demo.settings)
         self._landscape = landscape_of(family, likelihood, self._plane.extent, tuple(summit))
-        self._axes = DensityAxes(family, [summit, start], likelihood.x)
 
     def picture(self, state: NaturalState, history: History) -> NaturalPicture:
-        start, plane, plan = self.demo.data.start, self._plane, None
+        plan = None
         if state.phase in self.demo.plan:
             slope = self.demo.slope(state.natural)
-            plan = _plan_of(slope, self.demo.natural_rate(slope), state.phase, plane.extent)
-        moved = history.rows[np.isfinite(history["natural spent"])]
-        paths = np.vstack([np.tile(start, 2), moved[:, 3:]]).T
-        members = ("plain", colours.PLAIN, state.plain), ("natural", colours.FISHER, state.natural)
+            plan = _plan_of(slope, self.demo.natural_rate(slope), state.phase, self._whole)
+        moved = np.isfinite(history["natural spent"])
+        moved[0] = True
+        rows = history.rows[moved].T
         return NaturalPicture(
-            plane,
+            self._plane,
             self._landscape,
-            paths[:2],
-            paths[2:],
+            rows[3:5],
+            rows[5:7],
             plan,
-            self._axes.showing(*members),
-            moved[:, :3].T,
-            self.demo.settings.c if self.demo.settings.rule == "budget" else None,
+            self._gains(state),
+            rows[[0, 7, 8]],
+        )
+
+    def _gains(self, state: NaturalState) -> Gains:
+        demo, likelihood = self.demo, self.demo.data.likelihood
+        behind = demo.fair and demo.arrived(state.natural)
+        slope = demo.slope(state.plain if behind else state.natural)
+        spent = max(slope.move(demo.natural_rate(slope) * slope.natural).spent, 1e-14)
+        right = ceiling(1.3 * spent, least=0.01 / 2**40)
+        lengths = np.linspace(0, 1, 33)
+
+        def curve(direction: Floats) -> Floats:
+            d = slope.along(direction, 3 * right)
+            room = float(slope.family.room(slope.theta, d[:, None])[0])
+            xy = likelihood.gains(slope.theta, np.outer(d * min(0.999 * room, 1), lengths))
+            return xy[:, xy[0] >= np.maximum.accumulate(xy[0])]  # a mixture's KL can turn back
+
+        curves = curve(slope.natural), curve(slope.gradient)
+        # Gain is nearly straight against √KL, so it is filled in along that.
+        zoom = demo.settings.zoom_of(GAIN)
+        view = Extent(0, right, 0, 1).zoomed(zoom)
+        roots = np.append(np.linspace(max(view.left, 0) ** 0.5, view.right**0.5, 60), spent**0.5)
+        heights = [np.interp(roots, np.sqrt(x), y, right=np.nan) for x, y in curves]
+        drawn = tuple(np.stack([roots[:-1] ** 2, each[:-1]]) for each in heights)
+        top = 1.3 * max(float(y[x <= right].max()) for x, y in curves)
+        top = max(top, spent)
+        low = max(1.3 * min(float(y[x <= spent].min()) for x, y in curves), -top)
+        return Gains(
+            "plain" if behind else "natural",
+            Extent(0, right, low, top).zoomed(zoom, [np.maximum(xy, low) for xy in drawn]),
+            drawn,
+            spent,
+            tuple(float(each[-1]) for each in heights),
         )
 
 
@@ -77,6 +120,7 @@ def _plan_of(slope: Slope, rate: float, phase: str, extent: Extent) -> Plan:
     level = best[:, None] + np.outer(uphill[::-1] * (1, -1), [-reach, reach])
     return Plan(
         reach,
+        reach < size / 4,
         0.92 * reach * uphill,
         None if phase == "gradient" else outline,
         best if phase == "best" else None,

@@ -1,5 +1,6 @@
 """The contour KL = c, the ring that it is compared with, and ellipses everywhere."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,23 +15,28 @@ from .. import colours
 from ..demos.shape import SHRUNK, ShapeDemo
 from ..maths.ascent import is_singular
 from ..maths.families import Family
-from ..maths.geometry import ANGLES, CIRCLE, ellipse
+from ..maths.geometry import ANGLES, CIRCLE, contours, ellipse
 from .densities import Densities, DensityAxes
-from .landscape import Plane, plane_of
+from .landscape import Plane, plane_in_view
+
+TRIP = "round trip"
+MOST_MAGNIFIED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class ShapePicture:
-    plane: Plane
-    view: Extent  # the plane magnified about θ, so that a shrinking ellipse keeps its size
+    plane: Plane  # magnified about θ, so that a shrinking ellipse keeps its size
+    unmagnified: Extent
     theta: Floats
     c: float
     contour: tuple[Floats, ...]
     ring: Floats
     elliptical: bool  # the ring is the Fisher ellipse, and no longer a circle
     field: tuple[Floats, ...]
+    enlarged: int  # how many times too large the field's ellipses are drawn
     extremes: Floats  # the points of the ring with the least and the most KL
     round_trip: Floats  # KL over c, against the angle round the ring
+    trip_extent: Extent
     extremes_on_trip: Floats
     densities: Densities
 
@@ -48,22 +54,57 @@ class ShapePictures(Pictures[ShapeDemo, State]):
             self.demo.reached(state, "contour"),
         )
         anchors = [theta, *ring.T[ends[kls[ends] < 1]]]
-        centre = np.repeat(theta, 2)
-        magnification = 1 if state.phase == "field" else SHRUNK.get(state.phase, 1) ** 0.5
+        settings, everywhere = self.demo.settings, state.phase == "field"
+        centre, enlarged = np.repeat(theta, 2), self._magnification()
+        times = 1 if everywhere else enlarged * SHRUNK.get(state.phase, 1) ** 0.5
+        whole = Extent(*(centre + (self.demo.extent - centre) / times).tolist())
+        plane = plane_in_view(family, whole, settings)
+        # A polygon's flat sides show as the square of their length.
+        fine = np.linspace(0, 2 * np.pi, 72 * math.ceil(settings.zoom[2] ** 0.5) + 1)
+        trip_extent, close_trip = self._round_trip(state)
         return ShapePicture(
-            plane_of(family, theta),
-            Extent(*(centre + (self.demo.extent - centre) / magnification).tolist()),
+            plane,
+            self.demo.extent.zoomed(settings.zoom),
             theta,
             c,
-            self.demo.contour(c) if traced else (),
-            ring,
+            self._contour(c, plane.extent) if traced and not everywhere else (),
+            theta[:, None] + self.demo.ring(state, _round(fine))[0] if len(fine) > 73 else ring,
             elliptical,
-            _field(family, self.demo.extent, c) if state.phase == "field" else (),
+            _field(family, self.demo.extent, c * enlarged**2) if everywhere else (),
+            enlarged,
             ring[:, ends],
-            trip,
+            close_trip,
+            trip_extent,
             trip[:, ends],
-            DensityAxes(family, anchors).showing(("θ", colours.P, theta), *members),
+            DensityAxes(family, anchors).showing(
+                ("θ", colours.P, theta), *members, settings=settings
+            ),
         )
+
+    def _magnification(self) -> int:
+        """As much as leaves the first ellipse well in view."""
+        demo = self.demo
+        reach = abs(ellipse(demo.fisher, demo.settings.c, 1e9)).max(axis=1)
+        room = abs(np.reshape(demo.extent, (2, 2)) - demo.theta[:, None]).min(axis=1)
+        return int(np.clip((0.8 * room / reach).min(), 1, MOST_MAGNIFIED))
+
+    def _contour(self, c: float, view: Extent) -> tuple[Floats, ...]:
+        if self.demo.settings.zoom[2] < 4:
+            return self.demo.contour(c)
+        grid = np.array(np.meshgrid(np.linspace(*view[:2], 49), np.linspace(*view[2:], 49)))
+        kls = self.demo.data.kl(self.demo.theta, grid - self.demo.theta[:, None, None])
+        return tuple(contours(grid[0], grid[1], np.sqrt(kls), [c**0.5]))
+
+    def _round_trip(self, state: State) -> tuple[Extent, Floats]:
+        whole, zoom = Extent(0, 360, 0, 3), self.demo.settings.zoom_of(TRIP)
+        degrees = np.linspace(*whole.zoomed(zoom)[:2], len(ANGLES))
+        kls = self.demo.ring(state, _round(np.radians(degrees)))[1]
+        trip = np.stack([degrees, np.minimum(kls / self.demo.level(state), 100)])
+        return whole.zoomed(zoom, [trip, np.array([[0, 360], [1, 1]])]), trip
+
+
+def _round(angles: Floats) -> Floats:
+    return np.stack([np.cos(angles), np.sin(angles)])
 
 
 def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:
