@@ -14,6 +14,7 @@ from .schema import SCHEMAS
 
 STEP_PANELS = ("photo", "cloud", "distortion")
 FINISHED = {"k": 16, "start": "best"}  # for lessons that show only the end of each run
+COFFEE = {**FINISHED, "photo": "coffee"}  # at 16 colours, a face would go grey
 
 _lesson = partial(Lesson, outputs=OUTPUTS, takes_file=True)
 _stepped = partial(_lesson, captions=KMeansCaptions, pictures=KMeansPictures)
@@ -42,7 +43,7 @@ LAB = Lab(
             ("pixels", "table", "sizes"),
             ("photo", "k"),
             ("seed", "space"),
-            preset={**FINISHED, "pixel": (0.318, 0.8)},
+            preset={**COFFEE, "pixel": (0.3025, 0.909)},
             captions=BitsCaptions,
             pictures=BitsPictures,
         ),
@@ -54,7 +55,7 @@ LAB = Lab(
             ("gallery",),
             ("photo", "k", "small_side"),
             ("fit_on", "start", "seed", "space"),
-            preset={**FINISHED, "small_side": 32},
+            preset={**COFFEE, "small_side": 32},
             captions=TransferCaptions,
             pictures=TransferPictures,
         ),
@@ -78,7 +79,7 @@ LAB = Lab(
             ("photo", "distortion"),
             ("photo", "k", "seed"),
             ("space", "tolerance"),
-            preset={"start": "kmeans++", "preview": True, "photo": "rocket", "k": 8, "seed": 5},
+            preset={"start": "kmeans++", "preview": True, "photo": "balloons", "k": 6, "seed": 4},
             versus=Versus({"start": "random"}, ("Random pixels", "k-means++")),
         ),
         _scripted(
@@ -89,14 +90,14 @@ LAB = Lab(
             ("gallery",),
             ("photo", "k"),
             ("dither", "seed"),
-            preset=FINISHED,
+            preset=COFFEE,
             captions=RivalsCaptions,
             pictures=RivalsPictures,
         ),
         _stepped(
             "empty-cluster",
             "An empty cluster",
-            "A centre with no pixels has no mean, so it is given the pixel that is served worst.",
+            "A centre with no pixels has no mean. It can stay put, or take the worst-served pixel.",
             KMeansDemo,
             STEP_PANELS,
             ("empty", "photo", "k", "start"),
@@ -111,7 +112,7 @@ LAB = Lab(
             STEP_PANELS,
             ("photo", "k", "start", "space", "view", "dither"),
             ("seed", "fit_on", "empty", "tolerance", "preview"),
-            preset={**FINISHED, "preview": True},
+            preset={**COFFEE, "preview": True},
             keeps_file=True,
         ),
     ),

@@ -22,6 +22,7 @@ SHIPPED = {
     "coffee": "coffee.png",
     "chelsea": "chelsea.png",
     "rocket": "rocket.jpg",
+    "balloons": "balloons.png",
 }
 STARTS = {
     "random": "Random pixels",

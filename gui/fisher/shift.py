@@ -50,7 +50,9 @@ class ShiftPanel(DragPanel[ShiftPicture]):
             _curves(axes, curves)
         if curves.closer and not axes.zoomed:
             axes.box(curves.closer, edge=canvas.theme.muted)
-            axes.label(0, curves.closer.top, "next", canvas.theme.muted, "centre", shift=(0, 18), size=19)
+            axes.label(
+                0, curves.closer.top, "next", canvas.theme.muted, "centre", shift=(0, 18), size=19
+            )
         self._regions(picture)
         if not log or picture.size > 0:
             self._marks(canvas, picture)

@@ -7,9 +7,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.palette.maths.spaces import SPACES
+from lectern.engine.palette.pictures.cloud import CORNERS
 from lectern.engine.palette.pictures.kmeans import KMeansPicture
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
+from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.palette.photo import KMeansRun
@@ -19,11 +21,13 @@ from lectern.gui.slide.panel import Panel, Pointer, Response
 
 DEGREES_A_PIXEL = 0.4
 MOST_NUMBERED = 24
+SQUARE = 1
+PLOT = "cloud"
 
 
 class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
-    hint = "Drag to turn the cloud, and right-click to turn it back."
-    share = 1.75
+    hint = "Drag to turn the cloud, and right-click to turn it back. Scroll to zoom."
+    share = 2.2
     axes: Axes
     _turn_at_press: tuple[float, ...] = (0, 0)
 
@@ -39,14 +43,14 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         cloud, theme = run.picture.cloud, canvas.theme
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
-        self.axes = axes = Axes(
-            rimmed, area.adjusted(8, 8, -8, -8), cloud.dots.extent, equal=True, bare=True
-        )
+        zoom, whole = run.settings.zoom_of(PLOT), _filling(cloud.dots.extent, area)
+        self.axes = axes = Axes(rimmed, area, whole.zoomed(zoom), bare=True, plot=PLOT)
         with canvas.clipped(area):
-            ends = np.column_stack(axes.pixels(*cloud.cube.reshape(-1, 2).T))
-            canvas.segments(ends, theme.rule, 2)
-        axes.dots(cloud.dots, 10)
-        self._centres(canvas, run)
+            canvas.segments(self._placed(cloud.cube.reshape(-1, 2)), theme.rule, 2)
+            for (x, y), colour in zip(self._placed(cloud.corners).tolist(), CORNERS, strict=True):
+                canvas.marker(QPointF(x, y), hex_of(colour), theme.rule, 13, SQUARE, 1.5)
+            axes.dots(cloud.dots, 10 if axes.zoomed else 8)
+            self._centres(canvas, run)
         _compass(
             canvas,
             area.bottomRight() - QPointF(46, 44),
@@ -88,7 +92,7 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
             canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
             canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
             ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)
-        size = 30 if few else 16 if len(places) <= 64 else 11
+        size = 30 if len(places) <= 8 else 24 if few else 16 if len(places) <= 64 else 11
         for j, (x, y) in enumerate(places.tolist()):
             edge = theme.bad if cloud.empty[j] else theme.ink
             edge = theme.accent if j == picture.swatches.lit else edge
@@ -102,6 +106,14 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
 
     def _placed(self, points: Floats) -> Floats:
         return np.stack(self.axes.pixels(points[..., 0], points[..., 1]), axis=-1)
+
+
+def _filling(extent: Extent, area: QRectF) -> Extent:
+    """Widened or heightened to the area's shape, so that a zoomed cloud has all of it."""
+    half = max(extent.width / max(area.width(), 1), extent.height / max(area.height(), 1)) / 2
+    x, y = (extent.left + extent.right) / 2, (extent.bottom + extent.top) / 2
+    across, up = half * area.width(), half * area.height()
+    return Extent(x - across, x + across, y - up, y + up)
 
 
 def _compass(canvas: Canvas, origin: QPointF, names: str, axes: Floats) -> None:

@@ -124,9 +124,12 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
                 )
                 for name, other in permutations(moves)
             ),
-            Claim(rule == "shared", "Both have one budget of quadratic KL: only the direction differs."),
+            Claim(
+                rule == "shared",
+                "Both have one budget of quadratic KL: only the direction differs.",
+            ),
             Claim(rule == "rate", "Each step is η times its gradient. Neither is sized in KL."),
-            otherwise="Only the natural step is sized in KL, so step size counts in this race too.",
+            otherwise="Only the natural step is sized in KL, so step size counts here too.",
         )
         first = _spending(colours.FISHER, "natural:", natural)
         second = _spending(colours.PLAIN, "plain:", plain)

@@ -38,7 +38,13 @@ def kl_contour(family: Family, theta: Floats, c: float, bounds: Floats) -> list[
     d = spokes[:, None] * (-room * np.expm1(-rings / room))  # rings crowd up to an edge
     heights = np.sqrt(np.nan_to_num(family.kl(theta, d), nan=1e6, posinf=1e6))
     x, y = theta[:, None, None] + d
-    return contours(x, y, heights, [c**0.5])
+    lines = contours(x, y, heights, [c**0.5])
+    if family.swappable:  # The rings are too coarse for the far loop, which mirrors the near one.
+        sides = [np.sign(line @ (1, -1)) == np.sign(theta @ (1, -1)) for line in lines]
+        if all(side.all() or not side.any() for side in sides):
+            near = [line for line, side in zip(lines, sides, strict=True) if side.all()]
+            return near + [line[:, ::-1] for line in near] if near else lines
+    return lines
 
 
 def contours(x: Floats, y: Floats, z: Floats, levels: list[float]) -> list[Floats]:

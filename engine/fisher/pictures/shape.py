@@ -56,7 +56,8 @@ class ShapePictures(Pictures[ShapeDemo, State]):
         anchors = [theta, *ring.T[ends[kls[ends] < 1]]]
         settings, everywhere = self.demo.settings, state.phase == "field"
         centre, enlarged = np.repeat(theta, 2), self._magnification()
-        times = 1 if everywhere else enlarged * SHRUNK.get(state.phase, 1) ** 0.5
+        mirrored = state.phase == "contour" and family.swappable  # both loops should be in view
+        times = 1 if everywhere or mirrored else enlarged * SHRUNK.get(state.phase, 1) ** 0.5
         whole = Extent(*(centre + (self.demo.extent - centre) / times).tolist())
         plane = plane_in_view(family, whole, settings)
         # A polygon's flat sides show as the square of their length.

@@ -8,10 +8,12 @@ import numpy as np
 
 from ...core.demo import Stop
 from ...core.showing import Caption, Captions
+from ...text.claims import Claim, say
 from ...text.formulas import brackets, lit, text
 from ...text.numbers import count, number
 from ..data.compressed import Compressed
 from ..demos.kmeans import KMeansDemo, KMeansState
+from ..maths.fixed import uniform
 from ..maths.kmeans import assign
 from ..pictures.kmeans import decibels, probe_of
 from . import formulas
@@ -67,9 +69,7 @@ class KMeansCaptions(Captions[KMeansDemo, KMeansState]):
                 "picks",
             }
             if ended and luck_alone:
-                sentence += (
-                    " k-means stops where no step helps, which need not be the best palette."
-                )
+                sentence += " k-means only goes downhill, so it can miss the best palette."
         if state.phase == "start":
             sentence = f"{caption.sentence} {sentence}"
         values = (
@@ -89,9 +89,22 @@ class KMeansCaptions(Captions[KMeansDemo, KMeansState]):
 
 def _start(demo: KMeansDemo, state: KMeansState) -> Caption:
     k, space, settings = len(state.centres), demo.space, demo.settings
-    sentence = _STARTS[settings.start].format(k=k, picked=min(len(settings.picks), k))
-    if demo.data.fitted.histogram.distinct == k:
-        sentence = "There are no more colours than centres, so each colour is its own centre."
+    picked, grid = min(len(settings.picks), k), len(uniform(k))
+    sentence = say(
+        Claim(
+            demo.data.fitted.histogram.distinct == k,
+            "There are no more colours than centres, so each colour is its own centre.",
+        ),
+        Claim(
+            settings.start == "picked" and picked == k,
+            f"The {k} centres start at the colours picked. Click the image to replace the oldest.",
+        ),
+        Claim(
+            settings.start == "uniform" and grid < k,
+            f"An even grid has room for {grid} of the {k} centres. k-means++ draws the rest.",
+        ),
+        otherwise=_STARTS[settings.start].format(k=k, picked=picked),
+    )
 
     def centre(j: int) -> str:
         point = state.centres[j]
@@ -134,13 +147,20 @@ def _move(demo: KMeansDemo, state: KMeansState) -> Caption:
     mean = rf"\frac{{1}}{{{size}}} ∑_{{i \, : \, c_i = {j + 1}}} x_i"
     if j in empty:
         undefined = rf"{mean} = \frac{{0}}{{0}} \quad {text('so')} \quad {name}"
+        alone = f"Centre {j + 1} has no pixels to average"
         if j in state.revived:
-            return Caption(
-                "Move",
-                f"Centre {j + 1} has no pixels to average, so it jumps to the worst-served pixel.",
-                rf"{undefined} ← arg\,max_{{x_i}} {OWN_ERROR} = {value}",
+            sentence = say(
+                Claim(j == state.revived[0], f"{alone}, so it jumps to the worst-served pixel."),
+                otherwise=f"{alone}, so it jumps to the worst-served colour that is left.",
             )
-        sentence = f"Centre {j + 1} has no pixels to average. It stays put, and is a wasted colour."
+            formula = rf"{undefined} ← arg\,max_{{x_i}} {OWN_ERROR} = {value}"
+            return Caption("Move", sentence, formula)
+        sizes = assign(demo.algorithm.cloud, state.centres).sizes
+        pixels = count(int(sizes[j]), "pixel")
+        sentence = f"{alone}, so it stays put. " + say(
+            Claim(sizes[j], f"With the others moved, it is nearest to {pixels}."),
+            otherwise="For now, no pixel uses it.",
+        )
         return Caption("Move", sentence, f"{undefined} = {value}")
     clusters = demo.algorithm.revive(assigned)[0]
     sums = brackets([whole(each)] for each in clusters.sums[j].tolist())

@@ -1,10 +1,10 @@
 """What the caption says in the lessons in which one step is a whole palette."""
 
-from dataclasses import replace
 from typing import TypeVar
 
 from ...core.scripted import ScriptedCaptions
 from ...core.showing import Caption
+from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from ..demos.scripted import (
@@ -25,10 +25,6 @@ M = TypeVar("M", bound=ScriptedPaletteDemo)
 
 
 class ScriptedPaletteCaptions(ScriptedCaptions[M, PalettesState]):
-    def caption(self, state: PalettesState) -> Caption:
-        caption = super().caption(state)
-        return replace(caption, next=caption.next or self.names[-1])
-
     def score(self, state: PalettesState) -> str:
         return f"PSNR {decibels(self.demo.compressed(state).psnr)}"
 
@@ -115,8 +111,11 @@ class TransferCaptions(ScriptedPaletteCaptions[TransferDemo]):
         if state.iteration == 2:
             return Caption(
                 "Apply",
-                "One assign step, and no move: each pixel of the large image takes the nearest "
-                "of those colours.",
+                say(
+                    Claim(self.demo.settings.dither, "Those colours dither the large image."),
+                    otherwise="One assign step, and no move: each pixel of the large image takes "
+                    "the nearest of those colours.",
+                ),
                 rf"{formulas.NEAREST} \quad\quad {formulas.psnr(self.demo.applied(palette))}",
             )
         cheap, full = (each.psnr for each in self.demo.results(state))
@@ -131,7 +130,7 @@ class TransferCaptions(ScriptedPaletteCaptions[TransferDemo]):
         cheap, full = (each.psnr for each in self.demo.results(state))
         small, large = self.demo.small.histogram.pixels, self.demo.data.shown.histogram.pixels
         loss = formulas.gain(full, cheap)
-        cost = f"costs {decibels(loss)}" if loss > 0 else "costs nothing here"
+        cost = say(Claim(loss > 0, f"costs {decibels(loss)}"), otherwise="costs nothing here")
         return f"Fitting on {count(small, 'pixel')} in place of {large:,} {cost}."
 
 
@@ -174,7 +173,7 @@ class RivalsCaptions(ScriptedPaletteCaptions[RivalsDemo]):
             f"Nearly unused, with under 1% of the pixels: {(result.shares < 0.01).sum()} of them.",
             "Halve the fullest box of pixels across its longest side, again and again. "
             "No cut is ever revised.",
-            "Assign and move revise every colour until neither lowers the squared error.",
+            "Assign and move revise the colours again and again, to lower the squared error.",
         )[state.iteration]
         return Caption(RIVALS[state.iteration], sentence, formulas.psnr(result))
 

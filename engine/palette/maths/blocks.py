@@ -10,7 +10,7 @@ from ...arrays import Bools, Bytes, Floats, Ints
 
 CACHED_NUMBERS = 1 << 16
 # Blocks with like numbers of candidates are searched together, as one matrix product.
-GROUP_SIZES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 40, 80, 256])
+GROUP_SIZES = np.array([1, 2, 4, 8, 16, 32, 80, 256])
 NEVER_NEAREST = np.array([0, 0, 0, 1e9], np.float32)  # fills a group's spare places
 ROUNDING = 1.3e-6  # the most that single precision misjudges two scores by, over the largest ‖x‖²
 

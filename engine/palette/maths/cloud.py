@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .histogram import Histogram
 from .recent import Recent
 from .spaces import Space
 
+SAMPLE = 24_000  # pixels on which starts are drawn and rehearsed
 WHITE = np.full(3, 255, np.uint8)
 
 
@@ -38,6 +40,11 @@ class Cloud:
             self.sum_of_squares += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
         self._blocks = Blocks(lifted, (space.points(WHITE) ** 2).sum())
         self.assignments = Recent[Clusters](4)
+
+    @cached_property
+    def sample(self) -> "Cloud":
+        colours = self.histogram.colours(self.histogram.sample(SAMPLE))
+        return Cloud(Histogram.of(colours[:, None]), self.space)
 
     def points(self, which: Ints) -> Floats:
         """The coordinates (n × 3) of these colours."""

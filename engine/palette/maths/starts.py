@@ -4,13 +4,11 @@ import numpy as np
 
 from ...arrays import Bytes, Floats, Ints
 from ...progress import checkpoint
-from .cloud import Cloud
+from .cloud import SAMPLE, Cloud
 from .codes import dark_to_light
 from .fixed import uniform
-from .histogram import Histogram
 from .kmeans import KMeans
 
-SAMPLE = 24_000  # pixels on which starts are drawn and rehearsed
 GREEDY_DRAWS = 8
 
 
@@ -36,16 +34,22 @@ def plus_plus(
 ) -> Floats:
     """k-means++: draw each centre with probability ∝ D², the squared distance to the nearest so
     far. Its greedy form makes several `draws` each time, and keeps the one that lowers J most."""
-    real = np.flatnonzero(cloud.histogram.counts)
-    points, counts = cloud.points(real), cloud.histogram.counts.take(real).astype(float)
+    # In whole blocks, where the repeats that fill them have a count of 0 and are never drawn.
+    counts = cloud.histogram.counts.ravel().astype(float)
+    points = cloud.points(np.arange(len(counts)))
     lifted = np.vstack([points.T, np.ones(len(points)), (points**2).sum(axis=1)])
 
     def squared_distances(to: Floats) -> Floats:
         return np.column_stack([-2 * to, (to**2).sum(axis=1), np.ones(len(to))]) @ lifted
 
     def draw(weights: Floats, size: int) -> Floats:
-        running = weights.cumsum()
-        places: Ints = running.searchsorted(rng.random(size) * running[-1], "right")
+        """First a block, then a colour in it: quicker than a running total of every weight."""
+        blocks = weights.reshape(cloud.histogram.counts.shape)
+        starts = np.append(0, blocks.sum(axis=1).cumsum())
+        targets = rng.random(size) * starts[-1]
+        chosen = starts.searchsorted(targets, "right") - 1
+        passed = blocks[chosen].cumsum(axis=1) > (targets - starts[chosen])[:, None]
+        places: Ints = chosen * len(blocks[0]) + passed.argmax(axis=1)
         return points[places]
 
     centres = list(draw(counts, 1) if given is None or not len(given) else given)
@@ -71,9 +75,5 @@ def _best_of_several(sample: Cloud, k: int, rng: np.random.Generator) -> Floats:
 
 
 def _sampled(cloud: Cloud, k: int) -> Cloud:
-    histogram = cloud.histogram
-    if histogram.distinct > SAMPLE:
-        sample = Histogram.of(histogram.colours(histogram.sample(SAMPLE))[:, None])
-        if sample.distinct > 8 * k:
-            return Cloud(sample, cloud.space)
-    return cloud
+    sample = cloud.sample if cloud.histogram.distinct > SAMPLE else cloud
+    return sample if sample.histogram.distinct > 8 * k else cloud

@@ -29,6 +29,7 @@ _EDGES = np.array(
     ],
     np.uint8,
 )
+CORNERS = np.array(list(product((0, 255), repeat=3)), np.uint8)
 _PROJECTIONS: WeakKeyDictionary[Cloud, Recent["Projection"]] = WeakKeyDictionary()
 
 
@@ -36,6 +37,7 @@ _PROJECTIONS: WeakKeyDictionary[Cloud, Recent["Projection"]] = WeakKeyDictionary
 class CloudPicture:
     dots: Dots
     cube: Floats  # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
+    corners: Floats  # 8 × 2: where the cube's CORNERS lie
     axes: Floats  # 3 × 2: where the space's three axes point
     centres: Floats  # k × 2
     trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
@@ -54,12 +56,8 @@ class Projection:
         self.xy = (cloud.points(self.which) @ self.basis).T
         self.cube = np.dstack([edges[:, :-1] @ self.basis, edges[:, 1:] @ self.basis])
 
-    def extent(self, also: Floats) -> Extent:
-        """Room for the dots and for these other points (n × 3)."""
-        xy = np.hstack([self.xy, (also @ self.basis).T])
-        (left, bottom), (right, top) = xy.min(axis=1), xy.max(axis=1)
-        pad = max(right - left, top - bottom, 20) * 0.04
-        return Extent(left - pad, right + pad, bottom - pad, top + pad)
+        self.corners = cloud.space.points(CORNERS) @ self.basis
+        self.extent = Extent.around(self.cube.reshape(-1, 2).T, 0.04)
 
 
 def cloud_picture(
@@ -79,8 +77,9 @@ def cloud_picture(
     # The history has a row for each half-step: the step, J, then every centre.
     stops = history.rows[::2, 2:].reshape(-1, *state.centres.shape)
     return CloudPicture(
-        Dots(seen.extent(stops[0]), seen.xy, colours, None, None),
+        Dots(seen.extent, seen.xy, colours, None, None),
         seen.cube,
+        seen.corners,
         seen.basis,
         state.centres @ seen.basis,
         _thinned(stops[: state.iteration]) @ seen.basis,

@@ -93,12 +93,28 @@ def test_the_empty_cluster_is_shown_and_reviving_it_pays():
     assert revived.live.state.distortion < 0.8 * left.live.state.distortion
 
 
+def test_the_bad_start_loses_the_red_and_the_yellow_that_the_good_one_keeps():
+    bad, good = frame_of(opened("bad-start").seek(END)).runs
+    for balloon in ((215, 30, 35), (230, 185, 20)):
+        lost, kept = (abs(r.state.centres - balloon).max(axis=1).min() for r in (bad, good))
+        assert kept < 10 < 80 < lost
+
+
+@pytest.mark.parametrize("space", ["rgb", "oklab"])
+def test_the_whole_colour_cube_is_in_view_however_it_is_turned(space):
+    for turn in ((0, 0), (40, -70)):
+        cloud = frame_of(opened("assign-and-move", space=space, turn=turn)).live.picture.cloud
+        (left, right, bottom, top), (x, y) = cloud.dots.extent, cloud.cube.reshape(-1, 2).T
+        assert ((left < x) & (x < right) & (bottom < y) & (y < top)).all()
+
+
 def test_kmeans_beats_its_rivals():
     demo, state = run(None, "rivals")
     scores = demo.report(state)["psnr_by_method"]
     verdict = LAB.lesson("rivals").captions(demo).verdict(state)
     assert scores["uniform"] < scores["median cut"] < scores["k-means"]
-    assert f"{scores['k-means'] - scores['median cut']:.2f} dB above median cut" in verdict
+    shown = round(scores["k-means"], 2) - round(scores["median cut"], 2)
+    assert f"{shown:.2f} dB above median cut" in verdict
 
 
 def test_the_verdict_on_the_rivals_follows_the_dithered_figures_on_screen():
@@ -120,7 +136,7 @@ def test_each_bit_buys_less_than_the_last():
 def test_the_small_copys_palette_serves_the_large_image():
     demo, state = run(None, "small-to-large")
     report = demo.report(state)
-    small_demo, small_state = run(thumbnail(stride=16))
+    small_demo, small_state = run(thumbnail("coffee", 19))
     assert (report["palette"] == small_demo.palette(small_state)).all()
     assert report["psnr"] == pytest.approx(report["psnr_own_palette"], abs=0.3)
 

@@ -26,9 +26,8 @@ def test_a_clicker_goes_forward_and_back_to_the_same_picture(app, lesson):
     assert not app.message
 
 
-def test_the_gaussian_case_is_played_to_its_published_numbers(app):
+def test_the_gaussian_case_opens_on_its_published_numbers(app):
     app.open("fisher")
-    app.play_to_end()
     assert r"\lit{0.183243}" in app.frame.caption.formula
     assert r"\lit{0.375000}" in app.frame.caption.formula
     axes = app.panel().axes
@@ -112,10 +111,35 @@ def test_theta_and_the_contour_are_dragged(app):
     app.open("fisher", "shape")
     app.key("PageDown", 2)
     axes = app.panel().axes
-    app.drag(axes.point(0, 1), axes.point(-0.5, 1.5))
-    app.drag(axes.point(0.5, 1.5), axes.point(0.4, 1.5))
-    assert (app.run.settings.theta, app.run.settings.c) == ((-0.5, 1.5), 0.18)
-    assert near(app, axes.point(*app.run.picture.contour[0][12]), colours.KL)
+    app.drag(axes.point(0, 1), axes.point(-0.5 / 3, 1 + 0.5 / 3))  # it is magnified three times
+    axes = app.panel().axes
+    app.drag(axes.point(0, 1.5), axes.point(-0.05, 1.5))
+    assert app.run.settings.theta == (-0.5, 1.5)
+    assert app.run.settings.c == pytest.approx(0.045, abs=0.001)
+    assert near(app, app.panel().axes.point(*app.run.picture.contour[0][12]), colours.KL)
+
+
+def test_zoomed_in_the_ground_pans_and_a_handle_is_dragged_finely(app):
+    app.open("fisher", "likelihood")
+    app.key("PageDown", 2)
+    app.wheel(app.panel().axes.point(8, -140), 15)
+    axes, zoom = app.panel().axes, app.run.settings.zoom
+    height = sum(axes.extent[2:]) / 2
+    app.drag(axes.point(8, height), axes.point(7.987, height))
+    assert app.run.picture.theta == pytest.approx(7.987, abs=0.001)
+    assert app.run.settings.zoom == zoom
+    app.drag(axes.point(7.8, height), axes.point(7.85, height))
+    assert app.run.picture.theta == pytest.approx(7.987, abs=0.001)
+    assert app.run.settings.zoom[0] < zoom[0]
+
+
+def test_newtons_boundary_is_drawn_along_the_natural_one(app):
+    app.open("fisher", "logistic")
+    app.key("PageDown", 3)
+    before = app.count(app.view.theme.ink, card=0)
+    app.key("PageDown")
+    assert app.run.picture.newton == pytest.approx(app.run.picture.boundaries[0])
+    assert app.count(app.view.theme.ink, card=0) > before + 500
 
 
 def test_a_click_sets_where_both_climbers_start(app):

@@ -32,6 +32,7 @@ class Family(ABC):
     example_shift: tuple[float, ...]
     example_start: tuple[float, ...]  # a poor first guess at `example`
     discrete = False
+    swappable = False  # its two parameters can change places, and it is the same distribution
     closed = False  # the edge of the range is still a distribution, with a zero in it
 
     @abstractmethod

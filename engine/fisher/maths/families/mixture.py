@@ -11,6 +11,7 @@ class Mixture(Family):
     name = "Two Gaussians"
     parameters = (Parameter("μ₁", (-4, 4), -10, 10), Parameter("μ₂", (-3, 3), -10, 10))
     example, example_shift, example_start = (-1.5, 1.0), (1.5, 0.5), (-3.6, -1.6)
+    swappable = True
 
     def log_density(self, theta: Floats, x: Floats) -> Floats:
         return np.log(_density(theta, x))

@@ -231,7 +231,7 @@ def _(seen):
     return np.allclose(fisher @ d, seen.run.settings.rate * g, 1e-3, 1e-6) and by_rate(seen)
 
 
-@oracle(r"Only the natural step is sized in KL, so step size counts in this race too\.")
+@oracle(r"Only the natural step is sized in KL, so step size counts here too\.")
 def _(seen):
     _, d, _, fisher = last_step(seen, "natural")
     return d @ fisher @ d / 2 < seen.run.settings.c * 1.001 and by_rate(seen)
@@ -272,13 +272,19 @@ def _(seen, natural, plain):
 @oracle(r"Both have converged, after (\d+) moves?\.")
 def _(seen, moves):
     state = seen.run.state
-    return converged(seen, state.natural) and converged(seen, state.plain) and int(moves) == state.iteration
+    return (
+        converged(seen, state.natural)
+        and converged(seen, state.plain)
+        and int(moves) == state.iteration
+    )
 
 
 @oracle(rf"Natural converged in \d+ moves?\. With η = .*, plain is {N} nats (lower|higher)\.")
 def _(seen, gap, side):
     state, family, x = seen.run.state, seen.run.settings.family, seen.demo.data.likelihood.x
-    natural, plain = (textbook.log_density(family, at, x).mean() for at in (state.natural, state.plain))
+    natural, plain = (
+        textbook.log_density(family, at, x).mean() for at in (state.natural, state.plain)
+    )
     right = about(gap, abs(natural - plain)) and (plain < natural) == (side == "lower")
     return converged(seen, state.natural) and right
 

@@ -175,7 +175,10 @@ def test_score():
 def regression(seen):
     """The features, the labels, θ and h."""
     points, model = seen.demo.data.points, seen.demo.data.model
-    x, theta = np.vstack([np.ones(len(points.labels)), points.xy]), model.theta(seen.run.state.natural.weights)
+    x, theta = (
+        np.vstack([np.ones(len(points.labels)), points.xy]),
+        model.theta(seen.run.state.natural.weights),
+    )
     return x, points.labels, theta, special.expit(theta @ x)
 
 
@@ -215,7 +218,9 @@ def _(seen, times):
 @oracle(r"A line separates the classes, so θ would grow for ever\. There is no best fit\.")
 def _(seen):
     x, y, *_ = regression(seen)
-    return optimize.linprog([0] * 3, (x * (1 - 2 * y)).T, -np.ones(len(y)), bounds=(None, None)).success
+    return optimize.linprog(
+        [0] * 3, (x * (1 - 2 * y)).T, -np.ones(len(y)), bounds=(None, None)
+    ).success
 
 
 @oracle(r"Converged in \d+ moves?\.")

@@ -56,7 +56,9 @@ def kl(family, theta, other):
             means = special.digamma(p) - special.digamma(p.sum())
             return special.betaln(*q) - special.betaln(*p) + (p - q) @ means
         case "gamma":
-            shapes = (p[0] - q[0]) * special.digamma(p[0]) - np.subtract(*special.gammaln([p[0], q[0]]))
+            shapes = (p[0] - q[0]) * special.digamma(p[0]) - np.subtract(
+                *special.gammaln([p[0], q[0]])
+            )
             return shapes + q[0] * np.log(p[1] / q[1]) + p[0] * (q[1] / p[1] - 1)
         case "mixture":
             one, two = log_density(family, p, GRID), log_density(family, q, GRID)
@@ -79,7 +81,9 @@ def fisher(family, theta):
         case "beta":
             return np.diag(special.polygamma(1, t)) - special.polygamma(1, t.sum())
         case "gamma":
-            return np.array([[special.polygamma(1, t[0]), -1 / t[1]], [-1 / t[1], t[0] / t[1] ** 2]])
+            return np.array(
+                [[special.polygamma(1, t[0]), -1 / t[1]], [-1 / t[1], t[0] / t[1] ** 2]]
+            )
         case "mixture":
             density = np.exp(log_density(family, t, GRID))
             slopes = stats.norm.pdf(GRID, t[:, None]) * (GRID - t[:, None]) / 2

@@ -54,7 +54,7 @@ def test_the_ellipse_becomes_the_contour_as_c_shrinks(lesson, report, family):
 def test_a_gaussians_ellipses_grow_with_sigma(lesson):
     for outline in frame_of(lesson("shape")).live.picture.field:
         sigma = outline[:-1, 1].mean()
-        assert np.ptp(outline, axis=0) == pytest.approx(sigma * np.sqrt([0.02, 0.01]))
+        assert np.ptp(outline, axis=0) == pytest.approx(3 * sigma * np.sqrt([0.0032, 0.0016]))
 
 
 def test_the_contour_is_dragged_to_pass_through_the_pointer(lesson):

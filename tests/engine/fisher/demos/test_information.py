@@ -98,7 +98,11 @@ def test_the_categorical_optimum_is_the_empirical_distribution(lesson, report, s
 
 @pytest.mark.parametrize(
     ("name", "step", "changes"),
-    [("chain", 3, {}), ("natural", 24, {}), ("score", 3, {"family": "bernoulli"})],
+    [
+        ("chain", 3, {}),
+        ("natural", 24, {"family": "gaussian"}),
+        ("score", 3, {"family": "bernoulli"}),
+    ],
 )
 def test_terms_that_cancel_are_shown_as_zero(lesson, name, step, changes):
     formula = frame_of(lesson(name, step, **changes)).caption.formula

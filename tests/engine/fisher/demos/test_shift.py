@@ -33,8 +33,28 @@ def test_the_command_line_refuses_a_shift_out_of_range():
     assert len(done.stderr.splitlines()) == 1
 
 
+def widest_gap(picture):
+    """Between the two curves in view, as a share of the plot's height."""
+    curves = picture.curves
+    seen = (curves.extent.left <= curves.kl[0]) & (curves.kl[0] <= curves.extent.right)
+    assert seen.sum() > 100
+    return abs(curves.kl[1] - curves.quadratic[1])[seen].max() / curves.extent.height
+
+
+def test_each_step_halves_d_and_zooms_in_until_the_curves_merge(lesson):
+    pictures = [frame_of(lesson("shift", step)).live.picture for step in range(8)]
+    assert [each.d[0] for each in pictures] == [0.5 / 2**step for step in range(8)]
+    assert all(0.9 < each.size / each.curves.extent.right < 1 for each in pictures)
+    assert widest_gap(pictures[-1]) < 0.01 < 1 < widest_gap(pictures[0])
+
+
+def test_zooming_in_by_hand_merges_them_too(lesson):
+    stage = lesson("shift", 0, zooms={"shift": [0.5, 0.1, 1000]})
+    assert widest_gap(frame_of(stage).live.picture) < 0.001
+
+
 def test_an_iteration_is_a_notch_unless_the_shift_is_set(lesson, report):
-    assert report(lesson("shift", 4))["shift"] == pytest.approx([0.1, 0.1])
+    assert report(lesson("shift", 4, walk="grow"))["shift"] == pytest.approx([0.1, 0.1])
     assert report(lesson("shift", 0, shift=[0.3, 0.1]))["shift"] == pytest.approx([0.3, 0.1])
 
 
@@ -68,14 +88,14 @@ def test_the_trusted_range_ends_where_the_error_is_ten_percent(lesson, report):
 
 
 def test_bits_divide_both_by_ln_2_but_the_report_stays_in_nats(lesson, report):
-    stage = lesson("shift", unit="bits")
+    stage = lesson("shift", 0, unit="bits")
     picture = frame_of(stage).live.picture
     assert [picture.kl, picture.quadratic] == pytest.approx([0.264364, 0.541011], abs=1e-6)
     assert report(stage)["quadratic"] == 0.375
 
 
 def test_the_window_explains_what_the_command_line_refuses(lesson):
-    frame = frame_of(lesson("shift", family="poisson", shift=[-5]))
+    frame = frame_of(lesson("shift", 0, family="poisson", shift=[-5]))
     assert frame.caption.title == "Out of range"
     assert frame.live.picture.curves.room[1] == 3
 
@@ -87,7 +107,7 @@ def test_a_singular_fisher_matrix_is_explained(lesson, report):
 
 
 def test_a_dragged_d_snaps_to_an_axis_and_steps_on_from_there(lesson):
-    stage = lesson("shift", 3).edit(Edit("aim d", (0.36, 1.01)))
+    stage = lesson("shift", 3, walk="grow").edit(Edit("aim d", (0.36, 1.01)))
     picture = frame_of(stage).live.picture
     assert picture.d == pytest.approx([0.36, 0], abs=0.005)
     assert picture.exact
@@ -111,6 +131,6 @@ def test_a_bad_theta_names_cause_and_remedy(lesson, report, changes, words):
 
 
 def test_the_example_shift_gives_way_to_a_theta_near_the_edge(lesson, report):
-    found = report(lesson("shift", family="bernoulli", theta=0.9))
+    found = report(lesson("shift", 0, family="bernoulli", theta=0.9))
     assert found["shift"] == pytest.approx([0.075])
     assert found["kl"] == pytest.approx(0.9 * np.log(0.9 / 0.975) + 0.1 * np.log(0.1 / 0.025))

@@ -1,0 +1,262 @@
+"""Every sentence of the palette lab, against k-means and PSNR worked out by brute force."""
+
+import io
+from functools import lru_cache
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy.cluster.vq import vq
+
+from tests.engine.claims import Claims, value_of
+from tests.engine.palette.images import photo, thumbnail
+
+claims = Claims("palette")
+oracle = claims.oracle
+N = r"([\d.,]*\d(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
+END = 10**4
+FEW_COLOURS = photo([[(200, 0, 0), (0, 0, 200)], [(0, 90, 0), (0, 0, 200)]])
+VALUES = {"k": [2, 3, 7, 12], "photo": ["chelsea", "balloons"]}
+
+claims.always(
+    "A pixel is three numbers from 0 to 255, red, green and blue, of eight bits each.",
+    "Each pixel now keeps only the number of its colour in the palette.",
+    "An index for every pixel, and the palette once, against 24 bits for every pixel.",
+    "A PNG adds headers, and zips the indices losslessly: neighbours often share one.",
+    "Every iteration visits every pixel, so fewer are quicker. Do they still show which colours "
+    "matter?",
+    "Assign and move run to the end on the small image alone.",
+    "For comparison, k-means on every pixel of the large image.",
+    "Halve the fullest box of pixels across its longest side, again and again. "
+    "No cut is ever revised.",
+    "Assign and move revise the colours again and again, to lower the squared error.",
+)
+
+
+@lru_cache(maxsize=8)
+def counted(image):
+    """Its distinct colours, and how many pixels have each."""
+    codes, counts = np.unique(image.pixels[..., :3] @ [1 << 16, 1 << 8, 1], return_counts=True)
+    return (codes[:, None] >> [16, 8, 0] & 255).astype(np.uint8), counts
+
+
+def points(demo):
+    colours, counts = counted(demo.data.fitted)
+    return demo.space.points(colours), counts
+
+
+def sizes(demo, centres):
+    x, counts = points(demo)
+    return np.bincount(vq(x, centres)[0], counts, len(centres))
+
+
+def distortion(demo, assigned_to, centres):
+    x, counts = points(demo)
+    return np.average(((x - centres[vq(x, assigned_to)[0]]) ** 2).sum(axis=1), weights=counts)
+
+
+def square_error(demo, palette):
+    if demo.settings.dither:
+        saved = np.asarray(Image.open(io.BytesIO(demo.applied(palette).png)).convert("RGB"))
+        return np.mean((saved.astype(float) - demo.data.shown.pixels) ** 2)
+    colours, counts = counted(demo.data.shown)
+    labels = vq(demo.space.points(colours), demo.space.points(palette))[0]
+    return np.average(((colours - palette[labels].astype(float)) ** 2).mean(axis=1), weights=counts)
+
+
+def lead(one, other):
+    """In decibels, of the first square error over the second."""
+    return 10 * np.log10(other / one) if one and other else 0 if one == other else np.inf
+
+
+def errors(seen):
+    return [square_error(seen.demo, palette) for palette in seen.run.state.palettes]
+
+
+def about(written, value, within=0.051):
+    return value_of(written) == pytest.approx(value, abs=within)
+
+
+def are_pixels(seen):
+    return vq(seen.run.state.centres, points(seen.demo)[0])[1].max() < 1e-4
+
+
+@oracle(r"The (\d+) centres start at the colours of \1 pixels drawn at random\.")
+@oracle(r"k-means\+\+ draws (\d+) pixels one by one, favouring those far from all drawn so far\.")
+@oracle(r"k-means\+\+ draws (\d+) well-spread pixels, keeping the best of several tries\.")
+def _(seen, k):
+    return len(seen.run.state.centres) == int(k) and are_pixels(seen)
+
+
+@oracle(r"Click the image to pick colours: (\d+) of (\d+) so far\. k-means\+\+ draws the rest\.")
+def _(seen, picked, k):
+    return len(seen.run.settings.picks) == int(picked) < int(k) == len(seen.run.state.centres)
+
+
+@oracle(r"The \d+ centres start at the colours picked\. Click the image to replace the oldest\.")
+def _(seen):
+    return (seen.demo.palette(seen.run.state) == seen.run.settings.picked).all()
+
+
+def on_a_grid(palette):
+    return np.prod([len(set(channel)) for channel in palette.T]) == len(palette)
+
+
+@oracle(r"The \d+ centres start on an even grid, whatever colours the image has\.")
+def _(seen):
+    return on_a_grid(seen.demo.palette(seen.run.state))
+
+
+@oracle(r"An even grid has room for (\d+) of the (\d+) centres\. k-means\+\+ draws the rest\.")
+def _(seen, grid, k):
+    pixels = vq(seen.run.state.centres, points(seen.demo)[0])[1] < 1e-4
+    return not on_a_grid(seen.demo.palette(seen.run.state)) and pixels.sum() >= int(k) - int(grid)
+
+
+@oracle(r"There are no more colours than centres, so each colour is its own centre\.")
+@oracle(r".* has only \d+ colours?, kept exactly\.")
+@oracle(r"Every colour of the image is in the palette, so more bits buy nothing\.")
+def _(seen):
+    return square_error(seen.demo, seen.demo.palette(seen.run.state)) == 0
+
+
+@oracle(
+    r"(?:Each pixel joins its nearest centre|Each centre moves to the mean colour of its pixels)\. "
+    rf"(?:The mean squared distance J is|J is still|J falls from {N} to) {N}\."
+)
+def _(seen, before, now):
+    state = seen.run.state
+    found = distortion(seen.demo, state.assigned_to, state.centres)
+    fell = not before or (about(before, seen.run.history["J"][-2]) and value_of(before) > found)
+    return fell and about(now, found) and sizes(seen.demo, state.assigned_to).all()
+
+
+@oracle(r"Each pixel joins .*\. (?:Centre (\d+) is|(\d+) centres are) nearest to no pixel at all\.")
+def _(seen, which, many):
+    empty = np.flatnonzero(sizes(seen.demo, seen.run.state.centres) == 0) + 1
+    return empty.tolist() == [int(which)] if which else len(empty) == int(many)
+
+
+@oracle(r"Centre (\d+) has no pixels to average, so it jumps to the worst-served pixel\.")
+def _(seen, j):
+    state, x, j = seen.run.state, points(seen.demo)[0], int(j) - 1
+    gap, worst = vq(state.centres[[j]], state.assigned_to)[1][0], vq(x, state.assigned_to)[1].max()
+    return not sizes(seen.demo, state.assigned_to)[j] and np.isclose(gap, worst)
+
+
+@oracle(
+    r"Centre (\d+) has no pixels to average, so it stays put\. "
+    rf"(?:For now, no pixel uses it|With the others moved, it is nearest to {N} pixels?)\."
+)
+def _(seen, j, pixels):
+    state, j = seen.run.state, int(j) - 1
+    before, now = (sizes(seen.demo, each)[j] for each in (state.assigned_to, state.centres))
+    stayed = (state.centres[j] == state.assigned_to[j]).all()
+    return stayed and (before, now) == (0, value_of(pixels or "0"))
+
+
+@oracle(r"The centres are rounded .* only an index: (\d+) bits?, not 24\.")
+def _(seen, bits):
+    return int(bits) == np.ceil(np.log2(len(seen.run.state.centres)))
+
+
+@oracle(r"Converged after \d+ iterations?: no centre moves\.")
+def _(seen):
+    return (seen.run.state.centres == seen.run.state.assigned_to).all()
+
+
+@oracle(r"Converged after \d+ iterations?: the last lowered J by under (.*)%\.")
+def _(seen, share):
+    state, before = seen.run.state, seen.run.history["J"][-3]
+    return 1 - distortion(seen.demo, state.assigned_to, state.centres) / before < float(share) / 100
+
+
+@oracle(
+    r"(?:(.*)\. )?(?:The (left|right) run (is|ends) ([\d.]+) dB higher in PSNR"
+    r"|So far the two runs are level|The two runs (end) equally well)\."
+    r"(?: k-means only goes downhill, so it can miss the best palette\.)?"
+)
+def _(seen, start, side, verb, decibels, end):
+    runs = zip(seen.demos, seen.frame.runs, strict=True)
+    left, right = (square_error(demo, demo.palette(run.state)) for demo, run in runs)
+    found = lead(left, right) if side == "left" else lead(right, left)
+    ended = all(run.state.stop for run in seen.frame.runs) == (verb == "ends" or bool(end))
+    right = about(decibels, found, 0.011) if side else abs(found) < 0.06
+    return ended and right and (not start or are_pixels(seen))
+
+
+@pytest.mark.parametrize("lesson", ["assign-and-move", "empty-cluster", "bad-start", "sandbox"])
+def test_the_stepped_lessons(lesson):
+    cases = {
+        "empty-cluster": [{"photo": "coffee", "empty": "stay"}, {"empty": "stay"}, {"k": 7}],
+        "sandbox": [
+            {"source": FEW_COLOURS},
+            {"k": 2, "start": "picked", "picks": ["#000000", "#ffffff"]},
+        ],
+    }
+    assert claims.sweep(lesson, [0, 1, 2, 4, END], cases.get(lesson, ()), **VALUES) == []
+
+
+@oracle(rf"The image has {N} colours?\. k-means picks (\d+) to stand for them, .*")
+def _(seen, distinct, k):
+    found = len(counted(seen.demo.data.shown)[0]), len(seen.run.state.palettes[0])
+    return found == (value_of(distinct), int(k))
+
+
+@oracle(rf"{N} bits have become {N}, the palette included\.")
+def _(seen, before, after):
+    n, k = counted(seen.demo.data.shown)[1].sum(), len(seen.run.state.palettes[0])
+    return (value_of(before), value_of(after)) == (24 * n, n * np.ceil(np.log2(k)) + 24 * k)
+
+
+@oracle(r"(?:One assign step, and no move: each pixel .*|Those colours (dither) the large image\.)")
+def _(seen, dither):
+    return seen.run.settings.dither == bool(dither)
+
+
+@oracle(rf"Fitting on {N} pixels? in place of {N} costs (?:nothing here|{N} dB)\.")
+def _(seen, small, large, decibels):
+    cheap, full = errors(seen)
+    counts = [image.pixels[..., 0].size for image in (seen.demo.small, seen.demo.data.shown)]
+    right = about(decibels or "0", max(lead(full, cheap), 0), 0.011)
+    return right and counts == [value_of(small), value_of(large)]
+
+
+@oracle(rf"One bit a pixel can name two colours\. The RMS error is {N}\.")
+@oracle(rf"One more bit a pixel doubles the colours\. The RMS error goes from {N} to {N}\.")
+def _(seen, *written):
+    palettes = seen.run.state.palettes[-len(written) :]
+    return all(map(about, written, (square_error(seen.demo, each) ** 0.5 for each in palettes)))
+
+
+@oracle(rf"The second bit lowers the RMS error by {N}, and the eighth by {N}\.")
+def _(seen, *written):
+    return all(map(about, written, -np.diff(np.sqrt(errors(seen)))[[0, -1]]))
+
+
+@oracle(r"A (\d+) × (\d+) × (\d+) grid of colours, .* under 1% of the pixels: (\d+) of them\.")
+def _(seen, *numbers):
+    palette, (*levels, unused) = seen.run.state.palettes[0], map(int, numbers)
+    used = sizes(seen.demo, palette.astype(float))
+    if seen.run.settings.dither:
+        used = np.bincount(seen.demo.applied(palette).indices().ravel(), minlength=len(palette))
+    return levels == [len(set(c)) for c in palette.T] and unused == (used < used.sum() / 100).sum()
+
+
+@oracle(r"k-means is (.*) the uniform palette and (.*) median cut\.")
+def _(seen, *margins):
+    *rivals, own = errors(seen)
+    signs = {"above": 1, "below": -1, "with": 0}
+    said = [signs[m.split()[-1]] and signs[m.split()[-1]] * float(m.split()[0]) for m in margins]
+    return said == pytest.approx([lead(own, each) for each in rivals], abs=0.011)
+
+
+@pytest.mark.parametrize("lesson", ["bits", "small-to-large", "rivals"])
+def test_the_lessons_on_finished_palettes(lesson):
+    cases = [{"source": photo(thumbnail(stride=8)), "dither": True}, {"source": FEW_COLOURS}]
+    assert claims.sweep(lesson, range(5), cases, **VALUES) == []
+
+
+def test_how_many():
+    cases = [{"source": FEW_COLOURS}]
+    assert claims.sweep("how-many", [0, 1, END], cases, **VALUES) == []
