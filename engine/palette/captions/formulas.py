@@ -61,7 +61,8 @@ def notices(demo: PaletteDemo[Any]) -> tuple[str, ...]:
     if settings.fit_on:
         notices.append(f"The palette is fitted on {fitted.name}.")
     if (distinct := fitted.histogram.distinct) <= settings.k:
-        notices.append(f"{fitted.name} has only {count(distinct, 'colour')}, kept exactly.")
+        colours = count(distinct, "colour")
+        notices.append(f"{fitted.name} has only {colours}, so k-means needs no more.")
     if settings.picks and settings.start != "picked":
         notices.append("The picked colours are not in use: the start is another.")
     return tuple(notices)

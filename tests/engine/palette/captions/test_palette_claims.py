@@ -1,13 +1,15 @@
 """Every sentence of the palette lab, against k-means and PSNR worked out by brute force."""
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.cluster.vq import vq
 
+from lectern.engine.palette.data.original import shipped
+from lectern.engine.palette.demos import base
 from tests.engine.claims import Claims, value_of
 from tests.engine.palette.images import photo, thumbnail
 
@@ -16,7 +18,7 @@ oracle = claims.oracle
 N = r"([\d.,]*\d(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
 END = 10**4
 FEW_COLOURS = photo([[(200, 0, 0), (0, 0, 200)], [(0, 90, 0), (0, 0, 200)]])
-VALUES = {"k": [2, 3, 7, 12], "photo": ["chelsea", "balloons"]}
+VALUES = {"k": [2, 3, 7, 16, 40]}
 
 claims.always(
     "A pixel is three numbers from 0 to 255, red, green and blue, of eight bits each.",
@@ -31,6 +33,11 @@ claims.always(
     "No cut is ever revised.",
     "Assign and move revise the colours again and again, to lower the squared error.",
 )
+
+
+@pytest.fixture(autouse=True)
+def small_photographs(monkeypatch):
+    monkeypatch.setattr(base, "shipped", cache(lambda name: photo(thumbnail(name, 10))))
 
 
 @lru_cache(maxsize=8)
@@ -113,8 +120,12 @@ def _(seen, grid, k):
     return not on_a_grid(seen.demo.palette(seen.run.state)) and pixels.sum() >= int(k) - int(grid)
 
 
+@oracle(r".* has only (\d+) colours?, so k-means needs no more\.")
+def _(seen, distinct):
+    return len(counted(seen.demo.data.fitted)[0]) == int(distinct)
+
+
 @oracle(r"There are no more colours than centres, so each colour is its own centre\.")
-@oracle(r".* has only \d+ colours?, kept exactly\.")
 @oracle(r"Every colour of the image is in the palette, so more bits buy nothing\.")
 def _(seen):
     return square_error(seen.demo, seen.demo.palette(seen.run.state)) == 0
@@ -188,7 +199,11 @@ def _(seen, start, side, verb, decibels, end):
 @pytest.mark.parametrize("lesson", ["assign-and-move", "empty-cluster", "bad-start", "sandbox"])
 def test_the_stepped_lessons(lesson):
     cases = {
-        "empty-cluster": [{"photo": "coffee", "empty": "stay"}, {"empty": "stay"}, {"k": 7}],
+        "empty-cluster": [
+            {"source": shipped("coffee"), "empty": "stay"},
+            {"empty": "stay"},
+            {"k": 7},
+        ],
         "sandbox": [
             {"source": FEW_COLOURS},
             {"k": 2, "start": "picked", "picks": ["#000000", "#ffffff"]},
@@ -247,7 +262,7 @@ def _(seen, *numbers):
 def _(seen, *margins):
     *rivals, own = errors(seen)
     signs = {"above": 1, "below": -1, "with": 0}
-    said = [signs[m.split()[-1]] and signs[m.split()[-1]] * float(m.split()[0]) for m in margins]
+    said = [signs[m.split()[-1]] and signs[m.split()[-1]] * value_of(m.split()[0]) for m in margins]
     return said == pytest.approx([lead(own, each) for each in rivals], abs=0.011)
 
 
