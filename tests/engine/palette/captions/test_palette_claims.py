@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 from scipy.cluster.vq import vq
 
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.stage import Stage
 from lectern.engine.palette.data.original import shipped
 from lectern.engine.palette.demos import base
 from tests.engine.claims import Claims, value_of
@@ -274,4 +276,6 @@ def test_the_lessons_on_finished_palettes(lesson):
 
 def test_how_many():
     cases = [{"source": FEW_COLOURS}]
-    assert claims.sweep("how-many", [0, 1, END], cases, **VALUES) == []
+    assert claims.sweep("how-many", [0, 1, 2], cases, **VALUES) == []
+    whole = Stage.open(claims.lab, claims.lab.lesson("how-many"), {}).seek(END)
+    assert list(claims.faults(frame_of(whole))) == []
