@@ -12,6 +12,7 @@ from lectern.engine.core.showing import Captions
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
 from lectern.engine.lecture.file import (
+    for_students,
     read_from,
     read_lecture,
     without_ink,
@@ -71,7 +72,7 @@ def export(options: Namespace) -> int:
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
     if options.out.suffix.lower() == SUFFIX:
-        write_lecture(scenes, options.out)
+        write_lecture(scenes if options.notes else for_students(scenes), options.out)
         return 0
     _require_qt(display=False)
     from lectern.gui.export import command

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from ..core.schema import FLAG, NUMBER, OBJECT, TEXT, WHOLE, Count, Each, Field, Is, Maybe, Record
 from ..errors import LecternError
 from ..files.atomic import replacing
+from ..progress import checkpoint
 from .archive import Packer, Unpacker
 from .format1 import upgraded
 from .ink import Stroke
@@ -153,6 +154,19 @@ def without_notes(scenes: Scenes) -> Scenes:
 
 def _as_shown(content: Recording | Still) -> Recording | Still:
     return content.as_shown() if isinstance(content, TextSlide) else content
+
+
+def for_students(scenes: Scenes) -> Scenes:
+    """For a file that leaves the lecturer's hands. It is slow if there are pages of a PDF."""
+    public: list[Scene] = []
+    for scene in without_notes(scenes):
+        checkpoint("Making the students' copy", len(public) / len(scenes))
+        if isinstance(content := scene.content, PdfPage):
+            content = content.pictured()
+        elif isinstance(content, Unreadable) and content.found.get("kind") == "page":
+            content = replace(content, found={"kind": "page"})
+        public.append(replace(scene, content=content))
+    return tuple(public)
 
 
 def without_ink(scenes: Scenes) -> Scenes:

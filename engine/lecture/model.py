@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from pathlib import PurePath
 from typing import Any
 
 from .. import labs
@@ -17,6 +18,7 @@ from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
 from .coming import coming
+from .correction import pdf_in
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
 from .ink import Ink
@@ -64,7 +66,8 @@ class Status:
     @property
     def name(self) -> str:
         file = self.version or self.manuscript
-        return file.path.stem if file else "Lecture"
+        pdf = None if file else pdf_in(self.scenes, 0)
+        return file.path.stem if file else PurePath(pdf.name).stem if pdf else "Lecture"
 
     def ink_of(self, owner: object) -> Ink:
         """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""

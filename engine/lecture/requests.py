@@ -9,6 +9,7 @@ from ..core.settings import Changes
 from ..core.stage import Stage
 from ..errors import LecternError
 from ..progress import checkpoint
+from .pdf import PdfPage
 from .recording import record
 from .rehearsal import Rehearsals
 from .scene import LONG_RUN, Scene, Scenes, Unreadable
@@ -42,6 +43,8 @@ def report(scenes: Scenes) -> list[dict[str, Any]]:
 
 
 def _numbers(scene: Scene, rehearsals: Rehearsals) -> dict[str, Any]:
+    if isinstance(scene.content, PdfPage):
+        return {"pdf": scene.content.document.name, "page": scene.content.number}
     if not scene.recording:
         return {"problem": scene.content.reason} if isinstance(scene.content, Unreadable) else {}
     try:

@@ -12,7 +12,7 @@ from ..text.numbers import count
 from .ink import Ink
 
 SUFFIX = ".lectern"
-LECTURE_SUFFIXES = SUFFIX, ".md"
+LECTURE_SUFFIXES = SUFFIX, ".md", ".pdf"
 MOST_STEPS = 10_000_000
 LONG_RUN = 200  # steps, beyond which nobody wants to see each one unless they ask
 

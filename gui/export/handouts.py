@@ -13,7 +13,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
-from lectern.engine.lecture.file import without_notes, write_lecture
+from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.recording import record
@@ -86,11 +86,11 @@ class Handouts(QObject):
             return
 
         def write(scenes: Scenes) -> None:
-            self._exporter.submit(partial(write_lecture, scenes, path), self._saved(path))
+            self._exporter.submit(
+                lambda: write_lecture(for_students(scenes), path), self._saved(path)
+            )
 
-        self._player.engine.submit(
-            lecture.bound(lambda model: without_notes(model.status.scenes)), write
-        )
+        self._player.engine.submit(lecture.bound(lambda model: model.status.scenes), write)
 
     def save_output(self, output: Output) -> None:
         if not (frame := self._player.frame):

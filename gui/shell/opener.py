@@ -22,6 +22,7 @@ class Opener(QObject):
     began = Signal()
     read = Signal(object)  # the paths of a table or an image
     lecture_wanted = Signal(Path)
+    pdf_wanted = Signal(Path)
 
     def __init__(self, view: SlideView) -> None:
         super().__init__(view)
@@ -40,7 +41,8 @@ class Opener(QObject):
             in_front = self._player.lab
             self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
         elif len(paths) == 1:
-            self.lecture_wanted.emit(paths[0])
+            is_pdf = paths[0].suffix.lower() == ".pdf"
+            (self.pdf_wanted if is_pdf else self.lecture_wanted).emit(paths[0])
         else:
             self._engine.report("A lecture opens alone. Choose it with no other file.")
 

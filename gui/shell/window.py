@@ -19,6 +19,8 @@ from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.pdfs import Pdfs, of_halves
+from lectern.gui.lecture.printer import Printer
 from lectern.gui.lecture.projector import Projector
 from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.lecture.watcher import Watcher
@@ -49,7 +51,8 @@ class Window(QMainWindow):
         self.engine = EngineLink(self)
         # Saving must not hold up a step, nor an export a save.
         self.saver, self.exporter = EngineLink(self), EngineLink(self)
-        self.links = self.engine, self.saver, self.exporter
+        self.printer = EngineLink(self)  # draws the pages of a PDF
+        self.links = self.engine, self.saver, self.exporter, self.printer
         self.lecture = LectureLink(self.engine)
         self.player = Player(self.lecture)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
@@ -66,6 +69,7 @@ class Window(QMainWindow):
             self.preferences, damage = Preferences(), str(damaged)
         self._build()
         self.opener = Opener(self.view)
+        self.pdfs = Pdfs(self, self.player, self.files, self.saver)
         self.menus = Menus(self.menuBar(), *MENUS)
         self.commands = Commands(
             self.menus,
@@ -76,6 +80,7 @@ class Window(QMainWindow):
             self.presentation,
             self.appearance,
             self.files,
+            self.pdfs,
             self.opener,
             self.handouts,
             self.preferences,
@@ -168,6 +173,8 @@ class Window(QMainWindow):
         )
         Projector(self.view, self.player, self.clicker, self.presentation.pen)
         podium = self.presentation.podium
+        screens = self.presentation.hall.mirror, self.view
+        Printer(self.printer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
         centre = stack(box, podium.notes, self.scenes.editor, gap=0)
         middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0)
@@ -202,6 +209,10 @@ class Window(QMainWindow):
         self.opener.read.connect(self.handouts.spare)
         self.opener.read.connect(lambda paths: self.preferences.remember(*paths))
         self.opener.lecture_wanted.connect(self.files.open)
+        self.opener.pdf_wanted.connect(self.pdfs.take)
+        self.pdfs.used.connect(lambda path: self.handouts.spare([path]))
+        self.pdfs.used.connect(self.preferences.remember)
+        self.pdfs.told.connect(self.banner.tell)
         self.presentation.arranged.connect(self._arrange)
         self.appearance.sidebar_shown.connect(self._show_transport)
 
@@ -236,7 +247,8 @@ class Window(QMainWindow):
         self.scenes.set_open(not self.presentation.active)
         self.clicker.go(0)
         if self.lecture.scenes and not self.presentation.active:
-            self.banner.tell("Press F5 to present. Next and back then run through the scenes.")
+            told = "Press F5 to present. Next and back then run through the scenes."
+            self.banner.tell(told + of_halves(self.lecture.scenes))
 
     def _entitle(self) -> None:
         status = self.lecture.status

@@ -7,11 +7,13 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.pdf import PdfPage
 from lectern.engine.lecture.scene import Board, Unreadable
 from lectern.engine.lecture.slide import TextSlide
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, HEADING, draw_ground, draw_plate, draw_surround
 from lectern.gui.drawing.marks import bounds_of
+from lectern.gui.stills.pdf import draw_pdf_page
 from lectern.gui.stills.slide import draw_slide
 
 
@@ -39,6 +41,7 @@ def _unreadable(canvas: Canvas, area: QRectF, page: Page) -> None:
 
 _KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {
     Unreadable: _unreadable,
+    PdfPage: draw_pdf_page,
     Board: lambda canvas, area, page: draw_ground(canvas, area, canvas.theme.card),
     TextSlide: draw_slide,
 }

@@ -1,0 +1,121 @@
+"""A PDF becomes the lecture, joins it, or replaces the one that it has."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from lectern.engine.core.frame import Frame
+from lectern.engine.lecture.correction import Correction, pdf_in
+from lectern.engine.lecture.members import Member
+from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.pdf import PdfPage, pdf_scenes, read_pdf
+from lectern.engine.lecture.scene import Scenes
+from lectern.engine.text.numbers import count
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.files import LectureFiles
+from lectern.gui.player import Player
+from lectern.gui.widgets.basics import commit_typing
+from lectern.gui.widgets.dialogs import ask_to_open, choose
+
+REPLACE, ADD, OPEN = "Replace the PDF", "Add its pages", "Open as a new lecture"
+WIDE_PAGES = {"left": "The left half", "right": "The right half", "whole": "The whole page"}
+
+
+def of_halves(scenes: Scenes) -> str:
+    """A sentence to add to a message, since a page may be wide for another reason."""
+    if any(isinstance(s.content, PdfPage) and s.content.part == "left" for s in scenes):
+        return " The right half of a double-width page is private; the Lecture menu can show it."
+    return ""
+
+
+class Pdfs(QObject):
+    used = Signal(Path)
+    told = Signal(str)
+
+    def __init__(
+        self, parent: QWidget, player: Player, files: LectureFiles, reader: EngineLink
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._player, self._files, self._reader = parent, player, files, reader
+        self._lecture = player.lecture
+
+    def take(self, path: Path) -> None:
+        """One that was opened or dropped."""
+        if self._lecture.scenes:
+            # Later, or the question would hold up the program that it was dragged from.
+            QTimer.singleShot(0, self, lambda: self._ask(path))
+        else:
+            self._open(path)
+
+    def add(self) -> None:
+        if path := ask_to_open(self._parent, "PDF", (".pdf",)):
+            self._add(path)
+
+    def replace(self) -> None:
+        if self._present() and (path := ask_to_open(self._parent, "The corrected PDF", (".pdf",))):
+            self._replace(path)
+
+    def show(self, part: str) -> None:
+        if pdf := self._present():
+            told = f"Of double-width pages, the class sees {WIDE_PAGES[part].lower()}."
+            showing = partial(Correction.showing, pdf, part, self._lecture.scenes)
+            self._reader.submit(showing, partial(self._apply, told=told))
+
+    def _ask(self, path: Path) -> None:
+        status = self._lecture.status
+        question = f"The pages of {path.name} can go after scene {status.index + 1}"
+        actions: dict[str, Callable[[Path], None]] = {ADD: self._add, OPEN: self._open}
+        if old := pdf_in(status.scenes, status.index, path.name):
+            question += f", or replace the lecture's {old.name}. Demos and notes keep their places"
+            actions = {REPLACE: self._replace, **actions}
+        if action := actions.get(choose(self._parent, f"{question}.", *actions)):
+            action(path)
+
+    def _open(self, path: Path) -> None:
+        self.used.emit(path)
+        self._files.open(path)
+
+    def _add(self, path: Path) -> None:
+        def insert(pages: Scenes) -> None:
+            self.used.emit(path)
+            told = f"Added {count(len(pages), 'page')} of {path.name}.{of_halves(pages)}"
+            self._amend(lambda model: model.insert(*pages), told)
+
+        self._reader.submit(lambda: pdf_scenes(path), insert)
+
+    def _replace(self, path: Path) -> None:
+        def apply(correction: Correction) -> None:
+            self.used.emit(path)
+            summary = correction.summary(self._lecture.scenes)
+            self._apply(correction, f"Replaced the PDF: {summary}")
+
+        if old := self._present(path.name):
+            scenes = self._lecture.scenes
+            self._reader.submit(lambda: Correction.between(old, read_pdf(path), scenes), apply)
+
+    def _apply(self, correction: Correction, told: str) -> None:
+        def rewrite(model: LectureModel) -> Frame | None:
+            status = model.status
+            scenes, chosen = correction.applied(status.scenes), status.scenes[status.index].identity
+            index = next((i for i, s in enumerate(scenes) if s.identity is chosen), status.index)
+            return model.rewrite(scenes, index)
+
+        self._amend(rewrite, told)
+
+    def _amend(self, command: Callable[[LectureModel], Frame | None], told: str) -> None:
+        def tell(_: object) -> None:
+            if self._lecture.scenes is not before:
+                self.told.emit(told)
+
+        commit_typing()
+        before = self._lecture.scenes
+        self._player.amend(command, tell)
+
+    def _present(self, name: str = "") -> Member | None:
+        status = self._lecture.status
+        if not (pdf := pdf_in(status.scenes, status.index, name)):
+            self._player.engine.report("This lecture has no PDF. Add one from the Lecture menu.")
+        return pdf

@@ -1,0 +1,113 @@
+"""A page of a PDF, with a picture for each screen's own pixels."""
+
+import weakref
+
+from pyqtgraph.functions import ndarray_to_qimage
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtWidgets import QWidget
+
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.pdf import PdfPage
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import font
+from lectern.gui.drawing.ground import draw_ground
+from lectern.gui.drawing.marks import Bounds, bounds_of, paint, rect_of
+from lectern.gui.drawing.strokes import is_raster
+from lectern.gui.drawing.theme import Theme
+
+Size = tuple[int, int]
+SIZES_KEPT = 4  # the class's screen, the lecturer's view, the preview, and one being resized
+ON_PAPER = 1.5  # pixels to each of a handout's
+
+
+class Prints:
+    """One page's pictures, by the size that each fits. They last while anything holds them."""
+
+    def __init__(self, page: PdfPage) -> None:
+        self.page, self.problem = page, ""
+        self.missed = False  # a screen has had to paint without its picture
+        self.pictures: dict[Size, QImage] = {}
+
+    def make(self, size: Size) -> QImage:
+        """Slow, and for any thread."""
+        image: QImage = ndarray_to_qimage(self.page.pixels(size), QImage.Format.Format_RGB32)
+        return image.copy()
+
+    def keep(self, size: Size, picture: QImage) -> None:
+        self.pictures = dict([*self.pictures.items(), (size, picture)][-SIZES_KEPT:])
+
+
+_alive: weakref.WeakValueDictionary[PdfPage, Prints] = weakref.WeakValueDictionary()
+
+
+def prints_of(page: PdfPage) -> Prints:
+    return _alive.setdefault(page, Prints(page))
+
+
+def pixels_of(area: QRectF, scale: float) -> Size:
+    # Rounded twice, so that the same scale by two routes gives one size.
+    return round(round(area.width() * scale, 3)), round(round(area.height() * scale, 3))
+
+
+def draw_pdf_page(canvas: Canvas, area: QRectF, page: Page) -> None:
+    assert isinstance(page.still, PdfPage)
+    draw_ground(canvas, area, canvas.theme.back)
+    canvas.add(bounds_of(area), _paint, bounds_of(area), prints_of(page.still), canvas.theme)
+
+
+def _paint(painter: QPainter, bounds: Bounds, prints: Prints, theme: Theme) -> None:
+    """A window never waits: it makes do with another size, or with none. An export does wait."""
+    area, scale = rect_of(bounds), painter.deviceTransform().m11()
+    size = pixels_of(area, scale * (1 if is_raster(painter) else ON_PAPER))
+    if size not in prints.pictures and not prints.problem:
+        if isinstance(painter.device(), QWidget):
+            prints.missed = True
+        else:
+            try:
+                prints.keep(size, prints.make(size))
+            except LecternError as problem:
+                prints.problem = str(problem)
+    if size in prints.pictures and is_raster(painter):
+        _place(painter, area, prints.pictures[size])
+    elif prints.pictures:
+        picture = prints.pictures.get(size) or prints.pictures[max(prints.pictures)]
+        fitted = QSizeF(picture.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        target = QRectF(area.center() - QPointF(fitted.width(), fitted.height()) / 2, fitted)
+        if not is_raster(painter):
+            _underlay(painter, target, prints.page)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(target, picture)
+    elif prints.problem:
+        canvas, margin = Canvas(theme), area.width() / 8
+        words = f"This page cannot be shown.\n{prints.problem}"
+        canvas.paragraph(area.adjusted(margin, 0, -margin, 0), words, size=32, align="centre")
+        paint(painter, canvas.marks)
+
+
+def _place(painter: QPainter, area: QRectF, picture: QImage) -> None:
+    """In the middle, pixel for pixel."""
+    to_device = painter.deviceTransform()
+    corner = to_device.map(area.center()) - QRectF(picture.rect()).center()
+    painter.save()
+    painter.setTransform(to_device.inverted()[0], combine=True)
+    painter.drawImage(corner.toPoint(), picture)
+    painter.restore()
+
+
+def _underlay(painter: QPainter, area: QRectF, page: PdfPage) -> None:
+    """Its words, unseen, so that a handout can be searched, copied from and read aloud."""
+    face = font(20)
+    metrics = QFontMetricsF(face)
+    for words, (left, top, right, bottom) in page.phrases():
+        if not (natural := metrics.tightBoundingRect(words)).isEmpty():
+            painter.save()
+            painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+            painter.translate(area.x() + left * area.width(), area.y() + top * area.height())
+            across, down = (right - left) * area.width(), (bottom - top) * area.height()
+            painter.scale(across / natural.width(), down / natural.height())
+            painter.setFont(face)
+            painter.setPen(Qt.GlobalColor.white)
+            painter.drawText(-natural.topLeft(), words)
+            painter.restore()

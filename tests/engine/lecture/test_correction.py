@@ -1,0 +1,95 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from lectern.engine.lecture.correction import Correction, pdf_in
+from lectern.engine.lecture.ink import Stroke
+from lectern.engine.lecture.pdf import pdf_scenes, read_pdf
+from lectern.engine.lecture.scene import Scene, Unreadable
+from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
+
+INK = (Stroke(0, "pen", "#000000", (1600, 900), (5, 5, 9, 9)),)
+LETTERS = {words.split("|")[0]: letter for letter, words in TOPICS.items()}
+
+
+@pytest.fixture
+def pages(tmp_path):
+    return lambda *pages: pdf_scenes(write_pdf(tmp_path / "old.pdf", *pages))
+
+
+@pytest.fixture
+def correct(tmp_path):
+    def correct(scenes, *pages):
+        new = read_pdf(write_pdf(tmp_path / "new.pdf", *pages))
+        return Correction.between(pdf_in(scenes, 0), new, scenes).applied(scenes)
+
+    return correct
+
+
+@pytest.mark.parametrize(
+    ("lecture", "new", "expected"),
+    [
+        ("AB-CDE", "XABCDE", "XAB-CDE"),
+        ("AB-CDE", "ABXCDE", "AB-XCDE"),
+        ("AB-CDE", "ACDE", "A-CDE"),
+        ("AB-CDE", "ACDBE", "ACDB-E"),
+        ("-AB-CDE", "EDCBA", "-EDCB-A"),
+        ("AB-DE", "ABCDEX", "AB-DEX"),  # C was deleted from the lecture
+        ("ADB-CE", "ABCDEX", "ADB-CEX"),  # and here D was moved in it
+    ],
+)
+def test_other_scenes_keep_their_places(pages, correct, lecture, new, expected):
+    old = dict(zip("ABCDE", pages(*"ABCDE"), strict=True))
+    scenes = tuple(
+        replace(old[c], subtitle=c) if c in old else Scene(Unreadable("")) for c in lecture
+    )
+    result = correct(scenes, *new)
+    assert "".join(LETTERS.get(scene.name, "-") for scene in result) == expected
+    assert "".join(s.subtitle or "." for s in result) == expected.translate({45: ".", 88: "."})
+
+
+def test_edited_pages_are_known_after_any_shuffle(pages, correct):
+    scenes = tuple(replace(s, notes=s.name, ink=INK) for s in pages(*"ABCDE"))
+    for seed in range(5):
+        edited = [f"{TOPICS[c].rsplit(' ', 2)[0]} after correction" for c in "ABCDE"]
+        random.Random(seed).shuffle(edited)
+        result = correct(scenes, *edited)
+        assert [(s.notes, s.ink) for s in result] == [(e.split("|")[0], INK) for e in edited]
+
+
+def test_overlays_and_pages_without_words_are_told_apart(pages, correct):
+    overlays = ["|".join(TOPICS["A"].split("|")[:n]) for n in (1, 2, 3)]
+    pictures = [slide("", colour=c) for c in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]
+    scenes = tuple(replace(s, title=str(i)) for i, s in enumerate(pages(*overlays, *pictures)))
+    result = correct(scenes, "X", *overlays, *pictures[::-1])
+    assert [scene.title for scene in result] == ["", *"012543"]
+
+
+def test_a_page_rewritten_in_its_place_keeps_its_notes(pages, correct):
+    scenes = tuple(replace(s, notes=s.name) for s in pages(*"ABC"))
+    assert [s.notes for s in correct(scenes, *"AXC")] == [s.notes for s in scenes]
+
+
+def test_nothing_of_a_removed_page_is_lost(pages, correct):
+    a, b, c, d = pages(*"ABCD")
+    scenes = replace(a, notes="first"), replace(b, ink=INK), c, replace(d, notes="last")
+    only, inked = correct(scenes, "C")
+    assert inked is scenes[1]
+    assert only.notes == (
+        "From the removed page “Mixtures”:\nfirst\n\nFrom the removed page “Convergence”:\nlast"
+    )
+
+
+def test_the_pdfs_notes_are_corrected_and_typed_ones_stay(pages, correct):
+    a, b, c = pages(slide("A", "old"), slide("B", "old"), slide("C", "old"))
+    scenes = replace(a, notes="old\nmine"), replace(b, notes="rewritten"), c
+    result = correct(scenes, slide("A", "new"), slide("B", "new"), "C")
+    assert [scene.notes for scene in result] == ["new\nmine", "rewritten\n\nnew", "old"]
+
+
+def test_a_wide_slide_stays_whole_once_the_lecturer_has_said_so(pages, correct):
+    scenes = pages(slide("A", "right"), "B")
+    whole = Correction.showing(pdf_in(scenes, 0), "whole", scenes).applied(scenes)
+    assert (whole[0].content.part, whole[0].notes) == ("whole", "")
+    assert correct(whole, slide("A", "right"), "B")[0].content.part == "whole"

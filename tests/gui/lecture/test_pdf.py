@@ -1,0 +1,179 @@
+import io
+import json
+import threading
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from pypdf.annotations import FreeText
+
+from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.lecture.pdf import PdfPage, pdf_scenes
+from lectern.main import main
+from tests.engine.lecture.pdfs import slide, write_pdf, writer_of
+from tests.gui.driver import as_array
+from tests.gui.lecture.steps import CONTROL, SECRET, class_sees
+
+BLUE = 51, 51, 178
+
+
+def names(app):
+    return [scene.name for scene in app.window.lecture.scenes]
+
+
+def drop(app, path):
+    app.window.opener.open(path)
+    app.settle()
+    app.settle()
+
+
+def has(pixels, colour):
+    return bool((abs(np.asarray(pixels, int)[..., :3] - colour).max(axis=2) < 8).any())
+
+
+@pytest.fixture
+def talk(app, tmp_path):
+    drop(app, write_pdf(tmp_path / "talk.pdf", slide("A", SECRET), "B", "C"))
+    app.window.banner.hide()
+    return tmp_path / "talk.pdf"
+
+
+def test_the_class_sees_a_page_pixel_for_pixel_and_only_the_lecturer_its_notes(app, talk):
+    assert app.window.windowTitle() == "talk – Lectern"
+    app.key("F5", modifier=CONTROL)
+    app.settle()
+    mirror = app.window.presentation.hall.mirror
+    assert not has(as_array(class_sees(app)), (255, 0, 0))
+    assert app.window.presentation.podium.notes.toPlainText() == SECRET
+    for surface in (mirror, app.view):
+        seen = as_array(surface.grab().toImage())
+        page = app.window.lecture.scenes[0].content.pixels(seen.shape[1::-1])[..., 2::-1]
+        top, left = np.argwhere((seen == page[0, 0]).all(axis=2))[0]
+        assert np.array_equal(seen[top:, left:][: len(page), : page.shape[1]], page)
+
+
+def test_the_next_page_is_ready_and_a_slow_one_holds_nothing_up(app, talk, monkeypatch):
+    drawn, pixels = threading.Event(), PdfPage.pixels
+    monkeypatch.setattr(PdfPage, "pixels", lambda *a: drawn.wait(30) and pixels(*a))
+    monkeypatch.setattr(app.window, "links", (app.window.engine,))
+    app.key("BracketRight")
+    assert has(app.pixels(), BLUE)
+    app.window.resize(1500, 900)
+    app.key("BracketRight")
+    assert has(app.pixels(), BLUE), "at the size that it has"
+    drawn.set()
+    monkeypatch.undo()
+    app.settle()
+
+
+def test_a_pdf_is_added_and_replaced_and_each_is_one_undo(app, answers, talk, tmp_path):
+    answers.choices.append("Add its pages")
+    drop(app, write_pdf(tmp_path / "more.pdf", "D", "E"))
+    before = app.window.lecture.scenes
+    assert names(app) == ["Mixtures", "Convergence", "Summary", "Expectation", "Maximisation"]
+    answers.choices.append("Replace the PDF")
+    drop(app, write_pdf(talk, "X", slide("A", SECRET), "C"))
+    assert names(app) == ["Jensen", "Mixtures", "Convergence", "Summary", "Maximisation"]
+    assert app.window.banner.words.text() == "Replaced the PDF: 1 page added, 1 removed."
+    talk.write_bytes(b"%PDF-1.4 and no more")
+    answers.files.append(talk)
+    app.menu("Lecture", "Replace the PDF…")
+    assert "talk.pdf is damaged" in app.message
+    app.key("Z", modifier=CONTROL)
+    assert app.window.lecture.scenes == before
+
+
+def test_a_wide_page_can_be_shown_whole(app, talk):
+    assert not has(app.pixels(), (255, 0, 0))
+    app.menu("Lecture", "Of double-width pages, show", "The whole page")
+    assert has(app.pixels(), (255, 0, 0))
+
+
+def test_no_export_replaces_the_pdf(app, answers, talk, monkeypatch):
+    content = talk.read_bytes()
+    monkeypatch.setattr("lectern.gui.export.dialog.ExportDialog.exec", lambda _: 1)
+    answers.files.append(talk)
+    app.menu("File", "Export", "Slides (PDF)…")
+    assert "a file that you opened" in app.message
+    assert talk.read_bytes() == content
+
+
+@pytest.fixture
+def private(tmp_path):
+    """A lecture whose PDF has the secret in every place but on the slides."""
+    off_the_page = f"BT /F 9 Tf 2000 2000 Td ({SECRET}) Tj ET"
+    writer = writer_of(slide("A", SECRET), slide("B", extra=off_the_page), SECRET)
+    writer.add_metadata({"/Author": SECRET})
+    writer.add_attachment(f"{SECRET}.txt", SECRET.encode())
+    writer.add_annotation(1, FreeText(text=SECRET, rect=(9, 9, 99, 99), background_color="ff0000"))
+    writer.write(tmp_path / "private.pdf")
+    write_lecture(pdf_scenes(tmp_path / "private.pdf")[:2], tmp_path / "private.lectern")
+    return tmp_path / "private.lectern"
+
+
+def assert_clean(pdf):
+    reader = PdfReader(io.BytesIO(pdf))
+    objects = (reader.get_object(number) for table in reader.xref.values() for number in table)
+    streams = [each.get_data() for each in objects if hasattr(each, "get_data")]
+    assert not any(SECRET.encode() in each for each in (pdf, *streams))
+    for page in reader.pages:
+        assert SECRET not in page.extract_text()
+        (picture,) = (each.image.convert("RGB") for each in page.images)
+        assert has(picture, BLUE)
+        assert not has(picture, (255, 0, 0))
+
+
+def test_the_students_copy_holds_only_what_the_class_sees(app, answers, private, tmp_path):
+    drop(app, private)
+    answers.files.append(tmp_path / "menu.lectern")
+    app.menu("File", "Save a copy for students…")
+    assert main(["export", str(private), "--out", str(tmp_path / "command.lectern")]) == 0
+    for copy in (tmp_path / "menu.lectern", tmp_path / "command.lectern"):
+        assert [scene.name for scene in read_lecture(copy).scenes] == ["Mixtures", "Expectation"]
+        with ZipFile(copy) as archive:
+            assert SECRET.encode() not in archive.read("lecture.json")
+            pdfs = [archive.read(name) for name in archive.namelist() if name != "lecture.json"]
+        assert len(pdfs) == 2
+        for pdf in pdfs:
+            assert_clean(pdf)
+
+
+def test_exports_show_the_pages_and_a_handout_keeps_their_words(prepared, private, tmp_path):
+    for suffix in ("pdf", "png", "gif"):
+        assert main(["export", str(private), "--out", str(tmp_path / f"out.{suffix}")]) == 0
+    assert_clean((tmp_path / "out.pdf").read_bytes())
+    with pypdfium2.PdfDocument(tmp_path / "out.pdf") as handout:
+        assert "several hidden sources" in handout[0].get_textpage().get_text_bounded()
+    for suffix in ("png", "gif"):
+        picture = Image.open(tmp_path / f"out.{suffix}").convert("RGB")
+        assert has(picture, BLUE)
+        assert not has(picture, (255, 0, 0))
+
+
+def test_run_lists_a_pdfs_pages(tmp_path, capsys):
+    assert main(["run", str(write_pdf(tmp_path / "a.pdf", "A", slide("B", SECRET)))]) == 0
+    scenes = json.loads(capsys.readouterr().out)["scenes"]
+    assert [(s["page"], s["notes"]) for s in scenes] == [(1, ""), (2, SECRET)]
+
+
+def test_a_page_whose_pdf_is_damaged_says_so(app, tmp_path):
+    (scene,) = pdf_scenes(write_pdf(tmp_path / "a.pdf", "A"))
+    page = replace(scene.content, document=replace(scene.content.document, content=b"spoilt"))
+    write_lecture((replace(scene, content=page),), tmp_path / "a.lectern")
+    drop(app, tmp_path / "a.lectern")
+    app.window.banner.hide()
+    assert app.count(app.view.theme.ink) > 500
+    assert not has(app.pixels(), BLUE)
+
+
+def test_a_saved_lecture_of_pages_still_opens(app):
+    drop(app, Path(__file__).parents[2] / "fixtures" / "format2" / "pages" / "talk.lectern")
+    assert names(app) == ["Mixtures", "Expectation"]
+    assert app.window.lecture.scenes[0].notes == "Ask first"
+    assert has(app.pixels(), BLUE)
+    assert not has(app.pixels(), (255, 0, 0))
