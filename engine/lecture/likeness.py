@@ -64,5 +64,5 @@ def _look(page: PdfPage) -> list[str]:
     cells = Image.fromarray(page.pixels((160, 120))).resize(GRID, Image.Resampling.BOX)
     return [
         f"{cell} {colour}"
-        for cell, colour in enumerate((np.reshape(cells, (-1, 4)) // 24).tolist())
+        for cell, colour in enumerate((np.array(cells).reshape(-1, 4) // 24).tolist())
     ]
