@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 
-YELLOW, ALPHA = "#FFD21F", 0.45
+YELLOW, ALPHA = "#FFD21F", 0.38
 
 
 def light_line(axes: Axes, x: ArrayLike, y: ArrayLike) -> None:

@@ -54,7 +54,7 @@ class LossPanel(GripsPanel[LossPicture]):
             axes.line([theta, theta], [kl, loss], colours.P, 7)
             axes.marker(theta, loss, colours.CROSS, size=20)
         if "floor" in so_far:
-            axes.horizontal(picture.entropy, colours.P, 3)
+            axes.horizontal(picture.entropy, theme.legible(colours.P), 4)
         if "optimum" in so_far:
             axes.line([best, best], [0, lowest], theme.ink, 2, dashed=True)
             for height in (least, lowest):
