@@ -41,7 +41,7 @@ class ValleyPanel(Panel[NetworkSettings, ValleyPicture]):
         axes.line(x, y, theme.ink, 4)
         (start, end), (before, after) = picture.step.tolist()
         axes.horizontal(before, theme.muted)
-        colour = theme.bad if after > before else theme.good
+        colour = theme.bad if picture.overshoots else theme.good
         with canvas.clipped(axes.rect):
             _paint_hop(axes, axes.point(start, before), axes.point(end, after), colour)
         axes.marker(start, before, theme.ink, theme.card, BALL)

@@ -20,6 +20,7 @@ class ValleyPicture(SandboxPicture):
     extent: Extent
     curve: Floats  # α, and the J that a step with it would reach
     step: Floats  # the same, of here and of where the step lands
+    overshoots: bool
     has_rate: bool  # without one, lengths are shares of the step
 
 
@@ -42,4 +43,5 @@ class ValleyPictures(SandboxPictures):
         curve = np.stack([rate * shares, costs])[:, shares.argsort()]
         step = np.stack([[0, rate], ends])
         extent = extent.zoomed(zoom, [curve])
-        return ValleyPicture(picture.plane, picture.diagram, extent, curve, step, has_rate)
+        shown = extent, curve, step, valley.leaps or valley.rises, has_rate
+        return ValleyPicture(picture.plane, picture.diagram, *shown)

@@ -337,6 +337,7 @@ def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained)
 def test_too_high_a_rate_leaps_the_valley_and_loses_to_a_good_one():
     opening = frame_of(stage_of("high-rate"))
     assert "α = 1, the step goes downhill. At α = 15, the step leaps" in opening.caption.sentence
+    assert [run.picture.overshoots for run in opening.runs] == [False, True]
     good, high = ending("high-rate").runs
     for before, after in zip(opening.runs, (good, high), strict=True):
         assert before.picture.step[1] == pytest.approx(after.history["cost"][:2])
