@@ -156,7 +156,7 @@ LESSONS = (
         "kmeans",
         "k-means as hard EM",
         "k-means knows only round clusters, so it cuts across stretched ones.",
-        panels=("marked",),
+        panels=("mixture",),
         shown=("dataset", "k", "covariance"),
         more=(*_DATA, "start", "means", "restarts", "tolerance", "limit", "contours", "trails"),
         preset={

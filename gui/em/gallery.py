@@ -1,12 +1,10 @@
 """Many runs as small pictures."""
 
 import math
-from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.mixture import Ground
 from lectern.engine.em.pictures.optima import OptimaPicture
@@ -15,7 +13,7 @@ from lectern.engine.plots.extent import DATA
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
-from lectern.gui.em.sketch import colour_of, draw_marks
+from lectern.gui.em.sketch import colour_of, draw_marks, in_pixels, outline
 from lectern.gui.slide.panel import Panel
 
 GalleryRun = RunFrame[OptimaSettings, OptimaPicture]
@@ -34,19 +32,14 @@ class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
         plots = [_axes(canvas, tile, gallery) for tile in tiles]
         points = gallery.dots, gallery.marked, gallery.marks
         canvas.group(area, _points, tiles, Ground(gallery.extent, gallery.equal_aspect, *points))
-        rect, extent = plots[0].rect, gallery.extent
-        scale = np.array([[rect.width() / extent.width], [-rect.height() / extent.height]])
-        centres = gallery.means[..., None] - np.array([[extent.left], [extent.top]])
-        ellipses = np.concatenate([centres, 2 * gallery.radii], axis=3) * scale
-        # In whole pixels, an ellipse that only creeps is seldom painted again.
-        ellipses = np.rint(canvas.glide("ellipses", np.rint(ellipses)))
+        ellipses = in_pixels(plots[0], gallery.means, gallery.radii)
         for index, tile in enumerate(tiles):
             colour = theme.good if gallery.best[index] else theme.bad
             colours = (colour, colour) if gallery.stopped[index] else (theme.muted, theme.faint)
             canvas.reuse(_frame, bounds_of(tile), gallery.outcomes[index], *colours)
-            corner = plots[index].rect.left(), plots[index].rect.top()
+            shift = (tile.topLeft() - tiles[0].topLeft()).toTuple()
             with canvas.clipped(tile.adjusted(3, 3, -3, -28)):
-                canvas.reuse(_ellipses, corner, ellipses[index].tobytes())
+                canvas.reuse(_ellipses, shift, ellipses[index].tobytes())
 
 
 def _points(canvas: Canvas, tiles: list[QRectF], ground: Ground) -> None:
@@ -63,18 +56,10 @@ def _frame(canvas: Canvas, tile: Bounds, words: str, ink: str, edge: str) -> Non
     canvas.text(x, y, words, ink, 19, "centre", bold=True, room=rect.width() - 12)
 
 
-def _ellipses(canvas: Canvas, corner: tuple[float, float], ellipses: bytes) -> None:
-    """Each is a centre and two conjugate radii, in pixels from the corner."""
+def _ellipses(canvas: Canvas, shift: tuple[float, float], ellipses: bytes) -> None:
     for j, ellipse in enumerate(np.frombuffer(ellipses).reshape(-1, 2, 3)):
-        sides = min(4 * math.ceil(0.9 * abs(ellipse[:, 1:]).max() ** 0.5) + 4, 1024)
-        x, y = ellipse @ _circle(sides)
-        canvas.line(x + corner[0], y + corner[1], colour_of(j), 3.5)
-
-
-@cache
-def _circle(sides: int) -> Floats:
-    turn = np.linspace(0, 2 * np.pi, sides + 1)
-    return np.array([np.ones_like(turn), np.cos(turn), np.sin(turn)])
+        x, y = outline(ellipse, 2)
+        canvas.line(x + shift[0], y + shift[1], colour_of(j), 3.5)
 
 
 def _tiles(area: QRectF, count: int) -> list[QRectF]:

@@ -21,6 +21,7 @@ from lectern.gui.em.sketch import (
     draw_ellipses,
     draw_marks,
     draw_pie,
+    in_pixels,
 )
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
@@ -65,14 +66,15 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         roomy = axes.rect.height() > 280
         self.draw_points(run, roomy)
         axes.lines(picture.contours, canvas.theme.muted, 2)
-        means = draw_ellipses(axes, picture, (1,) if picture.contours else self.sigmas)
-        for trail, mean in zip(picture.trails, means, strict=True):
+        ellipses = in_pixels(axes, picture.means, picture.radii)
+        draw_ellipses(axes, ellipses, picture.hues, (1,) if picture.contours else self.sigmas)
+        for trail, centre in zip(picture.trails, ellipses[:, :, 0], strict=True):
             if trail.shape[1] > 1:
-                x, y = np.column_stack([trail[:, :-1], mean])
+                x, y = np.column_stack([trail[:, :-1], axes.data(QPointF(*centre), inside=False)])
                 axes.line(x, y, canvas.theme.ink, 3)
                 axes.marker(x[0], y[0], canvas.theme.ink, size=9)
         draw_marks(axes, picture, 21 if roomy else 14)
-        self._draw_badges(canvas, picture, means)
+        self._draw_badges(canvas, picture, ellipses)
         if picture.working.chosen or (self.circles and run.state.phase == "E"):
             self._draw_circled(canvas, picture)
         brushing = run.settings.tool in ("paint", "erase")
@@ -127,14 +129,12 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         gaps = [QLineF(at, badge).length() for badge in self._badges]
         return gaps.index(min(gaps)) if self.movable and gaps and min(gaps) <= 20 else None
 
-    def _draw_badges(self, canvas: Canvas, picture: MixturePicture, means: Floats) -> None:
-        rect, extent = self.axes.rect, picture.extent
-        scale = rect.width() / extent.width, rect.height() / extent.height
-        radii = (abs(picture.rings).max(axis=2) * scale).max(axis=1)
-        least, leader = (28, 26) if len(means) > MANY else (24, 48)
+    def _draw_badges(self, canvas: Canvas, picture: MixturePicture, ellipses: Floats) -> None:
+        rect, radii = self.axes.rect, np.hypot(ellipses[..., 1], ellipses[..., 2]).max(axis=1)
+        least, leader = (28, 26) if len(radii) > MANY else (24, 48)
         self._badges = []
-        for j, (mean, hue) in enumerate(zip(means, picture.hues, strict=True)):
-            at = self.axes.point(*mean)
+        for j, hue in enumerate(picture.hues):
+            at = QPointF(*ellipses[j, :, 0])
             if (radii[j] < 9 or j in picture.floored) and rect.contains(at):  # or it would hide all
                 aside = at + QPointF(-leader if at.x() > rect.center().x() else leader, -12)
                 canvas.segments([at.x(), at.y(), aside.x(), aside.y()], colour_of(hue), 2)
@@ -167,7 +167,7 @@ class MarkedMixture(MixturePanel):
     def draw_points(self, run: MixtureRun, roomy: bool) -> None:
         super().draw_points(run, roomy)
         if self.crosses(run) and run.picture.wrong.size:
-            self.axes.group(draw_crosses, run.picture.wrong, margin=9)
+            draw_crosses(self.axes, run.picture.wrong)
 
     def paint(self, canvas: Canvas, area: QRectF, run: MixtureRun) -> None:
         super().paint(canvas, area, run)

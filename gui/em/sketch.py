@@ -1,16 +1,20 @@
 """Points, ellipses and labels, as every picture of a mixture draws them."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
 from lectern.engine.arrays import Floats, Ints
-from lectern.engine.em.pictures.mixture import Ground, MixturePicture, shape_of
+from lectern.engine.em.pictures.mixture import Ground, shape_of
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
+from lectern.engine.plots.scatter import Dots
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
+
+CROSS = 11  # among the markers' shapes
 
 
 def colour_of(j: int) -> str:
@@ -23,17 +27,35 @@ def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28, hue: int =
     canvas.text(at.x(), at.y(), str(j + 1), "#FFFFFF", round(size * 0.64), "centre", bold=True)
 
 
-def draw_ellipses(axes: Axes, picture: MixturePicture, sigmas: Sequence[int]) -> Floats:
-    """The innermost is the boldest. Returns the means as they are now shown."""
+def in_pixels(axes: Axes, means: Floats, radii: Floats) -> Floats:
+    """Ellipses as a centre and two conjugate radii (… × 2 × 3), eased from where they last were.
+
+    They are rounded, and jump their last few pixels, so that one which creeps is seldom painted.
+    """
+    rect, extent = axes.rect, axes.extent
+    scale = np.array([[rect.width() / extent.width], [-rect.height() / extent.height]])
+    centres = means[..., None] - np.array([[extent.left], [extent.top]])
+    ellipses = np.concatenate([centres, radii], axis=-1) * scale
+    ellipses[..., 0] += rect.left(), rect.top()
+    eased = axes.canvas.glide("ellipses", ellipses := np.rint(2 * ellipses) / 2)
+    return np.where(abs(eased - ellipses).max(axis=(-2, -1), keepdims=True) < 3, ellipses, eased)
+
+
+def outline(ellipse: Floats, sigmas: int) -> Floats:
+    """With sides enough to stay within half a pixel of the curve, at any zoom."""
+    sides = min(4 * math.ceil(0.9 * (sigmas * abs(ellipse[:, 1:]).max()) ** 0.5) + 4, 2048)
+    return ellipse @ _circle(sides, sigmas)
+
+
+def draw_ellipses(axes: Axes, ellipses: Floats, hues: Sequence[int], sigmas: Sequence[int]) -> None:
+    """The innermost is the boldest."""
     canvas = axes.canvas
-    means, rings = canvas.glide("means", picture.means), canvas.glide("rings", picture.rings)
     with canvas.clipped(axes.rect):
         for each in sorted(sigmas, reverse=True):
-            xs, ys = axes.pixels(*(means[:, :, None] + each * rings).swapaxes(0, 1))
             width = 4.5 if each == min(sigmas) else 3
-            for hue, x, y in zip(picture.hues, xs, ys, strict=True):
+            for hue, ellipse in zip(hues, ellipses, strict=True):
+                x, y = outline(ellipse, each)
                 canvas.line(x, y, _deepened(colour_of(hue), canvas.theme.ink), width)
-    return means
 
 
 def draw_pie(canvas: Canvas, at: QPointF, shares: Floats, hues: Sequence[int], size: float) -> None:
@@ -49,11 +71,10 @@ def draw_pie(canvas: Canvas, at: QPointF, shares: Floats, hues: Sequence[int], s
 
 
 def draw_crosses(axes: Axes, places: Floats) -> None:
-    x, y = axes.pixels(*places)
-    reach = 4 if len(x) > 60 else 7
-    left, right, top, bottom = x - reach, x + reach, y - reach, y + reach
-    ends = np.array([left, top, right, bottom, left, bottom, right, top]).T
-    axes.canvas.segments(ends, axes.canvas.theme.ink, reach / 2.4)
+    n = places.shape[1]
+    ink = np.tile(np.array(rgb_of(axes.canvas.theme.ink), np.uint8), (n, 1))
+    crosses = Dots(axes.extent, places, ink, np.full(n, CROSS), None)
+    axes.dots(crosses, 11 if n > 60 else 17, key="")
 
 
 def draw_marks(axes: Axes, ground: Ground, size: float) -> None:
@@ -70,6 +91,12 @@ def _marks(axes: Axes, places: Floats, labels: Ints, size: float) -> None:
     for x, y, label in shown:
         fill, edge = colour_of(label), axes.canvas.theme.ink
         axes.canvas.marker(axes.point(x, y), fill, edge, size, shape_of(label), size / 9)
+
+
+@lru_cache(256)
+def _circle(sides: int, radius: int) -> Floats:
+    turn = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.array([np.ones_like(turn), radius * np.cos(turn), radius * np.sin(turn)])
 
 
 @cache

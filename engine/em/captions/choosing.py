@@ -48,8 +48,8 @@ class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
         edge = f"lowest at K = {last}, the last tried"
         return say(
             Claim(by_bic == by_aic == last, f"BIC and AIC are both {edge}. Try a larger K."),
-            Claim(by_aic == last, f"BIC chooses K = {by_bic}. AIC has not turned: it is {edge}."),
-            Claim(by_bic == last, f"AIC chooses K = {by_aic}. BIC has not turned: it is {edge}."),
+            Claim(by_aic == last, f"BIC chooses K = {by_bic}. AIC may yet fall: it is {edge}."),
+            Claim(by_bic == last, f"AIC chooses K = {by_aic}. BIC may yet fall: it is {edge}."),
             otherwise=f"BIC chooses K = {by_bic}, and AIC K = {by_aic}.",
         )
 
@@ -59,7 +59,7 @@ class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
         unpaid = f"under BIC no K from {k + 1} to {last} pays its way"
         unpaid = unpaid if k + 1 < last else f"under BIC, K = {last} does not pay its way"
         return say(
-            Claim(k == last, "BIC has not yet turned upwards, so more components may still pay."),
+            Claim(k == last, "BIC is lowest at the last K, so more components may still pay."),
             Claim(bic.min() < bic[k - 1], "A lower BIC was passed over: that fit had collapsed."),
             Claim((ell[1:] > ell[:-1]).all(), f"ℓ rose with every component, but {unpaid}."),
             otherwise=f"Of those tried, {unpaid}.",

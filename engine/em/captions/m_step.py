@@ -134,6 +134,8 @@ def _size(share: float) -> str:
 
 def _in_line(values: Floats, decimals: int) -> str:
     """A vector or a matrix on one line, as Octave writes it."""
+    if abs(values).max() >= 10.0**-decimals:  # beside that, a smaller one needs no power of ten
+        values = values.round(decimals)
     rows = (", ".join(number(each, decimals) for each in row) for row in np.atleast_2d(values))
     return ("({})" if values.ndim == 1 else "[{}]").format("; ".join(rows))
 

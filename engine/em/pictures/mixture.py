@@ -47,7 +47,7 @@ class Ground:
 @dataclass(frozen=True, eq=False)
 class MixturePicture(Ground):
     means: Floats  # K × 2
-    rings: Floats  # the 1σ ellipses about the origin, K × 2 × n
+    radii: Floats  # K × 2 × 2: the columns are conjugate radii of the 1σ ellipse
     hues: tuple[int, ...]  # which of the class colours each component has
     objective: float
     names: tuple[str, str]
@@ -99,13 +99,11 @@ class MixturePictures(Pictures[M, T]):
     def in_full(self, state: T, trails: Floats | None = None) -> MixturePicture:
         fitter, fit = self.demo.shown(state)
         data, settings, hues = fitter.data, fitter.settings, self.hues(fit)
-        # A chord strays from its arc by the square of its angle, so this stays smooth when zoomed.
-        turn = np.linspace(0, 2 * np.pi, 48 * math.ceil(math.sqrt(settings.zoom[2])) + 1)
         agreement = fitter.agreement(fit)
         return MixturePicture(
             **vars(self.ground(fit.assigned_by, hues)),
             means=data.units.means(fit.mixture),
-            rings=data.units.spread * (roots(fit.mixture) @ [np.cos(turn), np.sin(turn)]),
+            radii=data.units.spread * roots(fit.mixture),
             hues=hues,
             objective=fit.objective,
             names=data.points.names,

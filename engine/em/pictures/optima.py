@@ -16,7 +16,7 @@ from .mixture import Ground, MixturePictures, roots
 @dataclass(frozen=True, eq=False)
 class OptimaPicture(Ground):
     means: Floats  # starts × K × 2
-    radii: Floats  # starts × K × 2 × 2: the columns are conjugate radii of the 1σ ellipse
+    radii: Floats  # starts × K × 2 × 2, as in a MixturePicture
     stopped: tuple[bool, ...]
     best: tuple[bool, ...]  # it is sound, and no sound run stands noticeably higher
     outcomes: tuple[str, ...]

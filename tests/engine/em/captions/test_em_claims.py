@@ -307,7 +307,7 @@ def _(seen, *said):
     return all(reads(words, value, 1e-3) for words, value in zip(said, found, strict=True))
 
 
-@oracle("BIC has not yet turned upwards, so more components may still pay.")
+@oracle("BIC is lowest at the last K, so more components may still pay.")
 def _(seen):
     scores = Scores(seen)
     return scores.by_bic == scores.last
@@ -336,7 +336,7 @@ def _(seen, by_bic, by_aic):
     return turned and (int(by_bic), int(by_aic)) == (scores.by_bic, scores.by_aic)
 
 
-@oracle(r"(.IC) chooses K = (\d+). .IC has not turned: it is lowest at K = (\d+), the last tried.")
+@oracle(r"(.IC) chooses K = (\d+). .IC may yet fall: it is lowest at K = (\d+), the last tried.")
 def _(seen, name, chosen, last):
     scores = Scores(seen)
     turned, edge = (scores.by_bic, scores.by_aic)[:: 1 if name == "BIC" else -1]

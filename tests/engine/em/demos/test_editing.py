@@ -35,7 +35,8 @@ def test_the_e_step_only_recolours_and_the_m_step_only_moves(stage):
 
 def test_the_ellipses_lie_at_one_sigma(stage):
     shown = picture(stage("penguins").seek(8))
-    for ring, sigma in zip(shown.rings, shown.covariances, strict=True):
+    for radii, sigma in zip(shown.radii, shown.covariances, strict=True):
+        ring = radii @ [np.cos(range(6)), np.sin(range(6))]
         assert (ring * np.linalg.solve(sigma, ring)).sum(axis=0) == pytest.approx(1)
 
 
