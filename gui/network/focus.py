@@ -17,7 +17,7 @@ from lectern.gui.network import weights
 from lectern.gui.network.geometry import Layout, layout_for
 
 ERROR = CLASS_COLOURS[7]  # δ, wherever it is
-TWO_LINES, ONE_LINE = 84, 46  # the discs that hold a name and a value, and just one of them
+TWO_LINES, ONE_LINE = 84, 40  # the discs that hold a name and a value, and just one of them
 BESIDE = 150  # a gap between layers that holds a δ
 MARGIN = 140  # for the outputs' y and δ
 
@@ -93,7 +93,7 @@ def _paint_disc(canvas: Canvas, box: QRectF, value: float | None) -> None:
         canvas.text(x, y, number(value), "", 23, "centre", bold=True, room=across - 16)
     elif across >= ONE_LINE:
         words = number(round(value, 2), 2)
-        canvas.text(middle.x(), middle.y(), words, "", 19, "centre", room=across - 2)
+        canvas.text(middle.x(), middle.y(), words, "", 19, "centre", room=across + 4)
 
 
 def _paint_names(canvas: Canvas, layout: Layout, valued: tuple[int, ...]) -> None:

@@ -146,8 +146,8 @@ def _paint_notation(
             lines = ["  ".join(lines) if layout.gap > 170 else name]
         label(layout.between(matrix), lines, sizes_lit or matrix == lit)
     for layer, block in enumerate(layout.blocks if layout.gap > 100 else (), 1):
-        lines = [f"layer {'L = ' if layer == len(sizes) else ''}{layer}"]
-        lines.append(f"s{lowered(layer)} = {sizes[layer - 1]}")
+        last = "L = " if layer == len(sizes) and layout.gap > 130 else ""
+        lines = [f"layer {last}{layer}", f"s{lowered(layer)} = {sizes[layer - 1]}"]
         label(block.center().x(), lines[-layout.lines :], sizes_lit)
 
 
