@@ -74,10 +74,8 @@ def _without(options: Mapping[str, str], *names: str) -> Choice:
 
 
 # What a lesson's form offers, where the sandbox takes more than the lesson can explain.
-_TRAINABLE = {
-    "dataset": _without(DATASETS, "blank"),
-    "activation": _without(ACTIVATION.options, "step"),
-}
+_WITH_POINTS = {"dataset": _without(DATASETS, "blank")}
+_TRAINABLE = _WITH_POINTS | {"activation": _without(ACTIVATION.options, "step")}
 _LAYERED = _TRAINABLE | {"hidden": Numbers(2, 32, shortest=1, longest=6, whole=True)}
 _DATA = ("points", "noise", "data_seed")
 _START = ("standardize", "init", "weights", "head_start")
@@ -149,6 +147,7 @@ LESSONS = (
         SandboxDemo,
         ("following", "diagram"),
         ("dataset", "hidden", "activation", "head_start", "working"),
+        offers=_WITH_POINTS,
         preset=_WALKED | {"stride": "forward", "head_start": 1000, "point": 187},
         opens_at=1,
         takes_file=True,
@@ -160,6 +159,7 @@ LESSONS = (
         SandboxDemo,
         ("following", "diagram"),
         ("dataset", "hidden", "activation", "rate", "l2", "stride"),
+        offers=_WITH_POINTS,
         preset=_WALKED
         # An early update, which carries the boundary past a point that has one unit off.
         | {"stride": "backprop", "dataset": "circle", "points": 120, "rate": 1}
@@ -196,6 +196,7 @@ LESSONS = (
         ("section", "unrolled", "epsilon"),
         ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2"),
         (
+            "shrink",
             "dataset",
             "points",
             "loss",
@@ -204,10 +205,10 @@ LESSONS = (
             "seed",
             "head_start",
             "standardize",
-            "shrink",
         ),
         captions=CheckCaptions,
         pictures=CheckPictures,
+        offers=_WITH_POINTS,
         preset=_TRIANGLE
         | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1, "shrink": True},
         buttons={"Check them all": Edit("verdict")},
@@ -248,6 +249,7 @@ LESSONS = (
         ("points", "noise", "features", "rate", "epochs", "data_seed", "seed"),
         captions=RecipeCaptions,
         pictures=RecipePictures,
+        offers=_TRAINABLE,
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 3, "points": 150, "noise": 0.3, "hidden": (4,)}
         | {"activation": "sigmoid", "optimiser": "lbfgs", "l2": 0.1, "epochs": 60},
