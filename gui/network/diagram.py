@@ -42,7 +42,7 @@ class DiagramPanel(Panel[NetworkSettings, SandboxPicture]):
         if diagram.focus and diagram.focus.errors:
             return "for the circled point; purple is δ, as thick as it is large"
         if diagram.focus:
-            return "for the circled point" if diagram.focus.values else "orange +, blue −"
+            return "for the circled point" if diagram.focus.values else ""
         if dead := sum(int(layer.sum()) for layer in diagram.dead):
             return f"× {count(dead, 'dead unit')}"
         if max(map(len, diagram.maps)) > 12:

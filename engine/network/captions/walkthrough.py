@@ -246,7 +246,7 @@ def _update(walk: Walkthrough) -> Caption:
             "t H^{−1} D",
         ),
     }[settings.optimiser]
-    moved = f"{settings.rate:g} D^{{({layer})}}" if settings.optimiser == "descent" else step
+    moved = f"{settings.rate:g} × D^{{({layer})}}" if settings.optimiser == "descent" else step
     formula = (
         f"Θ^{{({layer})}} ← Θ^{{({layer})}} − {step} = {_narrow(walk.passed.Theta[layer], 4)} − "
         f"{moved} = {lit(_narrow(walk.updated, 4))}"

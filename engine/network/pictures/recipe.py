@@ -26,7 +26,7 @@ class RecipePictures(SandboxPictures):
         demo, picture, slopes = self.demo, super().picture(state, history), None
         plane, diagram = picture.plane, picture.diagram
         if state.phase == "start":  # there are no weights yet
-            plane = replace(plane, shading=np.zeros_like(plane.shading), boundary=[])
+            plane = replace(plane, shading=np.zeros_like(plane.shading), boundary=[], wrong=None)
             thetas = [np.zeros_like(theta) for theta in diagram.thetas]
             diagram = replace(diagram, thetas=thetas, focus=Focus(sizes=True))
         elif state.phase in ("forward", "cost", "backward"):
