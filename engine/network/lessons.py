@@ -8,7 +8,9 @@ from ..core.lesson import Lab, Lesson, Versus, WholeTable
 from ..core.setting_types import Choice, Integer, Number, Numbers
 from ..core.settings import Changes
 from .captions.check import CheckCaptions
+from .captions.cost import CostCaptions
 from .captions.digits import DigitsCaptions
+from .captions.gates import GatesCaptions
 from .captions.loop import LoopCaptions
 from .captions.luck import LuckCaptions
 from .captions.one_vs_all import OneVsAllCaptions
@@ -26,7 +28,9 @@ from .captions.warp import WarpCaptions
 from .data.digits import bare_digits, holds_digits
 from .data.examples import points_shown
 from .demos.check import CheckDemo
+from .demos.cost import CostDemo
 from .demos.digits import DigitsDemo
+from .demos.gates import GatesDemo
 from .demos.loop import LoopDemo
 from .demos.luck import LuckDemo
 from .demos.pitfalls import HighRateDemo, SymmetryDemo
@@ -38,7 +42,9 @@ from .demos.unroll import UnrollDemo
 from .demos.warp import WarpDemo
 from .outputs import LOAD, LOAD_DIGITS, SAVE, SAVE_DIGITS
 from .pictures.check import CheckPictures
+from .pictures.cost import CostPictures
 from .pictures.digits import DigitsPictures
+from .pictures.gates import GatesPictures
 from .pictures.loop import LoopPictures
 from .pictures.luck import LuckPictures
 from .pictures.recipe import RecipePictures
@@ -128,6 +134,18 @@ LESSONS = (
         },
         takes_file=True,
     ),
+    Lesson(
+        "gates",
+        "Logic gates",
+        "One unit makes AND, OR or NOT, but XNOR takes a hidden layer.",
+        GatesDemo,
+        ("gate", "truth table", "gate beside"),
+        ("inputs",),
+        (),
+        captions=GatesCaptions,
+        pictures=GatesPictures,
+        buttons={"Restore the weights": Edit("restore")},
+    ),
     _lesson(
         "by-hand",
         "Build it by hand",
@@ -150,6 +168,23 @@ LESSONS = (
         offers=_WITH_POINTS,
         preset=_WALKED | {"stride": "forward", "head_start": 1000, "point": 187},
         opens_at=1,
+        takes_file=True,
+    ),
+    Lesson(
+        "cost",
+        "The cost function",
+        "J adds up every output's error on every example, and a penalty on the weights.",
+        CostDemo,
+        ("cost terms", "cost example", "cost ladder"),
+        ("l2", "classes", "points", "hidden", "head_start"),
+        ("activation", "seed", "data_seed"),
+        captions=CostCaptions,
+        pictures=CostPictures,
+        offers={"points": Integer(2, 50), "head_start": Integer(0, 1000)},
+        preset=_TEXTBOOK
+        | {"dataset": "blobs", "classes": 4, "hidden": (3,), "activation": "sigmoid"}
+        | {"l2": 0.1, "rate": 0.5, "head_start": 30, "tolerance": 0},
+        inputs=(LOAD,),
         takes_file=True,
     ),
     _lesson(

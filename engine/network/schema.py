@@ -2,7 +2,9 @@
 
 from ..core.demo import State
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
+from .demos.cost import CostDemo, CostState
 from .demos.digits import DigitsDemo
+from .demos.gates import GatesDemo, GateState
 from .demos.loop import LoopDemo
 from .demos.luck import LuckDemo, LuckState
 from .demos.sandbox import NetworkDemo
@@ -30,6 +32,8 @@ _TRAINING = state(
 
 SCHEMAS = {
     NetworkDemo: _TRAINING,
+    GatesDemo: state(GateState, theta=ARRAY),
+    CostDemo: state(CostState, theta=ARRAY),
     DigitsDemo: _TRAINING,
     LoopDemo: state(State),
     UnrollDemo: state(State),

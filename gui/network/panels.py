@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from lectern.gui.network.check import EpsilonPanel, SectionPanel, UnrolledPanel
+from lectern.gui.network.cost.panels import LadderPanel, TargetsPanel, TermsPanel
 from lectern.gui.network.curves import CostPanel, TestCostPanel, WildCostPanel
 from lectern.gui.network.diagram import DiagramPanel
 from lectern.gui.network.digits.panels import DigitAccuracyPanel, DigitOutputsPanel, DigitsPanel
+from lectern.gui.network.gates.panels import GateBesidePanel, GatePanel, TruthTablePanel
 from lectern.gui.network.handles import HandlesPanel
 from lectern.gui.network.loop import CodePanel, ExamplePanel, LedgerPanel
 from lectern.gui.network.luck import MosaicPanel, SuccessesPanel
@@ -47,6 +49,12 @@ PANELS: dict[str, Callable[[], Panel[Any, Any]]] = {
     "evidence": EvidencePanel,
     "mosaic": MosaicPanel,
     "successes": SuccessesPanel,
+    "gate": GatePanel,
+    "gate beside": GateBesidePanel,
+    "truth table": TruthTablePanel,
+    "cost terms": TermsPanel,
+    "cost example": TargetsPanel,
+    "cost ladder": LadderPanel,
     "digits": DigitsPanel,
     "digit outputs": DigitOutputsPanel,
     "digit accuracy": DigitAccuracyPanel,

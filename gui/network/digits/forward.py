@@ -11,9 +11,11 @@ from lectern.engine.network.pictures.digits import DigitsPicture
 from lectern.engine.network.pictures.shading import POSITIVE
 from lectern.engine.text.numbers import lowered, number, raised
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import bounds_of, rect_of
 from lectern.gui.drawing.theme import Theme
 
 PAPER, INK = "#000000", "#FFFFFF"  # as in the images, whatever the theme
+UNROLLING = "unrolling"  # glides from 0 to 1, as the lines leave the image
 MOST_NODES = 25  # of a layer; a larger one shows only some
 
 
@@ -27,7 +29,7 @@ def paint_unrolled(
     canvas: Canvas, area: QRectF, picture: DigitsPicture, by_rows: bool, hovered: QPointF | None
 ) -> None:
     """The image; its lines set apart in a staircase, each at its place in x; and x."""
-    theme, side = canvas.theme, len(picture.pixels)
+    theme, side, done = canvas.theme, len(picture.pixels), canvas.glide(UNROLLING, 1)
     lines = picture.pixels if by_rows else picture.pixels.swapaxes(0, 1)
     inner = area.adjusted(6, 40, -6, -8)
     size = min(inner.width() * 0.36, inner.height())
@@ -44,11 +46,12 @@ def paint_unrolled(
         x = left + (right - left) * i / (side - 1)
         strip = QRectF(x - 8, vector.top() + i * length, 16, length)
         canvas.segments([x, strip.center().y(), vector.left(), strip.center().y()], theme.rule, 1)
-        canvas.image(strip, line[:, None], smooth=False)
+        source = QRectF(image.left() + i * pixel, image.top(), pixel, size)
+        if by_rows:
+            source = QRectF(image.left(), image.top() + i * pixel, size, pixel)
+        start, end = np.array([bounds_of(source), bounds_of(strip)])
+        canvas.image(rect_of(tuple(start + done * (end - start))), line[:, None], smooth=False)
         if i == lit:
-            source = QRectF(image.left() + i * pixel, image.top(), pixel, size)
-            if by_rows:
-                source = QRectF(image.left(), image.top() + i * pixel, size, pixel)
             chosen = strip, source, QRectF(vector.left(), strip.top(), vector.width(), length)
     canvas.image(vector, lines.reshape(-1, 1, 3), smooth=False)
     for box in chosen:

@@ -52,6 +52,7 @@ class DigitsPanel(Panel[DigitsSettings, DigitsPicture]):
         picture, self.targets, self.pad = run.picture, [], QRectF()
         match picture.view:
             case "images":
+                canvas.glide(forward.UNROLLING, 0)
                 self.targets = sheets.paint_samples(canvas, area, picture)
             case "unrolled":
                 forward.paint_unrolled(canvas, area, picture, run.settings.by_rows, self.hovered)

@@ -1,0 +1,108 @@
+"""What is said as the cost is built up."""
+
+from ...core.scripted import ScriptedCaptions
+from ...core.showing import Caption
+from ...text.claims import Claim, say, say_all
+from ...text.formulas import lit, text
+from ...text.numbers import count, number
+from ..demos.cost import CostDemo, CostState, Terms
+
+LOSS = r"\paren{−y_k log h_k − (1 − y_k) log(1 − h_k)}"
+
+
+class CostCaptions(ScriptedCaptions[CostDemo, CostState]):
+    names = (
+        "where y = 1", "where y = 0", "labels as vectors", "all the outputs",
+        "all the examples", "the weights", "the penalty", "the whole cost",
+    )  # fmt: skip
+
+    def remark(self, state: CostState) -> Caption:
+        terms, i = self.demo.terms(state), self.demo.example(state)
+        K, sums = terms.y.shape[1], terms.costs.sum(axis=1)
+        match state.phase:
+            case "one" | "zero":
+                return _one_output(terms, int(state.phase == "one"), i)
+            case "recode":
+                label = text(self.demo.classes[terms.labels[i]])
+                vector = ", ".join(f"{y:g}" for y in terms.y[i])
+                return Caption(
+                    "A target for each output",
+                    say(
+                        Claim(
+                            K == 1, "Two classes need just one output, whose target is the label."
+                        ),
+                        otherwise=f"There are {K} outputs, so each label becomes a vector: 1 for "
+                        "its own class, and 0 for every other.",
+                    ),
+                    f"y^{{({i + 1})}} = {label} → {lit(f'[{vector}]^T')}",
+                )
+            case "outputs":
+                return Caption(
+                    "One example",
+                    f"Example {i + 1} costs the sum over its {count(K, 'output')}. In each term, y "
+                    "switches one of the two logs on and the other off.",
+                    f"{text('cost')}^{{({i + 1})}} = ∑_k {LOSS} = {_added(terms.costs[i].tolist())}"
+                    f" = {lit(number(sums[i]))}",
+                )
+            case "mean":
+                parts = [*sums.tolist(), *([terms.unlisted] if terms.m > len(sums) else [])]
+                return Caption(
+                    "The mean over the examples",
+                    f"Add up the costs of all {count(terms.m, 'example')}, and divide by m.",
+                    rf"\frac{{1}}{{m}} ∑_i {text('cost')}^{{(i)}}"
+                    rf" = \frac{{{_added(parts, 7)}}}{{{terms.m:,}}} = {lit(number(terms.mean))}",
+                )
+            case "biases":
+                biases = sum(map(len, terms.thetas))
+                weights = self.demo.network.parameters - biases
+                return Caption(
+                    "Which weights pay",
+                    f"The penalty counts {count(weights, 'weight')}. It leaves out column 0 of "
+                    f"each Θ, with {count(biases, 'bias', 'biases')} in all.",
+                    rf"\frac{{λ}}{{2m}} ∑_l ∑_i ∑_{{{lit('j ≥ 1')}}} \paren{{Θ_{{ij}}^{{(l)}}}}^2",
+                )
+            case "penalty":
+                return Caption(
+                    "The penalty",
+                    say(
+                        Claim(terms.l2 == 0, "With λ = 0, the weights cost nothing."),
+                        otherwise="Each weight is squared, so one twice as large costs four times "
+                        "as much.",
+                    ),
+                    rf"\frac{{λ}}{{2m}} ∑ Θ^2 = \frac{{{terms.l2:g}}}{{2 · {terms.m:,}}}"
+                    rf" \paren{{{_added(terms.squares, 7)}}} = {lit(number(sum(terms.penalties)))}",
+                )
+        penalty = sum(terms.penalties)
+        return Caption(
+            "The whole cost",
+            f"The examples give {number(terms.mean)}, and the weights {number(penalty)}. "
+            "λ sets the balance between fitting the data and keeping the weights small.",
+            rf"J(Θ) = \frac{{1}}{{m}} ∑_i ∑_k {LOSS} + \frac{{λ}}{{2m}} ∑ Θ^2"
+            f" = {number(terms.mean)} + {number(penalty)} = {lit(number(terms.J))}",
+        )
+
+    def score(self, state: CostState) -> str:
+        return f"J = {number(self.demo.terms(state).J)}"
+
+    def verdict(self, state: CostState) -> str:
+        return "Training looks for the Θ that makes J least."
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return say_all(Claim(self.demo.settings.standardised, "Inputs are standardised."))
+
+
+def _one_output(terms: Terms, y: int, example: int) -> Caption:
+    i, k = terms.first(y, example)
+    h, cost = number(terms.h[i, k]), lit(number(terms.costs[i, k]))
+    return Caption(
+        f"One output, where y = {y}",
+        f"Output {k + 1} of example {i + 1} should be {y}, and is {h}. "
+        f"Its cost is 0 at h = {y}, and grows without limit as h nears {1 - y}.",
+        f"−log h = −log {h} = {cost}" if y else f"−log(1 − h) = −log(1 − {h}) = {cost}",
+    )
+
+
+def _added(values: list[float], most: int = 5) -> str:
+    words = [*map(number, values)]
+    return " + ".join(words if len(words) <= most else [*words[: most - 2], "⋯", words[-1]])

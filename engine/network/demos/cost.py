@@ -1,0 +1,140 @@
+"""The cost, term by term: one output, K outputs, m examples, and the penalty."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...core.demo import Edit, State
+from ...core.scripted import ScriptedDemo
+from ...errors import LecternError
+from ..data.examples import Examples
+from ..maths.objective import Objective, targets
+from ..maths.propagation import Propagation
+from ..settings.cost import CostSettings
+from .gestures import with_weight
+from .training import Training, TrainingState
+
+LISTED = 6  # examples
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CostState(State):
+    theta: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """All that goes into J. The first four are of the listed examples, with a row for each."""
+
+    labels: Ints
+    y: Floats
+    h: Floats
+    costs: Floats
+    m: int
+    mean: float
+    thetas: list[Floats]
+    squares: list[float]  # of each matrix, without its bias column
+    l2: float
+
+    @property
+    def penalties(self) -> list[float]:
+        return [self.l2 / (2 * self.m) * each for each in self.squares]
+
+    @property
+    def J(self) -> float:
+        return self.mean + sum(self.penalties)
+
+    @property
+    def unlisted(self) -> float:
+        """The other examples' costs, added up."""
+        return max(self.mean * self.m - float(self.costs.sum()), 0)
+
+    def first(self, y: int, example: int) -> tuple[int, int]:
+        """An example and an output with this target: of this example if it has one."""
+        places = np.argwhere(self.y == y).tolist()
+        i, k = min(places, key=lambda place: (place[0] != example, -self.costs[tuple(place)]))
+        return i, k
+
+
+class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
+    settings_type = CostSettings
+    phases = ("one", "zero", "recode", "outputs", "mean", "biases", "penalty", "total")
+
+    def __init__(self, settings: CostSettings, data: Examples) -> None:
+        super().__init__(settings, data)
+        self.examples = data.painted(settings.painted, settings.erased)
+        self.training = Training(settings, self.examples)
+        self.network = self.training.network
+        classes = self.examples.points.classes
+        # Generated classes count from 0, but the course's labels count from 1.
+        counted = classes == tuple(map(str, range(len(classes)))) and settings.source is None
+        if self.network.sizes[-1] == 1:
+            self.classes: tuple[str, ...] = ("0", "1")
+        else:
+            self.classes = tuple(str(k + 1) for k in range(len(classes))) if counted else classes
+
+    @classmethod
+    def prepare(cls, settings: CostSettings) -> Examples:
+        return Examples.load(settings)
+
+    def start(self) -> CostState:
+        if len(np.unique(targets(self.examples.training[1], self.network.sizes[-1]))) < 2:
+            raise LecternError(
+                "The cost needs training points of two classes to show. Use more points."
+            )
+        return CostState(phase=self.phases[0], theta=self.training.start().theta)
+
+    def edit(self, state: CostState, edit: Edit) -> CostState:
+        theta = with_weight(self.training, state.theta, *edit.values)
+        self.training.moved(TrainingState(theta=theta))  # which refuses an overflow
+        return replace(state, theta=theta)
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        return self.data.points.notices
+
+    def report(self, state: CostState) -> dict[str, Any]:
+        terms = self.terms(state)
+        return {
+            "cost": terms.J,
+            "mean_loss": terms.mean,
+            "penalty": sum(terms.penalties),
+            "points": terms.m,
+            "iterations": state.iteration,
+            "classes": self.classes,
+            "layers": self.network.sizes,
+            "activation": self.settings.activation,
+            "l2": terms.l2,
+            "weights": state.theta,
+        }
+
+    def example(self, state: CostState) -> int:
+        return self.settings.point % len(self.terms(state).labels)
+
+    def terms(self, state: CostState) -> Terms:
+        key = state.theta.tobytes(), self.settings.l2
+        return self.examples.keep("terms", key, lambda: self._terms(state.theta))
+
+    def _terms(self, theta: Floats) -> Terms:
+        (inputs, labels), m = self.examples.training, self.training.m
+        # A table is often sorted by class, so each class's first example is listed, then the rest.
+        firsts = np.unique(labels, return_index=True)[1][:LISTED].tolist()
+        listed = sorted([*dict.fromkeys([*firsts, *range(min(m, LISTED))])][:LISTED])
+        if self.settings.source is None:  # or example i would have label i
+            listed = np.random.default_rng(1).permutation(listed).tolist()
+        y = targets(labels[listed], self.network.sizes[-1])
+        passed = Propagation(self.network, len(y)).forward(theta, inputs[listed].T)
+        thetas = self.network.matrices(theta)
+        return Terms(
+            labels[listed],
+            y,
+            passed.h.T,
+            passed.costs(y.T).T,
+            m,
+            float(Objective(self.network, inputs, labels, exact=True).score(theta).cost),
+            thetas,
+            [float(np.square(Theta[:, 1:]).sum()) for Theta in thetas],
+            self.settings.l2,
+        )

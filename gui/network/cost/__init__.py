@@ -1,0 +1,1 @@
+"""The panels that build up the cost."""
