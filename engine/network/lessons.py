@@ -183,7 +183,7 @@ LESSONS = (
         offers={"points": Integer(2, 50), "head_start": Integer(0, 1000)},
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "hidden": (3,), "activation": "sigmoid"}
-        | {"l2": 0.1, "rate": 0.5, "head_start": 30, "tolerance": 0},
+        | {"l2": 0.1, "rate": 0.5, "head_start": 30, "tolerance": 0, "seed": 6},
         inputs=(LOAD,),
         takes_file=True,
     ),

@@ -7,7 +7,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from lectern.engine.network.data.examples import Examples
+from lectern.engine.network.demos.digits import DigitsDemo
 from lectern.engine.network.demos.training import Training
+from lectern.engine.network.settings.digits import DigitsSettings
 from lectern.engine.network.settings.sandbox import NetworkSettings
 from tests.benchmarks.measure import race, speed_up
 
@@ -86,6 +88,35 @@ def row(hidden, points, batch, activation, optimiser, wanted):
     return speed_up(what, ours / epochs, "MLPClassifier", theirs / epochs, wanted)
 
 
+def digits_row(solver):
+    """From a random start until 92% of the held-out digits are right, scoring as the lesson does.
+
+    The peer is told in advance how many iterations it needs, and scores nothing on the way.
+    """
+    settings = DigitsSettings()
+    data = DigitsDemo.prepare(settings)
+
+    def train():
+        demo = DigitsDemo(settings, data)
+        state = demo.start()
+        while state.test_accuracy <= 0.92:
+            state = demo.step(state)
+
+    def train_peer(iterations):
+        peer = MLPClassifier(
+            (25,), "logistic", solver=solver, alpha=1 if solver == "lbfgs" else 1e-4,
+            max_iter=iterations, random_state=0,
+        )  # fmt: skip
+        return fitted(peer, *data.training)
+
+    inputs, labels = data.test
+    needed = next(n for n in range(10, 500, 5) if train_peer(n).score(inputs[:, 1:], labels) > 0.92)
+    ours, theirs = race(train, lambda: train_peer(needed))
+    what = "Digits: 400-25-10 to 92% on held-out images"
+    return speed_up(what, ours, f"MLPClassifier, {solver}", theirs, 2)
+
+
 def rows():
     for case in CASES:
         yield row(*case)
+    yield from map(digits_row, ("lbfgs", "adam"))

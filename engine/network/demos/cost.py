@@ -123,7 +123,7 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
         firsts = np.unique(labels, return_index=True)[1][:LISTED].tolist()
         listed = sorted([*dict.fromkeys([*firsts, *range(min(m, LISTED))])][:LISTED])
         if self.settings.source is None:  # or example i would have label i
-            listed = np.random.default_rng(1).permutation(listed).tolist()
+            listed.reverse()
         y = targets(labels[listed], self.network.sizes[-1])
         passed = Propagation(self.network, len(y)).forward(theta, inputs[listed].T)
         thetas = self.network.matrices(theta)

@@ -19,7 +19,7 @@ def paint_units(canvas: Canvas, area: QRectF, picture: GatesPicture) -> dict[Wei
     radius = min(area.height() / 9, area.width() / 15, 58)
     size = max(round(radius * 0.55), 20)
     inner = area.adjusted(radius + 8, radius + 6, -1.7 * radius, -radius - size - 10)
-    across = [inner.left() + x * inner.width() for x in (0, 0.58)[: len(layers) - 1] + (1,)]
+    across = [inner.left() + x * inner.width() for x in ((0, 1), (0, 0.58, 1))[len(layers) - 2]]
     nodes = []  # for each layer: its bias unit, then the others
     for x, a in zip(across, layers, strict=True):
         shares = np.linspace(0, 1, len(a) + 1).tolist()

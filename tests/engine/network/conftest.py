@@ -1,4 +1,6 @@
 import pytest
+from scipy.io import savemat
+from sklearn.datasets import load_digits
 
 from lectern.engine import batch
 from lectern.engine.network.lessons import LAB
@@ -25,3 +27,11 @@ def trained(demo_of):
         return demo, batch.run(demo, iterations)
 
     return run
+
+
+@pytest.fixture
+def small_digits(tmp_path):
+    """300 of scikit-learn's images of 8 × 8, with pixels from 0 to 16 and labels 0…9."""
+    X, y = load_digits(return_X_y=True)
+    savemat(tmp_path / "small.mat", {"X": X[:300], "y": y[:300, None]})
+    return tmp_path / "small.mat"
