@@ -180,7 +180,8 @@ LESSONS = (
         ("activation", "seed", "data_seed"),
         captions=CostCaptions,
         pictures=CostPictures,
-        offers={"points": Integer(2, 50), "head_start": Integer(0, 1000)},
+        offers={"points": Integer(2, 50), "head_start": Integer(0, 1000)}
+        | {"hidden": Numbers(1, 8, longest=2, whole=True)},
         preset=_TEXTBOOK
         | {"dataset": "blobs", "classes": 4, "hidden": (3,), "activation": "sigmoid"}
         | {"l2": 0.1, "rate": 0.5, "head_start": 30, "tolerance": 0, "seed": 6},

@@ -1,6 +1,7 @@
 """An epoch, beside scikit-learn's MLPClassifier from the same weights and in the same order."""
 
 import warnings
+from itertools import count
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -88,35 +89,36 @@ def row(hidden, points, batch, activation, optimiser, wanted):
     return speed_up(what, ours / epochs, "MLPClassifier", theirs / epochs, wanted)
 
 
-def digits_row(solver):
-    """From a random start until 92% of the held-out digits are right, scoring as the lesson does.
+def digits_row(seeds=range(3)):
+    """From a random start until over 92% of the held-out digits are right.
 
-    The peer is told in advance how many iterations it needs, and scores nothing on the way.
+    The lesson scores them at every epoch. The peer is told beforehand how many it needs, and uses
+    L-BFGS, which gets there long before its default, Adam.
     """
-    settings = DigitsSettings()
-    data = DigitsDemo.prepare(settings)
+    data = DigitsDemo.prepare(DigitsSettings())
+    inputs, labels = data.test
 
     def train():
-        demo = DigitsDemo(settings, data)
-        state = demo.start()
-        while state.test_accuracy <= 0.92:
-            state = demo.step(state)
+        for seed in seeds:
+            demo = DigitsDemo(DigitsSettings(seed=seed), data)
+            state = demo.start()
+            while state.test_accuracy <= 0.92:
+                state = demo.step(state)
 
-    def train_peer(iterations):
-        peer = MLPClassifier(
-            (25,), "logistic", solver=solver, alpha=1 if solver == "lbfgs" else 1e-4,
-            max_iter=iterations, random_state=0,
-        )  # fmt: skip
-        return fitted(peer, *data.training)
+    def peer(seed, epochs):
+        how = {"solver": "lbfgs", "alpha": 1, "max_iter": epochs, "random_state": seed}
+        return fitted(MLPClassifier((25,), "logistic", **how), *data.training)
 
-    inputs, labels = data.test
-    needed = next(n for n in range(10, 500, 5) if train_peer(n).score(inputs[:, 1:], labels) > 0.92)
-    ours, theirs = race(train, lambda: train_peer(needed))
-    what = "Digits: 400-25-10 to 92% on held-out images"
-    return speed_up(what, ours, f"MLPClassifier, {solver}", theirs, 2)
+    def needed(seed):
+        return next(n for n in count(20, 2) if peer(seed, n).score(inputs[:, 1:], labels) > 0.92)
+
+    epochs = [*map(needed, seeds)]
+    ours, theirs = race(train, lambda: [*map(peer, seeds, epochs)])
+    what = "Digits: 400-25-10 from a random start to 92% held out"
+    return speed_up(what, ours / len(seeds), "MLPClassifier", theirs / len(seeds), 2)
 
 
 def rows():
     for case in CASES:
         yield row(*case)
-    yield from map(digits_row, ("lbfgs", "adam"))
+    yield digits_row()

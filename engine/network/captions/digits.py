@@ -116,7 +116,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
         kind = "hidden unit" if len(settings.hidden) == 1 else "unit of layer 2"
         penalty = float(demo.training.objective.penalty(state.theta))
         return Caption(
-            "Learning" if state.phase == "epoch" else "What each unit looks for",
+            "Learning" if state.phase == "epoch" else "What the units see",
             f"Each tile is the weights of one {kind if settings.hidden else 'output'}, "
             f"rolled up as an image. The network is {self.score(state)}.",
             r"J(Θ) = \frac{1}{m} ∑_i ∑_k \paren{−y_k log h_k − (1 − y_k) log(1 − h_k)}"

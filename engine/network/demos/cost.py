@@ -80,6 +80,11 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
         return Examples.load(settings)
 
     def start(self) -> CostState:
+        if self.settings.loss != "logistic" or self.settings.l1:
+            raise LecternError(
+                "This lesson builds the logistic cost, with no L1 penalty. "
+                "Use the sandbox for others."
+            )
         if len(np.unique(targets(self.examples.training[1], self.network.sizes[-1]))) < 2:
             raise LecternError(
                 "The cost needs training points of two classes to show. Use more points."

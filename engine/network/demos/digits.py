@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...errors import LecternError
 from ..data.digits import DIGITS, load_digits
 from ..data.examples import Examples
 from ..maths.handwriting import as_image
+from ..maths.lbfgs import centring
 from ..maths.objective import predictions, targets
 from ..maths.propagation import Propagation
 from ..settings.digits import MOST_DRAWN, DigitsSettings
@@ -64,6 +65,9 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
         super().__init__(settings, data)
         self.training = Training(settings.training, data)
         self.network = self.training.network
+        pixels = data.keep("mean", None, lambda: data.training[0][:, 1:].mean(axis=0))
+        means = pixels, *(np.full(units, 0.5) for units in settings.hidden)
+        self.training.preconditioner = partial(centring, self.network, means)
         self.side = math.isqrt(self.network.sizes[0])
         self.tested = bool(data.held_out.any())
         self.trains = settings.train_on or not settings.weights

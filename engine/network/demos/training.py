@@ -11,7 +11,7 @@ from ...core.demo import State, Stop
 from ...errors import LecternError
 from ...progress import checkpoint
 from ..data.examples import Examples
-from ..maths.lbfgs import lbfgs
+from ..maths.lbfgs import Preconditioner, lbfgs
 from ..maths.network import Network
 from ..maths.objective import Objective, Score
 from ..maths.optimisers import UPDATES, Memory
@@ -54,6 +54,7 @@ class Training:
         outputs = 1 if classes == 2 and settings.loss != "softmax" else classes
         sizes = (len(examples.inputs.names), *settings.hidden, outputs)
         self.network = Network.of(sizes, settings.activation, settings.loss)
+        self.preconditioner: Preconditioner = np.asarray
         self.m = len(examples.training[1])
         whole = settings.optimiser == "lbfgs" or not 0 < settings.batch < self.m
         self.batch = self.m if whole else settings.batch
@@ -165,7 +166,7 @@ class Training:
         if state.stop is Stop.FIXED_POINT:  # the same search would fail again
             return theta, memory, t + 1
         if state.optimiser == "lbfgs":
-            return *lbfgs(objective, theta, memory), t + 1
+            return *lbfgs(objective, theta, memory, self.preconditioner), t + 1
         update = UPDATES[state.optimiser]
         if self.batch == self.m:
             return *update(theta, objective.evaluate(theta)[1], memory, rate, t + 1), t + 1

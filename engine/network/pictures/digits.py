@@ -23,7 +23,6 @@ class Sample(NamedTuple):
     pixels: Bytes
     label: int  # an output, from 0
     guess: int = 0
-    h: float = 0  # the guess's output
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,7 @@ class DigitsPictures(Pictures[DigitsDemo, TrainingState]):
         for i in results.mistakes[:WORST]:
             row, label, guess = int(results.rows[i]), results.labels[i], results.guesses[i]
             pixels = self._grey(self.demo.x_of(row))
-            worst.append(Sample(row, pixels, int(label), int(guess), float(results.h[guess, i])))
+            worst.append(Sample(row, pixels, int(label), int(guess)))
         return worst
 
     def _units(self, state: TrainingState) -> Bytes:

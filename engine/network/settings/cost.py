@@ -1,8 +1,8 @@
-"""The settings of the lesson that builds the cost: those of any network, with the course's loss."""
+"""The settings of the lesson that builds the cost: those of any network, on fewer points."""
 
 from dataclasses import dataclass
 
-from ...core.setting_types import Choice, Integer, Number
+from ...core.setting_types import Integer
 from ...core.settings import Effect, setting
 from .sandbox import NetworkSettings
 
@@ -17,5 +17,3 @@ class CostSettings(NetworkSettings):
         Effect.DATA,
         when=lambda settings: settings.source is None,
     )
-    loss: str = setting("logistic", "Loss", Choice({"logistic": "Logistic"}), "The course's.")
-    l1: float = setting(0.0, "L1 penalty λ₁", Number(0, 0), "The course has none.", Effect.LIVE)

@@ -6,7 +6,7 @@ from lectern.engine.network.pictures.cost import LOGS, CostPicture
 from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE
 from lectern.engine.text.numbers import lowered, number, raised
 from lectern.gui.drawing.axes import Axes
-from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.canvas import Align, Canvas
 
 COLOURS = NEGATIVE, POSITIVE
 
@@ -19,7 +19,7 @@ def paint_logs(canvas: Canvas, area: QRectF, picture: CostPicture) -> None:
         across, up = picture.logs[target]
         axes.line(across, up, COLOURS[target], 7 if target == y else 3)
         at, shift = (12, (22, 0)) if target else (-13, (-22, 0))
-        align = "left" if target else "right"
+        align: Align = "left" if target else "right"
         axes.label(across[at], up[at], words, COLOURS[target], align, shift=shift, size=30)
     axes.line([h, h, 0], [0, cost, cost], theme.ink, 3, dashed=True)
     axes.marker(h, cost, COLOURS[int(y)], theme.ink, 28, int(y))
@@ -71,11 +71,11 @@ def paint_outputs(canvas: Canvas, area: QRectF, picture: CostPicture) -> None:
         canvas.text(number_at, middle, f"= {number(cost)}", "", size, "right", room=0.15 * width)
         canvas.box(QRectF(left, middle - 0.3 * height, cost * scale, 0.6 * height), colour)
         left += cost * scale
-    y = top + len(ys) * height
-    canvas.segments([area.left(), y, area.right(), y], theme.rule, 2)
-    canvas.box(QRectF(start, y + 0.2 * height, left - start, 0.6 * height), theme.muted)
-    words, y = f"sum = {number(sum(costs))}", y + height / 2
-    canvas.text(number_at, y, words, "", size + 2, "right", bold=True, plate=theme.highlight)
+    foot = top + len(ys) * height
+    canvas.segments([area.left(), foot, area.right(), foot], theme.rule, 2)
+    canvas.box(QRectF(start, foot + 0.2 * height, left - start, 0.6 * height), theme.muted)
+    words, middle = f"sum = {number(sum(costs))}", foot + height / 2
+    canvas.text(number_at, middle, words, "", size + 2, "right", bold=True, plate=theme.highlight)
 
 
 def paint_table(canvas: Canvas, area: QRectF, picture: CostPicture) -> list[QRectF]:

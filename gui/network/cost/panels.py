@@ -82,7 +82,7 @@ class TargetsPanel(Panel[CostSettings, CostPicture]):
             canvas.box(track.adjusted(0, (1 - h) * bars.height(), 0, 0), examples.COLOURS[int(y)])
             target = bars.bottom() - y * bars.height()
             canvas.segments([x - 0.42 * step, target, x + 0.42 * step, target], theme.ink, 5)
-            canvas.text(x, bars.top() - 19, f"{h:.2f}", size=22, align="centre", room=step)
+            canvas.text(x, bars.top() - 19, f"{h:.2f}", size=22, align="centre", room=step - 7)
             canvas.text(x, bars.bottom() + 19, f"h{lowered(k + 1)}", size=24, align="centre")
 
 

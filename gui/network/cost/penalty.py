@@ -19,17 +19,18 @@ def paint_matrices(
     """Each Θ with its bias column set apart and struck out. Gives the place of each entry."""
     theme, thetas, cells = canvas.theme, terms.thetas, {}
     width = min(area.width() / sum(Theta.shape[1] + 0.8 for Theta in thetas), 130)
-    height = min((area.height() - 170) / max(map(len, thetas)), 0.85 * width)
+    height = min((area.height() - 190) / max(map(len, thetas)), 0.85 * width)
     left = area.center().x() - width * (sum(Theta.shape[1] + 0.8 for Theta in thetas) - 0.6) / 2
     most = max(float(abs(Theta[:, 1:]).max()) for Theta in thetas) or 1
     size = round(min(0.3 * width, 0.7 * height, 30))
     for matrix, Theta in enumerate(thetas):
         rows, columns = Theta.shape
-        top = area.center().y() - rows * height / 2 + 10
+        top = area.center().y() - rows * height / 2
         biases = QRectF(left, top, width, rows * height)
         rest = QRectF(left + 1.2 * width, top, (columns - 1) * width, rows * height)
         canvas.box(biases, theme.back, theme.rule, radius=6)
-        for (row, column), value in np.ndenumerate(Theta):
+        for row, column in np.ndindex(Theta.shape):
+            value = float(Theta[row, column])
             x = rest.left() + (column - 1) * width if column else left
             cells[Weight(matrix, row, column)] = cell = QRectF(x, top + row * height, width, height)
             if column:
@@ -47,13 +48,13 @@ def paint_matrices(
         x, room = biases.center().x(), 1.9 * width
         canvas.text(x, top - 22, "bias", theme.bad, 26, "centre", bold=True, room=room)
         canvas.text(x, biases.bottom() + 24, "left out", theme.bad, 26, "centre", room=room)
-        x, name = rest.center().x(), f"Θ⁽{raised(matrix + 1)}⁾"
-        canvas.text(
-            x, top - 30, f"{name}, squared" if squared else name, "", 32, "centre", bold=True
-        )
+        whole, name = biases.united(rest), f"Θ⁽{raised(matrix + 1)}⁾"
+        x, room = whole.center().x(), whole.width() + 0.5 * width
+        name += ", squared" if squared and room > 220 else ""
+        canvas.text(x, top - 62, name, "", 32, "centre", bold=True)
         if squared:
-            words, y = f"sum {number(terms.squares[matrix])}", rest.bottom() + 30
-            canvas.text(x, y, words, "", 28, "centre", bold=True, room=rest.width())
+            words, y = f"sum {number(terms.squares[matrix])}", rest.bottom() + 62
+            canvas.text(x, y, words, "", 28, "centre", bold=True, room=room)
         left = rest.right() + 0.6 * width
     return cells
 

@@ -43,9 +43,9 @@ def paint_units(canvas: Canvas, area: QRectF, picture: GatesPicture) -> dict[Wei
         for unit, (at, value) in enumerate(zip(places[1:], a[:, picture.row], strict=True)):
             hidden = bool(layer) and len(a) > 1
             name = f"{'a' if layer else 'x'}{lowered(unit + 1)}" if hidden or not layer else "h"
-            edge = UNIT_COLOURS[unit] if hidden else theme.ink
+            rim = UNIT_COLOURS[unit] if hidden else theme.ink
             fill = theme.highlight if value >= 0.5 else theme.card
-            canvas.marker(at, fill, edge, 2 * radius, width=5 if hidden else 3)
+            canvas.marker(at, fill, rim, 2 * radius, width=5 if hidden else 3)
             reading = f"{value:.2f}" if layer else short(value)
             canvas.text(at.x(), at.y() - 0.55 * size, name, theme.muted, size, "centre")
             canvas.text(at.x(), at.y() + 0.5 * size, reading, "", size, "centre", bold=True)
@@ -53,7 +53,7 @@ def paint_units(canvas: Canvas, area: QRectF, picture: GatesPicture) -> dict[Wei
                 gate, y = picture.gates[layer - 1][unit], at.y() + radius + 0.8 * size
                 small, room = max(round(0.8 * size), 20), 4 * radius
                 canvas.text(
-                    at.x(), y, gate, edge, small, "centre", bold=True, room=room, plate=theme.card
+                    at.x(), y, gate, rim, small, "centre", bold=True, room=room, plate=theme.card
                 )
     handles = {}
     for weight, edge in edges.items():

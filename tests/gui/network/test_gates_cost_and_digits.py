@@ -11,7 +11,7 @@ from tests.gui.shell.test_opening import drop
 
 def type_in(app, box, words):
     app.click(box.center())
-    app.type(app.view.gestures.prompt, words)
+    app.type(app.view.gestures.prompt.field, words)
 
 
 def test_dragging_the_bias_turns_and_into_or(app):

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from lectern.engine.core.frame import frame_of
 from tests.engine.claims import Claims, value_of
+from tests.engine.lecture.scenes import stage_of
 from tests.engine.network.captions.by_hand import last_z, losses, rolled
 
 claims = Claims("network")
@@ -86,7 +88,8 @@ def _(seen, kind, *score):
 
 @claims.oracle(
     r"The diagonal counts the (\S+) images that are read rightly\. (?:Nothing lies off it|"
-    r"(The commonest mistake is|No mistake is commoner than) to read (\d) as (\d) \((\d+) times?\))\."
+    r"(The commonest mistake is|No mistake is commoner than) "
+    r"to read (\d) as (\d) \((\d+) times?\))\."
 )
 def _(seen, kind, how, true, read, times):
     hand = by_hand(seen)
@@ -133,9 +136,16 @@ def test_every_sentence_is_true(small_digits):
     seven = 0.2, 0.2, 1, 0.7, 0.2, 0, 0.4, 0.9, 0
     cases = (
         {"hidden": [], "weights": [*np.sin(range(4010))], "drawing": seven},
-        {"source": small_digits, "test": 0, "l2": 0, "by_rows": True, "drawing": seven},
-        {"show": "network", "epochs": 3},
+        {"source": small_digits, "test": 0, "by_rows": True, "drawing": seven, "epochs": 2},
+        {"show": "network"},
+        {"epochs": 2},
     )
-    positions = 0, 1, 2, 3, 4, 5, 101, 102, 103, 104, 105
     values = {"hidden": [(), (1,), (9, 5)], "epochs": [1, 2], "white": ["auto"]}
-    assert claims.sweep("digits", positions, cases, **values) == []
+    assert claims.sweep("digits", range(8), cases, **values) == []
+
+
+def test_a_network_that_makes_no_mistakes_is_not_said_to(small_digits):
+    stage = stage_of("network", "digits", 1000, source=small_digits, test=0, l2=0)
+    assert frame_of(stage).live.state.accuracy == 1
+    frames = (frame_of(stage.seek(stage.cursor - back)) for back in range(4))
+    assert [fault for frame in frames for fault in claims.faults(frame)] == []

@@ -15,6 +15,8 @@ from lectern.engine.files.tables.reader import read_table
 from lectern.engine.lecture.recording import settings_of
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.maths.handwriting import as_image
+from lectern.engine.network.maths.lbfgs import centring
+from lectern.engine.network.maths.network import Network
 from lectern.main import main
 from tests.engine.lecture.scenes import frame_at, holds, reopened, scene_of, stage_of
 from tests.engine.lessons import plain
@@ -211,3 +213,10 @@ def test_weights_that_do_not_fit_are_refused_for_their_cause(tmp_path, lesson, v
     savemat(tmp_path / "w.mat", variables)
     with pytest.raises(LecternError, match=cause):
         stage_of("network", lesson, weights=tmp_path / "w.mat")
+
+
+def test_the_preconditioner_is_a_step_taken_with_centred_inputs():
+    network, dice = Network.of((3, 2), "sigmoid"), np.random.default_rng(0)
+    mean, gradient = dice.random(3), dice.normal(size=8)
+    uncentre = np.kron(np.block([[1, -mean], [np.zeros((3, 1)), np.eye(3)]]), np.eye(2))
+    assert centring(network, [mean], gradient) == pytest.approx(uncentre @ uncentre.T @ gradient)
