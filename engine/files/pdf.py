@@ -56,13 +56,14 @@ class Pdf:
             width, height = self._document.get_page_size(number - 1)
             return float(width / height)
 
-    def lines(self, number: int, *spans: Span) -> list[list[str]]:
-        """The text of each of these parts."""
+    def lines(self, number: int, *areas: tuple[Span, Box]) -> list[list[str]]:
+        """The text in each of these boxes, of these parts."""
         with self._page(number) as page:
             text = page.get_textpage()
-            return [_lines(text.get_text_bounded(*_Part(page, span).bounds)) for span in spans]
+            bounds = (_Part(page, span).bounds(*box) for span, box in areas)
+            return [_lines(text.get_text_bounded(*each)) for each in bounds]
 
-    def phrases(self, number: int, span: Span) -> list[tuple[str, Box]]:
+    def phrases(self, number: int, span: Span, down_to: float = 1) -> list[tuple[str, Box]]:
         """The text that lies wholly in this part, and where."""
         with self._page(number) as page:
             text, part = page.get_textpage(), _Part(page, span)
@@ -70,7 +71,7 @@ class Pdf:
             return [
                 (" ".join(_lines(text.get_text_bounded(*rect))), box)
                 for rect, box in found
-                if min(box) >= 0 and max(box) <= 1
+                if min(box) >= 0 and box[2] <= 1 and box[3] <= down_to
             ]
 
     def pixels(self, number: int, span: Span, within: Size) -> Bytes:
@@ -146,9 +147,9 @@ class _Part:
         whole = round(self.FINE / (span[1] - span[0]))
         self._place = pdfium.PdfPosConv(page, (-round(whole * span[0]), 0, whole, self.FINE, 0))
 
-    @property
-    def bounds(self) -> Box:
-        return _ordered(*self._place.to_page(0, 0), *self._place.to_page(self.FINE, self.FINE))
+    def bounds(self, *box: float) -> Box:
+        left, top, right, bottom = (round(each * self.FINE) for each in box)
+        return _ordered(*self._place.to_page(left, top), *self._place.to_page(right, bottom))
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         corners = *self._place.to_bitmap(left, top), *self._place.to_bitmap(right, bottom)

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..progress import checkpoint
-from .pdf import PARTS, PdfPage, opened
+from .pdf import PdfPage, opened, words_of
 
 ALIKE = 0.4  # the least cosine at which a page is recognised wherever it has gone
 GRID = 16, 12
@@ -51,7 +51,7 @@ def _words(pages: list[PdfPage]) -> list[list[str]]:
     with opened(pages[0].document) as pdf:
         for page in pages:
             checkpoint(f"Reading {pdf.name}", len(words) / len(pages))
-            words.append(" ".join(pdf.lines(page.number, PARTS[page.part])[0]).split())
+            words.append(" ".join(words_of(pdf, page.number, page.part)[0]).split())
     return words
 
 

@@ -18,6 +18,8 @@ MOST_PAGES = 2000
 DOUBLE_WIDTH = 2.45  # two slides of 5:4 are wider than this, and one of 21:9 is not
 PARTS = {"whole": (0.0, 1.0), "left": (0.0, 0.5), "right": (0.5, 1.0)}
 FOR_STUDENTS = 2560, 1600
+# Beamer heads its notes with the date and a miniature of the slide, whose text starts here.
+_ALL, _MINIATURE, _UNDER_MINIATURE = (0, 0, 1, 1), (0.75, 0, 0.875, 0.25), (0, 0.255, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class PdfPage(Still):
     document: Member
     number: int  # from 1
     part: str = "whole"  # what the class sees; the rest is private
-    heading: str = ""  # that part's first line
+    heading: str = ""  # that part's title
 
     def __post_init__(self) -> None:
         if self.part not in PARTS or not 1 <= self.number <= MOST_PAGES:
@@ -91,7 +93,7 @@ def scenes_of(document: Member, of_wide: str = "left") -> Scenes:
             checkpoint(f"Reading {pdf.name}", number / pdf.count)
             part = of_wide if pdf.aspect(number) > DOUBLE_WIDTH else "whole"
             shown, notes = words_of(pdf, number, part)
-            heading = next((line for line in shown if any(map(str.isalpha, line))), "")
+            heading = _heading(shown, pdf.phrases(number, PARTS[part], down_to=0.3))
             scenes.append(Scene(PdfPage(document, number, part, heading[:80]), notes=notes))
         return tuple(scenes)
 
@@ -99,10 +101,12 @@ def scenes_of(document: Member, of_wide: str = "left") -> Scenes:
 def words_of(pdf: "Pdf", number: int, part: str) -> tuple[list[str], str]:
     """The lines that the class sees, and the notes beside them."""
     if part == "whole":
-        return pdf.lines(number, PARTS[part])[0], ""
-    shown, beside = pdf.lines(number, PARTS[part], PARTS["right" if part == "left" else "left"])
-    # Beamer repeats the slide in a corner of its notes.
-    return shown, "\n".join(line for line in beside if line not in shown)
+        return pdf.lines(number, (PARTS[part], _ALL))[0], ""
+    other = PARTS["right" if part == "left" else "left"]
+    areas = (PARTS[part], _ALL), (other, _ALL), (other, _MINIATURE), (other, _UNDER_MINIATURE)
+    shown, beside, corner, under = pdf.lines(number, *areas)
+    has_miniature = corner and any(line.startswith(corner[0]) for line in shown)
+    return shown, "\n".join(under if has_miniature else beside)
 
 
 def opened(document: Member) -> "Pdf":
@@ -113,3 +117,14 @@ def opened(document: Member) -> "Pdf":
     if not document.content:
         raise LecternError(f"{document.name} is empty. Make the PDF again.")
     return Pdf(document.content, document.name)
+
+
+def _heading(lines: list[str], near_top: list[tuple[str, "Box"]]) -> str:
+    """The line with the tallest words, since a theme's navigation may come before the title."""
+    heights = {words: box[3] - box[1] for words, box in near_top if _is_wordy(words)}
+    tallest = max(heights, key=heights.__getitem__, default="")
+    return next((line for line in lines if tallest in line and _is_wordy(line)), "")
+
+
+def _is_wordy(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > 1

@@ -25,7 +25,8 @@ def slide(words, note=None, size=WIDE, colour=(0.2, 0.2, 0.7), extra=""):
     drawn += "".join(_text(30, height - 90 - 24 * i, 15, line) for i, line in enumerate(lines))
     if note is not None:
         drawn += f"1 0 0 rg {width} 0 {width} {height} re f 0 g "
-        drawn += _text(2 * width - 100, height - 10, 5, title) + _text(width + 20, 200, 15, note)
+        drawn += _text(1.76 * width, height - 10, 5, title)  # as Beamer heads its notes
+        drawn += _text(width + 20, height - 30, 9, "2 January") + _text(width + 20, 200, 15, note)
     return (width * (1 if note is None else 2), height), drawn + extra
 
 

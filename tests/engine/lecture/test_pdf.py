@@ -27,6 +27,18 @@ def test_each_page_is_a_scene_and_the_pdf_is_stored_once(tmp_path):
     assert scenes[1].content.pixels((1920, 1200)).shape == (1080, 1920, 4)
 
 
+def test_notes_with_no_heading_are_read_from_their_top(tmp_path):
+    notes = f"BT /F 15 Tf 660 340 Td ({SECRET}) Tj 0 -200 Td (Mixtures) Tj ET"
+    path = write_pdf(tmp_path / "plain.pdf", ((1280, 360), slide("A", extra=notes)[1]))
+    assert pdf_scenes(path)[0].notes == f"{SECRET}\nMixtures"
+
+
+def test_a_page_is_named_by_its_title_and_not_by_the_navigation_above(tmp_path):
+    size, drawn = slide("A")
+    path = write_pdf(tmp_path / "a.pdf", (size, f"BT /F 6 Tf 300 352 Td (Basics) Tj ET {drawn}"))
+    assert pdf_scenes(path)[0].name == "Mixtures"
+
+
 def test_a_rotated_page_is_split_as_it_is_seen(tmp_path):
     writer = writer_of(slide("A", SECRET), "B")
     writer.pages[0].rotate(90).transfer_rotation_to_content()
