@@ -43,7 +43,7 @@ LAB = Lab(
             ("pixels", "table", "sizes"),
             ("photo", "k"),
             ("seed", "space"),
-            preset={**COFFEE, "pixel": (0.3025, 0.909)},
+            preset={**COFFEE, "pixel": (0.681, 0.329)},
             captions=BitsCaptions,
             pictures=BitsPictures,
         ),

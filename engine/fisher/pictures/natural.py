@@ -84,19 +84,22 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         slope = demo.slope(state.plain if behind else state.natural)
         spent = max(slope.move(demo.natural_rate(slope) * slope.natural).spent, 1e-14)
         right = ceiling(1.3 * spent, least=0.01 / 2**40)
-        lengths = np.linspace(0, 1, 33)
+        zoom = demo.settings.zoom_of(GAIN)
+        view = Extent(0, right, 0, 1).zoomed(zoom)
+        # Gain is nearly straight against √KL, so it is filled in along that.
+        roots = np.append(np.linspace(max(view.left, 0) ** 0.5, view.right**0.5, 60), spent**0.5)
 
         def curve(direction: Floats) -> Floats:
             d = slope.along(direction, 3 * right)
-            room = float(slope.family.room(slope.theta, d[:, None])[0])
-            xy = likelihood.gains(slope.theta, np.outer(d * min(0.999 * room, 1), lengths))
+            d *= min(0.999 * float(slope.family.room(slope.theta, d[:, None])[0]), 1)
+            lengths = np.linspace(0, 1, 33)
+            xy = likelihood.gains(slope.theta, np.outer(d, lengths))
+            if zoom[2] > 1:
+                in_view = np.interp(roots, np.sqrt(xy[0]), lengths[: xy.shape[1]])
+                xy = likelihood.gains(slope.theta, np.outer(d, np.union1d(lengths, in_view)))
             return xy[:, xy[0] >= np.maximum.accumulate(xy[0])]  # a mixture's KL can turn back
 
         curves = curve(slope.natural), curve(slope.gradient)
-        # Gain is nearly straight against √KL, so it is filled in along that.
-        zoom = demo.settings.zoom_of(GAIN)
-        view = Extent(0, right, 0, 1).zoomed(zoom)
-        roots = np.append(np.linspace(max(view.left, 0) ** 0.5, view.right**0.5, 60), spent**0.5)
         heights = [np.interp(roots, np.sqrt(x), y, right=np.nan) for x, y in curves]
         drawn = tuple(np.stack([roots[:-1] ** 2, each[:-1]]) for each in heights)
         top = 1.3 * max(float(y[x <= right].max()) for x, y in curves)

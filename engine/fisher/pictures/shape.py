@@ -55,7 +55,7 @@ class ShapePictures(Pictures[ShapeDemo, State]):
         )
         anchors = [theta, *ring.T[ends[kls[ends] < 1]]]
         settings, everywhere = self.demo.settings, state.phase == "field"
-        centre, enlarged = np.repeat(theta, 2), self._magnification()
+        centre, enlarged = np.repeat(theta, 2), self._magnification(state)
         mirrored = state.phase == "contour" and family.swappable  # both loops should be in view
         times = 1 if everywhere or mirrored else enlarged * SHRUNK.get(state.phase, 1) ** 0.5
         whole = Extent(*(centre + (self.demo.extent - centre) / times).tolist())
@@ -82,10 +82,11 @@ class ShapePictures(Pictures[ShapeDemo, State]):
             ),
         )
 
-    def _magnification(self) -> int:
-        """As much as leaves the first ellipse well in view."""
+    def _magnification(self, state: State) -> int:
+        """As much as leaves the circle, or else the first ellipse, well in view."""
         demo = self.demo
-        reach = abs(ellipse(demo.fisher, demo.settings.c, 1e9)).max(axis=1)
+        first = ellipse(demo.fisher, demo.settings.c, 1e9)
+        reach = abs(demo.ring(state)[0] if state.phase == "circle" else first).max(axis=1)
         room = abs(np.reshape(demo.extent, (2, 2)) - demo.theta[:, None]).min(axis=1)
         return int(np.clip((0.8 * room / reach).min(), 1, MOST_MAGNIFIED))
 
