@@ -1,6 +1,7 @@
 """Lectern's command line: arguments, then the window or a command."""
 
 import argparse
+import io
 import json
 import os
 import signal
@@ -24,6 +25,9 @@ def main(arguments: list[str] | None = None) -> int:
     from lectern.engine.errors import explain
     from lectern.engine.progress import watching
 
+    for stream in (sys.stdout, sys.stderr):  # piped, Windows would give them its own code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = sys.argv[1:] if arguments is None else arguments
     command = words[0] if words and words[0] in COMMANDS else ""
     options = _parser(command).parse_args(words[1:] if command else words)
@@ -67,6 +71,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if not command:
         opened = "a lecture, a table or an image; or features and labels in two files"
         add("files", metavar="FILE", nargs="*", type=Path, help=opened)
+        add("--version", action="store_true", help="print Lectern's version")
     if command in ("run", "export"):
         add("lab", help="network, fisher, em or palette, or a lecture")
         add("--lesson", help="a name from `lectern lessons`")

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES
@@ -17,10 +19,25 @@ from lectern.gui.shell.window import Window
 
 def prepare(app: QApplication) -> None:
     app.setApplicationName("Lectern")
+    app.setDesktopFileName("lectern")  # by which Wayland finds the icon
     app.setStyle("Fusion")
     load_fonts()
     # By default, busy Python on the engine thread holds up each of a frame's calls for 5 ms.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, and would spin on less.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
+
+
+class Finder(QObject):
+    """On macOS, a file that is double-clicked comes as an event, and not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._opener = window.opener
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if opens := isinstance(event, QFileOpenEvent):
+            self._opener.open(Path(event.file()))
+        return opens
 
 
 def collect_garbage_here(window: Window) -> GarbageCollector:
@@ -40,6 +57,8 @@ def launch(*files: Path) -> int:
     gc.disable()
     window = Window()
     keep_log(window.engine.report)
+    if sys.platform == "darwin":  # only there, since a filter here is called for every event
+        app.installEventFilter(Finder(window))
     collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()

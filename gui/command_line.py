@@ -27,6 +27,11 @@ from lectern.gui.system import prepare_qt
 
 
 def window(options: Namespace) -> int:
+    if options.version:
+        from lectern.engine.versions import own_version
+
+        print("lectern", own_version())
+        return 0
     _require_qt(display=True)
     from lectern.gui.app import launch
 
@@ -34,7 +39,6 @@ def window(options: Namespace) -> int:
 
 
 def lessons(options: Namespace) -> int:
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     for name in labs.TITLES:
         for lesson in labs.lab(name).lessons:
             print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,6 +24,8 @@ def replacing(target: Path, check: Callable[[], None] = lambda: None) -> Iterato
         real = target.resolve()  # write through a link, not over it
         if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
             raise PermissionError(0, "it is read-only, or not an ordinary file")
+        if sys.platform == "win32" and real.exists():
+            _refuse_if_open(real)
         with draft_folder(real.parent) as folder:
             draft = folder / target.name
             create_like(real, draft)
@@ -45,6 +48,16 @@ def same_file(one: Path | str, other: Path) -> bool:
         return other.samefile(one)
     except (OSError, ValueError):
         return False
+
+
+def _refuse_if_open(file: Path) -> None:
+    """Windows neither renames nor replaces a file that a program holds open."""
+    try:
+        file.rename(file)
+    except PermissionError as error:
+        raise LecternError(
+            f"{file.name} is open in another program. Close it there, or choose another name."
+        ) from error
 
 
 def _flush(path: Path, flags: int) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from .. import labs
@@ -65,9 +65,13 @@ class Status:
 
     @property
     def name(self) -> str:
-        file = self.version or self.manuscript
-        pdf = None if file else pdf_in(self.scenes, 0)
-        return file.path.stem if file else PurePath(pdf.name).stem if pdf else "Lecture"
+        file = self.file or pdf_in(self.scenes, 0)
+        return Path(file.name).stem if file else "Lecture"
+
+    @property
+    def file(self) -> Path | None:
+        source = self.version or self.manuscript
+        return source.path if source else None
 
     def ink_of(self, owner: object) -> Ink:
         """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""

@@ -24,9 +24,9 @@ def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
     with tempfile.TemporaryFile() as lecture, replacing(target) as draft:
         write_to(lecture, without_notes(scenes))
         lecture.flush()
-        command = [sys.executable, str(ASSETS.parent / "main.py"), "export", "-"]
-        command += ["--out", str(draft), *options]
-        environment = {**os.environ, "LECTERN_PROGRESS": "1", "PYTHONIOENCODING": "utf-8"}
+        script = [] if getattr(sys, "frozen", False) else [str(ASSETS.parent / "main.py")]
+        command = [sys.executable, *script, "export", "-", "--out", str(draft), *options]
+        environment = {**os.environ, "LECTERN_PROGRESS": "1"}
         with subprocess.Popen(
             command,
             stdin=lecture,

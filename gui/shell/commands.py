@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from lectern.engine.labs import TITLES
@@ -22,6 +22,7 @@ from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.podium import TOOLS
 from lectern.gui.presenter.screens import ALONE
+from lectern.gui.shell.about import show_about
 from lectern.gui.shell.appearance import Appearance
 from lectern.gui.shell.cover import Cover
 from lectern.gui.shell.log import show_log
@@ -57,10 +58,12 @@ class Commands:
         self._pen(named["Pen"])
         self._view(named["View"])
         self._file(named["File"])
-        add(named["File"], "Quit", quit, "Ctrl+Q")
+        add(named["File"], "Quit", quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         self._edit(named["Edit"])
         add(named["Help"], "Keys", lambda: self.cover.toggle(self.menus.keys), "?", "F1")
         add(named["Help"], "Open the log", lambda: show_log(self.view.window()))
+        about = add(named["Help"], "About Lectern", lambda: show_about(self.view.window()))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _file(self, menu: QMenu) -> None:
         add, changing, files = self.menus.add, self.menus.changing, self.files
@@ -92,9 +95,10 @@ class Commands:
             repeats=True,
         )
         menu.addSeparator()
-        add(menu, "Copy the panel under the pointer", self._copy, "Ctrl+C")
+        # On macOS, only items of exactly these two names lend their keys to the file dialogs.
+        add(menu, "Copy", self._copy, "Ctrl+C")
         self.menus.changing(menu, "Copy a panel", self._panels)
-        add(menu, "Paste cells or an image", self.opener.paste, "Ctrl+V")
+        add(menu, "Paste", self.opener.paste, "Ctrl+V")
 
     def _run(self, menu: QMenu) -> None:
         add, player, press = self.menus.add, self.view.player, self.presentation.press

@@ -21,7 +21,7 @@ class Menus:
 
     def add(
         self, menu: QMenu, words: str, command: Command, *keys: str, repeats: bool = False
-    ) -> None:
+    ) -> QAction:
         """A held key acts once, unless it `repeats`."""
         action = self._action(menu, words, command, *keys)
         action.setAutoRepeat(repeats)
@@ -30,6 +30,7 @@ class Menus:
             self.keys.append(
                 ("  or  ".join(key.toString(native) for key in action.shortcuts()), words)
             )
+        return action
 
     def numbered(self, menu: QMenu, words: str, held: str, commands: Mapping[str, Command]) -> None:
         submenu = menu.addMenu(words)
@@ -54,6 +55,7 @@ class Menus:
         action.triggered.connect(commit_typing)
         action.triggered.connect(lambda: command())
         action.setAutoRepeat(False)
+        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would move it, going by its words
         if keys:
             self.actions.append(action)
             action.setShortcuts([QKeySequence(key) for key in keys])

@@ -1,5 +1,6 @@
 """Opening, dropping and pasting the user's tables and images."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -58,6 +59,11 @@ class Opener(QObject):
         elif data and data.hasImage() and "\n" not in text.strip():
             image = QImage(data.imageData())
             self._read(lambda: _photo_of(image))
+        elif (data and data.hasUrls()) or re.fullmatch(r"(https?|blob|data):\S+", text.strip()):
+            self._engine.report(
+                "That is a web address, and Lectern fetches nothing. "
+                "Save the file first, or choose Copy Image in the browser and paste here."
+            )
         elif text.strip():
             from lectern.engine.files.tables.reader import parse_table
 

@@ -254,3 +254,4 @@ class Window(QMainWindow):
         status = self.lecture.status
         name = f"{status.name} (unsaved)" if status.unsaved else status.name
         self.setWindowTitle(f"{name} – Lectern" if status.scenes or status.version else "Lectern")
+        self.setWindowFilePath(str(status.file or ""))

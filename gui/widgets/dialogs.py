@@ -3,29 +3,41 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, what, "", _filters(what, suffixes))
+    name, _ = QFileDialog.getOpenFileName(
+        parent, what, str(_folder(parent)), _filters(what, suffixes)
+    )
     return Path(name) if name else None
 
 
 def ask_to_open_several(parent: QWidget, what: str, suffixes: Iterable[str]) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, what, "", _filters(what, suffixes))
+    names, _ = QFileDialog.getOpenFileNames(
+        parent, what, str(_folder(parent)), _filters(what, suffixes)
+    )
     return list(map(Path, names))
 
 
 def _filters(what: str, suffixes: Iterable[str]) -> str:
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    # GNOME minds the case, and cameras write .JPG.
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
     return f"{what} ({patterns});;All files (*)"
+
+
+def _folder(parent: QWidget) -> Path:
+    """The lecture's, if it has a file."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    lecture = parent.window().windowFilePath()
+    return Path(lecture).parent if lecture else Path(documents)
 
 
 def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:
     """The suggestion's suffix is added if the user leaves it out. Replacing is always asked."""
-    suffix = Path(suggestion).suffix
-    name, _ = QFileDialog.getSaveFileName(parent, what, suggestion, f"{suffix[1:]} (*{suffix})")
+    suffix, start = Path(suggestion).suffix, str(_folder(parent) / suggestion)
+    name, _ = QFileDialog.getSaveFileName(parent, what, start, f"{suffix[1:]} (*{suffix})")
     if not name or name.lower().endswith(suffix):
         return Path(name) if name else None
     path = Path(name + suffix)

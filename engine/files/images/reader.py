@@ -103,7 +103,7 @@ def _formats(path: Path) -> tuple[str, ...]:
     if path.suffix.lower() not in HEIC_SUFFIXES:
         return FORMATS
     try:
-        from pillow_heif import register_heif_opener
+        from pi_heif import register_heif_opener
     except ImportError:
         raise Refusal("needs Lectern's heic extra: pip install 'ml-lectern[heic]'.") from None
     register_heif_opener()

@@ -29,7 +29,7 @@ def reread(tmp_path, image, name, **options):
 @pytest.mark.parametrize("suffix", ["png", "jpg", "tiff", "webp", "bmp", "gif", "avif", "heic"])
 def test_every_format_is_read(tmp_path, suffix):
     if suffix == "heic":
-        pytest.importorskip("pillow_heif").register_heif_opener()
+        pytest.importorskip("pillow_heif").register_heif_opener()  # which can also write
     pixels = thumbnail("chelsea")
     read = reread(tmp_path, Image.fromarray(pixels), f"cat.{suffix}")
     assert (read.name, read.notices) == (f"cat.{suffix}", ())
@@ -37,7 +37,7 @@ def test_every_format_is_read(tmp_path, suffix):
 
 
 def test_heic_names_its_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
     (tmp_path / "room.HEIC").write_bytes(b"\0\0\0\x18ftypheic")
     with pytest.raises(LecternError, match=r"ml-lectern\[heic\]"):
         read_photo(tmp_path / "room.HEIC")
