@@ -48,6 +48,7 @@ _DEMO = Record(
     plays=FLAG,
     past_stop=FLAG,
     enlarged=Maybe(_STEP),
+    curtain=FLAG,
     view=OBJECT,
     pinned_view=Maybe(OBJECT),
     runs=Each(_RUN),

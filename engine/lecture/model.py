@@ -186,7 +186,8 @@ class LectureModel:
         if scene := self._now.scene:
             old = scene.recording
             new = lasting(self._on_screen(), old.steps if old else 0, plays=bool(old and old.plays))
-            self._capture(self._with(replace(scene, content=replace(new, enlarged=enlarged))))
+            new = replace(new, enlarged=enlarged, curtain=bool(old and old.curtain))
+            self._capture(self._with(replace(scene, content=new)))
 
     def end_here(self) -> None:
         scene = self._now.scene

@@ -56,7 +56,7 @@ def with_runs(recording: Recording) -> Recording:
         return recording
     if recording.recipe not in _computed:
         _computed[recording.recipe] = record(rebuild(recording))
-    pace = {key: getattr(recording, key) for key in ("steps", "plays", "enlarged")}
+    pace = {key: getattr(recording, key) for key in ("steps", "plays", "enlarged", "curtain")}
     return replace(_computed[recording.recipe], **pace)
 
 

@@ -55,6 +55,7 @@ class Recording:
     plays: bool = False  # one press plays all the steps, instead of taking one
     past_stop: bool = False  # the steps go on where the stopping rule would end them
     enlarged: int | None = None  # the panel that fills the slide
+    curtain: bool = False  # it is presented with the curtain down
     recipe: Recipe | None = None  # in place of the runs and the views
 
     @property

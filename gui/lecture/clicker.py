@@ -20,7 +20,10 @@ class Clicker(QObject):
         self.presenting = False
         self._player, self._lecture = player, player.lecture
         self._presses: deque[Callable[[], None]] = deque()
+        self._curtained: object = None  # the identity of the scene that has lowered the curtain
+        self._curtain_before = False
         self._lecture.changed.connect(self.changed)
+        self.changed.connect(self._draw_curtain)
 
     @property
     def has_scenes(self) -> bool:
@@ -66,6 +69,17 @@ class Clicker(QObject):
         status = self._lecture.status
         follows = self.presenting and status.screen is not Screen.ELSEWHERE
         return status.scene.recording if follows and status.scene else None
+
+    def _draw_curtain(self) -> None:
+        """A clicker has no key for it, so a scene may lower it for as long as it is presented."""
+        scene, player = self._lecture.status.scene, self._player
+        asks = self.presenting and scene and scene.recording and scene.recording.curtain
+        curtained = scene.identity if scene and asks else None
+        if curtained is not self._curtained:
+            if self._curtained is None:
+                self._curtain_before = player.curtain
+            self._curtained = curtained
+            player.curtain = bool(asks) or self._curtain_before
 
     def _press(self, press: Callable[[], None]) -> None:
         self._player.expect()

@@ -18,7 +18,7 @@ from ...text.markdown.syntax import Mistake
 from ..scene import MOST_STEPS, Recipe, Recording
 from .folder import Folder
 
-KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "set", "versus"
+KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "curtain", "set", "versus"
 USUAL_STEPS = 4
 
 
@@ -78,6 +78,7 @@ class DemoBlock:
             steps=steps,
             plays=plays,
             enlarged=self._value("enlarged", Integer(0, panels - 1), None),
+            curtain=self._value("curtain", Flag(), False),
             recipe=Recipe(settings, beside),
         )
 

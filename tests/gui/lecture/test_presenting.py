@@ -6,6 +6,8 @@ from PySide6.QtTest import QTest
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.labs import TITLES
+from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.lecture.model import LectureModel
 from tests.engine.lecture.scenes import rewritten
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT
@@ -110,6 +112,28 @@ def test_the_curtain_asks_before_it_reveals(app):
     app.key("PageDown")
     app.key("PageUp")
     assert (app.frame.cursor, app.frame.veiled) == (1, False)
+
+
+@pytest.mark.parametrize("was_down", [False, True])
+def test_a_scene_lowers_the_curtain_only_while_it_is_presented(app, tmp_path, was_down):
+    demo = '## EM\n```lectern\nlab = "em"\nat = 0\nsteps = 1\ncurtain = {}\n```\n'
+    (tmp_path / "talk.md").write_text("".join(map(demo.format, ("true", "true", "false"))))
+    write_lecture(read_lecture(tmp_path / "talk.md").scenes, tmp_path / "talk.lectern")
+    app.window.opener.open(tmp_path / "talk.lectern")
+    app.settle()
+    app.key("C", int(was_down))
+    app.key("F5")
+    asked = []
+    for _ in range(7):
+        app.key("PageDown")
+        asked.append(app.frame.veiled)
+    assert asked == [True, False, False, True, False, False, was_down]
+    app.key("BracketLeft")
+    app.window.player.amend(LectureModel.update)
+    app.settle()
+    assert app.window.player.curtain
+    app.key("Escape")
+    assert app.window.player.curtain == was_down
 
 
 def test_what_if_runs_side_by_side_and_one_key_returns(app):
