@@ -11,6 +11,7 @@ from .schema import Record
 from .setting_types import SettingType
 from .settings import Changes, Declaration, Effect, Settings, declarations
 from .showing import Captions, Pictures
+from .working import WorkingOf
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,13 @@ class Lab:
     claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
     # Of the user's table, the points that a run shows, given its settings and its erased rows
     points_shown: Callable[[Sequence[Any], frozenset[int]], Any] | None = None
+    workings: Mapping[Any, WorkingOf] = field(default_factory=dict)  # for each demo class
 
     def schema(self, lesson: Lesson) -> Record:
         return next(self.schemas[kind] for kind in lesson.demo.__mro__ if kind in self.schemas)
+
+    def working(self, lesson: Lesson) -> WorkingOf:
+        return next(self.workings[kind] for kind in lesson.demo.__mro__ if kind in self.workings)
 
     def lesson(self, name: str) -> Lesson:
         for lesson in self.lessons:

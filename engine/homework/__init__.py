@@ -1,0 +1,1 @@
+"""What students take home: a step's numbers, as code and as an exercise."""

@@ -1,0 +1,54 @@
+"""The step that a stage is at, in numbers. Of two runs, it is the right-hand one's."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.demo import State
+from ..core.stage import Stage
+from ..core.working import Working
+from ..errors import LecternError
+
+
+def at_step(stage: Stage, step: int) -> Stage:
+    """Unlike `seek`, it never settles for another step."""
+    there = stage.seek(step)
+    if there.cursor > step:
+        raise LecternError(f"There is no step {step:,}: this run begins at step {there.cursor:,}.")
+    if there.cursor < step:
+        why = f" {failure}" if (failure := there.runs[-1].failure) else ""
+        raise LecternError(f"There is no step {step:,}: the last is step {there.cursor:,}.{why}")
+    return there
+
+
+def working_of(stage: Stage) -> Working:
+    run = stage.runs[-1]
+    position, before = stage.position(run), _before(stage)
+    with np.errstate(all="ignore"):
+        return stage.lab.working(stage.lesson)(stage.demo_of(run), before, run.state_at(position))
+
+
+def _before(stage: Stage) -> State | None:
+    """The state that this one is a step from. The start has none, and nor has an edit."""
+    run = stage.runs[-1]
+    position = stage.position(run)
+    if position == run.first:
+        return None
+    before = run.state_at(position - 1)
+    if all(anchor.position != position for anchor in run.anchors):
+        return before
+    try:  # a scene opens on an anchor too, though nothing was edited there
+        return before if _alike(stage.demo_of(run).step(before), run.state_at(position)) else None
+    except LecternError:
+        return None
+
+
+def _alike(one: Any, other: Any) -> bool:
+    if is_dataclass(one) and is_dataclass(other):
+        return all(_alike(getattr(one, f.name), getattr(other, f.name)) for f in fields(one))
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_alike, one, other))
+    if isinstance(one, float | np.ndarray) and isinstance(other, float | np.ndarray):
+        return np.shape(one) == np.shape(other) and np.allclose(one, other, 1e-9, 1e-12, True)
+    return type(one) is type(other) and bool(one == other)
