@@ -88,7 +88,7 @@ def _(demo):
 def _():
     n = digits().report()["layers"][0]
     return {
-        "has {} pixels": n,
+        "have {} pixels": n,
         "$x_i$ | {}": n,
         "$x_i x_j$ | {}": comb(n + 1, 2),
         "$x_i x_j x_k$ | {}": comb(n + 2, 3),
@@ -319,12 +319,18 @@ def _(demo):
     }
 
 
+@scene("Where should the weights start?")
+def _():
+    zeros, random = percent(LECTURE.demo("What if every weight starts at zero?"))
+    return {"The last is right": zeros < random}
+
+
 @scene("What if every weight starts at zero?")
 def _(demo):
     first = matrices(demo.report(side=0))[0]
     return {
         "starts at zero": not demo.report(0, side=0)["weights"].any(),
-        "the {} units": len(first),
+        "the {} hidden units": len(first),
         "three do the work of one": len(first) == 3 and (first == first[0]).all(),
         "{}% right, and the random start gets {}%": percent(demo),
     }
