@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from lectern.engine.core.frame import frame_of
+from lectern.engine.core.stage import Stage
 from tests.lectures.quotes import GIVEN, Lecture
 
 LECTURE = Lecture("neural-networks.md")
@@ -42,6 +44,13 @@ def matrices(report):
 def percent(demo, key="accuracy"):
     """Of the left run and the right."""
     return [100 * demo.report(side=side)[key] for side in (0, 1)]
+
+
+def accuracy_with(demo, lesson, steps, **changes):
+    """Of a run that the lecture speaks of, but does not show."""
+    lab = demo.stage().lab
+    stage = Stage.open(lab, lab.lesson(lesson), vars(demo.settings) | changes).seek(steps)
+    return frame_of(stage).live.state.accuracy
 
 
 class Circled:
@@ -80,7 +89,8 @@ def _(demo):
     later = demo.report(demo.recording.end + 100)["accuracy"]
     return {
         "{}% on the left, and {}% on the right": percent(demo),
-        "More training cannot help": later < 0.6,
+        "More training cannot part the classes": later < 0.6,
+        "that does work here": accuracy_with(demo, "sandbox", 60, features=("x1^2", "x2^2")) > 0.97,
     }
 
 
@@ -174,7 +184,9 @@ def _(demo):
 @scene("What if we leave out g?")
 def _(demo):
     left, right = (demo.report(0, side) for side in (0, 1))
+    others = [accuracy_with(demo, "triangle", demo.recording.end, seed=i) for i in range(9)]
     return {
+        "from most, so few ReLUs miss an edge": np.median(others) < 0.97,
         "the same start": (left["weights"] == right["weights"]).all(),
         "one straight line": left["activation"] == "linear",
         "{}% right, against {}% with ReLU": percent(demo),

@@ -137,4 +137,4 @@ class DigitAccuracyPanel(CurvePanel[DigitsSettings, Any]):
         return percent(run.history[series.name][step])
 
     def y_range(self, run: DigitsRun, low: float, high: float) -> tuple[float, float]:
-        return 0, 1.2  # with room for a label above 1
+        return 0, 1.19  # with room above 1 for a label, but not for a tick
