@@ -21,6 +21,7 @@ from .demos.choosing import ChoosingDemo
 from .demos.optima import OptimaDemo
 from .demos.proof import ProofDemo
 from .demos.steps import ClimbDemo, StepsDemo
+from .homework.workings import WORKINGS
 from .outputs import write_parameters, write_responsibilities
 from .pictures.choosing import ChoosingPictures
 from .pictures.collapse import CollapsePictures
@@ -223,4 +224,13 @@ def _is_for_clustering(table: Table) -> bool:
     return len(points.classes) > 10 or bool((points.labels < 0).mean() > 0.5)
 
 
-LAB = Lab("em", LESSONS, "sandbox", SCHEMAS, _suited_to, _is_for_clustering, points_shown)
+LAB = Lab(
+    "em",
+    LESSONS,
+    "sandbox",
+    SCHEMAS,
+    _suited_to,
+    _is_for_clustering,
+    points_shown,
+    workings=WORKINGS,
+)

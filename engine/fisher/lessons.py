@@ -35,6 +35,7 @@ from .demos.score_proof import ScoreProofDemo
 from .demos.shape import ShapeDemo
 from .demos.shift import ShiftDemo
 from .demos.taylor import TaylorDemo
+from .homework.workings import WORKINGS
 from .pictures.chain import ChainPictures
 from .pictures.chain_proof import ChainProofPictures
 from .pictures.codes import CodesPictures
@@ -242,4 +243,4 @@ LESSONS = (
     ),
 )
 
-LAB = Lab("fisher", LESSONS, "logistic", SCHEMAS, points_shown=points_shown)
+LAB = Lab("fisher", LESSONS, "logistic", SCHEMAS, points_shown=points_shown, workings=WORKINGS)

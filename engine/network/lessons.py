@@ -40,6 +40,7 @@ from .demos.triangle import ByHandDemo
 from .demos.unit import UnitDemo
 from .demos.unroll import UnrollDemo
 from .demos.warp import WarpDemo
+from .homework.workings import WORKINGS
 from .outputs import LOAD, LOAD_DIGITS, SAVE, SAVE_DIGITS
 from .pictures.check import CheckPictures
 from .pictures.cost import CostPictures
@@ -407,4 +408,6 @@ def suited_to(given: Changes) -> Changes:
     }
 
 
-LAB = Lab("network", LESSONS, "sandbox", SCHEMAS, suited_to, points_shown=points_shown)
+LAB = Lab(
+    "network", LESSONS, "sandbox", SCHEMAS, suited_to, points_shown=points_shown, workings=WORKINGS
+)

@@ -7,6 +7,7 @@ from .captions.kmeans import KMeansCaptions
 from .captions.scripted import BitsCaptions, RivalsCaptions, TradeOffCaptions, TransferCaptions
 from .demos.kmeans import KMeansDemo
 from .demos.scripted import BitsDemo, RivalsDemo, TradeOffDemo, TransferDemo
+from .homework.workings import WORKINGS
 from .outputs import OUTPUTS
 from .pictures.kmeans import KMeansPictures
 from .pictures.scripted import BitsPictures, RivalsPictures, TradeOffPictures, TransferPictures
@@ -119,4 +120,5 @@ LAB = Lab(
     file_lesson="sandbox",
     schemas=SCHEMAS,
     suited_to=lambda given: {**FINISHED, "preview": True},
+    workings=WORKINGS,
 )

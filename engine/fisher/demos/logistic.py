@@ -69,7 +69,7 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
     def moved(self, state: LogisticState) -> LogisticState:
         model, natural, plain = self.data.model, state.natural.weights, state.plain.weights
         d, halvings = model.natural_step(natural)
-        moved = self._at(natural + d, plain + model.plain_step(plain, self._plain_rate))
+        moved = self._at(natural + d, plain + model.plain_step(plain, self.plain_rate))
         return replace(moved, last_step=d, halvings=halvings)
 
     def arrival(self, state: LogisticState) -> Stop | None:
@@ -82,7 +82,7 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
         return {"positive": (self.settings.positive + 1) % self.data.class_count}
 
     @property
-    def _plain_rate(self) -> float:
+    def plain_rate(self) -> float:
         return self.settings.plain_rate * self.data.model.safe_rate
 
     @property
@@ -109,7 +109,7 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
             "hessian": model.raw(model.hessian(weights)),
             "plain_theta": model.theta(state.plain.weights),
             "plain_cost": state.plain.cost,
-            "plain_rate": self._plain_rate,
+            "plain_rate": self.plain_rate,
             "points": len(model.y),
             "iterations": state.iteration,
         }

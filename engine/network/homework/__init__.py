@@ -1,0 +1,1 @@
+"""What students take home from this lab."""
