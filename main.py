@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 USAGE = """lectern [FILE [LABELS]]         the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
-       lectern export (LAB [OPTIONS] | LECTURE) --out FILE.{png,svg,pdf,html,gif,mp4,lectern}"""
+       lectern export (LAB [OPTIONS] | LECTURE) --out FILE
+                                       a png, svg, pdf, html, gif, mp4, ipynb or lectern file"""
 COMMANDS = ("lessons", "run", "export")
 
 
@@ -79,6 +80,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--data", metavar="FILE", action="append", default=[], help=data)
         add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help="a setting")
         add("--iterations", metavar="N", type=_count, help="by default, until converged")
+        add("--step", metavar="N", type=_count, help="one step, as in the window; 0 is the start")
         add("--out", metavar="FILE", type=Path, required=command == "export", help="file to write")
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")

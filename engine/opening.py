@@ -1,13 +1,19 @@
 """Which lab a user's file belongs in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from .core.setting_types import File
 from .core.settings import declarations
 from .errors import LecternError
 from .files import arrays
+from .files.images.arrays import array_photo
 from .files.images.photo import Photo
+from .files.refusals import Refusal, naming
+from .files.tables.matrices import matrix_table
 from .files.tables.reader import SUFFIXES as TABLE_SUFFIXES
 from .files.tables.reader import read_tables
 from .labs import TITLES, lab
@@ -32,6 +38,23 @@ def read_source(paths: Sequence[Path], in_front: str) -> object:
     if any(path.suffix.lower() in images for path in paths):
         raise LecternError("An image opens alone. Choose it with no other file.")
     return read_tables(paths)
+
+
+def array_source(given: Mapping[str, ArrayLike], lab_name: str) -> object:
+    """Arrays in memory, read as the variables of a .npz file are."""
+    with naming(name := "data"):
+        try:
+            variables = {key: np.asarray(each) for key, each in given.items()}
+        except ValueError:
+            raise Refusal("has rows of different lengths. Give them all the same.") from None
+        features, *labels = variables
+        if not variables[features].size or variables[features].dtype.kind not in "biuf":
+            raise Refusal("must be a path, or an array of real numbers.")
+        worded = (key for key in labels if variables[key].dtype.kind not in "biuf")
+        variables |= {key: variables[key].astype(str) for key in worded}
+        if file_kind(lab_name).holds is Photo:
+            return array_photo(variables, Path(name))
+        return matrix_table(variables, name, "")
 
 
 def _read_alone(path: Path, in_front: str) -> object:

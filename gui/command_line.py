@@ -9,8 +9,11 @@ from typing import Any
 from lectern.engine import batch, labs
 from lectern.engine.core.lesson import Lab, Lesson
 from lectern.engine.core.showing import Captions
+from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
+from lectern.engine.homework import code, notebook
+from lectern.engine.homework.steps import at_step, title_of, working_of
 from lectern.engine.lecture.file import (
     for_students,
     read_from,
@@ -19,6 +22,7 @@ from lectern.engine.lecture.file import (
     without_notes,
     write_lecture,
 )
+from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
@@ -49,6 +53,8 @@ def run(options: Namespace) -> int:
     if _names_a_lecture(options):
         if options.out:
             raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
+        if options.step is not None:
+            raise LecternError("`run --step` takes a lab, not a lecture. Leave out --step.")
         print(batch.as_json({"scenes": report(_lecture(options))}))
         return 0
     lab, lesson, changes = _request(options)
@@ -56,34 +62,53 @@ def run(options: Namespace) -> int:
     settings = lab.settings(lesson, changes)
     demo = lesson.demo(settings, lesson.demo.prepare(settings))
     _notify(lesson.captions(demo))
+    step = {} if options.step is None else _step(Stage.open(lab, lesson, vars(settings)), options)
     state = batch.run(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
-    print(batch.as_json(batch.report(lesson, demo, state)))
+    print(batch.as_json(batch.report(lesson, demo, state) | step))
     return 0
 
 
 def export(options: Namespace) -> int:
-    check_request(options.out, options.size, options.notes)
-    rehearsals = Rehearsals()
+    check_request(options.out, options.size, options.notes, options.step)
+    rehearsals, suffix = Rehearsals(), options.out.suffix.lower()
     if _names_a_lecture(options):
         scenes = _lecture(options)
     else:
-        scenes = (scene_of(*_request(options), options.iterations, rehearsals),)
+        unchosen = suffix == notebook.SUFFIX and options.step is None
+        most = notebook.CANDIDATES if unchosen else options.step
+        scenes = (scene_of(*_request(options), options.iterations, rehearsals, most),)
         assert scenes[0].recording
         stage = rehearsals.stage(scenes[0].recording)
         _notify(stage.captions_of(stage.runs[-1]))
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
-    if options.out.suffix.lower() == SUFFIX:
+    if suffix == notebook.SUFFIX:
+        for problem in notebook.write_notebook(
+            Pages(scenes, rehearsals, options.step), options.out
+        ):
+            print(problem, file=sys.stderr)
+        return 0
+    if suffix == SUFFIX:
         write_lecture(scenes if options.notes else for_students(scenes), options.out)
         return 0
     _require_qt(display=False)
     from lectern.gui.export import command
 
-    look = Look(options.theme, options.size, options.panel)
+    look = Look(options.theme, options.size, options.panel, options.step)
     command.export(scenes, rehearsals, options.out, look)
     return 0
+
+
+def _step(stage: Stage, options: Namespace) -> dict[str, Any]:
+    for each in stage.runs:
+        each.ignores_stop = options.iterations is not None
+    stage = at_step(stage, options.step)
+    numbers = working_of(stage).numbers
+    for name in code.too_large(numbers):
+        print(code.left_out(name, numbers[name]), file=sys.stderr)
+    return {"step": {"title": title_of(stage), "numbers": code.for_json(numbers)}}
 
 
 def _require_qt(display: bool) -> None:

@@ -1,11 +1,16 @@
 """Run by an installed copy's Python: opens its window, every lesson and the sample lecture."""
 
+import io
+import json
 import os
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from importlib.metadata import distribution
+from pathlib import Path
 
+from lectern import api
 from lectern.engine.em import lessons  # as a notebook would
 from lectern.main import main
 
@@ -14,6 +19,25 @@ os.environ["LECTERN_HOME"] = tempfile.mkdtemp()
 assert lessons.LAB.name == "em"
 assert distribution("ml-lectern").read_text("top_level.txt").split() == ["lectern"]
 assert main(["run", "fisher"]) == 0
+
+
+def homework():
+    """A student reads a step in Python, sees its slide, and does its exercise."""
+    step = api.steps("em")[2]
+    assert step._repr_png_().startswith(b"\x89PNG")
+    exercise = Path(os.environ["LECTERN_HOME"]) / "step.ipynb"
+    assert main(["export", "em", "--step", "2", "--out", str(exercise)]) == 0
+    names, said = {}, io.StringIO()
+    with redirect_stdout(said):
+        for cell in json.loads(exercise.read_text("utf-8"))["cells"]:
+            if cell["cell_type"] == "code":
+                exec(cell["source"], names)
+        names["check"](lambda: step.numbers, names["answers"])
+    assert "mu is not filled in" in said.getvalue()
+    assert said.getvalue().endswith("All correct.\n")
+
+
+homework()
 
 
 def tour():

@@ -6,20 +6,23 @@ from typing import Any
 import numpy as np
 
 from ..core.demo import State
+from ..core.frame import frame_of
 from ..core.stage import Stage
 from ..core.working import Working
 from ..errors import LecternError
 
 
 def at_step(stage: Stage, step: int) -> Stage:
-    """Unlike `seek`, it never settles for another step."""
+    """Unlike `seek`, it never settles for an earlier step."""
     there = stage.seek(step)
-    if there.cursor > step:
-        raise LecternError(f"There is no step {step:,}: this run begins at step {there.cursor:,}.")
     if there.cursor < step:
-        why = f" {failure}" if (failure := there.runs[-1].failure) else ""
-        raise LecternError(f"There is no step {step:,}: the last is step {there.cursor:,}.{why}")
+        known = f"Use one from {there.first:,} to {there.cursor:,}. {there.runs[-1].failure}"
+        raise LecternError(f"There is no step {step:,}. {known}".strip())
     return there
+
+
+def title_of(stage: Stage) -> str:
+    return frame_of(stage).caption.title
 
 
 def working_of(stage: Stage) -> Working:

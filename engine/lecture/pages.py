@@ -8,7 +8,7 @@ from ..errors import LecternError
 from ..progress import checkpoint
 from .ink import BOARD, Ink, on_step
 from .rehearsal import Rehearsals
-from .scene import Board, Scene, Scenes, Still, Unreadable
+from .scene import MOST_STEPS, Board, Scene, Scenes, Still, Unreadable
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Page:
 class Pages:
     scenes: Scenes
     rehearsals: Rehearsals
+    step: int | None = None  # of the last scene, for a picture that is not of its last step
 
     def first(self) -> Page:
         scene = self.scenes[0]
@@ -41,7 +42,21 @@ class Pages:
 
     def last(self) -> Page:
         scene = self.scenes[-1]
-        return next(self._of(scene, self._spread(scene, 2)[-1:]))
+        step = self._spread(scene, 2)[-1] if self.step is None else self.checked(scene, self.step)
+        return next(self._of(scene, [step]))
+
+    def steps(self, scene: Scene, most: int = MOST_STEPS) -> range:
+        """The first of those that a scene shows."""
+        start, end = scene.content.start, min(scene.content.end, scene.content.start + most - 1)
+        if scene.recording:
+            end = self.rehearsals.stage(scene.recording).seek(end).cursor
+        return range(min(start, end), end + 1)
+
+    def checked(self, scene: Scene, step: int) -> int:
+        if step not in self.steps(scene, max(step - scene.content.start, 0) + 1):
+            first, last = self.steps(scene)[0], self.steps(scene)[-1]
+            raise LecternError(f"There is no step {step:,}. Use one from {first:,} to {last:,}.")
+        return step
 
     def all(self, of_a_play: int, most: int) -> Iterator[Page]:
         """Every step; but of a scene that plays, so many at most, from its start to its end."""

@@ -16,14 +16,21 @@ from .scene import LONG_RUN, Scene, Scenes, Unreadable
 
 
 def scene_of(
-    lab: Lab, lesson: Lesson, changes: Changes, iterations: int | None, rehearsals: Rehearsals
+    lab: Lab,
+    lesson: Lesson,
+    changes: Changes,
+    iterations: int | None,
+    rehearsals: Rehearsals,
+    most: int | None = None,
 ) -> Scene:
-    """From the start through so many whole iterations, or to the end of the run."""
+    """From the start through so many whole iterations, or to the end, but `most` steps at most."""
     stage = Stage.open(lab, lesson, changes)
     for run in stage.runs:
         run.ignores_stop = iterations is not None
     at = stage
-    while not (at.finished if iterations is None else _has_done(at, iterations)):
+    while at.cursor != most and not (
+        at.finished if iterations is None else _has_done(at, iterations)
+    ):
         at = at.seek(at.cursor + 1)
         checkpoint("Running", at.cursor / (at.cursor + 100))
     plays = iterations is None and at.cursor > LONG_RUN

@@ -36,7 +36,7 @@ def export(scenes: Scenes, rehearsals: Rehearsals, target: Path, look: Look) -> 
     suffix = target.suffix.lower()
     painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
     with replacing(target) as draft:
-        WRITERS[suffix](Pages(scenes, rehearsals), painter, draft)
+        WRITERS[suffix](Pages(scenes, rehearsals, look.step), painter, draft)
     for number, scene in enumerate(scenes, 1):
         if problem := problem_of(scene):
             print(f"Scene {number}, {scene.name}: {problem}", file=sys.stderr)

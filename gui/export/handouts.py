@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine import batch
@@ -13,6 +14,9 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
+from lectern.engine.homework import notebook
+from lectern.engine.homework.code import LANGUAGES
+from lectern.engine.homework.steps import title_of, working_of
 from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
@@ -24,6 +28,8 @@ from lectern.gui.export.process import export_apart
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.dialogs import ask_to_save
+
+NO_DEMO = "This scene has no numbers. Go to a step of a demo."
 
 
 class Handouts(QObject):
@@ -71,6 +77,42 @@ class Handouts(QObject):
             self._exporter.submit(partial(export_apart, scenes, path, options), self._saved(path))
 
         player.engine.submit(player.lecture.bound(scenes), start)
+
+    def export_notebook(self, whole: bool) -> None:
+        """An exercise on the present step, or on each demo of the `whole` lecture."""
+        player, frame = self._player, self._player.frame
+        player.pause()
+        if not (whole or frame):
+            player.engine.report(NO_DEMO)
+            return
+        frame = None if whole else frame
+        name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
+        if not (path := self._ask_where("Export", name + notebook.SUFFIX)):
+            return
+
+        def scenes(model: LectureModel) -> Scenes:
+            return (Scene(record(frame.stage)),) if frame else model.status.scenes
+
+        def start(scenes: Scenes) -> None:
+            self._exporter.submit(partial(export_apart, scenes, path, []), self._saved(path))
+
+        player.engine.submit(player.lecture.bound(scenes), start)
+
+    def copy_numbers(self, language: str) -> None:
+        if not (frame := self._player.frame):
+            self._player.engine.report(NO_DEMO)
+            return
+
+        def script() -> str:
+            title = f"Step {frame.cursor}: {title_of(frame.stage)}"
+            return LANGUAGES[language].script(title, working_of(frame.stage))
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self.told.emit(f"Copied the numbers of step {frame.cursor:,} as {language}.")
+
+        self._player.pause()
+        self._player.engine.submit(script, copy)
 
     def copy_for_students(self) -> None:
         """The lecture without its notes, and never in the lecture's own place."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lectern.engine.errors import LecternError
+from lectern.engine.homework.notebook import SUFFIX as NOTEBOOK
 from lectern.engine.lecture.scene import SUFFIX
 
 PICTURED = {
@@ -24,6 +25,7 @@ class Look:
     theme: str = "light"
     size: Size | None = None
     panel: int | None = None  # counted from 1, and drawn alone
+    step: int | None = None  # for a picture; by default the last
 
     def size_for(self, suffix: str) -> Size:
         usual = {".gif": (960, 540), ".html": (1600, 900)}.get(suffix, (1920, 1080))
@@ -37,11 +39,13 @@ class Look:
         return [f"--{name}={value}" for name, value in given.items() if value]
 
 
-def check_request(target: Path, size: Size | None, notes: bool) -> None:
-    suffixes = (*PICTURED, SUFFIX)
+def check_request(target: Path, size: Size | None, notes: bool, step: int | None) -> None:
+    suffixes = (*PICTURED, NOTEBOOK, SUFFIX)
     if target.suffix.lower() not in suffixes:
         raise LecternError(f"Cannot export {target.name}. End its name in {', '.join(suffixes)}.")
     if size and not SHORTEST_SIDE <= min(size) <= max(size) <= LONGEST_SIDE:
         raise LecternError(f"Give each side from {SHORTEST_SIDE} to {LONGEST_SIDE:,} pixels.")
     if notes and target.suffix.lower() != SUFFIX:
         raise LecternError(f"Only a {SUFFIX} file can hold the notes. Leave out --notes.")
+    if step is not None and target.suffix.lower() not in (*OF_ONE_STEP, NOTEBOOK):
+        raise LecternError("--step chooses the step of a PNG, an SVG or a notebook. Leave it out.")

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from lectern.engine.homework.code import LANGUAGES
 from lectern.engine.labs import TITLES
 from lectern.engine.lecture.scene import MOST_STEPS
 from lectern.engine.plots.extent import WHOLE
@@ -79,6 +80,8 @@ class Commands:
         exports = menu.addMenu("Export")
         for suffix, name in PICTURED.items():
             add(exports, f"{name} ({suffix[1:].upper()})…", partial(self.export, suffix))
+        for what, whole in (("this step", False), ("the lecture", True)):
+            add(exports, f"Notebook of {what}…", partial(self.handouts.export_notebook, whole))
         changing(menu, "Save a panel's numbers", self._numbers)
         changing(menu, "This lesson's files", self._lesson_files)
         menu.addSeparator()
@@ -98,6 +101,8 @@ class Commands:
         # On macOS, only items of exactly these two names lend their keys to the file dialogs.
         add(menu, "Copy", self._copy, "Ctrl+C")
         self.menus.changing(menu, "Copy a panel", self._panels)
+        for name in LANGUAGES:
+            add(menu, f"Copy the step as {name}", partial(self.handouts.copy_numbers, name))
         add(menu, "Paste", self.opener.paste, "Ctrl+V")
 
     def _run(self, menu: QMenu) -> None:

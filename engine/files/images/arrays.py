@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...arrays import Bytes
 from ...errors import LecternError
 from ...text.numbers import count, number
-from ..arrays import is_image, read_arrays
+from ..arrays import Arrays, is_image, read_arrays
 from ..refusals import listed, quoted
 from .depth import Stated, depth_notices, eight_bits
 from .photo import Photo, check_size
@@ -19,8 +19,11 @@ _MOST_NAMED = 3
 
 
 def read_array_photo(path: Path) -> Photo:
-    """The largest image in the file, or of equals the first."""
-    arrays = read_arrays(path)
+    return array_photo(read_arrays(path), path)
+
+
+def array_photo(arrays: Arrays, path: Path) -> Photo:
+    """The largest image among a file's arrays, or of equals the first."""
     images = {name: array for name, array in arrays.items() if is_image(array)}
     if not images:
         shapes = [f"{quoted(n)} is {' × '.join(map(str, a.shape)) or 1}" for n, a in arrays.items()]

@@ -1,5 +1,7 @@
 """The working of the lessons that climb a mean log-likelihood ℓ."""
 
+import math
+
 from ...core.demo import State
 from ...core.working import Working
 from ..demos.coordinates import CoordinatesDemo, CoordinatesState
@@ -34,8 +36,8 @@ def natural(demo: NaturalDemo, before: NaturalState | None, state: NaturalState)
     if settings.rule == "rate":
         work.reads(eta=settings.rate)
     else:
-        rule = "√(2c / gᵀ I⁻¹ g)" + (", but at most 1" if settings.shrink else "")
-        work.reads(c=settings.c).finds("eta", demo.natural_rate(here), rule)
+        work.reads(c=settings.c, most_eta=1.0 if settings.shrink else math.inf)
+        work.finds("eta", demo.natural_rate(here), "√(2c / gᵀ I⁻¹ g), but at most most_eta")
     if start is state:
         return work
     move, plain = state.moves

@@ -162,6 +162,8 @@ def loop(demo: LoopDemo, before: State | None, state: State) -> Working:
         if turn.phase == "add":
             work.reads(**{f"Delta{j}_old": demo.Delta(turn.added - 1)[j - 1]})
             work.finds(f"Delta{j}", Delta, f"Delta{j}_old + delta{j + 1} a{j}ᵀ")
+        elif turn.phase == "zero":
+            work.finds(f"Delta{j}", Delta, f"zeros, in the shape of Theta{j}")
         else:
             work.shows(**{f"Delta{j}": Delta})
     return work

@@ -1,0 +1,114 @@
+"""A step's numbers as text: for JSON, and as code that runs in Python or in Octave."""
+
+import math
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.working import Working
+
+MOST_WRITTEN = 2_000_000  # numbers in one array: the course's 5,000 digits just fit
+
+
+def too_large(numbers: dict[str, Any]) -> list[str]:
+    return [name for name, value in numbers.items() if np.size(value) > MOST_WRITTEN]
+
+
+def left_out(name: str, array: NDArray[Any]) -> str:
+    shape = " × ".join(f"{side:,}" for side in array.shape)
+    return f"{name} is {shape}, too large to write out. lectern.api.steps gives it whole."
+
+
+def for_json(numbers: dict[str, Any]) -> dict[str, Any]:
+    return numbers | {name: {"shape": numbers[name].shape} for name in too_large(numbers)}
+
+
+def as_numpy(value: Any) -> str:
+    if isinstance(value, str | list):
+        return repr(value)
+    if not isinstance(value, np.ndarray):
+        return _number(value, "np.inf", "np.nan")
+    if not value.size:
+        return f"np.zeros({value.shape}, {'float' if value.dtype.kind == 'f' else 'int'})"
+
+    def nested(items: Any) -> str:
+        if isinstance(items, list):
+            return f"[{', '.join(map(nested, items))}]"
+        return _number(items, "np.inf", "np.nan")
+
+    rows = [nested(each) for each in value.tolist()]
+    return f"np.array([{_laid_out(rows, ',', value.ndim > 1)}])"
+
+
+def as_octave(value: Any) -> str:
+    """A vector is a column, and an array of more axes keeps their order."""
+    if isinstance(value, str):
+        escaped = (f"\\{ord(c):03o}" if c in '"\\\x7f' or c < " " else c for c in value)
+        return f'"{"".join(escaped)}"'
+    if isinstance(value, list):
+        return f"{{{', '.join(map(as_octave, value))}}}"
+    if not isinstance(value, np.ndarray):
+        return _number(value, "Inf", "NaN")
+    if not value.size:
+        return f"zeros({[*value.shape, 1][: max(value.ndim, 2)]})"
+    if value.ndim > 2:
+        return f"reshape({as_octave(value.ravel('F'))}, {list(value.shape)})"
+    grid = value.reshape(len(value), -1).tolist()
+    rows = [", ".join(_number(each, "Inf", "NaN") for each in row) for row in grid]
+    return f"[{_laid_out(rows, ';', value.ndim > 1)}]"
+
+
+@dataclass(frozen=True)
+class Language:
+    opening: tuple[str, ...]
+    comment: str
+    literal: Callable[[Any], str]
+    ending: str = ""
+
+    def script(self, title: str, work: Working) -> str:
+        """The inputs, then each result under its rule, then the rest."""
+        others = [name for name in work.numbers if name not in (*work.inputs, *work.rules)]
+        parts = [[*self.opening], self._remarks([title, *work.notes])]
+        for heading, names in (("Inputs", work.inputs), ("Results", work.rules), ("Also", others)):
+            lines = [line for name in names for line in self._assignment(name, work)]
+            parts.append(self._remarks([heading]) + lines if lines else [])
+        return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+    def _assignment(self, name: str, work: Working) -> list[str]:
+        value = work.numbers[name]
+        if np.size(value) > MOST_WRITTEN:
+            return self._remarks([left_out(name, value)])
+        rule = self._remarks([work.rules[name]] if name in work.rules else [])
+        return [*rule, f"{name} = {self.literal(value)}{self.ending}"]
+
+    def _remarks(self, sentences: Iterable[str]) -> list[str]:
+        return [f"{self.comment} {one_line(each)}" for each in sentences]
+
+
+LANGUAGES = {
+    "numpy": Language(("import numpy as np",), "#", as_numpy),
+    "Octave": Language((), "%", as_octave, ";"),
+}
+
+
+def one_line(words: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in words)
+
+
+def _number(value: float, inf: str, nan: str) -> str:
+    """With the fewest digits that give the very same number."""
+    if math.isfinite(value):
+        return repr(value)
+    return nan if math.isnan(value) else inf if value > 0 else f"-{inf}"
+
+
+def _laid_out(items: list[str], between: str, one_a_line: bool) -> str:
+    if one_a_line and len(items) > 1:
+        lines = [item + between for item in items]
+    elif one_a_line or len(lines := textwrap.wrap(f"{between} ".join(items), 96)) == 1:
+        return f"{between} ".join(items)
+    return "".join(f"\n    {line}" for line in lines) + "\n"
