@@ -48,7 +48,8 @@ def write_notebook(pages: Pages, target: Path) -> list[str]:
     """An exercise for each demo, or for one step of the last. Returns why any is left out."""
     demos = [scene for scene in pages.scenes if scene.recording]
     demos = demos if pages.step is None else demos[-1:]
-    cells, problems = [], []
+    cells: list[Cell] = []
+    problems = []
     for done, scene in enumerate(demos):
         checkpoint("Exporting", done / len(demos))
         try:
@@ -90,7 +91,7 @@ def _cells(scene: Scene, exercise: Exercise) -> Iterator[Cell]:
     inputs = {name: work.numbers[name] for name in work.inputs}
     heading = _plain(scene.title or stage.lesson.title)
     step = _plain(f"Step {stage.cursor}: {title_of(stage)}")
-    notes = "\n\n".join(map(_plain, work.notes))
+    notes = "\n\n".join(work.notes)
     yield _markdown(f"## {heading}\n\n**{step}**\n\n### The inputs\n\n{notes}".strip())
     large = {name: each for name, each in inputs.items() if np.size(each) > MOST_PRINTED}
     if large:
@@ -102,7 +103,7 @@ def _cells(scene: Scene, exercise: Exercise) -> Iterator[Cell]:
         for name, each in inputs.items()
     )  # fmt: skip
     yield _code("\n".join(lines))
-    rules = "\n".join(f"- `{name}` = {_plain(rule)}" for name, rule in work.rules.items())
+    rules = "\n".join(f"- `{name}` = {rule}" for name, rule in work.rules.items())
     counting = "Rows, columns and classes count from 1 here, as on the slides, but from 0 in numpy."
     yield _markdown(f"### The formulas\n\n{rules}\n\n{counting}\n\n### Your turn")
     blanks = "".join(f"    {name} = None  # {_shape(work.numbers[name])}\n" for name in work.rules)
@@ -126,13 +127,9 @@ def _packed(arrays: dict[str, Any]) -> str:
 
 
 def _plain(words: str) -> str:
-    """As entities, which neither Markdown, HTML nor MathJax takes for anything but text."""
-    text = re.sub(r"[&<>\[\]`*\\#~@]|(?<!\w)_|_(?!\w)|:(?=/)", _entity, one_line(words))
-    return text.replace("$", "<span>&#36;</span>")
-
-
-def _entity(found: re.Match[str]) -> str:
-    return f"&#{ord(found[0])};"
+    """Each mark alone in a span, where neither Markdown, HTML nor MathJax can act on it."""
+    marks = r"[&<>\[\]`*_\\#~@$]|:(?=/)"
+    return re.sub(marks, lambda mark: f"<span>&#{ord(mark[0])};</span>", one_line(words))
 
 
 def _markdown(source: str) -> Cell:

@@ -81,7 +81,7 @@ def test_a_lecture_gives_an_exercise_for_each_demo_and_nothing_private(tmp_path)
     for secret in ("back row", "private-name", tmp_path.name):
         assert secret not in json.dumps(cells)
     shown = MarkdownIt().render(cells[2]["source"])
-    assert "&lt;img" in shown
+    assert "&lt;</span>img" in shown
     assert "<img" not in shown
     assert "<a " not in shown
 
