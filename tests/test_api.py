@@ -41,7 +41,7 @@ def test_data_is_a_path_or_an_array(tmp_path):
     for data in (POINTS, POINTS.tolist(), tmp_path / "points.csv", str(tmp_path / "points.csv")):
         assert np.array_equal(api.steps("em", data=data, k=np.int64(2))[1].numbers["X"], POINTS)
     for data in (np.c_[POINTS, LABELS], (POINTS, LABELS), (POINTS, np.array(["a", "b"])[LABELS])):
-        assert np.array_equal(api.steps("network", data=data)[0].numbers["y"], LABELS)
+        assert np.array_equal(api.steps("network", data=data)[0].numbers["y"][:, 0], LABELS)
     image = RANDOM.integers(0, 3, (9, 7, 3)) * 100
     assert api.steps("palette", data=image, k=4)[1].numbers["n"].sum() == 63
 

@@ -10,12 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.working import Working
+from ..progress import checkpoint
 
-MOST_WRITTEN = 2_000_000  # numbers in one array: the course's 5,000 digits just fit
+MOST_WRITTEN = 3_000_000  # numbers in all: a step on the course's 5,000 digits keeps its X
+MOST_COPIED = 1_000_000
 
 
-def too_large(numbers: dict[str, Any]) -> list[str]:
-    return [name for name, value in numbers.items() if np.size(value) > MOST_WRITTEN]
+def too_large(numbers: dict[str, Any], most: int | None = None) -> list[str]:
+    """What does not fit, if the small come first and the rest in the order of working."""
+    room, left = most or MOST_WRITTEN, []
+    for name in sorted(numbers, key=lambda name: np.size(numbers[name]) > room / 100):
+        if np.size(numbers[name]) > room:
+            left.append(name)
+        else:
+            room -= np.size(numbers[name])
+    return left
 
 
 def left_out(name: str, array: NDArray[Any]) -> str:
@@ -80,7 +89,8 @@ class Language:
 
     def _assignment(self, name: str, work: Working) -> list[str]:
         value = work.numbers[name]
-        if np.size(value) > MOST_WRITTEN:
+        checkpoint("Copying", list(work.numbers).index(name) / len(work.numbers))
+        if name in too_large(work.numbers, MOST_COPIED):
             return self._remarks([left_out(name, value)])
         rule = self._remarks([work.rules[name]] if name in work.rules else [])
         return [*rule, f"{name} = {self.literal(value)}{self.ending}"]

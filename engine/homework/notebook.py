@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..assets import ASSETS
+from ..core.scripted import ScriptedDemo
 from ..core.stage import Stage
 from ..core.working import Working
 from ..errors import LecternError
@@ -37,11 +38,12 @@ class Exercise(NamedTuple):
         return {name: self.work.numbers[name] for name in (*self.work.inputs, *self.work.rules)}
 
     @property
-    def merit(self) -> tuple[bool, bool, int, bool]:
-        """The most to work out, on data that keeps the notebook light."""
-        needed, moved = self.needed, self.stage.cursor > 0
+    def merit(self) -> tuple[int, ...]:
+        """The most to work out on little data; of equals, a script's conclusion or the first."""
+        stage, needed = self.stage, self.needed
         light = sum(map(np.size, needed.values())) <= LIGHT
-        return not too_large(needed), light, len(self.work.rules), moved
+        concludes = light and stage.finished and issubclass(stage.lesson.demo, ScriptedDemo)
+        return not too_large(needed), light, stage.cursor > 0, len(self.work.rules), concludes
 
 
 def write_notebook(pages: Pages, target: Path) -> list[str]:

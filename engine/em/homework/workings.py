@@ -16,7 +16,7 @@ from ..maths.constraints import KMEANS, parameter_count
 from ..maths.em import EMPTY, one_hot, responsibilities
 from ..settings import EMSettings
 
-JOINT = "p(x, j) = phi[j] N(x; mu[j], Sigma[j]), where N is the Gaussian density."
+JOINT = "p(x, j) = phi[j] × the Gaussian density N(x; mu[j], Sigma[j])."
 SCATTER = "Σᵢ w[i, j] (X[i] − mu[j])(X[i] − mu[j])ᵀ / N[j]"
 SHAPES = {
     "full": "",

@@ -29,18 +29,13 @@ LOSSES = {  # the output, an example's cost, and the output's δ
     "squared": (_SIGMOID, "Σₖ (h − {y})²", "2 (h − {y}) h (1 − h)"),
 }
 EXAMPLES = (
-    "X has a row for each example, as the network gets it but for the bias unit. y has the "
-    "targets: 0 or 1 for one output, or else a row with a 1 at the example's class."
+    "X has a row for each example, as the network gets it but for the bias unit. "
+    "y has its targets, 0 or 1, in a column for each output."
 )
 
 
 def by_layer(name: str, network: Network, unrolled: Floats, suffix: str = "") -> dict[str, Floats]:
     return {f"{name}{l}{suffix}": each for l, each in enumerate(network.matrices(unrolled), 1)}
-
-
-def per_example(outputs: Floats) -> Floats:
-    """Examples × outputs, or a vector if there is one output."""
-    return outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
 
 class NetworkWorking(Working):
@@ -71,8 +66,7 @@ class NetworkWorking(Working):
             if l < self.L:
                 self.finds(f"a{l}", laid(passed.with_bias[l]), f"g(z{l}), with a 1 in front")
         if last == self.L:
-            h = laid(passed.h) if x == "x" else per_example(passed.h.T)
-            self.finds("h", h, LOSSES[self.loss][0].format(z=f"z{last}"))
+            self.finds("h", laid(passed.h), LOSSES[self.loss][0].format(z=f"z{last}"))
 
     def backward(self, passed: Propagation, last: int, x: str, y: str = "y") -> None:
         """Down to a layer."""
@@ -83,7 +77,7 @@ class NetworkWorking(Working):
             self.finds(f"delta{l}", passed.delta[l][:, 0] if x == "x" else passed.delta[l].T, rule)
 
     def examples(self, inputs: Floats, labels: Ints, l2: float, l1: float = 0.0) -> Objective:
-        y = per_example(targets(labels, self.network.sizes[-1]))
+        y = targets(labels, self.network.sizes[-1])
         self.reads(EXAMPLES, X=inputs[:, 1:], y=y, m=len(labels), lambda_=l2)
         self.reads(**({"lambda1": l1} if l1 else {}))
         return Objective(self.network, inputs, labels, l2, l1, exact=True)

@@ -17,7 +17,7 @@ from ..demos.unit import PIECES
 from ..demos.unroll import UnrollDemo
 from ..maths.check import Check
 from ..maths.objective import Objective, targets
-from .passes import EXAMPLES, LOSSES, NetworkWorking, by_layer, per_example
+from .passes import EXAMPLES, LOSSES, NetworkWorking, by_layer
 
 OF_THE_BATCH = ("sum", "gradient", "update", "moved")
 UNROLLED = "every Theta unrolled column by column, one after another"
@@ -152,7 +152,7 @@ def loop(demo: LoopDemo, before: State | None, state: State) -> Working:
         work.cost(objective, errors=True)
         work.gradient(objective, len(Y))
         return work
-    work.shows(X=X[:, 1:], y=Y, i=turn.example + 1)
+    work.shows(X=X[:, 1:], y=Y[:, None], i=turn.example + 1)
     if turn.phase != "zero":
         passed = demo.passes[turn.example]
         work.reads("x is example i, and y_x its target.", x=X[turn.example, 1:])
@@ -184,7 +184,7 @@ def luck(demo: LuckDemo, before: LuckState | None, state: LuckState) -> Working:
     inputs, labels = demo.data.training
     work = NetworkWorking(demo.network, state.thetas, demo.settings.activation)
     work.reads("The first axis of each Theta runs over the starts.")
-    work.reads(EXAMPLES, X=inputs[:, 1:], y=per_example(targets(labels, 1)))
+    work.reads(EXAMPLES, X=inputs[:, 1:], y=targets(labels, 1))
     rule = "for each start, the share of the examples where its output's z ≥ 0 just if y = 1"
     work.finds("accuracies", state.accuracies, rule)
     work.finds("successes", state.successes, "how many accuracies are 1")

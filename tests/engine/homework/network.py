@@ -93,7 +93,7 @@ def recomputed(v, state):
         return {f"Theta{l}": Theta for l, Theta in enumerate(Thetas, 1)}
     Thetas = [v[f"Theta{l}"] for l in range(1, 9) if f"Theta{l}" in v]
     if Thetas[0].ndim == 3:
-        outputs = (passed(v, each, v["X"])["z3"][:, 0] for each in zip(*Thetas, strict=True))
+        outputs = (passed(v, each, v["X"])["z3"] for each in zip(*Thetas, strict=True))
         accuracies = np.array([np.mean((z >= 0) == v["y"]) for z in outputs])
         return {"accuracies": accuracies, "successes": (accuracies == 1).sum()}
     r = {"theta": np.concatenate([Theta.ravel("F") for Theta in Thetas])}

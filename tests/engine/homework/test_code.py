@@ -44,7 +44,8 @@ def test_octave(tmp_path):
 
 
 def test_an_array_that_is_too_large_is_named_and_left_out(monkeypatch):
-    monkeypatch.setattr(code, "MOST_WRITTEN", 49)
+    monkeypatch.setattr(code, "MOST_WRITTEN", 60)
+    monkeypatch.setattr(code, "MOST_COPIED", 60)
     assert code.for_json(WORK.numbers)["long"] == {"shape": (50,)}
     exec(script := code.LANGUAGES["numpy"].script("", WORK), names := {})
     assert "long is 50, too large" in script

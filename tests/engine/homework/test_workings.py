@@ -2,6 +2,7 @@
 
 import runpy
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from lectern.engine.files.images.photo import Photo
 from lectern.engine.homework.steps import working_of
 from lectern.engine.lecture.recording import rebuild, record
 from tests.engine.homework import clustering, fisher, network
+from tests.engine.homework.derivations import SIDES
 from tests.engine.lessons import LESSONS
 
 ORACLES = {
@@ -57,9 +59,14 @@ def assert_follows(stage):
     """By the notebook's own check, so a right answer passes there too."""
     work, run = working_of(stage), stage.runs[-1]
     given = {k: each for k, each in work.numbers.items() if k in (*work.inputs, *CHOICES)}
+    state = run.state_at(stage.position(run))
     with np.errstate(all="ignore"):
-        found = ORACLES[stage.lab.name](given, run.state_at(stage.position(run)))
+        found = ORACLES[stage.lab.name](given, state)
     faults = {name: fault(found.get(name), np.asarray(work.numbers[name])) for name in work.rules}
+    if "left" in work.numbers:
+        sides = SIDES[stage.lesson.name](SimpleNamespace(**given | found))[state.phase]
+        for name, side in zip(("left", "right"), sides, strict=False):
+            faults[name] = fault(side, np.asarray(work.numbers[name]))
     assert faults
     assert not {name: each for name, each in faults.items() if each}, stage.cursor
     assert not work.rules.keys() & set(work.inputs)

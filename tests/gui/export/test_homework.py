@@ -24,6 +24,17 @@ def test_the_window_copies_and_exports_the_step_on_show(app, answers, tmp_path):
     assert "Step 4: M-step" in cells[2]["source"]
 
 
+def test_a_slide_has_no_numbers_but_its_lecture_has_exercises(app, answers, tmp_path):
+    (tmp_path / "week.md").write_text('## Words\n\n## Demo\n\n```lectern\nlab = "em"\n```\n')
+    answers.files += [tmp_path / "week.md", tmp_path / "week.ipynb"]
+    app.menu("File", "Open…")
+    app.menu("Edit", "Copy the step as numpy")
+    assert "no numbers" in app.message
+    app.menu("File", "Export", "Notebook of the lecture…")
+    app.wait((tmp_path / "week.ipynb").exists)
+    assert "## Demo" in (tmp_path / "week.ipynb").read_text()
+
+
 def test_step_chooses_the_picture(prepared, tmp_path):
     def picture(*words):
         assert main(["export", "em", *words, "--size=320x180", f"--out={tmp_path}/a.png"]) == 0
