@@ -8,7 +8,7 @@ from tests.benchmarks.screen import frames_a_second, rate, screen, smooth
 from tests.engine.lessons import LESSONS
 
 
-def rows():
+def rows(case="", every_frame=True):
     doubled = os.environ.get("QT_SCALE_FACTOR") == "2"
     wanted, results = 30 if doubled else 60, {}
     with screen() as app:
@@ -16,11 +16,13 @@ def rows():
             if not f"{lab} {lesson}".startswith(os.environ.get("ONLY", "")):
                 continue
             app.open(lab, lesson)
-            measured = {"playing": app.playing_at_own_pace()}
-            if app.frame.pace < 5:  # stepped by hand, so each step is computed before it is wanted
+            measured = {"playing": app.playing_at_own_pace(2)}
+            if every_frame and app.frame.pace < 5:  # stepped by hand, so computed beforehand
                 app.seek(200)
                 app.seek(0)
-            measured |= {"a new step in every frame": app.playing(), "dragging": app.dragging()}
+            if every_frame:
+                measured["a new step in every frame"] = app.playing(1)
+            measured["dragging"] = app.dragging(1)
             for doing, gaps in measured.items():
                 if gaps is not None:
                     results.setdefault(doing, {})[f"{lab} {lesson}"] = gaps
@@ -30,7 +32,7 @@ def rows():
         slowest = min(lessons, key=lambda lesson: rate(lessons[lesson]))
         good = sum(smooth(gaps, wanted) for gaps in lessons.values())
         yield Row(
-            f"Frames, {doing}{', scale factor 2' * doubled}",
+            f"Frames, {doing}{', scale factor 2' if doubled else case}",
             f"{good} of {len(lessons)} lessons; slowest `{slowest}`, "
             + frames_a_second(lessons[slowest], wanted),
             "",

@@ -26,9 +26,9 @@ def costs(app, lab, lesson):
     """Of the slide alone: comparing its marks and painting them. Both are means, in seconds."""
     app.window.player.send(lambda tab: tab.apply(OpenLesson(lesson)), lab)
     app.settle()
-    app.busy, app.paints = 0.0, 0
+    app.busy, app.frames = 0.0, 0
     app.playing(1.5, speed=1)
-    frame, app.busy = app.busy / app.paints, 0.0
+    frame, app.busy = app.busy / app.frames, 0.0
     for _ in range(8):
         app.draw_afresh()
     return frame, app.busy / 8

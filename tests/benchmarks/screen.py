@@ -25,7 +25,6 @@ class Screen(Driver):
 
         def recorded(view, event):
             paint(view, event)
-            self.paints += 1
             if view.frame is not last[0] or view.moving or self.at_rest[-1:] == [False]:
                 last[0] = view.frame
                 self.painted.append(time.perf_counter())
@@ -40,8 +39,12 @@ class Screen(Driver):
 
             return call
 
-        self.paints, self.busy = 0, 0.0  # the processor time spent on the slide
-        SlideView.paintEvent, SlideView._compare = timed(recorded), timed(SlideView._compare)
+        def counted(view, compare=SlideView._compare):
+            self.frames += 1
+            compare(view)
+
+        self.frames, self.busy = 0, 0.0  # the processor time spent on the slide
+        SlideView.paintEvent, SlideView._compare = timed(recorded), timed(counted)
         super().__init__(QApplication.primaryScreen().size().toTuple())
 
     def spin(self, seconds, each=None, every_ms=4):

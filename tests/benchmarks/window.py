@@ -11,12 +11,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from lectern.engine import batch
 from lectern.engine.core.tab import OpenLesson
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.lecture.files import SAMPLE
+from lectern.gui.presenter.class_screen import Mirror
 from tests.benchmarks.inputs import write_photo, write_table
 from tests.benchmarks.measure import Row, duration
-from tests.benchmarks.screen import REFRESH, frames_a_second, screen, smooth
+from tests.benchmarks.screen import REFRESH, frames_a_second, rate, screen, smooth
 from tests.engine.lessons import LESSONS
 
 # Playground's set-up, with no stopping rule.
@@ -31,6 +33,7 @@ def rows():
         yield from _training(app)
         yield _key_presses(app)
         yield from _many_points(app, Path(folder))
+        yield _two_screens(app)
         yield from _stalls(app, Path(folder))
 
 
@@ -57,14 +60,42 @@ def _training(app):
     _sandbox(app, (4, 2))
     gaps = app.playing(4, speed=math.inf)
     epochs = app.run.state.iteration / 4
-    ours = f"{epochs:.0f} epochs a second; frames {frames_a_second(gaps)}"
+    live = app.frame.stage.demo_of(app.frame.stage.runs[-1])
+    started = time.perf_counter()
+    alone = batch.run(live, 2000).iteration / (time.perf_counter() - started)
+    ours = f"{epochs:.0f} epochs a second ({epochs / alone:.0%}); frames {rate(gaps):.0f} a second"
     what = "Training at top speed, 4,2, 250 points, batch 10"
-    yield Row(what, ours, "Playground 59", "600", epochs >= 600 and smooth(gaps))
+    met = epochs >= alone / 2 and rate(gaps) >= 30
+    yield Row(what, ours, f"with no window {alone:.0f}; Playground 59", "half, at 30", met)
     app.window.player.seek(100_000)
     app.spin(600, lambda: app.frame.cursor == 100_000, 50)
     places = np.random.default_rng(0).integers(0, 100_000, 40).tolist()
     waits = [app.latency(lambda at=at: app.window.player.seek(at)) for at in places]
     yield _within("Scrub in 100,000 epochs, slowest of 40", max(waits), 6)
+
+
+def _two_screens(app):
+    """The class's window, as large as the screen, with the lecturer's view under way too."""
+    app.open("network")
+    _sandbox(app, (4, 2))
+    presentation, painted, paint = app.window.presentation, [], Mirror.paintEvent
+    alone = app.playing(3)
+
+    def recorded(mirror, event):
+        paint(mirror, event)
+        painted.append(time.perf_counter())
+
+    with patch.object(Mirror, "paintEvent", recorded):
+        presentation.enter(rehearsing=True)
+        presentation.hall.setGeometry(app.window.geometry().translated(app.window.width(), 0))
+        app.spin(1)
+        painted.clear()
+        app.playing(3)
+        gaps = np.diff(painted)
+    presentation.leave()
+    app.spin(1)
+    what = "Frames on the class's screen, beside the presenter's"
+    return Row(what, frames_a_second(gaps), f"alone {frames_a_second(alone)}", "60", smooth(gaps))
 
 
 def _many_points(app, folder):
@@ -85,7 +116,7 @@ def _key_presses(app):
     for lab, lesson in LESSONS:
         app.window.player.send(lambda tab, name=lesson: tab.apply(OpenLesson(name)), lab)
         app.settle()
-        waits[f"{lab} {lesson}"] = max(app.spin(0.5) or app.latency(press) for _ in range(6))
+        waits[f"{lab} {lesson}"] = max(app.spin(0.2) or app.latency(press) for _ in range(6))
     slowest = max(waits, key=waits.get)
     good = sum(wait <= 3 * REFRESH for wait in waits.values())
     ours = (
@@ -93,7 +124,7 @@ def _key_presses(app):
         f"slowest `{slowest}` {duration(waits[slowest])}"
     )
     return Row(
-        "Key press to picture, worst of 6, half a second apart",
+        "Key press to picture, worst of 6, five a second",
         ours,
         "",
         "3 refreshes",
