@@ -14,10 +14,11 @@ from typing import Any, NoReturn
 
 USAGE = """lectern [FILE [LABELS]]         the window; FILE is a lecture, a table or an image
        lectern lessons                 list every lab's lessons
+       lectern desktop                 add Lectern to a Linux desktop's applications
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
        lectern export (LAB [OPTIONS] | LECTURE) --out FILE
                                        a png, svg, pdf, html, gif, mp4, ipynb or lectern file"""
-COMMANDS = ("lessons", "run", "export")
+COMMANDS = ("lessons", "desktop", "run", "export")
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -26,13 +26,14 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
+from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.export.request import Look, check_request
-from lectern.gui.system import prepare_qt
+from lectern.gui.system.libraries import prepare_qt
 
 
 def window(options: Namespace) -> int:
     if options.version:
-        from lectern.engine.versions import own_version
+        from lectern.gui.system.versions import own_version
 
         print("lectern", own_version())
         return 0
@@ -46,6 +47,11 @@ def lessons(options: Namespace) -> int:
     for name in labs.TITLES:
         for lesson in labs.lab(name).lessons:
             print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")
+    return 0
+
+
+def desktop(options: Namespace) -> int:
+    print("Added these. To undo it, delete them.", *add_to_desktop(), sep="\n")
     return 0
 
 

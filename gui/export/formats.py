@@ -61,10 +61,17 @@ def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
 
 def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:
     try:
-        from imageio_ffmpeg import write_frames
+        from imageio_ffmpeg import get_ffmpeg_exe, write_frames
+
+        get_ffmpeg_exe()
     except ImportError:
         raise LecternError(
             "MP4 needs Lectern's video extra: pip install 'ml-lectern[video]'. GIF needs nothing."
+        ) from None
+    except RuntimeError:  # the installer cannot carry it, because it is GPL
+        raise LecternError(
+            "MP4 needs the program ffmpeg. On Windows, run: winget install ffmpeg. "
+            "GIF needs nothing."
         ) from None
     width, height = painter.size
     painter.size = width + width % 2, height + height % 2  # H.264 needs even sizes

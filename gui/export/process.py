@@ -3,17 +3,16 @@
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import threading
 from pathlib import Path
 
-from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
 from lectern.engine.lecture.file import without_notes, write_to
 from lectern.engine.lecture.scene import Scenes
 from lectern.engine.progress import checkpoint
+from lectern.gui.system.desktop import own_command
 
 
 def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
@@ -24,8 +23,7 @@ def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
     with tempfile.TemporaryFile() as lecture, replacing(target) as draft:
         write_to(lecture, without_notes(scenes))
         lecture.flush()
-        script = [] if getattr(sys, "frozen", False) else [str(ASSETS.parent / "main.py")]
-        command = [sys.executable, *script, "export", "-", "--out", str(draft), *options]
+        command = [*own_command(), "export", "-", "--out", str(draft), *options]
         environment = {**os.environ, "LECTERN_PROGRESS": "1"}
         with subprocess.Popen(
             command,

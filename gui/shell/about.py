@@ -3,7 +3,7 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from lectern.engine.versions import all_versions
+from lectern.gui.system.versions import all_versions
 from lectern.gui.widgets.dialogs import choose
 
 

@@ -35,7 +35,7 @@ app.exec()
 OURS = """
 import os, sys, tests
 from lectern import main
-from lectern.gui import system
+from lectern.gui.system import libraries as system
 def prepare_qt(display, real=system.prepare_qt):
     real(display)
     from PySide6.QtCore import QTimer

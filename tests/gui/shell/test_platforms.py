@@ -1,6 +1,8 @@
 import os
+import shlex
 import subprocess
 import sys
+from configparser import ConfigParser
 
 import imageio_ffmpeg
 import numpy as np
@@ -13,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
-from lectern.engine.versions import own_version
+from lectern.gui.system.versions import own_version
 from lectern.gui.app import Finder
 from lectern.main import main
 from tests import ROOT
@@ -90,3 +92,17 @@ def test_a_file_that_is_open_elsewhere_is_refused_before_the_work(tmp_path):
     with target.open(), pytest.raises(LecternError, match="Close it there"), replacing(target):
         pytest.fail("the work began")
     assert target.read_text() == "old"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has desktop entries")
+def test_the_desktop_entry_starts_this_copy_and_claims_lectures(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert main(["desktop"]) == 0
+    entry = ConfigParser(interpolation=None)
+    entry.read(tmp_path / "applications" / "lectern.desktop")
+    *command, files = shlex.split(entry["Desktop Entry"]["Exec"])
+    assert files == "%F"
+    assert subprocess.check_output([*command, "--version"]).startswith(b"lectern ")
+    kind = entry["Desktop Entry"]["MimeType"].rstrip(";")
+    assert kind in (tmp_path / "mime" / "packages" / "lectern.xml").read_text()
+    assert list(tmp_path.glob(f"icons/**/{entry['Desktop Entry']['Icon']}.svg"))

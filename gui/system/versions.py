@@ -4,7 +4,7 @@ import platform
 import tomllib
 from importlib.metadata import version
 
-from .assets import ASSETS
+from lectern.engine.assets import ASSETS
 
 LIBRARIES = "PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "pillow", "pypdfium2", "ziamath"
 

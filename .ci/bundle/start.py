@@ -1,0 +1,7 @@
+"""Where the bundled app begins."""
+
+import sys
+
+from lectern.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The computer that Lectern runs on. Nothing here imports Qt."""
