@@ -63,8 +63,8 @@ def _command(token: str, tokens: list[str]) -> Element:
     match name:
         case "text":
             return element("mtext", untext(argument[:-1]).replace(" ", "\N{NO-BREAK SPACE}"))
-        case "colour" | "lit":
-            return element("mrow", _atom(tokens), **({"class_": "lit"} if name == "lit" else {}))
+        case "colour" | "lit" | "cancel":
+            return element("mrow", _atom(tokens), class_=name)
         case "swatch":
             return element("mtext", "■", mathcolor=argument[:-1])
         case "frac":
@@ -75,11 +75,12 @@ def _command(token: str, tokens: list[str]) -> Element:
             return element("mover", _atom(tokens), element("mo", _ACCENTS[name]), accent="true")
         case "paren":
             return element("mrow", element("mo", "("), _atom(tokens), element("mo", ")"))
-        case "matrix":
+        case "matrix" | "lines":
             table = element("mtable")
             while (before := tokens.pop()) != "}":
                 if before != "&":
                     table.append(element("mtr"))
                 table[-1].append(element("mtd", _row(tokens)))
-            return element("mrow", element("mo", "["), table, element("mo", "]"))
+            bracketed = element("mrow", element("mo", "["), table, element("mo", "]"))
+            return bracketed if name == "matrix" else table
     return element("mspace", width="1em")

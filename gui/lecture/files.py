@@ -22,6 +22,11 @@ from lectern.gui.widgets.dialogs import ask_to_save, choose
 
 T = TypeVar("T")
 SAMPLE = ASSETS / f"sample{SUFFIX}"
+READY = {  # each opens as a copy
+    "Neural networks": ASSETS / "lectures" / "neural-networks.md",
+    "KL, Fisher and EM": ASSETS / "lectures" / "kl-fisher-em.md",
+    "Sample lecture": SAMPLE,
+}
 UPDATE, ADD, LEAVE_OUT = "Update the scene", "Add as a new scene", "Leave it out"
 
 
@@ -73,7 +78,7 @@ class LectureFiles(QObject):
         self._copy.drop()
 
     async def _open_file(self, path: Path) -> None:
-        if path == SAMPLE:
+        if path in READY.values():
             await self._open(lambda: Opened(read_lecture(path).scenes))
             return
 

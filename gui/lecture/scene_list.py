@@ -65,7 +65,7 @@ class SceneList(QFrame):
         update = Button("Update", "Open this scene on what is on screen.", self._update)
         end_here = partial(player.amend, LectureModel.end_here)
         end = Button("End here", "End this scene at the step on screen.", end_here)
-        self._form = QWidget()
+        self._form, self._for_demos = QWidget(), (self.mode, self.steps, update, end)
         rows = stack(up, down, delete, across=True), self.title, self.note, self.notes, clicks
         self._form.setLayout(stack(*rows, stack(update, end, across=True), gap=8))
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
@@ -150,4 +150,6 @@ class SceneList(QFrame):
                 field.setText(text)
                 if isinstance(field, Field) and not field.hasFocus():
                     field.setCursorPosition(0)
+        for control in self._for_demos:
+            control.setVisible(bool(recording or not scene))
         self.mode.setCurrentIndex(int(bool(recording and recording.plays)))

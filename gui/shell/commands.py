@@ -16,7 +16,7 @@ from lectern.gui.export.clipboard import copy_card
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.export.request import PICTURED
 from lectern.gui.lecture.clicker import Clicker
-from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.files import READY, LectureFiles
 from lectern.gui.lecture.pdfs import WIDE_PAGES, Pdfs
 from lectern.gui.lecture.pen import COLOURS
 from lectern.gui.lecture.scene_list import SceneList
@@ -143,7 +143,9 @@ class Commands:
         add(menu, "Return to the scene", partial(go_by, 0), "R")
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")
-        add(menu, "Open the sample lecture", partial(self.files.open, SAMPLE))
+        ready = menu.addMenu("Open a ready lecture")
+        for name, path in READY.items():
+            add(ready, name, partial(self.files.open, path))
 
     def _pen(self, menu: QMenu) -> None:
         add, pen = self.menus.add, self.presentation.pen

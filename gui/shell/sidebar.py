@@ -59,7 +59,7 @@ class Sidebar(QScrollArea):
         form.setLayout(self._column)
         self.setWidget(form)
         player.framed.connect(self._follow)
-        player.lecture.changed.connect(lambda: form.setEnabled(not player.lecture.status.still))
+        player.lecture.changed.connect(lambda: form.setVisible(not player.lecture.status.still))
 
     def fit(self, scale: float, share: float) -> None:
         """`share` is how far it has slid in. Small screens get tighter gaps, to save scrolling."""

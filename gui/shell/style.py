@@ -80,6 +80,7 @@ QListWidget { font-size: 17u; padding: 4u; }
 #value:hover, #value:focus { border-color: $accent; }
 #small { padding: 8u 0; min-width: 38u; max-width: 38u; }
 #fold { border: none; padding: 6u 0; color: $muted; text-align: left; }
+#link { border: none; padding: 6u 2u; color: $accent; text-decoration: underline; }
 #glyph { border: none; font-size: 28u; padding: 2u 8u; color: $muted; }
 #next { font-size: 20u; font-weight: 600; min-width: 300u; max-width: 300u; }
 #speed { min-width: 72u; }

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.labs import TITLES
 from lectern.gui.player import Player
-from lectern.gui.widgets.basics import Button, stack
+from lectern.gui.shell.menus import Command
+from lectern.gui.widgets.basics import Button, label, stack
 
 
 class TopBar(QFrame):
-    def __init__(self, player: Player, *buttons: Button) -> None:
+    def __init__(self, player: Player, ready: dict[str, Command], *buttons: Button) -> None:
         super().__init__()
         self.setObjectName("top")
         self.tabs = {
@@ -23,7 +24,14 @@ class TopBar(QFrame):
         for button in (*self.tabs.values(), self.compare):
             button.setCheckable(True)
         tabs = stack(*self.tabs.values(), across=True, gap=0)
-        self.setLayout(stack(tabs, None, self.compare, *buttons, across=True, gap=12))
+        tip = "Open a copy of this lecture, ready to give or to change."
+        offers = (Button(name, tip, command, "link") for name, command in ready.items())
+        self._ready = QWidget()
+        self._ready.setLayout(
+            stack(label("Ready lectures:", "aside"), *offers, across=True, gap=12)
+        )
+        self.setLayout(stack(tabs, None, self._ready, self.compare, *buttons, across=True, gap=12))
+        player.lecture.changed.connect(lambda: self._ready.setHidden(bool(player.lecture.scenes)))
         self._mark(player.lab)
         player.switched.connect(self._mark)
         player.framed.connect(self._follow)

@@ -1,5 +1,7 @@
 """The one window, put together."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
@@ -18,7 +20,7 @@ from lectern.engine.errors import LecternError
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.clicker import Clicker
-from lectern.gui.lecture.files import SAMPLE, LectureFiles
+from lectern.gui.lecture.files import READY, LectureFiles
 from lectern.gui.lecture.pdfs import Pdfs, of_halves
 from lectern.gui.lecture.printer import Printer
 from lectern.gui.lecture.projector import Projector
@@ -163,8 +165,8 @@ class Window(QMainWindow):
         self.scenes.toggled.connect(scenes.setChecked)
         self.top = TopBar(
             self.player,
+            {name: partial(self.files.open, path) for name, path in READY.items()},
             scenes,
-            Button("Sample lecture", "A tour of all four tabs.", lambda: self.files.open(SAMPLE)),
             Button("Present  F5", "Go full screen.", lambda: self.presentation.enter(), "primary"),
         )
         self.cover = Cover(self, self.view)
@@ -212,6 +214,7 @@ class Window(QMainWindow):
         self.opener.pdf_wanted.connect(self.pdfs.take)
         self.pdfs.used.connect(lambda path: self.handouts.spare([path]))
         self.pdfs.used.connect(self.preferences.remember)
+        self.pdfs.used.connect(lambda path: self.setWindowFilePath(str(path)))
         self.pdfs.told.connect(self.banner.tell)
         self.presentation.arranged.connect(self._arrange)
         self.appearance.sidebar_shown.connect(self._show_transport)
@@ -254,4 +257,5 @@ class Window(QMainWindow):
         status = self.lecture.status
         name = f"{status.name} (unsaved)" if status.unsaved else status.name
         self.setWindowTitle(f"{name} – Lectern" if status.scenes or status.version else "Lectern")
-        self.setWindowFilePath(str(status.file or ""))
+        if status.file:
+            self.setWindowFilePath(str(status.file))

@@ -241,7 +241,8 @@ class Soak:
         stage = player.lecture._model.tab.stage
         if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
-        threads = 4 if self.window.exporter.worker.idle else 5  # an export has a listener
+        # Beside the links': the window's, two that keep the screen awake, an export's listener.
+        threads = len(self.window.links) + 3 + (not self.window.exporter.worker.idle)
         if threading.active_count() > threads or len(QApplication.allWidgets()) > 700:
             self._fault("a leaked thread or widget")
         gc.collect()

@@ -14,7 +14,7 @@ from tests.gui.driver import LEFT, PLAIN
 
 def test_the_first_launch_shows_a_picture_ready_to_play(app):
     assert (app.frame.stage.lab.name, app.frame.cursor, app.message) == ("network", 0, "")
-    assert app.count("#E69F00", card=0) > 5000
+    assert app.count(LIGHT.on_map("#E69F00"), card=0) > 5000
     assert app.window.transport.next.text().startswith("Next: ")
 
 
