@@ -26,8 +26,8 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
-from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.export.request import Look, check_request
+from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
 
 

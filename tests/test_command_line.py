@@ -128,6 +128,6 @@ def test_bad_input_gets_one_line_and_changes_nothing(words, cause, capsys, tmp_p
     sys.platform != "linux", reason="only Linux leaves Qt's libraries to the system"
 )
 def test_a_missing_system_library_gets_the_install_line(capsys, monkeypatch):
-    monkeypatch.setattr("lectern.gui.system.ALWAYS", {"libabsent.so.1": "libabsent1"})
+    monkeypatch.setattr("lectern.gui.system.libraries.ALWAYS", {"libabsent.so.1": "libabsent1"})
     assert main([]) == 2
     assert "sudo apt-get install libabsent1" in capsys.readouterr().err

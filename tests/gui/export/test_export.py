@@ -113,7 +113,8 @@ def test_a_panel_is_copied_at_twice_its_size(app):
     copied = as_array(QApplication.clipboard().image())
     QApplication.clipboard().clear()
     assert copied.shape[1] == round(2 * app.view.slide.cards[0].area.width())
-    assert (abs(copied - (0xE6, 0x9F, 0)).max(axis=2) < 10).sum() > 20_000
+    orange = list(bytes.fromhex(app.view.theme.on_map("#E69F00")[1:]))
+    assert (abs(copied - orange).max(axis=2) < 10).sum() > 20_000
 
 
 def test_a_curves_numbers_are_saved(app, answers, tmp_path):

@@ -82,7 +82,11 @@ def visit(browser, folder, step="", size=(1600, 1000)):
 
 
 def shown(browser):
-    (step,) = (s for s in browser.find_elements(By.TAG_NAME, "section") if s.is_displayed())
+    """Once the page has heard of its last link."""
+    (step,) = browser.execute_async_script(
+        "const seen = () => [...document.querySelectorAll('section')].filter(s => s.offsetWidth);"
+        "setTimeout(() => arguments[0](seen()), 50)"
+    )
     return step
 
 

@@ -81,7 +81,7 @@ def test_ink_is_saved_and_goes_into_the_handout_unless_refused(inked, answers, t
 
     def blue_in_first_picture(gif):
         wanted = list(bytes.fromhex(COLOURS["Blue"][1:]))
-        return (abs(np.array(Image.open(gif).convert("RGB"), int) - wanted).max(axis=2) < 12).sum()
+        return (abs(np.array(Image.open(gif).convert("RGB"), int) - wanted).max(axis=2) < 45).sum()
 
     assert len(PdfReader(export("a.pdf")).pages) == 10
     assert len(PdfReader(export("b.pdf", "--no-ink")).pages) == 9

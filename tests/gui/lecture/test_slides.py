@@ -19,7 +19,6 @@ from lectern.gui.export.page import PagePainter
 from lectern.gui.stills.kinds import draw_still
 from lectern.gui.stills.slide import TOO_MUCH, problem_of
 from lectern.main import main
-from tests.gui.driver import as_array
 from tests.gui.lecture.steps import CONTROL, titles
 
 EVERYTHING = r"""## All of $\Theta$
@@ -40,7 +39,7 @@ return 1  # done
 
 def picture(text, step=0, size=(1280, 720), theme=LIGHT):
     slide = TextSlide(text)
-    return as_array(PagePainter(size, theme).image(Page(Scene(slide), None, slide, step)))
+    return np.array(PagePainter(size, theme).image(Page(Scene(slide), None, slide, step)), int)
 
 
 def write(app, words):

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QFileDialog
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
-from lectern.gui.system.versions import own_version
 from lectern.gui.app import Finder
+from lectern.gui.system.versions import own_version
 from lectern.main import main
 from tests import ROOT
 from tests.gui.lecture.steps import add

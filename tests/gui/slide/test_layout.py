@@ -45,8 +45,11 @@ def faults(app, written):
 
 
 @pytest.mark.parametrize("name", TITLES)
-@pytest.mark.parametrize("presenting", [False, True])
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)], ids=["720", "1080"])
+@pytest.mark.parametrize(
+    ("size", "presenting"),
+    [((1093, 550), False), ((1920, 1080), False), ((1024, 768), True), ((1280, 720), True)],
+    ids=["small laptop", "desktop", "4:3 projector", "16:9 projector"],
+)
 def test_nothing_clips_or_overlaps(app, written, name, presenting, size):
     app.window.resize(*size)
     found = []
