@@ -20,7 +20,7 @@ from lectern.gui.system.versions import own_version
 
 HERE = Path(__file__).resolve().parent
 BUILD, DIST = HERE.parents[1] / "build" / "bundle", HERE.parents[1] / "dist"
-LICENCE_WORDS = "licen", "copying", "notice"
+LICENCE_WORDS = "licen", "copying", "notice", "metadata"
 
 
 def draw_icon() -> None:

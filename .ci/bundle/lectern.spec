@@ -13,6 +13,7 @@ UNUSED_MODULES += [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "
 # ffmpeg's binary is GPL, and so is Qt's virtual keyboard.
 UNUSED_FILES = re.compile(
     r"ffmpeg-|virtualkeyboard|opengl32sw|translations|Qt6?(Network|Qml|Quick|Pdf)|qdirect2d"
+    r"|^(lib)?scipy_openblas|pydoc_data|sboms"  # OpenBLAS is also in numpy.libs and scipy.libs
     r"|imageformats.(?!(lib)?q(svg|jpeg|gif|tiff|webp))|sklearn.datasets.(data|images|descr).\w+\.(?!py)",
     re.IGNORECASE,
 )
@@ -27,7 +28,7 @@ found = Analysis(
     datas=data,
     hiddenimports=[
         module
-        for package in ("lectern.engine", "lectern.gui", "wakepy", "chardet", "ziamath", "ziafont")
+        for package in ("lectern", "wakepy", "chardet", "ziamath", "ziafont")
         for module in collect_submodules(package)
     ],
     excludes=UNUSED_MODULES,
