@@ -87,6 +87,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
         add("--panel", type=int, choices=range(1, 5), help="draw this panel alone")
+        paper = parser.add_mutually_exclusive_group().add_argument
+        paper("--worksheet", action="store_true", help="a question to do by hand, with blanks")
+        paper("--key", action="store_true", help="that question, with its answers and working")
         add("--no-ink", action="store_true", help="leave out what the pen drew")
         add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
     return parser

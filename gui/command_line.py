@@ -8,11 +8,13 @@ from typing import Any
 
 from lectern.engine import batch, labs
 from lectern.engine.core.lesson import Lab, Lesson
+from lectern.engine.core.settings import Settings
 from lectern.engine.core.showing import Captions
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
 from lectern.engine.homework import code, notebook
+from lectern.engine.homework.sheets import sheets
 from lectern.engine.homework.steps import at_step, title_of, working_of
 from lectern.engine.lecture.file import (
     for_students,
@@ -23,10 +25,11 @@ from lectern.engine.lecture.file import (
     write_lecture,
 )
 from lectern.engine.lecture.pages import Pages
+from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
-from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scenes
-from lectern.gui.export.request import Look, check_request
+from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes
+from lectern.gui.export.request import Look, check_request, check_worksheet
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
 
@@ -77,6 +80,8 @@ def run(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
+    if options.worksheet or options.key:
+        return _worksheet(options)
     check_request(options.out, options.size, options.notes, options.step)
     rehearsals, suffix = Rehearsals(), options.out.suffix.lower()
     if _names_a_lecture(options):
@@ -104,6 +109,26 @@ def export(options: Namespace) -> int:
 
     look = Look(options.theme, options.size, options.panel, options.step)
     command.export(scenes, rehearsals, options.out, look)
+    return 0
+
+
+def _worksheet(options: Namespace) -> int:
+    check_worksheet(options.out, vars(options))
+    seed = None
+    if not _names_a_lecture(options):
+        stage = at_step(Stage.open(*_request(options)), options.step or 0)
+        scenes: Scenes = (Scene(record(stage)),)
+    elif options.step is not None:
+        raise LecternError("A lecture has a question for each of its demos. Leave out --step.")
+    else:
+        if dict(options.set).keys() == {"seed"}:
+            seed, options.set = Settings().changed(dict(options.set)).seed, []
+        scenes = _lecture(options)
+    questions = sheets(scenes, Rehearsals(), seed)
+    _require_qt(display=False)
+    from lectern.gui.export.worksheets.files import write_sheets
+
+    write_sheets(questions, options.out, options.key)
     return 0
 
 

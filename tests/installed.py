@@ -10,6 +10,8 @@ from contextlib import redirect_stdout
 from importlib.metadata import distribution
 from pathlib import Path
 
+import pypdfium2
+
 from lectern import api
 from lectern.engine.em import lessons  # as a notebook would
 from lectern.main import main
@@ -37,7 +39,20 @@ def homework():
     assert said.getvalue().endswith("All correct.\n")
 
 
+def worksheets():
+    """Each lab prints a sheet with blanks, and a key that fills them."""
+    for name in ("network", "fisher", "em", "palette"):
+        digits = []
+        for what in ("worksheet", "key"):
+            path = Path(os.environ["LECTERN_HOME"]) / f"{name}-{what}.pdf"
+            assert main(["export", name, f"--{what}", "--out", str(path)]) == 0
+            text = pypdfium2.PdfDocument(path)[0].get_textpage().get_text_range()
+            digits.append(sum(map(str.isdigit, text.partition("Given")[2])))
+        assert 0 < digits[0] < digits[1], name
+
+
 homework()
+worksheets()
 
 
 def tour():

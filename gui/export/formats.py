@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -11,7 +12,8 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page, Pages
-from lectern.gui.export.page import PagePainter
+from lectern.gui.export.page import Drawing, PagePainter
+from lectern.gui.export.request import Size
 from lectern.gui.player import GLIDE_SECONDS
 
 MOST_PAGES = 5000
@@ -28,23 +30,28 @@ def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
 
 
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
+    drawn = (partial(painter.paint, page=page) for page in pages.all(PAGES_OF_A_PLAY, MOST_PAGES))
+    path.write_bytes(pdf_of(drawn, painter.size))
+
+
+def pdf_of(pages: Iterable[Drawing], size: Size) -> bytes:
     # Through memory, because Qt does not report a failed write.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("Lectern")
     writer.setResolution(144)
-    points = QSizeF(*painter.size) / 2
+    points = QSizeF(*size) / 2
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as paper:
         paper.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, page in enumerate(pages.all(PAGES_OF_A_PLAY, MOST_PAGES)):
+        for number, draw in enumerate(pages):
             if number:
                 writer.newPage()
-            painter.paint(paper, page)
-    path.write_bytes(_with_true_ideographs(bytes(buffer.data().data())))
+            draw(paper)
+    return _with_true_ideographs(bytes(buffer.data().data()))
 
 
 def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:

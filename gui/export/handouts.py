@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from lectern.engine import batch
 from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import Frame
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
@@ -25,6 +26,7 @@ from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.export.process import export_apart
+from lectern.gui.export.worksheets.dialog import WorksheetDialog
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.dialogs import ask_to_save
@@ -39,6 +41,7 @@ class Handouts(QObject):
         super().__init__(parent)
         self._parent, self._player, self._exporter = parent, player, exporter
         self._inputs: set[Path] = set()
+        self._sheet_seed = 0  # kept, so that a key matches the worksheet before it
 
     def spare(self, paths: Iterable[Path]) -> None:
         """No handout may replace these files, which the user has opened."""
@@ -87,16 +90,29 @@ class Handouts(QObject):
             return
         frame = None if whole else frame
         name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
-        if not (path := self._ask_where("Export", name + notebook.SUFFIX)):
+        if path := self._ask_where("Export", name + notebook.SUFFIX):
+            self._export_step_or_lecture(frame, path, [])
+
+    def export_worksheet(self, key: bool) -> None:
+        player, frame, status = self._player, self._player.frame, self._player.lecture.status
+        player.pause()
+        if not (frame or status.scenes):
+            player.engine.report(NO_DEMO)
             return
-
-        def scenes(model: LectureModel) -> Scenes:
-            return (Scene(record(frame.stage)),) if frame else model.status.scenes
-
-        def start(scenes: Scenes) -> None:
-            self._exporter.submit(partial(export_apart, scenes, path, []), self._saved(path))
-
-        player.engine.submit(player.lecture.bound(scenes), start)
+        kind = "key" if key else "worksheet"
+        dialog = WorksheetDialog(
+            self._parent, f"Export a {kind}", self._sheet_seed, bool(frame), bool(status.scenes)
+        )
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
+            return
+        (whole, suffix), self._sheet_seed = dialog.what.currentData(), dialog.seed.value()
+        frame = None if whole else frame
+        name = frame.stage.lesson.name if frame else status.name
+        if path := self._ask_where("Export", f"{name}-{kind}-{self._sheet_seed}{suffix}"):
+            options = [f"--{kind}", f"--set=seed={self._sheet_seed}"]
+            self._export_step_or_lecture(frame, path, options)
 
     def copy_numbers(self, language: str) -> None:
         if not (frame := self._player.frame):
@@ -154,6 +170,15 @@ class Handouts(QObject):
 
         if path := self._ask_where("Save numbers", f"{name}-numbers.csv"):
             self._exporter.submit(partial(save, path), self._saved(path))
+
+    def _export_step_or_lecture(self, frame: Frame | None, path: Path, options: list[str]) -> None:
+        def scenes(model: LectureModel) -> Scenes:
+            return (Scene(record(frame.stage)),) if frame else model.status.scenes
+
+        def start(scenes: Scenes) -> None:
+            self._exporter.submit(partial(export_apart, scenes, path, options), self._saved(path))
+
+        self._player.engine.submit(self._player.lecture.bound(scenes), start)
 
     def _ask_where(self, what: str, suggestion: str) -> Path | None:
         path = ask_to_save(self._parent, what, suggestion)

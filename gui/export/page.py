@@ -1,5 +1,6 @@
 """A page as a picture."""
 
+from collections.abc import Callable
 from itertools import chain
 
 from PIL import Image
@@ -18,6 +19,16 @@ from lectern.gui.slide.layout import Slide
 
 LAID_OUT_AT = 1640, 922  # as large as a presented slide
 PANEL_LAID_OUT_AT = 800, 600
+Drawing = Callable[[QPainter], None]
+
+
+def image_of(draw: Drawing, size: Size) -> Image.Image:
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    with QPainter(image) as painter:
+        draw(painter)
+    return Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX")
 
 
 class PagePainter:
@@ -44,12 +55,7 @@ class PagePainter:
         painter.restore()
 
     def image(self, page: Page) -> Image.Image:
-        image = QImage(*self.size, QImage.Format.Format_RGB32)
-        if image.isNull():
-            raise MemoryError
-        with QPainter(image) as painter:
-            self.paint(painter, page)
-        return Image.frombytes("RGB", self.size, image.constBits(), "raw", "BGRX")
+        return image_of(lambda painter: self.paint(painter, page), self.size)
 
     def _laid_out(self, area: QRectF, page: Page) -> Parts:
         if not self._panel:

@@ -1,5 +1,6 @@
 """What can be exported, and how large. It is checked before any work, and without Qt."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ PICTURED = {
     ".mp4": "Video",
 }
 OF_ONE_STEP = ".png", ".svg"
+ON_PAPER = ".pdf", *OF_ONE_STEP
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
 Size = tuple[int, int]
 
@@ -49,3 +51,14 @@ def check_request(target: Path, size: Size | None, notes: bool, step: int | None
         raise LecternError(f"Only a {SUFFIX} file can hold the notes. Leave out --notes.")
     if step is not None and target.suffix.lower() not in (*OF_ONE_STEP, NOTEBOOK):
         raise LecternError("--step chooses the step of a PNG, an SVG or a notebook. Leave it out.")
+
+
+def check_worksheet(target: Path, options: Mapping[str, object]) -> None:
+    if target.suffix.lower() not in ON_PAPER:
+        endings = ", ".join(ON_PAPER)
+        raise LecternError(f"{target.name} cannot be a worksheet. End its name in {endings}.")
+    unused = {"data": [], "theme": "light", "notes": False}
+    for name in (*unused, "iterations", "size", "panel"):
+        if options[name] != unused.get(name):
+            what = "A worksheet is a white page with a few numbers of its own"
+            raise LecternError(f"{what}. Leave out --{name}.")

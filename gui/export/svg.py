@@ -1,5 +1,6 @@
 """A slide or a panel as SVG, which looks the same in a program that lacks our fonts."""
 
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -10,7 +11,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from lectern.engine.lecture.pages import Pages
 from lectern.gui.drawing.fonts import font
-from lectern.gui.export.page import PagePainter
+from lectern.gui.export.page import Drawing, PagePainter
+from lectern.gui.export.request import Size
 
 SVG = "http://www.w3.org/2000/svg"
 ElementTree.register_namespace("", SVG)
@@ -18,21 +20,26 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 def write_svg(pages: Pages, painter: PagePainter, path: Path) -> None:
+    page = pages.last()
+    path.write_bytes(svg_of(partial(painter.paint, page=page), painter.size, page.heading[0]))
+
+
+def svg_of(draw: Drawing, size: Size, title: str) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(72)  # at which Qt takes a font's pixels as they are
-    generator.setSize(QSize(*painter.size))
-    generator.setViewBox(QRect(0, 0, *painter.size))
-    generator.setTitle((page := pages.last()).heading[0])
+    generator.setSize(QSize(*size))
+    generator.setViewBox(QRect(0, 0, *size))
+    generator.setTitle(title)
     with QPainter(generator) as paper:
-        painter.paint(paper, page)
+        draw(paper)
     root = ElementTree.fromstring(buffer.data().data())
-    root.attrib |= {"width": str(painter.size[0]), "height": str(painter.size[1])}
+    root.attrib |= {"width": str(size[0]), "height": str(size[1])}
     for group in list(root.iter(f"{{{SVG}}}g")):
         for text in group.findall(f"{{{SVG}}}text"):
             group.insert(list(group).index(text), _outlined(text))
             text.set("fill-opacity", "0")  # it stays, to be found, copied and read aloud
-    ElementTree.ElementTree(root).write(path, "utf-8", xml_declaration=True)
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 
 
 def _outlined(text: Element) -> Element:

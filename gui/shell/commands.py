@@ -82,6 +82,8 @@ class Commands:
             add(exports, f"{name} ({suffix[1:].upper()})…", partial(self.export, suffix))
         for what, whole in (("this step", False), ("the lecture", True)):
             add(exports, f"Notebook of {what}…", partial(self.handouts.export_notebook, whole))
+        for name, key in (("Worksheet…", False), ("Worksheet's key…", True)):
+            add(exports, name, partial(self.handouts.export_worksheet, key))
         changing(menu, "Save a panel's numbers", self._numbers)
         changing(menu, "This lesson's files", self._lesson_files)
         menu.addSeparator()

@@ -36,6 +36,7 @@ from lectern.engine.labs import TITLES
 from lectern.gui.app import prepare
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog
+from lectern.gui.export.worksheets.dialog import WorksheetDialog
 from lectern.gui.widgets.controls import TextControl
 from tests.gui.driver import LEFT, PLAIN, Driver
 
@@ -297,6 +298,7 @@ class Soak:
             (QFileDialog, "getOpenFileNames", lambda *_: ([QFileDialog.getOpenFileName()[0]], "")),
             (QMessageBox, "exec", lambda box: self.random.choice(box.buttons()).click()),
             (ExportDialog, "exec", export),
+            (WorksheetDialog, "exec", lambda _: True),
         ):
             stack.enter_context(patch.object(target, name, replacement))
         stack.enter_context(warnings.catch_warnings(action="error", category=RuntimeWarning))

@@ -1,0 +1,120 @@
+"""Questions on a Gaussian with θ = (μ, σ): its scores, the Fisher quadratic, a natural step."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from ...arrays import Floats
+from ...core.worksheet import Answer, Part, Question, answer, apart, given, tenths
+from ...plots.figure import Axis, Dot, Figure, Shape, Stroke
+from ...text.arithmetic import ONE, TWO, Term, ln, root, terms, total, written
+from ..maths.ascent import Slope
+from ..maths.families import FAMILIES
+from ..maths.geometry import quadratic
+
+GAUSSIAN = FAMILIES["gaussian"]
+FISHER = r"I_{μμ} = \frac{1}{σ^2}, \quad I_{σσ} = \frac{2}{σ^2}, \quad I_{μσ} = 0"
+SCORE = r"s_μ = \frac{x − μ}{σ^2}, \quad s_σ = \frac{(x − μ)^2 − σ^2}{σ^3}"
+SAMPLE = "The curve is the density at θ, and the dots are the sample."
+
+
+def shift(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+    theta, d = _theta(rng), np.r_[tenths(rng, -0.8, 0.8), tenths(rng, -0.3, 0.4)]
+    if (theta + d)[1] < 0.7 or abs(d[0]) < 0.3:
+        return None
+    sigma, moved, D, diagonal = (
+        written(theta[1]),
+        written(theta[1] + d[1]),
+        terms(d),
+        _fisher(theta),
+    )
+    guess = answer("q", quadratic(GAUSSIAN.fisher(theta), d), ONE / TWO * (diagonal @ D**2))
+    working = ln(moved / sigma) + (sigma**2 + D[0] ** 2) / (TWO * moved**2) - ONE / TWO
+    exact = answer("KL", GAUSSIAN.kl(theta, d), working)
+    formula = r"KL = ln \frac{σ + d_σ}{σ} + \frac{σ^2 + d_μ^2}{2(σ + d_σ)^2} − \frac{1}{2}"
+    parts = [
+        Part("Find the Fisher information at θ.", FISHER, diagonal),
+        Part("Estimate KL by the quadratic.", r"q = \frac{1}{2} d^T I(θ) d", [guess]),
+        Part("Find the exact KL, from the density at θ to that at θ + d.", formula, [exact]),
+    ]
+    legend = "The solid density is at θ, and the dashed one at θ + d."
+    figure = Figure(*_axes(), [_density(theta), _density(theta + d, dashed=True)], legend)
+    story = "A Gaussian with θ = (μ, σ) is shifted by d. Answer in nats."
+    return Question(
+        "The Fisher quadratic", story, figure, [given("θ", theta), given("d", d)], parts
+    )
+
+
+def scores(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+    theta, x = _theta(rng), np.sort(tenths(rng, -3, 3, 2))
+    if not apart(x[:, None], 0.8):
+        return None
+    exact, (mu, sigma) = GAUSSIAN.score(theta, x), terms(theta)
+    found = [
+        answer(f"s^{{({i + 1})}}_{'μσ'[k]}", exact[k, i], working)
+        for i, each in enumerate(terms(x) - mu)
+        for k, working in enumerate((each / sigma**2, (each**2 - sigma**2) / sigma**3))
+    ]
+    parts = [
+        Part("Find each point's score, the gradient of its log-density.", SCORE, found),
+        Part("Find the scores' covariance under the model, which is I(θ).", FISHER, _fisher(theta)),
+    ]
+    story, figure = "A Gaussian has θ = (μ, σ).", Figure(*_axes(), _sample(theta, x), SAMPLE)
+    return Question("The score", story, figure, [given("θ", theta), given("x", x)], parts)
+
+
+def natural_step(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+    theta, x, c = _theta(rng), np.sort(tenths(rng, -3, 3, 3)), int(rng.integers(2, 10)) / 100
+    slope, (mu, sigma), m = Slope(GAUSSIAN, theta, x), terms(theta), written(3)
+    if not apart(x[:, None], 0.8) or abs(slope.natural).min() < 0.2 or slope.promise < 2 * c:
+        return None
+    off, rate = terms(x) - mu, slope.rate_for(c)
+    g = _pair(
+        "g",
+        slope.gradient,
+        [total(off) / (m * sigma**2), total(off**2) / (m * sigma**3) - ONE / sigma],
+    )
+    v = _pair("v", slope.natural, [sigma**2 * g[0], sigma**2 / TWO * g[1]])
+    eta = answer("η", rate, root(TWO * written(c) / (g[0] * v[0] + g[1] * v[1])))
+    d = _pair("d", step := slope.move(rate * slope.natural).d, [eta * each for each in v])
+    gradient = r"g_μ = \frac{∑ (x − μ)}{m σ^2}, \quad g_σ = \frac{∑ (x − μ)^2}{m σ^3} − \frac{1}{σ}"
+    natural = r"v = I^{−1} g, \quad I = \matrix{1/σ^2 & 0 \\ 0 & 2/σ^2}"
+    spending = r"η = \sqrt{\frac{2c}{g^T v}}, \quad d = η v"
+    parts = [
+        Part("Find the gradient of the mean log-likelihood.", gradient, g),
+        Part("Find the natural gradient.", natural, v),
+        Part("Find the step along it whose quadratic KL is c.", spending, [eta, *d]),
+    ]
+    after = [_density(theta + step, dashed=True)]
+    figure = Figure(*_axes(), _sample(theta, x), SAMPLE, after, "The dashed curve is at θ + d.")
+    story = "A Gaussian with θ = (μ, σ) is fitted to m = 3 points. One step may spend c nats."
+    inputs = [given("θ", theta), given("x", x), given("c", c)]
+    return Question("A natural step", story, figure, inputs, parts)
+
+
+def _theta(rng: Generator) -> Floats:
+    return np.array([tenths(rng, -1, 1), tenths(rng, 0.8, 1.6)])
+
+
+def _fisher(theta: Floats) -> list[Answer]:
+    exact, variance = GAUSSIAN.fisher(theta).diagonal(), written(theta[1]) ** 2
+    return [answer("I_{μμ}", exact[0], ONE / variance), answer("I_{σσ}", exact[1], TWO / variance)]
+
+
+def _pair(name: str, exact: Floats, workings: Sequence[Term]) -> list[Answer]:
+    return [answer(f"{name}_{'μσ'[k]}", exact[k], workings[k]) for k in (0, 1)]
+
+
+def _axes() -> tuple[Axis, Axis]:
+    return Axis(-5, 5, "x", range(-4, 5, 2)), Axis(0, 0.7, "p(x)", (0, 0.2, 0.4, 0.6))
+
+
+def _density(theta: Floats, dashed: bool = False) -> Stroke:
+    x = np.linspace(-5, 5, 121)
+    return Stroke(x, np.exp(GAUSSIAN.log_density(theta, x)), dashed)
+
+
+def _sample(theta: Floats, x: Floats) -> list[Shape]:
+    return [_density(theta), *(Dot(each, 0) for each in x)]

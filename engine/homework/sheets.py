@@ -1,0 +1,64 @@
+"""A question for each demo of a lecture that has one, of the kind that its last step teaches."""
+
+from collections import Counter
+from dataclasses import dataclass
+from importlib import import_module
+
+from ..core.stage import Stage
+from ..core.worksheet import Kind, Question, Topic, ask
+from ..errors import LecternError
+from ..labs import TITLES
+from ..lecture.rehearsal import Rehearsals
+from ..lecture.scene import Recording, Scenes
+from ..progress import checkpoint
+
+
+@dataclass(frozen=True)
+class Sheet:
+    question: Question
+    source: str  # the lab, the lesson and the seed, by which a sheet and its key are paired
+
+
+def topics(lab: str) -> dict[str, Topic]:
+    found: dict[str, Topic] = import_module(f"..{lab}.worksheets", __package__).TOPICS
+    return found
+
+
+def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> list[Sheet]:
+    """`seed` stands in for each demo's own."""
+    made: list[Sheet] = []
+    asked = Counter[Kind]()
+    for done, scene in enumerate(scenes):
+        checkpoint("Exporting", done / len(scenes))
+        if not (recording := scene.recording):
+            continue
+        try:
+            stage = rehearsals.stage(recording)
+        except LecternError as problem:
+            raise LecternError(f"Scene {done + 1}, {scene.name}: {problem}") from None
+        if not (topic := topics(recording.lab).get(recording.lesson)):
+            continue
+        # Most runs end on the same half-step, so take the one before if it has had less practice.
+        kind = min(_last_kinds(topic, stage, recording), key=lambda each: asked[each])
+        own = stage.settings.seed if seed is None else seed
+        question = ask(kind, vars(stage.settings), (own, asked[kind]))
+        asked[kind] += 1
+        made.append(Sheet(question, f"{TITLES[recording.lab]} · {stage.lesson.title} · seed {own}"))
+    if not made:
+        raise LecternError(_why_none(scenes))
+    return made
+
+
+def _last_kinds(topic: Topic, stage: Stage, recording: Recording) -> list[Kind]:
+    if not topic.phases:
+        return [topic.usual]
+    stages = (stage.seek(max(recording.end - back, recording.start)) for back in (0, 1))
+    states = (at.runs[-1].state_at(at.position(at.runs[-1])) for at in stages)
+    return [topic.phases.get(state.phase, topic.usual) for state in states]
+
+
+def _why_none(scenes: Scenes) -> str:
+    if len(scenes) == 1 and (only := scenes[0].recording):
+        others = ", ".join(topics(only.lab))
+        return f"The lesson {only.lesson!r} has no step to do by hand. These have: {others}."
+    return "There is no demo here with a step to do by hand, so there is no worksheet."

@@ -1,0 +1,1 @@
+"""Questions on paper, and their keys."""
