@@ -50,6 +50,9 @@ class SceneList(QFrame):
         self.notes = described(Lines(), "Private notes", "For the presenter's screen alone.")
         self.notes.setPlaceholderText("Private notes")
         self.notes.setObjectName("private")
+        tip = "They were put away, in case the class can still see this screen."
+        self.show_notes = Button("Show private notes", tip, lambda: self.put_notes_away(False))
+        self.show_notes.hide()
         self._fields: dict[str, Field | Lines] = {
             "title": self.title,
             "subtitle": self.note,
@@ -66,7 +69,8 @@ class SceneList(QFrame):
         end_here = partial(player.amend, LectureModel.end_here)
         end = Button("End here", "End this scene at the step on screen.", end_here)
         self._form, self._for_demos = QWidget(), (self.mode, self.steps, update, end)
-        rows = stack(up, down, delete, across=True), self.title, self.note, self.notes, clicks
+        notes = stack(self.notes, self.show_notes)
+        rows = stack(up, down, delete, across=True), self.title, self.note, notes, clicks
         self._form.setLayout(stack(*rows, stack(update, end, across=True), gap=8))
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
@@ -89,6 +93,10 @@ class SceneList(QFrame):
     def set_open(self, opened: bool) -> None:
         self.setVisible(opened)
         self.toggled.emit(opened)
+
+    def put_notes_away(self, away: bool = True) -> None:
+        self.notes.setHidden(away)
+        self.show_notes.setVisible(away)
 
     def toggle(self) -> None:
         self.set_open(self.isHidden())

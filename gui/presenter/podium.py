@@ -32,8 +32,9 @@ class Preview(Surface):
         if self.coming:
             return self._slide.page_parts(self.theme, self.page, self.coming)
         draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
-        middle = self.page.center()
-        canvas.text(middle.x(), middle.y(), "The end", self.theme.muted, 110, "centre")
+        if not self.fixed_page.isEmpty():  # which it is until the first answer
+            middle = self.page.center()
+            canvas.text(middle.x(), middle.y(), "The end", self.theme.muted, 110, "centre")
         return [canvas.marks]
 
 

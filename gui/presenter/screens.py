@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -52,8 +52,10 @@ class Screens(QObject):
 
 def fill(window: QWidget, screen: QScreen) -> None:
     if window.screen() is not screen or not screen.geometry().contains(window.geometry().center()):
-        window.hide()  # or on Wayland it keeps the old screen's pixel ratio
-        window.setWindowState(window.windowState() & ~window.windowState())
+        window.hide()
+        if QGuiApplication.platformName() == "wayland":
+            window.windowHandle().destroy()  # or it keeps the old screen, and its pixel ratio
+        window.setWindowState(Qt.WindowState.WindowNoState)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())
     window.showFullScreen()

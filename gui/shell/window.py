@@ -227,7 +227,10 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         self.top.setVisible(not presenting)
         self.scenes.set_open(self._scenes_were_shown and not presenting)
-        self.appearance.set_presenting(presenting and not self.presentation.apart)
+        in_public = presenting and not self.presentation.apart
+        self.appearance.set_presenting(in_public)
+        if in_public or self.presentation.screens.swapped:  # a clicker's Esc must not show them
+            self.scenes.put_notes_away()
         if screen:
             fill(self, screen)
             self.activateWindow()

@@ -33,6 +33,10 @@ def test_on_one_screen_no_notes_are_shown(lecture):
         assert not window.presentation.podium.notes.isVisible()
         assert not window.scenes.notes.isVisible()
         lecture.key("S")
+    lecture.key("Escape")
+    assert (window.scenes.isVisible(), window.scenes.notes.isVisible()) == (True, False)
+    lecture.press("Show private notes")
+    assert window.scenes.notes.isVisible()
 
 
 def test_no_export_and_no_copy_for_students_holds_a_note(lecture, answers, tmp_path):
