@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -41,11 +42,13 @@ def homework():
 
 def worksheets():
     """Each lab prints a sheet with blanks, and a key that fills them."""
+    # The window must be the first to start Qt in this process.
+    apart = sys.executable, "-c", "from lectern.main import main; raise SystemExit(main())"
     for name in ("network", "fisher", "em", "palette"):
         digits = []
         for what in ("worksheet", "key"):
             path = Path(os.environ["LECTERN_HOME"]) / f"{name}-{what}.pdf"
-            assert main(["export", name, f"--{what}", "--out", str(path)]) == 0
+            subprocess.run([*apart, "export", name, f"--{what}", "--out", path], check=True)
             text = pypdfium2.PdfDocument(path)[0].get_textpage().get_text_range()
             digits.append(sum(map(str.isdigit, text.partition("Given")[2])))
         assert 0 < digits[0] < digits[1], name
