@@ -111,6 +111,10 @@ class Demo(ABC, Generic[S, D, T]):
         """How many steps the scrubber offers before the run's end is known."""
         return 60
 
+    def is_blank(self, state: T) -> bool:
+        """It shows nothing until someone draws, so a picture of the run takes the step before."""
+        return False
+
     @property
     def file_notices(self) -> tuple[str, ...]:
         """How the user's file was read. They may quote it, so only the lecturer sees them."""

@@ -43,7 +43,12 @@ class Pages:
     def last(self) -> Page:
         scene = self.scenes[-1]
         step = self._spread(scene, 2)[-1] if self.step is None else self.checked(scene, self.step)
-        return next(self._of(scene, [step]))
+        page = next(self._of(scene, [step]))
+        if page.frame and self.step is None and step > scene.content.start and not page.ink:
+            stage = page.frame.stage
+            if stage.demo_of(stage.runs[-1]).is_blank(page.frame.live.state):
+                return next(self._of(scene, [step - 1]))
+        return page
 
     def steps(self, scene: Scene, most: int = MOST_STEPS) -> range:
         """The first of those that a scene shows."""

@@ -103,7 +103,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
             rf"Θ^{{({layer})}} \text{{ is }} {len(Theta)} × {Theta.shape[1]}"
             for layer, Theta in enumerate(network.matrices(state.theta), 1)
         )
-        label = DIGITS[demo.data.points.labels[demo.point]]
+        label = DIGITS[demo.data.points.labels[demo.chosen(state)]]
         return Caption(
             f"A {network.name} network",
             f"Its {network.parameters:,} weights {weights}. "
@@ -147,15 +147,16 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
         images = count(len(results.labels), f"{self._kind} image")
         if not len(results.mistakes):
             return Caption("No mistakes", f"The network misreads 0 of {images}.", "")
-        worst = results.mistakes[0]
-        true, guess = results.labels[worst], results.guesses[worst]
-        h_true, h_guess = (f"h_{{{k + 1}}} = {number(results.h[k, worst])}" for k in (true, guess))
+        shown = results.rows.searchsorted(self.demo.chosen(state))
+        true, guess = results.labels[shown], results.guesses[shown]
+        h_true, h_guess = (f"h_{{{k + 1}}} = {number(results.h[k, shown])}" for k in (true, guess))
+        which = say(Claim(shown == results.mistakes[0], "costliest"), otherwise="chosen one")
         return Caption(
             "The worst mistakes",
             f"The network misreads {len(results.mistakes):,} of {images}. "
-            f"The costliest is the {DIGITS[true]} that it reads as {DIGITS[guess]}.",
+            f"The {which} is the {DIGITS[true]} that it reads as {DIGITS[guess]}.",
             rf"y = {true + 1} \qquad {h_true} \qquad {h_guess} \qquad"
-            rf" \text{{cost}} = {lit(number(results.costs[worst]))}",
+            rf" \text{{cost}} = {lit(number(results.costs[shown]))}",
         )
 
     def _pad(self, state: TrainingState) -> Caption:

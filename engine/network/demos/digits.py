@@ -23,6 +23,7 @@ from ..settings.digits import MOST_DRAWN, DigitsSettings
 from .training import Training, TrainingState
 
 START = 0.12  # the course's ε
+WORST = 15  # so many mistakes are shown
 # Each phase, and what it shows. "epoch" repeats, and "trained" is the last of them.
 PHASES = {
     "start": "images",
@@ -71,7 +72,7 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
         self.side = math.isqrt(self.network.sizes[0])
         self.tested = bool(data.held_out.any())
         self.trains = settings.train_on or not settings.weights
-        self.point = settings.point % len(data.held_out)
+        self._point = settings.point % len(data.held_out)
 
     @classmethod
     def prepare(cls, settings: DigitsSettings) -> Examples:
@@ -138,6 +139,9 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
     def horizon(self) -> int:
         return 5 + (self.settings.epochs if self.trains else 1)
 
+    def is_blank(self, state: TrainingState) -> bool:
+        return state.phase == "pad" and not self.strokes
+
     @property
     def file_notices(self) -> tuple[str, ...]:
         return self.data.points.notices
@@ -182,9 +186,17 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
         points = np.reshape(drawing[: len(drawing) // 3 * 3], (-1, 3))
         return [each for each in np.split(points[:, :2], points[:, 2].nonzero()[0]) if len(each)]
 
+    def chosen(self, state: TrainingState) -> int:
+        """The image whose outputs are shown. Beside the mistakes, it is one of them."""
+        if self.view(state) != "mistakes":
+            return self._point
+        results = self.results(state)
+        worst: list[int] = results.rows[results.mistakes[:WORST]].tolist()
+        return worst[0] if worst and self._point not in worst else self._point
+
     def followed(self, state: TrainingState) -> Propagation:
         """The forward pass of the chosen image, or of the drawing while the pad is shown."""
-        x = self._drawn if self.view(state) == "pad" else self.x_of(self.point)
+        x = self._drawn if self.view(state) == "pad" else self.x_of(self.chosen(state))
         return Propagation(self.network, 1).forward(state.theta, np.r_[1, x][:, None])
 
     def results(self, state: TrainingState) -> Results:

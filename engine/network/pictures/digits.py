@@ -10,12 +10,11 @@ from ...arrays import Bytes, Floats, Ints
 from ...core.history import History
 from ...core.showing import Pictures
 from ..data.digits import DIGITS
-from ..demos.digits import DigitsDemo
+from ..demos.digits import WORST, DigitsDemo
 from ..demos.training import TrainingState
 from .shading import signed
 
 SAMPLES = 7  # of each digit
-WORST = 15
 
 
 class Sample(NamedTuple):
@@ -44,12 +43,12 @@ class DigitsPicture:
 class DigitsPictures(Pictures[DigitsDemo, TrainingState]):
     def picture(self, state: TrainingState, history: History) -> DigitsPicture:
         demo = self.demo
-        view, passed = demo.view(state), demo.followed(state)
+        view, row, passed = demo.view(state), demo.chosen(state), demo.followed(state)
         a = [passed.with_bias[layer][1:, 0] for layer in range(1, passed.L + 1)]
-        label = None if view == "pad" else int(demo.data.points.labels[demo.point])
+        label = None if view == "pad" else int(demo.data.points.labels[row])
         guess = None if view == "pad" and not demo.strokes else int(passed.z[passed.L].argmax())
         picture = DigitsPicture(
-            view, demo.tested, self._grey(a[0]), demo.point, label, a, guess, demo.strokes
+            view, demo.tested, self._grey(a[0]), row, label, a, guess, demo.strokes
         )
         match view:
             case "images":

@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.network.data.digits import DIGITS
-from lectern.engine.network.pictures.digits import SAMPLES, WORST, DigitsPicture
+from lectern.engine.network.demos.digits import WORST
+from lectern.engine.network.pictures.digits import SAMPLES, DigitsPicture
 from lectern.gui.drawing.canvas import Canvas
 
 Targets = list[tuple[QRectF, int]]  # where to click for which image

@@ -105,13 +105,17 @@ def _(seen, kind, how, true, read, times):
 
 @claims.oracle(
     r"The network misreads (\S+) of (\S+) (\S+) images?\."
-    r"(?: The costliest is the (\d) that it reads as (\d)\.)?"
+    r"(?: The (costliest|chosen one) is the (\d) that it reads as (\d)\.)?"
 )
-def _(seen, mistakes, total, kind, true, read):
+def _(seen, mistakes, total, kind, which, true, read):
     hand = by_hand(seen)
     wrong = hand.judged & (hand.true != hand.read)
-    worst = (hand.costs * wrong).argmax()
-    named = (true, read) == (str(hand.true[worst]), str(hand.read[worst])) if true else True
+    row = seen.run.picture.row  # the bars are this image's
+    named = not true or (
+        (true, read) == (str(hand.true[row]), str(hand.read[row]))
+        and wrong[row]
+        and (which == "costliest") == (row == (hand.costs * wrong).argmax())
+    )
     counted = (value_of(mistakes), value_of(total)) == (wrong.sum(), hand.judged.sum())
     return is_kind(hand, kind) and counted and named and bool(true) == wrong.any()
 
@@ -142,6 +146,12 @@ def test_every_sentence_is_true(small_digits):
     )
     values = {"hidden": [(), (1,), (9, 5)], "epochs": [1, 2], "white": ["auto"]}
     assert claims.sweep("digits", range(8), cases, **values) == []
+
+
+def test_the_words_and_the_bars_follow_the_chosen_mistake():
+    second = frame_of(stage_of("network", "digits", 0, show="mistakes")).live.picture.samples[1]
+    frame = frame_of(stage_of("network", "digits", 0, show="mistakes", point=second.row))
+    assert frame.live.picture.row == second.row and not list(claims.faults(frame))
 
 
 def test_a_network_that_makes_no_mistakes_is_not_said_to(small_digits):

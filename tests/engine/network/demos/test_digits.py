@@ -12,7 +12,9 @@ from lectern.engine.core.frame import frame_of
 from lectern.engine.core.tab import OpenLesson, TabModel
 from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.reader import read_table
+from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import settings_of
+from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.maths.handwriting import as_image
 from lectern.engine.network.maths.lbfgs import centring
@@ -220,3 +222,12 @@ def test_the_preconditioner_is_a_step_taken_with_centred_inputs():
     mean, gradient = dice.random(3), dice.normal(size=8)
     uncentre = np.kron(np.block([[1, -mean], [np.zeros((3, 1)), np.eye(3)]]), np.eye(2))
     assert centring(network, [mean], gradient) == pytest.approx(uncentre @ uncentre.T @ gradient)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "step", "view"),
+    [((), None, "mistakes"), ((), 6, "pad"), ((0.5, 0.2, 1, 0.5, 0.8, 0), None, "pad")],
+)
+def test_a_picture_is_of_the_empty_pad_only_if_that_step_is_asked_for(drawing, step, view):
+    scene = scene_of(stage_of("network", "digits", 0, epochs=1, drawing=drawing), 6)
+    assert Pages((scene,), Rehearsals(), step).last().frame.live.picture.view == view
