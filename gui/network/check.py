@@ -1,12 +1,14 @@
 """The gradient check's panels."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.pictures.check import SECTION, CheckPicture, Mark
+from lectern.engine.network.pictures.check import SECTION, CheckPicture, Mark, Section
 from lectern.engine.network.pictures.shading import signed
 from lectern.engine.network.settings.lessons import CheckSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
@@ -78,7 +80,39 @@ class SectionPanel(Panel[CheckSettings, CheckPicture]):
                 words = f"J({name} {sign} ε)"
                 axes.label(x, y, words, align="centre", shift=(50 * side, -42), size=22)
         else:
-            axes.label(right, high, f"{name} ± ε", align="centre", shift=(-50 * side, 40), size=22)
+            axes.label(right, high, f"{name} ± ε", align="centre", shift=(50 * side, -40), size=22)
+        if apart < 12 and run.state.phase == "parameter" and not axes.zoomed:
+            _paint_lens(axes, run.picture.section, run.settings.epsilon)
+
+
+def _paint_lens(axes: Axes, section: Section, epsilon: float) -> None:
+    """The one dot, magnified until it is two, in the corner that the secant leaves free."""
+    canvas, theme, rect = axes.canvas, axes.canvas.theme, axes.rect
+    radius = min(rect.width() * 0.18, rect.height() * 0.2)
+    along, tangent = (_direction(axes, line) for line in (section.secant, section.tangent))
+    x = rect.left() + radius + 10 if along.y() > 0 else rect.right() - radius - 10
+    centre, dot = QPointF(x, rect.bottom() - radius - 40), axes.point(*section.probes.mean(axis=1))
+    canvas.segments([dot.x(), dot.y(), x, centre.y()], theme.muted, 2)
+    lens = QRectF(x - radius, centre.y() - radius, 2 * radius, 2 * radius)
+    canvas.box(lens, theme.card, theme.muted, 3, radius=radius)
+    for way, colour, width in ((along, SECANT, 8), (tangent, TANGENT, 5)):
+        one, other = centre - way * (radius - 6), centre + way * (radius - 6)
+        xs, ys = [one.x(), other.x()], [one.y(), other.y()]
+        canvas.line(xs, ys, colour, width, dashed=colour == TANGENT)
+    for sign, words in ((-1, "−ε"), (1, "+ε")):
+        at = centre + along * (sign * 0.55 * radius)
+        canvas.marker(at, SECANT, theme.ink, 20)
+        beside = at + QPointF(along.y(), -along.x()) * 32
+        canvas.text(beside.x(), beside.y(), words, "", 22, "centre")
+    words, room = f"2ε = {2 * epsilon:g}", 2 * radius + 16
+    canvas.text(x, lens.bottom() + 20, words, "", 22, "centre", room=room, plate=theme.card)
+
+
+def _direction(axes: Axes, line: Floats) -> QPointF:
+    """On the slide, one pixel long."""
+    way = axes.point(*line[:, 1]) - axes.point(*line[:, 0])
+    angle = math.atan2(way.y(), way.x())
+    return QPointF(math.cos(angle), math.sin(angle))
 
 
 class UnrolledPanel(Panel[CheckSettings, CheckPicture]):

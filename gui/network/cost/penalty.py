@@ -16,7 +16,7 @@ PENALTY = UNIT_COLOURS[1]
 def paint_matrices(
     canvas: Canvas, area: QRectF, terms: Terms, squared: bool
 ) -> dict[Weight, QRectF]:
-    """Each Θ with its bias column set apart and struck out. Gives the place of each entry."""
+    """Each Θ with its bias column set apart, and struck out once squared. Gives the cells."""
     theme, thetas, cells = canvas.theme, terms.thetas, {}
     width = min(area.width() / sum(Theta.shape[1] + 0.8 for Theta in thetas), 130)
     height = min((area.height() - 190) / max(map(len, thetas)), 0.85 * width)
@@ -28,7 +28,7 @@ def paint_matrices(
         top = area.center().y() - rows * height / 2
         biases = QRectF(left, top, width, rows * height)
         rest = QRectF(left + 1.2 * width, top, (columns - 1) * width, rows * height)
-        canvas.box(biases, theme.back, theme.rule, radius=6)
+        canvas.box(biases, theme.back, theme.bad, 3, radius=6)
         for row, column in np.ndindex(Theta.shape):
             value = float(Theta[row, column])
             x = rest.left() + (column - 1) * width if column else left
@@ -42,8 +42,9 @@ def paint_matrices(
                 ink, x, y = "" if column else theme.muted, cell.center().x(), cell.center().y()
                 if column or not squared:
                     canvas.text(x, y, words, ink, size, "centre", room=width - 4)
-        x1, y1, x2, y2 = bounds_of(biases)
-        canvas.segments([x1, y1, x2, y2, x2, y1, x1, y2], theme.bad, 3, 0.6)
+        if squared:
+            x1, y1, x2, y2 = bounds_of(biases, -4)
+            canvas.segments([x1, y1, x2, y2, x2, y1, x1, y2], theme.bad, 3, 0.6)
         canvas.box(rest, edge=theme.ink, width=3)
         x, room = biases.center().x(), 1.9 * width
         canvas.text(x, top - 22, "bias", theme.bad, 26, "centre", bold=True, room=room)
