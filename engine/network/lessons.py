@@ -255,7 +255,7 @@ LESSONS = (
     _lesson(
         "symmetry",
         "Zero or random start",
-        "Units that start alike stay alike.",
+        "Does it matter whether the units start alike?",
         SymmetryDemo,
         ("units", "cost"),
         ("dataset", "hidden", "activation", "rate"),
@@ -329,7 +329,7 @@ LESSONS = (
     _lesson(
         "hidden-space",
         "What the hidden layer sees",
-        "Hidden layers warp the plane until a straight line parts the classes.",
+        "How can an output that cuts straight draw a curved boundary?",
         WarpDemo,
         ("grid", "warp"),
         ("warp", "dataset", "hidden", "activation", "rate"),
@@ -356,19 +356,19 @@ LESSONS = (
     ),
     _lesson(
         "high-rate",
-        "Learning rate too high",
-        "Too long a step leaps the valley, and the cost bounces.",
+        "A high learning rate",
+        "Both steps set off downhill. Does the longer one get lower?",
         HighRateDemo,
         ("valley", "wild cost"),
         ("rate", "activation", "hidden", "dataset", "l2"),
-        (*_DATA, "epochs", "seed"),
+        ("ask", *_DATA, "epochs", "seed"),
         captions=HighRateCaptions,
         pictures=ValleyPictures,
         offers=_TRAINABLE
         | {"points": Integer(10, 1000), "hidden": Numbers(1, 8, shortest=1, longest=2, whole=True)},
         preset=_TEXTBOOK
         | {"points": 200, "noise": 0.1, "standardize": "true", "hidden": (4,), "seed": 1}
-        | {"rate": 15, "epochs": 120, "tolerance": 0},
+        | {"rate": 15, "epochs": 120, "tolerance": 0, "ask": True},
         versus=Versus({"rate": 1}),
     ),
     Lesson(

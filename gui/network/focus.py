@@ -109,18 +109,20 @@ def _paint_names(canvas: Canvas, layout: Layout, valued: tuple[int, ...]) -> Non
 
 
 def _paint_errors(canvas: Canvas, layout: Layout, focus: Focus) -> None:
-    """Left of the hidden units. A tight diagram shows only the lit layer's."""
+    """Beside the hidden units, away from the lit edges. A tight diagram shows the lit layer's."""
     for layer, deltas in focus.errors.items():
         boxes = layout.units[layer]
         if boxes is layout.units[-1] or boxes[0].left() != boxes[-1].left():
             continue
-        if boxes[0].width() < 20 or not (layer == focus.layer or layout.gap > 2 * BESIDE):
+        if boxes[0].width() < 20 or not (layer == focus.layer or layout.gap > BESIDE):
             continue
         size = 24 if layout.gap > 2 * BESIDE and boxes[0].width() > ONE_LINE else 19
+        side = 1 if focus.matrix is not None and layer > focus.matrix else -1
         for box, delta in zip(boxes, deltas.tolist(), strict=True):
             words = ("δ = " if layout.gap > BESIDE else "") + number(delta)
-            x, y, plate = box.left() - box.width() / 8 - 12, box.center().y(), canvas.theme.card
-            canvas.text(x, y, words, ERROR, size, "right", bold=True, plate=plate)
+            reach = box.width() * 5 / 8 + 12 + text_width(words, size, True) / 2
+            x, y = box.center().x() + side * reach, box.center().y()
+            canvas.text(x, y, words, ERROR, size, "centre", bold=True, plate=canvas.theme.card)
 
 
 def _paint_outputs(

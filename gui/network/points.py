@@ -16,7 +16,6 @@ from lectern.gui.drawing.marks import bounds_of
 from lectern.gui.drawing.theme import Theme
 
 RING = 1 / 13  # its width, as a share of its size
-CROWD = 60  # so many rings in ink would drown the lines
 
 
 def dot_size(points: int, width: float) -> float:
@@ -34,8 +33,7 @@ def paint_rings(axes: Axes, xy: Floats, size: float) -> None:
     """Round points of this size."""
     if xy.size:
         at, across = np.array(axes.pixels(*xy)), round(size * 1.45 + 2)
-        area, theme = bounds_of(axes.rect, across), axes.canvas.theme
-        colour = theme.ink if xy.shape[1] < CROWD else theme.muted
+        area, colour = bounds_of(axes.rect, across), axes.canvas.theme.ink
         axes.canvas.add(area, _stamp_rings, at.tobytes(), across, colour)
 
 

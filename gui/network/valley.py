@@ -41,13 +41,15 @@ class ValleyPanel(Panel[NetworkSettings, ValleyPicture]):
         axes.line(x, y, theme.ink, 4)
         (start, end), (before, after) = picture.step.tolist()
         axes.horizontal(before, theme.muted)
-        colour = theme.bad if picture.overshoots else theme.good
+        colour, words = theme.bad if picture.overshoots else theme.good, "next"
+        if run.state.phase == "question":
+            after, colour, words = before, theme.muted, "higher or lower?"
         with canvas.clipped(axes.rect):
             _paint_hop(axes, axes.point(start, before), axes.point(end, after), colour)
         axes.marker(start, before, theme.ink, theme.card, BALL)
         axes.marker(end, after, colour, theme.card, BALL)
         axes.label(start, before, "now", align="right", shift=(-12, 26))
-        axes.label(end, after, "next", colour, shift=(4, 30))
+        axes.label(end, after, words, colour, shift=(4, 30))
 
         left, top = area.center().x(), area.bottom() - side
         self._plane.paint(canvas, QRectF(left - side - 6, top, side, side), run)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.network.pictures.plane import Plane
+from lectern.engine.network.pictures.plane import MOST_RINGED, Plane
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.pictures.warp import WARP, WarpPicture, grid_lines
 from lectern.engine.network.settings.lessons import WarpSettings
@@ -60,5 +60,6 @@ class WarpPanel(Panel[WarpSettings, WarpPicture]):
         _paint_grid(axes, warp.grid)
         axes.lines((curve.T for curve in warp.boundary), canvas.theme.ink, 5)
         size = dot_size(len(warp.dots.colours), axes.rect.width())
-        paint_rings(axes, warp.wrong, size)
+        if warp.wrong.shape[1] <= MOST_RINGED:
+            paint_rings(axes, warp.wrong, size)
         paint_points(axes, warp.dots, size)

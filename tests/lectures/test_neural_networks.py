@@ -294,7 +294,7 @@ def _(demo):
     short, long = (run.settings.rate for run in demo.frame().runs)
     return {
         "is {} times as long": long / short,
-        "J rises from {} to {}": [demo.report(step)["cost"] for step in (0, 1)],
+        "J rises from {} to {}": [demo.report(step)["cost"] for step in (1, 2)],
         "The short steps end lower": demo.report(side=0)["cost"] < demo.report()["cost"],
     }
 

@@ -17,7 +17,8 @@ def short(value: float) -> str:
 
 class GatesCaptions(ScriptedCaptions[GatesDemo, GateState]):
     names = (
-        "a neuron", "the logistic unit", "AND", "OR", "NOT", "NOR",
+        "a neuron", "the logistic unit",
+        *["new weights"] * 4,  # which gate they make is for the class to say
         "try XNOR", "why it fails", "two hidden units", "join them",
     )  # fmt: skip
 

@@ -41,7 +41,11 @@ class SymmetryCaptions(SandboxCaptions):
             Claim(state.stop, "On the right they differ, but that has not been enough."),
             otherwise="On the right they differ.",
         )
-        sentence = f"{zeros} {random}"
+        sentence = say(
+            Claim(state.epoch, f"{zeros} {random}"),
+            otherwise="On the left the units start alike, and on the right they do not. "
+            "What will training make of each?",
+        )
         formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \quad\quad Θ^{{(1)}} = {matrix(right)}"
         return replace(
             self.caption(state), title="Breaking the symmetry", sentence=sentence, formula=formula
@@ -89,20 +93,29 @@ class OverfittingCaptions(SandboxCaptions):
 class HighRateCaptions(SandboxCaptions):
     demo: HighRateDemo
 
+    def caption(self, state: TrainingState) -> Caption:
+        caption = super().caption(state)
+        return replace(caption, next="where it lands") if state.phase == "question" else caption
+
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         if state.layer or not self.training.m:
             return self.caption(state)
         runs = (other, other_state), (self, state)
         if any(run.settings.optimiser == "lbfgs" for run, _ in runs):
             return super().compare(state, other, other_state)
+        costs = r" \quad\quad ".join(run._next_cost(each) for run, each in runs)
+        formula = rf"{RULES[self.settings.optimiser].format(rate='α')} \quad\quad {costs}"
+        caption = replace(self.caption(state), title="The length of a step", formula=formula)
+        if state.phase == "question":
+            rates = " and ".join(f"α = {run.settings.rate:g}" for run, _ in runs)
+            asked = f"Each run is about to take one step, with {rates}. Where will each land?"
+            return replace(caption, sentence=asked)
         sentence = " ".join(
             f"At α = {run.settings.rate:g}, {run._diagnosis(each)}." for run, each in runs
         )
-        costs = r" \quad\quad ".join(run._next_cost(each) for run, each in runs)
-        formula = rf"{RULES[self.settings.optimiser].format(rate='α')} \quad\quad {costs}"
         troubled = any(run._troubled(each) for run, each in runs)
-        title = "Too long a step" if troubled else "The length of a step"
-        return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
+        title = "Too long a step" if troubled else caption.title
+        return replace(caption, title=title, sentence=sentence)
 
     def _diagnosis(self, state: TrainingState) -> str:
         valley, dead = self.demo.valley(state), self._dead(state)
@@ -140,6 +153,7 @@ class HighRateCaptions(SandboxCaptions):
     def _next_cost(self, state: TrainingState) -> str:
         after = self.demo.valley(state).costs[-1]
         result = text("overflow") if self._overflows(state) else number(after)
+        result = "?" if state.phase == "question" else result
         return rf"α = {self.settings.rate:g}: \, J = {number(state.cost)} → {lit(result)}"
 
 

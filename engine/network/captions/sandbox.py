@@ -57,7 +57,7 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
             title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
             steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
             sentence = f"Each epoch takes {steps}. The network now gets {right} right."
-        rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g}")
+        rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g} ×")
         return Caption(title, sentence, rf"{self._cost(state)} \quad\quad {rule}")
 
     def score(self, state: TrainingState) -> str:

@@ -27,6 +27,11 @@ class WarpCaptions(SandboxCaptions):
                 f"Cutting straight gets {right} right.",
             ),
             Claim(
+                state.epoch == 0 and state.accuracy < 1,
+                f"The output can only cut straight. That gets {right} right. "
+                "What could the hidden units do to help?",
+            ),
+            Claim(
                 bent and state.accuracy == 1 and self.network.sizes[-1] == 1,
                 "The hidden units have bent the plane so that one "
                 "straight cut gets every training point right.",

@@ -1,12 +1,13 @@
 """Two ways for training to go wrong, each shown as two runs side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...errors import LecternError
+from ..settings.lessons import HighRateSettings
 from ..settings.sandbox import LARGEST
 from .sandbox import SandboxDemo
 from .training import TrainingState
@@ -53,6 +54,19 @@ class Valley:
 
 
 class HighRateDemo(SandboxDemo):
+    settings_type = HighRateSettings
+    settings: HighRateSettings
+
+    def start(self) -> TrainingState:
+        return replace(super().start(), phase="question" if self.settings.ask else "start")
+
+    def step(self, state: TrainingState) -> TrainingState:
+        return replace(state, phase="start") if state.phase == "question" else super().step(state)
+
+    @property
+    def horizon(self) -> int:
+        return super().horizon + self.settings.ask
+
     @property
     def pace(self) -> float:
         return 0.6 if self.route else 4

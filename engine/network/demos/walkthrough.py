@@ -19,7 +19,7 @@ def route(layers: int, stride: str, working: bool) -> list[tuple[str, int]]:
     if working and stride == "forward":
         forward = [("notation", 1), forward[0], ("row", 2), *forward[1:]]
     elif working:
-        backward.insert(1, ("chain", layers - 1))
+        backward.insert(2, ("chain", layers - 1))
         backward += [("chain", 1)] if layers > 2 else []
         update.append(("moved", 1))
     return {"epoch": [], "forward": forward, "backprop": forward + backward + update}[stride]

@@ -56,7 +56,7 @@ def focus_of(walk: Walkthrough) -> Focus:
         case "chain":
             row, column = walk.edge
             reached = backwards(passed, walk.y, lit + 1)
-            return replace(reached, matrix=lit, row=row, column=column, flow=-1)
+            return replace(reached, carried={}, matrix=lit, row=row, column=column, flow=-1)
         case "error":
             matrix = lit if lit < last else None
             return replace(backwards(passed, walk.y, lit), layer=lit, matrix=matrix, flow=-1)

@@ -19,6 +19,8 @@ from .lines import UnitLine, chord, zero_curves
 from .shading import BEHIND_POINTS, UNIT_COLOURS, signed, tinted
 from .view import View
 
+MOST_RINGED = 50  # more rings would bury the picture
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:
@@ -77,14 +79,14 @@ def plane_of(
 
 
 def wrong_points(view: View, passes: Propagations, theta: Floats) -> Floats | None:
-    """Those in view that the network gets wrong, unless the points are too many to ring."""
+    """Those in view that the network gets wrong, unless they or the points are too many to ring."""
     if view.ringable is None:
         return None
     xy, x, labels = view.ringable
     wrong = np.zeros(len(labels), bool)
     for part, passed in passes.sweep(theta, x.astype(passes.dtype)):
         wrong[part] = predictions(passed.z[passed.L]) != labels[part]
-    return xy[:, wrong]
+    return xy[:, wrong] if wrong.sum() <= MOST_RINGED else None
 
 
 def decision(z: Floats, h: Floats) -> tuple[Bytes, Floats]:

@@ -41,6 +41,8 @@ class ValleyPictures(SandboxPictures):
         shares = np.r_[valley.shares, more]
         costs = np.r_[valley.costs, [valley.cost(share) for share in more.tolist()]]
         curve = np.stack([rate * shares, costs])[:, shares.argsort()]
+        if state.phase == "question":
+            curve = curve[:, curve[0] <= 0]
         step = np.stack([[0, rate], ends])
         extent = extent.zoomed(zoom, [curve])
         shown = extent, curve, step, valley.leaps or valley.rises, has_rate

@@ -44,6 +44,13 @@ class CheckSettings(NetworkSettings):
 
 
 @dataclass(frozen=True)
+class HighRateSettings(NetworkSettings):
+    ask: bool = setting(
+        False, "Ask first", Flag(), "Open with the ground ahead hidden, for the class to guess."
+    )
+
+
+@dataclass(frozen=True)
 class WarpSettings(NetworkSettings):
     warp: float = setting(
         1.0,

@@ -317,7 +317,7 @@ def test_linear_units_leave_the_grid_as_it_was():
 
 @pytest.mark.parametrize("changes", [{}, {"classes": 3}, {"zoom": (0.3, 0.5, 2)}])
 def test_just_the_wrong_points_in_view_are_ringed(changes):
-    frame = frame_of(stage_of("sandbox", 1, **changes))
+    frame = frame_of(stage_of("sandbox", 1, points=50, **changes))
     plane, demo = frame.live.picture.plane, frame.stage.demo_of(frame.stage.runs[0])
     xy, labels = demo.examples.points.xy, demo.examples.points.labels
     hits = Textbook(Seen(frame.live, demo, frame, ())).hits(np.c_[0 * labels + 1, xy.T], labels)
@@ -334,16 +334,22 @@ def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained)
         assert alone.theta == pytest.approx(three.state.thetas[start], abs=1e-6)
 
 
+def test_the_question_hides_the_ground_ahead_and_where_the_step_lands():
+    asked = frame_of(stage_of("high-rate", 0))
+    assert all(run.picture.curve[0].max() == 0 for run in asked.runs)
+    assert asked.caption.formula.count(r"\lit{?}") == 2
+
+
 def test_too_high_a_rate_leaps_the_valley_and_loses_to_a_good_one():
-    opening = frame_of(stage_of("high-rate"))
+    opening = frame_of(stage_of("high-rate", 1))
     assert "α = 1, the step goes downhill. At α = 15, the step leaps" in opening.caption.sentence
     assert [run.picture.overshoots for run in opening.runs] == [False, True]
     good, high = ending("high-rate").runs
     for before, after in zip(opening.runs, (good, high), strict=True):
-        assert before.picture.step[1] == pytest.approx(after.history["cost"][:2])
-    assert (np.diff(good.history["cost"]) < 0).all() and good.state.accuracy > 0.99
+        assert before.picture.step[1] == pytest.approx(after.history["cost"][1:3])
+    assert (np.diff(good.history["cost"][1:]) < 0).all() and good.state.accuracy > 0.99
     assert (np.diff(high.history["cost"]) > 0).sum() > 30
-    assert (high.history["cost"][1:] > good.history["cost"][1:]).mean() > 0.95
+    assert (high.history["cost"][2:] > good.history["cost"][2:]).mean() > 0.95
 
 
 def test_an_overflow_stops_at_the_last_finite_state_and_a_lower_rate_goes_on():

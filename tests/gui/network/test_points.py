@@ -8,6 +8,7 @@ from lectern.engine.network.pictures.shading import BEHIND_POINTS
 from lectern.engine.network.settings.sandbox import MOST_CLASSES
 from lectern.engine.plots.colours import CLASS_COLOURS, CLASS_RGB, rgb_of
 from lectern.gui.drawing.theme import DARK, LIGHT
+from lectern.gui.network.plane import WRONG
 
 
 def contrast(one, other):
@@ -53,3 +54,11 @@ def test_a_point_is_ringed_until_it_is_right(app):
     assert ringed()
     app.press("Reveal the solution")
     assert not ringed() and not app.run.picture.plane.wrong.size
+
+
+def test_the_rings_and_their_key_wait_until_few_points_are_wrong(app):
+    app.open("network", "triangle")
+    for step, ringed in ((0, False), (400, True)):
+        app.seek(step)
+        assert (app.run.picture.plane.wrong is not None) == ringed
+        assert (WRONG in app.panel().note(app.run)) == ringed

@@ -240,6 +240,15 @@ def _(seen, zeros, outcome):
     return alike and still and np.ptp(right.matrices[0], axis=0).any() and fared
 
 
+@said(
+    "On the left the units start alike, and on the right they do not. "
+    "What will training make of each?"
+)
+def _(seen):
+    left, right = (Textbook(side).matrices[0] for side in sides(seen))
+    return not np.ptp(left, axis=0).any() and np.ptp(right, axis=0).any()
+
+
 def test_symmetry():
     cases = [{"hidden": (2,)}, {"activation": "relu"}, {"activation": "linear"}]
     values = VALUES | {"hidden": [(2,), (5,), (3, 3)], "batch": [0, 150]}
@@ -315,13 +324,18 @@ def _(seen, *parts):
     return all(map(is_so, sides(seen), parts[::2], parts[1::2]))
 
 
+@said("Each run is about to take one step, with α = # and α = #. Where will each land?")
+def _(seen, *rates):
+    return all(about(rate, s.run.settings.rate) for rate, s in zip(rates, sides(seen), strict=True))
+
+
 def test_a_high_rate():
     cases = [{"optimiser": "lbfgs"}, *({"activation": name} for name in G)]
     cases += [
         {"activation": "leaky_relu", "dataset": "triangle"},
         {"activation": "relu", "rate": 30},
     ]
-    assert claims.sweep("high-rate", (0, 1, 7, 40, 120), cases, **VALUES) == []
+    assert claims.sweep("high-rate", (0, 1, 2, 8, 41, 121), cases, **VALUES) == []
 
 
 # The hidden layer
@@ -351,6 +365,13 @@ def _(seen):
 )
 def _(seen, words, right):
     return ("bend" not in words or not grid_is_straight(seen)) and gets_right(seen, right)
+
+
+@said(
+    "The output can only cut straight. That gets # right. What could the hidden units do to help?"
+)
+def _(seen, right):
+    return gets_right(seen, right) and right != "100%"
 
 
 def test_the_hidden_space():
