@@ -1,4 +1,4 @@
-"""A hurried, random user, who must meet no crash, stale frame or NaN."""
+"""A hurried, random user, who must meet no crash, stale frame or NaN, and show no note."""
 
 import gc
 import itertools
@@ -37,15 +37,24 @@ from lectern.gui.app import prepare
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.export.worksheets.dialog import WorksheetDialog
+from lectern.gui.stills.prose import Prose
 from lectern.gui.widgets.controls import TextControl
-from tests.gui.driver import LEFT, PLAIN, Driver
+from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
+from tests.gui.driver import LEFT, PLAIN, Driver, as_array
+from tests.soak.marks import PRIVATE, in_file
 
 KEYS = [
     *["PageDown"] * 4, "Right", "Right", "PageUp", "Left", "Space", "Space", "Home", "F5",
     *["Escape"] * 3, "Period", "Question", *"BSLCVR1234", "BracketLeft", "BracketRight",
-    "Tab", "Up", "Down", "Return",
+    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XG",
 ]  # fmt: skip
-CONTROL_KEYS = [*"ZZZYCVOS0", "Return", "Equal", "Minus"]
+CONTROL_KEYS = [*"ZZZYCVOS0", "Return", "Equal", "Minus", "F5", "F5"]
+MARKDOWN = (
+    "## A heading", "- a *point*", "1. `code`", ". . .", "$$\\frac{a}{b}$$", "$x^2$ and more " * 9,
+    "| a | b |\n|---|--:|\n| 1 | 2 |", "> quoted", "::: incremental\n- one\n- two\n:::",
+    f"::: notes\n{PRIVATE}\n:::", "---",
+    "$\\frac{$", "$$\\nosuch$$", "![](absent.png)", "```\nx\n```", ":::", "<b>x",
+)  # fmt: skip
 # Said by the offscreen platform of itself, and by QTest of a drag that leaves the window.
 NOT_OURS = re.compile("This plugin does not support|occurs outside target window")
 TYPED = (
@@ -82,6 +91,10 @@ def sample_files(folder):
     Image.new("RGB", (1, 1), "teal").save(folder / "dot.png")
     Image.fromarray(rng.integers(0, 256, (3, 900, 4), np.uint8)).save(folder / "thin.png")
     (folder / "noise.csv").write_bytes(rng.bytes(999))
+    (folder / "written.md").write_text("## One\n\n## Two\n")
+    write_pdf(folder / "plain.pdf", *"ABCD")
+    write_pdf(folder / "beamer.pdf", *(slide(topic, PRIVATE) for topic in "ACXE"))
+    (folder / "noise.pdf").write_bytes(rng.bytes(999))
     shipped = "tables/penguins.csv", "photos/rocket.jpg", "sample.lectern"
     return [*sorted(folder.iterdir()), *(ASSETS / name for name in shipped), folder]
 
@@ -91,11 +104,13 @@ class Soak:
         self.app, self.window, self.random = app, app.window, random.Random(seed)
         self.folder, self.files = folder, sample_files(folder)
         self.faults, self.trail = [], []
+        self.hall = self.window.presentation.hall
         self.actions = {
             self.key: 30, self.control_key: 5, self.click: 10, self.drag: 10, self.hover: 8,
             self.wheel: 3, self.button: 7, self.choice: 9, self.slide: 5, self.extreme: 5,
             self.type: 2, self.tab: 2, self.lesson: 3, self.file: 1.5, self.look: 0.5,
-            self.menu: 0.4,
+            self.menu: 0.4, self.lecture_menu: 2.5, self.write: 2, self.rewrite_files: 1,
+            self.shift_key: 1, self.freeze: 0.7, self.students_copy: 0.2,
         }  # fmt: skip
 
     def run(self, count):
@@ -114,8 +129,12 @@ class Soak:
 
     def key(self, names=KEYS, held=PLAIN):
         name = self.random.choice(names)
-        QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), held)
+        window = self.random.choice([self.window, self.hall][: 1 + self.hall.isVisible()])
+        QTest.keyClick(window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), held)
         return name
+
+    def shift_key(self):
+        return self.key(["F5", "E"], Qt.KeyboardModifier.ShiftModifier)
 
     def control_key(self):
         return self.key(CONTROL_KEYS, Qt.KeyboardModifier.ControlModifier)
@@ -187,9 +206,57 @@ class Soak:
         self.window.appearance.set_theme(self.random.choice(("light", "dark")))
         self.window.resize(self.random.randint(900, 2000), self.random.randint(500, 1200))
 
-    def menu(self):
-        """Any command of the File menu, exports among them, but Quit."""
-        menu = self.window.menuBar().actions()[0].menu()
+    def write(self):
+        """On a slide or in the private notes."""
+        scenes = self.window.scenes
+        if scenes.editor.isVisible() and self.random.random() < 0.7:
+            field, words = scenes.editor.text, self.random.choice(MARKDOWN)
+        elif scenes.notes.isVisible() and scenes.notes.isEnabled():
+            field, words = scenes.notes, PRIVATE
+        else:
+            return scenes.editor.add()
+        field.setFocus()
+        QTest.keyClick(field, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+        field.insertPlainText(f"\n\n{words}\n")
+        if self.random.random() < 0.7:
+            self.app.view.setFocus()
+        return words
+
+    def rewrite_files(self):
+        """As an editor and LaTeX do, while the lecture may be open."""
+        pieces = self.random.choices([*MARKDOWN[:1] * 6, *MARKDOWN], k=6)
+        (self.folder / "written.md").write_text("\n\n".join(["## One", *pieces, ""]))
+        topics = self.random.sample(sorted(TOPICS), self.random.randint(1, 5))
+        write_pdf(self.folder / "plain.pdf", *topics)
+        return pieces
+
+    def freeze(self):
+        """Whatever the lecturer then does, the class sees the same."""
+        if self.hall.isVisible() and not self.hall.mirror.blank:
+            self._rest()
+            self.hall.set(frozen=True)
+            before = self.hall.grab().toImage()
+            for action in self.random.choices(
+                [self.drag, self.wheel, self.choice, self.slide], k=3
+            ):
+                self.key(["PageDown", "BracketRight", "BracketLeft", "W", "L", "V"])
+                action()
+                self._catch_up()
+            mirror = self.hall.mirror
+            if mirror.frozen and not mirror.blank and self.hall.grab().toImage() != before:
+                self._fault("a frozen screen changed")
+            self.hall.set(frozen=False)
+
+    def students_copy(self):
+        self.window.handouts.copy_for_students()
+
+    def lecture_menu(self):
+        """Slides, pages, presenting, the ready lectures and the pen."""
+        return self.menu(self.random.choice(["Lecture", "Lecture", "Pen"]))
+
+    def menu(self, name="File"):
+        """Any of its commands, exports among them, but Quit."""
+        menu = self.window.menus.named[name]
         while menu:
             menu.aboutToShow.emit()
             offered = [each for each in menu.actions() if each.text() not in ("", "Quit")]
@@ -234,13 +301,36 @@ class Soak:
 
         self.app.wait(caught_up, seconds=120)
 
-    def _check_at_rest(self):
+    def _rest(self):
         self.window.player.pause()
         self._catch_up()
+        self.app.wait(lambda: self.window.printer.worker.idle and not self.app.view.moving)
         self.app.view.repaint()
+
+    def _check_privacy(self):
+        window, mirror = self.window, self.hall.mirror
+        notes = window.scenes.notes, window.presentation.podium.notes
+        shared = window.presentation.active and not self.hall.isVisible()
+        if shared and any(each.isVisible() for each in notes):
+            self._fault("notes on the only screen")
+        if self.hall.isVisible():
+            seen, still = as_array(self.hall.grab().toImage()), window.lecture.status.still
+            if mirror.blank and seen.any():
+                self._fault("a blank screen shows something")
+            halved = still and getattr(still.still, "part", "") == "left" and not mirror.frozen
+            if halved and (seen == (255, 0, 0)).all(axis=2).any():
+                self._fault("the class sees a page's private half")
+        for path in self.folder.glob("students*.lectern"):
+            if PRIVATE in in_file(path):
+                self._fault("a note in the students' copy")
+            path.unlink()
+
+    def _check_at_rest(self):
+        self._rest()
+        self._check_privacy()
         player, frame = self.window.player, self.app.frame
         stage = player.lecture._model.tab.stage
-        if (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
+        if player.frame and (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
         # Beside the links': the window's, two that keep the screen awake, an export's listener.
         threads = len(self.window.links) + 3 + (not self.window.exporter.worker.idle)
@@ -257,10 +347,15 @@ class Soak:
             self.faults.append((what, where, repr(named)[:900], self.trail[-4:]))
 
     def _watch(self, stack):
-        real_text = Canvas.text
+        real_text, real_prose = Canvas.text, Prose.__init__
+
+        def prose(prose, spans, *rest, **options):
+            if any(PRIVATE in span.text for span in spans):
+                self._fault("a note on a slide")
+            real_prose(prose, spans, *rest, **options)
 
         def text(canvas, x, y, words, *rest, **options):
-            if NOT_A_NUMBER.search(words) and words not in TYPED:
+            if PRIVATE in words or (NOT_A_NUMBER.search(words) and words not in TYPED):
                 self._fault(f"on screen: {words}")
             return real_text(canvas, x, y, words, *rest, **options)
 
@@ -278,7 +373,12 @@ class Soak:
             return errors.explain(error)
 
         def save_as(_, __, suggestion, *rest):
-            return str(self.folder / f"saved{Path(suggestion).suffix}"), ""
+            stem = "students" if "-students" in suggestion else "saved"
+            return str(self.folder / f"{stem}{Path(suggestion).suffix}"), ""
+
+        def open_one(_, what, *rest):
+            pdfs = [path for path in self.files if path.suffix == ".pdf"]
+            return str(self.random.choice(pdfs if "PDF" in what else self.files)), ""
 
         def export(dialog):
             dialog.what.setCurrentIndex(0)
@@ -290,12 +390,13 @@ class Soak:
 
         for target, name, replacement in (
             (Canvas, "text", text),
+            (Prose, "__init__", prose),
             (sys, "excepthook", lambda _, error, __: unexpected(error)),
             (worker, "explain", explain),
             (timeline, "explain", explain),
             (QFileDialog, "getSaveFileName", save_as),
-            (QFileDialog, "getOpenFileName", lambda *_: (str(self.random.choice(self.files)), "")),
-            (QFileDialog, "getOpenFileNames", lambda *_: ([QFileDialog.getOpenFileName()[0]], "")),
+            (QFileDialog, "getOpenFileName", open_one),
+            (QFileDialog, "getOpenFileNames", lambda *asked: ([open_one(*asked)[0]], "")),
             (QMessageBox, "exec", lambda box: self.random.choice(box.buttons()).click()),
             (ExportDialog, "exec", export),
             (WorksheetDialog, "exec", lambda _: True),

@@ -6,8 +6,9 @@ import random
 import re
 import sys
 
+from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
 from tests.soak import marks
-from tests.soak.ledger import held, owners, titled, words
+from tests.soak.ledger import Lecture, held, owners, titled, words
 from tests.soak.office import Office
 from tests.soak.remote import CAREFUL
 
@@ -28,6 +29,8 @@ ANSWERS = (
 )
 # What may be slow, and the most jobs or flushes that it does first.
 SLOW = {"engine": 5, "saver": 3, "disk": 2}
+FIELDS = "title", "note", "notes", "text", "mistake"
+CLICKER_KEYS = "PageDown", "Down", "Return", "PageUp", "Up", "Backspace", "B", "Period", "F", "F5"
 MISHAPS = "saving", "saving", "typing", "sync", "full disk", "elsewhere"
 
 
@@ -47,6 +50,7 @@ class Lecturer:
             self.typing_while_leaving: 2,
             self.reopening: 2, self.sharing_a_file: 1, self.syncing: 2, self.crashing: 3,
             self.handing_out_a_table: 1, self.handing_out_an_image: 1,
+            self.correcting_a_pdf: 2, self.inking: 2, self.copying_for_students: 1,
         }  # fmt: skip
 
     def run(self, count):
@@ -212,7 +216,7 @@ class Lecturer:
             self._edit()
             window.do("menu", "File", "Save lecture as…")
             file = window.file
-        self._add()
+        self._add_anything()
         office.audit("editing")
         unsaved = words(*window.rows) & office.ledger.unsaved()
         mishap = next(self.mishaps)
@@ -250,6 +254,73 @@ class Lecturer:
         image = self.office.plant(marks.IMAGE)
         self.window.do("drop", image)
         self._hand_out(image, self.random.choice(["Picture (PNG)…", None, None]))
+
+    def correcting_a_pdf(self):
+        window = self.window
+        self._give_a_pdf("Add a PDF's pages…")
+        self.editing()
+        self.office.audit("adding pages")
+        before = titled(window.rows)
+        self._give_a_pdf("Replace the PDF…")
+        if self.random.random() < 0.3 and not window.look["error"]:
+            window.do("control", "Z")
+            self.expect(titled(window.rows) == before, "Undo did not bring back the old PDF")
+
+    def inking(self):
+        """In the editor or in two windows, on a scene or its board."""
+        window, chance = self.window, self.random.random
+        self._add_anything()
+        index, strokes = window.look["index"], 2
+        window.do("click_scene", index)
+        if presents := chance() < 0.6:
+            window.do("control", "F5")
+        window.do("key", self.random.choice("PHW"))
+        for height in (200, 400):
+            window.do("stroke", height)
+        if chance() < 0.5:
+            window.do("key", "E")
+            window.do("stroke", 400)
+            strokes -= 1
+            if chance() < 0.5:
+                window.do("control", "Z")
+                strokes += 1
+        window.do("key", "Escape")
+        if presents:
+            for key in self.random.choices(CLICKER_KEYS, k=6):
+                window.do("key", key)
+            window.do("key", "Escape")
+        window.answers = CAREFUL
+        window.do("menu", "File", "Save lecture as…")
+        saved = Lecture(window.file).strokes[index]
+        self.expect(saved == strokes, "The saved ink is not what was drawn", saved, strokes)
+
+    def copying_for_students(self):
+        window, copy = self.window, self.office.students
+        self._add_anything()
+        window.do("type_word", "notes", next(self.office.serials))
+        window.do("choosing", copy)
+        window.do("menu", "File", "Save a copy for students…")
+        self.expect(not (found := marks.in_file(copy)), "The students' copy holds", found)
+        whole = titled(Lecture(copy).titles) == titled(window.rows)
+        self.expect(whole, "The students' copy is not the lecture")
+
+    def _give_a_pdf(self, command):
+        note = self.random.choice([None, marks.PRIVATE])
+        topics = self.random.sample(sorted(TOPICS)[:3], 2)
+        self.window.do("choosing", write_pdf(self.office.pdf, *(slide(t, note) for t in topics)))
+        self.window.do("menu", "Lecture", command)
+        self.window.do("choosing", None)
+
+    def _add_anything(self):
+        kind = self.random.choice(["demo", "demo", "slide", "slide", "pages"])
+        if kind == "demo":
+            return self._add()
+        if kind == "slide":
+            self.window.do("menu", "Lecture", "Add a slide of text")
+        else:
+            self._give_a_pdf("Add a PDF's pages…")
+        self._type()
+        self._type()
 
     def _dealt(self, pack):
         """Shuffled again each time round, so that even a short run has every kind."""
@@ -332,7 +403,7 @@ class Lecturer:
 
     def _edit(self):
         if not self.window.rows or self.random.random() < 0.4:
-            return self._add()
+            return self._add_anything()
         self._click_a_scene()
         self._type()
         if self.random.random() < 0.2:
@@ -346,15 +417,17 @@ class Lecturer:
         self._type()
 
     def _add_untitled(self):
-        self.window.do("control", "Return")
+        if self.window.look["still"]:
+            self.window.do("menu", "Lecture", "Add a slide of text")
+        else:
+            self.window.do("control", "Return")
 
     def _click_a_scene(self):
         if self.window.rows:
             self.window.do("click_scene", self.random.randrange(len(self.window.rows)))
 
     def _half_type(self):
-        field = self.random.choice(["title", "note"])
-        self.window.do("type_word", field, next(self.office.serials))
+        self.window.do("type_word", self.random.choice(FIELDS), next(self.office.serials))
 
     def _type(self):
         self._half_type()

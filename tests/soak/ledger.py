@@ -9,10 +9,16 @@ import zipfile
 from contextlib import suppress
 
 WORD = re.compile(r"\bs\d+w\d+\b")
+TYPED_IN = "title", "subtitle", "text", "draft", "notes"
 
 
 def words(*texts):
     return set(WORD.findall(" ".join(texts)))
+
+
+def own_words(text):
+    """Without those that a scene's notes have inherited."""
+    return words(text.partition("From the removed page")[0])
 
 
 def owners(found):
@@ -29,18 +35,16 @@ def titled(titles):
 
 
 class Lecture:
-    """A file's titles and notes, read without Lectern."""
+    """A file's words and ink, read without Lectern."""
 
     def __init__(self, path):
         with zipfile.ZipFile(path) as archive:
             scenes = json.loads(archive.read("lecture.json"))["scenes"]
         self.path = path
         self.titles = [scene.get("title", "") for scene in scenes]
-        self.scenes = [
-            words(*(scene.get(key, "") for key in ("title", "note", "subtitle")))
-            for scene in scenes
-        ]
-        self.words = set().union(*self.scenes)
+        texts = [" ".join(scene.get(key, "") for key in TYPED_IN) for scene in scenes]
+        self.scenes, self.words = [own_words(text) for text in texts], words(*texts)
+        self.strokes = [len(scene.get("ink", ())) for scene in scenes]
 
 
 def lectures(folder):

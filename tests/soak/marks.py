@@ -8,6 +8,7 @@ from PIL import Image, PngImagePlugin
 from pypdf import PdfReader
 
 SECRET = "Secret"
+PRIVATE = "Zanzibar"  # in every private note
 FOLDER = f"{SECRET}Folder"
 TEXTS = [
     SECRET + place
@@ -26,7 +27,7 @@ def planted():
 
 
 def in_text(text):
-    return {each for each in TEXTS if each.lower() in text.lower()}
+    return {each for each in (*TEXTS, PRIVATE) if each.lower() in text.lower()}
 
 
 def in_file(path):

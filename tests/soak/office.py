@@ -8,7 +8,7 @@ import time
 import zipfile
 
 from tests.soak import marks
-from tests.soak.ledger import Ledger, lectures, owners, word_for, words
+from tests.soak.ledger import Ledger, lectures, own_words, owners, word_for
 from tests.soak.remote import Remote
 
 PATIENCE = 2  # seconds in which a change must reach the disk
@@ -20,6 +20,7 @@ class Office:
     def __init__(self, root):
         self.home, self.folder = root / "home", root / marks.FOLDER
         self.recovery = self.home / "recovery"
+        self.pdf, self.students = root / "slides.pdf", root / "students.lectern"
         self.folder.mkdir()
         self.ledger = Ledger(self.folder, self.recovery)
         self.faults, self.trail = {}, []
@@ -108,7 +109,8 @@ class Office:
             version = path, path.stat().st_mtime_ns
             if version not in self._searched and not self.is_planted(path):
                 self._searched.add(version)
-                for mark in marks.in_file(path):
+                own = {marks.PRIVATE} if path.suffix == ".lectern" else set()
+                for mark in marks.in_file(path) - own:
                     self.expect(False, f"A {path.suffix} file holds {mark}", path.name)
 
     def _heard(self, window, event, *details):
@@ -135,5 +137,5 @@ class Office:
         for mark in marks.in_text(look["drawn"]):
             self.expect(False, f"A slide shows {mark}")
         for text in (*look["rows"], look["chosen"]):
-            self.expect(len(owners(words(text))) < 2, "Typing went into another scene", text)
+            self.expect(len(owners(own_words(text))) < 2, "Typing went into another scene", text)
         self.expect(not UNEXPECTED.search(look["error"]), "An unexpected error", look["error"])

@@ -15,13 +15,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPlainTextEdit
 
 from lectern.gui.app import launch
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog
 from tests.gui.driver import LEFT, PLAIN, Driver
-from tests.soak.ledger import word_for
+from tests.soak.ledger import word_for, words
+from tests.soak.marks import PRIVATE
 
 LONGEST_HOLD = 2  # seconds, in case the window itself waits for what is held
 LONGEST_TEXT = 150
@@ -111,20 +112,35 @@ class Puppet(Driver):
         self.press(button)
 
     def type_word(self, key, serial):
-        """At the end of the chosen scene's title or note, without Enter."""
+        """In one of the chosen scene's fields, without Enter. The first word goes in its title."""
         scenes = self._scenes()
-        field = getattr(scenes, key if scenes.title.text() else "title")
+        field, typed = {
+            "title": (scenes.title, " {}"),
+            "note": (scenes.note, " {}"),
+            "notes": (scenes.notes, f" {PRIVATE} {{}} "),
+            "text": (scenes.editor.text, " {} "),
+            "mistake": (scenes.editor.text, " {} $x^$ "),
+        }[key]
+        if not (field.isVisible() and words(scenes.title.text())):
+            field, typed = scenes.title, " {}"
         if field.isEnabled() and len(field.text()) < LONGEST_TEXT:
             word = word_for(scenes.title.text(), serial)
             field.setFocus()
-            QTest.keyClick(field, Qt.Key.Key_End)
-            QTest.keyClicks(field, f" {word}")
+            edge = Qt.Key.Key_Home if field is scenes.notes else Qt.Key.Key_End
+            lines = isinstance(field, QPlainTextEdit)
+            QTest.keyClick(field, edge, Qt.KeyboardModifier.ControlModifier if lines else PLAIN)
+            QTest.keyClicks(field, typed.format(word))
             if word in field.text():
                 say("typed", word)
 
     def enter(self):
         if isinstance(QApplication.focusWidget(), QLineEdit):
             self.key("Return")
+        elif isinstance(QApplication.focusWidget(), QPlainTextEdit):
+            self.view.setFocus()
+
+    def stroke(self, height):
+        self.drag(QPointF(200, height), QPointF(600, height), moves=2)
 
     def paint(self, across, up):
         self.view.repaint()
@@ -137,9 +153,9 @@ class Puppet(Driver):
         menu = self.window.menuBar().actions()[0].menu()
         menu.aboutToShow.emit()
         (offer,) = (each for each in menu.actions() if each.text() == submenu)
-        for words in [each.text() for each in offer.menu().actions()]:
-            if not words.startswith("Load"):
-                self.menu("File", submenu, words)
+        for name in [each.text() for each in offer.menu().actions()]:
+            if not name.startswith("Load"):
+                self.menu("File", submenu, name)
 
     def hold(self, what, after=0):
         """Stall the "engine", the "saver" or the "disk" after so many jobs, until `let_go`."""
@@ -199,6 +215,8 @@ class Puppet(Driver):
         os.fsync, Canvas.text = fsync, text
 
     def _name_to_save(self, _parent, _title, suggestion, *_):
+        if suggestion.endswith("-students.lectern"):
+            return self._chosen(), ""
         if not suggestion.endswith(".lectern"):
             return str(self.folder / Path(suggestion).name), ""
         path = self._chosen() or str(self.folder / next(self.names))
@@ -245,9 +263,13 @@ class Puppet(Driver):
     def _look(self):
         scenes, frame = self.window.scenes, self.frame
         drawn, self.drawn = self.drawn, set()
+        slide = [] if scenes.editor.isHidden() else [scenes.editor.text]
+        fields = scenes.title, scenes.note, *slide, scenes.notes
         return {
             "rows": self.rows,
-            "chosen": f"{scenes.title.text()} {scenes.note.text()}",
+            "chosen": " ".join(field.text() for field in fields),
+            "index": scenes.list.currentRow(),
+            "still": bool(self.view.still),
             "lesson": frame and [frame.stage.lab.name, frame.stage.lesson.name],
             "painted": frame and getattr(frame.live.settings, "painted", ()),
             "error": self.message,
