@@ -21,7 +21,7 @@ from .coming import coming
 from .correction import pdf_in
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
-from .ink import Ink
+from .ink import BOARD, Ink, on_step
 from .members import Member
 from .pages import Page
 from .recording import lasting
@@ -174,8 +174,7 @@ class LectureModel:
         plays = demo.pace > 5
         recording = lasting(stage, demo.horizon if plays else 4, plays=plays)
         index = min(now.index + 1, len(now.scenes))
-        scratch = dict(now.scratch)
-        ink = scratch.pop((recording.lab, recording.lesson), ())
+        ink, scratch = self._take_scratch(recording)
         scenes = (*now.scenes[:index], Scene(replace(recording, enlarged=enlarged), ink=ink))
         self._capture(
             replace(now, scenes=scenes + now.scenes[index:], index=index, scratch=scratch)
@@ -187,7 +186,11 @@ class LectureModel:
             old = scene.recording
             new = lasting(self._on_screen(), old.steps if old else 0, plays=bool(old and old.plays))
             new = replace(new, enlarged=enlarged, curtain=bool(old and old.curtain))
-            self._capture(self._with(replace(scene, content=new)))
+            ink, scratch = self._take_scratch(new)
+            elsewhere = self.status.screen is Screen.ELSEWHERE  # so its ink marked another picture
+            ink += on_step(scene.ink, BOARD) if elsewhere else scene.ink
+            after = self._with(replace(scene, content=new, ink=ink))
+            self._capture(replace(after, scratch=scratch))
 
     def end_here(self) -> None:
         scene = self._now.scene
@@ -211,8 +214,9 @@ class LectureModel:
             self._history.add(Change(now, after, gesture, of_ink=True))
             self._become(after)
 
-    def coming(self) -> Page | None:
-        return coming(self._now, self.status.screen is not Screen.ELSEWHERE, self._rehearsals)
+    def coming(self, asks_first: bool = False) -> Page | None:
+        follows = self.status.screen is not Screen.ELSEWHERE
+        return coming(self._now, follows, asks_first, self._rehearsals)
 
     def retype(
         self, identity: object, text: str, pictures: tuple[Member, ...], line: int, spell: object
@@ -243,8 +247,8 @@ class LectureModel:
         self._publish(manuscript=after)
         return frame
 
-    def pace(self, identity: object, steps: object = None, plays: bool | None = None) -> None:
-        """Set how many steps a scene lasts, as far as its run goes, or whether it plays them."""
+    def pace(self, identity: object, steps: object = None, **manner: Any) -> None:
+        """Set how many steps a scene lasts, as far as its run goes, or `plays`, or `curtain`."""
         index = self._now.find(identity)
         if index is None or not (old := self._now.scenes[index].recording):
             return
@@ -253,10 +257,7 @@ class LectureModel:
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
         end = self._rehearsals.stage(old).seek(end).cursor
-        new = replace(
-            old, steps=max(end - old.start, 0), plays=old.plays if plays is None else plays
-        )
-        self.amend(identity, content=new)
+        self.amend(identity, content=replace(old, steps=max(end - old.start, 0), **manner))
 
     def delete(self) -> Frame | None:
         """Its neighbour takes its place, on screen too."""
@@ -313,7 +314,7 @@ class LectureModel:
         if self.status.scenes != leaving.scenes or self.status.loose > leaving.loose:
             return False
         tabs = {lab: replace(tab, origin=None) for lab, tab in self._now.tabs.items()}
-        self._now = Snapshot(self._now.front, tabs, opened.scenes)
+        self._now = Snapshot(self._now.front, tabs, opened.scenes, scratch=self._now.scratch)
         self._saved = None if opened.recovered else opened.scenes
         self._history, self._rehearsals = UndoHistory(), Rehearsals()
         edition = self.status.edition + 1
@@ -333,6 +334,11 @@ class LectureModel:
     def _with(self, scene: Scene) -> Snapshot:
         scenes = (scene if old.identity is scene.identity else old for old in self._now.scenes)
         return replace(self._now, scenes=tuple(scenes))
+
+    def _take_scratch(self, recording: Recording) -> tuple[Ink, Mapping[object, Ink]]:
+        """The lesson's own ink, if that is on screen, and the rest."""
+        scratch, shown = dict(self._now.scratch), self.status.screen is Screen.ELSEWHERE
+        return scratch.pop((recording.lab, recording.lesson), ()) if shown else (), scratch
 
     def _capture(self, after: Snapshot) -> None:
         assert after.scene

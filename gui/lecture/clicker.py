@@ -59,8 +59,12 @@ class Clicker(QObject):
         if not frame or (script and (frame.finished or frame.cursor >= script.end)):
             number, total = status.index + 2, len(status.scenes)
             return f"scene {number} of {total}" if number <= total else ""
+        if script and script.plays and self._player.playing:
+            return "skip to the end"
+        if self._player.asks_first:
+            return "ask for a prediction"
         if script and script.plays:
-            return "skip to the end" if self._player.playing else "play"
+            return "play"
         return "" if frame.finished else frame.caption.next
 
     @property

@@ -29,7 +29,10 @@ class Pen(QObject):
         self._wet: list[Stroke] = []  # drawn, but not yet in the model
         self._held: tuple[object, object] | None = None  # the ink's owner, and the gesture
         self._erasing = False
+        self._board_of: object = None  # the scene and the tab that the board covers
         view.installEventFilter(self)
+        for moved in (self._player.lecture.changed, self._player.switched):
+            moved.connect(self._follow)
 
     @property
     def ink(self) -> Ink:
@@ -51,7 +54,7 @@ class Pen(QObject):
 
     def toggle_board(self) -> None:
         self._player.pause()
-        self.board ^= True
+        self.board, self._board_of = not self.board, self._covered
         self._take("pen" if self.board else "")
 
     def put_down(self) -> bool:
@@ -69,7 +72,7 @@ class Pen(QObject):
             return False
         at, kind = event.position() / self._view.scale, event.type()
         if kind == QEvent.Type.MouseMove:
-            self._extend(at)
+            self._extend(at) if event.buttons() else self._lift()  # a dialog may take a release
         elif event.button() == Qt.MouseButton.LeftButton:
             self._lift()
             if kind != QEvent.Type.MouseButtonRelease:
@@ -92,6 +95,16 @@ class Pen(QObject):
         if status.scene and (self.board or status.screen is not Screen.ELSEWHERE):
             return status.scene.identity, step
         return (frame.stage.lab.name, frame.stage.lesson.name) if frame else None, step
+
+    @property
+    def _covered(self) -> object:
+        scene = self._player.lecture.status.scene
+        return scene and scene.identity, self._player.lab
+
+    def _follow(self) -> None:
+        """Whoever goes to another scene or tab wants to see it."""
+        if self.board and self._covered != self._board_of:
+            self.put_down()
 
     def _take(self, tool: str) -> None:
         self._lift()

@@ -12,7 +12,7 @@ from lectern.engine.lecture.scene import Scene, Scenes
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.slide_editor import SlideEditor
 from lectern.gui.player import Player
-from lectern.gui.widgets.basics import Button, Combo, Field, Lines, described, label, stack
+from lectern.gui.widgets.basics import Button, Check, Combo, Field, Lines, described, label, stack
 from lectern.gui.widgets.controls import typed_number
 
 MOST_LETTERS = 200
@@ -47,6 +47,8 @@ class SceneList(QFrame):
         self.mode.addItem("Take steps", False)
         self.mode.addItem("Play steps", True)
         self.steps = described(Field(), "Steps", "How many steps the scene lasts.")
+        asks = "While you present this scene, next asks for a prediction before each step."
+        self.curtain = described(Check("Curtain"), "Curtain", asks)
         self.notes = described(Lines(), "Private notes", "For the presenter's screen alone.")
         self.notes.setPlaceholderText("Private notes")
         self.notes.setObjectName("private")
@@ -68,10 +70,10 @@ class SceneList(QFrame):
         update = Button("Update", "Open this scene on what is on screen.", self._update)
         end_here = partial(player.amend, LectureModel.end_here)
         end = Button("End here", "End this scene at the step on screen.", end_here)
-        self._form, self._for_demos = QWidget(), (self.mode, self.steps, update, end)
+        self._form, self._for_demos = QWidget(), (self.mode, self.steps, self.curtain, update, end)
         notes = stack(self.notes, self.show_notes)
         rows = stack(up, down, delete, across=True), self.title, self.note, notes, clicks
-        self._form.setLayout(stack(*rows, stack(update, end, across=True), gap=8))
+        self._form.setLayout(stack(*rows, self.curtain, stack(update, end, across=True), gap=8))
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
@@ -84,6 +86,7 @@ class SceneList(QFrame):
         for field in self._fields.values():
             field.editingFinished.connect(self._commit)
         self.mode.activated.connect(lambda: self._pace(plays=self.mode.currentData()))
+        self.curtain.clicked.connect(lambda: self._pace(curtain=self.curtain.isChecked()))
         self.list.currentRowChanged.connect(clicker.go)
         self.list.clicked.connect(lambda index: clicker.go(index.row()))
         clicker.changed.connect(self._follow)
@@ -161,3 +164,4 @@ class SceneList(QFrame):
         for control in self._for_demos:
             control.setVisible(bool(recording or not scene))
         self.mode.setCurrentIndex(int(bool(recording and recording.plays)))
+        self.curtain.setChecked(bool(recording and recording.curtain))

@@ -5,10 +5,11 @@ import time
 from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, QTime, QTimer
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit
 
-from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.model import Screen
 from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
+from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Parts
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
@@ -30,7 +31,8 @@ class Preview(Surface):
 
     def compose(self) -> Parts:
         if self.coming:
-            return self._slide.page_parts(self.theme, self.page, self.coming)
+            slide = self._slide.page_parts(self.theme, self.page, self.coming)
+            return [*slide, ink_marks(self.coming.ink)]
         draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
         if not self.fixed_page.isEmpty():  # which it is until the first answer
             middle = self.page.center()
@@ -117,18 +119,24 @@ class Podium(QFrame):
         }
         self.warning.setText(" ".join(words for words, holds in warnings.items() if holds))
         self.warning.setVisible(bool(self.warning.text()))
-        self.coming.setText(
-            f"Next: {words}"[:40] if (words := self._clicker.coming()) else "Finished"
-        )
+        words = "back to the slide" if self._pen.board else self._clicker.coming()
+        self.coming.setText(f"Next: {words}"[:40] if words else "Finished")
         for tool, button in self._tools.items():
             button.setChecked(tool == self._pen.tool)
         self._pause.start()
 
     def _look_ahead(self) -> None:
-        if not self._player.playing:
-            self._player.engine.spare(self._player.lecture.bound(LectureModel.coming), self._show)
+        player, asks_first = self._player, self._player.asks_first
+        if self._pen.board:
+            status, frame = player.lecture.status, player.frame
+            scene = None if status.screen is Screen.ELSEWHERE else status.scene
+            self._show(Page(scene, frame, step=frame.cursor) if frame else status.still)
+        elif not player.playing:
+            coming = player.lecture.bound(lambda model: model.coming(asks_first))
+            player.engine.spare(coming, self._show)
 
     def _show(self, page: Page | None) -> None:
         self.preview.coming, self.preview.theme = page, self._view.theme
-        self.preview.fix_page(QSizeF(self._view.page.size()))
+        ink = page.ink if page else ()
+        self.preview.fix_page(QSizeF(*ink[0].page) if ink else self._hall.natural_page)
         self.preview.refresh()

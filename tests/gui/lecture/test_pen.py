@@ -2,12 +2,16 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from lectern.engine.lecture.file import read_lecture
 from lectern.gui.lecture.pen import COLOURS
 from lectern.main import main
 from tests.engine.lessons import essence
+from tests.gui.driver import LEFT, PLAIN
 from tests.gui.lecture.steps import CONTROL, place, prepare_three
 
 START, END = QPointF(300, 300), QPointF(700, 500)
@@ -87,3 +91,68 @@ def test_ink_is_saved_and_goes_into_the_handout_unless_refused(inked, answers, t
     assert len(PdfReader(export("b.pdf", "--no-ink")).pages) == 9
     clean = blue_in_first_picture(export("b.gif", "--no-ink"))
     assert blue_in_first_picture(export("a.gif")) > clean + 100
+
+
+def test_update_and_add_take_the_ink_that_is_on_screen_and_no_other(inked):
+    def strokes():
+        return [len(scene.ink) for scene in inked.window.lecture.scenes]
+
+    inked.key("Escape", 2)
+    inked.press("Update")
+    assert inked.view.ink
+    inked.open("network")
+    inked.press("Update")
+    assert (bool(inked.view.ink), strokes()) == (False, [0, 0, 0])
+    inked.open("fisher")
+    inked.key("P")
+    inked.drag(START, END)
+    inked.key("BracketRight", 2)
+    inked.press("Add scene")
+    assert (bool(inked.view.ink), strokes()) == (False, [0, 0, 0, 0])
+    inked.key("BracketLeft", 2)
+    inked.open("fisher")
+    inked.press("Update")
+    assert (bool(inked.view.ink), strokes()) == (True, [0, 1, 0, 0])
+
+
+def test_ink_on_a_lesson_outlasts_a_new_lecture(app):
+    app.menu("Pen", "Blue pen")
+    app.drag(START, END)
+    app.menu("File", "New lecture")
+    assert shows_ink(app)
+
+
+def test_a_written_lecture_keeps_its_ink_through_a_reload_and_asks_before_it_goes(
+    app, answers, tmp_path
+):
+    (path := tmp_path / "talk.md").write_text("## One\n")
+    app.window.opener.open(path)
+    app.settle()
+    app.menu("Pen", "Blue pen")
+    app.drag(START, END)
+    path.write_text("## Nought\n\n## One\n\nand more\n")
+    app.wait(lambda: len(app.window.lecture.scenes) == 2)
+    app.settle()
+    answers.choices.append("Cancel")
+    app.menu("File", "New lecture")
+    assert shows_ink(app)
+
+
+def test_going_to_another_scene_or_tab_leaves_the_board(inked):
+    for key, held in (("BracketRight", PLAIN), ("1", CONTROL)):
+        inked.key("W")
+        assert inked.view.still
+        inked.key(key, modifier=held)
+        assert not inked.view.still
+
+
+def test_a_stroke_ends_though_its_release_never_comes(inked):
+    QTest.mousePress(inked.view, LEFT, pos=QPoint(50, 50))
+    at, none = QPointF(90, 90), Qt.MouseButton.NoButton
+    QApplication.sendEvent(
+        inked.view, QMouseEvent(QEvent.Type.MouseMove, at, at, none, none, PLAIN)
+    )
+    inked.settle()
+    drawn = inked.window.lecture.scenes[0].ink
+    QTest.mouseRelease(inked.view, LEFT)
+    assert (len(drawn), len(drawn[-1].points)) == (2, 2)

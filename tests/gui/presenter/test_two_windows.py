@@ -2,11 +2,12 @@ import zipfile
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.lecture.file import read_lecture
+from lectern.gui.drawing.ink import ink_marks
 from lectern.main import main
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT, as_array
@@ -129,3 +130,39 @@ def test_closing_the_classs_window_returns_to_the_editor(apart):
     apart.settle()
     assert not apart.window.presentation.active
     assert apart.window.scenes.isVisible()
+
+
+def test_a_scene_with_its_curtain_ticked_asks_first_and_the_preview_says_so(lecture):
+    window, podium = lecture.window, lecture.window.presentation.podium
+    lecture.key("BracketLeft", 2)
+    QTest.mouseClick(window.scenes.curtain, LEFT, pos=QPoint(8, 8))
+    lecture.key("BracketRight")
+    assert not window.scenes.curtain.isChecked()
+    lecture.key("BracketLeft")
+    assert window.scenes.curtain.isChecked()
+    lecture.key("F5", modifier=CONTROL)
+    promised = None
+    for veiled in (True, False, True, False, False):
+        lecture.wait(lambda old=promised: podium.preview.coming is not old)
+        promised = podium.preview.coming
+        assert ("prediction" in podium.coming.text()) == veiled
+        lecture.key("PageDown")
+        assert (promised.frame.veiled, lecture.frame.veiled) == (veiled, veiled)
+        assert promised.frame.caption == lecture.frame.caption
+
+
+def test_the_preview_shows_the_coming_steps_ink(apart):
+    preview = apart.window.presentation.podium.preview
+    apart.key("PageDown")
+    apart.menu("Pen", "Green pen")
+    apart.drag(QPointF(300, 300), QPointF(600, 500))
+    apart.key("PageUp")
+    apart.wait(lambda: preview.coming and preview.coming.step == 1)
+    assert preview.compose()[-1] == ink_marks(apart.window.presentation.pen.all_ink) != []
+
+
+def test_at_the_board_the_preview_is_of_the_slide_that_it_covers(apart):
+    podium = apart.window.presentation.podium
+    apart.key("W")
+    apart.wait(lambda: podium.preview.coming and podium.preview.coming.frame is apart.frame)
+    assert podium.coming.text() == "Next: back to the slide"
