@@ -26,9 +26,10 @@ class EngineLink(QObject):
         done: Callable[[T], object],
         failed: Callable[[str], object] | None = None,
         key: object = None,
+        quiet: bool = False,
     ) -> None:
         """Do `work` on the engine thread, then call `done` or `failed` on this one."""
-        self.worker.submit(Job(work, done, failed or self.report, key))
+        self.worker.submit(Job(work, done, failed or self.report, key, quiet=quiet))
 
     def spare(self, work: Callable[[], T], done: Callable[[T], object] = bool) -> None:
         """Work that nobody waits for, and that is dropped as soon as there is other work."""

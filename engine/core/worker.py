@@ -22,6 +22,7 @@ class Job:
     failed: Callable[[str], object]  # with an empty message if it was cancelled
     key: object = None  # a newer job with the same key makes this one pointless
     spare: bool = False  # nobody waits for it, so it shows no progress and gives way to any other
+    quiet: bool = False  # nobody asked for it, so it shows progress only if it holds up another
 
 
 class Worker:
@@ -117,7 +118,7 @@ class Worker:
                 waiting = next((each for each in self._jobs if not each.spare), None)
             if waiting and (job.spare or (job.key is not None and waiting.key == job.key)):
                 raise Cancelled
-            if not job.spare:
+            if not job.spare and (waiting or not job.quiet):
                 self.progress, self._reported = (doing, fraction), now
                 self._notify()
 

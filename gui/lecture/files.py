@@ -233,7 +233,7 @@ class LectureFiles(QObject):
         if wanted != self._copied:
             self._copied = wanted
             work = partial(self._copy.keep, *wanted) if wanted else self._copy.drop
-            self._saver.submit(work, bool, self._unprotected, key="recovery")
+            self._saver.submit(work, bool, self._unprotected, key="recovery", quiet=True)
 
     def _unprotected(self, message: str) -> None:
         self._engine.report(message and f"No recovery copy is kept, so save often. {message}")

@@ -61,6 +61,21 @@ def test_long_work_reports_progress_and_can_be_stopped(worker, how):
     assert (results, worker.progress) == (["", "next"], None)
 
 
+def test_quiet_work_shows_progress_only_once_it_holds_up_other_work(worker, monkeypatch):
+    monkeypatch.setattr("lectern.engine.core.worker.PATIENCE", -1)
+    seen = []
+
+    def work():
+        for _ in range(2):
+            checkpoint("Working", 0.5)
+            seen.append(worker.progress)
+            worker.submit(Job(int, bool, bool))
+
+    worker.submit(Job(work, bool, bool, quiet=True))
+    finish(worker)
+    assert seen == [None, ("Working", 0.5)]
+
+
 def test_closing_ends_long_work(worker):
     started = threading.Event()
     worker.submit(Job(endless(started), print, print))

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lectern.engine.lecture.file import read_lecture
+from lectern.engine.progress import checkpoint
 from lectern.gui.lecture.pen import COLOURS
 from lectern.main import main
 from tests.engine.lessons import essence
@@ -113,6 +114,19 @@ def test_update_and_add_take_the_ink_that_is_on_screen_and_no_other(inked):
     inked.open("fisher")
     inked.press("Update")
     assert (bool(inked.view.ink), strokes()) == (True, [0, 1, 0, 0])
+
+
+def test_the_recovery_copy_of_a_stroke_puts_no_progress_bar_before_the_class(inked, monkeypatch):
+    shown, saver = [], inked.window.saver.worker
+
+    def keep(*_):
+        checkpoint("Computing the steps", 0.5)
+        shown.append(saver.progress)
+
+    monkeypatch.setattr("lectern.engine.core.worker.PATIENCE", -1)
+    monkeypatch.setattr("lectern.gui.lecture.recovery.Copy.keep", keep)
+    inked.drag(END, START)
+    assert shown == [None]
 
 
 def test_ink_on_a_lesson_outlasts_a_new_lecture(app):
