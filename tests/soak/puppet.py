@@ -114,6 +114,8 @@ class Puppet(Driver):
     def type_word(self, key, serial):
         """In one of the chosen scene's fields, without Enter. The first word goes in its title."""
         scenes = self._scenes()
+        if key == "notes" and scenes.show_notes.isVisible():
+            QTest.mouseClick(scenes.show_notes, LEFT)
         field, typed = {
             "title": (scenes.title, " {}"),
             "note": (scenes.note, " {}"),
