@@ -20,6 +20,7 @@ VARIANTS = {
     "monospace": "mono",
 }
 ACCENTS = {"^": "ˆ\u0302", "~": "˜\u0303"}  # over one letter, and over several
+OVERHANGING = {*"FP"}
 EM = 0.75  # ziamath's is a third too wide
 
 
@@ -27,6 +28,7 @@ def mend(root: Element, displayed: bool) -> None:
     for element in list(root.iter()):
         _enclose_matrices(element)
         _accent(element)
+        _clear_subscript(element)
     for element in root.iter():
         _symbol(element)
         _lengths(element)
@@ -51,6 +53,16 @@ def _enclose_matrices(parent: Element) -> None:
 def _accent(element: Element) -> None:
     if element.tag == "mover" and (accents := ACCENTS.get(element[-1].text or "")):
         element[-1].text = accents[len("".join(element[0].itertext())) > 1]
+        if element[-1].text == "˜":  # ziamath takes it for a script, and shrinks it
+            element.set("accent", "true")
+
+
+def _clear_subscript(element: Element) -> None:
+    """ziamath tucks it so far under these letters that it touches them, unless a space leads."""
+    if element.tag in ("msub", "msubsup") and element[0].text in OVERHANGING:
+        row = Element("mrow")
+        row.extend([Element("mspace", width="0.01em"), element[1]])
+        element[1] = row
 
 
 def _symbol(element: Element) -> None:

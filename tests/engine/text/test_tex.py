@@ -94,3 +94,10 @@ def test_a_sign_is_closer_than_a_subtraction():
 )
 def test_a_formula_in_plain_letters_keeps_its_meaning(tex, words):
     assert " ".join(in_letters(mathml(tex, False)).split()) == words
+
+
+def test_a_subscript_stands_clear_of_a_p():
+    def added(letter):
+        return typeset(rf"{letter}_\theta", False).width - typeset(letter, False).width
+
+    assert added("P") > 0.9 * added("Q")
