@@ -51,15 +51,19 @@ def lit(formula: str) -> str:
 
 
 def unanswered(formula: str) -> str:
-    """A formula up to the term that holds its first highlighted result, then a question mark."""
-    depth = cut = 0
+    """A formula up to the term that holds its first highlighted result, then a question mark.
+
+    With no highlight, all that follows its first relation is the result.
+    """
+    depth = cut = first = 0
     for token in re.finditer(r"\\lit\{|\\[a-z]+|\\.|.", formula):
         if token[0] == r"\lit{":
             return formula[: cut if depth else token.start()] + BLANK
         depth += (token[0] == "{") - (token[0] == "}")
         if not depth and token[0] in "=≈≤≥←→":
             cut = token.end()
-    return ""
+            first = first or cut
+    return formula[:first] + BLANK if first else ""
 
 
 def _kept(length: int, most: int) -> list[int | None]:

@@ -35,7 +35,8 @@ class CodesCaptions(TablesProofCaptions[CodesDemo]):
         def words(table: str) -> str:
             rows = zip(OUTCOMES, known[table], known[f"code_{table}"], strict=False)
             spelt = (
-                rf"{text(x)} \, ({number(each)}) → {text(_spelt(word))}" for x, each, word in rows
+                rf"{text(x)} \, ({number(each)}) → {lit(text(_spelt(word)))}"
+                for x, each, word in rows
             )
             return r"\qquad ".join(spelt)
 

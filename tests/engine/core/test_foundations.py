@@ -22,7 +22,11 @@ def test_a_near_miss_is_not_a_hundred_per_cent():
 
 @pytest.mark.parametrize(
     ("formula", "kept"),
-    [(r"a = 1 + 2 = \lit{3}, b = \lit{4}", "a = 1 + 2 = "), (r"a = \frac{\lit{3}}{2}", "a =")],
+    [
+        (r"a = 1 + 2 = \lit{3}, b = \lit{4}", "a = 1 + 2 = "),
+        (r"a = \frac{\lit{3}}{2}", "a ="),
+        ("a = 1 + 2 = 3", "a ="),
+    ],
 )
 def test_a_question_stops_before_the_first_result(formula, kept):
     assert unanswered(formula) == kept + r"\lit{\quad ? \quad}"
