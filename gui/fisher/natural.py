@@ -110,7 +110,7 @@ class PayoffPanel(Panel[object, NaturalPicture]):
         return "Gain in ℓ for KL spent"
 
     def note(self, run: NaturalRun) -> str:
-        return f"from the {run.picture.gains.climber} climber's θ"
+        return f"both from the {run.picture.gains.climber} climber's θ"
 
     def numbers(self, run: NaturalRun) -> Columns:
         natural, plain = run.picture.gains.curves
@@ -122,12 +122,15 @@ class PayoffPanel(Panel[object, NaturalPicture]):
         axes.vertical(gains.spent, canvas.theme.muted)
         for (x, y), (_, colour, _) in zip(gains.curves, METHODS, strict=True):
             axes.line(x, y, colour, 4)
-        for gain, (name, colour, shape), rise in zip(
-            gains.at_spent, METHODS, (-24, 26), strict=True
+        for (kl, gain), (name, colour, shape), rise in zip(
+            gains.best, METHODS, (-24, 26), strict=True
         ):
-            axes.marker(gains.spent, gain, colour, canvas.theme.card, 20, shape)
-            words = f"{name} {to_resolution(gain, gains.extent.height / 100)}"
-            axes.label(gains.spent, gain, words, colour, "right", shift=(-14, rise))
+            axes.marker(kl, gain, colour, canvas.theme.card, 20, shape)
+            words = f"{name}: up to {to_resolution(gain, gains.extent.height / 100)}"
+            if kl < gains.spent / 2:
+                axes.label(kl, gain, words, colour, shift=(14, -24))
+            else:
+                axes.label(kl, gain, words, colour, "right", shift=(-14, rise))
 
 
 class RacePanel(Panel[object, NaturalPicture]):

@@ -108,6 +108,13 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
     def _moved(self, state: NaturalState) -> Caption:
         (natural, plain), rule = state.moves, self.demo.settings.rule
         moves = {"natural": natural, "plain": plain}
+        c = self.demo.settings.c
+        short = [
+            name
+            for (name, move), now in zip(moves.items(), (state.natural, state.plain), strict=True)
+            if move.d @ self.demo.slope(now - move.d).fisher @ move.d / 2 < c * (1 - 1e-6)
+        ]
+        spender = "each" if len(short) > 1 else f"the {''.join(short)} step"
         sentence = say(
             *(
                 Claim(
@@ -125,8 +132,13 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
                 for name, other in permutations(moves)
             ),
             Claim(
+                rule == "shared" and short,
+                f"Both may spend {c:g} of quadratic KL, but {spender} spends less, "
+                "lest it overshoot.",
+            ),
+            Claim(
                 rule == "shared",
-                "Both have one budget of quadratic KL: only the direction differs.",
+                f"The quadratic prices both steps at {c:g}. Below is the exact KL of each.",
             ),
             Claim(rule == "rate", "Each step is η times its gradient. Neither is sized in KL."),
             otherwise="Only the natural step is sized in KL, so step size counts here too.",

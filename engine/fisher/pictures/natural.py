@@ -37,7 +37,7 @@ class Gains:
     extent: Extent
     curves: tuple[Floats, ...]  # natural, then plain
     spent: float  # by the coming natural step
-    at_spent: tuple[float, ...]  # what each direction gains for that
+    best: tuple[Floats, ...]  # the KL and the gain of each direction's best step for that or less
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         def curve(direction: Floats) -> Floats:
             d = slope.along(direction, 3 * right)
             d *= min(0.999 * float(slope.family.room(slope.theta, d[:, None])[0]), 1)
-            lengths = np.linspace(0, 1, 33)
+            lengths = np.linspace(0, 1, 33) ** 1.5  # a poor direction peaks early
             xy = likelihood.gains(slope.theta, np.outer(d, lengths))
             if zoom[2] > 1:
                 in_view = np.interp(roots, np.sqrt(xy[0]), lengths[: xy.shape[1]])
@@ -110,8 +110,14 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
             Extent(0, right, low, top).zoomed(zoom, [np.maximum(xy, low) for xy in drawn]),
             drawn,
             spent,
-            tuple(float(each[-1]) for each in heights),
+            tuple(_best(xy, spent, y[-1]) for xy, y in zip(curves, heights, strict=True)),
         )
+
+
+def _best(curve: Floats, spent: float, gain: float) -> Floats:
+    """Near the top, a step that spent it all would overshoot."""
+    steps = np.column_stack([curve[:, curve[0] < spent], (spent, gain)])
+    return steps[:, np.nanargmax(steps[1])]
 
 
 def _plan_of(slope: Slope, rate: float, phase: str, extent: Extent) -> Plan:

@@ -212,17 +212,26 @@ def _(seen):
     return textbook.is_singular(textbook.fisher(seen.run.settings.family, seen.run.state.natural))
 
 
-@oracle(r"Both have one budget of quadratic KL: only the direction differs\.")
-def _(seen):
-    settings = seen.run.settings
+def priced(seen, name):
+    """The last step's quadratic KL, and whether it ended at the quadratic's top."""
+    _, d, g, fisher = last_step(seen, name)
+    return d @ fisher @ d / 2, np.isclose(g @ d, d @ fisher @ d, 1e-2, 1e-12)
 
-    def keeps_to_it(name):
-        _, d, g, fisher = last_step(seen, name)
-        at_the_top = settings.shrink and np.isclose(g @ d, d @ fisher @ d, 1e-2, 1e-12)
-        spent = d @ fisher @ d / 2
-        return np.isclose(spent, settings.c) or (spent < settings.c and at_the_top)
 
-    return keeps_to_it("natural") and keeps_to_it("plain")
+@oracle(r"The quadratic prices both steps at (\S+)\. Below is the exact KL of each\.")
+def _(seen, c):
+    return all(np.isclose(priced(seen, name)[0], float(c), 1e-4) for name in ("natural", "plain"))
+
+
+@oracle(r"Both may spend (\S+) of quadratic KL, but (each|the \w+ step) spends less, lest it .*")
+def _(seen, c, who):
+    def as_said(name):
+        spent, at_the_top = priced(seen, name)
+        if who == "each" or name in who:
+            return spent < float(c) and at_the_top
+        return np.isclose(spent, float(c), 1e-4)
+
+    return as_said("natural") and as_said("plain")
 
 
 @oracle(r"Each step is η times its gradient\. Neither is sized in KL\.")

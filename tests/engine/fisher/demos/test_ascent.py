@@ -28,13 +28,19 @@ def test_the_gain_of_each_direction_is_plotted_at_equal_kl(lesson):
     x, start = gaussian_sample(), np.array([-1, 2])
     gains = frame_of(lesson("natural", 0, family="gaussian", start=[-1, 2])).live.picture.gains
     g = np.array([(x + 1).mean() / 4, ((x + 1) ** 2).mean() / 8 - 1 / 2])
-    for direction, gain in zip((g * [4, 2], g), gains.at_spent, strict=True):
+    for direction, (_, gain) in zip((g * [4, 2], g), gains.best, strict=True):
         lengths = np.linspace(0, 1.3, 4001) / abs(direction).max()
         mu, sigma = start[:, None] + np.outer(direction, lengths)
         kl = np.log(sigma / 2) + (4 + (mu + 1) ** 2) / (2 * sigma**2) - 0.5
         i = kl.searchsorted(gains.spent)
         expected = (stats.norm.logpdf(x, mu[i], sigma[i]) - stats.norm.logpdf(x, *start)).mean()
         assert gain == pytest.approx(expected, rel=0.01)
+
+
+def test_neither_direction_is_marked_at_a_loss_while_there_is_a_climb_left(lesson):
+    stage = lesson("natural", 0)
+    for position in range(40):
+        assert all(gain > 0 for _, gain in frame_of(stage.seek(position)).live.picture.gains.best)
 
 
 def test_it_arrives_at_scipys_fit(lesson, report):
