@@ -22,6 +22,7 @@ ROWS = (
     ("+ y given x", colours.CONDITIONAL, ("parts", "conditional", "areas")),
 )
 LABELS, HEAD, GAP = 170, 56, 22
+PLOT = "areas"
 
 
 class AreasPanel(Panel[object, AreasPicture]):
@@ -34,9 +35,11 @@ class AreasPanel(Panel[object, AreasPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: AreasRun) -> None:
         picture = run.picture
         rows = ROWS if "split" in picture.so_far else ROWS[:1]
+        # The rows zoom together, and only across, so that their heights still add up.
+        view = Extent(0, 1, 0, 1).zoomed(canvas.plots.zoom_of(PLOT))
         if "product" in picture.so_far:
             head = QRectF(area.left() + LABELS + 8, area.top(), area.width() - LABELS - 24, HEAD)
-            _groups(canvas, head, picture, run.caption.lit == "groups")
+            _groups(canvas, head, view, picture, run.caption.lit == "groups")
         # One scale for all the rows, so that their heights add up
         talls = np.diff(picture.spans[: len(rows)]).ravel()
         scale, top = (area.height() - HEAD - GAP * len(rows)) / talls.sum(), area.top() + HEAD + 4
@@ -51,17 +54,19 @@ class AreasPanel(Panel[object, AreasPicture]):
                 canvas.text(
                     band.left() + 10, y + 18, amount, colour, 30, bold=True, room=LABELS - 16
                 )
-            plot, extent = band.adjusted(LABELS + 8, 9, -16, -9), Extent(0, 1, *picture.spans[row])
-            _columns(Axes(canvas, plot, extent, bare=True), picture, row, colour)
+            plot = band.adjusted(LABELS + 8, 9, -16, -9)
+            extent = Extent(view.left, view.right, *picture.spans[row])
+            _columns(Axes(canvas, plot, extent, bare=True, plot=PLOT), picture, row, colour)
 
 
-def _groups(canvas: Canvas, area: QRectF, picture: AreasPicture, lit: bool) -> None:
+def _groups(canvas: Canvas, area: QRectF, view: Extent, picture: AreasPicture, lit: bool) -> None:
     """Over the columns that share an x, its probability under P and under Q."""
     left = area.left()
     if lit:
         light_box(canvas, area.adjusted(-8, 0, 8, 0))
     for x, (p, q) in enumerate(picture.marginals.T.tolist()):
-        right, y = left + p * area.width(), area.bottom() - 2
+        share = (picture.borders[(x + 1) * SHAPE[1]] - view.left) / view.width
+        right, y = area.left() + min(max(share, 0), 1) * area.width(), area.bottom() - 2
         if right - left > 8:
             canvas.line(
                 [left + 3, left + 3, right - 3, right - 3], [y, y - 7, y - 7, y], colours.MARGINAL
@@ -74,7 +79,8 @@ def _groups(canvas: Canvas, area: QRectF, picture: AreasPicture, lit: bool) -> N
 
 def _columns(axes: Axes, picture: AreasPicture, row: int, colour: str) -> None:
     canvas, top, each = axes.canvas, axes.extent.top, SHAPE[1]
-    borders, heights = picture.borders.tolist(), picture.heights[row].tolist()
+    borders = picture.borders.clip(*axes.extent[:2]).tolist()
+    heights = picture.heights[row].tolist()
     if row == 1 and "marginal" in picture.so_far:
         borders = borders[::each]
         heights = [max(heights[x * each : (x + 1) * each], key=abs) for x in range(SHAPE[0])]

@@ -63,7 +63,11 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             known, inwards = row < picture.shown, (0, 24 - 48 * row)
             if known:
                 axes.line(profile.curve[0], profile.curve[1], colour, 5)
-                axes.vertical(theta, canvas.theme.ink if picture.arrived else muted, 2.5)
+                # It stops short of the label's row.
+                near = QPointF(0, axes.rect.bottom() - 44 if row else axes.rect.top() + 44)
+                ends = profile.extent[2 + row], axes.data(near)[1]
+                ink = canvas.theme.ink if picture.arrived else muted
+                axes.line([theta, theta], ends, ink, 2.5, dashed=True)
                 handle(axes, theta, float(canvas.glide(name, profile.here)), colour)
             words = f"{name} = {number(profile.here, decimals) if known else '?'}"
             axes.label(

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from ...core.derivation import written
 from ...core.scripted import ScriptedCaptions
 from ...core.showing import Caption
-from ...text.claims import Claim, say_all
 from ...text.formulas import lit
 from ..demos.proof import ProofDemo, ProofState, TablesProof
+from .tables import rescalings
 
 M = TypeVar("M", bound=ProofDemo[Any])
 B = TypeVar("B", bound=TablesProof[Any])
@@ -48,6 +48,4 @@ class ProofCaptions(ScriptedCaptions[M, ProofState]):
 class TablesProofCaptions(ProofCaptions[B]):
     @property
     def notices(self) -> tuple[str, ...]:
-        totals = {"P": sum(self.demo.settings.p), "Q": sum(self.demo.settings.q)}
-        words = "{} added up to {:g}, so it was scaled to add up to 1.".format
-        return say_all(*(Claim(abs(n - 1) > 1e-9, words(name, n)) for name, n in totals.items()))
+        return rescalings(self.demo.settings.p, self.demo.settings.q)

@@ -1,5 +1,6 @@
 """What is said in both lessons on two tables of probabilities."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from ...core.demo import State
@@ -17,8 +18,12 @@ class TablesCaptions(ScriptedCaptions[M, State]):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(
-            f"{name} added up to {sum(values):g}, so it was scaled to add up to 1."
-            for name, values in (("P", self.demo.settings.p), ("Q", self.demo.settings.q))
-            if abs(sum(values) - 1) > 1e-9
-        )
+        return rescalings(self.demo.settings.p, self.demo.settings.q)
+
+
+def rescalings(p: Sequence[float], q: Sequence[float]) -> tuple[str, ...]:
+    return tuple(
+        f"{name} added up to {sum(values):g}, so it was scaled to add up to 1."
+        for name, values in (("P", p), ("Q", q))
+        if abs(sum(values) - 1) > 1e-9
+    )

@@ -15,6 +15,19 @@ from .tables import TablesDemo
 SHAPE = (2, 3)
 
 
+def chain_amounts(joints: Floats, nats: float) -> dict[str, Any]:
+    """The joint KL and its parts, in a unit of so many nats."""
+    p, q = joints
+    rows = np.array(list(map(info.kl, info.conditionals(p), info.conditionals(q))))
+    amounts = {
+        "joint": info.kl(p, q),
+        "marginal": info.kl(p.sum(axis=1), q.sum(axis=1)),
+        "rows": rows,
+        "conditional": info.weighted(p.sum(axis=1), rows).sum(),
+    }
+    return {name: each / nats for name, each in amounts.items()}
+
+
 class ChainDemo(TablesDemo[ChainSettings]):
     settings_type = ChainSettings
     phases = ("joint", "marginal", "row 0", "row 1", "average", "sum")
@@ -25,16 +38,7 @@ class ChainDemo(TablesDemo[ChainSettings]):
 
     @cached_property
     def amounts(self) -> dict[str, Any]:
-        p, q = self.joints
-        given = zip(info.conditionals(p), info.conditionals(q), strict=True)
-        rows = np.array([info.kl(*pair) for pair in given])
-        nats = {
-            "joint": info.kl(p, q),
-            "marginal": info.kl(p.sum(axis=1), q.sum(axis=1)),
-            "rows": rows,
-            "conditional": info.weighted(p.sum(axis=1), rows).sum(),
-        }
-        return {name: each / self.nats for name, each in nats.items()}
+        return chain_amounts(self.joints, self.nats)
 
     def edit(self, state: State, edit: Edit) -> Changes:
         p, q = self.joints

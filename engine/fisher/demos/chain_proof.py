@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...core.derivation import Sides
 from ..maths import information as info
 from ..settings import ChainSettings
-from .chain import SHAPE
+from .chain import SHAPE, chain_amounts
 from .proof import ProofState, TablesProof
 
 
@@ -46,14 +46,5 @@ class ChainProofDemo(TablesProof[ChainSettings]):
         return {name: Sides(left, "=", right) for name, (left, right) in pairs}
 
     def numbers(self, state: ProofState) -> dict[str, Any]:
-        p, q = self.joints(state)
-        rows = np.array(list(map(info.kl, info.conditionals(p), info.conditionals(q))))
-        return {
-            "p": p,
-            "q": q,
-            "unit": self.settings.unit,
-            "joint": info.kl(p, q) / self.nats,
-            "marginal": info.kl(p.sum(axis=1), q.sum(axis=1)) / self.nats,
-            "rows": rows / self.nats,
-            "conditional": info.weighted(p.sum(axis=1), rows).sum() / self.nats,
-        }
+        p, q = joints = self.joints(state)
+        return {"p": p, "q": q, "unit": self.settings.unit, **chain_amounts(joints, self.nats)}

@@ -102,3 +102,13 @@ def test_the_curtain_asks_for_a_line_before_it_gives_it(app):
     assert (asked.rule, asked.right_value) == ("The score has mean 0", "?")
     app.key("PageDown")
     assert (app.run.caption.lines[-1].rule, values(app)[-1][1]) == (asked.rule, "0.0771")
+
+
+def test_the_areas_of_the_chain_rule_zoom(app):
+    app.open("fisher", "chain-proof")
+    app.seek(5)
+    card = app.view.slide.cards[1]
+    whole = app.pixels(1)
+    app.wheel(card.plots.drawn[0].rect.center(), 5)
+    assert app.run.settings.zoom_of("areas")[2] > 1
+    assert (app.pixels(1) != whole).any()
