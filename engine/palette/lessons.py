@@ -77,7 +77,7 @@ LAB = Lab(
             "A bad start",
             "k-means finds a local minimum, and the start decides which.",
             KMeansDemo,
-            ("photo", "distortion"),
+            ("photo", "original", "distortion"),
             ("photo", "k", "seed"),
             ("space", "tolerance"),
             preset={"start": "kmeans++", "preview": True, "photo": "balloons", "k": 6, "seed": 4},

@@ -148,6 +148,17 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
         return near and rect.top() <= at.y() <= rect.bottom()
 
 
+class OriginalPanel(Panel[PaletteSettings, KMeansPicture]):
+    """For beside two runs, which have room only for their results."""
+
+    def title(self, run: KMeansRun) -> str:
+        return "Original"
+
+    def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
+        image = run.picture.original
+        Mount(fitted(area, image), image).draw(canvas, "original")
+
+
 def _original_heading(picture: KMeansPicture) -> tuple[str, str]:
     return "Original", count(picture.source_colours, "colour")
 
