@@ -1,7 +1,7 @@
 """What a lab provides: a pure step function over small states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, ClassVar, Generic, TypeVar
@@ -114,6 +114,11 @@ class Demo(ABC, Generic[S, D, T]):
     def is_blank(self, state: T) -> bool:
         """It shows nothing until someone draws, so a picture of the run takes the step before."""
         return False
+
+    @property
+    def least(self) -> Mapping[str, int]:
+        """Where a setting's slider must begin, because the present data would refuse less."""
+        return {}
 
     @property
     def file_notices(self) -> tuple[str, ...]:

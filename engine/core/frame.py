@@ -1,5 +1,6 @@
 """All that the window needs to draw one moment of a stage."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -42,6 +43,7 @@ class Frame:
     notices: tuple[str, ...]
     file_notices: tuple[str, ...]  # never for the slide
     pace: float
+    least: Mapping[str, int]
     veiled: bool = False  # the caption is the next step's, with its result behind the curtain
 
     @property
@@ -83,6 +85,7 @@ def frame_of(stage: Stage) -> Frame:
         captions[-1].notices,
         demo.file_notices,
         demo.pace_at(runs[-1].state),
+        demo.least,
     )
 
 

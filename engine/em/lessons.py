@@ -110,7 +110,7 @@ LESSONS = (
     _lesson(
         "optima",
         "Local optima",
-        "Where EM ends depends on where it starts, unless labels show the way.",
+        "Where EM ends can depend on where it starts. Labels can show the way.",
         OptimaDemo,
         captions=OptimaCaptions,
         pictures=OptimaPictures,
@@ -189,7 +189,7 @@ LESSONS = (
         "Real data: penguins",
         "From two measurements and no labels, EM finds the three species.",
         panels=("marked", "agreement", "parameters"),
-        shown=("k", "covariance", "reveal", "alpha", "contours"),
+        shown=("k", "covariance", "reveal", "alpha", "worked", "contours"),
         preset={"dataset": "penguins", "k": 3, "start": "points", "seed": 7},
         buttons=_AGAIN,
     ),

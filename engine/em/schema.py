@@ -14,6 +14,6 @@ _FIT = state(
     EMState, mixture=_MIXTURE, objective=NUMBER, assigned_by=Maybe(_MIXTURE), revealed=FLAG
 )
 
-_FITS = state(FitsState, fits=Each(_FIT))
+_FITS = state(FitsState, fits=Each(_FIT), redrawn=Each(FLAG), matched=FLAG)
 
 SCHEMAS = {StepsDemo: _FIT, OptimaDemo: _FITS, ChoosingDemo: _FITS, ProofDemo: state(State)}

@@ -29,6 +29,7 @@ STARTS = {
     "points": "Random points",
     "drag": "By dragging",
 }
+WORKED = {"weight": "The weight φ", "mean": "The mean μ", "covariance": "The covariance Σ"}
 TOOLS = {
     "inspect": "Inspects a point",
     "label": "Labels a point",
@@ -154,6 +155,14 @@ class EMSettings(TableSettings):
         Integer(1, MOST_COMPONENTS),
         "The one whose M-step is worked out, and whose label a click gives.",
         Effect.VIEW,
+    )
+    worked: str = setting(
+        "mean",
+        "M-step with labels shows",
+        Choice(WORKED),
+        "The parameter whose unlabelled and labelled sums are worked out.",
+        Effect.VIEW,
+        when=lambda settings: bool(settings.reveal or settings.marks or settings.source),
     )
     point: int = setting(
         0,

@@ -111,18 +111,6 @@ def matrix(cells: Sequence[Sequence[Box]], size: int, cell_size: int) -> Box:
     return placed([(box, x + 3, down + top) for box, x, down in parts], width + 6)
 
 
-def lines(cells: Sequence[Sequence[Box]], size: int, cell_size: int) -> Box:
-    """Columns flush left, at a fixed pitch so that one block lines up with the next."""
-    widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
-    pitch, middle = cell_size * 1.36, (len(cells) - 1) / 2
-    parts = [
-        (cell, sum(widths[:j]), (i - middle) * pitch - AXIS * (size - cell_size))
-        for i, line in enumerate(cells)
-        for j, cell in enumerate(line)
-    ]
-    return placed(parts, sum(widths))
-
-
 def parenthesised(inner: Box, size: int) -> Box:
     reach = max(inner.above - AXIS * size, inner.below + AXIS * size, size * 0.42) + 2
     bulge = size * 0.22 + reach * 0.1

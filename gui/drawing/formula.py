@@ -137,9 +137,6 @@ def _command(token: str, tokens: list[str], size: int) -> Box:
         case "matrix":
             cell_size = round(size * 0.76)
             return boxes.matrix(_cells(tokens, cell_size), size, cell_size)
-        case "lines":
-            cell_size = round(size * 0.76)
-            return boxes.lines(_cells(tokens, cell_size), size, cell_size)
     raise ValueError(f"unknown command {token} in a formula")
 
 

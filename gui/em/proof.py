@@ -78,7 +78,9 @@ class BoundPanel(Handles):
             if not place:
                 continue
             foot = axes.extent.bottom
-            axes.line([place.theta] * 2, [foot, place.objective], theme.muted, 2, dashed=True)
+            above_name = axes.data(axes.rect.bottomLeft() - QPointF(0, 34))[1]
+            ends = above_name, max(place.objective, above_name)
+            axes.line([place.theta] * 2, ends, theme.muted, 2, dashed=True)
             axes.label(place.theta, foot, name, theme.ink, "centre", shift=(0, -18), size=22)
             if picture.bound is not None:
                 axes.marker(place.theta, place.bound, BOUND_COLOUR, theme.card, 22)
@@ -87,9 +89,7 @@ class BoundPanel(Handles):
         if picture.bound is not None:
             seen = np.flatnonzero(picture.bound > axes.extent.bottom + 0.2 * axes.extent.height)
             end = seen[-1] if len(seen) else 0
-            axes.label(
-                x[end], picture.bound[end], "B", BOUND_COLOUR, "right", shift=(-24, 0), size=28
-            )
+            axes.label(x[end], picture.bound[end], "B", BOUND_COLOUR, shift=(20, -14), size=28)
 
     def _light(self, picture: ProofPicture, lit: str) -> None:
         axes, probe, old, new = self.axes, picture.probe, picture.old, picture.new

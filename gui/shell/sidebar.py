@@ -15,7 +15,7 @@ from lectern.engine.files.tables.table import Table
 from lectern.gui.player import Player
 from lectern.gui.slide.panel import make_panel
 from lectern.gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
-from lectern.gui.widgets.controls import Control, control_for
+from lectern.gui.widgets.controls import Control, SliderControl, control_for
 
 WIDTH = 330
 
@@ -95,8 +95,10 @@ class Sidebar(QScrollArea):
         self._display(settings)
 
     def _display(self, settings: Settings) -> None:
-        assert self._lesson
+        assert self._lesson and self._frame
         for key, control in self.controls.items():
+            if key in self._frame.least and isinstance(control, SliderControl):
+                control.begin_at(self._frame.least[key])
             control.display(getattr(settings, key))
             unfolded = key in self._lesson.shown or self.more.isChecked()
             control.setVisible(unfolded and control.declaration.when(settings))

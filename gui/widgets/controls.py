@@ -105,6 +105,10 @@ class SliderControl(TextControl):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(-1 if value == AUTO else bisect_left(self._stops, value))
 
+    def begin_at(self, least: int) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setMinimum(bisect_left(self._stops, least))
+
     def _arrange(self) -> None:
         self.field.setObjectName("value")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)

@@ -1,6 +1,5 @@
 """The M-step, worked out for the chosen component."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...text.numbers import count, number, percent
 from ..demos.fitting import EMState, Fitter
 from ..maths.em import EMPTY
 from ..pictures.working import sums_apart
+from ..settings import WORKED
 from .mixture import coloured
 
 
@@ -85,63 +85,57 @@ def _together(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
 
 
 def _apart(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
-    """A line for each parameter, with the unlabelled and the labelled sums side by side."""
+    """One parameter, with its unlabelled and labelled sums side by side. Three would not fit."""
     settings, sample, units, j = fitter.settings, fitter.sample, fitter.units, fitter.settings.focus
     phi, mu, sigma, n, w = (coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
     own, alpha = coloured(j, rf"1[\tilde{{z}} = {j + 1}]"), f"{fitter.alpha:g}"
     x, tilde = sums_apart(fitter, fit)
 
-    def added(*sums: Floats) -> str:
-        unlabelled, labelled = (_in_line(each, max(units.decimals - 2, 1)) for each in sums)
-        return rf"({unlabelled} + {alpha}\,{labelled})"
+    def added(over: str, *sums: Floats) -> str:
+        unlabelled, labelled = (_rounded(each, max(units.decimals - 2, 1)) for each in sums)
+        return rf"{_over('1', over)} \paren{{{unlabelled} + {alpha}\,{labelled}}}"
 
     sum_w, sizes = f"∑ {w} + α ∑ {own}", f"{_size(x.w[j])} + {alpha} · {tilde.w[j]:.0f}"
-    total, totals = r"(m + α\tilde{m})", f"({sample.m} + {alpha} · {sample.m_tilde})"
-    weight = phi, f"({sum_w}) / {total}", f"({sizes}) / {totals}", number(fit.mixture[j].phi)
+    total, totals = r"m + α\tilde{m}", f"{sample.m} + {alpha} · {sample.m_tilde}"
+    weight = phi, _over(sum_w, total), _over(sizes, totals), number(fit.mixture[j].phi)
     mean = (
         mu,
-        rf"(∑ {w} x + α ∑ {own} \tilde{{x}}) / ({sum_w})",
-        f"{added(x.wx[j], tilde.wx[j])} / {size}",
-        f"({', '.join(map(units.written, units.means(fit.mixture)[j]))})",
+        _over(rf"∑ {w} x + α ∑ {own} \tilde{{x}}", sum_w),
+        added(size, x.wx[j], tilde.wx[j]),
+        brackets([units.written(each)] for each in units.means(fit.mixture)[j]),
     )
     scatters = x.scatter[j], tilde.scatter[j]
     before = {"diagonal": text("diag"), "spherical": rf"½\,I\,{text('tr')}"}.get(
         settings.covariance, ""
     )
-    over = n, size
+    over = sum_w, size
     if settings.covariance == "shared":
         w, own, mu, before = "w_j", r"1[\tilde{z} = j]", "μ_j", "∑_j"
         scatters = x.scatter.sum(axis=0), tilde.scatter.sum(axis=0)
         over = total, f"{sample.total:.10g}"
     squares = (
-        rf"(∑ {w} (x − {mu})(x − {mu})^T + α ∑ {own} (\tilde{{x}} − {mu})(\tilde{{x}} − {mu})^T)"
+        rf"∑ {w} (x − {mu})(x − {mu})^T + α ∑ {own} (\tilde{{x}} − {mu})(\tilde{{x}} − {mu})^T"
     )
-    working = (
-        f"{before} {squares} / {over[0]}",
-        f"{before.removeprefix('∑_j')} {added(*scatters)} / {over[1]}",
-    )
+    working = [
+        f"{before} {_over(squares, over[0])}",
+        f"{before.removeprefix('∑_j')} {added(over[1], *scatters)}",
+    ]
     if j in fitter.floored(fit.mixture):
-        working = f"{text('clamp')}({working[0]})", f"{text('clamp')}({working[1]})"
-    covariance = sigma, *working, _in_line(units.covariances(fit.mixture)[j], units.decimals)
-    rows = [(n, sum_w, sizes, size) if settings.hard else weight, mean, covariance][:shown]
-    workings = (" & {} = ".join([*row[:3], ""]) for row in rows)
-    return _lines(workings) + lit(_lines(row[3] for row in rows))
+        working = [rf"{text('clamp')}\paren{{{each}}}" for each in working]
+    covariance = sigma, *working, matrix(units.covariances(fit.mixture)[j], units.decimals)
+    rows = (n, sum_w, sizes, size) if settings.hard else weight, mean, covariance
+    *workings, result = rows[min(list(WORKED).index(settings.worked), shown - 1)]
+    return " = ".join([*workings, lit(result)])
 
 
 def _size(share: float) -> str:
     return number(share if share >= EMPTY else 0, 1)
 
 
-def _in_line(values: Floats, decimals: int) -> str:
-    """A vector or a matrix on one line, as Octave writes it."""
+def _rounded(values: Floats, decimals: int) -> str:
     if abs(values).max() >= 10.0**-decimals:  # beside that, a smaller one needs no power of ten
         values = values.round(decimals)
-    rows = (", ".join(number(each, decimals) for each in row) for row in np.atleast_2d(values))
-    return ("({})" if values.ndim == 1 else "[{}]").format("; ".join(rows))
-
-
-def _lines(rows: Iterable[str]) -> str:
-    return r"\lines{" + r" \\ ".join(rows) + "}"
+    return matrix(values, decimals)
 
 
 def _over(above: str, below: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Self
 
 from ...core.showing import Caption
-from ...text.claims import Claim, say
+from ...text.claims import Claim, say, say_all
 from ...text.formulas import lit, text
 from ...text.numbers import count
 from ..demos.fitting import FitsState
@@ -35,7 +35,9 @@ class OptimaCaptions(MixtureCaptions[OptimaDemo, FitsState]):
             sentence = "Each run climbs from its own start, and stops when ℓ stops rising."
             sentence = sentence if state.iteration else leading.sentence
             return replace(leading, sentence=sentence, formula=formula)
-        sentence = f"On the left, {other._tally(other_state)}. On the right, {self._tally(state)}."
+        helps = _help("left", other_state), _help("right", state)
+        contrast = _contrast(other.demo.at_best(other_state), self.demo.at_best(state))
+        sentence = " ".join(filter(None, (contrast, *helps)))
         return replace(leading, title="All have stopped", sentence=sentence, formula=formula)
 
     def verdict(self, state: FitsState) -> str:
@@ -71,3 +73,22 @@ class OptimaCaptions(MixtureCaptions[OptimaDemo, FitsState]):
         else:
             name, some = "still climbing", sum(not fit.stop for fit in state.fits)
         return f"{text(name)} = {lit(text(f'{some} of {starts}'))}"
+
+
+def _contrast(left: tuple[bool, ...], right: tuple[bool, ...]) -> str:
+    lead = sum(right) * len(left) - sum(left) * len(right)
+    side = "right" if lead > 0 else "left"
+    return say(
+        Claim(all(left + right), "No contrast here: on each side, every start ends at one ℓ."),
+        Claim(lead, f"A start reaches its own side's best ℓ more often on the {side}."),
+        otherwise="No contrast here: a start reaches its own side's best ℓ as often on each side.",
+    )
+
+
+def _help(side: str, state: FitsState) -> str:
+    redrawn = sum(state.redrawn)
+    helps = say_all(
+        Claim(redrawn, f"{count(redrawn, 'start')} drawn again"),
+        Claim(state.matched, "components matched to the labels"),
+    )
+    return say(Claim(helps, f"The {side} had help besides EM: {', and '.join(helps)}."))

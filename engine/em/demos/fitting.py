@@ -37,6 +37,8 @@ class EMState(State):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FitsState(State):
     fits: tuple[EMState, ...]  # one for each start, or for K = 1, 2, …
+    redrawn: tuple[bool, ...] = ()  # of each start, whether another has taken its place
+    matched: bool = False  # the labels have placed or numbered the components, outside EM
 
 
 class Fitter:
@@ -64,6 +66,11 @@ class Fitter:
     def guided(self) -> bool:
         """Some label counts."""
         return bool(self.alpha and self.sample.m_tilde)
+
+    @property
+    def least_k(self) -> int:
+        """Each label that counts needs its component."""
+        return max(int(self.cloud.labels.max()) + 1, 1) if self.alpha else 1
 
     def has_objective_of(self, other: "Fitter") -> bool:
         """Whether the two fits' ℓ sum the same terms, and so can be compared."""
@@ -176,8 +183,8 @@ class Fitter:
         return Stop.LIMIT if iteration >= self.settings.limit else None
 
     def _check(self) -> None:
-        k, needed = self.settings.k, int(self.cloud.labels.max()) + 1
-        if needed > k and self.alpha:
+        k, needed = self.settings.k, self.least_k
+        if needed > k:
             remedy = f"Raise K to {needed}" if needed <= MOST_COMPONENTS else "Merge some classes"
             raise LecternError(
                 f"The labels need {needed} components, but K is {k}. "

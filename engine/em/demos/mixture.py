@@ -61,6 +61,10 @@ class MixtureDemo(Demo[S, Dataset, T]):
         return self.settings.pace
 
     @property
+    def least(self) -> dict[str, int]:
+        return {"k": self.fitter.least_k}
+
+    @property
     def file_notices(self) -> tuple[str, ...]:
         return self.data.points.notices
 

@@ -1,7 +1,7 @@
 """Local optima: several starts on the same data, an iteration at a time."""
 
-from collections.abc import Iterable
 from dataclasses import replace
+from itertools import count, zip_longest
 from typing import Any
 
 from ...core.demo import Stop
@@ -14,16 +14,19 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
     settings_type = OptimaSettings
 
     def start(self) -> FitsState:
-        return FitsState(fits=self._clear(map(self.fitter.attempt, range(self.settings.restarts))))
+        matched = self.fitter.guided and self.settings.start == "kmeans++"
+        attempts = map(self.fitter.attempt, range(self.settings.restarts))
+        return self._clear(FitsState(fits=tuple(attempts), matched=matched))
 
     def step(self, state: FitsState) -> FitsState:
         fits = tuple(fit if fit.stop else self.fitter.maximised(fit) for fit in state.fits)
         stop = Stop.ENDED if all(fit.stop for fit in fits) else None
-        return FitsState(iteration=state.iteration + 1, phase="M", stop=stop, fits=fits)
+        return replace(state, iteration=state.iteration + 1, phase="M", stop=stop, fits=fits)
 
     def resume(self, state: FitsState) -> FitsState:
-        fits = self._clear(self.fitter.resume(fit, safely=False) for fit in state.fits)
-        return replace(state, stop=None, fits=fits)
+        fits = tuple(self.fitter.resume(fit, safely=False) for fit in state.fits)
+        matched = state.matched or (fits[0].revealed and not state.fits[0].revealed)
+        return self._clear(replace(state, stop=None, fits=fits, matched=matched))
 
     def report(self, state: FitsState) -> dict[str, Any]:
         objectives, at_best = [fit.objective for fit in state.fits], sum(self.at_best(state))
@@ -42,5 +45,8 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
         level = self.shown(state)[1].objective - slack
         return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
 
-    def _clear(self, fits: Iterable[EMState]) -> tuple[EMState, ...]:
-        return tuple(self.fitter.clear_of_labels(fit, number) for number, fit in enumerate(fits))
+    def _clear(self, state: FitsState) -> FitsState:
+        fits = tuple(map(self.fitter.clear_of_labels, state.fits, count()))
+        starts = zip_longest(fits, state.redrawn)
+        redrawn = tuple(before or fit.phase == "rescue" for fit, before in starts)
+        return replace(state, fits=fits, redrawn=redrawn)

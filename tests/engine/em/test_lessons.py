@@ -161,3 +161,9 @@ def test_penguins_fall_into_their_species_without_labels(run):
     assert (report["points"], report["labelled"]) == (342, 0)
     assert report["classes"] == ("Adelie", "Chinstrap", "Gentoo")
     assert report["accuracy"] > 0.94
+
+
+def test_labels_revealed_during_a_race_of_starts_are_owned_up_to(stage):
+    late = stage("optima", reveal=0).change({"reveal": 2})
+    assert "components matched to the labels" in frame_of(late.seek(10_000)).caption.sentence
+    assert "help" not in frame_of(stage("optima").seek(10_000)).caption.sentence

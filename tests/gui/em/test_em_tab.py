@@ -171,3 +171,14 @@ def test_the_proof_follows_its_handles_and_takes_the_step(app):
     new = app.run.picture.new
     app.press("Take the step")
     assert app.run.picture.old.objective == pytest.approx(new.objective)
+
+
+def test_the_slider_of_k_stops_at_the_number_of_labelled_classes(app):
+    app.open("em", "penguins")
+    for reveal, least in ((2, 3), (0, 1)):
+        app.set("k", 5)
+        app.set("reveal", reveal)
+        slider = app.window.sidebar.controls["k"].slider
+        slider.triggerAction(slider.SliderAction.SliderToMinimum)
+        app.settle()
+        assert app.run.settings.k == least

@@ -250,6 +250,26 @@ def tallies(demo, state, words):
     return near <= best <= roughly and (starts, collapsed) == (len(fits), len(fits) - len(sound))
 
 
+@oracle(
+    r"(No contrast here: .*? (?:at one ℓ|on each side)|A start .* more often on the \w+)\."
+    r"(?: The right had help besides EM: (?:(\d+) starts? drawn again)?(.*labels)?\.)?"
+)
+def _(seen, contrast, redrawn, matched):
+    def share(demo, state):
+        tally = seen.frame.stage.lesson.captions(demo).verdict(state).split(": ")[1][:-1]
+        assert tallies(demo, state, tally)
+        return 0 if tally == "every start collapsed" else int(tally.split()[0]) / len(state.fits)
+
+    left, right = (share(*side) for side in sides(seen))
+    holds = {"ℓ": left == right == 1, "side": left == right, "left": left > right}
+    guided = Fit(seen.demo, seen.run.state.fits[0].mixture).guided
+    placed = guided and seen.run.settings.start == "kmeans++"
+    one, other = (run.state_at(0).fits for run in seen.frame.stage.runs)
+    differ = sum(a.mixture[0].mu != b.mixture[0].mu for a, b in zip(one, other, strict=True))
+    helped = bool(matched) == placed and (placed or differ == int(redrawn or 0))
+    return helped and holds.get(contrast.split()[-1], right > left)
+
+
 @oracle(r"Every run has stopped: (.*)\.")
 def _(seen, words):
     state = seen.run.state
@@ -361,7 +381,10 @@ SWEEPS = {  # the cases that once went wrong, and K: with labels, no fewer than 
     "labels": ([{"reveal": 1}, {"dataset": "stray", "reveal": 0}], [4, 6]),
     "climb": ([{"reveal": 3}], [2, 3]),
     "optima": (
-        [{"start": "points"}, {"reveal": 1, "seed": 5}, {"points": 12}, {"restarts": 1}],
+        [
+            *({"start": start} for start in ("points", "kmeans++")),
+            *({"reveal": 1, "seed": 5}, {"points": 12}, {"restarts": 1}),
+        ],
         [5, 6],
     ),
     "collapse": ([{"covariance": "full"}, {"floor": 0}], [1, 3, 6]),
