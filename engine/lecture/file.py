@@ -81,6 +81,7 @@ class Opened:
     version: Version | None = None  # the file that saving replaces
     recovered: bool = False  # the scenes are not what that file holds
     manuscript: Manuscript | None = None  # the text that they were written in
+    copy_of: Path | None = None  # it lends its name, and is never saved to
 
 
 class ChangedOnDisk(LecternError):

@@ -57,6 +57,7 @@ class Status:
     loose: bool = False  # a tab holds changes to a scene that are in no scene
     version: Version | None = None
     manuscript: Manuscript | None = None
+    copy_of: Path | None = None
     edition: int = 0  # counts the lectures opened
 
     @property
@@ -65,7 +66,7 @@ class Status:
 
     @property
     def name(self) -> str:
-        file = self.file or pdf_in(self.scenes, 0)
+        file = self.file or self.copy_of or pdf_in(self.scenes, 0)
         return Path(file.name).stem if file else "Lecture"
 
     @property
@@ -318,7 +319,12 @@ class LectureModel:
         self._saved = None if opened.recovered else opened.scenes
         self._history, self._rehearsals = UndoHistory(), Rehearsals()
         edition = self.status.edition + 1
-        self._publish(version=opened.version, manuscript=opened.manuscript, edition=edition)
+        self._publish(
+            version=opened.version,
+            manuscript=opened.manuscript,
+            copy_of=opened.copy_of,
+            edition=edition,
+        )
         return True
 
     def _tab(self, lab: str) -> Tab:

@@ -79,7 +79,7 @@ class LectureFiles(QObject):
 
     async def _open_file(self, path: Path) -> None:
         if path in READY.values():
-            await self._open(lambda: Opened(read_lecture(path).scenes))
+            await self._open(lambda: Opened(read_lecture(path).scenes, copy_of=path))
             return
 
         def own_copy() -> Copy | None:

@@ -66,6 +66,8 @@ class Keys(QObject):
                 return bool if event.isAutoRepeat() else partial(self._digit, chr(key))
             if key in ENTER and self._typing.isActive():
                 return self._go
+            if key != Key.Key_Shift:  # which a French keyboard holds for its digits
+                self._typing.stop()
             key = _ON_A_CLICKER.get(key, key)  # type: ignore[call-overload]
         return self._action(key, held, event) if no_menus or key != event.key() else None
 

@@ -152,6 +152,8 @@ class Soak:
             if self.random.random() < 0.1:
                 self.key()
         QTest.mouseRelease(handle, button, PLAIN, at)
+        if self.random.random() < 0.3:  # or the pen would take most drags from the handles
+            self.window.presentation.pen.put_down()
 
     def hover(self):
         QTest.mouseMove(self.window.windowHandle(), self._point())

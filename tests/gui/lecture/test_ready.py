@@ -44,3 +44,11 @@ def test_a_lecture_goes_from_first_to_last_and_back(app, path):
     for stop in reversed([first, *(stop for stop in rest[:-1] if not stop[2])]):
         app.key("PageUp")
         assert (place(app), app.message) == (stop, "")
+
+
+def test_a_copy_has_its_lectures_name_but_not_its_file(app):
+    app.menu("Lecture", "Open a ready lecture", "Neural networks")
+    assert app.window.windowTitle() == "neural-networks – Lectern"
+    assert app.window.lecture.status.file is None
+    app.menu("File", "New lecture")
+    assert app.window.lecture.status.name == "Lecture"

@@ -47,6 +47,13 @@ def test_a_number_and_enter_goes_to_that_scene(lecture):
     assert (place(lecture), lecture.view.slide.enlarged) == ((2, 0), None)
 
 
+def test_another_key_ends_a_number_so_that_enter_is_next_again(lecture):
+    lecture.key("F5")
+    for key in ("3", "PageDown", "Return"):
+        lecture.key(key)
+    assert place(lecture) == (0, 2)
+
+
 def test_a_digit_alone_still_enlarges_a_panel(lecture):
     lecture.key("F5")
     lecture.key("2")
