@@ -55,6 +55,7 @@ MARKDOWN = (
     f"::: notes\n{PRIVATE}\n:::", "---",
     "$\\frac{$", "$$\\nosuch$$", "![](absent.png)", "```\nx\n```", ":::", "<b>x",
 )  # fmt: skip
+ROUNDING = 3  # levels of colour by which two paintings of one picture may differ
 # Said by the offscreen platform of itself, and by QTest of a drag that leaves the window.
 NOT_OURS = re.compile("This plugin does not support|occurs outside target window")
 TYPED = (
@@ -237,7 +238,7 @@ class Soak:
         if self.hall.isVisible() and not self.hall.mirror.blank:
             self._rest()
             self.hall.set(frozen=True)
-            before = self.hall.grab().toImage()
+            before = self._seen()
             for action in self.random.choices(
                 [self.drag, self.wheel, self.choice, self.slide], k=3
             ):
@@ -245,7 +246,7 @@ class Soak:
                 action()
                 self._catch_up()
             mirror = self.hall.mirror
-            if mirror.frozen and not mirror.blank and self.hall.grab().toImage() != before:
+            if mirror.frozen and not mirror.blank and abs(self._seen() - before).max() > ROUNDING:
                 self._fault("a frozen screen changed")
             self.hall.set(frozen=False)
 
@@ -303,6 +304,9 @@ class Soak:
 
         self.app.wait(caught_up, seconds=120)
 
+    def _seen(self):
+        return as_array(self.hall.grab().toImage())
+
     def _rest(self):
         self.window.player.pause()
         self._catch_up()
@@ -316,7 +320,7 @@ class Soak:
         if shared and any(each.isVisible() for each in notes):
             self._fault("notes on the only screen")
         if self.hall.isVisible():
-            seen, still = as_array(self.hall.grab().toImage()), window.lecture.status.still
+            seen, still = self._seen(), window.lecture.status.still
             if mirror.blank and seen.any():
                 self._fault("a blank screen shows something")
             halved = still and getattr(still.still, "part", "") == "left" and not mirror.frozen
