@@ -70,7 +70,7 @@ def test_a_lecture_is_exported_without_its_notes_unless_they_are_asked_for(run, 
 
 def test_run_imports_no_qt_and_tells_of_skipped_rows_on_stderr():
     command = [sys.executable, "-X", "importtime", MAIN, "run", "em", "--data", PENGUINS]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert json.loads(done.stdout)["points"] == 342
     assert "PySide6" not in done.stderr
     assert "2 rows" in done.stderr

@@ -27,7 +27,7 @@ def capped(*words):
         resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 
     command = [sys.executable, MAIN, *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=cap)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     return done.stderr
 

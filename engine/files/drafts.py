@@ -30,7 +30,16 @@ def draft_folder(parent: Path) -> Iterator[Path]:
                 file.write(_computer())  # only now, so that a name always vouches for the lock
             yield folder
     finally:
+        _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    """Windows refuses for as long as anyone is looking inside."""
+    for _ in range(20):
         shutil.rmtree(folder, ignore_errors=True)
+        if not os.path.lexists(folder):
+            return
+        time.sleep(0.01)
 
 
 def _clear_abandoned(parent: Path) -> None:

@@ -250,4 +250,6 @@ def _read_copy(copy: Copy) -> Opened:
     try:
         return copy.read()
     except LecternError as error:
+        if not copy.path.exists():
+            raise LecternError("Its own window has since saved or discarded that work.") from error
         raise LecternError(f"Unsaved work is kept in {copy.set_aside()}. {error}") from error

@@ -1,5 +1,7 @@
 """A copy of the unsaved lecture, which outlives a crash or a power cut."""
 
+import os
+import sys
 import uuid
 from contextlib import suppress
 from dataclasses import replace
@@ -32,7 +34,7 @@ class Copy:
         for path in (home() / "recovery").glob(f"*{SUFFIX}"):
             with suppress(OSError):  # its window has just dropped it
                 copy = cls(path)
-                if copy.claim() or copy.holder != QSysInfo.machineHostName():
+                if copy.claim() or copy.holder != _this_computer():
                     copy.release()
                     found.append((path.stat().st_mtime, copy))
         return [copy for _, copy in sorted(found, key=lambda each: -each[0])]
@@ -82,3 +84,9 @@ class Copy:
         kept = self.path.replace(self.path.with_suffix(".unopened"))
         self.drop()
         return kept
+
+
+def _this_computer() -> str:
+    """As Qt names it in a lock."""
+    windows = sys.platform == "win32"
+    return os.environ.get("COMPUTERNAME", "") if windows else QSysInfo.machineHostName()

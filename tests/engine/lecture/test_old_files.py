@@ -12,7 +12,8 @@ from lectern.engine.lecture.recording import rebuild
 from tests.engine.lecture.scenes import holds, reopened
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format1"
-UNSTABLE = {"gradient_check", "stopped"}  # a rounding error, and words that may be mended
+# A rounding error, words that may be mended, and a size that depends on the system's zlib.
+UNSTABLE = {"gradient_check", "stopped", "png_bytes"}
 
 
 def assert_alike(found, expected, where):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -178,8 +179,11 @@ def test_a_mistake_names_its_line(written, text, line, reason):
 def test_no_file_outside_the_folder_is_read(written, folder, way, text, suffix):
     (folder / "in.csv").write_text(POINTS)
     (outside := folder.parent / f"out{suffix}").write_text(POINTS)
-    (folder / f"link{suffix}").symlink_to(outside)
-    (folder / "door").symlink_to(folder.parent)
+    with suppress(OSError):
+        (folder / f"link{suffix}").symlink_to(outside)
+        (folder / "door").symlink_to(folder.parent)
+    if way in ("link", "door/out") and not (folder / "door").is_symlink():
+        pytest.skip("this system lets us make no links")
     with pytest.raises(LecternError, match="outside the lecture's folder"):
         written(text.replace("NAME", way.format(folder.parent) + suffix))
 

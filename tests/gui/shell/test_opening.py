@@ -1,4 +1,5 @@
 import shutil
+import sys
 from itertools import cycle
 
 import numpy as np
@@ -154,6 +155,8 @@ def test_a_pasted_image_keeps_its_pixels(app):
 @pytest.mark.parametrize("name", ["a.csv", "a.png", "a.xlsx", "a.lectern", "<b>a.bin"])
 @pytest.mark.parametrize("fault", ["empty", "binary", "cut short", "folder", "missing"])
 def test_a_bad_file_gets_a_message_and_the_screen_stays(app, tmp_path, name, fault):
+    if "<" in name and sys.platform == "win32":
+        pytest.skip("Windows allows no such name")
     path = tmp_path / name
     if fault == "folder":
         path.mkdir()
