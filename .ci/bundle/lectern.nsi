@@ -1,5 +1,9 @@
 ; The installer: for one user, with no administrator. build.py gives VERSION and DIST.
-Unicode true
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+    Target amd64-unicode ; as Debian's NSIS can, and as a Wine with no 32-bit part needs
+!else
+    Unicode true
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
