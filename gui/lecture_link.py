@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from lectern.engine.lecture.model import LectureModel, Status
+from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scenes
+from lectern.engine.lecture.status import Status
 from lectern.gui.engine_link import EngineLink
 
 T = TypeVar("T")

@@ -6,9 +6,7 @@ save sees every change made before it. Views hold only the `Status` that it publ
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from .. import labs
@@ -18,7 +16,6 @@ from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
 from .coming import coming
-from .correction import pdf_in
 from .file import Opened, Version
 from .history import Change, Origin, Snapshot, Tab, UndoHistory
 from .ink import BOARD, Ink, on_step
@@ -28,56 +25,9 @@ from .recording import lasting
 from .rehearsal import Rehearsals
 from .scene import MOST_STEPS, Recording, Scene, Scenes
 from .slide import TextSlide, retyped
+from .status import Screen, Status
 from .written.manuscript import Manuscript
 from .written.revision import merged
-
-
-class Screen(Enum):
-    """How what is on screen stands to the chosen scene."""
-
-    PREPARED = auto()  # at any of its steps
-    VIEWED = auto()  # as prepared, but zoomed or otherwise looked at in another way
-    CHANGED = auto()  # its lesson, with other settings or edits
-    ELSEWHERE = auto()  # another lesson, or a comparison that the scene does not have
-    STILL = auto()  # a scene that is no demo, or the reason why it cannot be shown
-
-    @property
-    def is_scene(self) -> bool:
-        return self not in (Screen.CHANGED, Screen.ELSEWHERE)
-
-
-@dataclass(frozen=True)
-class Status:
-    scenes: Scenes = ()
-    index: int = 0
-    screen: Screen = Screen.ELSEWHERE
-    still: Page | None = None
-    scratch: Mapping[object, Ink] = field(default_factory=dict)
-    unsaved: bool = False
-    loose: bool = False  # a tab holds changes to a scene that are in no scene
-    version: Version | None = None
-    manuscript: Manuscript | None = None
-    copy_of: Path | None = None
-    edition: int = 0  # counts the lectures opened
-
-    @property
-    def scene(self) -> Scene | None:
-        return self.scenes[self.index] if self.scenes else None
-
-    @property
-    def name(self) -> str:
-        file = self.file or self.copy_of or pdf_in(self.scenes, 0)
-        return Path(file.name).stem if file else "Lecture"
-
-    @property
-    def file(self) -> Path | None:
-        source = self.version or self.manuscript
-        return source.path if source else None
-
-    def ink_of(self, owner: object) -> Ink:
-        """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
-        scenes = (scene.ink for scene in self.scenes if scene.identity is owner)
-        return next(scenes, self.scratch.get(owner, ()))
 
 
 class LectureModel:

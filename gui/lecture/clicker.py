@@ -6,8 +6,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from lectern.engine.core.frame import Frame
-from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Recording
+from lectern.engine.lecture.status import Screen
 from lectern.gui.player import Player
 
 

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import ChangedOnDisk, Opened, Version, read_lecture, write_lecture
-from lectern.engine.lecture.model import LectureModel, Status
+from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import SUFFIX
+from lectern.engine.lecture.status import Status
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.errands import Errands, On
 from lectern.gui.lecture.recovery import Copy

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPointingDevice
 
 from lectern.engine.lecture.ink import BOARD, Ink, Stroke, on_step
-from lectern.engine.lecture.model import Screen
+from lectern.engine.lecture.status import Screen
 from lectern.gui.slide.view import SlideView
 
 COLOURS = {"Red": "#D55E00", "Blue": "#2D87FF", "Green": "#009E73"}  # they show on both themes

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject
 
-from lectern.engine.lecture.model import Screen
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Board
+from lectern.engine.lecture.status import Screen
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
 from lectern.gui.player import Player

@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
-from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Scenes
+from lectern.engine.lecture.status import Screen
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.slide_editor import SlideEditor
 from lectern.gui.player import Player

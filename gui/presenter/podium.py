@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, QTime, QTimer
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit
 
-from lectern.engine.lecture.model import Screen
 from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.status import Screen
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.ink import ink_marks

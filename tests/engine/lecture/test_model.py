@@ -12,8 +12,9 @@ from lectern.engine.core.tab import OpenLesson
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture import history, rehearsal
 from lectern.engine.lecture.file import Opened, Version
-from lectern.engine.lecture.model import LectureModel, Screen
+from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Unreadable
+from lectern.engine.lecture.status import Screen
 from tests.engine.core.walk import LAB, Walk
 
 VERSION = Version(Path("talk.lectern"), "")

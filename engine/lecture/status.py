@@ -1,0 +1,61 @@
+"""What the model publishes, and all that a view may know of the lecture."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from .correction import pdf_in
+from .file import Version
+from .ink import Ink
+from .pages import Page
+from .scene import Scene, Scenes
+from .written.manuscript import Manuscript
+
+
+class Screen(Enum):
+    """How what is on screen stands to the chosen scene."""
+
+    PREPARED = auto()  # at any of its steps
+    VIEWED = auto()  # as prepared, but zoomed or otherwise looked at in another way
+    CHANGED = auto()  # its lesson, with other settings or edits
+    ELSEWHERE = auto()  # another lesson, or a comparison that the scene does not have
+    STILL = auto()  # a scene that is no demo, or the reason why it cannot be shown
+
+    @property
+    def is_scene(self) -> bool:
+        return self not in (Screen.CHANGED, Screen.ELSEWHERE)
+
+
+@dataclass(frozen=True)
+class Status:
+    scenes: Scenes = ()
+    index: int = 0
+    screen: Screen = Screen.ELSEWHERE
+    still: Page | None = None
+    scratch: Mapping[object, Ink] = field(default_factory=dict)
+    unsaved: bool = False
+    loose: bool = False  # a tab holds changes to a scene that are in no scene
+    version: Version | None = None
+    manuscript: Manuscript | None = None
+    copy_of: Path | None = None
+    edition: int = 0  # counts the lectures opened
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.scenes[self.index] if self.scenes else None
+
+    @property
+    def name(self) -> str:
+        file = self.file or self.copy_of or pdf_in(self.scenes, 0)
+        return Path(file.name).stem if file else "Lecture"
+
+    @property
+    def file(self) -> Path | None:
+        source = self.version or self.manuscript
+        return source.path if source else None
+
+    def ink_of(self, owner: object) -> Ink:
+        """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
+        scenes = (scene.ink for scene in self.scenes if scene.identity is owner)
+        return next(scenes, self.scratch.get(owner, ()))
