@@ -78,6 +78,7 @@ class Podium(QFrame):
         for changed in (clicker.changed, self._player.playing_changed, hall.changed, pen.changed):
             changed.connect(self._follow)
         self._player.framed.connect(self._framed)
+        view.reshaped.connect(self._follow)
         self.set_open(False)
 
     def set_open(self, opened: bool) -> None:

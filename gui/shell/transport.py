@@ -79,7 +79,9 @@ class Transport(QFrame):
         self.next.setText(words.replace("&", "&&"))
         self.next.setEnabled(bool(coming))
         self.place.setText(frame.caption.place if frame else "")
-        if frame and not self.scrubber.isSliderDown():
+        for control in (self.reset, self.play, self.scrubber, self.speed):
+            control.setEnabled(not self._player.lecture.status.still)
+        if not self.scrubber.isSliderDown():
             with QSignalBlocker(self.scrubber):
-                self.scrubber.setMaximum(frame.reach)
-                self.scrubber.setValue(frame.cursor)
+                self.scrubber.setMaximum(frame.reach if frame else 0)
+                self.scrubber.setValue(frame.cursor if frame else 0)
