@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 from scipy.io import savemat
@@ -22,7 +22,7 @@ def drop(app, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, data, LEFT, PLAIN
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(900, 400), *how))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(900, 400), *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(900, 400), *how))
     app.settle()
 
