@@ -58,4 +58,6 @@ def fill(window: QWidget, screen: QScreen) -> None:
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())
+        # A hidden widget puts off its move, and Windows fills the screen that it is still on.
+        window.windowHandle().setGeometry(screen.geometry())
     window.showFullScreen()
