@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
+from lectern.engine.assets import ASSETS
 from lectern.gui.system.versions import LIBRARIES, own_version
 
 made = Path(workpath).parent
@@ -18,8 +19,8 @@ UNUSED_FILES = re.compile(
     re.IGNORECASE,
 )
 
-data = [(made / "licences", "licences")]
-for package in ("lectern", "ziamath", "ziafont", "latex2mathml", "chardet"):
+data = [(made / "licences", "licences"), (ASSETS, "lectern/assets")]
+for package in ("ziamath", "ziafont", "latex2mathml", "chardet"):
     data += collect_data_files(package)
 for distribution in ("ml-lectern", *LIBRARIES):
     data += copy_metadata(distribution)
