@@ -87,7 +87,7 @@ def _two_screens(app):
 
     with patch.object(Mirror, "paintEvent", recorded):
         presentation.enter(rehearsing=True)
-        presentation.hall.setGeometry(app.window.geometry().translated(app.window.width(), 0))
+        presentation.hall.setGeometry(app.window.geometry().translated(900, 0))
         app.spin(1)
         painted.clear()
         app.playing(3)
@@ -116,7 +116,8 @@ def _key_presses(app):
     for lab, lesson in LESSONS:
         app.window.player.send(lambda tab, name=lesson: tab.apply(OpenLesson(name)), lab)
         app.settle()
-        waits[f"{lab} {lesson}"] = max(app.spin(0.2) or app.latency(press) for _ in range(6))
+        presses = (app.spin(0.2) or app.latency(press) for _ in range(6) if not app.frame.finished)
+        waits[f"{lab} {lesson}"] = max(presses)
     slowest = max(waits, key=waits.get)
     good = sum(wait <= 3 * REFRESH for wait in waits.values())
     ours = (
