@@ -25,6 +25,9 @@ class Screen(Driver):
 
         def recorded(view, event):
             paint(view, event)
+            shown(view)
+
+        def shown(view):
             if view.frame is not last[0] or view.moving or self.at_rest[-1:] == [False]:
                 last[0] = view.frame
                 self.painted.append(time.perf_counter())
@@ -42,6 +45,8 @@ class Screen(Driver):
         def counted(view, compare=SlideView._compare):
             self.frames += 1
             compare(view)
+            if not view._changed:  # the screen is up to date, with nothing to paint
+                shown(view)
 
         self.frames, self.busy = 0, 0.0  # the processor time spent on the slide
         SlideView.paintEvent, SlideView._compare = timed(recorded), timed(counted)
