@@ -31,7 +31,7 @@ def leave():
 plot.scene().sigPrepareForPaint.connect(lambda: QtCore.QTimer.singleShot(0, leave))
 app.exec()
 """
-# Lectern's own main, which runs SCRIPT's next part each time that a settled picture is painted.
+# Lectern's own main, which runs SCRIPT's next part each time that the window has settled.
 OURS = """
 import os, sys, tests
 from lectern import main
@@ -42,9 +42,15 @@ def prepare_qt(display, real=system.prepare_qt):
     from lectern.gui.slide.view import SlideView
     def paint(view, event, real=SlideView.paintEvent, running=[]):
         real(view, event)
-        if view.frame and view.player.engine.worker.idle and not view.player.playing:
-            running[:] = running or [script(view.window(), view.player)]
-            QTimer.singleShot(0, lambda: next(running[0], None) or os._exit(0))
+        if view.frame and not running:
+            running.append(script(view.window(), view.player))
+            def go_on():
+                if view.player.engine.worker.idle and not view.player.playing:
+                    view.repaint()
+                    next(running[0], None) or os._exit(0)
+            timer = QTimer(view, interval=5)
+            timer.timeout.connect(go_on)
+            timer.start()
     SlideView.paintEvent = paint
 system.prepare_qt = prepare_qt
 def script(window, player):
