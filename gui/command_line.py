@@ -95,10 +95,9 @@ def export(options: Namespace) -> int:
         _notify(stage.captions_of(stage.runs[-1]))
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
+    pages = Pages(scenes, rehearsals, options.step)
     if suffix == notebook.SUFFIX:
-        for problem in notebook.write_notebook(
-            Pages(scenes, rehearsals, options.step), options.out
-        ):
+        for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)
         return 0
     if suffix == SUFFIX:
@@ -107,8 +106,7 @@ def export(options: Namespace) -> int:
     _require_qt(display=False)
     from lectern.gui.export import command
 
-    look = Look(options.theme, options.size, options.panel, options.step)
-    command.export(scenes, rehearsals, options.out, look)
+    command.export(pages, options.out, Look(options.theme, options.size, options.panel))
     return 0
 
 

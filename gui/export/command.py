@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QApplication
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
 from lectern.engine.lecture.pages import Pages
-from lectern.engine.lecture.rehearsal import Rehearsals
-from lectern.engine.lecture.scene import Scenes
 from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
 from lectern.gui.export.page import PagePainter
@@ -28,15 +26,15 @@ WRITERS = {
 }
 
 
-def export(scenes: Scenes, rehearsals: Rehearsals, target: Path, look: Look) -> None:
-    if not scenes:
+def export(pages: Pages, target: Path, look: Look) -> None:
+    if not pages.scenes:
         raise LecternError("This lecture has no scenes. Add one, and export again.")
     if not QApplication.instance():
         QApplication([])
     suffix = target.suffix.lower()
     painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
     with replacing(target) as draft:
-        WRITERS[suffix](Pages(scenes, rehearsals, look.step), painter, draft)
-    for number, scene in enumerate(scenes, 1):
+        WRITERS[suffix](pages, painter, draft)
+    for number, scene in enumerate(pages.scenes, 1):
         if problem := problem_of(scene):
             print(f"Scene {number}, {scene.name}: {problem}", file=sys.stderr)

@@ -27,7 +27,6 @@ class Look:
     theme: str = "light"
     size: Size | None = None
     panel: int | None = None  # counted from 1, and drawn alone
-    step: int | None = None  # for a picture; by default the last
 
     def size_for(self, suffix: str) -> Size:
         usual = {".gif": (960, 540), ".html": (1600, 900)}.get(suffix, (1920, 1080))
