@@ -11,7 +11,7 @@ from lectern.engine.lecture.model import LectureModel
 from tests.engine.lecture.scenes import rewritten
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT
-from tests.gui.lecture.steps import CONTROL, add, titles
+from tests.gui.lecture.steps import CONTROL, add, prepare_three, titles
 
 
 def click_on(app, key):
@@ -43,12 +43,7 @@ def test_the_sample_lecture_is_given_with_page_down_and_retraced_with_page_up(ap
 
 
 def test_quick_presses_all_count_across_scenes(app):
-    for lab in ("em", "palette", "fisher"):
-        app.open(lab)
-        app.key("Home")
-        add(app, lab)
-        app.choose(app.window.scenes.mode, False)
-        app.type(app.window.scenes.steps, "2")
+    prepare_three(app)
     app.key("F5")
     app.key("PageDown", 4)
     assert (app.frame.stage.lab.name, app.frame.cursor) == ("palette", 1)
