@@ -1,4 +1,7 @@
-"""What each command does. Qt is imported only by those that draw, once it is known to start."""
+"""What each command does. Qt is imported only by those that draw, once it is known to start.
+
+What reads and writes lectures is imported late too, since it would hold up every `run LAB`.
+"""
 
 import sys
 from argparse import Namespace
@@ -14,16 +17,7 @@ from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
 from lectern.engine.homework import code, notebook
-from lectern.engine.homework.sheets import sheets
 from lectern.engine.homework.steps import at_step, title_of, working_of
-from lectern.engine.lecture.file import (
-    for_students,
-    read_from,
-    read_lecture,
-    without_ink,
-    without_notes,
-    write_lecture,
-)
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
@@ -80,6 +74,8 @@ def run(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
+    from lectern.engine.lecture.file import for_students, without_ink, without_notes, write_lecture
+
     if options.worksheet or options.key:
         return _worksheet(options)
     check_request(options.out, options.size, options.notes, options.step)
@@ -111,6 +107,8 @@ def export(options: Namespace) -> int:
 
 
 def _worksheet(options: Namespace) -> int:
+    from lectern.engine.homework.sheets import sheets
+
     check_worksheet(options.out, vars(options))
     seed = None
     if not _names_a_lecture(options):
@@ -150,6 +148,8 @@ def _names_a_lecture(options: Namespace) -> bool:
 
 
 def _lecture(options: Namespace) -> Scenes:
+    from lectern.engine.lecture.file import read_from, read_lecture
+
     if options.lesson or options.data or options.set or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
     if options.lab == "-":  # as the window passes one, in a file that has no name
