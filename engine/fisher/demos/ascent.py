@@ -51,7 +51,8 @@ class AscentDemo(Demo[S, D, T]):
         if state.phase != "move":
             return state
         limit = Stop.LIMIT if state.iteration >= self.settings.max_iterations else None
-        return replace(state, stop=self.arrival(state) or limit)
+        stop = self.arrival(state) or limit
+        return state if stop is state.stop else replace(state, stop=stop)
 
 
 class ClimbDemo(AscentDemo[C, Climb, T]):

@@ -9,7 +9,6 @@ from ...arrays import Floats
 from ...core.demo import Edit, State, Stop
 from ...core.settings import Changes
 from ..data import TwoClasses, generated
-from ..maths.ascent import natural_gradient
 from ..settings import LogisticSettings
 from .ascent import AscentDemo
 
@@ -53,13 +52,17 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
     def start(self) -> LogisticState:
         return self._at(np.zeros(3), np.zeros(3))
 
-    def _at(self, natural: Floats, plain: Floats) -> LogisticState:
+    def _at(
+        self, natural: Floats, plain: Floats, d: Floats | None = None, halvings: int = 0
+    ) -> LogisticState:
         here, there = self.data.model.at(natural), self.data.model.at(plain)
         return LogisticState(
             natural=Standing(natural, here.cost, here.accuracy),
             plain=Standing(plain, there.cost, there.accuracy),
             gradient=here.gradient,
             fisher=here.fisher,
+            last_step=d,
+            halvings=halvings,
         )
 
     def planned(self, state: LogisticState) -> LogisticState:
@@ -69,13 +72,12 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
     def moved(self, state: LogisticState) -> LogisticState:
         model, natural, plain = self.data.model, state.natural.weights, state.plain.weights
         d, halvings = model.natural_step(natural)
-        moved = self._at(natural + d, plain + model.plain_step(plain, self.plain_rate))
-        return replace(moved, last_step=d, halvings=halvings)
+        return self._at(natural + d, plain + model.plain_step(plain, self.plain_rate), d, halvings)
 
     def arrival(self, state: LogisticState) -> Stop | None:
         if state.natural.accuracy == 1 and state.natural.cost < 1e-3:
             return Stop.SEPARATED
-        promise = state.gradient @ natural_gradient(state.fisher, state.gradient) / 2
+        promise = state.gradient @ self.data.model.at(state.natural.weights).natural / 2
         return Stop.CONVERGED if promise < self.settings.tolerance else None
 
     def edit(self, state: LogisticState, edit: Edit) -> Changes:

@@ -9,7 +9,7 @@ from ..demos.direction import DirectionDemo
 from ..demos.logistic import LogisticDemo, LogisticState
 from ..demos.natural import NaturalDemo, NaturalState
 from ..demos.proof import ProofState
-from ..maths.ascent import Slope, natural_gradient
+from ..maths.ascent import Slope
 from ..maths.logistic import sigmoid
 from .families import FISHER, KL, of_family
 from .tables import with_line
@@ -90,7 +90,7 @@ def logistic(demo: LogisticDemo, before: LogisticState | None, state: LogisticSt
     work.finds("J", start.natural.cost, "the mean of −y ln h − (1 − y) ln(1 − h)")
     work.finds("g", model.raw(start.gradient), "the mean of (y − h) x")
     work.finds("I", model.raw(start.fisher), "the mean of h (1 − h) x xᵀ")
-    work.finds("natural", model.theta(natural_gradient(start.fisher, start.gradient)), NATURAL)
+    work.finds("natural", model.theta(model.at(weights).natural), NATURAL)
     if state.phase == "hessian" and state.hessian is not None:
         work.finds("H", model.raw(state.hessian), "∇² of −J, with respect to theta")
     if start is state:

@@ -58,7 +58,7 @@ class Slope:
 def natural_gradient(fisher: Floats, gradient: Floats) -> Floats:
     """I⁻¹g. Directions in which I is singular are left alone, by a pseudo-inverse."""
     scale, values, vectors = _spectrum(fisher)
-    inverses = np.where(values > SINGULAR, 1 / np.maximum(values, SINGULAR), 0.0)
+    inverses = (values > SINGULAR) / np.maximum(values, SINGULAR)
     return np.asarray(vectors @ (inverses * (vectors.T @ (gradient / scale))) / scale)
 
 
@@ -68,8 +68,9 @@ def is_singular(fisher: Floats) -> bool:
 
 def _spectrum(fisher: Floats) -> tuple[Floats, Floats, Floats]:
     """Of I scaled to a unit diagonal, so that the parameters' units do not decide what is 0."""
-    scale = np.sqrt(np.where(fisher.diagonal() > 1e-200, fisher.diagonal(), 1.0))
-    values, vectors = np.linalg.eigh(fisher / np.outer(scale, scale))
+    diagonal = fisher.diagonal()
+    scale = np.sqrt(np.where(diagonal > 1e-200, diagonal, 1.0))
+    values, vectors = np.linalg.eigh(fisher / (scale[:, None] * scale))
     return scale, values, vectors
 
 

@@ -1,6 +1,6 @@
 """Logistic regression on two features. ℓ, its gradient, I and the Hessian are all means."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,43 @@ BLOCK = 8192  # points at a time, so that a pass over them stays in the processo
 _SQUARE = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])  # six entries as a symmetric matrix
 
 
-class Survey(NamedTuple):
-    """What one pass over the points tells of some weights."""
+class Block(NamedTuple):
+    x: Floats
+    xx: Floats  # the six distinct entries of xxᵀ
+    y: Floats
 
-    cost: float  # −ℓ
-    accuracy: float
-    gradient: Floats
-    fisher: Floats
+
+class Survey:
+    """What the points tell of some weights. I waits to be asked for: a plain step needs none."""
+
+    def __init__(self, blocks: list[Block], m: int, weights: tuple[float, ...]) -> None:
+        w, cost, wrong, gradient = np.array(weights), 0.0, 0, np.zeros(3)
+        self._m, self._predictions = m, []
+        for x, xx, y in blocks:
+            z = w @ x
+            h = sigmoid(z)
+            mistakes = (z >= 0) - y
+            # −ln p(y) is −ln of the likelier label's probability, and |z| more for a mistake.
+            cost += float(z @ mistakes - np.log(np.maximum(h, 1 - h)).sum())
+            wrong += int(mistakes @ mistakes)
+            gradient += x @ (y - h)
+            self._predictions.append((xx, h))
+        self.cost = cost / m  # −ℓ
+        self.accuracy = (m - wrong) / m
+        self.gradient: Floats = gradient / m
+
+    @cached_property
+    def fisher(self) -> Floats:
+        """The score is (y − h)x, and y has variance h(1 − h)."""
+        entries = np.zeros(6)
+        for xx, h in self._predictions:
+            entries += xx @ (h * (1 - h))
+        return np.asarray(entries[_SQUARE] / self._m)
+
+    @cached_property
+    def natural(self) -> Floats:
+        """I⁻¹g, which both judges one move and makes the next."""
+        return natural_gradient(self.fisher, self.gradient)
 
 
 class Regression:
@@ -40,7 +70,9 @@ class Regression:
         self._to_raw[1:, 0] = self._centre
         self._to_theta: Floats = np.diag([1.0, *1 / self._scale])
         self._to_theta[0, 1:] = -self._centre / self._scale
-        self._surveys = lru_cache(4)(partial(_survey, products, self.y))
+        parts = (slice(start, start + BLOCK) for start in range(0, len(y), BLOCK))
+        blocks = [Block(self.x[:, part], products[:, part], self.y[part]) for part in parts]
+        self._surveys = lru_cache(4)(partial(Survey, blocks, len(y)))
         # A plain step of 1 / (the greatest curvature there can be) never raises the cost.
         steepest = self.raw(self.x @ self.x.T / len(y) / 4)
         self.safe_rate = float(1 / np.linalg.eigvalsh(steepest)[-1])
@@ -69,7 +101,7 @@ class Regression:
     def natural_step(self, w: Floats) -> tuple[Floats, int]:
         """I⁻¹g, and how many times it had to be halved so as not to raise the cost."""
         here = self.at(w)
-        d, halvings = natural_gradient(here.fisher, here.gradient), 0
+        d, halvings = here.natural, 0
         while self.at(w + d).cost > here.cost + 1e-14:
             d, halvings = d / 2, halvings + 1
         return d, halvings
@@ -83,23 +115,6 @@ class Regression:
     def plain_step(self, w: Floats, rate: float) -> Floats:
         """The change in w when θ moves by η ∇ℓ."""
         return self._to_raw.T @ (rate * self.raw(self.at(w).gradient))
-
-
-def _survey(products: Floats, labels: Floats, w: tuple[float, ...]) -> Survey:
-    """`products` are the six distinct entries of xxᵀ, of which the first three are x."""
-    cost, right, gradient, fisher, m = 0.0, 0, np.zeros(3), np.zeros(6), len(labels)
-    for start in range(0, m, BLOCK):
-        xx, y = products[:, start : start + BLOCK], labels[start : start + BLOCK]
-        x = xx[:3]
-        z = np.array(w) @ x
-        h = sigmoid(z)
-        mistakes = (z >= 0) - y
-        # −ln p(y) is −ln of the likelier label's probability, and |z| more for a mistake.
-        cost += float(z @ mistakes - np.log(np.maximum(h, 1 - h)).sum())
-        right += int(np.count_nonzero(mistakes == 0))
-        gradient += x @ (y - h)
-        fisher += xx @ (h * (1 - h))  # the score is (y − h)x, and y has variance h(1 − h)
-    return Survey(cost / m, right / m, gradient / m, fisher[_SQUARE] / m)
 
 
 def sigmoid(z: Floats) -> Floats:

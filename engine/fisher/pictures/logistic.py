@@ -91,7 +91,7 @@ class LogisticPictures(Pictures[LogisticDemo, LogisticState]):
     def _along_the_step(self, w: Floats) -> Parabolas:
         model, zoom = self.demo.data.model, self.demo.settings.zoom_of(PARABOLA)
         here = model.at(w)
-        d, bend = natural_gradient(here.fisher, here.gradient), -model.hessian(w)
+        d, bend = here.natural, -model.hessian(w)
         slope = float(here.gradient @ d)
         depth = max(slope / 2, 1e-15)
         whole = Extent(0, 2.2, -2 * depth, 0.4 * depth)
