@@ -16,6 +16,7 @@ from ..plots.scatter import Dots, Scatter
 from ..text.numbers import count, number
 from .maths.ascent import Likelihood
 from .maths.families import Family
+from .maths.geometry import view_of
 from .maths.logistic import Regression
 
 GRID_SIDE = 128
@@ -51,6 +52,11 @@ def draw(family: Family, theta: Floats, n: int, seed: int) -> Floats:
     return x
 
 
+def extent_of(family: Family, *thetas: Floats) -> Extent:
+    across, up = view_of(family, *thetas)
+    return Extent(*across, *up)
+
+
 def named(family: Family, theta: Floats, decimals: int = 2) -> str:
     pairs = zip(family.symbols, theta, strict=True)
     return ", ".join(f"{symbol} = {number(value, decimals)}" for symbol, value in pairs)
@@ -82,9 +88,8 @@ class TwoClasses:
         if view not in self._seen:
             scatter = Scatter(self.points.xy, view)
             labels, grid = self.points.labels[scatter.shown], view.grid(GRID_SIDE)
-            self._seen = {
-                view: (scatter.coloured(CLASS_RGB[labels], labels), self.model.features(grid))
-            }
+            dots = scatter.coloured(CLASS_RGB[labels], labels)
+            self._seen = {view: (dots, self.model.features(grid))}
         return self._seen[view]
 
 

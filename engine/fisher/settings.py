@@ -13,9 +13,6 @@ from .maths.information import NATS_IN
 
 PLANAR = tuple(name for name, family in FAMILIES.items() if len(family.parameters) == 2)
 OUTCOMES = "ABCDEF"
-_TABLE = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
-_JOINT = Numbers(0, 1e6, shortest=6, longest=6)
-_JOINT_HELP = "Six probabilities: the row X = 0, then the row X = 1."
 LEVELS = Number(1e-4, 2, log=True, soft=(0.005, 1))
 BUDGETS = Number(1e-3, 0.1, log=True)
 STARTS = {"gaussian": (-1.5, 2.8), "gamma": (6.5, 2.5), "beta": (7.0, 4.5)}
@@ -33,16 +30,29 @@ class Point(Numbers):
 
 def family_setting(names: Iterable[str] = FAMILIES) -> str:
     """A choice among these families, of which the first is the default."""
-    options = {
-        name: f"{FAMILIES[name].name} ({', '.join(FAMILIES[name].symbols)})" for name in names
-    }
+    options = {key: f"{FAMILIES[key].name} ({', '.join(FAMILIES[key].symbols)})" for key in names}
     help = "The distributions p_θ, and the parameters that θ holds."
     return setting(next(iter(options)), "Family", Choice(options), help, Effect.DATA)
 
 
-def point_setting(label: str, help: str, effect: Effect) -> tuple[float, ...]:
+def point_setting(label: str, help: str, effect: Effect = Effect.RESTART) -> tuple[float, ...]:
     help += " One number for each parameter, or the word example."
     return setting((), label, Point(-1e7, 1e7, longest=8), help, effect, tied_to_data=True)
+
+
+def table_setting(label: str, role: str, *default: float) -> tuple[float, ...]:
+    kind = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
+    return setting(default, label, kind, f"The {role}: 2 to 6 probabilities.", Effect.SUBJECT)
+
+
+def joint_setting(label: str, *default: float) -> tuple[float, ...]:
+    help = "Six probabilities: the row X = 0, then the row X = 1."
+    return setting(default, label, Numbers(0, 1e6, shortest=6, longest=6), help, Effect.SUBJECT)
+
+
+def along_setting(label: str, help: str, effect: Effect) -> str:
+    which = Choice({"first": "The first", "last": "The last"})
+    return setting("last", label, which, help, effect, when=lambda each: each.family in PLANAR)
 
 
 def unit_setting(default: str) -> str:
@@ -83,49 +93,41 @@ class ShiftSettings(Settings):
 
 
 @dataclass(frozen=True)
-class EntropySettings(Settings):
-    p: tuple[float, ...] = setting(
-        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.SUBJECT
-    )
-    q: tuple[float, ...] = setting(
-        (0.05, 0.35, 0.35, 0.25), "Q", _TABLE, "The model: 2 to 6 probabilities.", Effect.SUBJECT
-    )
+class TablesSettings(Settings):
+    p: tuple[float, ...] = table_setting("P", "truth", 0.5, 0.25, 0.125, 0.125)
+    q: tuple[float, ...] = table_setting("Q", "model", 0.05, 0.35, 0.35, 0.25)
+    unit = "bits"  # unless the lesson makes it a setting
+
+
+@dataclass(frozen=True)
+class CodesSettings(TablesSettings):
+    q: tuple[float, ...] = table_setting("Q", "belief", 0.125, 0.125, 0.25, 0.5)
+
+
+@dataclass(frozen=True)
+class EntropySettings(TablesSettings):
     unit: str = unit_setting("bits")
 
 
 @dataclass(frozen=True)
-class ChainSettings(Settings):
-    p: tuple[float, ...] = setting(
-        (0.4, 0.2, 0.1, 0.05, 0.1, 0.15), "P(X, Y)", _JOINT, _JOINT_HELP, Effect.SUBJECT
-    )
-    q: tuple[float, ...] = setting(
-        (0.08, 0.12, 0.2, 0.3, 0.2, 0.1), "Q(X, Y)", _JOINT, _JOINT_HELP, Effect.SUBJECT
-    )
-    unit: str = unit_setting("bits")
+class ChainSettings(EntropySettings):
+    p: tuple[float, ...] = joint_setting("P(X, Y)", 0.4, 0.2, 0.1, 0.05, 0.1, 0.15)
+    q: tuple[float, ...] = joint_setting("Q(X, Y)", 0.08, 0.12, 0.2, 0.3, 0.2, 0.1)
 
 
 @dataclass(frozen=True)
 class LikelihoodSettings(Settings):
     family: str = family_setting(("poisson", "bernoulli", "bernoulli-logit", "categorical"))
-    theta: tuple[float, ...] = point_setting(
-        "True θ", "What the sample is drawn from.", Effect.RESTART
-    )
+    theta: tuple[float, ...] = point_setting("True θ", "What the sample is drawn from.")
     samples: int = setting(40, "Sample size m", Integer(1, 2000), "How many outcomes are drawn.")
 
 
 @dataclass(frozen=True)
 class ScoreSettings(Settings):
     family: str = family_setting()
-    theta: tuple[float, ...] = point_setting(
-        "θ", "What the samples are drawn from.", Effect.RESTART
-    )
-    along: str = setting(
-        "last",
-        "Parameter drawn",
-        Choice({"first": "The first", "last": "The last"}),
-        "The pictures vary this one. The formulas show them all.",
-        Effect.VIEW,
-        when=lambda settings: settings.family in PLANAR,
+    theta: tuple[float, ...] = point_setting("θ", "What the samples are drawn from.")
+    along: str = along_setting(
+        "Parameter drawn", "The pictures vary this one. The formulas show them all.", Effect.VIEW
     )
 
 
@@ -141,10 +143,8 @@ class ShapeSettings(Settings):
 @dataclass(frozen=True)
 class ClimbSettings(Settings):
     family: str = family_setting(PLANAR)
-    theta: tuple[float, ...] = point_setting(
-        "True θ", "What the sample is drawn from.", Effect.RESTART
-    )
-    start: tuple[float, ...] = point_setting("Start", "The first θ.", Effect.RESTART)
+    theta: tuple[float, ...] = point_setting("True θ", "What the sample is drawn from.")
+    start: tuple[float, ...] = point_setting("Start", "The first θ.")
     samples: int = setting(200, "Sample size", Integer(10, 1000), "How many points are fitted.")
     rate: float = setting(
         0.1,
@@ -227,16 +227,6 @@ class LogisticSettings(TableSettings):
 
 
 @dataclass(frozen=True)
-class CodesSettings(Settings):
-    p: tuple[float, ...] = setting(
-        (0.5, 0.25, 0.125, 0.125), "P", _TABLE, "The truth: 2 to 6 probabilities.", Effect.SUBJECT
-    )
-    q: tuple[float, ...] = setting(
-        (0.125, 0.125, 0.25, 0.5), "Q", _TABLE, "The belief: 2 to 6 probabilities.", Effect.SUBJECT
-    )
-
-
-@dataclass(frozen=True)
 class LossSettings(Settings):
     family: str = family_setting(("poisson", "bernoulli"))
     counts: tuple[float, ...] = setting(
@@ -254,14 +244,7 @@ class LossSettings(Settings):
 class ScoreProofSettings(Settings):
     family: str = family_setting(SUPPORTS)
     theta: tuple[float, ...] = point_setting("θ", "Where the averages are taken.", Effect.SUBJECT)
-    along: str = setting(
-        "last",
-        "Parameter varied",
-        Choice({"first": "The first", "last": "The last"}),
-        "The pictures vary this one.",
-        Effect.SUBJECT,
-        when=lambda settings: settings.family in PLANAR,
-    )
+    along: str = along_setting("Parameter varied", "The pictures vary this one.", Effect.SUBJECT)
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from lectern.engine.fisher.pictures.chain import ChainPicture
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_outcome
-from lectern.gui.fisher.marks import SQUARE, bar_axes, grouped_bars
+from lectern.gui.fisher.marks import SQUARE, TABLES, bar_axes, grouped_bars
 from lectern.gui.slide.panel import Ask, Key, Panel, Pointer, Response
 
 ChainRun = RunFrame[object, ChainPicture]
-TABLES = (("P", colours.P), ("Q", colours.Q))
 HEAD, SIDE, GAP = 38, 84, 8
 DRAG_FOR_ONE = 400  # pixels of dragging that add a probability of 1
 
@@ -56,21 +55,18 @@ class TablesPanel(Panel[object, ChainPicture]):
             canvas.box(box, canvas.theme.back, radius=4)
             canvas.box(box.adjusted(0, box.height() * (1 - value), 0, 0), colour, alpha=0.5)
             words = number(value, 2 if abs(value - round(value, 2)) < 1e-9 else 3)
-            canvas.text(
-                box.center().x(), box.center().y(), words, "", 28, "centre", room=box.width()
-            )
+            at = box.center()
+            canvas.text(at.x(), at.y(), words, "", 28, "centre", room=box.width())
             if joint:
                 self.cells[which, x * columns + y] = box
         for x in range(rows):
             canvas.text(area.left() + 8, cell(x, 0).center().y(), f"X = {x}", muted, 21)
         for x in picture.lit_rows:
-            canvas.box(
-                cell(x, 0) | cell(x, columns - 1), edge=colours.CONDITIONAL, width=5, radius=6
-            )
+            row = cell(x, 0) | cell(x, columns - 1)
+            canvas.box(row, edge=colours.CONDITIONAL, width=5, radius=6)
         if picture.lit_marginals:
-            canvas.box(
-                cell(0, columns) | cell(rows - 1, columns), edge=colours.MARGINAL, width=5, radius=6
-            )
+            column = cell(0, columns) | cell(rows - 1, columns)
+            canvas.box(column, edge=colours.MARGINAL, width=5, radius=6)
 
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         return next((key for key, box in self.cells.items() if box.contains(at)), None)

@@ -48,12 +48,11 @@ class AreasPanel(Panel[object, AreasPicture]):
             top, y = band.bottom() + 4, band.center().y()
             if run.caption.lit in parts:
                 light_box(canvas, band)
-            canvas.text(band.left() + 10, y - 18, name, colour, 24, bold=True)
+            x = band.left() + 10
+            canvas.text(x, y - 18, name, colour, 24, bold=True)
             if "joint" in picture.so_far:
                 amount = number(picture.areas[row])
-                canvas.text(
-                    band.left() + 10, y + 18, amount, colour, 30, bold=True, room=LABELS - 16
-                )
+                canvas.text(x, y + 18, amount, colour, 30, bold=True, room=LABELS - 16)
             plot = band.adjusted(LABELS + 8, 9, -16, -9)
             extent = Extent(view.left, view.right, *picture.spans[row])
             _columns(Axes(canvas, plot, extent, bare=True, plot=PLOT), picture, row, colour)
@@ -68,9 +67,8 @@ def _groups(canvas: Canvas, area: QRectF, view: Extent, picture: AreasPicture, l
         share = (picture.borders[(x + 1) * SHAPE[1]] - view.left) / view.width
         right, y = area.left() + min(max(share, 0), 1) * area.width(), area.bottom() - 2
         if right - left > 8:
-            canvas.line(
-                [left + 3, left + 3, right - 3, right - 3], [y, y - 7, y - 7, y], colours.MARGINAL
-            )
+            bracket = [left + 3, left + 3, right - 3, right - 3], [y, y - 7, y - 7, y]
+            canvas.line(*bracket, colours.MARGINAL)
         for words, down in ((f"x = {x}", 10), (f"P {number(p, 2)}, Q {number(q, 2)}", 33)):
             if text_width(words) < right - left:
                 canvas.text((left + right) / 2, area.top() + down, words, align="centre")
@@ -100,6 +98,5 @@ def _columns(axes: Axes, picture: AreasPicture, row: int, colour: str) -> None:
         if block.width() > 4:
             canvas.box(block.adjusted(2, 0, -2, 0), colour)
         if block.width() > 150:
-            canvas.text(
-                block.center().x(), block.bottom() + 17, f"mean {number(kl)}", "", 21, "centre"
-            )
+            words = f"mean {number(kl)}"
+            canvas.text(block.center().x(), block.bottom() + 17, words, "", 21, "centre")

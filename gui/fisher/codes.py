@@ -8,8 +8,8 @@ from lectern.engine.fisher.maths.coding import Code
 from lectern.engine.fisher.pictures.codes import CodesPicture
 from lectern.engine.text.numbers import count, number
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.fisher.handles import TABLES
 from lectern.gui.fisher.light import light_box
+from lectern.gui.fisher.marks import TABLES
 from lectern.gui.slide.panel import Panel
 
 CodesRun = RunFrame[object, CodesPicture]
@@ -39,9 +39,7 @@ class CodesPanel(Panel[object, CodesPicture]):
 def _tree(canvas: Canvas, area: QRectF, picture: CodesPicture, which: int) -> None:
     (name, colour), code, theme = TABLES[which], picture.codes[which], canvas.theme
     canvas.text(area.left(), area.top() + 22, f"Made for {name}", colour, 26, bold=True)
-    order = sorted(
-        range(len(code)), key=lambda message: (code[message] is None, code[message] or "")
-    )
+    order = sorted(range(len(code)), key=lambda each: (code[each] is None, code[each] or ""))
     pitch, left = (area.height() - 56) / len(code), area.right() - COLUMNS
     rows = {message: area.top() + 56 + (row + 0.5) * pitch for row, message in enumerate(order)}
     ideal = "entropy" in picture.so_far
@@ -81,28 +79,25 @@ def _branch(
 def _tape(canvas: Canvas, area: QRectF, picture: CodesPicture, which: int, bit: float) -> None:
     (name, colour), code, left = TABLES[which], picture.codes[which], area.left()
     words = [code[message] for message in picture.messages]
-    right, own = (
-        sum(len(each[i] or "") for i in picture.messages) for each in (picture.codes[0], code)
-    )
+    right = sum(len(picture.codes[0][message] or "") for message in picture.messages)
+    own = sum(len(word or "") for word in words)
     took = "cannot be sent" if None in words else count(own, "bit")
     heading = f"{len(words)} messages from P, in {name}'s code: {took}"
     canvas.text(left, area.top() + 20, heading, colour, 24, bold=True)
     if "waste" in picture.so_far and own > right and None not in words:
         extra = QRectF(left + right * bit, area.top() - TAPE + 42, (own - right) * bit - 4, 50)
         canvas.box(extra, colours.KL, radius=6, alpha=0.25)
-        more = f"{own - right} more" if extra.width() > 90 else ""
-        canvas.text(
-            extra.center().x(), extra.center().y(), more, colours.KL, 24, "centre", bold=True
-        )
+        if extra.width() > 90:
+            x, y = extra.center().x(), extra.center().y()
+            canvas.text(x, y, f"{own - right} more", colours.KL, 24, "centre", bold=True)
     for message, word in zip(picture.messages, words, strict=True):
         digits = "?" if word is None else word
         if digits:
             cell = QRectF(left, area.top() + 42, len(digits) * bit - 4, 50)
             canvas.box(cell, colour, radius=6, alpha=0.3)
             for place, digit in enumerate(digits):
-                canvas.text(
-                    left + (place + 0.5) * bit - 2, cell.center().y(), digit, "", 28, "centre"
-                )
+                x = left + (place + 0.5) * bit - 2
+                canvas.text(x, cell.center().y(), digit, "", 28, "centre")
             letter = picture.strips.names[message]
             canvas.text(cell.center().x(), cell.bottom() + 17, letter, "", 22, "centre", bold=True)
             left += len(digits) * bit

@@ -10,8 +10,13 @@ from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move
-from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_axes, progress_lines
-from lectern.gui.fisher.shared import StartPanel
+from lectern.gui.fisher.dragging import StartPanel
+from lectern.gui.fisher.marks import (
+    METHODS,
+    grown,
+    plane_axes,
+    progress,
+)
 from lectern.gui.slide.panel import Panel
 
 CoordinatesRun = RunFrame[object, CoordinatesPicture]
@@ -32,10 +37,8 @@ class UsualMapPanel(StartPanel[CoordinatesPicture]):
         x = area.center().x() - KEY_WIDTH / (2 if stacked else 1) + 10
         y = self.axes.rect.bottom() + 50
         for logged, chart in enumerate((picture.usual, picture.logged)):
-            width, alpha = (3.5, 1) if logged else (11, 0.4)
-            canvas.line(
-                [x, x + 44], [y, y], canvas.theme.ink, width, dashed=bool(logged), alpha=alpha
-            )
+            width, alpha, dashed = (3.5, 1, True) if logged else (11, 0.4, False)
+            canvas.line([x, x + 44], [y, y], canvas.theme.ink, width, dashed=dashed, alpha=alpha)
             words = f"climbed in {_coordinates(chart)}"
             canvas.text(x + 56, y, words, size=21, room=KEY_WIDTH - 64)
             x, y = (x, y + 32) if stacked else (x + KEY_WIDTH, y)
@@ -63,15 +66,13 @@ class ApartPanel(Panel[object, CoordinatesPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: CoordinatesRun) -> None:
         apart = run.picture.apart
-        extent = Extent(
-            0, ceiling(apart.shape[1], least=100), 0, ceiling(apart[1:].max(), least=0.2)
-        )
-        progress_lines(progress_axes(canvas, area, extent, apart), apart)
+        right, top = ceiling(apart.shape[1], least=100), ceiling(apart[1:].max(), least=0.2)
+        progress(canvas, area, Extent(0, right, 0, top), apart)
 
 
 def _draw(canvas: Canvas, area: QRectF, chart: Map, equal: bool = True) -> Axes:
     """Paths climbed in θ are broad and pale, and those climbed in logs are dashed over them."""
-    axes = plane_axes(canvas, area, chart.plane, chart.landscape, equal)
+    axes = plane_axes(canvas, area, chart.plane, equal)
     for logged, methods in enumerate(chart.paths):
         for path, (name, colour, shape) in zip(methods, METHODS, strict=True):
             x, y = grown(canvas, f"{name} {logged}", path)

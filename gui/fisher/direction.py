@@ -7,19 +7,19 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
+from lectern.engine.fisher.maths.budget import DEGREES
 from lectern.engine.fisher.pictures.direction import PLOT, DirectionPicture
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.fisher.handles import GripsPanel
+from lectern.gui.fisher.dragging import GripsPanel
 from lectern.gui.fisher.light import light_line
-from lectern.gui.fisher.marks import SQUARE, handle
+from lectern.gui.fisher.marks import SQUARE, TURNS, handle
 from lectern.gui.slide.panel import Key, Response
 
 DirectionRun = RunFrame[object, DirectionPicture]
-TICKS = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
 
 
 class BudgetPanel(GripsPanel[DirectionPicture]):
@@ -33,10 +33,8 @@ class BudgetPanel(GripsPanel[DirectionPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: DirectionRun) -> None:
         picture, theme, so_far = run.picture, canvas.theme, run.picture.so_far
-        self.axes = axes = Axes(
-            canvas, area, picture.extent, *picture.symbols, equal=True, plot=PLOT
-        )
-        theta, self.grips = picture.theta, np.empty((2, 0))
+        axes = Axes(canvas, area, picture.extent, *picture.symbols, equal=True, plot=PLOT)
+        self.axes, self.grips, theta = axes, np.empty((2, 0)), picture.theta
         axes.group(_contours, picture.contours)
         if "ruler" in so_far and "third" not in so_far:
             _circle(axes, picture, run.caption.lit == "circle")
@@ -50,7 +48,7 @@ class BudgetPanel(GripsPanel[DirectionPicture]):
     def _ellipse(self, axes: Axes, picture: DirectionPicture, lit: str) -> None:
         canvas, theta, so_far = axes.canvas, picture.theta, picture.so_far
         angle, (x, y) = float(canvas.glide("angle", picture.angle)), picture.ellipse
-        tip = np.array([np.interp(angle, picture.degrees, each) for each in (x, y)])
+        tip = np.array([np.interp(angle, DEGREES, each) for each in (x, y)])
         parts = {
             "ellipse": [picture.ellipse.T],
             "contour": picture.own_contour,
@@ -70,13 +68,8 @@ class BudgetPanel(GripsPanel[DirectionPicture]):
             _name(axes, tip + 0.8 * picture.uphill, -_across(picture.uphill), "g", colours.PLAIN)
             axes.arrow(tuple(tip), tuple(tip + picture.normal), colours.FISHER, 5)
             _name(axes, tip + 0.8 * picture.normal, _across(picture.normal), "I d", colours.FISHER)
-            _name(
-                axes,
-                (theta + picture.star) / 2,
-                _across(picture.star - theta),
-                "d*",
-                colours.FISHER,
-            )
+            middle = (theta + picture.star) / 2
+            _name(axes, middle, _across(picture.star - theta), "d*", colours.FISHER)
         else:
             _name(axes, tip, _across(tip - theta), "d")
         self.grips = np.transpose([tip, picture.grip])
@@ -123,55 +116,41 @@ class GainPanel(GripsPanel[DirectionPicture]):
     share = 0.62
 
     def title(self, run: DirectionRun) -> str:
-        return (
-            "KL round the circle"
-            if run.picture.so_far[-1] == "ruler"
-            else "Gain in ℓ round the ellipse"
-        )
+        ruler = run.picture.so_far[-1] == "ruler"
+        return "KL round the circle" if ruler else "Gain in ℓ round the ellipse"
 
     def note(self, run: DirectionRun) -> str:
         return "in nats; 0° is along g"
 
     def numbers(self, run: DirectionRun) -> dict[str, Floats]:
         picture = run.picture
-        return {
-            "degrees": picture.degrees,
-            "gain": picture.gains,
-            "KL on the circle": picture.circle_kl,
-        }
+        return {"degrees": DEGREES, "gain": picture.gains, "KL on the circle": picture.circle_kl}
 
     def paint(self, canvas: Canvas, area: QRectF, run: DirectionRun) -> None:
-        picture, degrees, self.grips = run.picture, run.picture.degrees, np.empty((2, 0))
+        picture, self.grips = run.picture, np.empty((2, 0))
         ruler = picture.so_far[-1] == "ruler"
         curves = [picture.circle_kl] if ruler else [picture.gains, picture.linear_gains]
         low, high = min(0, np.min(curves)), np.max(curves)
         extent = Extent(0, 360, 1.15 * low, high + 0.1 * (high - low))
-        self.axes = axes = Axes(
-            canvas, area, extent, x_ticks=TICKS, fit=[(degrees, each) for each in curves]
-        )
+        fit = [(DEGREES, each) for each in curves]
+        self.axes = axes = Axes(canvas, area, extent, x_ticks=TURNS, fit=fit)
         if ruler:
-            axes.line(degrees, picture.circle_kl, colours.KL, 4)
+            axes.line(DEGREES, picture.circle_kl, colours.KL, 4)
         elif "ellipse" in picture.so_far:
             angle, walked = canvas.glide("angles", [picture.angle, picture.walked]).tolist()
             axes.horizontal(0, canvas.theme.rule, dashed=False)
-            axes.line(degrees[degrees <= walked], picture.gains[degrees <= walked], colours.P, 4.5)
+            known = walked >= DEGREES
+            axes.line(DEGREES[known], picture.gains[known], colours.P, 4.5)
             if "linear" in picture.so_far:
-                axes.line(degrees, picture.linear_gains, colours.PLAIN, 3, dashed=True)
-                axes.label(
-                    degrees[90],
-                    picture.linear_gains[90],
-                    "gᵀd",
-                    colours.PLAIN,
-                    shift=(-20, -26),
-                    size=22,
-                )
-            gain = float(np.interp(angle, degrees, picture.gains))
+                axes.line(DEGREES, picture.linear_gains, colours.PLAIN, 3, dashed=True)
+                x, y = DEGREES[90], picture.linear_gains[90]
+                axes.label(x, y, "gᵀd", colours.PLAIN, shift=(-20, -26), size=22)
+            gain = float(np.interp(angle, DEGREES, picture.gains))
             self.grips = np.array([[angle], [gain]])
             handle(axes, angle, gain, canvas.theme.ink)
             shift = 0, 34 if gain > (low + high) / 2 else -34
-            axes.label(
-                angle, gain, number(picture.gain, 4), colours.P, "centre", shift=shift, size=22
-            )
+            words = number(picture.gain, 4)
+            axes.label(angle, gain, words, colours.P, "centre", shift=shift, size=22)
 
     def moved(self, grip: int, x: float, y: float) -> Response:
         return Edit("turn", (x,))

@@ -10,8 +10,8 @@ from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_outcome
+from lectern.gui.fisher.dragging import DragPanel
 from lectern.gui.fisher.marks import SQUARE, bar_axes, grouped_bars
-from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 EntropyRun = RunFrame[object, EntropyPicture]

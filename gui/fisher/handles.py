@@ -1,24 +1,21 @@
 """The derivations' handles: the borders between probabilities, and a slider for each parameter."""
 
-from abc import abstractmethod
 from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.arrays import Floats
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.pictures.handles import Slider, Strips
 from lectern.engine.text.numbers import number
-from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.fisher.columns import Columns, by_outcome
-from lectern.gui.slide.panel import P, Panel, Pointer, Response
+from lectern.gui.fisher.marks import TABLES
+from lectern.gui.slide.panel import Panel, Pointer, Response
 
-TABLES = (("P", colours.P), ("Q", colours.Q))
 REACH = 24
 
 
@@ -135,9 +132,8 @@ class SlidersPanel(Tracks, Panel[object, HasSliders]):
             at, track = self.point(row, (value - low) / (high - low)), self.tracks[row]
             words = f"{symbol} = {number(value, 2)}"
             canvas.text(area.left() + 8, at.y(), words, colours.P, 24, bold=True)
-            canvas.box(
-                QRectF(track.left(), at.y() - 4, track.width(), 8), canvas.theme.rule, radius=4
-            )
+            groove = QRectF(track.left(), at.y() - 4, track.width(), 8)
+            canvas.box(groove, canvas.theme.rule, radius=4)
             canvas.marker(at, canvas.theme.card, colours.P, 28)
             canvas.marker(at, colours.P, size=17)
 
@@ -152,29 +148,3 @@ class SlidersPanel(Tracks, Panel[object, HasSliders]):
             return None
         _, low, high, _ = run.picture.sliders[row]
         return Edit("slide", (row, low + self.place(pointer.at) * (high - low)))
-
-
-class GripsPanel(Panel[object, P]):
-    """A plot with points that can be dragged. A drag that begins elsewhere pans it."""
-
-    axes: Axes
-    grips: Floats  # where they were drawn, 2 × n
-    _held: tuple[int, Axes] | None = None
-
-    @abstractmethod
-    def moved(self, grip: int, x: float, y: float) -> Response: ...
-
-    def grip_at(self, at: QPointF) -> int | None:
-        return self.axes.nearest(at, self.grips[0], self.grips[1], 34)
-
-    def grabs(self, at: QPointF, run: RunFrame[object, P]) -> bool:
-        return self.grip_at(at) is not None
-
-    def press(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        # The drag keeps these axes, or one that rescales the plot would run away.
-        grip = self.grip_at(pointer.at)
-        self._held = None if grip is None else (grip, self.axes)
-        return None
-
-    def drag(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        return self._held and self.moved(self._held[0], *self._held[1].data(pointer.at))

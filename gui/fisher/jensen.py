@@ -10,7 +10,7 @@ from lectern.engine.fisher.pictures.jensen import PLOT, JensenPicture
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.fisher.handles import GripsPanel
+from lectern.gui.fisher.dragging import GripsPanel
 from lectern.gui.fisher.light import light_line, light_point
 from lectern.gui.fisher.marks import SQUARE
 from lectern.gui.slide.panel import Response
@@ -50,9 +50,8 @@ class ChordPanel(GripsPanel[JensenPicture]):
         if "cancel" in picture.so_far:
             axes.line([across, across], [axes.extent.bottom, low], theme.muted, 2, dashed=True)
         if "jensen" in picture.so_far:
-            axes.line(
-                [across, across], [low, 0 if "result" in picture.so_far else high], colours.KL, 8
-            )
+            top = 0 if "result" in picture.so_far else high
+            axes.line([across, across], [low, top], colours.KL, 8)
         for outcome in picture.outcomes:
             size = 14 + 36 * picture.strips.tables[0][outcome] ** 0.5
             axes.marker(self.grips[0, outcome], self.grips[1, outcome], colours.P, theme.card, size)

@@ -16,8 +16,8 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.scales import RIGHT_MARGIN, margin_for
 from lectern.gui.drawing.ticks import ticks
 from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.dragging import DragPanel
 from lectern.gui.fisher.marks import handle
-from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Pointer, Response
 
 LikelihoodRun = RunFrame[object, LikelihoodPicture]
@@ -48,9 +48,8 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
             _outcomes(canvas, area.adjusted(16, 10, -16, -16), picture.drawn)
             return
         theta = float(canvas.glide("θ", picture.theta))
-        along = ", with ".join(picture.symbols) + (
-            " at its best" if len(picture.symbols) > 1 else ""
-        )
+        along = ", with ".join(picture.symbols)
+        along += " at its best" if len(picture.symbols) > 1 else ""
         upper, self.axes = _stacked(canvas, area, picture, along)
         self._whole = upper.rect | self.axes.rect
         ell = "log-likelihood ℓ" if self._whole.width() > 520 else "ℓ"
@@ -70,9 +69,8 @@ class ProfilesPanel(DragPanel[LikelihoodPicture]):
                 axes.line([theta, theta], ends, ink, 2.5, dashed=True)
                 handle(axes, theta, float(canvas.glide(name, profile.here)), colour)
             words = f"{name} = {number(profile.here, decimals) if known else '?'}"
-            axes.label(
-                middle, edge, words, colour if known else muted, "centre", shift=inwards, size=24
-            )
+            colour = colour if known else muted
+            axes.label(middle, edge, words, colour, "centre", shift=inwards, size=24)
 
     def grabs(self, at: QPointF, run: LikelihoodRun) -> bool:
         return self._whole.contains(at) and run.picture.shown > 0

@@ -13,7 +13,7 @@ from lectern.engine.text.numbers import percent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move, side_by_side
-from lectern.gui.fisher.marks import progress_axes, progress_lines
+from lectern.gui.fisher.marks import progress
 from lectern.gui.slide.panel import Key, Panel
 
 LogisticRun = RunFrame[object, LogisticPicture]
@@ -98,7 +98,5 @@ class CostsPanel(Panel[object, LogisticPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: LogisticRun) -> None:
         costs = run.picture.costs
-        extent = Extent(
-            0, ceiling(costs[0, -1] + 2, least=10), 0, ceiling(costs[1:].max(), least=0.8)
-        )
-        progress_lines(progress_axes(canvas, area, extent, costs), costs)
+        right, top = ceiling(costs[0, -1] + 2, least=10), ceiling(costs[1:].max(), least=0.8)
+        progress(canvas, area, Extent(0, right, 0, top), costs)

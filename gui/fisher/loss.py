@@ -12,9 +12,9 @@ from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Align, Canvas
-from lectern.gui.fisher.handles import GripsPanel
+from lectern.gui.fisher.dragging import GripsPanel
 from lectern.gui.fisher.light import light_box, light_line
-from lectern.gui.fisher.marks import SQUARE, STAR, handle
+from lectern.gui.fisher.marks import SQUARE, STAR, bar_axes, handle
 from lectern.gui.slide.panel import Key, Response
 
 LossRun = RunFrame[object, LossPicture]
@@ -65,26 +65,11 @@ class LossPanel(GripsPanel[LossPicture]):
             axes.label(best, picture.entropy, "floor", colours.P, "right", shift=(-16, 24), size=22)
         side: Align = "left" if theta < axes.extent.left + 0.7 * axes.extent.width else "right"
         aside = 22 if side == "left" else -22
-        axes.label(
-            theta,
-            kl,
-            f"KL {number(kl)}" if "kl" in so_far else "KL",
-            colours.KL,
-            side,
-            shift=(aside, 22),
-            size=24,
-        )
+        words = f"KL {number(kl)}" if "kl" in so_far else "KL"
+        axes.label(theta, kl, words, colours.KL, side, shift=(aside, 22), size=24)
         if "split" in so_far:
-            name = "loss" if "samples" in so_far else "cross-entropy"
-            axes.label(
-                theta,
-                loss,
-                f"{name} {number(loss)}",
-                colours.CROSS,
-                "centre",
-                shift=(0, -36),
-                size=24,
-            )
+            words = f"{'loss' if 'samples' in so_far else 'cross-entropy'} {number(loss)}"
+            axes.label(theta, loss, words, colours.CROSS, "centre", shift=(0, -36), size=24)
             words = f"entropy {number(picture.entropy)}"
             axes.label(theta, (kl + loss) / 2, words, colours.P, side, shift=(aside, 0), size=24)
 
@@ -104,10 +89,8 @@ class CountsPanel(GripsPanel[LossPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: LossRun) -> None:
         seen, expected = run.picture.counts
-        extent = Extent(-0.5, len(seen) - 0.5, 0, run.picture.most * 1.1)
-        self.axes = axes = Axes(
-            canvas, area, extent, x_ticks=tuple((x, str(x)) for x in range(len(seen))), grid=True
-        )
+        outcomes = [str(x) for x in range(len(seen))]
+        self.axes = axes = bar_axes(canvas, area, outcomes, 0, run.picture.most * 1.1)
         self.grips = np.array([np.arange(len(seen)) - 0.2, seen])
         if run.caption.lit == "samples":
             light_box(canvas, axes.rect)

@@ -18,16 +18,16 @@ from lectern.gui.drawing.fonts import text_width
 BAR_PITCH = 0.46
 CIRCLE, SQUARE, STAR = 0, 1, 7
 METHODS = (("natural", colours.FISHER, CIRCLE), ("plain", colours.PLAIN, SQUARE))
+TABLES = (("P", colours.P), ("Q", colours.Q))
+TURNS = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
 
 
-def plane_axes(
-    canvas: Canvas, area: QRectF, plane: Plane, land: Landscape | None = None, equal: bool = True
-) -> Axes:
+def plane_axes(canvas: Canvas, area: QRectF, plane: Plane, equal: bool = True) -> Axes:
     """Equal scales unless that would leave a sliver, over the likelihood's map if there is one."""
     extent = plane.extent
     equal = equal and 0.3 < extent.width / extent.height < 3.3
     axes = Axes(canvas, area, extent, *plane.symbols, equal=equal, plot=plane.plot)
-    if land is not None:
+    if land := plane.landscape:
         axes.group(_land, land)
         axes.marker(land.summit[0], land.summit[1], canvas.theme.ink, size=22, shape=STAR)
     for x, y in plane.outside:
@@ -36,7 +36,7 @@ def plane_axes(
 
 
 def _land(axes: Axes, land: Landscape) -> None:
-    axes.image(land.image, land.extent)
+    axes.image(land.image)
     axes.lines(land.contours, axes.canvas.theme.muted, 1.6, alpha=0.5)
 
 
@@ -67,9 +67,8 @@ def grouped_bars(
         decimals, size = 2, min(size, 18)
     for which, (colour, values) in enumerate(series):
         whole = np.isfinite(values) & axes.zoomed  # a bar may then run out of view
-        heights = canvas.glide(
-            f"bars {which}", np.where(whole, values, np.clip(values, bottom, highest))
-        )
+        held = np.where(whole, values, np.clip(values, bottom, highest))
+        heights = canvas.glide(f"bars {which}", held)
         for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
             x = outcome + (which - (len(series) - 1) / 2) * BAR_PITCH
             if math.isinf(value):
@@ -83,15 +82,10 @@ def grouped_bars(
     axes.horizontal(0, canvas.theme.muted, dashed=False)
 
 
-def progress_axes(
-    canvas: Canvas, area: QRectF, extent: Extent, rows: Floats, log: bool = False
-) -> Axes:
-    fit = [(rows[0], each.clip(*extent[2:])) for each in rows[1:]]
-    return Axes(canvas, area, extent, "move", log_y=log, whole_x=True, grid=True, fit=fit)
-
-
-def progress_lines(axes: Axes, rows: Floats) -> None:
+def progress(canvas: Canvas, area: QRectF, extent: Extent, rows: Floats, log: bool = False) -> None:
     """Each method's number against the move, held within the plot and named at its end."""
+    fit = [(rows[0], each.clip(*extent[2:])) for each in rows[1:]]
+    axes = Axes(canvas, area, extent, "move", log_y=log, whole_x=True, grid=True, fit=fit)
     moves, *series = rows
     if not len(moves):
         return
@@ -100,7 +94,7 @@ def progress_lines(axes: Axes, rows: Floats) -> None:
     ends = []
     for values, (name, colour, shape) in pairs:
         heights = values if axes.zoomed else np.clip(values, *axes.extent[2:])
-        x, y = grown(axes.canvas, name, np.stack([moves, heights]))
+        x, y = grown(canvas, name, np.stack([moves, heights]))
         axes.line(x, y, colour)
         for step in range(len(x) if axes.extent.width <= 20 else 0):
             axes.marker(x[step], y[step], colour, size=12, shape=shape)

@@ -15,8 +15,13 @@ from lectern.engine.text.numbers import to_resolution
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, by_move, side_by_side
-from lectern.gui.fisher.marks import METHODS, grown, plane_axes, progress_axes, progress_lines
-from lectern.gui.fisher.shared import StartPanel
+from lectern.gui.fisher.dragging import StartPanel
+from lectern.gui.fisher.marks import (
+    METHODS,
+    grown,
+    plane_axes,
+    progress,
+)
 from lectern.gui.slide.panel import Panel
 
 NaturalRun = RunFrame[object, NaturalPicture]
@@ -32,13 +37,12 @@ class ClimbPanel(StartPanel[NaturalPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
         picture, theme, plan = run.picture, canvas.theme, run.picture.plan
-        self.axes = axes = plane_axes(canvas, area, picture.plane, picture.landscape)
+        self.axes = axes = plane_axes(canvas, area, picture.plane)
         here = picture.natural[:, -1]
         if plan:
             _draw_plan(axes, plan, here, 2.5 if plan.small else 4)
-        for path, (name, colour, shape) in zip(
-            (picture.plain, picture.natural), METHODS[::-1], strict=True
-        ):
+        paths = picture.plain, picture.natural
+        for path, (name, colour, shape) in zip(paths, METHODS[::-1], strict=True):
             x, y = grown(canvas, name, path)
             axes.line(x, y, colour, 4.5)
             for step in range(min(len(x) - 1, MOST_DOTS)):
@@ -46,8 +50,8 @@ class ClimbPanel(StartPanel[NaturalPicture]):
             axes.marker(x[-1], y[-1], colour, theme.card, 16 if plan else 22, shape)
         if plan and (axes.zoomed or not plan.small):
             _name_plan(axes, plan, here)
-        elif plan:
-            busy = picture.natural[:, 0], here, picture.plain[:, -1], picture.landscape.summit
+        elif plan and (land := picture.plane.landscape):
+            busy = picture.natural[:, 0], here, picture.plain[:, -1], land.summit
             self._close_up(canvas, plan, np.transpose(busy))
 
     def on_handle(self, at: QPointF, run: NaturalRun) -> bool:
@@ -65,9 +69,8 @@ class ClimbPanel(StartPanel[NaturalPicture]):
         points = [self.axes.point(x, y) for x, y in keep_clear.T.tolist()]
         box = min(corners, key=lambda corner: sum(map(corner.contains, points)))
         canvas.box(box, theme.card, theme.rule, radius=10)
-        lens = Axes(
-            canvas, box.adjusted(4, 4, -4, -4), Extent(*[-plan.reach, plan.reach] * 2), bare=True
-        )
+        view = Extent(-plan.reach, plan.reach, -plan.reach, plan.reach)
+        lens = Axes(canvas, box.adjusted(4, 4, -4, -4), view, bare=True)
         _draw_plan(lens, plan, np.zeros(2), 4.5)
         lens.marker(0, 0, colours.FISHER, theme.card, 20)
         _name_plan(lens, plan, np.zeros(2))
@@ -122,9 +125,8 @@ class PayoffPanel(Panel[object, NaturalPicture]):
         axes.vertical(gains.spent, canvas.theme.muted)
         for (x, y), (_, colour, _) in zip(gains.curves, METHODS, strict=True):
             axes.line(x, y, colour, 4)
-        for (kl, gain), (name, colour, shape), rise in zip(
-            gains.best, METHODS, (-24, 26), strict=True
-        ):
+        ends = zip(gains.best, METHODS, (-24, 26), strict=True)
+        for (kl, gain), (name, colour, shape), rise in ends:
             axes.marker(kl, gain, colour, canvas.theme.card, 20, shape)
             words = f"{name}: up to {to_resolution(gain, gains.extent.height / 100)}"
             if kl < gains.spent / 2:
@@ -147,4 +149,4 @@ class RacePanel(Panel[object, NaturalPicture]):
         short = run.picture.short
         top = max(10.0, float(short[1:].max()))
         extent = Extent(0, ceiling(short[0, -1] + 1, least=10), 1e-6, top)
-        progress_lines(progress_axes(canvas, area, extent, short, log=True), short)
+        progress(canvas, area, extent, short, log=True)

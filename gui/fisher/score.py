@@ -45,17 +45,15 @@ class FanPanel(Panel[object, ScorePicture]):
             words = f"slope = score = {number(picture.newest)}"
             axes.label(picture.theta, picture.extent.top, words, theme.ink, "centre", size=26)
             for name, curve in zip(picture.names, picture.fan, strict=True):
-                axes.label(
-                    curve[-1, 0], curve[-1, 1], name, colours.P, "right", shift=(0, -22), size=22
-                )
+                x, y = curve[-1]
+                axes.label(x, y, name, colours.P, "right", shift=(0, -22), size=22)
         if picture.parabola is not None and picture.limit is not None:
             x, y = canvas.glide("parabola", picture.parabola)
             axes.line(x, y, colours.CURVATURE, 7)
-            axes.line(x, picture.limit[1], colours.FISHER, 5, dashed=True)
+            limit = picture.limit[1]
+            axes.line(x, limit, colours.FISHER, 5, dashed=True)
             axes.label(x[0], y[0], "mean slope and bend", colours.CURVATURE, shift=(0, 36), size=23)
-            axes.label(
-                x[-1], picture.limit[1, -1], "−½ I(θ) d²", colours.FISHER, shift=(0, 36), size=23
-            )
+            axes.label(x[-1], limit[-1], "−½ I(θ) d²", colours.FISHER, shift=(0, 36), size=23)
         axes.marker(picture.theta, 0, theme.ink, theme.card, 18)
 
 
@@ -104,13 +102,9 @@ class EstimatesPanel(Panel[object, ScorePicture]):
         fit = [*trails, np.array([extent[:2], [picture.fisher] * 2])]
         axes = Axes(canvas, area, extent, "n", log_x=True, fit=fit)
         axes.horizontal(picture.fisher, colours.FISHER, 3.5)
-        for trail, colour in (
-            (picture.covariance, colours.P),
-            (picture.curvature, colours.CURVATURE),
-        ):
-            if trail is not None:
-                axes.line(trail[0], trail[1], colour)
-                axes.marker(trail[0, -1], trail[1, -1], colour)
+        for (n, estimate), colour in zip(trails, (colours.P, colours.CURVATURE), strict=False):
+            axes.line(n, estimate, colour)
+            axes.marker(n[-1], estimate[-1], colour)
         words = f"I(θ) = {number(picture.fisher)}"
         axes.label(axes.extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))
 

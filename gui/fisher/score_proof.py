@@ -34,15 +34,8 @@ class IntegrandsPanel(Panel[object, ScoreProofPicture]):
 
         def plot(place: QRectF, which: int, label: str, *curves: Floats) -> Axes:
             fit = [(x, each) for each in (*curves, 0 * x)]
-            return Axes(
-                canvas,
-                place,
-                picture.extents[which],
-                "x" * (place is not upper),
-                label,
-                whole_x=picture.discrete,
-                fit=fit,
-            )
+            extent, across = picture.extents[which], "" if place is upper else "x"
+            return Axes(canvas, place, extent, across, label, whole_x=picture.discrete, fit=fit)
 
         if "spread" in picture.so_far:
             _second(plot(area, 3, "", at.square, at.curvature), picture, lit)
@@ -79,13 +72,9 @@ def _slope(axes: Axes, picture: ScoreProofPicture, lit: str) -> None:
     _between(axes, x, 0 * x, slope)
     axes.horizontal(0, axes.canvas.theme.muted, dashed=False)
     axes.line(x, slope, axes.canvas.theme.ink, 3)
-    gained, lost = picture.slope_areas
-    axes.label(
-        x[slope.argmax()], slope.max(), f"gained {number(gained)}", GAINED, shift=(0, -20), size=24
-    )
-    axes.label(
-        x[slope.argmin()], slope.min(), f"lost {number(-lost)}", LOST, shift=(0, 20), size=24
-    )
+    (gained, lost), peak, trough = picture.slope_areas, slope.argmax(), slope.argmin()
+    axes.label(x[peak], slope[peak], f"gained {number(gained)}", GAINED, shift=(0, -20), size=24)
+    axes.label(x[trough], slope[trough], f"lost {number(-lost)}", LOST, shift=(0, 20), size=24)
 
 
 def _second(axes: Axes, picture: ScoreProofPicture, lit: str) -> None:

@@ -15,8 +15,8 @@ from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, side_by_side
-from lectern.gui.fisher.marks import handle, plane_axes
-from lectern.gui.fisher.shared import DragPanel
+from lectern.gui.fisher.dragging import DragPanel
+from lectern.gui.fisher.marks import TURNS, handle, plane_axes
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
 
 ShapeRun = RunFrame[object, ShapePicture]
@@ -94,18 +94,14 @@ class RoundTripPanel(Panel[object, ShapePicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: ShapeRun) -> None:
         picture = run.picture
-        turns = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
         multiples = tuple((n, {0: "0", 1: "c"}.get(n, f"{n}c")) for n in range(4))
-        ticks = (turns, multiples) if picture.trip_extent.width == 360 else (None, None)
-        axes = Axes(
-            canvas, area, picture.trip_extent, x_ticks=ticks[0], y_ticks=ticks[1], plot=TRIP
-        )
+        across, up = (TURNS, multiples) if picture.trip_extent.width == 360 else (None, None)
+        axes = Axes(canvas, area, picture.trip_extent, x_ticks=across, y_ticks=up, plot=TRIP)
         axes.horizontal(1, colours.FISHER, 3.5)
         x, y = canvas.glide("trip", picture.round_trip)
         axes.line(x, y, colours.KL, 4.5)
-        for (x, y), colour in zip(
-            canvas.glide("ends", picture.extremes_on_trip).T, colours.EXTREMES, strict=False
-        ):
+        ends = canvas.glide("ends", picture.extremes_on_trip).T
+        for (x, y), colour in zip(ends, colours.EXTREMES, strict=False):
             axes.marker(x, min(y, 3), colour, canvas.theme.card, 20)
 
 

@@ -1,16 +1,14 @@
-"""Panels that several lessons use, and the base of those that can be dragged."""
+"""Panels that several lessons use: densities and totals."""
 
 import math
-from abc import abstractmethod
 from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.fisher import colours
-from lectern.engine.fisher.pictures.densities import Densities
+from lectern.engine.fisher.pictures.densities import PLOT, Densities
 from lectern.engine.fisher.pictures.totals import Totals
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import number
@@ -18,47 +16,8 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.fisher.columns import Columns, side_by_side
-from lectern.gui.fisher.marks import METHODS
-from lectern.gui.slide.panel import Key, P, Panel, Pointer, Response
-
-
-class DragPanel(Panel[object, P]):
-    """A plot in which a press is the start of a drag. Zoomed in, only a handle is dragged: the
-    ground pans, and a click on it does what a press did."""
-
-    axes: Axes
-    _pans = False
-
-    def press(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        self._pans = self.grabs(pointer.at, run) and self.axes.zoomed
-        self._pans = self._pans and not self.on_handle(pointer.at, run)
-        return self.drag(pointer, run)
-
-    def drag(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        held = self.grabs(pointer.pressed_at, run) and not self._pans
-        return self.moved(pointer, run) if held else None
-
-    def click(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        return self.moved(pointer, run) if self._pans else None
-
-    def on_handle(self, at: QPointF, run: RunFrame[object, P]) -> bool:
-        return False
-
-    @abstractmethod
-    def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response: ...
-
-    def grabs(self, at: QPointF, run: RunFrame[object, P]) -> bool:
-        return self.axes.rect.adjusted(-14, -14, 14, 14).contains(at)
-
-
-class StartPanel(DragPanel[P]):
-    """A map on which a click sets where the natural and the plain climbers start."""
-
-    def note(self, run: RunFrame[object, P]) -> list[Key]:
-        return [Key(*method) for method in METHODS]
-
-    def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
-        return Edit("start", self.axes.data(pointer.at))
+from lectern.gui.fisher.marks import SQUARE
+from lectern.gui.slide.panel import Key, Panel
 
 
 class HasDensities(Protocol):
@@ -77,10 +36,9 @@ class DensitiesPanel(Panel[object, HasDensities]):
 
     def note(self, run: RunFrame[object, HasDensities]) -> list[Key]:
         densities = run.picture.densities
-        keys = [
-            Key(each.label, each.colour, 1 if densities.bars else None) for each in densities.curves
-        ]
-        return keys if densities.data is None else [Key("data", colours.P, 1), *keys]
+        shape = SQUARE if densities.bars else None
+        keys = [Key(each.label, each.colour, shape) for each in densities.curves]
+        return keys if densities.data is None else [Key("data", colours.P, SQUARE), *keys]
 
     def numbers(self, run: RunFrame[object, HasDensities]) -> Columns:
         densities = run.picture.densities
@@ -89,9 +47,7 @@ class DensitiesPanel(Panel[object, HasDensities]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, HasDensities]) -> None:
         densities = run.picture.densities
-        axes = Axes(
-            canvas, area, densities.extent, "x", whole_x=densities.bars, plot=densities.plot
-        )
+        axes = Axes(canvas, area, densities.extent, "x", whole_x=densities.bars, plot=PLOT)
         most = [[math.inf], [2 * densities.extent.top]]
         series = [
             (each.colour, canvas.glide(each.label, each.xy.clip(max=most)))

@@ -16,8 +16,8 @@ from lectern.engine.text.numbers import number, to_resolution
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.fisher.columns import Columns, side_by_side
+from lectern.gui.fisher.dragging import DragPanel
 from lectern.gui.fisher.marks import SQUARE, handle, plane_axes
-from lectern.gui.fisher.shared import DragPanel
 from lectern.gui.slide.panel import Key, Pointer, Response
 
 ShiftRun = RunFrame[object, ShiftPicture]
@@ -50,9 +50,8 @@ class ShiftPanel(DragPanel[ShiftPicture]):
             _curves(axes, curves)
         if curves.closer and not axes.zoomed:
             axes.box(curves.closer, edge=canvas.theme.muted)
-            axes.label(
-                0, curves.closer.top, "next", canvas.theme.muted, "centre", shift=(0, 18), size=19
-            )
+            top = curves.closer.top
+            axes.label(0, top, "next", canvas.theme.muted, "centre", shift=(0, 18), size=19)
         self._regions(picture)
         if not log or picture.size > 0:
             self._marks(canvas, picture)
@@ -82,9 +81,8 @@ class ShiftPanel(DragPanel[ShiftPicture]):
         axes, (_, _, bottom, top) = self.axes, self.axes.extent
         values = picture.kl, picture.quadratic, picture.gap
         most = 1e3 * top if axes.zoomed else picture.curves.extent.top
-        x, kl, quadratic, gap = canvas.glide(
-            "marks", [picture.size, *(min(v, most) for v in values)]
-        )
+        held = [min(value, most) for value in values]
+        x, kl, quadratic, gap = canvas.glide("marks", [picture.size, *held])
         defined = not math.isnan(picture.kl)
         axes.line([x, x], [bottom, max(quadratic, kl)], canvas.theme.muted, 2, dashed=True)
         if picture.curves.log:
@@ -98,25 +96,22 @@ class ShiftPanel(DragPanel[ShiftPicture]):
             return
         # Labels go inside the bowl for the upper curve, and outside it for the lower. Near the
         # bowl's foot there is no room for that, so both stand above it.
-        cramped = (
-            not axes.zoomed and axes.point(x, np.fmax(kl, quadratic)).y() > axes.rect.bottom() - 70
-        )
+        highest = axes.point(x, np.fmax(kl, quadratic))
+        cramped = not axes.zoomed and highest.y() > axes.rect.bottom() - 70
         for y, other, name, value, colour in (
             (kl, quadratic, "KL", picture.kl, colours.KL),
             (quadratic, kl, "quadratic", picture.quadratic, colours.FISHER),
         ):
             upper = y > other or (y == other and name == "KL") or not defined
-            side = 1 if (x > 0) != upper else -1
             words = f"{name} {to_resolution(value, picture.curves.extent.height / 300)}"
-            shift = (18 * side, -22 if upper else 30)
+            rise = -22 if upper else 30
             if cramped:
-                axes.label(
-                    0, bottom, words, colour, "centre", shift=(0, -150 if upper else -115), size=23
-                )
+                shift = 0, -150 if upper else -115
+                axes.label(0, bottom, words, colour, "centre", shift=shift, size=23)
+            elif (x > 0) != upper:
+                axes.label(x, y, words, colour, "left", shift=(18, rise), size=23)
             else:
-                axes.label(
-                    x, y, words, colour, "left" if side > 0 else "right", shift=shift, size=23
-                )
+                axes.label(x, y, words, colour, "right", shift=(-18, rise), size=23)
 
     def on_handle(self, at: QPointF, run: ShiftRun) -> bool:
         return abs(at.x() - self.axes.point(run.picture.size, 0).x()) < 22

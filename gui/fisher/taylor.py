@@ -11,7 +11,7 @@ from lectern.engine.fisher.pictures.taylor import PLOT, TaylorPicture
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.fisher.handles import GripsPanel
+from lectern.gui.fisher.dragging import GripsPanel
 from lectern.gui.fisher.light import light_line, light_point
 from lectern.gui.fisher.marks import handle
 from lectern.gui.slide.panel import Response
@@ -39,9 +39,8 @@ class ExpansionPanel(GripsPanel[TaylorPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: TaylorRun) -> None:
         picture, theme, so_far = run.picture, canvas.theme, run.picture.so_far
-        self.axes = axes = Axes(
-            canvas, area, picture.extent, f"d, along {picture.symbol}", plot=PLOT
-        )
+        across = f"d, along {picture.symbol}"
+        self.axes = axes = Axes(canvas, area, picture.extent, across, plot=PLOT)
         (size, height, exact), sizes, level = picture.here, picture.sizes, picture.level
         expanded = "expand" in so_far
         colour = colours.FISHER if expanded else colours.KL
@@ -52,10 +51,9 @@ class ExpansionPanel(GripsPanel[TaylorPicture]):
         _light(axes, run.caption.lit, picture, mean)
         axes.vertical(0, theme.rule, dashed=False)
         axes.horizontal(level, theme.muted)
-        for curve, weight in zip(
-            fan if "result" not in so_far else (), picture.weights, strict=False
-        ):
-            axes.line(sizes, curve, colours.P, 2 + 2 * weight, alpha=0.3 + 0.4 * weight)
+        if "result" not in so_far:
+            for curve, weight in zip(fan, picture.weights, strict=True):
+                axes.line(sizes, curve, colours.P, 2 + 2 * weight, alpha=0.3 + 0.4 * weight)
         if expanded:
             axes.line(sizes, whole, colours.KL, 4, dashed="result" not in so_far)
         axes.line(sizes, mean, colour, 7)

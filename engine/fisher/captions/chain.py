@@ -16,11 +16,7 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
     names = ("the whole", "X alone", "Y given X = 0", "Y given X = 1", "average the rows", "add up")
 
     def remark(self, state: State) -> Caption:
-        amounts, pair, unit = (
-            self.demo.amounts,
-            pair_of(self.demo.joints, state.phase),
-            self.demo.settings.unit,
-        )
+        amounts, pair = self.demo.amounts, pair_of(self.demo.joints, state.phase)
         weights, q_weights = self.demo.joints.sum(axis=2)
         whole = tint(colours.KL, "KL(P(X, Y) ‖ Q(X, Y))")
         first = tint(colours.MARGINAL, "KL(P(X) ‖ Q(X))")
@@ -28,21 +24,19 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
         added = sum_of(info.kl_terms(pair.p, pair.q) / self.demo.nats)
 
         def equals(amount: float) -> str:
-            return rf"= {lit(number(amount))} \, {text(unit)}"
+            return rf"= {lit(number(amount))} \, {text(self.demo.settings.unit)}"
 
         match state.phase:
             case "joint":
-                sentence = (
-                    "Treat the six cells as six outcomes, and add up P log (P / Q) over them."
-                )
                 return Caption(
-                    "The whole", sentence, f"{whole} = {added} {equals(amounts['joint'])}"
+                    "The whole",
+                    "Treat the six cells as six outcomes, and add up P log (P / Q) over them.",
+                    f"{whole} = {added} {equals(amounts['joint'])}",
                 )
             case "marginal":
                 sentence = "Add up each row, forgetting Y. How wrong is Q about X alone?"
-                return Caption(
-                    "First part", sentence, f"{first} = {added} {equals(amounts['marginal'])}"
-                )
+                formula = f"{first} = {added} {equals(amounts['marginal'])}"
+                return Caption("First part", sentence, formula)
             case "average":
                 pairs = zip(weights, amounts["rows"], strict=True)
                 average = " + ".join(f"{number(w, 2)} × {number(kl)}" for w, kl in pairs)
@@ -52,11 +46,10 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
             case "sum":
                 parts = f"{number(amounts['marginal'])} + {number(amounts['conditional'])}"
                 total = amounts["marginal"] + amounts["conditional"]
-                sentence = (
-                    "The error about X, plus the error about Y once X is known, is the whole."
-                )
                 return Caption(
-                    "The chain rule", sentence, f"{first} + {second} = {parts} {equals(total)}"
+                    "The chain rule",
+                    "The error about X, plus the error about Y once X is known, is the whole.",
+                    f"{first} + {second} = {parts} {equals(total)}",
                 )
         x = int(state.phase[-1])
         sentence = f"Scale the row X = {x} to add up to 1. How wrong is Q about Y there?"

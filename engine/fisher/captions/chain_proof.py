@@ -1,5 +1,7 @@
 """The words for why the chain rule holds."""
 
+from typing import ClassVar
+
 from ...core.derivation import written
 from ...core.showing import Caption
 from ...text.formulas import lit, matrix, text
@@ -13,14 +15,13 @@ from .proof import TablesProofCaptions, Wording
 JOINT = tint(colours.KL, "KL(P(X,Y) ‖ Q(X,Y))")
 CELLS = "∑_{x,y} P(x,y)"
 OF_X, OF_Y = r"log \frac{P(x)}{Q(x)}", r"log \frac{P(y|x)}{Q(y|x)}"
-FIRST, SECOND = (
-    tint(colours.MARGINAL, f"{CELLS} {OF_X}"),
-    tint(colours.CONDITIONAL, f"{CELLS} {OF_Y}"),
-)
+FIRST = tint(colours.MARGINAL, f"{CELLS} {OF_X}")
+SECOND = tint(colours.CONDITIONAL, f"{CELLS} {OF_Y}")
 MARGINAL = tint(colours.MARGINAL, f"∑_x P(x) {OF_X}")
 CONDITIONAL = tint(colours.CONDITIONAL, f"∑_x P(x) ∑_y P(y|x) {OF_Y}")
 KL_OF_X = tint(colours.MARGINAL, "KL(P(X) ‖ Q(X))")
 KL_OF_Y = tint(colours.CONDITIONAL, "KL(P(Y|X) ‖ Q(Y|X))")
+OF_CELL, FACTORS = r"\frac{P(x,y)}{Q(x,y)}", r"\frac{P(x) P(y|x)}{Q(x) Q(y|x)}"
 
 
 class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
@@ -29,20 +30,16 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
         *("the tables", "the joint KL", "the product rule", "split the log", "the first sum"),
         *("the second sum", "the result"),
     )
-
-    @property
-    def wordings(self) -> dict[str, Wording]:
-        joint, product = r"\frac{P(x,y)}{Q(x,y)}", r"\frac{P(x) P(y|x)}{Q(x) Q(y|x)}"
-        return {
-            "joint": Wording("The definition", JOINT, f"{CELLS} log {joint}", "whole"),
-            "product": Wording("The product rule", "", f"{CELLS} log {product}", "groups"),
-            "split": Wording("The log of a product is a sum", "", f"{FIRST} + {SECOND}", "parts"),
-            "marginal": Wording("Sum over y", "", f"{MARGINAL} + {SECOND}", "marginal"),
-            "conditional": Wording(
-                "The product rule again", "", f"{MARGINAL} + {CONDITIONAL}", "conditional"
-            ),
-            "result": Wording("The definition, twice", "", f"{KL_OF_X} + {KL_OF_Y}", "areas"),
-        }
+    wordings: ClassVar = {
+        "joint": Wording("The definition", JOINT, f"{CELLS} log {OF_CELL}", "whole"),
+        "product": Wording("The product rule", "", f"{CELLS} log {FACTORS}", "groups"),
+        "split": Wording("The log of a product is a sum", "", f"{FIRST} + {SECOND}", "parts"),
+        "marginal": Wording("Sum over y", "", f"{MARGINAL} + {SECOND}", "marginal"),
+        "conditional": Wording(
+            "The product rule again", "", f"{MARGINAL} + {CONDITIONAL}", "conditional"
+        ),
+        "result": Wording("The definition, twice", "", f"{KL_OF_X} + {KL_OF_Y}", "areas"),
+    }
 
     def remark(self, state: ProofState) -> Caption:
         known, logs = self.demo.numbers(state), self.demo.log_ratios(state)
@@ -100,9 +97,6 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
             f"{JOINT} = {tint(colours.MARGINAL, marginal)} + "
             f"{tint(colours.CONDITIONAL, conditional)} = {result}",
         )
-
-    def score(self, state: ProofState) -> str:
-        return f"KL {written(self.demo.numbers(state)['joint'])} {self.demo.settings.unit}"
 
     def verdict(self, state: ProofState) -> str:
         return "Neither part is negative, so the joint KL is at least the marginal KL."

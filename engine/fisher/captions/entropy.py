@@ -28,7 +28,7 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
     )
 
     def remark(self, state: State) -> Caption:
-        p, q = self.demo.tables
+        p, q = self.demo.given
         log, unit = "log_2" if self.demo.settings.unit == "bits" else "ln", self.demo.settings.unit
         entropy, cross, kl, reverse = map(number, self.demo.amounts.values())
         h_p, h_pq = tint(colours.P, "H(P)"), tint(colours.CROSS, "H(P, Q)")

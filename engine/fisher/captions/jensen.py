@@ -1,5 +1,7 @@
 """The words for why KL ≥ 0."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ...core.derivation import written
@@ -9,7 +11,6 @@ from ...text.formulas import lit, text
 from .. import colours
 from ..demos.jensen import JensenDemo
 from ..demos.proof import ProofState
-from ..maths import information as info
 from ..settings import OUTCOMES
 from .formulas import tint
 from .proof import TablesProofCaptions, Wording
@@ -26,18 +27,15 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
         *("the points", "their mean", "Jensen's inequality", "cancel P", "add up Q"),
         *("move Q towards P", "make Q equal P", "the result"),
     )
-
-    @property
-    def wordings(self) -> dict[str, Wording]:
-        return {
-            "mean": Wording(
-                "The definition, with the ratio turned over", f"−{KL}", MEAN_OF_LOG, "centre"
-            ),
-            "jensen": Wording("Jensen's inequality: log is concave", "", LOG_OF_MEAN, "gap"),
-            "cancel": Wording("P cancels in the mean", "", f"log {TOTAL}", "mean ratio"),
-            "total": Wording("Q adds up to 1", "", "log 1 = 0", "one"),
-            "result": Wording("Lines 1 to 4, times −1", KL, "0", "kl"),
-        }
+    wordings: ClassVar = {
+        "mean": Wording(
+            "The definition, with the ratio turned over", f"−{KL}", MEAN_OF_LOG, "centre"
+        ),
+        "jensen": Wording("Jensen's inequality: log is concave", "", LOG_OF_MEAN, "gap"),
+        "cancel": Wording("P cancels in the mean", "", f"log {TOTAL}", "mean ratio"),
+        "total": Wording("Q adds up to 1", "", "log 1 = 0", "one"),
+        "result": Wording("Lines 1 to 4, times −1", KL, "0", "kl"),
+    }
 
     def remark(self, state: ProofState) -> Caption:
         (p, q), sides = self.demo.tables(state), self.demo.sides(state)
@@ -116,10 +114,6 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
             "and KL is above 0.",
         )
         return Caption(title, sentence, f"{KL} = {lit(written(kl))}{unit}")
-
-    def score(self, state: ProofState) -> str:
-        kl = info.kl(*self.demo.tables(state)) / self.demo.nats
-        return f"KL {written(kl)} {self.demo.settings.unit}"
 
     def verdict(self, state: ProofState) -> str:
         return "KL is never negative, and it is 0 only where Q equals P."

@@ -21,9 +21,8 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
                 drawn = ", ".join(f"{x:.0f}" for x in sample.x[:10]) + (", …" if m > 10 else "")
                 title, following = "The empirical distribution", "KL to the model"
                 sentence = f"Draw {count(m, 'outcome')}, and give each value its share of them."
-                share = (
-                    rf"\frac{{{sample.counts[top]}}}{{{m}}} = {lit(number(sample.empirical[top]))}"
-                )
+                share = rf"\frac{{{sample.counts[top]}}}{{{m}}}"
+                share += f" = {lit(number(sample.empirical[top]))}"
                 formula = rf"x = {drawn} \quad \hat{{P}}({sample.values[top]:.0f}) = {share}"
             case "kl":
                 title, following = "How far is the model?", "the likelihood"

@@ -42,9 +42,8 @@ class LogisticCaptions(AscentCaptions[LogisticDemo, LogisticState]):
                 Claim(not state.iteration, f"{covariance} At θ = 0, h(1 − h) = ¼ for all."),
                 otherwise=f"{covariance} Points near the boundary weigh most.",
             )
-            formula = (
-                rf"{fisher} = {mean} h(1 − h) \, x x^T = {lit(matrix(model.raw(state.fisher)))}"
-            )
+            entries = lit(matrix(model.raw(state.fisher)))
+            formula = rf"{fisher} = {mean} h(1 − h) \, x x^T = {entries}"
             return Caption("Fisher information", sentence, formula)
         if state.hessian is not None:
             return Caption(

@@ -1,5 +1,7 @@
 """The words for why KL serves as a loss."""
 
+from typing import ClassVar
+
 from ...core.derivation import written
 from ...core.showing import Caption
 from ...text.claims import Claim, say
@@ -14,26 +16,23 @@ KL, ENTROPY = tint(colours.KL, r"KL(\hat{P} ‖ P_θ)"), tint(colours.P, r"H(\ha
 LIKELIHOOD = "∑_i log P_θ(x^{(i)})"
 LOSS = tint(colours.CROSS, rf"−\frac{{1}}{{m}} {LIKELIHOOD}")
 CROSS = tint(colours.CROSS, r"−∑_x \hat{P}(x) log P_θ(x)")
+TERMS = r"∑_x \hat{P}(x) log \frac{\hat{P}(x)}{P_θ(x)}"
 
 
 class LossCaptions(ProofCaptions[LossDemo]):
     aim = f"argmin_θ {KL} = argmax_θ {LIKELIHOOD}"
     names = ("the data", "KL", "split the log", "count the samples", "the optimum", "the floor")
-
-    @property
-    def wordings(self) -> dict[str, Wording]:
-        terms = r"∑_x \hat{P}(x) log \frac{\hat{P}(x)}{P_θ(x)}"
-        return {
-            "kl": Wording("The definition", KL, terms, "kl"),
-            "split": Wording(
-                "The log of a ratio is a difference", "", f"{CROSS} − {ENTROPY}", "entropy"
-            ),
-            "samples": Wording("Each sample weighs 1/m", "", f"{LOSS} − {ENTROPY}", "samples"),
-            "optimum": Wording(
-                "The entropy has no θ in it", f"argmin_θ {KL}", f"argmax_θ {LIKELIHOOD}", "optimum"
-            ),
-            "floor": Wording("KL ≥ 0, in line 3", LOSS, ENTROPY, "floor"),
-        }
+    wordings: ClassVar = {
+        "kl": Wording("The definition", KL, TERMS, "kl"),
+        "split": Wording(
+            "The log of a ratio is a difference", "", f"{CROSS} − {ENTROPY}", "entropy"
+        ),
+        "samples": Wording("Each sample weighs 1/m", "", f"{LOSS} − {ENTROPY}", "samples"),
+        "optimum": Wording(
+            "The entropy has no θ in it", f"argmin_θ {KL}", f"argmax_θ {LIKELIHOOD}", "optimum"
+        ),
+        "floor": Wording("KL ≥ 0, in line 3", LOSS, ENTROPY, "floor"),
+    }
 
     def remark(self, state: ProofState) -> Caption:
         demo, known, result = self.demo, self.demo.numbers(state), self.result(state)
@@ -90,9 +89,6 @@ class LossCaptions(ProofCaptions[LossDemo]):
             ),
             f"{LOSS} = {ENTROPY} + {KL} = {loss} ≥ {result}{NATS}",
         )
-
-    def score(self, state: ProofState) -> str:
-        return f"KL {written(self.demo.numbers(state)['kl'])} nats"
 
     def verdict(self, state: ProofState) -> str:
         return "KL is 0 only for a perfect fit, and to lower it is to raise the likelihood."

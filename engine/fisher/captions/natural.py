@@ -11,9 +11,8 @@ from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
 from .. import colours
 from ..demos.natural import NaturalDemo, NaturalState
-from ..demos.shape import kl_range
 from ..maths.ascent import Move, is_singular
-from ..maths.geometry import ellipse
+from ..maths.geometry import ellipse, kl_range
 from .ascent import AscentCaptions
 from .formulas import NATS, quadratic_form, tint
 
@@ -63,10 +62,8 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
                 otherwise="Measure a step by KL instead. The quadratic prices these steps alike; "
                 f"really they cost {least} to {most}.",
             )
-            level = lit(number(c, 4))
-            return Caption(
-                "The ellipse", sentence, f"{quadratic_form(slope.fisher)} = {level} {NATS}"
-            )
+            formula = f"{quadratic_form(slope.fisher)} = {lit(number(c, 4))} {NATS}"
+            return Caption("The ellipse", sentence, formula)
         sentence = say(
             Claim(singular, "I(θ) has no inverse. Its pseudo-inverse ignores the free direction."),
             otherwise="Push a line of equal gain uphill. Where it last touches the ellipse, "

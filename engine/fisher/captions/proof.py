@@ -9,6 +9,7 @@ from ...core.scripted import ScriptedCaptions
 from ...core.showing import Caption
 from ...text.formulas import lit
 from ..demos.proof import ProofDemo, ProofState, TablesProof
+from ..maths import information as info
 from .tables import rescalings
 
 M = TypeVar("M", bound=ProofDemo[Any])
@@ -44,8 +45,15 @@ class ProofCaptions(ScriptedCaptions[M, ProofState]):
         sides = self.demo.sides(state).get(state.phase)
         return lit(written(sides.right, self.decimals)) if sides else ""
 
+    def score(self, state: ProofState) -> str:
+        return f"KL {written(self.demo.numbers(state)['kl'], self.decimals)} nats"
+
 
 class TablesProofCaptions(ProofCaptions[B]):
+    def score(self, state: ProofState) -> str:
+        kl = info.kl(*self.demo.tables(state)) / self.demo.nats
+        return f"KL {written(kl)} {self.demo.settings.unit}"
+
     @property
     def notices(self) -> tuple[str, ...]:
         return rescalings(self.demo.settings.p, self.demo.settings.q)

@@ -45,51 +45,50 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
     def remark(self, state: ProofState) -> Caption:
         total, result = self.total, self.result(state)
         fisher = written(self.demo.numbers(state)["fisher"])
-        title, sentence, formula = {
-            "score": (
+        return {
+            "score": Caption(
                 "The score",
                 "The score says how fast the log of each outcome's probability grows with θ.",
                 rf"s = ∇_θ log p_θ(x) \qquad θ = {written(self.demo.under.theta, 2)}",
             ),
-            "slope": (
+            "slope": Caption(
                 "The mean score",
                 "Weighted by p, the score is the slope of p itself. Its mean is this signed area.",
                 f"E[s] = {total('∇p')} = {result}",
             ),
-            "swap": (
+            "swap": Caption(
                 "The change in the total",
                 "Nudge θ. The sum of all the changes in p is the change in the sum.",
                 f"{total('∇p')} = ∇ {total('p')} = {result}",
             ),
-            "zero": (
+            "zero": Caption(
                 "The mean is 0",
                 "The total is 1 at every θ, so what some outcomes gain, the others lose.",
                 f"E[s] = ∇1 = {result}",
             ),
-            "spread": (
+            "spread": Caption(
                 "The covariance",
                 "With a mean of 0, the covariance is the mean square, in which nothing cancels.",
                 rf"{COVARIANCE} = {SQUARE} − \cancel{{E[s] E[s]^T}} = {result}",
             ),
-            "quotient": (
+            "quotient": Caption(
                 "The mean curvature",
                 "Differentiate the score once more, and average. The same square appears.",
                 f"{HESSIAN} = E "
                 rf"\paren{{\frac{{∇^2 p}}{{p}} − \frac{{∇p ∇p^T}}{{p^2}}}} = {result}",
             ),
-            "again": (
+            "again": Caption(
                 "The difference cancels",
                 "The two shapes differ by ∇²p. Its gains and losses cancel too, "
                 "since the total stays 1.",
                 rf"{HESSIAN} = \cancel{{∇^2 1}} − {COVARIANCE} = {result}",
             ),
-            "result": (
+            "result": Caption(
                 "Fisher information",
                 "Two shapes have one area: the score's covariance is the mean curvature of −log p.",
                 f"I(θ) = {COVARIANCE} = −{HESSIAN} = {lit(fisher)}",
             ),
         }[state.phase]
-        return Caption(title, sentence, formula)
 
     def score(self, state: ProofState) -> str:
         along = self.demo.along

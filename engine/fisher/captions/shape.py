@@ -11,8 +11,9 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number, percent
 from ..data import named
-from ..demos.shape import ShapeDemo, kl_range
+from ..demos.shape import ShapeDemo
 from ..maths.ascent import is_singular
+from ..maths.geometry import kl_range
 from .formulas import KL_OF_SHIFT, NATS, quadratic_form
 
 TITLES = {
@@ -74,9 +75,8 @@ class ShapeCaptions(ScriptedCaptions[ShapeDemo, State]):
             otherwise=f"Shrink c and zoom in: on the ellipse, KL is within {percent(error)} of c.",
         )
         equation = f"{quadratic_form(self.demo.fisher)} = {number(c, decimals)}"
-        return Caption(
-            TITLES[state.phase], sentence, rf"{equation} \quad {text('on it,')} \, {between}"
-        )
+        formula = rf"{equation} \quad {text('on it,')} \, {between}"
+        return Caption(TITLES[state.phase], sentence, formula)
 
     def score(self, state: State) -> str:
         return named(self.demo.data, self.demo.theta)

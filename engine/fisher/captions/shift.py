@@ -25,12 +25,11 @@ class ShiftCaptions(Captions[ShiftDemo, ShiftState]):
         more = state.halvings // 2  # decimals, as the numbers shrink
         result = text("undefined") if math.isnan(kl) else number(kl / nats, 6 + more)
         column = matrix(d, 3 + more // 2)
+        fisher = self.demo.line.fisher
         if len(d) == 1:
-            worked = (
-                rf"× {number(self.demo.line.fisher[0, 0])} × \paren{{{number(d[0], 3 + more)}}}^2"
-            )
+            worked = rf"× {number(fisher[0, 0])} × \paren{{{number(d[0], 3 + more)}}}^2"
         else:
-            worked = f"{column}^T {matrix(self.demo.line.fisher)} {column}"
+            worked = f"{column}^T {matrix(fisher)} {column}"
         gap = 0.0 if self.demo.line.exact else abs(kl - approximate) / nats
         formula = (
             rf"{KL_OF_SHIFT} = {lit(result)} \quad "
@@ -38,9 +37,8 @@ class ShiftCaptions(Captions[ShiftDemo, ShiftState]):
             f"{lit(number(approximate / nats, 6 + more))}"
         )
         if not math.isnan(gap):
-            formula += (
-                rf"\quad {tint(colours.PLAIN, text('gap'))} = {number(gap, 4 if gap > 1e-3 else 2)}"
-            )
+            size = number(gap, 4 if gap > 1e-3 else 2)
+            formula += rf"\quad {tint(colours.PLAIN, text('gap'))} = {size}"
         formula += rf"\, {text(unit)}"
         title, sentence = self._words(d, kl, approximate)
         place, following = f"notch {state.notch:g} of {NOTCHES}".replace("-", "−"), "shift further"

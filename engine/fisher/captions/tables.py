@@ -1,4 +1,4 @@
-"""What is said in both lessons on two tables of probabilities."""
+"""What is said in the lessons on two tables of probabilities."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -9,12 +9,12 @@ from ...text.numbers import number
 from ..demos.tables import TablesDemo
 from ..maths import information as info
 
-M = TypeVar("M", bound=TablesDemo[Any])
+M = TypeVar("M", bound=TablesDemo[Any, Any])
 
 
 class TablesCaptions(ScriptedCaptions[M, State]):
     def score(self, state: State) -> str:
-        return f"KL {number(info.kl(*self.demo.tables) / self.demo.nats)} {self.demo.settings.unit}"
+        return f"KL {number(info.kl(*self.demo.given) / self.demo.nats)} {self.demo.settings.unit}"
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """The words for why KL is a quadratic near θ."""
 
+from typing import ClassVar
+
 from ...core.derivation import written
 from ...core.showing import Caption
 from ...text.claims import Claim, say
@@ -7,15 +9,18 @@ from ...text.formulas import lit
 from .. import colours
 from ..demos.proof import ProofState
 from ..demos.taylor import TaylorDemo
+from .formulas import KL_OF_SHIFT as KL
 from .formulas import NATS, tint
 from .proof import ProofCaptions, Wording
 
-KL = tint(colours.KL, "KL(p_θ ‖ p_{θ+d})")
 HALF = r"\frac{1}{2}"
 CONSTANT = "E[log p_θ]"
 LINEAR = tint(colours.PLAIN, "d^T E[∇ log p_θ]")
 BEND = tint(colours.FISHER, f"{HALF} d^T E[∇^2 log p_θ] d")
 QUADRATIC = tint(colours.FISHER, f"{HALF} d^T I(θ) d")
+LINEAR_AT_X = tint(colours.PLAIN, "d^T ∇ log p_θ")
+BEND_AT_X = tint(colours.FISHER, f"{HALF} d^T ∇^2 log p_θ d")
+EXPANDED = f"{CONSTANT} − E[log p_θ + {LINEAR_AT_X} + {BEND_AT_X}]"
 
 
 class TaylorCaptions(ProofCaptions[TaylorDemo]):
@@ -25,24 +30,14 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
         *("the surprise", "KL", "expand in d", "the constant term", "the linear term"),
         *("the quadratic term", "the result"),
     )
-
-    @property
-    def wordings(self) -> dict[str, Wording]:
-        bend = tint(colours.FISHER, f"{HALF} d^T ∇^2 log p_θ d")
-        terms = f"{tint(colours.PLAIN, 'd^T ∇ log p_θ')} + {bend}"
-        return {
-            "kl": Wording("The definition", KL, f"{CONSTANT} − E[log p_{{θ+d}}]", "rise"),
-            "expand": Wording(
-                "Taylor's expansion, to second order",
-                "",
-                f"{CONSTANT} − E[log p_θ + {terms}]",
-                "mean",
-            ),
-            "constant": Wording("The constant cancels", "", f"−{LINEAR} − {BEND}", "origin"),
-            "linear": Wording("The score has mean 0", "", f"−{BEND}", "flat"),
-            "fisher": Wording("The mean curvature is −I(θ)", "", QUADRATIC, "mean"),
-            "result": Wording("Lines 1 to 5", KL, QUADRATIC, "gap"),
-        }
+    wordings: ClassVar = {
+        "kl": Wording("The definition", KL, f"{CONSTANT} − E[log p_{{θ+d}}]", "rise"),
+        "expand": Wording("Taylor's expansion, to second order", "", EXPANDED, "mean"),
+        "constant": Wording("The constant cancels", "", f"−{LINEAR} − {BEND}", "origin"),
+        "linear": Wording("The score has mean 0", "", f"−{BEND}", "flat"),
+        "fisher": Wording("The mean curvature is −I(θ)", "", QUADRATIC, "mean"),
+        "result": Wording("Lines 1 to 5", KL, QUADRATIC, "gap"),
+    }
 
     def remark(self, state: ProofState) -> Caption:
         demo, known, result = self.demo, self.demo.numbers(state), self.result(state) + NATS
@@ -103,14 +98,8 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
             otherwise=f"At this d the quadratic is off by {abs(half - kl) / (kl or 1):.1%} of KL. "
             "Drag d towards 0.",
         )
-        return Caption(
-            "KL is nearly a quadratic",
-            sentence,
-            f"{KL} = {written(kl, 4)} ≈ {QUADRATIC} = {result}",
-        )
-
-    def score(self, state: ProofState) -> str:
-        return f"KL {written(self.demo.numbers(state)['kl'], 4)} nats"
+        formula = f"{KL} = {written(kl, 4)} ≈ {QUADRATIC} = {result}"
+        return Caption("KL is nearly a quadratic", sentence, formula)
 
     def verdict(self, state: ProofState) -> str:
         return "KL has no constant term and no linear term, so near θ it is ½ dᵀI(θ)d."

@@ -10,13 +10,13 @@ from ...core.demo import Edit, State
 from ...core.settings import Changes
 from ..maths import information as info
 from ..settings import ChainSettings
-from .tables import TablesDemo
+from .tables import TablesDemo, edited
 
 SHAPE = (2, 3)
 
 
-def chain_amounts(joints: Floats, nats: float) -> dict[str, Any]:
-    """The joint KL and its parts, in a unit of so many nats."""
+def chain_numbers(joints: Floats, unit: str) -> dict[str, Any]:
+    """The tables, their KL and its parts."""
     p, q = joints
     rows = np.array(list(map(info.kl, info.conditionals(p), info.conditionals(q))))
     amounts = {
@@ -25,28 +25,28 @@ def chain_amounts(joints: Floats, nats: float) -> dict[str, Any]:
         "rows": rows,
         "conditional": info.weighted(p.sum(axis=1), rows).sum(),
     }
-    return {name: each / nats for name, each in amounts.items()}
+    scaled = {name: each / info.NATS_IN[unit] for name, each in amounts.items()}
+    return {"p": p, "q": q, "unit": unit, **scaled}
 
 
-class ChainDemo(TablesDemo[ChainSettings]):
+class ChainDemo(TablesDemo[ChainSettings, State]):
     settings_type = ChainSettings
     phases = ("joint", "marginal", "row 0", "row 1", "average", "sum")
 
     @property
     def joints(self) -> Floats:
-        return np.reshape(self.tables, (2, *SHAPE))
+        return np.reshape(self.given, (2, *SHAPE))
 
     @cached_property
     def amounts(self) -> dict[str, Any]:
-        return chain_amounts(self.joints, self.nats)
+        return chain_numbers(self.joints, self.settings.unit)
 
     def edit(self, state: State, edit: Edit) -> Changes:
         p, q = self.joints
         if edit.name == "match marginals":
             rows = np.where(q.any(axis=1, keepdims=True), info.conditionals(q), 1 / SHAPE[1])
             return {"q": (rows * p.sum(axis=1, keepdims=True)).ravel().tolist()}
-        return super().edit(state, edit)
+        return edited(self.given, edit)
 
     def report(self, state: State) -> dict[str, Any]:
-        p, q = self.joints
-        return {"p": p, "q": q, "unit": self.settings.unit, **self.amounts}
+        return dict(self.amounts)

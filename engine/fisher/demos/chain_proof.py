@@ -9,17 +9,13 @@ from ...arrays import Floats
 from ...core.derivation import Sides
 from ..maths import information as info
 from ..settings import ChainSettings
-from .chain import SHAPE, chain_amounts
+from .chain import SHAPE, chain_numbers
 from .proof import ProofState, TablesProof
 
 
 class ChainProofDemo(TablesProof[ChainSettings]):
     settings_type = ChainSettings
     phases = ("tables", "joint", "product", "split", "marginal", "conditional", "result")
-
-    @property
-    def nats(self) -> float:
-        return info.NATS_IN[self.settings.unit]
 
     def joints(self, state: ProofState) -> Floats:
         return np.reshape(self.tables(state), (2, *SHAPE))
@@ -46,5 +42,4 @@ class ChainProofDemo(TablesProof[ChainSettings]):
         return {name: Sides(left, "=", right) for name, (left, right) in pairs}
 
     def numbers(self, state: ProofState) -> dict[str, Any]:
-        p, q = joints = self.joints(state)
-        return {"p": p, "q": q, "unit": self.settings.unit, **chain_amounts(joints, self.nats)}
+        return chain_numbers(self.joints(state), self.settings.unit)

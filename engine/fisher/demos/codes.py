@@ -11,8 +11,6 @@ from ..maths.coding import huffman, lengths
 from ..settings import CodesSettings
 from .proof import ProofState, TablesProof
 
-BIT = info.NATS_IN["bits"]
-
 
 class CodesDemo(TablesProof[CodesSettings]):
     settings_type = CodesSettings
@@ -38,8 +36,8 @@ class CodesDemo(TablesProof[CodesSettings]):
             "length_p": right,
             "length_q": wrong,
             "wasted": max(round(wrong - right, 12), 0.0),
-            "entropy": float(info.entropy_terms(p).sum()) / BIT,
-            "kl": info.kl(p, q) / BIT,
+            "entropy": float(info.entropy_terms(p).sum()) / self.nats,
+            "kl": info.kl(p, q) / self.nats,
         }
 
     def report(self, state: ProofState) -> dict[str, Any]:

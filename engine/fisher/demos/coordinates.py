@@ -14,6 +14,7 @@ from ..settings import STARTS, CoordinatesSettings
 from .ascent import ClimbDemo
 
 IN_LOGS = {name: Unconstrained(FAMILIES[name]) for name in STARTS}
+PLACES = tuple(f"climber {i} parameter {j}" for i in range(4) for j in range(2))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,6 +29,8 @@ class CoordinatesState(State):
 class CoordinatesDemo(ClimbDemo[CoordinatesSettings, CoordinatesState]):
     settings_type = CoordinatesSettings
     starts = STARTS
+    curves = "iteration", "natural apart", "plain apart", *PLACES
+    pace = 10
 
     @classmethod
     def prepare(cls, settings: CoordinatesSettings) -> Climb:
@@ -68,17 +71,8 @@ class CoordinatesDemo(ClimbDemo[CoordinatesSettings, CoordinatesState]):
         kls = [float(self.data.likelihood.family.kl(one, other - one)) for one, other in pairs]
         return [kl if kl > 1e-20 else 0.0 for kl in kls]
 
-    @property
-    def curves(self) -> tuple[str, ...]:
-        places = (f"climber {i} parameter {j}" for i in range(4) for j in range(2))
-        return "iteration", "natural apart", "plain apart", *places
-
     def measure(self, state: CoordinatesState) -> list[float]:
         return [state.iteration, *self.apart(state), *self.climbers(state).T.ravel()]
-
-    @property
-    def pace(self) -> float:
-        return 10
 
     @property
     def horizon(self) -> int:

@@ -90,9 +90,8 @@ class DirectionDemo(ProofDemo[DirectionSettings]):
         d = np.array(edit.values) - budget.theta
         if edit.name == "point":
             return replace(state, by_hand=budget.angle_towards(d))
-        widest = (
-            self.settings.c * (0.9 * budget.family.room(budget.theta, budget.ellipse).min()) ** 2
-        )
+        room = budget.family.room(budget.theta, budget.ellipse).min()
+        widest = self.settings.c * (0.9 * room) ** 2
         c = min(float(quadratic(budget.fisher, d)), widest, BUDGETS.high)
         return {"c": max(round(c, 4), BUDGETS.low)}
 

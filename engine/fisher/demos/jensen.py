@@ -16,10 +16,6 @@ class JensenDemo(TablesProof[EntropySettings]):
     phases = ("points", "mean", "jensen", "cancel", "total", "closer", "merge", "result")
     pulls: ClassVar = {"closer": 0.5, "merge": 1.0}
 
-    @property
-    def nats(self) -> float:
-        return info.NATS_IN[self.settings.unit]
-
     def pulled(self, p: Floats, q: Floats, pull: float) -> tuple[Floats, Floats]:
         return p, (1 - pull) * q + pull * p
 

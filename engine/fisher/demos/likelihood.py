@@ -22,6 +22,7 @@ class LikelihoodState(State):
 
 class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
     settings_type = LikelihoodSettings
+    horizon = 2 + STRIDES
 
     @classmethod
     def prepare(cls, settings: LikelihoodSettings) -> Sample:
@@ -48,10 +49,6 @@ class LikelihoodDemo(Demo[LikelihoodSettings, Sample, LikelihoodState]):
         theta = grabbed(self.data.axis, pointer, end, times=self.settings.zoom[2])
         phase = "slide" if state.phase == "best" else state.phase
         return replace(state, phase=phase, theta=theta[0], stop=None) if theta else state
-
-    @property
-    def horizon(self) -> int:
-        return 2 + STRIDES
 
     def report(self, state: LikelihoodState) -> dict[str, Any]:
         sample = self.data

@@ -36,6 +36,8 @@ class LogisticState(State):
 class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
     settings_type = LogisticSettings
     plan = ("gradient", "fisher", "hessian")
+    curves = "iteration", "natural", "plain"
+    horizon = 28
 
     @classmethod
     def prepare(cls, settings: LogisticSettings) -> TwoClasses:
@@ -87,18 +89,10 @@ class LogisticDemo(AscentDemo[LogisticSettings, TwoClasses, LogisticState]):
     def plain_rate(self) -> float:
         return self.settings.plain_rate * self.data.model.safe_rate
 
-    @property
-    def curves(self) -> tuple[str, ...]:
-        return "iteration", "natural", "plain"
-
     def measure(self, state: LogisticState) -> list[float]:
         arrived = state.phase in ("start", "move")
         costs = [state.natural.cost, state.plain.cost] if arrived else [np.nan, np.nan]
         return [state.iteration, *costs]
-
-    @property
-    def horizon(self) -> int:
-        return 28
 
     def report(self, state: LogisticState) -> dict[str, Any]:
         model, weights = self.data.model, state.natural.weights

@@ -10,7 +10,6 @@ from ...core.demo import Edit
 from ...core.derivation import Sides
 from ...core.settings import Changes
 from ...errors import LecternError
-from ..maths import information as info
 from ..maths.empirical import Sample
 from ..maths.families import FAMILIES, Family
 from ..settings import LossSettings
@@ -65,7 +64,7 @@ class LossDemo(ProofDemo[LossSettings]):
             "theta": self.theta,
             "kl": kl,
             "log_likelihood": log_likelihood,
-            "entropy": float(info.entropy_terms(self.sample.empirical).sum()),
+            "entropy": self.sample.entropy,
         }
 
     def edit(self, state: ProofState, edit: Edit) -> Changes:

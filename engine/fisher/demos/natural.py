@@ -11,6 +11,8 @@ from ..maths.ascent import Move, Slope, is_singular
 from ..settings import NaturalSettings
 from .ascent import ClimbDemo
 
+PLACES = "n₁", "n₂", "p₁", "p₂"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class NaturalState(State):
@@ -23,6 +25,7 @@ class NaturalState(State):
 class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
     settings_type = NaturalSettings
     plan = ("gradient", "ellipse", "best")
+    curves = "iteration", "natural spent", "plain spent", *PLACES, "natural short", "plain short"
 
     def natural_rate(self, slope: Slope) -> float:
         if self.settings.rule == "rate":
@@ -54,9 +57,7 @@ class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
 
     def moved(self, state: NaturalState) -> NaturalState:
         here, there = self.slope(state.natural), self.slope(state.plain)
-        going = [
-            not self.fair or slope.promise >= self.settings.tolerance for slope in (here, there)
-        ]
+        going = [not self.fair or each.promise >= self.settings.tolerance for each in (here, there)]
         natural = here.move(going[0] * self.natural_rate(here) * here.natural)
         plain = there.move(going[1] * self.plain_step(there))
         return NaturalState(
@@ -71,11 +72,6 @@ class NaturalDemo(ClimbDemo[NaturalSettings, NaturalState]):
         if not all(map(self.arrived, climbers)):
             return None
         return Stop.SINGULAR if is_singular(self.slope(state.natural).fisher) else Stop.CONVERGED
-
-    @property
-    def curves(self) -> tuple[str, ...]:
-        spent, places = ("natural spent", "plain spent"), ("n₁", "n₂", "p₁", "p₂")
-        return "iteration", *spent, *places, "natural short", "plain short"
 
     def measure(self, state: NaturalState) -> list[float]:
         spent = [move.spent for move in state.moves] or [np.nan, np.nan]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,11 +14,8 @@ from ...core.scripted import ScriptedDemo
 from ...core.settings import Changes
 from ...errors import LecternError
 from ..data import named, vector
-from ..maths import information as info
 from ..maths.families import Family
-from ..settings import ChainSettings, CodesSettings, EntropySettings
-
-B = TypeVar("B", bound=EntropySettings | ChainSettings | CodesSettings)
+from .tables import B, TablesDemo, edited
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,7 +51,7 @@ class ProofDemo(ScriptedDemo[S, None, ProofState]):
         return {**self.numbers(state), **reported(self.derived(state))}
 
 
-class TablesProof(ProofDemo[B]):
+class TablesProof(TablesDemo[B, ProofState], ProofDemo[B]):
     """On two tables of probabilities, which some steps pull elsewhere until one is dragged."""
 
     pulls: ClassVar[Mapping[str, float]] = {}  # how far, at which phases
@@ -66,23 +63,11 @@ class TablesProof(ProofDemo[B]):
         return self.pulls.get(state.phase, 0.0) if state.by_hand is None else state.by_hand
 
     def tables(self, state: ProofState) -> tuple[Floats, Floats]:
-        p, q = self.settings.p, self.settings.q
-        length = max(len(p), len(q))
-        tables = info.distribution("p", p, length), info.distribution("q", q, length)
-        return self.pulled(*tables, self.pull(state))
+        return self.pulled(*self.given, self.pull(state))
 
     def edit(self, state: ProofState, edit: Edit) -> Changes | tuple[ProofState, Changes]:
         p, q = tables = self.tables(state)
-        changes = {"p": p.tolist(), "q": q.tolist()}
-        if edit.name == "match":
-            changes["q"] = changes["p"]
-        elif edit.name == "ratio":
-            outcome = min(int(edit.values[0]), len(p) - 1)
-            changes["q"] = info.with_bar(q, outcome, edit.values[1] * p[outcome])
-        else:
-            which, border, place = edit.values
-            moved = info.with_divider(tables[int(which)], min(int(border), len(p) - 2), place)
-            changes["pq"[int(which)]] = moved
+        changes = {"p": p.tolist(), "q": q.tolist(), **edited(tables, edit)}
         return (replace(state, by_hand=0.0), changes) if self.pull(state) else changes
 
 

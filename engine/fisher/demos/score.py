@@ -51,16 +51,13 @@ class Draws:
 class ScoreDemo(ScriptedDemo[ScoreSettings, Draws, State]):
     settings_type = ScoreSettings
     phases = tuple(SIZES)
+    pace = 1
 
     @classmethod
     def prepare(cls, settings: ScoreSettings) -> Draws:
         family = FAMILIES[settings.family]
         theta = point(family, "theta", settings.theta or family.example)
         return Draws(family, theta, draw(family, theta, max(SIZES.values()), settings.seed))
-
-    @property
-    def pace(self) -> float:
-        return 1
 
     def report(self, state: State) -> dict[str, Any]:
         n = SIZES[state.phase]

@@ -10,9 +10,9 @@ from ...core.demo import Edit, State
 from ...core.scripted import ScriptedDemo
 from ...core.settings import Changes
 from ...plots.extent import Extent
-from ..data import point
+from ..data import extent_of, point
 from ..maths.families import FAMILIES, Family
-from ..maths.geometry import CIRCLE, ellipse, extra_digits, grabbed, kl_contour, view_of
+from ..maths.geometry import CIRCLE, ellipse, extra_digits, grabbed, kl_contour, kl_range
 from ..settings import LEVELS, ShapeSettings
 
 SHRUNK = {"tenth": 10, "hundredth": 100, "field": 100}
@@ -36,8 +36,7 @@ class ShapeDemo(ScriptedDemo[ShapeSettings, Family, State]):
 
     @cached_property
     def extent(self) -> Extent:
-        across, up = view_of(self.data, self.theta)
-        return Extent(*across, *up)
+        return extent_of(self.data, self.theta)
 
     def level(self, state: State) -> float:
         return self.settings.c / SHRUNK.get(state.phase, 1)
@@ -72,9 +71,3 @@ class ShapeDemo(ScriptedDemo[ShapeSettings, Family, State]):
             "fisher": self.fisher,
             f"kl_on_{ring}": kl_range(self.ring(state)[1]),
         }
-
-
-def kl_range(kls: Floats) -> tuple[float, float]:
-    """The least and the greatest, counting a shift out of range as infinitely different."""
-    kls = np.where(np.isnan(kls), np.inf, kls)
-    return float(kls.min()), float(kls.max())

@@ -18,7 +18,7 @@ KL = "Σ P log(P / Q)"
 
 
 def entropy(demo: EntropyDemo, before: State | None, state: State) -> Working:
-    (p, q), amounts = demo.tables, demo.amounts
+    (p, q), amounts = demo.given, demo.amounts
     work = _tables(p, q, demo.settings.unit)
     work.finds("information", info.information(p) / demo.nats, "−log P")
     work.finds("H_P", amounts["entropy"], "−Σ P log P")

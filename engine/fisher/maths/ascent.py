@@ -24,7 +24,7 @@ class Slope:
     """What is known at one θ."""
 
     def __init__(self, family: Family, theta: Floats, x: Floats) -> None:
-        self.family, self.theta = family, theta
+        self.family, self.theta, self.x = family, theta, x
         scores = family.score(theta, x)
         self.gradient: Floats = scores.mean(axis=1)
         # Scores that cancel leave rounding behind.
@@ -43,9 +43,9 @@ class Slope:
         the top of the quadratic gᵀd − ½ dᵀId, if that comes first."""
         bend = max(float(direction @ self.fisher @ direction), 1e-60)
         length = np.sqrt(2 * budget / bend)
-        return direction * float(
-            length if overshoots else min(length, self.gradient @ direction / bend)
-        )
+        if not overshoots:
+            length = min(length, self.gradient @ direction / bend)
+        return direction * float(length)
 
     def move(self, d: Floats) -> Move:
         """The step d, halved until it stays in range."""
@@ -85,11 +85,14 @@ class Likelihood:
     def at(self, theta: Floats) -> float:
         return float(self.family.log_density(theta, self.x).mean())
 
+    def over(self, thetas: Floats) -> Floats:
+        """ℓ at many θ, which have a row for each parameter."""
+        return np.asarray(self.family.log_density(thetas[..., None], self.x).mean(axis=-1))
+
     def gains(self, theta: Floats, d: Floats) -> Floats:
         """The exact KL and the gain in ℓ of each step (parameters × n) that stays in range."""
         d = d[:, self.family.contains(theta[:, None] + d)]
-        heights = self.family.log_density((theta[:, None] + d)[..., None], self.x).mean(axis=1)
-        return np.stack([self.family.kl(theta, d), heights - self.at(theta)])
+        return np.stack([self.family.kl(theta, d), self.over(theta[:, None] + d) - self.at(theta)])
 
     def shortfall(self, theta: Floats) -> float:
         return max(self.height - self.at(theta), 0.0)
@@ -103,8 +106,7 @@ class Likelihood:
                 break
             d = slope.move(slope.natural).d
             trials = theta[:, None] + np.outer(d, [0, *0.5 ** np.arange(16)])
-            heights = self.family.log_density(trials[..., None], self.x).mean(axis=1)
-            if not heights.argmax():
+            if not (best := self.over(trials).argmax()):
                 break
-            theta = trials[:, heights.argmax()]
+            theta = trials[:, best]
         return theta

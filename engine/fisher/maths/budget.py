@@ -4,34 +4,30 @@ import numpy as np
 
 from ...arrays import Floats
 from .ascent import Likelihood, Slope
-from .geometry import ellipse
+from .geometry import ellipse, unit_circle
 
 DEGREES = np.linspace(0, 360, 181)
 
 
-class Budget:
+class Budget(Slope):
     """The ellipse is a stretched circle. Angles are on that circle, from the gradient's side."""
 
     def __init__(self, likelihood: Likelihood, theta: Floats, c: float) -> None:
-        self.family, self.x, self.theta = likelihood.family, likelihood.x, theta
-        slope = Slope(self.family, theta, self.x)
-        self.gradient, self.fisher, self.natural = slope.gradient, slope.fisher, slope.natural
-        self.height = likelihood.at(theta)
+        super().__init__(likelihood.family, theta, likelihood.x)
+        self._likelihood, self._height = likelihood, likelihood.at(theta)
         self._stretch = ellipse(self.fisher, c, np.inf, np.eye(2))
         self._zero = _degrees(np.linalg.solve(self._stretch, self.gradient))
         self.ellipse = self.step(DEGREES)
 
     def step(self, angle: Floats | float) -> Floats:
-        radians = np.radians(angle + self._zero)
-        return np.asarray(self._stretch @ np.array([np.cos(radians), np.sin(radians)]))
+        return self._stretch @ unit_circle(np.radians(angle + self._zero))
 
     def angle_towards(self, d: Floats) -> float:
         return (_degrees(np.linalg.solve(self._stretch, d)) - self._zero) % 360
 
     def gain(self, d: Floats) -> Floats:
         """ℓ(θ + d) − ℓ(θ), for d of any further shape."""
-        moved = (self.theta + d.T).T
-        return np.asarray(self.family.log_density(moved[..., None], self.x).mean(-1) - self.height)
+        return self._likelihood.over((self.theta + d.T).T) - self._height
 
     def best_angle(self) -> float:
         """Where the gain is greatest, by a search that closes in."""
@@ -47,8 +43,7 @@ class Budget:
 
     def circle(self) -> Floats:
         """Steps of one length: with the ellipse's area, or less if that would near an edge."""
-        radians = np.radians(DEGREES + _degrees(self.gradient))
-        around = np.array([np.cos(radians), np.sin(radians)])
+        around = unit_circle(np.radians(DEGREES + _degrees(self.gradient)))
         radius = np.sqrt(np.linalg.det(self._stretch))
         return np.asarray(around * min(radius, self.family.room(self.theta, around).min() / 2))
 

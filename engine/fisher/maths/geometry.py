@@ -6,8 +6,13 @@ from contourpy import LineType, contour_generator
 from ...arrays import Floats
 from .families import Family
 
+
+def unit_circle(radians: Floats | float) -> Floats:
+    return np.array([np.cos(radians), np.sin(radians)])
+
+
 ANGLES = np.linspace(0, 2 * np.pi, 73)
-CIRCLE = np.stack([np.cos(ANGLES), np.sin(ANGLES)])
+CIRCLE = unit_circle(ANGLES)
 
 
 def quadratic(fisher: Floats, d: Floats) -> Floats:
@@ -72,12 +77,17 @@ def grabbed(
     low, high = np.transpose(view_of(family, *thetas))
     finer = extra_digits(times)
     grain = (0.01 if (high - low).max() < 2 else 0.05) / 10**finer
-    theta = (
-        np.round(np.clip(pointer[: len(low)], low + grain, high - grain) / grain) * grain
-    ).round(2 + finer)
+    inside = np.clip(pointer[: len(low)], low + grain, high - grain)
+    theta = (np.round(inside / grain) * grain).round(2 + finer)
     return tuple((theta + 0.0).tolist()) if family.contains(theta) else None
 
 
 def extra_digits(times: float) -> int:
     """How many more decimals a pointer can tell apart on a plot magnified so many times."""
     return int(np.ceil(np.log10(times / 2)))
+
+
+def kl_range(kls: Floats) -> tuple[float, float]:
+    """The least and the greatest, counting a shift out of range as infinitely different."""
+    kls = np.where(np.isnan(kls), np.inf, kls)
+    return float(kls.min()), float(kls.max())

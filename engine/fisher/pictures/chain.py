@@ -37,16 +37,10 @@ class ChainPicture:
 class ChainPictures(Pictures[ChainDemo, State]):
     def picture(self, state: State, history: History) -> ChainPicture:
         amounts, unit, reached = self.demo.amounts, self.demo.settings.unit, self.demo.reached
-        parts = (
-            Part("KL of X", colours.MARGINAL, amounts["marginal"], reached(state, "marginal")),
-            Part(
-                "KL of Y given X",
-                colours.CONDITIONAL,
-                amounts["conditional"],
-                reached(state, "average"),
-            ),
-        )
-        rows = (Part("KL of X and Y", colours.KL, amounts["joint"]),), parts
+        first = Part("KL of X", colours.MARGINAL, amounts["marginal"], reached(state, "marginal"))
+        averaged = reached(state, "average")
+        second = Part("KL of Y given X", colours.CONDITIONAL, amounts["conditional"], averaged)
+        rows = (Part("KL of X and Y", colours.KL, amounts["joint"]),), (first, second)
         longest = ceiling(amounts["joint"], amounts["marginal"], least=0.6 / self.demo.nats)
         lit_rows = {"row 0": (0,), "row 1": (1,), "average": (0, 1)}.get(state.phase, ())
         return ChainPicture(

@@ -6,7 +6,7 @@ from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from .. import colours
-from ..demos.codes import BIT, CodesDemo
+from ..demos.codes import CodesDemo
 from ..demos.proof import ProofState
 from ..maths import information as info
 from ..maths.coding import Code, typical
@@ -35,10 +35,8 @@ class CodesPictures(Pictures[CodesDemo, ProofState]):
         def part(phase: str, label: str, colour: str, key: str) -> Part:
             return Part(label, colour, known[key], demo.reached(state, phase))
 
-        entropy, kl = (
-            part("entropy", "H(P)", colours.P, "entropy"),
-            part("waste", "KL", colours.KL, "kl"),
-        )
+        entropy = part("entropy", "H(P)", colours.P, "entropy")
+        kl = part("waste", "KL", colours.KL, "kl")
         right = part("length", "P's code", colours.P, "length_p")
         wrong = part("wrong length", "Q's code", colours.Q, "length_q")
         rows = (wrong,), (right, part("waste", "wasted", colours.KL, "wasted")), (entropy, kl)
@@ -46,7 +44,7 @@ class CodesPictures(Pictures[CodesDemo, ProofState]):
         return CodesPicture(
             demo.so_far(state),
             (known["code_p"], known["code_q"]),
-            (info.information(p) / BIT, info.information(q) / BIT),
+            (info.information(p) / demo.nats, info.information(q) / demo.nats),
             tuple(typical(p, MESSAGES, demo.settings.seed)),
             Totals(rows, longest, "bits a message"),
             Strips(tuple(OUTCOMES[: len(p)]), (p, q)),

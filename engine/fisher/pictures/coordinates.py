@@ -8,8 +8,9 @@ from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
+from ..data import extent_of
 from ..demos.coordinates import CoordinatesDemo, CoordinatesState
-from .landscape import Landscape, Plane, landscape_of, plane_in_view, plane_of
+from .landscape import Plane, mapped, plane_in_view
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,6 @@ class Map:
     """One set of coordinates, with all four paths drawn in it."""
 
     plane: Plane
-    landscape: Landscape
     paths: Floats  # coordinates climbed in × method × parameter × step
 
 
@@ -33,17 +33,16 @@ class CoordinatesPictures(Pictures[CoordinatesDemo, CoordinatesState]):
         super().__init__(demo)
         likelihood, logs = demo.data.likelihood, demo.logs
         family, summit = likelihood.family, likelihood.summit
-        whole = plane_of(family, demo.data.start, summit).extent
+        whole = extent_of(family, demo.data.start, summit)
         low, high = np.reshape(whole, (2, 2)).T
         corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
         plane = plane_in_view(family, whole, demo.settings)
         log_plane = plane_in_view(logs, Extent(*corners.ravel().tolist()), demo.settings, "log map")
-        land = landscape_of(family, likelihood, plane.extent, tuple(summit))
-        log_land = landscape_of(logs, likelihood, log_plane.extent, tuple(logs.from_base(summit)))
-        self._usual, self._logged = (plane, land), (log_plane, log_land)
+        self._usual = mapped(plane, family, likelihood, summit)
+        self._logged = mapped(log_plane, logs, likelihood, logs.from_base(summit))
 
     def picture(self, state: CoordinatesState, history: History) -> CoordinatesPicture:
         paths = history.rows[:, 3:].T.reshape(2, 2, 2, -1)
         log_paths = np.moveaxis(self.demo.logs.from_base(np.moveaxis(paths, 2, 0)), 0, 2)
-        usual, logged = Map(*self._usual, paths), Map(*self._logged, log_paths)
+        usual, logged = Map(self._usual, paths), Map(self._logged, log_paths)
         return CoordinatesPicture(usual, logged, history.rows[:, :3].T)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...core.settings import Settings
-from ...plots.extent import WHOLE, Extent
+from ...plots.extent import Extent
 from ..maths.families import Family
 
 PLOT = "densities"
@@ -27,8 +27,7 @@ class Densities:
     extent: Extent
     bars: bool  # whole outcomes, few enough for a bar each
     curves: tuple[Curve, ...]
-    data: Floats | None = None  # a sample's histogram: centres and heights
-    plot: str = ""  # the zoom that `extent` has followed, if any
+    data: Floats | None  # a sample's histogram: centres and heights
 
 
 class DensityAxes:
@@ -47,11 +46,9 @@ class DensityAxes:
         pad = 0.6 * self.bars
         self.extent = Extent(self.low - pad, self.high + pad, 0.0, float(top))
 
-    def showing(
-        self, *members: tuple[str, str, Floats], settings: Settings | None = None
-    ) -> Densities:
-        """Each member is a label, a colour and θ. Given settings, it follows their zoom."""
-        zoom = settings.zoom_of(PLOT) if settings else WHOLE
+    def showing(self, members: Sequence[tuple[str, str, Floats]], settings: Settings) -> Densities:
+        """Each member is a label, a colour and θ."""
+        zoom = settings.zoom_of(PLOT)
         low, high = (self.low, self.high) if self.bars else self.extent.zoomed(zoom)[:2]
         curves = []
         for label, colour, theta in members:
@@ -60,7 +57,7 @@ class DensityAxes:
             curves.append(Curve(label, colour, np.stack([x, self._density(theta, x)])))
         fit = [curve.xy.clip(max=[[np.inf], [self.extent.top]]) for curve in curves]
         extent = self.extent.zoomed(zoom, () if self.bars or self.data is not None else fit)
-        return Densities(extent, self.bars, tuple(curves), self.data, PLOT if settings else "")
+        return Densities(extent, self.bars, tuple(curves), self.data)
 
     def _across(self, low: float, high: float) -> Floats:
         if self.family.discrete:

@@ -11,7 +11,7 @@ from ...core.showing import Pictures
 from ...plots.extent import Extent
 from ..demos.direction import WALK, DirectionDemo
 from ..demos.proof import ProofState
-from ..maths.budget import DEGREES, Budget
+from ..maths.budget import Budget
 from ..maths.geometry import contours
 from .totals import ceiling
 
@@ -28,9 +28,8 @@ class DirectionPicture:
     theta: Floats
     contours: tuple[Floats, ...]
     own_contour: tuple[Floats, ...]  # of ℓ through θ + d; later, of gᵀd
-    circle: Floats  # this and the next are points of the plane, at `degrees`
+    circle: Floats  # this and the next are points of the plane, at `DEGREES`
     ellipse: Floats
-    degrees: Floats
     circle_kl: Floats
     gains: Floats
     linear_gains: Floats
@@ -52,9 +51,8 @@ class DirectionPictures(Pictures[DirectionDemo, ProofState]):
         times = 1.12 * (ceiling(demo.settings.c, least=0.025 / 32) / demo.settings.c) ** 0.5
         across, up = abs(np.c_[budget.ellipse, problem.circle]).max(axis=1)
         half = times * max(across / WIDE, 1.55 * up)  # with room for the arrows at d
-        whole = Extent(
-            theta[0] - WIDE * half, theta[0] + WIDE * half, theta[1] - half, theta[1] + half
-        )
+        left, right = theta[0] - WIDE * half, theta[0] + WIDE * half
+        whole = Extent(left, right, theta[1] - half, theta[1] + half)
         extent = whole.zoomed(demo.settings.zoom_of(PLOT))
         x, y, gains, lines = _map(budget, extent)
         if demo.reached(state, "linear"):
@@ -71,7 +69,6 @@ class DirectionPictures(Pictures[DirectionDemo, ProofState]):
             tuple(own),
             theta[:, None] + problem.circle,
             theta[:, None] + budget.ellipse,
-            DEGREES,
             problem.circle_kl,
             problem.gains,
             g @ budget.ellipse,

@@ -29,7 +29,7 @@ class EntropyPicture:
 
 class EntropyPictures(Pictures[EntropyDemo, State]):
     def picture(self, state: State, history: History) -> EntropyPicture:
-        p, q = self.demo.tables
+        p, q = self.demo.given
         entropy, kl = (colours.P, info.entropy_terms(p)), (colours.KL, info.kl_terms(p, q))
         cross = colours.CROSS, info.cross_entropy_terms(p, q)
         reverse = colours.REVERSE, info.kl_terms(q, p)
@@ -44,9 +44,8 @@ class EntropyPictures(Pictures[EntropyDemo, State]):
         top = ceiling(*1.2 * amounts, least=1.45 / self.demo.nats)
         bottom = -0.4 / self.demo.nats if self.demo.reached(state, "largest") else 0.0
         focus, outcomes = self.demo.focus(state.phase), OUTCOMES[: len(p)]
-        return EntropyPicture(
-            outcomes, p, q, focus, heading, scaled, (bottom, top), self._totals(state)
-        )
+        totals = self._totals(state)
+        return EntropyPicture(outcomes, p, q, focus, heading, scaled, (bottom, top), totals)
 
     def _totals(self, state: State) -> Totals:
         entropy, cross, kl, reverse = self.demo.amounts.values()
@@ -59,6 +58,5 @@ class EntropyPictures(Pictures[EntropyDemo, State]):
             (part("cross", "H(P, Q)", colours.CROSS, cross),),
             (part("reverse", "KL(Q‖P)", colours.REVERSE, reverse),),
         )
-        return Totals(
-            rows, ceiling(cross, reverse, least=2.4 / self.demo.nats), self.demo.settings.unit
-        )
+        longest = ceiling(cross, reverse, least=2.4 / self.demo.nats)
+        return Totals(rows, longest, self.demo.settings.unit)

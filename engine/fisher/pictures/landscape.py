@@ -1,6 +1,6 @@
 """A plane of parameters, and a sample's mean log-likelihood over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,30 +13,30 @@ from ...progress import checkpoint
 from ..colours import P
 from ..maths.ascent import Likelihood
 from ..maths.families import Family
-from ..maths.geometry import contours, view_of
+from ..maths.geometry import contours
 
 SIDE = 96
 DROPS = 0.01 * 2.5 ** np.arange(8)  # the contours, in nats below the summit
 
 
 @dataclass(frozen=True, eq=False)
+class Landscape:
+    image: Bytes
+    contours: tuple[Floats, ...]
+    summit: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Plane:
     extent: Extent
     symbols: tuple[str, ...]
-    outside: tuple[Floats, ...]  # polygons over what is no distribution
-    plot: str = ""  # the zoom that `extent` has followed, if any
-
-
-def plane_of(family: Family, *thetas: Floats) -> Plane:
-    across, up = view_of(family, *thetas)
-    return _plane(family, Extent(*across, *up))
+    outside: tuple[Floats, ...] = ()  # polygons over what is no distribution
+    plot: str = DATA  # the zoom that `extent` has followed
+    landscape: Landscape | None = None
 
 
 def plane_in_view(family: Family, whole: Extent, settings: Settings, plot: str = DATA) -> Plane:
-    return _plane(family, whole.zoomed(settings.zoom_of(plot)), plot)
-
-
-def _plane(family: Family, extent: Extent, plot: str = "") -> Plane:
+    extent = whole.zoomed(settings.zoom_of(plot))
     left, right, bottom, top = extent
     far = 4 * (extent.width + extent.height)
     corners = np.array([[left, right, left, right], [bottom, bottom, top, top]])
@@ -50,19 +50,15 @@ def _plane(family: Family, extent: Extent, plot: str = "") -> Plane:
     return Plane(extent, family.symbols, tuple(outside), plot)
 
 
-@dataclass(frozen=True, eq=False)
-class Landscape:
-    extent: Extent
-    image: Bytes
-    contours: tuple[Floats, ...]
-    summit: Floats
+def mapped(plane: Plane, family: Family, likelihood: Likelihood, summit: Floats) -> Plane:
+    """`family` may be the likelihood's own, or the same distributions under other coordinates."""
+    return replace(plane, landscape=_landscape(family, likelihood, plane.extent, tuple(summit)))
 
 
 @lru_cache(maxsize=4)
-def landscape_of(
+def _landscape(
     family: Family, likelihood: Likelihood, extent: Extent, summit: tuple[float, ...]
 ) -> Landscape:
-    """`family` may be the likelihood's own, or the same distributions under other coordinates."""
     grid = extent.grid(SIDE)
     inside = np.flatnonzero(family.contains(grid))
     drop = np.full(SIDE * SIDE, np.nan)
@@ -76,7 +72,7 @@ def landscape_of(
     image[..., 3] = np.nan_to_num(95 / (1 + 2.5 * drop))
     x, y = grid.reshape(2, SIDE, SIDE)
     lines = contours(x, y, np.sqrt(drop), _levels(np.sqrt(drop)))
-    return Landscape(extent, image, tuple(lines), np.array(summit))
+    return Landscape(image, tuple(lines), np.array(summit))
 
 
 def _levels(roots: Floats) -> list[float]:

@@ -74,6 +74,6 @@ class LikelihoodPictures(Pictures[LikelihoodDemo, LikelihoodState]):
             replace(self._likelihood, here=likelihood),
             shown,
             state.phase == "best",
-            self._axes.showing(*model, settings=self.demo.settings),
+            self._axes.showing(model, self.demo.settings),
             Totals(rows, ceiling(cost, least=least), "nats"),
         )

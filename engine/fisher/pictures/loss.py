@@ -39,9 +39,8 @@ class LossPictures(Pictures[LossDemo, ProofState]):
             return np.array([theta, sample.kl(theta), loss])
 
         here, best = judged(np.array([demo.theta[0], sample.least_kl])).T
-        whole = Extent(
-            *parameter.view, 0, ceiling(1.05 * here[2], least=2 * np.ceil(best[2] + 0.1))
-        )
+        top = ceiling(1.05 * here[2], least=2 * np.ceil(best[2] + 0.1))
+        whole = Extent(*parameter.view, 0, top)
         zoom = demo.settings.zoom_of(PLOT)
         curves = judged(np.linspace(*whole.zoomed(zoom)[:2], 200))
         outcomes = np.arange(len(demo.counts), dtype=float)

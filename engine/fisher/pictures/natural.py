@@ -8,10 +8,11 @@ from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
+from ..data import extent_of
 from ..demos.natural import NaturalDemo, NaturalState
 from ..maths.ascent import Slope
 from ..maths.geometry import ellipse
-from .landscape import Landscape, Plane, landscape_of, plane_in_view, plane_of
+from .landscape import Plane, mapped, plane_in_view
 from .totals import ceiling
 
 GAIN = "payoff"
@@ -43,7 +44,6 @@ class Gains:
 @dataclass(frozen=True, eq=False)
 class NaturalPicture:
     plane: Plane
-    landscape: Landscape
     natural: Floats  # the paths so far
     plain: Floats
     plan: Plan | None
@@ -56,9 +56,9 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         super().__init__(demo)
         likelihood, start = demo.data.likelihood, demo.data.start
         family, summit = likelihood.family, likelihood.summit
-        self._whole = plane_of(family, start, summit).extent
-        self._plane = plane_in_view(family, self._whole, demo.settings)
-        self._landscape = landscape_of(family, likelihood, self._plane.extent, tuple(summit))
+        self._whole = extent_of(family, start, summit)
+        plane = plane_in_view(family, self._whole, demo.settings)
+        self._plane = mapped(plane, family, likelihood, summit)
 
     def picture(self, state: NaturalState, history: History) -> NaturalPicture:
         plan = None
@@ -68,15 +68,8 @@ class NaturalPictures(Pictures[NaturalDemo, NaturalState]):
         moved = np.isfinite(history["natural spent"])
         moved[0] = True
         rows = history.rows[moved].T
-        return NaturalPicture(
-            self._plane,
-            self._landscape,
-            rows[3:5],
-            rows[5:7],
-            plan,
-            self._gains(state),
-            rows[[0, 7, 8]],
-        )
+        natural, plain, short = rows[3:5], rows[5:7], rows[[0, 7, 8]]
+        return NaturalPicture(self._plane, natural, plain, plan, self._gains(state), short)
 
     def _gains(self, state: NaturalState) -> Gains:
         demo, likelihood = self.demo, self.demo.data.likelihood

@@ -49,19 +49,15 @@ class ScoreProofPictures(Pictures[ScoreProofDemo, ProofState]):
         nudge = float(f"{min(0.3 / fisher**0.5, family.room(theta, axis[:, None])[0] / 2):.1g}")
 
         def at(x: Floats) -> Integrands:
-            p, nudged = (
-                np.exp(family.log_density(each, x)) for each in (theta, theta + nudge * axis)
-            )
+            p = np.exp(family.log_density(theta, x))
+            nudged = np.exp(family.log_density(theta + nudge * axis, x))
             s = family.score(theta, x)[i]
             return Integrands(p, nudged, s, p * s, p * s**2, -p * family.hessian(theta, x)[i, i])
 
         low, high = family.bulk(theta)
         left = -ceiling(-1.2 * low, least=4) if low < 0 or len(theta) > 1 else 0.0
-        right = (
-            1.0
-            if len(demo.under.x) == 2
-            else ceiling(1.2 * high, least=6 if family.discrete else 4)
-        )
+        right = ceiling(1.2 * high, least=6 if family.discrete else 4)
+        right = 1.0 if len(demo.under.x) == 2 else right
         if family.discrete:  # as steps, so that each outcome's area is its value
             outcomes = np.arange(right + 1)
             x, drawn = (outcomes[:, None] + [-0.5, 0.5]).ravel(), at(outcomes.repeat(2))
@@ -72,9 +68,8 @@ class ScoreProofPictures(Pictures[ScoreProofDemo, ProofState]):
             drawn, fine, dx = at(x), at((edges[1:] + edges[:-1]) / 2), edges[1] - edges[0]
 
         def around(*curves: Floats) -> Extent:
-            return Extent(
-                x[0], x[-1], 1.5 * min(float(np.min(curves)), 0), 1.45 * float(np.max(curves))
-            )
+            lowest, highest = float(np.min(curves)), float(np.max(curves))
+            return Extent(x[0], x[-1], 1.5 * min(lowest, 0), 1.45 * highest)
 
         def areas(values: Floats, at_nodes: Floats) -> tuple[float, float]:
             """A part has corners, so it needs the fine grid. The whole is smooth."""

@@ -15,7 +15,7 @@ from .. import colours
 from ..demos.shape import SHRUNK, ShapeDemo
 from ..maths.ascent import is_singular
 from ..maths.families import Family
-from ..maths.geometry import ANGLES, CIRCLE, contours, ellipse
+from ..maths.geometry import ANGLES, CIRCLE, contours, ellipse, unit_circle
 from .densities import Densities, DensityAxes
 from .landscape import Plane, plane_in_view
 
@@ -48,13 +48,10 @@ class ShapePictures(Pictures[ShapeDemo, State]):
         ring, known = theta[:, None] + d, np.flatnonzero(np.isfinite(kls))
         ends = known[[kls[known].argmin(), kls[known].argmax()]] if len(known) else known
         trip = np.stack([np.degrees(ANGLES), np.minimum(kls / c, 100)])
-        members = zip(("least KL", "most KL"), colours.EXTREMES, ring.T[ends], strict=False)
-        elliptical, traced = (
-            self.demo.reached(state, "ellipse"),
-            self.demo.reached(state, "contour"),
-        )
+        extremes = zip(("least KL", "most KL"), colours.EXTREMES, ring.T[ends], strict=False)
         anchors = [theta, *ring.T[ends[kls[ends] < 1]]]
         settings, everywhere = self.demo.settings, state.phase == "field"
+        traced = self.demo.reached(state, "contour") and not everywhere
         centre, enlarged = np.repeat(theta, 2), self._magnification(state)
         mirrored = state.phase == "contour" and family.swappable  # both loops should be in view
         times = 1 if everywhere or mirrored else enlarged * SHRUNK.get(state.phase, 1) ** 0.5
@@ -62,24 +59,25 @@ class ShapePictures(Pictures[ShapeDemo, State]):
         plane = plane_in_view(family, whole, settings)
         # A polygon's flat sides show as the square of their length.
         fine = np.linspace(0, 2 * np.pi, 72 * math.ceil(settings.zoom[2] ** 0.5) + 1)
+        field = _unit_field(family, self.demo.extent) if everywhere else []
         trip_extent, close_trip = self._round_trip(state)
         return ShapePicture(
             plane,
             self.demo.extent.zoomed(settings.zoom),
             theta,
             c,
-            self._contour(c, plane.extent) if traced and not everywhere else (),
-            theta[:, None] + self.demo.ring(state, _round(fine))[0] if len(fine) > 73 else ring,
-            elliptical,
-            _field(family, self.demo.extent, c * enlarged**2) if everywhere else (),
+            self._contour(c, plane.extent) if traced else (),
+            theta[:, None] + self.demo.ring(state, unit_circle(fine))[0]
+            if len(fine) > 73
+            else ring,
+            self.demo.reached(state, "ellipse"),
+            tuple(place + (c * enlarged**2) ** 0.5 * shape for place, shape in field),
             enlarged,
             ring[:, ends],
             close_trip,
             trip_extent,
             trip[:, ends],
-            DensityAxes(family, anchors).showing(
-                ("θ", colours.P, theta), *members, settings=settings
-            ),
+            DensityAxes(family, anchors).showing([("θ", colours.P, theta), *extremes], settings),
         )
 
     def _magnification(self, state: State) -> int:
@@ -100,17 +98,9 @@ class ShapePictures(Pictures[ShapeDemo, State]):
     def _round_trip(self, state: State) -> tuple[Extent, Floats]:
         whole, zoom = Extent(0, 360, 0, 3), self.demo.settings.zoom_of(TRIP)
         degrees = np.linspace(*whole.zoomed(zoom)[:2], len(ANGLES))
-        kls = self.demo.ring(state, _round(np.radians(degrees)))[1]
+        kls = self.demo.ring(state, unit_circle(np.radians(degrees)))[1]
         trip = np.stack([degrees, np.minimum(kls / self.demo.level(state), 100)])
         return whole.zoomed(zoom, [trip, np.array([[0, 360], [1, 1]])]), trip
-
-
-def _round(angles: Floats) -> Floats:
-    return np.stack([np.cos(angles), np.sin(angles)])
-
-
-def _field(family: Family, extent: Extent, c: float) -> tuple[Floats, ...]:
-    return tuple(centre + c**0.5 * shape for centre, shape in _unit_field(family, extent))
 
 
 @lru_cache(maxsize=4)

@@ -9,14 +9,14 @@ import numpy as np
 from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
-from ...plots.extent import DATA, Extent
+from ...plots.extent import Extent
 from .. import colours
-from ..data import named
+from ..data import extent_of, named
 from ..demos.shift import HALVINGS, PLOT, ShiftDemo, ShiftState
 from ..maths.geometry import quadratic, view_of
 from ..maths.information import NATS_IN
 from .densities import Densities, DensityAxes
-from .landscape import Plane, plane_in_view, plane_of
+from .landscape import Plane, plane_in_view
 
 OVERHANG = 1.08  # the axis runs a little past the full shift
 
@@ -79,13 +79,11 @@ class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
         if len(theta) == 1:
             self.plane, self.information = self._information()
             return
-        whole = plane_of(family, theta).extent
+        whole = extent_of(family, theta)
         if at_home:
             low, high = np.reshape(whole, (2, 2)).T
-            near = np.transpose(
-                [np.maximum(low, example - reach), np.minimum(high, example + reach)]
-            )
-            whole = Extent(*near.ravel().tolist())
+            near = np.maximum(low, example - reach), np.minimum(high, example + reach)
+            whole = Extent(*np.transpose(near).ravel().tolist())
         self.plane = plane_in_view(family, whole, settings)
 
     def picture(self, state: ShiftState, history: History) -> ShiftPicture:
@@ -113,7 +111,7 @@ class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
             approximate,
             0.0 if line.exact else abs(kl - approximate),
             d,
-            self.axes.showing(*members, settings=settings),
+            self.axes.showing(members, settings),
             self.plane,
             line.fisher,
             self.information,
@@ -190,5 +188,5 @@ class ShiftPictures(Pictures[ShiftDemo, ShiftState]):
         extent = Extent(low, high, 0.0, top).zoomed(self.demo.settings.zoom)
         if extent.width < high - low:
             curve = information(np.linspace(extent.left, extent.right, 41))
-        plane = Plane(extent, (*family.symbols, "I(θ)"), (), DATA)
+        plane = Plane(extent, (*family.symbols, "I(θ)"))
         return plane, np.minimum(curve, [[np.inf], [3 * top]])

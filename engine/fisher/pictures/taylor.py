@@ -41,15 +41,14 @@ class TaylorPictures(Pictures[TaylorDemo, ProofState]):
         level = 0.0 if demo.reached(state, "constant") else -float(under.mean(under.log_p))
         bend = known["fisher"][demo.along, demo.along] / 2
 
-        ends = np.array([-demo.reach, 0, demo.reach])
+        reach = demo.reach
         if demo.reached(state, "fisher"):
-            whole = Extent(
-                -demo.reach, demo.reach, -0.1 * bend * demo.reach**2, 1.5 * bend * demo.reach**2
-            )
+            whole = Extent(-reach, reach, -0.1 * bend * reach**2, 1.5 * bend * reach**2)
         else:  # one view for two steps or three, so that the mean is seen to stay
-            kept = self._terms(x, ends)[int(demo.reached(state, "constant")) :].sum(axis=0)
+            terms = self._terms(x, np.array([-reach, 0, reach]))
+            kept = terms[int(demo.reached(state, "constant")) :].sum(axis=0)
             bottom, top = min(kept.min(), level - 0.5), max(kept[:, 1:].max(), level + 0.7)
-            whole = Extent(-demo.reach, demo.reach, max(bottom, -0.7 * top), top)
+            whole = Extent(-reach, reach, max(bottom, -0.7 * top), top)
         extent = whole.zoomed(demo.settings.zoom_of(PLOT))
         sizes = np.linspace(extent.left, extent.right, POINTS)
 
@@ -60,11 +59,8 @@ class TaylorPictures(Pictures[TaylorDemo, ProofState]):
             fan, mean = self._terms(x, sizes)[gone:].sum(axis=0), level + bend * sizes**2
             rise = known["quadratic"]
         else:
-            fan, mean, rise = (
-                -family.log_density((theta[:, None] + d)[:, None], x[:, None]),
-                exact,
-                known["kl"],
-            )
+            fan = -family.log_density((theta[:, None] + d)[:, None], x[:, None])
+            mean, rise = exact, known["kl"]
         weights = np.exp(family.log_density(theta, x))
         return TaylorPicture(
             demo.so_far(state),

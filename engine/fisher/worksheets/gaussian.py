@@ -24,12 +24,8 @@ def shift(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     theta, d = _theta(rng), np.r_[tenths(rng, -0.8, 0.8), tenths(rng, -0.3, 0.4)]
     if (theta + d)[1] < 0.7 or abs(d[0]) < 0.3:
         return None
-    sigma, moved, D, diagonal = (
-        written(theta[1]),
-        written(theta[1] + d[1]),
-        terms(d),
-        _fisher(theta),
-    )
+    sigma, moved = written(theta[1]), written(theta[1] + d[1])
+    D, diagonal = terms(d), _fisher(theta)
     guess = answer("q", quadratic(GAUSSIAN.fisher(theta), d), ONE / TWO * (diagonal @ D**2))
     working = ln(moved / sigma) + (sigma**2 + D[0] ** 2) / (TWO * moved**2) - ONE / TWO
     exact = answer("KL", GAUSSIAN.kl(theta, d), working)
@@ -42,9 +38,8 @@ def shift(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     legend = "The solid density is at θ, and the dashed one at θ + d."
     figure = Figure(*_axes(), [_density(theta), _density(theta + d, dashed=True)], legend)
     story = "A Gaussian with θ = (μ, σ) is shifted by d. Answer in nats."
-    return Question(
-        "The Fisher quadratic", story, figure, [given("θ", theta), given("d", d)], parts
-    )
+    inputs = [given("θ", theta), given("d", d)]
+    return Question("The Fisher quadratic", story, figure, inputs, parts)
 
 
 def scores(rng: Generator, _: Mapping[str, Any]) -> Question | None:
@@ -71,11 +66,8 @@ def natural_step(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     if not apart(x[:, None], 0.8) or abs(slope.natural).min() < 0.2 or slope.promise < 2 * c:
         return None
     off, rate = terms(x) - mu, slope.rate_for(c)
-    g = _pair(
-        "g",
-        slope.gradient,
-        [total(off) / (m * sigma**2), total(off**2) / (m * sigma**3) - ONE / sigma],
-    )
+    slopes = [total(off) / (m * sigma**2), total(off**2) / (m * sigma**3) - ONE / sigma]
+    g = _pair("g", slope.gradient, slopes)
     v = _pair("v", slope.natural, [sigma**2 * g[0], sigma**2 / TWO * g[1]])
     eta = answer("η", rate, root(TWO * written(c) / (g[0] * v[0] + g[1] * v[1])))
     d = _pair("d", step := slope.move(rate * slope.natural).d, [eta * each for each in v])

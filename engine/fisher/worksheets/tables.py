@@ -76,11 +76,8 @@ def chain_rule(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
 
 def likelihood(rng: Generator, _: Mapping[str, Any]) -> Question:
     unit, p, rate = _Unit("nats"), _table(rng, 3), tenths(rng, 0.5, 2, 1)
-    q, P, L = (
-        np.exp(FAMILIES["poisson"].log_density(rate, np.arange(3.0))),
-        terms(p),
-        terms(rate)[0],
-    )
+    q = np.exp(FAMILIES["poisson"].log_density(rate, np.arange(3.0)))
+    P, L = terms(p), terms(rate)[0]
     workings = [L**x * exp(-L) / Term(f"{x}!", math.factorial(x)) for x in range(3)]
     Q = [answer(f"P_λ({x})", q[x], workings[x], 4) for x in range(3)]
     loss = answer("L", cross_entropy_terms(p, q).sum(), unit.surprise(P, Q))

@@ -29,8 +29,7 @@ class Categorical(Family):
 
     def score(self, theta: Floats, x: Floats) -> Floats:
         slopes = np.vstack([-np.ones(len(theta)), np.eye(len(theta))]).T  # ∂pₓ/∂θ
-        score: Floats = (slopes / _probabilities(theta))[:, x.astype(int)]
-        return score
+        return np.asarray(slopes / _probabilities(theta))[:, x.astype(int)]
 
     def hessian(self, theta: Floats, x: Floats) -> Floats:
         score = self.score(theta, x)

@@ -93,8 +93,7 @@ class Family(ABC):
         """How many times each direction (parameters × n) fits between θ and the range's edge."""
         normals, limits = self.walls
         speeds = np.maximum(normals @ directions, 1e-100)
-        room: Floats = ((limits - normals @ theta)[:, None] / speeds).min(axis=0)
-        return room
+        return np.asarray(((limits - normals @ theta)[:, None] / speeds).min(axis=0))
 
     @property
     def symbols(self) -> tuple[str, ...]:
