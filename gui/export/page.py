@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from PIL import Image
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from lectern.engine.errors import LecternError
@@ -31,6 +31,15 @@ def image_of(draw: Drawing, size: Size) -> Image.Image:
     return Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX")
 
 
+def inked_size(page: Page) -> QSizeF:
+    """The size at which its ink stays on what it marks. Empty if it has no ink."""
+    return QSizeF(*page.ink[0].page) if page.ink else QSizeF()
+
+
+def with_ink(slide: Slide, theme: Theme, area: QRectF, page: Page) -> Parts:
+    return [*slide.page_parts(theme, area, page), ink_marks(page.ink)]
+
+
 class PagePainter:
     def __init__(self, size: Size, theme: Theme, panel: int | None = None) -> None:
         """`panel`, counted from 1, is drawn alone."""
@@ -44,9 +53,9 @@ class PagePainter:
         scale = min(device.width() / width, device.height() / height)
         area = QRectF(0, 0, device.width() / scale, device.height() / scale)
         painter.save()
-        if page.ink and not self._panel:  # at its own size, so that it stays on what it marks
+        if page.ink and not self._panel:
             painter.fillRect(painter.window(), self.theme.back)
-            area = QRectF(0, 0, *page.ink[0].page)
+            area = QRectF(QPointF(), inked_size(page))
             scale = min(device.width() / area.width(), device.height() / area.height())
             painter.translate(QRectF(painter.window()).center() - area.center() * scale)
         self._parts = self._laid_out(area, page)
@@ -59,7 +68,7 @@ class PagePainter:
 
     def _laid_out(self, area: QRectF, page: Page) -> Parts:
         if not self._panel:
-            return [*self.slide.page_parts(self.theme, area, page), ink_marks(page.ink)]
+            return with_ink(self.slide, self.theme, area, page)
         if page.frame:
             self.slide.adopt(page.frame)
         if not page.frame or self._panel > len(self.slide.cards):

@@ -2,15 +2,15 @@
 
 import time
 
-from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, QTime, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTime, QTimer
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit
 
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.status import Screen
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
-from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Parts
+from lectern.gui.export.page import inked_size, with_ink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
 from lectern.gui.presenter.class_screen import ClassScreen
@@ -31,8 +31,7 @@ class Preview(Surface):
 
     def compose(self) -> Parts:
         if self.coming:
-            slide = self._slide.page_parts(self.theme, self.page, self.coming)
-            return [*slide, ink_marks(self.coming.ink)]
+            return with_ink(self._slide, self.theme, self.page, self.coming)
         draw_ground(canvas := Canvas(self.theme), self.page, self.theme.back)
         if not self.fixed_page.isEmpty():  # which it is until the first answer
             middle = self.page.center()
@@ -138,6 +137,5 @@ class Podium(QFrame):
 
     def _show(self, page: Page | None) -> None:
         self.preview.coming, self.preview.theme = page, self._view.theme
-        ink = page.ink if page else ()
-        self.preview.fix_page(QSizeF(*ink[0].page) if ink else self._hall.natural_page)
+        self.preview.fix_page(inked_size(page) if page and page.ink else self._hall.natural_page)
         self.preview.refresh()
