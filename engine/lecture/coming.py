@@ -1,22 +1,34 @@
-"""What the next press will bring, for the presenter's screen."""
+"""What the next press will bring: shown on the presenter's screen, and prepared in a lull."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ..core.frame import frame_of, veiled_frame
-from .history import Snapshot
+from ..errors import LecternError
 from .pages import Page, Pages
 from .rehearsal import Rehearsals
+from .snapshot import Snapshot
+from .status import Screen
 
 
-def coming(
-    now: Snapshot, follows_scene: bool, asks_first: bool, rehearsals: Rehearsals
-) -> Page | None:
+def anticipate(now: Snapshot, rehearsals: Rehearsals) -> None:
+    if now.front in now.tabs:
+        now.tab().anticipate()
+    for index in (now.index + 1, now.index - 1):
+        if 0 <= index < len(now.scenes):
+            with suppress(LecternError):
+                rehearsals.rehearse(now.scenes[index])
+    if now.screen is Screen.PREPARED and now.scene and now.scene.recording:
+        now.tab().stage.seek(now.scene.recording.end)
+
+
+def coming(now: Snapshot, asks_first: bool, rehearsals: Rehearsals) -> Page | None:
     """Of a scene that plays, its end. None at the end of everything."""
     if page := now.still:
         if page.still and page.step < page.still.end:
             return replace(page, step=page.step + 1)
     else:
-        stage, scene = now.tabs[now.front].stage, now.scene if follows_scene else None
+        stage, scene = now.tab().stage, None if now.screen is Screen.ELSEWHERE else now.scene
         script = scene.recording if scene else None
         if not (stage.finished or (script and stage.cursor >= script.end)):
             if asks_first:

@@ -1,67 +1,13 @@
 """One undo history, for changes to the scenes and to the runs alike."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 from ..arrays import size_of
-from ..core.stage import Stage
-from ..core.tab import TabModel
-from .ink import Ink
-from .pages import Page
-from .scene import Scene, Scenes, Still, Unreadable
+from .snapshot import Snapshot, Tab
 
 MOST_CHANGES = 100  # to the scenes
 MOST_STAGES = 40  # changes that hold the runs too
 MOST_FILE_BYTES = 64 << 20  # of files that only the history still holds
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The scene that a tab was last showing, or was captured as."""
-
-    scene: object  # its identity
-    stage: Stage  # as it was then
-    arrived: bool = False  # by going to the scene, rather than by capturing it
-    excused: Stage | None = None  # changes that the user has chosen to leave out of the lecture
-
-
-@dataclass(eq=False)
-class Tab(TabModel):
-    """Snapshots share it, so it is copied before it is worked on."""
-
-    origin: Origin | None = None
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """All that can be undone."""
-
-    front: str  # the lab whose tab is on screen
-    tabs: Mapping[str, Tab] = field(default_factory=dict)
-    scenes: Scenes = ()
-    index: int = 0
-    scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
-    step: int | None = None  # given while the chosen scene is on screen as a still
-    problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
-
-    @property
-    def scene(self) -> Scene | None:
-        return self.scenes[self.index] if self.scenes else None
-
-    @property
-    def still(self) -> Page | None:
-        if self.step is None or not self.scene:
-            return None
-        content = self.scene.content
-        still = content if isinstance(content, Still) else _problem(self.problem)
-        return Page(self.scene, None, still, min(self.step, still.end))
-
-    def find(self, identity: object) -> int | None:
-        return next((i for i, each in enumerate(self.scenes) if each.identity is identity), None)
-
-    def with_tab(self, lab: str, tab: Tab) -> "Snapshot":
-        return replace(self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="")
 
 
 @dataclass(frozen=True)
@@ -80,11 +26,28 @@ class Change:
         """Whether undoing it shows on the slide, so that it is safe while presenting."""
         return self.of_ink or not self.of_scenes
 
+    @property
+    def former_tabs(self) -> dict[str, Tab]:
+        """Those that undoing it brings back."""
+        tabs = self.before.tabs
+        moved = (lab for lab, tab in tabs.items() if tab is not self.after.tabs.get(lab))
+        return {lab: tabs[lab] for lab in (*moved, self.before.front) if lab in tabs}
+
+    def undoing(self, now: Snapshot) -> "Change":
+        """The opposite change. It leaves from the present steps, so as to come back to them."""
+        stepped = {
+            lab: replace(now.tabs[lab], origin=tab.origin)
+            for lab, tab in self.after.tabs.items()
+            if lab in self.former_tabs and not now.tabs[lab].stage.edited_since(tab.stage)
+        }
+        left = replace(self.after, tabs={**self.after.tabs, **stepped})
+        return Change(left, self.before, of_ink=self.of_ink)
+
 
 class UndoHistory:
     def __init__(self) -> None:
         self.done: list[Change] = []
-        self.undone: list[Change] = []
+        self.undone: list[Change] = []  # the undoings, which a redo undoes in its turn
 
     def add(self, change: Change) -> None:
         if change.gesture is not None and self.done and self.done[-1].gesture is change.gesture:
@@ -108,9 +71,6 @@ class UndoHistory:
             oldest, before=replace(oldest.before, tabs={}), after=replace(oldest.after, tabs={})
         )
         self.done[at : at + 1] = [bare] if oldest.of_scenes else []
-
-
-_problem = lru_cache(8)(Unreadable)  # so that one problem is one page
 
 
 def _files(snapshot: Snapshot) -> set[object]:

@@ -4,8 +4,7 @@ It lives on the engine thread, so commands take effect in the order in which the
 save sees every change made before it. Views hold only the `Status` that it publishes.
 """
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,17 +14,18 @@ from ..core.setting_types import Integer
 from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
-from .coming import coming
+from . import capture
+from .coming import anticipate, coming
 from .file import Opened, Version
-from .history import Change, Origin, Snapshot, Tab, UndoHistory
-from .ink import BOARD, Ink, on_step
+from .history import Change, UndoHistory
+from .ink import Ink
 from .members import Member
 from .pages import Page
-from .recording import lasting
 from .rehearsal import Rehearsals
-from .scene import MOST_STEPS, Recording, Scene, Scenes
+from .scene import MOST_STEPS, Scene, Scenes
 from .slide import TextSlide, retyped
-from .status import Screen, Status
+from .snapshot import Snapshot, Tab
+from .status import Status
 from .written.manuscript import Manuscript
 from .written.revision import merged
 
@@ -47,14 +47,14 @@ class LectureModel:
     @property
     def tab(self) -> Tab:
         """The one in front, for looking at."""
-        return self._tab(self._now.front)
+        return self._now.tab()
 
     def work(
         self, command: Callable[[TabModel], Frame], lab: str = "", gesture: object = None
     ) -> Frame:
         """In the tab in front, or in one that is named and comes to the front."""
         lab = lab or self._now.front
-        tab = self._tab(lab)
+        tab = self._now.tab(lab)
         frame = command(new := replace(tab))
         if new.origin and new.origin.stage.lesson is not frame.stage.lesson:
             new.origin = None
@@ -67,21 +67,16 @@ class LectureModel:
 
     def anticipate(self) -> None:
         """Prepare what the clicker may ask for, while the lecturer talks."""
-        now = self._now
-        if now.front in now.tabs:
-            self.tab.anticipate()
-        for index in (now.index + 1, now.index - 1):
-            if 0 <= index < len(now.scenes):
-                with suppress(LecternError):
-                    self._rehearsals.rehearse(now.scenes[index])
-        if self.status.screen is Screen.PREPARED and now.scene and now.scene.recording:
-            self.tab.stage.seek(now.scene.recording.end)
+        anticipate(self._now, self._rehearsals)
+
+    def coming(self, asks_first: bool = False) -> Page | None:
+        return coming(self._now, asks_first, self._rehearsals)
 
     def go(self, index: int, *, to_end: bool = False) -> Frame | None:
         now = self._now
         if not 0 <= index < len(now.scenes):
             return None
-        after, frame = self._arrived(replace(now, index=index), to_end)
+        after, frame = replace(now, index=index).arrived(self._rehearsals, to_end)
         # Work that this replaces must be undoable, but a mere click must not end a redo.
         replaces_work = frame is not None and self._holds_work(after.front)
         self._become(after, undoable=replaces_work and not self._history.undone)
@@ -103,71 +98,49 @@ class LectureModel:
         now, frame = self._now, None
         after = replace(now, scenes=scenes, index=max(min(index, len(scenes) - 1), 0))
         if not (now.scene and after.scene and _stays(now.scene, after.scene)):
-            after, frame = self._arrived(after)
+            after, frame = after.arrived(self._rehearsals)
         self._become(after, undoable=True, gesture=gesture)
         return frame
 
     def insert(self, *scenes: Scene) -> Frame | None:
         """After the chosen scene."""
-        old, at = self._now.scenes, min(self._now.index + 1, len(self._now.scenes))
-        return self.rewrite((*old[:at], *scenes, *old[at:]), at)
+        after = self._now.inserting(*scenes)
+        return self.rewrite(after.scenes, after.index)
 
     def begin(self) -> Frame | None:
         """Presenting goes on from a scene that the user has gone to, or starts at the first."""
-        origin = self._tab(self._now.front).origin
+        origin = self.tab.origin
         there = self._now.still or (self.status.screen.is_scene and origin and origin.arrived)
         return None if there else self.go(0)
 
     def add(self, enlarged: int | None = None) -> None:
-        """A run too brisk to step through plays; any other takes a few steps."""
-        stage, now = self._on_screen(), self._now
-        demo = stage.demo_of(stage.runs[-1])
-        plays = demo.pace > 5
-        recording = lasting(stage, demo.horizon if plays else 4, plays=plays)
-        index = min(now.index + 1, len(now.scenes))
-        ink, scratch = self._take_scratch(recording)
-        scenes = (*now.scenes[:index], Scene(replace(recording, enlarged=enlarged), ink=ink))
-        self._capture(
-            replace(now, scenes=scenes + now.scenes[index:], index=index, scratch=scratch)
-        )
+        """What is on screen, as a scene after the chosen one."""
+        self._become(capture.added(self._with_demo(), enlarged), undoable=True)
 
     def update(self, enlarged: int | None = None) -> None:
         """Make the chosen scene open on what is on screen."""
-        if scene := self._now.scene:
-            old = scene.recording
-            new = lasting(self._on_screen(), old.steps if old else 0, plays=bool(old and old.plays))
-            new = replace(new, enlarged=enlarged, curtain=bool(old and old.curtain))
-            ink, scratch = self._take_scratch(new)
-            elsewhere = self.status.screen is Screen.ELSEWHERE  # so its ink marked another picture
-            ink += on_step(scene.ink, BOARD) if elsewhere else scene.ink
-            after = self._with(replace(scene, content=new, ink=ink))
-            self._capture(replace(after, scratch=scratch))
+        if self._now.scene:
+            self._become(capture.updated(self._with_demo(), enlarged), undoable=True)
 
     def end_here(self) -> None:
-        scene = self._now.scene
-        follows = self.status.screen not in (Screen.ELSEWHERE, Screen.STILL)
-        steps = self.tab.stage.cursor - scene.recording.start if scene and scene.recording else -1
-        if not (scene and follows and steps >= 0):
-            raise LecternError("Click the scene, then step or play to where it ends.")
-        self.pace(scene.identity, steps=steps)
+        steps = capture.steps_taken(self._now)
+        self.pace(self._now.scenes[self._now.index].identity, steps=steps)
 
     def amend(self, identity: object, **words: Any) -> None:
         """Set the title, the subtitle or the notes of a scene, if it is still there."""
         if (index := self._now.find(identity)) is not None:
-            self._become(self._with(replace(self._now.scenes[index], **words)), undoable=True)
+            scene = replace(self._now.scenes[index], **words)
+            self._become(self._now.with_scene(scene), undoable=True)
 
     def draw(self, owner: object, change: Callable[[Ink], Ink], gesture: object = None) -> None:
         now, old = self._now, self.status.ink_of(owner)
         if (ink := change(old)) != old:
-            index = now.find(owner)
-            scratched = replace(now, scratch={**now.scratch, owner: ink})
-            after = scratched if index is None else self._with(replace(now.scenes[index], ink=ink))
+            if (index := now.find(owner)) is None:
+                after = replace(now, scratch={**now.scratch, owner: ink})
+            else:
+                after = now.with_scene(replace(now.scenes[index], ink=ink))
             self._history.add(Change(now, after, gesture, of_ink=True))
             self._become(after)
-
-    def coming(self, asks_first: bool = False) -> Page | None:
-        follows = self.status.screen is not Screen.ELSEWHERE
-        return coming(self._now, follows, asks_first, self._rehearsals)
 
     def retype(
         self, identity: object, text: str, pictures: tuple[Member, ...], line: int, spell: object
@@ -175,7 +148,7 @@ class LectureModel:
         """A slide's text. If it is the chosen scene, it comes on screen with that line showing."""
         index = self._now.find(identity)
         if index is not None and isinstance(self._now.scenes[index].content, TextSlide):
-            after = self._with(scene := retyped(self._now.scenes[index], text, pictures))
+            after = self._now.with_scene(scene := retyped(self._now.scenes[index], text, pictures))
             assert isinstance(scene.content, TextSlide)
             scene.content.prepare()
             if index == after.index:
@@ -222,26 +195,14 @@ class LectureModel:
             self._become(replace(self._now, scenes=tuple(scenes), index=index + by), undoable=True)
 
     def undo(self, *, runs_only: bool = False) -> Frame | None:
-        history = self._history
-        if not history.done or (runs_only and not history.done[-1].is_seen):
-            return None
-        change = history.done[-1]
-        left, frame = self._retrace(change.after, change.before)
-        history.undone.append(replace(history.done.pop(), after=left, gesture=None))
-        return frame
+        return self._take_back(self._history.done, self._history.undone, runs_only)
 
     def redo(self, *, runs_only: bool = False) -> Frame | None:
-        history = self._history
-        if not history.undone or (runs_only and not history.undone[-1].is_seen):
-            return None
-        change = history.undone[-1]
-        left, frame = self._retrace(change.before, change.after)
-        history.done.append(replace(history.undone.pop(), before=left))
-        return frame
+        return self._take_back(self._history.undone, self._history.done, runs_only)
 
     def show_loose(self) -> Frame | None:
         """Bring forward a tab whose changes to its scene are in no scene, and choose that scene."""
-        for lab, index in self._loose().items():
+        for lab, index in self._now.loose.items():
             frame = frame_of(self._now.tabs[lab].stage)
             self._become(replace(self._now, front=lab, index=index, step=None))
             return frame
@@ -249,7 +210,7 @@ class LectureModel:
 
     def excuse(self) -> None:
         """The changes on screen are not meant for the lecture."""
-        tab = self._tab(self._now.front)
+        tab = self.tab
         if tab.origin:
             excused = replace(tab, origin=replace(tab.origin, excused=tab.stage))
             self._become(self._now.with_tab(self._now.front, excused))
@@ -277,90 +238,33 @@ class LectureModel:
         )
         return True
 
-    def _tab(self, lab: str) -> Tab:
-        return self._now.tabs.get(lab) or Tab(labs.lab(lab))
-
-    def _on_screen(self) -> Stage:
+    def _with_demo(self) -> Snapshot:
         if self._now.still:
             raise LecternError("There is no demo on screen. Choose a tab first.")
         if self._now.front not in self._now.tabs:
             self.work(lambda tab: tab.show(tab.stage))
-        return self.tab.stage.still()
+        return self._now
 
-    def _with(self, scene: Scene) -> Snapshot:
-        scenes = (scene if old.identity is scene.identity else old for old in self._now.scenes)
-        return replace(self._now, scenes=tuple(scenes))
-
-    def _take_scratch(self, recording: Recording) -> tuple[Ink, Mapping[object, Ink]]:
-        """The lesson's own ink, if that is on screen, and the rest."""
-        scratch, shown = dict(self._now.scratch), self.status.screen is Screen.ELSEWHERE
-        return scratch.pop((recording.lab, recording.lesson), ()) if shown else (), scratch
-
-    def _capture(self, after: Snapshot) -> None:
-        assert after.scene
-        tab = replace(self.tab, origin=Origin(after.scene.identity, self.tab.stage))
-        self._become(after.with_tab(after.front, tab), undoable=True)
-
-    def _arrived(self, at: Snapshot, to_end: bool = False) -> tuple[Snapshot, Frame | None]:
-        """With its chosen scene on screen, or with the reason why that cannot be."""
-        if not at.scene:
-            return replace(at, step=None), frame_of(self.tab.stage)
-        if not at.scene.recording:
-            self._rehearsals.rehearse(at.scene)
-            return replace(at, step=at.scene.content.end if to_end else 0), None
-        try:
-            stage = self._rehearsals.stage(at.scene.recording).twin()
-        except LecternError as error:
-            return replace(at, step=0, problem=str(error)), None
-        origin = Origin(at.scene.identity, stage, arrived=True)
-        tab = replace(self._tab(stage.lab.name), origin=origin)
-        frame = tab.show(stage.seek(at.scene.recording.end) if to_end else stage)
-        return at.with_tab(stage.lab.name, tab), frame
-
-    def _retrace(self, source: Snapshot, target: Snapshot) -> tuple[Snapshot, Frame | None]:
-        """Go to the target. Returns where to come back to: the source, at the present steps."""
-        now = self._now
-        moved = (lab for lab, tab in target.tabs.items() if tab is not source.tabs.get(lab))
-        tabs = {lab: target.tabs[lab] for lab in (*moved, target.front) if lab in target.tabs}
-        after, frame = replace(target, tabs={**now.tabs, **tabs}), None
-        if not target.tabs:
-            after, frame = self._arrived(after)
-        elif not target.still:
-            frame = frame_of(after.tabs[after.front].stage.still())
-        stepped = {
-            lab: replace(now.tabs[lab], origin=tab.origin)
-            for lab, tab in source.tabs.items()
-            if lab in tabs and not now.tabs[lab].stage.edited_since(tab.stage)
-        }
+    def _take_back(
+        self, changes: list[Change], undoings: list[Change], runs_only: bool
+    ) -> Frame | None:
+        if not changes or (runs_only and not changes[-1].is_seen):
+            return None
+        change, now, frame = changes[-1], self._now, None
+        after = replace(change.before, tabs={**now.tabs, **change.former_tabs})
+        if not change.before.tabs:
+            after, frame = after.arrived(self._rehearsals)
+        elif not after.still:
+            frame = frame_of(after.tab().stage.still())
+        undoings.append(changes.pop().undoing(now))
         self._become(after)
-        return replace(source, tabs={**source.tabs, **stepped}), frame
+        return frame
 
     def _holds_work(self, lab: str) -> bool:
         tab = self._now.tabs.get(lab)
         if tab and tab.origin:
             return tab.stage.edited_since(tab.origin.stage)
         return tab is not None and bool(self._history.done)
-
-    def _loose(self) -> dict[str, int]:
-        """Those tabs, each with its scene's index."""
-        loose = {}
-        for lab, tab in self._now.tabs.items():
-            if tab.origin and self._holds_work(lab):
-                index, excused = self._now.find(tab.origin.scene), tab.origin.excused
-                if index is not None and (not excused or tab.stage.edited_since(excused)):
-                    loose[lab] = index
-        return loose
-
-    def _screen(self) -> Screen:
-        now, tab = self._now, self._now.tabs.get(self._now.front)
-        if now.still:
-            return Screen.STILL
-        if not (tab and now.scene and now.scene.recording):
-            return Screen.ELSEWHERE
-        stage, origin = tab.stage, tab.origin
-        if origin and origin.scene is now.scene.identity and not stage.edited_since(origin.stage):
-            return Screen.PREPARED if stage.looks_like(origin.stage) else Screen.VIEWED
-        return Screen.CHANGED if _follows(stage, now.scene.recording) else Screen.ELSEWHERE
 
     def _become(self, after: Snapshot, undoable: bool = False, gesture: object = None) -> None:
         before, self._now = self._now, after
@@ -377,11 +281,11 @@ class LectureModel:
             self.status,
             scenes=now.scenes,
             index=now.index,
-            screen=self._screen(),
+            screen=now.screen,
             still=now.still,
             scratch=now.scratch,
             unsaved=now.scenes != self._saved,
-            loose=bool(self._loose()),
+            loose=bool(now.loose),
             **changes,
         )
         if status != self.status:
@@ -393,8 +297,3 @@ class LectureModel:
 def _stays(before: Scene, after: Scene) -> bool:
     """A still follows its content by itself, but a demo has to be rebuilt."""
     return before.identity is after.identity and before.recording is after.recording
-
-
-def _follows(stage: Stage, recording: Recording) -> bool:
-    shown = stage.lab.name, stage.lesson.name, stage.pinned
-    return shown == (recording.lab, recording.lesson, recording.pinned_view is not None)

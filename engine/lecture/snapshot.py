@@ -1,0 +1,122 @@
+"""The lecture at one moment: its scenes, its tabs, and how the screen stands to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from .. import labs
+from ..core.frame import Frame, frame_of
+from ..core.stage import Stage
+from ..core.tab import TabModel
+from ..errors import LecternError
+from .ink import Ink
+from .pages import Page
+from .rehearsal import Rehearsals
+from .scene import Scene, Scenes, Still, Unreadable
+from .status import Screen
+
+_problem = lru_cache(8)(Unreadable)  # so that one problem is one page
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The scene that a tab was last showing, or was captured as."""
+
+    scene: object  # its identity
+    stage: Stage  # as it was then
+    arrived: bool = False  # by going to the scene, rather than by capturing it
+    excused: Stage | None = None  # changes that the user has chosen to leave out of the lecture
+
+
+@dataclass(eq=False)
+class Tab(TabModel):
+    """Snapshots share it, so it is copied before it is worked on."""
+
+    origin: Origin | None = None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that can be undone."""
+
+    front: str  # the lab whose tab is on screen
+    tabs: Mapping[str, Tab] = field(default_factory=dict)
+    scenes: Scenes = ()
+    index: int = 0
+    scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
+    step: int | None = None  # given while the chosen scene is on screen as a still
+    problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.scenes[self.index] if self.scenes else None
+
+    @property
+    def still(self) -> Page | None:
+        if self.step is None or not self.scene:
+            return None
+        content = self.scene.content
+        still = content if isinstance(content, Still) else _problem(self.problem)
+        return Page(self.scene, None, still, min(self.step, still.end))
+
+    @property
+    def screen(self) -> Screen:
+        tab, scene = self.tabs.get(self.front), self.scene
+        if self.still:
+            return Screen.STILL
+        if not (tab and scene and (recording := scene.recording)):
+            return Screen.ELSEWHERE
+        stage, origin = tab.stage, tab.origin
+        if origin and origin.scene is scene.identity and not stage.edited_since(origin.stage):
+            return Screen.PREPARED if stage.looks_like(origin.stage) else Screen.VIEWED
+        shown = stage.lab.name, stage.lesson.name, stage.pinned
+        follows = shown == (recording.lab, recording.lesson, recording.pinned_view is not None)
+        return Screen.CHANGED if follows else Screen.ELSEWHERE
+
+    @property
+    def loose(self) -> dict[str, int]:
+        """The tabs whose changes to their scene are in no scene, each with that scene's index."""
+        loose = {}
+        for lab, tab in self.tabs.items():
+            if tab.origin and tab.stage.edited_since(tab.origin.stage):
+                index, excused = self.find(tab.origin.scene), tab.origin.excused
+                if index is not None and (not excused or tab.stage.edited_since(excused)):
+                    loose[lab] = index
+        return loose
+
+    def tab(self, lab: str = "") -> Tab:
+        """By default, the one in front."""
+        lab = lab or self.front
+        return self.tabs.get(lab) or Tab(labs.lab(lab))
+
+    def find(self, identity: object) -> int | None:
+        return next((i for i, each in enumerate(self.scenes) if each.identity is identity), None)
+
+    def with_tab(self, lab: str, tab: Tab) -> "Snapshot":
+        return replace(self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="")
+
+    def with_scene(self, scene: Scene) -> "Snapshot":
+        scenes = (scene if old.identity is scene.identity else old for old in self.scenes)
+        return replace(self, scenes=tuple(scenes))
+
+    def inserting(self, *scenes: Scene) -> "Snapshot":
+        """After the chosen scene, with the first of them chosen."""
+        at = min(self.index + 1, len(self.scenes))
+        return replace(self, scenes=(*self.scenes[:at], *scenes, *self.scenes[at:]), index=at)
+
+    def arrived(
+        self, rehearsals: Rehearsals, to_end: bool = False
+    ) -> tuple["Snapshot", Frame | None]:
+        """With its chosen scene on screen, or with the reason why that cannot be."""
+        if not (scene := self.scene):
+            return replace(self, step=None), frame_of(self.tab().stage)
+        if not scene.recording:
+            rehearsals.rehearse(scene)
+            return replace(self, step=scene.content.end if to_end else 0), None
+        try:
+            stage = rehearsals.stage(scene.recording).twin()
+        except LecternError as error:
+            return replace(self, step=0, problem=str(error)), None
+        tab = replace(self.tab(stage.lab.name), origin=Origin(scene.identity, stage, arrived=True))
+        frame = tab.show(stage.seek(scene.recording.end) if to_end else stage)
+        return self.with_tab(stage.lab.name, tab), frame
