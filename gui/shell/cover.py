@@ -1,9 +1,9 @@
-"""What can cover the whole window: black, or the list of keys."""
+"""What can cover the whole window: black, the list of keys, or a frozen slide."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from lectern.gui.drawing.canvas import Canvas
@@ -19,19 +19,33 @@ class Cover(QWidget):
         super().__init__(window)
         self._view = view
         self._keys: Sequence[tuple[str, str]] = ()
+        self._picture: QPixmap | None = None
         self.hide()
 
     @property
     def showing_keys(self) -> bool:
         return self.isVisible() and bool(self._keys)
 
+    @property
+    def showing_picture(self) -> bool:
+        return self.isVisible() and bool(self._picture)
+
+    @property
+    def black(self) -> bool:
+        return self.isVisible() and not (self._keys or self._picture)
+
     def toggle(self, keys: Sequence[tuple[str, str]] = ()) -> None:
         """With no keys, black."""
-        if self.isVisible() and bool(keys) == bool(self._keys):
+        if self.showing_keys if keys else self.black:
             self.hide()
-            return
+        else:
+            self.lower_with(keys)
+
+    def lower_with(
+        self, keys: Sequence[tuple[str, str]] = (), picture: QPixmap | None = None
+    ) -> None:
         self._view.player.pause()
-        self._keys = keys
+        self._keys, self._picture = keys, picture
         self.setGeometry(self.window().rect())
         self.raise_()
         self.show()
@@ -50,17 +64,28 @@ class Cover(QWidget):
         theme = self._view.theme
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), tint(theme.card if self._keys else "#000000"))
-            if not self._keys:
-                return
-            rows = (len(self._keys) + 1) // 2
-            page = QRectF(0, 0, 1700, ROW * rows + 200)
-            scale = min(self.width() / page.width(), self.height() / page.height())
-            painter.translate(QRectF(self.rect()).center() - page.center() * scale)
-            painter.scale(scale, scale)
-            canvas = Canvas(theme)
-            canvas.text(page.center().x(), 70, "Keys", size=36, align="centre", bold=True)
-            for index, (keys, meaning) in enumerate(self._keys):
-                x, y = 340 + 800 * (index // rows), 150 + ROW * (index % rows)
-                canvas.text(x, y, keys, theme.accent, 24, "right", bold=True, room=300)
-                canvas.text(x + 28, y, meaning, size=24, room=460)
-            paint(painter, canvas.marks)
+            if self._picture:
+                self._paint_picture(painter, self._picture)
+            elif self._keys:
+                self._paint_keys(painter)
+
+    def _paint_picture(self, painter: QPainter, picture: QPixmap) -> None:
+        self._fit(painter, QRectF(QPointF(), picture.deviceIndependentSize()))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawPixmap(0, 0, picture)
+
+    def _paint_keys(self, painter: QPainter) -> None:
+        theme, rows = self._view.theme, (len(self._keys) + 1) // 2
+        self._fit(painter, page := QRectF(0, 0, 1700, ROW * rows + 200))
+        canvas = Canvas(theme)
+        canvas.text(page.center().x(), 70, "Keys", size=36, align="centre", bold=True)
+        for index, (keys, meaning) in enumerate(self._keys):
+            x, y = 340 + 800 * (index // rows), 150 + ROW * (index % rows)
+            canvas.text(x, y, keys, theme.accent, 24, "right", bold=True, room=300)
+            canvas.text(x + 28, y, meaning, size=24, room=460)
+        paint(painter, canvas.marks)
+
+    def _fit(self, painter: QPainter, page: QRectF) -> None:
+        scale = min(self.width() / page.width(), self.height() / page.height())
+        painter.translate(QRectF(self.rect()).center() - page.center() * scale)
+        painter.scale(scale, scale)

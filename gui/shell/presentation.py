@@ -91,8 +91,10 @@ class Presentation(QObject):
             self._cover.toggle()
 
     def toggle_freeze(self) -> None:
-        if self.apart:
-            self.hall.set(frozen=not self.hall.mirror.frozen)
+        """With the projector unplugged, it can only let go."""
+        self.hall.set(frozen=self.apart and not self.hall.mirror.frozen)
+        if self._cover.showing_picture:
+            self._cover.lift()
 
     def swap_screens(self) -> None:
         if self.apart and not self._rehearsing:
@@ -141,15 +143,31 @@ class Presentation(QObject):
         hall.magnification = self._preferences.magnification
         if not self.active:
             hall.hide()
+            hall.set(blank=False, frozen=False)
         elif self._rehearsing:
             hall.resize(self._view.screen().size() * 0.45)
             hall.showNormal()
         else:
             own, theirs = self.screens.pair(self._preferences.screen)
-            fill(hall, theirs) if theirs else hall.hide()
-        if not self.apart:
-            hall.set(blank=False, frozen=False)
+            if theirs:
+                self._show_hall(theirs)
+            elif self.apart:
+                self._lose_hall()
         hall.lead()
         self.arranged.emit(own)
         self.podium.set_open(self.apart)
         self._view.setFocus()
+
+    def _show_hall(self, screen: QScreen) -> None:
+        if self._cover.black:
+            self.hall.set(blank=True)
+        self._cover.lift()
+        fill(self.hall, screen)
+
+    def _lose_hall(self) -> None:
+        """What was hidden stays so on the screen that is left, and a freeze awaits the other."""
+        mirror = self.hall.mirror
+        if mirror.blank or mirror.frozen:
+            self._cover.lower_with(picture=None if mirror.blank else mirror.grab())
+        self.hall.hide()
+        self.hall.set(blank=False)

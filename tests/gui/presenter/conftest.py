@@ -16,3 +16,16 @@ def apart(lecture):
     lecture.window.activateWindow()
     lecture.settle()
     return lecture
+
+
+@pytest.fixture
+def plug(lecture, monkeypatch):
+    """Plugs a projector in, or out. The one screen that there is stands for both."""
+    screens, screen = lecture.window.presentation.screens, lecture.window.screen()
+
+    def plug(plugged):
+        monkeypatch.setattr(screens, "pair", lambda _: (screen, screen if plugged else None))
+        screens.changed.emit()
+        lecture.settle()
+
+    return plug
