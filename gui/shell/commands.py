@@ -133,6 +133,7 @@ class Commands:
         add(menu, "Freeze the class's screen", self.presentation.toggle_freeze, "F")
         add(menu, "Swap the screens", self.presentation.swap_screens, "D")
         add(menu, "Start the timer again", self.presentation.podium.restart_timer, "T")
+        add(menu, "Show waiting messages", self.presentation.toggle_messages, "M")
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
         add(menu, "Add scene", self.scenes.add, "Ctrl+Return")

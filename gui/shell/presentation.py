@@ -47,6 +47,11 @@ class Presentation(QObject):
         """Whether the class has a window of its own."""
         return self.hall.isVisible()
 
+    @property
+    def public(self) -> bool:
+        """Whether the class sees the lecturer's window."""
+        return self.active and not self.apart
+
     def press(self, command: Callable[[], object]) -> None:
         """A press moves on from any message. One that uncovers the slide does no more."""
         self._banner.hide()
@@ -104,8 +109,12 @@ class Presentation(QObject):
     def toggle_curtain(self) -> None:
         self._player.curtain ^= True
         self._player.move(lambda stage: stage)
-        down = "Curtain down: next asks for a prediction first."
-        self._banner.tell(down if self._player.curtain else "Curtain up.")
+        if not self.public:  # where the news would wait, and be stale
+            down = "Curtain down: next asks for a prediction first."
+            self._banner.tell(down if self._player.curtain else "Curtain up.")
+
+    def toggle_messages(self) -> None:
+        self._banner.toggle_waiting()
 
     def shut(self) -> None:
         self._awake.set(False)
@@ -120,7 +129,7 @@ class Presentation(QObject):
         return False
 
     def _hide_pointer(self) -> None:
-        if self.active and not self.apart:
+        if self.public:
             self._view.setCursor(Qt.CursorShape.BlankCursor)
 
     def _set(self, presenting: bool) -> None:
@@ -154,6 +163,7 @@ class Presentation(QObject):
             elif self.apart:
                 self._lose_hall()
         hall.lead()
+        self._banner.set_public(self.public)
         self.arranged.emit(own)
         self.podium.set_open(self.apart)
         self._view.setFocus()

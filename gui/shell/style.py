@@ -48,6 +48,8 @@ QDialog { background: $card; }
 #floating { background: $card; border: 2u solid $accent; border-radius: 10u; padding: 8u 14u; }
 #floating[error="true"] { border-color: $bad; }
 #floating[error="true"] QLabel { color: $bad; }
+#alert { background: $bad; color: $card; font-weight: 600; border: none; padding: 0;
+    border-radius: 14u; min-width: 30u; max-width: 30u; min-height: 30u; max-height: 30u; }
 #name { color: $muted; font-size: 18u; }
 #aside { color: $muted; font-size: 17u; }
 #letterbox { background: $back; }

@@ -134,7 +134,9 @@ class Window(QMainWindow):
 
     @property
     def _busy(self) -> list[EngineLink]:
-        return [link for link in self.links if link.worker.progress]
+        """The class is told only of work that its slide waits for."""
+        links = [self.engine] if self.presentation.public else self.links
+        return [link for link in links if link.worker.progress]
 
     def _ask_to_close(self) -> None:
         exporting = self.exporter.worker.progress
@@ -217,6 +219,7 @@ class Window(QMainWindow):
         self.pdfs.used.connect(lambda path: self.setWindowFilePath(str(path)))
         self.pdfs.told.connect(self.banner.tell)
         self.presentation.arranged.connect(self._arrange)
+        self.presentation.arranged.connect(self._show_progress)
         self.appearance.sidebar_shown.connect(self._show_transport)
 
     def _arrange(self, screen: QScreen | None) -> None:
@@ -227,7 +230,7 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         self.top.setVisible(not presenting)
         self.scenes.set_open(self._scenes_were_shown and not presenting)
-        in_public = presenting and not self.presentation.apart
+        in_public = self.presentation.public
         self.appearance.set_presenting(in_public)
         if in_public or self.presentation.screens.swapped:  # a clicker's Esc must not show them
             self.scenes.put_notes_away()
@@ -242,9 +245,7 @@ class Window(QMainWindow):
 
     def _show_transport(self, with_sidebar: bool) -> None:
         """On a screen that the class sees, only beside the settings."""
-        self.transport.setVisible(
-            with_sidebar or not self.presentation.active or self.presentation.apart
-        )
+        self.transport.setVisible(with_sidebar or not self.presentation.public)
 
     def _show_progress(self) -> None:
         self.progress.follow(next((link.worker.progress for link in self._busy), None))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from lectern.gui.widgets.basics import Button, described, label, stack
 
@@ -11,7 +11,10 @@ NEWS_MS = 4000
 
 
 class Banner(QFrame):
-    """An error stays until it is dismissed or the user moves on. Good news leaves by itself."""
+    """An error stays until it is dismissed or the user moves on. Good news leaves by itself.
+
+    On a screen that the class sees, messages wait, and only the `alert` tells of an error.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -22,27 +25,56 @@ class Banner(QFrame):
         row = stack(self.words, close, across=True, gap=12)
         row.setStretch(0, 1)
         self.setLayout(row)
+        self.alert = Button("!", "", self.toggle_waiting, "alert")
+        described(self.alert, "Show messages", "Something went wrong. Click, or press M, to read.")
+        self.alert.hide()
+        self.public = False
+        self.waiting: dict[str, bool] = {}  # each message, and whether it is an error
         self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
     def complain(self, message: str) -> None:
-        self._show(message, error=True)
-        self._timer.stop()
+        self._post(message, error=True)
 
     def tell(self, message: str) -> None:
-        self._show(message, error=False)
-        self._timer.start()
+        self._post(message, error=False)
 
     def drop_error(self) -> None:
         if self.property("error"):
             self.hide()
+
+    def set_public(self, public: bool) -> None:
+        was_public, self.public = self.public, public
+        if public and not was_public:
+            if self.isVisible() and self.property("error"):
+                self.complain(self.words.text())
+            self.hide()
+        elif self.waiting and not public:
+            self.toggle_waiting()
+
+    def toggle_waiting(self) -> None:
+        waiting, self.waiting = self.waiting, {}
+        self.alert.hide()
+        if waiting:
+            self._show("\n".join(waiting), any(waiting.values()))
+        else:
+            self.hide()
+
+    def _post(self, message: str, error: bool) -> None:
+        if self.public:
+            self.waiting.pop(message, None)  # so that the latest comes last
+            self.waiting[message] = error
+            self.alert.setVisible(any(self.waiting.values()))
+        else:
+            self._show(message, error)
 
     def _show(self, message: str, error: bool) -> None:
         self.words.setText(message)
         self.setProperty("error", error)
         self.style().polish(self)
         self.show()
+        (self._timer.stop if error else self._timer.start)()
 
 
 class Progress(QFrame):
@@ -63,9 +95,10 @@ class Progress(QFrame):
             self._bar.setValue(round(1000 * progress[1]))
 
 
-def float_over(view: QWidget, *widgets: QWidget) -> None:
-    column = stack(None, *widgets)
-    row = stack(None, column, None, across=True)
+def float_over(view: QWidget, banner: Banner, progress: Progress) -> None:
+    row = stack(None, stack(None, banner, progress), None, across=True)
     row.setStretch(1, 5)
-    row.setContentsMargins(0, 0, 0, 6)
-    view.setLayout(row)
+    layers = QGridLayout(view)
+    layers.setContentsMargins(6, 6, 6, 6)
+    layers.addLayout(row, 0, 0)
+    layers.addWidget(banner.alert, 0, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)

@@ -38,8 +38,10 @@ class Driver:
 
     @property
     def message(self):
-        """The error on show, if any."""
+        """The error on show, or waiting to be shown, if any."""
         banner = self.window.banner
+        if banner.alert.isVisible():
+            return "\n".join(banner.waiting)
         return banner.words.text() if banner.isVisible() and banner.property("error") else ""
 
     def panel(self, index=0):
