@@ -15,7 +15,7 @@ from ..plots.figure import DIAMOND, SQUARE, Axis, Dot, Figure, Shape, Stroke
 from ..text.arithmetic import TWO, Term, exp, function, ln, terms, total, written
 from .maths.component import Component, Mixture
 from .maths.em import Expectation, Sample, e_step, m_step, responsibilities
-from .maths.features import LogJoint, WeightedSums, features_of
+from .maths.features import LogJoint, features_of
 
 PLANE = Axis(0, 6, "x_1", range(7)), Axis(0, 6, "x_2", range(7))
 PI = Term("π", math.pi)
@@ -138,8 +138,7 @@ def _unlabelled(x: Floats) -> Sample:
 def _fitted(w: Floats, x: Floats, sample: Sample) -> Mixture:
     """The M-step for these responsibilities, which owes nothing to the mixture before it."""
     before = _round(np.full(2, 0.5), np.zeros((2, 2)), np.ones(2))
-    sums = WeightedSums(LogJoint(before))
-    sums.add(w, features_of(x.T))
+    sums = LogJoint(before).no_sums().plus(w, features_of(x.T))
     return m_step(before, Expectation(0, sums, sums), sample)
 
 

@@ -8,7 +8,7 @@
 Arrays have a row for each component and a column for each point.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,7 +30,8 @@ class Sample:
         self.labelled = [(features_of(x_tilde[:, b]), z_tilde[b]) for b in blocks(self.m_tilde)]
 
 
-class Expectation(NamedTuple):
+@dataclass(slots=True)
+class Expectation:
     """What the M-step needs of an E-step. The responsibilities themselves are not kept."""
 
     objective: float  # ℓ at the mixture that gave the responsibilities
@@ -41,24 +42,24 @@ class Expectation(NamedTuple):
 def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
     """Share each point among the components, a block of points at a time."""
     log_joint = LogJoint(mixture)
-    ell, sums = 0.0, WeightedSums(log_joint)
+    ell, sums = 0.0, log_joint.no_sums()
     for x in with_progress(sample.unlabelled):
         w, log_likelihood = posterior(log_joint(x), hard)  # w = p(z = j | x)
         ell += log_likelihood  # Σ log p(x)
-        sums.add(w, x)
-    unlabelled = sums.copy() if sample.labelled else sums
+        sums = sums.plus(w, x)
+    unlabelled = sums
     for x_tilde, z_tilde in sample.labelled:
         w = sample.alpha * one_hot(z_tilde, len(mixture))  # w = α 1{z̃ = j}
         ell += float(np.vdot(w, log_joint(x_tilde)))  # α Σ log p(x̃, z̃)
-        sums.add(w, x_tilde)
+        sums = sums.plus(w, x_tilde)
     return Expectation(ell, sums, unlabelled)
 
 
 def labelled_sums(mixture: Mixture, sample: Sample) -> WeightedSums:
     """Σ 1{z̃ = j}, Σ 1{z̃ = j} x̃ and so on, before α weighs them."""
-    sums = WeightedSums(LogJoint(mixture))
+    sums = LogJoint(mixture).no_sums()
     for x_tilde, z_tilde in sample.labelled:
-        sums.add(one_hot(z_tilde, len(mixture)), x_tilde)
+        sums = sums.plus(one_hot(z_tilde, len(mixture)), x_tilde)
     return sums
 
 
@@ -88,7 +89,8 @@ def posterior(log_joint: Floats, hard: bool = False) -> tuple[Floats, float]:
     joint = exp_less(log_joint, largest)  # p(x, z = j), scaled so that it cannot underflow
     evidence = joint.sum(axis=0)  # p(x), scaled alike
     w = np.divide(joint, evidence, out=joint)
-    return w, float((largest + np.log(evidence)).sum())
+    log_evidence = np.add(np.log(evidence), largest, out=largest)
+    return w, float(log_evidence.sum())
 
 
 def lower_bound(mixture: Mixture, expectation: Expectation) -> float:

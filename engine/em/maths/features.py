@@ -5,7 +5,7 @@ M-step needs. So each half of EM is one matrix product.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -61,8 +61,12 @@ class LogJoint:
     def about_origin(self, j: int, features: Floats) -> Floats:
         return features_of(features[1:3] - np.array(self.origins[j])[:, None])
 
+    def no_sums(self) -> "WeightedSums":
+        return WeightedSums(self, np.zeros(self.coefficients.shape))
 
-class Share(NamedTuple):
+
+@dataclass(slots=True)
+class Share:
     """One component's weighted sums, with x taken from its origin."""
 
     sum_w: float
@@ -80,30 +84,25 @@ class Share(NamedTuple):
         return first, np.array([[xx, xy], [xy, yy]]) - np.outer(c, wx) - np.outer(first, c)
 
 
+@dataclass(slots=True)
 class WeightedSums:
-    """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, over the points added."""
+    """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, over the points so far."""
 
-    def __init__(self, log_joint: LogJoint) -> None:
-        self._log_joint = log_joint
-        self._sums: Floats = np.zeros(log_joint.coefficients.shape)
+    log_joint: LogJoint
+    sums: Floats
 
-    def add(self, w: Floats, features: Floats) -> None:
-        sums = w.dot(features.T)
-        for j in self._log_joint.remote:
-            sums[j] = self._log_joint.about_origin(j, features).dot(w[j])
-        self._sums += sums
-
-    def copy(self) -> "WeightedSums":
-        twin = WeightedSums(self._log_joint)
-        twin._sums += self._sums
-        return twin
+    def plus(self, w: Floats, features: Floats) -> "WeightedSums":
+        more = w.dot(features.T)
+        for j in self.log_joint.remote:
+            more[j] = self.log_joint.about_origin(j, features).dot(w[j])
+        return WeightedSums(self.log_joint, self.sums + more)
 
     def shares(self) -> list[Share]:
-        rows = zip(self._sums.tolist(), self._log_joint.origins, strict=True)
+        rows = zip(self.sums.tolist(), self.log_joint.origins, strict=True)
         return [Share(w, (x, y), (xx, xy, yy), origin) for (w, x, y, xx, xy, yy), origin in rows]
 
     def gain_in_log_joint(self, mixture: Mixture) -> float:
         """How much higher Σ Σ w log p(x, j) is under this mixture than under the E-step's."""
-        old = self._log_joint
+        old = self.log_joint
         change = LogJoint(mixture, old.origins).coefficients - old.coefficients
-        return float(np.vdot(change, self._sums))
+        return float(np.vdot(change, self.sums))
