@@ -18,7 +18,7 @@ FINISHED = {"k": 16, "start": "best"}  # for lessons that show only the end of e
 COFFEE = {**FINISHED, "photo": "coffee"}  # at 16 colours, a face would go grey
 
 _lesson = partial(Lesson, outputs=OUTPUTS, takes_file=True)
-_stepped = partial(_lesson, captions=KMeansCaptions, pictures=KMeansPictures)
+_stepped = partial(_lesson, demo=KMeansDemo, captions=KMeansCaptions, pictures=KMeansPictures)
 _scripted = partial(_lesson, keeps_file=True)
 
 
@@ -29,10 +29,9 @@ LAB = Lab(
             "assign-and-move",
             "Assign and move",
             "Two steps take turns, and neither can raise the distortion.",
-            KMeansDemo,
-            STEP_PANELS,
-            ("photo", "k", "start", "view"),
-            ("seed", "space", "dither", "empty", "tolerance", "preview"),
+            panels=STEP_PANELS,
+            shown=("photo", "k", "start", "view"),
+            more=("seed", "space", "dither", "empty", "tolerance", "preview"),
             preset={"seed": 70},
             opens_at=1,
         ),
@@ -76,10 +75,9 @@ LAB = Lab(
             "bad-start",
             "A bad start",
             "k-means finds a local minimum, and the start decides which.",
-            KMeansDemo,
-            ("photo", "original", "distortion"),
-            ("photo", "k", "seed"),
-            ("space", "tolerance"),
+            panels=("photo", "original", "distortion"),
+            shown=("photo", "k", "seed"),
+            more=("space", "tolerance"),
             preset={"start": "kmeans++", "preview": True, "photo": "balloons", "k": 6, "seed": 4},
             versus=Versus({"start": "random"}, ("Random pixels", "k-means++")),
         ),
@@ -99,20 +97,18 @@ LAB = Lab(
             "empty-cluster",
             "An empty cluster",
             "A centre with no pixels has no mean. It can stay put, or take the worst-served pixel.",
-            KMeansDemo,
-            STEP_PANELS,
-            ("empty", "photo", "k", "start"),
-            ("view", "seed", "space", "tolerance"),
+            panels=STEP_PANELS,
+            shown=("empty", "photo", "k", "start"),
+            more=("view", "seed", "space", "tolerance"),
             preset={"start": "uniform"},
         ),
         _stepped(
             "sandbox",
             "Sandbox",
             "Your own image, with every setting.",
-            KMeansDemo,
-            STEP_PANELS,
-            ("photo", "k", "start", "space", "view", "dither"),
-            ("seed", "fit_on", "empty", "tolerance", "preview"),
+            panels=STEP_PANELS,
+            shown=("photo", "k", "start", "space", "view", "dither"),
+            more=("seed", "fit_on", "empty", "tolerance", "preview"),
             preset={**COFFEE, "preview": True},
             keeps_file=True,
         ),

@@ -89,15 +89,11 @@ def bit_count(rng: Generator, _: Mapping[str, Any]) -> Question:
         Part("How many does it take with the palette?", "A = w h b + 24 k", [after]),
         Part("By what factor has it shrunk?", "f = B / A", [factor]),
     ]
+    corners = [(20 * (i % 16), -40 - 20 * (i // 16)) for i in range(k)]
     shapes: list[Shape] = [
         Block(0, 0, width, height),
         Label(width / 2, height / 2, r"w × h \text{ pixels}" if width > 150 else "w × h"),
-        *(
-            Block(
-                20 * (i % 16), -40 - 20 * (i // 16), 20 * (i % 16) + 20, -20 - 20 * (i // 16), True
-            )
-            for i in range(k)
-        ),
+        *(Block(x, y, x + 20, y + 20, shaded=True) for x, y in corners),
     ]
     legend = "The image, and its palette of k colours."
     figure = Figure(Axis(-10, 330), Axis(-100, 240), shapes, legend, square=True)

@@ -40,23 +40,19 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         return "in their own colours" if run.state.phase == "start" else "coloured by centre"
 
     def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
-        cloud, theme = run.picture.cloud, canvas.theme
+        cloud, seen, theme = run.picture.cloud, run.picture.cloud.projection, canvas.theme
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
         zoom, whole = run.settings.zoom_of(PLOT), _filling(cloud.dots.extent, area)
         self.axes = axes = Axes(rimmed, area, whole.zoomed(zoom), bare=True, plot=PLOT)
         with canvas.clipped(area):
-            canvas.segments(self._placed(cloud.cube.reshape(-1, 2)), theme.rule, 2)
-            for (x, y), colour in zip(self._placed(cloud.corners).tolist(), CORNERS, strict=True):
+            canvas.segments(self._placed(seen.cube.reshape(-1, 2)), theme.rule, 2)
+            for (x, y), colour in zip(self._placed(seen.corners).tolist(), CORNERS, strict=True):
                 canvas.marker(QPointF(x, y), hex_of(colour), theme.rule, 13, SQUARE, 1.5)
             axes.dots(cloud.dots, 10 if axes.zoomed else 8)
             self._centres(canvas, run)
-        _compass(
-            canvas,
-            area.bottomRight() - QPointF(46, 44),
-            SPACES[run.settings.space].axes,
-            cloud.axes,
-        )
+        names = SPACES[run.settings.space].axes
+        _compass(canvas, area.bottomRight() - QPointF(46, 44), names, seen.basis)
 
     def press(self, pointer: Pointer, run: KMeansRun) -> Response:
         self._turn_at_press = run.settings.turn
@@ -64,10 +60,8 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
 
     def drag(self, pointer: Pointer, run: KMeansRun) -> Response:
         moved = (pointer.at - pointer.pressed_at) * DEGREES_A_PIXEL
-        across, down = self._turn_at_press
-        return {
-            "turn": [(each + 180) % 360 - 180 for each in (across + moved.x(), down + moved.y())]
-        }
+        turn = np.add(self._turn_at_press, (moved.x(), moved.y()))
+        return {"turn": ((turn + 180) % 360 - 180).tolist()}
 
     def click(self, pointer: Pointer, run: KMeansRun) -> Response:
         return {"turn": (0, 0)} if pointer.alternate else None
@@ -87,8 +81,8 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         few = len(places) <= MOST_NUMBERED
         stops = np.concatenate([self._placed(cloud.trails), places[None]])
         canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
-        if probe and picture.probe_in_cloud is not None:
-            x, y = self._placed(picture.probe_in_cloud).tolist()
+        if probe and (run.settings.pointing or run.state.phase == "assign"):
+            x, y = self._placed(probe.x @ cloud.projection.basis).tolist()
             canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
             canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
             ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)

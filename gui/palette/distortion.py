@@ -1,7 +1,5 @@
 """The distortion after every half-step."""
 
-from collections.abc import Sequence
-
 from lectern.engine.palette.captions.formulas import distortion
 from lectern.engine.palette.pictures.kmeans import KMeansPicture
 from lectern.engine.palette.settings import PaletteSettings
@@ -17,9 +15,6 @@ class DistortionPanel(CurvePanel[PaletteSettings, KMeansPicture]):
 
     def note(self, run: KMeansRun) -> str:
         return "J" if run.other else f"J = {distortion(run.history['J'][-1])}"
-
-    def series(self, run: KMeansRun) -> Sequence[Series]:
-        return [Series("J")]
 
     def reading(self, run: KMeansRun, series: Series, step: int) -> str:
         return distortion(run.history["J"][step])

@@ -60,9 +60,9 @@ class TradeOffPanel(TilesPanel[TradeOffPicture]):
             rect.moveBottomLeft(at - QPointF(8, STALK))  # up and to the right, clear of the curve
             canvas.segments([at.x(), at.y(), at.x(), rect.bottom()], theme.rule, 2)
             canvas.marker(at, theme.accent, size=15)
-            Mount(rect, sample.thumbnail).draw(canvas, f"k = {sample.k}")
-            words, room = f"k = {sample.k}", slot.width()
-            canvas.text(rect.left(), rect.top() - 16, words, bold=True, room=room)
+            name = f"k = {sample.k}"
+            Mount(rect, sample.thumbnail).draw(canvas, name)
+            canvas.text(rect.left(), rect.top() - 16, name, bold=True, room=slot.width())
         self._enlargements(canvas, area, picture, thumbnail.height())
 
     def numbers(self, run: TradeOffRun) -> Mapping[str, Floats]:
@@ -82,19 +82,15 @@ class TradeOffPanel(TilesPanel[TradeOffPicture]):
 
 def _tiles(canvas: Canvas, area: QRectF, tiles: tuple[Tile, ...]) -> None:
     places = cells(area, tiles[-1].image, len(tiles), HEADING, PALETTE)
-    for index, tile in enumerate(tiles):
-        _tile(canvas, places[index], tile, f"tile {index}")
-
-
-def _tile(canvas: Canvas, place: QRectF, tile: Tile, key: str) -> None:
-    rect = fitted(place, tile.image)
-    heading(canvas, rect, tile.title, tile.note, place.width())
-    if tile.shown:
-        Mount(rect, tile.image).draw(canvas, key)
-    else:
-        canvas.box(rect, canvas.theme.back)
-        canvas.text(rect.center().x(), rect.center().y(), "?", canvas.theme.rule, 72, "centre")
-    if tile.palette is not None:
-        width = max(rect.width(), min(place.width(), HEADED))
-        under = QRectF(rect.center().x() - width / 2, rect.bottom() + 8, width, PALETTE - 12)
-        strip(canvas, under, tile.palette)
+    for index, (place, tile) in enumerate(zip(places, tiles, strict=True)):
+        rect = fitted(place, tile.image)
+        heading(canvas, rect, tile.title, tile.note, place.width())
+        if tile.shown:
+            Mount(rect, tile.image).draw(canvas, f"tile {index}")
+        else:
+            canvas.box(rect, canvas.theme.back)
+            canvas.text(rect.center().x(), rect.center().y(), "?", canvas.theme.rule, 72, "centre")
+        if tile.palette is not None:
+            width = max(rect.width(), min(place.width(), HEADED))
+            under = QRectF(rect.center().x() - width / 2, rect.bottom() + 8, width, PALETTE - 12)
+            strip(canvas, under, tile.palette)

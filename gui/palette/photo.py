@@ -85,7 +85,8 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
 
     def _images(self, canvas: Canvas, places: list[QRectF], run: KMeansRun) -> None:
         picture, divided = run.picture, run.settings.view == "divider"
-        before, after = _original_heading(picture), _result_heading(picture)
+        before = "Original", count(picture.source_colours, "colour")
+        after = _result_heading(picture)
         if divided:
             shown = [(picture.result, ("", f"{' · '.join(before)}  |  {' · '.join(after)}"))]
         elif picture.errors:
@@ -112,10 +113,8 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
             canvas.segments([x, rect.top(), x, rect.bottom()], colour, width)
         y = rect.center().y()
         canvas.marker(QPointF(x, y), "#FFFFFF", "#000000", 36, width=2)
-        for side in (-1, 1):
-            canvas.polygon(
-                [x + 3 * side, x + 12 * side, x + 3 * side], [y - 7, y, y + 7], "#000000"
-            )
+        for base, tip in ((x - 3, x - 12), (x + 3, x + 12)):
+            canvas.polygon([base, tip, base], [y - 7, y, y + 7], "#000000")
 
     def _pointing(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         picture, probe, at = run.picture, run.picture.probe, self.hovered
@@ -157,10 +156,6 @@ class OriginalPanel(Panel[PaletteSettings, KMeansPicture]):
     def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         image = run.picture.original
         Mount(fitted(area, image), image).draw(canvas, "original")
-
-
-def _original_heading(picture: KMeansPicture) -> tuple[str, str]:
-    return "Original", count(picture.source_colours, "colour")
 
 
 def _result_heading(picture: KMeansPicture) -> tuple[str, str]:

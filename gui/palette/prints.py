@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.arrays import Bytes
 from lectern.engine.palette.pictures.view import Print
 from lectern.engine.plots.extent import DATA, Extent
 from lectern.gui.drawing.canvas import Canvas
@@ -15,6 +14,7 @@ from lectern.gui.drawing.zoom import Plot
 
 GAP = 14
 THINNEST = 4
+LEAST_RING = 18
 HEADED = 270  # the width that a heading needs
 CHECK = 12  # the side of a square of the chequerboard behind transparent pixels
 BLOCKY_FROM = 2.5  # the magnification from which pixels are drawn as squares
@@ -29,16 +29,7 @@ class Mount:
 
     def draw(self, canvas: Canvas, key: str) -> None:
         """A step cross-fades it."""
-        image = self.image
-        canvas.group(
-            self.rect,
-            _print,
-            self.rect,
-            self.area(image.covers),
-            image.rgba,
-            image.has_alpha,
-            fade=key,
-        )
+        canvas.group(self.rect, _print, self, fade=key)
         canvas.plots.drawn.append(Plot(DATA, self.rect))
         canvas.box(self.rect, edge=canvas.theme.faint, width=1)
 
@@ -59,20 +50,21 @@ class Mount:
         x, y = (at.x() - whole.left()) / whole.width(), (at.y() - whole.top()) / whole.height()
         return min(max(x, 0), 1), min(max(y, 0), 1)
 
-    def outline(self, canvas: Canvas, pixels: Extent, least: float = 18) -> QRectF:
+    def outline(self, canvas: Canvas, pixels: Extent) -> QRectF:
         """Ring these pixels in black and white, which shows on any colour."""
         area = self.area(pixels)
-        grow = max(least - area.width(), 0) / 2
+        grow = max(LEAST_RING - area.width(), 0) / 2
         area.adjust(-grow, -grow, grow, grow)
         with canvas.clipped(self.rect):
             ring(canvas, area, radius=grow)
         return area
 
 
-def _print(canvas: Canvas, mount: QRectF, area: QRectF, pixels: Bytes, has_alpha: bool) -> None:
-    with canvas.clipped(mount):
-        if has_alpha:
-            _chequer(canvas, mount)
+def _print(canvas: Canvas, mount: Mount) -> None:
+    area, pixels = mount.area(mount.image.covers), mount.image.rgba
+    with canvas.clipped(mount.rect):
+        if mount.image.has_alpha:
+            _chequer(canvas, mount.rect)
         canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
 
 

@@ -20,6 +20,7 @@ from . import formulas
 from .formulas import NEAREST, OWN_ERROR, swatch, vector, whole
 
 SAME_DECIBELS = 0.05
+_LUCK = {"start", "seed", "picks"}  # runs that differ only in these solve one problem
 _STARTS = {
     "random": "The {k} centres start at the colours of {k} pixels drawn at random.",
     "kmeans++": "k-means++ draws {k} pixels one by one, favouring those far from all drawn so far.",
@@ -63,12 +64,7 @@ class KMeansCaptions(Captions[KMeansDemo, KMeansState]):
         else:
             sentence = f"The {'right' if gain > 0 else 'left'} run {'ends' if ended else 'is'} "
             sentence += "exact." if math.isinf(gain) else f"{decibels(abs(gain))} higher in PSNR."
-            luck_alone = set(right.settings.differences(left.settings)) <= {
-                "start",
-                "seed",
-                "picks",
-            }
-            if ended and luck_alone:
+            if ended and _LUCK.issuperset(right.settings.differences(left.settings)):
                 sentence += " k-means only goes downhill, so it can miss the best palette."
         if state.phase == "start":
             sentence = f"{caption.sentence} {sentence}"
@@ -125,12 +121,12 @@ def _assign(demo: KMeansDemo, state: KMeansState) -> Caption:
     if (probe := probe_of(demo, state)) is None:
         formula = rf"{NEAREST} \quad " + text("A transparent pixel has no centre.")
         return Caption("Assign", sentence, formula)
-    j, x, centre = probe.cluster + 1, demo.space.points(probe.colour), state.centres
+    j, mu = probe.cluster + 1, state.centres[probe.cluster]
     return Caption(
         "Assign",
         sentence,
-        rf"{NEAREST} = {lit(str(j))} \quad\quad x_i = {swatch(probe.colour)}{vector(x)}"
-        rf"\quad μ_{{{j}}} = {swatch(probe.centre)}{vector(centre[probe.cluster])}"
+        rf"{NEAREST} = {lit(str(j))} \quad\quad x_i = {swatch(probe.colour)}{vector(probe.x)}"
+        rf"\quad μ_{{{j}}} = {swatch(probe.centre)}{vector(mu)}"
         rf"\quad ‖x_i − μ_{{{j}}}‖^2 = {number(round(probe.distance**2, 1), 1)}",
     )
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from ...arrays import Bytes, Floats
+from ...arrays import Bytes
 from ..maths.cloud import Cloud
 from ..maths.codes import ALL_CODES, pack, strips
 from ..maths.histogram import Histogram
@@ -53,7 +53,7 @@ class Compressed:
         self.pixels, self.palette = pixels, palette
         self.bits = Bits(pixels.shape[0] * pixels.shape[1], len(palette))
         self.clusters = assign(cloud, cloud.space.points(palette))
-        self._sizes = self.clusters.sizes
+        self.shares = self.clusters.sizes / rgb.histogram.pixels
         # Equal for equal results.
         self.key = type(self).__name__, cloud.space.name, palette.tobytes()
         self._cloud, self._rgb = cloud, rgb
@@ -75,10 +75,6 @@ class Compressed:
     def psnr(self) -> float:
         error = self.mean_square_error
         return 10 * math.log10(255**2 / error) if error else math.inf
-
-    @property
-    def shares(self) -> Floats:
-        return self._sizes / self._rgb.histogram.pixels
 
     def indices(self, part: tuple[slice, ...] = ()) -> Bytes:
         """Each pixel's place in the palette; any byte where it is fully transparent."""
@@ -102,7 +98,7 @@ class Dithered(Compressed):
         holder = Image.new("P", (1, 1))
         holder.putpalette(palette.tobytes())
         self._indices = np.empty(pixels.shape[:2], np.uint8)
-        self._sizes, error = np.zeros(len(palette)), 0
+        sizes, error = np.zeros(len(palette)), 0
         for rows in strips(pixels, "Dithering", 1 << 21):
             colours = pixels[rows, :, :3]
             visible = pixels[rows, :, 3] > 0 if pixels.shape[2] == 4 else ...
@@ -111,8 +107,9 @@ class Dithered(Compressed):
             indices = np.asarray(Image.fromarray(colours).quantize(palette=holder))
             gaps = (palette.take(indices, axis=0).astype(np.int16) - colours).ravel()
             self._indices[rows] = indices
-            self._sizes += np.bincount(indices[visible].ravel(), minlength=len(palette))
+            sizes += np.bincount(indices[visible].ravel(), minlength=len(palette))
             error += int(np.square(gaps, dtype=np.int32).reshape(colours.shape)[visible].sum())
+        self.shares = sizes / rgb.histogram.pixels
         self.mean_square_error = error / (3 * rgb.histogram.pixels)
 
     def indices(self, part: tuple[slice, ...] = ()) -> Bytes:

@@ -31,6 +31,7 @@ class Blocks:
         self._middles, self._reaches = (low + high) / 2, (high - low)[:, None, :3] / 2
 
     def points(self, which: Ints) -> Floats:
+        """The coordinates (n × 3) of these points."""
         length = self.lifted.shape[2]
         first = which + which // length * (3 * length)
         places: Ints = first + length * np.arange(3)[:, None]

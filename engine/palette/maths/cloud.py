@@ -26,7 +26,7 @@ class Clusters:
     sums: Floats  # k × 3: the sum of their coordinates
 
 
-class Cloud:
+class Cloud(Blocks):
     def __init__(self, histogram: Histogram, space: Space) -> None:
         self.histogram, self.space = histogram, space
         blocks, length = histogram.codes.shape
@@ -38,7 +38,7 @@ class Cloud:
             points = space.points(planar.swapaxes(1, 2))
             lifted[part, :3] = points.swapaxes(1, 2)
             self.sum_of_squares += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
-        self._blocks = Blocks(lifted, (space.points(WHITE) ** 2).sum())
+        super().__init__(lifted, (space.points(WHITE) ** 2).sum())
         self.assignments = Recent[Clusters](4)
 
     @cached_property
@@ -46,28 +46,20 @@ class Cloud:
         colours = self.histogram.colours(self.histogram.sample(SAMPLE))
         return Cloud(Histogram.of(colours[:, None]), self.space)
 
-    def points(self, which: Ints) -> Floats:
-        """The coordinates (n × 3) of these colours."""
-        return self._blocks.points(which)
-
-    def nearest(self, centres: Floats) -> Bytes:
-        return self._blocks.nearest(centres)
-
     def errors(self, centres: Floats, labels: Bytes) -> Floats:
         """Each colour's squared distance from the centre that it is labelled with."""
-        lifted = self._blocks.lifted
-        errors, labels = np.zeros(self.histogram.codes.shape), labels.reshape(len(lifted), -1)
-        for part in pieces(len(errors), 2 * lifted.shape[2]):
+        errors = np.zeros(self.histogram.codes.shape)
+        labels = labels.reshape(errors.shape)
+        for part in pieces(len(errors), 2 * self.lifted.shape[2]):
             own = labels[part].astype(np.intp)
             for axis in range(3):
-                errors[part] += (centres[:, axis].take(own) - lifted[part, axis]) ** 2
+                errors[part] += (centres[:, axis].take(own) - self.lifted[part, axis]) ** 2
         return errors.ravel()
 
     def worst_served(self, clusters: Clusters, count: int) -> Ints:
         """So many colours, the furthest from its centre first."""
-        errors = self.errors(clusters.centres, clusters.labels) * (
-            self.histogram.counts.ravel() > 0
-        )
+        present = self.histogram.counts.ravel() > 0
+        errors = self.errors(clusters.centres, clusters.labels) * present
         worst = np.argpartition(-errors, count - 1)[:count]
         return worst[np.lexsort((worst, -errors[worst]))]
 

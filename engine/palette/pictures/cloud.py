@@ -33,17 +33,6 @@ CORNERS = np.array(list(product((0, 255), repeat=3)), np.uint8)
 _PROJECTIONS: WeakKeyDictionary[Cloud, Recent["Projection"]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True, eq=False)
-class CloudPicture:
-    dots: Dots
-    cube: Floats  # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
-    corners: Floats  # 8 × 2: where the cube's CORNERS lie
-    axes: Floats  # 3 × 2: where the space's three axes point
-    centres: Floats  # k × 2
-    trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
-    empty: Bools  # k
-
-
 class Projection:
     """Unturned, it faces the cloud's widest plane, with the light colours on the right."""
 
@@ -52,12 +41,21 @@ class Projection:
         points, edges = cloud.points(which), cloud.space.points(_EDGES)
         axes = _principal_axes(points, edges[-1, -1]) @ _rotation(*np.radians(turn))
         self.which = which[np.argsort(points @ axes[:, 2], kind="stable")]  # from back to front
-        self.basis = axes[:, :2]
+        self.basis = axes[:, :2]  # where the space's three axes point
         self.xy = (cloud.points(self.which) @ self.basis).T
+        # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
         self.cube = np.dstack([edges[:, :-1] @ self.basis, edges[:, 1:] @ self.basis])
-
         self.corners = cloud.space.points(CORNERS) @ self.basis
         self.extent = Extent.around(self.cube.reshape(-1, 2).T, 0.04)
+
+
+@dataclass(frozen=True, eq=False)
+class CloudPicture:
+    projection: Projection
+    dots: Dots
+    centres: Floats  # k × 2
+    trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
+    empty: Bools  # k
 
 
 def cloud_picture(
@@ -76,15 +74,9 @@ def cloud_picture(
         empty[list(state.revived)] = False
     # The history has a row for each half-step: the step, J, then every centre.
     stops = history.rows[::2, 2:].reshape(-1, *state.centres.shape)
-    return CloudPicture(
-        Dots(seen.extent, seen.xy, colours, None, None),
-        seen.cube,
-        seen.corners,
-        seen.basis,
-        state.centres @ seen.basis,
-        _thinned(stops[: state.iteration]) @ seen.basis,
-        empty,
-    )
+    trails = _thinned(stops[: state.iteration]) @ seen.basis
+    dots = Dots(seen.extent, seen.xy, colours, None, None)
+    return CloudPicture(seen, dots, state.centres @ seen.basis, trails, empty)
 
 
 def _thinned(stops: Floats) -> Floats:

@@ -28,6 +28,7 @@ class Probe:
     column: int
     row: int
     colour: Bytes
+    x: Floats  # that colour, in the run's space
     cluster: int
     centre: Bytes
     distance: float
@@ -41,7 +42,6 @@ class KMeansPicture:
     errors: Print | None
     swatches: Swatches
     probe: Probe | None
-    probe_in_cloud: Floats | None  # while it is marked there
     cloud: CloudPicture
     source_colours: int
     psnr: float  # of the file that saving would write
@@ -56,18 +56,15 @@ class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
         lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
         result, swatches = self._painted(state, view, lit)
         maps_errors = settings.view == "error" and swatches.shares is not None
-        marks_probe = settings.pointing or state.phase == "assign"
-        cloud = cloud_picture(self.demo.algorithm.cloud, settings.turn, state, history, lit)
-        probe, file = probe_of(self.demo, state), self.demo.compressed(state)
+        file = self.demo.compressed(state)
         return KMeansPicture(
             shown.name,
             view.original,
             result,
             view.errors(self._painted(state, view)[0]) if maps_errors else None,
             swatches,
-            probe,
-            self.demo.space.points(probe.colour) @ cloud.axes if probe and marks_probe else None,
-            cloud,
+            probe_of(self.demo, state),
+            cloud_picture(self.demo.algorithm.cloud, settings.turn, state, history, lit),
             shown.histogram.distinct,
             file.psnr,
             file.bits,
@@ -97,7 +94,7 @@ def probe_of(demo: KMeansDemo, state: KMeansState) -> Probe | None:
     deciding = space.points(demo.palette(state)) if state.stop else state.assigned_to
     j = int(((deciding - x) ** 2).sum(axis=1).argmin())
     mu = state.centres[j]
-    return Probe(*shown.place(at), colour, j, space.colours(mu), math.dist(x, mu))
+    return Probe(*shown.place(at), colour, x, j, space.colours(mu), math.dist(x, mu))
 
 
 def decibels(psnr: float) -> str:

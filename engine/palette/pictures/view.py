@@ -28,7 +28,7 @@ _VIEWS: WeakKeyDictionary[Original, Recent["View"]] = WeakKeyDictionary()
 
 @dataclass(frozen=True, eq=False)
 class Print:
-    """An image ready to draw. An unchanged picture is the same object, so panels can cache it."""
+    """An image ready to draw. An unchanged picture is the same object, so it is painted once."""
 
     rgba: Bytes
     has_alpha: bool

@@ -104,7 +104,10 @@ def test_the_bad_start_loses_the_red_and_the_yellow_that_the_good_one_keeps():
 def test_the_whole_colour_cube_is_in_view_however_it_is_turned(space):
     for turn in ((0, 0), (40, -70)):
         cloud = frame_of(opened("assign-and-move", space=space, turn=turn)).live.picture.cloud
-        (left, right, bottom, top), (x, y) = cloud.dots.extent, cloud.cube.reshape(-1, 2).T
+        (left, right, bottom, top), (x, y) = (
+            cloud.dots.extent,
+            cloud.projection.cube.reshape(-1, 2).T,
+        )
         assert ((left < x) & (x < right) & (bottom < y) & (y < top)).all()
 
 
