@@ -4,13 +4,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from ..files.spreadsheet import write_csv
 from .demos.mixture import MixtureDemo
 from .maths.em import one_hot, responsibilities
 
 
 def write_parameters(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
-    from ..files.spreadsheet import write_csv
-
     _, fit = demo.shown(state)
     (x, y), units = demo.data.points.names, demo.data.units
     sigma = units.covariances(fit.mixture)
@@ -23,8 +22,6 @@ def write_parameters(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) ->
 
 def write_responsibilities(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
     """Those of the present parameters. Every row sums to 1, so α is left out."""
-    from ..files.spreadsheet import write_csv
-
     fitter, fit = demo.shown(state)
     cloud, points, k = fitter.cloud, demo.data.points, len(fit.mixture)
     w = responsibilities(fit.mixture, cloud.standard, fitter.settings.hard)

@@ -9,11 +9,10 @@ from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.mixture import Ground
 from lectern.engine.em.pictures.optima import OptimaPicture
 from lectern.engine.em.settings import OptimaSettings
-from lectern.engine.plots.extent import DATA
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
-from lectern.gui.em.sketch import colour_of, draw_marks, in_pixels, outline
+from lectern.gui.em.sketch import bare_axes, colour_of, draw_marks, in_pixels, outline
 from lectern.gui.slide.panel import Panel
 
 GalleryRun = RunFrame[OptimaSettings, OptimaPicture]
@@ -70,5 +69,4 @@ def _tiles(area: QRectF, count: int) -> list[QRectF]:
 
 
 def _axes(canvas: Canvas, tile: QRectF, ground: Ground) -> Axes:
-    plot = tile.adjusted(5, 5, -5, -29)
-    return Axes(canvas, plot, ground.extent, equal=ground.equal_aspect, bare=True, plot=DATA)
+    return bare_axes(canvas, tile.adjusted(5, 5, -5, -29), ground)

@@ -5,12 +5,10 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.labels import LabelsPicture
 from lectern.engine.em.settings import EMSettings
-from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import count, number
-from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.em.mixture import MarkedMixture, MixtureRun
-from lectern.gui.em.sketch import colour_of, draw_badge, draw_marks
+from lectern.gui.em.sketch import bare_axes, colour_of, draw_badge, draw_marks
 from lectern.gui.slide.panel import Panel
 
 LabelsRun = RunFrame[EMSettings, LabelsPicture]
@@ -39,7 +37,7 @@ class Truth(Panel[EMSettings, LabelsPicture]):
 
     def paint(self, canvas: Canvas, area: QRectF, run: LabelsRun) -> None:
         picture = run.picture
-        axes = Axes(canvas, area, picture.extent, equal=picture.equal_aspect, bare=True, plot=DATA)
+        axes = bare_axes(canvas, area, picture)
         axes.dots(picture.truth, 8, key="")
         if not picture.agreement:
             draw_marks(axes, picture, 16)
@@ -63,7 +61,7 @@ class Weights(Panel[EMSettings, LabelsPicture]):
         x, y = area.center().x(), area.bottom() - 16
         canvas.text(x, y, words, size=21, align="centre", bold=True, room=area.width())
         rows = max(int((area.height() - 36) / LEAST_ROW), 1)
-        first = picture.focus // rows * rows
+        first = run.settings.focus // rows * rows
         shown = range(first, min(first + rows, len(weighed)))
         height = min((area.height() - 36) / len(shown), 48)
         left, room = area.left() + 44, area.width() - 200

@@ -40,10 +40,8 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
     fades = True  # from one colouring to the next, which doubles the cost of a frame
     sigmas: tuple[int, ...] = 1, 2
     axes: Axes
-
-    def __init__(self) -> None:
-        self._badges: list[QPointF] = []
-        self._held: tuple[int, QPointF] | None = None  # a mean, and how far it is from the pointer
+    _badges: list[QPointF]
+    _held: tuple[int, QPointF] | None = None  # a mean, and how far it is from the pointer
 
     def title(self, run: MixtureRun) -> str:
         return "Points and components"
@@ -52,7 +50,7 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         picture, tool = run.picture, run.settings.tool
         alpha = picture.chosen_alpha and f" · {picture.chosen_alpha}"
         if tool == "label":
-            j = picture.focus
+            j = run.settings.focus
             return [Key(f"a click gives label {j + 1}{alpha}", colour_of(j), shape_of(j))]
         score = f" · {percent(picture.agreement.accuracy)} right" if picture.agreement else ""
         return _lines_drawn(picture, brief=bool(alpha)) + alpha + score
@@ -83,11 +81,8 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
 
     def draw_points(self, run: MixtureRun, roomy: bool) -> None:
         dots = run.picture.dots
-        self.axes.dots(
-            dots,
-            (15 if len(dots.colours) < 150 else 11) if roomy else 8,
-            "dots" if self.fades else "",
-        )
+        size = (15 if len(dots.colours) < 150 else 11) if roomy else 8
+        self.axes.dots(dots, size, "dots" if self.fades else "")
 
     def press(self, pointer: Pointer, run: MixtureRun) -> Response:
         j = None if pointer.alternate else self._badge_at(pointer.at)

@@ -10,12 +10,11 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.em.pictures.proof import BOUND, ProofPicture
 from lectern.engine.em.settings import REACH, ProofSettings
-from lectern.engine.plots.extent import DATA
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.em.curves import BOUND_COLOUR
-from lectern.gui.em.sketch import colour_of, draw_badge, draw_marks, draw_pie
+from lectern.gui.em.sketch import bare_axes, colour_of, draw_badge, draw_marks, draw_pie
 from lectern.gui.slide.panel import Panel, Pointer, Response
 
 ProofRun = RunFrame[ProofSettings, ProofPicture]
@@ -108,9 +107,8 @@ class BoundPanel(Handles):
         elif lit == "above" and new:
             self._measure(new.theta, new.bound, new.objective)
         elif lit in ("higher", "rise") and old and new:
-            axes.line(
-                [old.theta, new.theta], [old.bound] * 2, axes.canvas.theme.ink, 2, dashed=True
-            )
+            ink = axes.canvas.theme.ink
+            axes.line([old.theta, new.theta], [old.bound] * 2, ink, 2, dashed=True)
             self._measure(new.theta, old.bound, new.bound if lit == "higher" else new.objective)
 
     def _measure(self, theta: float, low: float, high: float) -> None:
@@ -134,7 +132,7 @@ class SummedPanel(Handles):
 
     def paint(self, canvas: Canvas, area: QRectF, run: ProofRun) -> None:
         picture = run.picture
-        self.axes = axes = Axes(canvas, area, picture.extent, equal=True, bare=True, plot=DATA)
+        self.axes = axes = bare_axes(canvas, area, picture)
         axes.dots(picture.dots, 11)
         for j, mean in enumerate(picture.means):
             ring = mean + picture.radius * np.cos(_TURN), picture.radius * np.sin(_TURN)

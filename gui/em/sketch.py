@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats, Ints
 from lectern.engine.em.pictures.mixture import Ground, shape_of
 from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
+from lectern.engine.plots.extent import DATA
 from lectern.engine.plots.scatter import Dots
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -19,6 +20,10 @@ CROSS = 11  # among the markers' shapes
 
 def colour_of(j: int) -> str:
     return CLASS_COLOURS[j % len(CLASS_COLOURS)]
+
+
+def bare_axes(canvas: Canvas, area: QRectF, ground: Ground) -> Axes:
+    return Axes(canvas, area, ground.extent, equal=ground.equal_aspect, bare=True, plot=DATA)
 
 
 def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28, hue: int = -1) -> None:

@@ -36,12 +36,11 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         picture, theme = run.picture, canvas.theme
         x, heights = picture.likelihood
         label, zoomed = f"{picture.names[0]} of the mean μ₁", run.settings.zoom_of(SLICE)[2] > 1
-        self.axes = axes = Axes(
-            canvas, area, _extent(picture, zoomed), label, grid=True, plot=SLICE
-        )
+        extent = _extent(picture, zoomed)
+        self.axes = axes = Axes(canvas, area, extent, label, grid=True, plot=SLICE)
         heights = canvas.glide("likelihood", heights)
         here, level = canvas.glide("here", [picture.means[0, 0], picture.objective])
-        if picture.bound is not None and picture.bound_here is not None:
+        if picture.bound is not None:
             across, bound = canvas.glide("bound", picture.bound)
             axes.band(across, axes.extent.bottom, bound, BOUND_COLOUR, 0.1)
             axes.line(across, bound, BOUND_COLOUR, 4.5)
@@ -51,6 +50,8 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         axes.line([here, here], [axes.extent.bottom, level], theme.muted, 2, dashed=True)
         axes.label(x[-1], heights[-1], "ℓ", theme.accent, "right", shift=(-50, 10), size=28)
         if picture.bound is not None and picture.bound_here is not None:
+            peak, foot = picture.bound[0, picture.bound[1].argmax()], axes.extent.bottom
+            axes.label(peak, foot, "bound B", BOUND_COLOUR, "centre", shift=(0, -30), size=24)
             self._draw_bound_here(run, here, float(canvas.glide("top", picture.bound_here)), level)
         axes.marker(here, level, theme.accent, theme.card, 22)
 
@@ -72,12 +73,7 @@ class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
         return not self.axes.zoomed or abs(at.x() - here.x()) <= 22
 
     def _draw_bound_here(self, run: ClimbRun, here: float, top: float, level: float) -> None:
-        axes, theme, bound = self.axes, self.axes.canvas.theme, run.picture.bound
-        assert bound is not None
-        peak = bound[0, bound[1].argmax()]
-        axes.label(
-            peak, axes.extent.bottom, "bound B", BOUND_COLOUR, "centre", shift=(0, -30), size=24
-        )
+        axes, theme = self.axes, self.axes.canvas.theme
         if run.state.phase == "E":
             axes.label(here, level, "B touches ℓ", theme.ink, "right", shift=(-18, -26), size=22)
         elif run.state.phase == "M":
@@ -95,6 +91,4 @@ def _extent(picture: ClimbPicture, zoomed: bool) -> Extent:
         levels.append(picture.bound[1].max())
     low, high = min(levels), max(levels)
     step = round_step(max(high - low, abs(high) * 1e-9, 1e-9), 6)
-    return Extent(
-        x[0], x[-1], (np.floor(low / step - 0.5)) * step, np.ceil(high / step + 0.2) * step
-    )
+    return Extent(x[0], x[-1], np.floor(low / step - 0.5) * step, np.ceil(high / step + 0.2) * step)

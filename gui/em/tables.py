@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -26,10 +27,8 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
     """When the rows do not all fit, it shows the page that holds the chosen component."""
 
     hint = "Click a row to choose its component."
-
-    def __init__(self) -> None:
-        self._targets: list[tuple[QRectF, int]] = []
-        self._last_column = 0
+    _targets: list[tuple[QRectF, int]]
+    _last_column: int
 
     @abstractmethod
     def columns(self, run: MixtureRun, width: float) -> Sequence[Sequence[str]]:
@@ -43,7 +42,7 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
         columns = self.columns(run, area.width())
         k, room = len(picture.means), max(int(area.height() / LEAST_ROW) - 1, 2)
         page = k if k <= room else room - 1
-        first = picture.focus // page * page
+        first = run.settings.focus // page * page
         height = min(area.height() / (min(k, room) + 1), 48)
         shaped = k > MANY and area.width() >= NARROW
         edges = _column_edges(columns, area.left() + (70 if shaped else 52), area.right() - 12)
@@ -51,28 +50,18 @@ class ComponentTable(Panel[EMSettings, MixturePicture]):
         for place, j in enumerate([-1, *range(first, min(first + page, k))]):
             row = QRectF(area.left(), area.top() + place * height, area.width(), height)
             y = row.center().y()
-            if j == picture.focus:
+            if j == run.settings.focus:
                 canvas.box(row, theme.back, theme.rule, 1.5, radius=8)
             if j >= 0:
                 self._targets.append((row, j))
                 draw_badge(canvas, QPointF(row.left() + 24, y), j, min(height, 30))
             if j >= 0 and shaped:
                 canvas.marker(QPointF(row.left() + 56, y), colour_of(j), size=17, shape=shape_of(j))
-            for index, (cells, left, right) in enumerate(
-                zip(columns, edges, edges[1:], strict=False)
-            ):
-                bold = j >= 0 and self.stressed(run, j, index)
-                canvas.text(
-                    right,
-                    y,
-                    cells[j + 1],
-                    theme.muted if j < 0 else theme.ink,
-                    21,
-                    "right",
-                    bold=bold,
-                    room=right - left - 14,
-                    plate=theme.highlight if bold else "",
-                )
+            for index, (left, right) in enumerate(pairwise(edges)):
+                words, bold = columns[index][j + 1], j >= 0 and self.stressed(run, j, index)
+                ink, plate = theme.muted if j < 0 else theme.ink, theme.highlight if bold else ""
+                width = right - left - 14
+                canvas.text(right, y, words, ink, 21, "right", bold=bold, room=width, plate=plate)
         if page < k:
             pages = [range(each, min(each + page, k)) for each in range(0, k, page)]
             self._draw_others(canvas, area, [each for each in pages if each.start != first])
@@ -139,11 +128,8 @@ class Parameters(ComponentTable):
             for name, row, column in (("Σ₁₁", 0, 0), ("Σ₁₂", 0, 1), ("Σ₂₂", 1, 1))
         ]
         names = _names(picture)
-        if (
-            len(x) > MANY
-            and len(names) > MOST_KEYS
-            and any(name != str(j) for j, name in enumerate(names, 1))
-        ):
+        numbered = all(name == str(j) for j, name in enumerate(names, 1))
+        if len(x) > MANY and len(names) > MOST_KEYS and not numbered:
             classes = ["class", *names, *[""] * (len(x) - len(names))]
             return [classes, weights, *means, *(sigma if width > WIDE else [])]
         return [weights, *means, *([] if narrow else sigma)]

@@ -17,11 +17,8 @@ def e_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     point = "unlabelled point" if fitter.guided else "point"
     if working.label >= 0:
         sentence = "The circled point is labelled: it has weight α on its label, whatever the fit."
-        weight = lit(f"{fitter.alpha:g}")
-        return (
-            sentence,
-            rf"w_{{{working.label + 1}}} = α · 1[\tilde{{z}} = {working.label + 1}] = {weight}",
-        )
+        z, weight = working.label + 1, lit(f"{fitter.alpha:g}")
+        return sentence, rf"w_{{{z}}} = α · 1[\tilde{{z}} = {z}] = {weight}"
     if fitter.settings.hard:
         distances = np.square(fitter.units.means(fit.mixture) - working.xy).sum(axis=1)
         shown = likeliest(-distances)

@@ -20,12 +20,8 @@ class OptimaCaptions(MixtureCaptions[OptimaDemo, FitsState]):
             title = "E and M"
             sentence = f"Each run climbs from its own start; {going} still climbing."
         place = f"iteration {state.iteration:,}"
-        score = f"{going} still climbing"
-        if state.stop:
-            score = self._tally(state)
-        return Caption(
-            title, sentence, self._share(state), "iteration", place, self.with_alpha(score)
-        )
+        score = self.with_alpha(self._tally(state) if state.stop else f"{going} still climbing")
+        return Caption(title, sentence, self._share(state), "iteration", place, score)
 
     def compare(self, state: FitsState, other: Self, other_state: FitsState) -> Caption:
         leading = other.caption(other_state) if state.stop else self.caption(state)

@@ -154,10 +154,8 @@ class ProofCaptions(ScriptedCaptions[ProofDemo, State]):
         gap, gain = (number(self._rise(name), 2) for name in ("above", "higher"))
         i = demo.example
         w1, w2 = (number(each) for each in w[:, i])
-        p1, p2 = (
-            number(each, 5)
-            for each in np.exp(problem.log_joint(problem.x, demo.settings.old))[:, i]
-        )
+        joint = np.exp(problem.log_joint(problem.x, demo.settings.old))
+        p1, p2 = (number(each, 5) for each in joint[:, i])
         old = number(float(demo.lines["touch"].right), 2)
         sums = number(w[0] @ problem.x[0], 2), number(problem.x_tilde[0, own].sum(), 2)
         labelled = float(replace(problem, alpha=1).labelled_term(theta))

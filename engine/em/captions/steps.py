@@ -50,9 +50,8 @@ class StepsCaptions(MixtureCaptions[StepsDemo[Any], EMState]):
             title = "Changed by hand"
             sentence = "The run goes on from here, and ℓ never falls below its new value."
         upcoming = m_name if state.phase == "E" else e_name
-        return Caption(
-            title, sentence, formula, upcoming, place, self.with_alpha(self.score(state))
-        )
+        score = self.with_alpha(self.score(state))
+        return Caption(title, sentence, formula, upcoming, place, score)
 
     def score(self, state: EMState) -> str:
         fitter = self.demo.fitter

@@ -140,8 +140,7 @@ class Fitter:
             mixture, colours = self._renumbered((mixture, assigned_by or mixture))
             assigned_by = assigned_by and colours
         fit = replace(fit, stop=None, assigned_by=assigned_by, revealed=self._revealed)
-        unchanged = np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0)
-        if unchanged:
+        if np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0):
             return replace(fit, mixture=mixture)
         return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
 

@@ -58,7 +58,6 @@ class MixturePicture(Ground):
     named: bool  # component j stands for class j
     floored: tuple[int, ...]
     chosen_alpha: str
-    focus: int
     working: Working
     trails: Floats  # K × 2 × n
     contours: tuple[Floats, ...]
@@ -114,7 +113,6 @@ class MixturePictures(Pictures[M, T]):
             named=fitter.revealing or not data.classes_hidden,
             floored=tuple(fitter.floored(fit.mixture)),
             chosen_alpha=chosen_alpha(fitter),
-            focus=settings.focus,
             working=work_out(fitter, fit.mixture),
             trails=np.empty((settings.k, 2, 0)) if trails is None else trails,
             contours=self._contours(fit.mixture) if settings.contours else (),

@@ -56,9 +56,8 @@ class ClimbPictures(StepsPictures):
             bound_here = self.fitter.bound(state.mixture, state.assigned_by)
             # The bound is a parabola in a mean, so three values give all of it.
             knots = self._standard[[0, len(self._standard) // 2, -1]]
-            values = [
-                self.fitter.bound(slid_to(state.mixture, x), state.assigned_by) for x in knots
-            ]
+            slid = (slid_to(state.mixture, x) for x in knots)
+            values = [self.fitter.bound(each, state.assigned_by) for each in slid]
             parabola = np.polynomial.Polynomial.fit(knots, values, 2)
             x = np.linspace(knots[0], knots[-1], 145)
             bound = np.array([x * units.spread[0] + units.centre[0], parabola(x)])

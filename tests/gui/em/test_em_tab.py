@@ -37,7 +37,7 @@ def test_dragging_a_mean_moves_it_and_the_run_goes_on(app):
     app.open("em")
     app.drag(on_screen(app, app.run.picture.means[2]), on_screen(app, (-2, 2)))
     assert app.run.picture.means[2] == pytest.approx([-2, 2], abs=0.03)
-    assert (app.run.picture.focus, app.frame.caption.next) == (2, "E-step")
+    assert (app.run.settings.focus, app.frame.caption.next) == (2, "E-step")
     dragged = app.run.picture.objective
     app.key("PageDown", 2)
     assert app.run.picture.objective > dragged
@@ -52,7 +52,7 @@ def test_a_click_works_out_a_point_and_a_right_click_labels_it(app):
     assert app.count("#FFF0C7", card=1, tolerance=8) > 500
     table = app.view.slide.cards[1].area
     app.click(QPointF(table.center().x(), table.bottom() - 60))
-    assert app.run.picture.focus == 3
+    assert app.run.settings.focus == 3
     app.click(on_screen(app, point), Qt.MouseButton.RightButton)
     assert app.run.picture.marks.tolist() == [3]
     assert abs(app.colour_at(on_screen(app, point)) - CLASS_RGB[3]).max() < 12

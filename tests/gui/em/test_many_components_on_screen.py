@@ -43,7 +43,7 @@ def test_every_page_of_the_parameters_is_a_click_away(app, tmp_path):
     open_points(app, tmp_path, *d31())
     seen = set()
     while len(seen) < 31:
-        assert app.run.picture.focus not in seen
+        assert app.run.settings.focus not in seen
         targets = app.panel(1)._targets
         seen |= {j for place, j in targets if place.width() > 200}
         if onward := [place for place, j in targets if j not in seen]:
