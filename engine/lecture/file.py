@@ -21,6 +21,7 @@ from .recording import with_runs
 from .scene import (
     MOST_STEPS,
     Plain,
+    Recipe,
     RecordedAnchor,
     RecordedRun,
     Recording,
@@ -30,7 +31,7 @@ from .scene import (
     Unreadable,
 )
 from .slide import TextSlide
-from .tables import with_bare_tables
+from .tables import recipe_has_table, with_bare_tables
 from .written.manuscript import Manuscript
 
 VERSION = 2
@@ -52,6 +53,7 @@ _DEMO = Record(
     view=OBJECT,
     pinned_view=Maybe(OBJECT),
     runs=Each(_RUN),
+    recipe=Maybe(Record(Recipe, settings=OBJECT, beside=Maybe(OBJECT))),
 )
 _PAGE = Record(PdfPage, pdf=Field("document", Is(Member)), number=WHOLE, part=TEXT, heading=TEXT)
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT)
@@ -110,7 +112,7 @@ def write_lecture(scenes: Scenes, path: Path, over: Version | None = None) -> Ve
             raise ChangedOnDisk(f"{path.name} has been changed by another window or program.")
 
     with replacing(path, check) as draft, draft.open("w+b") as file:
-        write_to(file, scenes)
+        write_to(file, tuple(map(_computed, scenes)))
         return Version(path.resolve(), _digest(file))
 
 
@@ -135,7 +137,10 @@ def read_from(file: BinaryIO, name: str) -> Scenes:
 
 
 def write_to(file: BinaryIO, scenes: Scenes, base: Version | None = None) -> None:
-    """Only a recovery copy has a `base`, the version that its scenes were edited from."""
+    """A written demo is not run for this, unless it has a table to cut down to what it shows.
+
+    Only a recovery copy has a `base`, the version that its scenes were edited from.
+    """
     index = {"format": "lectern", "version": VERSION, "scenes": tuple(map(_plain, scenes))}
     with ZipFile(file, "w") as archive:
         Packer(archive).write(INDEX, index)
@@ -175,13 +180,19 @@ def without_ink(scenes: Scenes) -> Scenes:
     return tuple(replace(scene, ink=()) for scene in scenes)
 
 
+def _computed(scene: Scene) -> Scene:
+    try:
+        return replace(scene, content=with_runs(scene.recording)) if scene.recording else scene
+    except LecternError as error:
+        raise LecternError(f"The demo “{scene.name}” cannot be run. {error}") from error
+
+
 def _plain(scene: Scene) -> Plain:
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
-    try:
-        content = with_bare_tables(with_runs(scene.recording)) if scene.recording else scene.content
-    except LecternError as error:
-        raise LecternError(f"The demo “{scene.name}” cannot be run. {error}") from error
+    if scene.recording and recipe_has_table(scene.recording):
+        scene = _computed(scene)
+    content = with_bare_tables(scene.recording) if scene.recording else scene.content
     kind = next(name for name, schema in _KINDS.items() if schema.build is type(content))
     return _SCENE.write(scene) | {"kind": kind, **_KINDS[kind].write(content)}
 

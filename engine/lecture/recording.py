@@ -17,7 +17,7 @@ from .members import unpacked
 from .scene import Plain, Recipe, RecordedAnchor, RecordedRun, Recording
 
 _SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
-# Recovery saves after every change.
+# A lecture is saved again and again.
 _computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()
 
 
@@ -32,6 +32,10 @@ def record(stage: Stage) -> Recording:
         dict(stage.pinned_subject) if stage.pinned else None,
         past_stop=stage.runs[-1].ignores_stop,
     )
+
+
+def recipe_of(settings: Settings, beside: Settings | None) -> Recipe:
+    return Recipe(settings.having(*_SAVED), beside.having(*_SAVED) if beside else None)
 
 
 def rebuild(recording: Recording) -> Stage:
@@ -68,12 +72,12 @@ def settings_of(lesson: Lesson, recorded: Plain) -> Settings:
 
 
 def _begun(recipe: Recipe, its_lab: Lab, lesson: Lesson) -> Stage:
-    stage = Stage.open(its_lab, lesson, vars(recipe.settings))
+    stage = Stage.open(its_lab, lesson, vars(settings_of(lesson, recipe.settings)))
     if not recipe.beside:
         return stage
-    runs = Timeline.begin(lesson.demo, recipe.beside), stage.runs[-1]
-    subject = recipe.beside.having(Effect.SUBJECT)
-    return replace(stage, runs=runs, pinned=True, pinned_subject=subject)
+    beside = settings_of(lesson, recipe.beside)
+    runs = Timeline.begin(lesson.demo, beside), stage.runs[-1]
+    return replace(stage, runs=runs, pinned=True, pinned_subject=beside.having(Effect.SUBJECT))
 
 
 def _recorded(run: Timeline, stage: Stage) -> RecordedRun:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.settings import Settings
 from ..errors import LecternError
 from ..labs import lab
 from ..text.numbers import count
@@ -37,8 +36,8 @@ class RecordedRun:
 class Recipe:
     """What the runs of a demo that was written as text will be computed from."""
 
-    settings: Settings
-    beside: Settings | None = None  # of a run to compare with
+    settings: Plain
+    beside: Plain | None = None  # of a run to compare with
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,7 @@ class Recording:
     def name(self) -> str:
         with suppress(LecternError, LookupError, AttributeError):
             title = lab(self.lab).lesson(self.lesson).title
-            settings = (
-                vars(self.recipe.settings) if self.recipe else self.runs[-1].anchors[0].settings
-            )
-            source = settings.get("source")
+            source = (self.recipe or self.runs[-1].anchors[0]).settings.get("source")
             return f"{title}: {source.name}" if source else title
         return self.lesson
 

@@ -28,6 +28,11 @@ _bare: weakref.WeakKeyDictionary[Table, dict[object, tuple[_Bare, Floats]]] = (
 _whole: weakref.WeakKeyDictionary[Table, dict[str, Member]] = weakref.WeakKeyDictionary()
 
 
+def recipe_has_table(recording: Recording) -> bool:
+    sides = (recording.recipe.settings, recording.recipe.beside) if recording.recipe else ()
+    return any(side and isinstance(side.get("source"), Table) for side in sides)
+
+
 def with_bare_tables(recording: Recording) -> Recording:
     runs = tuple(_with_bare_table(run, recording) for run in recording.runs)
     return replace(recording, runs=runs)

@@ -15,7 +15,8 @@ from ...core.settings import Changes, Settings
 from ...errors import LecternError
 from ...labs import lab
 from ...text.markdown.syntax import Mistake
-from ..scene import MOST_STEPS, Recipe, Recording
+from ..recording import recipe_of
+from ..scene import MOST_STEPS, Recording
 from .folder import Folder
 
 KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "curtain", "set", "versus"
@@ -79,7 +80,7 @@ class DemoBlock:
             plays=plays,
             enlarged=self._value("enlarged", Integer(0, panels - 1), None),
             curtain=self._value("curtain", Flag(), False),
-            recipe=Recipe(settings, beside),
+            recipe=recipe_of(settings, beside),
         )
 
     def _located(self, its_lab: Lab, table: str) -> Changes:

@@ -1,5 +1,6 @@
 """Lectures written in Markdown."""
 
+import io
 import json
 import re
 from contextlib import suppress
@@ -13,7 +14,13 @@ from PIL import Image, PngImagePlugin
 from lectern.engine import batch, labs
 from lectern.engine.core.timeline import Timeline
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.file import read_lecture, without_notes, write_lecture
+from lectern.engine.lecture.file import (
+    read_from,
+    read_lecture,
+    without_notes,
+    write_lecture,
+    write_to,
+)
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
@@ -188,9 +195,37 @@ def test_no_file_outside_the_folder_is_read(written, folder, way, text, suffix):
         written(text.replace("NAME", way.format(folder.parent) + suffix))
 
 
+def test_a_recovery_copy_runs_no_demo_and_brings_each_back(written, monkeypatch):
+    lessons = [(name, each.name) for name in labs.TITLES for each in labs.lab(name).lessons]
+    demos = [demo(f'lesson = "{lesson}"', "at = 1", lab=name) for name, lesson in lessons]
+    demos += [demo("at = 3", "[set]", "rate = 0.3", "[versus]", "rate = 2")]
+    scenes = written("".join(f"## Demo\n{each}" for each in demos)).scenes
+    with monkeypatch.context() as patch:
+        patch.delattr(Timeline, "begin")
+        write_to(copy := io.BytesIO(), scenes)
+    recovered = read_from(copy, "copy")
+    assert batch.as_json({"": report(recovered)}) == batch.as_json({"": report(scenes)})
+    stage = Rehearsals().stage(recovered[-1].recording)
+    assert [stage.settings_of(run).rate for run in stage.runs] == [2, 0.3]
+
+
+def test_a_recovery_copy_holds_a_written_demos_files_as_a_saved_one_does(written, folder):
+    (folder / "t.csv").write_text("secret," + POINTS.replace("\n", "\n1,").removesuffix("1,"))
+    Image.effect_noise((30, 20), 60).save(folder / "p.png")
+    on_table = demo('data = "t.csv"', "[set]", 'x = "a"', 'y = "b"', 'label = "kind"')
+    on_photo = demo('data = "p.png"', "at = 2", lab="palette")
+    scenes = written(f"## A\n{on_table}## B\n{on_photo}").scenes
+    write_to(copy := io.BytesIO(), scenes)
+    assert b"secret" not in ZipFile(copy).read("lecture.json")
+    write_lecture(read_from(copy, "copy"), folder / "saved.lectern")
+    saved = read_lecture(folder / "saved.lectern").scenes
+    assert not any(scene.recording.recipe for scene in saved)
+    assert batch.as_json({"": report(saved)}) == batch.as_json({"": report(scenes)})
+
+
 def test_weights_come_from_a_file_which_cannot_name_another(written, folder):
     usual = written(demo()).scenes[0].recording.recipe.settings
-    saved = {key: getattr(usual, key) for key in ("activation", "loss", "features")}
+    saved = {key: usual[key] for key in ("activation", "loss", "features")}
     saved |= {"hidden": [], "standardize": False, "weights": [1, 2, 3]}
     for path in (folder / "w.json", folder.parent / "w.json"):
         path.write_text(json.dumps(saved))
