@@ -1,7 +1,6 @@
 """A PDF's pages, as text and as pixels. Only this module calls PDFium, which is not thread-safe."""
 
 import ctypes
-import io
 import threading
 import time
 from collections.abc import Iterator
@@ -10,14 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 import pypdfium2 as pdfium
-from PIL import Image
 from pypdfium2 import raw
 
 from ..arrays import Bytes
 from ..errors import LecternError
 
 MOST_SECONDS = 10  # to draw a page
-COLOURS_OF_A_PHOTOGRAPH = 20_000
 
 Span = tuple[float, float]  # the left and right edges of a part, as shares of the page's width
 Size = tuple[int, int]
@@ -117,25 +114,6 @@ class Pdf:
             except pdfium.PdfiumError as error:
                 message = f"Page {number} of {self.name} is damaged. Make the PDF again."
                 raise LecternError(message) from error
-
-
-def pdf_of(pixels: Bytes) -> bytes:
-    """One page, which holds this picture and nothing else."""
-    down, across, _ = pixels.shape
-    image = Image.frombytes("RGB", (across, down), pixels.tobytes(), "raw", "BGRX")
-    file = io.BytesIO()
-    if not image.getcolors(COLOURS_OF_A_PHOTOGRAPH):
-        image.save(file, "PDF", quality=90, subsampling=0, creationDate=None, modDate=None)
-        return file.getvalue()
-    with _lock, closing(pdfium.PdfDocument.new()) as document:
-        page, picture = document.new_page(across, down), pdfium.PdfImage.new(document)
-        with closing(pdfium.PdfBitmap.from_pil(image)) as bitmap:
-            picture.set_bitmap(bitmap)
-        picture.set_matrix(pdfium.PdfMatrix().scale(across, down))
-        page.insert_obj(picture)
-        page.gen_content()
-        document.save(file)
-    return file.getvalue()
 
 
 class _Part:

@@ -8,6 +8,7 @@ from ..arrays import Bytes
 from ..errors import LecternError
 from ..progress import checkpoint
 from .members import Member
+from .picture_pdf import pdf_of
 from .scene import Scene, Scenes, Still
 
 if TYPE_CHECKING:
@@ -55,8 +56,6 @@ class PdfPage(Still):
 
         Pages share their images and fonts, and hide things in too many ways to be cleaned.
         """
-        from ..files.pdf import pdf_of
-
         picture = replace(self.document, content=pdf_of(self.pixels(FOR_STUDENTS)))
         return PdfPage(picture, 1, heading=self.name)
 

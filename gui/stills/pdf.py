@@ -2,7 +2,7 @@
 
 import weakref
 
-from pyqtgraph.functions import ndarray_to_qimage
+from pyqtgraph.functions import ndarray_from_qimage, ndarray_to_qimage
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QWidget
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.pdf import PdfPage
+from lectern.engine.lecture.picture_pdf import is_photograph
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import font
 from lectern.gui.drawing.ground import draw_ground
@@ -19,7 +20,7 @@ from lectern.gui.drawing.theme import Theme
 
 Size = tuple[int, int]
 SIZES_KEPT = 4  # the class's screen, the lecturer's view, the preview, and one being resized
-ON_PAPER = 1.5  # pixels to each of a handout's
+ON_PAPER = 4 / 3  # pixels to each of a handout's
 
 
 class Prints:
@@ -75,10 +76,14 @@ def _paint(painter: QPainter, bounds: Bounds, prints: Prints, theme: Theme) -> N
         picture = prints.pictures.get(size) or prints.pictures[max(prints.pictures)]
         fitted = QSizeF(picture.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
         target = QRectF(area.center() - QPointF(fitted.width(), fitted.height()) / 2, fitted)
+        painter.save()
         if not is_raster(painter):
             _underlay(painter, target, prints.page)
+            lossless = not is_photograph(ndarray_from_qimage(picture))
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, lossless)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(target, picture)
+        painter.restore()
     elif prints.problem:
         canvas, margin = Canvas(theme), area.width() / 8
         words = f"This page cannot be shown.\n{prints.problem}"

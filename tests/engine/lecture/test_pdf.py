@@ -1,5 +1,11 @@
-import pytest
+import io
 
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files import pdf as pdf_files
 from lectern.engine.lecture import pdf
@@ -48,6 +54,25 @@ def test_a_rotated_page_is_split_as_it_is_seen(tmp_path):
     wide, tall = pdf_scenes(tmp_path / "turned.pdf")
     assert (wide.name, wide.notes, has_red(wide.content)) == ("Mixtures", SECRET, False)
     assert tall.content.pixels((640, 640)).shape == (640, 360, 4)
+
+
+def test_a_pictured_page_is_small_and_looks_the_same(tmp_path):
+    photo = Image.open(ASSETS / "photos" / "coffee.png").convert("RGB")
+    photo.save(tmp_path / "photo.pdf", quality=95)
+    words = write_pdf(tmp_path / "words.pdf", "A")
+    for path, most_bytes, most_error in (
+        (words, 50_000, 0.2),
+        (tmp_path / "photo.pdf", 450_000, 3),
+    ):
+        page = pdf_scenes(path)[0].content
+        content, shown = page.pictured().document.content, page.pixels(pdf.FOR_STUDENTS)
+        (picture,) = PdfReader(io.BytesIO(content), strict=True).pages[0].images
+        assert len(content) < most_bytes
+        for rgb in (
+            picture.image.convert("RGB"),
+            page.pictured().pixels(pdf.FOR_STUDENTS)[..., 2::-1],
+        ):
+            assert abs(np.array(rgb, int) - shown[..., 2::-1]).mean() < most_error
 
 
 def test_bad_files_are_refused_with_the_reason(tmp_path, monkeypatch):

@@ -1,0 +1,51 @@
+"""A PDF of one picture, written here because neither PDFium nor Pillow packs a palette."""
+
+import io
+import zlib
+
+from PIL import Image
+
+from ..arrays import Bytes
+
+COLOURS_OF_A_PHOTOGRAPH = 20_000
+
+
+def is_photograph(pixels: Bytes) -> bool:
+    return not Image.fromarray(pixels).getcolors(COLOURS_OF_A_PHOTOGRAPH)
+
+
+def pdf_of(pixels: Bytes) -> bytes:
+    """One page, which holds these rows of blue, green, red and 255, and nothing else."""
+    down, across, _ = pixels.shape
+    coding, content = _coded(pixels)
+    objects = (
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]" % (across, down)
+        + b"/Contents 4 0 R/Resources<</XObject<</Picture 5 0 R>>>>>>",
+        _stream("", b"%d 0 0 %d 0 0 cm /Picture Do" % (across, down)),
+        _stream(f"/Subtype/Image/Width {across}/Height {down}/BitsPerComponent 8{coding}", content),
+    )
+    file, places = b"%PDF-1.4\n", b"0000000000 65535 f \n"
+    for number, each in enumerate(objects, 1):
+        places += b"%010d 00000 n \n" % len(file)
+        file += b"%d 0 obj\n%b\nendobj\n" % (number, each)
+    ending = b"xref\n0 6\n%btrailer\n<</Size 6/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n"
+    return file + ending % (places, len(file))
+
+
+def _coded(pixels: Bytes) -> tuple[str, bytes]:
+    """A JPEG would blur letters, and a palette would band a photograph."""
+    image = Image.frombytes("RGB", (pixels.shape[1], len(pixels)), pixels.data, "raw", "BGRX")
+    if is_photograph(pixels):
+        image.save(file := io.BytesIO(), "JPEG", quality=80, optimize=True)
+        coding = "/ColorSpace/DeviceRGB/Filter[/FlateDecode/DCTDecode]"
+        return coding, zlib.compress(file.getvalue())
+    image = image.quantize(method=Image.Quantize.MAXCOVERAGE)
+    palette = bytes(image.getpalette() or ())
+    colours = f"[/Indexed/DeviceRGB {len(palette) // 3 - 1}<{palette.hex()}>]"
+    return f"/ColorSpace{colours}/Filter/FlateDecode", zlib.compress(image.tobytes())
+
+
+def _stream(keys: str, content: bytes) -> bytes:
+    return b"<<%b/Length %d>>\nstream\n%b\nendstream" % (keys.encode(), len(content), content)
