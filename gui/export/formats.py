@@ -1,19 +1,15 @@
 """PNG, PDF, GIF and MP4."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page, Pages
-from lectern.gui.export.page import Drawing, PagePainter
-from lectern.gui.export.request import Size
+from lectern.gui.export.page import PagePainter
+from lectern.gui.export.pdf import pdf_of
 from lectern.gui.player import GLIDE_SECONDS
 
 MOST_PAGES = 5000
@@ -32,26 +28,6 @@ def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
     drawn = (partial(painter.paint, page=page) for page in pages.all(PAGES_OF_A_PLAY, MOST_PAGES))
     path.write_bytes(pdf_of(drawn, painter.size))
-
-
-def pdf_of(pages: Iterable[Drawing], size: Size) -> bytes:
-    # Through memory, because Qt does not report a failed write.
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setCreator("Lectern")
-    writer.setResolution(144)
-    points = QSizeF(*size) / 2
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as paper:
-        paper.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, draw in enumerate(pages):
-            if number:
-                writer.newPage()
-            draw(paper)
-    return _with_true_ideographs(bytes(buffer.data().data()))
 
 
 def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
@@ -103,18 +79,6 @@ def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:
     finally:
         video.close()
     _check_finished(path)
-
-
-def _with_true_ideographs(pdf: bytes) -> bytes:
-    """Qt names a glyph by its lowest code, so 高 would be copied as a look-alike radical."""
-
-    def ideograph(code: re.Match[bytes]) -> bytes:
-        return b"<%04X>" % ord(unicodedata.normalize("NFKC", chr(int(code[1], 16))))
-
-    def mended(character_map: re.Match[bytes]) -> bytes:
-        return re.sub(rb"<(2[EF][0-9A-F]{2})>", ideograph, character_map[0])
-
-    return re.sub(rb"(?s)begincmap.*?endcmap", mended, pdf)
 
 
 def _check_finished(video: Path) -> None:

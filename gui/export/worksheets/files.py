@@ -11,8 +11,8 @@ from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
 from lectern.engine.homework.sheets import Sheet
 from lectern.gui.drawing.marks import Mark, paint
-from lectern.gui.export.formats import pdf_of
 from lectern.gui.export.page import image_of
+from lectern.gui.export.pdf import pdf_of
 from lectern.gui.export.svg import svg_of
 from lectern.gui.export.worksheets.page import A4, page_marks
 

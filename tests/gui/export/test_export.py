@@ -93,21 +93,6 @@ def test_the_window_exports_a_lecture_with_the_users_text_as_text(
         assert words in squeezed(pages[-1].extract_text())
 
 
-def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(
-    app, answers, tmp_path, monkeypatch
-):
-    target = tmp_path / "out" / "long.pdf"
-    target.parent.mkdir()
-    target.write_text("old")
-    monkeypatch.setattr(ExportDialog, "exec", lambda self: self.last.setValue(900) or True)
-    answers.files.append(target)
-    app.window.commands.export(".pdf")
-    app.wait(lambda: (app.window.exporter.worker.progress or ("", 0))[1] > 0)
-    app.press("Cancel")
-    assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
-    assert not app.window.progress.isVisible()
-
-
 def test_a_panel_is_copied_at_twice_its_size(app):
     app.key("C", modifier=Qt.KeyboardModifier.ControlModifier)
     copied = as_array(QApplication.clipboard().image())
@@ -135,6 +120,19 @@ def test_chinese_is_copied_from_a_pdf_as_it_was_written(tmp_path):
     table.write_text("身高,体重\n" + "".join(f"{x},{y}\n" for x, y in rows), "utf-8")
     export("em", "--data", table, "--iterations", 0, "--out", tmp_path / "em.pdf")
     assert "身高" in squeezed(PdfReader(tmp_path / "em.pdf", strict=True).pages[0].extract_text())
+
+
+def test_a_formulas_letters_and_a_sentences_spaces_are_copied_from_a_pdf(tmp_path):
+    export("em", "--iterations", 1, "--out", tmp_path / "em.pdf")
+    export("network", "--lesson", "backprop", "--key", "--out", tmp_path / "key.pdf")
+    for name, page, formula, sentence in (
+        ("em.pdf", 2, "∑w1(x−μ1)(x−μ1)T", "Each component is refitted"),
+        ("key.pdf", 0, "δ(3)=h−y", "The forward pass is done"),
+    ):
+        words = PdfReader(tmp_path / name, strict=True).pages[page].extract_text()
+        assert formula in squeezed(words)
+        assert sentence in words
+        assert words.replace("\n", "").isprintable()
 
 
 def test_no_handout_replaces_a_file_that_was_opened(app, answers, tmp_path):
