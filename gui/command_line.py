@@ -16,14 +16,14 @@ from lectern.engine.core.showing import Captions
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
-from lectern.engine.homework import code, notebook
+from lectern.engine.homework import code
 from lectern.engine.homework.steps import at_step, title_of, working_of
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes
-from lectern.gui.export.request import Look, check_request, check_worksheet
+from lectern.gui.export.request import NOTEBOOK, Look, check_request, check_worksheet
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
 
@@ -74,6 +74,7 @@ def run(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
+    from lectern.engine.homework import notebook
     from lectern.engine.lecture.file import for_students, without_ink, without_notes, write_lecture
 
     if options.worksheet or options.key:
@@ -83,7 +84,7 @@ def export(options: Namespace) -> int:
     if _names_a_lecture(options):
         scenes = _lecture(options)
     else:
-        unchosen = suffix == notebook.SUFFIX and options.step is None
+        unchosen = suffix == NOTEBOOK and options.step is None
         most = notebook.CANDIDATES if unchosen else options.step
         scenes = (scene_of(*_request(options), options.iterations, rehearsals, most),)
         assert scenes[0].recording
@@ -92,7 +93,7 @@ def export(options: Namespace) -> int:
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
     pages = Pages(scenes, rehearsals, options.step)
-    if suffix == notebook.SUFFIX:
+    if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)
         return 0

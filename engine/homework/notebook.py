@@ -22,7 +22,6 @@ from ..progress import checkpoint
 from .code import as_numpy, left_out, one_line, too_large
 from .steps import title_of, working_of
 
-SUFFIX = ".ipynb"
 CANDIDATES = 24  # the first steps of a scene, among which its exercise is chosen
 MOST_PRINTED = 1000  # numbers in an input; a larger one is packed
 LIGHT = 50_000  # numbers in all

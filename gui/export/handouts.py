@@ -15,7 +15,6 @@ from lectern.engine.core.frame import Frame
 from lectern.engine.core.lesson import Output
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
-from lectern.engine.homework import notebook
 from lectern.engine.homework.code import LANGUAGES
 from lectern.engine.homework.steps import title_of, working_of
 from lectern.engine.lecture.file import for_students, write_lecture
@@ -26,6 +25,7 @@ from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog
 from lectern.gui.export.process import export_apart
+from lectern.gui.export.request import NOTEBOOK
 from lectern.gui.export.worksheets.dialog import WorksheetDialog
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
@@ -90,7 +90,7 @@ class Handouts(QObject):
             return
         frame = None if whole else frame
         name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
-        if path := self._ask_where("Export", name + notebook.SUFFIX):
+        if path := self._ask_where("Export", name + NOTEBOOK):
             self._export_step_or_lecture(frame, path, [])
 
     def export_worksheet(self, key: bool) -> None:

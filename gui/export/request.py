@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lectern.engine.errors import LecternError
-from lectern.engine.homework.notebook import SUFFIX as NOTEBOOK
 from lectern.engine.lecture.scene import SUFFIX
 
 PICTURED = {
@@ -16,6 +15,7 @@ PICTURED = {
     ".gif": "Animation",
     ".mp4": "Video",
 }
+NOTEBOOK = ".ipynb"
 OF_ONE_STEP = ".png", ".svg"
 ON_PAPER = ".pdf", *OF_ONE_STEP
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
