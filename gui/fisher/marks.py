@@ -68,7 +68,7 @@ def grouped_bars(
     for which, (colour, values) in enumerate(series):
         whole = np.isfinite(values) & axes.zoomed  # a bar may then run out of view
         held = np.where(whole, values, np.clip(values, bottom, highest))
-        heights = canvas.glide(f"bars {which}", held)
+        heights = canvas.glide(f"bars {which}", held).tolist()
         for outcome, (value, height) in enumerate(zip(values.tolist(), heights, strict=True)):
             x = outcome + (which - (len(series) - 1) / 2) * BAR_PITCH
             if math.isinf(value):

@@ -37,9 +37,10 @@ class FanPanel(Panel[object, ScorePicture]):
         axes = Axes(canvas, area, picture.extent, *names, plot=DATA)
         axes.vertical(picture.theta, theme.rule)
         few, faded = picture.tangent is not None, picture.parabola is not None
-        axes.group(_fan, picture.fan, 3 if few else 2.2, 0.25 if faded else 0.55, fade="fan")
+        # A curve that comes alone is bold, and needs no fade. The many fade in from three.
+        fade = "fan" if picture.n >= 3 else ""
+        axes.group(_fan, picture.fan, few, 0.25 if faded else 0.55, fade=fade)
         if picture.tangent is not None:
-            axes.lines(picture.fan[-1:], colours.P, 6)
             x, y = canvas.glide("tangent", picture.tangent)
             axes.line(x, y, theme.ink, 3.5, dashed=True)
             words = f"slope = score = {number(picture.newest)}"
@@ -109,5 +110,7 @@ class EstimatesPanel(Panel[object, ScorePicture]):
         axes.label(axes.extent.right, picture.fisher, words, colours.FISHER, shift=(0, -30))
 
 
-def _fan(axes: Axes, curves: Floats, width: float, alpha: float) -> None:
-    axes.lines(curves, colours.P, width, alpha=alpha)
+def _fan(axes: Axes, curves: Floats, few: bool, alpha: float) -> None:
+    axes.lines(curves, colours.P, 3 if few else 2.2, alpha=alpha)
+    if few:
+        axes.lines(curves[-1:], colours.P, 6)

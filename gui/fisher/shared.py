@@ -70,8 +70,8 @@ class DensitiesPanel(Panel[object, HasDensities]):
 
 
 def histogram(axes: Axes, bins: Floats, colour: str, alpha: float) -> None:
-    centres, heights = bins
-    half = 0.46 * (centres[1] - centres[0] if len(centres) > 1 else 1)
+    half = 0.46 * (bins[0, 1] - bins[0, 0] if bins.shape[1] > 1 else 1)
+    centres, heights = bins[:, bins[1] > 0]  # or a change would repaint the plot's whole width
     x = (centres[:, None] + [-half, -half, half, half]).ravel()
     axes.polygon(x, (heights[:, None] * [0, 1, 1, 0]).ravel(), colour, alpha)
 
