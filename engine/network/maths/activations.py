@@ -34,7 +34,8 @@ def relu(z: Floats, out: Floats | None = None) -> Floats:
 def sigmoid(z: Floats, out: Floats | None = None) -> Floats:
     """1/(1 + e⁻ᶻ) = ½ + ½ tanh(z/2), which cannot overflow."""
     half = constant(0.5, z.dtype)
-    a = np.tanh(half * z, out)
+    a = np.multiply(half, z, out)
+    np.tanh(a, a)
     a *= half
     a += half
     return a
@@ -54,7 +55,7 @@ ACTIVATIONS = {
     "relu": Activation(g=relu, slope=np.sign, inverse=lambda a: a if a > 0 else None, kinked=True),
     "leaky_relu": Activation(
         g=lambda z, out: np.maximum(z, LEAK * z, out=out),
-        slope=lambda a: np.maximum(np.sign(a), LEAK),
+        slope=lambda a: np.maximum(np.sign(a), constant(LEAK, a.dtype, a.shape)),
         inverse=lambda a: a if a > 0 else a / LEAK,
         kinked=True,
     ),

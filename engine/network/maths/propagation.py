@@ -5,8 +5,9 @@ Backward:  δ⁽ᴸ⁾ = h − y,   δ⁽ˡ⁾ = Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾ �
 """
 
 # ruff: noqa: E741
-from collections.abc import Callable, Iterator
-from typing import Self
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,32 +15,41 @@ from numpy.typing import DTypeLike
 from ...arrays import Floats
 from .network import Network
 
+T = TypeVar("T")
+
 BLOCK_BYTES = 96 << 10  # of one layer's z, so that a whole pass stays in the processor's cache
 LEAST_BLOCK = 384  # examples; with fewer, a wide network's products are too short to be fast
+CACHE_LINE = 64  # bytes
 
 
 class Propagation:
-    """Keeps every z, a and δ of its last pass, by layer. `with_bias[l]` is a⁽ˡ⁾ under a₀ = 1."""
+    """Keeps each layer's z, a and δ until its next pass. `with_bias[l]` is a⁽ˡ⁾ under a₀ = 1."""
 
     def __init__(
         self, network: Network, examples: int, dtype: DTypeLike = float, stack: tuple[int, ...] = ()
     ) -> None:
         self.L, self.loss = len(network.sizes), network.loss
-        self.g = dict(enumerate([*(each.g for each in network.activations), network.loss.g], 2))
-        self.slope = dict(enumerate((each.slope for each in network.activations), 2))
-        self.z: dict[int, Floats] = {}
-        self.delta: dict[int, Floats] = {}
+        self.g = _from_layer(2, [*(each.g for each in network.activations), network.loss.g])
+        self.slope = _from_layer(2, (each.slope for each in network.activations))
         self._dot: Callable[..., Floats] = np.matmul if stack else np.ndarray.dot  # dot is faster
+        self._forwards, self._backwards = range(1, self.L), range(self.L - 1, 1, -1)
 
-        # Every view is made here, once: on a small network, making one costs as much as using it.
+        # Every array and view is made once: on a small network, that costs as much as using it.
         self._theta: Floats = np.empty((*stack, network.parameters), dtype)
         self._sums = np.empty_like(self._theta)
-        self.Theta = dict(enumerate(network.matrices(self._theta), 1))
-        self.Delta = dict(enumerate(network.matrices(self._sums), 1))
-        self.Theta_T = {l: Theta[..., 1:].mT for l, Theta in self.Theta.items()}  # without biases
-        layers = enumerate(network.sizes[1:], 2)
-        self.with_bias = {l: np.ones((*stack, units + 1, examples), dtype) for l, units in layers}
-        self.a = {l: each[..., 1:, :] for l, each in self.with_bias.items()}
+        self.Theta = _from_layer(1, network.matrices(self._theta))
+        self.Theta_T = _from_layer(1, (each[..., 1:].mT for each in self.Theta[1:]))  # no biases
+        self.Delta = _from_layer(1, network.matrices(self._sums))
+        self._Delta_T = _from_layer(1, (each.mT for each in self.Delta[1:]))
+
+        def layers(bias: int = 0) -> list[Floats]:
+            shapes = ((*stack, bias + units, examples) for units in network.sizes[1:])
+            return _from_layer(2, (_aligned(shape, dtype) for shape in shapes))
+
+        self.z, self.delta, self.with_bias = layers(), layers(), layers(bias=1)
+        for each in self.with_bias[2:]:
+            each[..., 0, :] = 1
+        self.a = _from_layer(2, (each[..., 1:, :] for each in self.with_bias[2:]))
         self.h = self.a[self.L]
 
     def forward(self, theta: Floats, x: Floats) -> Self:
@@ -47,8 +57,8 @@ class Propagation:
         dot, Theta, g, z, a = self._dot, self.Theta, self.g, self.z, self.a
         self._theta[...] = theta
         self.with_bias[1] = x
-        for l in range(1, self.L):
-            z[l + 1] = dot(Theta[l], self.with_bias[l])
+        for l in self._forwards:
+            dot(Theta[l], self.with_bias[l], out=z[l + 1])
             g[l + 1](z[l + 1], out=a[l + 1])
         return self
 
@@ -56,20 +66,20 @@ class Propagation:
         """Every Δ⁽ˡ⁾ of the last forward pass, unrolled. The next pass overwrites them."""
         dot, L, delta, a = self._dot, self.L, self.delta, self.a
         delta[L] = self.loss.delta(self.h, y)
-        for l in range(L - 1, 1, -1):
-            delta[l] = dot(self.Theta_T[l], delta[l + 1])
+        for l in self._backwards:
+            self._sum_of_outer_products(l, delta[l + 1], self.with_bias[l])
+            dot(self.Theta_T[l], delta[l + 1], out=delta[l])
             delta[l] *= self.slope[l](a[l])
-        for l in range(1, L):
-            self._sum_of_outer_products(self.Delta[l], delta[l + 1], self.with_bias[l])
+        self._sum_of_outer_products(1, delta[2], self.with_bias[1])
         return self._sums
 
     def costs(self, y: Floats) -> Floats:
         """The cost of each output for each example, in the last forward pass."""
         return self.loss.cost(self.z[self.L], self.h, y)
 
-    def _sum_of_outer_products(self, Delta: Floats, delta: Floats, a: Floats) -> None:
-        """Δ = Σ δaᵀ, written as its transpose because the unrolled vector is column-major."""
-        self._dot(a, delta.mT, Delta.mT)
+    def _sum_of_outer_products(self, l: int, delta: Floats, a: Floats) -> None:
+        """Δ⁽ˡ⁾ = Σ δaᵀ, written as its transpose because the unrolled vector is column-major."""
+        self._dot(a, delta.mT, self._Delta_T[l])
 
 
 class Propagations(dict[int, Propagation]):
@@ -92,3 +102,15 @@ class Propagations(dict[int, Propagation]):
         """The forward pass of any number of examples, one block at a time."""
         for part, propagation in self.blocks(x.shape[1]):
             yield part, propagation.forward(theta, x[:, part])
+
+
+def _from_layer(first: int, items: Iterable[T]) -> list[T]:
+    """A list whose index is the layer's number. A dict would slow a small network by 4%."""
+    unused: list[Any] = [None] * first
+    return [*unused, *items]
+
+
+def _aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
+    """An empty array that starts on a cache line, where the processor reads it fastest."""
+    room = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, room, offset=-room.ctypes.data % CACHE_LINE)

@@ -30,7 +30,7 @@ def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floa
     network = passes.network
     side = 64 if max(network.sizes) <= 4 else 36 if max(network.sizes) <= 8 else 24
     x = view.grid(side, passes.dtype)
-    activations = [x[1:], *passes[side * side].forward(theta, x).a.values()]
+    activations = [x[1:], *passes[side * side].forward(theta, x).a[2:]]
     return Diagram(
         examples.inputs.names,
         examples.points.classes if network.sizes[-1] > 1 else (),

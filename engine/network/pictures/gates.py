@@ -49,7 +49,7 @@ class GatesPictures(Pictures[GatesDemo, GateState]):
         across = np.linspace(*whole.zoomed(zoom)[:2], 240)
         curve = np.array([across, sigmoid(across)])
         return GatesPicture(
-            list(passed.Theta.values()),
+            passed.Theta[1:],
             [passed.with_bias[1][1:], *(passed.a[layer] for layer in layers)],
             z,
             [[NAMES[bits(each)] for each in passed.z[layer]] for layer in layers],

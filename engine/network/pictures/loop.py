@@ -38,7 +38,7 @@ class LoopPictures(Pictures[LoopDemo, State]):
             demo.network.matrices(demo.theta),
             focuses.get(turn.phase, Focus()),
             [[*x[1:], label] for x, label in zip(X.tolist(), Y.tolist(), strict=True)],
-            [list(each.Delta.values()) for each in demo.passes[: turn.added]],
+            [each.Delta[1:] for each in demo.passes[: turn.added]],
             demo.Delta(turn.added),
             D if turn.phase == "gradient" else [],
         )

@@ -83,7 +83,7 @@ def forward(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
 def backward(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
     net, y = _Pass(rng, settings), 1  # with 0, the first answer would be the h that is given
     passed = net.passed
-    for activations in passed.a.values():  # go back from them as they are printed
+    for activations in passed.a[2:]:  # go back from them as they are printed
         activations[...] = activations.round(3)
     passed.backward(np.array([[y]], float))
     a, h = passed.a[2][:, 0], passed.h[0, 0]
