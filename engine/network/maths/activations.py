@@ -1,4 +1,7 @@
-"""Each activation g beside its slope g′(z), which is written in terms of a = g(z)."""
+"""Each activation g beside its slope g′(z), which is written in terms of a = g(z).
+
+They work in place, since a second array for each step of a formula slows a large layer.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,13 +45,16 @@ def sigmoid(z: Floats, out: Floats | None = None) -> Floats:
 
 
 def sigmoid_slope(a: Floats) -> Floats:
-    one = constant(1, a.dtype)
-    return a * (one - a)
+    """a(1 − a)"""
+    slope = constant(1, a.dtype) - a
+    slope *= a
+    return slope
 
 
 def tanh_slope(a: Floats) -> Floats:
-    one = constant(1, a.dtype)
-    return one - a * a
+    """1 − a²"""
+    squares = a * a
+    return np.subtract(constant(1, a.dtype), squares, squares)
 
 
 ACTIVATIONS = {
