@@ -114,7 +114,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
     def _units(self, state: TrainingState) -> Caption:
         demo, settings = self.demo, self.demo.settings
         kind = "hidden unit" if len(settings.hidden) == 1 else "unit of layer 2"
-        penalty = float(demo.training.objective.penalty(state.theta))
+        penalty = demo.training.objective.penalty(state.theta)
         return Caption(
             "Learning" if state.phase == "epoch" else "What the units see",
             f"Each tile is the weights of one {kind if settings.hidden else 'output'}, "

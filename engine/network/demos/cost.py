@@ -138,7 +138,7 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
             passed.h.T,
             passed.costs(y.T).T,
             m,
-            float(Objective(self.network, inputs, labels, exact=True).score(theta).cost),
+            Objective(self.network, inputs, labels, exact=True).score(theta).cost,
             thetas,
             [float(np.square(Theta[:, 1:]).sum()) for Theta in thetas],
             self.settings.l2,

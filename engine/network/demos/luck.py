@@ -12,8 +12,9 @@ from ...arrays import Floats
 from ...core.demo import Demo, State, Stop
 from ..data.examples import Examples
 from ..maths.network import Network
-from ..maths.objective import Objective
+from ..maths.objective import predictions
 from ..maths.optimisers import UPDATES, Memory
+from ..maths.propagation import Propagation
 from ..settings.lessons import LUCK_POINTS, LuckSettings
 from ..settings.sandbox import LARGEST, NetworkSettings
 
@@ -34,6 +35,7 @@ class LuckState(State):
 
 class LuckDemo(Demo[LuckSettings, Examples, LuckState]):
     settings_type = LuckSettings
+    _last: Floats | None = None  # the weights of the last forward pass
 
     def __init__(self, settings: LuckSettings, data: Examples) -> None:
         super().__init__(settings, data)
@@ -46,17 +48,18 @@ class LuckDemo(Demo[LuckSettings, Examples, LuckState]):
 
     def start(self) -> LuckState:
         thetas = np.array([self.network.random_start(seed) for seed in self.seeds])
-        return LuckState(thetas=thetas, accuracies=self._objective.evaluate(thetas)[0].accuracy)
+        return LuckState(thetas=thetas, accuracies=self._accuracies(thetas))
 
     @np.errstate(all="ignore")
     def step(self, state: LuckState) -> LuckState:
         epoch, update = state.iteration + 1, UPDATES[self.settings.optimiser]
-        gradients = self._objective.evaluate(state.thetas)[1]
-        thetas, memory = update(state.thetas, gradients, state.memory, self.settings.rate, epoch)
+        y = self.data.training[1][None].astype(float)
+        D = self._forward(state.thetas).backward(y) / LUCK_POINTS
+        thetas, memory = update(state.thetas, D, state.memory, self.settings.rate, epoch)
         # A network that would overflow stays where it is, and the others go on.
         finite = abs(thetas).max(axis=1, keepdims=True) < math.sqrt(LARGEST)
         thetas = np.where(finite, thetas, state.thetas)
-        accuracies = self._objective.evaluate(thetas)[0].accuracy
+        accuracies = self._accuracies(thetas)
         state = replace(state, iteration=epoch, phase="epoch", overflowed=int((~finite).sum()))
         return self.resume(replace(state, thetas=thetas, accuracies=accuracies, memory=memory))
 
@@ -87,6 +90,18 @@ class LuckDemo(Demo[LuckSettings, Examples, LuckState]):
             "iterations": state.iteration,
         }
 
+    def _accuracies(self, thetas: Floats) -> Floats:
+        right = predictions(self._forward(thetas).z[3]) == self.data.training[1]
+        accuracies: Floats = right.sum(axis=1) / LUCK_POINTS
+        return accuracies
+
+    def _forward(self, thetas: Floats) -> Propagation:
+        """The last pass is kept: an epoch ends where the next begins."""
+        if thetas is not self._last:
+            self._propagation.forward(thetas, self.data.training[0].T)
+            self._last = thetas
+        return self._propagation
+
     @cached_property
-    def _objective(self) -> Objective:
-        return Objective(self.network, *self.data.training, stack=(STARTS,))
+    def _propagation(self) -> Propagation:
+        return Propagation(self.network, LUCK_POINTS, stack=(STARTS,))

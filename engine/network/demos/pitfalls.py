@@ -27,8 +27,12 @@ class SymmetryDemo(SandboxDemo):
     def distinct(self, state: TrainingState) -> int:
         """How many different units the first hidden layer has."""
         first = self.network.matrices(state.theta)[0]
-        alike = np.isclose(first[:, None], first[None], rtol=1e-6, atol=1e-9).all(axis=2)
-        return len(first) - int(np.tril(alike, -1).any(axis=1).sum())
+        return self.examples.keep("distinct", state, lambda: _distinct(first))
+
+
+def _distinct(units: Floats) -> int:
+    alike = np.isclose(units[:, None], units[None], rtol=1e-6, atol=1e-9).all(axis=2)
+    return len(units) - int(np.tril(alike, -1).any(axis=1).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +87,7 @@ class HighRateDemo(SandboxDemo):
         step = self.training.updated(state)[0] - theta if moves else 0 * theta
 
         def cost(share: float) -> float:
-            found = float(objective.score(theta + share * step if share else theta).cost)
+            found = objective.score(theta + share * step if share else theta).cost
             return found if found < LARGEST else LARGEST
 
         return Valley(cost, SHARES, np.array([cost(share) for share in SHARES.tolist()]))

@@ -105,17 +105,17 @@ class Training:
             state,
             phase="epoch" if state.phase == "overflow" else state.phase,
             stop=None if self.m else Stop.NO_POINTS,
-            cost=float(score.cost),
+            cost=score.cost,
             accuracy=score.accuracy,
-            test_cost=tested and float(tested.cost),
+            test_cost=tested and tested.cost,
             test_accuracy=tested and tested.accuracy,
             optimiser=self.settings.optimiser,
             memory=state.memory if remembers else (),
             updates=state.updates if remembers else 0,
             changed_at=state.epoch,
-            best=float(score.cost),
+            best=score.cost,
             best_at=state.epoch,
-            peak=float(score.cost),
+            peak=score.cost,
             rises=0,
         )
 
@@ -125,7 +125,7 @@ class Training:
             raise LecternError(overflow_message(state) if self.m else NO_POINTS)
         theta, memory, updates = self.updated(state)
         score, tested = self._scores(theta)
-        epoch, cost = state.epoch + 1, float(score.cost)
+        epoch, cost = state.epoch + 1, score.cost
         if not _finite(theta, score, tested):
             return replace(state, phase="overflow", stop=Stop.OVERFLOW)
         fell = cost < state.best - self.settings.tolerance
@@ -139,7 +139,7 @@ class Training:
             epoch=epoch,
             cost=cost,
             accuracy=score.accuracy,
-            test_cost=tested and float(tested.cost),
+            test_cost=tested and tested.cost,
             test_accuracy=tested and tested.accuracy,
             optimiser=state.optimiser,
             memory=memory,

@@ -69,7 +69,7 @@ class Walkthrough:
 
     @cached_property
     def cost_after(self) -> float:
-        return float(self.training.objective.score(self.moved).cost)
+        return self.training.objective.score(self.moved).cost
 
     def _of_layer(self, unrolled: Floats) -> Floats:
         return self.network.matrices(unrolled)[self.layer - 1]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...arrays import Floats
 from ...errors import LecternError
 from ..maths.propagation import Propagation
 from ..settings.lessons import WarpSettings
@@ -20,8 +21,12 @@ class WarpDemo(SandboxDemo):
 
     def bend(self, state: TrainingState) -> float:
         """The share of the last hidden layer's spread that no straight map of the points gives."""
-        inputs, _ = self.examples.keep("bent", None, lambda: self.examples.sample(400))
-        passed = Propagation(self.network, len(inputs)).forward(state.theta, inputs.T)
-        a, x = passed.a[passed.L - 1].T, inputs[:, :3]
-        left = a - x @ np.linalg.lstsq(x, a)[0]
+        inputs, fit, propagation = self.examples.keep("bent", None, self._sample)
+        a = propagation.forward(state.theta, inputs.T).a[propagation.L - 1].T
+        left = a - inputs[:, :3] @ (fit @ a)
         return float(np.linalg.norm(left) / (np.linalg.norm(a - a.mean(axis=0)) + 1e-9))
+
+    def _sample(self) -> tuple[Floats, Floats, Propagation]:
+        """Some inputs, what fits a straight map to them, and their pass."""
+        inputs, _ = self.examples.sample(400)
+        return inputs, np.linalg.pinv(inputs[:, :3]), Propagation(self.network, len(inputs))

@@ -40,7 +40,7 @@ class Check:
         return self.objective.network
 
     def cost(self, index: int, shift: float) -> float:
-        return float(self.objective.score(self._moved(index, shift)).cost)
+        return self.objective.score(self._moved(index, shift)).cost
 
     def secant(self, index: int, epsilon: float) -> float:
         return (self.cost(index, epsilon) - self.cost(index, -epsilon)) / (2 * epsilon)

@@ -21,10 +21,8 @@ LARGEST_SINGLE = 100  # inputs in large units would lose their differences
 
 
 class Score(NamedTuple):
-    """Numbers for one network, or arrays for a stack of them."""
-
-    cost: Any
-    accuracy: Any
+    cost: float
+    accuracy: float
 
 
 class Objective:
@@ -45,13 +43,12 @@ class Objective:
         *,
         exact: bool = False,
         twins: bool = False,
-        stack: tuple[int, ...] = (),
     ) -> None:
         self.network, self.l2, self.l1, self.twins = network, l2, l1, twins
         self.examples = len(labels)
         large = network.parameters * self.examples >= SINGLE_PRECISION_FROM and not exact
         single = large and max(inputs.max(), -inputs.min()) < LARGEST_SINGLE
-        self._passes = Propagations(network, np.float32 if single else np.float64, stack)
+        self._passes = Propagations(network, np.float32 if single else np.float64)
         self._m = max(self.examples, 1)
         self.x = inputs.astype(self._passes.dtype, copy=False).T
         self.y = targets(labels, network.sizes[-1], self._passes.dtype).T
@@ -64,9 +61,9 @@ class Objective:
         self._l1_over_m = l1 / self._m * network.regularised
         self._last: tuple[Floats, Score, Floats] | None = None
 
-    def penalty(self, theta: Floats) -> Any:
+    def penalty(self, theta: Floats) -> float:
         penalty = np.square(theta) @ self._l2_over_m / 2 if self.l2 else 0.0
-        return penalty + np.abs(theta) @ self._l1_over_m if self.l1 else penalty
+        return float(penalty + np.abs(theta) @ self._l1_over_m if self.l1 else penalty)
 
     def score(self, theta: Floats) -> Score:
         return self._sweep(theta, backward=False)[0]
@@ -110,16 +107,13 @@ class Objective:
                 yield x[whole:].T, y[whole:].T
 
     def _sweep(self, theta: Floats, backward: bool) -> tuple[Score, Floats]:
-        cost: Any = 0.0
-        right: Any = 0
-        Delta, axes = np.zeros(theta.shape), (-2, -1) if self._passes.stack else None
+        cost, right, Delta = 0.0, 0, np.zeros(theta.shape)
         for number, (passed, x, y, labels) in enumerate(self._blocks, 1):
             if number % 128 == 0:
                 checkpoint("Passing over the points", number / len(self._blocks))
             passed.forward(theta, x)
-            cost += np.add.reduce(passed.costs(y), axes, float)
-            hits = predictions(passed.z[passed.L]) == labels
-            right += hits.sum(-1) if axes else int(np.count_nonzero(hits))
+            cost += float(np.add.reduce(passed.costs(y), None, float))
+            right += int(np.count_nonzero(predictions(passed.z[passed.L]) == labels))
             if backward:
                 Delta += passed.backward(y)
         J = cost / self._m + self.penalty(theta)

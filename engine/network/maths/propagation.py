@@ -85,12 +85,12 @@ class Propagation:
 class Propagations(dict[int, Propagation]):
     """A propagation for each number of examples, made when it is first needed."""
 
-    def __init__(self, network: Network, dtype: DTypeLike, stack: tuple[int, ...] = ()) -> None:
-        self.network, self.dtype, self.stack = network, np.dtype(dtype), stack
+    def __init__(self, network: Network, dtype: DTypeLike) -> None:
+        self.network, self.dtype = network, np.dtype(dtype)
         self.block = max(BLOCK_BYTES // (self.dtype.itemsize * max(network.sizes)), LEAST_BLOCK)
 
     def __missing__(self, examples: int) -> Propagation:
-        self[examples] = Propagation(self.network, examples, self.dtype, self.stack)
+        self[examples] = Propagation(self.network, examples, self.dtype)
         return self[examples]
 
     def blocks(self, examples: int) -> Iterator[tuple[slice, Propagation]]:
