@@ -10,6 +10,7 @@ from ...text.numbers import number
 from ..data.compressed import Bits
 from ..demos.kmeans import KMeansDemo, KMeansState
 from ..maths.kmeans import assign
+from ..maths.recent import Recent
 from .cloud import CloudPicture, cloud_picture
 from .view import Print, View, view_of
 
@@ -50,6 +51,10 @@ class KMeansPicture:
 
 
 class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
+    def __init__(self, demo: KMeansDemo) -> None:
+        super().__init__(demo)
+        self._png_bytes = Recent[int](2)  # so that a run played again does not pause at its end
+
     def picture(self, state: KMeansState, history: History) -> KMeansPicture:
         shown, settings = self.demo.data.shown, self.demo.settings
         view = view_of(shown, settings.zoom)
@@ -68,7 +73,7 @@ class KMeansPictures(Pictures[KMeansDemo, KMeansState]):
             shown.histogram.distinct,
             file.psnr,
             file.bits,
-            len(file.png) if state.stop else None,
+            self._png_bytes.get(file.key, lambda: len(file.png)) if state.stop else None,
         )
 
     def _painted(self, state: KMeansState, view: View, lit: int = -1) -> tuple[Print, Swatches]:

@@ -243,3 +243,14 @@ def test_any_settings_on_odd_images_give_finite_frames(lesson, changes):
         assert not frame.failure
         assert not re.search(r"undefined|\bnan\b", f"{frame.caption} {frame.verdict}")
     assert frame.finished
+
+
+def test_a_run_played_again_does_not_pack_its_png_again(monkeypatch):
+    stage = opened("sandbox", source=photo(thumbnail(stride=4)), start="random", tolerance=0)
+    end = stage.seek(END)
+    size = frame_of(end).live.picture.png_bytes
+    assert size and end.cursor > 40  # more palettes than an image keeps
+    for position in range(end.cursor):
+        frame_of(stage.seek(position))
+    monkeypatch.delattr("lectern.engine.palette.data.compressed.encode")
+    assert frame_of(stage.seek(END)).live.picture.png_bytes == size
