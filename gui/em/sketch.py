@@ -33,16 +33,22 @@ def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28, hue: int =
 
 
 def in_pixels(axes: Axes, means: Floats, radii: Floats) -> Floats:
-    """Ellipses as a centre and two conjugate radii (… × 2 × 3), eased from where they last were.
+    """Ellipses as a centre and two conjugate radii (… × 2 × 3).
 
-    They are rounded, and jump their last few pixels, so that one which creeps is seldom painted.
+    They are rounded, so that one which creeps is seldom painted.
     """
     rect, extent = axes.rect, axes.extent
     scale = np.array([[rect.width() / extent.width], [-rect.height() / extent.height]])
     centres = means[..., None] - np.array([[extent.left], [extent.top]])
     ellipses = np.concatenate([centres, radii], axis=-1) * scale
     ellipses[..., 0] += rect.left(), rect.top()
-    eased = axes.canvas.glide("ellipses", ellipses := np.rint(2 * ellipses) / 2)
+    rounded: Floats = np.rint(2 * ellipses) / 2
+    return rounded
+
+
+def gliding(canvas: Canvas, ellipses: Floats) -> Floats:
+    """Eased from where they last were, apart from the last few pixels, which they jump."""
+    eased = canvas.glide("ellipses", ellipses)
     return np.where(abs(eased - ellipses).max(axis=(-2, -1), keepdims=True) < 3, ellipses, eased)
 
 
@@ -65,6 +71,10 @@ def draw_ellipses(axes: Axes, ellipses: Floats, hues: Sequence[int], sigmas: Seq
 
 def draw_pie(canvas: Canvas, at: QPointF, shares: Floats, hues: Sequence[int], size: float) -> None:
     """A point's responsibilities. As one blended colour, half green and half pink would be grey."""
+    canvas.group(QRectF(at, at).adjusted(-size, -size, size, size), _pie, at, shares, hues, size)
+
+
+def _pie(canvas: Canvas, at: QPointF, shares: Floats, hues: Sequence[int], size: float) -> None:
     canvas.marker(at, canvas.theme.card, canvas.theme.card, size + 6, width=5)
     edges = 2 * np.pi * np.cumsum([0, *shares])
     for hue, first, last in zip(hues, edges, edges[1:], strict=False):

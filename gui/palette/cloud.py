@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.palette.maths.spaces import SPACES
-from lectern.engine.palette.pictures.cloud import CORNERS
-from lectern.engine.palette.pictures.kmeans import KMeansPicture
+from lectern.engine.palette.pictures.cloud import CORNERS, CloudPicture, Projection
+from lectern.engine.palette.pictures.kmeans import KMeansPicture, Probe, Swatches
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
 from lectern.engine.plots.extent import Extent
@@ -40,19 +40,26 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         return "in their own colours" if run.state.phase == "start" else "coloured by centre"
 
     def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
-        cloud, seen, theme = run.picture.cloud, run.picture.cloud.projection, canvas.theme
+        picture, cloud, theme = run.picture, run.picture.cloud, canvas.theme
+        zoom, whole = run.settings.zoom_of(PLOT), _filling(cloud.dots.extent, area)
+        self.axes = axes = Axes(canvas, area, whole.zoomed(zoom), bare=True, plot=PLOT)
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
-        zoom, whole = run.settings.zoom_of(PLOT), _filling(cloud.dots.extent, area)
-        self.axes = axes = Axes(rimmed, area, whole.zoomed(zoom), bare=True, plot=PLOT)
+        settled = _placed(axes, cloud.centres)
+        eased = _placed(axes, canvas.glide("centres", cloud.centres))
+        # Centres jump their last pixels, so that those which creep are painted only once.
+        places = np.where(abs(eased - settled).max(axis=1, keepdims=True) < 2, settled, eased)
+        probe = picture.probe if run.settings.pointing or run.state.phase == "assign" else None
+        centres = places, cloud, picture.swatches, probe
         with canvas.clipped(area):
-            canvas.segments(self._placed(seen.cube.reshape(-1, 2)), theme.rule, 2)
-            for (x, y), colour in zip(self._placed(seen.corners).tolist(), CORNERS, strict=True):
-                canvas.marker(QPointF(x, y), hex_of(colour), theme.rule, 13, SQUARE, 1.5)
-            axes.dots(cloud.dots, 10 if axes.zoomed else 8)
-            self._centres(canvas, run)
-        names = SPACES[run.settings.space].axes
-        _compass(canvas, area.bottomRight() - QPointF(46, 44), names, seen.basis)
+            axes.group(_cube, cloud.projection)
+            Axes(rimmed, area, axes.extent, bare=True).dots(cloud.dots, 10 if axes.zoomed else 8)
+            if canvas.motion.progress < 1 and np.array_equal(places, settled):
+                axes.group(_centres, *centres)  # painted once, while the dots fade under them
+            else:
+                _centres(axes, *centres)
+        x, y, names = area.right() - 46, area.bottom() - 44, SPACES[run.settings.space].axes
+        canvas.reuse(_compass, x, y, names, cloud.projection)
 
     def press(self, pointer: Pointer, run: KMeansRun) -> Response:
         self._turn_at_press = run.settings.turn
@@ -74,32 +81,41 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
     def grabs(self, at: QPointF, run: KMeansRun) -> bool:
         return True
 
-    def _centres(self, canvas: Canvas, run: KMeansRun) -> None:
-        picture, theme = run.picture, canvas.theme
-        cloud, colours, probe = picture.cloud, picture.swatches.colours, picture.probe
-        places = self._placed(canvas.glide("centres", cloud.centres))
-        few = len(places) <= MOST_NUMBERED
-        stops = np.concatenate([self._placed(cloud.trails), places[None]])
-        canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
-        if probe and (run.settings.pointing or run.state.phase == "assign"):
-            x, y = self._placed(probe.x @ cloud.projection.basis).tolist()
-            canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
-            canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
-            ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)
-        size = 30 if len(places) <= 8 else 24 if few else 16 if len(places) <= 64 else 11
-        for j, (x, y) in enumerate(places.tolist()):
-            edge = theme.bad if cloud.empty[j] else theme.ink
-            edge = theme.accent if j == picture.swatches.lit else edge
-            if few:  # A halo sets it off from its own dots, which have the same colour.
-                canvas.marker(QPointF(x, y), theme.card, size=size + 9)
-            canvas.marker(QPointF(x, y), hex_of(colours[j]), edge, size, width=3 if few else 1)
-            if few:
-                canvas.text(x, y, str(j + 1), ink_on(colours[j]), 18, "centre", bold=True)
-            if few and cloud.empty[j]:
-                canvas.text(x + 26, y, "empty", theme.bad, bold=True, plate=theme.card)
 
-    def _placed(self, points: Floats) -> Floats:
-        return np.stack(self.axes.pixels(points[..., 0], points[..., 1]), axis=-1)
+def _placed(axes: Axes, points: Floats) -> Floats:
+    return np.stack(axes.pixels(points[..., 0], points[..., 1]), axis=-1)
+
+
+def _cube(axes: Axes, seen: Projection) -> None:
+    canvas, rule = axes.canvas, axes.canvas.theme.rule
+    canvas.segments(_placed(axes, seen.cube.reshape(-1, 2)), rule, 2)
+    for (x, y), colour in zip(_placed(axes, seen.corners).tolist(), CORNERS, strict=True):
+        canvas.marker(QPointF(x, y), hex_of(colour), rule, 13, SQUARE, 1.5)
+
+
+def _centres(
+    axes: Axes, places: Floats, cloud: CloudPicture, swatches: Swatches, probe: Probe | None
+) -> None:
+    canvas, theme, colours = axes.canvas, axes.canvas.theme, swatches.colours
+    few = len(places) <= MOST_NUMBERED
+    stops = np.concatenate([_placed(axes, cloud.trails), places[None]])
+    canvas.segments(np.concatenate([stops[:-1], stops[1:]], axis=2), theme.ink, 3 if few else 1)
+    if probe:
+        x, y = _placed(axes, probe.x @ cloud.projection.basis).tolist()
+        canvas.segments([x, y, *places[probe.cluster]], theme.accent, 4)
+        canvas.marker(QPointF(x, y), hex_of(probe.colour), size=16)
+        ring(canvas, QRectF(x - 9, y - 9, 18, 18), 9)
+    size = 30 if len(places) <= 8 else 24 if few else 16 if len(places) <= 64 else 11
+    for j, (x, y) in enumerate(places.tolist()):
+        edge = theme.bad if cloud.empty[j] else theme.ink
+        edge = theme.accent if j == swatches.lit else edge
+        if few:  # A halo sets it off from its own dots, which have the same colour.
+            canvas.marker(QPointF(x, y), theme.card, size=size + 9)
+        canvas.marker(QPointF(x, y), hex_of(colours[j]), edge, size, width=3 if few else 1)
+        if few:
+            canvas.text(x, y, str(j + 1), ink_on(colours[j]), 18, "centre", bold=True)
+        if few and cloud.empty[j]:
+            canvas.text(x + 26, y, "empty", theme.bad, bold=True, plate=theme.card)
 
 
 def _filling(extent: Extent, area: QRectF) -> Extent:
@@ -110,8 +126,9 @@ def _filling(extent: Extent, area: QRectF) -> Extent:
     return Extent(x - across, x + across, y - up, y + up)
 
 
-def _compass(canvas: Canvas, origin: QPointF, names: str, axes: Floats) -> None:
-    for name, (across, up) in zip(names, axes.tolist(), strict=True):
+def _compass(canvas: Canvas, x: float, y: float, names: str, seen: Projection) -> None:
+    origin = QPointF(x, y)
+    for name, (across, up) in zip(names, seen.basis.tolist(), strict=True):
         way = QPointF(across, -up)
         canvas.arrow(origin, origin + way * 34, canvas.theme.muted, 2)
         end = origin + way * (34 + 12 / max(np.hypot(across, up), 0.2))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from lectern.engine.arrays import Bytes
 from lectern.engine.palette.pictures.view import Print
 from lectern.engine.plots.extent import DATA, Extent
 from lectern.gui.drawing.canvas import Canvas
@@ -29,7 +30,8 @@ class Mount:
 
     def draw(self, canvas: Canvas, key: str) -> None:
         """A step cross-fades it."""
-        canvas.group(self.rect, _print, self, fade=key)
+        image, area = self.image, self.area(self.image.covers)
+        canvas.group(self.rect, _print, self.rect, area, image.rgba, image.has_alpha, fade=key)
         canvas.plots.drawn.append(Plot(DATA, self.rect))
         canvas.box(self.rect, edge=canvas.theme.faint, width=1)
 
@@ -60,11 +62,10 @@ class Mount:
         return area
 
 
-def _print(canvas: Canvas, mount: Mount) -> None:
-    area, pixels = mount.area(mount.image.covers), mount.image.rgba
-    with canvas.clipped(mount.rect):
-        if mount.image.has_alpha:
-            _chequer(canvas, mount.rect)
+def _print(canvas: Canvas, mount: QRectF, area: QRectF, pixels: Bytes, has_alpha: bool) -> None:
+    with canvas.clipped(mount):
+        if has_alpha:
+            _chequer(canvas, mount)
         canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
 
 

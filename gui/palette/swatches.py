@@ -13,10 +13,11 @@ from lectern.engine.palette.pictures.kmeans import Swatches
 from lectern.engine.plots.colours import hex_of
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 
 WORDED = (92, 46)  # the least width and height of a swatch with two lines on it
 
-Wording = Callable[[int], tuple[str, str, str]]  # for the top line, then bottom left and right
+Words = tuple[str, str, str]  # for the top line, then bottom left and right
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,11 @@ class SwatchGrid:
             return -1
         return next((i for i in range(self.count) if self.cell(i).contains(at)), -1)
 
-    def draw(self, canvas: Canvas, swatches: Swatches, wording: Wording) -> None:
+    def draw(self, canvas: Canvas, swatches: Swatches, wording: Callable[[int], Words]) -> None:
         colours = canvas.glide("swatches", swatches.colours).round().astype(np.uint8)
         if self.worded:
-            for index, colour in enumerate(colours):
-                _worded(canvas, self.cell(index).adjusted(2, 2, -2, -2), colour, wording(index))
+            words = tuple(map(wording, range(self.count)))
+            canvas.reuse(_worded, bounds_of(self.area), self.columns, colours.tobytes(), words)
         else:
             cells = np.zeros((self.rows * self.columns, 4), np.uint8)
             cells[: self.count, :3], cells[: self.count, 3] = colours, 255
@@ -95,12 +96,17 @@ def _best_columns(width: float, height: float, count: int) -> int:
     return max(range(1, count + 1), key=merit)
 
 
-def _worded(canvas: Canvas, cell: QRectF, colour: Bytes, words: tuple[str, str, str]) -> None:
-    canvas.box(cell, hex_of(colour), canvas.theme.rule, 1, radius=6)
-    ink, middle = ink_on(colour), cell.center()
-    size = 18 if cell.width() < 130 else 20
-    half, rise = min(cell.width() / 2 - 5, 54), min(cell.height() / 4, 14)
-    canvas.text(middle.x(), middle.y() - rise, words[0], ink, size, "centre", room=2 * half)
-    name = canvas.text(middle.x() - half, middle.y() + rise, words[1], ink, size, bold=True)
-    room = middle.x() + half - name.right() - 3
-    canvas.text(middle.x() + half, middle.y() + rise, words[2], ink, size, "right", room=room)
+def _worded(
+    canvas: Canvas, area: Bounds, columns: int, colours: bytes, words: Sequence[Words]
+) -> None:
+    grid = SwatchGrid(rect_of(area), len(words), columns)
+    for index, colour in enumerate(np.frombuffer(colours, np.uint8).reshape(-1, 3)):
+        cell, (top, left, right) = grid.cell(index).adjusted(2, 2, -2, -2), words[index]
+        canvas.box(cell, hex_of(colour), canvas.theme.rule, 1, radius=6)
+        ink, x, y = ink_on(colour), cell.center().x(), cell.center().y()
+        size = 18 if cell.width() < 130 else 20
+        half, rise = min(cell.width() / 2 - 5, 54), min(cell.height() / 4, 14)
+        canvas.text(x, y - rise, top, ink, size, "centre", room=2 * half)
+        name = canvas.text(x - half, y + rise, left, ink, size, bold=True)
+        room = x + half - name.right() - 3
+        canvas.text(x + half, y + rise, right, ink, size, "right", room=room)
