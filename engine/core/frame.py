@@ -67,7 +67,7 @@ class Frame:
 def frame_of(stage: Stage) -> Frame:
     names = _names(stage)
     runs = [_run_frame(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
-    demo, captions = stage.demo_of(stage.runs[-1]), [stage.captions_of(run) for run in stage.runs]
+    demo, captions = stage.demo, [stage.captions_of(run) for run in stage.runs]
     caption = runs[-1].caption
     if len(runs) > 1:
         runs[1] = replace(runs[1], other=runs[0])

@@ -113,7 +113,7 @@ class Settings:
 
 
 def declarations(settings: type) -> dict[str, Declaration]:
-    return _declarations(settings)
+    return _declarations(settings)  # mypy refuses a dataclass's type as the argument of a cache
 
 
 @cache

@@ -29,12 +29,14 @@ class Caption:
         return next((line.lights for line in reversed(self.lines) if not line.veiled), "")
 
 
-class Captions(ABC, Generic[M, T]):
+class OfDemo(ABC, Generic[M, T]):
     """Made once for each demo, so it may keep what it computes."""
 
     def __init__(self, demo: M) -> None:
         self.demo = demo
 
+
+class Captions(OfDemo[M, T]):
     @abstractmethod
     def caption(self, state: T) -> Caption: ...
 
@@ -52,12 +54,7 @@ class Captions(ABC, Generic[M, T]):
         return ()
 
 
-class Pictures(ABC, Generic[M, T]):
-    """Made once for each demo, so it may keep what it computes."""
-
-    def __init__(self, demo: M) -> None:
-        self.demo = demo
-
+class Pictures(OfDemo[M, T]):
     @abstractmethod
     def picture(self, state: T, history: History) -> Any:
         """Everything that the panels draw, computed here so that they need no mathematics."""

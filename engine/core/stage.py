@@ -31,6 +31,15 @@ class Stage:
         return cls(lab, lesson, runs, view=settings.having(*LOOKING))
 
     @property
+    def demo(self) -> AnyDemo:
+        """The live run's, as are `state` and `settings`."""
+        return self.demo_of(self.runs[-1])
+
+    @property
+    def state(self) -> State:
+        return self.runs[-1].state_at(self.position(self.runs[-1]))
+
+    @property
     def settings(self) -> Settings:
         return self.settings_of(self.runs[-1])
 
@@ -157,8 +166,7 @@ class Stage:
 
     def still(self) -> "Stage":
         """Without whatever follows the pointer."""
-        settings = self.settings
-        resting = type(settings)().having(Effect.HOVER)
+        resting = type(self.settings)().having(Effect.HOVER)
         return replace(self, view={**self.view, **resting})
 
     @property

@@ -13,12 +13,12 @@ from ..progress import checkpoint
 from .demo import AnyDemo, State
 from .history import History
 from .settings import Changes, Settings
-from .showing import Captions, Pictures
+from .showing import OfDemo
 
 MOST_KEYFRAMES = 4096
 KEYFRAME_BYTES = 24 << 20
 
-U = TypeVar("U", bound=Captions[Any, Any] | Pictures[Any, Any])
+U = TypeVar("U", bound=OfDemo[Any, Any])
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,9 +13,8 @@ from .status import Screen
 def added(now: Snapshot, enlarged: int | None) -> Snapshot:
     """A run too brisk to step through plays; any other takes a few steps."""
     stage = now.tab().stage.still()
-    demo = stage.demo_of(stage.runs[-1])
-    plays = demo.pace > 5
-    recording = lasting(stage, demo.horizon if plays else 4, plays=plays)
+    plays = stage.demo.pace > 5
+    recording = lasting(stage, stage.demo.horizon if plays else 4, plays=plays)
     return _captured(now, now.inserting(Scene(replace(recording, enlarged=enlarged))))
 
 

@@ -93,13 +93,13 @@ class LectureModel:
             return None
         return self.go(now.index + by, to_end=by < 0)
 
-    def rewrite(self, scenes: Scenes, index: int, gesture: object = None) -> Frame | None:
+    def rewrite(self, scenes: Scenes, index: int) -> Frame | None:
         """Any other change to the scenes. The one chosen comes on screen, unless it is there."""
         now, frame = self._now, None
         after = replace(now, scenes=scenes, index=max(min(index, len(scenes) - 1), 0))
         if not (now.scene and after.scene and _stays(now.scene, after.scene)):
             after, frame = after.arrived(self._rehearsals)
-        self._become(after, undoable=True, gesture=gesture)
+        self._become(after, undoable=True)
         return frame
 
     def insert(self, *scenes: Scene) -> Frame | None:

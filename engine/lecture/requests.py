@@ -58,16 +58,13 @@ def _numbers(scene: Scene, rehearsals: Rehearsals) -> dict[str, Any]:
         stage = rehearsals.stage(scene.recording)
     except LecternError as problem:
         return {"problem": str(problem)}
-    live = stage.runs[-1]
-    state = live.state_at(stage.position(live))
-    return {"report": batch.report(stage.lesson, stage.demo_of(live), state)}
+    return {"report": batch.report(stage.lesson, stage.demo, stage.state)}
 
 
 def _has_done(stage: Stage, iterations: int) -> bool:
     """Judged by the live run alone: the one beside it may be able to go on for ever."""
-    live = stage.runs[-1]
-    if batch.arrived(live.state_at(stage.position(live)), iterations):
+    if batch.arrived(stage.state, iterations):
         return True
-    if live.failure:
-        raise LecternError(live.failure)
+    if failure := stage.runs[-1].failure:
+        raise LecternError(failure)
     return False

@@ -83,15 +83,8 @@ class Pen(QObject):
     def _place(self) -> tuple[object, int]:
         """Whose the ink on screen is, a scene's or else a lesson's, and which step's."""
         status, frame = self._player.lecture.status, self._player.frame
-        step = (
-            BOARD
-            if self.board
-            else status.still.step
-            if status.still
-            else frame.cursor
-            if frame
-            else 0
-        )
+        shown = status.still.step if status.still else frame.cursor if frame else 0
+        step = BOARD if self.board else shown
         if status.scene and (self.board or status.screen is not Screen.ELSEWHERE):
             return status.scene.identity, step
         return (frame.stage.lab.name, frame.stage.lesson.name) if frame else None, step

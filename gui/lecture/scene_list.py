@@ -24,6 +24,24 @@ DIFFERENCES = {
 }
 
 
+class Rows(QListWidget):
+    """The scenes, numbered. A click goes to one."""
+
+    def __init__(self, clicker: Clicker) -> None:
+        super().__init__()
+        self._names: list[str] = []
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clicked.connect(lambda index: clicker.go(index.row()))
+
+    def display(self, names: list[str], chosen: int) -> None:
+        with QSignalBlocker(self):
+            if names != self._names:
+                self._names = names
+                self.clear()
+                self.addItems([f"{n}. {name}" for n, name in enumerate(names, 1)])
+            self.setCurrentRow(chosen)
+
+
 class SceneList(QFrame):
     toggled = Signal(bool)
 
@@ -36,8 +54,7 @@ class SceneList(QFrame):
         self._clicker = clicker
         self._listed: Scenes = ()
         self._shown: Scene | None = None  # what is typed is for the scene whose words are there
-        self.list = described(QListWidget(), "Scenes", "The lecture, in order. Click to go there.")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = described(Rows(clicker), "Scenes", "The lecture, in order. Click to go there.")
         self.list.setWordWrap(True)
         self.difference = label(role="differs", wrap=True)
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
@@ -89,7 +106,6 @@ class SceneList(QFrame):
         self.mode.activated.connect(lambda: self._pace(plays=self.mode.currentData()))
         self.curtain.clicked.connect(lambda: self._pace(curtain=self.curtain.isChecked()))
         self.list.currentRowChanged.connect(clicker.go)
-        self.list.clicked.connect(lambda index: clicker.go(index.row()))
         clicker.changed.connect(self._follow)
         self._follow()
         self.hide()
@@ -134,18 +150,11 @@ class SceneList(QFrame):
         scene, before = status.scene, self._shown
         if before and not (scene and scene.identity is before.identity):
             self._commit()
-        with QSignalBlocker(self.list):
-            if status.scenes is not self._listed:
-                self._listed = status.scenes
-                self.list.clear()
-                self.list.addItems(
-                    [
-                        f"{n}. {each.name}\n{each.content.description}"
-                        for n, each in enumerate(status.scenes, 1)
-                    ]
-                )
-                self.set_open(not self._clicker.presenting)  # a change must not go unseen
-            self.list.setCurrentRow(status.index)
+        names = [f"{each.name}\n{each.content.description}" for each in status.scenes]
+        self.list.display(names, status.index)
+        if status.scenes is not self._listed:
+            self._listed = status.scenes
+            self.set_open(not self._clicker.presenting)  # a change must not go unseen
         self.difference.setText(DIFFERENCES.get(status.screen, "") if scene else "")
         self.difference.setVisible(bool(self.difference.text()))
         self._shown = scene

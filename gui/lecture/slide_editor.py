@@ -29,8 +29,7 @@ class SlideEditor(QFrame):
         self.text.setObjectName("source")
         self.problem = label(role="differs", wrap=True)
         image = Button("Image…", "Put an image on this slide.", self._browse)
-        foot = stack(self.problem, image, across=True)
-        foot.setStretch(0, 1)
+        foot = stack(self.problem, image, across=True, grows=self.problem)
         self.setLayout(stack(self.text, foot))
         self.setObjectName("editor")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -47,8 +46,7 @@ class SlideEditor(QFrame):
             self.text.find(slide.title)
 
         slide = TextSlide(NEW)
-        self._player.amend(lambda model: model.insert(Scene(slide, slide.title)))
-        self._player.engine.submit(lambda: None, begin)
+        self._player.amend(lambda model: model.insert(Scene(slide, slide.title)), begin)
 
     def _browse(self) -> None:
         from lectern.engine.files.images.reader import SUFFIXES, read_photo
@@ -80,8 +78,7 @@ class SlideEditor(QFrame):
         caret = self.text.textCursor().blockNumber() + 1
         change = self._scene.identity, text, pictures, caret, self._spell
         self._on_its_way += 1
-        self._player.amend(lambda model: model.retype(*change))
-        self._player.engine.submit(lambda: None, self._landed)
+        self._player.amend(lambda model: model.retype(*change), self._landed)
 
     def _end_spell(self) -> None:
         self._send()

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from lectern.engine.lecture.written.manuscript import Manuscript
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
+from lectern.gui.widgets.basics import delay
 
 SETTLE_MS = 150  # an editor saves in several moves
 
@@ -22,8 +23,7 @@ class Watcher(QObject):
         self._seen: object = None
         self._busy = self._mistaken = False
         self._files = QFileSystemWatcher(self)
-        self._due = QTimer(self, singleShot=True, interval=SETTLE_MS)
-        self._due.timeout.connect(self._check)
+        self._due = delay(self, SETTLE_MS, self._check)
         self._files.fileChanged.connect(lambda: self._due.start())
         self._files.directoryChanged.connect(lambda: self._due.start())
         self._lecture.changed.connect(self._follow)

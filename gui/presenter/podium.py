@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTime, QTimer
-from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit
+from PySide6.QtCore import Qt, QTime, QTimer
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.status import Screen
@@ -13,12 +13,13 @@ from lectern.gui.drawing.marks import Parts
 from lectern.gui.export.page import inked_size, with_ink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
+from lectern.gui.lecture.scene_list import Rows
 from lectern.gui.presenter.class_screen import ClassScreen
 from lectern.gui.slide.layout import Slide
 from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.surface import Surface
 from lectern.gui.slide.view import SlideView
-from lectern.gui.widgets.basics import Button, described, label, stack
+from lectern.gui.widgets.basics import Button, delay, described, label, stack
 
 TOOLS = {"pen": ("Pen", "P"), "highlighter": ("Marker", "H"), "eraser": ("Eraser", "E")}
 
@@ -46,16 +47,14 @@ class Podium(QFrame):
         super().__init__()
         self.setObjectName("scenes")
         self._view, self._clicker, self._pen, self._hall = view, clicker, pen, hall
-        self._player, self._began, self._listed = view.player, 0.0, None
+        self._player, self._began = view.player, 0.0
         self.preview, self.coming = Preview(), label(role="heading")
         self.clock, self.warning = label(role="clock"), label(role="warning", wrap=True)
         self.timer = Button("0:00", "Start the timer again (T)", self.restart_timer, "clock")
         self.notes = described(QPlainTextEdit(readOnly=True), "Notes", "Only you see these.")
         self.notes.setObjectName("notes")
         self.notes.setPlaceholderText("This scene has no notes.")
-        self.list = described(QListWidget(), "Go to a scene", "Or type its number, then Enter.")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.clicked.connect(lambda index: clicker.go(index.row()))
+        self.list = described(Rows(clicker), "Go to a scene", "Or type its number, then Enter.")
         self._tools = {
             tool: Button(words, f"{words} ({key})", lambda tool=tool: pen.toggle(tool))  # type: ignore[misc]
             for tool, (words, key) in TOOLS.items()
@@ -72,8 +71,7 @@ class Podium(QFrame):
         self.setLayout(column)
         self._second = QTimer(self, interval=500)
         self._second.timeout.connect(self._tick)
-        self._pause = QTimer(self, interval=25, singleShot=True)  # none comes while a run plays
-        self._pause.timeout.connect(self._look_ahead)
+        self._pause = delay(self, 25, self._look_ahead)  # no pause comes while a run plays
         for changed in (clicker.changed, self._player.playing_changed, hall.changed, pen.changed):
             changed.connect(self._follow)
         self._player.framed.connect(self._framed)
@@ -107,12 +105,7 @@ class Podium(QFrame):
         notes = status.scene.notes if status.scene else ""
         if notes != self.notes.toPlainText():
             self.notes.setPlainText(notes)
-        with QSignalBlocker(self.list):
-            if (names := [each.name for each in status.scenes]) != self._listed:
-                self._listed = names  # type: ignore[assignment]
-                self.list.clear()
-                self.list.addItems([f"{n}. {name}" for n, name in enumerate(names, 1)])
-            self.list.setCurrentRow(status.index)
+        self.list.display([each.name for each in status.scenes], status.index)
         warnings = {
             "The class sees black (B).": mirror.blank,
             "The class's screen is frozen (F).": mirror.frozen,

@@ -2,9 +2,11 @@
 
 import re
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
+
+from lectern.gui.widgets.basics import delay
 
 ALONE = "alone"  # the preference for one screen, however many there are
 _BUILT_IN = re.compile(r"^(eDP|LVDS|DSI)|built-?in|color lcd|internal", re.IGNORECASE)
@@ -16,9 +18,7 @@ class Screens(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.swapped = False
-        # A system reports a change in several parts.
-        self._settling = QTimer(self, interval=200, singleShot=True)
-        self._settling.timeout.connect(self.changed)
+        self._settling = delay(self, 200, self.changed.emit)  # a change is reported in parts
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self._added)

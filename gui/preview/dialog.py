@@ -101,14 +101,12 @@ class TablePreview(QDialog):
                 made.addWidget(combo, 1)
             return made
 
-        buttons = stack(self.summary, self.wild, self.cancel, self.ok, across=True, gap=gap // 2)
-        buttons.setStretch(0, 1)
+        buttons = self.wild, self.cancel, self.ok
+        foot = stack(self.summary, *buttons, across=True, gap=gap // 2, grows=self.summary)
         for words in (self.summary, self.notices, self.error):  # long names must not widen it
             words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        rows = row(self.combos), row(self.readings)
-        layout = stack(*rows, self.plot, self.error, self.notices, buttons, gap=gap)
-        layout.setContentsMargins(*[round(26 * scale)] * 4)
-        self.setLayout(layout)
+        rows = row(self.combos), row(self.readings), self.plot, self.error, self.notices, foot
+        self.setLayout(stack(*rows, gap=gap, margin=round(26 * scale)))
         self.error.hide()
         self.notices.hide()
         self.wild.setAutoDefault(False)
@@ -211,11 +209,8 @@ class TablePreview(QDialog):
         self.wild.setVisible(kept or wild > 0)
 
     def _offer(self, combo: Combo, options: Mapping[str, str], current: str) -> None:
-        if list(options) != [combo.itemData(i) for i in range(combo.count())]:
-            combo.clear()
-            for value, words in options.items():
-                combo.addItem(words, value)
-        combo.setCurrentIndex(combo.findData(current))
+        combo.offer(options)
+        combo.select(current)
         for part in (combo, self._names[combo]):
             part.setVisible(bool(options))
 
@@ -223,7 +218,7 @@ class TablePreview(QDialog):
 def _summary(table: Table, answer: Preview) -> str:
     if answer.error:
         return ""
-    skipped = len(table.columns[0].values) - answer.points
+    skipped = table.height - answer.points
     words = count(answer.points, "point")
     words += f" in {count(len(answer.classes), 'class', 'classes')}" if answer.classes else ""
     return words + (f" · {count(skipped, 'row')} skipped" if skipped else "")

@@ -1,6 +1,6 @@
 """Theme and magnification: one scale for everything, which follows the window's size."""
 
-from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lectern.gui.drawing.theme import THEMES
@@ -10,6 +10,7 @@ from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.style import palette, style_sheet
 from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.surface import PRESENTED, scale_for
+from lectern.gui.widgets.basics import delay
 
 SCENES_WIDTH, PODIUM_WIDTH, NOTES_HEIGHT = 340, 500, 250
 
@@ -33,8 +34,7 @@ class Appearance(QObject):
         self._presenting = False
         self._controls_scale = self._sidebar_share = 1.0
         # Restyling is slow, so it waits for a pause in the resizing.
-        self.restyling = QTimer(self, singleShot=True, interval=80)
-        self.restyling.timeout.connect(self._restyle)
+        self.restyling = delay(self, 80, self._restyle)
         self.sliding = QVariantAnimation(self, duration=160, startValue=0.0, endValue=1.0)
         self.sliding.setEasingCurve(QEasingCurve.Type.OutCubic)
         self.sliding.valueChanged.connect(self._open_sidebar)

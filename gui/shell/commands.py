@@ -1,5 +1,6 @@
 """Every command, with its menu and its keys."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -89,16 +90,13 @@ class Commands:
         menu.addSeparator()
 
     def _edit(self, menu: QMenu) -> None:
-        add, player, clicker = self.menus.add, self.view.player, self.clicker
-        add(menu, "Undo", lambda: player.undo(runs_only=clicker.presenting), "Ctrl+Z", repeats=True)
-        add(
-            menu,
-            "Redo",
-            lambda: player.redo(runs_only=clicker.presenting),
-            "Ctrl+Shift+Z",
-            "Ctrl+Y",
-            repeats=True,
-        )
+        add, player = self.menus.add, self.view.player
+
+        def guarded(command: Callable[..., None]) -> Command:
+            return lambda: command(runs_only=self.clicker.presenting)
+
+        add(menu, "Undo", guarded(player.undo), "Ctrl+Z", repeats=True)
+        add(menu, "Redo", guarded(player.redo), "Ctrl+Shift+Z", "Ctrl+Y", repeats=True)
         menu.addSeparator()
         # On macOS, only items of exactly these two names lend their keys to the file dialogs.
         add(menu, "Copy", self._copy, "Ctrl+C")
@@ -119,21 +117,16 @@ class Commands:
         add(menu, "Curtain: predict each step", self.presentation.toggle_curtain, "C")
 
     def _lecture(self, menu: QMenu) -> None:
-        add, go_by = self.menus.add, self.clicker.go_by
-        add(menu, "Present", self.presentation.enter, "F5", "Shift+F5")
-        add(
-            menu,
-            "Present in two windows",
-            lambda: self.presentation.enter(rehearsing=True),
-            "Ctrl+F5",
-        )
-        add(menu, "Stop presenting", self.presentation.escape, "Esc")
+        add, go_by, show = self.menus.add, self.clicker.go_by, self.presentation
+        add(menu, "Present", show.enter, "F5", "Shift+F5")
+        add(menu, "Present in two windows", partial(show.enter, rehearsing=True), "Ctrl+F5")
+        add(menu, "Stop presenting", show.escape, "Esc")
         self.menus.changing(menu, "Present on", self._screens)
-        add(menu, "Blank the screen", self.presentation.toggle_blank, "B", ".")
-        add(menu, "Freeze the class's screen", self.presentation.toggle_freeze, "F")
-        add(menu, "Swap the screens", self.presentation.swap_screens, "D")
-        add(menu, "Start the timer again", self.presentation.podium.restart_timer, "T")
-        add(menu, "Show waiting messages", self.presentation.toggle_messages, "M")
+        add(menu, "Blank the screen", show.toggle_blank, "B", ".")
+        add(menu, "Freeze the class's screen", show.toggle_freeze, "F")
+        add(menu, "Swap the screens", show.swap_screens, "D")
+        add(menu, "Start the timer again", show.podium.restart_timer, "T")
+        add(menu, "Show waiting messages", show.toggle_messages, "M")
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
         add(menu, "Add scene", self.scenes.add, "Ctrl+Return")
@@ -169,15 +162,11 @@ class Commands:
         panels = {f"Panel {i + 1}": partial(view.enlarge, i) for i in range(4)}
         self.menus.numbered(menu, "Enlarge a panel", "", panels)
         menu.addSeparator()
-        look = view.player.look
-        add(menu, "Zoom every plot out", lambda: look(lambda _: {"zoom": WHOLE, "zooms": ()}), "0")
+        zoom_out = partial(view.player.look, lambda _: {"zoom": WHOLE, "zooms": ()})
+        toggle_log = partial(view.player.look, lambda old: {"log_curves": not old.log_curves})
+        add(menu, "Zoom every plot out", zoom_out, "0")
         add(menu, "Value under the pointer", view.toggle_reading, "X")
-        add(
-            menu,
-            "Log axis for curves",
-            lambda: look(lambda s: {"log_curves": not s.log_curves}),
-            "G",
-        )
+        add(menu, "Log axis for curves", toggle_log, "G")
         menu.addSeparator()
         add(menu, "Larger", lambda: appearance.magnify(1), "Ctrl++", "Ctrl+=")
         add(menu, "Smaller", lambda: appearance.magnify(-1), "Ctrl+-")

@@ -1,6 +1,5 @@
 """Keys that menus' shortcuts cannot hear: clickers', other layouts', and a scene's number."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, QTimer
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.shell.menus import Command, Menus
-from lectern.gui.widgets.basics import ENTER
+from lectern.gui.widgets.basics import ENTER, delay
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 # A clicker sends a key's place, so these stand for what an American keyboard has there.
@@ -33,8 +32,7 @@ class Keys(QObject):
         self._menus, self._clicker = menus, clicker
         self._slide_windows: list[QWindow] = []
         self._number = ""
-        self._alone = QTimer(self, interval=ALONE_MS, singleShot=True)
-        self._alone.timeout.connect(self._digit_alone)
+        self._alone = delay(self, ALONE_MS, self._digit_alone)
         self._typing = QTimer(self, interval=NUMBER_MS, singleShot=True)
 
     def hear(self, window: QWidget, *, has_menus: bool) -> None:
@@ -78,8 +76,7 @@ class Keys(QObject):
         for action in self._menus.actions:
             if pressed in action.shortcuts():
                 repeated = event and event.isAutoRepeat() and not action.autoRepeat()
-                command: Callable[[], object] = bool if repeated else action.trigger
-                return command
+                return bool if repeated else action.trigger
         return None
 
     def _digit(self, digit: str) -> None:

@@ -38,9 +38,7 @@ def show_log(parent: QWidget) -> None:
     where = label(
         f"{_path()} may quote your files. Read it before you pass it on.", "aside", wrap=True
     )
-    column = stack(view, stack(where, close, across=True), gap=12)
-    column.setContentsMargins(12, 12, 12, 12)
-    dialog.setLayout(column)
+    dialog.setLayout(stack(view, stack(where, close, across=True), gap=12, margin=12))
     dialog.resize(parent.size() * 0.7)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()

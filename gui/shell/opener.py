@@ -11,7 +11,7 @@ from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from lectern.engine import labs, opening
 from lectern.engine.core.lesson import Input, Lesson
-from lectern.engine.files.images.photo import Photo, check_size
+from lectern.engine.files.images.photo import Photo, check_size, without_idle_alpha
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES
@@ -132,7 +132,5 @@ def _photo_of(image: QImage) -> Photo:
     if image.colorSpace().isValid():
         image = image.convertedToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb))
     image = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    pixels = np.frombuffer(image.constBits() or b"", np.uint8).reshape(
-        image.height(), image.width(), 4
-    )
-    return Photo(name, pixels[..., : 4 if (pixels[..., 3] < 255).any() else 3].copy())
+    pixels = np.frombuffer(image.constBits() or b"", np.uint8).copy()
+    return Photo(name, without_idle_alpha(pixels.reshape(image.height(), image.width(), 4)))

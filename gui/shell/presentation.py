@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QScreen
 
 from lectern.engine.lecture.model import LectureModel
@@ -15,6 +15,7 @@ from lectern.gui.presenter.podium import Podium
 from lectern.gui.presenter.screens import Screens, fill
 from lectern.gui.shell.cover import Cover
 from lectern.gui.slide.view import SlideView
+from lectern.gui.widgets.basics import delay
 from lectern.gui.widgets.messages import Banner
 
 IDLE_MS = 2000  # after which the pointer leaves a slide that the class sees
@@ -32,8 +33,7 @@ class Presentation(QObject):
         self.pen, self.hall, self.screens = Pen(view), ClassScreen(view), Screens(self)
         self.podium = Podium(view, clicker, self.pen, self.hall)
         self._awake, self._rehearsing = Awake(), False
-        self._idle = QTimer(self, interval=IDLE_MS, singleShot=True)
-        self._idle.timeout.connect(self._hide_pointer)
+        self._idle = delay(self, IDLE_MS, self._hide_pointer)
         self.screens.changed.connect(self._rearrange)
         self.hall.closed.connect(self.leave)
         view.installEventFilter(self)

@@ -48,8 +48,7 @@ class Sidebar(QScrollArea):
         self.more = Button("More settings", "Show or hide the rest.", self._unfold, "fold")
         self.more.setCheckable(True)
         self._shown, self._folded = stack(), stack()
-        file_row = stack(self.file, self.close_file, across=True)
-        file_row.setStretch(0, 1)
+        file_row = stack(self.file, self.close_file, across=True, grows=self.file)
         heading = stack(label("Lesson", "name"), self.lessons, self._point, gap=3)
         self._form = form = QFrame()
         form.setObjectName("form")
@@ -86,9 +85,9 @@ class Sidebar(QScrollArea):
         elif settings is self._settings and not repeated:  # a refusal repeats the frame
             return
         self._settings = settings
-        self.lessons.setCurrentIndex(self.lessons.findData(frame.stage.lesson.name))
+        self.lessons.select(frame.stage.lesson.name)
         source = frame.stage.file.get("source")
-        self.file.setText(source.name.replace("&", "&&") if source else "Use your own file…")
+        self.file.setText(source.name if source else "Use your own file…")
         self.close_file.setVisible(source is not None)
         self.notices.setText(" ".join(frame.file_notices))
         self.set_private(self._private)
@@ -112,9 +111,7 @@ class Sidebar(QScrollArea):
                     widget.blockSignals(True)  # a half-typed value is not for the new lesson
                     widget.hide()
                     widget.deleteLater()
-        self.lessons.clear()
-        for each in frame.stage.lab.lessons:
-            self.lessons.addItem(each.title, each.name)
+        self.lessons.offer({each.name: each.title for each in frame.stage.lab.lessons})
         self._point.setText(lesson.point)
         hints = (make_panel(frame.stage.lab.name, name).hint for name in lesson.panels)
         self._hints.setText(next(filter(None, hints), ""))

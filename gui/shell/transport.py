@@ -1,13 +1,12 @@
 """The bar along the bottom: reset, back, play, next, the scrubber and the speed."""
 
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from lectern.engine.core.frame import Frame
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.player import SPEEDS, Player
-from lectern.gui.widgets.basics import Button, Combo, Slider, described, label, stack
+from lectern.gui.widgets.basics import Button, Combo, Slider, delay, described, label, stack
 
 
 class PlayButton(Button):
@@ -50,16 +49,13 @@ class Transport(QFrame):
         self.speed.addItems(list(SPEEDS))
         self.speed.setCurrentText("1×")
         parts = (self.reset, self.back, self.play, self.next, self.scrubber, self.place, self.speed)
-        row = stack(*parts, across=True, gap=14)
-        row.setStretch(parts.index(self.scrubber), 1)
-        self.setLayout(row)
+        self.setLayout(stack(*parts, across=True, gap=14, grows=self.scrubber))
         self.scrubber.valueChanged.connect(player.seek)
         self.scrubber.sliderReleased.connect(self._follow)
         self.speed.currentTextChanged.connect(lambda name: setattr(player, "speed", SPEEDS[name]))
         player.playing_changed.connect(self.play.show_playing)
         # Controls are slow to paint, and nobody reads them sixty times a second.
-        self._lag = QTimer(self, interval=100, singleShot=True)
-        self._lag.timeout.connect(self._follow)
+        self._lag = delay(self, 100, self._follow)
         player.framed.connect(self._framed)
         player.playing_changed.connect(self._follow)
         clicker.changed.connect(self._follow)
@@ -71,12 +67,12 @@ class Transport(QFrame):
             self._lag.start()
 
     def _follow(self) -> None:
-        frame: Frame | None = self._player.frame
+        frame = self._player.frame
         coming = self._clicker.coming()
         words = f"Next: {coming} ›" if coming else "Finished"
         room = self.next.width() - self.next.height() // 2
         words = self.next.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
-        self.next.setText(words.replace("&", "&&"))
+        self.next.setText(words)
         self.next.setEnabled(bool(coming))
         self.place.setText(frame.caption.place if frame else "")
         for control in (self.reset, self.play, self.scrubber, self.speed):

@@ -181,12 +181,9 @@ class Window(QMainWindow):
         Printer(self.printer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
         centre = stack(box, podium.notes, self.scenes.editor, gap=0)
-        middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0)
-        middle.setStretch(1, 1)
-        column = stack(self.top, middle, self.transport, gap=0)
-        column.setStretch(1, 1)
+        middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0, grows=centre)
         page = QFrame()
-        page.setLayout(column)
+        page.setLayout(stack(self.top, middle, self.transport, gap=0, grows=middle))
         self.setCentralWidget(page)
 
     def _connect(self) -> None:

@@ -1,7 +1,7 @@
 """Qt's controls, taught to live with a clicker, and never without a name and a tooltip."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import TypeVar
 
@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
 )
 
 W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 CLICKER = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_B, Qt.Key.Key_Period, Qt.Key.Key_F5)
 
@@ -50,20 +51,29 @@ def label(words: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
-def stack(*parts: QWidget | QLayout | None, across: bool = False, gap: int = 6) -> QBoxLayout:
-    """A column or a row with no margins. None is a spring."""
+def stack(
+    *parts: Part, across: bool = False, gap: int = 6, margin: int = 0, grows: Part = None
+) -> QBoxLayout:
+    """A column or a row. None is a spring, and the part that `grows` takes the spare room."""
     directions = QBoxLayout.Direction
     layout = QBoxLayout(directions.LeftToRight if across else directions.TopToBottom)
-    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(gap)
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, int(part is grows))
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, int(part is grows))
     return layout
+
+
+def delay(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    """`then` is called once, so long after the latest `start`."""
+    timer = QTimer(parent, interval=milliseconds, singleShot=True)
+    timer.timeout.connect(then)
+    return timer
 
 
 def commit_typing() -> None:
@@ -79,7 +89,7 @@ def order_tabs(window: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
-def _laid_out(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+def _laid_out(part: Part) -> Iterator[QWidget]:
     if isinstance(part, QWidget):
         yield part
         yield from _laid_out(part.widget() if isinstance(part, QScrollArea) else part.layout())
@@ -92,11 +102,15 @@ class Button(QPushButton):
     """Space plays, so Enter presses."""
 
     def __init__(self, words: str, tip: str, action: Callable[[], object], role: str = "") -> None:
-        super().__init__(words.replace("&", "&&"))
+        super().__init__()
+        self.setText(words)
         described(self, words.strip("‹›▶▼ "), tip).setObjectName(role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(commit_typing)
         self.clicked.connect(lambda: action())
+
+    def setText(self, words: str) -> None:
+        super().setText(words.replace("&", "&&"))  # or it would mark a shortcut
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
@@ -135,8 +149,7 @@ class Lines(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
-        self._pause = QTimer(self, interval=1500, singleShot=True)  # so that a crash loses little
-        self._pause.timeout.connect(self.editingFinished)
+        self._pause = delay(self, 1500, self.editingFinished.emit)  # so that a crash loses little
         self.textChanged.connect(self._pause.start)
 
     def text(self) -> str:
@@ -179,6 +192,16 @@ class Combo(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setView(QListView())
         self.view().installEventFilter(self)
+
+    def offer(self, options: Mapping[str, str]) -> None:
+        """Each value, with its words."""
+        if list(options) != [self.itemData(i) for i in range(self.count())]:
+            self.clear()
+            for value, words in options.items():
+                self.addItem(words, value)
+
+    def select(self, value: str) -> None:
+        self.setCurrentIndex(self.findData(value))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)

@@ -123,14 +123,13 @@ class ChoiceControl(Control):
     def __init__(self, declaration: Declaration, kind: Choice) -> None:
         super().__init__(declaration)
         self.combo = Combo()
-        for name, words in kind.options.items():
-            self.combo.addItem(words, name)
+        self.combo.offer(kind.options)
         self.combo.activated.connect(lambda: self.edited.emit(self.combo.currentData(), None))
         self._describe(self.combo)
         self.setLayout(stack(self.name, self.combo, gap=2))
 
     def display(self, value: str) -> None:
-        self.combo.setCurrentIndex(self.combo.findData(value))
+        self.combo.select(value)
 
 
 class FlagControl(Control):
@@ -178,12 +177,11 @@ class FileControl(Control):
         self.clear = Button("×", "", lambda: self.edited.emit(None, None), "small")
         described(self.clear, f"Clear {declaration.label}", "Go back to the built-in data.")
         self._describe(self.choose)
-        row = stack(self.choose, self.clear, across=True)
-        row.setStretch(0, 1)
+        row = stack(self.choose, self.clear, across=True, grows=self.choose)
         self.setLayout(stack(self.name, row, gap=2))
 
     def display(self, value: Any) -> None:
-        self.choose.setText(value.name.replace("&", "&&") if value else "Choose a file…")
+        self.choose.setText(value.name if value else "Choose a file…")
         self.clear.setVisible(value is not None)
 
     def _browse(self) -> None:

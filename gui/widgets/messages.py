@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
-from lectern.gui.widgets.basics import Button, described, label, stack
+from lectern.gui.widgets.basics import Button, delay, described, label, stack
 
 NEWS_MS = 4000
 
@@ -22,16 +22,13 @@ class Banner(QFrame):
         self.words = label(wrap=True)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = described(Button("×", "", self.hide, "small"), "Dismiss", "Dismiss (Esc)")
-        row = stack(self.words, close, across=True, gap=12)
-        row.setStretch(0, 1)
-        self.setLayout(row)
+        self.setLayout(stack(self.words, close, across=True, gap=12, grows=self.words))
         self.alert = Button("!", "", self.toggle_waiting, "alert")
         described(self.alert, "Show messages", "Something went wrong. Click, or press M, to read.")
         self.alert.hide()
         self.public = False
         self.waiting: dict[str, bool] = {}  # each message, and whether it is an error
-        self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
-        self._timer.timeout.connect(self.hide)
+        self._timer = delay(self, NEWS_MS, self.hide)
         self.hide()
 
     def complain(self, message: str) -> None:

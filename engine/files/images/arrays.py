@@ -12,7 +12,7 @@ from ...text.numbers import count, number
 from ..arrays import Arrays, is_image, read_arrays
 from ..refusals import listed, quoted
 from .depth import Stated, depth_notices, eight_bits
-from .photo import Photo, check_size
+from .photo import Photo, check_size, without_idle_alpha
 
 OVERSHOOT = 0.2  # of the range; resizing and sharpening leave values a little outside it
 _MOST_NAMED = 3
@@ -38,10 +38,7 @@ def array_photo(arrays: Arrays, path: Path) -> Photo:
     if others := [quoted(each) for each in images if each != name]:
         held = f"{path.name} holds {count(len(images), 'image')}."
         notices.append(f"{held} This is {quoted(name)}, not {listed(others, _MOST_NAMED)}.")
-    opaque = pixels.shape[2] == 4 and pixels[..., 3].min() == 255
-    return Photo(
-        path.name, np.ascontiguousarray(pixels[..., :3] if opaque else pixels), (*notices,)
-    )
+    return Photo(path.name, without_idle_alpha(pixels), tuple(notices))
 
 
 def _pixels(array: NDArray[Any], path: Path) -> tuple[Bytes, list[str]]:

@@ -39,6 +39,11 @@ class Photo:
         return int(self.pixels.shape[0])
 
 
+def without_idle_alpha(pixels: Bytes) -> Bytes:
+    opaque = pixels.shape[2] == 4 and pixels[..., 3].min(initial=255) == 255
+    return np.ascontiguousarray(pixels[..., :3] if opaque else pixels)
+
+
 def _without_hidden_colours(pixels: Bytes) -> Bytes:
     words = np.ascontiguousarray(pixels).view("<u4")
     visible = words >= 1 << 24

@@ -16,7 +16,7 @@ from .. import arrays
 from ..refusals import IMAGE, Refusal, opened, unreadable
 from .arrays import read_array_photo
 from .depth import depth_notices
-from .photo import Photo, check_size, too_large
+from .photo import Photo, check_size, too_large, without_idle_alpha
 from .samples import flattened, is_planar, layout_of
 
 HEIC_SUFFIXES = (".heic", ".heif")
@@ -150,6 +150,4 @@ def _pixels(image: Image.Image, to_srgb: Callable[[Image.Image], Image.Image]) -
         pixels[top : top + rows, :, :3] = np.asarray(to_srgb(strip))
         if has_alpha:
             pixels[top : top + rows, :, 3] = np.asarray(strip.convert("RGBA").getchannel("A"))
-    if has_alpha and pixels[..., 3].min() == 255:
-        return pixels[..., :3].copy()
-    return pixels
+    return without_idle_alpha(pixels)

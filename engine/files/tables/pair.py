@@ -25,7 +25,7 @@ def joined(one: Table, other: Table) -> Table:
             f"{one.name} and {other.name} both have several columns. "
             "Open one table, or one of features with one that holds only their labels."
         )
-    rows, given = len(features.columns[0].values), len(column.values)
+    rows, given = features.height, len(column.values)
     if rows != given:
         raise LecternError(
             f"{features.name} has {count(rows, 'row')}, but {labels.name} has "
@@ -48,7 +48,7 @@ def joined(one: Table, other: Table) -> Table:
 
 def _upright(table: Table) -> Table:
     """Labels may be written along one line."""
-    if len(table.columns[0].values) > 1 or any(each.levels for each in table.columns):
+    if table.height > 1 or any(each.levels for each in table.columns):
         return table
     values = np.concatenate([each.values for each in table.columns])
     return Table(table.name, (Column("Column 1", values),))

@@ -192,7 +192,7 @@ class Profile:
 
 
 def profiles(table: Table) -> list[Profile]:
-    n = len(table.columns[0].values)
+    n = table.height
     rows = np.random.default_rng(0).integers(n, size=_SAMPLE) if n > _SAMPLE else slice(None)
     return [Profile(table, position, rows) for position in range(len(table.columns))]
 

@@ -45,6 +45,10 @@ class Table:
     encoding: str = ""  # empty where none had to be guessed or given
     variables: tuple[str, ...] = ()  # those of an array file that fit; the first was read
 
+    @property
+    def height(self) -> int:
+        return len(self.columns[0].values)
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
