@@ -13,7 +13,7 @@ SETTLE_MS = 150  # an editor saves in several moves
 
 
 class Watcher(QObject):
-    mended = Signal()  # the mistake that was reported has gone
+    mended = Signal(str)  # a mistake that was reported has gone
     read = Signal(object)  # the paths of its files
 
     def __init__(self, player: Player, reader: EngineLink) -> None:
@@ -21,7 +21,8 @@ class Watcher(QObject):
         self._player, self._lecture, self._reader = player, player.lecture, reader
         self._followed: Manuscript | None = None
         self._seen: object = None
-        self._busy = self._mistaken = False
+        self._busy = False
+        self._mistakes: list[str] = []
         self._files = QFileSystemWatcher(self)
         self._due = delay(self, SETTLE_MS, self._check)
         self._files.fileChanged.connect(lambda: self._due.start())
@@ -57,12 +58,12 @@ class Watcher(QObject):
         def revised(_: object) -> None:
             self._busy = False
 
-        if self._mistaken:
-            self._mistaken = False
-            self.mended.emit()
+        while self._mistakes:
+            self.mended.emit(self._mistakes.pop())
         self._player.direct(lambda model: model.revise(before, after), then=revised)
 
     def _complain(self, message: str) -> None:
-        self._busy, self._mistaken = False, True
+        self._busy = False
+        self._mistakes.append(message)
         self._player.engine.report(message)
         self._due.start()  # it may name a new file to wait for

@@ -192,7 +192,7 @@ class Window(QMainWindow):
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
-        self.watcher.mended.connect(self.banner.drop_error)
+        self.watcher.mended.connect(self.banner.retract)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
         self.sidebar.output_wanted.connect(self.handouts.save_output)

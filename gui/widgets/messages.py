@@ -41,6 +41,12 @@ class Banner(QFrame):
         if self.property("error"):
             self.hide()
 
+    def retract(self, message: str) -> None:
+        self.waiting.pop(message, None)
+        self.alert.setVisible(any(self.waiting.values()))
+        if self.words.text() == message:
+            self.hide()
+
     def set_public(self, public: bool) -> None:
         was_public, self.public = self.public, public
         if public and not was_public:

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from lectern.engine.progress import checkpoint
 from tests.gui.driver import PLAIN, as_array
-from tests.gui.lecture.steps import CONTROL
+from tests.gui.lecture.steps import CONTROL, titles
 
 
 def fail_to_save(app, answers, tmp_path):
@@ -100,3 +100,19 @@ def test_the_class_does_not_watch_an_export(lecture):
     shown = window.progress.isVisible()
     done.set()
     assert not shown
+
+
+@pytest.mark.parametrize("keys", [[], ["F5"]])
+def test_mending_a_written_lecture_takes_back_its_mistake_alone(app, answers, tmp_path, keys):
+    (talk := tmp_path / "talk.md").write_text("## A")
+    app.window.opener.open(talk)
+    app.settle()
+    for key in keys:
+        app.key(key)
+    talk.write_text("## A\n![](late.png)")
+    app.wait(lambda: app.message)
+    fail_to_save(app, answers, tmp_path)
+    talk.write_text("## Mended")
+    app.wait(lambda: titles(app) == ["Mended"])
+    (message,) = app.message.splitlines()
+    assert message.startswith("Cannot write")
