@@ -23,15 +23,19 @@ def rows():
 
 
 def costs(app, lab, lesson):
-    """Of the slide alone: comparing its marks and painting them. Both are means, in seconds."""
+    """Mean seconds on the slide alone: as it plays, and with every frame drawn from nothing."""
+    return [_played(app, lab, lesson, afresh) for afresh in (False, True)]
+
+
+def _played(app, lab, lesson, afresh):
+    # Both at the lesson's pace: repaints in a tight loop find the processor's caches warm.
     app.window.player.send(lambda tab: tab.apply(OpenLesson(lesson)), lab)
     app.settle()
-    app.busy, app.frames = 0.0, 0
+    app.seek(0)
+    app.busy, app.frames, app.afresh = 0.0, 0, afresh
     app.playing(1.5, speed=1)
-    frame, app.busy = app.busy / app.frames, 0.0
-    for _ in range(8):
-        app.draw_afresh()
-    return frame, app.busy / 8
+    app.afresh = False
+    return app.busy / app.frames
 
 
 if __name__ == "__main__":  # each lesson's own figures, for the labs that are named

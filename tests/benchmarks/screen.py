@@ -44,11 +44,14 @@ class Screen(Driver):
 
         def counted(view, compare=SlideView._compare):
             self.frames += 1
+            if self.afresh:
+                self.forget()
             compare(view)
             if not view._changed:  # the screen is up to date, with nothing to paint
                 shown(view)
 
         self.frames, self.busy = 0, 0.0  # the processor time spent on the slide
+        self.afresh = False
         SlideView.paintEvent, SlideView._compare = timed(recorded), timed(counted)
         super().__init__(QApplication.primaryScreen().size().toTuple())
 

@@ -74,11 +74,14 @@ class Driver:
         self.wait(lambda: not self.view._due.isActive())
         QApplication.processEvents()
 
-    def draw_afresh(self):
-        """With nothing kept from earlier pictures."""
+    def forget(self):
+        """So that the next picture keeps nothing from earlier ones."""
         canvas.forget()
         self.view.slide.touch()
         self.view._drawn_at = None
+
+    def draw_afresh(self):
+        self.forget()
         self.view.repaint()
 
     def open(self, lab, lesson=None):
