@@ -13,6 +13,7 @@ from ..progress import Cancelled, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
 SPARE_PATIENCE = 0.03
+PACE = 0.015  # seconds between jobs with one key: a mouse reports faster than a screen shows
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Worker:
         self._jobs: deque[Job] = deque()
         self._results: deque[Callable[[], object]] = deque()
         self._running: Job | None = None
+        self._last_key: object = None
         self._started = self._reported = 0.0
         self._cancelled = self._closing = self._woken = False
         threading.stack_size(16 << 20)  # OpenBLAS overflows macOS's default
@@ -88,9 +90,13 @@ class Worker:
     def _take(self) -> bool:
         with self._changed:
             self._changed.wait_for(lambda: self._jobs or self._closing)
+            key = self._jobs[0].key if len(self._jobs) == 1 else None
+        if key is not None and key == self._last_key:
+            time.sleep(max(self._started + PACE - time.perf_counter(), 0))
+        with self._changed:
             if not self._closing:
                 self._running, self._cancelled = self._jobs.popleft(), False
-                self._started = time.perf_counter()
+                self._started, self._last_key = time.perf_counter(), self._running.key
             return not self._closing
 
     def _run(self) -> None:

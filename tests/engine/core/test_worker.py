@@ -1,5 +1,6 @@
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -91,3 +92,23 @@ def test_an_owner_that_falls_behind_is_woken_once():
     done.wait()
     worker.close()
     assert wakes == [1]
+
+
+def test_a_job_that_repeats_the_last_key_waits_for_the_newest(worker, monkeypatch):
+    results, resting, woken = [], threading.Event(), threading.Event()
+    clock = SimpleNamespace(perf_counter=time.perf_counter)
+    clock.sleep = lambda seconds: resting.set() or woken.wait()
+    monkeypatch.setattr("lectern.engine.core.worker.time", clock)
+
+    def drag(number):
+        worker.submit(Job(lambda: number, results.append, results.append, "drag"))
+
+    drag(1)
+    finish(worker)
+    assert not resting.is_set()
+    drag(2)
+    assert resting.wait(10)
+    drag(3)
+    woken.set()
+    finish(worker)
+    assert results == [1, 3]
