@@ -30,12 +30,17 @@ def diagram_of(examples: Examples, view: View, passes: Propagations, theta: Floa
     network = passes.network
     side = 64 if max(network.sizes) <= 4 else 36 if max(network.sizes) <= 8 else 24
     x = view.grid(side, passes.dtype)
-    activations = [x[1:], *passes[side * side].forward(theta, x).a[2:]]
+
+    def maps(layer: int, a: Floats) -> Bytes:
+        return unit_maps(network, layer, a.reshape(-1, side, side))
+
+    inputs = examples.keep("input maps", (view, side), lambda: maps(0, x[1:]))
+    activations = passes[side * side].forward(theta, x).a[2:]
     return Diagram(
         examples.inputs.names,
         examples.points.classes if network.sizes[-1] > 1 else (),
         network.matrices(theta),
-        [unit_maps(network, i, a.reshape(-1, side, side)) for i, a in enumerate(activations)],
+        [inputs, *(maps(layer, a) for layer, a in enumerate(activations, 1))],
         dead_units(examples, passes, theta),
     )
 

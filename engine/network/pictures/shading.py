@@ -14,7 +14,9 @@ BEHIND_POINTS = 0.22  # the strongest opacity that leaves points a contrast of 3
 
 def signed(values: Floats, opacity: float = 1.0) -> Bytes:
     """RGBA for values from −1 to 1."""
-    return tinted((values > 0).view(np.uint8), np.abs(values), opacity)
+    negative, positive = _table(opacity)[:2, :, 0]
+    table = np.concatenate([positive, negative[:0:-1]])  # a negative index counts from the end
+    return table.take((values * 255).astype(np.int16))[..., None].view(np.uint8)
 
 
 def tinted(classes: Ints, strengths: Floats, opacity: float = 1.0) -> Bytes:
