@@ -22,6 +22,8 @@ def prepare(app: QApplication) -> None:
     app.setDesktopFileName("lectern")  # by which Wayland finds the icon
     app.setStyle("Fusion")
     load_fonts()
+    # Shared out among threads, a slide's fills cost half as much again, and crowd out the engine.
+    os.environ["QT_NO_GUI_THREADPOOL"] = "1"
     # By default, busy Python on the engine thread holds up each of a frame's calls for 5 ms.
     # Windows waits in whole milliseconds, and would spin on less.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)

@@ -1,6 +1,7 @@
 """How each kind of mark is painted. Nothing else in a slide calls the painter."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
@@ -40,16 +41,17 @@ def line(
     painter: QPainter, xy: bytes, colour: str, width: float, alpha: float, dashed: bool
 ) -> None:
     points = np.frombuffer(xy).reshape(2, -1)
-    known = ~np.isnan(points[0] + points[1])
-    if not dashed and alpha == 1 and is_raster(painter):
+    unknown = np.isnan(points[0] + points[1])
+    plain = not dashed and alpha == 1  # so that no overlap at a joint shows
+    if (plain or len(unknown) == 2) and is_raster(painter):
         # Separate segments draw up to thirty times faster than a stroked path.
-        ends = np.vstack([points[:, :-1], points[:, 1:]]).T[known[:-1] & known[1:]]
-        _lines(painter, ends, _pen(colour, width, alpha, False, Qt.PenCapStyle.SquareCap))
+        ends = np.concatenate([points[:, :-1], points[:, 1:]]).T[~(unknown[:-1] | unknown[1:])]
+        _lines(painter, ends, _pen(colour, width, alpha, dashed, square=plain))
         return
     painter.setPen(_pen(colour, width, alpha, dashed))
-    edges = np.flatnonzero(np.diff(known, prepend=False, append=False))
-    for first, last in edges.reshape(-1, 2):
-        painter.drawPolyline(arrayToQPolygonF(*points[:, first:last]))
+    for gap, end in pairwise([-1, *unknown.nonzero()[0].tolist(), len(unknown)]):
+        if end - gap > 2:
+            painter.drawPolyline(arrayToQPolygonF(*points[:, gap + 1 : end]))
 
 
 def segments(painter: QPainter, ends: bytes, colour: str, width: float, alpha: float) -> None:
@@ -128,12 +130,9 @@ def _style(painter: QPainter, fill: str, edge: str, width: float, alpha: float) 
 
 @lru_cache(maxsize=1024)
 def _pen(
-    colour: str,
-    width: float,
-    alpha: float,
-    dashed: bool = False,
-    cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap,
+    colour: str, width: float, alpha: float, dashed: bool = False, square: bool = False
 ) -> QPen:
+    cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.FlatCap
     pen = QPen(tint(colour, alpha), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if dashed:
         pen.setDashPattern([3.2, 2.2])
