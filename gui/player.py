@@ -19,7 +19,9 @@ LULL_MS = 30
 WAIT_MS = 30  # for an answer, after which the slide says that it is coming
 STEPPING_SECONDS = 0.009  # of each refresh; the rest is for the picture and the painting
 TOP_STEPPING_SECONDS = 0.021  # at top speed, of every second refresh
+STRAINED_FROM = 1.9  # missed refreshes, of which each counts for less as it recedes
 GLIDE_SECONDS = 0.35
+GLIDES_BELOW = 25  # steps a second
 SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "Top": math.inf}
 
 
@@ -52,7 +54,7 @@ class Player(QObject):
         lecture.changed.connect(lambda: self._lull.start())
         self.framed.connect(lambda: self._set_waiting(False))
         self.engine.progressed.connect(self._answered)
-        self._ticked = self._owed = 0.0
+        self._ticked = self._owed = self._missed = 0.0
         self._until = math.inf
         self._advancing = self._late = False
 
@@ -64,6 +66,11 @@ class Player(QObject):
     @property
     def playing(self) -> bool:
         return self._clock.isActive()
+
+    @property
+    def strained(self) -> bool:
+        """Whether steps are being played faster than this machine can show them."""
+        return self.playing and self._missed > STRAINED_FROM
 
     @property
     def asks_first(self) -> bool:
@@ -226,6 +233,7 @@ class Player(QObject):
         if self._advancing or not self.frame:
             return
         now, rate = time.perf_counter(), self.frame.pace * self.speed
+        self._missed = 0.998 * min(self._missed, 4) + (now - self._ticked > 1.4e-3 * REFRESH_MS)
         self._owed = min(self._owed + (now - self._ticked + 1e-9) * rate, 1e9)
         steps, until, self._ticked = int(self._owed), self._until, now
         if not steps:
@@ -238,7 +246,7 @@ class Player(QObject):
             return stage.advance(int(min(steps, until - stage.cursor)), seconds)
 
         self._advancing = True
-        glide = min(1 / rate, 2 * GLIDE_SECONDS) if rate < 25 else 0
+        glide = min(1 / rate, 2 * GLIDE_SECONDS) if rate < GLIDES_BELOW else 0
         self.direct(lambda model: model.move(advance), glide=glide, then=self._advanced)
 
     def _advanced(self, frame: Frame | None) -> None:

@@ -27,6 +27,10 @@ class Mirror(Surface):
         if self.isVisible():
             self.refresh()
 
+    def hold(self) -> None:
+        self._view.catch_up()
+        self._shown = self._view.public_parts()
+
     def compose(self) -> Parts:
         if self.blank:
             draw_ground(canvas := Canvas(self.theme), self.page, "#000000")
@@ -53,6 +57,8 @@ class ClassScreen(Letterbox):
 
     def set(self, *, blank: bool | None = None, frozen: bool | None = None) -> None:
         mirror = self.mirror
+        if frozen and not mirror.frozen:
+            mirror.hold()
         mirror.blank = mirror.blank if blank is None else blank
         mirror.frozen = mirror.frozen if frozen is None else frozen
         mirror.follow()

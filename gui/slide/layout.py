@@ -12,6 +12,8 @@ from lectern.gui.slide import caption
 from lectern.gui.slide.card import Card
 from lectern.gui.stills.kinds import draw_still
 
+TURNS = 3
+
 
 class Slide:
     def __init__(self, handout: bool = False) -> None:
@@ -22,6 +24,8 @@ class Slide:
         self._handout = handout
         self._made_for: object = None
         self._foot: tuple[object, list[Mark]] = None, []
+        self._turn = 0
+        self._behind: dict[Card | None, Frame] = {}  # None is the caption
 
     def adopt(self, frame: Frame) -> bool:
         """Make the cards that this frame needs. Returns whether they are new."""
@@ -52,6 +56,15 @@ class Slide:
         for card in self.cards:
             card.touch()
 
+    def take_turns(self, before: Frame) -> None:
+        """So that the main cards can show every frame, the other parts skip two in three."""
+        self._turn += 1
+        others = enumerate([None, *self.visible[len(before.runs) :]], self._turn)
+        self._behind = {part: self._behind.get(part, before) for i, part in others if i % TURNS}
+
+    def catch_up(self) -> None:
+        self._behind = {}
+
     def begin_motion(self) -> None:
         for card in self.cards:
             card.motion.begin()
@@ -72,11 +85,12 @@ class Slide:
         plates = below, *(card.area for card in self.visible)
         around = Canvas(theme)
         around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
-        if self._foot[0] != (shown := (frame, below, theme)):
-            caption.draw_caption(foot := Canvas(theme, self._handout), below, frame)
+        frames = {part: self._behind.get(part, frame) for part in (None, *self.visible)}
+        if self._foot[0] != (shown := (frames[None], below, theme)):
+            caption.draw_caption(foot := Canvas(theme, self._handout), below, frames[None])
             self._foot = shown, foot.marks
         cards = (
-            card.marks(frame.runs[card.run], theme, self._handout, self.reading)
+            card.marks(frames[card].runs[card.run], theme, self._handout, self.reading)
             for card in self.visible
         )
         return [around.marks, *cards, self._foot[1]]

@@ -40,6 +40,7 @@ class SlideView(Surface):
         self.setAccessibleName("Slide")
         player.framed.connect(self.show_frame)
         player.waiting_changed.connect(self.refresh)
+        player.playing_changed.connect(self.catch_up)
 
     @property
     def moving(self) -> bool:
@@ -68,6 +69,10 @@ class SlideView(Surface):
         if renewed:
             self.gestures.let_go()
         stepped = before is not None and before.cursor != frame.cursor
+        if before and stepped and self.player.strained and not (glide or renewed):
+            self.slide.take_turns(before)
+        else:
+            self.slide.catch_up()
         if stepped and glide and not renewed:
             self._glide_began, self._glide_seconds = time.perf_counter(), glide
             self.slide.begin_motion()
@@ -76,6 +81,11 @@ class SlideView(Surface):
         elif before is None or stepped or before.stage.runs != frame.stage.runs:
             self._set_progress(1)
         self.setAccessibleDescription(f"{frame.caption.title}. {frame.caption.sentence}")
+        self.refresh()
+
+    def catch_up(self) -> None:
+        """For a picture that will stay: all of it must show the same step."""
+        self.slide.catch_up()
         self.refresh()
 
     def show_with(self, heading: tuple[str, str], still: Page | None, ink: Ink) -> None:

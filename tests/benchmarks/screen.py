@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lectern.gui.app import collect_garbage_here, prepare
+from lectern.gui.player import GLIDES_BELOW
 from lectern.gui.slide.view import SlideView
 from tests.gui.driver import LEFT, PLAIN, Driver
 
@@ -80,9 +81,11 @@ class Screen(Driver):
         return self.gaps(seconds, lambda: None if player.playing else player.toggle(), 16)
 
     def playing_at_own_pace(self, seconds=3):
-        """A slow lesson rests between its steps, and only what moves can be late."""
-        gaps = self.playing(seconds, speed=1)
-        if self.frame.pace < 60:
+        """A slow lesson rests between its steps, and only what moves can be late. One that is
+        too quick to glide is played at no less than a step a frame."""
+        glides = self.frame.pace < GLIDES_BELOW
+        gaps = self.playing(seconds, speed=1 if glides else None)
+        if glides:
             gaps = gaps[~np.array(self.at_rest[: len(gaps)], bool)]
         return gaps if len(gaps) > 20 else None
 

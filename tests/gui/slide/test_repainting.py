@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from lectern.engine.labs import TITLES, lab
+from lectern.gui import player
 from lectern.gui.slide import surface
 from tests.gui.driver import as_array
 
@@ -76,3 +77,53 @@ def test_a_slow_step_shows_at_once_that_it_is_coming(app):
     gate.set()
     app.settle()
     assert (app.window.player.waiting, app.frame.cursor) == (False, 1)
+
+
+def steps_shown(app):
+    slide = app.view.slide
+    return [card.painted.state.iteration for card in slide.cards] + [slide._foot[0][0].cursor]
+
+
+@pytest.fixture
+def straining(app, monkeypatch):
+    """A run that plays on a machine too slow for it, caught while some part is behind."""
+    monkeypatch.setattr(player, "STRAINED_FROM", -1)
+    app.open("network", "triangle")
+    QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Space)
+    app.wait(lambda: len(set(steps_shown(app))) > 1)
+
+
+def test_under_strain_the_main_card_shows_every_frame_and_the_rest_take_turns(app, straining):
+    seen = []
+
+    def note():
+        app.view.compose()
+        seen.append(steps_shown(app))
+
+    app.window.player.framed.connect(note)
+    app.wait(lambda: len(seen) > 9)
+    main, *others = zip(*seen[:9], strict=True)
+    assert len(set(main)) == 9
+    for steps in others:
+        assert all(steps[i] in main[i - 2 : i + 1] for i in range(2, 9))
+        assert len(set(steps[2:8])) in (2, 3)
+
+
+def test_on_a_pause_every_part_shows_the_same_step(app, straining):
+    app.key("Space")
+    assert stale_pixels(app) <= 3
+    assert set(steps_shown(app)) == {app.frame.cursor}
+
+
+def test_a_frozen_screen_shows_one_step(app, straining):
+    app.window.presentation.hall.set(frozen=True)
+    assert set(steps_shown(app)) == {app.view.frame.cursor}
+
+
+def test_a_machine_that_keeps_up_shows_one_step_in_every_frame(app, monkeypatch):
+    monkeypatch.setattr(player, "STRAINED_FROM", 1e9)
+    app.open("network", "triangle")
+    QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Space)
+    spread = []
+    app.wait(lambda: spread.append(len(set(steps_shown(app)))) or app.frame.cursor > 30)
+    assert set(spread) == {1}
