@@ -20,6 +20,7 @@ from .mixture import MixtureDemo
 
 class ChoosingDemo(MixtureDemo[ChoosingSettings, FitsState]):
     settings_type = ChoosingSettings
+    pace = 1.0
 
     def __init__(self, settings: ChoosingSettings, data: Dataset) -> None:
         super().__init__(settings, data)
@@ -49,10 +50,6 @@ class ChoosingDemo(MixtureDemo[ChoosingSettings, FitsState]):
     @property
     def horizon(self) -> int:
         return self.settings.k
-
-    @property
-    def pace(self) -> float:
-        return 1.0
 
     def report(self, state: FitsState) -> dict[str, Any]:
         _, fit = self.shown(state)

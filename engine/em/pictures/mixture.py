@@ -22,7 +22,7 @@ from ..maths.em import responsibilities
 from ..maths.features import LogJoint, features_of
 from ..maths.matching import Agreement
 from ..settings import MANY
-from .working import Working, work_out
+from .working import WorkedPoint, work_out
 
 Label = TypeVar("Label", int, Ints)
 
@@ -58,7 +58,7 @@ class MixturePicture(Ground):
     named: bool  # component j stands for class j
     floored: tuple[int, ...]
     chosen_alpha: str
-    working: Working
+    working: WorkedPoint
     trails: Floats  # K × 2 × n
     contours: tuple[Floats, ...]
     agreement: Agreement | None

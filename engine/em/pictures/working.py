@@ -15,7 +15,7 @@ from ..maths.features import LogJoint, Share, features_of
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class WorkedPoint:
     """Densities are already worded, since a far point's would underflow as numbers."""
 
     chosen: bool  # by the user
@@ -28,7 +28,7 @@ class Working:
     w: Floats
 
 
-def work_out(fitter: Fitter, mixture: Mixture) -> Working:
+def work_out(fitter: Fitter, mixture: Mixture) -> WorkedPoint:
     cloud, settings = fitter.cloud, fitter.settings
     chosen = cloud.find(settings.point)
     index = cloud.middle if chosen is None else chosen
@@ -42,7 +42,7 @@ def work_out(fitter: Fitter, mixture: Mixture) -> Working:
     rule = "w, all to the nearest" if settings.hard else "w = φ N / p(x)"
     if label >= 0:
         rule, w = "w = α on its label", fitter.alpha * (np.arange(len(w)) == label)
-    return Working(
+    return WorkedPoint(
         chosen is not None,
         cloud.xy[:, index],
         label,
