@@ -3,15 +3,16 @@
 import io
 import zlib
 
+import numpy as np
 from PIL import Image
 
-from ..arrays import Bytes
+from ..arrays import Bytes, Ints
 
 COLOURS_OF_A_PHOTOGRAPH = 20_000
 
 
 def is_photograph(pixels: Bytes) -> bool:
-    return not Image.fromarray(pixels).getcolors(COLOURS_OF_A_PHOTOGRAPH)
+    return not _colours(pixels)
 
 
 def pdf_of(pixels: Bytes) -> bytes:
@@ -36,15 +37,29 @@ def pdf_of(pixels: Bytes) -> bytes:
 
 def _coded(pixels: Bytes) -> tuple[str, bytes]:
     """A JPEG would blur letters, and a palette would band a photograph."""
-    image = Image.frombytes("RGB", (pixels.shape[1], len(pixels)), pixels.data, "raw", "BGRX")
-    if is_photograph(pixels):
+    if not (colours := _colours(pixels)):
+        image = Image.frombytes("RGB", (pixels.shape[1], len(pixels)), pixels.data, "raw", "BGRX")
         image.save(file := io.BytesIO(), "JPEG", quality=80, optimize=True)
         coding = "/ColorSpace/DeviceRGB/Filter[/FlateDecode/DCTDecode]"
         return coding, zlib.compress(file.getvalue())
-    image = image.quantize(method=Image.Quantize.MAXCOVERAGE)
-    palette = bytes(image.getpalette() or ())
-    colours = f"[/Indexed/DeviceRGB {len(palette) // 3 - 1}<{palette.hex()}>]"
-    return f"/ColorSpace{colours}/Filter/FlateDecode", zlib.compress(image.tobytes())
+    # Of each colour once, which is far quicker than of every pixel.
+    distinct = np.array([colours], np.uint8)
+    few = Image.fromarray(distinct[..., 2::-1]).quantize(method=Image.Quantize.MAXCOVERAGE)
+    palette, index = bytes(few.getpalette() or ()), np.zeros(1 << 24, np.uint8)
+    index[_as_numbers(distinct)] = np.asarray(few)
+    space = f"[/Indexed/DeviceRGB {len(palette) // 3 - 1}<{palette.hex()}>]"
+    return f"/ColorSpace{space}/Filter/FlateDecode", zlib.compress(index[_as_numbers(pixels)].data)
+
+
+def _colours(pixels: Bytes) -> list[object]:
+    """None, of a photograph."""
+    counted = Image.fromarray(pixels).getcolors(COLOURS_OF_A_PHOTOGRAPH)
+    return [colour for _, colour in counted or ()]
+
+
+def _as_numbers(pixels: Bytes) -> Ints:
+    numbers: Ints = pixels.view("<i4")[..., 0] & 0xFFFFFF
+    return numbers
 
 
 def _stream(keys: str, content: bytes) -> bytes:
