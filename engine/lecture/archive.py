@@ -30,7 +30,8 @@ class Packer:
         self._unpacked = 0
 
     def write(self, name: str, plain: Any) -> None:
-        text = json.dumps(self._json(plain), allow_nan=False)
+        # Piece by piece, since `dumps` would hold up the window's thread for all of the ink.
+        text = "".join(json.JSONEncoder(allow_nan=False).iterencode(self._json(plain)))
         if len(text) > MOST_JSON or self._unpacked + len(text) > MOST_UNPACKED:
             raise too_large()
         self._archive.writestr(name, text, ZIP_DEFLATED)
