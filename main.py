@@ -39,9 +39,14 @@ def main(arguments: list[str] | None = None) -> int:
         with watching(_progress_printer()):
             from lectern.gui import command_line  # only now, so that --help is quick
 
-            return int(getattr(command_line, command or "window")(options))
+            status = int(getattr(command_line, command or "window")(options))
+            print(end="", flush=True)
+            return status
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as `| head` causes; Python would try the pipe again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except Exception as error:
         print(f"lectern: {explain(error)}", file=sys.stderr)
         return 2

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -131,3 +132,13 @@ def test_a_missing_system_library_gets_the_install_line(capsys, monkeypatch):
     monkeypatch.setattr("lectern.gui.system.libraries.ALWAYS", {"libabsent.so.1": "libabsent1"})
     assert main([]) == 2
     assert "sudo apt-get install libabsent1" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a closed pipe another error")
+def test_a_reader_that_stops_early_is_no_error():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, MAIN, "run", "em"]
+    ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr) == (141, b"")
