@@ -17,6 +17,7 @@ PARTS = (
     "palette",
     "tables",
     "growth",
+    "lectures",
 )
 
 if len(sys.argv) == 2:
