@@ -28,7 +28,7 @@ NO_WEIGHTS = (
 )
 
 
-def write(demo: NetworkDemo[Any], state: TrainingState, file: BinaryIO) -> None:
+def write(demo: NetworkDemo[Any, Any], state: TrainingState, file: BinaryIO) -> None:
     saved = {key: getattr(demo.settings, key) for key in SHAPE}
     saved |= {"standardize": demo.settings.standardised, "weights": state.theta.tolist()}
     file.write(json.dumps(saved, indent=1).encode())

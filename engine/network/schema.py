@@ -2,13 +2,13 @@
 
 from ..core.demo import State
 from ..core.schema import ARRAY, NUMBER, TEXT, WHOLE, Each, Maybe, state
-from .demos.cost import CostDemo, CostState
+from .demos.cost import CostDemo
 from .demos.digits import DigitsDemo
-from .demos.gates import GatesDemo, GateState
+from .demos.gates import GatesDemo
 from .demos.loop import LoopDemo
 from .demos.luck import LuckDemo, LuckState
 from .demos.sandbox import NetworkDemo
-from .demos.training import TrainingState
+from .demos.training import TrainingState, WeightsState
 from .demos.unroll import UnrollDemo
 
 _TRAINING = state(
@@ -32,8 +32,8 @@ _TRAINING = state(
 
 SCHEMAS = {
     NetworkDemo: _TRAINING,
-    GatesDemo: state(GateState, theta=ARRAY),
-    CostDemo: state(CostState, theta=ARRAY),
+    GatesDemo: state(WeightsState, theta=ARRAY),
+    CostDemo: state(WeightsState, theta=ARRAY),
     DigitsDemo: _TRAINING,
     LoopDemo: state(State),
     UnrollDemo: state(State),

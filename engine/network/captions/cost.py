@@ -5,18 +5,19 @@ from ...core.showing import Caption
 from ...text.claims import Claim, say, say_all
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
-from ..demos.cost import CostDemo, CostState, Terms
+from ..demos.cost import CostDemo, Terms
+from ..demos.training import WeightsState
 
 LOSS = r"\paren{−y_k log h_k − (1 − y_k) log(1 − h_k)}"
 
 
-class CostCaptions(ScriptedCaptions[CostDemo, CostState]):
+class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
     names = (
         "where y = 1", "where y = 0", "labels as vectors", "all the outputs",
         "all the examples", "the weights", "the penalty", "the whole cost",
     )  # fmt: skip
 
-    def remark(self, state: CostState) -> Caption:
+    def remark(self, state: WeightsState) -> Caption:
         terms, i = self.demo.terms(state), self.demo.example(state)
         K, sums = terms.y.shape[1], terms.costs.sum(axis=1)
         match state.phase:
@@ -77,19 +78,25 @@ class CostCaptions(ScriptedCaptions[CostDemo, CostState]):
             "The whole cost",
             f"The examples give {number(terms.mean)}, and the weights {number(penalty)}. "
             "λ sets the balance between fitting the data and keeping the weights small.",
-            rf"J(Θ) = \frac{{1}}{{m}} ∑_i ∑_k {LOSS} + \frac{{λ}}{{2m}} ∑ Θ^2"
-            f" = {number(terms.mean)} + {number(penalty)} = {lit(number(terms.J))}",
+            whole_cost(terms.mean, penalty, terms.J),
         )
 
-    def score(self, state: CostState) -> str:
+    def score(self, state: WeightsState) -> str:
         return f"J = {number(self.demo.terms(state).J)}"
 
-    def verdict(self, state: CostState) -> str:
+    def verdict(self, state: WeightsState) -> str:
         return "Training looks for the Θ that makes J least."
 
     @property
     def notices(self) -> tuple[str, ...]:
         return say_all(Claim(self.demo.settings.standardised, "Inputs are standardised."))
+
+
+def whole_cost(mean: float, penalty: float, J: float) -> str:
+    return (
+        rf"J(Θ) = \frac{{1}}{{m}} ∑_i ∑_k {LOSS} + \frac{{λ}}{{2m}} ∑ Θ^2"
+        f" = {number(mean)} + {number(penalty)} = {lit(number(J))}"
+    )
 
 
 def _one_output(terms: Terms, y: int, example: int) -> Caption:

@@ -7,11 +7,13 @@ import numpy as np
 
 from ...core.showing import Caption, Captions
 from ...text.claims import Claim, say, say_all
-from ...text.formulas import lit, matrix, text
+from ...text.formulas import lit, matrix
 from ...text.numbers import count, number, percent
 from ..data.digits import DIGITS
 from ..demos.digits import START, DigitsDemo
 from ..demos.training import TrainingState
+from .cost import whole_cost
+from .sandbox import two_runs
 
 NEXT = {
     "unrolled": "unroll an image",
@@ -50,13 +52,8 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
         return f"The network is {self.score(state)}."
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
-        left, right = (f"J_{{{text(side)}}}" for side in ("left", "right"))
-        return replace(
-            self.caption(state),
-            title="Two runs",
-            sentence=f"Left: {other.score(other_state)}. Right: {self.score(state)}.",
-            formula=rf"{left} = {number(other_state.cost)} \qquad {right} = {number(state.cost)}",
-        )
+        scores = other.score(other_state), self.score(state)
+        return two_runs(self.caption(state), scores, other_state, state)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -119,9 +116,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
             "Learning" if state.phase == "epoch" else "What the units see",
             f"Each tile is the weights of one {kind if settings.hidden else 'output'}, "
             f"rolled up as an image. The network is {self.score(state)}.",
-            r"J(Θ) = \frac{1}{m} ∑_i ∑_k \paren{−y_k log h_k − (1 − y_k) log(1 − h_k)}"
-            rf" + \frac{{λ}}{{2m}} ∑ Θ^2 = {number(state.cost - penalty)} + {number(penalty)}"
-            f" = {lit(number(state.cost))}",
+            whole_cost(state.cost - penalty, penalty, state.cost),
         )
 
     def _confusion(self, state: TrainingState) -> Caption:

@@ -6,7 +6,8 @@ from ...core.showing import Caption
 from ...text.claims import Claim, say
 from ...text.formulas import lit
 from ...text.numbers import number
-from ..demos.gates import GATES, XNOR, GatesDemo, GateState
+from ..demos.gates import GATES, XNOR, GatesDemo
+from ..demos.training import WeightsState
 from ..maths.gates import NAMES, bits, truth_inputs
 
 
@@ -15,14 +16,14 @@ def short(value: float) -> str:
     return f"{value + 0:.4g}".replace("-", "−")
 
 
-class GatesCaptions(ScriptedCaptions[GatesDemo, GateState]):
+class GatesCaptions(ScriptedCaptions[GatesDemo, WeightsState]):
     names = (
         "a neuron", "the logistic unit",
         *["new weights"] * 4,  # which gate they make is for the class to say
         "try XNOR", "why it fails", "two hidden units", "join them",
     )  # fmt: skip
 
-    def remark(self, state: GateState) -> Caption:
+    def remark(self, state: WeightsState) -> Caption:
         passed, goal = self.demo.passed(state), GATES[state.phase].goal
         found = bits(passed.z[passed.L][0])
         match state.phase:
@@ -76,22 +77,22 @@ class GatesCaptions(ScriptedCaptions[GatesDemo, GateState]):
             self._working(state),
         )
 
-    def score(self, state: GateState) -> str:
+    def score(self, state: WeightsState) -> str:
         passed = self.demo.passed(state)
         return ", ".join(NAMES[bits(z)] for z in passed.z[passed.L])
 
-    def verdict(self, state: GateState) -> str:
+    def verdict(self, state: WeightsState) -> str:
         return "A layer makes new features, and the next layer combines them."
 
-    def _last(self, state: GateState) -> str:
+    def _last(self, state: WeightsState) -> str:
         """The gate that the output unit makes of its own two inputs."""
         weights = self.demo.network(state).matrices(state.theta)[-1][0]
         return NAMES[bits(weights @ truth_inputs(len(weights) - 1))].replace("x", "a")
 
-    def _working(self, state: GateState) -> str:
+    def _working(self, state: WeightsState) -> str:
         return self._unit(state, len(self.demo.network(state).sizes), 0, "h", True)
 
-    def _unit(self, state: GateState, layer: int, unit: int, name: str, in_full: bool) -> str:
+    def _unit(self, state: WeightsState, layer: int, unit: int, name: str, in_full: bool) -> str:
         passed, row = self.demo.passed(state), self.demo.row(state)
         weights, a = passed.Theta[layer - 1][unit], passed.with_bias[layer - 1][1:, row]
         symbols = [f"{'x' if layer == 2 else 'a'}_{j + 1}" for j in range(len(a))]

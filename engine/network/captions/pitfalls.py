@@ -92,10 +92,7 @@ class OverfittingCaptions(SandboxCaptions):
 
 class HighRateCaptions(SandboxCaptions):
     demo: HighRateDemo
-
-    def caption(self, state: TrainingState) -> Caption:
-        caption = super().caption(state)
-        return replace(caption, next="where it lands") if state.phase == "question" else caption
+    upcoming = ("where it lands",)
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         if state.layer or not self.training.m:

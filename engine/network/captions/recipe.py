@@ -8,24 +8,19 @@ from ...core.showing import Caption
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
-from ..demos.recipe import NEXT_PHASE, PHASES, RecipeDemo
+from ..demos.recipe import RecipeDemo
 from ..demos.training import TrainingState
 from ..maths.check import PASS_MARK
 from .check import comparison
 from .sandbox import SandboxCaptions
 
-_NAMES = {"random": "random start", "forward": "forward pass", "backward": "backpropagation"}
-_NAMES |= {"cost": "cost", "check": "gradient check", "check off": "check off"}
-
 
 class RecipeCaptions(SandboxCaptions):
     demo: RecipeDemo
-
-    def caption(self, state: TrainingState) -> Caption:
-        caption = super().caption(state)
-        if state.phase not in PHASES:
-            return caption
-        return replace(caption, next=_NAMES.get(NEXT_PHASE.get(state.phase, ""), "minimise"))
+    upcoming = (
+        "random start", "forward pass", "cost", "backpropagation",
+        "gradient check", "check off", "minimise",
+    )  # fmt: skip
 
     def remark(self, state: TrainingState) -> Caption:
         match state.phase:
@@ -87,10 +82,8 @@ class RecipeCaptions(SandboxCaptions):
             Claim(drawn, "Every weight is drawn from [−ε, ε], so that no two units start alike."),
             otherwise="The recipe draws every weight from [−ε, ε]. These weights came another way.",
         )
-        formula = r"ε = \frac{\sqrt{6}}{\sqrt{s_l + s_{l+1}}} \quad\quad " + r" \quad ".join(
-            reaches
-        )
-        return Caption("1. Start at random", sentence, formula)
+        rule = r"ε = \frac{\sqrt{6}}{\sqrt{s_l + s_{l+1}}} \quad\quad "
+        return Caption("1. Start at random", sentence, rule + r" \quad ".join(reaches))
 
     def _check(self, state: TrainingState) -> Caption:
         check = self.demo.check(state)

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from ...core.demo import Stop
 from ...core.showing import Caption, Captions
 from ...text.claims import Claim, say_all
-from ...text.formulas import lit, text
+from ...text.formulas import lit
 from ...text.numbers import count, number, percent
 from ..demos.sandbox import SandboxDemo
 from ..demos.training import NO_POINTS, RECENT, TrainingState, overflow_message
@@ -25,6 +25,8 @@ RULES = {
 
 
 class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
+    upcoming: ClassVar[tuple[str, ...]] = ()  # what the Next button says in the demo's prelude
+
     def __init__(self, demo: SandboxDemo) -> None:
         super().__init__(demo)
         self.settings, self.training, self.network = demo.settings, demo.training, demo.network
@@ -40,7 +42,8 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
             remark = Caption("Overflow", why, self._cost(state))
         else:
             remark = self.remark(state)
-        upcoming = walkthrough.name_of(*route[done]) if done < len(route) else "epoch"
+        usual = walkthrough.name_of(*route[done]) if done < len(route) else "epoch"
+        upcoming = dict(zip(self.demo.prelude, self.upcoming, strict=False)).get(state.phase, usual)
         return replace(remark, next=upcoming, place=place, score=self.score(state))
 
     def remark(self, state: TrainingState) -> Caption:
@@ -69,10 +72,7 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         caption = self.caption(state)
         if state.phase not in ("start", "epoch", "overflow"):
             return caption
-        sentence = f"Left: {other.score(other_state)}. Right: {self.score(state)}."
-        left, right = (f"J_{{{text(side)}}}" for side in ("left", "right"))
-        formula = rf"{left} = {number(other_state.cost)} \quad\quad {right} = {number(state.cost)}"
-        return replace(caption, title="Two runs", sentence=sentence, formula=formula)
+        return two_runs(caption, (other.score(other_state), self.score(state)), other_state, state)
 
     def verdict(self, state: TrainingState) -> str:
         tolerance = np.format_float_positional(self.settings.tolerance, 12, trim="-")
@@ -111,6 +111,17 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         formula += r" + \frac{λ}{2m} ∑ Θ^2" if self.settings.l2 else ""
         formula += r" + \frac{λ_1}{m} ∑ |Θ|" if self.settings.l1 else ""
         return f"{formula} = {lit(number(state.cost))}"
+
+
+def two_runs(
+    caption: Caption, scores: tuple[str, str], left: TrainingState, right: TrainingState
+) -> Caption:
+    formula = (
+        rf"J_{{\text{{left}}}} = {number(left.cost)} \quad\quad "
+        rf"J_{{\text{{right}}}} = {number(right.cost)}"
+    )
+    sentence = f"Left: {scores[0]}. Right: {scores[1]}."
+    return replace(caption, title="Two runs", sentence=sentence, formula=formula)
 
 
 def at_limit(epochs: int) -> str:

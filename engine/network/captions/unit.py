@@ -1,25 +1,18 @@
 """One logistic unit, met piece by piece and then trained."""
 
-from dataclasses import replace
-
 from ...core.showing import Caption
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number, percent
 from ..demos.training import TrainingState
-from ..demos.unit import NEXT_PIECE, UnitDemo
+from ..demos.unit import UnitDemo
 from ..maths.activations import sigmoid
 from .sandbox import SandboxCaptions
-
-NAMES = {"weights": "weights θ", "score": "sum z", "squash": "g(z)", "line": "its line"}
 
 
 class UnitCaptions(SandboxCaptions):
     demo: UnitDemo
-
-    def caption(self, state: TrainingState) -> Caption:
-        caption, upcoming = super().caption(state), NEXT_PIECE.get(state.phase)
-        return replace(caption, next=NAMES[upcoming]) if upcoming else caption
+    upcoming = ("weights θ", "sum z", "g(z)", "its line")
 
     def remark(self, state: TrainingState) -> Caption:
         if not self.training.m:

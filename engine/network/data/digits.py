@@ -15,7 +15,7 @@ from ...errors import LecternError
 from ...files.refusals import quoted
 from ...files.tables.table import Column, Points, Table
 from ...plots.extent import Extent
-from ...text.numbers import count, lowered
+from ...text.numbers import count
 from ..settings.digits import DigitsSettings
 from .examples import Examples
 from .inputs import Inputs
@@ -26,10 +26,6 @@ LAYOUT = "Give X, with a square image on each row, and y, with labels 1…10 or 
 
 @dataclass(frozen=True, eq=False)
 class Pixels(Inputs):
-    @property
-    def names(self) -> tuple[str, ...]:
-        return _names(len(self.mean))
-
     def of(self, xy: Floats) -> Floats:
         inputs = np.ones((xy.shape[1], len(xy) + 1))
         np.divide(xy.T, self.spread.T, out=inputs[:, 1:])
@@ -88,11 +84,6 @@ def bare_digits(table: Table, label: str) -> Table:
 def _shipped() -> Points:
     with np.load(ASSETS / "digits.npz") as file:
         return Points(file["X_times_255"].T / 255, _outputs(file["digits"]), DIGITS)
-
-
-@cache
-def _names(pixels: int) -> tuple[str, ...]:
-    return tuple(f"x{lowered(i + 1)}" for i in range(pixels))
 
 
 def _pixels_and_labels(table: Table, label: str) -> tuple[list[Column], Column]:

@@ -18,7 +18,7 @@ from .training import TrainingState
 SHRINKING = (1, 0.5, 0.1, 0.01)  # the ε of each opening secant, which a state counts in `layer`
 
 
-class CheckDemo(NetworkDemo[CheckSettings]):
+class CheckDemo(NetworkDemo[CheckSettings, TrainingState]):
     """An iteration checks one parameter."""
 
     settings_type = CheckSettings
@@ -27,7 +27,7 @@ class CheckDemo(NetworkDemo[CheckSettings]):
     def start(self) -> TrainingState:
         if not self.training.m:
             raise LecternError("The check needs training points. Choose other data.")
-        return replace(super().start(), phase="secant" if self.settings.shrink else "start")
+        return replace(self.training.start(), phase="secant" if self.settings.shrink else "start")
 
     def step(self, state: TrainingState) -> TrainingState:
         if state.phase == "epsilon":

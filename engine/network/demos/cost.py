@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.demo import Edit, State
+from ...core.demo import Edit
 from ...core.scripted import ScriptedDemo
 from ...errors import LecternError
 from ..data.examples import Examples
@@ -14,14 +14,10 @@ from ..maths.objective import Objective, targets
 from ..maths.propagation import Propagation
 from ..settings.cost import CostSettings
 from .gestures import with_weight
-from .training import Training, TrainingState
+from .sandbox import NetworkDemo
+from .training import TrainingState, WeightsState
 
 LISTED = 6  # examples
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class CostState(State):
-    theta: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +54,14 @@ class Terms:
         return i, k
 
 
-class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
+class CostDemo(
+    ScriptedDemo[CostSettings, Examples, WeightsState], NetworkDemo[CostSettings, WeightsState]
+):
     settings_type = CostSettings
     phases = ("one", "zero", "recode", "outputs", "mean", "biases", "penalty", "total")
 
     def __init__(self, settings: CostSettings, data: Examples) -> None:
         super().__init__(settings, data)
-        self.examples = data.painted(settings.painted, settings.erased)
-        self.training = Training(settings, self.examples)
-        self.network = self.training.network
         classes = self.examples.points.classes
         # Generated classes count from 0, but the course's labels count from 1.
         counted = classes == tuple(map(str, range(len(classes)))) and settings.source is None
@@ -75,11 +70,7 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
         else:
             self.classes = tuple(str(k + 1) for k in range(len(classes))) if counted else classes
 
-    @classmethod
-    def prepare(cls, settings: CostSettings) -> Examples:
-        return Examples.load(settings)
-
-    def start(self) -> CostState:
+    def start(self) -> WeightsState:
         if self.settings.loss != "logistic" or self.settings.l1:
             raise LecternError(
                 "This lesson builds the logistic cost, with no L1 penalty. "
@@ -89,18 +80,14 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
             raise LecternError(
                 "The cost needs training points of two classes to show. Use more points."
             )
-        return CostState(phase=self.phases[0], theta=self.training.start().theta)
+        return WeightsState(phase=self.phases[0], theta=self.training.start().theta)
 
-    def edit(self, state: CostState, edit: Edit) -> CostState:
-        theta = with_weight(self.training, state.theta, *edit.values)
+    def edit(self, state: WeightsState, edit: Edit) -> WeightsState:
+        theta = with_weight(self.network, state.theta, *edit.values)
         self.training.moved(TrainingState(theta=theta))  # which refuses an overflow
         return replace(state, theta=theta)
 
-    @property
-    def file_notices(self) -> tuple[str, ...]:
-        return self.data.points.notices
-
-    def report(self, state: CostState) -> dict[str, Any]:
+    def report(self, state: WeightsState) -> dict[str, Any]:
         terms = self.terms(state)
         return {
             "cost": terms.J,
@@ -115,10 +102,10 @@ class CostDemo(ScriptedDemo[CostSettings, Examples, CostState]):
             "weights": state.theta,
         }
 
-    def example(self, state: CostState) -> int:
+    def example(self, state: WeightsState) -> int:
         return self.settings.point % len(self.terms(state).labels)
 
-    def terms(self, state: CostState) -> Terms:
+    def terms(self, state: WeightsState) -> Terms:
         key = state.theta.tobytes(), self.settings.l2
         return self.examples.keep("terms", key, lambda: self._terms(state.theta))
 

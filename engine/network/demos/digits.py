@@ -20,7 +20,7 @@ from ..maths.lbfgs import centring
 from ..maths.objective import predictions, targets
 from ..maths.propagation import Propagation
 from ..settings.digits import MOST_DRAWN, DigitsSettings
-from .training import Training, TrainingState
+from .training import CURVES, Training, TrainingState
 
 START = 0.12  # the course's ε
 WORST = 15  # so many mistakes are shown
@@ -122,11 +122,10 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
 
     @property
     def curves(self) -> tuple[str, ...]:
-        return ("epoch", "cost", "accuracy", "test cost", "test accuracy")
+        return CURVES
 
     def measure(self, state: TrainingState) -> Sequence[float]:
-        tested = (math.nan if x is None else x for x in (state.test_cost, state.test_accuracy))
-        return state.epoch, state.cost, state.accuracy, *tested
+        return state.measures
 
     @property
     def pace(self) -> float:
@@ -147,23 +146,10 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
         return self.data.points.notices
 
     def report(self, state: TrainingState) -> dict[str, Any]:
-        score, gradient = self.training.exact(self.training.m).evaluate(state.theta)
-        return {
-            "cost": score.cost,
-            "accuracy": score.accuracy,
-            "test_cost": state.test_cost,
-            "test_accuracy": state.test_accuracy,
-            "points": self.training.m,
-            "test_points": int(self.data.held_out.sum()),
-            "iterations": state.iteration,
-            "classes": DIGITS,
-            "layers": self.network.sizes,
-            "l2": self.settings.l2,
-            "white": self.white,
-            "confusion": self.results(state).confusion,
-            "weights": state.theta,
-            "gradient": gradient,
-        }
+        confusion = self.results(state).confusion
+        return self.training.report(
+            state, l2=self.settings.l2, white=self.white, confusion=confusion
+        )
 
     @property
     def white(self) -> float:

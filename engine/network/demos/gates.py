@@ -1,18 +1,20 @@
 """From a neuron to AND, OR and NOT; why one unit cannot do XNOR, and three that can."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.demo import Edit, State
+from ...core.demo import Edit
 from ...core.scripted import ScriptedDemo
 from ...errors import LecternError
 from ..maths.gates import AND, NAMES, NOR, NOT, OR, bits, truth_inputs
 from ..maths.network import Network
 from ..maths.propagation import Propagation
 from ..settings.gates import GatesSettings
+from .gestures import with_weight
+from .training import WeightsState
 
 HEAVIEST = 999
 XNOR = "1001"
@@ -38,12 +40,7 @@ GATES = {
 }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class GateState(State):
-    theta: Floats
-
-
-class GatesDemo(ScriptedDemo[GatesSettings, None, GateState]):
+class GatesDemo(ScriptedDemo[GatesSettings, None, WeightsState]):
     settings_type = GatesSettings
     phases = tuple(GATES)
 
@@ -51,26 +48,23 @@ class GatesDemo(ScriptedDemo[GatesSettings, None, GateState]):
     def prepare(cls, settings: GatesSettings) -> None:
         return None
 
-    def start(self) -> GateState:
-        return GateState(phase=self.phases[0], theta=_course_weights(self.phases[0]))
+    def start(self) -> WeightsState:
+        return WeightsState(phase=self.phases[0], theta=_course_weights(self.phases[0]))
 
-    def arrived(self, state: GateState) -> GateState:
+    def arrived(self, state: WeightsState) -> WeightsState:
         theta = _course_weights(state.phase)
         if GATES[state.phase].inherits:
             theta[: len(state.theta)] = state.theta
         return replace(state, theta=theta)
 
-    def edit(self, state: GateState, edit: Edit) -> GateState:
+    def edit(self, state: WeightsState, edit: Edit) -> WeightsState:
         if edit.name == "restore":
             return replace(state, theta=_course_weights(state.phase))
-        matrix, row, column, value = edit.values
-        if not abs(value) <= HEAVIEST:
+        if not abs(edit.values[-1]) <= HEAVIEST:
             raise LecternError(f"A gate's weights run from −{HEAVIEST} to {HEAVIEST}.")
-        theta = state.theta.copy()
-        self.network(state).matrices(theta)[int(matrix)][int(row), int(column)] = value
-        return replace(state, theta=theta)
+        return replace(state, theta=with_weight(self.network(state), state.theta, *edit.values))
 
-    def report(self, state: GateState) -> dict[str, Any]:
+    def report(self, state: WeightsState) -> dict[str, Any]:
         passed = self.passed(state)
         return {
             "layers": self.network(state).sizes,
@@ -81,17 +75,17 @@ class GatesDemo(ScriptedDemo[GatesSettings, None, GateState]):
             "iterations": state.iteration,
         }
 
-    def network(self, state: GateState) -> Network:
+    def network(self, state: WeightsState) -> Network:
         matrices = GATES[state.phase].matrices
         return Network.of((len(matrices[0][0]) - 1, *map(len, matrices)), "sigmoid")
 
-    def passed(self, state: GateState) -> Propagation:
+    def passed(self, state: WeightsState) -> Propagation:
         """Every row of the truth table at once."""
         network = self.network(state)
         x = truth_inputs(network.sizes[0])
         return Propagation(network, x.shape[1]).forward(state.theta, x)
 
-    def row(self, state: GateState) -> int:
+    def row(self, state: WeightsState) -> int:
         return int(self.settings.inputs[: self.network(state).sizes[0]], 2)
 
 

@@ -6,6 +6,7 @@ from ...arrays import Floats
 from ...core.settings import Changes
 from ...errors import LecternError
 from ..data.examples import Examples
+from ..maths.network import Network
 from ..settings.sandbox import MOST_PAINTED, NetworkSettings
 from .training import Training
 
@@ -31,11 +32,11 @@ def erase(settings: NetworkSettings, unpainted: Examples, *ellipse: float) -> Ch
     }
 
 
-def with_weight(training: Training, theta: Floats, *place_and_value: float) -> Floats:
+def with_weight(network: Network, theta: Floats, *place_and_value: float) -> Floats:
     """θ with one entry set, given as its matrix, row and column from 0, and its value."""
     matrix, row, column = map(int, place_and_value[:3])
     theta = theta.copy()
-    training.network.matrices(theta)[matrix][row, column] = place_and_value[3]
+    network.matrices(theta)[matrix][row, column] = place_and_value[3]
     return theta
 
 

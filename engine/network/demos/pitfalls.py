@@ -60,12 +60,10 @@ class Valley:
 class HighRateDemo(SandboxDemo):
     settings_type = HighRateSettings
     settings: HighRateSettings
+    prelude = ("question", "start")
 
     def start(self) -> TrainingState:
         return replace(super().start(), phase="question" if self.settings.ask else "start")
-
-    def step(self, state: TrainingState) -> TrainingState:
-        return replace(state, phase="start") if state.phase == "question" else super().step(state)
 
     @property
     def horizon(self) -> int:

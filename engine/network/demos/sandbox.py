@@ -1,26 +1,24 @@
 """Any network on any data. The lessons add to this."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ...core.demo import Demo, Edit, Stop
+from ...core.demo import Demo, Edit, Stop, T
 from ...core.settings import Changes
 from ..data.examples import Examples
-from ..maths.check import Check, affordable
 from ..settings.sandbox import NetworkSettings
 from . import gestures
-from .training import Training, TrainingState
+from .training import CURVES, Training, TrainingState
 from .walkthrough import Walkthrough, route
 
 S = TypeVar("S", bound=NetworkSettings)
 Edited = TrainingState | Changes | tuple[TrainingState, Changes]
 
 
-class NetworkDemo(Demo[S, Examples, TrainingState]):
+class NetworkDemo(Demo[S, Examples, T]):
     """One network and its points."""
 
     def __init__(self, settings: S, data: Examples) -> None:
@@ -33,23 +31,26 @@ class NetworkDemo(Demo[S, Examples, TrainingState]):
     def prepare(cls, settings: S) -> Examples:
         return Examples.load(settings)
 
-    def start(self) -> TrainingState:
-        return self.training.start()
-
     @property
     def file_notices(self) -> tuple[str, ...]:
         return self.data.points.notices
 
 
-class SandboxDemo(NetworkDemo[NetworkSettings]):
+class SandboxDemo(NetworkDemo[NetworkSettings, TrainingState]):
     settings_type = NetworkSettings
+    prelude: ClassVar[tuple[str, ...]] = ()  # a lesson's phases before training, a step each
 
     def __init__(self, settings: NetworkSettings, data: Examples) -> None:
         super().__init__(settings, data)
         stride = settings.stride if self.training.m else "epoch"
         self.route = route(len(self.network.sizes), stride, settings.working)
 
+    def start(self) -> TrainingState:
+        return self.training.start()
+
     def step(self, state: TrainingState) -> TrainingState:
+        if state.phase in self.prelude[:-1]:
+            return replace(state, phase=self.prelude[self.prelude.index(state.phase) + 1])
         done = self.progress(state)
         if done == len(self.route) or state.phase == "overflow":
             return self.training.epoch(state)
@@ -74,7 +75,7 @@ class SandboxDemo(NetworkDemo[NetworkSettings]):
             case "reseed":
                 return {"seed": settings.next_seed, "weights": ()}
             case "weight":
-                theta = gestures.with_weight(self.training, state.theta, *values)
+                theta = gestures.with_weight(self.network, state.theta, *values)
             case "line":
                 theta = gestures.with_line(self.training, state.theta, *values)
             case _:
@@ -83,12 +84,10 @@ class SandboxDemo(NetworkDemo[NetworkSettings]):
 
     @property
     def curves(self) -> tuple[str, ...]:
-        return ("epoch", "cost", "accuracy", "test cost", "test accuracy")
+        return CURVES
 
     def measure(self, state: TrainingState) -> Sequence[float]:
-        if state.test_cost is None or state.test_accuracy is None:
-            return state.epoch, state.cost, state.accuracy, math.nan, math.nan
-        return state.epoch, state.cost, state.accuracy, state.test_cost, state.test_accuracy
+        return state.measures
 
     @property
     def pace(self) -> float:
@@ -103,31 +102,18 @@ class SandboxDemo(NetworkDemo[NetworkSettings]):
 
     @np.errstate(all="ignore")
     def report(self, state: TrainingState) -> dict[str, Any]:
-        settings, examples = self.settings, self.examples
-        score, gradient = self.training.exact(self.training.m).evaluate(state.theta)
-        few = self.training.exact(affordable(self.network))
-        check = Check(few, state.theta, few.evaluate(state.theta)[1])
-        return {
-            "cost": score.cost,
-            "accuracy": score.accuracy,
-            "test_cost": state.test_cost,
-            "test_accuracy": state.test_accuracy,
-            "points": self.training.m,
-            "test_points": len(examples.test[1]),
-            "iterations": state.iteration,
-            "classes": examples.points.classes,
-            "layers": self.network.sizes,
-            "activation": settings.activation,
-            "loss": settings.loss,
-            "optimiser": settings.optimiser,
-            "l2": settings.l2,
-            "batch": self.training.batch,
-            "mean": examples.inputs.mean[:, 0],
-            "deviation": examples.inputs.spread[:, 0],
-            "gradient_check": check.difference,
-            "weights": state.theta,
-            "gradient": gradient,
-        }
+        settings, inputs = self.settings, self.examples.inputs
+        return self.training.report(
+            state,
+            activation=settings.activation,
+            loss=settings.loss,
+            optimiser=settings.optimiser,
+            l2=settings.l2,
+            batch=self.training.batch,
+            mean=inputs.mean[:, 0],
+            deviation=inputs.spread[:, 0],
+            gradient_check=self.training.check(state.theta).difference,
+        )
 
     def walkthrough(self, state: TrainingState) -> Walkthrough:
         """The circled point on its way through the network."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...core.demo import State, Stop
 from ...errors import LecternError
 from ...progress import checkpoint
 from ..data.examples import Examples
+from ..maths.check import Check, affordable
 from ..maths.lbfgs import Preconditioner, lbfgs
 from ..maths.network import Network
 from ..maths.objective import Objective, Score
@@ -19,12 +21,17 @@ from ..maths.twins import has_twins
 from ..settings.sandbox import LARGEST, NetworkSettings
 
 RECENT = 20  # epochs for which a state remembers whether the cost rose
+CURVES = ("epoch", "cost", "accuracy", "test cost", "test accuracy")
 NO_POINTS = "There are no training points. Paint some on the plane."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TrainingState(State):
+class WeightsState(State):
     theta: Floats
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TrainingState(WeightsState):
     layer: int = 0  # the l of a phase that has one
     epoch: int = 0  # `iteration`, and the head start
     cost: float = 0.0
@@ -42,6 +49,13 @@ class TrainingState(State):
     peak: float = 0.0  # the highest cost since then
     rises: int = 0  # a bit for each recent epoch, the newest lowest
 
+    @property
+    def measures(self) -> tuple[float, ...]:
+        """A number for each of the CURVES."""
+        if self.test_cost is None or self.test_accuracy is None:
+            return self.epoch, self.cost, self.accuracy, math.nan, math.nan
+        return self.epoch, self.cost, self.accuracy, self.test_cost, self.test_accuracy
+
 
 def overflow_message(state: TrainingState) -> str:
     return f"Stopped before epoch {state.epoch + 1:,}, which overflows. Lower the learning rate."
@@ -52,7 +66,7 @@ class Training:
         self.settings, self.examples = settings, examples
         classes = len(examples.points.classes)
         outputs = 1 if classes == 2 and settings.loss != "softmax" else classes
-        sizes = (len(examples.inputs.names), *settings.hidden, outputs)
+        sizes = (examples.training[0].shape[1] - 1, *settings.hidden, outputs)
         self.network = Network.of(sizes, settings.activation, settings.loss)
         self.preconditioner: Preconditioner = np.asarray
         self.m = len(examples.training[1])
@@ -79,6 +93,27 @@ class Training:
         inputs, labels = self.examples.sample(most)
         l2, l1 = self.settings.l2, self.settings.l1
         return Objective(network or self.network, inputs, labels, l2, l1, exact=True)
+
+    def check(self, theta: Floats) -> Check:
+        objective = self.exact(affordable(self.network))
+        return Check(objective, theta, objective.evaluate(theta)[1])
+
+    def report(self, state: TrainingState, **more: Any) -> dict[str, Any]:
+        score, gradient = self.exact(self.m).evaluate(state.theta)
+        return {
+            "cost": score.cost,
+            "accuracy": score.accuracy,
+            "test_cost": state.test_cost,
+            "test_accuracy": state.test_accuracy,
+            "points": self.m,
+            "test_points": len(self.examples.test[1]),
+            "iterations": state.iteration,
+            "classes": self.examples.points.classes,
+            "layers": self.network.sizes,
+            **more,
+            "weights": state.theta,
+            "gradient": gradient,
+        }
 
     def start(self) -> TrainingState:
         settings = self.settings

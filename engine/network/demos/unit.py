@@ -1,18 +1,16 @@
 """One logistic unit, met piece by piece and then trained."""
 
-from dataclasses import replace
-from itertools import pairwise
-
 from ...arrays import Floats
 from ...errors import LecternError
 from .sandbox import SandboxDemo
 from .training import TrainingState
 
 PIECES = ("start", "weights", "score", "squash", "line")
-NEXT_PIECE = dict(pairwise(PIECES))
 
 
 class UnitDemo(SandboxDemo):
+    prelude = PIECES
+
     def start(self) -> TrainingState:
         if self.network.sizes != (2, 1) or not self.training.m:
             raise LecternError(
@@ -20,10 +18,6 @@ class UnitDemo(SandboxDemo):
                 "Use the sandbox for anything else."
             )
         return super().start()
-
-    def step(self, state: TrainingState) -> TrainingState:
-        upcoming = NEXT_PIECE.get(state.phase)
-        return replace(state, phase=upcoming) if upcoming else super().step(state)
 
     @property
     def pace(self) -> float:

@@ -5,14 +5,14 @@ import numpy as np
 from ...core.demo import State
 from ...core.working import Working, WorkingOf
 from ..demos.check import CheckDemo
-from ..demos.cost import CostDemo, CostState
+from ..demos.cost import CostDemo
 from ..demos.digits import DigitsDemo
-from ..demos.gates import GatesDemo, GateState
+from ..demos.gates import GatesDemo
 from ..demos.loop import TURNS, LoopDemo, X, Y
 from ..demos.luck import LuckDemo, LuckState
 from ..demos.recipe import RecipeDemo
 from ..demos.sandbox import SandboxDemo
-from ..demos.training import Training, TrainingState
+from ..demos.training import Training, TrainingState, WeightsState
 from ..demos.unit import PIECES
 from ..demos.unroll import UnrollDemo
 from ..maths.check import Check
@@ -39,7 +39,7 @@ def sandbox(demo: SandboxDemo, before: TrainingState | None, state: TrainingStat
     return work
 
 
-def _begun(training: Training, state: TrainingState | CostState) -> NetworkWorking:
+def _begun(training: Training, state: WeightsState) -> NetworkWorking:
     settings = training.settings
     work = NetworkWorking(training.network, state.theta, settings.activation, settings.loss)
     work.shows(classes=training.examples.points.classes)
@@ -130,14 +130,14 @@ def _checked(
     return work.finds("secant", check.secant(i, epsilon), "(J_plus − J_minus) / (2 epsilon)")
 
 
-def cost(demo: CostDemo, before: State | None, state: CostState) -> Working:
+def cost(demo: CostDemo, before: State | None, state: WeightsState) -> Working:
     work, terms = _begun(demo.training, state), demo.terms(state)
     work.cost(work.examples(*demo.examples.training, terms.l2))
     work.finds("mean_cost", terms.mean, "the first term of J")
     return work.finds("penalty", sum(terms.penalties), "the second term of J")
 
 
-def gates(demo: GatesDemo, before: State | None, state: GateState) -> Working:
+def gates(demo: GatesDemo, before: State | None, state: WeightsState) -> Working:
     work, passed = NetworkWorking(demo.network(state), state.theta, "sigmoid"), demo.passed(state)
     work.reads("X has the rows of the truth table.", X=passed.with_bias[1][1:].T)
     work.forward(passed, passed.L, "X")

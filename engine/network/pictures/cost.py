@@ -8,7 +8,8 @@ from ...arrays import Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
-from ..demos.cost import CostDemo, CostState, Terms
+from ..demos.cost import CostDemo, Terms
+from ..demos.training import WeightsState
 
 LOGS = "logs"
 
@@ -23,8 +24,8 @@ class CostPicture:
     logs: tuple[Floats, Floats]  # the cost against h, for y = 0 and y = 1
 
 
-class CostPictures(Pictures[CostDemo, CostState]):
-    def picture(self, state: CostState, history: History) -> CostPicture:
+class CostPictures(Pictures[CostDemo, WeightsState]):
+    def picture(self, state: WeightsState, history: History) -> CostPicture:
         demo, terms = self.demo, self.demo.terms(state)
         example, output, y = demo.example(state), None, int(state.phase == "one")
         if state.phase in ("one", "zero"):

@@ -8,7 +8,8 @@ from ...arrays import Bytes, Floats
 from ...core.history import History
 from ...core.showing import Pictures
 from ...plots.extent import Extent
-from ..demos.gates import GATES, GatesDemo, GateState
+from ..demos.gates import GATES, GatesDemo
+from ..demos.training import WeightsState
 from ..maths.activations import sigmoid
 from ..maths.gates import NAMES, bits
 from ..maths.propagation import Propagation
@@ -34,8 +35,8 @@ class GatesPicture:
     sigmoid: Floats
 
 
-class GatesPictures(Pictures[GatesDemo, GateState]):
-    def picture(self, state: GateState, history: History) -> GatesPicture:
+class GatesPictures(Pictures[GatesDemo, WeightsState]):
+    def picture(self, state: WeightsState, history: History) -> GatesPicture:
         demo, passed = self.demo, self.demo.passed(state)
         layers, z = range(2, passed.L + 1), passed.z[passed.L]
         plane, shading, lines = SQUARE.zoomed(demo.settings.zoom_of(PLANE)), None, []
