@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.pictures.loop import LoopPicture
-from lectern.engine.network.settings.notation import LoopSettings
+from lectern.engine.network.settings.lessons import LoopSettings
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.formula import draw_formula

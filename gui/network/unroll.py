@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.pictures.unroll import UnrollPicture
-from lectern.engine.network.settings.notation import UnrollSettings
+from lectern.engine.network.settings.lessons import UnrollSettings
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.numbers import number, raised
 from lectern.gui.drawing.canvas import Canvas

@@ -37,12 +37,9 @@ class Inputs:
     def names(self) -> tuple[str, ...]:
         return ("x₁", "x₂", *(EXTRA_INPUTS[name] for name in self.features))
 
-    def standardised(self, xy: Floats) -> Floats:
-        return (xy - self.mean) / self.spread
-
     def of(self, xy: Floats) -> Floats:
         """Examples × (1, x₁, x₂, the extra features)."""
-        x1, x2 = self.standardised(xy)
+        x1, x2 = (xy - self.mean) / self.spread
         extras = (FEATURES[name](x1, x2) for name in self.features)
         return np.stack([np.ones_like(x1), x1, x2, *extras], axis=1)
 

@@ -12,7 +12,7 @@ from ...errors import LecternError
 from ..data.examples import Examples
 from ..maths.objective import Objective, targets
 from ..maths.propagation import Propagation
-from ..settings.cost import CostSettings
+from ..settings.lessons import CostSettings
 from .gestures import with_weight
 from .sandbox import NetworkDemo
 from .training import TrainingState, WeightsState

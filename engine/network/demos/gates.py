@@ -12,7 +12,7 @@ from ...errors import LecternError
 from ..maths.gates import AND, NAMES, NOR, NOT, OR, bits, truth_inputs
 from ..maths.network import Network
 from ..maths.propagation import Propagation
-from ..settings.gates import GatesSettings
+from ..settings.lessons import GatesSettings
 from .gestures import with_weight
 from .training import WeightsState
 

@@ -11,7 +11,7 @@ from ...core.scripted import ScriptedDemo
 from ..maths.network import Network
 from ..maths.objective import Objective
 from ..maths.propagation import Propagation
-from ..settings.notation import LoopSettings
+from ..settings.lessons import LoopSettings
 
 X = np.array([[1.0, 1, 1], [1, 0, 1], [1, 1, 0], [1, 0, 0]])  # examples × (1, x₁, x₂)
 Y = np.array([1, 0, 0, 1])  # x₁ XNOR x₂

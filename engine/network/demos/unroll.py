@@ -8,7 +8,7 @@ from ...arrays import Bools
 from ...core.demo import State
 from ...core.scripted import ScriptedDemo
 from ..maths.network import Network
-from ..settings.notation import UnrollSettings
+from ..settings.lessons import UnrollSettings
 
 MATRICES = 3
 

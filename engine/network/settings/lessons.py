@@ -9,6 +9,60 @@ from ..maths.optimisers import UPDATES
 from .sandbox import ACTIVATION, OPTIMISERS, NetworkSettings
 
 LUCK_POINTS = 200
+ROWS = {f"{x1}{x2}": f"x₁ = {x1}, x₂ = {x2}" for x1 in "01" for x2 in "01"}
+
+
+@dataclass(frozen=True)
+class GatesSettings(Settings):
+    inputs: str = setting(
+        "11",
+        "Inputs",
+        Choice(ROWS),
+        "The row of the truth table that is worked through. Click a row to choose it.",
+        Effect.VIEW,
+    )
+
+
+@dataclass(frozen=True)
+class CostSettings(NetworkSettings):
+    points: int = setting(
+        5,
+        "Examples m",
+        Integer(2, 20_000),
+        "How many examples there are. The slide lists up to six.",
+        Effect.DATA,
+        when=lambda settings: settings.source is None,
+    )
+
+
+@dataclass(frozen=True)
+class LoopSettings(Settings):
+    units: int = setting(
+        2, "Hidden units", Integer(1, 3), "The units in the one hidden layer.", Effect.SUBJECT
+    )
+    activation: str = setting(
+        "sigmoid",
+        "Activation",
+        Choice({name: ACTIVATION.options[name] for name in ("sigmoid", "tanh")}),
+        "The hidden units' function g.",
+        Effect.SUBJECT,
+    )
+    l2: float = setting(
+        1.0,
+        "Regularisation λ",
+        Number(0, 30),
+        "Adds (λ/m) Θ to D, without the biases.",
+        Effect.SUBJECT,
+    )
+
+
+@dataclass(frozen=True)
+class UnrollSettings(Settings):
+    inputs: int = setting(2, "Inputs", Integer(1, 10), "s₁, without the +1.", Effect.SUBJECT)
+    units: int = setting(
+        3, "Hidden units", Integer(1, 10), "In each of two hidden layers.", Effect.SUBJECT
+    )
+    outputs: int = setting(1, "Outputs", Integer(1, 10), "s₄.", Effect.SUBJECT)
 
 
 @dataclass(frozen=True)

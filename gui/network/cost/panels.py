@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.network.pictures.cost import CostPicture
-from lectern.engine.network.settings.cost import CostSettings
+from lectern.engine.network.settings.lessons import CostSettings
 from lectern.engine.text.numbers import lowered, number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.network.cost import examples, penalty

@@ -8,7 +8,7 @@ from lectern.engine.network.captions.gates import short
 from lectern.engine.network.demos.gates import HEAVIEST
 from lectern.engine.network.pictures.gates import GatesPicture
 from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE
-from lectern.engine.network.settings.gates import GatesSettings
+from lectern.engine.network.settings.lessons import GatesSettings
 from lectern.engine.text.numbers import lowered
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.network.gates import plots, units
