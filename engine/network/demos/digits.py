@@ -61,6 +61,7 @@ class Results:
 
 class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
     settings_type = DigitsSettings
+    curves = CURVES
 
     def __init__(self, settings: DigitsSettings, data: Examples) -> None:
         super().__init__(settings, data)
@@ -119,10 +120,6 @@ class DigitsDemo(Demo[DigitsSettings, Examples, TrainingState]):
                     raise LecternError("The pad is full. Wipe it first.")
                 return {"drawing": (*self.settings.drawing, *edit.values)}
         raise LecternError(f"This lesson has nothing to {edit.name}.")
-
-    @property
-    def curves(self) -> tuple[str, ...]:
-        return CURVES
 
     def measure(self, state: TrainingState) -> Sequence[float]:
         return state.measures

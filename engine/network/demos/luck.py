@@ -35,6 +35,8 @@ class LuckState(State):
 
 class LuckDemo(Demo[LuckSettings, Examples, LuckState]):
     settings_type = LuckSettings
+    curves = ("epoch", "successes")
+    pace = 50
     _last: Floats | None = None  # the weights of the last forward pass
 
     def __init__(self, settings: LuckSettings, data: Examples) -> None:
@@ -66,16 +68,8 @@ class LuckDemo(Demo[LuckSettings, Examples, LuckState]):
     def resume(self, state: LuckState) -> LuckState:
         return replace(state, stop=Stop.LIMIT if state.iteration >= self.settings.epochs else None)
 
-    @property
-    def curves(self) -> tuple[str, ...]:
-        return ("epoch", "successes")
-
     def measure(self, state: LuckState) -> Sequence[float]:
         return state.iteration, state.successes
-
-    @property
-    def pace(self) -> float:
-        return 50
 
     @property
     def horizon(self) -> int:

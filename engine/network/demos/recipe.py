@@ -10,6 +10,7 @@ from .training import TrainingState
 
 class RecipeDemo(SandboxDemo):
     prelude = ("start", "random", "forward", "cost", "backward", "check", "check off")
+    pace = 4
 
     def __init__(self, settings: NetworkSettings, data: Examples) -> None:
         super().__init__(settings, data)
@@ -19,10 +20,6 @@ class RecipeDemo(SandboxDemo):
         if not self.training.m:
             raise LecternError("The recipe needs training points. Choose other data.")
         return super().start()
-
-    @property
-    def pace(self) -> float:
-        return 4
 
     @property
     def horizon(self) -> int:

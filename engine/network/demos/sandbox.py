@@ -38,6 +38,7 @@ class NetworkDemo(Demo[S, Examples, T]):
 
 class SandboxDemo(NetworkDemo[NetworkSettings, TrainingState]):
     settings_type = NetworkSettings
+    curves = CURVES
     prelude: ClassVar[tuple[str, ...]] = ()  # a lesson's phases before training, a step each
 
     def __init__(self, settings: NetworkSettings, data: Examples) -> None:
@@ -81,10 +82,6 @@ class SandboxDemo(NetworkDemo[NetworkSettings, TrainingState]):
             case _:
                 return super().edit(state, edit)
         return self.training.moved(replace(state, theta=theta))
-
-    @property
-    def curves(self) -> tuple[str, ...]:
-        return CURVES
 
     def measure(self, state: TrainingState) -> Sequence[float]:
         return state.measures

@@ -10,6 +10,8 @@ PIECES = ("start", "weights", "score", "squash", "line")
 
 class UnitDemo(SandboxDemo):
     prelude = PIECES
+    pace = 2
+    horizon = 64
 
     def start(self) -> TrainingState:
         if self.network.sizes != (2, 1) or not self.training.m:
@@ -18,14 +20,6 @@ class UnitDemo(SandboxDemo):
                 "Use the sandbox for anything else."
             )
         return super().start()
-
-    @property
-    def pace(self) -> float:
-        return 2
-
-    @property
-    def horizon(self) -> int:
-        return 64
 
     def circled(self, state: TrainingState) -> tuple[Floats, float, float]:
         """The circled point's x, z and h."""

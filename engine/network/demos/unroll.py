@@ -43,11 +43,9 @@ class UnrollDemo(ScriptedDemo[UnrollSettings, None, State]):
         return ~moved if state.phase == "reshape" else moved
 
     def report(self, state: State) -> dict[str, Any]:
-        thetas = {
-            f"Theta{j}": Theta for j, Theta in enumerate(self.network.matrices(self.theta), 1)
-        }
         return {
             "iterations": state.iteration,
             "layers": self.network.sizes,
             "weights": self.theta,
-        } | thetas
+            **self.network.named("Theta", self.theta),
+        }

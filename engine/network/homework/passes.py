@@ -34,24 +34,17 @@ EXAMPLES = (
 )
 
 
-def by_layer(name: str, network: Network, unrolled: Floats, suffix: str = "") -> dict[str, Floats]:
-    return {f"{name}{l}{suffix}": each for l, each in enumerate(network.matrices(unrolled), 1)}
-
-
 class NetworkWorking(Working):
     def __init__(
         self, network: Network, theta: Floats, activation: str, loss: str = "logistic"
     ) -> None:
         super().__init__()
         self.network, self.theta, self.L, self.loss = network, theta, len(network.sizes), loss
-        self.reads("Each Theta has a row for each unit, and its bias column first.", **self.Thetas)
+        Thetas = network.named("Theta", theta)
+        self.reads("Each Theta has a row for each unit, and its bias column first.", **Thetas)
         self.shows(loss=loss)
         if self.L > 2:
             self.reads(ACTIVATIONS[activation]).shows(activation=activation)
-
-    @property
-    def Thetas(self) -> dict[str, Floats]:
-        return by_layer("Theta", self.network, self.theta)
 
     def forward(self, passed: Propagation, last: int, x: str) -> None:
         """Up to a layer. `x` is x for one example, which gives vectors, or X for a row of each."""
@@ -119,7 +112,7 @@ class NetworkWorking(Working):
 
     def update(self, training: Training, state: TrainingState, theta: Floats, whole: bool) -> None:
         """From a state to θ, by one batch or by the `whole` epoch."""
-        new, rate = by_layer("Theta", self.network, theta, "_new"), training.settings.rate
+        new, rate = self.network.named("Theta", theta, "_new"), training.settings.rate
         self.shows(optimiser=state.optimiser)
         if state.optimiser == "lbfgs":
             past: dict[str, Any] = {"lbfgs_s": state.memory[::2], "lbfgs_y": state.memory[1::2]}
@@ -138,13 +131,13 @@ class NetworkWorking(Working):
         network, memory = self.network, state.memory or (np.zeros_like(self.theta),) * 2
         self.reads(alpha=rate)
         if state.optimiser == "momentum":
-            self.reads(**by_layer("v", network, memory[0]))
+            self.reads(**network.named("v", memory[0]))
             return "Theta{l} − alpha v, where v = 0.9 v{l} + D{l}"
         if state.optimiser == "adam":
             self.reads(
                 t=state.updates + 1,
-                **by_layer("m", network, (1 - BETA_1) * memory[0]),
-                **by_layer("v", network, (1 - BETA_2) * memory[1]),
+                **network.named("m", (1 - BETA_1) * memory[0]),
+                **network.named("v", (1 - BETA_2) * memory[1]),
             )
             return (
                 "Theta{l} − alpha √(1 − 0.999ᵗ) / (1 − 0.9ᵗ) × M / (√V + 10⁻⁸), "

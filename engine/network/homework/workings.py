@@ -17,7 +17,7 @@ from ..demos.unit import PIECES
 from ..demos.unroll import UnrollDemo
 from ..maths.check import Check
 from ..maths.objective import Objective, targets
-from .passes import EXAMPLES, LOSSES, NetworkWorking, by_layer
+from .passes import EXAMPLES, LOSSES, NetworkWorking
 
 OF_THE_BATCH = ("sum", "gradient", "update", "moved")
 UNROLLED = "every Theta unrolled column by column, one after another"
@@ -170,7 +170,7 @@ def loop(demo: LoopDemo, before: State | None, state: State) -> Working:
 
 
 def unroll(demo: UnrollDemo, before: State | None, state: State) -> Working:
-    Thetas = by_layer("Theta", demo.network, demo.theta)
+    Thetas = demo.network.named("Theta", demo.theta)
     if state.phase != "reshape":
         return Working().reads(**Thetas).finds("theta", demo.theta, UNROLLED)
     work = Working().reads("s has each layer's units.", theta=demo.theta, s=demo.network.sizes)
@@ -189,7 +189,7 @@ def luck(demo: LuckDemo, before: LuckState | None, state: LuckState) -> Working:
     work.finds("accuracies", state.accuracies, rule)
     work.finds("successes", state.successes, "how many accuracies are 1")
     if before:
-        work.shows(**by_layer("Theta", demo.network, before.thetas, "_old"))
+        work.shows(**demo.network.named("Theta", before.thetas, "_old"))
     return work.shows(alpha=demo.settings.rate, optimiser=demo.settings.optimiser)
 
 

@@ -32,7 +32,8 @@ class Propagation:
         self.g = _from_layer(2, [*(each.g for each in network.activations), network.loss.g])
         self.slope = _from_layer(2, (each.slope for each in network.activations))
         self._dot: Callable[..., Floats] = np.matmul if stack else np.ndarray.dot  # dot is faster
-        self._forwards, self._backwards = range(1, self.L), range(self.L - 1, 1, -1)
+        self._forwards = range(1, self.L)  # l = 1, …, L − 1
+        self._backwards = range(self.L - 1, 1, -1)  # l = L − 1, …, 2
 
         # Every array and view is made once: on a small network, that costs as much as using it.
         self._theta: Floats = np.empty((*stack, network.parameters), dtype)
