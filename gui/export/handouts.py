@@ -23,15 +23,15 @@ from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
 from lectern.gui.engine_link import EngineLink
-from lectern.gui.export.dialog import ExportDialog
+from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.export.process import export_apart
 from lectern.gui.export.request import NOTEBOOK
-from lectern.gui.export.worksheets.dialog import WorksheetDialog
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.dialogs import ask_to_save
 
 NO_DEMO = "This scene has no numbers. Go to a step of a demo."
+Choice = Callable[[LectureModel], Scenes]
 
 
 class Handouts(QObject):
@@ -53,14 +53,12 @@ class Handouts(QObject):
         names = [card.name or f"Panel {n}" for n, card in enumerate(slide.cards, 1)]
         cursor, panels = (frame.cursor, names) if frame else (0, [])
         dialog = ExportDialog(self._parent, suffix, cursor, bool(status.scenes), panels)
-        accepted = dialog.exec()
-        dialog.deleteLater()
+        if not dialog.ask():
+            return
         what, first, last = dialog.what.currentData(), dialog.first.value(), dialog.last.value()
         options = dialog.look(theme).options + ([] if dialog.ink.isChecked() else ["--no-ink"])
         enlarged = slide.enlarged
         name = frame.stage.lesson.name if frame and what != "lecture" else status.name
-        if not (accepted and (path := self._ask_where("Export", name + suffix))):
-            return
 
         def scenes(model: LectureModel) -> Scenes:
             if what == "lecture":
@@ -76,10 +74,7 @@ class Handouts(QObject):
                 ),
             )
 
-        def start(scenes: Scenes) -> None:
-            self._exporter.submit(partial(export_apart, scenes, path, options), self._saved(path))
-
-        player.engine.submit(player.lecture.bound(scenes), start)
+        self._export(scenes, name + suffix, options)
 
     def export_notebook(self, whole: bool) -> None:
         """An exercise on the present step, or on each demo of the `whole` lecture."""
@@ -90,8 +85,7 @@ class Handouts(QObject):
             return
         frame = None if whole else frame
         name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
-        if path := self._ask_where("Export", name + NOTEBOOK):
-            self._export_step_or_lecture(frame, path, [])
+        self._export(partial(_step_or_lecture, frame), name + NOTEBOOK, [])
 
     def export_worksheet(self, key: bool) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status
@@ -103,16 +97,14 @@ class Handouts(QObject):
         dialog = WorksheetDialog(
             self._parent, f"Export a {kind}", self._sheet_seed, bool(frame), bool(status.scenes)
         )
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        if not accepted:
+        if not dialog.ask():
             return
         (whole, suffix), self._sheet_seed = dialog.what.currentData(), dialog.seed.value()
         frame = None if whole else frame
         name = frame.stage.lesson.name if frame else status.name
-        if path := self._ask_where("Export", f"{name}-{kind}-{self._sheet_seed}{suffix}"):
-            options = [f"--{kind}", f"--set=seed={self._sheet_seed}"]
-            self._export_step_or_lecture(frame, path, options)
+        options = [f"--{kind}", f"--set=seed={self._sheet_seed}"]
+        name = f"{name}-{kind}-{self._sheet_seed}{suffix}"
+        self._export(partial(_step_or_lecture, frame), name, options)
 
     def copy_numbers(self, language: str) -> None:
         if not (frame := self._player.frame):
@@ -132,23 +124,18 @@ class Handouts(QObject):
 
     def copy_for_students(self) -> None:
         """The lecture without its notes, and never in the lecture's own place."""
-        lecture, status = self._player.lecture, self._player.lecture.status
-        if not (
-            path := self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}")
-        ):
-            return
-        if status.version and same_file(path, status.version.path):
+        status = self._player.lecture.status
+        path = self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}")
+        if path and status.version and same_file(path, status.version.path):
             self._player.engine.report(
                 f"{path.name} is your own copy, with its notes. Use another name."
             )
-            return
-
-        def write(scenes: Scenes) -> None:
-            self._exporter.submit(
-                lambda: write_lecture(for_students(scenes), path), self._saved(path)
+        elif path:
+            self._write(
+                path,
+                lambda model: model.status.scenes,
+                lambda scenes: write_lecture(for_students(scenes), path),
             )
-
-        self._player.engine.submit(lecture.bound(lambda model: model.status.scenes), write)
 
     def save_output(self, output: Output) -> None:
         if not (frame := self._player.frame):
@@ -171,14 +158,16 @@ class Handouts(QObject):
         if path := self._ask_where("Save numbers", f"{name}-numbers.csv"):
             self._exporter.submit(partial(save, path), self._saved(path))
 
-    def _export_step_or_lecture(self, frame: Frame | None, path: Path, options: list[str]) -> None:
-        def scenes(model: LectureModel) -> Scenes:
-            return (Scene(record(frame.stage)),) if frame else model.status.scenes
+    def _export(self, chosen: Choice, suggestion: str, options: list[str]) -> None:
+        if path := self._ask_where("Export", suggestion):
+            self._write(path, chosen, lambda scenes: export_apart(scenes, path, options))
 
-        def start(scenes: Scenes) -> None:
-            self._exporter.submit(partial(export_apart, scenes, path, options), self._saved(path))
-
-        self._player.engine.submit(self._player.lecture.bound(scenes), start)
+    def _write(self, path: Path, chosen: Choice, write: Callable[[Scenes], object]) -> None:
+        """The scenes are chosen on the engine's thread, and written on the exporter's."""
+        self._player.engine.submit(
+            self._player.lecture.bound(chosen),
+            lambda scenes: self._exporter.submit(partial(write, scenes), self._saved(path)),
+        )
 
     def _ask_where(self, what: str, suggestion: str) -> Path | None:
         path = ask_to_save(self._parent, what, suggestion)
@@ -189,3 +178,7 @@ class Handouts(QObject):
 
     def _saved(self, path: Path) -> Callable[[object], None]:
         return lambda _: self.told.emit(f"Saved {path.name}.")
+
+
+def _step_or_lecture(frame: Frame | None, model: LectureModel) -> Scenes:
+    return (Scene(record(frame.stage)),) if frame else model.status.scenes

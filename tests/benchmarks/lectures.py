@@ -16,8 +16,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from lectern.engine.lecture.file import read_lecture, write_lecture
 from lectern.engine.lecture.ink import Stroke
-from lectern.gui.export.dialog import ExportDialog
-from lectern.gui.export.worksheets.dialog import WorksheetDialog
+from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from tests.benchmarks.measure import Row, duration, race
 from tests.benchmarks.screen import REFRESH, screen
 from tests.engine.lecture.pdfs import write_pdf

@@ -35,8 +35,7 @@ from lectern.engine.errors import LecternError
 from lectern.engine.labs import TITLES
 from lectern.gui.app import prepare
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.export.dialog import ExportDialog
-from lectern.gui.export.worksheets.dialog import WorksheetDialog
+from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.stills.prose import Prose
 from lectern.gui.widgets.controls import TextControl
 from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf

@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QDialog
 
 from lectern.engine.lecture.file import write_lecture
 from lectern.engine.lecture.pdf import pdf_scenes
-from lectern.gui.export.dialog import ExportDialog
-from lectern.gui.export.worksheets.dialog import WorksheetDialog
+from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.main import main
 from tests.engine.lecture.pdfs import write_pdf
 from tests.engine.lecture.scenes import scene_of, stage_of

@@ -13,7 +13,7 @@ from lectern.engine.core.worksheet import ask
 from lectern.engine.homework.sheets import Sheet, topics
 from lectern.engine.labs import TITLES, lab
 from lectern.engine.lecture.file import read_lecture
-from lectern.gui.export.worksheets.dialog import WorksheetDialog
+from lectern.gui.export.dialog import WorksheetDialog
 from lectern.gui.export.worksheets.files import write_sheets
 from lectern.main import main
 from tests.gui.export import by_hand
