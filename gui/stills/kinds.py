@@ -1,8 +1,5 @@
 """How each kind of still is drawn."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import QRectF
 
 from lectern.engine.errors import LecternError
@@ -20,7 +17,15 @@ from lectern.gui.stills.slide import draw_slide
 def draw_still(canvas: Canvas, area: QRectF, page: Page) -> None:
     """It covers the whole area."""
     try:
-        _KINDS[type(page.still)](canvas, area, page)
+        match page.still:
+            case TextSlide() as slide:
+                draw_slide(canvas, area, slide, page)
+            case PdfPage() as sheet:
+                draw_pdf_page(canvas, area, sheet)
+            case Unreadable(reason):
+                draw_problem(canvas, area, page, reason)
+            case Board():
+                draw_ground(canvas, area, canvas.theme.card)
     except LecternError as problem:
         draw_problem(canvas, area, page, str(problem))
 
@@ -32,16 +37,3 @@ def draw_problem(canvas: Canvas, area: QRectF, page: Page, problem: str) -> None
     x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
     canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)
     canvas.paragraph(QRectF(x - room / 2, y - 30, room, 140), problem, theme.muted, 26, "centre")
-
-
-def _unreadable(canvas: Canvas, area: QRectF, page: Page) -> None:
-    assert isinstance(page.still, Unreadable)
-    draw_problem(canvas, area, page, page.still.reason)
-
-
-_KINDS: dict[Any, Callable[[Canvas, QRectF, Page], None]] = {
-    Unreadable: _unreadable,
-    PdfPage: draw_pdf_page,
-    Board: lambda canvas, area, page: draw_ground(canvas, area, canvas.theme.card),
-    TextSlide: draw_slide,
-}

@@ -8,7 +8,6 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.pdf import PdfPage
 from lectern.engine.lecture.picture_pdf import is_photograph
 from lectern.gui.drawing.canvas import Canvas
@@ -52,10 +51,9 @@ def pixels_of(area: QRectF, scale: float) -> Size:
     return round(round(area.width() * scale, 3)), round(round(area.height() * scale, 3))
 
 
-def draw_pdf_page(canvas: Canvas, area: QRectF, page: Page) -> None:
-    assert isinstance(page.still, PdfPage)
+def draw_pdf_page(canvas: Canvas, area: QRectF, page: PdfPage) -> None:
     draw_ground(canvas, area, canvas.theme.back)
-    canvas.add(bounds_of(area), _paint, bounds_of(area), prints_of(page.still), canvas.theme)
+    canvas.add(bounds_of(area), _paint, bounds_of(area), prints_of(page), canvas.theme)
 
 
 def _paint(painter: QPainter, bounds: Bounds, prints: Prints, theme: Theme) -> None:

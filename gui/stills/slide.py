@@ -32,11 +32,10 @@ class Laid(NamedTuple):
     fits: bool
 
 
-def draw_slide(canvas: Canvas, area: QRectF, page: Page) -> None:
-    assert isinstance(page.still, TextSlide)
+def draw_slide(canvas: Canvas, area: QRectF, slide: TextSlide, page: Page) -> None:
     scale, theme = min(area.width() / WIDTH, area.height() / HEIGHT), canvas.theme
     size = round(area.width() / scale), round(area.height() / scale)
-    laid = _laid_out(page.still, *page.heading, theme, *size)
+    laid = _laid_out(slide, *page.heading, theme, *size)
     card = area.adjusted(GAP, GAP, -GAP, -GAP)
     draw_surround(canvas, bounds_of(area), (bounds_of(card),), "", "")
     draw_plate(canvas, card)
