@@ -1,6 +1,5 @@
 """A step's numbers as text: for JSON, and as code that runs in Python or in Octave."""
 
-import math
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -40,16 +39,10 @@ def as_numpy(value: Any) -> str:
     if isinstance(value, str | list):
         return repr(value)
     if not isinstance(value, np.ndarray):
-        return _number(value, "np.inf", "np.nan")
+        return _in_python(value)
     if not value.size:
         return f"np.zeros({value.shape}, {'float' if value.dtype.kind == 'f' else 'int'})"
-
-    def nested(items: Any) -> str:
-        if isinstance(items, list):
-            return f"[{', '.join(map(nested, items))}]"
-        return _number(items, "np.inf", "np.nan")
-
-    rows = [nested(each) for each in value.tolist()]
+    rows = list(map(_in_python, value.tolist()))
     return f"np.array([{_laid_out(rows, ',', value.ndim > 1)}])"
 
 
@@ -61,13 +54,13 @@ def as_octave(value: Any) -> str:
     if isinstance(value, list):
         return f"{{{', '.join(map(as_octave, value))}}}"
     if not isinstance(value, np.ndarray):
-        return _number(value, "Inf", "NaN")
+        return _in_octave(value)
     if not value.size:
         return f"zeros({[*value.shape, 1][: max(value.ndim, 2)]})"
     if value.ndim > 2:
         return f"reshape({as_octave(value.ravel('F'))}, {list(value.shape)})"
     grid = value.reshape(len(value), -1).tolist()
-    rows = [", ".join(_number(each, "Inf", "NaN") for each in row) for row in grid]
+    rows = [", ".join(map(_in_octave, row)) for row in grid]
     return f"[{_laid_out(rows, ';', value.ndim > 1)}]"
 
 
@@ -109,11 +102,13 @@ def one_line(words: str) -> str:
     return "".join(each if each.isprintable() else " " for each in words)
 
 
-def _number(value: float, inf: str, nan: str) -> str:
-    """With the fewest digits that give the very same number."""
-    if math.isfinite(value):
-        return repr(value)
-    return nan if math.isnan(value) else inf if value > 0 else f"-{inf}"
+def _in_python(numbers: object) -> str:
+    """A number or lists of them, with the fewest digits that give the very same ones."""
+    return repr(numbers).replace("inf", "np.inf").replace("nan", "np.nan")
+
+
+def _in_octave(number: float) -> str:
+    return repr(number).replace("inf", "Inf").replace("nan", "NaN")
 
 
 def _laid_out(items: list[str], between: str, one_a_line: bool) -> str:

@@ -1,7 +1,6 @@
 """The `.lectern` file, in format 2. docs/files.md describes it."""
 
 import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -202,21 +201,16 @@ def _scene(plain: Plain) -> Scene:
     common: dict[str, Any] = {}
     found = dict(plain)
     for key in _SCENE.keys.keys() & plain.keys():
-        if read := _attempt(_SCENE.read, {key: plain[key]}):
-            common |= read
+        with suppress(ValueError):
+            common |= _SCENE.read({key: plain[key]})
             del found[key]
     if not (schema := _KINDS.get(str(plain.get("kind")))):
         reason = "It is of a kind that this Lectern does not know. Upgrade to show it."
         return Scene(Unreadable(reason, found), **common)
-    damaged = Unreadable("Its part of the lecture's file is damaged.", found)
-    return Scene(_attempt(schema.read, found) or damaged, **common)
-
-
-def _attempt(read: Callable[[Plain], Any], plain: Plain) -> Any:
     try:
-        return read(plain)
+        return Scene(schema.read(found), **common)
     except ValueError:
-        return None
+        return Scene(Unreadable("Its part of the lecture's file is damaged.", found), **common)
 
 
 def _digest(file: Any) -> str:

@@ -47,8 +47,7 @@ def upgraded(scenes: tuple[Plain, ...], unpacker: Unpacker) -> tuple[Plain, ...]
             case {"array": str(path)}:
                 return unpacker.member(path, {})
             case {"image": str(path), "name": str(name)}:
-                image = unpacker.member(path, {"name": name})
-                return _without_hidden_colours(image)
+                return _without_hidden_colours(unpacker.member(path, {"name": name}))
             case {"type": "Table", "fields": {"name": str(name), "columns": tuple(columns)}}:
                 if (key := repr((name, columns))) not in tables:
                     tables[key] = _table(name, value(columns, lab))

@@ -39,7 +39,7 @@ def with_bare_tables(recording: Recording) -> Recording:
 
 
 def _with_bare_table(run: RecordedRun, recording: Recording) -> RecordedRun:
-    table = _table_of(run)
+    table = run.anchors[0].settings.get("source") if run.anchors else None
     if not isinstance(table, Table):
         return run
     with suppress(Exception):  # a scene that cannot be rebuilt is saved all the same
@@ -95,10 +95,6 @@ def _blanked(rows: Floats, erased: Floats) -> Floats:
     rows = rows.copy()
     rows[steps, columns] = rows[steps, columns + 1] = np.nan
     return rows
-
-
-def _table_of(run: RecordedRun) -> object:
-    return run.anchors[0].settings.get("source") if run.anchors else None
 
 
 def _without_source(settings: TableSettings, effects: Sequence[Effect]) -> tuple[object, ...]:
