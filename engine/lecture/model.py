@@ -225,6 +225,8 @@ class LectureModel:
         """Refused if the lecture has changed since the status that the user agreed to leave."""
         if self.status.scenes != leaving.scenes or self.status.loose > leaving.loose:
             return False
+        if opened.scenes and isinstance(first := opened.scenes[0].content, TextSlide):
+            first.prepare()  # or the editor would set its formulas on the window's thread
         tabs = {lab: replace(tab, origin=None) for lab, tab in self._now.tabs.items()}
         self._now = Snapshot(self._now.front, tabs, opened.scenes, scratch=self._now.scratch)
         self._saved = None if opened.recovered else opened.scenes
