@@ -15,7 +15,7 @@ from lectern.engine.arrays import Bytes, Floats
 from lectern.gui.drawing import layers, strokes
 from lectern.gui.drawing.fonts import metrics, text_width
 from lectern.gui.drawing.layers import Bitmap, Layer, cross_fade, layer_for
-from lectern.gui.drawing.marks import Bounds, Mark, Placement, bounds_of, overlap, union
+from lectern.gui.drawing.marks import Bounds, Mark, Placement, bounds_of, overlap
 from lectern.gui.drawing.motion import Motion
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.drawing.zoom import Plots
@@ -202,13 +202,9 @@ class Canvas:
             self._placement = None
 
     def _layer(self, area: QRectF, layer: Layer, fade: str) -> None:
-        before = self.motion.swap(fade, layer) if fade else None
-        if before is None or before is layer:
-            self.add(bounds_of(area, BLUR), cross_fade, None, layer, 1)
-        else:
-            self.motion.moves = True
-            bounds = union(bounds_of(area, BLUR), bounds_of(before.area, BLUR))
-            self.add(bounds, cross_fade, before, layer, self.motion.eased)
+        before, share = self.motion.fade(fade, layer) if fade else (None, 1)
+        bounds = bounds_of(area | before.area if before else area, BLUR)
+        self.add(bounds, cross_fade, before, layer, share)
 
 
 def forget() -> None:

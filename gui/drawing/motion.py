@@ -1,11 +1,14 @@
 """Short eased motion between steps. It moves shapes only: numbers are always the real state's."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lectern.engine.arrays import Floats
+
+T = TypeVar("T")
+SHADES = 12  # of a cross-fade. More cannot be told apart, and each repaints a whole plot.
 
 
 class Motion:
@@ -14,6 +17,7 @@ class Motion:
     def __init__(self) -> None:
         self.progress = 1.0
         self.moves = False  # something was drawn in this step that is not where it was
+        self._fades = False
         self._origins: dict[str, Any] = {}
         self._shown: dict[str, Any] = {}
 
@@ -21,12 +25,26 @@ class Motion:
     def eased(self) -> float:
         return self.progress**2 * (3 - 2 * self.progress)
 
+    @property
+    def moment(self) -> float | None:
+        """It differs whenever the panel would be drawn differently."""
+        return self.progress if self.moves else self._shade if self._fades else None
+
     def begin(self) -> None:
-        self._origins, self._shown, self.progress, self.moves = self._shown, {}, 0.0, False
+        self._origins, self._shown, self.progress = self._shown, {}, 0.0
+        self.moves = self._fades = False
+
+    def fade(self, key: str, shown: T) -> tuple[T | None, float]:
+        """What was there before the step, while it still shows, and how much of the new does."""
+        before = self._swap(key, shown)
+        if before is None or before is shown or self._shade == 1:
+            return None, 1
+        self._fades = True
+        return before, self._shade
 
     def glide(self, key: str, target: ArrayLike) -> Floats:
         shown = np.asarray(target, float)
-        origin = self.swap(key, shown)
+        origin = self._swap(key, shown)
         if (
             origin is not None
             and origin.shape == shown.shape
@@ -38,7 +56,11 @@ class Motion:
             shown = self._shown[key] = np.where(np.isfinite(between), between, shown)
         return shown
 
-    def swap(self, key: str, shown: Any) -> Any:
+    @property
+    def _shade(self) -> float:
+        return round(self.eased * SHADES) / SHADES
+
+    def _swap(self, key: str, shown: Any) -> Any:
         """Note what is shown now. Returns what was shown before the step, while it still moves."""
         self._shown[key] = shown
         return self._origins.get(key) if self.progress < 1 else None

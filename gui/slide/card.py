@@ -35,7 +35,7 @@ class Card:
         self.panel = make_panel(self.lab, self.kind)
         self._marks: list[Mark] = []
         self._drawn_for: object = None
-        self._drawn_at = 1.0  # in the motion
+        self._drawn_at: float | None = None  # the motion's moment
 
     @property
     def name(self) -> str:
@@ -52,13 +52,13 @@ class Card:
     ) -> list[Mark]:
         """The very same list, while nothing that it shows has changed."""
         shown, motion = (run, self.area, theme, handout, reading), self.motion
-        if shown != self._drawn_for or (motion.moves and motion.progress != self._drawn_at):
+        if shown != self._drawn_for or motion.moment != self._drawn_at:
             self.plots = Plots(self.kind, run.settings.zoom_of)
             self._draw(canvas := Canvas(theme, handout, self.motion, self.plots), run)
             if reading and self.panel.hovered is not None:
                 self._read_out(canvas, self.panel.hovered)
             self._marks, self.painted = canvas.marks, run
-            self._drawn_for, self._drawn_at = shown, motion.progress
+            self._drawn_for, self._drawn_at = shown, motion.moment
         return self._marks
 
     def _draw(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:

@@ -32,7 +32,7 @@ class Screen(Driver):
             if view.frame is not last[0] or view.moving or self.at_rest[-1:] == [False]:
                 last[0] = view.frame
                 self.painted.append(time.perf_counter())
-                gliding = view.moving and any(c.motion.moves for c in view.slide.cards)
+                gliding = view.moving and any(c.motion.moment is not None for c in view.slide.cards)
                 self.at_rest.append(not gliding)
 
         def timed(method):
