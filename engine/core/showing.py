@@ -37,12 +37,14 @@ class OfDemo(ABC, Generic[M, T]):
 
 
 class Captions(OfDemo[M, T]):
+    fixed_verdict = ""
+
     @abstractmethod
     def caption(self, state: T) -> Caption: ...
 
-    @abstractmethod
     def verdict(self, state: T) -> str:
         """Why a state that has stopped did so, or what the lesson concludes there."""
+        return self.fixed_verdict
 
     def compare(self, state: T, other: Self, other_state: T) -> Caption:
         """The caption when another run stands beside this one."""

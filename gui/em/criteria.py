@@ -28,10 +28,8 @@ class ByK(Panel[ChoosingSettings, ChoosingPicture]):
 
 
 class Likelihoods(ByK):
+    fixed_title = "Log-likelihood ℓ"
     share = 0.8
-
-    def title(self, run: ChoosingRun) -> str:
-        return "Log-likelihood ℓ"
 
     def note(self, run: ChoosingRun) -> str:
         return f"ℓ = {number(run.picture.objective, 1)}"
@@ -42,13 +40,9 @@ class Likelihoods(ByK):
 
 
 class Criteria(ByK):
+    fixed_title = "BIC and AIC"
+    fixed_note = "lower is better"
     share = 1.6
-
-    def title(self, run: ChoosingRun) -> str:
-        return "BIC and AIC"
-
-    def note(self, run: ChoosingRun) -> str:
-        return "lower is better"
 
     def paint(self, canvas: Canvas, area: QRectF, run: ChoosingRun) -> None:
         picture, (by_bic, by_aic) = run.picture, run.picture.chosen

@@ -19,8 +19,7 @@ BOUND_COLOUR = CLASS_COLOURS[4]
 
 
 class Objective(CurvePanel[EMSettings, MixturePicture]):
-    def title(self, run: MixtureRun) -> str:
-        return "Objective ℓ by iteration"
+    fixed_title = "Objective ℓ by iteration"
 
     def note(self, run: MixtureRun) -> str | Sequence[Key]:
         return f"ℓ = {number(run.picture.objective, 2)}"
@@ -37,10 +36,8 @@ class Objective(CurvePanel[EMSettings, MixturePicture]):
 class Staircase(Objective):
     """The bound meets ℓ at each E-step, and both rise at each M-step."""
 
+    fixed_title = "Through the half-steps"
     first_span = 5.0
-
-    def title(self, run: MixtureRun) -> str:
-        return "Through the half-steps"
 
     def note(self, run: MixtureRun) -> str:
         return "by iteration"

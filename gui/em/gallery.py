@@ -19,11 +19,8 @@ GalleryRun = RunFrame[OptimaSettings, OptimaPicture]
 
 
 class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
-    def title(self, run: GalleryRun) -> str:
-        return "One picture for each start"
-
-    def note(self, run: GalleryRun) -> str:
-        return "ellipses at 2σ"
+    fixed_title = "One picture for each start"
+    fixed_note = "ellipses at 2σ"
 
     def paint(self, canvas: Canvas, area: QRectF, run: GalleryRun) -> None:
         gallery, theme = run.picture, canvas.theme

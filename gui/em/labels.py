@@ -46,11 +46,8 @@ class Truth(Panel[EMSettings, LabelsPicture]):
 class Weights(Panel[EMSettings, LabelsPicture]):
     """Each component's N, as its unlabelled share and then its labels, α times over."""
 
-    def title(self, run: LabelsRun) -> str:
-        return "What α does"
-
-    def note(self, run: LabelsRun) -> str:
-        return "∑w + α × labels"
+    fixed_title = "What α does"
+    fixed_note = "∑w + α × labels"
 
     def paint(self, canvas: Canvas, area: QRectF, run: LabelsRun) -> None:
         picture, theme = run.picture, canvas.theme

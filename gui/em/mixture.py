@@ -33,6 +33,7 @@ PICK = 16
 
 
 class MixturePanel(Panel[EMSettings, MixturePicture]):
+    fixed_title = "Points and components"
     hint = "Drag a mean. Click a point to work out its E-step; right-click to label it."
     share = 1.2
     movable = True
@@ -43,9 +44,6 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
     axes: Axes
     _badges: list[QPointF]
     _held: tuple[int, QPointF] | None = None  # a mean, and how far it is from the pointer
-
-    def title(self, run: MixtureRun) -> str:
-        return "Points and components"
 
     def note(self, run: MixtureRun) -> str | Sequence[Key]:
         picture, tool = run.picture, run.settings.tool

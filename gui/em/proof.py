@@ -50,11 +50,9 @@ class Handles(Panel[ProofSettings, ProofPicture]):
 
 
 class BoundPanel(Handles):
+    fixed_title = "ℓ and its bound, along θ"
     hint = "Drag θ or the old θ sideways."
     share = 1.7
-
-    def title(self, run: ProofRun) -> str:
-        return "ℓ and its bound, along θ"
 
     def handles(self, run: ProofRun) -> tuple[str, ...]:
         shown = {"theta": run.picture.probe, "old": run.picture.old}
@@ -118,10 +116,8 @@ class BoundPanel(Handles):
 
 
 class SummedPanel(Handles):
+    fixed_title = "The points"
     hint = "Drag a mean sideways."
-
-    def title(self, run: ProofRun) -> str:
-        return "The points"
 
     def note(self, run: ProofRun) -> str:
         return "coloured by w, from the old θ" if run.picture.old else "large ones are labelled"

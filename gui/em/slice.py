@@ -21,13 +21,11 @@ ClimbRun = RunFrame[ClimbSettings, ClimbPicture]
 
 
 class SlicePanel(Panel[ClimbSettings, ClimbPicture]):
+    fixed_title = "A slice through one parameter"
     hint = "Drag sideways to move the mean."
     share = 1.3
     axes: Axes
     _held = False
-
-    def title(self, run: ClimbRun) -> str:
-        return "A slice through one parameter"
 
     def note(self, run: ClimbRun) -> str:
         return "the others held fixed" if run.settings.others == "held" else "the others learnt too"

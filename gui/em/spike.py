@@ -18,13 +18,11 @@ CollapseRun = RunFrame[EMSettings, CollapsePicture]
 
 
 class Spike(Panel[EMSettings, CollapsePicture]):
+    fixed_note = "all else held"
     axes: Axes
 
     def title(self, run: CollapseRun) -> str:
         return f"ℓ as component {(run.other or run).picture.shrinking + 1} shrinks"
-
-    def note(self, run: CollapseRun) -> str:
-        return "all else held"
 
     def numbers(self, run: CollapseRun) -> Mapping[str, Floats]:
         return dict(zip(("variance", "objective"), (run.other or run).picture.spike, strict=True))

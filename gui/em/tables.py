@@ -139,8 +139,7 @@ class Parameters(ComponentTable):
 
 
 class AgreementTable(ComponentTable):
-    def title(self, run: MixtureRun) -> str:
-        return "True classes"
+    fixed_title = "True classes"
 
     def note(self, run: MixtureRun) -> str:
         score = run.picture.agreement

@@ -20,17 +20,13 @@ DRAG_FOR_ONE = 400  # pixels of dragging that add a probability of 1
 
 
 class TablesPanel(Panel[object, ChainPicture]):
+    fixed_title = "Joint tables"
+    fixed_note = "drag a cell up or down"
     hint = "Drag a cell up or down, or click it to type. The others make up the difference."
 
     def __init__(self) -> None:
         self.cells: dict[tuple[int, int], QRectF] = {}  # by table and cell number
         self._pressed_value = 0.0
-
-    def title(self, run: ChainRun) -> str:
-        return "Joint tables"
-
-    def note(self, run: ChainRun) -> str:
-        return "drag a cell up or down"
 
     def paint(self, canvas: Canvas, area: QRectF, run: ChainRun) -> None:
         half = area.height() / 2
@@ -90,11 +86,10 @@ class TablesPanel(Panel[object, ChainPicture]):
 
 
 class PairPanel(Panel[object, ChainPicture]):
+    fixed_note = tuple(Key(name, colour, SQUARE) for name, colour in TABLES)
+
     def title(self, run: ChainRun) -> str:
         return run.picture.pair.heading
-
-    def note(self, run: ChainRun) -> list[Key]:
-        return [Key(name, colour, SQUARE) for name, colour in TABLES]
 
     def numbers(self, run: ChainRun) -> Columns:
         return by_outcome({"P": run.picture.pair.p, "Q": run.picture.pair.q})

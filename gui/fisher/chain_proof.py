@@ -26,8 +26,7 @@ PLOT = "areas"
 
 
 class AreasPanel(Panel[object, AreasPicture]):
-    def title(self, run: AreasRun) -> str:
-        return "KL as an area"
+    fixed_title = "KL as an area"
 
     def note(self, run: AreasRun) -> str:
         return f"width P, height log P/Q in {run.picture.unit}"

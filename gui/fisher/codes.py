@@ -18,10 +18,8 @@ COLUMNS = 230  # beside a tree: the message, its word and its ideal length
 
 
 class CodesPanel(Panel[object, CodesPicture]):
+    fixed_title = "Prefix codes"
     share = 1.6
-
-    def title(self, run: CodesRun) -> str:
-        return "Prefix codes"
 
     def paint(self, canvas: Canvas, area: QRectF, run: CodesRun) -> None:
         picture, area = run.picture, area.adjusted(8, 0, -8, 0)

@@ -58,8 +58,7 @@ class LogMapPanel(Panel[object, CoordinatesPicture]):
 
 
 class ApartPanel(Panel[object, CoordinatesPicture]):
-    def title(self, run: CoordinatesRun) -> str:
-        return "KL between each method's two climbers"
+    fixed_title = "KL between each method's two climbers"
 
     def numbers(self, run: CoordinatesRun) -> Columns:
         return by_move(run.picture.apart)

@@ -23,10 +23,8 @@ DirectionRun = RunFrame[object, DirectionPicture]
 
 
 class BudgetPanel(GripsPanel[DirectionPicture]):
+    fixed_title = "Steps from θ"
     hint = "Drag d round the ellipse. Drag the square to change the budget c."
-
-    def title(self, run: DirectionRun) -> str:
-        return "Steps from θ"
 
     def note(self, run: DirectionRun) -> list[Key]:
         return [Key("contours of ℓ", colours.NEUTRAL)]
@@ -112,15 +110,13 @@ def _across(along: Floats) -> Floats:
 
 
 class GainPanel(GripsPanel[DirectionPicture]):
+    fixed_note = "in nats; 0° is along g"
     hint = "Drag d along the curve."
     share = 0.62
 
     def title(self, run: DirectionRun) -> str:
         ruler = run.picture.so_far[-1] == "ruler"
         return "KL round the circle" if ruler else "Gain in ℓ round the ellipse"
-
-    def note(self, run: DirectionRun) -> str:
-        return "in nats; 0° is along g"
 
     def numbers(self, run: DirectionRun) -> dict[str, Floats]:
         picture = run.picture

@@ -44,8 +44,7 @@ class DragPanel(Panel[object, P]):
 class StartPanel(DragPanel[P]):
     """A map on which a click sets where the natural and the plain climbers start."""
 
-    def note(self, run: RunFrame[object, P]) -> list[Key]:
-        return [Key(*method) for method in METHODS]
+    fixed_note = tuple(Key(*method) for method in METHODS)
 
     def moved(self, pointer: Pointer, run: RunFrame[object, P]) -> Response:
         return Edit("start", self.axes.data(pointer.at))

@@ -18,10 +18,8 @@ EntropyRun = RunFrame[object, EntropyPicture]
 
 
 class BarsPanel(DragPanel[EntropyPicture]):
+    fixed_title = "Drag the bars"
     hint = "Drag any bar, right down to 0 if you like. The others make up the difference."
-
-    def title(self, run: EntropyRun) -> str:
-        return "Drag the bars"
 
     def note(self, run: EntropyRun) -> list[Key]:
         return [Key("P, the truth", colours.P, SQUARE), Key("Q, the model", colours.Q, SQUARE)]

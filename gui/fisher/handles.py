@@ -58,15 +58,11 @@ class Tracks:
 
 
 class StripsPanel(Tracks, Panel[object, HasStrips]):
+    fixed_title = "Probabilities"
+    fixed_note = "drag a border"
     hint = "Drag a border, to move probability between the outcomes on either side."
     share = 0.42
     _held: tuple[int, int] | None = None  # a table, and a border of it
-
-    def title(self, run: StripsRun) -> str:
-        return "Probabilities"
-
-    def note(self, run: StripsRun) -> str:
-        return "drag a border"
 
     def numbers(self, run: StripsRun) -> Columns:
         return by_outcome(dict(zip("PQ", run.picture.strips.tables, strict=True)))
@@ -120,11 +116,9 @@ def _cells(
 
 
 class SlidersPanel(Tracks, Panel[object, HasSliders]):
+    fixed_title = "Drag θ"
     hint = "Drag θ, and every line follows."
     share = 0.26
-
-    def title(self, run: SlidersRun) -> str:
-        return "Drag θ"
 
     def paint(self, canvas: Canvas, area: QRectF, run: SlidersRun) -> None:
         self.lay_out(area.adjusted(170, 0, -30, 0), len(run.picture.sliders))

@@ -19,13 +19,9 @@ JensenRun = RunFrame[object, JensenPicture]
 
 
 class ChordPanel(GripsPanel[JensenPicture]):
+    fixed_title = "A chord under the logarithm"
+    fixed_note = "a larger point has more of P"
     hint = "Drag a point along the curve. Bring the points together, and KL goes."
-
-    def title(self, run: JensenRun) -> str:
-        return "A chord under the logarithm"
-
-    def note(self, run: JensenRun) -> str:
-        return "a larger point has more of P"
 
     def paint(self, canvas: Canvas, area: QRectF, run: JensenRun) -> None:
         picture, theme = run.picture, canvas.theme

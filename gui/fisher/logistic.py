@@ -58,8 +58,7 @@ class BoundaryPanel(Panel[object, LogisticPicture]):
 
 
 class ParabolaPanel(Panel[object, LogisticPicture]):
-    def title(self, run: LogisticRun) -> str:
-        return "Change in J along η I⁻¹g"
+    fixed_title = "Change in J along η I⁻¹g"
 
     def numbers(self, run: LogisticRun) -> Columns:
         each = run.picture.parabolas
@@ -87,8 +86,7 @@ class ParabolaPanel(Panel[object, LogisticPicture]):
 
 
 class CostsPanel(Panel[object, LogisticPicture]):
-    def title(self, run: LogisticRun) -> str:
-        return "Cost J = −ℓ"
+    fixed_title = "Cost J = −ℓ"
 
     def note(self, run: LogisticRun) -> str:
         return f"natural: {percent(run.picture.accuracy)} right"

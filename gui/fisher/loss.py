@@ -21,13 +21,9 @@ LossRun = RunFrame[object, LossPicture]
 
 
 class LossPanel(GripsPanel[LossPicture]):
+    fixed_title = "KL and the loss"
+    fixed_note = "in nats"
     hint = "Drag θ along the axis."
-
-    def title(self, run: LossRun) -> str:
-        return "KL and the loss"
-
-    def note(self, run: LossRun) -> str:
-        return "in nats"
 
     def numbers(self, run: LossRun) -> dict[str, Floats]:
         return dict(zip((run.picture.symbol, "KL", "loss"), run.picture.curves, strict=True))
@@ -78,11 +74,9 @@ class LossPanel(GripsPanel[LossPicture]):
 
 
 class CountsPanel(GripsPanel[LossPicture]):
+    fixed_title = "Counts"
     hint = "Drag the top of a bar, to change how often that outcome was seen."
     share = 0.55
-
-    def title(self, run: LossRun) -> str:
-        return "Counts"
 
     def note(self, run: LossRun) -> list[Key]:
         return [Key("seen", colours.P, SQUARE), Key("expected by the model", colours.Q, SQUARE)]

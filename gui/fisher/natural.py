@@ -29,11 +29,9 @@ MOST_DOTS = 60
 
 
 class ClimbPanel(StartPanel[NaturalPicture]):
+    fixed_title = "Log-likelihood"
     hint = "Click to start both climbers there."
     share = 1.15
-
-    def title(self, run: NaturalRun) -> str:
-        return "Log-likelihood"
 
     def paint(self, canvas: Canvas, area: QRectF, run: NaturalRun) -> None:
         picture, theme, plan = run.picture, canvas.theme, run.picture.plan
@@ -109,8 +107,7 @@ def _beside(x: float, y: float, pixels: float) -> tuple[float, float]:
 
 
 class PayoffPanel(Panel[object, NaturalPicture]):
-    def title(self, run: NaturalRun) -> str:
-        return "Gain in ℓ for KL spent"
+    fixed_title = "Gain in ℓ for KL spent"
 
     def note(self, run: NaturalRun) -> str:
         return f"both from the {run.picture.gains.climber} climber's θ"
@@ -136,11 +133,8 @@ class PayoffPanel(Panel[object, NaturalPicture]):
 
 
 class RacePanel(Panel[object, NaturalPicture]):
-    def title(self, run: NaturalRun) -> str:
-        return "How far below the top"
-
-    def note(self, run: NaturalRun) -> str:
-        return "in nats"
+    fixed_title = "How far below the top"
+    fixed_note = "in nats"
 
     def numbers(self, run: NaturalRun) -> Columns:
         return by_move(run.picture.short)

@@ -20,8 +20,7 @@ ScoreRun = RunFrame[object, ScorePicture]
 
 
 class FanPanel(Panel[object, ScorePicture]):
-    def title(self, run: ScoreRun) -> str:
-        return "Each sample's log-likelihood"
+    fixed_title = "Each sample's log-likelihood"
 
     def note(self, run: ScoreRun) -> str:
         n = run.picture.n
@@ -86,8 +85,7 @@ class ScoresPanel(Panel[object, ScorePicture]):
 
 
 class EstimatesPanel(Panel[object, ScorePicture]):
-    def title(self, run: ScoreRun) -> str:
-        return "Two roads to I(θ)"
+    fixed_title = "Two roads to I(θ)"
 
     def note(self, run: ScoreRun) -> list[Key]:
         return [Key("variance", colours.P), Key("curvature", colours.CURVATURE)]

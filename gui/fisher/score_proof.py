@@ -18,8 +18,7 @@ GAINED, LOST = colours.Q, colours.P
 
 
 class IntegrandsPanel(Panel[object, ScoreProofPicture]):
-    def title(self, run: ScoreRun) -> str:
-        return "Averages as areas"
+    fixed_title = "Averages as areas"
 
     def note(self, run: ScoreRun) -> str:
         return f"derivatives along {run.picture.symbol}"

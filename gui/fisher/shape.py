@@ -23,14 +23,12 @@ ShapeRun = RunFrame[object, ShapePicture]
 
 
 class ShapePanel(DragPanel[ShapePicture]):
+    fixed_title = "Parameter space"
     hint = "Click or drag θ. Drag elsewhere to pull the contour there, which sets c."
     share = 1.15
     _holds_theta = False
     _whole: Axes  # magnifying leaves θ where it is on screen, so θ is dragged on these
     _pressed: Axes  # c sets the magnification, so it is dragged on the axes of the press
-
-    def title(self, run: ShapeRun) -> str:
-        return "Parameter space"
 
     def note(self, run: ShapeRun) -> list[Key]:
         picture = run.picture
@@ -83,11 +81,10 @@ class ShapePanel(DragPanel[ShapePicture]):
 
 
 class RoundTripPanel(Panel[object, ShapePicture]):
+    fixed_note = "as a multiple of c"
+
     def title(self, run: ShapeRun) -> str:
         return f"Exact KL round the {'ellipse' if run.picture.elliptical else 'circle'}"
-
-    def note(self, run: ShapeRun) -> str:
-        return "as a multiple of c"
 
     def numbers(self, run: ShapeRun) -> Columns:
         return side_by_side("degrees", {"KL / c": run.picture.round_trip})

@@ -77,8 +77,7 @@ def histogram(axes: Axes, bins: Floats, colour: str, alpha: float) -> None:
 
 
 class TotalsPanel(Panel[object, HasTotals]):
-    def title(self, run: RunFrame[object, HasTotals]) -> str:
-        return "Totals"
+    fixed_title = "Totals"
 
     def note(self, run: RunFrame[object, HasTotals]) -> str:
         return f"in {run.picture.totals.unit}"

@@ -24,11 +24,9 @@ ShiftRun = RunFrame[object, ShiftPicture]
 
 
 class ShiftPanel(DragPanel[ShiftPicture]):
+    fixed_title = "KL against the shift"
     hint = "Drag along the plot to set the size of d."
     share = 1.25
-
-    def title(self, run: ShiftRun) -> str:
-        return "KL against the shift"
 
     def note(self, run: ShiftRun) -> list[Key]:
         keys = [Key("exact KL", colours.KL), Key("½ dᵀI(θ)d", colours.FISHER, dashed=True)]
@@ -121,12 +119,10 @@ class ShiftPanel(DragPanel[ShiftPicture]):
 
 
 class HandlesPanel(DragPanel[ShiftPicture]):
+    fixed_title = "Drag θ, or the tip of d"
     hint = "Drag θ, or the tip of d."
     share = 1.15
     _holds_theta = False
-
-    def title(self, run: ShiftRun) -> str:
-        return "Drag θ, or the tip of d"
 
     def note(self, run: ShiftRun) -> str:
         return run.picture.where

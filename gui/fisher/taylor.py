@@ -26,13 +26,11 @@ TITLES = {
 
 
 class ExpansionPanel(GripsPanel[TaylorPicture]):
+    fixed_note = "in nats; a likelier x is bolder"
     hint = "Drag d along the mean."
 
     def title(self, run: TaylorRun) -> str:
         return next(TITLES[phase] for phase in reversed(run.picture.so_far) if phase in TITLES)
-
-    def note(self, run: TaylorRun) -> str:
-        return "in nats; a likelier x is bolder"
 
     def numbers(self, run: TaylorRun) -> dict[str, Floats]:
         return {"d": run.picture.sizes, "mean": run.picture.mean, "exact": run.picture.exact}

@@ -116,14 +116,12 @@ def _direction(axes: Axes, line: Floats) -> QPointF:
 
 
 class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
+    fixed_title = "The matrices, unrolled"
     hint = "Click a parameter in the vector to check it."
     vector = QRectF()
 
     def share_in(self, run: CheckRun) -> float:
         return {"secant": 0.8, "parameter": 1.1, "epsilon": 0.6}.get(run.state.phase, 1.8)
-
-    def title(self, run: CheckRun) -> str:
-        return "The matrices, unrolled"
 
     def note(self, run: CheckRun) -> str:
         return "✓ agrees   × wrong   ~ kink, unchecked" if run.state.iteration else ""
@@ -190,12 +188,10 @@ class UnrolledPanel(Panel[CheckSettings, CheckPicture]):
 
 
 class EpsilonPanel(Panel[CheckSettings, CheckPicture]):
+    fixed_title = "|secant − tangent| against ε"
     hint = "Drag along the curve of errors to change ε."
     axes: Axes
     _held = False
-
-    def title(self, run: CheckRun) -> str:
-        return "|secant − tangent| against ε"
 
     def numbers(self, run: CheckRun) -> dict[str, Floats]:
         return dict(zip(("epsilon", "error"), run.picture.errors[:, :-1], strict=True))

@@ -20,12 +20,10 @@ EXPLODED = 30
 
 
 class CostPanel(CurvePanel[NetworkSettings, SandboxPicture]):
+    fixed_title = "Cost J(Θ)"
     hint = "Hover to read the cost and the accuracy at any epoch."
     first_span = 62.5
     from_zero = True
-
-    def title(self, run: NetworkRun) -> str:
-        return "Cost J(Θ)"
 
     def note(self, run: NetworkRun) -> str:
         _, cost, accuracy, _, tested = run.history.rows[-1].tolist()
@@ -62,8 +60,7 @@ def _costs(run: NetworkRun) -> list[Floats]:
 
 
 class TestCostPanel(CostPanel):
-    def title(self, run: NetworkRun) -> str:
-        return "Cost on the test points"
+    fixed_title = "Cost on the test points"
 
     def series(self, run: NetworkRun) -> Sequence[Series]:
         return [Series("test cost")]

@@ -33,10 +33,8 @@ def _in_loop(run: LoopRun) -> bool:
 class LedgerPanel(Panel[LoopSettings, LoopPicture]):
     """A row for each example, added up as in a column sum."""
 
+    fixed_title = "Δ adds up"
     share = 1.45
-
-    def title(self, run: LoopRun) -> str:
-        return "Δ adds up"
 
     def paint(self, canvas: Canvas, area: QRectF, run: LoopRun) -> None:
         picture, theme, m = run.picture, canvas.theme, len(run.picture.examples)
@@ -95,10 +93,8 @@ def _paint_matrices(
 
 
 class CodePanel(Panel[LoopSettings, LoopPicture]):
+    fixed_title = "Backpropagation"
     share = 1.15
-
-    def title(self, run: LoopRun) -> str:
-        return "Backpropagation"
 
     def note(self, run: LoopRun) -> str:
         picture = run.picture

@@ -18,12 +18,10 @@ LuckRun = RunFrame[LuckSettings, LuckPicture]
 
 
 class MosaicPanel(Panel[LuckSettings, LuckPicture]):
+    fixed_title = f"{STARTS} starts"
     hint = "Bright tiles get every point right. Click one to open it."
     share = 1.5
     square = QRectF()
-
-    def title(self, run: LuckRun) -> str:
-        return f"{STARTS} starts"
 
     def paint(self, canvas: Canvas, area: QRectF, run: LuckRun) -> None:
         mosaic, theme = run.picture, canvas.theme
@@ -61,10 +59,8 @@ class MosaicPanel(Panel[LuckSettings, LuckPicture]):
 
 
 class SuccessesPanel(CurvePanel[LuckSettings, LuckPicture]):
+    fixed_title = "Starts at 100%, by epoch"
     first_span = 100
-
-    def title(self, run: LuckRun) -> str:
-        return "Starts at 100%, by epoch"
 
     def series(self, run: LuckRun) -> Sequence[Series]:
         return [Series("successes")]

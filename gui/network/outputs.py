@@ -28,10 +28,8 @@ SUM = 96  # the height of the bar that adds the outputs up
 
 
 class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
+    fixed_title = "The sigmoid g(z)"
     share = 1.9
-
-    def title(self, run: UnitRun) -> str:
-        return "The sigmoid g(z)"
 
     def numbers(self, run: UnitRun) -> dict[str, Floats]:
         return dict(zip(("z", "g(z)"), run.picture.sigmoid, strict=True))
@@ -60,14 +58,12 @@ class SigmoidPanel(Panel[NetworkSettings, UnitPicture]):
 
 
 class OutputsPanel(Panel[NetworkSettings, OneVsAllPicture]):
+    fixed_title = "Each class against the rest"
     hint = "Hover over an output to see it large."
     share = 2.2
 
     def __init__(self) -> None:
         self.tiles: list[QRectF] = []
-
-    def title(self, run: OneVsAllRun) -> str:
-        return "Each class against the rest"
 
     def paint(self, canvas: Canvas, area: QRectF, run: OneVsAllRun) -> None:
         plane, maps, h = run.picture.plane, run.picture.diagram.maps[-1], run.picture.h

@@ -47,15 +47,14 @@ def vector_cells(vector: QRectF, total: int) -> Floats:
 
 
 class UnrollPanel(Panel[UnrollSettings, UnrollPicture]):
+    fixed_note = "columns alternate light and dark"
+
     def title(self, run: UnrollRun) -> str:
         return (
             "From the vector back to matrices"
             if run.state.phase == "reshape"
             else "From matrices to one vector"
         )
-
-    def note(self, run: UnrollRun) -> str:
-        return "columns alternate light and dark"
 
     def paint(self, canvas: Canvas, area: QRectF, run: UnrollRun) -> None:
         picture, theme = run.picture, canvas.theme

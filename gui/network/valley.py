@@ -18,15 +18,13 @@ BALL = 22
 
 
 class ValleyPanel(Panel[NetworkSettings, ValleyPicture]):
+    fixed_title = "J along the next step"
     hint = "The curve is J along the next step. Below are the plane and the hidden units."
     share = 1.25
     axes: Axes
 
     def __init__(self) -> None:
         self._plane = PlanePanel()
-
-    def title(self, run: ValleyRun) -> str:
-        return "J along the next step"
 
     def numbers(self, run: ValleyRun) -> dict[str, Floats]:
         return dict(zip(("length", "J"), run.picture.curve, strict=True))

@@ -21,12 +21,10 @@ BitsPanel = Panel[PaletteSettings, BitsPicture]
 
 
 class PixelsPanel(BitsPanel):
+    fixed_title = "What each pixel stores"
     hint = "Click the image to look at other pixels."
     share = 1.7
     mount: Mount
-
-    def title(self, run: BitsRun) -> str:
-        return "What each pixel stores"
 
     def note(self, run: BitsRun) -> str:
         index = f"an index: {count(run.picture.bits.each, 'bit')}"
@@ -54,10 +52,8 @@ class PixelsPanel(BitsPanel):
 
 
 class TablePanel(BitsPanel):
+    fixed_title = "The palette"
     share = 1.2
-
-    def title(self, run: BitsRun) -> str:
-        return "The palette"
 
     def note(self, run: BitsRun) -> str:
         return f"{run.picture.bits.k} × 24 bits" if run.picture.swatches else "none yet"
@@ -70,8 +66,7 @@ class TablePanel(BitsPanel):
 
 
 class SizesPanel(BitsPanel):
-    def title(self, run: BitsRun) -> str:
-        return "Bits in all"
+    fixed_title = "Bits in all"
 
     def numbers(self, run: BitsRun) -> Mapping[str, Floats]:
         return {words: np.array([size], float) for words, size in run.picture.sizes.items()}

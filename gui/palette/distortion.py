@@ -8,10 +8,8 @@ from lectern.gui.slide.curves import CurvePanel, Series
 
 
 class DistortionPanel(CurvePanel[PaletteSettings, KMeansPicture]):
+    fixed_title = "Distortion by step"
     from_zero = True
-
-    def title(self, run: KMeansRun) -> str:
-        return "Distortion by step"
 
     def note(self, run: KMeansRun) -> str:
         return "J" if run.other else f"J = {distortion(run.history['J'][-1])}"

@@ -37,10 +37,8 @@ class GalleryPanel(TilesPanel[GalleryPicture]):
 class TradeOffPanel(TilesPanel[TradeOffPicture]):
     """Error against bits, with each k's thumbnail standing on its point of the curve."""
 
+    fixed_title = "RMS error against size"
     axes: Axes
-
-    def title(self, run: TradeOffRun) -> str:
-        return "RMS error against size"
 
     def paint(self, canvas: Canvas, area: QRectF, run: TradeOffRun) -> None:
         picture, theme = run.picture, canvas.theme

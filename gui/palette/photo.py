@@ -150,8 +150,7 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
 class OriginalPanel(Panel[PaletteSettings, KMeansPicture]):
     """For beside two runs, which have room only for their results."""
 
-    def title(self, run: KMeansRun) -> str:
-        return "Original"
+    fixed_title = "Original"
 
     def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         image = run.picture.original

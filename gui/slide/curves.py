@@ -27,7 +27,7 @@ class Series(NamedTuple):
 
 
 class CurvePanel(Panel[S, P]):
-    """Subclasses give `title` and `series`, and perhaps `note` or `y_range`."""
+    """Subclasses give a title and `series`, and perhaps `note` or `y_range`."""
 
     hint = "Hover to read the curve. Scroll to zoom; G gives a log axis."
     x_label = ""

@@ -51,12 +51,14 @@ class Panel(ABC, Generic[S, P]):
     """It may remember where it drew things and what the pointer holds, but nothing that a saved
     scene would need: that belongs in the settings. Handlers run only after a `paint`."""
 
+    fixed_title = ""
+    fixed_note: str | Sequence[Key] = ""
     hint = ""  # what the pointer can do here
     share = 1.0  # its weight: in height among side panels, in width as the main one
     hovered: QPointF | None = None  # kept up to date by the slide
 
-    @abstractmethod
-    def title(self, run: RunFrame[S, P]) -> str: ...
+    def title(self, run: RunFrame[S, P]) -> str:
+        return self.fixed_title
 
     def share_in(self, run: RunFrame[S, P]) -> float:
         """For a panel that makes the point of only some steps."""
@@ -64,7 +66,7 @@ class Panel(ABC, Generic[S, P]):
 
     def note(self, run: RunFrame[S, P]) -> str | Sequence[Key]:
         """A reading or a legend, at the right of the title."""
-        return ""
+        return self.fixed_note
 
     @abstractmethod
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[S, P]) -> None: ...

@@ -14,6 +14,7 @@ from .tables import TablesCaptions
 
 class ChainCaptions(TablesCaptions[ChainDemo]):
     names = ("the whole", "X alone", "Y given X = 0", "Y given X = 1", "average the rows", "add up")
+    fixed_verdict = "The two parts add up to the whole."
 
     def remark(self, state: State) -> Caption:
         amounts, pair = self.demo.amounts, pair_of(self.demo.joints, state.phase)
@@ -59,6 +60,3 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
             sentence = f"Q rules out the whole row X = {x}, so whatever Y turns up costs ∞."
         formula = f"KL(P(Y | X = {x}) ‖ Q(Y | X = {x})) = {added} {equals(amounts['rows'][x])}"
         return Caption(f"Given X = {x}", sentence, formula)
-
-    def verdict(self, state: State) -> str:
-        return "The two parts add up to the whole."

@@ -40,6 +40,7 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
         ),
         "result": Wording("The definition, twice", "", f"{KL_OF_X} + {KL_OF_Y}", "areas"),
     }
+    fixed_verdict = "Neither part is negative, so the joint KL is at least the marginal KL."
 
     def remark(self, state: ProofState) -> Caption:
         known, logs = self.demo.numbers(state), self.demo.log_ratios(state)
@@ -97,6 +98,3 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
             f"{JOINT} = {tint(colours.MARGINAL, marginal)} + "
             f"{tint(colours.CONDITIONAL, conditional)} = {result}",
         )
-
-    def verdict(self, state: ProofState) -> str:
-        return "Neither part is negative, so the joint KL is at least the marginal KL."

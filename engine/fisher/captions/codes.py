@@ -25,6 +25,7 @@ class CodesCaptions(TablesProofCaptions[CodesDemo]):
         *("a code for P", "its mean length", "the entropy", "a code for Q", "its mean length"),
         *("the difference", "a lopsided P", "KL"),
     )
+    fixed_verdict = "KL is the mean of the extra bits, where each word has its ideal length."
 
     def remark(self, state: ProofState) -> Caption:
         known = self.demo.numbers(state)
@@ -111,9 +112,6 @@ class CodesCaptions(TablesProofCaptions[CodesDemo]):
 
     def score(self, state: ProofState) -> str:
         return f"{number(self.demo.numbers(state)['wasted'])} bits wasted"
-
-    def verdict(self, state: ProofState) -> str:
-        return "KL is the mean of the extra bits, where each word has its ideal length."
 
 
 def _spelt(word: str | None) -> str:

@@ -42,6 +42,7 @@ class DirectionCaptions(ProofCaptions[DirectionDemo]):
             "Put λ into d* = I⁻¹g/λ", STAR, rf"\sqrt{{2c / ({NORM})}} \; I^{{−1}} {G}", "step"
         ),
     }
+    fixed_verdict = "Measured in KL, the steepest way up is I⁻¹g."
 
     def remark(self, state: ProofState) -> Caption:
         demo, known, result = self.demo, self.demo.numbers(state), self.result(state)
@@ -126,6 +127,3 @@ class DirectionCaptions(ProofCaptions[DirectionDemo]):
 
     def score(self, state: ProofState) -> str:
         return f"gain {written(self.demo.numbers(state)['gain'], 4)} nats"
-
-    def verdict(self, state: ProofState) -> str:
-        return "Measured in KL, the steepest way up is I⁻¹g."

@@ -26,6 +26,7 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
         "add up",
         "swap P and Q",
     )
+    fixed_verdict = "KL is the price of using Q when the truth is P."
 
     def remark(self, state: State) -> Caption:
         p, q = self.demo.given
@@ -90,9 +91,6 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
             rf"{tint(colours.REVERSE, 'KL(Q ‖ P)')} = ∑ Q {log} \frac{{Q}}{{P}} = {lit(reverse)}"
             rf"\, {text(unit)} \quad {'=' if same else '≠'} \quad {kl_pq} = {kl} \, {text(unit)}",
         )
-
-    def verdict(self, state: State) -> str:
-        return "KL is the price of using Q when the truth is P."
 
 
 def _term_in_words(x: str, p: float, q: float) -> str:

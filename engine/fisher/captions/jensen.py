@@ -36,6 +36,7 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
         "total": Wording("Q adds up to 1", "", "log 1 = 0", "one"),
         "result": Wording("Lines 1 to 4, times −1", KL, "0", "kl"),
     }
+    fixed_verdict = "KL is never negative, and it is 0 only where Q equals P."
 
     def remark(self, state: ProofState) -> Caption:
         (p, q), sides = self.demo.tables(state), self.demo.sides(state)
@@ -114,6 +115,3 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
             "and KL is above 0.",
         )
         return Caption(title, sentence, f"{KL} = {lit(written(kl))}{unit}")
-
-    def verdict(self, state: ProofState) -> str:
-        return "KL is never negative, and it is 0 only where Q equals P."

@@ -10,6 +10,8 @@ from .formulas import NATS, tint
 
 
 class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
+    fixed_verdict = "The θ with the least KL is the θ with the greatest likelihood."
+
     def caption(self, state: LikelihoodState) -> Caption:
         sample, m = self.demo.data, len(self.demo.data.x)
         kl, likelihood = sample.judged(state.theta)
@@ -63,6 +65,3 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
                 )
         place, score = f"step {state.iteration + 1}", f"KL {number(kl)} nats"
         return Caption(title, sentence, formula, following, place, score)
-
-    def verdict(self, state: LikelihoodState) -> str:
-        return "The θ with the least KL is the θ with the greatest likelihood."

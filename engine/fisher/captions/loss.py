@@ -33,6 +33,7 @@ class LossCaptions(ProofCaptions[LossDemo]):
         ),
         "floor": Wording("KL ≥ 0, in line 3", LOSS, ENTROPY, "floor"),
     }
+    fixed_verdict = "KL is 0 only for a perfect fit, and to lower it is to raise the likelihood."
 
     def remark(self, state: ProofState) -> Caption:
         demo, known, result = self.demo, self.demo.numbers(state), self.result(state)
@@ -89,6 +90,3 @@ class LossCaptions(ProofCaptions[LossDemo]):
             ),
             f"{LOSS} = {ENTROPY} + {KL} = {loss} ≥ {result}{NATS}",
         )
-
-    def verdict(self, state: ProofState) -> str:
-        return "KL is 0 only for a perfect fit, and to lower it is to raise the likelihood."

@@ -16,6 +16,7 @@ _NAMES = {"spread": "their spread", "curvature": "the curvature"}
 
 class ScoreCaptions(ScriptedCaptions[ScoreDemo, State]):
     names = tuple(_NAMES.get(phase, count(n, "sample")) for phase, n in SIZES.items())
+    fixed_verdict = "The scores' covariance and the mean curvature both tend to I(θ)."
 
     def remark(self, state: State) -> Caption:
         draws, n = self.demo.data, SIZES[state.phase]
@@ -59,9 +60,6 @@ class ScoreCaptions(ScriptedCaptions[ScoreDemo, State]):
 
     def score(self, state: State) -> str:
         return count(SIZES[state.phase], "sample")
-
-    def verdict(self, state: State) -> str:
-        return "The scores' covariance and the mean curvature both tend to I(θ)."
 
 
 def _entries(values: Floats) -> str:

@@ -19,6 +19,7 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
         *("the score", "its mean", "swap the order", "the total", "its covariance"),
         *("differentiate again", "swap again", "the result"),
     )
+    fixed_verdict = "Both results come from one fact: probabilities add up to 1 at every θ."
 
     def total(self, of: str) -> str:
         return f"∑_x {of}" if self.demo.under.family.discrete else rf"∫ {of} \, dx"
@@ -93,6 +94,3 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
     def score(self, state: ProofState) -> str:
         along = self.demo.along
         return f"I {written(self.demo.numbers(state)['fisher'][along, along])}"
-
-    def verdict(self, state: ProofState) -> str:
-        return "Both results come from one fact: probabilities add up to 1 at every θ."

@@ -33,6 +33,7 @@ class ShapeCaptions(ScriptedCaptions[ShapeDemo, State]):
         "shrink c again",
         "ellipses everywhere",
     )
+    fixed_verdict = "I(θ) is a ruler that changes from place to place."
 
     def remark(self, state: State) -> Caption:
         d, kls = self.demo.ring(state)
@@ -80,6 +81,3 @@ class ShapeCaptions(ScriptedCaptions[ShapeDemo, State]):
 
     def score(self, state: State) -> str:
         return named(self.demo.data, self.demo.theta)
-
-    def verdict(self, state: State) -> str:
-        return "I(θ) is a ruler that changes from place to place."

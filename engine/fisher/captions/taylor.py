@@ -38,6 +38,7 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
         "fisher": Wording("The mean curvature is −I(θ)", "", QUADRATIC, "mean"),
         "result": Wording("Lines 1 to 5", KL, QUADRATIC, "gap"),
     }
+    fixed_verdict = "KL has no constant term and no linear term, so near θ it is ½ dᵀI(θ)d."
 
     def remark(self, state: ProofState) -> Caption:
         demo, known, result = self.demo, self.demo.numbers(state), self.result(state) + NATS
@@ -100,6 +101,3 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
         )
         formula = f"{KL} = {written(kl, 4)} ≈ {QUADRATIC} = {result}"
         return Caption("KL is nearly a quadratic", sentence, formula)
-
-    def verdict(self, state: ProofState) -> str:
-        return "KL has no constant term and no linear term, so near θ it is ½ dᵀI(θ)d."

@@ -16,6 +16,7 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
         "where y = 1", "where y = 0", "labels as vectors", "all the outputs",
         "all the examples", "the weights", "the penalty", "the whole cost",
     )  # fmt: skip
+    fixed_verdict = "Training looks for the Θ that makes J least."
 
     def remark(self, state: WeightsState) -> Caption:
         terms, i = self.demo.terms(state), self.demo.example(state)
@@ -83,9 +84,6 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
 
     def score(self, state: WeightsState) -> str:
         return f"J = {number(self.demo.terms(state).J)}"
-
-    def verdict(self, state: WeightsState) -> str:
-        return "Training looks for the Θ that makes J least."
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ class GatesCaptions(ScriptedCaptions[GatesDemo, WeightsState]):
         *["new weights"] * 4,  # which gate they make is for the class to say
         "try XNOR", "why it fails", "two hidden units", "join them",
     )  # fmt: skip
+    fixed_verdict = "A layer makes new features, and the next layer combines them."
 
     def remark(self, state: WeightsState) -> Caption:
         passed, goal = self.demo.passed(state), GATES[state.phase].goal
@@ -80,9 +81,6 @@ class GatesCaptions(ScriptedCaptions[GatesDemo, WeightsState]):
     def score(self, state: WeightsState) -> str:
         passed = self.demo.passed(state)
         return ", ".join(NAMES[bits(z)] for z in passed.z[passed.L])
-
-    def verdict(self, state: WeightsState) -> str:
-        return "A layer makes new features, and the next layer combines them."
 
     def _last(self, state: WeightsState) -> str:
         """The gate that the output unit makes of its own two inputs."""

@@ -21,6 +21,7 @@ _NAMES = {
 
 class LoopCaptions(ScriptedCaptions[LoopDemo, State]):
     names = tuple(_NAMES[turn.phase] for turn in TURNS)
+    fixed_verdict = "D is the slope of J along every weight."
 
     def remark(self, state: State) -> Caption:
         phase, i, added = TURNS[state.iteration]
@@ -68,9 +69,6 @@ class LoopCaptions(ScriptedCaptions[LoopDemo, State]):
 
     def score(self, state: State) -> str:
         return f"{count(TURNS[state.iteration].added, 'example')} in Δ"
-
-    def verdict(self, state: State) -> str:
-        return "D is the slope of J along every weight."
 
     def _addition(self, i: int, added: int) -> Caption:
         passed = self.demo.passes[i]

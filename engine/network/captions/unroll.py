@@ -14,6 +14,7 @@ class UnrollCaptions(ScriptedCaptions[UnrollDemo, State]):
         "first column",
         *(f"{verb} Θ⁽{raised(j + 1)}⁾" for verb in ("unroll", "reshape") for j in range(MATRICES)),
     )
+    fixed_verdict = "Every weight is back in its place. D is unrolled in the same order."
 
     def remark(self, state: State) -> Caption:
         demo, j, moving = self.demo, self.demo.matrix(state) + 1, self.demo.moving(state)
@@ -50,6 +51,3 @@ class UnrollCaptions(ScriptedCaptions[UnrollDemo, State]):
 
     def score(self, state: State) -> str:
         return f"{self.demo.network.parameters} parameters"
-
-    def verdict(self, state: State) -> str:
-        return "Every weight is back in its place. D is unrolled in the same order."

@@ -62,11 +62,10 @@ class TermsPanel(Panel[CostSettings, CostPicture]):
 
 
 class TargetsPanel(Panel[CostSettings, CostPicture]):
+    fixed_note = "bars are h, lines are y"
+
     def title(self, run: CostRun) -> str:
         return f"Example {run.picture.example + 1}"
-
-    def note(self, run: CostRun) -> str:
-        return "bars are h, lines are y"
 
     def paint(self, canvas: Canvas, area: QRectF, run: CostRun) -> None:
         picture, theme = run.picture, canvas.theme
@@ -89,8 +88,7 @@ class TargetsPanel(Panel[CostSettings, CostPicture]):
 class LadderPanel(Panel[CostSettings, CostPicture]):
     """Each rung gets its number as the lesson reaches it."""
 
-    def title(self, run: CostRun) -> str:
-        return "Building J"
+    fixed_title = "Building J"
 
     def paint(self, canvas: Canvas, area: QRectF, run: CostRun) -> None:
         terms, theme, step = run.picture.terms, canvas.theme, run.state.iteration

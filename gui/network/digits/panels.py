@@ -87,8 +87,7 @@ class DigitsPanel(Panel[DigitsSettings, DigitsPicture]):
 
 
 class DigitOutputsPanel(Panel[DigitsSettings, DigitsPicture]):
-    def title(self, run: DigitsRun) -> str:
-        return "The ten outputs h"
+    fixed_title = "The ten outputs h"
 
     def note(self, run: DigitsRun) -> str:
         guess = run.picture.guess
@@ -116,12 +115,10 @@ class DigitOutputsPanel(Panel[DigitsSettings, DigitsPicture]):
 
 
 class DigitAccuracyPanel(CurvePanel[DigitsSettings, Any]):
+    fixed_title = "Accuracy"
     hint = "Hover to read the accuracy at any epoch."
     x_label = "epoch"
     first_span = 25
-
-    def title(self, run: DigitsRun) -> str:
-        return "Accuracy"
 
     def note(self, run: DigitsRun) -> str:
         shares = (

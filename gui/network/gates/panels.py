@@ -87,13 +87,11 @@ class GateBesidePanel(GatePanel):
 
 
 class TruthTablePanel(Panel[GatesSettings, GatesPicture]):
+    fixed_title = "Truth table"
     hint = "Click a row to work it through."
 
     def __init__(self) -> None:
         self.rows: list[QRectF] = []
-
-    def title(self, run: GatesRun) -> str:
-        return "Truth table"
 
     def paint(self, canvas: Canvas, area: QRectF, run: GatesRun) -> None:
         picture, theme = run.picture, canvas.theme
