@@ -14,7 +14,7 @@ from lectern.engine.plots.extent import WHOLE, Curve, Extent
 from lectern.engine.plots.scatter import Dots
 from lectern.engine.text.numbers import to_resolution
 from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
-from lectern.gui.drawing.dots import draw_dots
+from lectern.gui.drawing.dots import Look, draw_dots
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.marks import bounds_of
 from lectern.gui.drawing.scales import Scale, draw_scales, fitted
@@ -176,16 +176,18 @@ class Axes:
             area = self.area(covers) if covers else self.rect
             self.canvas.image(area, pixels, smooth=smooth, fade=fade)
 
-    def dots(
-        self, dots: Dots, size: float = 13, key: str = "dots", *, hollow: bool = False
-    ) -> None:
+    def dots(self, dots: Dots, size: float = 13, key: str = "dots") -> None:
         """They cross-fade when they change. Each set needs its own key."""
         if dots.image is not None:
             self.image(dots.image, dots.extent, smooth=False, fade=key)
         else:
-            self.group(
-                _dots, dots.xy, dots.colours, dots.shapes, size, hollow, fade=key, margin=size
-            )
+            shapes = 0 if dots.shapes is None else dots.shapes
+            self.group(Axes.stamp, dots.xy, dots.colours, shapes, size, fade=key, margin=size)
+
+    def stamp(
+        self, xy: Floats, colours: ArrayLike, shapes: ArrayLike, size: float, look: Look = "solid"
+    ) -> None:
+        draw_dots(self.canvas, self.rect, np.array(self.pixels(*xy)), colours, shapes, size, look)
 
     def group(
         self, draw: Callable[..., object], *values: Any, fade: str = "", margin: float = 3
@@ -245,8 +247,3 @@ def _draw_on(
     canvas: Canvas, axes: Axes, draw: Callable[..., object], values: tuple[Any, ...]
 ) -> None:
     draw(axes._on(canvas), *values)
-
-
-def _dots(axes: Axes, xy: Floats, colours: Bytes, shapes: Any, size: float, hollow: bool) -> None:
-    shapes = np.zeros(len(colours), int) if shapes is None else shapes
-    draw_dots(axes.canvas, axes.rect, np.array(axes.pixels(*xy)), colours, shapes, size, hollow)

@@ -1,17 +1,9 @@
 """The shapes that tell classes apart where colour does not."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtGui import (
-    QColor,
-    QImage,
-    QPainter,
-    QPainterPath,
-    QPainterPathStroker,
-    QPen,
-    QTransform,
-)
+from PySide6.QtGui import QPainterPath, QPainterPathStroker, QTransform
 
 # pyqtgraph's symbols, each enlarged until it has about the circle's weight.
 _SHAPES = (
@@ -30,18 +22,3 @@ def outline(shape: int, size: float) -> QPainterPath:
         stroker.setWidth(0.16)
         symbol = symbol.united(stroker.createStroke(symbol))
     return QTransform.fromScale(size * weight, size * weight).map(symbol)
-
-
-@lru_cache(maxsize=4096)
-def sprite(shape: int, size: int, rgb: int, card: str, hollow: bool = False) -> QImage:
-    """A marker as an image, which is many times faster to stamp than a path is to fill."""
-    side = 2 * (size * 3 // 4 + 2)
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.setPen(QPen(QColor(rgb), size / 5) if hollow else QPen(QColor(card), size / 11))
-        painter.setBrush(QColor(card) if hollow else QColor(rgb))
-        painter.drawPath(outline(shape, size))
-    return image

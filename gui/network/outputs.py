@@ -17,7 +17,6 @@ from lectern.engine.plots.scatter import Dots
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.dots import draw_dots
 from lectern.gui.network.plane import class_keys
 from lectern.gui.network.points import paint_points
 from lectern.gui.slide.panel import Key, Panel, Response
@@ -104,15 +103,9 @@ class OutputsPanel(Panel[NetworkSettings, OneVsAllPicture]):
 
 def _one_against_the_rest(axes: Axes, dots: Dots, k: int) -> None:
     if dots.image is None and dots.shapes is not None:
-        theme, at, own = axes.canvas.theme, np.array(axes.pixels(*dots.xy)), dots.shapes == k
-        for chosen, colour, size in (
-            (~own, theme.muted, 5),
-            (own, theme.on_map(CLASS_COLOURS[k]), 9),
-        ):
-            colours = np.full((chosen.sum(), 3), rgb_of(colour), np.uint8)
-            draw_dots(
-                axes.canvas, axes.rect, at[:, chosen], colours, dots.shapes[chosen], size, False
-            )
+        theme, own = axes.canvas.theme, dots.shapes == k
+        axes.stamp(dots.xy[:, ~own], rgb_of(theme.muted), dots.shapes[~own], 5)
+        axes.stamp(dots.xy[:, own], rgb_of(theme.on_map(CLASS_COLOURS[k])), k, 9)
 
 
 def _paint_sum(canvas: Canvas, area: QRectF, h: Floats, keys: list[Key]) -> None:

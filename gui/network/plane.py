@@ -64,7 +64,7 @@ class PlanePanel(Panel[NetworkSettings, SandboxPicture]):
             axes.lines((curve.T for curve in plane.former), theme.muted, 4, dashed=True)
         axes.lines((curve.T for curve in plane.boundary), theme.ink, 4.5)
         if len(plane.test.colours):
-            paint_points(axes, plane.test, size * 0.8, "test", hollow=True)
+            paint_points(axes, plane.test, size * 0.8, "hollow")
         paint_points(axes, plane.training, size)
         if plane.circled is not None:
             x, y = canvas.glide("circled", plane.circled).tolist()
