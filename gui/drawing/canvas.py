@@ -179,9 +179,10 @@ class Canvas:
         self.marks += marks
         return result
 
-    def glide(self, key: str, target: ArrayLike) -> Floats:
-        """These coordinates, eased from where they were before the step."""
-        return self.motion.glide(key, target)
+    def glide(self, key: str, target: ArrayLike, snap: float = 0) -> Floats:
+        """These coordinates, eased from where they were before the step. A row that is within
+        `snap` jumps the rest, so that what only creeps is painted once."""
+        return self.motion.glide(key, target, snap)
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:

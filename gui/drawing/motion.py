@@ -42,18 +42,18 @@ class Motion:
         self._fades = True
         return before, self._shade
 
-    def glide(self, key: str, target: ArrayLike) -> Floats:
+    def glide(self, key: str, target: ArrayLike, snap: float) -> Floats:
         shown = np.asarray(target, float)
         origin = self._swap(key, shown)
-        if (
-            origin is not None
-            and origin.shape == shown.shape
-            and origin.tobytes() != shown.tobytes()
-        ):
-            self.moves = True
-            with np.errstate(invalid="ignore"):
-                between = origin + (shown - origin) * self.eased
-            shown = self._shown[key] = np.where(np.isfinite(between), between, shown)
+        if origin is None or origin.shape != shown.shape or origin.tobytes() == shown.tobytes():
+            return shown
+        with np.errstate(invalid="ignore"):
+            remaining = (origin - shown) * (1 - self.eased)
+        remaining = np.where(np.isfinite(remaining), remaining, 0)
+        if snap:
+            remaining[abs(remaining).reshape(len(shown), -1).max(axis=1) < snap] = 0
+        self.moves |= bool(remaining.any())
+        shown = self._shown[key] = np.asarray(shown + remaining)
         return shown
 
     @property

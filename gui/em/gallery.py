@@ -12,7 +12,7 @@ from lectern.engine.em.settings import OptimaSettings
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
-from lectern.gui.em.sketch import bare_axes, colour_of, draw_marks, gliding, in_pixels, outline
+from lectern.gui.em.sketch import bare_axes, colour_of, draw_marks, in_pixels, outline
 from lectern.gui.slide.panel import Panel
 
 GalleryRun = RunFrame[OptimaSettings, OptimaPicture]
@@ -28,7 +28,7 @@ class GalleryPanel(Panel[OptimaSettings, OptimaPicture]):
         plots = [_axes(canvas, tile, gallery) for tile in tiles]
         points = gallery.dots, gallery.marked, gallery.marks
         canvas.group(area, _points, tiles, Ground(gallery.extent, gallery.equal_aspect, *points))
-        ellipses = gliding(canvas, in_pixels(plots[0], gallery.means, gallery.radii))
+        ellipses = in_pixels(plots[0], gallery.means, gallery.radii)
         for index, tile in enumerate(tiles):
             colour = theme.good if gallery.best[index] else theme.bad
             colours = (colour, colour) if gallery.stopped[index] else (theme.muted, theme.faint)

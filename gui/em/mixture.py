@@ -21,7 +21,6 @@ from lectern.gui.em.sketch import (
     draw_ellipses,
     draw_marks,
     draw_pie,
-    gliding,
     in_pixels,
 )
 from lectern.gui.slide.panel import Key, Panel, Pointer, Response
@@ -64,13 +63,13 @@ class MixturePanel(Panel[EMSettings, MixturePicture]):
         self.draw_points(run, roomy)
         if picture.contours:
             axes.group(Axes.lines, picture.contours, canvas.theme.muted, 2)
-        settled = in_pixels(axes, picture.means, picture.radii)
-        ellipses = gliding(canvas, settled)
-        fit = ellipses, picture.hues, (1,) if picture.contours else self.sigmas, picture.trails
-        if self.fades and canvas.motion.progress < 1 and np.array_equal(ellipses, settled):
-            axes.group(_fit, *fit, margin=8)  # painted once, while the dots fade under it
-        else:
-            _fit(axes, *fit)
+        ellipses = in_pixels(axes, picture.means, picture.radii)
+        draw_ellipses(axes, ellipses, picture.hues, (1,) if picture.contours else self.sigmas)
+        for trail, centre in zip(picture.trails, ellipses[:, :, 0], strict=True):
+            if trail.shape[1] > 1:
+                x, y = np.column_stack([trail[:, :-1], axes.data(QPointF(*centre), inside=False)])
+                axes.line(x, y, canvas.theme.ink, 3)
+                axes.marker(x[0], y[0], canvas.theme.ink, size=9)
         draw_marks(axes, picture, 21 if roomy else 14)
         self._draw_badges(canvas, picture, ellipses)
         if picture.working.chosen or (self.circles and run.state.phase == "E"):
@@ -195,17 +194,6 @@ class CandidatePanel(MixturePanel):
 
     def note(self, run: MixtureRun) -> str:
         return _lines_drawn(run.picture)
-
-
-def _fit(
-    axes: Axes, ellipses: Floats, hues: Sequence[int], sigmas: Sequence[int], trails: Floats
-) -> None:
-    draw_ellipses(axes, ellipses, hues, sigmas)
-    for trail, centre in zip(trails, ellipses[:, :, 0], strict=True):
-        if trail.shape[1] > 1:
-            x, y = np.column_stack([trail[:, :-1], axes.data(QPointF(*centre), inside=False)])
-            axes.line(x, y, axes.canvas.theme.ink, 3)
-            axes.marker(x[0], y[0], axes.canvas.theme.ink, size=9)
 
 
 def _lines_drawn(picture: MixturePicture, brief: bool = False) -> str:

@@ -33,7 +33,7 @@ def draw_badge(canvas: Canvas, at: QPointF, j: int, size: float = 28, hue: int =
 
 
 def in_pixels(axes: Axes, means: Floats, radii: Floats) -> Floats:
-    """Ellipses as a centre and two conjugate radii (… × 2 × 3).
+    """Ellipses as a centre and two conjugate radii (… × 2 × 3), eased from where they last were.
 
     They are rounded, so that one which creeps is seldom painted.
     """
@@ -42,14 +42,7 @@ def in_pixels(axes: Axes, means: Floats, radii: Floats) -> Floats:
     centres = means[..., None] - np.array([[extent.left], [extent.top]])
     ellipses = np.concatenate([centres, radii], axis=-1) * scale
     ellipses[..., 0] += rect.left(), rect.top()
-    rounded: Floats = np.rint(2 * ellipses) / 2
-    return rounded
-
-
-def gliding(canvas: Canvas, ellipses: Floats) -> Floats:
-    """Eased from where they last were, apart from the last few pixels, which they jump."""
-    eased = canvas.glide("ellipses", ellipses)
-    return np.where(abs(eased - ellipses).max(axis=(-2, -1), keepdims=True) < 3, ellipses, eased)
+    return axes.canvas.glide("ellipses", np.rint(2 * ellipses) / 2, snap=3)
 
 
 def outline(ellipse: Floats, sigmas: int) -> Floats:

@@ -45,19 +45,12 @@ class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
         self.axes = axes = Axes(canvas, area, whole.zoomed(zoom), bare=True, plot=PLOT)
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
-        settled = _placed(axes, cloud.centres)
-        eased = _placed(axes, canvas.glide("centres", cloud.centres))
-        # Centres jump their last pixels, so that those which creep are painted only once.
-        places = np.where(abs(eased - settled).max(axis=1, keepdims=True) < 2, settled, eased)
+        places = canvas.glide("centres", _placed(axes, cloud.centres), snap=2)
         probe = picture.probe if run.settings.pointing or run.state.phase == "assign" else None
-        centres = places, cloud, picture.swatches, probe
         with canvas.clipped(area):
             axes.group(_cube, cloud.projection)
             Axes(rimmed, area, axes.extent, bare=True).dots(cloud.dots, 10 if axes.zoomed else 8)
-            if canvas.motion.progress < 1 and np.array_equal(places, settled):
-                axes.group(_centres, *centres)  # painted once, while the dots fade under them
-            else:
-                _centres(axes, *centres)
+            _centres(axes, places, cloud, picture.swatches, probe)
         x, y, names = area.right() - 46, area.bottom() - 44, SPACES[run.settings.space].axes
         canvas.reuse(_compass, x, y, names, cloud.projection)
 

@@ -1,8 +1,12 @@
 """What a frame costs the window's thread, against painting the same slide from nothing."""
 
+import math
+from unittest.mock import patch
+
 import numpy as np
 
 from lectern.engine.core.tab import OpenLesson
+from lectern.gui import player
 from tests.benchmarks.measure import Row, duration
 from tests.benchmarks.screen import screen
 from tests.engine.lessons import LESSONS
@@ -33,7 +37,8 @@ def _played(app, lab, lesson, afresh):
     app.settle()
     app.seek(0)
     app.busy, app.frames, app.afresh = 0.0, 0, afresh
-    app.playing(1.5, speed=1)
+    with patch.object(player, "STRAINED_FROM", math.inf):  # so that no part skips a frame
+        app.playing(1.5, speed=1)
     app.afresh = False
     return app.busy / app.frames
 
