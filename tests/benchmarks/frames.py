@@ -22,7 +22,7 @@ def rows(case="", every_frame=True):
                 app.seek(0)
             if every_frame:
                 measured["a new step in every frame"] = app.playing(1)
-            measured["dragging"] = app.dragging(1)
+            measured["dragging"] = app.dragging(2)
             for doing, gaps in measured.items():
                 if gaps is not None:
                     results.setdefault(doing, {})[f"{lab} {lesson}"] = gaps

@@ -1,6 +1,5 @@
 """The real window on a real display, with a record of when each new picture was painted."""
 
-import math
 import os
 import tempfile
 import time
@@ -77,8 +76,13 @@ class Screen(Driver):
     def playing(self, seconds=2, speed=None):
         """By default fast enough that every frame is a new step, and round again at the end."""
         player = self.window.player
-        player.speed = speed or max(1, 66 / self.frame.pace)
-        return self.gaps(seconds, lambda: None if player.playing else player.toggle(), 16)
+
+        def keep_playing():
+            player.speed = speed or max(1, 66 / self.frame.pace)
+            if not player.playing:
+                player.toggle()
+
+        return self.gaps(seconds, keep_playing, 16)
 
     def playing_at_own_pace(self, seconds=3):
         """A slow lesson rests between its steps, and only what moves can be late. One that is
@@ -90,7 +94,7 @@ class Screen(Driver):
         return gaps if len(gaps) > 20 else None
 
     def dragging(self, seconds=1.5):
-        """In circles, on the first thing that a panel offers to take hold of."""
+        """To and fro, on the first thing that a panel offers to take hold of."""
         offered = (
             at
             for card in self.view.slide.cards
@@ -100,11 +104,11 @@ class Screen(Driver):
         )
         if (start := next(offered, None)) is None:
             return None
-        handle, turns = self.window.windowHandle(), iter(range(10**6))
+        handle, turns = self.window.windowHandle(), iter(range(2, 10**6))
 
         def move():
-            angle = next(turns) / 8
-            at = start + QPointF(30 * math.sin(angle), 30 - 30 * math.cos(angle))
+            turn = next(turns) % 50
+            at = start + QPointF(1, 1) * min(3 * turn, 100 - 2 * turn)  # never where it just was
             QTest.mouseMove(handle, self._in_window(at))
 
         QTest.mousePress(handle, LEFT, PLAIN, self._in_window(start))
