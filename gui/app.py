@@ -44,7 +44,7 @@ class Finder(QObject):
 
 def collect_garbage_here(window: Window) -> GarbageCollector:
     """Left to itself, Python could destroy Qt's objects on the engine thread."""
-    collector = GarbageCollector()
+    collector = GarbageCollector(interval=4)  # seconds; a collection can cost a frame
     timer = collector.timer
     timer.setSingleShot(True)  # only work makes garbage, so a paused window need not wake
     window.engine.progressed.connect(lambda: None if timer.isActive() else timer.start())

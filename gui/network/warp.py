@@ -8,6 +8,7 @@ from lectern.engine.network.pictures.plane import MOST_RINGED, Plane
 from lectern.engine.network.pictures.shading import UNIT_COLOURS
 from lectern.engine.network.pictures.warp import WARP, WarpPicture, grid_lines
 from lectern.engine.network.settings.lessons import WarpSettings
+from lectern.engine.plots.extent import Extent
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.network.plane import NetworkRun, PlanePanel
@@ -23,12 +24,16 @@ def _paint_grid(axes: Axes, grid: Floats) -> None:
         axes.lines(lines.swapaxes(1, 2), key.colour, 3)
 
 
+def _paint_straight_grid(axes: Axes, whole: Extent) -> None:
+    _paint_grid(axes, grid_lines(whole, 2))
+
+
 class GridPanel(PlanePanel):
     def title(self, run: NetworkRun) -> str:
         return "The input plane"
 
     def paint_lines(self, axes: Axes, plane: Plane) -> None:
-        _paint_grid(axes, grid_lines(plane.whole)[..., [0, -1]])
+        axes.group(_paint_straight_grid, plane.whole)
 
 
 class WarpPanel(Panel[WarpSettings, WarpPicture]):
