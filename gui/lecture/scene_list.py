@@ -55,7 +55,6 @@ class SceneList(QFrame):
         self._listed: Scenes = ()
         self._shown: Scene | None = None  # what is typed is for the scene whose words are there
         self.list = described(Rows(clicker), "Scenes", "The lecture, in order. Click to go there.")
-        self.list.setWordWrap(True)
         self.difference = label(role="differs", wrap=True)
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
         self.note = described(Field(), "Scene subtitle", "Shown to the class, beside the title.")
