@@ -45,7 +45,7 @@ from tests.soak.marks import PRIVATE, in_file
 KEYS = [
     *["PageDown"] * 4, "Right", "Right", "PageUp", "Left", "Space", "Space", "Home", "F5",
     *["Escape"] * 3, "Period", "Question", *"BSLCVR1234", "BracketLeft", "BracketRight",
-    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XG",
+    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XGM",
 ]  # fmt: skip
 CONTROL_KEYS = [*"ZZZYCVOS0", "Return", "Equal", "Minus", "F5", "F5"]
 MARKDOWN = (
