@@ -22,7 +22,8 @@ LAST_STEP_SECONDS = 2.0
 
 
 def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
-    painter.image(pages.last()).save(path, "PNG")
+    with path.open("wb") as file:
+        painter.image(pages.last()).save(file, "PNG")
 
 
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
@@ -39,7 +40,8 @@ def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
             yield image
 
     rest = frames()
-    next(rest).save(path, "GIF", save_all=True, append_images=rest, loop=0)
+    with path.open("wb") as file:  # after Ctrl+C Pillow leaves it open, and Windows then keeps it
+        next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0)
 
 
 def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:

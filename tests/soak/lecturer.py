@@ -291,8 +291,8 @@ class Lecturer:
             window.do("key", "Escape")
         window.answers = CAREFUL
         window.do("menu", "File", "Save lecture as…")
-        saved = Lecture(window.file).strokes[index]
-        self.expect(saved == strokes, "The saved ink is not what was drawn", saved, strokes)
+        saved = Lecture(window.file).strokes[index : index + 1]
+        self.expect(saved == [strokes], "The saved ink is not what was drawn", saved, strokes)
 
     def copying_for_students(self):
         window, copy = self.window, self.office.students

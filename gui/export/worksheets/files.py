@@ -36,7 +36,8 @@ def write_sheets(sheets: Sequence[Sheet], target: Path, key: bool) -> None:
             draft.write_bytes(svg_of(pages[0], A4, sheets[0].question.title))
         else:
             image = image_of(pages[0], (FINER * A4[0], FINER * A4[1]))
-            image.convert("L").save(draft, "PNG", dpi=(144 * FINER,) * 2)
+            with draft.open("wb") as file:
+                image.convert("L").save(file, "PNG", dpi=(144 * FINER,) * 2)
 
 
 def _paint(marks: list[Mark], painter: QPainter) -> None:
