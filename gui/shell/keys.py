@@ -52,14 +52,15 @@ class Keys(QObject):
         return True
 
     def _command(self, event: QKeyEvent, no_menus: bool) -> Command | None:
-        key, held = event.key(), event.modifiers() & ~Held.KeypadModifier
+        # Not with ~, which loses the higher of these flags on Windows.
+        key, held = event.key(), (event.modifiers() | Held.KeypadModifier) ^ Held.KeypadModifier
         writing = isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
         if writing and key not in (Key.Key_Up, Key.Key_Down):
             return None
         known = self._action(key, held, event)
         if not (known or held & Held.ShiftModifier):
             key = _ELSEWHERE.get(key, key)
-        if self._clicker.presenting and not held & ~Held.ShiftModifier:
+        if self._clicker.presenting and held in (Held.NoModifier, Held.ShiftModifier):
             if Key.Key_0 <= key <= Key.Key_9 and self._clicker.has_scenes:
                 return bool if event.isAutoRepeat() else partial(self._digit, chr(key))
             if key in ENTER and self._typing.isActive():
