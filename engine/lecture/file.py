@@ -76,6 +76,23 @@ class Version:
             return False
 
 
+class Glimpse:
+    """A file, unread, as it was when the user agreed to replace it. It may not exist."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self._stamp = self._look()
+
+    def is_current(self) -> bool:
+        return self._look() == self._stamp
+
+    def _look(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            found = self.path.stat()
+            return found.st_mtime_ns, found.st_size
+        return None
+
+
 @dataclass(frozen=True)
 class Opened:
     scenes: Scenes = ()
@@ -103,7 +120,7 @@ def read_lecture(path: Path) -> Opened:
         raise LecternError(f"Cannot open {path}: {error.strerror}. Choose a lecture.") from error
 
 
-def write_lecture(scenes: Scenes, path: Path, over: Version | None = None) -> Version:
+def write_lecture(scenes: Scenes, path: Path, over: Version | Glimpse | None = None) -> Version:
     """If the file is `over`'s, it is replaced only while it is still that version."""
 
     def check() -> None:

@@ -10,7 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.file import ChangedOnDisk, Opened, Version, read_lecture, write_lecture
+from lectern.engine.lecture.file import (
+    ChangedOnDisk,
+    Glimpse,
+    Opened,
+    Version,
+    read_lecture,
+    write_lecture,
+)
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import SUFFIX
 from lectern.engine.lecture.status import Status
@@ -165,9 +172,10 @@ class LectureFiles(QObject):
     async def _save(self, rename: bool) -> bool:
         if not (status := await self._settled()):
             return False
-        over = status.version
-        path = over.path if over and not rename else self._ask_for_path(status)
+        own = status.version
+        path = own.path if own and not rename else self._ask_for_path(status)
         while path:
+            over = own if own and own.path == path.resolve() else Glimpse(path)
             if version := await On(self._saver, partial(_write, status, path, over)):
                 self._written = version
                 saved = partial(LectureModel.saved, status=status, version=version)
@@ -178,7 +186,7 @@ class LectureFiles(QObject):
             question = f"{path.name} has been changed by another window or program."
             answer = choose(self._parent, question, "Save as…", "Replace")
             if answer == "Replace":
-                over = None
+                own = None
             else:
                 path = self._ask_for_path(status) if answer == "Save as…" else None
         return False
@@ -240,7 +248,7 @@ class LectureFiles(QObject):
         self._engine.report(message and f"No recovery copy is kept, so save often. {message}")
 
 
-def _write(status: Status, path: Path, over: Version | None) -> Version | None:
+def _write(status: Status, path: Path, over: Version | Glimpse) -> Version | None:
     try:
         return write_lecture(status.scenes, path, over)
     except ChangedOnDisk:

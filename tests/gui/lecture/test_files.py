@@ -196,6 +196,27 @@ def test_another_windows_save_is_never_replaced_unasked(app, relaunch, answers, 
     assert app.window.lecture.status.unsaved == (answer == "Cancel")
 
 
+@pytest.mark.parametrize("existed", [True, False])
+@pytest.mark.parametrize(("answer", "kept"), [("Cancel", 3), ("Replace", 1)])
+def test_save_as_does_not_replace_what_arrives_while_it_writes(
+    app, answers, talk, monkeypatch, existed, answer, kept
+):
+    def interrupted(file, scenes):
+        monkeypatch.setattr(lecture_file, "write_to", write_to)
+        write_lecture(scenes * 3, other)
+        write_to(file, scenes)
+
+    other, write_to = talk.with_name("other.lectern"), lecture_file.write_to
+    if existed:
+        shutil.copy(talk, other)
+    monkeypatch.setattr(lecture_file, "write_to", interrupted)
+    answers.files.append(other)
+    answers.choices.append(answer)
+    app.menu("File", "Save lecture as…")
+    assert len(on_disk(other)) == kept
+    assert not answers.choices
+
+
 def test_closing_asks_if_what_was_saved_has_since_been_overwritten(app, answers, talk):
     shutil.copy(ASSETS / "sample.lectern", talk)
     answers.choices.append("Cancel")
