@@ -178,7 +178,11 @@ class Puppet(Driver):
         real_exec, real_question = QApplication.exec, QMessageBox.exec
         real_fsync, real_text = os.fsync, Canvas.text
 
+        asking = []
+
         def serve():
+            if asking:  # from within its loop, a question at launch could never be answered
+                return QTimer.singleShot(THINKING_MS, serve)
             try:
                 self.serve()
             except Exception:
@@ -194,8 +198,10 @@ class Puppet(Driver):
             answer = next(each for each in (*self.answers, *offered) if each in offered)
             say("answered", answer, box.text(), [row.split("\n")[0] for row in self.rows])
             QTimer.singleShot(THINKING_MS, offered[answer].click)
+            asking.append(box)
             result = real_question(box)
             self._activate()
+            asking.pop()
             return result
 
         def fsync(descriptor):
