@@ -4,6 +4,7 @@
 !else
     Unicode true
 !endif
+!include LogicLib.nsh
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
@@ -18,14 +19,25 @@ UninstPage instfiles
 !define CLASSES "Software\Classes"
 !define LISTED "Software\Microsoft\Windows\CurrentVersion\Uninstall\Lectern"
 
+; A program that is running cannot be opened for writing.
+!macro RefuseIfRunning PROGRAM
+    ${If} ${FileExists} "$INSTDIR\${PROGRAM}"
+        ClearErrors
+        FileOpen $0 "$INSTDIR\${PROGRAM}" a
+        ${If} ${Errors}
+            MessageBox MB_OK "Lectern is running. Close it, and try again." /SD IDOK
+            Abort
+        ${EndIf}
+        FileClose $0
+    ${EndIf}
+!macroend
+
 ; Only what was installed goes. Lectures, preferences and recovered work stay, wherever they are.
 !macro RemoveProgram
-    ClearErrors
+    !insertmacro RefuseIfRunning Lectern.exe
+    !insertmacro RefuseIfRunning lectern-cli.exe
     Delete "$INSTDIR\Lectern.exe"
     Delete "$INSTDIR\lectern-cli.exe"
-    IfErrors 0 +3
-        MessageBox MB_OK "Lectern is running. Close it, and try again." /SD IDOK
-        Abort
     RMDir /r "$INSTDIR\_internal"
 !macroend
 
