@@ -69,7 +69,7 @@ class Axes:
             self.rect = QRectF(canvas.reuse(draw_scales, bounds_of(area), x, y, aspect, grid))
         self._left, self._top, self._right, self._bottom = bounds_of(self.rect)
         if name:
-            canvas.plots.drawn.append(Plot(name, self.rect, self._reading))
+            canvas.plots.drawn.append(Plot(name, self.rect, self._apart._reading))
 
     def __eq__(self, other: object) -> bool:
         """Whether both put data in the same place, which is all that a group needs to know."""
@@ -194,9 +194,7 @@ class Axes:
     ) -> None:
         """As `Canvas.group`, where `draw` takes these axes and the values."""
         area = self.rect.adjusted(-margin, -margin, margin, margin)
-        self.canvas.group(
-            area, _draw_on, self._on(Canvas(self.canvas.theme)), draw, values, fade=fade
-        )
+        self.canvas.group(area, _draw_on, self._apart, draw, values, fade=fade)
 
     def label(
         self,
@@ -229,6 +227,11 @@ class Axes:
     @property
     def _mapping(self) -> tuple[object, ...]:
         return self._x[:3], self._y[:3], self._left, self._top, self._right, self._bottom
+
+    @property
+    def _apart(self) -> "Axes":
+        """For what the canvas holds. In a cycle, every frame's images would await the collector."""
+        return self._on(Canvas(self.canvas.theme))
 
     def _on(self, canvas: Canvas) -> "Axes":
         axes = copy.copy(self)

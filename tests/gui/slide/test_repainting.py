@@ -1,5 +1,6 @@
 """What is on screen after painting only the changes is what painting everything would give."""
 
+import gc
 import threading
 
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from lectern.engine.labs import TITLES, lab
 from lectern.gui import player
+from lectern.gui.drawing.marks import Mark
 from lectern.gui.slide import surface
 from tests.gui.driver import as_array
 
@@ -127,3 +129,21 @@ def test_a_machine_that_keeps_up_shows_one_step_in_every_frame(app, monkeypatch)
     spread = []
     app.wait(lambda: spread.append(len(set(steps_shown(app)))) or app.frame.cursor > 30)
     assert set(spread) == {1}
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_old_pictures_are_freed_without_the_garbage_collector(app, name):
+    kept = {}
+    for lesson in lab(name).lessons:
+        app.open(name, lesson.name)
+        gc.collect()
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        try:
+            app.key("PageDown")
+            app.key("PageDown")
+            gc.collect()
+            kept[lesson.name] = sum(isinstance(each, Mark) for each in gc.garbage)
+        finally:
+            gc.set_debug(0)
+            gc.garbage.clear()
+    assert not any(kept.values()), kept
