@@ -42,7 +42,8 @@ def in_pixels(axes: Axes, means: Floats, radii: Floats) -> Floats:
     centres = means[..., None] - np.array([[extent.left], [extent.top]])
     ellipses = np.concatenate([centres, radii], axis=-1) * scale
     ellipses[..., 0] += rect.left(), rect.top()
-    return axes.canvas.glide("ellipses", np.rint(2 * ellipses) / 2, snap=3)
+    each = np.rint(2 * ellipses).reshape(-1, 2, 3) / 2
+    return axes.canvas.glide("ellipses", each, snap=3).reshape(ellipses.shape)
 
 
 def outline(ellipse: Floats, sigmas: int) -> Floats:
