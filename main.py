@@ -56,12 +56,12 @@ def _progress_printer() -> Callable[[str, float], None]:
     """Only for a terminal or a listening window, so that a log holds one line for one error."""
     interval = 0.1 if os.environ.get("LECTERN_PROGRESS") else 1.0
     wanted = interval < 1 or (sys.stderr is not None and sys.stderr.isatty())
-    due = time.monotonic() + interval
+    first = time.monotonic() + interval
+    due: dict[str, float] = {}  # for each kind of work, or an inner one could crowd out the whole
 
     def show(doing: str, fraction: float) -> None:
-        nonlocal due
-        if wanted and time.monotonic() > due:
-            due = time.monotonic() + interval
+        if wanted and time.monotonic() > due.get(doing, first):
+            due[doing] = time.monotonic() + interval
             print(f"{fraction:4.0%} {doing}", file=sys.stderr, flush=True)
 
     return show

@@ -4,13 +4,14 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.labs import TITLES, lab
-from lectern.main import main
+from lectern.main import _progress_printer, main
 from tests.engine.lecture.scenes import rewritten
 
 MAIN = str(Path(__file__).parents[1] / "main.py")
@@ -142,3 +143,14 @@ def test_a_reader_that_stops_early_is_no_error():
     ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+def test_inner_work_does_not_hide_the_progress_of_an_export(monkeypatch, capsys):
+    monkeypatch.setenv("LECTERN_PROGRESS", "1")
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("lectern.main.time", clock)
+    show = _progress_printer()
+    clock.monotonic = lambda: 1
+    for doing in ("Computing the steps", "Exporting", "Exporting"):
+        show(doing, 0.5)
+    assert capsys.readouterr().err == " 50% Computing the steps\n 50% Exporting\n"
