@@ -1,4 +1,4 @@
-"""The `.lectern` file, in format 2. docs/files.md describes it."""
+"""The `.lectern` file, in format 3. docs/files.md describes it."""
 
 import hashlib
 from contextlib import suppress
@@ -33,7 +33,7 @@ from .slide import TextSlide
 from .tables import recipe_has_table, with_bare_tables
 from .written.manuscript import Manuscript
 
-VERSION = 2
+VERSION = 3
 INDEX, BASE = "lecture.json", "base.json"
 
 _STEP = Count(MOST_STEPS)
@@ -58,7 +58,7 @@ _PAGE = Record(PdfPage, pdf=Field("document", Is(Member)), number=WHOLE, part=TE
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT)
 _KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
-_SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, ink=Each(_STROKE))
+_SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, hidden=FLAG, ink=Each(_STROKE))
 
 
 @dataclass(frozen=True)

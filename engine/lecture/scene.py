@@ -119,6 +119,7 @@ class Scene:
     subtitle: str = ""  # shown to the class, beside the title
     notes: str = ""  # private
     ink: Ink = ()
+    hidden: bool = False  # skipped by the clicker, and left out of what the class gets
     identity: object = field(default_factory=object)  # stays the same through every amendment
 
     @property

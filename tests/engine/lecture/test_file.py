@@ -89,7 +89,7 @@ def test_the_file_names_no_class_of_ours(tmp_path):
 
 def test_a_newer_version_is_named_as_such(saved):
     with pytest.raises(LecternError, match="newer Lectern"):
-        read_lecture(rewritten(saved, lambda index: index.update(version=3, scenes=7)))
+        read_lecture(rewritten(saved, lambda index: index.update(version=4, scenes=7)))
 
 
 @pytest.mark.parametrize(
