@@ -1,0 +1,11 @@
+"""All of Lectern's TeX: on slides, in captions, in titles and in notes. mathra sets it.
+
+Whatever cannot be set rightly raises a LecternError. `macros` is any TeX, such as a preamble: its
+definitions are used, and the rest is ignored.
+"""
+
+from .mathml import as_mathml
+from .shown import shown_tex
+from .typesetting import Formula, Shape, in_letters, typeset
+
+__all__ = ["Formula", "Shape", "as_mathml", "in_letters", "shown_tex", "typeset"]

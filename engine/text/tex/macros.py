@@ -1,0 +1,144 @@
+"""TeX as tokens, with its comments gone and its macros expanded.
+
+mathra's own macros brace their arguments, which breaks a matrix, and it draws comments.
+"""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+MOST_TOKENS = 5000
+_TOKEN = re.compile(
+    r"%[^\n]*\s*|(\\(?:begin|end)\{[^{}]*\}|\\[^a-zA-Z]|#[1-9]|[^\\])|(\\[a-zA-Z]*)\s*"
+)
+Tokens = list[str]  # those still to be read are kept in reverse, so that `pop` takes the next
+
+
+class Macro(NamedTuple):
+    body: Tokens
+    arguments: int = 0
+    default: Tokens | None = None  # of a first argument that is optional
+
+
+def tokens_of(tex: str) -> Tokens:
+    return [other or word for other, word in _TOKEN.findall(tex) if other or word]
+
+
+def joined(tokens: Tokens) -> str:
+    """The tokens as TeX, with a space wherever a letter would run into a command's name."""
+    return re.sub(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])", r"\1 ", "\0".join(tokens)).replace("\0", "")
+
+
+def follows(rest: Tokens, token: str) -> bool:
+    """Whether this token comes next, after any spaces. If so, it is taken."""
+    while rest and rest[-1].isspace():
+        rest.pop()
+    return rest[-1:] == [token] and bool(rest.pop())
+
+
+def until(rest: Tokens, *ends: str) -> Tokens:
+    """Take the tokens before the first of these that is in no inner group."""
+    taken, depth = [], 0
+    while rest and (depth or rest[-1] not in ends):
+        taken.append(token := rest.pop())
+        depth += token == "{" or token.startswith("\\begin{")
+        depth -= token == "}" or token.startswith("\\end{")
+    return taken
+
+
+def argument(rest: Tokens) -> Tokens:
+    """Take one token, or what a pair of braces holds."""
+    if not follows(rest, "{"):
+        if not rest or rest[-1] == "}":
+            raise ValueError("missing argument")
+        return [rest.pop()]
+    taken, depth = [], 1
+    while rest:
+        if not (depth := depth + (rest[-1] == "{") - ((token := rest.pop()) == "}")):
+            return taken
+        taken.append(token)
+    raise ValueError("'{' without a matching '}'")
+
+
+def option(rest: Tokens) -> Tokens | None:
+    """Take what a pair of square brackets holds, if one comes next."""
+    if not follows(rest, "["):
+        return None
+    taken = until(rest, "]")
+    if not follows(rest, "]"):
+        raise ValueError("'[' without a matching ']'")
+    return taken
+
+
+def expanded(tokens: Tokens, macros: str) -> Tokens:
+    known, rest = dict(_defined_in(macros)), tokens[::-1]
+    done: Tokens = []
+    for _ in range(4 * MOST_TOKENS):
+        if len(done) + len(rest) > MOST_TOKENS:
+            break
+        if not rest:
+            return done
+        if macro := known.get(token := rest.pop()):
+            values = []
+            if macro.default is not None:
+                follows(rest, "*")
+                values.append(macro.default if (given := option(rest)) is None else given)
+            values += (argument(rest) for _ in range(macro.arguments - len(values)))
+            given_as = {f"#{number}": value for number, value in enumerate(values, 1)}
+            for each in reversed(macro.body):
+                rest += given_as.get(each, [each])[::-1] if len(rest) <= MOST_TOKENS else ()
+        elif token in (r"\color", r"\textcolor", r"\colorbox") and rest[-1:] == ["{"]:
+            colour = known.get("colour " + joined(name := argument(rest)))
+            done += token, *(colour.body if colour else ("{", *name, "}"))
+        elif len(token) < 4 or not _define(token, rest, known):
+            done.append(token.rstrip("\0"))
+    raise ValueError(f"it is longer than {MOST_TOKENS:,} symbols, or a macro calls itself")
+
+
+@lru_cache(maxsize=16)
+def _defined_in(macros: str) -> dict[str, Macro]:
+    known: dict[str, Macro] = {}
+    rest = tokens_of(macros)[::-1]
+    while rest:
+        with suppress(ValueError):  # a formula that uses the macro will say that it is unknown
+            _define(rest.pop(), rest, known)
+    return known
+
+
+def _define(command: str, rest: Tokens, known: dict[str, Macro]) -> bool:
+    """Whether the command is a definition. If so, it is taken and added to those known."""
+
+    def name() -> str:
+        return joined(argument(rest)).strip()
+
+    match command[1:]:
+        case "newcommand" | "renewcommand" | "providecommand" | "DeclareRobustCommand":
+            follows(rest, "*")
+            new, count, default = name(), int(joined(option(rest) or ["0"])), option(rest)
+            macro = Macro(argument(rest), count, default)
+            known[new] = known.get(new, macro) if command == r"\providecommand" else macro
+        case "newenvironment" | "renewenvironment":
+            new, count, default = name(), int(joined(option(rest) or ["0"])), option(rest)
+            known[rf"\begin{{{new}}}"] = Macro(argument(rest), count, default)
+            known[rf"\end{{{new}}}"] = Macro(argument(rest))
+        case "def" | "gdef":
+            new, parameters, body = name(), joined(until(rest, "{")).strip(), argument(rest)
+            if not "#1#2#3#4#5#6#7#8#9".startswith(parameters):
+                raise ValueError(rf"\def{new} has delimited parameters")
+            known[new] = Macro(body, len(parameters) // 2)
+        case "let":
+            new, _, old = name(), follows(rest, "="), name()
+            known[new] = known.get(old, Macro([old + "\0"]))  # no later definition has this name
+        case "DeclareMathOperator":
+            star, new = ["*"] * follows(rest, "*"), name()
+            known[new] = Macro([r"\operatorname", *star, "{", *argument(rest), "}"])
+        case "DeclarePairedDelimiter":
+            new, left, right = name(), argument(rest), argument(rest)
+            known[new] = Macro([r"\left", *left, "#2", r"\right", *right], 2, [])
+        case "definecolor":
+            new, model, value = name(), name(), name()
+            known[f"colour {new}"] = Macro(tokens_of(f"[{model}]{{{value}}}"))
+        case _:
+            return False
+    return True

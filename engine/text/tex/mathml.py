@@ -1,0 +1,63 @@
+"""A formula as MathML, which a browser sets and a screen reader speaks."""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from ..elements import element
+from .typesetting import parsed, typeset
+
+_BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": "{ "}
+
+
+def as_mathml(tex: str) -> Element:
+    return element("math", _node(parsed(typeset(tex).tokens)["tree"]), displaystyle="true")
+
+
+def _node(node: dict[str, Any]) -> Element:
+    """One node of mathra's tree. Those that only adjust their base give just the base."""
+
+    def parts(*keys: str) -> list[Element]:
+        return [_node(node[key]) for key in keys if node.get(key)]
+
+    match node:
+        case {"type": "phantom" | "space"} | {"type": "colored", "color": "lit" | "pause"}:
+            return element("mspace", width=f"{node.get('em', 0):.2f}em")
+        case {"type": "colored", "color": colour} if colour.startswith("swatch"):
+            return element("mtext", "■", mathcolor=colour.removeprefix("swatch"))
+        case {"type": "number", "value": value}:
+            return element("mn", value)
+        case {"type": "identifier" | "function", "name": name}:
+            upright = {"mathvariant": "normal"} if node.get("variant") == "upright" else {}
+            return element("mi", name + "\N{THIN SPACE}" * (len(name) > 1), **upright)
+        case {"type": "row", "children": children}:
+            lit = {"class_": "lit"} if children and children[0].get("color") == "lit" else {}
+            return element("mrow", *map(_node, children), **lit)
+        case {"type": "text", "value": words}:
+            return element("mtext", words.replace(" ", "\N{NO-BREAK SPACE}"))
+        case {"type": "math"}:
+            return _node(node["value"])
+        case {"type": "text" | "delimited", "parts": inner}:
+            return _fenced(node.get("open"), node.get("close"), *map(_node, inner))
+        case {"type": "fraction"}:
+            return element("mfrac", *parts("num", "den"))
+        case {"type": "root"}:
+            return element("mroot" if node.get("index") else "msqrt", *parts("radicand", "index"))
+        case {"type": "scripts"}:
+            tag = "m" + "sub" * bool(node.get("sub")) + "sup" * bool(node.get("sup"))
+            return element(tag, *parts("base", "sub", "sup"))
+        case {"type": "accent", "accent": accent}:
+            return element("mover", *parts("base"), element("mo", accent), accent="true")
+        case {"type": "canceled"}:
+            return element("mrow", *parts("base"), class_="cancel")
+        case {"type": "table", "rows": rows, "shape": shape}:
+            lines = (element("mtr", *(element("mtd", _node(c)) for c in row)) for row in rows)
+            left, right = _BRACKETS.get(shape.replace("_", ""), "  ")
+            return _fenced(left.strip(), right.strip(), element("mtable", *lines))
+        case {"symbol": symbol}:
+            return element("mo", symbol, stretchy="false")
+    return element("mrow", *parts("base", "unit", "label", "above", "below"))
+
+
+def _fenced(left: str | None, right: str | None, *inner: Element) -> Element:
+    before, after = ([element("mo", each)] if each else [] for each in (left, right))
+    return element("mrow", *before, *inner, *after)

@@ -1,0 +1,165 @@
+"""A formula as shapes. Only what is drawn is read from mathra's SVG, which holds the source too."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+import mathra
+
+from ...errors import LecternError
+from .macros import Tokens, expanded, tokens_of
+from .repairs import PAUSE, repaired
+
+LARGEST = 500  # ems, either way
+UNITS = 1000  # of the SVG, in an em
+_GLYPH = re.compile(r'<path id="[^"]*-(g\d+)" d="([^"]*)"')
+_DRAWN = re.compile(
+    r'<(?:use href="[^"]*-(g\d+)"|(rect|line|ellipse)) (.*?)(?: (?:fill|stroke)="([^"]*)"(.*?))?/>'
+)
+_NUMBERS = re.compile(r'(?<=["( MLCQ])-?[\d.]+').findall
+_RAISED = str.maketrans("0123456789+−()inT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵀ")
+_LOWERED = str.maketrans("0123456789+−()ijknt", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ᵢⱼₖₙₜ")
+
+
+class Shape(NamedTuple):
+    """In ems, rightwards and downwards from the start of the baseline. A line runs from the first
+    corner to the second, and a glyph's outline is an SVG path that is stretched over the box."""
+
+    kind: Literal["glyph", "rect", "line", "ellipse", "lit", "fill", "swatch", "words"]
+    left: float
+    top: float
+    right: float
+    bottom: float
+    colour: str = ""  # "#rrggbb", one of THEME_COLOURS, or none for that of the words around it
+    content: str = ""  # a glyph's outline, or the words
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Lengths are in ems, and heights are from the baseline."""
+
+    shapes: tuple[Shape, ...]
+    width: float
+    above: float
+    below: float
+    tokens: Tokens = field(compare=False, repr=False)
+    pauses: tuple[int, ...] = ()  # how many of the shapes come before each \pause
+    step: int | None = None
+
+    @property
+    def steps(self) -> list["Formula"]:
+        r"""What shows before each \pause, and then the whole. Nothing moves between them."""
+        size = self.width, self.above, self.below
+        early = enumerate(self.pauses)
+        return [*(Formula(self.shapes[:n], *size, self.tokens, (), i) for i, n in early), self]
+
+    @property
+    def letters(self) -> str:
+        """What it shows, on one line of plain text."""
+        parts = parsed(self.tokens)["text"].split(PAUSE)
+        line = " ".join("".join(parts if self.step is None else parts[: self.step + 1]).split())
+        return re.sub(r"([_^])(?:\(((?:[^()]|\([^()]*\))*)\)|([\d.]+|.))", _script, line)
+
+
+@lru_cache(maxsize=1024)
+def typeset(tex: str, displayed: bool = True, macros: str = "") -> Formula:
+    with refusing(tex):
+        return set_tokens(expanded(tokens_of(tex), macros), displayed)
+
+
+def in_letters(tex: str, macros: str = "") -> str:
+    return typeset(tex, False, macros).letters
+
+
+@contextmanager
+def refusing(tex: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        start, cause = " ".join(tex[:200].split()), re.sub(r"^column \d+: ", "", str(error))
+        start = start[:40] + "…" * (len(start) > 40)
+        raise LecternError(f"The formula “{start}” cannot be set: {cause:.100}.") from error
+
+
+def parsed(tokens: Tokens) -> Any:
+    """mathra's "text" and "tree" of a formula that `set_tokens` has accepted."""
+    return mathra.render(f"\\relax {repaired(tokens)} \\relax")
+
+
+def set_tokens(tokens: Tokens, displayed: bool) -> Formula:
+    shapes, *size = _drawn([each for each in tokens if each != r"\pause"], displayed)
+    pauses: list[int] = []
+    if r"\pause" in tokens:  # a marker would disturb the spacing, so it is only counted
+        marked = enumerate(_drawn(tokens, displayed)[0])
+        pauses = [index for index, shape in marked if shape.colour == "pause"]
+    counts = tuple(index - earlier for earlier, index in enumerate(pauses))
+    return Formula(tuple(shapes), size[0], size[1], size[2], tokens, counts)
+
+
+def _drawn(tokens: Tokens, displayed: bool) -> tuple[list[Shape], float, float, float]:
+    foreign: list[str] = []
+    # Between two \relax, mathra takes nothing for MathML or for an outer delimiter.
+    source = f"\\relax {repaired(tokens, foreign)} \\relax"
+    svg = mathra.tex_to_svg(source, display=displayed, strict=True)
+    _, top, width, height = (float(each) / UNITS for each in svg.split('"', 6)[5].split())
+    if not abs(width) + abs(height) < LARGEST or re.search(r'"-?(NaN|inf)|[("]-?\d{7}', svg):
+        raise ValueError(f"it is larger than {LARGEST} em")
+    shapes = _shapes(svg[svg.index("</metadata>") :], foreign)
+    kinds = {shape.kind for shape in shapes}
+    if "fill" not in kinds and any(s.colour == "#ffffff" and s.kind != "swatch" for s in shapes):
+        raise ValueError(r"it has white ink. To hide a part, use \phantom")
+    plates = [shape for shape in shapes if shape.kind == "lit"]
+    above, below = max([-top, *(-p.top for p in plates)]), top + height
+    return shapes, max(width, 0), above, max([below, *(p.bottom for p in plates)])
+
+
+def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
+    outlines, shapes, lit_from = dict(_GLYPH.findall(svg)), [], None
+    for glyph, kind, place, colour, stroke in _DRAWN.findall(svg):
+        x, y, *more = (float(each) / UNITS for each in _NUMBERS(place))
+        if glyph:
+            outline, left, low, right, high = _measured(outlines[glyph])
+            scale = more[0] if more else 1 / UNITS
+            box = x + left * scale, -y - high * scale, x + right * scale, -y - low * scale
+            shapes.append(Shape("glyph", *box, colour, outline))
+            continue
+        a, b = more
+        colour = (stroke.split('"')[1] if kind == "ellipse" else colour).replace("currentColor", "")
+        box = x, -y - b, x + a, -y
+        if kind != "rect":
+            box = (x, -y, a, -b) if kind == "line" else (x - a, -y - b, x + a, b - y)
+            shapes.append(Shape(kind, *box, colour))
+        elif colour == "lit" and lit_from is None:
+            lit_from = len(shapes)
+            shapes.append(Shape("lit", x, -y - 0.7, x, 0.14 - y))
+        elif colour == "lit" and lit_from is not None:
+            ys = [y for shape in shapes[lit_from:] for y in (shape.top, shape.bottom)]
+            plate = shapes[lit_from]._replace(top=min(ys) - 0.15, bottom=max(ys) + 0.15)
+            shapes[lit_from], lit_from = plate._replace(right=x + a), None
+        elif colour == "column":  # an array's rule comes in a piece for each row
+            joins = shapes and shapes[-1].kind == "rect" and math.isclose(shapes[-1].left, x)
+            shapes.append(Shape("rect", x, shapes.pop().top if joins else box[1], *box[2:]))
+        elif colour.startswith("words"):
+            shapes.append(Shape("words", *box, "", foreign[int(colour[5:])]))
+        else:
+            kind = next((each for each in ("fill", "swatch") if colour.startswith(each)), kind)
+            shapes.append(Shape(kind, *box, colour.removeprefix(kind)))
+    return shapes
+
+
+@cache
+def _measured(outline: str) -> tuple[str, float, float, float, float]:
+    """One copy of the outline, and the left, bottom, right and top of its points."""
+    numbers = [float(each) for each in _NUMBERS(outline)] or [0, 0]
+    return outline, min(numbers[::2]), min(numbers[1::2]), max(numbers[::2]), max(numbers[1::2])
+
+
+def _script(found: re.Match[str]) -> str:
+    """In Unicode's raised or lowered characters, where it has them all."""
+    small = _RAISED if found[1] == "^" else _LOWERED
+    script = (found[2] or found[3] or "").replace(" ", "")
+    return script.translate(small) if all(ord(each) in small for each in script) else found[0]

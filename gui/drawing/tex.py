@@ -1,0 +1,84 @@
+"""Paints a formula that has been set."""
+
+import re
+from functools import cache
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
+
+from lectern.engine.text.tex import Formula
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.canvas import BLUR, Canvas
+from lectern.gui.drawing.fonts import font, text_width
+from lectern.gui.drawing.marks import Bounds, rect_of
+from lectern.gui.drawing.theme import Theme
+
+STROKE = 0.06  # ems
+
+
+def draw_typeset(
+    canvas: Canvas, x: float, baseline: float, formula: Formula, em: float, colour: str = ""
+) -> None:
+    """Starting at `x`, with `em` pixels to the em."""
+    theme, reach = canvas.theme, BLUR + em * STROKE
+    for shape in sorted(formula.shapes, key=lambda shape: shape.kind != "lit"):
+        kind, left, top, right, bottom, own, _ = shape
+        box = x + left * em, baseline + top * em, x + right * em, baseline + bottom * em
+        if kind == "lit":
+            canvas.box(rect_of(box), theme.highlight, radius=em / 4)
+        elif kind == "swatch":
+            canvas.box(rect_of(box), own, theme.rule, 1.5, radius=em / 7)
+        else:
+            (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
+            bounds = left - reach, top - reach, right + reach, bottom + reach
+            ink = _themed(own, theme) if own else colour or theme.ink
+            canvas.add(bounds, _shape, kind, shape.content, box, em, ink)
+    box = x, baseline - formula.above * em, x + formula.width * em, baseline + formula.below * em
+    canvas.add((x, baseline - 1, x + 1, baseline), _text_to_copy, formula, box)
+
+
+def _themed(colour: str, theme: Theme) -> str:
+    own = {"red": theme.bad, "green": theme.good, "blue": theme.accent, "gray": theme.muted}
+    return theme.ink if colour == "black" else own.get(colour) or theme.legible(colour)
+
+
+def _shape(painter: QPainter, kind: str, content: str, box: Bounds, em: float, ink: str) -> None:
+    area = rect_of(box)
+    if kind == "glyph":
+        place = QTransform(area.width(), 0, 0, -area.height(), area.left(), area.bottom())
+        painter.fillPath(place.map(_outline(content)), strokes.tint(ink))
+    elif kind == "words":
+        _fitted(painter, content, box, ink)
+    elif kind in ("line", "ellipse"):
+        path = QPainterPath(area.topLeft())
+        path.lineTo(area.bottomRight()) if kind == "line" else path.addEllipse(area)
+        painter.strokePath(path, QPen(strokes.tint(ink), em * STROKE))
+    else:
+        painter.fillRect(area, strokes.tint(ink))
+
+
+@cache
+def _outline(svg_path: str) -> QPainterPath:
+    """The glyph, in a square of side 1."""
+    path = QPainterPath()
+    path.setFillRule(path.fillRule().WindingFill)
+    for command, numbers in re.findall(r"([MLC])([^A-Z]*)", svg_path):
+        draw = {"M": path.moveTo, "L": path.lineTo, "C": path.cubicTo}[command]
+        draw(*map(float, numbers.split()))  # type: ignore[operator]
+    box = path.controlPointRect()
+    unit = QTransform.fromScale(1 / (box.width() or 1), 1 / (box.height() or 1))
+    return unit.map(path.translated(-box.topLeft()))
+
+
+def _text_to_copy(painter: QPainter, formula: Formula, box: Bounds) -> None:
+    """Glyphs are outlines, so a PDF gets the formula's letters over them, in clear ink."""
+    if not strokes.is_raster(painter):
+        _fitted(painter, formula.letters, box, "#000000", 0)
+
+
+def _fitted(painter: QPainter, words: str, box: Bounds, ink: str, alpha: float = 1) -> None:
+    left, top, right, bottom = box
+    size = min(bottom - top, 100 * (right - left) / max(text_width(words, 100, maths=True), 1))
+    painter.setFont(font(int(size), maths=True))
+    painter.setPen(strokes.tint(ink, alpha))
+    painter.drawText(QPointF(left, (top + bottom) / 2 + 0.3 * size), words)
