@@ -11,8 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..text.formulas import BLANK, matrix
-from ..text.numbers import number
+from ..text.formulas import BLANK, tex
 
 Relation = Literal["=", "≈", "≤", "≥"]
 
@@ -51,7 +50,7 @@ def written(value: float | Floats, decimals: int = 3) -> str:
     # Rounding errors are not shown, so that equal sides are written alike and 0 is 0.
     array = np.asarray(value, float)
     array = np.reshape([round(each, 11) for each in array.ravel().tolist()], array.shape)
-    return number(array.item(), decimals) if array.size == 1 else matrix(array, decimals)
+    return tex(array, decimals)
 
 
 def reported(lines: Mapping[str, Sides]) -> dict[str, Any]:

@@ -37,8 +37,8 @@ def expectation(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     ell = answer(
         "ℓ", e_step(mixture, _unlabelled(x)).objective, total(ln(total(each)) for each in p)
     )
-    density_formula = r"p_j = \frac{φ_j}{2πσ_j^2} exp\paren{−\frac{‖x − μ_j‖^2}{2σ_j^2}}"
-    bayes = r"w_1 = \frac{p_1}{p_1 + p_2}, \quad ℓ = ∑_i ln(p^{(i)}_1 + p^{(i)}_2)"
+    density_formula = r"p_j = \frac{φ_j}{2πσ_j^2} \exp\left(−\frac{‖x − μ_j‖^2}{2σ_j^2}\right)"
+    bayes = r"w_1 = \frac{p_1}{p_1 + p_2}, \quad ℓ = \sum_i \ln(p^{(i)}_1 + p^{(i)}_2)"
     parts = [
         Part("For each point and component, find p(x, z = j).", density_formula, list(p.flat)),
         Part(
@@ -76,11 +76,13 @@ def maximisation(rng: Generator, _: Mapping[str, Any], labelled: bool = False) -
         answer(f"Σ_{{{name}}}", exact, working / N, 2)
         for (name, working), exact in zip(products.items(), fitted.sigma, strict=True)
     ]
-    count = rf"N = ∑ w, \quad φ = N/{'(3 + α)' if labelled else 4}"
+    count = rf"N = \sum w, \quad φ = N/{'(3 + α)' if labelled else 4}"
     parts = [
         Part("Find how many points the component has, and its weight.", count, [N, phi]),
-        Part("Find both coordinates of its mean.", "μ_k = ∑ w x_k / N", mu),
-        Part("Find its covariance about that.", "Σ_{kl} = ∑ w (x_k − μ_k)(x_l − μ_l) / N", sigma),
+        Part("Find both coordinates of its mean.", r"μ_k = \sum w x_k / N", mu),
+        Part(
+            "Find its covariance about that.", r"Σ_{kl} = \sum w (x_k − μ_k)(x_l − μ_l) / N", sigma
+        ),
     ]
     story = "An E-step gave one component a share w of each point. Fit that component afresh."
     inputs, dots = [*_points(x), given("w", w)], _dots(x)
@@ -103,7 +105,7 @@ def hard(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     tied = any(abs(a.value - b.value) < 0.1 for a, b in distances)
     if tied or not apart(np.vstack([x, mu]), 1) or not w.any(axis=1).all():
         return None
-    nearer = function("argmin", lambda a, b: 1 if a < b else 2)
+    nearer = function(r"\arg\min", lambda a, b: 1 if a < b else 2)
     z = [
         answer(f"z^{{({i + 1})}}", w[:, i].argmax() + 1, nearer(*distances[i]), 0) for i in range(4)
     ]
@@ -113,9 +115,9 @@ def hard(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         for j, each in enumerate(_fitted(w, x, _unlabelled(x)))
         for k in (0, 1)
     ]
-    mean = r"μ_{jk} = \frac{1}{N_j} ∑_{z = j} x_k"
+    mean = r"μ_{jk} = \frac{1}{N_j} \sum_{z = j} x_k"
     parts = [
-        Part("Give each point wholly to one component.", "z = argmin_j ‖x − μ_j‖^2", z),
+        Part("Give each point wholly to one component.", r"z = \arg\min_j ‖x − μ_j‖^2", z),
         Part("Find each coordinate k of each new mean.", mean, means),
     ]
     story = "Two round components have the same size and weight. A hard E-step makes EM k-means."

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from ..core.frame import Frame
+from ..text.elements import element
 from ..text.markdown import blocks
 from ..text.markdown.blocks import Blocks, plain
 from ..text.markdown.mathml import in_letters, mathml
-from ..text.spoken import as_mathml, element
+from ..text.tex import as_mathml
 from .pages import Page
 from .pdf import PdfPage
 from .scene import Unreadable

@@ -33,13 +33,13 @@ def assignment(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     by_eye = [_nearest(pixel * (1, 1, 0), mu * (1, 1, 0)) for pixel in x]
     if len(set(c)) < 2 or by_eye == c or any(a.value == b.value for a, b in d):
         return None
-    nearer = function("argmin", lambda a, b: 1 if a < b else 2)
+    nearer = function(r"\arg\min", lambda a, b: 1 if a < b else 2)
     joins = [answer(f"c_{i + 1}", c[i] + 1, nearer(*d[i]), 0) for i in range(3)]
     J = answer("J", _distortion(x, mu), total(d[range(3), c]) / written(3), 1)
     parts = [
         Part("Find each pixel's squared distances.", "d_{ij} = ‖x_i − μ_j‖^2", list(d.flat)),
-        Part("Which centre does each pixel join?", "c_i = argmin_j d_{ij}", joins),
-        Part("Find the distortion.", r"J = \frac{1}{n} ∑_i ‖x_i − μ_{c_i}‖^2", [J]),
+        Part("Which centre does each pixel join?", r"c_i = \arg\min_j d_{ij}", joins),
+        Part("Find the distortion.", r"J = \frac{1}{n} \sum_i ‖x_i − μ_{c_i}‖^2", [J]),
     ]
     centres = [Dot(r, g, f"μ_{j}", DIAMOND, filled=False) for j, (r, g, _) in enumerate(mu, 1)]
     dots = [Dot(r, g, f"x_{i}") for i, (r, g, _) in enumerate(x, 1)]
@@ -63,7 +63,7 @@ def update(rng: Generator, _: Mapping[str, Any]) -> Question | None:
             answer(f"μ_{{{j + 1}{name}}}", mu[j, k], sums[k] / written(size), 1)
             for k, name in enumerate("RGB")
         ]
-        formula = rf"μ_{j + 1} = \frac{{1}}{{N_{j + 1}}} ∑_{{c_i = {j + 1}}} x_i"
+        formula = rf"μ_{j + 1} = \frac{{1}}{{N_{j + 1}}} \sum_{{c_i = {j + 1}}} x_i"
         parts.append(Part(f"Move centre {j + 1} to the mean of its pixels.", formula, means))
     dots = [Dot(r, g, f"x_{i + 1}", SQUARE if c[i] else CIRCLE) for i, (r, g, _) in enumerate(x)]
     centres = [Dot(r, g, "", DIAMOND, filled=False) for r, g, _ in mu]
@@ -79,13 +79,13 @@ def bit_count(rng: Generator, _: Mapping[str, Any]) -> Question:
     width, height = (10 * rng.integers((8, 5), (33, 25))).tolist()
     k = int(rng.choice([4, 6, 8, 12, 16, 20, 32, 48, 64]))
     bits, n, deep = Bits(width * height, k), written(width) * written(height), written(24)
-    each = answer("b", bits.each, Term(f"⌈log_2 {k}⌉", math.ceil(math.log2(k))), 0)
+    each = answer("b", bits.each, Term(rf"⌈\log_2 {k}⌉", math.ceil(math.log2(k))), 0)
     before = answer("B", bits.before, deep * n, 0)
     after = answer("A", bits.after, n * each + deep * written(k), 0)
     factor = answer("f", bits.before / bits.after, before / after, 2)
     parts = [
         Part("How many bits does the image take as it is?", "B = 24 w h", [before]),
-        Part("How many bits name one colour of the palette?", "b = ⌈log_2 k⌉", [each]),
+        Part("How many bits name one colour of the palette?", r"b = ⌈\log_2 k⌉", [each]),
         Part("How many does it take with the palette?", "A = w h b + 24 k", [after]),
         Part("By what factor has it shrunk?", "f = B / A", [factor]),
     ]

@@ -43,7 +43,7 @@ class Term:
     def held(self, binding: int) -> str:
         """In brackets, if it would otherwise come apart or put two signs together."""
         loose = self.binding < binding or self.tex.startswith("−")
-        return rf"\paren{{{self.tex}}}" if loose else self.tex
+        return rf"\left({self.tex}\right)" if loose else self.tex
 
 
 def written(value: float, decimals: int | None = None) -> Term:
@@ -67,7 +67,7 @@ def total(parts: Iterable[Term]) -> Term:
 def function(name: str, of: Callable[..., float]) -> Callable[..., Term]:
     def applied(*arguments: Term) -> Term:
         inside = ", ".join(each.tex for each in arguments)
-        return Term(rf"{name}\paren{{{inside}}}", of(*(each.value for each in arguments)))
+        return Term(rf"{name}\left({inside}\right)", of(*(each.value for each in arguments)))
 
     return applied
 
@@ -77,4 +77,5 @@ def root(term: Term) -> Term:
 
 
 ONE, TWO = written(1), written(2)
-ln, log2, exp = function("ln", math.log), function("log_2", math.log2), function("exp", math.exp)
+ln, log2 = function(r"\ln", math.log), function(r"\log_2", math.log2)
+exp = function(r"\exp", math.exp)

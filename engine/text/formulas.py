@@ -1,4 +1,4 @@
-"""The pieces of a formula, in the subset of TeX that a slide sets."""
+"""Pieces of TeX for captions: words, numbers, matrices, and the result that the curtain hides."""
 
 import re
 from collections.abc import Iterable
@@ -9,21 +9,21 @@ from numpy.typing import ArrayLike
 from .numbers import number
 
 BLANK = r"\lit{\quad ? \quad}"  # where the curtain hides a result
-UPRIGHT = ("log", "exp", "ln", "argmax", "argmin", "max", "min", "arg", "sin", "tanh", "KL", "Cov")
-in_tokens = re.compile(
-    r"\\text\{(?:\\.|[^\\}])*\}|\\(?:colour|swatch)\{#\w{6}\}|\\[a-zA-Z]+|\\."
-    r"|\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?%?|undefined|" + "|".join(UPRIGHT) + r"|\S",
-    re.DOTALL,
-).findall
+_ESCAPES = {each: "\\" + each for each in "{}$%#_"} | {"&": r"\&{}"}
+_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_RELATION = re.compile(r"[=≈≤≥←→]|\\(approx|[lg]eq?|gets|to|(left|right)arrow)")
 
 
 def text(words: str) -> str:
     """Upright words inside a formula. Whatever they hold stays text."""
-    return r"\text{" + re.sub(r"([\\{}])", r"\\\1", words) + "}"
+    escaped = (_ESCAPES.get(each, each) if each.isprintable() else " " for each in words)
+    return r"\text{" + "".join(escaped) + "}"
 
 
-def untext(escaped: str) -> str:
-    return re.sub(r"\\(.)", r"\1", escaped)
+def tex(values: ArrayLike, decimals: int = 3) -> str:
+    """A number, a vector or a matrix, as TeX. A vector is a column."""
+    array = np.asarray(values, float)
+    return number(array.item(), decimals) if array.size == 1 else matrix(array, decimals)
 
 
 def matrix(values: ArrayLike, decimals: int = 3, rows: int = 4, columns: int = 5) -> str:
@@ -42,7 +42,8 @@ def matrix(values: ArrayLike, decimals: int = 3, rows: int = 4, columns: int = 5
 
 def brackets(rows: Iterable[Iterable[str]]) -> str:
     """A matrix whose cells are formulas."""
-    return r"\matrix{" + r" \\ ".join(" & ".join(row) for row in rows) + "}"
+    cells = r" \\ ".join(" & ".join(row) for row in rows)
+    return rf"\begin{{bsmallmatrix*}}[r] {cells} \end{{bsmallmatrix*}}"
 
 
 def lit(formula: str) -> str:
@@ -56,11 +57,12 @@ def unanswered(formula: str) -> str:
     With no highlight, all that follows its first relation is the result.
     """
     depth = cut = first = 0
-    for token in re.finditer(r"\\lit\{|\\[a-z]+|\\.|.", formula):
-        if token[0] == r"\lit{":
+    for token in re.finditer(r"\\[a-zA-Z]+|\\.|.", formula):
+        if token[0] == r"\lit":
             return formula[: cut if depth else token.start()] + BLANK
-        depth += (token[0] == "{") - (token[0] == "}")
-        if not depth and token[0] in "=≈≤≥←→":
+        depth += token[0] in ("{", r"\left", r"\begin")
+        depth -= token[0] in ("}", r"\right", r"\end")
+        if not depth and _RELATION.fullmatch(token[0]):
             cut = token.end()
             first = first or cut
     return formula[:first] + BLANK if first else ""

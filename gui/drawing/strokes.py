@@ -90,16 +90,6 @@ def marker(painter: QPainter, x: float, y: float, shape: int, size: int, style: 
     painter.drawPath(outline(shape, size).translated(x, y))
 
 
-def crescent(
-    painter: QPainter, x: float, y: float, reach: float, bulges: tuple[float, float], colour: str
-) -> None:
-    """A bracket with its tips at x, above and below y."""
-    path = QPainterPath(QPointF(x, y - reach))
-    path.quadTo(x + bulges[0], y, x, y + reach)
-    path.quadTo(x + bulges[1], y, x, y - reach)
-    painter.fillPath(path, tint(colour))
-
-
 def shade(painter: QPainter, area: Bounds, x: float, y: float, radius: float) -> None:
     """Over everything but one circle."""
     path = QPainterPath()

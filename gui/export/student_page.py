@@ -14,7 +14,7 @@ from PIL import Image, ImageChops, ImageFilter
 from lectern.engine.assets import ASSETS
 from lectern.engine.lecture.pages import Page, Pages
 from lectern.engine.lecture.transcript import transcript
-from lectern.engine.text.spoken import element
+from lectern.engine.text.elements import element
 from lectern.gui.export.page import PagePainter
 
 MOST_PAGES = 2000

@@ -18,7 +18,7 @@ CODE = (  # each line's depth, its formula, and the phases that run it
     (0, r"\text{for } i = 1 \text{ to } m:", ()),
     (1, r"a^{(1)} ← x^{(i)}, \text{ forward to } a^{(2)}, a^{(3)}", ("forward", "pass")),
     (1, "δ^{(3)} ← a^{(3)} − y^{(i)}", ("output error", "pass")),
-    (1, "δ^{(2)} ← (Θ^{(2)})^T δ^{(3)} ⊙ g′(z^{(2)})", ("hidden error", "pass")),
+    (1, "δ^{(2)} ← (Θ^{(2)})^T δ^{(3)} ⊙ g'(z^{(2)})", ("hidden error", "pass")),
     (1, "Δ^{(l)} ← Δ^{(l)} + δ^{(l+1)} (a^{(l)})^T", ("add",)),
     (0, r"D^{(l)} ← (Δ^{(l)} + λ Θ^{(l)}_{j≥1}) / m", ("gradient",)),
 )

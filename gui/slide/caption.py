@@ -3,9 +3,10 @@
 from PySide6.QtCore import QRectF
 
 from lectern.engine.core.frame import Frame
+from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.drawing.formula import draw_formula, typeset
+from lectern.gui.drawing.formula import EM, draw_formula
 from lectern.gui.drawing.ground import draw_plate
 from lectern.gui.slide.card import PADDING
 
@@ -21,8 +22,8 @@ def draw_caption(canvas: Canvas, area: QRectF, frame: Frame) -> None:
     beside = QRectF(title.right() + 26, inner.top(), inner.right() - title.right() - 26, 52)
     canvas.paragraph(beside, caption.sentence, size=22)
     # A tall formula may use the status line's room while that line is empty.
-    box, room = typeset(caption.formula), inner.adjusted(0, 48, 0, -26)
-    if box.above + box.below > room.height() and not (
+    formula, room = typeset(caption.formula), inner.adjusted(0, 48, 0, -26)
+    if (formula.above + formula.below) * EM > room.height() and not (
         frame.verdict or frame.failure or frame.notices
     ):
         room.setBottom(inner.bottom() - 4)

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.core.derivation import Line
 from lectern.engine.core.frame import RunFrame
-from lectern.gui.drawing.boxes import EM
+from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.formula import draw_formula, typeset
+from lectern.gui.drawing.formula import EM, draw_formula
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 from lectern.gui.slide.panel import Panel
 
@@ -29,8 +29,8 @@ class Row(NamedTuple):
     def heights(self) -> tuple[float, float]:
         """Of the rule with the numbers, and of the formula."""
         numbers, formula = typeset(self.numbers), typeset(self.formula)
-        upper = (numbers.above + numbers.below) * NUMBERS_SIZE / EM
-        return max(upper, 32), max(formula.above + formula.below + 8, 46)
+        upper = (numbers.above + numbers.below) * NUMBERS_SIZE
+        return max(upper, 32), max((formula.above + formula.below) * EM + 8, 46)
 
     @property
     def height(self) -> float:
@@ -69,7 +69,7 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
             rows.append(Row(place, line, formula, indent, numbers))
         else:
             rows.append(Row(place, line, f"{line.left} {formula}", 0, numbers))
-            indent = typeset(line.left).width
+            indent = typeset(line.left).width * EM
         last = line.right
     return rows
 
@@ -84,11 +84,11 @@ def _draw_row(canvas: Canvas, bounds: Bounds, row: Row, newest: bool) -> None:
     inner = area.adjusted(MARGIN, GAP / 2 - 2, -14, 0)
     y, colour = inner.top() + upper / 2, theme.accent if newest else theme.muted
     canvas.text(area.left() + MARGIN / 2, y, str(row.place), colour, 22, "centre", bold=True)
-    width = min(typeset(row.numbers).width * NUMBERS_SIZE / EM + 1, inner.width() * 0.6)
+    width = min(typeset(row.numbers).width * NUMBERS_SIZE + 1, inner.width() * 0.6)
     numbers = QRectF(inner.right() - width, inner.top(), width, upper + 1)
     draw_formula(canvas, numbers, row.numbers, "right", NUMBERS_SIZE)
     room = inner.width() - width - 20
     canvas.text(inner.left(), y, row.line.rule, colour, 22, bold=newest, room=room)
-    indent = max(min(row.indent, inner.width() - typeset(row.formula).width - 1), 0)
+    indent = max(min(row.indent, inner.width() - typeset(row.formula).width * EM - 1), 0)
     below = QRectF(inner.left() + indent, inner.top() + upper, inner.width() - indent, lower)
     draw_formula(canvas, below, row.formula)

@@ -18,8 +18,8 @@ class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
         k, (_, bic, aic) = len(fit.mixture), self.demo.scores(state)
         p, m = parameter_count(k, self.demo.settings.covariance), fitter.sample.m
         formula = (
-            f"{text('BIC')} = p ln m − 2ℓ = {p} ln {m} − 2({number(fit.objective, 1)})"
-            rf" = {lit(number(bic[k - 1], 1))} \quad\quad"
+            rf"{text('BIC')} = p \ln m − 2ℓ = {p} \ln {m} − 2({number(fit.objective, 1)})"
+            rf" = {lit(number(bic[k - 1], 1))} \qquad"
             f"{text('AIC')} = 2p − 2ℓ = {lit(number(aic[k - 1], 1))}"
         )
         sentence = f"One Gaussian has {count(p, 'parameter')}. Lower BIC and AIC are better."

@@ -9,9 +9,9 @@ from ...text.numbers import number
 from ..demos.fitting import EMState
 from .steps import StepsCaptions
 
-_GAP = r"\text{gap} = ∑_i KL(w^{(i)} ‖ p(z|x^{(i)}))"
-_LABELLED = r" + α ∑ log p(\tilde{x}, \tilde{z})"
-_BOUND = r"B = ∑_i ∑_j w_j^{(i)} log \frac{p(x^{(i)}, j)}{w_j^{(i)}}"
+_GAP = r"\text{gap} = \sum_i \mathrm{KL}(w^{(i)} \parallel p(z|x^{(i)}))"
+_LABELLED = r" + α \sum \log p(\tilde{x}, \tilde{z})"
+_BOUND = r"B = \sum_i \sum_j w_j^{(i)} \log \frac{p(x^{(i)}, j)}{w_j^{(i)}}"
 
 
 class ClimbCaptions(StepsCaptions):
@@ -25,7 +25,7 @@ class ClimbCaptions(StepsCaptions):
             sentence = (
                 "The new w lift the bound B until it touches ℓ. Nowhere does it rise above ℓ."
             )
-            formula += rf" = {lit(ell)} = ℓ \quad\quad {_GAP} = 0"
+            formula += rf" = {lit(ell)} = ℓ \qquad {_GAP} = 0"
         else:
             bound = fitter.bound(state.mixture, state.assigned_by)
             before = number(fitter.objective(state.assigned_by), 2)
@@ -34,8 +34,8 @@ class ClimbCaptions(StepsCaptions):
                 otherwise="That is all but where it stood: the bound has little left to give.",
             )
             formula = (
-                rf"ℓ_{text('old')} = {before} \,≤\, max B = {lit(number(bound, 2))} \,≤\, "
-                rf"ℓ_{text('new')} = {ell} \quad\quad {_GAP}"
+                rf"ℓ_{text('old')} = {before} ≤ \max B = {lit(number(bound, 2))} ≤ "
+                rf"ℓ_{text('new')} = {ell} \qquad {_GAP}"
                 f" = {number(max(state.objective - bound, 0), 2)}"
             )
         return replace(usual, sentence=sentence, formula=formula)

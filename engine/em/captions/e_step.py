@@ -27,7 +27,7 @@ def e_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
         sentence = (
             f"Each {point} goes wholly to its nearest mean. The numbers are for the circled one."
         )
-        return sentence, f"z = arg\\,min_j ‖x − μ_j‖^2 = arg\\,min {column} = {nearest}"
+        return sentence, rf"z = \arg\min_j ‖x − μ_j‖^2 = \arg\min {column} = {nearest}"
     shown = likeliest(working.w)
     sentence = (
         f"Each {point} is shared among the components by Bayes' rule, and takes their colours."
@@ -35,7 +35,7 @@ def e_step(fitter: Fitter, fit: EMState) -> tuple[str, str]:
     if len(shown) < len(working.w):
         sentence += " The four largest shares are shown."
     return sentence, (
-        r"w_j = p(z = j\,|\,x) = \frac{φ_j\,N(x; μ_j, Σ_j)}{∑_l φ_l\,N(x; μ_l, Σ_l)}"
+        r"w_j = p(z = j \mid x) = \frac{φ_j\,N(x; μ_j, Σ_j)}{\sum_l φ_l\,N(x; μ_l, Σ_l)}"
         rf" = \frac{{1}}{{{working.evidence}}} {column_of(shown, list(working.joints))}"
         f" = {lit(column_of(shown, [f'{each:.3f}' for each in working.w]))}"
     )

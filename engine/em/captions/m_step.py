@@ -65,20 +65,20 @@ def _harm(fitter: Fitter, fit: EMState) -> str:
 def _together(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
     settings, units, j = fitter.settings, fitter.units, fitter.settings.focus
     phi, mu, sigma, n, w = (coloured(j, f"{name}_{{{j + 1}}}") for name in "φμΣNw")
-    scatter = _over(f"∑ {w} (x − {mu})(x − {mu})^T", n)
+    scatter = _over(rf"\sum {w} (x − {mu})(x − {mu})^T", n)
     rule = {
         "full": scatter,
         "diagonal": f"{text('diag')} {scatter}",
-        "spherical": _over(f"∑ {w} ‖x − {mu}‖^2", f"2{n}") + " I",
-        "shared": _over("∑_j ∑ w_j (x − μ_j)(x − μ_j)^T", "m"),
+        "spherical": _over(rf"\sum {w} ‖x − {mu}‖^2", f"2{n}") + " I",
+        "shared": _over(r"\sum_j \sum w_j (x − μ_j)(x − μ_j)^T", "m"),
     }[settings.covariance]
-    rule = rf"{text('clamp')}\paren{{{rule}}}" if j in fitter.floored(fit.mixture) else rule
+    rule = rf"{text('clamp')}\left({rule}\right)" if j in fitter.floored(fit.mixture) else rule
     weight = lit(number(fit.mixture[j].phi))
     weighed = f"{phi} = {_over(n, 'm')} = {_over(size, str(fitter.sample.m))} = {weight}"
     mean = lit(brackets([units.written(each)] for each in units.means(fit.mixture)[j]))
     parts = (
-        f"{n} = ∑ {w} = {size}" if settings.hard else weighed,
-        f"{mu} = {_over(f'∑ {w} x', n)} = {mean}",
+        rf"{n} = \sum {w} = {size}" if settings.hard else weighed,
+        rf"{mu} = \frac{{\sum {w} x}}{{{n}}} = {mean}",
         f"{sigma} = {rule} = {lit(matrix(units.covariances(fit.mixture)[j], units.decimals))}",
     )
     return r" \quad ".join(parts[:shown])
@@ -93,14 +93,14 @@ def _apart(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
 
     def added(over: str, *sums: Floats) -> str:
         unlabelled, labelled = (_rounded(each, max(units.decimals - 2, 1)) for each in sums)
-        return rf"{_over('1', over)} \paren{{{unlabelled} + {alpha}\,{labelled}}}"
+        return rf"{_over('1', over)} \left({unlabelled} + {alpha}\,{labelled}\right)"
 
-    sum_w, sizes = f"∑ {w} + α ∑ {own}", f"{_size(x.w[j])} + {alpha} · {tilde.w[j]:.0f}"
+    sum_w, sizes = rf"\sum {w} + α \sum {own}", f"{_size(x.w[j])} + {alpha} · {tilde.w[j]:.0f}"
     total, totals = r"m + α\tilde{m}", f"{sample.m} + {alpha} · {sample.m_tilde}"
     weight = phi, _over(sum_w, total), _over(sizes, totals), number(fit.mixture[j].phi)
     mean = (
         mu,
-        _over(rf"∑ {w} x + α ∑ {own} \tilde{{x}}", sum_w),
+        _over(rf"\sum {w} x + α \sum {own} \tilde{{x}}", sum_w),
         added(size, x.wx[j], tilde.wx[j]),
         brackets([units.written(each)] for each in units.means(fit.mixture)[j]),
     )
@@ -110,18 +110,17 @@ def _apart(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
     )
     over = sum_w, size
     if settings.covariance == "shared":
-        w, own, mu, before = "w_j", r"1[\tilde{z} = j]", "μ_j", "∑_j"
+        w, own, mu, before = "w_j", r"1[\tilde{z} = j]", "μ_j", r"\sum_j"
         scatters = x.scatter.sum(axis=0), tilde.scatter.sum(axis=0)
         over = total, f"{sample.total:.10g}"
-    squares = (
-        rf"∑ {w} (x − {mu})(x − {mu})^T + α ∑ {own} (\tilde{{x}} − {mu})(\tilde{{x}} − {mu})^T"
-    )
+    squares = rf"\sum {w} (x − {mu})(x − {mu})^T"
+    squares += rf" + α \sum {own} (\tilde{{x}} − {mu})(\tilde{{x}} − {mu})^T"
     working = [
         f"{before} {_over(squares, over[0])}",
-        f"{before.removeprefix('∑_j')} {added(over[1], *scatters)}",
+        before.removeprefix(r"\sum_j") + " " + added(over[1], *scatters),
     ]
     if j in fitter.floored(fit.mixture):
-        working = [rf"{text('clamp')}\paren{{{each}}}" for each in working]
+        working = [rf"{text('clamp')}\left({each}\right)" for each in working]
     covariance = sigma, *working, matrix(units.covariances(fit.mixture)[j], units.decimals)
     rows = (n, sum_w, sizes, size) if settings.hard else weight, mean, covariance
     *workings, result = rows[min(list(WORKED).index(settings.worked), shown - 1)]

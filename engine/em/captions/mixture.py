@@ -33,8 +33,8 @@ class MixtureCaptions(Captions[M, T]):
 
 
 def side_by_side(left: str, right: str) -> str:
-    return rf"{text('left: ')} {left} \quad\quad {text('right: ')} {right}"
+    return rf"{text('left: ')} {left} \qquad {text('right: ')} {right}"
 
 
 def coloured(j: int, formula: str) -> str:
-    return rf"\colour{{{CLASS_COLOURS[j]}}}{{{formula}}}"
+    return rf"\textcolor{{{CLASS_COLOURS[j]}}}{{{formula}}}"

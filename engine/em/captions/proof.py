@@ -25,9 +25,9 @@ class Step(NamedTuple):
 
 _OLD, _NEW = f"θ_{text('old')}", f"θ_{text('new')}"
 _SUP, _OWN = f"ℓ_{text('sup')}", r"1[\tilde{z} = 1]"
-_SUMMED = f"∑_i log ∑_j p(x, j; θ) + α {_SUP}(θ)"
-_WEIGHTED = rf"∑_i log ∑_j w_j \frac{{p(x, j; θ)}}{{w_j}} + α {_SUP}(θ)"
-_CANCELLED = f"∑_i ∑_j w_j log p(x; {_OLD}) + α {_SUP}({_OLD})"
+_SUMMED = rf"\sum_i \log \sum_j p(x, j; θ) + α {_SUP}(θ)"
+_WEIGHTED = rf"\sum_i \log \sum_j w_j \frac{{p(x, j; θ)}}{{w_j}} + α {_SUP}(θ)"
+_CANCELLED = rf"\sum_i \sum_j w_j \log p(x; {_OLD}) + α {_SUP}({_OLD})"
 
 _STEPS = (
     Step(
@@ -50,7 +50,7 @@ _STEPS = (
         "The bound",
         "Jensen's inequality: log is concave",
         _WEIGHTED,
-        rf"∑_i ∑_j w_j log \frac{{p(x, j; θ)}}{{w_j}} + α {_SUP}(θ) = B(θ)",
+        rf"\sum_i \sum_j w_j \log \frac{{p(x, j; θ)}}{{w_j}} + α {_SUP}(θ) = B(θ)",
         "bound",
         "The log of a mean is at least the mean of the logs, so B is nowhere above ℓ.",
     ),
@@ -58,7 +58,7 @@ _STEPS = (
         "The gap",
         "Subtract: the labels' term cancels",
         "ℓ(θ) − B(θ)",
-        r"∑_i KL(w ‖ p(z\,|\,x; θ))",
+        r"\sum_i \mathrm{KL}(w \parallel p(z \mid x; θ))",
         "gap",
         "The gap closes only where w is the posterior. Drag θ to find that place.",
     ),
@@ -81,8 +81,8 @@ _STEPS = (
     Step(
         "The M-step",
         "M-step: set B's slope to 0",
-        f"{_NEW} = arg\\,max B",
-        rf"\frac{{∑ w_1 x + α ∑ {_OWN} \tilde{{x}}}}{{∑ w_1 + α ∑ {_OWN}}}",
+        rf"{_NEW} = \arg\max B",
+        rf"\frac{{\sum w_1 x + α \sum {_OWN} \tilde{{x}}}}{{\sum w_1 + α \sum {_OWN}}}",
         "top",
         "B is a parabola in θ. Its top is a weighted mean, in which each label counts α times.",
     ),
@@ -161,12 +161,12 @@ class ProofCaptions(ScriptedCaptions[ProofDemo, State]):
         labelled = float(replace(problem, alpha=1).labelled_term(theta))
         touching = f"B({_OLD}) = ℓ({_OLD}) = {lit(old)}"
         return {
-            "objective": rf"{_SUP} = ∑ log p(\tilde{{x}}, \tilde{{z}}; θ) \quad\quad ℓ = "
+            "objective": rf"{_SUP} = \sum \log p(\tilde{{x}}, \tilde{{z}}; θ) \qquad ℓ = "
             f"{number(float(problem.log_evidence(theta).sum()), 2)}"
             f" + {alpha} ({number(labelled, 2)}) = {lit(ell)}",
             "weighted": f"{text('for the circled point, ')} w_1 + w_2 = {w1} + {w2} = {lit('1')}",
-            "jensen": rf"log E_w[r] ≥ E_w[log r], {text(' with ')} r = \frac{{p(x, j; θ)}}{{w_j}}"
-            rf" \quad\quad B({number(theta, 2)}) = {lit(bound)}",
+            "jensen": rf"\log E_w[r] ≥ E_w[\log r], {text(' with ')} r = \frac{{p(x, j; θ)}}{{w_j}}"
+            rf" \qquad B({number(theta, 2)}) = {lit(bound)}",
             "gap": f"ℓ − B = {ell} − ({bound}) = {lit(number(self._rise('jensen'), 2))}",
             "bayes": text("for the circled point, ")
             + rf"\frac{{p(x, 1)}}{{w_1}} = \frac{{{p1}}}{{{w1}}}"

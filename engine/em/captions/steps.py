@@ -131,22 +131,22 @@ def _beside(usual: Caption, runs: tuple[Run, Run]) -> Caption:
         return usual
     halves = []
     for hard, working in workings.items():
-        rule = r"\text{k-means: } w_j = 1[j = arg\,min_l ‖x − μ_l‖^2]"
-        rule = rule if hard else r"\text{EM: } w_j = p(z = j\,|\,x)"
+        rule = r"\text{k-means: } w_j = 1[j = \arg\min_l ‖x − μ_l‖^2]"
+        rule = rule if hard else r"\text{EM: } w_j = p(z = j \mid x)"
         shares = column_of(likeliest(working.w), [f"{each:.3f}" for each in working.w])
         halves.append(f"{rule} = {lit(shares)}")
     sentence = "k-means gives the circled point wholly to its nearest mean. " + say(
         Claim(workings[False].w.max() < 0.99, "EM shares it out."),
         otherwise="Here EM is all but sure of it too.",
     )
-    return replace(usual, sentence=sentence, formula=r"\quad\quad ".join(halves))
+    return replace(usual, sentence=sentence, formula=r"\qquad ".join(halves))
 
 
 def _objective(fitter: Fitter, fit: EMState) -> str:
-    inner = "max_j" if fitter.settings.hard else "∑_j"
-    formula = rf"ℓ = ∑_i log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
+    inner = r"\max_j" if fitter.settings.hard else r"\sum_j"
+    formula = rf"ℓ = \sum_i \log {inner} φ_j\,N(x^{{(i)}}; μ_j, Σ_j)"
     if fitter.sample.m_tilde:
-        formula += rf" + {fitter.alpha:g} ∑_i log p(\tilde{{x}}^{{(i)}}, \tilde{{z}}^{{(i)}})"
+        formula += rf" + {fitter.alpha:g} \sum_i \log p(\tilde{{x}}^{{(i)}}, \tilde{{z}}^{{(i)}})"
     return f"{formula} = {lit(number(fit.objective, 2))}"
 
 

@@ -19,9 +19,9 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
     def remark(self, state: State) -> Caption:
         amounts, pair = self.demo.amounts, pair_of(self.demo.joints, state.phase)
         weights, q_weights = self.demo.joints.sum(axis=2)
-        whole = tint(colours.KL, "KL(P(X, Y) ‖ Q(X, Y))")
-        first = tint(colours.MARGINAL, "KL(P(X) ‖ Q(X))")
-        second = tint(colours.CONDITIONAL, "KL(P(Y | X) ‖ Q(Y | X))")
+        whole = tint(colours.KL, r"\mathrm{KL}(P(X, Y) \parallel Q(X, Y))")
+        first = tint(colours.MARGINAL, r"\mathrm{KL}(P(X) \parallel Q(X))")
+        second = tint(colours.CONDITIONAL, r"\mathrm{KL}(P(Y \mid X) \parallel Q(Y \mid X))")
         added = sum_of(info.kl_terms(pair.p, pair.q) / self.demo.nats)
 
         def equals(amount: float) -> str:
@@ -58,5 +58,6 @@ class ChainCaptions(TablesCaptions[ChainDemo]):
             sentence = f"P never visits the row X = {x}, so it counts for nothing."
         elif q_weights[x] == 0:
             sentence = f"Q rules out the whole row X = {x}, so whatever Y turns up costs ∞."
-        formula = f"KL(P(Y | X = {x}) ‖ Q(Y | X = {x})) = {added} {equals(amounts['rows'][x])}"
+        row = rf"\mathrm{{KL}}(P(Y \mid X = {x}) \parallel Q(Y \mid X = {x}))"
+        formula = f"{row} = {added} {equals(amounts['rows'][x])}"
         return Caption(f"Given X = {x}", sentence, formula)

@@ -12,15 +12,15 @@ from ..maths import information as info
 from .formulas import sum_of, tint
 from .proof import TablesProofCaptions, Wording
 
-JOINT = tint(colours.KL, "KL(P(X,Y) ‖ Q(X,Y))")
-CELLS = "∑_{x,y} P(x,y)"
-OF_X, OF_Y = r"log \frac{P(x)}{Q(x)}", r"log \frac{P(y|x)}{Q(y|x)}"
+JOINT = tint(colours.KL, r"\mathrm{KL}(P(X,Y) \parallel Q(X,Y))")
+CELLS = r"\sum_{x,y} P(x,y)"
+OF_X, OF_Y = r"\log \frac{P(x)}{Q(x)}", r"\log \frac{P(y|x)}{Q(y|x)}"
 FIRST = tint(colours.MARGINAL, f"{CELLS} {OF_X}")
 SECOND = tint(colours.CONDITIONAL, f"{CELLS} {OF_Y}")
-MARGINAL = tint(colours.MARGINAL, f"∑_x P(x) {OF_X}")
-CONDITIONAL = tint(colours.CONDITIONAL, f"∑_x P(x) ∑_y P(y|x) {OF_Y}")
-KL_OF_X = tint(colours.MARGINAL, "KL(P(X) ‖ Q(X))")
-KL_OF_Y = tint(colours.CONDITIONAL, "KL(P(Y|X) ‖ Q(Y|X))")
+MARGINAL = tint(colours.MARGINAL, rf"\sum_x P(x) {OF_X}")
+CONDITIONAL = tint(colours.CONDITIONAL, rf"\sum_x P(x) \sum_y P(y|x) {OF_Y}")
+KL_OF_X = tint(colours.MARGINAL, r"\mathrm{KL}(P(X) \parallel Q(X))")
+KL_OF_Y = tint(colours.CONDITIONAL, r"\mathrm{KL}(P(Y|X) \parallel Q(Y|X))")
 OF_CELL, FACTORS = r"\frac{P(x,y)}{Q(x,y)}", r"\frac{P(x) P(y|x)}{Q(x) Q(y|x)}"
 
 
@@ -31,8 +31,8 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
         *("the second sum", "the result"),
     )
     wordings: ClassVar = {
-        "joint": Wording("The definition", JOINT, f"{CELLS} log {OF_CELL}", "whole"),
-        "product": Wording("The product rule", "", f"{CELLS} log {FACTORS}", "groups"),
+        "joint": Wording("The definition", JOINT, rf"{CELLS} \log {OF_CELL}", "whole"),
+        "product": Wording("The product rule", "", rf"{CELLS} \log {FACTORS}", "groups"),
         "split": Wording("The log of a product is a sum", "", f"{FIRST} + {SECOND}", "parts"),
         "marginal": Wording("Sum over y", "", f"{MARGINAL} + {SECOND}", "marginal"),
         "conditional": Wording(
@@ -67,7 +67,7 @@ class ChainProofCaptions(TablesProofCaptions[ChainProofDemo]):
                 return Caption(
                     "First x, then y",
                     "Each cell is the probability of its x, times its own share of that.",
-                    f"P(0,0) = P(X = 0) P(Y = 0 | X = 0) = {factors} = {lit(written(p[0, 0]))}",
+                    rf"P(0,0) = P(X = 0) P(Y = 0 \mid X = 0) = {factors} = {lit(written(p[0, 0]))}",
                 )
             case "split":
                 return Caption(

@@ -17,7 +17,7 @@ from .proof import TablesProofCaptions
 
 BITS = rf"\, {text('bits')}"
 RIGHT, WRONG = tint(colours.P, "L_P"), tint(colours.Q, "L_Q")
-ENTROPY, KL = tint(colours.P, "H(P)"), tint(colours.KL, "KL(P ‖ Q)")
+ENTROPY, KL = tint(colours.P, "H(P)"), tint(colours.KL, r"\mathrm{KL}(P \parallel Q)")
 
 
 class CodesCaptions(TablesProofCaptions[CodesDemo]):
@@ -71,7 +71,7 @@ class CodesCaptions(TablesProofCaptions[CodesDemo]):
                         otherwise="Each word has its ideal length, −log₂ P, "
                         "so the code meets the entropy. No code is shorter.",
                     ),
-                    f"{ENTROPY} = −∑ P log_2 P = {lit(written(entropy))}{BITS} "
+                    rf"{ENTROPY} = −\sum P \log_2 P = {lit(written(entropy))}{BITS} "
                     f"{'<' if excess else '='} {RIGHT} = {number(right)}{BITS}",
                 )
             case "wrong code":
@@ -107,7 +107,7 @@ class CodesCaptions(TablesProofCaptions[CodesDemo]):
         if state.phase == "waste":
             formula = f"{waste} = {lit(number(wasted))}{BITS} {'=' if same else '≠'} {KL}"
             return Caption("The bits wasted", sentence, formula)
-        ideal = r"∑ P \paren{log_2 \frac{1}{Q} − log_2 \frac{1}{P}}"
+        ideal = r"\sum P \left(\log_2 \frac{1}{Q} − \log_2 \frac{1}{P}\right)"
         return Caption("KL in bits", sentence, f"{KL} = {ideal} = {lit(number(kl))}{BITS}")
 
     def score(self, state: ProofState) -> str:

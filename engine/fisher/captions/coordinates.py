@@ -38,7 +38,8 @@ class CoordinatesCaptions(AscentCaptions[CoordinatesDemo, CoordinatesState]):
 
         def pair(colour: str, name: str, method: int, kl: float) -> str:
             both = text(" or ").join(map(number, ends[method::2]))
-            return rf"{tint(colour, text(name))} \, {symbol} = {both}, KL = {lit(number(kl, 5))}"
+            moved = rf"{tint(colour, text(name))} \, {symbol} = {both}"
+            return rf"{moved}, \mathrm{{KL}} = {lit(number(kl, 5))}"
 
         formula = (
             rf"{pair(colours.PLAIN, 'plain:', 1, plain)} \quad "

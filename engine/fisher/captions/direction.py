@@ -16,13 +16,14 @@ from .proof import ProofCaptions, Wording
 GAIN = "ℓ(θ + d) − ℓ(θ)"
 G, STAR = tint(colours.PLAIN, "g"), tint(colours.FISHER, "d^*")
 QUADRATIC, NORM = tint(colours.FISHER, "½ d^T I d"), "g^T I^{−1} g"
-LEAST, MOST = (rf"{each}_{{|d| = r}} {tint(colours.KL, 'KL')}" for each in ("min", "max"))
+_KL = tint(colours.KL, r"\mathrm{KL}")
+LEAST, MOST = (rf"{each}_{{|d| = r}} {_KL}" for each in (r"\min", r"\max"))
 SPENT = f"½ d^{{*T}} I d^* = {NORM} / (2λ^2)"
 
 
 class DirectionCaptions(ProofCaptions[DirectionDemo]):
     decimals = 4
-    aim = rf"{STAR} = argmax_{{KL = c}} \, ℓ(θ + d)"
+    aim = rf"{STAR} = \arg\max_{{\mathrm{{KL}} = c}} \, ℓ(θ + d)"
     names = (
         *("the problem", "steps of one length", "steps of one KL", "walk round", "walk on"),
         *("walk on", "the best step", "the gain, to first order", "a Lagrange multiplier"),
@@ -71,7 +72,7 @@ class DirectionCaptions(ProofCaptions[DirectionDemo]):
                 "Which way?",
                 "Of all the steps that change the model by the same amount, "
                 "find the one that gains most likelihood.",
-                rf"{STAR} = argmax_d \, ℓ(θ + d) \quad {text('subject to')} \quad {KL} = c "
+                rf"{STAR} = \arg\max_d \, ℓ(θ + d) \quad {text('subject to')} \quad {KL} = c "
                 f"= {c}{NATS}",
             ),
             "ruler": Caption(
@@ -95,7 +96,7 @@ class DirectionCaptions(ProofCaptions[DirectionDemo]):
                 "A Lagrange multiplier",
                 "Where a straight contour touches the ellipse, "
                 "their normals g and Id are parallel.",
-                rf"∇_d \paren{{g^T d − λ \paren{{{QUADRATIC} − c}}}} = 0 \quad ⇒ \quad {G} "
+                rf"∇_d \left(g^T d − λ \left({QUADRATIC} − c\right)\right) = 0 \quad ⇒ \quad {G} "
                 f"= λ I {STAR} = {result}",
             ),
             "solve": Caption(

@@ -30,10 +30,14 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
 
     def remark(self, state: State) -> Caption:
         p, q = self.demo.given
-        log, unit = "log_2" if self.demo.settings.unit == "bits" else "ln", self.demo.settings.unit
+        log, unit = (
+            r"\log_2" if self.demo.settings.unit == "bits" else r"\ln",
+            self.demo.settings.unit,
+        )
         entropy, cross, kl, reverse = map(number, self.demo.amounts.values())
         h_p, h_pq = tint(colours.P, "H(P)"), tint(colours.CROSS, "H(P, Q)")
-        kl_pq = tint(colours.KL, "KL(P ‖ Q)")
+        kl_qp = tint(colours.REVERSE, r"\mathrm{KL}(Q \parallel P)")
+        kl_pq = tint(colours.KL, r"\mathrm{KL}(P \parallel Q)")
         i = self.demo.focus(state.phase) or 0
         x, terms = OUTCOMES[i], info.kl_terms(p, q) / self.demo.nats
 
@@ -52,13 +56,13 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
                 return Caption(
                     "Entropy",
                     "The average surprise: each outcome's information, times how often it happens.",
-                    f"{h_p} = −∑ P {log} P = {total(info.entropy_terms(p), entropy)}",
+                    rf"{h_p} = −\sum P {log} P = {total(info.entropy_terms(p), entropy)}",
                 )
             case "cross":
                 return Caption(
                     "Cross-entropy",
                     "Outcomes still come from P, but now your surprise is measured by Q.",
-                    f"{h_pq} = −∑ P {log} Q = {total(info.cross_entropy_terms(p, q), cross)}",
+                    rf"{h_pq} = −\sum P {log} Q = {total(info.cross_entropy_terms(p, q), cross)}",
                 )
             case "largest" | "smallest":
                 ratio = rf"\frac{{{number(p[i])}}}{{{number(q[i])}}}"
@@ -74,7 +78,7 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
                     "Q equals P, so every term is 0. Nothing else makes KL 0."
                     if self.demo.amounts["kl"] == 0
                     else "A term can be negative, but the sum never is. Drag Q and try.",
-                    rf"{kl_pq} = ∑ P {log} \frac{{P}}{{Q}} = {total(info.kl_terms(p, q), kl)}",
+                    rf"{kl_pq} = \sum P {log} \frac{{P}}{{Q}} = {total(info.kl_terms(p, q), kl)}",
                 )
             case "sum":
                 return Caption(
@@ -88,7 +92,7 @@ class EntropyCaptions(TablesCaptions[EntropyDemo]):
             "For this P and Q the two directions happen to agree. For most, they do not."
             if same
             else "Swap the roles and the answer changes, so KL is not a distance.",
-            rf"{tint(colours.REVERSE, 'KL(Q ‖ P)')} = ∑ Q {log} \frac{{Q}}{{P}} = {lit(reverse)}"
+            rf"{kl_qp} = \sum Q {log} \frac{{Q}}{{P}} = {lit(reverse)}"
             rf"\, {text(unit)} \quad {'=' if same else '≠'} \quad {kl_pq} = {kl} \, {text(unit)}",
         )
 

@@ -9,10 +9,10 @@ NATS = rf"\, {text('nats')}"
 
 
 def tint(colour: str, formula: str) -> str:
-    return rf"\colour{{{colour}}}{{{formula}}}"
+    return rf"\textcolor{{{colour}}}{{{formula}}}"
 
 
-KL_OF_SHIFT = tint(colours.KL, "KL(p_θ ‖ p_{θ+d})")
+KL_OF_SHIFT = tint(colours.KL, r"\mathrm{KL}(p_θ \parallel p_{θ+d})")
 
 
 def quadratic_form(fisher: Floats) -> str:

@@ -15,10 +15,10 @@ from ..settings import OUTCOMES
 from .formulas import tint
 from .proof import TablesProofCaptions, Wording
 
-KL = tint(colours.KL, "KL(P ‖ Q)")
+KL = tint(colours.KL, r"\mathrm{KL}(P \parallel Q)")
 RATIO = r"\frac{Q(x)}{P(x)}"
-MEAN_OF_LOG, LOG_OF_MEAN = rf"E_P \paren{{log {RATIO}}}", rf"log E_P \paren{{{RATIO}}}"
-TOTAL = "∑_{P(x) > 0} Q(x)"
+MEAN_OF_LOG, LOG_OF_MEAN = rf"E_P \left(\log {RATIO}\right)", rf"\log E_P \left({RATIO}\right)"
+TOTAL = r"\sum_{P(x) > 0} Q(x)"
 
 
 class JensenCaptions(TablesProofCaptions[JensenDemo]):
@@ -32,8 +32,8 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
             "The definition, with the ratio turned over", f"−{KL}", MEAN_OF_LOG, "centre"
         ),
         "jensen": Wording("Jensen's inequality: log is concave", "", LOG_OF_MEAN, "gap"),
-        "cancel": Wording("P cancels in the mean", "", f"log {TOTAL}", "mean ratio"),
-        "total": Wording("Q adds up to 1", "", "log 1 = 0", "one"),
+        "cancel": Wording("P cancels in the mean", "", rf"\log {TOTAL}", "mean ratio"),
+        "total": Wording("Q adds up to 1", "", r"\log 1 = 0", "one"),
         "result": Wording("Lines 1 to 4, times −1", KL, "0", "kl"),
     }
     fixed_verdict = "KL is never negative, and it is 0 only where Q equals P."
@@ -46,7 +46,7 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
         kl, unused = sides["result"].left, q[p == 0].sum() > 0
         logs, products = (
             " + ".join(f"{written(p[i])} {sign} {written(ratios[i])}" for i in happen)
-            for sign in ("log", "×")
+            for sign in (r"\log", "×")
         )
         match state.phase:
             case "points":
@@ -78,14 +78,14 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
                 return Caption(
                     "Jensen's inequality",
                     "No chord rises above the logarithm, so neither does the centre of mass.",
-                    rf"{written(sides['jensen'].left)} ≤ log({products}) = {result}{unit}",
+                    rf"{written(sides['jensen'].left)} ≤ \log({products}) = {result}{unit}",
                 )
             case "cancel":
                 total = " + ".join(written(q[i]) for i in happen)
                 return Caption(
                     "The mean of the ratios",
                     "Each weight P cancels the P beneath its ratio, and leaves Q.",
-                    rf"log ∑ P(x) {RATIO} = log({total}) = {result}{unit}",
+                    rf"\log \sum P(x) {RATIO} = \log({total}) = {result}{unit}",
                 )
             case "total":
                 return Caption(
@@ -99,7 +99,7 @@ class JensenCaptions(TablesProofCaptions[JensenDemo]):
                         otherwise="All of Q lies on outcomes that happen, "
                         "so this sum is exactly 1.",
                     ),
-                    f"log {written(q[happen].sum())} ≤ log 1 = {lit('0')}",
+                    rf"\log {written(q[happen].sum())} ≤ \log 1 = {lit('0')}",
                 )
         title = {"closer": "Bring Q towards P", "merge": "When is it 0?"}.get(state.phase, "KL ≥ 0")
         sentence = say(

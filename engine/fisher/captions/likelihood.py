@@ -16,7 +16,10 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
         sample, m = self.demo.data, len(self.demo.data.x)
         kl, likelihood = sample.judged(state.theta)
         at = named(sample.family, sample.member(state.theta))
-        divergence, ell = tint(colours.KL, r"KL(\hat{P} ‖ P_θ)"), tint(colours.Q, "ℓ(θ)")
+        divergence, ell = (
+            tint(colours.KL, r"\mathrm{KL}(\hat{P} \parallel P_θ)"),
+            tint(colours.Q, "ℓ(θ)"),
+        )
         match state.phase:
             case "sample":
                 top = int(sample.counts.argmax())
@@ -29,14 +32,14 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
             case "kl":
                 title, following = "How far is the model?", "the likelihood"
                 sentence = f"Guess {at}, and measure KL from the data's bars to the model's."
-                terms = r"∑ \hat{P}(x) \, ln \frac{\hat{P}(x)}{P_θ(x)}"
+                terms = r"\sum \hat{P}(x) \ln \frac{\hat{P}(x)}{P_θ(x)}"
                 formula = f"{divergence} = {terms} = {lit(number(kl))} {NATS}"
             case "likelihood":
                 title, following = "How likely is the data?", "move θ"
                 sentence = (
                     "A different question, it seems. Yet its curve is the first one upside down."
                 )
-                terms = r"∑_i ln P_θ(x^{(i)}) = m ∑ \hat{P}(x) \, ln P_θ(x)"
+                terms = r"\sum_i \ln P_θ(x^{(i)}) = m \sum \hat{P}(x) \ln P_θ(x)"
                 formula = f"{ell} = {terms} = {lit(number(likelihood, 2))} {NATS}"
             case "slide":
                 title, following = "One falls as the other rises", "move θ"
@@ -60,8 +63,8 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
                     for best in (sample.least_kl, sample.most_likely)
                 )
                 formula = (
-                    rf"arg \, min \, {divergence} = {lit(least)} \quad "
-                    rf"arg \, max \, {ell} = {lit(most)}"
+                    rf"\arg\min \, {divergence} = {lit(least)} \quad "
+                    rf"\arg\max \, {ell} = {lit(most)}"
                 )
         place, score = f"step {state.iteration + 1}", f"KL {number(kl)} nats"
         return Caption(title, sentence, formula, following, place, score)

@@ -17,14 +17,14 @@ class LogisticCaptions(AscentCaptions[LogisticDemo, LogisticState]):
 
     def remark(self, state: LogisticState) -> Caption:
         model = self.demo.data.model
-        mean, theta = rf"\frac{{1}}{{{len(model.y)}}} ∑", model.theta(state.natural.weights)
+        mean, theta = rf"\frac{{1}}{{{len(model.y)}}} \sum", model.theta(state.natural.weights)
         fisher = tint(colours.FISHER, "I(θ)")
         if state.phase == "start":
             return Caption(
                 "Start at θ = 0",
                 "The model says 50% everywhere. Two methods will set out from here.",
                 rf"h = \frac{{1}}{{1 + e^{{−θ^T x}}}} \quad J = −ℓ = −{mean} "
-                rf"[y \, ln h + (1 − y) \, ln(1 − h)] = {lit(number(state.natural.cost))}",
+                rf"[y \ln h + (1 − y) \ln(1 − h)] = {lit(number(state.natural.cost))}",
             )
         if state.phase == "gradient":
             return Caption(

@@ -12,15 +12,18 @@ from ..demos.proof import ProofState
 from .formulas import NATS, tint
 from .proof import ProofCaptions, Wording
 
-KL, ENTROPY = tint(colours.KL, r"KL(\hat{P} ‖ P_θ)"), tint(colours.P, r"H(\hat{P})")
-LIKELIHOOD = "∑_i log P_θ(x^{(i)})"
+KL, ENTROPY = (
+    tint(colours.KL, r"\mathrm{KL}(\hat{P} \parallel P_θ)"),
+    tint(colours.P, r"H(\hat{P})"),
+)
+LIKELIHOOD = r"\sum_i \log P_θ(x^{(i)})"
 LOSS = tint(colours.CROSS, rf"−\frac{{1}}{{m}} {LIKELIHOOD}")
-CROSS = tint(colours.CROSS, r"−∑_x \hat{P}(x) log P_θ(x)")
-TERMS = r"∑_x \hat{P}(x) log \frac{\hat{P}(x)}{P_θ(x)}"
+CROSS = tint(colours.CROSS, r"−\sum_x \hat{P}(x) \log P_θ(x)")
+TERMS = r"\sum_x \hat{P}(x) \log \frac{\hat{P}(x)}{P_θ(x)}"
 
 
 class LossCaptions(ProofCaptions[LossDemo]):
-    aim = f"argmin_θ {KL} = argmax_θ {LIKELIHOOD}"
+    aim = rf"\arg\min_θ {KL} = \arg\max_θ {LIKELIHOOD}"
     names = ("the data", "KL", "split the log", "count the samples", "the optimum", "the floor")
     wordings: ClassVar = {
         "kl": Wording("The definition", KL, TERMS, "kl"),
@@ -29,7 +32,10 @@ class LossCaptions(ProofCaptions[LossDemo]):
         ),
         "samples": Wording("Each sample weighs 1/m", "", f"{LOSS} − {ENTROPY}", "samples"),
         "optimum": Wording(
-            "The entropy has no θ in it", f"argmin_θ {KL}", f"argmax_θ {LIKELIHOOD}", "optimum"
+            "The entropy has no θ in it",
+            rf"\arg\min_θ {KL}",
+            rf"\arg\max_θ {LIKELIHOOD}",
+            "optimum",
         ),
         "floor": Wording("KL ≥ 0, in line 3", LOSS, ENTROPY, "floor"),
     }
@@ -75,7 +81,7 @@ class LossCaptions(ProofCaptions[LossDemo]):
                     "The same optimum",
                     "Lifting a curve does not move its lowest point: "
                     "the least KL is the greatest likelihood.",
-                    f"argmin_θ {KL} = argmax_θ {LIKELIHOOD} = {result}",
+                    rf"\arg\min_θ {KL} = \arg\max_θ {LIKELIHOOD} = {result}",
                 )
         return Caption(
             "Why KL is a loss",

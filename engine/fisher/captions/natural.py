@@ -34,13 +34,13 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
                 "Two climbers, one start",
                 "Both will climb the same likelihood. Click anywhere to start them there instead.",
                 rf"θ = {matrix(state.natural)} \quad ℓ(θ) = \frac{{1}}{{{len(likelihood.x)}}} "
-                f"∑ ln p_θ(x) = {height} {NATS}",
+                rf"\sum \ln p_θ(x) = {height} {NATS}",
             )
         if state.phase == "gradient":
             return Caption(
                 "The gradient",
                 "This way is steepest, if a step's size is its length on these axes. But is it?",
-                rf"g = ∇ℓ = \frac{{1}}{{{len(likelihood.x)}}} ∑ ∇ ln p_θ(x) = {lit(g)}",
+                rf"g = ∇ℓ = \frac{{1}}{{{len(likelihood.x)}}} \sum ∇ \ln p_θ(x) = {lit(g)}",
             )
         if state.phase == "ellipse":
             c = rate**2 * slope.promise
@@ -148,4 +148,4 @@ class NaturalCaptions(AscentCaptions[NaturalDemo, NaturalState]):
 
 def _spending(colour: str, name: str, move: Move) -> str:
     spent = lit(number(move.spent, 4))
-    return rf"{tint(colour, text(name))} \, d = {matrix(move.d)}, \, KL = {spent}"
+    return rf"{tint(colour, text(name))} \, d = {matrix(move.d)}, \, \mathrm{{KL}} = {spent}"

@@ -22,16 +22,16 @@ class ScoreCaptions(ScriptedCaptions[ScoreDemo, State]):
         draws, n = self.demo.data, SIZES[state.phase]
         mean, covariance, curvature = map(_entries, draws.at(n))
         fisher = f"{tint(colours.FISHER, 'I(θ)')} = {_entries(draws.fisher)}"
-        spread = tint(colours.P, "Cov[s]")
-        bend = tint(colours.CURVATURE, rf"−{text('mean')} \, ∇^2 ln p")
-        average = rf"\frac{{1}}{{{n}}} ∑"
+        spread = tint(colours.P, r"\mathrm{Cov}[s]")
+        bend = tint(colours.CURVATURE, rf"−{text('mean')} \, ∇^2 \ln p")
+        average = rf"\frac{{1}}{{{n}}} \sum"
         if n <= 3:
             x = written(draws.family, draws.x[n - 1])
             symbols = ", ".join(text(symbol) for symbol in draws.family.symbols)
             return Caption(
                 "The score",
                 f"Draw x = {x}. Its score is the slope of its log-likelihood: its pull on θ.",
-                rf"s = ∇_{{{symbols}}} \, ln p_θ({x}) = {lit(_entries(draws.scores[:, n - 1]))}",
+                rf"s = ∇_{{{symbols}}} \ln p_θ({x}) = {lit(_entries(draws.scores[:, n - 1]))}",
             )
         if state.phase == "spread":
             return Caption(
@@ -43,13 +43,13 @@ class ScoreCaptions(ScriptedCaptions[ScoreDemo, State]):
             return Caption(
                 "The curvature",
                 "Now ignore the slopes, and ask how sharply the curves bend on average.",
-                rf"{bend} = −{average} ∇^2 ln p_θ(x) = {lit(curvature)} \quad {fisher}",
+                rf"{bend} = −{average} ∇^2 \ln p_θ(x) = {lit(curvature)} \quad {fisher}",
             )
         if not self.demo.reached(state, "spread"):
             return Caption(
                 "Scores average to 0",
                 "Samples pull θ both ways. At the true θ the pulls cancel, more so as n grows.",
-                rf"\bar{{s}} = {average} ∇ ln p_θ(x) = {lit(mean)} \quad E[s] = 0",
+                rf"\bar{{s}} = {average} ∇ \ln p_θ(x) = {lit(mean)} \quad E[s] = 0",
             )
         return Caption(
             count(n, "sample"),

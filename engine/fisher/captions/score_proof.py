@@ -9,8 +9,8 @@ from ..demos.score_proof import ScoreProofDemo
 from .formulas import tint
 from .proof import ProofCaptions, Wording
 
-COVARIANCE, SQUARE = tint(colours.FISHER, "Cov[s]"), tint(colours.FISHER, "E[s s^T]")
-HESSIAN = tint(colours.CURVATURE, "E[∇^2 log p]")
+COVARIANCE, SQUARE = tint(colours.FISHER, r"\mathrm{Cov}[s]"), tint(colours.FISHER, "E[s s^T]")
+HESSIAN = tint(colours.CURVATURE, r"E[∇^2 \log p]")
 
 
 class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
@@ -22,7 +22,7 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
     fixed_verdict = "Both results come from one fact: probabilities add up to 1 at every θ."
 
     def total(self, of: str) -> str:
-        return f"∑_x {of}" if self.demo.under.family.discrete else rf"∫ {of} \, dx"
+        return rf"\sum_x {of}" if self.demo.under.family.discrete else rf"\int {of} \, dx"
 
     @property
     def wordings(self) -> dict[str, Wording]:
@@ -50,7 +50,7 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
             "score": Caption(
                 "The score",
                 "The score says how fast the log of each outcome's probability grows with θ.",
-                rf"s = ∇_θ log p_θ(x) \qquad θ = {written(self.demo.under.theta, 2)}",
+                rf"s = ∇_θ \log p_θ(x) \qquad θ = {written(self.demo.under.theta, 2)}",
             ),
             "slope": Caption(
                 "The mean score",
@@ -76,7 +76,7 @@ class ScoreProofCaptions(ProofCaptions[ScoreProofDemo]):
                 "The mean curvature",
                 "Differentiate the score once more, and average. The same square appears.",
                 f"{HESSIAN} = E "
-                rf"\paren{{\frac{{∇^2 p}}{{p}} − \frac{{∇p ∇p^T}}{{p^2}}}} = {result}",
+                rf"\left(\frac{{∇^2 p}}{{p}} − \frac{{∇p ∇p^T}}{{p^2}}\right) = {result}",
             ),
             "again": Caption(
                 "The difference cancels",

@@ -21,13 +21,13 @@ class ShiftCaptions(Captions[ShiftDemo, ShiftState]):
         kl = float(self.demo.data.kl(self.demo.theta, d))
         approximate = float(quadratic(self.demo.line.fisher, d))
         nats = NATS_IN[unit]
-        half = r"\frac{1}{2}" if unit == "nats" else r"\frac{1}{2 \, ln 2}"
+        half = r"\frac{1}{2}" if unit == "nats" else r"\frac{1}{2 \ln 2}"
         more = state.halvings // 2  # decimals, as the numbers shrink
         result = text("undefined") if math.isnan(kl) else number(kl / nats, 6 + more)
         column = matrix(d, 3 + more // 2)
         fisher = self.demo.line.fisher
         if len(d) == 1:
-            worked = rf"× {number(fisher[0, 0])} × \paren{{{number(d[0], 3 + more)}}}^2"
+            worked = rf"× {number(fisher[0, 0])} × \left({number(d[0], 3 + more)}\right)^2"
         else:
             worked = f"{column}^T {matrix(fisher)} {column}"
         gap = 0.0 if self.demo.line.exact else abs(kl - approximate) / nats

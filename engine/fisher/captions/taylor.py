@@ -14,13 +14,13 @@ from .formulas import NATS, tint
 from .proof import ProofCaptions, Wording
 
 HALF = r"\frac{1}{2}"
-CONSTANT = "E[log p_θ]"
-LINEAR = tint(colours.PLAIN, "d^T E[∇ log p_θ]")
-BEND = tint(colours.FISHER, f"{HALF} d^T E[∇^2 log p_θ] d")
+CONSTANT = r"E[\log p_θ]"
+LINEAR = tint(colours.PLAIN, r"d^T E[∇ \log p_θ]")
+BEND = tint(colours.FISHER, rf"{HALF} d^T E[∇^2 \log p_θ] d")
 QUADRATIC = tint(colours.FISHER, f"{HALF} d^T I(θ) d")
-LINEAR_AT_X = tint(colours.PLAIN, "d^T ∇ log p_θ")
-BEND_AT_X = tint(colours.FISHER, f"{HALF} d^T ∇^2 log p_θ d")
-EXPANDED = f"{CONSTANT} − E[log p_θ + {LINEAR_AT_X} + {BEND_AT_X}]"
+LINEAR_AT_X = tint(colours.PLAIN, r"d^T ∇ \log p_θ")
+BEND_AT_X = tint(colours.FISHER, rf"{HALF} d^T ∇^2 \log p_θ d")
+EXPANDED = rf"{CONSTANT} − E[\log p_θ + {LINEAR_AT_X} + {BEND_AT_X}]"
 
 
 class TaylorCaptions(ProofCaptions[TaylorDemo]):
@@ -31,7 +31,7 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
         *("the quadratic term", "the result"),
     )
     wordings: ClassVar = {
-        "kl": Wording("The definition", KL, f"{CONSTANT} − E[log p_{{θ+d}}]", "rise"),
+        "kl": Wording("The definition", KL, rf"{CONSTANT} − E[\log p_{{θ+d}}]", "rise"),
         "expand": Wording("Taylor's expansion, to second order", "", EXPANDED, "mean"),
         "constant": Wording("The constant cancels", "", f"−{LINEAR} − {BEND}", "origin"),
         "linear": Wording("The score has mean 0", "", f"−{BEND}", "flat"),
@@ -55,7 +55,8 @@ class TaylorCaptions(ProofCaptions[TaylorDemo]):
                     "Surprise against d",
                     "A thin curve is one outcome's surprise under the shifted model. "
                     "The thick one is the mean over all outcomes.",
-                    rf"d = {size}: \quad −E[log p_{{θ+d}}] = {lit(written(entropy + kl, 4))}{NATS}",
+                    rf"d = {size}: \quad −E[\log p_{{θ+d}}] = "
+                    f"{lit(written(entropy + kl, 4))}{NATS}",
                 )
             case "kl":
                 rise = f"{written(entropy + kl, 4)} − {level}".replace("− −", "+ ")

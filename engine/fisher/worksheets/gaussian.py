@@ -28,8 +28,10 @@ def shift(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     D, diagonal = terms(d), _fisher(theta)
     guess = answer("q", quadratic(GAUSSIAN.fisher(theta), d), ONE / TWO * (diagonal @ D**2))
     working = ln(moved / sigma) + (sigma**2 + D[0] ** 2) / (TWO * moved**2) - ONE / TWO
-    exact = answer("KL", GAUSSIAN.kl(theta, d), working)
-    formula = r"KL = ln \frac{σ + d_σ}{σ} + \frac{σ^2 + d_μ^2}{2(σ + d_σ)^2} − \frac{1}{2}"
+    exact = answer(r"\mathrm{KL}", GAUSSIAN.kl(theta, d), working)
+    formula = (
+        r"\mathrm{KL} = \ln \frac{σ + d_σ}{σ} + \frac{σ^2 + d_μ^2}{2(σ + d_σ)^2} − \frac{1}{2}"
+    )
     parts = [
         Part("Find the Fisher information at θ.", FISHER, diagonal),
         Part("Estimate KL by the quadratic.", r"q = \frac{1}{2} d^T I(θ) d", [guess]),
@@ -71,8 +73,12 @@ def natural_step(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     v = _pair("v", slope.natural, [sigma**2 * g[0], sigma**2 / TWO * g[1]])
     eta = answer("η", rate, root(TWO * written(c) / (g[0] * v[0] + g[1] * v[1])))
     d = _pair("d", step := slope.move(rate * slope.natural).d, [eta * each for each in v])
-    gradient = r"g_μ = \frac{∑ (x − μ)}{m σ^2}, \quad g_σ = \frac{∑ (x − μ)^2}{m σ^3} − \frac{1}{σ}"
-    natural = r"v = I^{−1} g, \quad I = \matrix{1/σ^2 & 0 \\ 0 & 2/σ^2}"
+    gradient = (
+        r"g_μ = \frac{\sum (x − μ)}{m σ^2}, \quad g_σ = \frac{\sum (x − μ)^2}{m σ^3} − \frac{1}{σ}"
+    )
+    natural = (
+        r"v = I^{−1} g, \quad I = \begin{bsmallmatrix} 1/σ^2 & 0 \\ 0 & 2/σ^2 \end{bsmallmatrix}"
+    )
     spending = r"η = \sqrt{\frac{2c}{g^T v}}, \quad d = η v"
     parts = [
         Part("Find the gradient of the mean log-likelihood.", gradient, g),

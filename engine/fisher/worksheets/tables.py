@@ -20,7 +20,7 @@ BOTH = "Shaded bars are P, and white ones Q."
 class _Unit:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.tex, self.log = ("log_2", log2) if name == "bits" else ("ln", ln)
+        self.tex, self.log = (r"\log_2", log2) if name == "bits" else (r"\ln", ln)
 
     def answer(self, name: str, nats: Any, working: Term) -> Answer:
         return answer(name, nats / NATS_IN[self.name], working)
@@ -39,13 +39,17 @@ def entropy(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
     P, Q, log = terms(p), terms(q), unit.tex
     own = unit.answer("H(P)", entropy_terms(p).sum(), unit.surprise(P, P))
     cross = unit.answer("H(P, Q)", cross_entropy_terms(p, q).sum(), unit.surprise(P, Q))
-    there = unit.answer("KL(P ‖ Q)", kl(p, q), cross - own)
-    back = unit.answer("KL(Q ‖ P)", kl(q, p), unit.kl(Q, P))
+    there = unit.answer(r"\mathrm{KL}(P \parallel Q)", kl(p, q), cross - own)
+    back = unit.answer(r"\mathrm{KL}(Q \parallel P)", kl(q, p), unit.kl(Q, P))
     parts = [
-        Part("Find the entropy.", f"H(P) = −∑ P {log} P", [own]),
-        Part("Find the cross-entropy.", f"H(P, Q) = −∑ P {log} Q", [cross]),
-        Part("Find the divergence.", "KL(P ‖ Q) = H(P, Q) − H(P)", [there]),
-        Part("Find it the other way round.", rf"KL(Q ‖ P) = ∑ Q {log} \frac{{Q}}{{P}}", [back]),
+        Part("Find the entropy.", rf"H(P) = −\sum P {log} P", [own]),
+        Part("Find the cross-entropy.", rf"H(P, Q) = −\sum P {log} Q", [cross]),
+        Part("Find the divergence.", r"\mathrm{KL}(P \parallel Q) = H(P, Q) − H(P)", [there]),
+        Part(
+            "Find it the other way round.",
+            rf"\mathrm{{KL}}(Q \parallel P) = \sum Q {log} \frac{{Q}}{{P}}",
+            [back],
+        ),
     ]
     story = f"Three outcomes have probabilities P, and a model gives them Q. Answer in {unit.name}."
     figure = _bars("ABC", p, q, BOTH)
@@ -61,13 +65,17 @@ def chain_rule(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
     marginal = unit.answer("M", kl(px, qx), unit.kl(terms(px), terms(qx)))
     P, Q = _over_row_sums(p), _over_row_sums(q)
     inner = [unit.answer(f"C_{x}", kl(rows[0][x], rows[1][x]), unit.kl(P[x], Q[x])) for x in (0, 1)]
-    joint = unit.answer("KL(P ‖ Q)", kl(p, q), marginal + terms(px) @ inner)
-    first = rf"M = ∑_x P(x) {unit.tex} \frac{{P(x)}}{{Q(x)}}"
-    second = rf"C_x = ∑_y P(y | x) {unit.tex} \frac{{P(y | x)}}{{Q(y | x)}}"
+    joint = unit.answer(r"\mathrm{KL}(P \parallel Q)", kl(p, q), marginal + terms(px) @ inner)
+    first = rf"M = \sum_x P(x) {unit.tex} \frac{{P(x)}}{{Q(x)}}"
+    second = rf"C_x = \sum_y P(y \mid x) {unit.tex} \frac{{P(y \mid x)}}{{Q(y \mid x)}}"
     parts = [
         Part("Add up each row, and find KL between the marginals.", first, [marginal]),
         Part("Divide each row by its sum, and find KL between the conditionals.", second, inner),
-        Part("Find KL between the joint tables.", "KL(P ‖ Q) = M + ∑_x P(x) C_x", [joint]),
+        Part(
+            "Find KL between the joint tables.",
+            r"\mathrm{KL}(P \parallel Q) = M + \sum_x P(x) C_x",
+            [joint],
+        ),
     ]
     story = f"Two joint tables have rows x = 0, 1 and columns y = 0, 1. Answer in {unit.name}."
     figure = _bars([f"({x}, {y})" for x in "01" for y in "01"], p.ravel(), q.ravel(), BOTH)
@@ -82,12 +90,16 @@ def likelihood(rng: Generator, _: Mapping[str, Any]) -> Question:
     Q = [answer(f"P_λ({x})", q[x], workings[x], 4) for x in range(3)]
     loss = answer("L", cross_entropy_terms(p, q).sum(), unit.surprise(P, Q))
     floor = answer("H", entropy_terms(p).sum(), unit.surprise(P, P))
-    sums = r"L = −∑ \hat{P} ln P_λ, \quad H = −∑ \hat{P} ln \hat{P}"
-    gap = answer("KL", kl(p, q), loss - floor)
+    sums = r"L = −\sum \hat{P} \ln P_λ, \quad H = −\sum \hat{P} \ln \hat{P}"
+    gap = answer(r"\mathrm{KL}", kl(p, q), loss - floor)
     parts = [
         Part("Find the model's probabilities.", r"P_λ(x) = \frac{λ^x e^{−λ}}{x!}", Q),
         Part("Find the mean negative log-likelihood, and the data's entropy.", sums, [loss, floor]),
-        Part("How far is the model from the data?", r"KL(\hat{P} ‖ P_λ) = L − H", [gap]),
+        Part(
+            "How far is the model from the data?",
+            r"\mathrm{KL}(\hat{P} \parallel P_λ) = L − H",
+            [gap],
+        ),
     ]
     story = "A sample holds 0, 1 and 2 in the shares given. The model is Poisson. Answer in nats."
     figure = _bars("012", p, None, "Each value's share of the sample.")

@@ -191,8 +191,8 @@ def _epsilon(check: Check) -> Caption:
         "but along this parameter ε = 0.0001 does not beat both ends.",
     )
     formula = (
-        rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J′′′| "
-        rf"+ \frac{{10^{{−16}} J}}{{ε}} \quad\quad "
+        rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J'''| "
+        rf"+ \frac{{10^{{−16}} J}}{{ε}} \qquad "
         rf"ε = {number(check.epsilon, 4)}: \quad |\text{{secant}} − D| = {lit(number(error))}"
     )
     return Caption("Why ε = 0.0001", sentence, formula)

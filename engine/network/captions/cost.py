@@ -8,7 +8,7 @@ from ...text.numbers import count, number
 from ..demos.cost import CostDemo, Terms
 from ..demos.training import WeightsState
 
-LOSS = r"\paren{−y_k log h_k − (1 − y_k) log(1 − h_k)}"
+LOSS = r"\left(−y_k \log h_k − (1 − y_k) \log(1 − h_k)\right)"
 
 
 class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
@@ -43,15 +43,15 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
                     "One example",
                     f"Example {i + 1} costs the sum over its {count(K, 'output')}. In each term, y "
                     "switches one of the two logs on and the other off.",
-                    f"{text('cost')}^{{({i + 1})}} = ∑_k {LOSS} = {_added(terms.costs[i].tolist())}"
-                    f" = {lit(number(sums[i]))}",
+                    rf"{text('cost')}^{{({i + 1})}} = \sum_k {LOSS} = "
+                    f"{_added(terms.costs[i].tolist())} = {lit(number(sums[i]))}",
                 )
             case "mean":
                 parts = [*sums.tolist(), *([terms.unlisted] if terms.m > len(sums) else [])]
                 return Caption(
                     "The mean over the examples",
                     f"Add up the costs of all {count(terms.m, 'example')}, and divide by m.",
-                    rf"\frac{{1}}{{m}} ∑_i {text('cost')}^{{(i)}}"
+                    rf"\frac{{1}}{{m}} \sum_i {text('cost')}^{{(i)}}"
                     rf" = \frac{{{_added(parts, 7)}}}{{{terms.m:,}}} = {lit(number(terms.mean))}",
                 )
             case "biases":
@@ -61,7 +61,8 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
                     "Which weights pay",
                     f"The penalty counts {count(weights, 'weight')}. It leaves out column 0 of "
                     f"each Θ, with {count(biases, 'bias', 'biases')} in all.",
-                    rf"\frac{{λ}}{{2m}} ∑_l ∑_i ∑_{{{lit('j ≥ 1')}}} \paren{{Θ_{{ij}}^{{(l)}}}}^2",
+                    rf"\frac{{λ}}{{2m}} \sum_l \sum_i \sum_{{{lit('j ≥ 1')}}} "
+                    r"\left(Θ_{ij}^{(l)}\right)^2",
                 )
             case "penalty":
                 return Caption(
@@ -71,8 +72,9 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
                         otherwise="Each weight is squared, so one twice as large costs four times "
                         "as much.",
                     ),
-                    rf"\frac{{λ}}{{2m}} ∑ Θ^2 = \frac{{{terms.l2:g}}}{{2 · {terms.m:,}}}"
-                    rf" \paren{{{_added(terms.squares, 7)}}} = {lit(number(sum(terms.penalties)))}",
+                    rf"\frac{{λ}}{{2m}} \sum Θ^2 = \frac{{{terms.l2:g}}}{{2 · {terms.m:,}}}"
+                    rf" \left({_added(terms.squares, 7)}\right)"
+                    f" = {lit(number(sum(terms.penalties)))}",
                 )
         penalty = sum(terms.penalties)
         return Caption(
@@ -92,7 +94,7 @@ class CostCaptions(ScriptedCaptions[CostDemo, WeightsState]):
 
 def whole_cost(mean: float, penalty: float, J: float) -> str:
     return (
-        rf"J(Θ) = \frac{{1}}{{m}} ∑_i ∑_k {LOSS} + \frac{{λ}}{{2m}} ∑ Θ^2"
+        rf"J(Θ) = \frac{{1}}{{m}} \sum_i \sum_k {LOSS} + \frac{{λ}}{{2m}} \sum Θ^2"
         f" = {number(mean)} + {number(penalty)} = {lit(number(J))}"
     )
 
@@ -104,7 +106,7 @@ def _one_output(terms: Terms, y: int, example: int) -> Caption:
         f"One output, where y = {y}",
         f"Output {k + 1} of example {i + 1} should be {y}, and is {h}. "
         f"Its cost is 0 at h = {y}, and grows without limit as h nears {1 - y}.",
-        f"−log h = −log {h} = {cost}" if y else f"−log(1 − h) = −log(1 − {h}) = {cost}",
+        rf"−\log h = −\log {h} = {cost}" if y else rf"−\log(1 − h) = −\log(1 − {h}) = {cost}",
     )
 
 

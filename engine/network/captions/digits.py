@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.showing import Caption, Captions
 from ...text.claims import Claim, say, say_all
-from ...text.formulas import lit, matrix
+from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, percent
 from ..data.digits import DIGITS
 from ..demos.digits import START, DigitsDemo
@@ -77,7 +77,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
             "Handwritten digits",
             f"{count(total, 'image')} of {side} × {side} pixels. {split} The digit 0 has label 10.",
             rf"X \text{{ is }} m × n = {lit(f'{m:,} × {side * side:,}')}"
-            r" \qquad y ∈ \text{\{}1, 2, …, 10\text{\}}",
+            r" \qquad y ∈ \{1, 2, …, 10\}",
         )
 
     def _unrolled(self, state: TrainingState) -> Caption:
@@ -134,7 +134,7 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
             "Confusion matrix",
             f"The diagonal counts the {self._kind} images that are read rightly. {worst}",
             rf"\text{{accuracy}} = \frac{{\text{{the diagonal}}}}{{\text{{all}}}}"
-            rf" = \frac{{{right:,}}}{{{total:,}}} = {lit(percent(right / total))}",
+            rf" = \frac{{{right:,}}}{{{total:,}}} = {lit(text(percent(right / total)))}",
         )
 
     def _mistakes(self, state: TrainingState) -> Caption:
@@ -177,4 +177,4 @@ class DigitsCaptions(Captions[DigitsDemo, TrainingState]):
         return DIGITS[self._winner(state)]
 
     def _largest(self, state: TrainingState) -> str:
-        return rf"argmax_k \, h_k = {lit(str(self._winner(state) + 1))}"
+        return rf"\arg\max_k \, h_k = {lit(str(self._winner(state) + 1))}"

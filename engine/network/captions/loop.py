@@ -37,7 +37,7 @@ class LoopCaptions(ScriptedCaptions[LoopDemo, State]):
                 return Caption(
                     "Start from zero",
                     "Each Δ has the size of its Θ, and will gather every example's slopes.",
-                    rf"Δ^{{(1)}} = {first} \quad\quad Δ^{{(2)}} = {second}",
+                    rf"Δ^{{(1)}} = {first} \qquad Δ^{{(2)}} = {second}",
                 )
             case "forward":
                 sentence = "The example goes forward, and every layer keeps its a."
@@ -50,7 +50,7 @@ class LoopCaptions(ScriptedCaptions[LoopDemo, State]):
             case "hidden error":
                 slope = matrix(passed.slope[2](passed.a[2]))
                 formula = (
-                    "δ^{(2)} = (Θ^{(2)})^T δ^{(3)} ⊙ g′(z^{(2)}) = "
+                    "δ^{(2)} = (Θ^{(2)})^T δ^{(3)} ⊙ g'(z^{(2)}) = "
                     f"{matrix(passed.Theta_T[2])} "
                     f"× ({number(passed.delta[3].item())}) ⊙ {slope} = {hidden}"
                 )
@@ -58,7 +58,7 @@ class LoopCaptions(ScriptedCaptions[LoopDemo, State]):
                 return Caption(f"{title}, backward", sentence, formula)
             case "pass":
                 formula = (
-                    rf"{forward} {h} \quad\quad δ^{{(3)}} = {h} − {Y[i]} = {output} "
+                    rf"{forward} {h} \qquad δ^{{(3)}} = {h} − {Y[i]} = {output} "
                     rf"\quad δ^{{(2)}} = {hidden}"
                 )
                 sentence = "Forward and back again, with the same Θ: no weight moves in the loop."

@@ -47,7 +47,7 @@ class LuckCaptions(Captions[LuckDemo, LuckState]):
             ),
             otherwise=caption.sentence,
         )
-        formula = rf"{other._share(other_state)} \quad\quad {caption.formula}"
+        formula = rf"{other._share(other_state)} \qquad {caption.formula}"
         return replace(caption, sentence=sentence, formula=formula)
 
     def verdict(self, state: LuckState) -> str:
@@ -56,4 +56,4 @@ class LuckCaptions(Captions[LuckDemo, LuckState]):
     def _share(self, state: LuckState) -> str:
         units = count(self.demo.settings.units, "unit")
         share = rf"\frac{{{state.successes}}}{{{STARTS}}}"
-        return rf"P(\text{{all points right}} \, | \, \text{{{units}}}) ≈ {lit(share)}"
+        return rf"P(\text{{all points right}} \mid \text{{{units}}}) ≈ {lit(share)}"

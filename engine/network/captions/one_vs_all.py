@@ -34,7 +34,7 @@ class OneVsAllCaptions(SandboxCaptions):
         target = rf"y = {matrix(walk.y.T, 0, columns=6)}^T \quad " if outputs <= 6 else ""
         formula = (
             rf"{target}h(x) = {matrix(h[None].round(3), columns=outputs)}^T \quad "
-            rf"∑_k h_k = {number(h.sum())} \quad "
-            rf"arg\,max_k\, h_k = {lit(name)}"
+            rf"\sum_k h_k = {number(h.sum())} \quad "
+            rf"\arg\max_k\, h_k = {lit(name)}"
         )
         return Caption(f"{outputs} classes, {outputs} outputs", sentence, formula)

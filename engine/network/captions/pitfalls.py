@@ -46,7 +46,7 @@ class SymmetryCaptions(SandboxCaptions):
             otherwise="On the left the units start alike, and on the right they do not. "
             "What will training make of each?",
         )
-        formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \quad\quad Θ^{{(1)}} = {matrix(right)}"
+        formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \qquad Θ^{{(1)}} = {matrix(right)}"
         return replace(
             self.caption(state), title="Breaking the symmetry", sentence=sentence, formula=formula
         )
@@ -82,12 +82,12 @@ class OverfittingCaptions(SandboxCaptions):
             otherwise="Both learn from the filled points only. The hollow ones are the test.",
         )
         sides = (run._penalty(each) for run, each in ((other, other_state), (self, state)))
-        formula = r"J = \text{cost} + \frac{λ}{2m} ∑ Θ^2 \quad\quad " + r" \quad\quad ".join(sides)
+        formula = r"J = \text{cost} + \frac{λ}{2m} \sum Θ^2 \qquad " + r" \qquad ".join(sides)
         return replace(self.caption(state), title="Overfitting", sentence=sentence, formula=formula)
 
     def _penalty(self, state: TrainingState) -> str:
         size = float(np.square(state.theta) @ self.network.regularised)
-        return rf"λ = {self.settings.l2:g}: \, ∑ Θ^2 = {lit(number(size, 1))}"
+        return rf"λ = {self.settings.l2:g}: \, \sum Θ^2 = {lit(number(size, 1))}"
 
 
 class HighRateCaptions(SandboxCaptions):
@@ -100,8 +100,8 @@ class HighRateCaptions(SandboxCaptions):
         runs = (other, other_state), (self, state)
         if any(run.settings.optimiser == "lbfgs" for run, _ in runs):
             return super().compare(state, other, other_state)
-        costs = r" \quad\quad ".join(run._next_cost(each) for run, each in runs)
-        formula = rf"{RULES[self.settings.optimiser].format(rate='α')} \quad\quad {costs}"
+        costs = r" \qquad ".join(run._next_cost(each) for run, each in runs)
+        formula = rf"{RULES[self.settings.optimiser].format(rate='α')} \qquad {costs}"
         caption = replace(self.caption(state), title="The length of a step", formula=formula)
         if state.phase == "question":
             rates = " and ".join(f"α = {run.settings.rate:g}" for run, _ in runs)

@@ -33,7 +33,7 @@ class RecipeCaptions(SandboxCaptions):
                 return Caption(
                     "2. Propagate forward",
                     "Each example goes through the layers to its h. This is the circled one.",
-                    r"a^{(l+1)} = g(Θ^{(l)} a^{(l)}) \quad\quad "
+                    r"a^{(l+1)} = g(Θ^{(l)} a^{(l)}) \qquad "
                     f"h_Θ(x) = {lit(matrix(passed.h.T, columns=6))}",
                 )
             case "cost":
@@ -44,7 +44,7 @@ class RecipeCaptions(SandboxCaptions):
                 return Caption(
                     "4. Backpropagate",
                     f"Every example's δ flows back, and the sums give all {len(D):,} slopes of J.",
-                    r"Δ^{(l)} = ∑_i δ^{(l+1)} (a^{(l)})^T \quad\quad "
+                    r"Δ^{(l)} = \sum_i δ^{(l+1)} (a^{(l)})^T \qquad "
                     rf"D = \frac{{∂J}}{{∂θ}} = {lit(matrix(D[None], columns=6))}^T",
                 )
             case "check":
@@ -70,7 +70,7 @@ class RecipeCaptions(SandboxCaptions):
             "Choose an architecture",
             f"{sizes[0]} features make {sizes[0]} inputs, and {outputs}. "
             "One hidden layer is the usual first try.",
-            rf"{layers} \quad\quad {lit(f'{self.network.parameters:,}')} {text(' parameters')}",
+            rf"{layers} \qquad {lit(f'{self.network.parameters:,}')} {text(' parameters')}",
         )
 
     def _random(self, state: TrainingState) -> Caption:
@@ -82,7 +82,7 @@ class RecipeCaptions(SandboxCaptions):
             Claim(drawn, "Every weight is drawn from [−ε, ε], so that no two units start alike."),
             otherwise="The recipe draws every weight from [−ε, ε]. These weights came another way.",
         )
-        rule = r"ε = \frac{\sqrt{6}}{\sqrt{s_l + s_{l+1}}} \quad\quad "
+        rule = r"ε = \frac{\sqrt{6}}{\sqrt{s_l + s_{l+1}}} \qquad "
         return Caption("1. Start at random", sentence, rule + r" \quad ".join(reaches))
 
     def _check(self, state: TrainingState) -> Caption:

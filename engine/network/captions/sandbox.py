@@ -61,7 +61,7 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
             steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
             sentence = f"Each epoch takes {steps}. The network now gets {right} right."
         rule = RULES[settings.optimiser].format(rate=f"{settings.rate:g} ×")
-        return Caption(title, sentence, rf"{self._cost(state)} \quad\quad {rule}")
+        return Caption(title, sentence, rf"{self._cost(state)} \qquad {rule}")
 
     def score(self, state: TrainingState) -> str:
         if state.test_accuracy is None:
@@ -105,11 +105,11 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         return facts if settings.source is not None else ()
 
     def _cost(self, state: TrainingState) -> str:
-        sums = "∑_i" if self.network.sizes[-1] == 1 else "∑_i ∑_k"
+        sums = r"\sum_i" if self.network.sizes[-1] == 1 else r"\sum_i \sum_k"
         loss = walkthrough.LOSS_FORMULAS[self.settings.loss]
-        formula = rf"J(Θ) = \frac{{1}}{{m}} {sums} \paren{{{loss}}}"
-        formula += r" + \frac{λ}{2m} ∑ Θ^2" if self.settings.l2 else ""
-        formula += r" + \frac{λ_1}{m} ∑ |Θ|" if self.settings.l1 else ""
+        formula = rf"J(Θ) = \frac{{1}}{{m}} {sums} \left({loss}\right)"
+        formula += r" + \frac{λ}{2m} \sum Θ^2" if self.settings.l2 else ""
+        formula += r" + \frac{λ_1}{m} \sum |Θ|" if self.settings.l1 else ""
         return f"{formula} = {lit(number(state.cost))}"
 
 
@@ -117,7 +117,7 @@ def two_runs(
     caption: Caption, scores: tuple[str, str], left: TrainingState, right: TrainingState
 ) -> Caption:
     formula = (
-        rf"J_{{\text{{left}}}} = {number(left.cost)} \quad\quad "
+        rf"J_{{\text{{left}}}} = {number(left.cost)} \qquad "
         rf"J_{{\text{{right}}}} = {number(right.cost)}"
     )
     sentence = f"Left: {scores[0]}. Right: {scores[1]}."

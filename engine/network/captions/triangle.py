@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Ints
 from ...core.showing import Caption
 from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix
+from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, percent
 from ..data.shapes import TRIANGLE_EDGES
 from ..demos.training import TrainingState
@@ -42,7 +42,7 @@ class TriangleCaptions(SandboxCaptions):
         if not (one_each and bias < 0 < min(weights) and settings.lines == "both"):
             return usual
         tips = r" \quad ".join(
-            rf"\colour{{{UNIT_COLOURS[unit]}}}{{a_{unit + 1} = "
+            rf"\textcolor{{{UNIT_COLOURS[unit]}}}{{a_{unit + 1} = "
             rf"\frac{{{number(-bias)}}}{{{number(weight)}}} = {lit(number(-bias / weight))}}}"
             for unit, weight in enumerate(weights)
         )
@@ -141,7 +141,7 @@ class ByHandCaptions(SandboxCaptions):
         formula = (
             rf"Θ^{{(1)}} = {matrix(first.round(2), 2)} \quad "
             rf"Θ^{{(2)}} = {matrix(second, 1)} \quad "
-            rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
+            rf"\text{{accuracy}} = {lit(text(percent(state.accuracy)))}"
         )
         title = say(
             Claim(exact, "The exact solution"),

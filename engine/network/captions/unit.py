@@ -2,7 +2,7 @@
 
 from ...core.showing import Caption
 from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix, text
+from ...text.formulas import brackets, lit, matrix, text
 from ...text.numbers import number, percent
 from ..demos.training import TrainingState
 from ..demos.unit import UnitDemo
@@ -28,12 +28,12 @@ class UnitCaptions(SandboxCaptions):
                 "The input x",
                 f"The unit sees the circled point's two {units}, "
                 "and a 1 for the bias. Click any point.",
-                rf"x = \matrix{{1 \\ x_1 \\ x_2}} = {lit(matrix(x))}",
+                f"x = {brackets([['1'], ['x_1'], ['x_2']])} = {lit(matrix(x))}",
             ),
             "weights": Caption(
                 "The weights θ",
                 "One weight for each input. They are all that the unit can learn.",
-                rf"θ = \matrix{{θ_0 \\ θ_1 \\ θ_2}} = {lit(matrix(state.theta))}",
+                f"θ = {brackets([['θ_0'], ['θ_1'], ['θ_2']])} = {lit(matrix(state.theta))}",
             ),
             "score": Caption(
                 "The weighted sum z",
@@ -58,7 +58,8 @@ class UnitCaptions(SandboxCaptions):
         }.get(state.phase) or Caption(
             "Learning θ",
             self._learning(state),
-            rf"h = g(θ^T x) = g\paren{{{theta[0]} + {terms}}} = g({number(z)}) = {lit(number(h))}",
+            rf"h = g(θ^T x) = g\left({theta[0]} + {terms}\right) "
+            f"= g({number(z)}) = {lit(number(h))}",
         )
 
     def _learning(self, state: TrainingState) -> str:

@@ -39,7 +39,7 @@ class UnrollCaptions(ScriptedCaptions[UnrollDemo, State]):
             return Caption(
                 f"Unroll {name}",
                 f"The {rows} × {columns} entries of {name} take places {first} to {last}.",
-                rf"θ = [{parts}] \quad\quad Θ^{{({j})}}(:) = θ({lit(places)})",
+                rf"θ = [{parts}] \qquad Θ^{{({j})}}(:) = θ({lit(places)})",
             )
         return Caption(
             f"Reshape {name}",

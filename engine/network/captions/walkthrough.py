@@ -14,8 +14,8 @@ from ..settings.sandbox import ACTIVATION
 
 RESOLVED = 1e-5  # the least share of J that single precision can tell from no change
 LOSS_FORMULAS = {  # for one example and one output
-    "logistic": r"−y\,log\,h − (1 − y)\,log(1 − h)",
-    "softmax": r"−y\,log\,h",
+    "logistic": r"−y \log h − (1 − y) \log(1 − h)",
+    "softmax": r"−y \log h",
     "squared": "(h − y)^2",
 }
 
@@ -45,8 +45,8 @@ def _notation(walk: Walkthrough) -> Caption:
         "The notation",
         f"There are L = {len(sizes)} layers. Layer j has sⱼ units, not counting its +1, "
         "and Θ⁽ʲ⁾ maps it to layer j + 1.",
-        rf"a_i^{{(j)}} {text(' is unit ')} i {text(' of layer ')} j \quad\quad "
-        rf"Θ^{{(j)}} {text(' is ')} s_{{j+1}} × (s_j + 1) \quad\quad " + r" \quad ".join(shapes),
+        rf"a_i^{{(j)}} {text(' is unit ')} i {text(' of layer ')} j \qquad "
+        rf"Θ^{{(j)}} {text(' is ')} s_{{j+1}} × (s_j + 1) \qquad " + r" \quad ".join(shapes),
     )
 
 
@@ -113,7 +113,7 @@ def _input(walk: Walkthrough) -> Caption:
             "The circled point is standardised, and enters under a bias unit that is always 1."
         )
         formula += (
-            rf"\frac{{x − μ}}{{s}} = \paren{{{matrix(walk.xy)} − {matrix(inputs.mean)}}} / "
+            rf"\frac{{x − μ}}{{s}} = \left({matrix(walk.xy)} − {matrix(inputs.mean)}\right) / "
             rf"{matrix(inputs.spread)} \quad "
         )
     return Caption(
@@ -147,7 +147,7 @@ def _forward(walk: Walkthrough) -> Caption:
 
 def _cost(walk: Walkthrough) -> Caption:
     loss, cost = LOSS_FORMULAS[walk.training.settings.loss], float(walk.passed.costs(walk.y).sum())
-    each = loss if len(walk.y) == 1 else rf"∑_k \paren{{{loss}}}"
+    each = loss if len(walk.y) == 1 else rf"\sum_k \left({loss}\right)"
     formula = (
         f"h = {_column(walk.passed.h)} \\quad y = {_column(walk.y, 0)} \\quad "
         f"{text('cost')} = {each} = {lit(number(cost))}"
@@ -164,7 +164,9 @@ def _output_error(walk: Walkthrough) -> Caption:
     h, y = _column(passed.h), _column(walk.y, 0)
     rule = f"h − y = {h} − {y}"
     if walk.training.settings.loss == "squared":
-        rule = rf"2(h − y) ⊙ h(1 − h) = 2 \paren{{{h} − {y}}} ⊙ {_column(sigmoid_slope(passed.h))}"
+        rule = (
+            rf"2(h − y) ⊙ h(1 − h) = 2 \left({h} − {y}\right) ⊙ {_column(sigmoid_slope(passed.h))}"
+        )
     return Caption(
         f"Backward pass, layer {passed.L}",
         "The output's error says how fast this point's cost grows with the output's z.",
@@ -181,7 +183,7 @@ def _hidden_error(walk: Walkthrough) -> Caption:
         otherwise="Each unit scales it by its slope g′.",
     )
     formula = (
-        f"δ^{{({layer})}} = (Θ^{{({layer})}})^T δ^{{({layer + 1})}} ⊙ g′(z^{{({layer})}}) = "
+        f"δ^{{({layer})}} = (Θ^{{({layer})}})^T δ^{{({layer + 1})}} ⊙ g'(z^{{({layer})}}) = "
         f"{_narrow(passed.Theta_T[layer])} "
         f"{'× ' + _factor(after.item()) if len(after) == 1 else matrix(after)} ⊙ "
         f"{matrix(slope, 0 if np.isin(slope, (0, 1)).all() else 3)} = "
@@ -193,7 +195,7 @@ def _hidden_error(walk: Walkthrough) -> Caption:
 
 def _sum(walk: Walkthrough) -> Caption:
     layer, size = walk.layer, walk.training.batch
-    formula = f"Δ^{{({layer})}} = ∑_i δ^{{({layer + 1})}} (a^{{({layer})}})^T = "
+    formula = rf"Δ^{{({layer})}} = \sum_i δ^{{({layer + 1})}} (a^{{({layer})}})^T = "
     if walk.in_batch:
         formula += f"{_narrow(walk.passed.Delta[layer])} + {text(f'{size - 1:,} more')} = "
     sentence = say(

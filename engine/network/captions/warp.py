@@ -2,7 +2,7 @@
 
 from ...core.showing import Caption
 from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix
+from ...text.formulas import lit, matrix, text
 from ...text.numbers import percent
 from ..demos.training import TrainingState
 from ..demos.warp import WarpDemo
@@ -45,7 +45,7 @@ class WarpCaptions(SandboxCaptions):
         )
         formula = (
             rf"z^{{({last + 1})}} = Θ^{{({last})}} a^{{({last})}} = "
-            rf"{matrix(self.network.matrices(state.theta)[-1], 2)} \, a^{{({last})}} \quad\quad "
-            rf"\text{{accuracy}} = {lit(percent(state.accuracy))}"
+            rf"{matrix(self.network.matrices(state.theta)[-1], 2)} \, a^{{({last})}} \qquad "
+            rf"\text{{accuracy}} = {lit(text(percent(state.accuracy)))}"
         )
         return Caption("What the hidden layer sees", sentence, formula)

@@ -25,11 +25,13 @@ class _Hidden(NamedTuple):
 
 _HIDDEN = {
     "sigmoid": _Hidden("sigmoid", r"\frac{1}{1 + e^{−z}}", g, "a(1 − a)", lambda a: a * (ONE - a)),
-    "tanh": _Hidden("tanh", "tanh z", function("tanh", math.tanh), "1 − a^2", lambda a: ONE - a**2),
+    "tanh": _Hidden(
+        "tanh", r"\tanh z", function(r"\tanh", math.tanh), "1 − a^2", lambda a: ONE - a**2
+    ),
     "relu": _Hidden(
         "ReLU",
-        "max(0, z)",
-        lambda z: function("max", max)(written(0), z),
+        r"\max(0, z)",
+        lambda z: function(r"\max", max)(written(0), z),
         r"1\{a > 0\}",
         lambda a: written(int(a.value > 0)),
     ),

@@ -21,7 +21,7 @@ from .diagram import diagram
 UNIT = Network.of((2, 1), "sigmoid")
 SIGMOID = r"g(z) = \frac{1}{1 + e^{−z}}"
 WEIGHTED = "θ_0 + θ_1 x_1 + θ_2 x_2"
-COST = "−y ln h − (1 − y) ln(1 − h)"
+COST = r"−y \ln h − (1 − y) \ln(1 − h)"
 g = function("g", lambda z: 1 / (1 + math.exp(-z)))
 nearest = function(r"\text{round}", round)
 
@@ -109,7 +109,7 @@ def cost(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     squares = total(terms(theta[1:]) ** 2)
     penalty = answer("R", objective.penalty(theta), written(batch.l2) / (TWO * m) * squares)
     J = answer("J", objective.score(theta).cost, total(costs) / m + penalty)
-    formula = r"R = \frac{λ}{2m}(θ_1^2 + θ_2^2), \quad J = \frac{1}{m} ∑_i c^{(i)} + R"
+    formula = r"R = \frac{λ}{2m}(θ_1^2 + θ_2^2), \quad J = \frac{1}{m} \sum_i c^{(i)} + R"
     return batch.question(
         "The cost",
         Part("Find each example's cost.", f"c = {COST}", costs),
@@ -126,7 +126,7 @@ def gradient(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     sums = [answer(f"Δ_{j}", exact[j], working) for j, working in enumerate(workings)]
     tops = [sums[0], *(sums[j] + written(batch.l2) * written(theta[j]) for j in (1, 2))]
     D = [answer(f"D_{j}", each, tops[j] / m) for j, each in enumerate(objective.evaluate(theta)[1])]
-    summed = r"Δ_j = ∑_i (h^{(i)} − y^{(i)}) x^{(i)}_j, \quad x_0 = 1"
+    summed = r"Δ_j = \sum_i (h^{(i)} − y^{(i)}) x^{(i)}_j, \quad x_0 = 1"
     mean = r"D_0 = \frac{Δ_0}{m}, \quad D_j = \frac{Δ_j + λθ_j}{m} \text{ otherwise}"
     return batch.question(
         "The gradient",

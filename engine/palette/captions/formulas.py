@@ -10,7 +10,7 @@ from ..data.compressed import Bits, Compressed
 from ..demos.base import PaletteDemo
 from ..pictures.kmeans import decibels
 
-NEAREST = r"c_i = arg\,min_j ‖x_i − μ_j‖^2"
+NEAREST = r"c_i = \arg\min_j ‖x_i − μ_j‖^2"
 OWN_ERROR = "‖x_i − μ_{c_i}‖^2"
 
 
@@ -43,7 +43,7 @@ def distortion(value: float) -> str:
 
 def psnr(result: Compressed) -> str:
     """MSE is the mean squared error of one channel: a third of J, in RGB."""
-    log = r"10\,log_{10} \frac{255^2}"
+    log = r"10\log_{10} \frac{255^2}"
     return (
         f"{text('PSNR')} = {log}{{{text('MSE')}}} = {log}{{{number(result.mean_square_error, 2)}}}"
         f" = {lit(text(decibels(result.psnr)))}"
@@ -52,7 +52,7 @@ def psnr(result: Compressed) -> str:
 
 def bit_count(bits: Bits, worked: bool = True) -> str:
     working = f" = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
-    return f"n⌈log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"
+    return rf"n⌈\log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"
 
 
 def notices(demo: PaletteDemo[Any]) -> tuple[str, ...]:

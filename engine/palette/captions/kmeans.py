@@ -73,7 +73,7 @@ class KMeansCaptions(Captions[KMeansDemo, KMeansState]):
             + ("" if left.space == right.space else text(f" in {demo.space.name}"))
             for side, demo, at in (("left", left, other_state), ("right", right, state))
         )
-        formula = r" \quad\quad ".join([rf"J = \frac{{1}}{{n}} ∑_i {OWN_ERROR}", *values])
+        formula = r" \qquad ".join([rf"J = \frac{{1}}{{n}} \sum_i {OWN_ERROR}", *values])
         title = "Both have stopped" if ended else "One goes on" if state.stop else caption.title
         return replace(caption, title=title, sentence=sentence, formula=formula)
 
@@ -108,7 +108,7 @@ def _start(demo: KMeansDemo, state: KMeansState) -> Caption:
 
     parts = [centre(j) for j in range(k)] if k <= 3 else [centre(0), centre(1), "⋯", centre(k - 1)]
     if settings.start in ("kmeans++", "best"):
-        parts.insert(0, r"P(x) ∝ min_j ‖x − μ_j‖^2 \quad")
+        parts.insert(0, r"P(x) ∝ \min_j ‖x − μ_j‖^2 \quad")
     return Caption("Start", sentence, r"\quad ".join(parts))
 
 
@@ -125,7 +125,7 @@ def _assign(demo: KMeansDemo, state: KMeansState) -> Caption:
     return Caption(
         "Assign",
         sentence,
-        rf"{NEAREST} = {lit(str(j))} \quad\quad x_i = {swatch(probe.colour)}{vector(probe.x)}"
+        rf"{NEAREST} = {lit(str(j))} \qquad x_i = {swatch(probe.colour)}{vector(probe.x)}"
         rf"\quad μ_{{{j}}} = {swatch(probe.centre)}{vector(mu)}"
         rf"\quad ‖x_i − μ_{{{j}}}‖^2 = {number(round(probe.distance**2, 1), 1)}",
     )
@@ -140,7 +140,7 @@ def _move(demo: KMeansDemo, state: KMeansState) -> Caption:
     j = pointed if 0 <= pointed < len(shifts) else (empty or [int(shifts.argmax())])[0]
     name, size = f"μ_{{{j + 1}}}", f"N_{{{j + 1}}}"
     value = lit(swatch(space.colours(state.centres[j])) + vector(state.centres[j]))
-    mean = rf"\frac{{1}}{{{size}}} ∑_{{i \, : \, c_i = {j + 1}}} x_i"
+    mean = rf"\frac{{1}}{{{size}}} \sum_{{i \, : \, c_i = {j + 1}}} x_i"
     if j in empty:
         undefined = rf"{mean} = \frac{{0}}{{0}} \quad {text('so')} \quad {name}"
         alone = f"Centre {j + 1} has no pixels to average"
@@ -149,7 +149,7 @@ def _move(demo: KMeansDemo, state: KMeansState) -> Caption:
                 Claim(j == state.revived[0], f"{alone}, so it jumps to the worst-served pixel."),
                 otherwise=f"{alone}, so it jumps to the worst-served colour that is left.",
             )
-            formula = rf"{undefined} ← arg\,max_{{x_i}} {OWN_ERROR} = {value}"
+            formula = rf"{undefined} ← \arg\max_{{x_i}} {OWN_ERROR} = {value}"
             return Caption("Move", sentence, formula)
         sizes = assign(demo.algorithm.cloud, state.centres).sizes
         pixels = count(int(sizes[j]), "pixel")
@@ -175,7 +175,7 @@ def _end(result: Compressed) -> Caption:
         "The palette",
         "The centres are rounded to whole colours, and each pixel stores only an index: "
         f"{count(bits.each, 'bit')}, not 24.",
-        rf"{formulas.psnr(result)} \quad\quad {formulas.bit_count(bits, worked=False)}",
+        rf"{formulas.psnr(result)} \qquad {formulas.bit_count(bits, worked=False)}",
     )
 
 

@@ -62,7 +62,7 @@ class BitsCaptions(ScriptedPaletteCaptions[BitsDemo]):
                 count(bits.each, "bit"),
                 "Each pixel now keeps only the number of its colour in the palette.",
                 rf"{swatch(colour)} → {swatch(result.palette[index])} \quad c = {index}"
-                rf" = {lit(text(bits.binary(index)))} \quad\quad ⌈log_2 {bits.k}⌉"
+                rf" = {lit(text(bits.binary(index)))} \qquad ⌈\log_2 {bits.k}⌉"
                 f" = {text(count(bits.each, 'bit'))}",
             )
         if state.iteration == 3:
@@ -116,7 +116,7 @@ class TransferCaptions(ScriptedPaletteCaptions[TransferDemo]):
                     otherwise="One assign step, and no move: each pixel of the large image takes "
                     "the nearest of those colours.",
                 ),
-                rf"{formulas.NEAREST} \quad\quad {formulas.psnr(self.demo.applied(palette))}",
+                rf"{formulas.NEAREST} \qquad {formulas.psnr(self.demo.applied(palette))}",
             )
         cheap, full = (each.psnr for each in self.demo.results(state))
         return Caption(
@@ -148,7 +148,7 @@ class TradeOffCaptions(ScriptedPaletteCaptions[TradeOffDemo]):
         if not errors[-1]:
             sentence = "Every colour of the image is in the palette, so more bits buy nothing."
         formula = (
-            rf"{formulas.bit_count(result.bits)} \quad\quad {text('RMS error')}"
+            rf"{formulas.bit_count(result.bits)} \qquad {text('RMS error')}"
             rf" = \sqrt{{{number(result.mean_square_error, 2)}}} = {lit(number(errors[-1], 1))}"
         )
         return Caption(count(len(result.palette), "colour"), sentence, formula)

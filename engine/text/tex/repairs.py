@@ -13,12 +13,13 @@ MACROS = r"""
 \def\textbf#1{\text{\bf #1}} \def\mathbbm{\mathbb} \def\mathds{\mathbb} \def\bm{\boldsymbol}
 \def\pmb{\boldsymbol} \def\bold{\mathbf} \def\xspace{} \def\label#1{} \def\qedhere{}
 \def\argmax{\operatorname*{arg\,max}} \def\argmin{\operatorname*{arg\,min}}
-\def\coloneqq{\mathrel{:}=} \def\eqqcolon{=\mathrel{:}}
+\def\textasciicircum{^} \def\coloneqq{\mathrel{:}=} \def\eqqcolon{=\mathrel{:}}
 """
 THEME_COLOURS = "red", "green", "blue", "gray", "black"  # each stands for one of the theme's
 PAUSE = "⧖"  # a glyph that marks where a step ends, and is never drawn
 _SYMBOLS = {
     **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "⊙": r"\odot", "∣": r"\mid", "⋅": r"\cdot"},
+    **{"⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor"},
     **{"\\\n": "\\ ", r"\pause": rf"\textcolor{{pause}}{{\text{{{PAUSE}}}}}"},
 }
 _LETTERS = {r"\phi": "ϕ", r"\epsilon": "ϵ", r"\vartheta": "ϑ", r"\varrho": "ϱ", r"\varpi": "ϖ"}
@@ -28,6 +29,7 @@ _ALPHABETS = {
     **{r"\mathsf": "SANS-SERIF", r"\textsf": "SANS-SERIF", r"\texttt": "MONOSPACE"},
     **{r"\mathtt": "MONOSPACE", r"\textit": "ITALIC", r"\emph": "ITALIC", r"\mathrm": ""},
 }
+_POWERS_OF_TEN = {f"10{raised}" for raised in "⁻¹²³⁴⁵⁶⁷⁸⁹"}
 _EDGE = r"\textcolor{lit}{\rule{0.3em}{0em}}"
 _COLUMN_RULE = r"@{\enspace\smash{\textcolor{column}{\rule[-0.36em]{0.04em}{1.2em}}}\enspace}"
 
@@ -42,7 +44,7 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
             case _ if len(token) == 1 and token.isascii():
                 done.append(token)
             case r"\lit":
-                rest += ["}", _EDGE, *argument(rest)[::-1], _EDGE, "{"]
+                rest += ["}", _EDGE, "}", *argument(rest)[::-1], "{", _EDGE, "{"]
             case r"\swatch":
                 done.append(
                     rf"\textcolor{{swatch{_colour(rest)}}}{{\,\rule[-.24em]{{1em}}{{1em}}\,}}"
@@ -60,6 +62,12 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
                 _, columns = option(rest), joined(argument(rest))
                 columns = re.sub(r"\|+", lambda bars: _COLUMN_RULE, columns)
                 done.append(f"{token}{{{columns}}}")
+            case r"\begin{bsmallmatrix}" | r"\begin{bsmallmatrix*}":
+                done.append(r"\mathinner{\scalebox{0.74}{\(\begin{bmatrix*}")
+            case r"\end{bsmallmatrix}" | r"\end{bsmallmatrix*}":
+                done.append(r"\end{bmatrix*}\)}}")
+            case "×" if joined(rest[:-4:-1]) in _POWERS_OF_TEN:
+                done.append("{×}")  # within one number, as `number` writes it
             case r"\tag":
                 form = "{}" if follows(rest, "*") else "({})"
                 label = tokens_of(rf"\qquad\text{{{form.format(joined(argument(rest)))}}}")
@@ -78,18 +86,20 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
                 alphabet = r"\mathbf" if token == r"\bf" else r"\mathrm"
                 rest += _lettered(until(rest, "}", "&", r"\\"), alphabet)[::-1]
                 done.append(token)
+            case r"\text":
+                words = argument(rest)
+                if foreign is not None and not all(map(_in_font, words)):
+                    done.append(_room_for(joined([token, "{", *words, "}"]), foreign))
+                elif any(each in ("$", r"\(", *_ALPHABETS) for each in words):
+                    rest += ["}", *words[::-1], "{"]
+                    done.append(token)
+                else:
+                    done += token, "{", *words, "}"
             case _ if foreign is None:
                 done.append(_SYMBOLS.get(token, token))
             case _ if token in _ALPHABETS:
                 rest += ["}", *_lettered(argument(rest), token)[::-1], "{"]
                 done.append(token)
-            case r"\text":
-                words = argument(rest)
-                if all(_in_font(each) for each in words if not each.isascii()):
-                    rest += ["}", *words[::-1], "{"]
-                    done.append(token)
-                else:
-                    done.append(_room_for(joined([token, "{", *words, "}"]), foreign))
             case _:
                 letter = _LETTERS.get(token, token)
                 slanted = letter in {*"ϕϵϑϱϖ∂"}
@@ -132,8 +142,7 @@ def _colour(rest: Tokens) -> str:
 
 @cache
 def _in_font(character: str) -> bool:
-    warnings = mathra.render(rf"\text{{{character}}}")["warnings"]
-    return not warnings and not unicodedata.combining(character[-1])
+    return character.isascii() or not mathra.render(rf"\text{{{character}}}")["warnings"]
 
 
 def _room_for(text: str, foreign: list[str]) -> str:

@@ -21,6 +21,8 @@ _DRAWN = re.compile(
     r'<(?:use href="[^"]*-(g\d+)"|(rect|line|ellipse)) (.*?)(?: (?:fill|stroke)="([^"]*)"(.*?))?/>'
 )
 _NUMBERS = re.compile(r'(?<=["( MLCQ])-?[\d.]+').findall
+_SCRIPT = re.compile(r"([_^])(?:\(((?:[^()]|\([^()]*\))*)\)|([\d.]+|\w|⊤))")
+_NO_SCRIPT = {r"\_": "\ue010", r"\textasciicircum": "\ue011"}
 _RAISED = str.maketrans("0123456789+−()inT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵀ")
 _LOWERED = str.maketrans("0123456789+−()ijknt", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ᵢⱼₖₙₜ")
 
@@ -60,9 +62,9 @@ class Formula:
     @property
     def letters(self) -> str:
         """What it shows, on one line of plain text."""
-        parts = parsed(self.tokens)["text"].split(PAUSE)
+        parts = parsed([_NO_SCRIPT.get(each, each) for each in self.tokens])["text"].split(PAUSE)
         line = " ".join("".join(parts if self.step is None else parts[: self.step + 1]).split())
-        return re.sub(r"([_^])(?:\(((?:[^()]|\([^()]*\))*)\)|([\d.]+|.))", _script, line)
+        return _SCRIPT.sub(_small, line).replace("\ue010", "_").replace("\ue011", "^")
 
 
 @lru_cache(maxsize=1024)
@@ -158,7 +160,7 @@ def _measured(outline: str) -> tuple[str, float, float, float, float]:
     return outline, min(numbers[::2]), min(numbers[1::2]), max(numbers[::2]), max(numbers[1::2])
 
 
-def _script(found: re.Match[str]) -> str:
+def _small(found: re.Match[str]) -> str:
     """In Unicode's raised or lowered characters, where it has them all."""
     small = _RAISED if found[1] == "^" else _LOWERED
     script = (found[2] or found[3] or "").replace(" ", "")

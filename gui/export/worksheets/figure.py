@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.plots.figure import Block, Dot, Figure, Label, Node, Shape, Stroke
 from lectern.engine.text.arithmetic import written
-from lectern.gui.drawing.boxes import EM
+from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.formula import draw_formula, typeset
+from lectern.gui.drawing.formula import draw_formula
 
 LETTERING = 23
 
@@ -78,7 +78,7 @@ class _Plot:
 
 
 def _width(tex: str) -> float:
-    return typeset(tex).width * LETTERING / EM
+    return typeset(tex).width * LETTERING
 
 
 def _around(centre: QPointF, width: float, height: float) -> QRectF:

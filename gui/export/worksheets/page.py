@@ -11,25 +11,25 @@ from PySide6.QtCore import QRectF
 from lectern.engine.core.worksheet import Answer, Part, Question
 from lectern.engine.homework.sheets import Sheet
 from lectern.engine.text.numbers import count
-from lectern.gui.drawing.boxes import EM, Box
+from lectern.engine.text.tex import Formula, typeset
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.formula import typeset
 from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.marks import Mark
+from lectern.gui.drawing.tex import draw_typeset
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.export.worksheets.figure import draw_figure
 
 A4 = 1190, 1684
 LEFT, TOP, RIGHT, BOTTOM = 90, 100, 1100, 1584
 INDENT, GIVEN_AT, PARTS_AT = LEFT + 40, 700, 700
-SCALE = 24 / EM
+EM, GIVEN_EM = 24, 29
 BLANK, BLANK_HEIGHT, TASK_HEIGHT, GAP = 120, 38, 34, 10
 _BLACK, _WHITE = "#000000", "#FFFFFF"
 PAPER = Theme(
     "paper", _BLACK, "#404040", "#A0A0A0", "#D0D0D0", _WHITE, _WHITE, _BLACK, _WHITE, _BLACK, _BLACK
 )
 
-Row = list[tuple[float, Box, Answer]]  # each with its left edge, and what comes before its box
+Row = list[tuple[float, Formula, Answer]]  # each with its left edge, and what comes before its box
 
 
 def page_marks(sheet: Sheet, number: int, pages: int, key: bool) -> list[Mark]:
@@ -54,11 +54,11 @@ def _draw_setting(canvas: Canvas, question: Question, key: bool) -> None:
     legend = f"{figure.legend} {figure.solution_legend if key else ''}".strip()
     canvas.paragraph(QRectF(LEFT, top + 402, width, 48), legend, PAPER.muted, 18)
     canvas.text(GIVEN_AT, top + 14, "Given", size=22, bold=True)
-    y, scale = top + 42.0, 29 / EM
+    y = top + 42.0
     for box in map(typeset, question.given):
-        y += max(box.above * scale, 26)
-        _draw_box(canvas, box, GIVEN_AT, y, scale)
-        y += max(box.below * scale, 8) + 16
+        y += max(box.above * GIVEN_EM, 26)
+        draw_typeset(canvas, GIVEN_AT, y, box, GIVEN_EM)
+        y += max(box.below * GIVEN_EM, 8) + 16
 
 
 def _draw_parts(canvas: Canvas, parts: Sequence[Part], key: bool) -> None:
@@ -72,14 +72,14 @@ def _draw_parts(canvas: Canvas, parts: Sequence[Part], key: bool) -> None:
         canvas.text(LEFT, y + 12, f"({letter})", size=21, bold=True)
         canvas.text(INDENT, y + 12, f"{part.task} {_precision(part)}", size=21, room=RIGHT - INDENT)
         above, below = _reach([formula])
-        _draw_box(canvas, formula, INDENT, y + TASK_HEIGHT + above)
+        draw_typeset(canvas, INDENT, y + TASK_HEIGHT + above, formula, EM)
         y += TASK_HEIGHT + above + below + GAP + (0 if key else max(spare - 20, 0))
         for row in answers:
             above, below = _reach([box for _, box, _ in row])
             for x, box, answer in row:
-                scale = min(SCALE, (RIGHT - BLANK - x) / box.width)
-                _draw_box(canvas, box, x, y + above, scale)
-                blank = QRectF(x + box.width * scale, y + above - 25, BLANK, BLANK_HEIGHT)
+                em = min(EM, (RIGHT - BLANK - x) / box.width)
+                draw_typeset(canvas, x, y + above, box, em)
+                blank = QRectF(x + box.width * em, y + above - 25, BLANK, BLANK_HEIGHT)
                 canvas.box(blank, edge=PAPER.ink, width=1.2, radius=4)
                 if key:
                     middle = blank.center()
@@ -94,15 +94,15 @@ def _rows(part: Part, key: bool) -> list[Row]:
         typeset(f"{each.name} = {each.working} =" if key else f"{each.name} =")
         for each in part.answers
     ]
-    pitch = max(box.width for box in boxes) * SCALE + BLANK + 30
+    pitch = max(box.width for box in boxes) * EM + BLANK + 30
     across = max(int((RIGHT - INDENT + 30) // pitch), 1)
     cells = [(INDENT + i % across * pitch, box, part.answers[i]) for i, box in enumerate(boxes)]
     return [cells[start : start + across] for start in range(0, len(cells), across)]
 
 
-def _reach(boxes: Sequence[Box]) -> tuple[float, float]:
+def _reach(boxes: Sequence[Formula]) -> tuple[float, float]:
     """Above and below the baseline."""
-    return max(25, *(b.above * SCALE for b in boxes)), max(13, *(b.below * SCALE for b in boxes))
+    return max(25, *(b.above * EM for b in boxes)), max(13, *(b.below * EM for b in boxes))
 
 
 def _precision(part: Part) -> str:
@@ -110,8 +110,3 @@ def _precision(part: Part) -> str:
     if decimals == [0]:
         return ""
     return f"({', then '.join([*map(str, decimals[:-1]), count(decimals[-1], 'decimal')])})"
-
-
-def _draw_box(canvas: Canvas, box: Box, x: float, baseline: float, scale: float = SCALE) -> None:
-    with canvas.placed(x, baseline, scale):
-        box.draw(canvas, 0, 0, PAPER.ink)

@@ -40,7 +40,7 @@ def test_the_formulas_hold_the_numbers_of_a_hand_calculation():
     assert assign.formula.endswith("= 1400.0")
     assert "J is 475.0" in assign.sentence
     assert r"\frac{1}{\text{2}}" in move.formula
-    assert r"\matrix{5 \\ 10 \\ 15}" in move.formula
+    assert r"[r] 5 \\ 10 \\ 15 \end" in move.formula
     assert "from 475.0 to 237.5" in move.sentence
 
 

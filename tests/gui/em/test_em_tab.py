@@ -118,9 +118,9 @@ def test_the_default_label_weight_is_shown_and_can_be_had_back(app):
     app.set("reveal", 1)
     assert "α = 1 " in app.panel().note(app.run)
     app.set("alpha", 7)
-    assert "+ 7 ∑" in app.frame.caption.formula
+    assert r"+ 7 \sum" in app.frame.caption.formula
     app.set("alpha", "auto")
-    assert "+ 1 ∑" in app.frame.caption.formula
+    assert r"+ 1 \sum" in app.frame.caption.formula
     slider = app.window.sidebar.controls["alpha"].slider
     for place, alpha in ((slider.maximum(), 50), (slider.minimum(), "auto")):
         slider.setValue(place)

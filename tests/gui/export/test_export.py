@@ -126,8 +126,8 @@ def test_a_formulas_letters_and_a_sentences_spaces_are_copied_from_a_pdf(tmp_pat
     export("em", "--iterations", 1, "--out", tmp_path / "em.pdf")
     export("network", "--lesson", "backprop", "--key", "--out", tmp_path / "key.pdf")
     for name, page, formula, sentence in (
-        ("em.pdf", 2, "∑w1(x−μ1)(x−μ1)T", "Each component is refitted"),
-        ("key.pdf", 0, "δ(3)=h−y", "The forward pass is done"),
+        ("em.pdf", 2, "∑w₁(x−μ₁)(x−μ₁)ᵀ", "Each component is refitted"),
+        ("key.pdf", 0, "δ⁽³⁾=h−y", "The forward pass is done"),
     ):
         words = PdfReader(tmp_path / name, strict=True).pages[page].extract_text()
         assert formula in squeezed(words)

@@ -14,7 +14,7 @@ from selenium.webdriver.common.by import By
 from lectern.engine import labs
 from lectern.engine.core.frame import frame_of
 from lectern.engine.text.formulas import text
-from lectern.engine.text.spoken import as_mathml
+from lectern.engine.text.tex import as_mathml
 from lectern.gui.export.dialog import ExportDialog
 from lectern.main import main
 from tests.engine.lecture.scenes import stage_of
@@ -156,8 +156,8 @@ def test_it_fetches_nothing_holds_no_notes_and_keeps_text_as_text(browser, folde
 
 
 def test_mathml_has_the_formulas_shape_and_keeps_text_as_text():
-    made = as_mathml(r"\frac{x^2_i}{3} = \lit{\matrix{1 & 2 \\ 3 & 4}}" + text("<b>}"))
-    assert [each.text for each in made.find(".//mfrac/mrow/msubsup")] == ["x", "i", "2"]
+    made = as_mathml(r"\frac{x^2_i}{3} = \lit{\begin{bmatrix}1&2\\3&4\end{bmatrix}}" + text("<b>}"))
+    assert [each.text for each in made.find(".//mfrac/msubsup")] == ["x", "i", "2"]
     assert ["".join(row.itertext()) for row in made.iter("mtr")] == ["12", "34"]
     assert made.find(".//mtext").text == "<b>}"
 

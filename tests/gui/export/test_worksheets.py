@@ -71,7 +71,7 @@ def value(printed):
 
 def inputs(text):
     given = text[text.index("Given") : text.index("(a)")]
-    lists = re.findall(rf"=\s*\(?((?:{NUMBER}[,\s]*)+?)(?:\)|\r\n(?![−\d]))", given)
+    lists = [line.partition("=")[2] for line in given.splitlines() if "=" in line]
     return [np.array([value(each) for each in re.findall(NUMBER, found)]) for found in lists]
 
 

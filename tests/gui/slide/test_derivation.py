@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.core.derivation import Sides, reported
 from lectern.engine.core.frame import frame_of, veiled_frame
+from lectern.engine.text.formulas import brackets
+from lectern.engine.text.tex import Formula
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.theme import LIGHT
@@ -33,7 +35,9 @@ def at(step, **changes):
 def drawn(frame):
     DerivationPanel().paint(canvas := Canvas(LIGHT), QRectF(0, 0, 900, 700), frame.live)
     assert all(mark.bounds[3] <= 704 for mark in canvas.marks)
-    return [mark.values[2] for mark in canvas.marks if mark.draw is strokes.text]
+    words = [mark.values[2] for mark in canvas.marks if mark.draw is strokes.text]
+    formulas = [mark.values[0] for mark in canvas.marks if isinstance(mark.values[0], Formula)]
+    return words + " ".join(each.letters for each in formulas).split()
 
 
 def test_a_press_adds_a_line_with_its_rule_and_both_sides(qapp):
@@ -41,7 +45,11 @@ def test_a_press_adds_a_line_with_its_rule_and_both_sides(qapp):
     frame = frame_of(at(2, rate=7))
     words = drawn(frame)
     assert {"rule 0", "rule 1", "7.000", "14.000"} <= set(words) and "rule 2" not in words
-    assert words.count("𝑥") == 3  # the second line goes on from the first
+    assert [each for each in words if each[0] == "x"] == [
+        "x₀",
+        "x₁",
+        "x₂",
+    ]  # x₁ only once
     assert frame.live.caption.lit == "part 1"
 
 
@@ -53,7 +61,7 @@ def test_old_lines_scroll_away(qapp):
 def test_the_curtain_shows_the_coming_rule_and_hides_its_result(qapp):
     frame = veiled_frame(at(2, rate=7))
     words = drawn(frame)
-    assert "rule 2" in words and "?" in words and "21.000" not in words
+    assert "rule 2" in words and "?" in "".join(words) and "21.000" not in words
     assert frame.caption.formula == r"x_{2} ≤ \lit{\quad ? \quad}"
     assert frame.live.caption.lit == "part 1"
 
@@ -61,7 +69,7 @@ def test_the_curtain_shows_the_coming_rule_and_hides_its_result(qapp):
 def test_sides_may_be_vectors_and_are_reported_by_name():
     sides = Sides(np.array([1.0, 2.0]), "≥", np.array([0.5]))
     line = sides.line("", "a", "b", decimals=1)
-    assert (line.left_value, line.right_value) == (r"\matrix{1.0 \\ 2.0}", "0.5")
+    assert (line.left_value, line.right_value) == (brackets([["1.0"], ["2.0"]]), "0.5")
     assert reported({"first": Sides(1.0, "≤", 2.0)}) == {
         "derivation": {"first": {"left": 1.0, "relation": "≤", "right": 2.0}}
     }

@@ -33,7 +33,7 @@ def test_each_sum_is_what_the_points_give(stage, covariance, worked):
     }[worked]
     workings, result = frame.caption.formula.split(r"\lit")
     symbols, figures, _ = workings.rsplit(" = ", 2)
-    assert "α ∑" in symbols
+    assert r"α \sum" in symbols
     assert all(reads(*pair) for pair in zip(numbers(figures), sums, strict=True))
     assert all(reads(*pair) for pair in zip(numbers(result), fitted, strict=True))
     assert veiled_frame(at.seek(3)).caption.formula.startswith(workings)

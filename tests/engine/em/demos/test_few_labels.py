@@ -77,7 +77,7 @@ def test_a_rare_class_keeps_its_own_cluster(run, table):
 @pytest.mark.parametrize(("reveal", "alpha"), [(1, 1), (2, 1), (3, 2), (4, 5), (5, 20), (50, 20)])
 def test_the_default_weight_is_the_number_shown(stage, run, reveal, alpha):
     caption = frame_of(stage(reveal=reveal)).caption
-    assert f"+ {alpha} ∑" in caption.formula
+    assert rf"+ {alpha} \sum" in caption.formula
     assert caption.score.endswith(f"α = {alpha}")
     default, typed = run(reveal=reveal), run(reveal=reveal, alpha=alpha)
     assert (default["alpha"], default["objective"]) == (alpha, typed["objective"])

@@ -168,7 +168,7 @@ def direction(rng):
 
 
 def read(formula):
-    cells = re.split(r"&|\\\\", formula.removeprefix(r"\matrix{").removesuffix("}"))
+    cells = re.split(r"&|\\\\", re.sub(r"\\(begin|end)\S+", "", formula))
     return [value_of(cell.strip()) for cell in cells]
 
 

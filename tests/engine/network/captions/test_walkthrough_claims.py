@@ -171,7 +171,7 @@ def _(seen, m):
 @claims.oracle(rf"Every example's δ flows back, and the sums give all {NUMBER} slopes of J\.")
 def _(seen, n):
     gradient = Textbook(seen).gradient
-    first = re.search(r"\\matrix\{(\S+)", seen.frame.caption.formula)[1]
+    first = re.search(r"\[r\] (\S+)", seen.frame.caption.formula)[1]
     return value_of(n) == len(gradient) and about(first, gradient[0])
 
 
