@@ -39,7 +39,8 @@ def follows(rest: Tokens, token: str) -> bool:
 
 def until(rest: Tokens, *ends: str) -> Tokens:
     """Take the tokens before the first of these that is in no inner group."""
-    taken, depth = [], 0
+    taken: Tokens = []
+    depth = 0
     while rest and (depth or rest[-1] not in ends):
         taken.append(token := rest.pop())
         depth += token == "{" or token.startswith("\\begin{")

@@ -51,7 +51,7 @@ def _node(node: dict[str, Any]) -> Element:
             return element("mrow", *parts("base"), class_="cancel")
         case {"type": "table", "rows": rows, "shape": shape}:
             lines = (element("mtr", *(element("mtd", _node(c)) for c in row)) for row in rows)
-            left, right = _BRACKETS.get(shape.replace("_", ""), "  ")
+            left, right = tuple(_BRACKETS.get(shape.replace("_", ""), "  "))
             return _fenced(left.strip(), right.strip(), element("mtable", *lines))
         case {"symbol": symbol}:
             return element("mo", symbol, stretchy="false")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import mathra
 
@@ -31,7 +31,7 @@ class Shape(NamedTuple):
     """In ems, rightwards and downwards from the start of the baseline. A line runs from the first
     corner to the second, and a glyph's outline is an SVG path that is stretched over the box."""
 
-    kind: Literal["glyph", "rect", "line", "ellipse", "lit", "fill", "swatch", "words"]
+    kind: str  # glyph, rect, line, ellipse, words, swatch; or, behind the others, lit or fill
     left: float
     top: float
     right: float
