@@ -8,45 +8,49 @@ from typing import Any
 
 import numpy as np
 
-from .core.demo import AnyDemo, State
-from .core.lesson import Lab, Lesson, Output
+from .core.lab import Lab
+from .core.lesson import AnyLesson, Output
 from .core.settings import Changes
+from .core.state import State
+from .core.stepping import first_state, next_state, progress_of
 from .errors import LecternError
 from .files.atomic import replacing
 from .progress import checkpoint
 
 
-def choose_lesson(lab: Lab, name: str | None, changes: Changes) -> Lesson:
+def choose_lesson(lab: Lab, name: str | None, changes: Changes) -> type[AnyLesson]:
     if name:
         return lab.lesson(name)
     return lab.lesson_for(changes) if "source" in changes else lab.lessons[0]
 
 
-def arrived(state: State, iterations: int | None) -> bool:
-    return bool(state.stop) if iterations is None else state.iteration >= iterations
+def arrived(progress: State, iterations: int | None) -> bool:
+    return bool(progress.stop) if iterations is None else progress.iteration >= iterations
 
 
-def run(demo: AnyDemo, iterations: int | None) -> State:
-    """Exactly so many whole iterations, or until the stopping rule is met."""
-    state: State = demo.start()
-    steps = 0
-    while not arrived(state, iterations):
-        state, steps = demo.step(state), steps + 1
-        done = state.iteration / iterations if iterations else steps / (steps + demo.horizon)
-        checkpoint(f"Iteration {state.iteration:,}", done)
-    return state
+def run(demo: AnyLesson, iterations: int | None) -> Any:
+    """The state after exactly so many whole iterations, or when the stopping rule is met."""
+    return run_with_progress(demo, iterations)[0]
 
 
-def report(lesson: Lesson, demo: AnyDemo, state: State) -> dict[str, Any]:
-    stopped = lesson.captions(demo).verdict(state) if state.stop else None
-    return {"stopped": stopped, **demo.report(state)}
+def run_with_progress(demo: AnyLesson, iterations: int | None) -> tuple[Any, State]:
+    state, steps = first_state(demo), 0
+    while not arrived(progress := progress_of(demo, state, steps), iterations):
+        done = progress.iteration / iterations if iterations else steps / (steps + demo.steps)
+        checkpoint(f"Iteration {progress.iteration:,}", done)
+        state = next_state(demo, state, steps := steps + 1)
+    return state, progress
+
+
+def report(demo: AnyLesson, state: Any, progress: State) -> dict[str, Any]:
+    return {"stopped": demo.verdict(state) if progress.stop else None, **demo.report(state)}
 
 
 def as_json(numbers: Mapping[str, Any]) -> str:
     return json.dumps(_plain(numbers))
 
 
-def output_for(lesson: Lesson, target: Path) -> Output:
+def output_for(lesson: type[AnyLesson], target: Path) -> Output:
     for output in lesson.outputs:
         if output.suffix == target.suffix.lower():
             return output
@@ -55,7 +59,7 @@ def output_for(lesson: Lesson, target: Path) -> Output:
     raise LecternError(f"The lesson {lesson.name!r} cannot write {target.name}. {remedy}")
 
 
-def save(output: Output, demo: AnyDemo, state: State, target: Path) -> None:
+def save(output: Output, demo: AnyLesson, state: Any, target: Path) -> None:
     with replacing(target) as draft, draft.open("wb") as file:
         output.write(demo, state, file)
 

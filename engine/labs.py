@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from .core.lesson import Lab
+from .core.lab import Lab
 from .errors import LecternError
 
 TITLES = {

@@ -21,7 +21,7 @@ from .labs import TITLES, lab
 
 def file_kind(lab_name: str) -> File:
     its_lab = lab(lab_name)
-    kind = declarations(its_lab.lesson(its_lab.file_lesson).demo.settings_type)["source"].kind
+    kind = declarations(its_lab.lesson(its_lab.file_lesson).settings_type)["source"].kind
     assert isinstance(kind, File)
     return kind
 

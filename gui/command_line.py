@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from lectern.engine import batch, labs
-from lectern.engine.core.lesson import Lab, Lesson
+from lectern.engine.core.lab import Lab
+from lectern.engine.core.lesson import AnyLesson
 from lectern.engine.core.settings import Settings
-from lectern.engine.core.showing import Captions
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
@@ -63,13 +63,13 @@ def run(options: Namespace) -> int:
     lab, lesson, changes = _request(options)
     output = batch.output_for(lesson, options.out) if options.out else None
     settings = lab.settings(lesson, changes)
-    demo = lesson.demo(settings, lesson.demo.prepare(settings))
-    _notify(lesson.captions(demo))
+    demo = lesson(settings, lesson.prepare(settings))
+    _notify(demo)
     step = {} if options.step is None else _step(Stage.open(lab, lesson, vars(settings)), options)
-    state = batch.run(demo, options.iterations)
+    state, progress = batch.run_with_progress(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
-    print(batch.as_json(batch.report(lesson, demo, state) | step))
+    print(batch.as_json(batch.report(demo, state, progress) | step))
     return 0
 
 
@@ -89,7 +89,7 @@ def export(options: Namespace) -> int:
         scenes = (scene_of(*_request(options), options.iterations, rehearsals, most),)
         assert scenes[0].recording
         stage = rehearsals.stage(scenes[0].recording)
-        _notify(stage.captions_of(stage.runs[-1]))
+        _notify(stage.demo)
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
     pages = Pages(scenes, rehearsals, options.step)
@@ -162,7 +162,7 @@ def _lecture(options: Namespace) -> Scenes:
     return opened.scenes
 
 
-def _request(options: Namespace) -> tuple[Lab, Lesson, dict[str, Any]]:
+def _request(options: Namespace) -> tuple[Lab, type[AnyLesson], dict[str, Any]]:
     lab = labs.lab(options.lab)
     changes = dict(options.set)
     if named := [*options.data, *(value for key, value in options.set if key == "source")]:
@@ -179,6 +179,6 @@ def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
         raise LecternError(f"{out.name} is this run's input. Give --out another name.")
 
 
-def _notify(captions: Captions[Any, Any]) -> None:
-    for notice in (*captions.demo.file_notices, *captions.notices):
+def _notify(demo: AnyLesson) -> None:
+    for notice in (*demo.file_notices, *demo.notices):
         print(notice, file=sys.stderr)

@@ -1,133 +1,111 @@
-"""What a lab provides: a pure step function over small states."""
+"""The earlier form of a lesson, in three classes. It goes when the last lab has left it."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum
-from typing import Any, ClassVar, Generic, TypeVar
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Generic, TypeVar
 
-from ..errors import LecternError
-from .settings import Changes, Settings
+from ..plots.controls import Edit
+from .caption import Caption
+from .lesson import Lesson
+from .settings import Settings
+from .slide import Slide
+from .state import State, Stop
 
-
-class Stop(Enum):
-    """Why a run has stopped. Lectures store the values."""
-
-    ENDED = "ended"  # the lesson has no more steps
-    CONVERGED = "converged"  # within the tolerance
-    FIXED_POINT = "fixed point"  # another step would change nothing
-    GOAL = "goal"
-    STALLED = "stalled"  # it no longer improves, but has not settled
-    LIMIT = "limit"
-    OVERFLOW = "overflow"
-    NO_POINTS = "no points"
-    NO_SLOPE = "no slope"
-    COLLAPSED = "collapsed"
-    SINGULAR = "singular"
-    SEPARATED = "separated"
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class State:
-    """One moment of a run. Never mutated, and small: what grows with the data is recomputed.
-
-    Lectures store states, so each field has its key in the lab's schema.
-    """
-
-    iteration: int = 0  # whole iterations or epochs completed
-    phase: str = "start"
-    stop: Stop | None = None
-
-
-@dataclass(frozen=True)
-class Edit:
-    """A gesture or a button, in the data's coordinates. The demo decides what it means."""
-
-    name: str
-    values: tuple[float, ...] = ()
-    adds: bool = False  # every one counts, as in painting; otherwise only the newest of a drag
-
+__all__ = ["AnyDemo", "D", "Demo", "Edit", "S", "State", "Stop", "T", "old_lesson"]
 
 S = TypeVar("S", bound=Settings)
 D = TypeVar("D")
 T = TypeVar("T", bound=State)
 
 
-class Demo(ABC, Generic[S, D, T]):
-    """Settings and their prepared data, with the functions that move a state.
-
-    A demo is rebuilt whenever a live or view setting changes, so building one must be cheap.
-    `start`, `step`, `resume` and `measure` must not read view settings. Any method may raise
-    LecternError: the message is shown, and the last good state stays.
-    """
-
-    settings_type: ClassVar[type[Settings]]
-    lookahead: ClassVar[int] = 1  # how many steps are computed before they are asked for
-
-    def __init__(self, settings: S, data: D) -> None:
-        self.settings = settings
-        self.data = data
-
-    @classmethod
-    @abstractmethod
-    def prepare(cls, settings: S) -> D:
-        """The heavy part, done once for each restart. Reads no live or view setting."""
-
-    @abstractmethod
-    def start(self) -> T: ...
-
-    @abstractmethod
-    def step(self, state: T) -> T:
-        """One move. `--iterations` steps on past a stop; raise where that is impossible."""
-
-    def resume(self, state: T) -> T:
-        """Bring a state up to date after a live setting has changed."""
-        return state
-
-    def edit(self, state: T, edit: Edit) -> T | Changes | tuple[T, Changes]:
-        """The edited state, or the settings that the gesture changes, or both."""
-        raise LecternError(f"This lesson has nothing to {edit.name}.")
+class Demo(Lesson[T], Generic[S, D, T]):
+    settings: S
+    data: D
 
     @property
     def curves(self) -> tuple[str, ...]:
-        """Names for what `measure` returns, x-axis first. No live setting may change them."""
         return ("iteration",)
 
-    def measure(self, state: T) -> Sequence[float]:
-        """The numbers kept for every step. NaN marks one that this step does not have."""
+    def measure(self, state: T) -> Any:
         return (state.iteration,)
 
     @property
-    def pace(self) -> float:
-        """Steps a second when playing at 1×."""
-        return 1.5
-
-    def pace_at(self, state: T) -> float:
-        """Slower, where a brisk run has steps that need time to be read."""
-        return self.pace
-
-    @property
     def horizon(self) -> int:
-        """How many steps the scrubber offers before the run's end is known."""
         return 60
 
-    def is_blank(self, state: T) -> bool:
-        """It shows nothing until someone draws, so a picture of the run takes the step before."""
-        return False
-
     @property
-    def least(self) -> Mapping[str, int]:
-        """Where a setting's slider must begin, because the present data would refuse less."""
-        return {}
+    def steps(self) -> int:
+        return self.horizon
 
-    @property
-    def file_notices(self) -> tuple[str, ...]:
-        """How the user's file was read. They may quote it, so only the lecturer sees them."""
-        return ()
-
-    @abstractmethod
-    def report(self, state: T) -> dict[str, Any]:
-        """What `lectern run` prints. Arrays are welcome."""
+    def draw(self, state: T, slide: Slide) -> None:
+        raise NotImplementedError
 
 
 AnyDemo = Demo[Any, Any, Any]
+
+
+def old_lesson(
+    name: str,
+    title: str,
+    point: str,
+    demo: Any,
+    panels: Sequence[str],
+    shown: Any,
+    more: Any = None,
+    *,
+    captions: Any,
+    pictures: Any,
+    **rest: Any,
+) -> Any:
+    lab = demo.__module__.split(".")[2]
+
+    def table(module: str, key: str) -> Any:
+        found = getattr(import_module(f"lectern.engine.{lab}.{module}"), key)
+        return next(found[kind] for kind in demo.__mro__ if kind in found)
+
+    class Old(demo):  # type: ignore[misc]
+        @cached_property
+        def _words(self) -> Any:
+            return captions(self)
+
+        @cached_property
+        def _pictures(self) -> Any:
+            return pictures(self)
+
+        def measure(self, state: Any) -> Mapping[str, float]:
+            return dict(zip(self.curves, super().measure(state), strict=True))
+
+        def caption(self, state: Any) -> Caption:
+            return self._words.caption(state)  # type: ignore[no-any-return]
+
+        def compare(self, state: Any, other: Any, other_state: Any) -> Any:
+            return self._words.compare(state, other._words, other_state)
+
+        def verdict(self, state: Any) -> Any:
+            return self._words.verdict(state)
+
+        @property
+        def notices(self) -> Any:
+            return self._words.notices
+
+        @property
+        def curves_along(self) -> Any:
+            return self.curves[0]
+
+        def working(self, before: Any, state: Any) -> Any:
+            return table("homework.workings", "WORKINGS")(self, before, state)
+
+        def draw(self, state: Any, slide: Slide) -> None:
+            picture = self._pictures.picture(state, slide.history)
+            for each in panels:
+                panel = slide.panel("", each)
+                panel.picture, panel.old_lab = picture, lab
+
+    own = {"name": name, "title": title, "point": point, "shown": shown, "more": more}
+    own |= {"captions": captions, "pictures": pictures, "panels": panels, **rest}
+    own |= {"schema": table("schema", "SCHEMAS")}
+    own["worksheet"] = import_module(f"lectern.engine.{lab}.worksheets").TOPICS.get(name)
+    for key, value in own.items():
+        setattr(Old, key, value)
+    return Old

@@ -7,11 +7,15 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from ..text.formulas import unanswered
-from .demo import State
+from .caption import Caption
 from .history import History
+from .lesson import AnyLesson
+from .scripted import ScriptedLesson
 from .settings import Settings, declarations
-from .showing import Caption
+from .slide import Panel, Run, Slide
 from .stage import Stage
+from .state import State
+from .stepping import progress_of
 from .timeline import Timeline
 
 S = TypeVar("S", covariant=True)
@@ -24,12 +28,27 @@ class RunFrame(Generic[S, P]):
 
     name: str  # empty unless two runs are shown
     settings: S
-    state: State
-    picture: P
+    state: Any
+    panels: tuple[Panel, ...]
     history: History
     caption: Caption
     verdict: str  # why it has stopped, if it has
     other: "RunFrame[S, P] | None" = None  # on the live run: the run that it is compared with
+    index: int = 0  # of `panel`
+
+    @property
+    def panel(self) -> Panel:
+        return self.panels[self.index]
+
+    @property
+    def picture(self) -> P:
+        picture: P = self.panel.picture
+        return picture
+
+    def for_panel(self, index: int) -> "RunFrame[S, P]":
+        """As the view of that panel sees it."""
+        other = self.other and replace(self.other, index=min(index, len(self.other.panels) - 1))
+        return replace(self, index=index, other=other) if index else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,18 +79,24 @@ class Frame:
         return "   ".join(f"{side}: {verdict}" for side, verdict in sides if verdict)
 
     @property
+    def place(self) -> str:
+        """Where the run stands, led by the number that `at` and `--step` take."""
+        step, place = f"step {self.cursor}", self.caption.place
+        return place if place.startswith(f"{step} ") else " · ".join(filter(None, (step, place)))
+
+    @property
     def cursor(self) -> int:
         return self.stage.cursor
 
 
 def frame_of(stage: Stage) -> Frame:
-    names = _names(stage)
-    runs = [_run_frame(stage, run, name) for run, name in zip(stage.runs, names, strict=True)]
-    demo, captions = stage.demo, [stage.captions_of(run) for run in stage.runs]
-    caption = runs[-1].caption
+    runs: list[RunFrame[Any, Any]] = []
+    for run, name in zip(stage.runs, _names(stage), strict=True):
+        runs.append(_run_frame(stage, run, name, runs[0] if runs else None))
+    demo, caption = stage.demo, runs[-1].caption
     if len(runs) > 1:
-        runs[1] = replace(runs[1], other=runs[0])
-        caption = captions[1].compare(runs[1].state, captions[0], runs[0].state)
+        compared = demo.compare(runs[1].state, stage.demo_of(stage.runs[0]), runs[0].state)
+        caption = _placed(compared, demo, runs[1].state, stage.position(stage.runs[1]))
         if stage.position(stage.runs[1]) < stage.cursor:
             caption = replace(caption, next=runs[0].caption.next, place=runs[0].caption.place)
     failures = (run.failure for run in stage.runs if stage.cursor >= run.frontier)
@@ -79,10 +104,10 @@ def frame_of(stage: Stage) -> Frame:
         stage,
         tuple(runs),
         caption,
-        _reach(stage, demo.horizon),
+        _reach(stage, demo.steps),
         stage.finished,
         next(filter(None, failures), ""),
-        captions[-1].notices,
+        demo.notices,
         demo.file_notices,
         demo.pace_at(runs[-1].state),
         demo.least,
@@ -113,12 +138,31 @@ def _with_coming_line(run: RunFrame[Any, Any], coming: RunFrame[Any, Any]) -> Ru
     return replace(run, caption=replace(run.caption, lines=(*kept, lines[-1].unanswered())))
 
 
-def _run_frame(stage: Stage, run: Timeline, name: str) -> RunFrame[Any, Any]:
-    captions, position = stage.captions_of(run), stage.position(run)
-    state, history = run.state_at(position), run.history(position)
-    picture = run.made_for(position, stage.lesson.pictures).picture(state, history)
-    words = captions.caption(state), captions.verdict(state) if state.stop else ""
-    return RunFrame(name, stage.settings_of(run), state, picture, history, *words)
+def _run_frame(
+    stage: Stage, timeline: Timeline, name: str, other: RunFrame[Any, Any] | None
+) -> RunFrame[Any, Any]:
+    lesson, position = stage.demo_of(timeline), stage.position(timeline)
+    state, history = timeline.state_at(position), timeline.history(position)
+    lesson.reseed(position)
+    caption = _placed(lesson.caption(state), lesson, state, position)
+    slide = Slide(Run(lesson, state, history, caption, name, other.panel.run if other else None))
+    lesson.draw(state, slide)
+    verdict = lesson.verdict(state) if progress_of(lesson, state, position).stop else ""
+    return RunFrame(
+        name, lesson.settings, state, slide.finished(), history, caption, verdict, other
+    )
+
+
+def _placed(caption: Caption, lesson: AnyLesson, state: Any, position: int) -> Caption:
+    """A lesson with a known number of steps need not say where it stands, or what comes next."""
+    if isinstance(lesson, ScriptedLesson):
+        coming = (*lesson.phases.values(), "")[position + 1]
+    elif isinstance(state, State):
+        return caption if caption.next or state.stop else replace(caption, next="step")
+    else:
+        coming = "step" if position < lesson.steps else ""
+    place = caption.place or f"step {position} of {max(lesson.steps, position)}"
+    return replace(caption, next=caption.next or coming, place=place)
 
 
 def _reach(stage: Stage, horizon: int) -> int:

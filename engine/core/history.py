@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import LecternError
 
 Span = tuple[float, float]
 BUCKETS = 150
@@ -17,7 +18,15 @@ class History:
     rows: Floats  # steps × names
 
     def __getitem__(self, name: str) -> Floats:
+        if name not in self.names:
+            raise LecternError(f"Nothing is measured as {name!r}. Use: {', '.join(self.names)}.")
         return self.rows[:, self.names.index(name)]
+
+    def path(self, name: str) -> Floats:
+        """Of a measure that is a pair: x and y at every step."""
+        if f"{name} x" not in self.names:
+            raise LecternError(f"No field or measure named {name!r} is a pair of numbers.")
+        return np.array([self[f"{name} x"], self[f"{name} y"]])
 
     @property
     def columns(self) -> dict[str, Floats]:

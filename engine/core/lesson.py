@@ -1,17 +1,27 @@
-"""A lab is a tab: its lessons, and the files that it takes and gives."""
+"""A lesson: one class with its settings, its step, its words and its picture."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import Field, dataclass, fields, make_dataclass, replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
 
 from ..errors import LecternError
-from .demo import AnyDemo, Edit
+from ..plots.controls import Edit
+from .caption import Caption
 from .schema import Record
 from .setting_types import SettingType
-from .settings import Changes, Declaration, Effect, Settings, declarations
-from .showing import Captions, Pictures
-from .working import WorkingOf
+from .settings import Changes, Declaration, Settings, declarations
+from .slide import Slide
+from .working import Working
+from .worksheet import Topic
+
+T = TypeVar("T")
+MOST_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,7 @@ class Output:
 
     label: str
     suffix: str
-    write: Callable[[Any, Any, BinaryIO], None]  # demo, state, file
+    write: Callable[[Any, Any, BinaryIO], None]  # lesson, state, file
 
 
 @dataclass(frozen=True)
@@ -50,106 +60,207 @@ class WholeTable:
     bare: Callable[[Any, str], Any]  # of a table and its `label`: all that a lecture may hold
 
 
-@dataclass(frozen=True)
-class Lesson:
-    name: str  # for the command line and the lecture file
-    title: str
-    point: str  # the one point that it makes
-    demo: type[AnyDemo]
-    panels: tuple[str, ...]  # the main one, then at most two beside it
-    shown: tuple[str, ...]  # at most six settings
-    more: tuple[str, ...] | None = None  # those folded away; by default, all the rest
-    _: KW_ONLY
-    captions: type[Captions[Any, Any]]
-    pictures: type[Pictures[Any, Any]]
-    offers: Mapping[str, SettingType] = field(default_factory=dict)  # less than a setting takes
-    preset: Changes = field(default_factory=dict)
-    versus: Versus | None = None
-    buttons: Mapping[str, Edit] = field(default_factory=dict)
-    outputs: tuple[Output, ...] = ()
-    inputs: tuple[Input, ...] = ()
-    opens_at: int = 0  # the step at which the window opens it
-    takes_file: bool = False  # it can run on the user's file, its setting `source`
-    keeps_file: bool = False  # and it opens on the tab's last file, if there is one
-    whole_table: WholeTable | None = None
+class Lesson(ABC, Generic[T]):
+    """Write `start`, `step` and `draw`; all else is optional. docs/own-lessons.md has examples.
+
+    A state is a frozen dataclass. Declare settings in the class, with `slider`, `choice`, `switch`
+    or `setting`, and read them as attributes. To share some between lessons, declare them in a
+    `Settings` dataclass, and annotate `settings` with it.
+
+    An instance is made whenever a setting changes, so it may keep what it computes from them, in a
+    `cached_property`. Nothing that moves a state may read a setting whose effect is on the view.
+    A LecternError is shown, and the last good step stays.
+    """
+
+    name: ClassVar[str]  # for the command line and in lectures; by default, its module's
+    title: ClassVar[str]
+    point: ClassVar[str] = ""  # the one point that it makes
+
+    settings: Settings
+    settings_type: ClassVar[type[Settings]] = Settings
+    preset: ClassVar[Changes] = {}  # its own defaults for settings that it shares
+    shown: ClassVar[tuple[str, ...]] = ()  # in the form; by default, the first that it declares
+    more: ClassVar[tuple[str, ...] | None] = None  # folded away there; by default, all the rest
+    offers: ClassVar[Mapping[str, SettingType]] = {}  # there, less than a setting can take
+    buttons: ClassVar[Mapping[str, Edit]] = {}
+    versus: ClassVar[Versus | None] = None
+    opens_at: ClassVar[int] = 0  # the step at which the window opens it
+    lookahead: ClassVar[int] = 1  # how many steps are computed before they are asked for
+
+    takes_file: ClassVar[bool] = False  # it can run on the user's file, its setting `source`
+    keeps_file: ClassVar[bool] = False  # and it opens on the tab's last file, if there is one
+    whole_table: ClassVar[WholeTable | None] = None
+    inputs: ClassVar[tuple[Input, ...]] = ()
+    outputs: ClassVar[tuple[Output, ...]] = ()
+    schema: ClassVar[Record | None] = None  # a state's keys in a lecture; by default, its fields
+    worksheet: ClassVar[Topic | None] = None
+
+    curves_along: ClassVar[str] = "iteration"  # `measure` may give its value under this name
+    conclusion: ClassVar[str] = ""  # the usual verdict
+    demo: ClassVar[type["Lesson[Any]"]]  # the class itself, by its name in docs/command-line.md
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own, cls.demo = vars(cls), cls
+        cls.name = own.get("name", cls.__module__.rpartition(".")[2].replace("_", "-"))
+        cls.title = own.get("title", getattr(cls, "title", cls.__name__))
+        shared = inspect.get_annotations(cls).get("settings")
+        if inspect.isclass(shared) and issubclass(shared, Settings):
+            cls.settings_type = shared
+        declared = {key: each for key, each in own.items() if isinstance(each, Field)}
+        if declared:
+            cls._declare(declared)
+
+    def __init__(self, settings: Settings, data: Any) -> None:
+        self.settings, self.data = settings, data
+        self._step_number = 0
+        self._rng: np.random.Generator | None = None
+
+    @classmethod
+    def prepare(cls, settings: Any) -> Any:
+        """Heavy work, kept as `data` until the run restarts. It reads no live or view setting."""
+        return None
+
+    @abstractmethod
+    def start(self) -> T:
+        """The first state."""
+
+    @abstractmethod
+    def step(self, state: T) -> T:
+        """The next state, as a new one. `--iterations` steps on past a stop, unless this raises."""
+
+    @abstractmethod
+    def draw(self, state: T, slide: Slide) -> None:
+        """Add panels to the slide, and shapes to those."""
 
     @property
-    def offered(self) -> tuple[str, ...]:
+    def steps(self) -> int:
+        """How many the run takes. If the state is a `State`, which stops by itself, about so."""
+        return 60
+
+    @property
+    def rng(self) -> np.random.Generator:
+        """Random numbers that are the same whenever this step is taken with this seed."""
+        self._rng = self._rng or np.random.default_rng([self.settings.seed, self._step_number])
+        return self._rng
+
+    def measure(self, state: T) -> Any:
+        """Numbers, or pairs of them, to keep for every step. NaN marks one that a step lacks."""
+        return {}
+
+    def caption(self, state: T) -> Caption:
+        return Caption(self.title, self.point)
+
+    def compare(self, state: T, other: Self, other_state: T) -> Caption:
+        """The caption when another run stands beside this one."""
+        return self.caption(state)
+
+    def verdict(self, state: T) -> str:
+        """Why a run that has stopped did so, or what the lesson concludes there."""
+        return self.conclusion
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the class should know about this run. They are shown on the slide."""
+        return ()
+
+    @property
+    def file_notices(self) -> tuple[str, ...]:
+        """How the user's file was read. They may quote it, so only the lecturer sees them."""
+        return ()
+
+    def edit(self, state: T, edit: Edit) -> T | Changes | tuple[T, Changes]:
+        """What a gesture or a button does: a new state, changes to the settings, or both.
+
+        By default, a handle moves the field or the setting that it names.
+        """
+        old: Any = state
+        if hasattr(old, edit.name):
+            kind = np.array if isinstance(getattr(old, edit.name), np.ndarray) else tuple
+            edited: T = replace(old, **{edit.name: kind(edit.values)})
+            return edited
+        if edit.name in declarations(self.settings_type):
+            return {edit.name: edit.values}
+        raise LecternError(f"This lesson has nothing to {edit.name}.")
+
+    def resume(self, state: T) -> T:
+        """The state, brought up to date after a live setting has changed."""
+        return state
+
+    def report(self, state: T) -> dict[str, Any]:
+        """What `lectern run` prints. Arrays are welcome."""
+        return {**fields_of(state), **self.measure(state)}
+
+    def working(self, before: T | None, state: T) -> Working:
+        """The step as homework. `before` is None at the start and after an edit."""
+        return Working().shows(**self.report(state))
+
+    @property
+    def pace(self) -> float:
+        """Steps a second when playing at 1×."""
+        return 1.5
+
+    def pace_at(self, state: T) -> float:
+        """Slower, where a brisk run has steps that need time to be read."""
+        return self.pace
+
+    def is_blank(self, state: T) -> bool:
+        """It shows nothing until someone draws, so a picture of the run takes the step before."""
+        return False
+
+    @property
+    def least(self) -> Mapping[str, int]:
+        """Where a setting's slider must begin, because the present data would refuse less."""
+        return {}
+
+    # The rest is for the frame to call.
+
+    def reseed(self, step_number: int) -> None:
+        self._step_number, self._rng = step_number, None
+
+    @classmethod
+    def offered(cls) -> tuple[str, ...]:
         """The settings in its form: those shown, then those folded away."""
-        declared = declarations(self.demo.settings_type)
-        rest = (key for key, each in declared.items() if each.in_form and key not in self.shown)
-        more = sorted(rest, key=lambda key: key == "seed") if self.more is None else self.more
-        return *self.shown, *more
+        declared = declarations(cls.settings_type)
+        rest = (key for key, each in declared.items() if each.in_form and key not in cls.shown)
+        more = sorted(rest, key=lambda key: key == "seed") if cls.more is None else cls.more
+        return *cls.shown, *more
 
-    def declaration(self, key: str) -> Declaration:
+    @classmethod
+    def declaration(cls, key: str) -> Declaration:
         """As its form has it, with only the values that this lesson can explain."""
-        declared = declarations(self.demo.settings_type)[key]
-        return replace(declared, kind=self.offers.get(key, declared.kind))
+        declared = declarations(cls.settings_type)[key]
+        return replace(declared, kind=cls.offers.get(key, declared.kind))
 
-    def with_inputs(self, changes: Changes) -> Changes:
+    @classmethod
+    def with_inputs(cls, changes: Changes) -> Changes:
         """With what each named file holds in place of its path, which no run keeps."""
-        for each in self.inputs:
+        for each in cls.inputs:
             named = changes.get(each.key)
             if isinstance(named, str | Path) and Path(named).suffix.lower() in each.suffixes:
                 read = each.read(Path(named))
                 changes = {**read, **changes, each.key: read[each.key]}
         return changes
 
+    @classmethod
+    def _declare(cls, declared: Mapping[str, Field[Any]]) -> None:
+        """Adds the class's own settings to its `settings_type`, and makes each an attribute."""
+        for key in declared:
+            if key in ("settings", "data") or (
+                hasattr(Lesson, key) and key not in ("steps", "pace")
+            ):
+                raise LecternError(f"A lesson has its own use for {key!r}. Rename that setting.")
+            setattr(cls, key, property(attrgetter(f"settings.{key}")))
+        own = [(key, Any, each) for key, each in declared.items()]
+        cls.settings_type = make_dataclass("Settings", own, bases=(cls.settings_type,), frozen=True)
+        if "shown" not in vars(cls):
+            new = (key for key in declared if cls.declaration(key).in_form)
+            cls.shown = tuple(dict.fromkeys((*cls.shown, *new)))[:MOST_SHOWN]
 
-@dataclass(frozen=True)
-class Lab:
-    name: str
-    lessons: tuple[Lesson, ...]  # the first is the default
-    file_lesson: str  # where a file goes when the present lesson takes none
-    schemas: Mapping[Any, Record]  # how a lecture holds the states of each demo class
-    # Defaults for a user's file, given what the user has set: `source`, perhaps columns and more
-    suited_to: Callable[[Changes], Changes] = lambda given: {}
-    claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
-    # Of the user's table, the points that a run shows, given its settings and its erased rows
-    points_shown: Callable[[Sequence[Any], frozenset[int]], Any] | None = None
-    workings: Mapping[Any, WorkingOf] = field(default_factory=dict)  # for each demo class
 
-    def schema(self, lesson: Lesson) -> Record:
-        return next(self.schemas[kind] for kind in lesson.demo.__mro__ if kind in self.schemas)
+AnyLesson = Lesson[Any]
 
-    def working(self, lesson: Lesson) -> WorkingOf:
-        return next(self.workings[kind] for kind in lesson.demo.__mro__ if kind in self.workings)
 
-    def lesson(self, name: str) -> Lesson:
-        for lesson in self.lessons:
-            if lesson.name == name:
-                return lesson
-        names = ", ".join(lesson.name for lesson in self.lessons)
-        raise LecternError(f"{self.name} has no lesson {name!r}. Use: {names}.")
-
-    def with_source(self, changes: Changes) -> Changes:
-        """With the file read, so that what it holds can choose the lesson."""
-        settings_type = self.lesson(self.file_lesson).demo.settings_type
-        steering = changes.keys() & settings_type().having(Effect.DATA)
-        read = settings_type().changed({key: changes[key] for key in steering})
-        return {**changes, "source": vars(read)["source"]}
-
-    def lesson_for(self, changes: Changes, present: Lesson | None = None) -> Lesson:
-        """Where a file goes that has been read. Choosing its columns asks for the plane."""
-        for each in self.lessons:
-            keys = declarations(each.demo.settings_type).keys() - {"x", "y"}
-            whole = each.whole_table if changes.keys() <= keys else None
-            if whole and whole.fits(changes["source"], each is present):
-                return each
-        if present and present.takes_file and not present.whole_table:
-            return present
-        return self.lesson(self.file_lesson)
-
-    def settings(self, lesson: Lesson, changes: Changes) -> Settings:
-        """Defaults, under what suits the file, under the lesson's preset, under the changes."""
-        settings, changes = lesson.demo.settings_type(), lesson.with_inputs(changes)
-        if changes.get("source") is not None:
-            if not lesson.takes_file:
-                raise LecternError(
-                    f"The lesson {lesson.name!r} has its own data. "
-                    f"Use a file with the lesson {self.file_lesson!r}."
-                )
-            # Other settings may steer the reading of the file, which is done only once.
-            changes = {**changes, "source": vars(settings.changed(changes))["source"]}
-            settings = settings.changed({} if lesson.whole_table else self.suited_to(changes))
-        return settings.changed({**lesson.preset, **changes})
+def fields_of(state: Any) -> dict[str, Any]:
+    """A state's values by name, without the reason that it stopped."""
+    return {each.name: getattr(state, each.name) for each in fields(state) if each.name != "stop"}

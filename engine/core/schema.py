@@ -6,12 +6,12 @@ be renamed without touching any file.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .demo import Stop
+from .state import State, Stop
 
 
 class Shape(ABC):
@@ -93,11 +93,11 @@ class Record(Shape):
 
     def read(self, plain: Any) -> Any:
         given = OBJECT.read(plain)
-        fields = {
+        values = {
             n: shape.read(given[key]) for key, (n, shape) in self.keys.items() if key in given
         }
         try:
-            return self.build(**fields)
+            return self.build(**values)
         except TypeError:
             lacking = ", ".join(key for key in self.keys if key not in given)
             raise ValueError(f"a record lacks {lacking}") from None
@@ -118,3 +118,11 @@ ARRAY, OBJECT = Is(np.ndarray), Is(dict)
 def state(build: Callable[..., Any], /, **keys: Shape | Field) -> Record:
     """With the keys that every state has."""
     return Record(build, iteration=WHOLE, phase=TEXT, stop=Maybe(_Stop()), **keys)
+
+
+def record_of(example: Any) -> Record:
+    """For states like this one, with a key for each field."""
+    keys: dict[str, Shape] = {each.name: Is(object) for each in fields(example)}
+    if isinstance(example, State):
+        keys["stop"] = Maybe(_Stop())
+    return Record(type(example), **keys)

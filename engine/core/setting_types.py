@@ -82,9 +82,10 @@ class Choice(SettingType):
     options: Mapping[str, str]
 
     def parse(self, value: Any) -> str:
-        if str(value).lower() not in self.options:
-            raise ValueError(f"one of {', '.join(self.options)}")
-        return str(value).lower()
+        for name in self.options:
+            if name.lower() == str(value).lower():
+                return name
+        raise ValueError(f"one of {', '.join(self.options)}")
 
     def describe(self, value: str) -> str:
         return self.options[value]

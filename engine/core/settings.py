@@ -11,9 +11,10 @@ from typing import Any, Self, TypeVar
 
 from ..errors import LecternError
 from ..plots.extent import DATA, WHOLE, Zoom
-from .setting_types import ZOOM, Flag, Integer, SettingType, Zooms
+from .setting_types import ZOOM, Choice, Flag, Integer, Number, SettingType, Zooms
 
 T = TypeVar("T")
+N = TypeVar("N", int, float)
 Changes = Mapping[str, Any]
 SEEDS = 1_000_000
 
@@ -58,6 +59,43 @@ def setting(
     """
     declaration = Declaration(label, kind, help, effect, in_form, tied_to_data, when)
     return field(default=default, metadata={"declaration": declaration})
+
+
+def slider(
+    label: str,
+    default: N,
+    low: N,
+    high: N,
+    *,
+    log: bool = False,
+    live: bool = False,
+    help: str = "",
+) -> N:
+    """A number, which is whole if all three that are given are.
+
+    Changing it starts the run again, unless it is `live`: then the run goes on from where it is.
+    """
+    whole = all(isinstance(each, int) for each in (default, low, high)) and not log
+    kind = Integer(int(low), int(high)) if whole else Number(low, high, log)
+    return _simple(default, label, kind, help, live)
+
+
+def choice(label: str, *options: str, live: bool = False, help: str = "") -> str:
+    """One of these words, of which the first is the default."""
+    return _simple(options[0], label, Choice({each: each for each in options}), help, live)
+
+
+def switch(label: str, default: bool = False, *, live: bool = False, help: str = "") -> bool:
+    """On or off."""
+    return _simple(default, label, Flag(), help, live)
+
+
+def _simple(default: T, label: str, kind: SettingType, help: str, live: bool) -> T:
+    try:
+        default = kind.parse(default)
+    except ValueError as expected:
+        raise LecternError(f"The default of “{label}” must be {expected}.") from None
+    return setting(default, label, kind, help, Effect.LIVE if live else Effect.RESTART)
 
 
 def _of_view(default: T, label: str, kind: SettingType, help: str) -> T:

@@ -1,13 +1,15 @@
 """What a tab shows: a lesson, one run or two, and a cursor. Every change gives a new stage."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .demo import AnyDemo, Edit, State
-from .lesson import Lab, Lesson
+from ..plots.controls import Edit
+from .lab import Lab
+from .lesson import AnyLesson
 from .settings import Changes, Effect, Settings, declarations
-from .showing import Captions
+from .state import State
 from .timeline import Timeline
 
 LOOKING = (Effect.SUBJECT, Effect.VIEW, Effect.HOVER)
@@ -16,7 +18,7 @@ LOOKING = (Effect.SUBJECT, Effect.VIEW, Effect.HOVER)
 @dataclass(frozen=True, eq=False)
 class Stage:
     lab: Lab
-    lesson: Lesson
+    lesson: type[AnyLesson]
     runs: tuple[Timeline, ...]  # the live run is the last
     cursor: int = 0
     view: Changes = field(default_factory=dict)
@@ -24,20 +26,24 @@ class Stage:
     pinned_subject: Changes = field(default_factory=dict)
 
     @classmethod
-    def open(cls, lab: Lab, lesson: Lesson, changes: Changes) -> "Stage":
+    def open(cls, lab: Lab, lesson: type[AnyLesson], changes: Changes) -> "Stage":
         settings = lab.settings(lesson, changes)
         sides = [settings.changed(lesson.versus.baseline)] if lesson.versus else []
-        runs = tuple(Timeline.begin(lesson.demo, each) for each in (*sides, settings))
+        runs = tuple(Timeline.begin(lesson, each) for each in (*sides, settings))
         return cls(lab, lesson, runs, view=settings.having(*LOOKING))
 
     @property
-    def demo(self) -> AnyDemo:
+    def demo(self) -> AnyLesson:
         """The live run's, as are `state` and `settings`."""
         return self.demo_of(self.runs[-1])
 
     @property
-    def state(self) -> State:
+    def state(self) -> Any:
         return self.runs[-1].state_at(self.position(self.runs[-1]))
+
+    @property
+    def progress(self) -> State:
+        return self.runs[-1].progress_at(self.position(self.runs[-1]))
 
     @property
     def settings(self) -> Settings:
@@ -47,15 +53,11 @@ class Stage:
         """A run that has ended waits there while the other goes on."""
         return run.nearest(self.cursor)
 
-    def demo_of(self, run: Timeline) -> AnyDemo:
+    def demo_of(self, run: Timeline) -> AnyLesson:
         """With the run's settings at the cursor, and this stage's view."""
         live = run is self.runs[-1]
         run.look(self.view if live else {**self._shared(self.view), **self.pinned_subject})
         return run.demo_at(self.position(run))
-
-    def captions_of(self, run: Timeline) -> Captions[Any, Any]:
-        self.demo_of(run)
-        return run.made_for(self.position(run), self.lesson.captions)
 
     def settings_of(self, run: Timeline) -> Settings:
         settings: Settings = self.demo_of(run).settings
@@ -102,7 +104,7 @@ class Stage:
             if self.pinned and run is self.runs[0]:
                 return run
             if run.first:
-                return Timeline.begin(self.lesson.demo, self.settings_of(run))
+                return Timeline.begin(self.lesson, self.settings_of(run))
             return run if len(run.anchors) == 1 else run.branch(0, self.settings_of(run))
 
         return replace(self, runs=tuple(map(rewound, self.runs)), cursor=0)
@@ -122,7 +124,7 @@ class Stage:
             wanted[self.runs[0]] = replace(self.settings_of(self.runs[0]), **self._shared(changed))
         cursor = 0 if restarts else min(map(self.position, wanted))
         new = {
-            run: Timeline.begin(self.lesson.demo, each) if restarts else run.branch(cursor, each)
+            run: Timeline.begin(self.lesson, each) if restarts else run.branch(cursor, each)
             for run, each in wanted.items()
         }
         return replace(stage, runs=tuple(new.get(run, run) for run in self.runs), cursor=cursor)
@@ -137,7 +139,7 @@ class Stage:
             result = demo.edit(run.state_at(stage.cursor), edit)
             if isinstance(result, tuple):
                 result, changes = result
-            if not isinstance(result, State):
+            if isinstance(result, Mapping):
                 return self.change(result)
             new[run] = run.branch(stage.cursor, demo.settings, result)
         return replace(stage, runs=tuple(new.get(run, run) for run in self.runs)).change(changes)

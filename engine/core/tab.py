@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .demo import Edit
+from ..plots.controls import Edit
 from .frame import Frame, frame_of
-from .lesson import Lab
+from .lab import Lab
 from .settings import Changes
 from .stage import Stage
 
@@ -59,7 +59,7 @@ class TabModel:
     def anticipate(self) -> None:
         """Compute the coming steps while the lecturer talks, so that they show at once."""
         stage = self.stage
-        for ahead in range(stage.cursor, stage.cursor + stage.lesson.demo.lookahead):
+        for ahead in range(stage.cursor, stage.cursor + stage.lesson.lookahead):
             if any(run.frontier == ahead and not run.ended for run in stage.runs):
                 frame_of(stage.seek(ahead + 1))
 

@@ -3,22 +3,21 @@
 import copy
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, size_of
 from ..errors import explain
 from ..progress import checkpoint
-from .demo import AnyDemo, State
 from .history import History
+from .lesson import AnyLesson
 from .settings import Changes, Settings
-from .showing import OfDemo
+from .state import State
+from .stepping import first_state, measures_of, next_state, progress_of
 
 MOST_KEYFRAMES = 4096
 KEYFRAME_BYTES = 24 << 20
-
-U = TypeVar("U", bound=OfDemo[Any, Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class Anchor:
 
     position: int
     settings: Settings
-    state: State
+    state: Any
 
 
 class Timeline:
@@ -35,7 +34,7 @@ class Timeline:
 
     def __init__(
         self,
-        kind: type[AnyDemo],
+        kind: type[AnyLesson],
         data: Any,
         anchors: tuple[Anchor, ...],
         rows: Floats | None = None,
@@ -45,21 +44,21 @@ class Timeline:
         self.ignores_stop = False  # for an exact number of iterations
         self._kind, self._data = kind, data
         self._view: Changes = {}
-        self._demo: tuple[Anchor, AnyDemo] | None = None
-        self._made: dict[object, Any] = {}
-        first = self.demo_at(self.first)
-        self.curves = first.curves
-        self._rows = np.array([first.measure(anchors[0].state)] if rows is None else rows, float)
+        self._demo: tuple[Anchor, AnyLesson] | None = None
+        first = measures_of(self.demo_at(self.first), anchors[0].state, self.first)
+        self.curves = tuple(first)
+        self._rows = np.array([[*first.values()]] if rows is None else rows, float)
         self.frontier = len(self._rows) - 1  # the furthest position computed so far
-        self._keyframes: dict[int, State] = {}
+        self._keyframes: dict[int, Any] = {}
         self._stride = 1
         self._recent = self.first, anchors[0].state
         self._last = self.state_at(self.frontier)
+        self._stopped = self.progress_at(self.frontier).stop
 
     @classmethod
-    def begin(cls, kind: type[AnyDemo], settings: Settings) -> "Timeline":
+    def begin(cls, kind: type[AnyLesson], settings: Settings) -> "Timeline":
         data = kind.prepare(settings)
-        return cls(kind, data, (Anchor(0, settings, kind(settings, data).start()),))
+        return cls(kind, data, (Anchor(0, settings, first_state(kind(settings, data))),))
 
     @property
     def first(self) -> int:
@@ -68,26 +67,18 @@ class Timeline:
 
     @property
     def ended(self) -> bool:
-        return bool((self._last.stop and not self.ignores_stop) or self.failure)
+        return bool((self._stopped and not self.ignores_stop) or self.failure)
 
     def look(self, view: Changes) -> None:
         """Set the view settings, which hold at every position."""
         if view != self._view:
             self._view, self._demo = view, None
 
-    def demo_at(self, position: int) -> AnyDemo:
+    def demo_at(self, position: int) -> AnyLesson:
         anchor = self._anchor_at(position)
         if self._demo is None or self._demo[0] is not anchor:
             self._demo = anchor, self._kind(replace(anchor.settings, **self._view), self._data)
         return self._demo[1]
-
-    def made_for(self, position: int, kind: type[U]) -> U:
-        """One of this kind, such as a lesson's captions, that lasts as long as the demo."""
-        demo: Any = self.demo_at(position)
-        if kind not in self._made or self._made[kind].demo is not demo:
-            self._made = {**self._made, kind: kind(demo)}  # a twin shares the old one
-        made: U = self._made[kind]
-        return made
 
     def reach(self, position: int) -> int:
         """Compute up to a position, or to the run's end. Returns the position reached."""
@@ -104,7 +95,7 @@ class Timeline:
     def nearest(self, position: int) -> int:
         return min(max(position, self.first), self.frontier)
 
-    def state_at(self, position: int) -> State:
+    def state_at(self, position: int) -> Any:
         anchor = self._anchor_at(position)
         known = [(anchor.position, anchor.state), self._recent]
         keyframe = position - position % self._stride
@@ -112,16 +103,19 @@ class Timeline:
             known.append((keyframe, self._keyframes[keyframe]))
         at, state = max((each for each in known if each[0] <= position), key=lambda each: each[0])
         for done in range(at + 1, position + 1):
-            state = self.demo_at(position).step(state)
+            state = next_state(self.demo_at(position), state, done)
             self._keep(done, state)
             checkpoint("Computing the steps", (done - at) / (position - at))
         self._recent = position, state
         return state
 
+    def progress_at(self, position: int) -> State:
+        return progress_of(self.demo_at(position), self.state_at(position), position)
+
     def history(self, position: int) -> History:
         return History(self.curves, self._rows[: position + 1])
 
-    def branch(self, position: int, settings: Settings, state: State | None = None) -> "Timeline":
+    def branch(self, position: int, settings: Settings, state: Any = None) -> "Timeline":
         """The same run before `position`, going on from there with other settings or state."""
         demo = self._kind(settings, self._data)
         state = demo.resume(self.state_at(position)) if state is None else state
@@ -130,7 +124,8 @@ class Timeline:
         new.anchors = (*(old for old in self.anchors if old.position < position), anchor)
         new.frontier, new.failure = position, ""
         new._rows = self._rows[: position + 1].copy()
-        new._rows[position] = demo.measure(state)
+        new._rows[position] = self._row(demo, state, position)
+        new._stopped = progress_of(demo, state, position).stop
         new._keyframes = {at: kept for at, kept in self._keyframes.items() if at < position}
         new._stride = self._stride if position else 1
         new._recent, new._last, new._demo = (position, state), state, (anchor, demo)
@@ -151,7 +146,7 @@ class Timeline:
 
     def forget(self) -> None:
         """Free what can be recomputed, while this timeline waits in the undo history."""
-        self._keyframes, self._demo, self._made = {}, None, {}
+        self._keyframes, self._demo = {}, None
 
     def _anchor_at(self, position: int) -> Anchor:
         return self.anchors[
@@ -161,14 +156,20 @@ class Timeline:
     def _extend(self) -> None:
         position = self.frontier + 1
         anchor, demo = self._anchor_at(position), self.demo_at(position)
-        state = anchor.state if anchor.position == position else demo.step(self._last)
+        anchored = anchor.position == position
+        state = anchor.state if anchored else next_state(demo, self._last, position)
         if position == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
-        self._rows[position] = demo.measure(state)
+        self._rows[position] = self._row(demo, state, position)
+        self._stopped = progress_of(demo, state, position).stop
         self.frontier, self._last, self._recent = position, state, (position, state)
         self._keep(position, state)
 
-    def _keep(self, position: int, state: State) -> None:
+    def _row(self, demo: AnyLesson, state: Any, position: int) -> list[float]:
+        measures = measures_of(demo, state, position)
+        return [measures.get(name, np.nan) for name in self.curves]
+
+    def _keep(self, position: int, state: Any) -> None:
         if position % self._stride:
             return
         self._keyframes[position] = state

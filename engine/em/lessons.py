@@ -3,7 +3,9 @@
 from functools import partial
 
 from ..core.demo import Edit
-from ..core.lesson import Lab, Lesson, Output, Versus
+from ..core.demo import old_lesson as Lesson
+from ..core.lab import Lab
+from ..core.lesson import Output, Versus
 from ..core.setting_types import Choice
 from ..core.settings import Changes
 from ..errors import LecternError
@@ -21,7 +23,6 @@ from .demos.choosing import ChoosingDemo
 from .demos.optima import OptimaDemo
 from .demos.proof import ProofDemo
 from .demos.steps import ClimbDemo, StepsDemo
-from .homework.workings import WORKINGS
 from .outputs import write_parameters, write_responsibilities
 from .pictures.choosing import ChoosingPictures
 from .pictures.collapse import CollapsePictures
@@ -29,7 +30,6 @@ from .pictures.labels import LabelsPictures
 from .pictures.optima import OptimaPictures
 from .pictures.proof import ProofPictures
 from .pictures.steps import ClimbPictures, StepsPictures
-from .schema import SCHEMAS
 from .settings import MOST_COMPONENTS, STARTS, effort_for
 
 _OUTPUTS = (
@@ -228,9 +228,7 @@ LAB = Lab(
     "em",
     LESSONS,
     "sandbox",
-    SCHEMAS,
     _suited_to,
     _is_for_clustering,
     points_shown,
-    workings=WORKINGS,
 )

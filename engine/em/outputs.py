@@ -10,7 +10,7 @@ from .maths.em import one_hot, responsibilities
 
 
 def write_parameters(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
-    _, fit = demo.shown(state)
+    _, fit = demo.shown_fit(state)
     (x, y), units = demo.data.points.names, demo.data.units
     sigma = units.covariances(fit.mixture)
     header = ["component", "weight", f"mean {x}", f"mean {y}"]
@@ -22,7 +22,7 @@ def write_parameters(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) ->
 
 def write_responsibilities(demo: MixtureDemo[Any, Any], state: Any, file: BinaryIO) -> None:
     """Those of the present parameters. Every row sums to 1, so α is left out."""
-    fitter, fit = demo.shown(state)
+    fitter, fit = demo.shown_fit(state)
     cloud, points, k = fitter.cloud, demo.data.points, len(fit.mixture)
     w = responsibilities(fit.mixture, cloud.standard, fitter.settings.hard)
     if fitter.alpha:

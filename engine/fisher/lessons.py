@@ -1,7 +1,8 @@
 """The lessons of the KL and Fisher tab."""
 
 from ..core.demo import Edit
-from ..core.lesson import Lab, Lesson
+from ..core.demo import old_lesson as Lesson
+from ..core.lab import Lab
 from .captions.chain import ChainCaptions
 from .captions.chain_proof import ChainProofCaptions
 from .captions.codes import CodesCaptions
@@ -35,7 +36,6 @@ from .demos.score_proof import ScoreProofDemo
 from .demos.shape import ShapeDemo
 from .demos.shift import ShiftDemo
 from .demos.taylor import TaylorDemo
-from .homework.workings import WORKINGS
 from .pictures.chain import ChainPictures
 from .pictures.chain_proof import ChainProofPictures
 from .pictures.codes import CodesPictures
@@ -52,7 +52,6 @@ from .pictures.score_proof import ScoreProofPictures
 from .pictures.shape import ShapePictures
 from .pictures.shift import ShiftPictures
 from .pictures.taylor import TaylorPictures
-from .schema import SCHEMAS
 
 LESSONS = (
     Lesson(
@@ -243,4 +242,4 @@ LESSONS = (
     ),
 )
 
-LAB = Lab("fisher", LESSONS, "logistic", SCHEMAS, points_shown=points_shown, workings=WORKINGS)
+LAB = Lab("fisher", LESSONS, "logistic", points_shown=points_shown)

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from importlib import import_module
 
+from .. import labs
 from ..core.stage import Stage
 from ..core.worksheet import Kind, Question, Topic, ask
 from ..errors import LecternError
-from ..labs import TITLES
 from ..lecture.rehearsal import Rehearsals
 from ..lecture.scene import Recording, Scenes
 from ..progress import checkpoint
@@ -20,8 +19,8 @@ class Sheet:
 
 
 def topics(lab: str) -> dict[str, Topic]:
-    found: dict[str, Topic] = import_module(f"..{lab}.worksheets", __package__).TOPICS
-    return found
+    """By the names of the lessons that have a question."""
+    return {each.name: each.worksheet for each in labs.lab(lab).lessons if each.worksheet}
 
 
 def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> list[Sheet]:
@@ -36,14 +35,16 @@ def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> l
             stage = rehearsals.stage(recording)
         except LecternError as problem:
             raise LecternError(f"Scene {done + 1}, {scene.name}: {problem}") from None
-        if not (topic := topics(recording.lab).get(recording.lesson)):
+        if not (topic := stage.lesson.worksheet):
             continue
         # Most runs end on the same half-step, so take the one before if it has had less practice.
         kind = min(_last_kinds(topic, stage, recording), key=lambda each: asked[each])
         own = stage.settings.seed if seed is None else seed
         question = ask(kind, vars(stage.settings), (own, asked[kind]))
         asked[kind] += 1
-        made.append(Sheet(question, f"{TITLES[recording.lab]} · {stage.lesson.title} · seed {own}"))
+        made.append(
+            Sheet(question, f"{labs.TITLES[recording.lab]} · {stage.lesson.title} · seed {own}")
+        )
     if not made:
         raise LecternError(_why_none(scenes))
     return made
@@ -53,8 +54,7 @@ def _last_kinds(topic: Topic, stage: Stage, recording: Recording) -> list[Kind]:
     if not topic.phases:
         return [topic.usual]
     stages = (stage.seek(max(recording.end - back, recording.start)) for back in (0, 1))
-    states = (at.runs[-1].state_at(at.position(at.runs[-1])) for at in stages)
-    return [topic.phases.get(state.phase, topic.usual) for state in states]
+    return [topic.phases.get(at.progress.phase, topic.usual) for at in stages]
 
 
 def _why_none(scenes: Scenes) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.demo import State
 from ..core.frame import frame_of
 from ..core.stage import Stage
+from ..core.stepping import next_state
 from ..core.working import Working
 from ..errors import LecternError
 
@@ -29,10 +29,10 @@ def working_of(stage: Stage) -> Working:
     run = stage.runs[-1]
     position, before = stage.position(run), _before(stage)
     with np.errstate(all="ignore"):
-        return stage.lab.working(stage.lesson)(stage.demo_of(run), before, run.state_at(position))
+        return stage.demo.working(before, run.state_at(position))
 
 
-def _before(stage: Stage) -> State | None:
+def _before(stage: Stage) -> Any:
     """The state that this one is a step from. The start has none, and nor has an edit."""
     run = stage.runs[-1]
     position = stage.position(run)
@@ -42,7 +42,8 @@ def _before(stage: Stage) -> State | None:
     if all(anchor.position != position for anchor in run.anchors):
         return before
     try:  # a scene opens on an anchor too, though nothing was edited there
-        return before if _alike(stage.demo_of(run).step(before), run.state_at(position)) else None
+        stepped = next_state(stage.demo, before, position)
+        return before if _alike(stepped, run.state_at(position)) else None
     except LecternError:
         return None
 

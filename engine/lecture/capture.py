@@ -14,7 +14,7 @@ def added(now: Snapshot, enlarged: int | None) -> Snapshot:
     """A run too brisk to step through plays; any other takes a few steps."""
     stage = now.tab().stage.still()
     plays = stage.demo.pace > 5
-    recording = lasting(stage, stage.demo.horizon if plays else 4, plays=plays)
+    recording = lasting(stage, stage.demo.steps if plays else 4, plays=plays)
     return _captured(now, now.inserting(Scene(replace(recording, enlarged=enlarged))))
 
 

@@ -6,10 +6,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..core.lesson import Lab, Lesson
+from ..core.lab import Lab
+from ..core.lesson import AnyLesson
+from ..core.schema import Record, record_of
 from ..core.setting_types import File
 from ..core.settings import Effect, Settings, declarations
 from ..core.stage import LOOKING, Stage
+from ..core.stepping import first_state, measures_of
 from ..core.timeline import Anchor, Timeline
 from ..errors import LecternError
 from ..labs import lab
@@ -43,7 +46,7 @@ def rebuild(recording: Recording) -> Stage:
     lesson, pinned = its_lab.lesson(recording.lesson), recording.pinned_view is not None
     if recording.recipe:
         return _begun(recording.recipe, its_lab, lesson).seek(recording.start)
-    runs = tuple(_rebuilt(run, its_lab, lesson) for run in recording.runs)
+    runs = tuple(_rebuilt(run, lesson) for run in recording.runs)
     sides = 2 if pinned or lesson.versus else 1
     if len(runs) != sides or recording.start != max(run.frontier for run in runs):
         raise LecternError("Its runs do not fit its lesson.")
@@ -64,24 +67,24 @@ def with_runs(recording: Recording) -> Recording:
     return replace(_computed[recording.recipe], **pace)
 
 
-def settings_of(lesson: Lesson, recorded: Plain) -> Settings:
-    for key, declared in declarations(lesson.demo.settings_type).items():
+def settings_of(lesson: type[AnyLesson], recorded: Plain) -> Settings:
+    for key, declared in declarations(lesson.settings_type).items():
         if isinstance(declared.kind, File) and isinstance(recorded.get(key), str):
             raise LecternError("It names a file, and a lecture may not read this computer's files.")
-    return lesson.demo.settings_type().changed(unpacked(recorded))
+    return lesson.settings_type().changed(unpacked(recorded))
 
 
-def _begun(recipe: Recipe, its_lab: Lab, lesson: Lesson) -> Stage:
+def _begun(recipe: Recipe, its_lab: Lab, lesson: type[AnyLesson]) -> Stage:
     stage = Stage.open(its_lab, lesson, vars(settings_of(lesson, recipe.settings)))
     if not recipe.beside:
         return stage
     beside = settings_of(lesson, recipe.beside)
-    runs = Timeline.begin(lesson.demo, beside), stage.runs[-1]
+    runs = Timeline.begin(lesson, beside), stage.runs[-1]
     return replace(stage, runs=runs, pinned=True, pinned_subject=beside.having(Effect.SUBJECT))
 
 
 def _recorded(run: Timeline, stage: Stage) -> RecordedRun:
-    schema, position = stage.lab.schema(stage.lesson), stage.position(run)
+    schema, position = _schema(stage.demo_of(run)), stage.position(run)
     anchors = (
         RecordedAnchor(anchor.position, anchor.settings.having(*_SAVED), schema.write(anchor.state))
         for anchor in run.anchors_with(position)
@@ -89,8 +92,12 @@ def _recorded(run: Timeline, stage: Stage) -> RecordedRun:
     return RecordedRun(tuple(anchors), run.curves, run.history(position).rows.copy())
 
 
-def _rebuilt(run: RecordedRun, its_lab: Lab, lesson: Lesson) -> Timeline:
-    schema = its_lab.schema(lesson)
+def _rebuilt(run: RecordedRun, lesson: type[AnyLesson]) -> Timeline:
+    if not run.anchors:
+        raise LecternError("Its steps are out of order.")
+    settings = settings_of(lesson, run.anchors[0].settings)
+    demo = lesson(settings, lesson.prepare(settings))
+    schema = _schema(demo)
     anchors = tuple(
         Anchor(
             anchor.position,
@@ -101,14 +108,17 @@ def _rebuilt(run: RecordedRun, its_lab: Lab, lesson: Lesson) -> Timeline:
     )
     rows: Any = unpacked(run.rows)
     positions = [anchor.position for anchor in anchors]
-    if not anchors or positions != sorted(set(positions)) or positions[0] >= len(rows):
+    if positions != sorted(set(positions)) or positions[0] >= len(rows):
         raise LecternError("Its steps are out of order.")
-    data = lesson.demo.prepare(anchors[0].settings)
     # By name, so that a lesson can gain or lose a curve without breaking old lectures.
     saved = dict(zip(run.curves, rows.T, strict=True))
-    across, *others = lesson.demo(anchors[0].settings, data).curves
+    across, *others = measures_of(demo, anchors[0].state, positions[0])
     columns = [saved[across], *(saved.get(name, rows[:, 0] * np.nan) for name in others)]
-    return Timeline(lesson.demo, data, anchors, np.column_stack(columns))
+    return Timeline(lesson, demo.data, anchors, np.column_stack(columns))
+
+
+def _schema(demo: AnyLesson) -> Record:
+    return demo.schema or record_of(first_state(demo))
 
 
 def lasting(stage: Stage, steps: int, *, plays: bool = False) -> Recording:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from .. import batch
-from ..core.lesson import Lab, Lesson
+from ..core.lab import Lab
+from ..core.lesson import AnyLesson
 from ..core.settings import Changes
 from ..core.stage import Stage
 from ..errors import LecternError
@@ -17,7 +18,7 @@ from .scene import LONG_RUN, Scene, Scenes, Unreadable
 
 def scene_of(
     lab: Lab,
-    lesson: Lesson,
+    lesson: type[AnyLesson],
     changes: Changes,
     iterations: int | None,
     rehearsals: Rehearsals,
@@ -58,12 +59,12 @@ def _numbers(scene: Scene, rehearsals: Rehearsals) -> dict[str, Any]:
         stage = rehearsals.stage(scene.recording)
     except LecternError as problem:
         return {"problem": str(problem)}
-    return {"report": batch.report(stage.lesson, stage.demo, stage.state)}
+    return {"report": batch.report(stage.demo, stage.state, stage.progress)}
 
 
 def _has_done(stage: Stage, iterations: int) -> bool:
     """Judged by the live run alone: the one beside it may be able to go on for ever."""
-    if batch.arrived(stage.state, iterations):
+    if batch.arrived(stage.progress, iterations):
         return True
     if failure := stage.runs[-1].failure:
         raise LecternError(failure)

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from ..core.lesson import Lab, Lesson, Versus
+from ..core.demo import old_lesson as Lesson
+from ..core.lab import Lab
+from ..core.lesson import Versus
 from .captions.kmeans import KMeansCaptions
 from .captions.scripted import BitsCaptions, RivalsCaptions, TradeOffCaptions, TransferCaptions
 from .demos.kmeans import KMeansDemo
 from .demos.scripted import BitsDemo, RivalsDemo, TradeOffDemo, TransferDemo
-from .homework.workings import WORKINGS
 from .outputs import OUTPUTS
 from .pictures.kmeans import KMeansPictures
 from .pictures.scripted import BitsPictures, RivalsPictures, TradeOffPictures, TransferPictures
-from .schema import SCHEMAS
 
 STEP_PANELS = ("photo", "cloud", "distortion")
 FINISHED = {"k": 16, "start": "best"}  # for lessons that show only the end of each run
@@ -114,7 +114,5 @@ LAB = Lab(
         ),
     ),
     file_lesson="sandbox",
-    schemas=SCHEMAS,
     suited_to=lambda given: {**FINISHED, "preview": True},
-    workings=WORKINGS,
 )

@@ -1,1 +1,1 @@
-"""What a panel needs of any plot: its extent, its dots and their colours."""
+"""The shapes that a lesson draws with, in the data's coordinates."""

@@ -81,3 +81,21 @@ def _heights(curves: Sequence[Curve], left: float, right: float, log: bool) -> F
             edges = np.interp([left, right], x, y, left=np.nan, right=np.nan)
             found += [y[(left <= x) & (x <= right)], edges[~np.isnan(edges)]]
     return np.concatenate([np.empty(0), *found])
+
+
+def round_step(span: float, parts: float) -> float:
+    """1, 2 or 5 times a power of ten, which cuts the span into about so many parts."""
+    most = span / parts * 1.9999
+    power = 10.0 ** math.floor(math.log10(most))
+    return next(times * power for times in (5, 2, 1, 0.5) if times * power <= most)
+
+
+def round_span(low: float, high: float, log: bool = False) -> tuple[float, float]:
+    """Round ends for an axis that holds these values, so that it seldom moves."""
+    low, high = max(low, -1e300), min(high, 1e300)
+    if log:
+        power = math.floor(math.log10(max(low, 1e-17)))
+        return 10.0**power, 10.0 ** max(math.ceil(math.log10(high)), power + 1)
+    step = round_step(max(high - low, abs(high) * 1e-9) if high > low else abs(high) / 5 or 1, 4)
+    bottom = math.floor(low / step) * step
+    return bottom, max(math.ceil(high / step) * step, bottom + step)

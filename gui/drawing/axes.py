@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Bytes, Floats
+from lectern.engine.plots.colours import rgb_of
 from lectern.engine.plots.extent import WHOLE, Curve, Extent
 from lectern.engine.plots.scatter import Dots
 from lectern.engine.text.numbers import to_resolution
@@ -28,7 +30,8 @@ class Axes:
     """Making one draws its ticks. Keep it, to turn pointer positions back into data.
 
     `equal` gives both axes the same scale, and `square` a square plot; either is centred in
-    `area`. `bare` leaves out ticks and margins, for thumbnails. Given ticks replace the usual.
+    `area`. `bare` leaves out ticks and margins, for thumbnails. Unless it `clips`, shapes may reach
+    outside it. Given ticks replace the usual.
 
     Unless it is bare, it zooms, and its `extent` is then the part in view. Given curves to `fit`,
     it zooms across, and its height follows them. Where the engine has computed its picture for
@@ -50,6 +53,7 @@ class Axes:
         whole_x: bool = False,
         grid: bool = False,
         bare: bool = False,
+        clips: bool = True,
         x_ticks: Ticks | None = None,
         y_ticks: Ticks | None = None,
         fit: Sequence[Curve] = (),
@@ -57,12 +61,12 @@ class Axes:
     ) -> None:
         name = plot or ("" if bare else canvas.plots.next_name())
         zoom = canvas.plots.zoom_of(name) if name else WHOLE
-        self.canvas, self.zoomed = canvas, zoom[2] > 1
+        self.canvas, self.zoomed, self.clips = canvas, zoom[2] > 1, clips
         self.extent = extent if plot else extent.zoomed(zoom, fit, log_x, log_y)
         self._x = x = Scale.of(*self.extent[:2], log_x, x_label, x_ticks, whole_x)
         self._y = y = Scale.of(*self.extent[2:], log_y, y_label, y_ticks, False)
         self._labels: list[QRectF] = []
-        aspect = 1 if square else round(x.span / y.span, 9) if equal else None
+        aspect = 1 if square else round(abs(x.span / y.span), 9) if equal else None
         if bare:
             self.rect = fitted(area, aspect)
         else:
@@ -96,6 +100,8 @@ class Axes:
 
     def shows(self, x: float, y: float) -> bool:
         at = self.point(x, y)
+        if not self.clips:
+            return not math.isnan(at.x() + at.y())
         return (
             self._left - 1 <= at.x() <= self._right + 1
             and self._top - 1 <= at.y() <= self._bottom + 1
@@ -121,7 +127,7 @@ class Axes:
         dashed: bool = False,
         alpha: float = 1,
     ) -> None:
-        with self.canvas.clipped(self.rect.adjusted(-1, -2, 1, 2)):
+        with self._clipped(self.rect.adjusted(-1, -2, 1, 2)):
             self.canvas.line(*self.pixels(x, y), colour, width, dashed=dashed, alpha=alpha)
 
     def lines(
@@ -145,7 +151,7 @@ class Axes:
         self.line(self.extent[:2], [y, y], colour, width, dashed=dashed)
 
     def polygon(self, x: ArrayLike, y: ArrayLike, fill: str, alpha: float = 0.2) -> None:
-        with self.canvas.clipped(self.rect):
+        with self._clipped(self.rect):
             self.canvas.polygon(*self.pixels(x, y), fill, alpha)
 
     def band(
@@ -159,7 +165,7 @@ class Axes:
         self.canvas.box(self.area(extent) & self.rect, fill, edge, alpha=alpha)
 
     def arrow(self, tail: Point, tip: Point, colour: str, width: float = 4) -> None:
-        with self.canvas.clipped(self.rect):
+        with self._clipped(self.rect):
             self.canvas.arrow(self.point(*tail), self.point(*tip), colour, width)
 
     def marker(
@@ -172,17 +178,18 @@ class Axes:
         self, pixels: Bytes, covers: Extent | None = None, *, smooth: bool = True, fade: str = ""
     ) -> None:
         """By default, one that covers just what is in view."""
-        with self.canvas.clipped(self.rect):
+        with self._clipped(self.rect):
             area = self.area(covers) if covers else self.rect
             self.canvas.image(area, pixels, smooth=smooth, fade=fade)
 
-    def dots(self, dots: Dots, size: float = 13, key: str = "dots") -> None:
-        """They cross-fade when they change. Each set needs its own key."""
+    def dots(self, dots: Dots, size: float = 13, key: str = "dots", colour: str = "") -> None:
+        """They cross-fade when they change. Each set needs its own key, and may take one colour."""
         if dots.image is not None:
             self.image(dots.image, dots.extent, smooth=False, fade=key)
         else:
             shapes = 0 if dots.shapes is None else dots.shapes
-            self.group(Axes.stamp, dots.xy, dots.colours, shapes, size, fade=key, margin=size)
+            colours = rgb_of(colour) if colour else dots.colours
+            self.group(Axes.stamp, dots.xy, colours, shapes, size, fade=key, margin=size)
 
     def stamp(
         self, xy: Floats, colours: ArrayLike, shapes: ArrayLike, size: float, look: Look = "solid"
@@ -223,6 +230,9 @@ class Axes:
         self._labels.append(box)
         plate, y = self.canvas.theme.card, box.center().y()
         self.canvas.text(left, y, words, colour, size, bold=True, room=width, plate=plate)
+
+    def _clipped(self, area: QRectF) -> AbstractContextManager[None]:
+        return self.canvas.clipped(area) if self.clips else nullcontext()
 
     @property
     def _mapping(self) -> tuple[object, ...]:

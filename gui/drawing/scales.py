@@ -19,7 +19,7 @@ FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
 
 
 class Scale(NamedTuple):
-    """One axis. If it is `log`, its ends are powers of ten."""
+    """One axis. If it is `log`, its ends are powers of ten. Without ticks, it may run backwards."""
 
     low: float
     high: float
@@ -35,7 +35,8 @@ class Scale(NamedTuple):
         if log:
             low, high = (math.log10(max(each, 1e-300)) for each in (low, high))
         # A span too narrow for floating point would have no ticks, and divide by zero.
-        high = max(high, low + max(abs(low) * 1e-14, 1e-290))
+        least = max(abs(low) * 1e-14, 1e-290)
+        high = high if abs(high - low) > least else low + least
         return cls(float(low), float(high), log, label, given, whole)
 
     @property
@@ -44,7 +45,7 @@ class Scale(NamedTuple):
 
     def shares(self, values: ArrayLike) -> Floats:
         """How far along the axis these lie, from 0 to 1."""
-        placed, reach = np.asarray(values, float), FURTHEST * self.span
+        placed, reach = np.asarray(values, float), FURTHEST * abs(self.span)
         if self.log:
             placed = np.log10(np.maximum(placed, 1e-300))
         near: Floats = np.minimum(np.maximum(placed, self.low - reach), self.high + reach)

@@ -6,7 +6,7 @@ from functools import cache
 
 from PySide6.QtGui import QColor
 
-from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.colours import CLASS_COLOURS, hex_of, rgb_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,16 @@ class Theme:
     highlight: str  # behind a step's result
     good: str
     bad: str
+
+    def colour(self, name: str) -> str:
+        """A shape's colour, which may be a role or a shade, as "#rrggbb"."""
+        if not name or (len(name) == 7 and name[0] == "#"):
+            return name
+        colour, _, shade = name.partition(" ")
+        if shade:
+            return self.on_map(colour) if shade == "on map" else _deepened(colour, self.ink)
+        role: str = getattr(self, name)
+        return role
 
     def legible(self, colour: str) -> str:
         """A class's colour as lettering: darker or lighter, where the card would drown it."""
@@ -64,6 +74,12 @@ def _on_map(colour: str, card: str) -> str:
             hue, value = hue - 0.001 * (0.09 < hue < 0.13), value * 0.99
             shade = QColor.fromHsvF(hue, saturation, value)
     return shade.name()
+
+
+@cache
+def _deepened(colour: str, ink: str) -> str:
+    pairs = zip(rgb_of(colour), rgb_of(ink), strict=True)
+    return hex_of([round(0.6 * own + 0.4 * other) for own, other in pairs])
 
 
 def _luminance(colour: QColor) -> float:

@@ -6,16 +6,9 @@ from typing import Any
 
 from pyqtgraph import AxisItem
 
+from lectern.engine.plots.extent import round_step as round_step
+from lectern.engine.plots.shapes import Ticks as Ticks
 from lectern.engine.text.numbers import raised
-
-Ticks = tuple[tuple[float, str], ...]
-_FEWEST = 2.25  # the fewest parts that AxisItem cuts a span into
-
-
-def round_step(span: float, parts: float) -> float:
-    """A round number that cuts the span into about so many parts."""
-    levels = _axis(False).tickSpacing(0, span / parts * _FEWEST * 1.9999, 300)
-    return float(levels[0][0])
 
 
 @lru_cache(maxsize=256)

@@ -23,7 +23,7 @@ class JudgedMixture(MarkedMixture):
     fades = False
 
     def crosses(self, run: MixtureRun) -> bool:
-        return run.state.phase != "start"
+        return bool(run.state.phase != "start")
 
 
 class Truth(Panel[EMSettings, LabelsPicture]):

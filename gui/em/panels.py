@@ -15,7 +15,7 @@ from lectern.gui.em.proof import BoundPanel, SummedPanel
 from lectern.gui.em.slice import SlicePanel
 from lectern.gui.em.spike import Spike
 from lectern.gui.em.tables import AgreementTable, Parameters
-from lectern.gui.slide.derivation import DerivationPanel
+from lectern.gui.slide.derivation import DerivationView
 
 PANELS = {
     "mixture": MixturePanel,
@@ -31,7 +31,7 @@ PANELS = {
     "staircase": Staircase,
     "spike": Spike,
     "slice": SlicePanel,
-    "derivation": DerivationPanel,
+    "derivation": DerivationView,
     "bound": BoundPanel,
     "summed": SummedPanel,
     "gallery": GalleryPanel,

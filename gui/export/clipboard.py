@@ -12,9 +12,7 @@ def copy_card(card: Card, theme: Theme) -> None:
     assert card.painted
     image = QImage((card.area.size() * 2).toSize(), QImage.Format.Format_RGB32)
     image.fill(theme.card)
-    fresh = Card(
-        card.lab, card.kind, card.run, card.headed_by_run, QRectF(QPointF(), card.area.size())
-    )
+    fresh = Card(card.index, card.run, card.headed_by_run, QRectF(QPointF(), card.area.size()))
     with QPainter(image) as painter:
         painter.scale(2, 2)
         paint(painter, fresh.marks(card.painted, theme, handout=True))

@@ -18,10 +18,10 @@ from lectern.gui.fisher.shape import RoundTripPanel, ShapePanel
 from lectern.gui.fisher.shared import DensitiesPanel, TotalsPanel
 from lectern.gui.fisher.shift import HandlesPanel, ShiftPanel
 from lectern.gui.fisher.taylor import ExpansionPanel
-from lectern.gui.slide.derivation import DerivationPanel
+from lectern.gui.slide.derivation import DerivationView
 
 PANELS = {
-    "derivation": DerivationPanel,
+    "derivation": DerivationView,
     "chord": ChordPanel,
     "codes": CodesPanel,
     "areas": AreasPanel,

@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from lectern.engine import labs, opening
-from lectern.engine.core.lesson import Input, Lesson
+from lectern.engine.core.lesson import AnyLesson, Input
 from lectern.engine.files.images.photo import Photo, check_size, without_idle_alpha
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
@@ -90,12 +90,12 @@ class Opener(QObject):
         self._player.pause()
         self.began.emit()
 
-        def work() -> tuple[object, str, Lesson]:
+        def work() -> tuple[object, str, type[AnyLesson]]:
             source = read()
             lab = opening.lab_for(source, None if at_launch else in_front)
             return source, lab, labs.lab(lab).lesson_for({"source": source}, present)
 
-        def done(result: tuple[object, str, Lesson]) -> None:
+        def done(result: tuple[object, str, type[AnyLesson]]) -> None:
             source, lab, lesson = result
             for kind in present.inputs if present and len(paths) == 1 else ():
                 if kind.claims(source):

@@ -8,12 +8,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from lectern.engine.core.frame import Frame
-from lectern.engine.core.lesson import Lesson
+from lectern.engine.core.lesson import AnyLesson
 from lectern.engine.core.settings import Settings
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.files.tables.table import Table
 from lectern.gui.player import Player
-from lectern.gui.slide.panel import make_panel
+from lectern.gui.slide.card import Card
 from lectern.gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
 from lectern.gui.widgets.controls import Control, SliderControl, control_for
 
@@ -33,7 +33,7 @@ class Sidebar(QScrollArea):
         self.controls: dict[str, Control] = {}
         self._player = player
         self._frame: Frame | None = None
-        self._lesson: Lesson | None = None
+        self._lesson: type[AnyLesson] | None = None
         self._settings: Settings | None = None
         self.lessons = described(Combo(), "Lesson", "Each lesson makes one point.")
         self.lessons.activated.connect(lambda: player.apply(OpenLesson(self.lessons.currentData())))
@@ -113,7 +113,7 @@ class Sidebar(QScrollArea):
                     widget.deleteLater()
         self.lessons.offer({each.name: each.title for each in frame.stage.lab.lessons})
         self._point.setText(lesson.point)
-        hints = (make_panel(frame.stage.lab.name, name).hint for name in lesson.panels)
+        hints = (Card(index, 0).told(frame.live).hint for index in range(len(frame.live.panels)))
         self._hints.setText(next(filter(None, hints), ""))
         self.file.setVisible(lesson.takes_file)
         for key in lesson.shown:
@@ -153,5 +153,5 @@ class Sidebar(QScrollArea):
         (self.columns_wanted if has_columns else self.file_wanted).emit()
 
 
-def _folded_keys(lesson: Lesson) -> tuple[str, ...]:
-    return lesson.offered[len(lesson.shown) :]
+def _folded_keys(lesson: type[AnyLesson]) -> tuple[str, ...]:
+    return lesson.offered()[len(lesson.shown) :]

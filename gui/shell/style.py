@@ -59,7 +59,7 @@ QDialog { background: $card; }
 #private { font-size: 17u; padding: 2u 6u; min-height: 96u; max-height: 96u; }
 #differs { color: $accent; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }
-#place { font-size: 20u; min-width: 330u; max-width: 330u; }
+#place { font-size: 20u; min-width: 400u; max-width: 400u; }
 QPushButton, QComboBox, QLineEdit, QSpinBox, QListWidget, QPlainTextEdit {
     background: $card; border: 1px solid $rule; border-radius: 8u; padding: 7u 12u;
 }

@@ -74,7 +74,7 @@ class Transport(QFrame):
         words = self.next.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
         self.next.setText(words)
         self.next.setEnabled(bool(coming))
-        self.place.setText(frame.caption.place if frame else "")
+        self.place.setText(frame.place if frame else "")
         for control in (self.reset, self.play, self.scrubber, self.speed):
             control.setEnabled(not self._player.lecture.status.still)
         if not self.scrubber.isSliderDown():

@@ -1,12 +1,16 @@
 """A panel on its card: the title row, the panel's marks, and the value under the pointer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
+from lectern.engine.core.slide import Derivation, Panel
+from lectern.engine.plots.colours import checked
+from lectern.engine.plots.shapes import Chart, Key
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.ground import draw_plate
@@ -14,7 +18,9 @@ from lectern.gui.drawing.marks import Mark
 from lectern.gui.drawing.motion import Motion
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.drawing.zoom import Plots
-from lectern.gui.slide.panel import Key, make_panel
+from lectern.gui.slide.chart import ChartView
+from lectern.gui.slide.derivation import DerivationView
+from lectern.gui.slide.panel import PanelView, make_panel
 
 PADDING = 22
 TITLE_SIZE = 22
@@ -22,9 +28,8 @@ TITLE_SIZE = 22
 
 @dataclass(eq=False)
 class Card:
-    lab: str
-    kind: str  # the panel's name in its lesson
-    run: int  # which of the frame's runs it draws
+    index: int  # which of the run's panels it shows
+    run: int  # which of the frame's runs
     headed_by_run: bool = False
     area: QRectF = field(default_factory=QRectF)
     painted: RunFrame[Any, Any] | None = None
@@ -32,7 +37,8 @@ class Card:
     plots: Plots = field(default_factory=Plots)
 
     def __post_init__(self) -> None:
-        self.panel = make_panel(self.lab, self.kind)
+        self.view: PanelView[Any, Any] = ChartView()
+        self._view_of: object = Chart  # the kind of picture
         self._marks: list[Mark] = []
         self._drawn_for: object = None
         self._drawn_at: float | None = None  # the motion's moment
@@ -41,7 +47,7 @@ class Card:
     def name(self) -> str:
         if not self.painted:
             return ""
-        return self.painted.name if self.headed_by_run else self.panel.title(self.painted)
+        return self.painted.name if self.headed_by_run else self.view.title(self.painted)
 
     def touch(self) -> None:
         """The pointer may have changed what its panel draws."""
@@ -53,13 +59,32 @@ class Card:
         """The very same list, while nothing that it shows has changed."""
         shown, motion = (run, self.area, theme, handout, reading), self.motion
         if shown != self._drawn_for or motion.moment != self._drawn_at:
-            self.plots = Plots(self.kind, run.settings.zoom_of)
+            run = run.for_panel(self.index)
+            self._choose_view(run.panel)
+            self.plots = Plots(run.panel.name, run.settings.zoom_of)
             self._draw(canvas := Canvas(theme, handout, self.motion, self.plots), run)
-            if reading and self.panel.hovered is not None:
-                self._read_out(canvas, self.panel.hovered)
+            if reading and self.view.hovered is not None:
+                self._read_out(canvas, self.view.hovered)
             self._marks, self.painted = canvas.marks, run
             self._drawn_for, self._drawn_at = shown, motion.moment
         return self._marks
+
+    def told(self, run: RunFrame[Any, Any]) -> Panel:
+        """Until every lab gives its notes, hints, shares and numbers in `draw`."""
+        panel = run.panels[self.index]
+        if not panel.old_lab or panel.name == "derivation":
+            return panel
+        self._choose_view(panel)
+        view: Any = self.view
+        told = {"note": view.note(run), "hint": view.hint, "share": view.share_in(run)}
+        return replace(panel, numbers=lambda: view.numbers(run), **told)
+
+    def _choose_view(self, panel: Panel) -> None:
+        kind = panel.name if panel.old_lab else type(panel.picture)
+        if kind != self._view_of:
+            old = isinstance(kind, str)
+            self.view = make_panel(panel.old_lab, panel.name) if old else _view_for(panel.picture)
+            self._view_of = kind
 
     def _draw(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:
         draw_plate(canvas, self.area)
@@ -72,7 +97,7 @@ class Card:
             canvas.text(left, y + 31, score, canvas.theme.muted, room=right - left)
             top += 30
         else:
-            title, note = self.panel.title(run), self.panel.note(run)
+            title, note = self.view.title(run), self.told(run).note
             room = (right - left) * (0.62 if note else 1)
             left = canvas.text(left, y, title, size=TITLE_SIZE, bold=True, room=room).right() + 24
             if isinstance(note, str):
@@ -80,7 +105,7 @@ class Card:
             else:
                 canvas.reuse(_legend, tuple(note), left, right, y)
         with canvas.clipped(self.area):
-            self.panel.paint(canvas, self.area.adjusted(16, top, -16, -10), run)
+            self.view.paint(canvas, self.area.adjusted(16, top, -16, -10), run)
 
     def _read_out(self, canvas: Canvas, at: QPointF) -> None:
         plot, theme, (x, y) = self.plots.at(at), canvas.theme, (at.x(), at.y())
@@ -94,18 +119,28 @@ class Card:
             canvas.text(left, y, words, size=22, bold=True, room=width, plate=theme.highlight)
 
 
+def _view_for(picture: object) -> PanelView[Any, Any]:
+    if isinstance(picture, Chart | Derivation):
+        return ChartView() if isinstance(picture, Chart) else DerivationView()
+    _, _, lab, *_, module = type(picture).__module__.split(".")
+    views = vars(import_module(f"lectern.gui.{lab}.{module}"))
+    view: PanelView[Any, Any] = views[f"{type(picture).__name__}View"]()
+    return view
+
+
 def _legend(canvas: Canvas, keys: Sequence[Key], left: float, right: float, y: float) -> None:
     signs = [42 if key.shape is None else 24 for key in keys]
     widths = [text_width(key.words, 19) for key in keys]
     squeeze = min(max(right - left - sum(signs) - 14 * (len(keys) - 1), 0) / (sum(widths) or 1), 1)
     x = right - sum(signs) - 14 * (len(keys) - 1) - squeeze * sum(widths)
     for key, sign, width in zip(keys, signs, widths, strict=True):
+        colour = canvas.theme.colour(checked(key.colour))
         if key.shape is None:
-            canvas.line([x + 2, x + 32], [y, y], key.colour, dashed=key.dashed)
+            canvas.line([x + 2, x + 32], [y, y], colour, dashed=key.dashed)
         elif key.ring:
             canvas.marker(QPointF(x + 9, y), edge=canvas.theme.ink, size=19, width=2)
         else:
-            colour = canvas.theme.on_map(key.colour) if key.on_map else key.colour
+            colour = canvas.theme.on_map(colour) if key.on_map else colour
             canvas.marker(QPointF(x + 9, y), colour, size=15, shape=key.shape)
         canvas.text(x + sign, y, key.words, canvas.theme.muted, 19, room=width * squeeze)
         x += sign + width * squeeze + 14

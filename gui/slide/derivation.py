@@ -11,7 +11,7 @@ from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.formula import EM, draw_formula
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
-from lectern.gui.slide.panel import Panel
+from lectern.gui.slide.panel import PanelView
 
 NUMBERS_SIZE, AIM_SIZE = 30, 56
 MARGIN = 50  # where the lines are numbered
@@ -37,7 +37,7 @@ class Row(NamedTuple):
         return sum(self.heights) + GAP
 
 
-class DerivationPanel(Panel[object, object]):
+class DerivationView(PanelView[object, object]):
     """The newest lines that fit, so that none is ever small."""
 
     def title(self, run: RunFrame[object, object]) -> str:

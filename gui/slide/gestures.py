@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from lectern.engine.core.demo import Edit
+from lectern.engine.plots.controls import Edit
 from lectern.engine.plots.extent import Zoom
 from lectern.gui.drawing.zoom import Lens, Plot
 from lectern.gui.player import Player
@@ -93,7 +93,7 @@ class Gestures(QObject):
         controlled = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         self._pans = controlled or event.button() == Qt.MouseButton.MiddleButton
         if not self._pans:
-            self._respond(card.panel.press(self._press, card.painted), "press")
+            self._respond(card.view.press(self._press, card.painted), "press")
             self._touch(card)
 
     def _drag(self, card: Card, at: QPointF) -> None:
@@ -103,7 +103,7 @@ class Gestures(QObject):
         if not (self._dragged and card.painted):
             return
         pointer = Pointer(at, start, self._press.alternate)
-        response = None if self._pans else card.panel.drag(pointer, card.painted)
+        response = None if self._pans else card.view.drag(pointer, card.painted)
         if response is None and self._ground and self._ground[1][2] > 1:
             plot, zoom = self._ground
             self._show(plot, self._lens.panned(zoom, plot, at - start))
@@ -112,24 +112,24 @@ class Gestures(QObject):
     def _released(self) -> None:
         card, self._held = self._held, None
         if card and card.painted and not (self._dragged or self._pans):
-            self._respond(card.panel.click(self._press, card.painted), "click")
+            self._respond(card.view.click(self._press, card.painted), "click")
             self._touch(card)
 
     def _hover(self, at: QPointF | None) -> None:
         card, left = self._card_at(at), self.under
         if left and left is not card and left.painted:
-            self._respond(left.panel.hover(None, left.painted), "leave")
+            self._respond(left.view.hover(None, left.painted), "leave")
         self._point_at(at, card)
         grabs = False
         if at is not None and card and card.painted:
-            self._respond(card.panel.hover(at, card.painted), "hover")
-            grabs = card.panel.grabs(at, card.painted)
+            self._respond(card.view.hover(at, card.painted), "hover")
+            grabs = card.view.grabs(at, card.painted)
         shapes = Qt.CursorShape
         self._view.setCursor(shapes.PointingHandCursor if grabs else shapes.ArrowCursor)
 
     def _point_at(self, at: QPointF | None, card: Card | None) -> None:
         for each in filter(None, (self.under, card)):
-            each.panel.hovered = at if each is card else None
+            each.view.hovered = at if each is card else None
             each.touch()
         self.pointer, self.under = at, card
         if not self._held:  # a drag is shown when the engine answers it
@@ -161,8 +161,8 @@ class Gestures(QObject):
         """Only over a title, so that no tip covers the picture during a lecture."""
         at = QPointF(event.pos()) / self._view.scale
         card = self._card_at(at)
-        if card and at.y() < card.area.top() + TITLE_HEIGHT:
-            tip = f"{card.panel.hint} Double-click the title to enlarge this panel."
+        if card and card.painted and at.y() < card.area.top() + TITLE_HEIGHT:
+            tip = f"{card.told(card.painted).hint} Double-click the title to enlarge this panel."
             QToolTip.showText(event.globalPos(), tip.strip(), self._view)
 
     def _respond(self, response: Response, cause: str) -> None:

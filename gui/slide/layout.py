@@ -30,13 +30,13 @@ class Slide:
     def adopt(self, frame: Frame) -> bool:
         """Make the cards that this frame needs. Returns whether they are new."""
         stage, runs = frame.stage, len(frame.runs)
-        if self._made_for == (stage.lab.name, stage.lesson.name, runs):
+        shown, count = (stage.lab.name, stage.lesson.name, runs), len(frame.live.panels)
+        if self._made_for == shown and len(self.cards) == runs + count - 1:
             return False
-        self._made_for = stage.lab.name, stage.lesson.name, runs
-        main, *sides = stage.lesson.panels
-        self.cards = [Card(stage.lab.name, main, run, runs > 1) for run in range(runs)]
-        self.cards += [Card(stage.lab.name, side, runs - 1) for side in sides]
-        self.enlarged = None
+        self.cards = [Card(0, run, runs > 1) for run in range(runs)]
+        self.cards += [Card(side, runs - 1) for side in range(1, count)]
+        self.enlarge(self.enlarged if self._made_for == shown else None)
+        self._made_for = shown
         return True
 
     @property
@@ -110,13 +110,11 @@ class Slide:
             self.cards[self.enlarged].area = area
             return
         mains, sides = self.cards[: len(frame.runs)], self.cards[len(frame.runs) :]
-        weights = [card.panel.share_in(frame.live) for card in mains] + [1.0] * bool(sides)
+        weights = [card.told(frame.live).share for card in mains] + [1.0] * bool(sides)
         columns = _split(area.left(), area.width(), weights)
         for card, (left, width) in zip(mains, columns, strict=False):
             card.area = QRectF(left, area.top(), width, area.height())
-        rows = _split(
-            area.top(), area.height(), [card.panel.share_in(frame.live) for card in sides]
-        )
+        rows = _split(area.top(), area.height(), [card.told(frame.live).share for card in sides])
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
 

@@ -100,7 +100,7 @@ class Screen(Driver):
             for card in self.view.slide.cards
             for y in range(int(card.area.top()) + 60, int(card.area.bottom()), 12)
             for x in range(int(card.area.left()), int(card.area.right()), 12)
-            if card.panel.grabs(at := QPointF(x, y), card.painted)
+            if card.view.grabs(at := QPointF(x, y), card.painted)
         )
         if (start := next(offered, None)) is None:
             return None

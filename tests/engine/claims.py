@@ -81,7 +81,7 @@ def value_of(written):
 
 def _drawn(lesson, dice, values):
     """A few of the settings that the form offers, at values that it offers."""
-    keys = dice.sample(lesson.offered, min(dice.randint(1, 3), len(lesson.offered)))
+    keys = dice.sample(lesson.offered(), min(dice.randint(1, 3), len(lesson.offered())))
     options = {key: values.get(key) or _options(lesson.declaration(key).kind, dice) for key in keys}
     return {key: dice.choice(each) for key, each in options.items() if each}
 

@@ -45,7 +45,7 @@ class Driver:
         return banner.words.text() if banner.isVisible() and banner.property("error") else ""
 
     def panel(self, index=0):
-        return self.view.slide.cards[index].panel
+        return self.view.slide.cards[index].view
 
     def wait(self, condition, seconds=60):
         deadline = time.monotonic() + seconds

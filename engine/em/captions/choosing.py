@@ -14,7 +14,7 @@ from .mixture import MixtureCaptions
 
 class ChoosingCaptions(MixtureCaptions[ChoosingDemo, FitsState]):
     def caption(self, state: FitsState) -> Caption:
-        fitter, fit = self.demo.shown(state)
+        fitter, fit = self.demo.shown_fit(state)
         k, (_, bic, aic) = len(fit.mixture), self.demo.scores(state)
         p, m = parameter_count(k, self.demo.settings.covariance), fitter.sample.m
         formula = (

@@ -52,12 +52,12 @@ class ChoosingDemo(MixtureDemo[ChoosingSettings, FitsState]):
         return self.settings.k
 
     def report(self, state: FitsState) -> dict[str, Any]:
-        _, fit = self.shown(state)
+        _, fit = self.shown_fit(state)
         objectives, bic, aic = self.scores(state)
         scores = {"k": len(fit.mixture), "objectives": objectives, "bic": bic, "aic": aic}
         return {**super().report(state), **scores}
 
-    def shown(self, state: FitsState) -> tuple[Fitter, EMState]:
+    def shown_fit(self, state: FitsState) -> tuple[Fitter, EMState]:
         k = self.chosen(state)[0] if state.stop else len(state.fits)
         return self._fitter_for(k), state.fits[k - 1]
 

@@ -26,7 +26,7 @@ class MixtureDemo(Demo[S, Dataset, T]):
         return load(settings)
 
     @abstractmethod
-    def shown(self, state: T) -> tuple[Fitter, EMState]:
+    def shown_fit(self, state: T) -> tuple[Fitter, EMState]:
         """The fit that is reported and exported."""
 
     def edit(self, state: T, edit: Edit) -> T | Changes:
@@ -69,7 +69,7 @@ class MixtureDemo(Demo[S, Dataset, T]):
         return self.data.points.notices
 
     def report(self, state: T) -> dict[str, Any]:
-        (fitter, fit), data = self.shown(state), self.data
+        (fitter, fit), data = self.shown_fit(state), self.data
         score = fitter.agreement(fit)
         return {
             "objective": fit.objective,

@@ -32,7 +32,7 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
         objectives, at_best = [fit.objective for fit in state.fits], sum(self.at_best(state))
         return {**super().report(state), "objectives": objectives, "at_best": at_best}
 
-    def shown(self, state: FitsState) -> tuple[Fitter, EMState]:
+    def shown_fit(self, state: FitsState) -> tuple[Fitter, EMState]:
         """A collapsed fit owes its ℓ to the floor, so it comes after every sound one."""
         return self.fitter, max(state.fits, key=lambda fit: (self.is_sound(fit), fit.objective))
 
@@ -42,7 +42,7 @@ class OptimaDemo(MixtureDemo[OptimaSettings, FitsState]):
     def at_best(self, state: FitsState) -> tuple[bool, ...]:
         """Runs that stop on one hilltop still differ by a few tolerances."""
         slack = min(max(100 * self.settings.tolerance, 0.1), 1)
-        level = self.shown(state)[1].objective - slack
+        level = self.shown_fit(state)[1].objective - slack
         return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
 
     def _clear(self, state: FitsState) -> FitsState:

@@ -62,7 +62,7 @@ class StepsDemo(MixtureDemo[S, EMState]):
         renumbered = state.revealed + 2 * (state.phase == "rescue")  # trails begin where it rises
         return half_steps, state.objective, bound, narrowest, renumbered, *means
 
-    def shown(self, state: EMState) -> tuple[Fitter, EMState]:
+    def shown_fit(self, state: EMState) -> tuple[Fitter, EMState]:
         return self.fitter, state
 
 

@@ -49,14 +49,14 @@ def climb(demo: ClimbDemo, before: State | None, state: EMState) -> Working:
 
 def optima(demo: OptimaDemo, before: State | None, state: FitsState) -> Working:
     """The best start's step, and where every start stands."""
-    work = _fit(*demo.shown(state))
+    work = _fit(*demo.shown_fit(state))
     every = [_parameters(demo.fitter, fit.mixture) for fit in state.fits]
     work.shows(**{f"{name}_all": [each[name] for each in every] for name in every[0]})
     return work.shows(ell_all=[fit.objective for fit in state.fits])
 
 
 def choosing(demo: ChoosingDemo, before: State | None, state: FitsState) -> Working:
-    work, (ell, bic, aic) = _standing(*demo.shown(state)), demo.scores(state)
+    work, (ell, bic, aic) = _standing(*demo.shown_fit(state)), demo.scores(state)
     p = [parameter_count(k + 1, demo.settings.covariance) for k in range(len(ell))]
     work.reads("ell_all and the numbers of parameters p are for K = 1, 2, …", ell_all=ell, p=p)
     work.reads(m=demo.fitter.sample.m).finds("BIC", bic, "p ln m − 2 ell_all")

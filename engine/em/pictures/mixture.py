@@ -96,7 +96,7 @@ class MixturePictures(Pictures[M, T]):
         return Ground(self._extent, equal, dots, cloud.xy[:, marked], cloud.labels[marked])
 
     def in_full(self, state: T, trails: Floats | None = None) -> MixturePicture:
-        fitter, fit = self.demo.shown(state)
+        fitter, fit = self.demo.shown_fit(state)
         data, settings, hues = fitter.data, fitter.settings, self.hues(fit)
         agreement = fitter.agreement(fit)
         return MixturePicture(

@@ -29,7 +29,7 @@ class OptimaPictures(MixturePictures[OptimaDemo, FitsState]):
 
     def picture(self, state: FitsState, history: History) -> OptimaPicture:
         units, best = self.fitter.units, self.demo.at_best(state)
-        highest = self.demo.shown(state)[1].objective
+        highest = self.demo.shown_fit(state)[1].objective
         every, shape = sum((fit.mixture for fit in state.fits), ()), (len(state.fits), -1, 2)
         return OptimaPicture(
             **vars(self.ground()),

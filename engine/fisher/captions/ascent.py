@@ -28,7 +28,7 @@ class AscentCaptions(Captions[M, T]):
         place = f"move {state.iteration + (state.phase in plan)}"
         planned = state.phase in plan or self.demo.following(state) in plan
         if planned and state.phase in phases:
-            place += f" · step {phases.index(state.phase) + 1} of {len(phases)}"
+            place += f" · part {phases.index(state.phase) + 1} of {len(phases)}"
         return replace(self.remark(state), next=following, place=place, score=self.score(state))
 
     def verdict(self, state: T) -> str:

@@ -66,5 +66,5 @@ class LikelihoodCaptions(Captions[LikelihoodDemo, LikelihoodState]):
                     rf"\arg\min \, {divergence} = {lit(least)} \quad "
                     rf"\arg\max \, {ell} = {lit(most)}"
                 )
-        place, score = f"step {state.iteration + 1}", f"KL {number(kl)} nats"
+        place, score = f"step {state.iteration}", f"KL {number(kl)} nats"
         return Caption(title, sentence, formula, following, place, score)

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ...batch import choose_lesson
-from ...core.lesson import Lab, Lesson
-from ...core.scripted import ScriptedDemo
+from ...core.frame import frame_of
+from ...core.lab import Lab
+from ...core.lesson import AnyLesson
+from ...core.scripted import ScriptedDemo, ScriptedLesson
 from ...core.setting_types import Flag, Integer, SettingType
 from ...core.settings import Changes, Settings
+from ...core.stage import Stage
 from ...errors import LecternError
 from ...labs import lab
 from ...text.markdown.syntax import Mistake
@@ -68,7 +71,11 @@ class DemoBlock:
         if steps is None:
             with self._blaming("set"):
                 steps = _usual_steps(lesson, settings, start, plays)
-        panels = len(lesson.panels) + bool(beside or lesson.versus)
+        panels = 0
+        if "enlarged" in self._given:
+            with self._blaming("set"):
+                opening = frame_of(Stage.open(its_lab, lesson, vars(settings)))
+            panels = len(opening.live.panels) + bool(beside or lesson.versus)
         return Recording(
             its_lab.name,
             lesson.name,
@@ -112,9 +119,9 @@ class DemoBlock:
             )
         return {**changes, "source": read["source"]}
 
-    def _checked(self, lesson: Lesson, changes: Changes, table: str) -> Changes:
+    def _checked(self, lesson: type[AnyLesson], changes: Changes, table: str) -> Changes:
         """One by one, so that a mistake has a line. No path is left among them."""
-        defaults, inputs = lesson.demo.settings_type(), dict[str, Any]()
+        defaults, inputs = lesson.settings_type(), dict[str, Any]()
         for key in (key for key in changes if key != "source"):
             with self._blaming(key, table):
                 read = lesson.with_inputs({key: changes[key]})
@@ -145,10 +152,10 @@ class DemoBlock:
         return next((number for number, line in lines if number > after and opens(line)), after)
 
 
-def _usual_steps(lesson: Lesson, settings: Settings, start: int, plays: bool) -> int:
+def _usual_steps(lesson: type[AnyLesson], settings: Settings, start: int, plays: bool) -> int:
     """The rest of a lesson that has a script, a whole run if it plays, and else a few."""
-    scripted = issubclass(lesson.demo, ScriptedDemo)
+    scripted = issubclass(lesson, ScriptedDemo | ScriptedLesson)
     if not (plays or scripted):
         return USUAL_STEPS
-    horizon = lesson.demo(settings, lesson.demo.prepare(settings)).horizon
+    horizon = lesson(settings, lesson.prepare(settings)).steps
     return max(horizon - start, 0) if scripted else horizon

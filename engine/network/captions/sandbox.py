@@ -36,7 +36,7 @@ class SandboxCaptions(Captions[SandboxDemo, TrainingState]):
         route, done, place = self.demo.route, self.demo.progress(state), f"epoch {state.epoch:,}"
         if done:
             remark = walkthrough.remark(self.demo.walkthrough(state))
-            place += f" · step {done} of {len(route)}"
+            place += f" · part {done} of {len(route)}"
         elif state.phase == "overflow":
             why = "The next epoch would take the cost or the weights past 10³⁰, so the run stops."
             remark = Caption("Overflow", why, self._cost(state))

@@ -1,10 +1,8 @@
 """The network tab's lessons, and the settings that suit a table that nobody has seen."""
 
-from ...core.lesson import Lab
+from ...core.lab import Lab
 from ...core.settings import Changes
 from ..data.examples import points_shown
-from ..homework.workings import WORKINGS
-from ..schema import SCHEMAS
 from ..settings.sandbox import NetworkSettings
 from . import learning, practice, representation
 
@@ -30,6 +28,4 @@ def suited_to(given: Changes) -> Changes:
     }
 
 
-LAB = Lab(
-    "network", LESSONS, "sandbox", SCHEMAS, suited_to, points_shown=points_shown, workings=WORKINGS
-)
+LAB = Lab("network", LESSONS, "sandbox", suited_to, points_shown=points_shown)

@@ -1,7 +1,8 @@
 """How a network learns: from its cost to the whole recipe."""
 
 from ...core.demo import Edit
-from ...core.lesson import Lesson, Versus
+from ...core.demo import old_lesson as Lesson
+from ...core.lesson import Versus
 from ...core.setting_types import Integer, Numbers
 from ..captions.check import CheckCaptions
 from ..captions.cost import CostCaptions

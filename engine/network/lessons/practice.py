@@ -1,7 +1,8 @@
 """Networks at work: many classes, what can go wrong, and digits."""
 
 from ...core.demo import Edit
-from ...core.lesson import Lesson, Versus, WholeTable
+from ...core.demo import old_lesson as Lesson
+from ...core.lesson import Versus, WholeTable
 from ...core.setting_types import Integer, Number, Numbers
 from ..captions.digits import DigitsCaptions
 from ..captions.luck import LuckCaptions

@@ -1,7 +1,7 @@
 """What a network computes: from one unit to the forward pass."""
 
 from ...core.demo import Edit
-from ...core.lesson import Lesson
+from ...core.demo import old_lesson as Lesson
 from ..captions.gates import GatesCaptions
 from ..captions.triangle import ByHandCaptions, TriangleCaptions
 from ..captions.unit import UnitCaptions

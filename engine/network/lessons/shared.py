@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from ...core.demo import Edit
-from ...core.lesson import Lesson
+from ...core.demo import old_lesson as Lesson
 from ...core.setting_types import Choice, Numbers
 from ..captions.sandbox import SandboxCaptions
 from ..outputs import LOAD, SAVE

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lectern.engine.core.demo import Demo, State, Stop
-from lectern.engine.core.lesson import Lab, Lesson, Versus
+from lectern.engine.core.caption import Caption
+from lectern.engine.core.lab import Lab
+from lectern.engine.core.lesson import Lesson, Versus
 from lectern.engine.core.schema import ARRAY, NUMBER, state
 from lectern.engine.core.setting_types import Flag, Integer, Number, Numbers
 from lectern.engine.core.settings import Effect, Settings, setting
-from lectern.engine.core.showing import Caption, Captions, Pictures
 from lectern.engine.core.stage import Stage
+from lectern.engine.core.state import State, Stop
 from lectern.engine.errors import LecternError
 
 
@@ -32,14 +33,14 @@ class Place(State):
     ballast: np.ndarray
 
 
-class Walk(Demo):
-    settings_type = WalkSettings
-    curves = ("step", "x")
+class Walk(Lesson):
+    name, title = "alone", "Alone"
+    settings: WalkSettings
+    shown = ("rate",)
+    schema = state(Place, x=NUMBER, ballast=ARRAY)
+    curves_along = "step"
+    conclusion = "Arrived."
     steps_taken = 0
-
-    @classmethod
-    def prepare(cls, settings):
-        return None
 
     def start(self):
         return Place(x=self.settings.origin, ballast=np.zeros(self.settings.ballast, np.uint8))
@@ -61,33 +62,28 @@ class Walk(Demo):
         return replace(state, x=edit.values[0])
 
     def measure(self, state):
-        return state.iteration, state.x
+        return {"x": state.x}
 
     def report(self, state):
         return {"x": state.x}
 
-
-class WalkCaptions(Captions):
     def caption(self, state):
         return Caption("Walk", "", rf"x = \lit{{{state.x}}}", "walk", f"step {state.iteration}")
 
-    def verdict(self, state):
-        return "Arrived."
-
-
-class WalkPictures(Pictures):
-    def picture(self, state, history):
-        settings = self.demo.settings
+    def draw(self, state, slide):
         if state.x < -50:
             raise LecternError("It is out of sight.")
-        return state.x * (2 if settings.doubled else 1) + settings.offset
+        seen = state.x * (2 if self.settings.doubled else 1) + self.settings.offset
+        slide.panel("Walk").custom(seen)
 
 
-ALONE = Lesson(
-    "alone", "Alone", "", Walk, ("walk",), ("rate",), captions=WalkCaptions, pictures=WalkPictures
-)
-PAIR = replace(ALONE, name="pair", versus=Versus({"rate": 10}))
-LAB = Lab("walk", (ALONE, PAIR), "alone", {Walk: state(Place, x=NUMBER, ballast=ARRAY)})
+class Pair(Walk):
+    name = "pair"
+    versus = Versus({"rate": 10})
+
+
+ALONE, PAIR = Walk, Pair
+LAB = Lab("walk", (ALONE, PAIR), "alone")
 
 
 def stage(lesson=ALONE, **changes):

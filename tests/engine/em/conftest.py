@@ -23,7 +23,7 @@ def run(demo):
 
     def report(lesson="sandbox", iterations=None, **changes):
         made = demo(lesson, **changes)
-        return batch.report(LAB.lesson(lesson), made, batch.run(made, iterations))
+        return batch.report(made, *batch.run_with_progress(made, iterations))
 
     return report
 

@@ -32,7 +32,7 @@ def assert_alike(found, expected, where):
 
 def seen(stage):
     states = ((run, run.state_at(stage.position(run))) for run in stage.runs)
-    reports = [batch.report(stage.lesson, stage.demo_of(run), state) for run, state in states]
+    reports = [batch.report(stage.demo_of(run), state, state) for run, state in states]
     return json.loads(batch.as_json({"caption": frame_of(stage).caption.title, "reports": reports}))
 
 

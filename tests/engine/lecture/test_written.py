@@ -98,7 +98,7 @@ def test_a_demo_has_the_numbers_of_the_same_run_from_the_command_line(written, f
     state = run.start()
     for _ in range(5):
         state = run.step(state)
-    expected = batch.as_json(batch.report(lesson, run, state))
+    expected = batch.as_json(batch.report(run, state, state))
     assert batch.as_json(report(scenes)[0]["report"]) == expected
     (folder / "points.csv").unlink()
     write_lecture(scenes, folder / "talk.lectern")

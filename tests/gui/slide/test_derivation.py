@@ -12,13 +12,13 @@ from lectern.engine.text.tex import Formula
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.theme import LIGHT
-from lectern.gui.slide.derivation import DerivationPanel
+from lectern.gui.slide.derivation import DerivationView
 from tests.engine.core import walk
 
 
-class Counting(walk.WalkCaptions):
+class Counting(walk.Walk):
     def caption(self, state):
-        rate = self.demo.settings.rate
+        rate = self.settings.rate
         lines = tuple(
             Sides(n * rate, "≤", (n + 1) * rate).line(
                 f"rule {n}", f"x_{{{n}}}", f"x_{{{n + 1}}}", f"part {n}"
@@ -29,11 +29,11 @@ class Counting(walk.WalkCaptions):
 
 
 def at(step, **changes):
-    return walk.stage(replace(walk.ALONE, captions=Counting), **changes).seek(step)
+    return walk.stage(Counting, **changes).seek(step)
 
 
 def drawn(frame):
-    DerivationPanel().paint(canvas := Canvas(LIGHT), QRectF(0, 0, 900, 700), frame.live)
+    DerivationView().paint(canvas := Canvas(LIGHT), QRectF(0, 0, 900, 700), frame.live)
     assert all(mark.bounds[3] <= 704 for mark in canvas.marks)
     words = [mark.values[2] for mark in canvas.marks if mark.draw is strokes.text]
     formulas = [mark.values[0] for mark in canvas.marks if isinstance(mark.values[0], Formula)]

@@ -32,7 +32,7 @@ def faults(app, written):
     written.clear()
     app.draw_afresh()
     areas = [card.area for card in app.view.slide.cards]
-    yield from (f"no title: {card.kind}" for card in app.view.slide.cards if not card.name)
+    yield from (f"no title: {card.index}" for card in app.view.slide.cards if not card.name)
     for words, box, had_room in written:
         if not had_room:
             yield f"cut short: {words}"

@@ -32,9 +32,7 @@ def assert_finite(stage):
         for name, value in vars(run.picture).items():
             assert not isinstance(value, np.ndarray) or np.isfinite(value).all(), name
         assert "undefined" not in run.caption.formula + run.caption.sentence
-    printed = batch.as_json(
-        batch.report(stage.lesson, stage.runs[-1].demo_at(stage.cursor), frame.live.state)
-    )
+    printed = batch.as_json(batch.report(stage.demo, stage.state, stage.progress))
     assert np.isfinite(json.loads(printed)["objective"])
 
 

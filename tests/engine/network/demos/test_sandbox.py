@@ -14,7 +14,6 @@ from lectern.engine.core.settings import declarations
 from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.table import Column, Table
-from lectern.engine.labs import lab
 from lectern.engine.network import outputs
 from lectern.engine.network.captions.sandbox import SandboxCaptions
 from lectern.engine.network.data.shapes import SHAPES, generate
@@ -213,7 +212,7 @@ def test_other_files_are_not_weights(tmp_path, content):
 def test_the_report_has_the_command_lines_keys(trained):
     weights = (np.arange(9) / 10).tolist()
     demo, state = trained("sandbox", 0, hidden=[2], weights=weights)
-    report = json.loads(batch.as_json(batch.report(lab("network").lesson("sandbox"), demo, state)))
+    report = json.loads(batch.as_json(batch.report(demo, state, state)))
     assert (report["weights"], report["points"], report["iterations"]) == (weights, 300, 0)
     assert len(report["gradient"]) == 9 and report["gradient_check"] < 1e-7
     assert (report["cost"], report["accuracy"]) == (state.cost, state.accuracy)

@@ -1,0 +1,82 @@
+"""What the pointer can do in a plot. A control is invisible: shapes show where it is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ..arrays import Floats
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A gesture or a button, in the data's coordinates. `Lesson.edit` decides what it means."""
+
+    name: str
+    values: tuple[float, ...] = ()
+    adds: bool = False  # every one counts, as in painting; otherwise only the newest of a drag
+
+    def with_values(self, *values: float) -> "Edit":
+        """With these after the values that it has."""
+        return replace(self, values=(*self.values, *values))
+
+
+Action = Edit | Mapping[str, Any]  # an edit, or new values for some settings
+
+
+class Grip(NamedTuple):
+    """A point to drag. Its edit gets the x and y that it is dragged to."""
+
+    xy: Floats  # where one is NaN, it can be taken anywhere along that axis
+    edit: Edit
+    reach: float  # in pixels
+    on_press: Action | None
+
+
+class Pad(NamedTuple):
+    """The whole plot, where a press or a drag gives its edit the pointer's x and y.
+
+    While the plot is zoomed, a drag pans it instead, and only a click edits.
+    """
+
+    edit: Edit
+
+
+class Brush(NamedTuple):
+    """The whole plot, for picking or painting points.
+
+    Its edit gets the pointer's x and y, then the brush's radius along each axis.
+    """
+
+    edit: Edit
+    alternate: Edit | None  # with the right button, or Shift
+    radius: float  # in pixels
+    paints: bool  # it works all through a drag, and shows a ring; otherwise only on a click
+
+
+class Button(NamedTuple):
+    """A box to click."""
+
+    xy: Floats  # two opposite corners
+    action: Action
+
+
+class Dial(NamedTuple):
+    """A number in a box: drag up or down to change it, or click and type. Its edit gets it."""
+
+    xy: Floats  # two opposite corners
+    edit: Edit
+    label: str
+    value: float
+    per_pixel: float
+
+
+class Readout(NamedTuple):
+    """A curve whose nearest point is marked and described while the pointer is over its plot."""
+
+    x: Floats
+    y: Floats
+    colour: str
+    words: Callable[[int], str]  # of a point's index
+
+
+Control = Grip | Pad | Brush | Button | Dial | Readout

@@ -1,0 +1,227 @@
+"""The plain shapes of a plot: one method for each. `Plot` adds those that are made of them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bytes, Floats
+from ..errors import LecternError
+from . import shapes
+from .colours import checked, class_colour
+from .extent import Extent
+from .scatter import Dots
+from .shapes import CIRCLE, Align, Chart, Shift, Sides
+
+Point = ArrayLike  # x and y
+Span = tuple[float, float]
+NO_PAD = 0, 0, 0, 0
+
+
+class Pen:
+    """Records shapes in a chart. See `shapes` for their units.
+
+    A colour is a name such as "blue", a role such as "ink", or "#rrggbb". A shape glides from the
+    one of the step before that had its kind, its style and its turn. Give it a `key` of its own
+    where that could be another shape, or `key=None` to make it jump.
+    """
+
+    def __init__(self, chart: Chart, name: str, glides: bool) -> None:
+        self.chart = chart
+        self.glides = glides  # for the shapes that have no key of their own
+        self._name = name
+        self._shapes = chart.shapes
+        self._turns = Counter[str]()
+
+    @property
+    def view(self) -> Extent:
+        """The part that is on screen, after any zoom."""
+        return self.chart.view
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str = "",
+        width: float = 3.5,
+        *,
+        dashed: bool = False,
+        alpha: float = 1,
+        label: str = "",
+        grows: bool = False,
+        key: str | None = "",
+    ) -> None:
+        """A path that `grows` by a point at each step has only that point glide."""
+        colour = self._colour(colour)
+        key = self._key(key, "line", colour, width, dashed)
+        style = colour, width, dashed, alpha, str(label), grows
+        self._shapes.append(shapes.Line(paired(x, y), key, *style))
+
+    def lines(
+        self,
+        paths: Iterable[Floats],
+        colour: str = "",
+        width: float = 3.5,
+        *,
+        dashed: bool = False,
+        alpha: float = 1,
+    ) -> None:
+        """Several n × 2 paths in one style, as contourpy gives them."""
+        gap = np.full((1, 2), np.nan)
+        x, y = np.concatenate([gap, *(part for path in paths for part in (path, gap))]).T
+        self.line(x, y, colour, width, dashed=dashed, alpha=alpha, key=None)
+
+    def polygon(
+        self, x: ArrayLike, y: ArrayLike, colour: str = "", alpha: float = 0.2, key: str | None = ""
+    ) -> None:
+        colour = self._colour(colour)
+        key = self._key(key, "polygon", colour, alpha)
+        self._shapes.append(shapes.Polygon(paired(x, y), key, colour, alpha))
+
+    def box(
+        self,
+        x: Span,
+        y: Span,
+        fill: str = "",
+        edge: str = "",
+        *,
+        width: float = 2,
+        radius: float = 0,
+        alpha: float = 1,
+        pad: Sides = NO_PAD,
+        key: str | None = "",
+    ) -> None:
+        fill, edge = self._colour(fill) if fill or not edge else "", checked(edge)
+        key = self._key(key, "box", fill, edge, alpha)
+        self._shapes.append(shapes.Box(paired(x, y), key, fill, edge, width, radius, alpha, pad))
+
+    def arrow(
+        self, tail: Point, tip: Point, colour: str = "ink", width: float = 4, key: str | None = ""
+    ) -> None:
+        key = self._key(key, "arrow", colour, width)
+        self._shapes.append(shapes.Arrow(paired(tail, tip).T, key, checked(colour), width))
+
+    def marker(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        fill: str = "",
+        edge: str = "",
+        size: float = 16,
+        shape: int = CIRCLE,
+        *,
+        width: float = 3,
+        shift: Shift = (0, 0),
+        key: str | None = "",
+    ) -> None:
+        """One, or a few that look alike."""
+        fill, edge = self._colour(fill) if fill or not edge else "", checked(edge)
+        key = self._key(key, "marker", fill, edge, shape)
+        style = fill, edge, float(size), int(shape), width, shift
+        self._shapes.append(shapes.Markers(paired(x, y), key, *style))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        words: object,
+        colour: str = "",
+        size: int = 20,
+        align: Align = "left",
+        *,
+        bold: bool = False,
+        shift: Shift = (0, 0),
+        room: float = math.inf,
+        optional: bool = False,
+        plate: str = "",
+        key: str | None = "",
+    ) -> None:
+        """Plain text with its middle at y. If `optional`, it shows only where it has `room`."""
+        key = self._key(key, "text", colour, size, align, bold)
+        style = checked(colour), size, align, bold, shift, room, optional, checked(plate)
+        self._shapes.append(shapes.Text(paired(x, y), key, str(words), *style))
+
+    def label(
+        self,
+        x: float,
+        y: float,
+        words: object,
+        colour: str = "",
+        align: Align = "left",
+        *,
+        shift: Shift = (10, -18),
+        size: int = 20,
+        key: str | None = "",
+    ) -> None:
+        """Names a point. It moves aside for earlier labels, and stays inside the plot."""
+        key = self._key(key, "label", colour, size)
+        style = checked(colour), size, align, shift
+        self._shapes.append(shapes.Label(paired(x, y), key, str(words), *style))
+
+    def paragraph(
+        self, x: Span, y: Span, words: str, colour: str = "", size: int = 20, align: Align = "left"
+    ) -> None:
+        style = checked(colour), size, align
+        self._shapes.append(shapes.Paragraph(paired(x, y), None, str(words), *style))
+
+    def formula(
+        self,
+        x: Span,
+        y: Span,
+        tex: str,
+        size: float = 28,
+        align: Align = "centre",
+        pad: Sides = NO_PAD,
+    ) -> None:
+        self._shapes.append(shapes.Formula(paired(x, y), None, tex, size, align, pad))
+
+    def image(
+        self, pixels: Bytes, covers: Extent | None = None, smooth: bool = True, fades: bool = False
+    ) -> None:
+        """Rows of RGB or RGBA bytes, from the top. By default it covers just what is in view."""
+        if pixels.ndim != 3 or pixels.shape[2] not in (3, 4) or pixels.dtype != np.uint8:
+            raise LecternError(
+                "An image is rows × columns × 3 or 4 bytes. For numbers, use heatmap."
+            )
+        self._shapes.append(shapes.Image(pixels, covers or self.view, smooth, self._fade(fades)))
+
+    def cloud(self, dots: Dots, size: float = 13, fades: bool = True, colour: str = "") -> None:
+        """Points from a `Scatter`, which may be millions."""
+        self._shapes.append(shapes.Cloud(dots, size, self._fade(fades), checked(colour)))
+
+    @contextmanager
+    def group(self, fades: bool = False, margin: float = 3) -> Iterator[None]:
+        """For shapes that are costly and seldom change. They are painted once, and never glide."""
+        group = shapes.Group([], self._fade(fades), margin)
+        self._shapes.append(group)
+        outside, self._shapes, self.glides = (self._shapes, self.glides), group.shapes, False
+        yield
+        self._shapes, self.glides = outside
+
+    def _colour(self, colour: str) -> str:
+        """As in matplotlib, each shape that names no colour takes the next."""
+        return checked(colour) or class_colour(self._turn("colour"))
+
+    def _fade(self, fades: bool) -> str:
+        return f"{self._name} fade {self._turn('fade')}" if fades else ""
+
+    def _key(self, given: str | None, kind: str, *style: object) -> str | None:
+        if given is None or not (given or self.glides):
+            return None
+        alike = f"{self._name} {kind} {given or style}"
+        return f"{alike} {self._turn(alike)}"
+
+    def _turn(self, what: str) -> int:
+        self._turns[what] += 1
+        return self._turns[what] - 1
+
+
+def paired(x: ArrayLike, y: ArrayLike) -> Floats:
+    """Numbers or sequences, as a new 2 × n array."""
+    try:
+        return np.array([x, y], float).reshape(2, -1)
+    except ValueError:
+        raise LecternError("x and y must be numbers, and as many of one as of the other.") from None

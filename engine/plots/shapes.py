@@ -1,0 +1,184 @@
+"""What a lesson has drawn, as plain values. `Plot` records them, and gui/ turns them into marks.
+
+`xy` is 2 × n, in the data's coordinates. Sizes, widths, shifts and pads are in the pixels of a
+1920×1080 window, with y downwards. Between two steps, a shape glides from where the last one with
+the same `key` was; with no key it jumps.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..arrays import Bytes, Floats
+from .controls import Control
+from .extent import Extent
+from .scatter import Dots
+
+Align = Literal["left", "centre", "right"]
+Shift = tuple[float, float]
+Sides = tuple[float, float, float, float]  # left, top, right, bottom
+Ticks = tuple[tuple[float, str], ...]
+
+CIRCLE, SQUARE, TRIANGLE, DIAMOND, STAR, CROSS = 0, 1, 2, 3, 7, 11  # of the twelve markers
+
+
+class Line(NamedTuple):
+    """It breaks wherever a point is NaN."""
+
+    xy: Floats
+    key: str | None
+    colour: str
+    width: float
+    dashed: bool
+    alpha: float
+    label: str  # at its end
+    grows: bool  # only its last point glides
+
+
+class Polygon(NamedTuple):
+    xy: Floats
+    key: str | None
+    colour: str
+    alpha: float
+
+
+class Box(NamedTuple):
+    xy: Floats  # two opposite corners
+    key: str | None
+    fill: str
+    edge: str
+    width: float
+    radius: float
+    alpha: float
+    pad: Sides  # outwards
+
+
+class Arrow(NamedTuple):
+    xy: Floats  # its tail, then its tip
+    key: str | None
+    colour: str
+    width: float
+
+
+class Markers(NamedTuple):
+    xy: Floats
+    key: str | None
+    fill: str
+    edge: str
+    size: float
+    shape: int
+    width: float
+    shift: Shift
+
+
+class Text(NamedTuple):
+    """One line, just where it is put."""
+
+    xy: Floats
+    key: str | None
+    words: str
+    colour: str
+    size: int
+    align: Align
+    bold: bool
+    shift: Shift
+    room: float  # along x; it shrinks a little to fit, and is then cut short
+    optional: bool  # it is left out instead
+    plate: str
+
+
+class Label(NamedTuple):
+    """Bold words near a point, kept inside the plot and clear of earlier labels."""
+
+    xy: Floats
+    key: str | None
+    words: str
+    colour: str
+    size: int
+    align: Align
+    shift: Shift
+
+
+class Paragraph(NamedTuple):
+    """Wrapped words, as large as fit in a box."""
+
+    xy: Floats  # two opposite corners
+    key: str | None
+    words: str
+    colour: str
+    size: int
+    align: Align
+
+
+class Formula(NamedTuple):
+    """TeX, shrunk if it would not fit in its box."""
+
+    xy: Floats  # two opposite corners
+    key: str | None
+    tex: str
+    size: float
+    align: Align
+    pad: Sides
+
+
+class Image(NamedTuple):
+    pixels: Bytes  # RGB or RGBA rows from the top
+    covers: Extent
+    smooth: bool
+    fade: str  # a key, under which it cross-fades between steps
+
+
+class Cloud(NamedTuple):
+    """Any number of points."""
+
+    dots: Dots
+    size: float
+    fade: str
+    colour: str  # one for them all, in place of their own
+
+
+class Group(NamedTuple):
+    """Shapes that are painted once, and not again until one of them changes."""
+
+    shapes: list["Shape"]
+    fade: str
+    margin: float  # how far they may reach beyond the plot
+
+
+class Axis(NamedTuple):
+    label: str = ""
+    log: bool = False
+    ticks: Ticks | None = None  # in place of the usual ones
+    whole: bool = False  # only whole numbers get a tick
+
+
+@dataclass(slots=True, eq=False)
+class Chart:
+    """A pair of axes with its shapes, from the back. One chart can be a shape in another."""
+
+    view: Extent
+    x: Axis
+    y: Axis
+    style: Literal["axes", "bare", "diagram"]  # with ticks; without; and not even clipped
+    aspect: Literal["free", "equal", "square"]
+    grid: bool
+    zoom: str  # the name under which it zooms, or "" if it does not
+    area: Sides  # where it lies in the panel or the chart around it, as fractions
+    margin: Sides  # and then inwards, in pixels
+    key: str | None  # under which its view glides
+    shapes: list["Shape"] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
+
+
+Moving = Line | Polygon | Box | Arrow | Markers | Text | Label | Paragraph | Formula
+Shape = Moving | Image | Cloud | Group | Chart
+
+
+class Key(NamedTuple):
+    """An entry of a legend: a marker, or a line if `shape` is None."""
+
+    words: str
+    colour: str
+    shape: int | None = None
+    dashed: bool = False
+    on_map: bool = False  # in the shade that points have on a map
+    ring: bool = False

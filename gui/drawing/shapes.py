@@ -1,0 +1,145 @@
+"""A lesson's shapes, turned into marks."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from PySide6.QtCore import QPointF, QRectF
+
+from lectern.engine.arrays import Floats
+from lectern.engine.plots import shapes
+from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.shapes import Chart, Moving, Shape
+from lectern.gui.drawing.axes import Axes
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.formula import draw_formula
+
+Placed = list[tuple[Chart, Axes]]
+LINE_LABEL_SIZE = 19
+
+
+def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
+    """Returns where it lies, followed by the charts within it."""
+    view = Extent(*canvas.glide(chart.key, chart.view).tolist()) if chart.key else chart.view
+    axes = Axes(
+        canvas,
+        _area_of(chart, around),
+        view,
+        chart.x.label,
+        chart.y.label,
+        equal=chart.aspect == "equal",
+        square=chart.aspect == "square",
+        log_x=chart.x.log,
+        log_y=chart.y.log,
+        whole_x=chart.x.whole,
+        grid=chart.grid,
+        bare=chart.style != "axes",
+        clips=chart.style != "diagram",
+        x_ticks=chart.x.ticks,
+        y_ticks=chart.y.ticks,
+        plot=chart.zoom,
+    )
+    return [(chart, axes), *_draw_shapes(axes, chart.shapes, at_rest=view == chart.view)]
+
+
+def label_lines(axes: Axes, chart: Chart) -> None:
+    """Above each line's end, or below the lowest of several, and clear of its wiggles."""
+    lines = [s for s in chart.shapes if isinstance(s, shapes.Line) and s.label and s.xy.size]
+    for rank, line in enumerate(sorted(lines, key=lambda each: -each.xy[1, -1])):
+        x, y = line.xy
+        across, down = axes.pixels(x, y)
+        reach = axes.rect.right() - text_width(line.label, LINE_LABEL_SIZE, True) - 14
+        beside = y[(across > reach) & (abs(down - down[-1]) < 70)]
+        below = 0 < rank == len(lines) - 1 and down[-1] < axes.rect.bottom() - 40
+        height = (beside.min if below else beside.max)(initial=y[-1])
+        colour, shift = axes.canvas.theme.colour(line.colour), (14, 22 if below else -22)
+        axes.label(x[-1], height, line.label, colour, shift=shift, size=LINE_LABEL_SIZE)
+
+
+def box_of(axes: Axes, xy: Floats, pad: shapes.Sides = (0, 0, 0, 0)) -> QRectF:
+    """Between two corners, and then outwards."""
+    left, top, right, bottom = pad
+    return axes.area(Extent(*xy.ravel().tolist())).adjusted(-left, -top, right, bottom)
+
+
+def _area_of(chart: Chart, around: QRectF) -> QRectF:
+    (left, top, right, bottom), margin = chart.area, chart.margin
+    width, height = around.width(), around.height()
+    area = around.adjusted(left * width, top * height, (right - 1) * width, (bottom - 1) * height)
+    return area.adjusted(margin[0], margin[1], -margin[2], -margin[3])
+
+
+def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Placed:
+    placed: Placed = []
+    for shape in drawn:
+        match shape:
+            case Chart():
+                placed += draw_chart(axes.canvas, axes.rect, shape)
+            case shapes.Group() if at_rest:
+                axes.group(_draw_shapes, shape.shapes, fade=shape.fade, margin=shape.margin)
+            case shapes.Group():  # its pixels would serve for one frame only
+                _draw_shapes(axes, shape.shapes)
+            case shapes.Image():
+                axes.image(shape.pixels, shape.covers, smooth=shape.smooth, fade=shape.fade)
+            case shapes.Cloud():
+                colour = axes.canvas.theme.colour(shape.colour)
+                axes.dots(shape.dots, shape.size, shape.fade, colour)
+            case _:
+                _draw_moving(axes, shape, _glided(axes.canvas, shape))
+    return placed
+
+
+def _glided(canvas: Canvas, shape: Moving) -> Floats:
+    if not (shape.key and shape.xy.size):
+        return shape.xy
+    if isinstance(shape, shapes.Line) and shape.grows:
+        xy = shape.xy.copy()
+        xy[:, -1] = canvas.glide(shape.key, shape.xy[:, -1])
+        return xy
+    return canvas.glide(shape.key, shape.xy)
+
+
+def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
+    canvas, colour = axes.canvas, axes.canvas.theme.colour
+    match shape:
+        case shapes.Markers(_, _, fill, edge, size, outline, width, shift):
+            for x, y in xy.T.tolist():
+                if axes.shows(x, y):
+                    at = axes.point(x, y) + QPointF(*shift)
+                    canvas.marker(at, colour(fill), colour(edge), size, outline, width)
+        case shapes.Line(_, _, ink, width, dashed, alpha):
+            axes.line(xy[0], xy[1], colour(ink), width, dashed=dashed, alpha=alpha)
+        case shapes.Text():
+            _draw_text(axes, shape, *xy[:, 0].tolist())
+        case shapes.Label(_, _, words, ink, size, align, shift):
+            axes.label(xy[0, 0], xy[1, 0], words, colour(ink), align, shift=shift, size=size)
+        case shapes.Box(_, _, fill, edge, width, radius, alpha, pad):
+            box = box_of(axes, xy, pad)
+            if axes.clips and not any(pad):
+                box &= axes.rect
+            if box.isValid() and (not any(pad) or axes.shows(*xy.mean(axis=1))):
+                canvas.box(box, colour(fill), colour(edge), width, radius=radius, alpha=alpha)
+        case shapes.Polygon(_, _, fill, alpha):
+            axes.polygon(xy[0], xy[1], colour(fill), alpha)
+        case shapes.Arrow(_, _, ink, width):
+            tail, tip = xy.T.tolist()
+            axes.arrow(tail, tip, colour(ink), width)
+        case shapes.Paragraph(_, _, words, ink, size, align):
+            canvas.paragraph(box_of(axes, xy), words, colour(ink), size, align)
+        case shapes.Formula(_, _, tex, points, align, pad):
+            draw_formula(canvas, box_of(axes, xy, pad), tex, align, points)
+        case _:
+            assert_never(shape)
+
+
+def _draw_text(axes: Axes, text: shapes.Text, x: float, y: float) -> None:
+    room = text.room * axes.rect.width() / abs(axes.extent.width)
+    if not axes.shows(x, y) or (
+        text.optional and text_width(text.words, text.size, text.bold) > room
+    ):
+        return
+    at, colour = axes.point(x, y) + QPointF(*text.shift), axes.canvas.theme.colour
+    look = colour(text.colour), text.size, text.align
+    axes.canvas.text(
+        at.x(), at.y(), text.words, *look, bold=text.bold, room=room, plate=colour(text.plate)
+    )
