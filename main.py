@@ -96,6 +96,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         paper("--worksheet", action="store_true", help="a question to do by hand, with blanks")
         paper("--key", action="store_true", help="that question, with its answers and working")
         add("--no-ink", action="store_true", help="leave out what the pen drew")
+        add("--force", action="store_true", help="replace even a lecture's source or your own copy")
         add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
     return parser
 

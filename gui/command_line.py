@@ -22,7 +22,7 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
-from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes
+from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes, without_hidden
 from lectern.gui.export.request import NOTEBOOK, Look, check_request, check_worksheet
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
@@ -92,18 +92,21 @@ def export(options: Namespace) -> int:
         _notify(stage.demo)
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
-    pages = Pages(scenes, rehearsals, options.step)
+    if scenes and not (options.notes or without_hidden(scenes)):
+        raise LecternError("Every scene of this lecture is hidden. Show one, and export again.")
+    pages = Pages(without_hidden(scenes), rehearsals, options.step)
     if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)
         return 0
     if suffix == SUFFIX:
-        write_lecture(scenes if options.notes else for_students(scenes), options.out)
+        write_lecture(scenes if options.notes else for_students(scenes), options.out, exported=True)
         return 0
     _require_qt(display=False)
     from lectern.gui.export import command
 
     command.export(pages, options.out, Look(options.theme, options.size, options.panel))
+    command.print_problems(scenes)
     return 0
 
 
@@ -154,11 +157,13 @@ def _lecture(options: Namespace) -> Scenes:
     if options.lesson or options.data or options.set or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
     if options.lab == "-":  # as the window passes one, in a file that has no name
-        return read_from(sys.stdin.buffer, "The input")
-    _spare_inputs([options.lab], options.out)
+        scenes = read_from(sys.stdin.buffer, "The input")
+        _protect(options, (), scenes)
+        return scenes
+    _protect(options, [options.lab])  # what can be told before a long read
     opened = read_lecture(Path(options.lab))
-    if opened.manuscript:
-        _spare_inputs(map(str, opened.manuscript.folder.stamps), options.out)
+    named = opened.manuscript.folder.stamps if opened.manuscript else ()
+    _protect(options, named, opened.scenes)
     return opened.scenes
 
 
@@ -168,15 +173,24 @@ def _request(options: Namespace) -> tuple[Lab, type[AnyLesson], dict[str, Any]]:
     if named := [*options.data, *(value for key, value in options.set if key == "source")]:
         changes["source"] = named[0] if len(named) == 1 else named
     files = (value for value in (*changes.values(), *named) if isinstance(value, str))
-    _spare_inputs(files, options.out)
+    _protect(options, files)
     if named and not options.lesson:
         changes = dict(lab.with_source(changes))
     return lab, batch.choose_lesson(lab, options.lesson, changes), changes
 
 
-def _spare_inputs(files: Iterable[str], out: Path | None) -> None:
-    if out and any(same_file(file, out) for file in files):
-        raise LecternError(f"{out.name} is this run's input. Give --out another name.")
+def _protect(options: Namespace, inputs: Iterable[Path | str], scenes: Scenes = ()) -> None:
+    """Refuse an --out that would destroy an input, a lecture's source or the lecturer's work."""
+    if "force" not in options:  # as `run` has not, and what it writes is never a lecture
+        if options.out and any(same_file(each, options.out) for each in inputs):
+            raise LecternError(f"{options.out.name} is this run's input. Give --out another name.")
+    elif not options.force:
+        from lectern.engine.lecture.overwriting import Protected, protect_from_overwrite
+
+        try:
+            protect_from_overwrite(options.out, scenes, inputs, options.notes)
+        except Protected as protected:
+            raise LecternError(f"{protected} Give --out another name, or add --force.") from None
 
 
 def _notify(demo: AnyLesson) -> None:

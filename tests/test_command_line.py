@@ -99,7 +99,7 @@ def test_run_imports_no_qt_and_tells_of_skipped_rows_on_stderr():
         ("export em --out out.png --size 99999x100", "16,384"),
         ("export empty.lectern --out out.pdf", "damaged"),
         ("export missing.lectern --out out.pdf", "No such file"),
-        ("export empty.lectern --out empty.lectern", "input"),
+        ("export empty.lectern --out empty.lectern", "--force"),
         ("export em --out out.pdf --notes", "--notes"),
         ("run empty.lectern --set k=2", "its own settings"),
         ("run empty.lectern --out out.csv", "use `export`"),

@@ -29,7 +29,7 @@ def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> l
     asked = Counter[Kind]()
     for done, scene in enumerate(scenes):
         checkpoint("Exporting", done / len(scenes))
-        if not (recording := scene.recording):
+        if scene.hidden or not (recording := scene.recording):
             continue
         try:
             stage = rehearsals.stage(recording)

@@ -23,6 +23,13 @@ def too_large() -> LecternError:
     )
 
 
+def _too_much_json() -> LecternError:
+    return LecternError(
+        f"The lecture has more than {MOST_JSON >> 20} MB of text, ink and settings, Lectern's "
+        "limit. Split it, or erase some ink."
+    )
+
+
 class Packer:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
@@ -32,7 +39,9 @@ class Packer:
     def write(self, name: str, plain: Any) -> None:
         # Piece by piece, since `dumps` would hold up the window's thread for all of the ink.
         text = "".join(json.JSONEncoder(allow_nan=False).iterencode(self._json(plain)))
-        if len(text) > MOST_JSON or self._unpacked + len(text) > MOST_UNPACKED:
+        if len(text) > MOST_JSON:
+            raise _too_much_json()
+        if self._unpacked + len(text) > MOST_UNPACKED:
             raise too_large()
         self._archive.writestr(name, text, ZIP_DEFLATED)
 
@@ -67,7 +76,7 @@ class Unpacker:
 
     def json(self, name: str) -> Any:
         if self._archive.getinfo(name).file_size > MOST_JSON:
-            raise too_large()
+            raise _too_much_json()
         return json.loads(self._read(name))
 
     def plain(self, value: Any) -> Any:

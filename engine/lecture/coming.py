@@ -7,6 +7,7 @@ from ..core.frame import frame_of, veiled_frame
 from ..errors import LecternError
 from .pages import Page, Pages
 from .rehearsal import Rehearsals
+from .scene import next_shown, without_hidden
 from .snapshot import Snapshot
 from .status import Screen
 
@@ -14,8 +15,8 @@ from .status import Screen
 def anticipate(now: Snapshot, rehearsals: Rehearsals) -> None:
     if now.front in now.tabs:
         now.tab().anticipate()
-    for index in (now.index + 1, now.index - 1):
-        if 0 <= index < len(now.scenes):
+    for by in (1, -1):
+        if (index := next_shown(now.scenes, now.index, by)) is not None:
             with suppress(LecternError):
                 rehearsals.rehearse(now.scenes[index])
     if now.screen is Screen.PREPARED and now.scene and now.scene.recording:
@@ -37,5 +38,5 @@ def coming(now: Snapshot, asks_first: bool, rehearsals: Rehearsals) -> Page | No
             return Page(scene, frame_of(stage.still()), step=stage.cursor)
         if not scene:
             return None
-    following = now.scenes[now.index + 1 :]
+    following = without_hidden(now.scenes[now.index + 1 :])
     return Pages(following, rehearsals).first() if following else None

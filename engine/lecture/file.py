@@ -1,6 +1,7 @@
 """The `.lectern` file, in format 3. docs/files.md describes it."""
 
 import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from .ink import Stroke
 from .members import Member
 from .pdf import PdfPage, pdf_scenes
 from .recording import with_runs
+from .revising.revision import Baseline
 from .scene import (
     MOST_STEPS,
     Plain,
@@ -28,13 +30,14 @@ from .scene import (
     Scenes,
     Still,
     Unreadable,
+    without_hidden,
 )
 from .slide import TextSlide
 from .tables import recipe_has_table, with_bare_tables
 from .written.manuscript import Manuscript
 
 VERSION = 3
-INDEX, BASE = "lecture.json", "base.json"
+INDEX = "lecture.json"
 
 _STEP = Count(MOST_STEPS)
 _ANCHOR = Record(RecordedAnchor, step=Field("position", _STEP), settings=OBJECT, state=OBJECT)
@@ -99,6 +102,7 @@ class Opened:
     version: Version | None = None  # the file that saving replaces
     recovered: bool = False  # the scenes are not what that file holds
     manuscript: Manuscript | None = None  # the text that they were written in
+    baseline: Baseline | None = None  # what that text gave
     copy_of: Path | None = None  # it lends its name, and is never saved to
 
 
@@ -111,7 +115,9 @@ def read_lecture(path: Path) -> Opened:
         return Opened(pdf_scenes(path))
     if path.suffix.lower() == ".md":
         manuscript = Manuscript.read(path)
-        return Opened(manuscript.scenes, manuscript=manuscript)
+        return Opened(
+            manuscript.scenes, manuscript=manuscript, baseline=Baseline(manuscript.scenes)
+        )
     try:
         with path.open("rb") as file:
             version = Version(path.resolve(), _digest(file))
@@ -120,15 +126,20 @@ def read_lecture(path: Path) -> Opened:
         raise LecternError(f"Cannot open {path}: {error.strerror}. Choose a lecture.") from error
 
 
-def write_lecture(scenes: Scenes, path: Path, over: Version | Glimpse | None = None) -> Version:
-    """If the file is `over`'s, it is replaced only while it is still that version."""
+def write_lecture(
+    scenes: Scenes, path: Path, over: Version | Glimpse | None = None, *, exported: bool = False
+) -> Version:
+    """If the file is `over`'s, it is replaced only while it is still that version.
+
+    An `exported` one says so, and a later export may then replace it.
+    """
 
     def check() -> None:
         if over and over.path == path.resolve() and path.exists() and not over.is_current():
             raise ChangedOnDisk(f"{path.name} has been changed by another window or program.")
 
     with replacing(path, check) as draft, draft.open("w+b") as file:
-        write_to(file, tuple(map(_computed, scenes)))
+        write_to(file, tuple(map(_computed, scenes)), exported=exported)
         return Version(path.resolve(), _digest(file))
 
 
@@ -142,7 +153,7 @@ def read_from(file: BinaryIO, name: str) -> Scenes:
             scenes = Each(OBJECT).read(unpacker.plain(index["scenes"]))
             if index["version"] == 1:
                 scenes = upgraded(scenes, unpacker)
-            return tuple(map(_scene, scenes))
+            return tuple(map(as_scene, scenes))
     except LecternError as error:
         raise LecternError(f"Cannot open {name}. {error}") from error
     except MemoryError:
@@ -152,23 +163,21 @@ def read_from(file: BinaryIO, name: str) -> Scenes:
         raise LecternError(message) from error
 
 
-def write_to(file: BinaryIO, scenes: Scenes, base: Version | None = None) -> None:
+def write_to(
+    file: BinaryIO, scenes: Scenes, others: Mapping[str, Plain] = {}, *, exported: bool = False
+) -> None:
     """A written demo is not run for this, unless it has a table to cut down to what it shows.
 
-    Only a recovery copy has a `base`, the version that its scenes were edited from.
+    Only a recovery copy has `others`, which are more JSON members, by name.
     """
-    index = {"format": "lectern", "version": VERSION, "scenes": tuple(map(_plain, scenes))}
+    index = {"format": "lectern", "version": VERSION, "exported": exported}
     with ZipFile(file, "w") as archive:
-        Packer(archive).write(INDEX, index)
-        if base:
-            Packer(archive).write(BASE, {"path": str(base.path), "digest": base.digest})
-
-
-def base_of(copy: Path) -> Version | None:
-    with suppress(Exception), ZipFile(copy) as archive:
-        base = Unpacker(archive).json(BASE)
-        return Version(Path(base["path"]), base["digest"])
-    return None
+        packer = Packer(archive)
+        for name, plain in {
+            INDEX: index | {"scenes": tuple(map(as_plain, scenes))},
+            **others,
+        }.items():
+            packer.write(name, plain)
 
 
 def without_notes(scenes: Scenes) -> Scenes:
@@ -182,7 +191,7 @@ def _as_shown(content: Recording | Still) -> Recording | Still:
 def for_students(scenes: Scenes) -> Scenes:
     """For a file that leaves the lecturer's hands. It is slow if there are pages of a PDF."""
     public: list[Scene] = []
-    for scene in without_notes(scenes):
+    for scene in without_notes(without_hidden(scenes)):
         checkpoint("Making the students' copy", len(public) / len(scenes))
         if isinstance(content := scene.content, PdfPage):
             content = content.pictured()
@@ -203,7 +212,8 @@ def _computed(scene: Scene) -> Scene:
         raise LecternError(f"The demo “{scene.name}” cannot be run. {error}") from error
 
 
-def _plain(scene: Scene) -> Plain:
+def as_plain(scene: Scene) -> Plain:
+    """The scene as its file holds it."""
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
     if scene.recording and recipe_has_table(scene.recording):
@@ -213,7 +223,7 @@ def _plain(scene: Scene) -> Plain:
     return _SCENE.write(scene) | {"kind": kind, **_KINDS[kind].write(content)}
 
 
-def _scene(plain: Plain) -> Scene:
+def as_scene(plain: Plain) -> Scene:
     """Whatever is wrong with one scene, the others open, and saving keeps it."""
     common: dict[str, Any] = {}
     found = dict(plain)

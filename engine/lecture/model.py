@@ -6,7 +6,7 @@ save sees every change made before it. Views hold only the `Status` that it publ
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import labs
 from ..core.frame import Frame, frame_of
@@ -22,12 +22,25 @@ from .ink import Ink
 from .members import Member
 from .pages import Page
 from .rehearsal import Rehearsals
-from .scene import MOST_STEPS, Scene, Scenes
+from .revising.revision import Merged
+from .scene import MOST_STEPS, Scene, Scenes, next_shown
 from .slide import TextSlide, retyped
 from .snapshot import Snapshot, Tab
 from .status import Status
 from .written.manuscript import Manuscript
-from .written.revision import merged
+
+
+class _Displaced(NamedTuple):
+    """The place that the lecture was at when a reload took its scene away."""
+
+    name: str
+    place: int
+    step: int | None
+    instead: object  # the identity of the scene that came on screen
+
+    def found_in(self, scenes: Scenes) -> int | None:
+        named = (i for i, s in enumerate(scenes) if s.name == self.name and not s.hidden)
+        return min(named, key=lambda i: abs(i - self.place), default=None)
 
 
 class LectureModel:
@@ -39,6 +52,7 @@ class LectureModel:
         self._history = UndoHistory()
         self._rehearsals = Rehearsals()
         self._saved: Scenes | None = ()  # None if they were recovered
+        self._displaced: _Displaced | None = None
         self._listeners: list[Callable[[Status], object]] = []
 
     def subscribe(self, listener: Callable[[Status], object]) -> None:
@@ -82,8 +96,13 @@ class LectureModel:
         self._become(after, undoable=replaces_work and not self._history.undone)
         return frame
 
-    def go_by(self, scenes: int) -> Frame | None:
-        return self.go(self._now.index + scenes)
+    def go_by(self, by: int, *, to_end: bool = False) -> Frame | None:
+        """To the next scene that is not hidden (1), the previous one (−1), or this one (0)."""
+        index = next_shown(self._now.scenes, self._now.index, by) if by else self._now.index
+        return None if index is None else self.go(index, to_end=to_end)
+
+    def go_to_first(self) -> Frame | None:
+        return self.go(next_shown(self._now.scenes, -1) or 0)
 
     def turn(self, by: int) -> Frame | None:
         """Through the steps of the still on screen, and on into the scene beside it."""
@@ -91,7 +110,7 @@ class LectureModel:
         if page and page.still and 0 <= page.step + by <= page.still.end:
             self._become(replace(now, step=page.step + by))
             return None
-        return self.go(now.index + by, to_end=by < 0)
+        return self.go_by(by, to_end=by < 0)
 
     def rewrite(self, scenes: Scenes, index: int) -> Frame | None:
         """Any other change to the scenes. The one chosen comes on screen, unless it is there."""
@@ -111,7 +130,10 @@ class LectureModel:
         """Presenting goes on from a scene that the user has gone to, or starts at the first."""
         origin = self.tab.origin
         there = self._now.still or (self.status.screen.is_scene and origin and origin.arrived)
-        return None if there else self.go(0)
+        if not there:
+            return self.go_to_first()
+        index = _nearest_shown(self._now.scenes, self._now.index)
+        return None if index == self._now.index else self.go(index)
 
     def add(self, enlarged: int | None = None) -> None:
         """What is on screen, as a scene after the chosen one."""
@@ -127,7 +149,7 @@ class LectureModel:
         self.pace(self._now.scenes[self._now.index].identity, steps=steps)
 
     def amend(self, identity: object, **words: Any) -> None:
-        """Set the title, the subtitle or the notes of a scene, if it is still there."""
+        """Set a scene's title, subtitle or notes, or whether it is hidden, if it is still there."""
         if (index := self._now.find(identity)) is not None:
             scene = replace(self._now.scenes[index], **words)
             self._become(self._now.with_scene(scene), undoable=True)
@@ -155,20 +177,13 @@ class LectureModel:
                 after = replace(after, step=scene.content.step_at(line))
             self._become(after, undoable=True, gesture=spell)
 
-    def revise(self, before: Manuscript, after: Manuscript) -> Frame | None:
-        """The file that the lecture is written in has been saved again."""
-        if self.status.manuscript is not before:
-            return None
+    def revise(self, merged: Merged, manuscript: Manuscript | None = None) -> Frame | None:
+        """Its Markdown has been saved again, or its PDF replaced."""
         now, frame = self._now, None
-        scenes = merged(before.scenes, after.scenes, now.scenes)
-        if scenes != now.scenes:
-            index = replace(now, scenes=scenes).find(now.scene and now.scene.identity)
-            if index is not None and not scenes[index].recording:
-                self._rehearsals.rehearse(scenes[index])
-            frame = self.rewrite(scenes, now.index if index is None else index)
-        if not self.status.version and self._saved == now.scenes:
-            self._saved = scenes
-        self._publish(manuscript=after)
+        after = replace(now, baseline=merged.baseline) if manuscript else now
+        if changed := merged.scenes != now.scenes:
+            after, frame = self._placed(replace(after, scenes=merged.scenes))
+        self._become(after, undoable=changed, manuscript=manuscript or self.status.manuscript)
         return frame
 
     def pace(self, identity: object, steps: object = None, **manner: Any) -> None:
@@ -228,7 +243,13 @@ class LectureModel:
         if opened.scenes and isinstance(first := opened.scenes[0].content, TextSlide):
             first.prepare()  # or the editor would set its formulas on the window's thread
         tabs = {lab: replace(tab, origin=None) for lab, tab in self._now.tabs.items()}
-        self._now = Snapshot(self._now.front, tabs, opened.scenes, scratch=self._now.scratch)
+        self._now = Snapshot(
+            self._now.front,
+            tabs,
+            opened.scenes,
+            scratch=self._now.scratch,
+            baseline=opened.baseline,
+        )
         self._saved = None if opened.recovered else opened.scenes
         self._history, self._rehearsals = UndoHistory(), Rehearsals()
         edition = self.status.edition + 1
@@ -239,6 +260,31 @@ class LectureModel:
             edition=edition,
         )
         return True
+
+    def _placed(self, after: Snapshot) -> tuple[Snapshot, Frame | None]:
+        """At the same scene and step; or, while the source lacks that scene, at its neighbour."""
+        now, displaced, scenes = self._now, self._displaced, after.scenes
+        if not (now.scene and scenes):
+            return replace(after, index=0).arrived(self._rehearsals)
+        if displaced and displaced.instead is not now.scene.identity:
+            displaced = self._displaced = None  # the lecturer has moved on
+        if displaced and (back := displaced.found_in(scenes)) is not None:
+            self._displaced = None
+            after, frame = replace(after, index=back).arrived(self._rehearsals)
+            return replace(after, step=displaced.step or 0) if after.still else after, frame
+        index = after.find(now.scene.identity)
+        if index is None or scenes[index].hidden > now.scene.hidden:
+            index = _nearest_shown(
+                scenes, min(now.index if index is None else index, len(scenes) - 1)
+            )
+            displaced = displaced or _Displaced(now.scene.name, now.index, now.step, None)
+            if displaced.found_in(scenes) is None:  # or a namesake would pass for it
+                self._displaced = displaced._replace(instead=scenes[index].identity)
+        if not _stays(now.scene, scenes[index]):
+            return replace(after, index=index).arrived(self._rehearsals)
+        if not scenes[index].recording:
+            self._rehearsals.rehearse(scenes[index])
+        return replace(after, index=index), None
 
     def _with_demo(self) -> Snapshot:
         if self._now.still:
@@ -268,17 +314,21 @@ class LectureModel:
             return tab.stage.edited_since(tab.origin.stage)
         return tab is not None and bool(self._history.done)
 
-    def _become(self, after: Snapshot, undoable: bool = False, gesture: object = None) -> None:
+    def _become(
+        self, after: Snapshot, undoable: bool = False, gesture: object = None, **changes: Any
+    ) -> None:
         before, self._now = self._now, after
         if undoable:
             self._history.add(Change(before, after, gesture))
         for lab, tab in before.tabs.items():
             for run in set(tab.stage.runs) - set(after.tabs[lab].stage.runs):
                 run.forget()
-        self._publish()
+        self._publish(**changes)
 
     def _publish(self, **changes: Any) -> None:
-        now = self._now
+        now, saved = self._now, self._saved
+        if now.baseline and saved is not None and not changes.get("version", self.status.version):
+            saved = now.baseline.scenes  # its Markdown is all the file that it has
         status = replace(
             self.status,
             scenes=now.scenes,
@@ -286,7 +336,8 @@ class LectureModel:
             screen=now.screen,
             still=now.still,
             scratch=now.scratch,
-            unsaved=now.scenes != self._saved,
+            baseline=now.baseline,
+            unsaved=now.scenes != saved,
             loose=bool(now.loose),
             **changes,
         )
@@ -294,6 +345,12 @@ class LectureModel:
             self.status = status
             for listener in self._listeners:
                 listener(status)
+
+
+def _nearest_shown(scenes: Scenes, index: int) -> int:
+    """This scene unless it is hidden, or else a later one, or else an earlier one."""
+    found = next_shown(scenes, index - 1), next_shown(scenes, index, -1)
+    return next((each for each in found if each is not None), index)
 
 
 def _stays(before: Scene, after: Scene) -> bool:

@@ -23,7 +23,7 @@ class Page:
 
     @property
     def ink(self) -> Ink:
-        return on_step(self.scene.ink, self.step) if self.scene else ()
+        return on_step(self.scene.placed_ink, self.step) if self.scene else ()
 
     @property
     def heading(self) -> tuple[str, str]:

@@ -46,7 +46,8 @@ def report(scenes: Scenes) -> list[dict[str, Any]]:
         checkpoint("Rebuilding the scenes", done / len(scenes))
         words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.notes}
         demo = {key: getattr(scene.recording, key, None) for key in ("lab", "lesson")}
-        reports.append({**words, **demo, "report": None, **_numbers(scene, rehearsals)})
+        hidden = {"hidden": True} if scene.hidden else {}
+        reports.append({**words, **hidden, **demo, "report": None, **_numbers(scene, rehearsals)})
     return reports
 
 

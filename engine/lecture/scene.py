@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import LecternError
@@ -70,6 +70,13 @@ class Recording:
         return self.lesson
 
     @property
+    def sources(self) -> list[Any]:
+        """The tables and images that its runs are on, packed or not."""
+        recipe = (self.recipe.settings, self.recipe.beside or {}) if self.recipe else ()
+        settings = *recipe, *(anchor.settings for run in self.runs for anchor in run.anchors)
+        return [each["source"] for each in settings if hasattr(each.get("source"), "name")]
+
+    @property
     def description(self) -> str:
         return f"{self.lab} · {'plays' if self.plays else 'takes'} {count(self.steps, 'step')}"
 
@@ -134,5 +141,23 @@ class Scene:
     def enlarged(self) -> int | None:
         return self.recording.enlarged if self.recording else None
 
+    @property
+    def placed_ink(self) -> Ink:
+        """Its ink; and what was drawn after a pause that has since gone is on the last step."""
+        last = self.content.end
+        if self.recording or all(stroke.step <= last for stroke in self.ink):
+            return self.ink
+        return tuple(replace(stroke, step=min(stroke.step, last)) for stroke in self.ink)
+
 
 Scenes = tuple[Scene, ...]
+
+
+def without_hidden(scenes: Scenes) -> Scenes:
+    return tuple(scene for scene in scenes if not scene.hidden)
+
+
+def next_shown(scenes: Scenes, index: int, by: int = 1) -> int | None:
+    """The index of the first scene past this one, either way, that is not hidden."""
+    onward = range(index + by, len(scenes) if by > 0 else -1, by)
+    return next((i for i in onward if not scenes[i].hidden), None)

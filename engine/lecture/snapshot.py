@@ -12,6 +12,7 @@ from ..errors import LecternError
 from .ink import Ink
 from .pages import Page
 from .rehearsal import Rehearsals
+from .revising.revision import Baseline
 from .scene import Scene, Scenes, Still, Unreadable
 from .status import Screen
 
@@ -46,6 +47,7 @@ class Snapshot:
     scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
     step: int | None = None  # given while the chosen scene is on screen as a still
     problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
+    baseline: Baseline | None = None  # of a lecture in Markdown, so that undoing a reload undoes it
 
     @property
     def scene(self) -> Scene | None:

@@ -9,6 +9,7 @@ from .correction import pdf_in
 from .file import Version
 from .ink import Ink
 from .pages import Page
+from .revising.revision import Baseline
 from .scene import Scene, Scenes
 from .written.manuscript import Manuscript
 
@@ -38,6 +39,7 @@ class Status:
     loose: bool = False  # a tab holds changes to a scene that are in no scene
     version: Version | None = None
     manuscript: Manuscript | None = None
+    baseline: Baseline | None = None  # what the manuscript last gave, unless that was undone
     copy_of: Path | None = None
     edition: int = 0  # counts the lectures opened
 
@@ -57,5 +59,5 @@ class Status:
 
     def ink_of(self, owner: object) -> Ink:
         """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
-        scenes = (scene.ink for scene in self.scenes if scene.identity is owner)
+        scenes = (scene.placed_ink for scene in self.scenes if scene.identity is owner)
         return next(scenes, self.scratch.get(owner, ()))

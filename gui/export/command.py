@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
 from lectern.engine.lecture.pages import Pages
+from lectern.engine.lecture.scene import Scenes
 from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
 from lectern.gui.export.page import PagePainter
@@ -35,6 +36,10 @@ def export(pages: Pages, target: Path, look: Look) -> None:
     painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
     with replacing(target) as draft:
         WRITERS[suffix](pages, painter, draft)
-    for number, scene in enumerate(pages.scenes, 1):
-        if problem := problem_of(scene):
+
+
+def print_problems(scenes: Scenes) -> None:
+    """Hidden scenes are given too, so that the others have their numbers in the lecture."""
+    for number, scene in enumerate(scenes, 1):
+        if not scene.hidden and (problem := problem_of(scene)):
             print(f"Scene {number}, {scene.name}: {problem}", file=sys.stderr)

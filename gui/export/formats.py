@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from lectern.engine.errors import LecternError
+from lectern.engine.lecture.overwriting import MAKER
 from lectern.engine.lecture.pages import Page, Pages
 from lectern.gui.export.page import PagePainter
 from lectern.gui.export.pdf import pdf_of
@@ -22,8 +23,10 @@ LAST_STEP_SECONDS = 2.0
 
 
 def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
+    words = PngImagePlugin.PngInfo()
+    words.add_text("Software", MAKER)
     with path.open("wb") as file:
-        painter.image(pages.last()).save(file, "PNG")
+        painter.image(pages.last()).save(file, "PNG", pnginfo=words)
 
 
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:

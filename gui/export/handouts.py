@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -20,6 +21,7 @@ from lectern.engine.homework.steps import title_of, working_of
 from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.overwriting import Protected, protect_from_overwrite, source_names
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
 from lectern.gui.engine_link import EngineLink
@@ -28,9 +30,10 @@ from lectern.gui.export.process import export_apart
 from lectern.gui.export.request import NOTEBOOK
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
-from lectern.gui.widgets.dialogs import ask_to_save
+from lectern.gui.widgets.dialogs import ask_to_save, usual_folder
 
 NO_DEMO = "This scene has no numbers. Go to a step of a demo."
+_MORE = 0, *range(2, 100)  # for talk-export.pdf, talk-export2.pdf and so on
 Choice = Callable[[LectureModel], Scenes]
 
 
@@ -43,7 +46,7 @@ class Handouts(QObject):
         self._inputs: set[Path] = set()
         self._sheet_seed = 0  # kept, so that a key matches the worksheet before it
 
-    def spare(self, paths: Iterable[Path]) -> None:
+    def protect(self, paths: Iterable[Path]) -> None:
         """No handout may replace these files, which the user has opened."""
         self._inputs.update(path.resolve() for path in paths)
 
@@ -64,7 +67,8 @@ class Handouts(QObject):
             if what == "lecture":
                 return model.status.scenes
             if not frame:
-                return model.status.scenes[model.status.index :][:1]
+                chosen = model.status.scenes[model.status.index :][:1]
+                return tuple(replace(scene, hidden=False) for scene in chosen)  # asked for by sight
             recording = record(frame.stage.seek(first))
             steps = max(last - recording.start, 0)
             return (
@@ -125,16 +129,11 @@ class Handouts(QObject):
     def copy_for_students(self) -> None:
         """The lecture without its notes, and never in the lecture's own place."""
         status = self._player.lecture.status
-        path = self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}")
-        if path and status.version and same_file(path, status.version.path):
-            self._player.engine.report(
-                f"{path.name} is your own copy, with its notes. Use another name."
-            )
-        elif path:
+        if path := self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}"):
             self._write(
                 path,
                 lambda model: model.status.scenes,
-                lambda scenes: write_lecture(for_students(scenes), path),
+                lambda scenes: write_lecture(for_students(scenes), path, exported=True),
             )
 
     def save_output(self, output: Output) -> None:
@@ -170,11 +169,27 @@ class Handouts(QObject):
         )
 
     def _ask_where(self, what: str, suggestion: str) -> Path | None:
-        path = ask_to_save(self._parent, what, suggestion)
-        if path and any(same_file(path, each) for each in self._inputs):
-            self._player.engine.report(f"{path.name} is a file that you opened. Use another name.")
+        """The name of a source is not suggested even in another folder, where it would mislead."""
+        sources, first = source_names(self._player.lecture.scenes), Path(suggestion)
+        names = chain([suggestion], (f"{first.stem}-export{n or ''}{first.suffix}" for n in _MORE))
+        folder = usual_folder(self._parent)
+        free = (n for n in names if n.casefold() not in sources and not self._objection(folder / n))
+        path = ask_to_save(self._parent, what, next(free, suggestion))
+        if path and (objection := self._objection(path)):
+            self._player.engine.report(f"{objection} Use another name.")
             return None
         return path
+
+    def _objection(self, target: Path) -> str:
+        """Why an export must not replace this file, or nothing."""
+        status = self._player.lecture.status
+        try:
+            if status.version and same_file(status.version.path, target):
+                return f"{target.name} is your own copy, with its notes."
+            protect_from_overwrite(target, status.scenes, self._inputs)
+        except Protected as protected:
+            return str(protected)
+        return ""
 
     def _saved(self, path: Path) -> Callable[[object], None]:
         return lambda _: self.told.emit(f"Saved {path.name}.")

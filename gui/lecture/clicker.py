@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.lecture.model import LectureModel
-from lectern.engine.lecture.scene import Recording
+from lectern.engine.lecture.scene import Recording, next_shown
 from lectern.engine.lecture.status import Screen
 from lectern.gui.player import Player
 
@@ -36,11 +36,11 @@ class Clicker(QObject):
     def back(self) -> None:
         self._press(self._back)
 
-    def go(self, index: int, *, to_end: bool = False) -> None:
-        self.travel(lambda model: model.go(index, to_end=to_end), key="scene")
+    def go(self, index: int) -> None:
+        self.travel(lambda model: model.go(index), key="scene")
 
-    def go_by(self, scenes: int) -> None:
-        self.travel(lambda model: model.go_by(scenes))
+    def go_by(self, by: int, *, to_end: bool = False) -> None:
+        self.travel(lambda model: model.go_by(by, to_end=to_end))
 
     def travel(self, command: Callable[[LectureModel], Frame | None], key: object = None) -> None:
         """For a command that may put another scene on screen."""
@@ -58,8 +58,8 @@ class Clicker(QObject):
         if (page := status.still) and page.still and page.step < page.still.end:
             return "more of this slide"
         if not frame or (script and (frame.finished or frame.cursor >= script.end)):
-            number, total = status.index + 2, len(status.scenes)
-            return f"scene {number} of {total}" if number <= total else ""
+            index = next_shown(status.scenes, status.index)
+            return "" if index is None else f"scene {index + 1} of {len(status.scenes)}"
         if script and script.plays and self._player.playing:
             return "skip to the end"
         if self._player.asks_first:
@@ -126,7 +126,7 @@ class Clicker(QObject):
         elif not (frame and script) or frame.veiled:
             player.back()
         elif frame.cursor <= (script.start if status.screen.is_scene else frame.stage.first):
-            self.go(status.index - 1, to_end=True)
+            self.go_by(-1, to_end=True)
         elif script.plays and frame.cursor > script.start:
             player.seek(script.start)
         else:

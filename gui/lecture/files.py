@@ -19,6 +19,7 @@ from lectern.engine.lecture.file import (
     write_lecture,
 )
 from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.recovery import base_of, is_copy_of, read_copy
 from lectern.engine.lecture.scene import SUFFIX
 from lectern.engine.lecture.status import Status
 from lectern.gui.engine_link import EngineLink
@@ -91,10 +92,7 @@ class LectureFiles(QObject):
             return
 
         def own_copy() -> Copy | None:
-            for copy in Copy.orphans():
-                if (base := copy.base) and base.path == path.resolve() and base.is_current():
-                    return copy
-            return None
+            return next((copy for copy in Copy.orphans() if is_copy_of(copy.path, path)), None)
 
         if not ((copy := await On(self._saver, own_copy)) and await self._recover(copy)):
             await self._open(partial(read_lecture, path))
@@ -211,11 +209,11 @@ class LectureFiles(QObject):
             if choose(self._parent, question, "Open a copy") != "Open a copy":
                 return False
         try:
-            base = await On(self._saver, lambda: copy.base)
+            base = await On(self._saver, partial(base_of, copy.path))
             if not await self._open(partial(_read_copy, copy)):
                 return False
             status = self._lecture.status
-            await On(self._saver, partial(self._copy.keep, status.scenes, status.version))
+            await On(self._saver, partial(self._copy.keep, _as_opened(status)))
             copy.drop()
         finally:
             copy.release()
@@ -238,14 +236,18 @@ class LectureFiles(QObject):
 
     def _protect(self) -> None:
         status = self._lecture.status
-        wanted = (status.scenes, status.version) if status.unsaved else None
+        wanted = _as_opened(status) if status.unsaved else None
         if wanted != self._copied:
             self._copied = wanted
-            work = partial(self._copy.keep, *wanted) if wanted else self._copy.drop
+            work = partial(self._copy.keep, wanted) if wanted else self._copy.drop
             self._saver.submit(work, bool, self._unprotected, key="recovery", quiet=True)
 
     def _unprotected(self, message: str) -> None:
         self._engine.report(message and f"No recovery copy is kept, so save often. {message}")
+
+
+def _as_opened(status: Status) -> Opened:
+    return Opened(status.scenes, status.version, True, status.manuscript, status.baseline)
 
 
 def _write(status: Status, path: Path, over: Version | Glimpse) -> Version | None:
@@ -257,7 +259,7 @@ def _write(status: Status, path: Path, over: Version | Glimpse) -> Version | Non
 
 def _read_copy(copy: Copy) -> Opened:
     try:
-        return copy.read()
+        return read_copy(copy.path)
     except LecternError as error:
         if not copy.path.exists():
             raise LecternError("Its own window has since saved or discarded that work.") from error

@@ -8,10 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.core.frame import Frame
-from lectern.engine.lecture.correction import Correction, pdf_in
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.correction import pdf_in, replacing_pdf, showing_part
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.pdf import PdfPage, pdf_scenes, read_pdf
+from lectern.engine.lecture.revising.revision import Merged, Revision
 from lectern.engine.lecture.scene import Scenes
 from lectern.engine.text.numbers import count
 from lectern.gui.engine_link import EngineLink
@@ -61,8 +63,8 @@ class Pdfs(QObject):
     def show(self, part: str) -> None:
         if pdf := self._present():
             told = f"Of double-width pages, the class sees {WIDE_PAGES[part].lower()}."
-            showing = partial(Correction.showing, pdf, part, self._lecture.scenes)
-            self._reader.submit(showing, partial(self._apply, told=told))
+            showing = partial(showing_part, pdf, part, self._lecture.scenes)
+            self._reader.submit(showing, partial(self._apply, told=lambda _: told))
 
     def _ask(self, path: Path) -> None:
         status = self._lecture.status
@@ -87,23 +89,37 @@ class Pdfs(QObject):
         self._reader.submit(lambda: pdf_scenes(path), insert)
 
     def _replace(self, path: Path) -> None:
-        def apply(correction: Correction) -> None:
+        def told(merged: Merged) -> str:
+            return (
+                f"Replaced the PDF: {count(merged.added, 'page')} added, {merged.removed} removed."
+            )
+
+        def apply(revision: Revision) -> None:
             self.used.emit(path)
-            summary = correction.summary(self._lecture.scenes)
-            self._apply(correction, f"Replaced the PDF: {summary}")
+            self._apply(revision, told)
 
         if old := self._present(path.name):
             scenes = self._lecture.scenes
-            self._reader.submit(lambda: Correction.between(old, read_pdf(path), scenes), apply)
+            self._reader.submit(lambda: replacing_pdf(old, read_pdf(path), scenes), apply)
 
-    def _apply(self, correction: Correction, told: str) -> None:
-        def rewrite(model: LectureModel) -> Frame | None:
-            status = model.status
-            scenes, chosen = correction.applied(status.scenes), status.scenes[status.index].identity
-            index = next((i for i, s in enumerate(scenes) if s.identity is chosen), status.index)
-            return model.rewrite(scenes, index)
+    def _apply(self, revision: Revision, told: Callable[[Merged], str]) -> None:
+        outcomes: list[Merged] = []
 
-        self._amend(rewrite, told)
+        def revise(model: LectureModel) -> Frame | None:
+            if not any(map(revision.source_of, model.status.scenes)):
+                raise LecternError("The lecture no longer has that PDF.")
+            if not (merged := revision.merged(model.status.scenes)).scenes:
+                raise LecternError("The new PDF has only pages that you have deleted.")
+            outcomes.append(merged)
+            return model.revise(merged)
+
+        def tell(_: object) -> None:
+            for merged in outcomes:  # a doubt stays until it is dismissed
+                say = self._player.engine.report if merged.notice else self.told.emit
+                say(f"{told(merged)} {merged.notice}".strip())
+
+        commit_typing()
+        self._player.amend(revise, tell)
 
     def _amend(self, command: Callable[[LectureModel], Frame | None], told: str) -> None:
         def tell(_: object) -> None:

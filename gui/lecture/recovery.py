@@ -4,23 +4,20 @@ import os
 import sys
 import uuid
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSysInfo
 
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
-from lectern.engine.lecture.file import Opened, Version, base_of, read_lecture, write_to
-from lectern.engine.lecture.scene import SUFFIX, Scenes
+from lectern.engine.lecture.file import Opened
+from lectern.engine.lecture.recovery import write_copy
+from lectern.engine.lecture.scene import SUFFIX
 from lectern.gui.preferences import home
 
 
 class Copy:
-    """It is locked while its window lives, so one that can be locked has lost its window.
-
-    The file that it was edited from is named inside it, so that neither is written alone.
-    """
+    """It is locked while its window lives, so one that can be locked has lost its window."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}"
@@ -44,30 +41,17 @@ class Copy:
         """The computer whose window locked it, if that can be read."""
         return str(self._lock.getLockInfo()[1])
 
-    @property
-    def base(self) -> Version | None:
-        return base_of(self.path)
-
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
-    def read(self) -> Opened:
-        """It may replace its file only if that has not changed since."""
-        base = self.base
-        return replace(
-            read_lecture(self.path),
-            version=base if base and base.is_current() else None,
-            recovered=True,
-        )
-
-    def keep(self, scenes: Scenes, base: Version | None) -> None:
+    def keep(self, lecture: Opened) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise LecternError(f"Cannot make {self.path.parent}: {error.strerror}.") from error
         self.claim()
         with replacing(self.path) as draft, draft.open("wb") as file:
-            write_to(file, scenes, base)
+            write_copy(file, lecture)
 
     def drop(self) -> None:
         self.release()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from lectern.engine.lecture.model import LectureModel
@@ -25,21 +26,34 @@ DIFFERENCES = {
 
 
 class Rows(QListWidget):
-    """The scenes, numbered. A click goes to one."""
+    """The scenes, numbered, with the hidden ones struck out. A click goes to one."""
 
-    def __init__(self, clicker: Clicker) -> None:
+    def __init__(self, clicker: Clicker, described: bool = False) -> None:
         super().__init__()
-        self._names: list[str] = []
+        self._described = described
+        self._scenes: Scenes = ()
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(lambda index: clicker.go(index.row()))
 
-    def display(self, names: list[str], chosen: int) -> None:
+    def display(self, scenes: Scenes, chosen: int) -> None:
         with QSignalBlocker(self):
-            if names != self._names:
-                self._names = names
-                self.clear()
-                self.addItems([f"{n}. {name}" for n, name in enumerate(names, 1)])
+            before, self._scenes = self._scenes, scenes
+            for row in range(len(before), len(scenes), -1):
+                self.takeItem(row - 1)
+            self.addItems([""] * (len(scenes) - len(before)))
+            for row, scene in enumerate(scenes if scenes is not before else ()):
+                if row >= len(before) or scene is not before[row]:
+                    self._fill(row, scene)
             self.setCurrentRow(chosen)
+
+    def _fill(self, row: int, scene: Scene) -> None:
+        words = f"{row + 1}. {scene.name}"
+        if self._described:
+            words += f"\n{'hidden · ' * scene.hidden}{scene.content.description}"
+        font = QFont()
+        font.setStrikeOut(scene.hidden)
+        self.item(row).setText(words)
+        self.item(row).setFont(font)
 
 
 class SceneList(QFrame):
@@ -54,7 +68,8 @@ class SceneList(QFrame):
         self._clicker = clicker
         self._listed: Scenes = ()
         self._shown: Scene | None = None  # what is typed is for the scene whose words are there
-        self.list = described(Rows(clicker), "Scenes", "The lecture, in order. Click to go there.")
+        rows = Rows(clicker, described=True)
+        self.list = described(rows, "Scenes", "The lecture, in order. Click to go there.")
         self.difference = label(role="differs", wrap=True)
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
         self.note = described(Field(), "Scene subtitle", "Shown to the class, beside the title.")
@@ -66,6 +81,8 @@ class SceneList(QFrame):
         self.steps = described(Field(), "Steps", "How many steps the scene lasts.")
         asks = "While you present this scene, next asks for a prediction before each step."
         self.curtain = described(Check("Curtain"), "Curtain", asks)
+        skipped = "The clicker skips this scene, and no export has it."
+        self.hidden = described(Check("Hidden"), "Hidden", skipped)
         self.notes = described(Lines(), "Private notes", "For the presenter's screen alone.")
         self.notes.setPlaceholderText("Private notes")
         self.notes.setObjectName("private")
@@ -89,8 +106,9 @@ class SceneList(QFrame):
         end = Button("End here", "End this scene at the step on screen.", end_here)
         self._form, self._for_demos = QWidget(), (self.mode, self.steps, self.curtain, update, end)
         notes = stack(self.notes, self.show_notes)
-        rows = stack(up, down, delete, across=True), self.title, self.note, notes, clicks
-        self._form.setLayout(stack(*rows, self.curtain, stack(update, end, across=True), gap=8))
+        top = stack(up, down, delete, across=True), self.title, self.note, notes, clicks
+        checks = stack(self.hidden, self.curtain, across=True)
+        self._form.setLayout(stack(*top, checks, stack(update, end, across=True), gap=8))
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
@@ -101,9 +119,10 @@ class SceneList(QFrame):
         for line in (self.title, self.note, self.steps):
             line.setMaxLength(MOST_LETTERS)
         for field in self._fields.values():
-            field.editingFinished.connect(self._commit)
+            field.editingFinished.connect(self.commit)
         self.mode.activated.connect(lambda: self._pace(plays=self.mode.currentData()))
         self.curtain.clicked.connect(lambda: self._pace(curtain=self.curtain.isChecked()))
+        self.hidden.clicked.connect(lambda: self._amend(hidden=self.hidden.isChecked()))
         self.list.currentRowChanged.connect(clicker.go)
         clicker.changed.connect(self._follow)
         self._follow()
@@ -133,7 +152,14 @@ class SceneList(QFrame):
         if self._shown:
             self._player.amend(partial(LectureModel.pace, identity=self._shown.identity, **changes))
 
-    def _commit(self) -> None:
+    def _amend(self, **changes: Any) -> None:
+        if self._shown:
+            self._player.amend(
+                partial(LectureModel.amend, identity=self._shown.identity, **changes)
+            )
+
+    def commit(self) -> None:
+        """Send what is being typed, and leave the keyboard where it is."""
         for key, field in self._fields.items():
             if field.isModified() and self._shown:
                 field.setModified(False)
@@ -141,16 +167,14 @@ class SceneList(QFrame):
                     self._pace(steps=typed_number(field.text()))
                     self._display(self._shown)  # so that a refused number does not stay
                 else:
-                    words: dict[str, Any] = {"identity": self._shown.identity, key: field.text()}
-                    self._player.amend(partial(LectureModel.amend, **words))
+                    self._amend(**{key: field.text()})
 
     def _follow(self) -> None:
         status = self._lecture.status
         scene, before = status.scene, self._shown
         if before and not (scene and scene.identity is before.identity):
-            self._commit()
-        names = [f"{each.name}\n{each.content.description}" for each in status.scenes]
-        self.list.display(names, status.index)
+            self.commit()
+        self.list.display(status.scenes, status.index)
         if status.scenes is not self._listed:
             self._listed = status.scenes
             self.set_open(not self._clicker.presenting)  # a change must not go unseen
@@ -173,4 +197,5 @@ class SceneList(QFrame):
         for control in self._for_demos:
             control.setVisible(bool(recording or not scene))
         self.mode.setCurrentIndex(int(bool(recording and recording.plays)))
+        self.hidden.setChecked(bool(scene and scene.hidden))
         self.curtain.setChecked(bool(recording and recording.curtain))

@@ -1,38 +1,48 @@
 """A lecture that is written as text follows its file, and the files that this names."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
+from lectern.engine.core.frame import Frame
+from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.revising.revision import Baseline, Revision
 from lectern.engine.lecture.written.manuscript import Manuscript
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import delay
 
-SETTLE_MS = 150  # an editor saves in several moves
+SETTLE_MS = 15  # an editor saves in several moves
+SLOW_SAVE_MS = 500  # for so long, a mistake or a missing end may be a save that is not finished
 
 
 class Watcher(QObject):
     mended = Signal(str)  # a mistake that was reported has gone
     read = Signal(object)  # the paths of its files
+    revising = Signal()  # the last moment to commit what is being typed
 
     def __init__(self, player: Player, reader: EngineLink) -> None:
         super().__init__(player)
         self._player, self._lecture, self._reader = player, player.lecture, reader
         self._followed: Manuscript | None = None
-        self._seen: object = None
+        self._seen: object = None  # the files' stamps when they were last read
         self._busy = False
         self._mistakes: list[str] = []
+        self._held: Callable[[], object] = bool
         self._files = QFileSystemWatcher(self)
         self._due = delay(self, SETTLE_MS, self._check)
+        self._release = delay(self, SLOW_SAVE_MS, lambda: self._held())
         self._files.fileChanged.connect(lambda: self._due.start())
         self._files.directoryChanged.connect(lambda: self._due.start())
         self._lecture.changed.connect(self._follow)
 
     def _follow(self) -> None:
         if (manuscript := self._lecture.status.manuscript) is not self._followed:
-            self._followed, self._seen = manuscript, manuscript and manuscript.folder.stamps
-            self.read.emit(list(manuscript.folder.stamps) if manuscript else [])
+            stamps = dict(manuscript.folder.stamps) if manuscript else {}
+            self._followed, self._seen = manuscript, stamps
+            self._release.stop()
+            self.read.emit(list(stamps))
             self._due.start()
 
     def _check(self) -> None:
@@ -40,9 +50,12 @@ class Watcher(QObject):
             self._due.start()
             return
         self._watch()
-        if (before := self._followed) and (stamps := before.folder.stamps_now()) != self._seen:
+        before, baseline = self._followed, self._lecture.status.baseline
+        if before and baseline and (stamps := before.folder.stamps_now()) != self._seen:
             self._busy, self._seen = True, stamps
-            self._reader.submit(before.reread, partial(self._revise, before), self._complain)
+            self._release.stop()
+            reread = partial(_reread, before, baseline)
+            self._reader.submit(reread, lambda result: self._receive(*result), self._fail)
 
     def _watch(self) -> None:
         """With their folders, because many editors put a new file in the old one's place."""
@@ -54,16 +67,49 @@ class Watcher(QObject):
         for path in wanted - watched:
             self._files.addPath(path)
 
-    def _revise(self, before: Manuscript, after: Manuscript) -> None:
+    def _receive(self, after: Manuscript, revision: Revision) -> None:
+        if revision.new and not revision.is_cut_short:
+            self._revise(after, revision)
+        else:  # an empty file is never followed, however long it stays so
+            self._hold(partial(self._revise, after, revision) if revision.new else bool)
+
+    def _fail(self, message: str) -> None:
+        self._hold(partial(self._complain, message))
+
+    def _hold(self, action: Callable[[], object]) -> None:
+        """Act only if the files now stay as they are."""
+        self._busy, self._held = False, action
+        self._release.start()
+        self._due.start()  # a mistake may name a new file to wait for
+
+    def _revise(self, after: Manuscript, revision: Revision) -> None:
+        notice = ""
+
+        def revise(model: LectureModel) -> Frame | None:
+            nonlocal notice
+            if model.status.baseline is not revision.before:
+                return None
+            notice = (merged := revision.merged(model.status.scenes)).notice
+            return model.revise(merged, after)
+
         def revised(_: object) -> None:
             self._busy = False
+            self._player.engine.report(notice)
+            if self._lecture.status.baseline is not revision.before and self._followed is not after:
+                self._seen = None  # an undo came between, so read it again
+                self._due.start()
 
+        self._busy = True
         while self._mistakes:
             self.mended.emit(self._mistakes.pop())
-        self._player.direct(lambda model: model.revise(before, after), then=revised)
+        self.revising.emit()
+        self._player.direct(revise, then=revised)
 
     def _complain(self, message: str) -> None:
-        self._busy = False
         self._mistakes.append(message)
         self._player.engine.report(message)
-        self._due.start()  # it may name a new file to wait for
+
+
+def _reread(before: Manuscript, baseline: Baseline) -> tuple[Manuscript, Revision]:
+    after = before.reread()
+    return after, Revision.between(baseline, after.scenes)

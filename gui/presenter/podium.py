@@ -105,7 +105,7 @@ class Podium(QFrame):
         notes = status.scene.notes if status.scene else ""
         if notes != self.notes.toPlainText():
             self.notes.setPlainText(notes)
-        self.list.display([each.name for each in status.scenes], status.index)
+        self.list.display(status.scenes, status.index)
         warnings = {
             "The class sees black (B).": mirror.blank,
             "The class's screen is frozen (F).": mirror.frozen,

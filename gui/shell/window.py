@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
+from lectern.engine.lecture.model import LectureModel
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.clicker import Clicker
@@ -192,6 +193,7 @@ class Window(QMainWindow):
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
+        self.watcher.revising.connect(self.scenes.commit)
         self.watcher.mended.connect(self.banner.retract)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
@@ -201,17 +203,17 @@ class Window(QMainWindow):
         self.files.used.connect(self.preferences.remember)
         self.files.editable.connect(self.scenes.setEnabled)
         self.files.editable.connect(self.scenes.editor.setEnabled)
-        self.watcher.read.connect(self.handouts.spare)
+        self.watcher.read.connect(self.handouts.protect)
         self.files.left.connect(self.close_unasked)
         self.files.told.connect(self.banner.tell)
         self.handouts.told.connect(self.banner.tell)
         self.scenes.toggled.connect(self.appearance.fit)
         self.opener.began.connect(self.banner.hide)
-        self.opener.read.connect(self.handouts.spare)
+        self.opener.read.connect(self.handouts.protect)
         self.opener.read.connect(lambda paths: self.preferences.remember(*paths))
         self.opener.lecture_wanted.connect(self.files.open)
         self.opener.pdf_wanted.connect(self.pdfs.take)
-        self.pdfs.used.connect(lambda path: self.handouts.spare([path]))
+        self.pdfs.used.connect(lambda path: self.handouts.protect([path]))
         self.pdfs.used.connect(self.preferences.remember)
         self.pdfs.used.connect(lambda path: self.setWindowFilePath(str(path)))
         self.pdfs.told.connect(self.banner.tell)
@@ -249,7 +251,7 @@ class Window(QMainWindow):
 
     def _begin_lecture(self) -> None:
         self.scenes.set_open(not self.presentation.active)
-        self.clicker.go(0)
+        self.clicker.travel(LectureModel.go_to_first, key="scene")
         if self.lecture.scenes and not self.presentation.active:
             told = "Press F5 to present. Next and back then run through the scenes."
             self.banner.tell(told + of_halves(self.lecture.scenes))

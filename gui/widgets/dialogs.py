@@ -8,12 +8,16 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, what, _folder(parent), _filters(what, suffixes))
+    name, _ = QFileDialog.getOpenFileName(
+        parent, what, str(usual_folder(parent)), _filters(what, suffixes)
+    )
     return Path(name) if name else None
 
 
 def ask_to_open_several(parent: QWidget, what: str, suffixes: Iterable[str]) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, what, _folder(parent), _filters(what, suffixes))
+    names, _ = QFileDialog.getOpenFileNames(
+        parent, what, str(usual_folder(parent)), _filters(what, suffixes)
+    )
     return list(map(Path, names))
 
 
@@ -23,16 +27,16 @@ def _filters(what: str, suffixes: Iterable[str]) -> str:
     return f"{what} ({patterns});;All files (*)"
 
 
-def _folder(parent: QWidget) -> str:
-    """The lecture's, if it has a file."""
+def usual_folder(parent: QWidget) -> Path:
+    """Where a file dialog opens: the lecture's, if it has a file."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     lecture = parent.window().windowFilePath()
-    return str(Path(lecture).parent if lecture else Path(documents))
+    return Path(lecture).parent if lecture else Path(documents)
 
 
 def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:
     """The suggestion's suffix is added if the user leaves it out. Replacing is always asked."""
-    suffix, start = Path(suggestion).suffix, str(Path(_folder(parent), suggestion))
+    suffix, start = Path(suggestion).suffix, str(usual_folder(parent) / suggestion)
     name, _ = QFileDialog.getSaveFileName(parent, what, start, f"{suffix[1:]} (*{suffix})")
     if not name or name.lower().endswith(suffix):
         return Path(name) if name else None

@@ -18,7 +18,6 @@ from ..scene import Scene, Scenes
 from ..slide import TextSlide, as_address, as_picture, contents_of, named_apart
 from .demo import DemoBlock
 from .folder import Folder
-from .revision import recognised
 
 MOST_BYTES = 2_000_000
 _PAGES = re.compile(
@@ -40,14 +39,14 @@ class Manuscript:
         return cls(path, Folder(path.parent)).reread()
 
     def reread(self) -> "Manuscript":
-        """A scene keeps its identity, and whatever has not changed is not made again."""
+        """Whatever has not changed is not made again."""
         folder = Folder(self.path.parent, self.folder)
         try:
             scenes = tuple(_scenes(_text_of(folder.noted(self.path)), folder))
         except Mistake as mistake:
             self.folder.stamps |= folder.stamps  # so that a missing file is noticed when it comes
             raise LecternError(f"{self.path.name}, line {mistake.line}: {mistake.reason}") from None
-        return Manuscript(self.path, folder, recognised(scenes, self.scenes))
+        return Manuscript(self.path, folder, scenes)
 
 
 def _text_of(path: Path) -> str:

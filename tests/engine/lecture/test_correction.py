@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from lectern.engine.lecture.correction import Correction, pdf_in
+from lectern.engine.lecture.correction import pdf_in, replacing_pdf, showing_part
 from lectern.engine.lecture.ink import Stroke
 from lectern.engine.lecture.pdf import pdf_scenes, read_pdf
 from lectern.engine.lecture.scene import Scene, Unreadable
@@ -11,6 +11,10 @@ from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
 
 INK = (Stroke(0, "pen", "#000000", (1600, 900), (5, 5, 9, 9)),)
 LETTERS = {words.split("|")[0]: letter for letter, words in TOPICS.items()}
+
+
+def shown(scenes):
+    return [scene.name for scene in scenes if not scene.hidden]
 
 
 @pytest.fixture
@@ -22,7 +26,9 @@ def pages(tmp_path):
 def correct(tmp_path):
     def correct(scenes, *pages):
         new = read_pdf(write_pdf(tmp_path / "new.pdf", *pages))
-        return Correction.between(pdf_in(scenes, 0), new, scenes).applied(scenes)
+        merged = replacing_pdf(pdf_in(scenes, 0), new, scenes).merged(scenes)
+        correct.notice = merged.notice
+        return merged.scenes
 
     return correct
 
@@ -44,7 +50,7 @@ def test_other_scenes_keep_their_places(pages, correct, lecture, new, expected):
     scenes = tuple(
         replace(old[c], subtitle=c) if c in old else Scene(Unreadable("")) for c in lecture
     )
-    result = correct(scenes, *new)
+    result = [scene for scene in correct(scenes, *new) if not scene.hidden]
     assert "".join(LETTERS.get(scene.name, "-") for scene in result) == expected
     assert "".join(s.subtitle or "." for s in result) == expected.translate({45: ".", 88: "."})
 
@@ -66,19 +72,44 @@ def test_overlays_and_pages_without_words_are_told_apart(pages, correct):
     assert [scene.title for scene in result] == ["", *"012543"]
 
 
-def test_a_page_rewritten_in_its_place_keeps_its_notes(pages, correct):
+def test_a_page_rewritten_in_its_place_keeps_its_notes_and_is_reported(pages, correct):
     scenes = tuple(replace(s, notes=s.name) for s in pages(*"ABC"))
     assert [s.notes for s in correct(scenes, *"AXC")] == [s.notes for s in scenes]
+    assert correct.notice.endswith("on the right slide: scene 2 “Jensen”.")
+
+
+def test_a_new_page_in_the_place_of_a_deleted_one_comes_in(pages, correct):
+    a, _, c = pages(*"ABC")
+    assert shown(correct((a, c), *"AXC")) == ["Mixtures", "Jensen", "Maximisation"]
+
+
+def test_a_deleted_page_stays_out_once_it_is_reworded(pages, correct):
+    a, _, c = pages("A", "Solution|residual times input", "C")
+    result = correct((a, c), "A", "Hint|use the chain rule", "Solution|y minus p, by x", "C")
+    assert [scene.name for scene in result] == ["Mixtures", "Hint", "Maximisation"]
+    assert correct.notice.endswith("because you deleted it: “Solution”.")
+
+
+@pytest.mark.parametrize("hides", [False, True])
+def test_pages_like_a_withheld_one_are_held_back(pages, correct, hides):
+    a, answer, c = pages("A", "Answer|take residuals first|then multiply inputs", "C")
+    lecture = (a, replace(answer, hidden=True), c) if hides else (a, c)
+    result = correct(
+        lecture, "A", "Answer|take residuals first", "Answer|then multiply inputs", "C"
+    )
+    assert (shown(result), len(result)) == (["Mixtures", "Maximisation"], 4)
+    assert "hidden until you show it" in correct.notice
 
 
 def test_nothing_of_a_removed_page_is_lost(pages, correct):
     a, b, c, d = pages(*"ABCD")
     scenes = replace(a, notes="first"), replace(b, ink=INK), c, replace(d, notes="last")
-    only, inked = correct(scenes, "C")
-    assert inked is scenes[1]
-    assert only.notes == (
-        "From the removed page “Mixtures”:\nfirst\n\nFrom the removed page “Convergence”:\nlast"
-    )
+    result = correct(scenes, "C")
+    assert [(s.notes, s.ink, s.hidden) for s in result] == [
+        ("first", (), True), ("", INK, True), ("", (), False), ("last", (), True)
+    ]  # fmt: skip
+    assert "“Mixtures”, scene 2 “Expectation”, scene 4 “Convergence”" in correct.notice
+    assert pdf_in(result, 0).name == "new.pdf"
 
 
 def test_the_pdfs_notes_are_corrected_and_typed_ones_stay(pages, correct):
@@ -90,6 +121,6 @@ def test_the_pdfs_notes_are_corrected_and_typed_ones_stay(pages, correct):
 
 def test_a_wide_slide_stays_whole_once_the_lecturer_has_said_so(pages, correct):
     scenes = pages(slide("A", "right"), "B")
-    whole = Correction.showing(pdf_in(scenes, 0), "whole", scenes).applied(scenes)
+    whole = showing_part(pdf_in(scenes, 0), "whole", scenes).merged(scenes).scenes
     assert (whole[0].content.part, whole[0].notes) == ("whole", "")
     assert correct(whole, slide("A", "right"), "B")[0].content.part == "whole"

@@ -4,7 +4,6 @@ import io
 import json
 import re
 from contextlib import suppress
-from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
@@ -21,7 +20,6 @@ from lectern.engine.lecture.file import (
     write_lecture,
     write_to,
 )
-from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report
@@ -271,58 +269,6 @@ def test_a_draft_is_saved_but_is_as_private_as_notes(folder):
 def test_a_formula_that_cannot_be_set_leaves_the_last_good_slide():
     slide = retyped(Scene(TextSlide("good")), "good\n$\\begin{cases}\\end{cases}$", ()).content
     assert slide.text == "good" and slide.mistake.startswith("Line 2: ")
-
-
-class Following:
-    """A model with a written lecture open."""
-
-    def __init__(self, opened):
-        self.model = LectureModel()
-        self.model.open(opened, self.model.status)
-
-    def save(self, text):
-        before = self.model.status.manuscript
-        before.path.write_text(text)
-        self.model.revise(before, before.reread())
-        return [scene.title for scene in self.model.status.scenes]
-
-
-def test_a_reload_keeps_the_scene_and_its_step(written):
-    talk = Following(written("## A\n## B\none\n\n. . .\n\ntwo\n## C"))
-    talk.model.go(1)
-    talk.model.turn(1)
-    assert talk.save("## C\n## New\n## A\n## Bee\n1\n\n. . .\n\n2") == ["C", "New", "A", "Bee"]
-    status = talk.model.status
-    assert (status.index, status.still.step, status.unsaved) == (3, 1, False)
-
-
-def test_a_reload_leaves_the_run_on_screen_alone_until_its_block_or_data_changes(written, folder):
-    (folder / "points.csv").write_text(POINTS)
-    block = demo('data = "points.csv"')
-    talk = Following(written("## A\n" + block))
-    talk.model.go(0)
-    stage = talk.model.work(lambda tab: tab.move(lambda stage: stage.seek(3))).stage
-    talk.save(f"## Before\n## Renamed\n{block}\nA subtitle")
-    assert talk.model.tab.stage is stage and talk.model.status.scene.subtitle == "A subtitle"
-    (folder / "points.csv").write_text(POINTS + "1,2,p\n")
-    talk.save(f"## Before\n## Renamed\n{block}\nA subtitle")
-    assert len(talk.model.tab.stage.settings.source.columns[0].values) == 41
-
-
-def test_work_done_in_the_window_outlasts_a_reload(written):
-    talk = Following(written("## A\na\n## B\nb\n## C\nc\n## D\nd\n## E\ne"))
-    model = talk.model
-    a, b, c, _, e = model.status.scenes
-    mine = Scene(TextSlide("mine"), "Mine")
-    model.rewrite((replace(a, notes="say"), mine, b, replace(c, notes="keep"), e), 0)
-    model.retype(b.identity, "## B\nwindow", (), 1, None)
-    assert talk.save("## A\naa\n## B\nfile\n## D\nd") == ["A", "Mine", "B", "B", "C"]
-    first, _, theirs, ours, _ = model.status.scenes
-    assert (first.notes, first.content.text) == ("say", "## A\naa\n")
-    assert "file" in theirs.content.text and "window" in ours.content.text
-    assert model.status.unsaved
-    model.undo()
-    assert [scene.title for scene in model.status.scenes] == ["A", "Mine", "B", "C", "E"]
 
 
 def test_slides_saved_in_format_2_open_for_ever():

@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.lecture import file as lecture_file
-from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.lecture.file import Opened, read_lecture, write_lecture
+from lectern.engine.lecture.recovery import base_of
 from lectern.engine.progress import checkpoint
 from lectern.gui.lecture.recovery import Copy
 from tests.engine.lessons import essence
@@ -57,7 +58,7 @@ def held(app, link):
 
 def left_by_a_crash(scenes, base=None):
     copy = Copy()
-    copy.keep(scenes, base)
+    copy.keep(Opened(scenes, base))
     copy.release()
     return copy.path
 
@@ -201,7 +202,7 @@ def test_another_windows_save_is_never_replaced_unasked(app, relaunch, answers, 
 def test_save_as_does_not_replace_what_arrives_while_it_writes(
     app, answers, talk, monkeypatch, existed, answer, kept
 ):
-    def interrupted(file, scenes):
+    def interrupted(file, scenes, **how):
         monkeypatch.setattr(lecture_file, "write_to", write_to)
         write_lecture(scenes * 3, other)
         write_to(file, scenes)
@@ -247,7 +248,7 @@ def test_a_disk_that_fills_leaves_the_last_recovery_copy_with_its_origin(app, ta
     add(app, "third")
     assert "No recovery copy" in app.message
     (copy,) = (talk.parent / "home" / "recovery").glob("*.lectern")
-    assert (on_disk(copy), Copy(copy).base.path) == (["first", "second"], talk)
+    assert (on_disk(copy), base_of(copy).path) == (["first", "second"], talk)
 
 
 @pytest.mark.parametrize("lock", ["", "4321\npython\nanother-host\nanother-id\nanother-boot\n"])
@@ -286,7 +287,7 @@ def test_an_interrupted_recovery_is_offered_again(app, monkeypatch, ending):
             started.set()
             checkpoint("Reading", 0)
 
-    monkeypatch.setattr("lectern.gui.lecture.recovery.read_lecture", endless)
+    monkeypatch.setattr("lectern.engine.lecture.recovery.read_lecture", endless)
     app.window.files.recover()
     app.wait(started.is_set)
     if ending == "cancel":

@@ -1,0 +1,126 @@
+"""Which files an export must not replace: a lecture's sources, and the lecturer's saved work.
+
+A lecture keeps no folders, and its sources may have been moved or made again since it was saved.
+So a file is judged by what it holds, and Lectern's own exports say that they are exports.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from zipfile import ZipFile
+
+from ..errors import LecternError
+from ..files.atomic import same_file
+from .archive import Unpacker
+from .file import INDEX
+from .pdf import PdfPage
+from .scene import SUFFIX, Plain, Scenes
+from .slide import TextSlide
+
+MAKER = "Lectern"  # named at the start of an exported PDF or PNG
+_SIGNATURES = (
+    b"/Creator (\xfe\xff" + MAKER.encode("utf-16-be") + b")",
+    b"tEXtSoftware\0" + MAKER.encode(),
+)
+_SEAL = "# Exported by Lectern, and unedited while this fits: {}\n"
+
+
+class Protected(LecternError):
+    """Its message says why, and whoever catches it adds the remedy."""
+
+
+def protect_from_overwrite(
+    target: Path, scenes: Scenes, inputs: Iterable[Path | str] = (), with_notes: bool = False
+) -> None:
+    """Raises `Protected` if an export of these scenes, read from `inputs`, must not go there."""
+    if any(same_file(each, target) for each in inputs):
+        raise Protected(f"{target.name} is a file that you opened.")
+    try:
+        exists = target.is_file() and target.stat().st_size
+        reason = _reason(target, scenes, with_notes) if exists else ""
+    except OSError:
+        reason = "cannot be read, so it may be your own work"
+    if reason:
+        raise Protected(f"{target.name} {reason}.")
+
+
+def source_names(scenes: Scenes) -> set[str]:
+    """Of the PDFs, images and tables that the scenes were made from, in lower case."""
+    return {name.casefold() for name in _names(scenes)}
+
+
+def sealed(markdown: str) -> str:
+    """With a digest in its YAML header, which tells an export from a file that has been edited."""
+    opening, rest = markdown.split("\n", 1)
+    return f"{opening}\n{_SEAL.format(_digest(markdown))}{rest}"
+
+
+def _reason(target: Path, scenes: Scenes, with_notes: bool) -> str:
+    suffix = target.suffix.lower()
+    with target.open("rb") as file:
+        start = file.read(2048)
+    if suffix == SUFFIX:
+        return _of_a_lecture(target, with_notes) if start.startswith(b"PK") else ""
+    if suffix == ".md":
+        return _of_markdown(target.read_text("utf-8", "replace"), with_notes)
+    if _is_held(target, scenes):
+        return "is the lecture's own PDF"
+    if any(signature in start for signature in _SIGNATURES):
+        return ""
+    if target.name.casefold() in source_names(scenes):
+        return "has the name of a file that the lecture was made from"
+    is_pdf = b"%PDF-" in start  # which is a lecture by itself
+    return "was not exported by Lectern, and may be a lecture's source" if is_pdf else ""
+
+
+def _of_a_lecture(path: Path, with_notes: bool) -> str:
+    try:
+        with ZipFile(path) as archive:
+            index = Unpacker(archive).json(INDEX)
+        holds_notes = any(map(_is_private, index["scenes"]))
+        # Formats 1 and 2 do not say whether they were exported.
+        inked = any(scene.get("ink") for scene in index["scenes"])
+        exported = index.get("exported") or not (index["version"] > 2 or holds_notes or inked)
+    except Exception:  # damage can surface as any error at all
+        return "cannot be opened, so it may hold your own work"
+    if holds_notes and not (exported and with_notes):
+        return "is your own copy, with its notes"
+    return "" if exported else "is a lecture that you saved"
+
+
+def _is_private(scene: Plain) -> bool:
+    return any(scene.get(key) for key in ("notes", "draft", "hidden"))
+
+
+def _of_markdown(text: str, with_notes: bool) -> str:
+    unsealed = re.sub(_SEAL.format(r"\w+"), "", text, count=1)
+    if "\n" not in unsealed or sealed(unsealed) != text:
+        return "is a lecture's source"
+    holds_notes = re.search(r"(?m)^:::+ notes$|visibility=\"hidden\"", text)
+    return "is your own copy, with its notes" if holds_notes and not with_notes else ""
+
+
+def _is_held(target: Path, scenes: Scenes) -> bool:
+    """Whether the lecture holds this very PDF, under any name."""
+    documents = {scene.content.document for scene in scenes if isinstance(scene.content, PdfPage)}
+    size = target.stat().st_size
+    return any(
+        len(d.content or b"") == size and d.content == target.read_bytes() for d in documents
+    )
+
+
+def _names(scenes: Scenes) -> Iterator[str]:
+    for scene in scenes:
+        if isinstance(content := scene.content, PdfPage):
+            yield content.document.name
+        elif isinstance(content, TextSlide):
+            for picture in content.pictures:  # a second of one name is numbered, as "2-plot.png"
+                yield from (picture.name, re.sub(r"^\d+-", "", picture.name))
+        elif scene.recording:
+            for source in scene.recording.sources:  # two files make "X.csv with y.csv"
+                yield from (source.name, *source.name.split(" with "))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
