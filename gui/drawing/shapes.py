@@ -71,7 +71,7 @@ def _area_of(chart: Chart, around: QRectF) -> QRectF:
 
 def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Placed:
     placed: Placed = []
-    for shape in drawn:
+    for shape in sorted(drawn, key=lambda each: isinstance(each, shapes.Label)):  # those on top
         match shape:
             case Chart():
                 placed += draw_chart(axes.canvas, axes.rect, shape)

@@ -7,7 +7,6 @@ from lectern.gui.fisher.coordinates import ApartPanel, LogMapPanel, UsualMapPane
 from lectern.gui.fisher.direction import BudgetPanel, GainPanel
 from lectern.gui.fisher.entropy import BarsPanel, TermsPanel
 from lectern.gui.fisher.handles import SlidersPanel, StripsPanel
-from lectern.gui.fisher.jensen import ChordPanel
 from lectern.gui.fisher.likelihood import ProfilesPanel
 from lectern.gui.fisher.logistic import BoundaryPanel, CostsPanel, ParabolaPanel
 from lectern.gui.fisher.loss import CountsPanel, LossPanel
@@ -22,7 +21,6 @@ from lectern.gui.slide.derivation import DerivationView
 
 PANELS = {
     "derivation": DerivationView,
-    "chord": ChordPanel,
     "codes": CodesPanel,
     "areas": AreasPanel,
     "loss": LossPanel,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from lectern.engine.plots.controls import Grip
 from lectern.gui.drawing import canvas
 from lectern.gui.shell.window import Window
 from lectern.gui.widgets import controls
@@ -46,6 +47,17 @@ class Driver:
 
     def panel(self, index=0):
         return self.view.slide.cards[index].view
+
+    def grips(self, card=0):
+        """Where each handle of a panel of shapes is, in the order of drawing."""
+        return [
+            axes.point(*np.where(np.isnan(grip.xy[:, 0]), 0.5, grip.xy[:, 0]))
+            for grip, axes in self.panel(card).controls(Grip)
+        ]
+
+    def axes(self, card=0, index=0):
+        """Of a panel of shapes: its outermost plot's, or those of one within it."""
+        return self.panel(card).placed[index][1]
 
     def wait(self, condition, seconds=60):
         deadline = time.monotonic() + seconds

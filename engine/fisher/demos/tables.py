@@ -38,7 +38,7 @@ def edited(tables: tuple[Floats, Floats], edit: Edit) -> Changes:
             return {"q": p.tolist()}
         case "swap", _:
             return {"p": q.tolist(), "q": p.tolist()}
-        case "ratio", (outcome, ratio):
+        case "ratio", (outcome, ratio, *_):
             index = min(int(outcome), len(p) - 1)
             return {"q": info.with_bar(q, index, ratio * p[index])}
     which, index = map(int, edit.values[:2])

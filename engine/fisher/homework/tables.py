@@ -9,7 +9,6 @@ from ..demos.chain import ChainDemo
 from ..demos.chain_proof import ChainProofDemo
 from ..demos.codes import CodesDemo
 from ..demos.entropy import EntropyDemo
-from ..demos.jensen import JensenDemo
 from ..demos.proof import ProofDemo, ProofState
 from ..maths import information as info
 from ..maths.coding import lengths
@@ -39,13 +38,6 @@ def codes(demo: CodesDemo, before: State | None, state: ProofState) -> Working:
     work.finds("H_P", known["entropy"], "−Σ P log P")
     work.finds("length_Q", known["length_q"], "Σ P bits_Q")
     return work.finds("wasted", known["wasted"], "length_Q − length_P").finds("KL", known["kl"], KL)
-
-
-def jensen(demo: JensenDemo, before: State | None, state: ProofState) -> Working:
-    work, sides = _tables(*demo.tables(state), demo.settings.unit), demo.sides(state)["jensen"]
-    work.finds("mean_of_log", sides.left, "Σ P log(Q / P)")
-    work.finds("log_of_mean", sides.right, "log Σ P (Q / P), over the outcomes with P > 0")
-    return with_line(work.finds("KL", demo.numbers(state)["kl"], KL), demo, state)
 
 
 def chain(demo: ChainDemo, before: State | None, state: State) -> Working:

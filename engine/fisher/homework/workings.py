@@ -7,7 +7,6 @@ from ..demos.codes import CodesDemo
 from ..demos.coordinates import CoordinatesDemo
 from ..demos.direction import DirectionDemo
 from ..demos.entropy import EntropyDemo
-from ..demos.jensen import JensenDemo
 from ..demos.likelihood import LikelihoodDemo
 from ..demos.logistic import LogisticDemo
 from ..demos.loss import LossDemo
@@ -22,7 +21,6 @@ from . import climbs, families, tables
 WORKINGS: dict[type, WorkingOf] = {
     EntropyDemo: tables.entropy,
     CodesDemo: tables.codes,
-    JensenDemo: tables.jensen,
     ChainDemo: tables.chain,
     ChainProofDemo: tables.chain_proof,
     ShiftDemo: families.shift,

@@ -27,7 +27,7 @@ def drag_grip(app, card, grip, x, y):
 def test_dragging_the_points_together_closes_the_gap(app):
     at_end(app, "jensen")
     assert values(app)[-1] == ("0.938", "0.000")
-    drag_grip(app, 1, 0, 1, 0)
+    app.drag(app.grips(1)[0], app.axes(1).point(1, 0))
     assert set(values(app)) == {("0.000", "0.000")}
     assert "merged" in app.frame.caption.sentence
 
@@ -35,9 +35,8 @@ def test_dragging_the_points_together_closes_the_gap(app):
 def test_merged_points_can_be_pulled_apart_by_hand(app):
     app.open("fisher", "jensen")
     app.seek(6)
-    strips = app.panel(2)
-    app.drag(strips.point(1, 0.6), strips.point(1, 0.3))
-    assert app.run.picture.strips.tables[1] == pytest.approx([0.3, 0.7])
+    app.drag(app.grips(2)[1], app.axes(2, 2).point(0.3, 0.5))
+    assert app.run.settings.q == pytest.approx([0.3, 0.7])
     assert "apart" in app.frame.caption.sentence
 
 

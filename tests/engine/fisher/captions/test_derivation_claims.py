@@ -9,8 +9,11 @@ from scipy import special, stats
 
 from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
+from lectern.engine.fisher import colours
+from lectern.engine.plots.shapes import Markers
 from tests.engine.claims import Claims, value_of
 from tests.engine.fisher.captions import blackboard as board
+from tests.engine.shapes import drawn, panel_named
 
 claims = Claims("fisher")
 N = r"(−?[\d.]+(?:×10\S+?)?|∞)"
@@ -31,7 +34,8 @@ def reads(written, value):
 
 
 def tables(seen):
-    return seen.run.picture.strips.tables
+    strips = panel_named(seen.run, "strips")
+    return strips.picture.strips.tables if strips.old_lab else [*strips.numbers().values()][1:]
 
 
 def ratios(seen):
@@ -121,9 +125,9 @@ def _(seen, name, total):
 
 @true_when("The points' centre of mass is at a height of −KL.")
 def _(seen):
-    picture = seen.run.picture
-    height = picture.points[1] @ tables(seen)[0][list(picture.outcomes)]
-    return np.isclose(height, -kl_in_bits(seen) * (1 if picture.unit == "bits" else math.log(2)))
+    (centre,) = drawn(seen.run, "chord", Markers, fill=colours.KL)
+    unit = 1 if seen.run.settings.unit == "bits" else math.log(2)
+    return np.isclose(centre.xy[1, 0], -kl_in_bits(seen) * unit)
 
 
 @true_when(

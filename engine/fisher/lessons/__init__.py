@@ -1,57 +1,54 @@
 """The lessons of the KL and Fisher tab."""
 
-from ..core.demo import Edit
-from ..core.demo import old_lesson as Lesson
-from ..core.lab import Lab
-from .captions.chain import ChainCaptions
-from .captions.chain_proof import ChainProofCaptions
-from .captions.codes import CodesCaptions
-from .captions.coordinates import CoordinatesCaptions
-from .captions.direction import DirectionCaptions
-from .captions.entropy import EntropyCaptions
-from .captions.jensen import JensenCaptions
-from .captions.likelihood import LikelihoodCaptions
-from .captions.logistic import LogisticCaptions
-from .captions.loss import LossCaptions
-from .captions.natural import NaturalCaptions
-from .captions.score import ScoreCaptions
-from .captions.score_proof import ScoreProofCaptions
-from .captions.shape import ShapeCaptions
-from .captions.shift import ShiftCaptions
-from .captions.taylor import TaylorCaptions
-from .data import points_shown
-from .demos.chain import ChainDemo
-from .demos.chain_proof import ChainProofDemo
-from .demos.codes import CodesDemo
-from .demos.coordinates import CoordinatesDemo
-from .demos.direction import DirectionDemo
-from .demos.entropy import EntropyDemo
-from .demos.jensen import JensenDemo
-from .demos.likelihood import LikelihoodDemo
-from .demos.logistic import LogisticDemo
-from .demos.loss import LossDemo
-from .demos.natural import NaturalDemo
-from .demos.score import ScoreDemo
-from .demos.score_proof import ScoreProofDemo
-from .demos.shape import ShapeDemo
-from .demos.shift import ShiftDemo
-from .demos.taylor import TaylorDemo
-from .pictures.chain import ChainPictures
-from .pictures.chain_proof import ChainProofPictures
-from .pictures.codes import CodesPictures
-from .pictures.coordinates import CoordinatesPictures
-from .pictures.direction import DirectionPictures
-from .pictures.entropy import EntropyPictures
-from .pictures.jensen import JensenPictures
-from .pictures.likelihood import LikelihoodPictures
-from .pictures.logistic import LogisticPictures
-from .pictures.loss import LossPictures
-from .pictures.natural import NaturalPictures
-from .pictures.score import ScorePictures
-from .pictures.score_proof import ScoreProofPictures
-from .pictures.shape import ShapePictures
-from .pictures.shift import ShiftPictures
-from .pictures.taylor import TaylorPictures
+from ...core.demo import Edit
+from ...core.demo import old_lesson as Lesson
+from ...core.lab import Lab, lessons_in
+from ..captions.chain import ChainCaptions
+from ..captions.chain_proof import ChainProofCaptions
+from ..captions.codes import CodesCaptions
+from ..captions.coordinates import CoordinatesCaptions
+from ..captions.direction import DirectionCaptions
+from ..captions.entropy import EntropyCaptions
+from ..captions.likelihood import LikelihoodCaptions
+from ..captions.logistic import LogisticCaptions
+from ..captions.loss import LossCaptions
+from ..captions.natural import NaturalCaptions
+from ..captions.score import ScoreCaptions
+from ..captions.score_proof import ScoreProofCaptions
+from ..captions.shape import ShapeCaptions
+from ..captions.shift import ShiftCaptions
+from ..captions.taylor import TaylorCaptions
+from ..data import points_shown
+from ..demos.chain import ChainDemo
+from ..demos.chain_proof import ChainProofDemo
+from ..demos.codes import CodesDemo
+from ..demos.coordinates import CoordinatesDemo
+from ..demos.direction import DirectionDemo
+from ..demos.entropy import EntropyDemo
+from ..demos.likelihood import LikelihoodDemo
+from ..demos.logistic import LogisticDemo
+from ..demos.loss import LossDemo
+from ..demos.natural import NaturalDemo
+from ..demos.score import ScoreDemo
+from ..demos.score_proof import ScoreProofDemo
+from ..demos.shape import ShapeDemo
+from ..demos.shift import ShiftDemo
+from ..demos.taylor import TaylorDemo
+from ..pictures.chain import ChainPictures
+from ..pictures.chain_proof import ChainProofPictures
+from ..pictures.codes import CodesPictures
+from ..pictures.coordinates import CoordinatesPictures
+from ..pictures.direction import DirectionPictures
+from ..pictures.entropy import EntropyPictures
+from ..pictures.likelihood import LikelihoodPictures
+from ..pictures.logistic import LogisticPictures
+from ..pictures.loss import LossPictures
+from ..pictures.natural import NaturalPictures
+from ..pictures.score import ScorePictures
+from ..pictures.score_proof import ScoreProofPictures
+from ..pictures.shape import ShapePictures
+from ..pictures.shift import ShiftPictures
+from ..pictures.taylor import TaylorPictures
 
 LESSONS = (
     Lesson(
@@ -101,19 +98,7 @@ LESSONS = (
         more=("seed",),
         buttons={"Make Q equal P": Edit("match")},
     ),
-    Lesson(
-        "jensen",
-        "Why KL ≥ 0",
-        "A chord lies under the logarithm, so KL is never negative.",
-        JensenDemo,
-        captions=JensenCaptions,
-        pictures=JensenPictures,
-        panels=("derivation", "chord", "strips"),
-        shown=("p", "q", "unit"),
-        more=(),
-        preset={"p": (0.6, 0.4), "q": (0.12, 0.88)},
-        buttons={"Make Q equal P": Edit("match")},
-    ),
+    *lessons_in(__name__, "jensen"),
     Lesson(
         "chain",
         "The chain rule",
