@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -20,6 +20,7 @@ _AS_NAN = dict.fromkeys(MISSING, "nan")
 # A cell's code is the index of its text, or else one of these.
 _PLAIN = -1
 _DOUBTFUL = {".": -2, ",": -3}
+_NA = -4  # R's gap, but also North America and Namibia
 
 
 class ColumnBuilder:
@@ -36,7 +37,7 @@ class ColumnBuilder:
     def add(self, lines: Sequence[int], cells: Sequence[str]) -> None:
         values = self._plain_numbers(cells)
         codes: Ints = np.broadcast_to(np.int16(_PLAIN), len(cells))
-        if values is None:
+        if values is None or ("NA" in cells[:1] and np.isnan(values).all()):
             values, codes = self._any_cells(lines, cells)
         self._values.append(values)
         self._codes.append(codes)
@@ -89,7 +90,7 @@ class ColumnBuilder:
     def _cell(self, line: int, text: str) -> tuple[float, int, bool]:
         """Its value, its code, and whether it is a word."""
         if text in MISSING:
-            return math.nan, _PLAIN, False
+            return math.nan, _NA if text == "NA" else _PLAIN, False
         if number := read_number(text):
             self.decimals.update(number.decimal)
             self._groups.update(number.group)
@@ -110,12 +111,21 @@ class ColumnBuilder:
         """Levels are sorted, with numbers first and in numeric order."""
         has_number = ~np.isnan(values)
         numbers = np.unique(values[has_number])[:MOST_LEVELS]
-        words = sorted(self._levels)
-        places = np.full(len(words) + len(_DOUBTFUL) + 1, np.nan)  # negative codes land on NaN
-        places[[self._levels[word] for word in words]] = len(numbers) + np.arange(len(words))
+        rows = count(int(np.count_nonzero(codes == _NA)), "row") if _NA in codes else ""
+        is_class = bool(rows) and _are_initials(self._levels)
+        levels = self._levels | ({"NA": _NA} if is_class else {})
+        words = sorted(levels)
+        places = np.full(len(words) - _NA, np.nan)  # negative codes land past the words, on NaN
+        places[[levels[word] for word in words]] = len(numbers) + np.arange(len(words))
         indices = places[codes]
         indices[has_number] = np.searchsorted(numbers[:-1], values[has_number])
-        return Column(self.name, indices, (*map(spell, numbers.tolist()), *words))
+        doubt = (
+            f"NA is read as a class, in {rows}. If it means no label, leave those cells empty."
+            if is_class
+            else f"NA is read as no label, in {rows}. If it is a class, give it another name."
+        )
+        names = *map(spell, numbers.tolist()), *words
+        return Column(self.name, indices, names, doubt=doubt if rows else "")
 
     def _groups_thousands(self, mark: str, table_decimals: set[str], separator: str) -> bool:
         """Settle 1.234 or 1,234 by the column, else by the table, else by the separator."""
@@ -135,3 +145,8 @@ class ColumnBuilder:
             f"has {quoted(text)} on line {line:,}, in {quoted(self.name)}, which can be read in "
             f"two ways. Write such numbers as {whole} or as {decimal}."
         )
+
+
+def _are_initials(words: Collection[str]) -> bool:
+    """Such as EU, SA and APAC, among which NA is one more; but not YES and NO, or M and F."""
+    return sum(len(word) == 2 and word.isupper() for word in words) >= max(2, len(words) / 3)

@@ -94,8 +94,10 @@ def _survey(file: Any) -> tuple[int, int | None]:
 def _guess(file: Any) -> str:
     import chardet
 
+    # Rows of digits would outweigh the few words that tell. A NUL marks UTF-16.
+    lines = (file.read(_BYTES_AT_ONCE) + file.readline(100_000)).splitlines(keepends=True)
     encoding = chardet.detect(
-        file.read(_BYTES_AT_ONCE + 1),  # the extra byte shows that the text goes on
+        b"".join([line for line in lines if not line.isascii() or 0 in line] or lines),
         max_bytes=_BYTES_AT_ONCE,
         include_encodings=(*_CANDIDATES, locale.getencoding()),
         prefer_superset=True,

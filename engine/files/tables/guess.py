@@ -35,7 +35,9 @@ def guess_label(free: Sequence[Profile], features_wanted: int) -> Column | None:
             return each.has_no_rare_value and each.parts(witnesses)
         if not each.is_numeric or each.distinct == 2 or not each.is_described:
             return True
-        return each.has_no_rare_value and (each.is_in_runs or each.parts(witnesses))
+        return each.has_no_rare_value and (
+            each.is_in_runs or each.is_coded or each.parts(witnesses)
+        )
 
     def rank(each: Profile) -> tuple[int, ...]:
         return each.label_name, not each.is_sparse, *merit(each)

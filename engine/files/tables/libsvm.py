@@ -13,7 +13,11 @@ from .layout import unique_names
 from .sheet import Line, check_size
 from .table import Column, Table
 
-_ROW = re.compile(r"\s*[-+.,\deE]+(?:\s+(?:qid|\d+):\S+)*\s*")
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+# Several labels are matched only to be refused by name. With one pair, that could be a time of day.
+_ROW = re.compile(
+    rf"\s*(?:{_NUMBER}|\d+(?:,\d+)+(?=.*:.*:))(?:\s+(?:qid|\d+):(?:{_NUMBER}|nan|[-+]?inf))*\s*"
+)
 _CHARACTERS_AT_ONCE = 200_000
 _LABEL = "label"
 

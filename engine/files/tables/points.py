@@ -151,7 +151,7 @@ def _labelled(points: Points, column: Column, kept: Bools, minus_one: str, wild:
     names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
     counted = Counter(dict(zip(names, sizes.tolist(), strict=True)))
     slips, notices = _slips(counted)
-    del notices[3:]
+    notices[3:] = filter(None, [column.doubt])
     codes = find_codes(present) if wild == "auto" and not column.levels else np.empty(0)
     blanks = {name: counted.pop(name) for name in map(spell, codes.tolist())}
     reading = minus_one if "-1" in counted else ""

@@ -21,6 +21,9 @@ _OUTCOME = re.compile(
     r"\b(labels?|target|species|outcome|diagnosis|survived|admit(ted)?|espèce|especie)\b|标签"
 )
 _GROUPING = re.compile(r"\b(class(es)?|category|cluster|group|variety|klasse|classe|clase)\b|类别")
+_CATEGORY = re.compile(
+    r"(.* )?(origin|type|kind|sort|region|country|site|brand|breed|cultivar|colou?r|status|code)"
+)
 _BOOKKEEPING = re.compile(
     r"(.* )?(id|idx|uid|no|nr|num|number|year|date|timestamp)( \d)?|(id|date|unnamed) .*"
     r"|index|row ?(names?|id)?|obs|observation|sample|case|subject|yr|jahr|année|año|#"
@@ -178,6 +181,13 @@ class Profile:
     def has_no_rare_value(self) -> bool:
         """A count thins out towards its highest values."""
         return bool(self._sizes[-1] >= max(2, self._sizes.max() / 20))
+
+    @property
+    def is_coded(self) -> bool:
+        """Its numbers stand for kinds: by its name, or as they dip and rise, unlike a count's."""
+        sizes, falls = self._sizes, np.diff(self._sizes) < 0
+        dips = len(sizes) <= 4 and 2 * sizes.max() > sizes.sum() and (falls[:-1] > falls[1:]).any()
+        return bool(dips or _CATEGORY.fullmatch(self.words))
 
     @property
     def is_in_runs(self) -> bool:

@@ -15,6 +15,7 @@ class Column:
     values: Floats
     levels: tuple[str, ...] | None = None
     words: int = 0  # how many different words stood among its numbers
+    doubt: str = ""  # how its NA was read, which matters only if it is the label
 
 
 @dataclass(frozen=True)

@@ -136,6 +136,69 @@ def test_encodings(encoding, names, rows, tmp_path):
     assert (points.names, points.classes, points.xy.shape) == ((x, y), (label,), (2, rows))
 
 
+@pytest.mark.parametrize("rows", [5, 3000])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *(("cp1252", each) for each in ("Länge;Höhe", "Größe;Gewicht", "año;tamaño", "højde;vægt")),
+        ("cp932", "温度;圧力"),
+        ("gbk", "温度;压力"),
+    ],
+)
+def test_a_header_alone_tells_the_encoding(encoding, names, rows, tmp_path):
+    body = "".join(f"{i * 37 % 100},{i % 89};{i % 7},{i % 53}\r\n" for i in range(rows))
+    (path := tmp_path / "t.csv").write_bytes(f"{names}\r\n{body}".encode(encoding))
+    assert [column.name for column in read_table(path).columns] == names.split(";")
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize(
+    "time", ["2020-03-01 09:{:02}:10", "1.3.2020 9:{:02}", "20200301 10:{:02}", "09:{:02}"]
+)
+def test_a_column_of_times_is_not_libsvm(time, place, separator, header):
+    rows = [["a", "b"]] * header + [[str(i * i % 31), str(900 + i * 7 % 43)] for i in range(30)]
+    for i, row in enumerate(rows):
+        row.insert(place, "time" if header and not i else time.format(i))
+    points = select(parse_table("\n".join(map(separator.join, rows)), "t"))
+    assert points.xy[:, 3].tolist() == [9, 921] and points.xy.shape == (2, 30)
+
+
+@pytest.mark.parametrize("sort", [False, True])
+@pytest.mark.parametrize(
+    ("labels", "classes", "read_as"),
+    [
+        (("EU", "NA", "SA"), ("EU", "NA", "SA"), "a class"),
+        (("NO", "NA", "YES"), ("NO", "YES"), "no label"),
+        (("female", "NA", "male"), ("female", "male"), "no label"),
+    ],
+)
+def test_na_among_labels_is_never_read_in_silence(labels, classes, read_as, sort):
+    column = sorted(labels * 1200) if sort else labels * 1200
+    rows = (f"{i % 17}.5,{i % 13}.5,{label}\n" for i, label in enumerate(column))
+    table = parse_table("a,b,region\n" + "".join(rows), "t")
+    points = select(table)
+    assert points.classes == classes
+    assert (points.labels < 0).sum() == 1200 * (3 - len(classes))
+    assert points.notices[0].startswith(f"NA is read as {read_as}, in 1,200 rows.")
+    assert not select(table, label="none").notices
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_label"),
+    [
+        ("origin", "1211321213", True),
+        ("Herkunft", "1131121131", True),
+        ("children", "1211321213", False),
+    ],
+)
+def test_kinds_that_are_numbered_are_a_label_and_counts_are_not(name, values, is_label):
+    rows = (f"{i % 17}.5,{i % 13}.5,{value},car {i}\n" for i, value in enumerate(values * 6))
+    points = select(parse_table(f"a,b,{name},name\n" + "".join(rows), "t"))
+    assert points.classes == (("1", "2", "3") if is_label else ())
+
+
 @pytest.mark.parametrize(
     ("text", "first"),
     [

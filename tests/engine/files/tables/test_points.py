@@ -106,6 +106,7 @@ def test_penguins_match_the_csv_module():
     assert [(*points.classes, "NA")[i] for i in points.labels] == [row["sex"] for row in rows]
     assert points.notices == (
         "Skipped 2 rows with no number in “body_mass_g” or “bill_length_mm”.",
+        "NA is read as no label, in 11 rows. If it is a class, give it another name.",
     )
 
 
