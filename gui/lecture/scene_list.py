@@ -26,7 +26,7 @@ DIFFERENCES = {
 
 
 class Rows(QListWidget):
-    """The scenes, numbered, with the hidden ones struck out. A click goes to one."""
+    """The scenes, numbered, with the hidden ones marked. A click goes to one."""
 
     def __init__(self, clicker: Clicker, described: bool = False) -> None:
         super().__init__()
@@ -47,11 +47,11 @@ class Rows(QListWidget):
             self.setCurrentRow(chosen)
 
     def _fill(self, row: int, scene: Scene) -> None:
-        words = f"{row + 1}. {scene.name}"
+        words = f"{row + 1}. {'Hidden: ' * scene.hidden}{scene.name}"
         if self._described:
-            words += f"\n{'hidden · ' * scene.hidden}{scene.content.description}"
+            words += f"\n{scene.content.description}"
         font = QFont()
-        font.setStrikeOut(scene.hidden)
+        font.setItalic(scene.hidden)
         self.item(row).setText(words)
         self.item(row).setFont(font)
 

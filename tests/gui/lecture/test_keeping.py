@@ -65,8 +65,8 @@ def test_after_a_crash_the_markdown_has_its_work_and_is_followed(app, relaunch, 
 def test_a_scene_is_hidden_and_shown_in_the_list(app, talk):
     scenes = app.window.scenes
     app._tick(scenes.hidden, True)
-    assert scenes.list.item(1).text() == "2. B\nhidden · slide"
-    assert [scenes.list.item(row).font().strikeOut() for row in range(3)] == [False, True, False]
+    assert scenes.list.item(1).text() == "2. Hidden: B\nslide"
+    assert [scenes.list.item(row).font().italic() for row in range(3)] == [False, True, False]
     app.key("F5", modifier=CONTROL)
     assert chosen(app).title == "C"
     app.key("PageUp")
@@ -75,7 +75,7 @@ def test_a_scene_is_hidden_and_shown_in_the_list(app, talk):
     assert (chosen(app).title, podium.coming.text()) == ("A", "Next: scene 3 of 3")
     app.menu("Lecture", "Stop presenting")
     app.press("Undo")
-    assert not (scenes.hidden.isChecked() or scenes.list.item(1).font().strikeOut())
+    assert not (scenes.hidden.isChecked() or scenes.list.item(1).font().italic())
 
 
 def test_a_reopened_lectures_pdf_is_neither_suggested_nor_replaced(app, tmp_path, monkeypatch):
