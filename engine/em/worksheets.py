@@ -11,13 +11,14 @@ from numpy.random import Generator
 
 from ..arrays import Floats
 from ..core.worksheet import Part, Question, Topic, answer, apart, given, tenths
-from ..plots.figure import DIAMOND, SQUARE, Axis, Dot, Figure, Shape, Stroke
+from ..plots.figure import Figure, Scale
+from ..plots.shapes import CIRCLE, DIAMOND, SQUARE
 from ..text.arithmetic import TWO, Term, exp, function, ln, terms, total, written
 from .maths.component import Component, Mixture
 from .maths.em import Expectation, Sample, e_step, m_step, responsibilities
 from .maths.features import LogJoint, features_of
 
-PLANE = Axis(0, 6, "x_1", range(7)), Axis(0, 6, "x_2", range(7))
+PLANE = Scale(0, 6, "x₁", range(7)), Scale(0, 6, "x₂", range(7))
 PI = Term("π", math.pi)
 
 
@@ -45,9 +46,11 @@ def expectation(rng: Generator, _: Mapping[str, Any]) -> Question | None:
             "Find component 1's share of each point, and the log-likelihood.", bayes, [*shares, ell]
         ),
     ]
-    rings = [_ellipse(each, dashed=bool(j)) for j, each in enumerate(mixture)]
-    legend = "Each ring is σ from its mean. Component 2's is dashed."
-    figure = Figure(*PLANE, [*rings, *_means(mu), *_dots(x)], legend, square=True)
+    figure = Figure(*PLANE, "Each ring is σ from its mean. Component 2's is dashed.", square=True)
+    for j, component in enumerate(mixture):
+        _draw_ellipse(figure, component, dashed=bool(j))
+    _draw_means(figure, mu)
+    _draw_points(figure, x)
     inputs = [given("φ", phi), given("σ^2", variances), *_centres(mu), *_points(x)]
     story = "A mixture of two round Gaussians, each with Σ = σ²I, shares two points."
     return Question("An E-step", story, figure, inputs, parts)
@@ -85,14 +88,15 @@ def maximisation(rng: Generator, _: Mapping[str, Any], labelled: bool = False) -
         ),
     ]
     story = "An E-step gave one component a share w of each point. Fit that component afresh."
-    inputs, dots = [*_points(x), given("w", w)], _dots(x)
+    inputs = [*_points(x), given("w", w)]
     if labelled:
         story += " The fourth point is labelled as its own, and so has w = α."
         inputs[-1:] = given("w", w[:3]), given("α", alpha)
-        dots[3] = Dot(x[3, 0], x[3, 1], dots[3].label, SQUARE)
-    solution: list[Shape] = [_ellipse(fitted, dashed=True), Dot(*fitted.mu, "", DIAMOND, False)]
-    legend, solved = "The square is labelled." * labelled, "The diamond is μ, and the ellipse Σ."
-    figure = Figure(*PLANE, dots, legend, solution, solved, square=True)
+    figure = Figure(*PLANE, "The square is labelled." * labelled, square=True)
+    _draw_points(figure, x, squared=4 * labelled)
+    with figure.solution("The diamond is μ, and the ellipse Σ."):
+        _draw_ellipse(figure, fitted, dashed=True)
+        figure.dot(*fitted.mu, "", DIAMOND, filled=False)
     return Question(
         "An M-step with a label" if labelled else "An M-step", story, figure, inputs, parts
     )
@@ -121,9 +125,10 @@ def hard(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         Part("Find each coordinate k of each new mean.", mean, means),
     ]
     story = "Two round components have the same size and weight. A hard E-step makes EM k-means."
-    # With the means drawn, the nearer one could be seen.
-    solved = "The diamonds are the given means."
-    figure = Figure(*PLANE, _dots(x), "", _means(mu), solved, square=True)
+    figure = Figure(*PLANE, square=True)
+    _draw_points(figure, x)
+    with figure.solution("The diamonds are the given means."):  # or the nearer could be seen
+        _draw_means(figure, mu)
     return Question("Hard EM", story, figure, [*_centres(mu), *_points(x)], parts)
 
 
@@ -156,19 +161,21 @@ def _centres(mu: Floats) -> list[str]:
     return [given(f"μ_{j}", each) for j, each in enumerate(mu, 1)]
 
 
-def _dots(x: Floats) -> list[Dot]:
-    return [Dot(a, b, f"x^{{({i})}}") for i, (a, b) in enumerate(x, 1)]
+def _draw_points(figure: Figure, x: Floats, squared: int = 0) -> None:
+    for i, (a, b) in enumerate(x, 1):
+        figure.dot(a, b, f"x^{{({i})}}", SQUARE if i == squared else CIRCLE)
 
 
-def _means(mu: Floats) -> list[Dot]:
-    return [Dot(a, b, f"μ_{j}", DIAMOND, filled=False) for j, (a, b) in enumerate(mu, 1)]
+def _draw_means(figure: Figure, mu: Floats) -> None:
+    for j, (a, b) in enumerate(mu, 1):
+        figure.dot(a, b, f"μ_{j}", DIAMOND, filled=False)
 
 
-def _ellipse(component: Component, dashed: bool) -> Stroke:
+def _draw_ellipse(figure: Figure, component: Component, dashed: bool) -> None:
     (xx, xy, yy), turn = component.sigma, np.linspace(0, 2 * np.pi, 73)
     values, vectors = np.linalg.eigh([[xx, xy], [xy, yy]])
     x, y = vectors * np.sqrt(abs(values)) @ [np.cos(turn), np.sin(turn)]
-    return Stroke(x + component.mu[0], y + component.mu[1], dashed)
+    figure.stroke(x + component.mu[0], y + component.mu[1], dashed)
 
 
 _HALVES = Topic(expectation, {"M": maximisation})

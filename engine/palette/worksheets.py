@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from ..arrays import Floats
 from ..core.worksheet import Part, Question, Topic, answer, apart, given
-from ..plots.figure import CIRCLE, DIAMOND, SQUARE, Axis, Block, Dot, Figure, Label, Shape, Stroke
+from ..plots.figure import Figure, Scale
+from ..plots.shapes import CIRCLE, DIAMOND, SQUARE
 from ..text.arithmetic import Term, function, terms, total, written
 from .data.compressed import Bits
 from .maths.cloud import Cloud
@@ -17,7 +18,7 @@ from .maths.histogram import Histogram
 from .maths.kmeans import assign, distortion, move
 from .maths.spaces import RGB
 
-PLANE = tuple(Axis(0, 255, rf"\text{{{name}}}", range(0, 256, 50)) for name in ("red", "green"))
+RED, GREEN = (Scale(0, 255, name, range(0, 256, 50)) for name in ("red", "green"))
 FLAT = "Blue is not drawn, but it counts."
 
 
@@ -41,11 +42,14 @@ def assignment(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         Part("Which centre does each pixel join?", r"c_i = \arg\min_j d_{ij}", joins),
         Part("Find the distortion.", r"J = \frac{1}{n} \sum_i ‖x_i − μ_{c_i}‖^2", [J]),
     ]
-    centres = [Dot(r, g, f"μ_{j}", DIAMOND, filled=False) for j, (r, g, _) in enumerate(mu, 1)]
-    dots = [Dot(r, g, f"x_{i}") for i, (r, g, _) in enumerate(x, 1)]
-    ties = [Stroke([x[i, 0], mu[j, 0]], [x[i, 1], mu[j, 1]], dashed=True) for i, j in enumerate(c)]
-    solved = "Dashes join each pixel to its centre."
-    figure = Figure(PLANE[0], PLANE[1], [*centres, *dots], FLAT, ties, solved, square=True)
+    figure = Figure(RED, GREEN, FLAT, square=True)
+    for j, (r, g, _) in enumerate(mu, 1):
+        figure.dot(r, g, f"μ_{j}", DIAMOND, filled=False)
+    for i, (r, g, _) in enumerate(x, 1):
+        figure.dot(r, g, f"x_{i}")
+    with figure.solution("Dashes join each pixel to its centre."):
+        for pixel, centre in zip(x, mu[c], strict=True):
+            figure.stroke([pixel[0], centre[0]], [pixel[1], centre[1]], dashed=True)
     story = "An image has n = 3 pixels, and its palette two centres. Each is (red, green, blue)."
     return Question("k-means: assign", story, figure, [*_rows("x", x), *_rows("μ", mu)], parts)
 
@@ -65,10 +69,12 @@ def update(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         ]
         formula = rf"μ_{j + 1} = \frac{{1}}{{N_{j + 1}}} \sum_{{c_i = {j + 1}}} x_i"
         parts.append(Part(f"Move centre {j + 1} to the mean of its pixels.", formula, means))
-    dots = [Dot(r, g, f"x_{i + 1}", SQUARE if c[i] else CIRCLE) for i, (r, g, _) in enumerate(x)]
-    centres = [Dot(r, g, "", DIAMOND, filled=False) for r, g, _ in mu]
-    legend, solved = f"Circles have c = 1, and squares c = 2. {FLAT}", "Diamonds are the means."
-    figure = Figure(PLANE[0], PLANE[1], dots, legend, centres, solved, square=True)
+    figure = Figure(RED, GREEN, f"Circles have c = 1, and squares c = 2. {FLAT}", square=True)
+    for i, (r, g, _) in enumerate(x):
+        figure.dot(r, g, f"x_{i + 1}", SQUARE if c[i] else CIRCLE)
+    with figure.solution("Diamonds are the means."):
+        for r, g, _ in mu:
+            figure.dot(r, g, "", DIAMOND, filled=False)
     story = (
         "Five pixels, each (red, green, blue), have joined the centres c. Centre j has Nⱼ of them."
     )
@@ -89,14 +95,12 @@ def bit_count(rng: Generator, _: Mapping[str, Any]) -> Question:
         Part("How many does it take with the palette?", "A = w h b + 24 k", [after]),
         Part("By what factor has it shrunk?", "f = B / A", [factor]),
     ]
-    corners = [(20 * (i % 16), -40 - 20 * (i // 16)) for i in range(k)]
-    shapes: list[Shape] = [
-        Block(0, 0, width, height),
-        Label(width / 2, height / 2, r"w × h \text{ pixels}" if width > 150 else "w × h"),
-        *(Block(x, y, x + 20, y + 20, shaded=True) for x, y in corners),
-    ]
     legend = "The image, and its palette of k colours."
-    figure = Figure(Axis(-10, 330), Axis(-100, 240), shapes, legend, square=True)
+    figure = Figure(Scale(-10, 330), Scale(-100, 240), legend, square=True)
+    figure.block((0, width), (0, height))
+    figure.tag(width / 2, height / 2, r"w × h \text{ pixels}" if width > 150 else "w × h")
+    for x, y in ((20 * (i % 16), -40 - 20 * (i // 16)) for i in range(k)):
+        figure.block((x, x + 20), (y, y + 20), shaded=True)
     story = "A colour takes 24 bits. With a palette, each pixel holds only its colour's number."
     inputs = [given("w", width), given("h", height), given("k", k)]
     return Question("Counting the bits", story, figure, inputs, parts)

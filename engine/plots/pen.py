@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bytes, Floats
 from ..errors import LecternError
+from ..text.tex import typeset
 from . import shapes
 from .colours import checked, class_colour
 from .extent import Extent
@@ -169,14 +170,25 @@ class Pen:
 
     def formula(
         self,
-        x: Span,
-        y: Span,
+        x: float | Span,
+        y: float | Span,
         tex: str,
         size: float = 28,
         align: Align = "centre",
         pad: Sides = NO_PAD,
+        shift: Shift = (0, 0),
     ) -> None:
-        self._shapes.append(shapes.Formula(paired(x, y), None, tex, size, align, pad))
+        """TeX at a point; or, given spans, shrunk to fit between them."""
+        formula, (left, top, right, bottom) = typeset(tex), pad
+        if not np.ndim(x):
+            width = formula.width * size + 2
+            left = width * {"left": 0, "centre": 0.5, "right": 1}[align]
+            right = width - left
+        if not np.ndim(y):
+            top = bottom = (formula.above + formula.below) * size
+        pad = left - shift[0], top - shift[1], right + shift[0], bottom + shift[1]
+        xy = paired(np.resize(x, 2), np.resize(y, 2))
+        self._shapes.append(shapes.Formula(xy, None, tex, size, align, pad))
 
     def image(
         self, pixels: Bytes, covers: Extent | None = None, smooth: bool = True, fades: bool = False

@@ -127,7 +127,8 @@ def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
         case shapes.Paragraph(_, _, words, ink, size, align):
             canvas.paragraph(box_of(axes, xy), words, colour(ink), size, align)
         case shapes.Formula(_, _, tex, points, align, pad):
-            draw_formula(canvas, box_of(axes, xy, pad), tex, align, points)
+            if axes.shows(*xy.mean(axis=1)):
+                draw_formula(canvas, box_of(axes, xy, pad), tex, align, points)
         case _:
             assert_never(shape)
 

@@ -1,6 +1,6 @@
 """Questions on a Gaussian with θ = (μ, σ): its scores, the Fisher quadratic, a natural step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ...arrays import Floats
 from ...core.worksheet import Answer, Part, Question, answer, apart, given, tenths
-from ...plots.figure import Axis, Dot, Figure, Shape, Stroke
+from ...plots.figure import Figure, Scale
 from ...text.arithmetic import ONE, TWO, Term, ln, root, terms, total, written
 from ..maths.ascent import Slope
 from ..maths.families import FAMILIES
@@ -38,7 +38,8 @@ def shift(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         Part("Find the exact KL, from the density at θ to that at θ + d.", formula, [exact]),
     ]
     legend = "The solid density is at θ, and the dashed one at θ + d."
-    figure = Figure(*_axes(), [_density(theta), _density(theta + d, dashed=True)], legend)
+    figure = _figure(theta, legend)
+    _draw_density(figure, theta + d, dashed=True)
     story = "A Gaussian with θ = (μ, σ) is shifted by d. Answer in nats."
     inputs = [given("θ", theta), given("d", d)]
     return Question("The Fisher quadratic", story, figure, inputs, parts)
@@ -58,7 +59,7 @@ def scores(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         Part("Find each point's score, the gradient of its log-density.", SCORE, found),
         Part("Find the scores' covariance under the model, which is I(θ).", FISHER, _fisher(theta)),
     ]
-    story, figure = "A Gaussian has θ = (μ, σ).", Figure(*_axes(), _sample(theta, x), SAMPLE)
+    story, figure = "A Gaussian has θ = (μ, σ).", _figure(theta, SAMPLE, x)
     return Question("The score", story, figure, [given("θ", theta), given("x", x)], parts)
 
 
@@ -85,8 +86,9 @@ def natural_step(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         Part("Find the natural gradient.", natural, v),
         Part("Find the step along it whose quadratic KL is c.", spending, [eta, *d]),
     ]
-    after = [_density(theta + step, dashed=True)]
-    figure = Figure(*_axes(), _sample(theta, x), SAMPLE, after, "The dashed curve is at θ + d.")
+    figure = _figure(theta, SAMPLE, x)
+    with figure.solution("The dashed curve is at θ + d."):
+        _draw_density(figure, theta + step, dashed=True)
     story = "A Gaussian with θ = (μ, σ) is fitted to m = 3 points. One step may spend c nats."
     inputs = [given("θ", theta), given("x", x), given("c", c)]
     return Question("A natural step", story, figure, inputs, parts)
@@ -105,14 +107,14 @@ def _pair(name: str, exact: Floats, workings: Sequence[Term]) -> list[Answer]:
     return [answer(f"{name}_{'μσ'[k]}", exact[k], workings[k]) for k in (0, 1)]
 
 
-def _axes() -> tuple[Axis, Axis]:
-    return Axis(-5, 5, "x", range(-4, 5, 2)), Axis(0, 0.7, "p(x)", (0, 0.2, 0.4, 0.6))
+def _figure(theta: Floats, legend: str, sample: Iterable[float] = ()) -> Figure:
+    axes = Scale(-5, 5, "x", range(-4, 5, 2)), Scale(0, 0.7, "p(x)", (0, 0.2, 0.4, 0.6))
+    _draw_density(figure := Figure(*axes, legend), theta)
+    for x in sample:
+        figure.dot(x, 0)
+    return figure
 
 
-def _density(theta: Floats, dashed: bool = False) -> Stroke:
+def _draw_density(figure: Figure, theta: Floats, dashed: bool = False) -> None:
     x = np.linspace(-5, 5, 121)
-    return Stroke(x, np.exp(GAUSSIAN.log_density(theta, x)), dashed)
-
-
-def _sample(theta: Floats, x: Floats) -> list[Shape]:
-    return [_density(theta), *(Dot(each, 0) for each in x)]
+    figure.stroke(x, np.exp(GAUSSIAN.log_density(theta, x)), dashed)

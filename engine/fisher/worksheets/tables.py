@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from ...arrays import Floats
 from ...core.worksheet import Answer, Part, Question, answer, given, tenths
-from ...plots.figure import Axis, Block, Figure, Label, Shape
+from ...plots.figure import LETTERING, Figure, Scale
 from ...text.arithmetic import Term, exp, ln, log2, terms, total
 from ..maths.families import FAMILIES
 from ..maths.information import NATS_IN, conditionals, cross_entropy_terms, entropy_terms, kl
@@ -121,10 +121,12 @@ def _over_row_sums(joint: Floats) -> list[list[Term]]:
 
 
 def _bars(names: Sequence[str], p: Floats, q: Floats | None, legend: str) -> Figure:
-    shapes: list[Shape] = []
+    up = Scale(0, 1, "probability", [i / 5 for i in range(6)])
+    figure = Figure(Scale(-0.6, len(names) - 0.4), up, legend)
     for i, name in enumerate(names):
         left = i - (0.175 if q is None else 0.35)
-        shapes += [Block(left, 0, left + 0.35, p[i], shaded=True), Label(i, -0.07, name)]
-        shapes += [] if q is None else [Block(i, 0, i + 0.35, q[i])]
-    up = Axis(0, 1, r"\text{probability}", [i / 5 for i in range(6)])
-    return Figure(Axis(-0.6, len(names) - 0.4), up, shapes, legend)
+        figure.block((left, left + 0.35), (0, p[i]), shaded=True)
+        figure.formula(i, 0, name, LETTERING, shift=(0, 20))
+        if q is not None:
+            figure.block((i, i + 0.35), (0, q[i]))
+    return figure

@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from ...arrays import Floats
 from ...core.worksheet import Answer, Part, Question, answer, apart, given, tenths
-from ...plots.figure import CIRCLE, SQUARE, Axis, Dot, Figure
+from ...plots.figure import Figure, Scale
+from ...plots.shapes import CIRCLE, SQUARE
 from ...text.arithmetic import ONE, TWO, Term, function, ln, terms, total, written
 from ..maths.check import Check
 from ..maths.gates import bits, truth_inputs
@@ -87,12 +88,10 @@ class _Batch:
     def question(self, title: str, *parts: Part) -> Question | None:
         if not apart(self.x, 0.9):
             return None
-        dots = [
-            Dot(x[0], x[1], f"x^{{({i})}}", SQUARE if y else CIRCLE, bool(y))
-            for i, (x, y) in enumerate(zip(self.x, self.y, strict=True), 1)
-        ]
-        across, up = (Axis(-2, 2, name, range(-2, 3)) for name in ("x_1", "x_2"))
-        figure = Figure(across, up, dots, "Squares are class 1, and circles class 0.", square=True)
+        across, up = (Scale(-2, 2, name, range(-2, 3)) for name in ("x₁", "x₂"))
+        figure = Figure(across, up, "Squares are class 1, and circles class 0.", square=True)
+        for i, (x, y) in enumerate(zip(self.x, self.y, strict=True), 1):
+            figure.dot(x[0], x[1], f"x^{{({i})}}", SQUARE if y else CIRCLE, bool(y))
         inputs = [given("θ", self.theta), *_rows(self.x), given("y", self.y), given("λ", self.l2)]
         story = "One logistic unit, with the bias first in θ, is trained on m = 3 examples."
         first = Part("Find each example's output.", rf"h = g({WEIGHTED}), \quad {SIGMOID}", self.h)

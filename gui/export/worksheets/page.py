@@ -15,9 +15,9 @@ from lectern.engine.text.tex import Formula, typeset
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.marks import Mark
+from lectern.gui.drawing.shapes import draw_chart
 from lectern.gui.drawing.tex import draw_typeset
 from lectern.gui.drawing.theme import Theme
-from lectern.gui.export.worksheets.figure import draw_figure
 
 A4 = 1190, 1684
 LEFT, TOP, RIGHT, BOTTOM = 90, 100, 1100, 1584
@@ -49,9 +49,8 @@ def page_marks(sheet: Sheet, number: int, pages: int, key: bool) -> list[Mark]:
 
 
 def _draw_setting(canvas: Canvas, question: Question, key: bool) -> None:
-    figure, top, width = question.figure, TOP + 130, GIVEN_AT - LEFT - 50
-    draw_figure(canvas, QRectF(LEFT, top, width, 400), figure, key)
-    legend = f"{figure.legend} {figure.solution_legend if key else ''}".strip()
+    (chart, legend), top, width = question.figure.shown(key), TOP + 130, GIVEN_AT - LEFT - 50
+    draw_chart(canvas, QRectF(LEFT, top, width, 400), chart)
     canvas.paragraph(QRectF(LEFT, top + 402, width, 48), legend, PAPER.muted, 18)
     canvas.text(GIVEN_AT, top + 14, "Given", size=22, bold=True)
     y = top + 42.0
