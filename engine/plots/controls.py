@@ -30,6 +30,7 @@ class Grip(NamedTuple):
     edit: Edit
     reach: float  # in pixels
     on_press: Action | None
+    shift: tuple[float, float] = (0, 0)  # in pixels: where it is taken, if not at the point itself
 
 
 class Pad(NamedTuple):
@@ -51,6 +52,7 @@ class Brush(NamedTuple):
     alternate: Edit | None  # with the right button, or Shift
     radius: float  # in pixels
     paints: bool  # it works all through a drag, and shows a ring; otherwise only on a click
+    on_press: Edit | None = None  # in place of `edit`, until the pointer moves
 
 
 class Button(NamedTuple):

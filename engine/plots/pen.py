@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -75,6 +75,26 @@ class Pen:
         x, y = np.concatenate([gap, *(part for path in paths for part in (path, gap))]).T
         self.line(x, y, colour, width, dashed=dashed, alpha=alpha, key=None)
 
+    def ellipse(
+        self,
+        centre: Point,
+        covariance: ArrayLike,
+        colour: str = "",
+        sigmas: float = 1,
+        width: float = 4,
+    ) -> None:
+        """The points that lie so many standard deviations from a Gaussian's mean."""
+        x, y = np.ravel(centre).tolist()
+        xx, xy, _, yy = np.ravel(covariance).tolist()
+        # The columns of Cholesky's factor, which never twist in a glide, whatever the axes' units
+        across = math.sqrt(max(xx, 0))
+        slant = xy / across if across else 0
+        up = math.sqrt(max(yy - slant * slant, 0))
+        tips = paired([x, x + sigmas * across, x], [y, y + sigmas * slant, y + sigmas * up])
+        colour = self._colour(colour)
+        key = self._key("", "ellipse", colour, width)
+        self._shapes.append(shapes.Ellipse(tips, key, colour, width))
+
     def polygon(
         self, x: ArrayLike, y: ArrayLike, colour: str = "", alpha: float = 0.2, key: str | None = ""
     ) -> None:
@@ -123,6 +143,26 @@ class Pen:
         key = self._key(key, "marker", fill, edge, shape)
         style = fill, edge, float(size), int(shape), width, shift
         self._shapes.append(shapes.Markers(paired(x, y), key, *style))
+
+    def badge(
+        self,
+        x: float,
+        y: float,
+        words: object,
+        colour: str = "",
+        size: float = 28,
+        shift: Shift = (0, 0),
+    ) -> None:
+        """A number or a letter on a disc. If it is shifted aside, a line ties it to its place."""
+        key, style = self._key("", "badge", words), (self._colour(colour), size, shift)
+        self._shapes.append(shapes.Badge(paired(x, y), key, str(words), *style))
+
+    def pie(
+        self, x: float, y: float, shares: ArrayLike, colours: Sequence[str], size: float = 44
+    ) -> None:
+        """A marker that is divided among these colours. The shares add up to 1."""
+        slices = tuple(np.ravel(shares).tolist()), tuple(map(checked, colours))
+        self._shapes.append(shapes.Pie(paired(x, y), None, *slices, size))
 
     def text(
         self,
@@ -203,6 +243,18 @@ class Pen:
     def cloud(self, dots: Dots, size: float = 13, fades: bool = True, colour: str = "") -> None:
         """Points from a `Scatter`, which may be millions."""
         self._shapes.append(shapes.Cloud(dots, size, self._fade(fades), checked(colour)))
+
+    def numbered_rows(
+        self,
+        columns: Iterable[shapes.Column],
+        colours: Iterable[str],
+        markers: Iterable[int] = (),
+        chosen: int = -1,
+        setting: str = "",
+    ) -> None:
+        """A table that fills the plot, and turns pages if it must. See `shapes.Table`."""
+        rows = tuple(map(checked, colours)), tuple(markers), chosen, setting
+        self._shapes.append(shapes.Table(tuple(columns), *rows))
 
     @contextmanager
     def group(self, fades: bool = False, margin: float = 3) -> Iterator[None]:

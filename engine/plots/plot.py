@@ -17,12 +17,24 @@ from .controls import Action, Edit
 from .extent import Curve, Extent, Zoom, round_span
 from .pen import NO_PAD, Pen, Point, Span, paired
 from .scatter import Scatter
-from .shapes import CIRCLE, Axis, Chart, Cloud, Group, Image, Shape, Sides, Ticks
+from .shapes import (
+    CIRCLE,
+    Axis,
+    Chart,
+    Cloud,
+    Ellipse,
+    Group,
+    Image,
+    Shape,
+    Shift,
+    Sides,
+    Table,
+    Ticks,
+)
 
 Field = Callable[[Floats, Floats], Any]  # takes arrays of x and y, and gives a value for each
 GRID = 120  # cells a side, at which a field is sampled
 MOST_GLIDING_POINTS = 100
-_TURN = np.linspace(0, 2 * np.pi, 97)
 
 
 class Options(TypedDict, total=False):
@@ -162,20 +174,6 @@ class Plot(Pen):
                 words, top = number(height, decimals), max(height, foot)
                 self.text(at, top, words, align="centre", shift=(0, -16), room=width * 1.2)
 
-    def ellipse(
-        self,
-        centre: Point,
-        covariance: ArrayLike,
-        colour: str = "",
-        sigmas: float = 1,
-        width: float = 4,
-    ) -> None:
-        """The points that lie so many standard deviations from a Gaussian's mean."""
-        variances, axes = np.linalg.eigh(np.asarray(covariance, float))
-        root = axes * np.sqrt(variances.clip(0)) @ axes.T  # symmetric, so a glide never twists
-        x, y = np.reshape(centre, (2, 1)) + sigmas * root @ [np.cos(_TURN), np.sin(_TURN)]
-        self.line(x, y, colour, width)
-
     def contours(
         self, field: Field, levels: int | Sequence[float] = 9, colour: str = "rule"
     ) -> None:
@@ -220,18 +218,29 @@ class Plot(Pen):
             self.grip(x, y, edit)
 
     def grip(
-        self, x: float, y: float, edit: Edit, reach: float = 30, on_press: Action | None = None
+        self,
+        x: float,
+        y: float,
+        edit: Edit,
+        reach: float = 30,
+        on_press: Action | None = None,
+        shift: Shift = (0, 0),
     ) -> None:
         """This and the next four are described in `controls`."""
-        self.chart.controls.append(controls.Grip(paired(x, y), edit, reach, on_press))
+        self.chart.controls.append(controls.Grip(paired(x, y), edit, reach, on_press, shift))
 
     def pad(self, edit: Edit) -> None:
         self.chart.controls.append(controls.Pad(edit))
 
     def brush(
-        self, edit: Edit, alternate: Edit | None = None, radius: float = 16, paints: bool = False
+        self,
+        edit: Edit,
+        alternate: Edit | None = None,
+        radius: float = 16,
+        paints: bool = False,
+        on_press: Edit | None = None,
     ) -> None:
-        self.chart.controls.append(controls.Brush(edit, alternate, radius, paints))
+        self.chart.controls.append(controls.Brush(edit, alternate, radius, paints, on_press))
 
     def button(self, x: Span, y: Span, action: Action) -> None:
         self.chart.controls.append(controls.Button(paired(x, y), action))
@@ -298,7 +307,10 @@ def _places(shapes: Sequence[Shape]) -> Iterator[Floats]:
                 yield from _places(shape.shapes)
             case Cloud():
                 yield shape.dots.xy
-            case Image() | Chart():
+            case Ellipse():
+                centre = shape.xy[:, :1]
+                yield centre + np.outer(np.hypot(*(shape.xy[:, 1:] - centre).T), [-1, 1])
+            case Image() | Table() | Chart():
                 pass
             case _:
                 yield shape.xy

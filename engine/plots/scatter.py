@@ -18,7 +18,7 @@ class Dots:
 
     extent: Extent
     xy: Floats
-    colours: Bytes
+    colours: Bytes  # n × 3; or n × wedges × 3, for small pies
     shapes: Ints | None
     image: Bytes | None
 
@@ -37,9 +37,15 @@ class Scatter:
         self.xy = xy[:, self.shown]
 
     def coloured(self, colours: Bytes, shapes: Ints | None = None) -> Dots:
-        """`colours` (n × 3) and `shapes` (n) are those of the `shown` points."""
+        """`colours` (n × 3) and `shapes` (n) are those of the `shown` points.
+
+        Colours of n × wedges × 3 make each point a small pie. In an image, it shows one wedge.
+        """
         if self._owners is None:
             return Dots(self.extent, self.xy, colours, shapes, None)
+        if colours.ndim == 3:
+            points = np.arange(len(colours))
+            colours = colours[points, points % colours.shape[1]]
         table = np.zeros((len(colours) + 1, 4), np.uint8)
         table[1:, :3], table[1:, 3] = colours, 255
         pixels = table.view(np.uint32)[:, 0].take(self._owners)

@@ -34,6 +34,15 @@ class Line(NamedTuple):
     grows: bool  # only its last point glides
 
 
+class Ellipse(NamedTuple):
+    """It is placed on half pixels, so one that only creeps is seldom painted again."""
+
+    xy: Floats  # its centre, then the tips of two conjugate radii
+    key: str | None
+    colour: str
+    width: float
+
+
 class Polygon(NamedTuple):
     xy: Floats
     key: str | None
@@ -68,6 +77,27 @@ class Markers(NamedTuple):
     shape: int
     width: float
     shift: Shift
+
+
+class Badge(NamedTuple):
+    """A number or a letter on a disc, placed as an ellipse is. Shifted, a line ties it to xy."""
+
+    xy: Floats
+    key: str | None
+    words: str
+    colour: str
+    size: float
+    shift: Shift
+
+
+class Pie(NamedTuple):
+    """A marker that is divided among colours."""
+
+    xy: Floats
+    key: str | None
+    shares: tuple[float, ...]  # they add up to 1
+    colours: tuple[str, ...]
+    size: float
 
 
 class Text(NamedTuple):
@@ -136,6 +166,25 @@ class Cloud(NamedTuple):
     colour: str  # one for them all, in place of their own
 
 
+class Column(NamedTuple):
+    """Of a `Table`."""
+
+    head: str
+    cells: tuple[str, ...]
+    stressed: tuple[int, ...] = ()  # these rows, from 0
+    needs: float = 0  # it is left out of a table that is fewer pixels wide
+
+
+class Table(NamedTuple):
+    """Numbered rows that fill their plot. If they do not fit, it shows the chosen one's page."""
+
+    columns: tuple[Column, ...]
+    colours: tuple[str, ...]  # of each row's badge
+    markers: tuple[int, ...]  # a shape beside each badge, or none
+    chosen: int  # a row, from 0
+    setting: str  # which a click on a row sets to its number, from 1
+
+
 class Group(NamedTuple):
     """Shapes that are painted once, and not again until one of them changes."""
 
@@ -169,8 +218,9 @@ class Chart:
     controls: list[Control] = field(default_factory=list)
 
 
-Moving = Line | Polygon | Box | Arrow | Markers | Text | Label | Paragraph | Formula
-Shape = Moving | Image | Cloud | Group | Chart
+_Drawn = Line | Ellipse | Polygon | Box | Arrow | Markers | Badge | Pie
+Moving = _Drawn | Text | Label | Paragraph | Formula
+Shape = Moving | Image | Cloud | Table | Group | Chart
 
 
 class Key(NamedTuple):

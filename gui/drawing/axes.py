@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,13 @@ class Axes:
 
     def __hash__(self) -> int:
         return hash(self._mapping)
+
+    @cached_property
+    def pixel(self) -> Floats:
+        """Its width over its height (2 × 1), in the data's units. On a log axis, the least."""
+        sides = (self._x, self.rect.width()), (self._y, self.rect.height())
+        sizes = (s.value(1 / n) - s.value(0) if s.log else s.span / n for s, n in sides)
+        return np.array([[max(abs(each), 1e-300)] for each in sizes])
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         across = self._left + self._x.shares(x) * (self._right - self._left)

@@ -155,6 +155,11 @@ class Canvas:
         bounds = x - reach, y - reach, x + reach, y + reach
         self.add(bounds, strokes.marker, x, y, shape, round(size), (fill, edge, width, 1))
 
+    def badge(self, at: QPointF, words: str, colour: str, size: float = 28) -> None:
+        """A number or a letter on a disc."""
+        self.marker(at, colour, self.theme.card, size, width=2.5)
+        self.text(at.x(), at.y(), words, "#FFFFFF", round(size * 0.64), "centre", bold=True)
+
     def image(self, area: QRectF, pixels: Bytes, *, smooth: bool = True, fade: str = "") -> None:
         """RGB or RGBA rows from the top. Given a `fade` key, it cross-fades between steps."""
         bitmap = layer_for((area, pixels, smooth), lambda: Bitmap(bounds_of(area), pixels, smooth))
@@ -179,7 +184,7 @@ class Canvas:
         self.marks += marks
         return result
 
-    def glide(self, key: str, target: ArrayLike, snap: float = 0) -> Floats:
+    def glide(self, key: str, target: ArrayLike, snap: float | Floats = 0) -> Floats:
         """These coordinates, eased from where they were before the step. A row that is within
         `snap` jumps the rest, so that what only creeps is painted once."""
         return self.motion.glide(key, target, snap)

@@ -1,11 +1,13 @@
 """Up to a few thousand markers, stamped as small images."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from lectern.engine.arrays import Floats
@@ -25,28 +27,58 @@ def draw_dots(
     size: float,
     look: Look = "solid",
 ) -> None:
-    """`at` is in pixels. Give an RGB colour and a shape for each, or one for all."""
+    """`at` is in pixels. Give an RGB colour and a shape for each, or one for all.
+
+    Several colours for each (n × wedges × 3) make them small pies.
+    """
     left, top, right, bottom = bounds_of(area, 1)
     seen = (at[0] >= left) & (at[0] <= right) & (at[1] >= top) & (at[1] <= bottom)
-    rows = np.empty((len(seen), 4))
-    rows[:, :2], rows[:, 2], rows[:, 3] = at.T, np.dot(colours, (1 << 16, 1 << 8, 1)), shapes
-    canvas.add(bounds_of(area, size), _stamp, rows[seen].tobytes(), size, look, canvas.theme.card)
+    rgb = np.dot(colours, (1 << 16, 1 << 8, 1))
+    wedges = rgb.shape[1] if rgb.ndim == 2 else 1
+    rows = np.empty((len(seen), 3 + wedges))
+    rows[:, :2], rows[:, 2], rows[:, 3:] = at.T, shapes, np.reshape(rgb, (-1, wedges))
+    style = size, look, canvas.theme.card
+    canvas.add(bounds_of(area, size), _stamp, rows[seen].tobytes(), wedges, *style)
 
 
-def _stamp(painter: QPainter, dots: bytes, size: float, look: Look, card: str) -> None:
-    rows = np.frombuffer(dots).reshape(-1, 4).copy()
+def _stamp(painter: QPainter, dots: bytes, wedges: int, size: float, look: Look, card: str) -> None:
+    rows = np.frombuffer(dots).reshape(-1, 3 + wedges).copy()
     if not strokes.is_raster(painter):
-        for x, y, rgb, shape in rows.tolist():
-            strokes.marker(painter, x, y, int(shape), round(size), _style(rgb, size, look, card))
+        for x, y, shape, *rgbs in rows.tolist():
+            _paint(painter, x, y, int(shape), size, rgbs, look, card)
         return
     to_device = painter.transform()
     side = max(round(size * to_device.m11()), 2)
     rows[:, :2] = rows[:, :2] * to_device.m11() + (to_device.dx(), to_device.dy()) - _reach(side)
     painter.resetTransform()
-    for x, y, rgb, shape in np.rint(rows).astype(int).tolist():
-        # Blends that differ invisibly share a sprite.
-        painter.drawImage(x, y, _sprite(shape, side, rgb & 0xF8F8F8 | 0x040404, look, card))
+    whole = np.rint(rows).astype(int)
+    whole[:, 3:] = whole[:, 3:] & 0xF8F8F8 | 0x040404  # blends that differ invisibly share a sprite
+    for x, y, *kind in whole.tolist():
+        painter.drawImage(x, y, _sprite(side, look, card, *kind))
     painter.setTransform(to_device)
+
+
+def _paint(
+    painter: QPainter,
+    x: float,
+    y: float,
+    shape: int,
+    size: float,
+    rgbs: Sequence[float],
+    look: Look,
+    card: str,
+) -> None:
+    """One marker. Of several colours, the later lie on the first as wedges, clockwise."""
+    strokes.marker(painter, x, y, shape, round(size), _style(rgbs[0], size, look, card))
+    radius, turn, done = size * 0.46, 5760 / len(rgbs), 0  # Qt counts in sixteenths of a degree
+    for rgb, alike in groupby(rgbs):
+        wedges = len([*alike])
+        if done:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(strokes.tint(f"#{int(rgb):06x}"))
+            disc = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
+            painter.drawPie(disc, round(1440 - done * turn), -round(wedges * turn))
+        done += wedges
 
 
 def _style(rgb: float, size: float, look: Look, card: str) -> strokes.Style:
@@ -63,12 +95,12 @@ def _reach(size: int) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _sprite(shape: int, size: int, rgb: int, look: Look, card: str) -> QImage:
+def _sprite(size: int, look: Look, card: str, shape: int, *rgbs: int) -> QImage:
     """A marker as an image, which is many times faster to stamp than a path is to fill."""
     reach = _reach(size)
     image = QImage(2 * reach, 2 * reach, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        strokes.marker(painter, reach, reach, shape, size, _style(rgb, size, look, card))
+        _paint(painter, reach, reach, shape, size, rgbs, look, card)
     return image

@@ -42,7 +42,7 @@ class Motion:
         self._fades = True
         return before, self._shade
 
-    def glide(self, key: str, target: ArrayLike, snap: float) -> Floats:
+    def glide(self, key: str, target: ArrayLike, snap: float | Floats) -> Floats:
         shown = np.asarray(target, float)
         origin = self._swap(key, shown)
         if origin is None or origin.shape != shown.shape or origin.tobytes() == shown.tobytes():
@@ -50,8 +50,8 @@ class Motion:
         with np.errstate(invalid="ignore"):
             remaining = (origin - shown) * (1 - self.eased)
         remaining = np.where(np.isfinite(remaining), remaining, 0)
-        if snap:
-            remaining[abs(remaining).reshape(len(shown), -1).max(axis=1) < snap] = 0
+        if isinstance(snap, np.ndarray) or snap:
+            remaining[(abs(remaining).reshape(len(shown), -1) < snap).all(axis=1)] = 0
         self.moves |= bool(remaining.any())
         shown = self._shown[key] = np.asarray(shown + remaining)
         return shown

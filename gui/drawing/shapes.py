@@ -1,8 +1,11 @@
 """A lesson's shapes, turned into marks."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import assert_never
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
@@ -13,9 +16,11 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import draw_formula
+from lectern.gui.drawing.table import draw_table
 
 Placed = list[tuple[Chart, Axes]]
 LINE_LABEL_SIZE = 19
+SNAP = 3  # pixels: what may only creep jumps when it is this near, and so is painted once
 
 
 def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
@@ -84,17 +89,23 @@ def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Pl
             case shapes.Cloud():
                 colour = axes.canvas.theme.colour(shape.colour)
                 axes.dots(shape.dots, shape.size, shape.fade, colour)
+            case shapes.Table():
+                placed.append(draw_table(axes.canvas, axes.rect, shape))
             case _:
-                _draw_moving(axes, shape, _glided(axes.canvas, shape))
+                _draw_moving(axes, shape, _glided(axes, shape))
     return placed
 
 
-def _glided(canvas: Canvas, shape: Moving) -> Floats:
+def _glided(axes: Axes, shape: Moving) -> Floats:
+    canvas = axes.canvas
+    if isinstance(shape, shapes.Ellipse | shapes.Badge):
+        xy: Floats = np.rint(2 * shape.xy / axes.pixel) * axes.pixel / 2
+        return canvas.glide(shape.key, xy, SNAP * axes.pixel) if shape.key else xy
     if not (shape.key and shape.xy.size):
         return shape.xy
     if isinstance(shape, shapes.Line) and shape.grows:
         xy = shape.xy.copy()
-        xy[:, -1] = canvas.glide(shape.key, shape.xy[:, -1])
+        xy[:, -1:] = canvas.glide(shape.key, shape.xy[:, -1:], SNAP * axes.pixel)
         return xy
     return canvas.glide(shape.key, shape.xy)
 
@@ -109,6 +120,16 @@ def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
                     canvas.marker(at, colour(fill), colour(edge), size, outline, width)
         case shapes.Line(_, _, ink, width, dashed, alpha):
             axes.line(xy[0], xy[1], colour(ink), width, dashed=dashed, alpha=alpha)
+        case shapes.Ellipse(_, _, ink, width):
+            across, up = _outline(xy, axes.pixel)
+            axes.line(across, up, colour(ink), width)
+        case shapes.Badge():
+            _draw_badge(axes, shape, *xy[:, 0].tolist())
+        case shapes.Pie(_, _, shares, inks, size):
+            if axes.shows(*xy[:, 0]):
+                at = axes.point(*xy[:, 0])
+                area = QRectF(at, at).adjusted(-size, -size, size, size)
+                canvas.group(area, _draw_pie, at, shares, inks, size)
         case shapes.Text():
             _draw_text(axes, shape, *xy[:, 0].tolist())
         case shapes.Label(_, _, words, ink, size, align, shift):
@@ -131,6 +152,45 @@ def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
                 draw_formula(canvas, box_of(axes, xy, pad), tex, align, points)
         case _:
             assert_never(shape)
+
+
+def _outline(xy: Floats, pixel: Floats) -> Floats:
+    """Of an ellipse, with sides enough to stay within half a pixel of it at any zoom."""
+    radii = xy[:, 1:] - xy[:, :1]
+    sides = (
+        4 * math.ceil(min(0.9 * np.fmax.reduce(abs(radii / pixel), None, initial=0) ** 0.5, 511))
+        + 4
+    )
+    return xy[:, :1] + radii @ _circle(sides)
+
+
+@lru_cache(256)
+def _circle(sides: int) -> Floats:
+    turn = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.array([np.cos(turn), np.sin(turn)])
+
+
+def _draw_badge(axes: Axes, badge: shapes.Badge, x: float, y: float) -> None:
+    if not axes.shows(x, y):
+        return
+    canvas, place = axes.canvas, axes.point(x, y)
+    at, colour = place + QPointF(*badge.shift), canvas.theme.colour(badge.colour)
+    if at != place:
+        canvas.segments([place.x(), place.y(), at.x(), at.y()], colour, 2)
+    canvas.badge(at, badge.words, colour, badge.size)
+
+
+def _draw_pie(
+    canvas: Canvas, at: QPointF, shares: Sequence[float], colours: Sequence[str], size: float
+) -> None:
+    canvas.marker(at, canvas.theme.card, canvas.theme.card, size + 6, width=5)
+    edges = 2 * np.pi * np.cumsum([0, *shares])
+    for colour, first, last in zip(colours, edges, edges[1:], strict=False):
+        if last - first > 0.01:
+            turn = np.linspace(first, last, 25)
+            x, y = np.append(np.sin(turn), 0) * size / 2, np.append(np.cos(turn), 0) * size / 2
+            canvas.polygon(at.x() + x, at.y() - y, canvas.theme.colour(colour))
+    canvas.marker(at, "", canvas.theme.ink, size, width=3.5)
 
 
 def _draw_text(axes: Axes, text: shapes.Text, x: float, y: float) -> None:

@@ -96,7 +96,7 @@ class ChartView(PanelView[object, Chart]):
         """The nearest within reach, with any others that lie just there."""
         near = []
         for grip, axes in self.controls(Grip):
-            place = _place_of(grip, axes, at)
+            place = _place_of(grip, axes, at) + QPointF(*grip.shift)
             gap = np.hypot((place - at).x(), (place - at).y())
             if gap <= grip.reach and _around(axes, grip.reach).contains(place):
                 near.append((gap, grip, axes))
@@ -132,7 +132,8 @@ def _place_of(grip: Grip, axes: Axes, pointer: QPointF) -> QPointF:
 def _brushed(brush: Brush, axes: Axes, pointer: Pointer) -> Edit | None:
     if not axes.rect.contains(pointer.at):
         return None
-    edit = brush.alternate if pointer.alternate and brush.alternate else brush.edit
+    edit = brush.on_press if brush.on_press and pointer.at == pointer.pressed_at else brush.edit
+    edit = brush.alternate if pointer.alternate and brush.alternate else edit
     across = brush.radius * axes.extent.width / axes.rect.width()
     up = brush.radius * axes.extent.height / axes.rect.height()
     return Edit(edit.name, (*edit.values, *axes.data(pointer.at), across, up), adds=True)
