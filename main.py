@@ -84,7 +84,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--lesson", help="a name from `lectern lessons`")
         data = "a table or an image; give it twice for features and labels"
         add("--data", metavar="FILE", action="append", default=[], help=data)
-        add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help="a setting")
+        setting = "a setting; for a PDF, notes=left|right|top|bottom|pages|none"
+        add("--set", metavar="KEY=VALUE", type=_pair, action="append", default=[], help=setting)
         add("--iterations", metavar="N", type=_count, help="by default, until converged")
         add("--step", metavar="N", type=_count, help="one step, as in the window; 0 is the start")
         add("--out", metavar="FILE", type=Path, required=command == "export", help="file to write")

@@ -121,8 +121,9 @@ def _worksheet(options: Namespace) -> int:
     elif options.step is not None:
         raise LecternError("A lecture has a question for each of its demos. Leave out --step.")
     else:
-        if dict(options.set).keys() == {"seed"}:
-            seed, options.set = Settings().changed(dict(options.set)).seed, []
+        if "seed" in (settings := dict(options.set)):
+            seed = Settings().changed({"seed": settings.pop("seed")}).seed
+            options.set = list(settings.items())
         scenes = _lecture(options)
     questions = sheets(scenes, Rehearsals(), seed)
     _require_qt(display=False)
@@ -153,15 +154,20 @@ def _names_a_lecture(options: Namespace) -> bool:
 
 def _lecture(options: Namespace) -> Scenes:
     from lectern.engine.lecture.file import read_from, read_lecture
+    from lectern.engine.lecture.pdf.page import checked_layout
+    from lectern.engine.lecture.questions import Answers, answering
 
-    if options.lesson or options.data or options.set or options.iterations is not None:
+    settings = dict(options.set)
+    given = Answers(notes=checked_layout(settings.pop("notes")) if "notes" in settings else None)
+    if options.lesson or options.data or settings or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
     if options.lab == "-":  # as the window passes one, in a file that has no name
         scenes = read_from(sys.stdin.buffer, "The input")
         _protect(options, (), scenes)
         return scenes
     _protect(options, [options.lab])  # what can be told before a long read
-    opened = read_lecture(Path(options.lab))
+    with answering(given):
+        opened = read_lecture(Path(options.lab))
     named = opened.manuscript.folder.stamps if opened.manuscript else ()
     _protect(options, named, opened.scenes)
     return opened.scenes

@@ -14,6 +14,7 @@ from lectern.engine.files.atomic import replacing
 from lectern.gui.drawing.theme import THEMES
 
 MAGNIFICATIONS = Number(0.6, 1.6)
+MOST_ANSWERS = 200
 
 
 def home() -> Path:
@@ -28,6 +29,7 @@ class Preferences:
     magnification: float = 1.0
     screen: str = ""  # the one to present on
     recent: list[str] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # to questions about files, by their keys
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -39,6 +41,7 @@ class Preferences:
                 MAGNIFICATIONS.parse(saved["magnification"]),
                 str(saved["screen"]),
                 [str(each) for each in saved["recent"]],
+                {key: str(answer) for key, answer in dict(saved.get("answers", {})).items()},
             )
         except (FileNotFoundError, NotADirectoryError):
             return cls()
@@ -61,3 +64,8 @@ class Preferences:
             name = str(paths[0].absolute())
             self.recent = [name, *(each for each in self.recent if each != name)][:10]
             self.save()
+
+    def remember_answer(self, question: str, answer: str) -> None:
+        self.answers.pop(question, None)
+        self.answers = dict([*self.answers.items(), (question, answer)][-MOST_ANSWERS:])
+        self.save()

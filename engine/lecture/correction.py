@@ -1,12 +1,12 @@
-"""Replacing a lecture's PDF by a corrected one, or showing another part of its pages."""
+"""Replacing a lecture's PDF by a corrected one."""
 
 from collections import Counter
 from dataclasses import replace
 
-from ..errors import LecternError
 from .members import Member
-from .pdf import DOUBLE_WIDTH, PdfPage, opened, scenes_of
-from .revising.matching import Match, Matching
+from .pdf import PdfPage
+from .pdf.relayout import old_and_new
+from .revising.matching import Matching
 from .revising.revision import Baseline, Revision
 from .scene import Scene, Scenes, without_hidden
 
@@ -20,9 +20,8 @@ def pdf_in(scenes: Scenes, index: int, name: str = "") -> Member | None:
 
 
 def replacing_pdf(old: Member, new: Member, scenes: Scenes) -> Revision:
-    part = _part_of(old, scenes)
-    before = scenes_of(old, part)
-    revision = Revision.between(Baseline(before), scenes_of(new, part))
+    before, after = old_and_new(old, new, scenes)
+    revision = Revision.between(Baseline(before), after)
     matches = revision.matching.matches
     # A PDF that is made without its notes takes none away.
     noted = (
@@ -30,20 +29,6 @@ def replacing_pdf(old: Member, new: Member, scenes: Scenes) -> Revision:
         for i, page in enumerate(revision.new)
     )
     return _of_pages(before, tuple(noted), revision.matching)
-
-
-def showing_part(document: Member, part: str, scenes: Scenes) -> Revision:
-    """Another part of each double-width page."""
-    if all(page.part == "whole" for page in _pages(scenes_of(document))):
-        raise LecternError(f"{document.name} has no double-width pages.")
-    before, after = scenes_of(document, _part_of(document, scenes)), scenes_of(document, part)
-    old = {page.number: j for j, page in enumerate(_pages(before))}
-    matches = {
-        i: Match(old[page.number], sure=True, changed=False)
-        for i, page in enumerate(_pages(after))
-        if page.number in old
-    }
-    return _of_pages(before, after, Matching(matches, {}))
 
 
 def _of_pages(before: Scenes, after: Scenes, matching: Matching) -> Revision:
@@ -59,10 +44,3 @@ def _of_pages(before: Scenes, after: Scenes, matching: Matching) -> Revision:
 
 def _pages(scenes: Scenes) -> list[PdfPage]:
     return [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]
-
-
-def _part_of(document: Member, scenes: Scenes) -> str:
-    """What the class sees of its double-width pages."""
-    own = (page for page in _pages(scenes) if page.document.path == document.path)
-    with opened(document) as pdf:
-        return next((page.part for page in own if pdf.aspect(page.number) > DOUBLE_WIDTH), "left")

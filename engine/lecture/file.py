@@ -17,6 +17,8 @@ from .format1 import upgraded
 from .ink import Stroke
 from .members import Member
 from .pdf import PdfPage, pdf_scenes
+from .pdf.relayout import with_notes_found
+from .questions import answers
 from .recording import with_runs
 from .revising.revision import Baseline
 from .scene import (
@@ -57,7 +59,15 @@ _DEMO = Record(
     runs=Each(_RUN),
     recipe=Maybe(Record(Recipe, settings=OBJECT, beside=Maybe(OBJECT))),
 )
-_PAGE = Record(PdfPage, pdf=Field("document", Is(Member)), number=WHOLE, part=TEXT, heading=TEXT)
+_PAGE = Record(
+    PdfPage,
+    pdf=Field("document", Is(Member)),
+    number=WHOLE,
+    part=TEXT,
+    heading=TEXT,
+    layout=TEXT,
+    frame=Each(NUMBER),
+)
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT)
 _KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
@@ -112,7 +122,7 @@ class ChangedOnDisk(LecternError):
 
 def read_lecture(path: Path) -> Opened:
     if path.suffix.lower() == ".pdf":
-        return Opened(pdf_scenes(path))
+        return Opened(pdf_scenes(path, answers().notes))
     if path.suffix.lower() == ".md":
         manuscript = Manuscript.read(path)
         return Opened(
@@ -121,7 +131,7 @@ def read_lecture(path: Path) -> Opened:
     try:
         with path.open("rb") as file:
             version = Version(path.resolve(), _digest(file))
-            return Opened(read_from(file, path.name), version)
+            return Opened(with_notes_found(read_from(file, path.name)), version)
     except OSError as error:
         raise LecternError(f"Cannot open {path}: {error.strerror}. Choose a lecture.") from error
 

@@ -19,6 +19,7 @@ from lectern.engine.lecture.file import (
     write_lecture,
 )
 from lectern.engine.lecture.model import LectureModel
+from lectern.engine.lecture.questions import Undecided
 from lectern.engine.lecture.recovery import base_of, is_copy_of, read_copy
 from lectern.engine.lecture.scene import SUFFIX
 from lectern.engine.lecture.status import Status
@@ -260,6 +261,8 @@ def _write(status: Status, path: Path, over: Version | Glimpse) -> Version | Non
 def _read_copy(copy: Copy) -> Opened:
     try:
         return read_copy(copy.path)
+    except Undecided:
+        raise
     except LecternError as error:
         if not copy.path.exists():
             raise LecternError("Its own window has since saved or discarded that work.") from error

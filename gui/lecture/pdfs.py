@@ -9,28 +9,33 @@ from PySide6.QtWidgets import QWidget
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.correction import pdf_in, replacing_pdf, showing_part
+from lectern.engine.lecture.correction import pdf_in, replacing_pdf
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.pdf import PdfPage, pdf_scenes, read_pdf
+from lectern.engine.lecture.pdf.relayout import Relayout
+from lectern.engine.lecture.pdf.scenes import WhereAreTheNotes
 from lectern.engine.lecture.revising.revision import Merged, Revision
 from lectern.engine.lecture.scene import Scenes
 from lectern.engine.text.numbers import count
-from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.asking import AskingLink
 from lectern.gui.lecture.files import LectureFiles
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import commit_typing
 from lectern.gui.widgets.dialogs import ask_to_open, choose
 
 REPLACE, ADD, OPEN = "Replace the PDF", "Add its pages", "Open as a new lecture"
-WIDE_PAGES = {"left": "The left half", "right": "The right half", "whole": "The whole page"}
 
 
-def of_halves(scenes: Scenes) -> str:
-    """A sentence to add to a message, since a page may be wide for another reason."""
-    if any(isinstance(s.content, PdfPage) and s.content.part == "left" for s in scenes):
-        return " The right half of a double-width page is private; the Lecture menu can show it."
-    return ""
+def about_notes(scenes: Scenes) -> str:
+    """A sentence to add to a message, if some of a PDF is kept from the class."""
+    layouts = (scene.content.layout for scene in scenes if isinstance(scene.content, PdfPage))
+    if not (layout := next((each for each in layouts if each not in ("", "none")), None)):
+        return ""
+    private = (
+        "The PDF's pages of notes are" if layout == "pages" else f"The {layout} of each page is"
+    )
+    return f" {private} private; the Lecture menu can change that."
 
 
 class Pdfs(QObject):
@@ -38,7 +43,7 @@ class Pdfs(QObject):
     told = Signal(str)
 
     def __init__(
-        self, parent: QWidget, player: Player, files: LectureFiles, reader: EngineLink
+        self, parent: QWidget, player: Player, files: LectureFiles, reader: AskingLink
     ) -> None:
         super().__init__(parent)
         self._parent, self._player, self._files, self._reader = parent, player, files, reader
@@ -60,11 +65,22 @@ class Pdfs(QObject):
         if self._present() and (path := ask_to_open(self._parent, "The corrected PDF", (".pdf",))):
             self._replace(path)
 
-    def show(self, part: str) -> None:
+    def ask_about_notes(self) -> None:
+        """Ask where the notes of the lecture's PDF are, to put a wrong guess or answer right."""
+
+        def apply(relayout: Relayout) -> None:
+            def rewrite(model: LectureModel) -> Frame | None:
+                return model.rewrite(relayout.applied(model.status.scenes), model.status.index)
+
+            private = about_notes(tuple(relayout.after.values())).strip()
+            self._amend(rewrite, private or "The class sees the whole of every page.")
+
+        def answered(question: WhereAreTheNotes) -> None:
+            scenes = self._lecture.scenes
+            self._reader.submit(lambda: Relayout.of(scenes, question, question.answer()), apply)
+
         if pdf := self._present():
-            told = f"Of double-width pages, the class sees {WIDE_PAGES[part].lower()}."
-            showing = partial(showing_part, pdf, part, self._lecture.scenes)
-            self._reader.submit(showing, partial(self._apply, told=lambda _: told))
+            self._reader.ask_again(partial(WhereAreTheNotes, pdf), answered)
 
     def _ask(self, path: Path) -> None:
         status = self._lecture.status
@@ -83,7 +99,7 @@ class Pdfs(QObject):
     def _add(self, path: Path) -> None:
         def insert(pages: Scenes) -> None:
             self.used.emit(path)
-            told = f"Added {count(len(pages), 'page')} of {path.name}.{of_halves(pages)}"
+            told = f"Added {count(len(pages), 'page')} of {path.name}.{about_notes(pages)}"
             self._amend(lambda model: model.insert(*pages), told)
 
         self._reader.submit(lambda: pdf_scenes(path), insert)

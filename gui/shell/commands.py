@@ -18,7 +18,7 @@ from lectern.gui.export.handouts import Handouts
 from lectern.gui.export.request import PICTURED
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
-from lectern.gui.lecture.pdfs import WIDE_PAGES, Pdfs
+from lectern.gui.lecture.pdfs import Pdfs
 from lectern.gui.lecture.pen import COLOURS
 from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.preferences import Preferences
@@ -133,9 +133,7 @@ class Commands:
         add(menu, "Add a slide of text", self.scenes.editor.add)
         add(menu, "Add a PDF's pages…", self.pdfs.add)
         add(menu, "Replace the PDF…", self.pdfs.replace)
-        wide = menu.addMenu("Of double-width pages, show")
-        for part, words in WIDE_PAGES.items():
-            add(wide, words, partial(self.pdfs.show, part))
+        add(menu, "Where the PDF's notes are…", self.pdfs.ask_about_notes)
         add(menu, "Return to the scene", partial(go_by, 0), "R")
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")

@@ -20,10 +20,11 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture.model import LectureModel
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.handouts import Handouts
+from lectern.gui.lecture.asking import AskingLink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
-from lectern.gui.lecture.pdfs import Pdfs, of_halves
-from lectern.gui.lecture.printer import Printer
+from lectern.gui.lecture.pdf_renderer import PdfPageRenderer
+from lectern.gui.lecture.pdfs import Pdfs, about_notes
 from lectern.gui.lecture.projector import Projector
 from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.lecture.watcher import Watcher
@@ -53,9 +54,10 @@ class Window(QMainWindow):
         super().__init__()
         self.engine = EngineLink(self)
         # Saving must not hold up a step, nor an export a save.
-        self.saver, self.exporter = EngineLink(self), EngineLink(self)
-        self.printer = EngineLink(self)  # draws the pages of a PDF
-        self.links = self.engine, self.saver, self.exporter, self.printer
+        self.saver = AskingLink(self, lambda: self.preferences, lambda: self.presentation.public)
+        self.exporter = EngineLink(self)
+        self.renderer = EngineLink(self)  # draws the pages of a PDF
+        self.links = self.engine, self.saver, self.exporter, self.renderer
         self.lecture = LectureLink(self.engine)
         self.player = Player(self.lecture)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
@@ -179,7 +181,7 @@ class Window(QMainWindow):
         Projector(self.view, self.player, self.clicker, self.presentation.pen)
         podium = self.presentation.podium
         screens = self.presentation.hall.mirror, self.view
-        Printer(self.printer, self.lecture, screens, podium.preview)
+        PdfPageRenderer(self.renderer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
         centre = stack(box, podium.notes, self.scenes.editor, gap=0)
         middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0, grows=centre)
@@ -254,7 +256,7 @@ class Window(QMainWindow):
         self.clicker.travel(LectureModel.go_to_first, key="scene")
         if self.lecture.scenes and not self.presentation.active:
             told = "Press F5 to present. Next and back then run through the scenes."
-            self.banner.tell(told + of_halves(self.lecture.scenes))
+            self.banner.tell(told + about_notes(self.lecture.scenes))
 
     def _entitle(self) -> None:
         status = self.lecture.status

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pdf import PdfPage
-from lectern.engine.lecture.picture_pdf import is_photograph
+from lectern.engine.lecture.pdf.picture import is_photograph
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import font
 from lectern.gui.drawing.ground import draw_ground
@@ -22,7 +22,7 @@ SIZES_KEPT = 4  # the class's screen, the lecturer's view, the preview, and one 
 ON_PAPER = 4 / 3  # pixels to each of a handout's
 
 
-class Prints:
+class PictureCache:
     """One page's pictures, by the size that each fits. They last while anything holds them."""
 
     def __init__(self, page: PdfPage) -> None:
@@ -30,7 +30,7 @@ class Prints:
         self.missed = False  # a screen has had to paint without its picture
         self.pictures: dict[Size, QImage] = {}
 
-    def make(self, size: Size) -> QImage:
+    def render(self, size: Size) -> QImage:
         """Slow, and for any thread."""
         image: QImage = ndarray_to_qimage(self.page.pixels(size), QImage.Format.Format_RGB32)
         return image.copy()
@@ -39,57 +39,57 @@ class Prints:
         self.pictures = dict([*self.pictures.items(), (size, picture)][-SIZES_KEPT:])
 
 
-_alive: weakref.WeakValueDictionary[PdfPage, Prints] = weakref.WeakValueDictionary()
+_alive: weakref.WeakValueDictionary[PdfPage, PictureCache] = weakref.WeakValueDictionary()
 
 
-def prints_of(page: PdfPage) -> Prints:
-    return _alive.setdefault(page, Prints(page))
+def cache_of(page: PdfPage) -> PictureCache:
+    return _alive.setdefault(page, PictureCache(page))
 
 
-def pixels_of(area: QRectF, scale: float) -> Size:
+def device_size(area: QRectF, scale: float) -> Size:
     # Rounded twice, so that the same scale by two routes gives one size.
     return round(round(area.width() * scale, 3)), round(round(area.height() * scale, 3))
 
 
 def draw_pdf_page(canvas: Canvas, area: QRectF, page: PdfPage) -> None:
     draw_ground(canvas, area, canvas.theme.back)
-    canvas.add(bounds_of(area), _paint, bounds_of(area), prints_of(page), canvas.theme)
+    canvas.add(bounds_of(area), _paint, bounds_of(area), cache_of(page), canvas.theme)
 
 
-def _paint(painter: QPainter, bounds: Bounds, prints: Prints, theme: Theme) -> None:
+def _paint(painter: QPainter, bounds: Bounds, cache: PictureCache, theme: Theme) -> None:
     """A window never waits: it makes do with another size, or with none. An export does wait."""
     area, scale = rect_of(bounds), painter.deviceTransform().m11()
-    size = pixels_of(area, scale * (1 if is_raster(painter) else ON_PAPER))
-    if size not in prints.pictures and not prints.problem:
+    size = device_size(area, scale * (1 if is_raster(painter) else ON_PAPER))
+    if size not in cache.pictures and not cache.problem:
         if isinstance(painter.device(), QWidget):
-            prints.missed = True
+            cache.missed = True
         else:
             try:
-                prints.keep(size, prints.make(size))
+                cache.keep(size, cache.render(size))
             except LecternError as problem:
-                prints.problem = str(problem)
-    if size in prints.pictures and is_raster(painter):
-        _place(painter, area, prints.pictures[size])
-    elif prints.pictures:
-        picture = prints.pictures.get(size) or prints.pictures[max(prints.pictures)]
+                cache.problem = str(problem)
+    if size in cache.pictures and is_raster(painter):
+        _draw_unscaled(painter, area, cache.pictures[size])
+    elif cache.pictures:
+        picture = cache.pictures.get(size) or cache.pictures[max(cache.pictures)]
         fitted = QSizeF(picture.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
         target = QRectF(area.center() - QPointF(fitted.width(), fitted.height()) / 2, fitted)
         painter.save()
         if not is_raster(painter):
-            _underlay(painter, target, prints.page)
+            _draw_searchable_text(painter, target, cache.page)
             lossless = not is_photograph(ndarray_from_qimage(picture))
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, lossless)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(target, picture)
         painter.restore()
-    elif prints.problem:
+    elif cache.problem:
         canvas, margin = Canvas(theme), area.width() / 8
-        words = f"This page cannot be shown.\n{prints.problem}"
+        words = f"This page cannot be shown.\n{cache.problem}"
         canvas.paragraph(area.adjusted(margin, 0, -margin, 0), words, size=32, align="centre")
         paint(painter, canvas.marks)
 
 
-def _place(painter: QPainter, area: QRectF, picture: QImage) -> None:
+def _draw_unscaled(painter: QPainter, area: QRectF, picture: QImage) -> None:
     """In the middle, pixel for pixel."""
     to_device = painter.deviceTransform()
     corner = to_device.map(area.center()) - QRectF(picture.rect()).center()
@@ -99,7 +99,7 @@ def _place(painter: QPainter, area: QRectF, picture: QImage) -> None:
     painter.restore()
 
 
-def _underlay(painter: QPainter, area: QRectF, page: PdfPage) -> None:
+def _draw_searchable_text(painter: QPainter, area: QRectF, page: PdfPage) -> None:
     """Its words, unseen, so that a handout can be searched, copied from and read aloud."""
     face = font(20)
     metrics = QFontMetricsF(face)

@@ -36,6 +36,7 @@ from lectern.engine.labs import TITLES
 from lectern.gui.app import prepare
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
+from lectern.gui.lecture.notes_dialog import NotesDialog
 from lectern.gui.stills.prose import Prose
 from lectern.gui.widgets.controls import TextControl
 from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
@@ -309,7 +310,7 @@ class Soak:
     def _rest(self):
         self.window.player.pause()
         self._catch_up()
-        self.app.wait(lambda: self.window.printer.worker.idle and not self.app.view.moving)
+        self.app.wait(lambda: self.window.renderer.worker.idle and not self.app.view.moving)
         self.app.view.repaint()
 
     def _check_privacy(self):
@@ -404,6 +405,7 @@ class Soak:
             (QFileDialog, "getOpenFileNames", lambda *asked: ([open_one(*asked)[0]], "")),
             (QMessageBox, "exec", lambda box: self.random.choice(box.buttons()).click()),
             (ExportDialog, "exec", export),
+            (NotesDialog, "exec", NotesDialog.reject),
             (WorksheetDialog, "exec", lambda _: True),
         ):
             stack.enter_context(patch.object(target, name, replacement))

@@ -14,7 +14,7 @@ from ...files.images.photo import Photo
 from ...files.tables.table import Table
 from ...progress import checkpoint
 from ..members import Member
-from ..pdf import PdfPage, opened, words_of
+from ..pdf import PdfPage, opened
 from ..scene import Recording, Scene, Scenes
 from ..slide import TextSlide
 from .matching import Fingerprint
@@ -72,7 +72,8 @@ def _read(pages: list[PdfPage]) -> None:
         with opened(document) as pdf:
             for page in own:
                 checkpoint(f"Reading {pdf.name}", page.number / pdf.count)
-                _page_words[page] = _words(" ".join(words_of(pdf, page.number, page.part)[0]))
+                with pdf.sheet(page.number) as sheet:
+                    _page_words[page] = _words(" ".join(sheet.lines(page.area)))
 
 
 def _wording(page: PdfPage) -> tuple[str, ...]:

@@ -14,6 +14,8 @@ from ...text.markdown.blocks import Reader, plain
 from ...text.markdown.syntax import Mistake, Node, found, line_of, lines_of, parse
 from ..members import Member
 from ..pdf import pdf_scenes
+from ..pdf.scenes import named_pages
+from ..questions import Undecided
 from ..scene import Scene, Scenes
 from ..slide import TextSlide, as_address, as_picture, contents_of, named_apart
 from .demo import DemoBlock
@@ -67,10 +69,13 @@ def _scenes(text: str, folder: Folder) -> Iterator[Scene]:
             sections.append([])
         if node.type not in ("hr", "front_matter"):
             sections[-1].append(node)
+    made = 0
     for done, nodes in enumerate(sections):
         checkpoint("Opening the lecture", done / len(sections))
         if nodes:
-            yield from _Section(nodes, lines, folder).scenes()
+            yield from (scenes := _Section(nodes, lines, folder).scenes())
+            if (made := made + len(scenes)) > 10_000:
+                raise Mistake(lines_of(nodes[0]).start, "This makes over 10,000 scenes. Split it.")
 
 
 class _Section:
@@ -114,11 +119,8 @@ class _Section:
                 raise LecternError("Name pages as in slides.pdf#page=3, or #page=3-5.")
             path = self._folder.path(unquote(wanted["file"]))
             pages = self._folder.once("pdf", [path], lambda: pdf_scenes(path))
-            first = int(wanted["first"] or 1)
-            last = int(wanted["last"] or wanted["first"] or len(pages))
-            if not 1 <= first <= last <= len(pages):
-                raise LecternError(f"{path.name} has pages 1 to {len(pages)}.")
-        return tuple(replace(page, identity=object()) for page in pages[first - 1 : last])
+            first, last = (int(n) if n else None for n in wanted.group("first", "last"))
+            return named_pages(pages, first, last)
 
     def _slide(self) -> Scenes:
         start, stop = lines_of(self._nodes[0]).start, lines_of(self._nodes[-1]).stop
@@ -178,5 +180,7 @@ def _counting_from(line: int) -> Iterator[None]:
 def _blaming(line: int) -> Iterator[None]:
     try:
         yield
+    except Undecided:
+        raise
     except LecternError as error:
         raise Mistake(line, str(error)) from None

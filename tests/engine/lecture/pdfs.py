@@ -2,10 +2,19 @@
 
 import io
 
+import numpy as np
 from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
+from pypdf.generic import (
+    ArrayObject,
+    DictionaryObject,
+    FloatObject,
+    NameObject,
+    StreamObject,
+    TextStringObject,
+)
 
 WIDE = 640, 360
+BEAMER, BEAMER_WIDE = (362.835, 272.126), (453.543, 255.118)
 TOPICS = {
     "A": "Mixtures|several hidden sources explain one sample|each has weight mean and spread",
     "B": "Expectation|compute responsibilities given parameters|Bayes rule applies to all points",
@@ -53,5 +62,72 @@ def _text(x, y, size, words):
 
 def _names(**keys):
     return DictionaryObject(
-        {NameObject(f"/{k}"): NameObject(v) if isinstance(v, str) else v for k, v in keys.items()}
+        {NameObject(f"/{k}"): NameObject(v) if type(v) is str else v for k, v in keys.items()}
     )
+
+
+def annotate(writer, page, kind, rect=(20, 20, 200, 120), look=None, **keys):
+    """`look` is the drawing that it carries. Lists of numbers and strings are PDF's own."""
+
+    def value(plain):
+        if isinstance(plain, str):
+            return TextStringObject(plain)
+        return ArrayObject(FloatObject(v) if np.isscalar(v) else value(v) for v in plain)
+
+    entries = {key: value(plain) for key, plain in {"Rect": rect, **keys}.items()}
+    if look:
+        stream = StreamObject()
+        stream.update(_names(Subtype="/Form", BBox=value(rect)))
+        stream.set_data(look.encode())
+        entries["AP"] = _names(N=writer._add_object(stream))
+    writer.add_annotation(page, _names(Type="/Annot", Subtype=f"/{kind}", **entries))
+
+
+def beamer_frame(words, size=BEAMER):
+    title, *lines = TOPICS.get(words, words).split("|")
+    drawn = "0.2 0.2 0.7 rg " + _text(8.5, size[1] - 21, 14, title) + "0 g "
+    return drawn + "".join(_text(28.35, 150 - 14 * i, 11, line) for i, line in enumerate(lines))
+
+
+def beamer_note(note, words, template, size=BEAMER):
+    """Laid out as by Beamer's template of that name, for the frame with these words."""
+    width, height = size
+    share, drawn = {"default": 0.25, "compressed": 0.125}.get(template, 0), ""
+    if share:
+        left, foot = width * (1 - share), height * (1 - share)
+        drawn += f"0.8 g 0 {foot} {width} {height * share} re f "
+        drawn += f"1 g {left} {foot} {width * share} {height * share} re f "
+        drawn += f"q {share} 0 0 {share} {left} {foot} cm {beamer_frame(words, size)} Q "
+        drawn += _text(28.35, height - 12, 8, "The talk")
+    if template == "own":
+        return _text(90, 120, 16, note)
+    return drawn + "0 g " + _text(28.35, height * (1 - share) - 14, 11, note)
+
+
+def write_beamer(path, layout, template, frames, size=BEAMER):
+    """`frames` are (number, words, note): overlays share a number, and a note may be empty."""
+    (width, height), pages, labels = size, [], []
+    for number, words, note in frames:
+        shown, private = beamer_frame(words, size), beamer_note(note, words, template, size)
+        labels.append(number)
+        if layout == "pages":
+            pages += [(size, shown), (size, private)][: 2 if note else 1]
+            labels += [len(pages)] if note else []
+            continue
+        x, y = (width, 0) if layout in ("left", "right") else (0, height)
+        near, far = (private, shown) if layout in ("left", "bottom") else (shown, private)
+        pages.append(((width + x, height + y), f"q {near} Q q 1 0 0 1 {x} {y} cm {far} Q"))
+    writer = writer_of(*pages)
+    for index, label in enumerate(labels):
+        writer.set_page_label(index, index, prefix=str(label))
+    writer.write(path)
+    return path
+
+
+def two_high(top, bottom):
+    """A page of double height, with nothing to tell which half is the slide."""
+    return (400, 600), _text(30, 520, 18, top) + _text(30, 220, 18, bottom)
+
+
+def portrait(*lines, extra=""):
+    return (595, 842), extra + "".join(_text(60, 400 - 30 * i, 12, s) for i, s in enumerate(lines))

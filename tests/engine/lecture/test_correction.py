@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from lectern.engine.lecture.correction import pdf_in, replacing_pdf, showing_part
+from lectern.engine.lecture.correction import pdf_in, replacing_pdf
 from lectern.engine.lecture.ink import Stroke
 from lectern.engine.lecture.pdf import pdf_scenes, read_pdf
 from lectern.engine.lecture.scene import Scene, Unreadable
@@ -117,10 +117,3 @@ def test_the_pdfs_notes_are_corrected_and_typed_ones_stay(pages, correct):
     scenes = replace(a, notes="old\nmine"), replace(b, notes="rewritten"), c
     result = correct(scenes, slide("A", "new"), slide("B", "new"), "C")
     assert [scene.notes for scene in result] == ["new\nmine", "rewritten\n\nnew", "old"]
-
-
-def test_a_wide_slide_stays_whole_once_the_lecturer_has_said_so(pages, correct):
-    scenes = pages(slide("A", "right"), "B")
-    whole = showing_part(pdf_in(scenes, 0), "whole", scenes).merged(scenes).scenes
-    assert (whole[0].content.part, whole[0].notes) == ("whole", "")
-    assert correct(whole, slide("A", "right"), "B")[0].content.part == "whole"

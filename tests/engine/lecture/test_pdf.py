@@ -7,10 +7,10 @@ from pypdf import PdfReader
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
-from lectern.engine.files import pdf as pdf_files
-from lectern.engine.lecture import pdf
+from lectern.engine.files.pdf import sheet
 from lectern.engine.lecture.file import read_lecture, write_lecture
 from lectern.engine.lecture.pdf import pdf_scenes
+from lectern.engine.lecture.pdf.page import FOR_STUDENTS, MOST_BYTES
 from tests.engine.lecture.pdfs import slide, write_pdf, writer_of
 
 SECRET = "Zanzibar"
@@ -65,12 +65,12 @@ def test_a_pictured_page_is_small_and_looks_the_same(tmp_path):
         (tmp_path / "photo.pdf", 450_000, 3),
     ):
         page = pdf_scenes(path)[0].content
-        content, shown = page.pictured().document.content, page.pixels(pdf.FOR_STUDENTS)
+        content, shown = page.pictured().document.content, page.pixels(FOR_STUDENTS)
         (picture,) = PdfReader(io.BytesIO(content), strict=True).pages[0].images
         assert len(content) < most_bytes
         for rgb in (
             picture.image.convert("RGB"),
-            page.pictured().pixels(pdf.FOR_STUDENTS)[..., 2::-1],
+            page.pictured().pixels(FOR_STUDENTS)[..., 2::-1],
         ):
             assert abs(np.array(rgb, int) - shown[..., 2::-1]).mean() < most_error
 
@@ -84,8 +84,8 @@ def test_bad_files_are_refused_with_the_reason(tmp_path, monkeypatch):
     (tmp_path / "cut.pdf").write_bytes(good.read_bytes()[:300])
     (tmp_path / "empty.pdf").touch()
     with (tmp_path / "huge.pdf").open("wb") as file:
-        file.truncate(pdf.MOST_BYTES + 1)
-    monkeypatch.setattr(pdf, "MOST_PAGES", 2)
+        file.truncate(MOST_BYTES + 1)
+    monkeypatch.setattr("lectern.engine.lecture.pdf.scenes.MOST_PAGES", 2)
     reasons = {
         "locked": "is encrypted",
         "bare": "has no pages",
@@ -102,6 +102,6 @@ def test_bad_files_are_refused_with_the_reason(tmp_path, monkeypatch):
 
 def test_a_page_that_takes_too_long_is_given_up(tmp_path, monkeypatch):
     (scene,) = pdf_scenes(write_pdf(tmp_path / "a.pdf", slide("A", extra="9 9 5 5 re f " * 500)))
-    monkeypatch.setattr(pdf_files, "MOST_SECONDS", -1)
+    monkeypatch.setattr(sheet, "MOST_SECONDS", -1)
     with pytest.raises(LecternError, match="seconds to draw"):
         scene.content.pixels((64, 64))

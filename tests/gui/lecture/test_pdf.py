@@ -3,6 +3,7 @@ import json
 import threading
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import numpy as np
@@ -11,11 +12,15 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 from pypdf.annotations import FreeText
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from lectern.engine.lecture.file import read_lecture, write_lecture
 from lectern.engine.lecture.pdf import PdfPage, pdf_scenes
+from lectern.gui.lecture.notes_dialog import NotesDialog
 from lectern.main import main
-from tests.engine.lecture.pdfs import slide, write_pdf, writer_of
+from tests.engine.lecture.pdfs import slide, two_high, write_pdf, writer_of
 from tests.gui.driver import as_array
 from tests.gui.lecture.steps import CONTROL, SECRET, class_sees
 
@@ -88,10 +93,79 @@ def test_a_pdf_is_added_and_replaced_and_each_is_one_undo(app, answers, talk, tm
     assert app.window.lecture.scenes == before
 
 
-def test_a_wide_page_can_be_shown_whole(app, talk):
+@pytest.fixture
+def asked(app, monkeypatch):
+    """The buttons to press in the coming questions about notes, and what each question showed."""
+    record = SimpleNamespace(press=[], pictures=[], scenes=[])
+
+    def answer(dialog):
+        dialog.show()
+        pictures = (each.pixmap() for each in dialog.findChildren(QLabel))
+        record.pictures.append(sum(not each.isNull() for each in pictures))
+        record.scenes.append(app.window.lecture.scenes)
+        wanted = record.press.pop(0)
+        button = next(b for b in dialog.findChildren(QPushButton) if b.text() == wanted)
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        app.window.activateWindow()  # as a window manager would
+
+    monkeypatch.setattr(NotesDialog, "exec", answer)
+    yield record
+    assert not record.press
+
+
+def test_a_wide_page_can_be_shown_whole(app, talk, asked):
     assert not has(app.pixels(), (255, 0, 0))
-    app.menu("Lecture", "Of double-width pages, show", "The whole page")
+    asked.press.append("There are no notes")
+    app.menu("Lecture", "Where the PDF's notes are…")
     assert has(app.pixels(), (255, 0, 0))
+    app.key("Z", modifier=CONTROL)
+    assert not has(app.pixels(), (255, 0, 0))
+
+
+@pytest.fixture
+def tall(tmp_path):
+    return write_pdf(tmp_path / "tall.pdf", two_high(SECRET, "Slope"))
+
+
+def notes_of_slope(app):
+    return [scene.notes for scene in app.window.lecture.scenes if scene.name == "Slope"]
+
+
+def test_in_doubt_it_asks_once_before_anything_is_shown(app, asked, tall, relaunch):
+    asked.press += "Cancel", "Notes are at the top"
+    drop(app, tall)
+    assert (app.window.lecture.scenes, app.message) == ((), "")
+    drop(app, tall)
+    assert notes_of_slope(app) == [SECRET]
+    assert (asked.pictures, asked.scenes) == ([5, 5], [(), ()])
+    drop(later := relaunch(), tall)
+    assert notes_of_slope(later) == [SECRET]
+
+
+@pytest.mark.parametrize("command", ["Add a PDF's pages…", "Replace the PDF…"])
+def test_it_asks_about_a_pdf_that_joins_the_lecture(app, answers, asked, talk, tall, command):
+    answers.files.append(tall)
+    asked.press.append("Notes are at the top")
+    app.menu("Lecture", command)
+    assert notes_of_slope(app)[0].startswith(SECRET)
+
+
+def test_it_asks_once_about_a_pdf_that_markdown_comes_to_name(app, asked, tall, tmp_path):
+    (text := tmp_path / "talk.md").write_text("## One\n")
+    drop(app, text)
+    asked.press.append("Notes are at the top")
+    text.write_text("## One\n\n---\n\n![](tall.pdf)\n")
+    app.wait(lambda: notes_of_slope(app) == [SECRET])
+    write_pdf(tall, two_high(SECRET, "Slope"), two_high("Second", "Slope"))
+    app.wait(lambda: notes_of_slope(app) == [SECRET, "Second"])
+
+
+def test_the_question_is_not_put_on_a_screen_that_the_class_sees(app, answers, asked, talk, tall):
+    app.key("F5")
+    answers.choices.append("Add its pages")
+    drop(app, tall)
+    assert "Stop presenting" in app.message
+    assert not notes_of_slope(app)
 
 
 def test_no_export_replaces_the_pdf(app, answers, talk, monkeypatch):
@@ -106,8 +180,8 @@ def test_no_export_replaces_the_pdf(app, answers, talk, monkeypatch):
 @pytest.fixture
 def private(tmp_path):
     """A lecture whose PDF has the secret in every place but on the slides."""
-    off_the_page = f"BT /F 9 Tf 2000 2000 Td ({SECRET}) Tj ET"
-    writer = writer_of(slide("A", SECRET), slide("B", extra=off_the_page), SECRET)
+    hidden = f"BT /F 9 Tf 2000 2000 Td ({SECRET}) Tj ET 1 g BT /F 40 Tf 400 270 Td ({SECRET}) Tj ET"
+    writer = writer_of(slide("A", SECRET), slide("B", extra=hidden), SECRET)
     writer.add_metadata({"/Author": SECRET})
     writer.add_attachment(f"{SECRET}.txt", SECRET.encode())
     writer.add_annotation(1, FreeText(text=SECRET, rect=(9, 9, 99, 99), background_color="ff0000"))
@@ -144,9 +218,13 @@ def test_the_students_copy_holds_only_what_the_class_sees(app, answers, private,
 
 
 def test_exports_show_the_pages_and_a_handout_keeps_their_words(prepared, private, tmp_path):
-    for suffix in ("pdf", "png", "gif"):
+    for suffix in ("pdf", "png", "gif", "svg", "html"):
         assert main(["export", str(private), "--out", str(tmp_path / f"out.{suffix}")]) == 0
     assert_clean((tmp_path / "out.pdf").read_bytes())
+    for suffix in ("svg", "html"):
+        written = (tmp_path / f"out.{suffix}").read_text("utf-8")
+        assert "Bayes rule" in written
+        assert SECRET not in written
     with pypdfium2.PdfDocument(tmp_path / "out.pdf") as handout:
         assert "several hidden sources" in handout[0].get_textpage().get_text_bounded()
     for suffix in ("png", "gif"):

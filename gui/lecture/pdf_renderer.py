@@ -10,12 +10,12 @@ from lectern.engine.lecture.pdf import PdfPage
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.slide.surface import Surface
-from lectern.gui.stills.pdf import Prints, Size, pixels_of, prints_of
+from lectern.gui.stills.pdf import PictureCache, Size, cache_of, device_size
 
 AROUND = 0, 1, -1, 2  # the scenes to have ready, from the chosen one, with the most urgent first
 
 
-class Printer(QObject):
+class PdfPageRenderer(QObject):
     """One picture at a time, so that each is the one most needed by then."""
 
     def __init__(
@@ -23,7 +23,7 @@ class Printer(QObject):
     ) -> None:
         super().__init__(link)
         self._link, self._lecture, self._screens, self._preview = link, lecture, screens, preview
-        self._near: dict[int, Prints] = {}
+        self._near: dict[int, PictureCache] = {}
         self._busy = False
         lecture.changed.connect(self._follow)
         for surface in (*screens, preview):
@@ -31,7 +31,7 @@ class Printer(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:  # as follows any change of size or of screen
-            self._go_on()
+            self._render_next()
         return False
 
     def _follow(self) -> None:
@@ -40,30 +40,30 @@ class Printer(QObject):
             by: status.index + by for by in AROUND if 0 <= status.index + by < len(status.scenes)
         }
         pages = {by: status.scenes[index].content for by, index in near.items()}
-        self._near = {by: prints_of(p) for by, p in pages.items() if isinstance(p, PdfPage)}
-        self._go_on()
+        self._near = {by: cache_of(p) for by, p in pages.items() if isinstance(p, PdfPage)}
+        self._render_next()
 
-    def _go_on(self) -> None:
-        for by, prints in self._near.items():
+    def _render_next(self) -> None:
+        for by, cache in self._near.items():
             for surface in (*self._screens, self._preview) if by > 0 else self._screens:
-                size = pixels_of(surface.page, surface.scale * surface.devicePixelRatio())
-                lacking = surface.isVisible() and size not in prints.pictures
-                if lacking and not (self._busy or prints.problem):
+                size = device_size(surface.page, surface.scale * surface.devicePixelRatio())
+                lacking = surface.isVisible() and size not in cache.pictures
+                if lacking and not (self._busy or cache.problem):
                     self._busy = True
-                    done, failed = partial(self._done, prints, size), partial(self._failed, prints)
-                    self._link.submit(partial(prints.make, size), done, failed)
+                    done, failed = partial(self._done, cache, size), partial(self._failed, cache)
+                    self._link.submit(partial(cache.render, size), done, failed)
 
-    def _done(self, prints: Prints, size: Size, picture: QImage) -> None:
-        prints.keep(size, picture)
-        self._show(prints)
+    def _done(self, cache: PictureCache, size: Size, picture: QImage) -> None:
+        cache.keep(size, picture)
+        self._show(cache)
 
-    def _failed(self, prints: Prints, problem: str) -> None:
-        prints.problem = problem
-        self._show(prints)
+    def _failed(self, cache: PictureCache, problem: str) -> None:
+        cache.problem = problem
+        self._show(cache)
 
-    def _show(self, prints: Prints) -> None:
-        if prints.missed:
+    def _show(self, cache: PictureCache) -> None:
+        if cache.missed:
             for surface in (*self._screens, self._preview):
                 surface.update()
-        self._busy = prints.missed = False
-        self._go_on()
+        self._busy = cache.missed = False
+        self._render_next()

@@ -1,0 +1,1 @@
+"""Reading and drawing PDFs. Only this package calls PDFium, which is not thread-safe."""

@@ -1,0 +1,147 @@
+"""Where a PDF's private notes are: on a half of each page, on pages of their own, or nowhere."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ...files.pdf.boxes import WHOLE, Box
+from ...progress import checkpoint
+from . import beamer
+from .page import PARTS
+
+if TYPE_CHECKING:
+    from ...files.pdf.document import Pdf
+
+DOUBLE_WIDTH = 2.45  # two slides of 5:4 are wider than this, and one of 21:9 is not
+SLIDE_SHAPES = 4 / 3, 16 / 10, 16 / 9
+SAMPLE = 12  # pages that are looked at closely
+MOST_SHAPES, FIRST_SHAPES = 5000, 30  # looked at on those pages, and on every page
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a PDF's pages say about its notes."""
+
+    layout: str | None = "none"  # None if the lecturer must say
+    possible: tuple[str, ...] = ()  # the layouts with notes that fit its pages
+    pages: tuple[int, ...] = ()  # that have, or are, the notes
+    doubt: str = ""  # why it looks as if it had notes
+    headers: dict[int, float] = field(default_factory=dict)  # the share of a note that is not text
+    frame: tuple[float, ...] = ()  # of the slide, on printed notes pages
+
+
+def survey(pdf: "Pdf") -> Survey:
+    sizes = {number: pdf.size(number) for number in range(1, pdf.count + 1)}
+    if wide := [n for n, (width, height) in sizes.items() if width > DOUBLE_WIDTH * height]:
+        return _halves(pdf, wide, ("right", "left"))
+    upright = [n for n, (width, height) in sizes.items() if width < height]
+    tall = [n for n in upright if _is_two_slides_high(*sizes[n])]
+    if tall and (found := _halves(pdf, tall, ("bottom", "top"))).layout != "none":
+        return found
+    if upright and upright[0] == 1:
+        return _printed_notes(pdf, upright)
+    found = _between_slides(pdf, [n for n in sizes if n not in upright])
+    if upright and found.layout == "none":
+        return Survey(None, ("pages",), tuple(upright), "it has portrait pages after its slides")
+    return found
+
+
+def _is_two_slides_high(width: float, height: float) -> bool:
+    shaped = any(abs(2 * width / height / shape - 1) < 0.01 for shape in SLIDE_SHAPES)
+    return shaped or beamer.is_slide_size(width, height / 2)
+
+
+def _halves(pdf: "Pdf", pages: list[int], sides: tuple[str, str]) -> Survey:
+    """Of pages that are two screens large. The first side is the more usual for notes."""
+    headers, plain = dict.fromkeys(sides, 0.0), dict.fromkeys(sides, True)
+    largest = dict.fromkeys(sides, 0.0)  # type, as in a slide's title
+    is_beamer, is_one_page = True, False
+    for number in pages[:SAMPLE]:
+        with pdf.sheet(number) as sheet:
+            shapes, runs = sheet.shape_boxes(MOST_SHAPES), sheet.text_boxes()
+            is_one_page |= any(run.top < 0.5 < run.bottom for run in runs)
+            for side in sides:
+                half = PARTS[side]
+                own = [run.height for run in runs if half.holds(run)]
+                headers[side] = headers[side] or beamer.header_of(sheet, half, shapes)
+                plain[side] &= not own or beamer.starts_as_plain_note(sheet, half)
+                largest[side] = max([largest[side], *own])
+            is_beamer &= beamer.is_slide_size(sheet.width * half.width, sheet.height * half.height)
+    signs = [side for side in sides if headers[side]] or [
+        s for s in sides if is_beamer and plain[s]
+    ]
+    if len(signs) == 1:
+        return Survey(
+            signs[0], sides, tuple(pages), headers=dict.fromkeys(pages, headers[signs[0]])
+        )
+    if "right" not in sides:
+        if is_one_page and not is_beamer:  # as a book's, whose lines run through the middle
+            return Survey()
+        return Survey(None, sides, tuple(pages), "its pages are two slides high")
+    # Other programs put notes on the right, so only a right half that looks like a slide is odd.
+    if is_beamer or largest["right"] > 1.25 * largest["left"]:
+        return Survey(None, sides, tuple(pages), "its pages are two slides wide")
+    return Survey("right", sides, tuple(pages))
+
+
+def _printed_notes(pdf: "Pdf", pages: list[int]) -> Survey:
+    """As PowerPoint and Keynote print them: each portrait page has a slide above its notes."""
+    frames: list[Box] | None = None
+    for number in pages[:SAMPLE]:
+        with pdf.sheet(number) as sheet:
+            slides = [
+                box
+                for box in sheet.shape_boxes(MOST_SHAPES)
+                if 0.5 < box.width <= 1 and box.left >= 0 and box.top >= 0
+                if 1.25 < box.width * sheet.width / max(box.height * sheet.height, 1) < 1.85
+            ]
+        above = [box for box in slides if box.top < 0.25 and box.bottom < 0.62]
+        frames = [box for box in frames or above if any(map(box.is_near, above))]
+        if not frames:
+            return Survey()
+    assert frames
+    frame = max(frames, key=lambda box: box.width)
+    is_handout = len(pages) == 1 or _has_second_slide(pdf, pages[0], frame)
+    doubt = "its pages have a slide above other text"
+    return Survey() if is_handout else Survey(None, ("bottom",), tuple(pages), doubt, frame=frame)
+
+
+def _has_second_slide(pdf: "Pdf", number: int, frame: Box) -> bool:
+    with pdf.sheet(number) as sheet:
+        below = (box for box in sheet.shape_boxes(MOST_SHAPES) if box.top > frame.bottom - 0.01)
+    return any(abs(b.width - frame.width) + abs(b.height - frame.height) < 0.02 for b in below)
+
+
+def _between_slides(pdf: "Pdf", pages: list[int]) -> Survey:
+    """Beamer's `show notes`."""
+    labels = [pdf.label(number) for number in range(1, pdf.count + 1)]
+    outside = beamer.outside_frames(labels)
+    headers, plain, strays = {}, [], []
+    for done, number in enumerate(pages):
+        checkpoint(f"Looking for notes in {pdf.name}", done / len(pages))
+        is_beamer = beamer.is_slide_size(*pdf.size(number))
+        with pdf.sheet(number) as sheet:
+            if header := beamer.header_of(sheet, WHOLE, sheet.shape_boxes(FIRST_SHAPES)):
+                headers[number] = header
+            elif is_beamer and number > 1 and labels[number - 1] in ("", str(number)):
+                if beamer.starts_as_plain_note(sheet, WHOLE):
+                    plain.append(number)
+                elif number in outside and sheet.has_own_text():
+                    strays.append(number)
+    if 1 in headers:
+        return Survey(None, (), tuple(headers), "its first page is a note", headers)
+    # If the page after it is labelled as the next frame, it was a frame itself.
+    plain = [n for n in plain if n in outside or _next_label(labels, n, plain) != n + 1]
+    if not (notes := tuple(sorted({*headers, *plain, *strays}))):
+        return Survey()
+    if strays:  # a template of the lecturer's own, whose first note the labels cannot prove
+        notes = tuple(sorted({*notes, *beamer.perhaps_first_note(labels)}))
+    proven = (
+        headers or outside.intersection(plain) or any(labels[n : n + 1] == [str(n)] for n in plain)
+    )
+    doubt = "some of its pages look like notes"
+    return Survey("pages" if proven and not strays else None, ("pages",), notes, doubt, headers)
+
+
+def _next_label(labels: list[str], number: int, skipped: list[int]) -> int | None:
+    label = labels[number] if number < len(labels) and number + 1 not in skipped else ""
+    return int(label) if label.isdecimal() else None
