@@ -1,12 +1,13 @@
 """Paints a formula that has been set."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
-from lectern.engine.text.tex import Formula
+from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.text.tex import THEME_COLOURS, Formula
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import BLUR, Canvas
 from lectern.gui.drawing.fonts import font, text_width
@@ -26,6 +27,8 @@ def draw_typeset(
         box = x + left * em, baseline + top * em, x + right * em, baseline + bottom * em
         if kind == "lit":
             canvas.box(rect_of(box), theme.highlight, radius=em / 4)
+        elif kind == "fill":
+            canvas.box(rect_of(box), _themed(own, theme, behind=True))
         elif kind == "swatch":
             canvas.box(rect_of(box), own, theme.rule, 1.5, radius=em / 7)
         else:
@@ -37,9 +40,18 @@ def draw_typeset(
     canvas.add((x, baseline - 1, x + 1, baseline), _text_to_copy, formula, box)
 
 
-def _themed(colour: str, theme: Theme) -> str:
+@lru_cache(maxsize=256)
+def _themed(colour: str, theme: Theme, behind: bool = False) -> str:
+    """The colour, made light or dark enough to be read on the theme's ground, or to be read on."""
     own = {"red": theme.bad, "green": theme.good, "blue": theme.accent, "gray": theme.muted}
-    return theme.ink if colour == "black" else own.get(colour) or theme.legible(colour)
+    if not behind and (colour in THEME_COLOURS or colour.upper() in CLASS_COLOURS):
+        return own.get(colour, theme.ink) if colour in THEME_COLOURS else theme.legible(colour)
+    shade, on_dark = QColor(own.get(colour, colour)), QColor(theme.card).lightnessF() < 0.5
+    if behind:
+        lightness = 0.22 if on_dark else max(shade.lightnessF(), 0.85)
+    else:
+        lightness = max(shade.lightnessF(), 0.7) if on_dark else min(shade.lightnessF(), 0.38)
+    return QColor.fromHslF(shade.hslHueF(), shade.hslSaturationF(), lightness).name()
 
 
 def _shape(painter: QPainter, kind: str, content: str, box: Bounds, em: float, ink: str) -> None:

@@ -6,11 +6,12 @@ mathra's own macros brace their arguments, which breaks a matrix, and it draws c
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 MOST_TOKENS = 5000
 _TOKEN = re.compile(
-    r"%[^\n]*\s*|(\\(?:begin|end)\{[^{}]*\}|\\[^a-zA-Z]|#[1-9]|[^\\])|(\\[a-zA-Z]*)\s*"
+    r"%[^\n]*\s*|([\t\r\n]\s*)|(\\begin|\\end)\s*(\{[^{}]*\})|(\\[a-zA-Z]+)\s*|(\\[\s\S]|#[1-9]|.)"
 )
 Tokens = list[str]  # those still to be read are kept in reverse, so that `pop` takes the next
 
@@ -22,12 +23,19 @@ class Macro(NamedTuple):
 
 
 def tokens_of(tex: str) -> Tokens:
-    return [other or word for other, word in _TOKEN.findall(tex) if other or word]
+    r"""Characters and commands. `\begin{name}` is one token, and a line's end is a space."""
+    tokens = (" " if gap else "".join(parts) for gap, *parts in _TOKEN.findall(tex))
+    return list(filter(None, tokens))
 
 
 def joined(tokens: Tokens) -> str:
     """The tokens as TeX, with a space wherever a letter would run into a command's name."""
     return re.sub(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])", r"\1 ", "\0".join(tokens)).replace("\0", "")
+
+
+def nesting(token: str) -> int:
+    """1 if it opens a group or an environment, and -1 if it closes one."""
+    return token.startswith(("{", r"\begin{")) - token.startswith(("}", r"\end{"))
 
 
 def follows(rest: Tokens, token: str) -> bool:
@@ -38,13 +46,13 @@ def follows(rest: Tokens, token: str) -> bool:
 
 
 def until(rest: Tokens, *ends: str) -> Tokens:
-    """Take the tokens before the first of these that is in no inner group."""
+    """Take the tokens up to the end of the group, or to the first of these in no inner group."""
     taken: Tokens = []
     depth = 0
     while rest and (depth or rest[-1] not in ends):
-        taken.append(token := rest.pop())
-        depth += token == "{" or token.startswith("\\begin{")
-        depth -= token == "}" or token.startswith("\\end{")
+        if (depth := depth + nesting(rest[-1])) < 0:
+            break
+        taken.append(rest.pop())
     return taken
 
 
@@ -73,11 +81,12 @@ def option(rest: Tokens) -> Tokens | None:
 
 
 def expanded(tokens: Tokens, macros: str) -> Tokens:
-    known, rest = dict(_defined_in(macros)), tokens[::-1]
+    """With no definition, and no use of one: neither the formula's own nor those in `macros`."""
+    known, rest, work = dict(_defined_in(macros)), tokens[::-1], 0
     done: Tokens = []
-    for _ in range(4 * MOST_TOKENS):
-        if len(done) + len(rest) > MOST_TOKENS:
-            break
+    while len(done) + len(rest) <= MOST_TOKENS and work < 10 * MOST_TOKENS:
+        while rest and len(rest[-1]) == 1:
+            done.append(rest.pop())
         if not rest:
             return done
         if macro := known.get(token := rest.pop()):
@@ -87,12 +96,15 @@ def expanded(tokens: Tokens, macros: str) -> Tokens:
                 values.append(macro.default if (given := option(rest)) is None else given)
             values += (argument(rest) for _ in range(macro.arguments - len(values)))
             given_as = {f"#{number}": value for number, value in enumerate(values, 1)}
-            for each in reversed(macro.body):
-                rest += given_as.get(each, [each])[::-1] if len(rest) <= MOST_TOKENS else ()
+            body = chain.from_iterable(given_as.get(each, [each]) for each in macro.body)
+            rest += (new := list(islice(body, MOST_TOKENS + 1)))[::-1]
+            work += len(new) + len(macro.body) + 1
         elif token in (r"\color", r"\textcolor", r"\colorbox") and rest[-1:] == ["{"]:
             colour = known.get("colour " + joined(name := argument(rest)))
-            done += token, *(colour.body if colour else ("{", *name, "}"))
-        elif len(token) < 4 or not _define(token, rest, known):
+            done.append(token)
+            rest += (colour.body if colour else ["{", *name, "}"])[::-1]
+            work += len(name)
+        elif not _define(token, rest, known):
             done.append(token.rstrip("\0"))
     raise ValueError(f"it is longer than {MOST_TOKENS:,} symbols, or a macro calls itself")
 
@@ -123,7 +135,7 @@ def _define(command: str, rest: Tokens, known: dict[str, Macro]) -> bool:
             new, count, default = name(), int(joined(option(rest) or ["0"])), option(rest)
             known[rf"\begin{{{new}}}"] = Macro(argument(rest), count, default)
             known[rf"\end{{{new}}}"] = Macro(argument(rest))
-        case "def" | "gdef":
+        case "def" | "gdef" | "edef" | "xdef":
             new, parameters, body = name(), joined(until(rest, "{")).strip(), argument(rest)
             if not "#1#2#3#4#5#6#7#8#9".startswith(parameters):
                 raise ValueError(rf"\def{new} has delimited parameters")

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from ..elements import element
 from .typesetting import parsed, typeset
 
+_VARIANTS = {"upright": "normal", "calligraphic": "script"}
 _BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": "{ "}
 
 
@@ -17,7 +18,7 @@ def _node(node: dict[str, Any]) -> Element:
     """One node of mathra's tree. Those that only adjust their base give just the base."""
 
     def parts(*keys: str) -> list[Element]:
-        return [_node(node[key]) for key in keys if node.get(key)]
+        return [_node(node[key]) for key in keys if isinstance(node.get(key), dict)]
 
     match node:
         case {"type": "phantom" | "space"} | {"type": "colored", "color": "lit" | "pause"}:
@@ -27,8 +28,9 @@ def _node(node: dict[str, Any]) -> Element:
         case {"type": "number", "value": value}:
             return element("mn", value)
         case {"type": "identifier" | "function", "name": name}:
-            upright = {"mathvariant": "normal"} if node.get("variant") == "upright" else {}
-            return element("mi", name + "\N{THIN SPACE}" * (len(name) > 1), **upright)
+            style = node.get("variant", "").replace("_", "-")
+            look = {"mathvariant": _VARIANTS.get(style, style)} if style else {}
+            return element("mi", name + "\N{THIN SPACE}" * (len(name) > 1), **look)
         case {"type": "row", "children": children}:
             lit = {"class_": "lit"} if children and children[0].get("color") == "lit" else {}
             return element("mrow", *map(_node, children), **lit)
@@ -37,9 +39,13 @@ def _node(node: dict[str, Any]) -> Element:
         case {"type": "math"}:
             return _node(node["value"])
         case {"type": "text" | "delimited", "parts": inner}:
-            return _fenced(node.get("open"), node.get("close"), *map(_node, inner))
+            pieces = list(map(_node, inner))
+            for index, middle in enumerate(node.get("middles", ())):
+                pieces.insert(2 * index + 1, element("mo", middle))
+            return _fenced(node.get("open"), node.get("close"), *pieces)
         case {"type": "fraction"}:
-            return element("mfrac", *parts("num", "den"))
+            bare = {} if node.get("rule", True) else {"linethickness": "0"}
+            return element("mfrac", *parts("num", "den"), **bare)
         case {"type": "root"}:
             return element("mroot" if node.get("index") else "msqrt", *parts("radicand", "index"))
         case {"type": "scripts"}:
@@ -47,6 +53,14 @@ def _node(node: dict[str, Any]) -> Element:
             return element(tag, *parts("base", "sub", "sup"))
         case {"type": "accent", "accent": accent}:
             return element("mover", *parts("base"), element("mo", accent), accent="true")
+        case {"type": "bar" | "brace", "above": above}:
+            sign = element("mo", "_" if node["type"] == "bar" else "⏞" if above else "⏟")
+            marked = element(tag := "mover" if above else "munder", *parts("base"), sign)
+            return element(tag, marked, *parts("label")) if node.get("label") else marked
+        case {"type": "stacked" | "arrow"}:
+            tag = "m" + "under" * bool(node.get("below")) + "over" * bool(node.get("above"))
+            base = parts("base") or [element("mo", node["symbol"])]
+            return element("mrow" if tag == "m" else tag, *base, *parts("below", "above"))
         case {"type": "canceled"}:
             return element("mrow", *parts("base"), class_="cancel")
         case {"type": "table", "rows": rows, "shape": shape}:
@@ -55,7 +69,7 @@ def _node(node: dict[str, Any]) -> Element:
             return _fenced(left.strip(), right.strip(), element("mtable", *lines))
         case {"symbol": symbol}:
             return element("mo", symbol, stretchy="false")
-    return element("mrow", *parts("base", "unit", "label", "above", "below"))
+    return element("mrow", *parts("base", "unit"))
 
 
 def _fenced(left: str | None, right: str | None, *inner: Element) -> Element:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 
 import mathra
 from PIL import ImageColor
@@ -10,124 +11,167 @@ from PIL import ImageColor
 from .macros import Tokens, argument, expanded, follows, joined, option, tokens_of, until
 
 MACROS = r"""
-\def\textbf#1{\text{\bf #1}} \def\mathbbm{\mathbb} \def\mathds{\mathbb} \def\bm{\boldsymbol}
-\def\pmb{\boldsymbol} \def\bold{\mathbf} \def\xspace{} \def\label#1{} \def\qedhere{}
+\def\textbf#1{\text{\bf #1}} \def\bold{\mathbf} \def\mathbbm{\mathbb} \def\mathds{\mathbb}
+\def\bm{\boldsymbol} \def\pmb{\boldsymbol} \def\textasciicircum{^} \def\Large{} \def\xspace{}
+\def\label#1{} \def\qedhere{} \def\ref#1{\text{??}} \def\eqref#1{\text{(??)}}
 \def\argmax{\operatorname*{arg\,max}} \def\argmin{\operatorname*{arg\,min}}
-\def\textasciicircum{^} \def\coloneqq{\mathrel{:}=} \def\eqqcolon{=\mathrel{:}}
+\def\implies{\;\Longrightarrow\;} \def\impliedby{\;\Longleftarrow\;}
+\def\iff{\;\Longleftrightarrow\;} \def\coloneqq{:=} \def\eqqcolon{=:}
 """
 THEME_COLOURS = "red", "green", "blue", "gray", "black"  # each stands for one of the theme's
 PAUSE = "⧖"  # a glyph that marks where a step ends, and is never drawn
-_SYMBOLS = {
+_REPLACED = {
     **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "⊙": r"\odot", "∣": r"\mid", "⋅": r"\cdot"},
-    **{"⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor"},
-    **{"\\\n": "\\ ", r"\pause": rf"\textcolor{{pause}}{{\text{{{PAUSE}}}}}"},
+    **{"⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor", "\\\n": "~", "\\ ": "~"},
+    r"\pause": rf"\textcolor{{pause}}{{\text{{{PAUSE}}}}}",
+    r"\begin{bsmallmatrix}": r"\mathinner{\scalebox{0.74}{\(\begin{bmatrix*}",
+    r"\begin{bsmallmatrix*}": r"\mathinner{\scalebox{0.74}{\(\begin{bmatrix*}",
+    r"\end{bsmallmatrix}": r"\end{bmatrix*}\)}}",
+    r"\end{bsmallmatrix*}": r"\end{bmatrix*}\)}}",
 }
-_LETTERS = {r"\phi": "ϕ", r"\epsilon": "ϵ", r"\vartheta": "ϑ", r"\varrho": "ϱ", r"\varpi": "ϖ"}
-_LETTERS |= {r"\partial": "∂", r"\nabla": "∇"}
 _ALPHABETS = {
-    **{r"\mathbf": "BOLD", r"\boldsymbol": "BOLD ITALIC", r"\mathbb": "DOUBLE-STRUCK"},
+    **{r"\mathbf": "BOLD", r"\boldsymbol": "BOLD", r"\mathbb": "DOUBLE-STRUCK", r"\mathrm": ""},
     **{r"\mathsf": "SANS-SERIF", r"\textsf": "SANS-SERIF", r"\texttt": "MONOSPACE"},
-    **{r"\mathtt": "MONOSPACE", r"\textit": "ITALIC", r"\emph": "ITALIC", r"\mathrm": ""},
+    **{r"\mathtt": "MONOSPACE", r"\textit": "ITALIC", r"\emph": "ITALIC"},
 }
-_POWERS_OF_TEN = {f"10{raised}" for raised in "⁻¹²³⁴⁵⁶⁷⁸⁹"}
-_EDGE = r"\textcolor{lit}{\rule{0.3em}{0em}}"
-_COLUMN_RULE = r"@{\enspace\smash{\textcolor{column}{\rule[-0.36em]{0.04em}{1.2em}}}\enspace}"
+_LIT_EDGE = r"\textcolor{lit}{\rule{0.3em}{0em}}"
+_COLUMN_RULE = r"\smash{\textcolor{column}{\rule[-0.36em]{0.04em}{1.2em}}}"
 
 
 def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
-    """Given `foreign`, it is for drawing: letters take their exact shapes, and each text that
-    mathra's font lacks is moved to that list. Invented colours mark parts for `typesetting`."""
-    rest, done = expanded(tokens, MACROS)[::-1], []
+    """The TeX to hand to mathra, in which invented colours mark parts for `typesetting`.
+
+    Given `foreign`, it is for drawing: letters take their exact shapes, and each text that
+    mathra's font lacks is moved to that list.
+    """
+    rest = expanded(tokens, MACROS)[::-1]
+    done: Tokens = []
+    environments = [""]
+
+    def again(*parts: str) -> None:
+        rest.extend(reversed(parts))
+
     while rest:
         token = rest.pop()
+        if len(token) == 1 and token.isascii():
+            done.append(token)
+            continue
         match token:
-            case _ if len(token) == 1 and token.isascii():
-                done.append(token)
             case r"\lit":
-                rest += ["}", _EDGE, "}", *argument(rest)[::-1], "{", _EDGE, "{"]
+                again("{", _LIT_EDGE, "{", *argument(rest), "}", _LIT_EDGE, "}")
             case r"\swatch":
-                done.append(
-                    rf"\textcolor{{swatch{_colour(rest)}}}{{\,\rule[-.24em]{{1em}}{{1em}}\,}}"
-                )
-            case r"\color" | r"\textcolor":
-                done.append(f"{token}{{{_colour(rest)}}}")
-            case r"\colorbox":
-                done.append(f"{token}{{fill{_colour(rest)}}}")
-            case r"\\" if rest[-1:] == ["["]:
-                depth = joined(option(rest) or []).strip()
-                done.append(rf"\raisebox{{-.36em}}{{$\rule[-{depth}]{{0em}}{{0em}}$}}\\[]")
-            case r"\\":
-                done.append(r"\\[]")  # or it would swallow a row that starts with a bracket
-            case r"\begin{array}":
-                _, columns = option(rest), joined(argument(rest))
-                columns = re.sub(r"\|+", lambda bars: _COLUMN_RULE, columns)
-                done.append(f"{token}{{{columns}}}")
-            case r"\begin{bsmallmatrix}" | r"\begin{bsmallmatrix*}":
-                done.append(r"\mathinner{\scalebox{0.74}{\(\begin{bmatrix*}")
-            case r"\end{bsmallmatrix}" | r"\end{bsmallmatrix*}":
-                done.append(r"\end{bmatrix*}\)}}")
-            case "×" if joined(rest[:-4:-1]) in _POWERS_OF_TEN:
-                done.append("{×}")  # within one number, as `number` writes it
-            case r"\tag":
+                square = r"\,\rule[-.24em]{1em}{1em}\,"
+                done.append(rf"\textcolor{{swatch{_colour(rest)}}}{{{square}}}")
+            case r"\color" | r"\textcolor" | r"\colorbox":
+                done.append(f"{token}{{{_visible(_colour(rest), token)}}}")
+            case r"\\":  # mathra would drop any brackets after it, spacing and mathematics alike
+                if gap := re.match(r"\[ ?(-?[\d.]+ ?[a-z]{2}) ?\]", "".join(rest[:-16:-1])):
+                    option(rest)
+                    done.append(rf"\raisebox{{-.36em}}{{$\rule[-{gap[1]}]{{0em}}{{0em}}$}}")
+                done.append(r"\\[]")
+            case r"\tag":  # at the end of its row, wherever it was written
                 form = "{}" if follows(rest, "*") else "({})"
                 label = tokens_of(rf"\qquad\text{{{form.format(joined(argument(rest)))}}}")
-                row = until(rest, r"\\", "}", *(each for each in rest if each[:5] == r"\end{"))
-                rest += [*row, *["&", "&"] * ("&" in row or "&" in done), *label][::-1]
-            case r"\operatorname":
-                star, name = "*" * follows(rest, "*"), joined(argument(rest))
-                plain, limits = rf"{token}{star}{{{name}}}", "" if star else r"\nolimits"
-                if name.isalnum():
-                    done.append(plain)
+                again(*until(rest, r"\\", token), *"&&" * ("align" in environments[-1]), *label)
+            case r"\operatorname":  # mathra keeps only the letters of the name, even a command's
+                star, name = "*" * follows(rest, "*"), argument(rest)
+                if all(map(str.isalnum, name)):
+                    done += token, star, "{", *name, "}"
                 else:
-                    rest += tokens_of(rf"\mathop{{\mathrm{{{name}}}}}{limits}")[::-1]
+                    limits = [] if star else [r"\nolimits"]
+                    again(r"\mathop", "{", r"\mathrm", "{", *name, "}", "}", *limits)
+            case r"\SIlist" | r"\qtylist" | r"\SIproduct" | r"\qtyproduct":
+                raise ValueError(f"unsupported command: {token}")  # they repeat without limit
             case r"\nolimits" if done[-1:] == ["}"]:
                 done.append(r"\!{}")
-            case r"\bf" | r"\rm":
-                alphabet = r"\mathbf" if token == r"\bf" else r"\mathrm"
-                rest += _lettered(until(rest, "}", "&", r"\\"), alphabet)[::-1]
-                done.append(token)
+            case r"\limits" if done[-1:] == ["_"]:
+                done.insert(-1, token)
+            case "×" if re.match("10[⁻¹²³⁴-⁹]", "".join(rest[:-4:-1])):
+                done.append("{×}")  # within one number, as `number` writes it
             case r"\text":
                 words = argument(rest)
                 if foreign is not None and not all(map(_in_font, words)):
                     done.append(_room_for(joined([token, "{", *words, "}"]), foreign))
                 elif any(each in ("$", r"\(", *_ALPHABETS) for each in words):
-                    rest += ["}", *words[::-1], "{"]
                     done.append(token)
+                    again("{", *words, "}")
                 else:
                     done += token, "{", *words, "}"
-            case _ if foreign is None:
-                done.append(_SYMBOLS.get(token, token))
-            case _ if token in _ALPHABETS:
-                rest += ["}", *_lettered(argument(rest), token)[::-1], "{"]
+            case _ if token.startswith(r"\begin{"):
+                environments.append(token)
+                done += _REPLACED.get(token, token), _opening(token[7:-1].rstrip("*"), rest)
+            case _ if token.startswith(r"\end{") or foreign is None:
+                del environments[max(len(environments) - token.startswith(r"\end{"), 1) :]
+                done.append(_REPLACED.get(token, token))
+            case r"\bf":
                 done.append(token)
+                again(*_lettered(until(rest, "&", r"\\", token), r"\mathbf"))
+            case _ if token in _ALPHABETS:
+                done.append(token)
+                again("{", *_lettered(argument(rest), token), "}")
+            case _ if (letter := _character(token)) in {*"ϕϵϑϰϱϖ∂"}:
+                done.append(_styled(letter, "ITALIC"))
             case _:
-                letter = _LETTERS.get(token, token)
-                slanted = letter in {*"ϕϵϑϱϖ∂"}
-                done.append(_styled(letter, "ITALIC") if slanted else _SYMBOLS.get(token, token))
-    return joined(done)
+                done.append(_REPLACED.get(token, token))
+    tex = re.sub(r"([(\[]\d+,)(\d{3}[)\]])", r"\1 \2", joined(done))  # [0,100] is no thousand
+    return rf"\relax {tex}"  # so that nothing is taken for MathML or an outer delimiter
+
+
+def _opening(environment: str, rest: Tokens) -> str:
+    """Take what an environment starts with, and return what mathra needs in its place."""
+    if environment in ("aligned", "gathered") and re.match(r"\[[tbc]\]", "".join(rest[:-4:-1])):
+        option(rest)
+    if environment == "eqnarray":  # as an alignment, with no & after each relation
+        rest += tokens_of(re.sub(r"(&(?:(?!\\\\)[^&])*)&", r"\1 ", joined(until(rest))))[::-1]
+    if environment not in ("array", "subarray", "tabular"):
+        return ""
+    _, columns = option(rest), joined(argument(rest))
+    columns = re.sub(r"\*\{(\d\d?)\}\{([^{}]*)\}", lambda many: many[2] * int(many[1]), columns)
+    if "*" in columns or len(columns) > 100:
+        raise ValueError("an array has too many columns")
+
+    def rules(bars: re.Match[str]) -> str:  # mathra's own are drawn below the array
+        return r"@{\enspace" + r"\;".join([_COLUMN_RULE] * len(bars[0])) + r"\enspace}"
+
+    return "{" + re.sub(r"\|+", rules, columns) + "}"
 
 
 def _lettered(tokens: Tokens, command: str) -> Tokens:
-    """With the characters that mathra would leave plain put in the command's alphabet."""
-    style, is_text = _ALPHABETS[command], not command.startswith((r"\math", r"\bold"))
-    letters = (_LETTERS.get(each, each) for each in tokens)
-    return [
-        _styled(each, style) if is_text or each in {*"0123456789", *_LETTERS.values()} else each
-        for each in letters
-    ]
+    """With the digits, Greek letters and words that mathra would get wrong in their TeX shapes."""
+    style, all_bold = _ALPHABETS[command], command == r"\boldsymbol"
+
+    def lettered(token: str) -> str:
+        letter = _character(token)
+        if not command.startswith((r"\math", r"\bold")):
+            return _styled(token, style)
+        if "α" <= letter <= "ϵ" or letter == "∂":
+            return _styled(letter, "BOLD ITALIC" if all_bold else "ITALIC")
+        if letter.isdigit() or "Α" <= letter <= "Ω" or (all_bold and letter == "∇"):
+            return _styled(letter, style)
+        return r"\mathbf" if all_bold and token == r"\mathrm" else token
+
+    line = "".join(token[0] for token in tokens)
+    lengths = {i for m in re.finditer(r"[\d.]+(em|ex|pt|cm|mm|mu)", line) for i in range(*m.span())}
+    return [token if i in lengths else lettered(token) for i, token in enumerate(tokens)]
 
 
-@cache
+@lru_cache(maxsize=1024)
+def _character(token: str) -> str:
+    r"""The character that a command such as \alpha stands for. Any other token, as it is."""
+    with suppress(ValueError):
+        if len(letters := mathra.render(token, strict=True)["text"]) == 1 < len(token):
+            return letters
+    return token
+
+
+@lru_cache(maxsize=1024)
 def _styled(letter: str, style: str) -> str:
     """Unicode's mathematical form of the character in this style, where it has one."""
-    if len(letter) == 1:
-        name = re.sub("LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter, ""))
-        style = style.replace(" ITALIC", "") if letter in "0123456789∇" and " " in style else style
-        try:
-            return unicodedata.lookup(f"MATHEMATICAL {style} {name}")
-        except KeyError:
-            return "ℎ" if (letter, style) == ("h", "ITALIC") else letter
-    return letter
+    try:
+        name = re.sub("LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter))
+        return unicodedata.lookup(f"MATHEMATICAL {style} {name}")
+    except (KeyError, TypeError, ValueError):
+        return "ℎ" if (letter, style) == ("h", "ITALIC") else letter
 
 
 def _colour(rest: Tokens) -> str:
@@ -136,11 +180,20 @@ def _colour(rest: Tokens) -> str:
     if model in ("rgb", "RGB", "gray"):
         levels = [float(each) * (1 if model == "RGB" else 255) for each in name.split(",")]
         name = bytes(round(min(max(each, 0), 255)) for each in levels * 3)[:3].hex()
-    name = ("#" * bool(model) + name).lower().replace("grey", "gray")
+    # Of a mixture such as red!50, only the hue counts, since the theme decides on lightness.
+    name = ("#" * bool(model) + name).lower().replace("grey", "gray").partition("!")[0]
     return name if name in THEME_COLOURS else "#" + bytes(ImageColor.getrgb(name)[:3]).hex()
 
 
-@cache
+def _visible(colour: str, command: str) -> str:
+    """Refuses white ink and black boxes, which hide words that a theme's colours would show."""
+    levels, behind = ImageColor.getrgb(colour), command == r"\colorbox"
+    if max(levels) < 32 if behind else min(levels) > 224:
+        raise ValueError(r"its colour hides a part. Use \phantom for that")
+    return "fill" * behind + colour
+
+
+@lru_cache(maxsize=1024)
 def _in_font(character: str) -> bool:
     return character.isascii() or not mathra.render(rf"\text{{{character}}}")["warnings"]
 

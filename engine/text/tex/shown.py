@@ -1,13 +1,19 @@
 """A formula reduced to what it shows, for the students' copy."""
 
+import re
 from contextlib import suppress
+from functools import lru_cache
 
 from .macros import Tokens, argument, expanded, joined, tokens_of, until
 from .typesetting import refusing, set_tokens
 
+_DRAWS_WHAT_FOLLOWS = re.compile(
+    r"|\\(math(bf|rm|cal|bb|sf|it)|text(bf|it)?|[dt]?frac|hat|bar|tilde|vec|bm|boldsymbol|left)"
+)
 _PHANTOMS = {r"\phantom": (1, 1), r"\hphantom": (1, 0), r"\vphantom": (0, 1)}  # width, height
 
 
+@lru_cache(maxsize=1024)
 def shown_tex(tex: str, displayed: bool = True, macros: str = "") -> str:
     """TeX that draws the same with no macros, and has no comment, label or phantom."""
     with refusing(tex):
@@ -16,12 +22,13 @@ def shown_tex(tex: str, displayed: bool = True, macros: str = "") -> str:
         whole = set_tokens(rest[::-1], displayed)
         while rest:
             done.append(token := rest.pop())
-            if token in ("{", "["):  # what a group holds stays only if it makes a difference
-                held = until(rest, "}", "]" if token == "[" else "}")
+            # mathra ignores some arguments, so one stays only if it makes a difference.
+            if token in ("{", "[") and not _DRAWS_WHAT_FOLLOWS.fullmatch(_command_of(done)):
+                held = until(rest, "]" if token == "[" else "}")
                 with suppress(ValueError):
                     held *= set_tokens(done + rest[::-1], displayed) != whole
                 rest += held[::-1]
-        return joined(done).replace(r"\label{}", "").strip()
+        return joined(done).replace(r"\label{}", "")
 
 
 def _without_phantoms(tokens: Tokens, displayed: bool) -> Tokens:
@@ -35,3 +42,9 @@ def _without_phantoms(tokens: Tokens, displayed: bool) -> Tokens:
         else:
             done.append(token)
     return done
+
+
+def _command_of(tokens: Tokens) -> str:
+    """The last command, whose argument the last token may begin. None, if that is a script's."""
+    commands = (each for each in reversed(tokens) if each[0] == "\\")
+    return "" if tokens[-2:-1] in (["^"], ["_"]) else next(commands, "")

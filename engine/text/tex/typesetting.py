@@ -1,26 +1,27 @@
 """A formula as shapes. Only what is drawn is read from mathra's SVG, which holds the source too."""
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import mathra
 
 from ...errors import LecternError
-from .macros import Tokens, expanded, tokens_of
+from .macros import MOST_TOKENS, Tokens, expanded, nesting, tokens_of
 from .repairs import PAUSE, repaired
 
-LARGEST = 500  # ems, either way
+LARGEST, OVERHANG = 500, 12  # ems
+DEEPEST, MOST_ROWS = 30, 100
 UNITS = 1000  # of the SVG, in an em
 _GLYPH = re.compile(r'<path id="[^"]*-(g\d+)" d="([^"]*)"')
 _DRAWN = re.compile(
-    r'<(?:use href="[^"]*-(g\d+)"|(rect|line|ellipse)) (.*?)(?: (?:fill|stroke)="([^"]*)"(.*?))?/>'
+    r'<use href="[^"]*-(g\d+)" \w+="(?:translate\()?([^" ]+)"? (?:y=")?([^")]+)'
+    r'(?:\) scale\(([^)]+)\))?"(?: fill="([^"]+)")?|<(rect|line|ellipse) ([^>]*)'
 )
-_NUMBERS = re.compile(r'(?<=["( MLCQ])-?[\d.]+').findall
 _SCRIPT = re.compile(r"([_^])(?:\(((?:[^()]|\([^()]*\))*)\)|([\d.]+|\w|⊤))")
 _NO_SCRIPT = {r"\_": "\ue010", r"\textasciicircum": "\ue011"}
 _RAISED = str.maketrans("0123456789+−()inT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵀ")
@@ -70,6 +71,8 @@ class Formula:
 @lru_cache(maxsize=1024)
 def typeset(tex: str, displayed: bool = True, macros: str = "") -> Formula:
     with refusing(tex):
+        if len(tex) > 20 * MOST_TOKENS:
+            raise ValueError(f"it is longer than {MOST_TOKENS:,} symbols")
         return set_tokens(expanded(tokens_of(tex), macros), displayed)
 
 
@@ -89,10 +92,14 @@ def refusing(tex: str) -> Iterator[None]:
 
 def parsed(tokens: Tokens) -> Any:
     """mathra's "text" and "tree" of a formula that `set_tokens` has accepted."""
-    return mathra.render(f"\\relax {repaired(tokens)} \\relax")
+    return mathra.render(repaired(tokens))
 
 
 def set_tokens(tokens: Tokens, displayed: bool) -> Formula:
+    """Sets TeX whose macros have been expanded. Raises a ValueError."""
+    depths = accumulate(map(nesting, tokens))
+    if max(depths, default=0) > DEEPEST or tokens.count(r"\\") > MOST_ROWS:
+        raise ValueError(f"it has more than {DEEPEST} levels of braces or {MOST_ROWS} rows")
     shapes, *size = _drawn([each for each in tokens if each != r"\pause"], displayed)
     pauses: list[int] = []
     if r"\pause" in tokens:  # a marker would disturb the spacing, so it is only counted
@@ -104,16 +111,16 @@ def set_tokens(tokens: Tokens, displayed: bool) -> Formula:
 
 def _drawn(tokens: Tokens, displayed: bool) -> tuple[list[Shape], float, float, float]:
     foreign: list[str] = []
-    # Between two \relax, mathra takes nothing for MathML or for an outer delimiter.
-    source = f"\\relax {repaired(tokens, foreign)} \\relax"
-    svg = mathra.tex_to_svg(source, display=displayed, strict=True)
+    svg = mathra.tex_to_svg(repaired(tokens, foreign), display=displayed, strict=True)
     _, top, width, height = (float(each) / UNITS for each in svg.split('"', 6)[5].split())
-    if not abs(width) + abs(height) < LARGEST or re.search(r'"-?(NaN|inf)|[("]-?\d{7}', svg):
+    if not abs(width) + abs(height) < LARGEST or svg.count("<use ") > 2 * MOST_TOKENS:
         raise ValueError(f"it is larger than {LARGEST} em")
     shapes = _shapes(svg[svg.index("</metadata>") :], foreign)
-    kinds = {shape.kind for shape in shapes}
-    if "fill" not in kinds and any(s.colour == "#ffffff" and s.kind != "swatch" for s in shapes):
-        raise ValueError(r"it has white ink. To hide a part, use \phantom")
+    left, right, high, low = -OVERHANG, width + OVERHANG, top - OVERHANG, top + height + OVERHANG
+    if not all(
+        left < s.left and s.right < right and high < s.top and s.bottom < low for s in shapes
+    ):
+        raise ValueError("a part of it is moved out of sight")
     plates = [shape for shape in shapes if shape.kind == "lit"]
     above, below = max([-top, *(-p.top for p in plates)]), top + height
     return shapes, max(width, 0), above, max([below, *(p.bottom for p in plates)])
@@ -121,16 +128,16 @@ def _drawn(tokens: Tokens, displayed: bool) -> tuple[list[Shape], float, float, 
 
 def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
     outlines, shapes, lit_from = dict(_GLYPH.findall(svg)), [], None
-    for glyph, kind, place, colour, stroke in _DRAWN.findall(svg):
-        x, y, *more = (float(each) / UNITS for each in _NUMBERS(place))
+    for glyph, across, up, size, colour, kind, attributes in _DRAWN.findall(svg):
         if glyph:
             outline, left, low, right, high = _measured(outlines[glyph])
-            scale = more[0] if more else 1 / UNITS
+            x, y, scale = float(across) / UNITS, float(up) / UNITS, float(size or 1) / UNITS
             box = x + left * scale, -y - high * scale, x + right * scale, -y - low * scale
             shapes.append(Shape("glyph", *box, colour, outline))
             continue
-        a, b = more
-        colour = (stroke.split('"')[1] if kind == "ellipse" else colour).replace("currentColor", "")
+        values = dict(re.findall(r'(\w+)="([^"]*)"', attributes))
+        x, y, a, b = (float(each) / UNITS for each in list(values.values())[:4])
+        colour = values.get("stroke", values.get("fill", "")).replace("currentColor", "")
         box = x, -y - b, x + a, -y
         if kind != "rect":
             box = (x, -y, a, -b) if kind == "line" else (x - a, -y - b, x + a, b - y)
@@ -143,11 +150,11 @@ def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
             plate = shapes[lit_from]._replace(top=min(ys) - 0.15, bottom=max(ys) + 0.15)
             shapes[lit_from], lit_from = plate._replace(right=x + a), None
         elif colour == "column":  # an array's rule comes in a piece for each row
-            joins = shapes and shapes[-1].kind == "rect" and math.isclose(shapes[-1].left, x)
+            joins = shapes and shapes[-1].kind == "rect" and shapes[-1].left == x
             shapes.append(Shape("rect", x, shapes.pop().top if joins else box[1], *box[2:]))
         elif colour.startswith("words"):
             shapes.append(Shape("words", *box, "", foreign[int(colour[5:])]))
-        else:
+        elif a and b:
             kind = next((each for each in ("fill", "swatch") if colour.startswith(each)), kind)
             shapes.append(Shape(kind, *box, colour.removeprefix(kind)))
     return shapes
@@ -156,7 +163,7 @@ def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
 @cache
 def _measured(outline: str) -> tuple[str, float, float, float, float]:
     """One copy of the outline, and the left, bottom, right and top of its points."""
-    numbers = [float(each) for each in _NUMBERS(outline)] or [0, 0]
+    numbers = [float(each) for each in re.findall(r"-?[\d.]+", outline)] or [0, 0]
     return outline, min(numbers[::2]), min(numbers[1::2]), max(numbers[::2]), max(numbers[1::2])
 
 
