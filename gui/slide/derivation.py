@@ -63,7 +63,7 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
     """A line that goes on from the last has its relation under that one's."""
     rows, indent, last = [], 0.0, None
     for place, line in enumerate(lines, 1):
-        formula = f"{line.relation} {line.right}"
+        formula = f"{{}} {line.relation} {line.right}"
         numbers = f"{line.left_value} {line.relation} {line.right_value}"
         if line.left == last:
             rows.append(Row(place, line, formula, indent, numbers))

@@ -62,7 +62,8 @@ def argument(rest: Tokens) -> Tokens:
         if not rest or rest[-1] == "}":
             raise ValueError("missing argument")
         return [rest.pop()]
-    taken, depth = [], 1
+    taken: Tokens = []
+    depth = 1
     while rest:
         if not (depth := depth + (rest[-1] == "{") - ((token := rest.pop()) == "}")):
             return taken

@@ -17,6 +17,7 @@ MACROS = r"""
 \def\argmax{\operatorname*{arg\,max}} \def\argmin{\operatorname*{arg\,min}}
 \def\implies{\;\Longrightarrow\;} \def\impliedby{\;\Longleftarrow\;}
 \def\iff{\;\Longleftrightarrow\;} \def\coloneqq{:=} \def\eqqcolon{=:}
+\def\mbox{\text} \def\textrm{\text}
 """
 THEME_COLOURS = "red", "green", "blue", "gray", "black"  # each stands for one of the theme's
 PAUSE = "⧖"  # a glyph that marks where a step ends, and is never drawn
@@ -95,8 +96,9 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
                 elif any(each in ("$", r"\(", *_ALPHABETS) for each in words):
                     done.append(token)
                     again("{", *words, "}")
-                else:
-                    done += token, "{", *words, "}"
+                else:  # an empty formula makes mathra's letters put a script's words in brackets
+                    in_script = foreign is None and not {"_", "^"}.isdisjoint(done[-2:])
+                    done += token, "{", *words, "$$" * in_script, "}"
             case _ if token.startswith(r"\begin{"):
                 environments.append(token)
                 done += _REPLACED.get(token, token), _opening(token[7:-1].rstrip("*"), rest)

@@ -90,7 +90,7 @@ def _draw_parts(canvas: Canvas, parts: Sequence[Part], key: bool) -> None:
 def _rows(part: Part, key: bool) -> list[Row]:
     """In as many equal columns as fit."""
     boxes = [
-        typeset(f"{each.name} = {each.working} =" if key else f"{each.name} =")
+        typeset(f"{each.name} = {each.working} = {{}}" if key else f"{each.name} = {{}}")
         for each in part.answers
     ]
     pitch = max(box.width for box in boxes) * EM + BLANK + 30

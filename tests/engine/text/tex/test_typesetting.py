@@ -106,6 +106,10 @@ def test_a_title_gets_plain_letters():
     )
 
 
+def test_words_in_a_subscript_stay_whole():
+    assert in_letters(r"J_\text{new} + x_i y") == "J_(new) + xᵢy"
+
+
 def test_words_that_the_font_lacks_are_left_to_the_window():
     assert [s.content for s in typeset(r"x = \text{身高}").shapes if s.kind == "words"] == ["身高"]
 
