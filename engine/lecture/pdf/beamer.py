@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ...files.pdf.sheet import Sheet
 
 MILLIMETRE = 72 / 25.4
-HEIGHTS = 90, 96, 100, 105, 130  # of its slides, in millimetres, for every `aspectratio`
+HEIGHTS = 90, 91, 96, 100, 105  # of its slides, in millimetres, for every `aspectratio`
 HEADERS = 1 / 4, 1 / 8  # of the page, in the note templates `default` and `compressed`
 MARGIN = 10 * MILLIMETRE  # of a note, whatever the theme
 
@@ -51,20 +51,15 @@ def starts_as_plain_note(sheet: "Sheet", area: Box) -> bool:
     return at_margin and foot < 30 and first.height * sheet.height < 12
 
 
-def outside_frames(labels: list[str]) -> set[int]:
-    """The pages that Beamer's page labels show to belong to no frame.
+def outside_frames(labels: list[str]) -> tuple[set[int], set[int]]:
+    """The pages that Beamer's page labels show to belong to no frame, and those that may not.
 
     A frame's pages are labelled with its number, and any other page with its place in the file.
-    Once the frames lag behind the pages, they never catch up.
+    Once the frames lag behind the pages, they never catch up. What made them lag may have been a
+    note, an overlay or a counter that was set back.
     """
-    lagging = [n for n, label in enumerate(labels, 1) if label.isdecimal() and int(label) < n]
-    if not lagging:
-        return set()
-    return {n for n, label in enumerate(labels, 1) if label == str(n) and n > lagging[0]} | {
-        n for n in range(2, lagging[0]) if n > int(labels[lagging[0] - 1]) > 1
-    }
-
-
-def perhaps_first_note(labels: list[str]) -> list[int]:
-    """The page before the frames start to lag. It is either a note, or a frame's first overlay."""
-    return [n for n in range(2, len(labels)) if labels[n - 1] == labels[n] == str(n)]
+    lagging = (n for n, label in enumerate(labels, 1) if label.isdecimal() and int(label) < n)
+    if not (first := next(lagging, None)):
+        return set(), set()
+    after = {n for n, label in enumerate(labels, 1) if label == str(n) and n > first}
+    return after, set(range(max(int(labels[first - 1]), 2), first))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...files.pdf.boxes import WHOLE, Box
 from ...progress import checkpoint
 from . import beamer
-from .page import PARTS
+from .page import OPPOSITE, PARTS
 
 if TYPE_CHECKING:
     from ...files.pdf.document import Pdf
@@ -27,12 +27,18 @@ class Survey:
     doubt: str = ""  # why it looks as if it had notes
     headers: dict[int, float] = field(default_factory=dict)  # the share of a note that is not text
     frame: tuple[float, ...] = ()  # of the slide, on printed notes pages
+    is_beamers: bool = False  # Beamer's own marks show the layout, and not merely the pages' shape
 
 
 def survey(pdf: "Pdf") -> Survey:
     sizes = {number: pdf.size(number) for number in range(1, pdf.count + 1)}
     if wide := [n for n, (width, height) in sizes.items() if width > DOUBLE_WIDTH * height]:
         return _halves(pdf, wide, ("right", "left"))
+    with pdf.sheet(1) as sheet:  # slides of any other shape are known by their notes' header
+        shapes = sheet.shape_boxes(MOST_SHAPES)
+        headed = [side for side in OPPOSITE if beamer.header_of(sheet, PARTS[side], shapes)]
+    if headed:
+        return _halves(pdf, list(sizes), (headed[0], OPPOSITE[headed[0]]))
     upright = [n for n, (width, height) in sizes.items() if width < height]
     tall = [n for n in upright if _is_two_slides_high(*sizes[n])]
     if tall and (found := _halves(pdf, tall, ("bottom", "top"))).layout != "none":
@@ -71,7 +77,11 @@ def _halves(pdf: "Pdf", pages: list[int], sides: tuple[str, str]) -> Survey:
     ]
     if len(signs) == 1:
         return Survey(
-            signs[0], sides, tuple(pages), headers=dict.fromkeys(pages, headers[signs[0]])
+            signs[0],
+            sides,
+            tuple(pages),
+            headers=dict.fromkeys(pages, headers[signs[0]]),
+            is_beamers=True,
         )
     if "right" not in sides:
         if is_one_page and not is_beamer:  # as a book's, whose lines run through the middle
@@ -114,34 +124,44 @@ def _has_second_slide(pdf: "Pdf", number: int, frame: Box) -> bool:
 def _between_slides(pdf: "Pdf", pages: list[int]) -> Survey:
     """Beamer's `show notes`."""
     labels = [pdf.label(number) for number in range(1, pdf.count + 1)]
-    outside = beamer.outside_frames(labels)
-    headers, plain, strays = {}, [], []
+    outside, perhaps = beamer.outside_frames(labels)
+    headers, plain, odd = dict[int, float](), set[int](), set[int]()
     for done, number in enumerate(pages):
         checkpoint(f"Looking for notes in {pdf.name}", done / len(pages))
-        is_beamer = beamer.is_slide_size(*pdf.size(number))
         with pdf.sheet(number) as sheet:
+            is_beamer = beamer.is_slide_size(sheet.width, sheet.height)
             if header := beamer.header_of(sheet, WHOLE, sheet.shape_boxes(FIRST_SHAPES)):
                 headers[number] = header
             elif is_beamer and number > 1 and labels[number - 1] in ("", str(number)):
                 if beamer.starts_as_plain_note(sheet, WHOLE):
-                    plain.append(number)
+                    plain.add(number)
                 elif number in outside and sheet.has_own_text():
-                    strays.append(number)
+                    odd.add(number)
     if 1 in headers:
         return Survey(None, (), tuple(headers), "its first page is a note", headers)
-    # If the page after it is labelled as the next frame, it was a frame itself.
-    plain = [n for n in plain if n in outside or _next_label(labels, n, plain) != n + 1]
-    if not (notes := tuple(sorted({*headers, *plain, *strays}))):
+    if plain or odd:
+        perhaps = {number for number in perhaps if not _is_overlaid(pdf, number)}
+    proven = plain & (outside | perhaps)
+    # Where there are labels, only the last page can be a note without their showing it.
+    notes = {*headers, *proven, *odd, *(n for n in plain if not labels[n - 1] or n == pdf.count)}
+    if not notes:
         return Survey()
-    if strays:  # a template of the lecturer's own, whose first note the labels cannot prove
-        notes = tuple(sorted({*notes, *beamer.perhaps_first_note(labels)}))
-    proven = (
-        headers or outside.intersection(plain) or any(labels[n : n + 1] == [str(n)] for n in plain)
+    if not headers:  # the first note may be as odd as any
+        notes |= perhaps
+    is_sure = bool(headers or proven)
+    return Survey(
+        "pages" if is_sure else None,
+        ("pages",),
+        tuple(sorted(notes)),
+        "some of its pages look like notes",
+        headers,
+        is_beamers=is_sure,
     )
-    doubt = "some of its pages look like notes"
-    return Survey("pages" if proven and not strays else None, ("pages",), notes, doubt, headers)
 
 
-def _next_label(labels: list[str], number: int, skipped: list[int]) -> int | None:
-    label = labels[number] if number < len(labels) and number + 1 not in skipped else ""
-    return int(label) if label.isdecimal() else None
+def _is_overlaid(pdf: "Pdf", number: int) -> bool:
+    """Whether the next page repeats some of it, as the next overlay of a frame does."""
+    with pdf.sheet(number) as sheet:
+        lines = set(sheet.lines(WHOLE))
+    with pdf.sheet(number + 1) as sheet:
+        return not lines.isdisjoint(sheet.lines(WHOLE))

@@ -54,6 +54,17 @@ def test_each_of_beamers_layouts_is_recognised(tmp_path, layout, template, size)
     assert across / down == pytest.approx(size[0] / size[1], rel=0.01)
 
 
+@pytest.mark.parametrize(("layout", "size"), [("top", (700, 300)), ("left", (300, 300))])
+def test_notes_beside_slides_of_an_odd_shape_are_recognised(tmp_path, layout, size):
+    scenes = pdf_scenes(write_beamer(tmp_path / "a.pdf", layout, "default", FRAMES, size))
+    assert [scene.notes for scene in scenes] == NOTES
+
+
+def test_a_frame_counter_that_is_set_back_is_no_sign_of_notes(tmp_path):
+    frames = [(number, words, "") for number, words in zip((1, 2, 3, 4, 2), "ABCDE", strict=True)]
+    assert len(pdf_scenes(write_beamer(tmp_path / "a.pdf", "pages", "plain", frames))) == 5
+
+
 def test_notes_in_a_template_of_ones_own_are_asked_about(tmp_path):
     path = write_beamer(tmp_path / "a.pdf", "pages", "own", FRAMES)
     with pytest.raises(Undecided, match=r"notes=pages\|none"):
@@ -70,6 +81,15 @@ def test_a_frame_that_starts_as_a_note_does_is_still_a_frame(tmp_path):
     assert len(pdf_scenes(tmp_path / "labelled.pdf")) == 3
     with pytest.raises(Undecided):
         pdf_scenes(tmp_path / "unlabelled.pdf")
+
+
+def test_nor_is_its_first_overlay_a_note(tmp_path):
+    bare = beamer_note("A frame with no title", "", "plain")
+    writer = writer_of(*((BEAMER, each) for each in (beamer_frame("A"), bare, bare)))
+    for index, label in enumerate("122"):
+        writer.set_page_label(index, index, prefix=label)
+    writer.write(tmp_path / "a.pdf")
+    assert len(pdf_scenes(tmp_path / "a.pdf")) == 3
 
 
 def test_ordinary_documents_open_with_no_question(tmp_path):
