@@ -4,18 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..plots.controls import Edit
+from ..plots.controls import OpenLesson as OpenLesson
 from .frame import Frame, frame_of
 from .lab import Lab
 from .settings import Changes
 from .stage import Stage
-
-
-@dataclass(frozen=True)
-class OpenLesson:
-    name: str
-    changes: Changes = field(default_factory=dict)
-    at: int | None = None  # by default, where the lesson itself opens
-
 
 Intent = Edit | Changes | OpenLesson
 

@@ -1,7 +1,7 @@
 """What the pointer can do in a plot. A control is invisible: shapes show where it is."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..arrays import Floats
@@ -20,7 +20,16 @@ class Edit:
         return replace(self, values=(*self.values, *values))
 
 
-Action = Edit | Mapping[str, Any]  # an edit, or new values for some settings
+@dataclass(frozen=True)
+class OpenLesson:
+    """Goes to another lesson of the same tab, with these settings."""
+
+    name: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    at: int | None = None  # by default, where the lesson itself opens
+
+
+Action = Edit | OpenLesson | Mapping[str, Any]  # the last gives new values to some settings
 
 
 class Grip(NamedTuple):
@@ -70,6 +79,19 @@ class Dial(NamedTuple):
     label: str
     value: float
     per_pixel: float
+    step: float = 0  # a drag goes by so much at a time
+
+    def dragged(self, pixels: float) -> Edit:
+        """What a drag of so many pixels upwards does."""
+        value = self.value + pixels * self.per_pixel
+        return self.edit.with_values(round(value / self.step) * self.step if self.step else value)
+
+
+class Hover(NamedTuple):
+    """A box that changes settings while the pointer is over it. Their effect must be HOVER."""
+
+    xy: Floats  # two opposite corners
+    changes: Mapping[str, Any]
 
 
 class Readout(NamedTuple):
@@ -81,4 +103,4 @@ class Readout(NamedTuple):
     words: Callable[[int], str]  # of a point's index
 
 
-Control = Grip | Pad | Brush | Button | Dial | Readout
+Control = Grip | Pad | Brush | Button | Dial | Hover | Readout

@@ -231,18 +231,31 @@ class Pen:
         self._shapes.append(shapes.Formula(xy, None, tex, size, align, pad))
 
     def image(
-        self, pixels: Bytes, covers: Extent | None = None, smooth: bool = True, fades: bool = False
+        self,
+        pixels: Bytes,
+        covers: Extent | None = None,
+        smooth: bool = True,
+        fades: bool = False,
+        comes_from: Extent | None = None,
     ) -> None:
         """Rows of RGB or RGBA bytes, from the top. By default it covers just what is in view."""
         if pixels.ndim != 3 or pixels.shape[2] not in (3, 4) or pixels.dtype != np.uint8:
             raise LecternError(
                 "An image is rows × columns × 3 or 4 bytes. For numbers, use heatmap."
             )
-        self._shapes.append(shapes.Image(pixels, covers or self.view, smooth, self._fade(fades)))
+        style = smooth, self._fade(fades), comes_from
+        self._shapes.append(shapes.Image(pixels, covers or self.view, *style))
 
-    def cloud(self, dots: Dots, size: float = 13, fades: bool = True, colour: str = "") -> None:
+    def cloud(
+        self,
+        dots: Dots,
+        size: float = 13,
+        fades: bool = True,
+        colour: str = "",
+        look: shapes.Look = "solid",
+    ) -> None:
         """Points from a `Scatter`, which may be millions."""
-        self._shapes.append(shapes.Cloud(dots, size, self._fade(fades), checked(colour)))
+        self._shapes.append(shapes.Cloud(dots, size, self._fade(fades), checked(colour), look))
 
     def numbered_rows(
         self,

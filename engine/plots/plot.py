@@ -1,6 +1,6 @@
 """What a lesson draws on: shapes, the figures that are made of them, and the pointer's controls."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
@@ -56,6 +56,8 @@ class Options(TypedDict, total=False):
     margin: Sides  # pixels kept clear inside that; a negative one reaches outside
     glides: bool  # False makes every shape jump, unless it has a key
     view_glides: bool  # where x and y differ from the last step's
+    full_size: tuple[float, float]  # in a plot of fewer pixels, markers and text shrink with it
+    bare_below: float  # in fewer pixels across, it has a frame in place of ticks
 
 
 class Context(NamedTuple):
@@ -100,6 +102,8 @@ class Plot(Pen):
             options.get("area", (0, 0, 1, 1)),
             options.get("margin", NO_PAD),
             f"{name} view" if options.get("view_glides") else None,
+            full_size=options.get("full_size", (0, 0)),
+            bare_below=options.get("bare_below", 0),
         )
         super().__init__(chart, name, options.get("glides", True))
         self.whole = chart.view  # before any zoom
@@ -226,7 +230,7 @@ class Plot(Pen):
         on_press: Action | None = None,
         shift: Shift = (0, 0),
     ) -> None:
-        """This and the next four are described in `controls`."""
+        """This and the next five are described in `controls`."""
         self.chart.controls.append(controls.Grip(paired(x, y), edit, reach, on_press, shift))
 
     def pad(self, edit: Edit) -> None:
@@ -246,9 +250,19 @@ class Plot(Pen):
         self.chart.controls.append(controls.Button(paired(x, y), action))
 
     def dial(
-        self, x: Span, y: Span, edit: Edit, label: str, value: float, per_pixel: float
+        self,
+        x: Span,
+        y: Span,
+        edit: Edit,
+        label: str,
+        value: float,
+        per_pixel: float,
+        step: float = 0,
     ) -> None:
-        self.chart.controls.append(controls.Dial(paired(x, y), edit, label, value, per_pixel))
+        self.chart.controls.append(controls.Dial(paired(x, y), edit, label, value, per_pixel, step))
+
+    def hover(self, x: Span, y: Span, changes: Mapping[str, Any]) -> None:
+        self.chart.controls.append(controls.Hover(paired(x, y), changes))
 
     def fit_axes(self) -> None:
         """Once all is drawn: round spans that hold it, for the axes that were given none."""

@@ -14,6 +14,7 @@ from .extent import Extent
 from .scatter import Dots
 
 Align = Literal["left", "centre", "right"]
+Look = Literal["solid", "on map", "hollow", "ring"]  # the middle two stand out from a pale map
 Shift = tuple[float, float]
 Sides = tuple[float, float, float, float]  # left, top, right, bottom
 Ticks = tuple[tuple[float, str], ...]
@@ -155,6 +156,7 @@ class Image(NamedTuple):
     covers: Extent
     smooth: bool
     fade: str  # a key, under which it cross-fades between steps
+    comes_from: Extent | None = None  # where it glides from, if the last step did not have it
 
 
 class Cloud(NamedTuple):
@@ -164,6 +166,7 @@ class Cloud(NamedTuple):
     size: float
     fade: str
     colour: str  # one for them all, in place of their own
+    look: Look = "solid"
 
 
 class Column(NamedTuple):
@@ -216,6 +219,8 @@ class Chart:
     key: str | None  # under which its view glides
     shapes: list["Shape"] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
+    full_size: tuple[float, float] = (0, 0)  # in a plot of fewer pixels, its shapes shrink too
+    bare_below: float = 0  # in fewer pixels across, it has a frame in place of ticks
 
 
 _Drawn = Line | Ellipse | Polygon | Box | Arrow | Markers | Badge | Pie

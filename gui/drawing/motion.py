@@ -42,6 +42,10 @@ class Motion:
         self._fades = True
         return before, self._shade
 
+    def enter(self, key: str, origin: ArrayLike) -> None:
+        """Where something glides from, if the last step did not show it."""
+        self._origins.setdefault(key, np.asarray(origin, float))
+
     def glide(self, key: str, target: ArrayLike, snap: float | Floats) -> Floats:
         shown = np.asarray(target, float)
         origin = self._swap(key, shown)

@@ -10,12 +10,15 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.plots import shapes
+from lectern.engine.plots.colours import hex_of, rgb_of
 from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.scatter import Dots
 from lectern.engine.plots.shapes import Chart, Moving, Shape
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import draw_formula
+from lectern.gui.drawing.shrinking import fitted_to
 from lectern.gui.drawing.table import draw_table
 
 Placed = list[tuple[Chart, Axes]]
@@ -26,9 +29,11 @@ SNAP = 3  # pixels: what may only creep jumps when it is this near, and so is pa
 def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
     """Returns where it lies, followed by the charts within it."""
     view = Extent(*canvas.glide(chart.key, chart.view).tolist()) if chart.key else chart.view
+    area = _area_of(chart, around)
+    framed = area.width() < chart.bare_below
     axes = Axes(
         canvas,
-        _area_of(chart, around),
+        area,
         view,
         chart.x.label,
         chart.y.label,
@@ -38,13 +43,16 @@ def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
         log_y=chart.y.log,
         whole_x=chart.x.whole,
         grid=chart.grid,
-        bare=chart.style != "axes",
+        bare=framed or chart.style != "axes",
         clips=chart.style != "diagram",
         x_ticks=chart.x.ticks,
         y_ticks=chart.y.ticks,
         plot=chart.zoom,
     )
-    return [(chart, axes), *_draw_shapes(axes, chart.shapes, at_rest=view == chart.view)]
+    if framed:
+        canvas.box(axes.rect, edge=canvas.theme.rule, width=1.5)
+    drawn = fitted_to(axes.rect, chart)
+    return [(chart, axes), *_draw_shapes(axes, drawn, at_rest=view == chart.view)]
 
 
 def label_lines(axes: Axes, chart: Chart) -> None:
@@ -85,15 +93,48 @@ def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Pl
             case shapes.Group():  # its pixels would serve for one frame only
                 _draw_shapes(axes, shape.shapes)
             case shapes.Image():
-                axes.image(shape.pixels, shape.covers, smooth=shape.smooth, fade=shape.fade)
+                _draw_image(axes, shape)
             case shapes.Cloud():
-                colour = axes.canvas.theme.colour(shape.colour)
-                axes.dots(shape.dots, shape.size, shape.fade, colour)
+                _draw_cloud(axes, shape)
             case shapes.Table():
                 placed.append(draw_table(axes.canvas, axes.rect, shape))
             case _:
                 _draw_moving(axes, shape, _glided(axes, shape))
     return placed
+
+
+def _draw_image(axes: Axes, image: shapes.Image) -> None:
+    covers = image.covers
+    if image.comes_from:
+        axes.canvas.motion.enter(key := f"image at {covers}", image.comes_from)
+        covers = Extent(*axes.canvas.glide(key, covers).tolist())
+    axes.image(image.pixels, covers, smooth=image.smooth, fade=image.fade)
+
+
+def _draw_cloud(axes: Axes, cloud: shapes.Cloud) -> None:
+    dots, size, colour = cloud.dots, cloud.size, axes.canvas.theme.colour(cloud.colour)
+    if cloud.look == "solid":
+        axes.dots(dots, size, cloud.fade, colour)
+    elif cloud.look == "ring":  # they are few, and differ at every step
+        axes.stamp(dots.xy, rgb_of(colour) if colour else dots.colours, 0, round(size), "ring")
+    else:
+        axes.group(_draw_on_map, dots, size, cloud.look == "hollow", fade=cloud.fade, margin=size)
+
+
+def _draw_on_map(axes: Axes, dots: Dots, size: float, hollow: bool) -> None:
+    """Points in the shades of their colours that stand out from a pale map."""
+    colours, image = dots.colours.copy(), None if dots.image is None else dots.image.copy()
+    for rgb in np.unique(dots.colours, axis=0):
+        shade = rgb_of(axes.canvas.theme.on_map(hex_of(rgb)))
+        colours[(dots.colours == rgb).all(axis=1)] = shade
+        if image is not None and dots.image is not None:
+            opaque = np.array([*rgb, 255], np.uint8).view(np.uint32)
+            image[dots.image.view(np.uint32)[..., 0] == opaque, :3] = shade
+    if image is None:
+        outlines = 0 if dots.shapes is None else dots.shapes
+        axes.stamp(dots.xy, colours, outlines, size, "hollow" if hollow else "solid")
+    else:
+        axes.image(image, dots.extent, smooth=False)
 
 
 def _glided(axes: Axes, shape: Moving) -> Floats:

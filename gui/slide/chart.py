@@ -1,13 +1,14 @@
 """The view of every panel that a lesson draws with shapes. It works their controls too."""
 
-from collections.abc import Iterator
-from typing import TypeVar
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.plots.controls import Brush, Button, Dial, Edit, Grip, Pad, Readout
+from lectern.engine.core.settings import Effect, Settings
+from lectern.engine.plots.controls import Brush, Button, Dial, Edit, Grip, Hover, Pad, Readout
 from lectern.engine.plots.shapes import Chart
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
@@ -15,16 +16,17 @@ from lectern.gui.drawing.shapes import LINE_LABEL_SIZE, Placed, box_of, draw_cha
 from lectern.gui.slide.panel import Ask, PanelView, Pointer, Response
 
 C = TypeVar("C")
-ChartRun = RunFrame[object, Chart]
+ChartRun = RunFrame[Settings, Chart]
 PAD_REACH = 14  # beyond its plot
 
 
-class ChartView(PanelView[object, Chart]):
+class ChartView(PanelView[Settings, Chart]):
     def __init__(self) -> None:
         self.placed: Placed = []
         # Each with the axes of the press, or a drag that rescales its plot would run away.
         self._grips: list[tuple[Grip, Axes]] = []
         self._held: tuple[Dial | Button | Brush | Pad, Axes] | None = None
+        self._hovering: Mapping[str, Any] = {}  # the changes of the box under the pointer
 
     @property
     def axes(self) -> Axes:
@@ -69,7 +71,7 @@ class ChartView(PanelView[object, Chart]):
             )
         match self._held:
             case Dial() as dial, _:
-                return dial.edit.with_values(dial.value - moved.y() * dial.per_pixel)
+                return dial.dragged(-moved.y())
             case Brush(paints=True) as brush, axes:
                 return _brushed(brush, axes, pointer)
             case Pad(edit), axes if not axes.zoomed:
@@ -87,6 +89,14 @@ class ChartView(PanelView[object, Chart]):
             case Pad(edit), axes if axes.zoomed:
                 return edit.with_values(*axes.data(pointer.at))
         return None
+
+    def hover(self, at: QPointF | None, run: ChartRun) -> Response:
+        boxes = self.controls(Hover)
+        under = (each for each, axes in boxes if at and box_of(axes, each.xy).contains(at))
+        before, self._hovering = self._hovering, next((each.changes for each in under), {})
+        if self._hovering == before:
+            return None
+        return {**type(run.settings)().having(Effect.HOVER), **self._hovering}
 
     def controls(self, kind: type[C]) -> Iterator[tuple[C, Axes]]:
         for chart, axes in self.placed:
