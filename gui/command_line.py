@@ -170,6 +170,8 @@ def _lecture(options: Namespace) -> Scenes:
         opened = read_lecture(Path(options.lab))
     named = opened.manuscript.folder.stamps if opened.manuscript else ()
     _protect(options, named, opened.scenes)
+    for problem in opened.manuscript.problems if opened.manuscript else ():
+        print(problem, file=sys.stderr)
     return opened.scenes
 
 

@@ -20,8 +20,7 @@ UNUSED_FILES = re.compile(
 )
 
 data = [(made / "licences", "licences"), (ASSETS, "lectern/assets")]
-for package in ("ziamath", "ziafont", "latex2mathml", "chardet"):
-    data += collect_data_files(package)
+data += collect_data_files("chardet")
 for distribution in ("ml-lectern", *LIBRARIES):
     data += copy_metadata(distribution)
 found = Analysis(
@@ -29,7 +28,7 @@ found = Analysis(
     datas=data,
     hiddenimports=[
         module
-        for package in ("lectern", "wakepy", "chardet", "ziamath", "ziafont")
+        for package in ("lectern", "wakepy", "chardet")
         for module in collect_submodules(package)
     ],
     excludes=UNUSED_MODULES,

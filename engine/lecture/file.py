@@ -22,6 +22,7 @@ from .questions import answers
 from .recording import with_runs
 from .revising.revision import Baseline
 from .scene import (
+    MARKDOWN_SUFFIXES,
     MOST_STEPS,
     Plain,
     Recipe,
@@ -34,7 +35,7 @@ from .scene import (
     Unreadable,
     without_hidden,
 )
-from .slide import TextSlide
+from .slide import TextSlide, from_format_2
 from .tables import recipe_has_table, with_bare_tables
 from .written.manuscript import Manuscript
 
@@ -68,7 +69,7 @@ _PAGE = Record(
     layout=TEXT,
     frame=Each(NUMBER),
 )
-_SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT)
+_SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)
 _KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
 _SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, hidden=FLAG, ink=Each(_STROKE))
@@ -123,7 +124,7 @@ class ChangedOnDisk(LecternError):
 def read_lecture(path: Path) -> Opened:
     if path.suffix.lower() == ".pdf":
         return Opened(pdf_scenes(path, answers().notes))
-    if path.suffix.lower() == ".md":
+    if path.suffix.lower() in MARKDOWN_SUFFIXES:
         manuscript = Manuscript.read(path)
         return Opened(
             manuscript.scenes, manuscript=manuscript, baseline=Baseline(manuscript.scenes)
@@ -163,6 +164,8 @@ def read_from(file: BinaryIO, name: str) -> Scenes:
             scenes = Each(OBJECT).read(unpacker.plain(index["scenes"]))
             if index["version"] == 1:
                 scenes = upgraded(scenes, unpacker)
+            if index["version"] == 2:
+                scenes = tuple(map(from_format_2, scenes))
             return tuple(map(as_scene, scenes))
     except LecternError as error:
         raise LecternError(f"Cannot open {name}. {error}") from error

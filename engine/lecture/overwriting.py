@@ -15,8 +15,8 @@ from ..files.atomic import same_file
 from .archive import Unpacker
 from .file import INDEX
 from .pdf import PdfPage
-from .scene import SUFFIX, Plain, Scenes
-from .slide import TextSlide
+from .scene import MARKDOWN_SUFFIXES, SUFFIX, Plain, Scenes
+from .slide import TextSlide, from_format_2
 
 MAKER = "Lectern"  # named at the start of an exported PDF or PNG
 _SIGNATURES = (
@@ -62,7 +62,7 @@ def _reason(target: Path, scenes: Scenes, with_notes: bool) -> str:
         start = file.read(2048)
     if suffix == SUFFIX:
         return _of_a_lecture(target, with_notes) if start.startswith(b"PK") else ""
-    if suffix == ".md":
+    if suffix in MARKDOWN_SUFFIXES:
         return _of_markdown(target.read_text("utf-8", "replace"), with_notes)
     if _is_held(target, scenes):
         return "is the lecture's own PDF"
@@ -90,7 +90,9 @@ def _of_a_lecture(path: Path, with_notes: bool) -> str:
 
 
 def _is_private(scene: Plain) -> bool:
-    return any(scene.get(key) for key in ("notes", "draft", "hidden"))
+    scene = from_format_2(scene)
+    typed_notes = scene.get("kind") == "slide" and TextSlide(scene["text"]).notes
+    return bool(typed_notes) or any(scene.get(key) for key in ("notes", "draft", "hidden"))
 
 
 def _of_markdown(text: str, with_notes: bool) -> str:

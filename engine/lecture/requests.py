@@ -44,7 +44,7 @@ def report(scenes: Scenes) -> list[dict[str, Any]]:
     rehearsals, reports = Rehearsals(), []
     for done, scene in enumerate(scenes):
         checkpoint("Rebuilding the scenes", done / len(scenes))
-        words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.notes}
+        words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.all_notes}
         demo = {key: getattr(scene.recording, key, None) for key in ("lab", "lesson")}
         hidden = {"hidden": True} if scene.hidden else {}
         reports.append({**words, **hidden, **demo, "report": None, **_numbers(scene, rehearsals)})

@@ -11,7 +11,8 @@ from ..text.numbers import count
 from .ink import Ink
 
 SUFFIX = ".lectern"
-LECTURE_SUFFIXES = SUFFIX, ".md", ".pdf"
+MARKDOWN_SUFFIXES = ".md", ".qmd"
+LECTURE_SUFFIXES = SUFFIX, *MARKDOWN_SUFFIXES, ".pdf"
 MOST_STEPS = 10_000_000
 LONG_RUN = 200  # steps, beyond which nobody wants to see each one unless they ask
 
@@ -101,6 +102,11 @@ class Still:
         """For the list of scenes."""
         return ""
 
+    @property
+    def notes(self) -> str:
+        """Private words that are written in it."""
+        return ""
+
     def prepare(self) -> None:
         """Do what is slow about showing it, away from the window's thread."""
 
@@ -132,6 +138,12 @@ class Scene:
     @property
     def name(self) -> str:
         return self.title or self.content.name
+
+    @property
+    def all_notes(self) -> str:
+        """With those that are typed into a slide's text, as comments."""
+        within = self.content.notes if isinstance(self.content, Still) else ""
+        return "\n\n".join(filter(None, (self.notes, within)))
 
     @property
     def recording(self) -> Recording | None:

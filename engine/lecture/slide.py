@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -13,42 +12,38 @@ from PIL import Image
 from ..arrays import Bytes
 from ..errors import LecternError
 from ..files.images.photo import Photo
-from ..progress import checkpoint
-from ..text.markdown.blocks import Blocks, Paragraph, Reader, plain
-from ..text.markdown.syntax import Mistake, parse
-from ..text.markdown.tex import typeset
+from ..text.markdown.blocks import plain
+from ..text.markdown.elements import Mistake
+from ..text.markdown.reader import Contents, Context, Problem, read
+from ..text.markdown.scanner import MOST_LETTERS, TOO_LONG, scan
 from ..text.numbers import count
+from ..text.tex import shown_tex
 from .members import Member, packed
-from .scene import Scene, Still
+from .scene import Plain, Scene, Still
+from .slide_markdown import as_markdown
 
-MOST_LETTERS = 10_000
 LARGEST_PICTURE = 2560, 1600
-
-
-class Contents(NamedTuple):
-    heading: Paragraph | None
-    body: Blocks
-    pauses: list[int]
-    formulas: dict[tuple[str, bool], int]
-    images: dict[str, int]
 
 
 @dataclass(frozen=True, eq=False)
 class TextSlide(Still):
-    """Its text has no mistake in it."""
+    """Its text has no mistake, but may hold private notes. The class gets only its `contents`."""
 
     text: str
     pictures: tuple[Member, ...] = ()
     draft: str = ""  # what has been typed since, while that has a mistake
+    macros: str = ""  # TeX's, from the file that it was written in
 
     def __post_init__(self) -> None:
-        for name, line in self.contents.images.items():
-            if name not in {picture.name for picture in self.pictures}:
-                raise Mistake(line, f"The slide has no image {name}. Add it with Image….")
+        _ = self.contents  # which raises any mistake
 
     @cached_property
     def contents(self) -> Contents:
-        return contents_of(self.text)
+        if len(self.text) > 10 * MOST_LETTERS:  # a text that is written afresh may grow
+            raise Mistake(1, TOO_LONG)
+        parts, definitions = scan(self.text)
+        context = Context(self.macros).with_definitions(definitions, self.text, len(self.text))
+        return read(parts, context)
 
     @property
     def end(self) -> int:
@@ -60,7 +55,13 @@ class TextSlide(Still):
 
     @cached_property
     def title(self) -> str:
-        return plain(self.contents.heading.spans) if self.contents.heading else ""
+        heading = self.contents.heading
+        at_first = tuple(span for span in heading.spans if not span.step) if heading else ()
+        return plain(at_first, self.contents.macros)
+
+    @property
+    def notes(self) -> str:
+        return self.contents.notes
 
     @property
     def description(self) -> str:
@@ -72,66 +73,99 @@ class TextSlide(Still):
     def typed(self) -> str:
         return self.draft or self.text
 
+    @property
+    def problems(self) -> list[Problem]:
+        """What its text asks for, and the slide leaves out."""
+        missing = (
+            Problem(line, f"The slide has no image {name:.80}. Add it with Image….", True)
+            for name, line in self.contents.images.items()
+            if name and not self.picture(name)
+        )
+        return sorted([*self.contents.problems, *missing])
+
     @cached_property
     def mistake(self) -> str:
+        """For the editor: why the draft is not shown, or else the first problem."""
         try:
-            if self.draft:
-                TextSlide(self.draft, self.pictures).set_formulas()
+            slide = _checked(self, self.draft, self.pictures) if self.draft else self
         except Mistake as mistake:
             return str(mistake)
-        return ""
+        return next((f"Line {line}: {reason}" for line, reason, _ in slide.problems), "")
+
+    @cached_property
+    def holds_back(self) -> bool:
+        """Whether what is typed has any word that the class is not shown."""
+        shown = as_markdown(self.contents, {name: name for name in self.contents.images})
+        return not {*re.findall(r"\w+", self.typed)} <= {*re.findall(r"\w+", shown), "incremental"}
 
     def as_shown(self) -> "TextSlide":
-        """Without a draft, which the class has never seen."""
-        shown = tuple(each for each in self.pictures if each.name in self.contents.images)
-        return TextSlide(self.text, shown) if self.draft else self
+        """Written afresh from what the class sees, with no macro and no file's name."""
+        contents = self.contents
+        shown = [picture for name in contents.images if (picture := self.picture(name))]
+        names = {each.name: f"image-{number}" for number, each in enumerate(shown, 1)}
+        text = as_markdown(contents, names, lambda tex, big: shown_tex(tex, big, contents.macros))
+        return TextSlide(text, tuple(renamed(each, names[each.name]) for each in shown))
 
     def step_at(self, line: int) -> int:
         """The first at which this line of its text shows."""
         return sum(begins <= line for begins in self.contents.pauses)
 
-    def picture(self, name: str) -> Member:
-        return next(picture for picture in self.pictures if picture.name == name)
+    def picture(self, name: str) -> Member | None:
+        return next((picture for picture in self.pictures if picture.name == name), None)
 
     def prepare(self) -> None:
         with suppress(LecternError):  # which the slide will show
             for picture in self.pictures:
                 pixels_of(picture)
-            self.set_formulas()
-
-    def set_formulas(self) -> None:
-        """A few mistakes show only now, and this is too slow to do for a whole lecture."""
-        for done, (formula, line) in enumerate(self.contents.formulas.items()):
-            checkpoint("Setting formulas", done / len(self.contents.formulas))
-            try:
-                typeset(*formula)
-            except LecternError as error:
-                raise Mistake(line, str(error)) from None
-
-
-def contents_of(text: str) -> Contents:
-    if len(text) > MOST_LETTERS:
-        raise Mistake(1, f"This slide has more than {MOST_LETTERS:,} characters. Split it.")
-    reader = Reader()
-    heading, body = None, reader.blocks(parse(text).children)
-    if body and isinstance(first := body[0], Paragraph) and first.level in (1, 2):
-        heading, body = first, body[1:]
-    return Contents(heading, body, reader.pauses, reader.formulas, reader.images)
 
 
 def retyped(scene: Scene, text: str, pictures: tuple[Member, ...]) -> Scene:
-    """It keeps only the pictures that it shows, and a title that was its heading follows it."""
+    """The scene with new text. A title that was its heading follows it."""
     old = scene.content
     assert isinstance(old, TextSlide)
+    named = tuple(each for each in pictures if each.name in text.replace("\\", ""))
     try:
-        named = contents_of(text).images
-        slide = TextSlide(text, tuple(each for each in pictures if each.name in named))
-        slide.set_formulas()
+        slide = _checked(old, text, named)
     except Mistake:
-        added = (each for each in pictures if each.name in text and each not in old.pictures)
-        slide = TextSlide(old.text, (*old.pictures, *added), draft=text)
-    follows = scene.title in ("", old.title)
-    return replace(scene, content=slide, title=slide.title if follows else scene.title)
+        added = (each for each in named if each not in old.pictures)
+        slide = replace(old, pictures=(*old.pictures, *added), draft=text)
+    title = slide.title if scene.title in ("", old.title) else scene.title
+    hides = slide.contents.hidden
+    hidden = scene.hidden if hides == old.contents.hidden else hides
+    return replace(scene, content=slide, title=title, hidden=hidden)
+
+
+def _checked(old: TextSlide, text: str, pictures: tuple[Member, ...]) -> TextSlide:
+    """While the lecturer types, the last good slide is better than a new gap."""
+    if len(text) > max(MOST_LETTERS, len(old.text)):
+        raise Mistake(1, TOO_LONG)
+    slide, known = TextSlide(text, pictures, macros=old.macros), {p.reason for p in old.problems}
+    for line, reason, leaves_gap in slide.problems:
+        if leaves_gap and reason not in known:
+            raise Mistake(line, reason)
+    return slide
+
+
+def from_format_2(scene: Plain) -> Plain:
+    """A saved scene, whose slide may hold what has since become a mistake. A code fence is closed.
+    Otherwise the slide shows the lines before the mistake, and its whole text is the draft."""
+    if scene.get("kind") != "slide" or not isinstance(text := scene.get("text"), str):
+        return scene
+    slide = _mended(text)
+    draft = scene.get("draft") or ("" if slide.text.startswith(text) else text)
+    hidden = scene.get("hidden") or slide.contents.hidden
+    return {**scene, "text": slide.text, "draft": draft, "hidden": hidden}
+
+
+def _mended(text: str) -> TextSlide:
+    while True:
+        try:
+            return TextSlide(text)
+        except Mistake as mistake:
+            for fence in ("```", "~~~"):
+                with suppress(Mistake):
+                    return TextSlide(f"{text}\n{fence}")
+            text = "\n".join(text.split("\n")[:-1][: mistake.line - 1])
 
 
 def as_picture(photo: Photo) -> Member:
@@ -141,18 +175,15 @@ def as_picture(photo: Photo) -> Member:
     return packed(Photo(photo.name, np.asarray(image)))
 
 
-def as_address(name: str) -> str:
-    """As it is written in `![](…)`."""
-    return (
-        name if re.fullmatch(r"[\w.-]+", name) else "<" + re.sub(r"[<>&\\]", r"\\\g<0>", name) + ">"
-    )
-
-
 def named_apart(picture: Member, is_taken: Callable[[str], bool]) -> Member:
     name, copies = picture.name, 1
     while is_taken(name):
         name = f"{(copies := copies + 1)}-{picture.name}"
-    return replace(picture, details={"name": name})
+    return renamed(picture, name)
+
+
+def renamed(picture: Member, name: str) -> Member:
+    return replace(picture, details={**picture.details, "name": name})
 
 
 @lru_cache(maxsize=12)

@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 from ..core.frame import Frame
 from ..text.elements import element
 from ..text.markdown import blocks
-from ..text.markdown.blocks import Blocks, plain
-from ..text.markdown.mathml import in_letters, mathml
-from ..text.tex import as_mathml
+from ..text.markdown.blocks import Blocks, Spans, plain
+from ..text.tex import as_mathml, typeset
 from .pages import Page
 from .pdf import PdfPage
 from .scene import Unreadable
@@ -20,7 +19,7 @@ def transcript(page: Page) -> list[Element]:
         return list(_captioned(page.frame))
     match page.still:
         case TextSlide() as slide:
-            return list(_written(slide.contents.body, page.step))
+            return list(_written(slide.contents.body, page.step, slide.contents.macros))
         case PdfPage() as sheet:
             return [element("p", words) for words, _ in sheet.phrases()]
         case Unreadable() as unreadable:
@@ -40,28 +39,38 @@ def _captioned(frame: Frame) -> Iterator[Element]:
         yield element("p", words, class_="aside")
 
 
-def _written(body: Blocks, step: int) -> Iterator[Element]:
+def _written(body: Blocks, step: int, macros: str) -> Iterator[Element]:
+    """As much of a slide as shows at this step."""
+
+    def words(spans: Spans) -> str:
+        return plain(tuple(span for span in spans if span.step <= step), macros)
+
+    def within(inner: Blocks) -> Iterator[Element]:
+        return _written(inner, step, macros)
+
     for block in (each for each in body if each.step <= step):
         match block:
             case blocks.Paragraph(spans=spans, level=level):
-                yield element("h3" if level else "p", plain(spans))
+                yield element("h3" if level else "p", words(spans))
             case blocks.Equation(tex=tex):
-                yield element("p", in_letters(mathml(tex, displayed=True)))
+                so_far = typeset(tex, True, macros).steps[: step - block.step + 1]
+                yield element("p", so_far[-1].letters)
             case blocks.Code(spans=spans):
                 yield element("pre", *(span.text for span in spans))
             case blocks.Figure(caption=caption):
-                yield element("p", plain(caption) or "A picture.")
+                yield element("p", words(caption) or "A picture.")
             case blocks.Items(items=items):
-                yield element("ul" if items[0].number is None else "ol", *_written(items, step))
+                yield element("ul" if items[0].number is None else "ol", *within(items))
             case blocks.Item(blocks=inner):
-                yield element("li", *_written(inner, step))
-            case blocks.Quote(blocks=inner):
-                yield element("blockquote", *_written(inner, step))
+                yield element("li", *within(inner))
+            case blocks.Quote(blocks=inner) | blocks.Footnote(blocks=inner):
+                yield element("blockquote", *within(inner))
             case blocks.Columns(columns=columns):
-                yield from (each for column in columns for each in _written(column, step))
-            case blocks.Table(rows=rows):
+                yield from within(sum(columns, ()))
+            case blocks.Table(rows=rows, caption=caption):
                 cells = (
-                    (element("td" if number else "th", plain(cell)) for cell in row)
+                    (element("td" if number else "th", words(cell)) for cell in row)
                     for number, row in enumerate(rows)
                 )
-                yield element("table", *(element("tr", *row) for row in cells))
+                heading = [element("caption", words(caption))] if caption else []
+                yield element("table", *heading, *(element("tr", *row) for row in cells))

@@ -12,6 +12,7 @@ from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Scenes
 from lectern.engine.lecture.status import Screen
 from lectern.gui.lecture.clicker import Clicker
+from lectern.gui.lecture.problem_list import ProblemList
 from lectern.gui.lecture.slide_editor import SlideEditor
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import Button, Check, Combo, Field, Lines, described, label, stack
@@ -112,8 +113,9 @@ class SceneList(QFrame):
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
-        self.editor = SlideEditor(player)  # the window puts it under the slide
-        self.toggled.connect(self.editor.set_open)
+        self.editor = SlideEditor(player)  # the window puts these two under the slide
+        self.problems = ProblemList(self._lecture)
+        self.toggled.connect(self._show_editor)
         adds = stack(add, Button("Add slide", "A slide of text.", self.editor.add), across=True)
         self.setLayout(stack(heading, adds, self.list, self.difference, self._form, gap=10))
         for line in (self.title, self.note, self.steps):
@@ -135,6 +137,12 @@ class SceneList(QFrame):
     def put_notes_away(self, away: bool = True) -> None:
         self.notes.setHidden(away)
         self.show_notes.setVisible(away)
+        self._show_editor()
+
+    def _show_editor(self) -> None:
+        opened, in_private = not self.isHidden(), not self.notes.isHidden()
+        self.editor.set_open(opened, in_private)
+        self.problems.set_open(opened and in_private and not self._clicker.presenting)
 
     def toggle(self) -> None:
         self.set_open(self.isHidden())

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide, as_address, as_picture, named_apart
+from lectern.engine.lecture.slide import TextSlide, as_picture, named_apart
+from lectern.engine.lecture.slide_markdown import as_address
 from lectern.gui.player import Player
 from lectern.gui.stills.slide import problem_of
 from lectern.gui.widgets.basics import Button, Lines, described, label, stack
@@ -22,6 +23,7 @@ class SlideEditor(QFrame):
         self._scene: Scene | None = None
         self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
         self._open = False  # whenever the chosen scene is a slide
+        self._in_private = True
         self._on_its_way, self._unsent = 0, False
         self._spell = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
@@ -60,8 +62,9 @@ class SlideEditor(QFrame):
         if path := ask_to_open(self, "Images", SUFFIXES):
             self._player.engine.submit(lambda: as_picture(read_photo(path)), insert)
 
-    def set_open(self, opened: bool) -> None:
-        self._open = opened
+    def set_open(self, opened: bool, in_private: bool) -> None:
+        """While the class may see the screen, a text with private words stays away."""
+        self._open, self._in_private = opened, in_private
         self._follow()
 
     def _typed(self) -> None:
@@ -94,7 +97,10 @@ class SlideEditor(QFrame):
         if before and not (scene and scene.identity is before.identity):
             self._send()
         slide = scene.content if scene else None
-        self.setVisible(self._open and isinstance(slide, TextSlide))
+        is_safe = isinstance(slide, TextSlide) and (
+            self._in_private or self.text.hasFocus() or not slide.holds_back
+        )
+        self.setVisible(self._open and is_safe)
         if not (scene and isinstance(slide, TextSlide)):
             self._scene = None
             return

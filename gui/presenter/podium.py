@@ -102,7 +102,7 @@ class Podium(QFrame):
         if self.isHidden():
             return
         status, mirror = self._player.lecture.status, self._hall.mirror
-        notes = status.scene.notes if status.scene else ""
+        notes = status.scene.all_notes if status.scene else ""
         if notes != self.notes.toPlainText():
             self.notes.setPlainText(notes)
         self.list.display(status.scenes, status.index)

@@ -183,7 +183,7 @@ class Window(QMainWindow):
         screens = self.presentation.hall.mirror, self.view
         PdfPageRenderer(self.renderer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
-        centre = stack(box, podium.notes, self.scenes.editor, gap=0)
+        centre = stack(box, podium.notes, self.scenes.editor, self.scenes.problems, gap=0)
         middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0, grows=centre)
         page = QFrame()
         page.setLayout(stack(self.top, middle, self.transport, gap=0, grows=middle))

@@ -1,9 +1,11 @@
 """A slide's blocks, set one under another at one size of type."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,16 +15,25 @@ from lectern.engine.arrays import Floats
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.slide import TextSlide, pixels_of
 from lectern.engine.text.markdown import blocks as md
-from lectern.engine.text.markdown.tex import typeset
+from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import BLUR, Canvas
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 from lectern.gui.drawing.strokes import is_raster
+from lectern.gui.drawing.tex import draw_typeset
 from lectern.gui.drawing.theme import Theme
-from lectern.gui.stills.prose import ABOVE, MATHS_SCALE, Prose, Style, draw_formula
+from lectern.gui.stills.prose import ABOVE, MATHS_SCALE, Prose, Style
 
 SMALLEST = 24
 Draw = Callable[[Canvas, float, float], object]  # at this x and y
 _ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+class Part(NamedTuple):
+    step: int  # the first at which it shows
+    x: float
+    y: float
+    draw: Draw
+    last: float = math.inf  # step at which it shows
 
 
 @dataclass
@@ -30,16 +41,16 @@ class Box:
     height: float = 0
     too_wide: bool = False
     baseline: float | None = None  # of its first line, if it begins with words
-    parts: list[tuple[int, float, float, Draw]] = field(default_factory=list)  # step, x, y
+    parts: list[Part] = field(default_factory=list)
 
     def put(self, box: "Box", x: float, y: float) -> None:
-        self.parts += [(step, x + dx, y + dy, draw) for step, dx, dy, draw in box.parts]
+        self.parts += [part._replace(x=x + part.x, y=y + part.y) for part in box.parts]
         self.height, self.too_wide = max(self.height, y + box.height), self.too_wide or box.too_wide
 
     def draw(self, canvas: Canvas, x: float, y: float, step: int) -> None:
-        for first, dx, dy, draw in self.parts:
-            if first <= step:
-                draw(canvas, x + dx, y + dy)
+        for part in self.parts:
+            if part.step <= step <= part.last:
+                part.draw(canvas, x + part.x, y + part.y)
 
 
 @dataclass(frozen=True)
@@ -48,11 +59,12 @@ class Flow:
     theme: Theme
     style: Style
     figures: float = 0  # the greatest height of each
+    height: float = 0  # of the slide
     depth: int = 0  # of lists
 
     def column(self, blocks: md.Blocks, width: float, gap: float = 0.62) -> Box:
         whole, before = Box(), None
-        for block in blocks:
+        for block in (each for each in blocks if not isinstance(each, md.Footnote)):
             box = self._block(block, max(width, 1))
             if before is None:
                 whole.baseline = box.baseline
@@ -63,9 +75,9 @@ class Flow:
 
     def words(self, spans: md.Spans, width: float, step: int = 0, wraps: bool = True) -> Box:
         prose = Prose(spans, self.style, self.theme, width, wraps)
-        return Box(
-            prose.height, prose.width > width + 1, prose.baseline, [(step, 0, 0, prose.draw)]
-        )
+        steps = sorted({span.step for span in spans})
+        parts = [Part(max(each, step), 0, 0, partial(prose.draw, each)) for each in steps]
+        return Box(prose.height, prose.width > width + 1, prose.baseline, parts)
 
     def styled(self, scale: float = 1, **changes: object) -> "Flow":
         size = max(round(self.style.size * scale), min(SMALLEST, self.style.size))
@@ -93,12 +105,17 @@ class Flow:
 
     def _equation(self, block: md.Equation, width: float) -> Box:
         """A long one shrinks a little by itself, before the whole slide has to."""
-        formula, size = typeset(block.tex, True), self.style.size * MATHS_SCALE
+        formula, size = typeset(block.tex, True, self.style.macros), self.style.size * MATHS_SCALE
         em = max(min(size * 1.08, width / max(formula.width, 0.1)), size * 0.85)
         margin, spare = em * 0.15, width - formula.width * em
-        draw = partial(draw_formula, formula=formula, em=em, colour=self.style.colour)
-        part = block.step, max(spare, 0) / 2, margin + formula.above * em, draw
-        return Box((formula.above + formula.below) * em + 2 * margin, spare < -1, None, [part])
+        whole = Box((formula.above + formula.below) * em + 2 * margin, spare < -1)
+        for step, so_far in enumerate(formula.steps, block.step):
+            draw = partial(draw_typeset, formula=so_far, em=em, colour=self.style.colour)
+            last = math.inf if so_far is formula else step
+            whole.parts.append(
+                Part(step, max(spare, 0) / 2, margin + formula.above * em, draw, last)
+            )
+        return whole
 
     def _items(self, block: md.Items, width: float) -> Box:
         size, whole, inner = self.style.size, Box(), replace(self, depth=self.depth + 1)
@@ -108,7 +125,7 @@ class Flow:
             box = inner.column(item.blocks, width - indent, 0.25)
             y = whole.height + size * (0.2 if self.depth else 0.42) if whole.parts else 0
             middle = y + (box.baseline or size * ABOVE) - size * 0.36
-            whole.parts.append((item.step, indent, middle, partial(self._marker, item.number)))
+            whole.parts.append(Part(item.step, indent, middle, partial(self._marker, item.number)))
             whole.put(replace(box, height=max(box.height, size)), indent, y)
         return whole
 
@@ -143,6 +160,8 @@ class Flow:
         whole, left = Box(too_wide=edges[-1] > width + 1), max(width - edges[-1], 0) / 2
         whole.put(plate(step, edges[-1], 3, theme.ink), left, 0)
         for index, row in enumerate(block.rows):
+            if not (index or any(row)):
+                continue
             cells = [
                 self.styled(bold=not index, across=_ACROSS[side]).words(spans, room, step)
                 for spans, side, room in zip(row, block.aligned, widths, strict=True)
@@ -153,7 +172,7 @@ class Flow:
             last = index == len(block.rows) - 1
             colour = theme.ink if last else theme.faint if index else theme.muted
             whole.put(plate(step, edges[-1], 2 + last, colour), left, whole.height + pad * 0.42)
-        return whole
+        return self._captioned(whole, block, width)
 
     def _widths(self, block: md.Table, room: float) -> list[float]:
         """Each column has what it cannot do without, and the rest goes to those that wrap."""
@@ -173,11 +192,20 @@ class Flow:
         )
 
     def _figure(self, block: md.Figure, width: float) -> Box:
-        picture = self.slide.picture(block.name)
+        """One that is missing leaves a gap."""
+        if not (picture := self.slide.picture(block.name)):
+            return self._captioned(Box(self.style.size), block, width)
         tall, wide, _ = pixels_of(picture).shape
-        scale = min(width / wide, self.figures / tall, 3)
+        scale = min(width * (block.width or 1) / wide, self.figures / tall)
+        if block.height:
+            scale = min(scale, block.height * self.height / tall)
+        elif not block.width:
+            scale = min(scale, 3)
         draw = partial(_draw_figure, picture, wide * scale, tall * scale)
-        whole = Box(tall * scale, parts=[(block.step, (width - wide * scale) / 2, 0, draw)])
+        whole = Box(tall * scale, parts=[Part(block.step, (width - wide * scale) / 2, 0, draw)])
+        return self._captioned(whole, block, width)
+
+    def _captioned(self, whole: Box, block: md.Figure | md.Table, width: float) -> Box:
         if block.caption:
             caption = self.styled(0.72, colour=self.theme.muted, across=0.5)
             whole.put(caption.words(block.caption, width, block.step), 0, whole.height + 14)
@@ -207,7 +235,7 @@ def plate(step: int, width: float, height: float, colour: str, radius: float = 0
     def draw(canvas: Canvas, x: float, y: float) -> None:
         canvas.box(QRectF(x, y, width, height), colour, radius=radius)
 
-    return Box(height, parts=[(step, 0, 0, draw)])
+    return Box(height, parts=[Part(step, 0, 0, draw)])
 
 
 def _draw_figure(

@@ -11,7 +11,7 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide
-from lectern.engine.text.markdown.blocks import Span, Spans
+from lectern.engine.text.markdown.blocks import Footnote, Paragraph, Span, Spans, walk
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, draw_plate, draw_surround
 from lectern.gui.drawing.marks import bounds_of
@@ -65,17 +65,34 @@ def _laid_out(
     heading, room = slide.contents.heading, width - 2 * SIDE
     spans: Spans = () if title in ("", slide.name) else (Span(title),)
     spans = spans or (heading.spans if heading else ())
-    opens_a_part = heading is not None and heading.level == 1
-    flow = Flow(slide, theme, Style(SIZES[height < TALL], theme.ink))
+    opens_a_part = _is_title_slide(slide)
+    style = Style(SIZES[height < TALL], theme.ink, macros=slide.contents.macros)
+    flow = Flow(slide, theme, style, height=height)
     head = _head(flow, spans, subtitle, room, opens_a_part)
-    left = height - TOP - FOOT - head.height
+    foot = _foot(flow, room)
+    left = height - TOP - FOOT - head.height - foot.height
     body = _fitted(flow.styled(colour=theme.muted) if opens_a_part else flow, room, left)
     spare, whole = max(left - body.height, 0), Box()
     top = TOP + (spare * 0.48 if opens_a_part else 0)
     whole.put(head, 0, top)
     drop = 0 if opens_a_part else min(spare * 0.22, height * 0.07) if head.height else spare * 0.46
     whole.put(body, 0, top + head.height + drop)
+    whole.put(foot, 0, height - FOOT * 0.7 - foot.height)
     return Laid(whole, body.height <= left + 1 and not whole.too_wide)
+
+
+def _is_title_slide(slide: TextSlide) -> bool:
+    """A `#` heading with no more than paragraphs under it."""
+    heading, body = slide.contents.heading, slide.contents.body
+    only_words = all(isinstance(each, Paragraph | Footnote) for each in body)
+    return bool(heading and heading.level == 1 and only_words)
+
+
+def _foot(flow: Flow, width: float) -> Box:
+    notes = (each for each in walk(flow.slide.contents.body) if isinstance(each, Footnote))
+    small = flow.style._replace(size=SMALLEST + 2, colour=flow.theme.muted)
+    blocks = tuple(block for note in notes for block in note.blocks)
+    return replace(flow, style=small, figures=120).column(blocks, width, gap=0.15)
 
 
 def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) -> Box:
@@ -83,7 +100,8 @@ def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) ->
     head, theme = Box(), flow.theme
     if spans:
         for size in (92, 80, 68) if large else (60, 54, 48):
-            title = replace(flow, style=Style(size, theme.ink, bold=True)).words(spans, width)
+            style = flow.style._replace(size=size, bold=True)
+            title = replace(flow, style=style).words(spans, width)
             if title.height < size * (3 if large else 2) and not title.too_wide:
                 break
         head.put(title, 0, 0)

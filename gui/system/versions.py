@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from lectern.engine.assets import ASSETS
 
-LIBRARIES = "PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "pillow", "pypdfium2", "ziamath"
+LIBRARIES = "PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "pillow", "pypdfium2", "mathra"
 
 
 def own_version() -> str:

@@ -17,13 +17,14 @@ from ...core.settings import Changes, Settings
 from ...core.stage import Stage
 from ...errors import LecternError
 from ...labs import lab
-from ...text.markdown.syntax import Mistake
+from ...text.markdown.elements import TOO_DEEP, Mistake
 from ..recording import recipe_of
 from ..scene import MOST_STEPS, Recording
 from .folder import Folder
 
 KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "curtain", "set", "versus"
 USUAL_STEPS = 4
+MOST_LETTERS = 200_000  # there may be painted points or weights among the settings
 
 
 class DemoBlock:
@@ -32,6 +33,9 @@ class DemoBlock:
     def __init__(self, text: str, folder: Folder) -> None:
         self._text, self._folder = text, folder
         self._files: list[Path] = []
+        if len(text) > MOST_LETTERS:
+            raise Mistake(0, f"This demo has more than {MOST_LETTERS:,} characters.")
+        _check_depth(text)
         try:
             self._given = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -150,6 +154,16 @@ class DemoBlock:
         opens = re.compile(rf"[\s\[\"']*{re.escape(key)}[\"'\s]*[=.\]]").match
         lines = enumerate(self._text.split("\n"), 1)
         return next((number for number, line in lines if number > after and opens(line)), after)
+
+
+def _check_depth(toml: str) -> None:
+    """tomllib recurses into brackets, and takes quadratic time over a key with many dots."""
+    depth = dots = 0
+    for found in re.finditer(r"""#.*|"(?:\\.|[^"\n])*+"|'[^'\n]*'|[][{},=\n]|\.""", toml):
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        dots = 0 if found[0] in ",=\n" else dots + (found[0] == ".")
+        if max(depth, dots) > 20:
+            raise Mistake(toml.count("\n", 0, found.start()) + 1, TOO_DEEP)
 
 
 def _usual_steps(lesson: type[AnyLesson], settings: Settings, start: int, plays: bool) -> int:

@@ -1,29 +1,35 @@
-"""A Markdown file, cut into scenes at its headings. docs/writing.md describes it."""
+"""A Markdown file as scenes. docs/writing.md describes it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from ...errors import LecternError
-from ...files.refusals import Refusal, opened
 from ...progress import checkpoint
-from ...text.markdown.blocks import Reader, plain
-from ...text.markdown.syntax import Mistake, Node, found, line_of, lines_of, parse
+from ...text.markdown.blocks import Figure, Paragraph, plain
+from ...text.markdown.elements import Element, Mistake, Parts, source_of
+from ...text.markdown.reader import Contents, Context, Problem, read
+from ...text.markdown.scanner import MOST_LETTERS, TOO_LONG, scan
 from ..members import Member
 from ..pdf import pdf_scenes
 from ..pdf.scenes import named_pages
 from ..questions import Undecided
 from ..scene import Scene, Scenes
-from ..slide import TextSlide, as_address, as_picture, contents_of, named_apart
+from ..slide import TextSlide, as_picture, named_apart
+from ..slide_markdown import as_markdown
 from .demo import DemoBlock
 from .folder import Folder
+from .header import Header
+from .outline import FOREIGN, Section, foreign_dialect, heading_level, sections_of, slide_level
+from .source import source_of_lecture
 
-MOST_BYTES = 2_000_000
+MOST_SCENES = 10_000
+MOST_MISTAKES = 10  # named at once
 _PAGES = re.compile(
-    r"(?i)(?P<file>.*\.pdf)(#page=(?P<first>\d{1,9})(-(?P<last>\d{1,9}))?|(?P<other>#.*))?"
+    r"(?i)(?P<file>.*\.pdf)(?P<pages>#page=(?P<first>\d{1,9})(-(?P<last>\d{1,9}))?|(?P<other>#.*))?"
 )
 
 
@@ -34,6 +40,7 @@ class Manuscript:
     path: Path
     folder: Folder
     scenes: Scenes = ()
+    problems: tuple[str, ...] = ()  # what has been left off the slides, each with its line
 
     @classmethod
     def read(cls, path: Path) -> "Manuscript":
@@ -42,79 +49,130 @@ class Manuscript:
 
     def reread(self) -> "Manuscript":
         """Whatever has not changed is not made again."""
-        folder = Folder(self.path.parent, self.folder)
-        try:
-            scenes = tuple(_scenes(_text_of(folder.noted(self.path)), folder))
-        except Mistake as mistake:
+        deck = _Deck(folder := Folder(self.path.parent, self.folder))
+        scenes = deck.scenes(self.path)
+        if deck.mistakes:
             self.folder.stamps |= folder.stamps  # so that a missing file is noticed when it comes
-            raise LecternError(f"{self.path.name}, line {mistake.line}: {mistake.reason}") from None
-        return Manuscript(self.path, folder, scenes)
+            raise LecternError(" ".join(self._worded(deck.mistakes)))
+        return Manuscript(self.path, folder, scenes, self._worded(deck.problems))
+
+    def _worded(self, problems: list[Problem]) -> tuple[str, ...]:
+        lines = (f"{self.path.name}, line {line}: {reason}" for line, reason, _ in sorted(problems))
+        return tuple(dict.fromkeys(lines))
 
 
-def _text_of(path: Path) -> str:
-    with opened(path) as file:
-        content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise Refusal(f"has more than {MOST_BYTES // 10**6} MB of text. Split it.")
-        try:
-            return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise Refusal("is not text in UTF-8. Save it in that encoding.") from None
+class _Deck:
+    """One reading of the file."""
 
+    def __init__(self, folder: Folder) -> None:
+        self.problems: list[Problem] = []
+        self.mistakes: list[Problem] = []
+        self._folder = folder
+        self._own_line: Callable[[int], int] = lambda line: line
+        self._dialect, self._level, self._slides_at_level_one = "", 2, False
 
-def _scenes(text: str, folder: Folder) -> Iterator[Scene]:
-    lines, sections = text.split("\n"), list[list[Node]]([[]])
-    for node in parse(text, front_matter=True).children:
-        if node.type == "hr" or _is_title(node):
-            sections.append([])
-        if node.type not in ("hr", "front_matter"):
-            sections[-1].append(node)
-    made = 0
-    for done, nodes in enumerate(sections):
-        checkpoint("Opening the lecture", done / len(sections))
-        if nodes:
-            yield from (scenes := _Section(nodes, lines, folder).scenes())
-            if (made := made + len(scenes)) > 10_000:
-                raise Mistake(lines_of(nodes[0]).start, "This makes over 10,000 scenes. Split it.")
+    def scenes(self, path: Path) -> Scenes:
+        scenes: list[Scene] = []
+        waiting = ""  # notes that stand before any slide
+        with self._noting(1):
+            for section, context in self._sections(path):
+                with self._noting(section.line):
+                    first, *rest = self._scenes(section, context, is_first=not scenes)
+                    if not _is_blank(first, section):
+                        scenes += replace(first, notes=_joined(waiting, first.notes)), *rest
+                        waiting = ""
+                    elif scenes:
+                        scenes[-1] = replace(
+                            scenes[-1], notes=_joined(scenes[-1].notes, first.notes)
+                        )
+                    else:
+                        waiting = _joined(waiting, first.notes)
+                if len(scenes) > MOST_SCENES:
+                    raise Mistake(section.line, f"A lecture may have {MOST_SCENES:,} scenes.")
+                if len(self.mistakes) >= MOST_MISTAKES:
+                    break
+        return tuple(scenes)
 
+    def _sections(self, path: Path) -> Iterator[tuple[Section, Context]]:
+        source, is_quarto = source_of_lecture(path, self._folder), path.suffix.lower() == ".qmd"
+        self._own_line = source.own_line
+        header = Header(source.text, self._folder, is_quarto)
+        parts, definitions = scan(header.filled_in(header.text), header.css())
+        self._dialect = "marp" if header.says("marp") else foreign_dialect(parts)
+        if is_quarto or (header.cover and not self._dialect):
+            self._dialect = "quarto" if is_quarto else "pandoc"
+        given = header.setting("slide-level", "slide_level", "headingDivider")
+        usual = 0 if self._dialect in FOREIGN else 2 if is_quarto else slide_level(parts)
+        self._level = int(given) if given in tuple("0123456") else usual
+        levels = [level for level in map(heading_level, parts) if level]
+        self._slides_at_level_one = self._level < 2 or (2 not in levels and levels.count(1) > 1)
+        sections, problems = sections_of(parts, self._level)
+        if len(sections) > MOST_SCENES:
+            raise Mistake(sections[MOST_SCENES].line, f"A lecture may have {MOST_SCENES:,} scenes.")
+        echo = header.says("echo") and not re.search(
+            r"opts_chunk\$set\([^()]*echo *= *F", source.text
+        )
+        shared = Context(header.preamble(), echo=echo, incremental=header.says("incremental"))
+        shared = replace(shared, dialect=self._dialect)
+        self._note(1, problems)
+        self.problems += *source.problems, *header.problems
+        if program := FOREIGN.get(self._dialect):
+            reason = f"This deck rests on {program}'s styling, which Lectern does not follow."
+            self.problems.append(Problem(1, f"{reason} Its PDF will open as it is."))
+        if header.cover and self._dialect not in ("marp", "slidev"):
+            cover = Section(1, 0, level=1, parts=list(scan(header.cover).parts))
+            yield cover, shared.with_definitions(definitions, header.cover, len(source.text))
+        for done, section in enumerate(sections):
+            checkpoint("Opening the lecture", done / len(sections))
+            text = source_of(section.parts)
+            yield section, shared.with_definitions(definitions, text, section.offset + len(text))
 
-class _Section:
-    def __init__(self, nodes: Sequence[Node], lines: Sequence[str], folder: Folder) -> None:
-        self._nodes, self._lines, self._folder = nodes, lines, folder
-        self._notes = found(nodes, "division", "notes")
-        self._title = nodes[:1] if _is_title(nodes[0]) else []
-        self._body = [node for node in nodes if node not in (*self._title, *self._notes)]
-
-    def scenes(self) -> Scenes:
-        demos = [n for n in self._body if n.type == "fence" and n.info.strip() == "lectern"]
-        pages = [n for n in found(self._body, "image") if _PAGES.fullmatch(str(n.attrs["src"]))]
-        if demos or pages:
-            first, *rest = self._demo(demos[0]) if demos else self._pages(pages[0])
+    def _scenes(self, section: Section, context: Context, is_first: bool) -> Scenes:
+        demo, parts = _without_demo(tuple(section.parts))
+        title_level = max(self._level, 2) if self._level else 3
+        contents = self._folder.once(
+            (parts, context, title_level), [], lambda: _read(parts, context, title_level)
+        )
+        self._note(section.line, contents.problems)
+        if self._dialect in FOREIGN:
+            contents = _with_title_first(contents)
+        heading, body = contents.heading, contents.body
+        if demo:
+            scenes = self._demo(*demo, contents)
+        elif len(body) == 1 and isinstance(body[0], Figure) and _is_pages(body[0]):
+            scenes = self._pages(body[0].name, contents.images[body[0].name])
         else:
-            first, *rest = self._slide()
-        # Their lines, less the two of colons
-        said = ("\n".join(self._lines[n.start : n.stop - 2]) for n in map(lines_of, self._notes))
-        notes = "\n\n".join(filter(None, (each.strip() for each in (*said, first.notes))))
-        return replace(first, title=_words(self._title) or first.title, notes=notes), *rest
+            if heading:
+                is_part = heading.level < max(self._level, 2)
+                if self._slides_at_level_one and body and not is_first:
+                    is_part = False
+                contents = contents._replace(heading=replace(heading, level=1 if is_part else 2))
+            slide = self._slide((parts, context, is_first), contents, section.line)
+            scenes = (Scene(slide, slide.title),)
+        first, *rest = scenes
+        title = first.title
+        if heading and not isinstance(first.content, TextSlide):
+            title = plain(heading.spans, contents.macros)
+        scenes = replace(first, title=title, notes=_joined(contents.notes, first.notes)), *rest
+        hidden = section.hidden or contents.hidden
+        return tuple(replace(scene, hidden=True) for scene in scenes) if hidden else scenes
 
-    def _demo(self, fence: Node) -> Scenes:
-        others = [node for node in self._body if node is not fence]
-        for node in others:
-            if node.type != "paragraph":
-                reason = "Beside a demo there is room only for a subtitle. Start a scene with ##."
-                raise Mistake(lines_of(node).start, reason)
-        with _counting_from(lines_of(fence).start):
-            recording = DemoBlock(fence.content, self._folder).recording()
-        return (Scene(recording, subtitle=_words(others)),)
+    def _demo(self, block: Element, line: int, contents: Contents) -> Scenes:
+        paragraphs = [each for each in contents.body if isinstance(each, Paragraph)]
+        if contents.pauses or len(paragraphs) < len(contents.body):
+            reason = "Beside a demo there is room only for a subtitle. Start a scene with ##."
+            raise Mistake(line, reason)
+        try:
+            recording = DemoBlock(block.value, self._folder).recording()
+        except Mistake as mistake:
+            raise Mistake(line + mistake.line, mistake.reason) from None
+        subtitle = " ".join(plain(each.spans, contents.macros) for each in paragraphs)
+        return (Scene(recording, subtitle=subtitle),)
 
-    def _pages(self, image: Node) -> Scenes:
-        address = str(image.attrs["src"])
+    def _pages(self, address: str, line: int) -> Scenes:
         wanted = _PAGES.fullmatch(address)
         assert wanted
-        with _blaming(line_of(image, address)):
-            beside = [n for n in image.siblings if n is not image and (n.content or n.children)]
-            if beside or [node.type for node in self._body] != ["paragraph"]:
-                raise LecternError("A PDF's page fills the slide. Give it a scene of its own.")
+        with _blaming(line):
             if wanted["other"]:
                 raise LecternError("Name pages as in slides.pdf#page=3, or #page=3-5.")
             path = self._folder.path(unquote(wanted["file"]))
@@ -122,25 +180,29 @@ class _Section:
             first, last = (int(n) if n else None for n in wanted.group("first", "last"))
             return named_pages(pages, first, last)
 
-    def _slide(self) -> Scenes:
-        start, stop = lines_of(self._nodes[0]).start, lines_of(self._nodes[-1]).stop
-        private = {number for notes in self._notes for number in lines_of(notes)}
-        lines = {n: "" if n in private else self._lines[n - 1] for n in range(start, stop)}
-        text = "\n".join(lines.values())
+    def _slide(self, key: object, contents: Contents, line: int) -> TextSlide:
+        """Its text is written afresh, so it holds nothing private and needs no other slide."""
         pictures: dict[str, Member] = {}
-        with _counting_from(start - 1):
-            for address, line in self._folder.once(
-                text, [], lambda: contents_of(text)
-            ).images.items():
-                with _blaming(line):
-                    picture = self._picture(address)
+        for address, at in contents.images.items():
+            try:
+                picture = self._picture(address) if address else None
+            except Undecided:
+                raise
+            except LecternError as error:
+                self._note(line, [Problem(at, str(error))])
+            else:
                 taken = {each.name for each in pictures.values()}
-                pictures[address] = named_apart(picture, taken.__contains__)
-        # Notes leave one blank line, so that a change to them is no change to the slide.
-        text = "\n".join(line for n, line in lines.items() if not {n, n - 1} <= private)
-        key = text, *(picture.path for picture in pictures.values())
-        with _blaming(start):
-            return (Scene(self._folder.once(key, [], lambda: _without_folders(text, pictures))),)
+                pictures |= {address: named_apart(picture, taken.__contains__)} if picture else {}
+        names = {address: picture.name for address, picture in pictures.items()}
+        level = contents.heading and contents.heading.level
+        text = self._folder.once(
+            (key, level, *names.items()), [], lambda: as_markdown(contents, names)
+        )
+        macros = contents.macros if "$" in text or r"\(" in text else ""
+        key = text, macros, *(picture.path for picture in pictures.values())
+        return self._folder.once(
+            key, [], lambda: TextSlide(text, (*pictures.values(),), "", macros)
+        )
 
     def _picture(self, address: str) -> Member:
         from ...files.images.reader import read_photo  # so that a launch does not wait for it
@@ -150,30 +212,73 @@ class _Section:
         path = self._folder.path(unquote(address))
         return self._folder.once("image", [path], lambda: as_picture(read_photo(path)))
 
+    def _note(self, first_line: int, problems: list[Problem]) -> None:
+        self.problems += (
+            p._replace(line=self._own_line(first_line + p.line - 1)) for p in problems
+        )
 
-def _without_folders(text: str, pictures: dict[str, Member]) -> TextSlide:
-    def renamed(link: re.Match[str]) -> str:
-        picture = pictures.get(link[1] or link[2])
-        return f"]({as_address(picture.name)}" if picture else link[0]
-
-    text = re.sub(r"\]\(\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))", renamed, text)
-    return TextSlide(text.rstrip() + "\n", tuple(pictures.values()))
-
-
-def _is_title(node: Node) -> bool:
-    return node.type == "heading" and node.tag in ("h1", "h2")
-
-
-def _words(nodes: Sequence[Node]) -> str:
-    return " ".join(plain(Reader().spans(node.children)) for node in nodes)
+    @contextmanager
+    def _noting(self, first_line: int) -> Iterator[None]:
+        """A mistake ends only this block, so that the lecturer hears of the others too."""
+        try:
+            yield
+        except Mistake as mistake:
+            line = self._own_line(first_line + mistake.line - 1)
+            self.mistakes.append(Problem(line, mistake.reason))
 
 
-@contextmanager
-def _counting_from(line: int) -> Iterator[None]:
-    try:
-        yield
-    except Mistake as mistake:
-        raise Mistake(line + mistake.line, mistake.reason) from None
+def _read(parts: Parts, context: Context, title_level: int) -> Contents:
+    if _length(parts) > MOST_LETTERS:
+        raise Mistake(1, TOO_LONG)
+    return read(parts, context, title_level)
+
+
+def _length(parts: Parts) -> int:
+    """Without what is private, or is only an address."""
+    return sum(
+        len(part) if isinstance(part, str)
+        else 0 if part.kind in ("notes", "hidden", "rule")
+        else 1 + len(part.value) * (part.kind not in ("image", "link")) + _length(part.children)
+        for part in parts
+    )  # fmt: skip
+
+
+def _without_demo(parts: Parts) -> tuple[tuple[Element, int] | None, Parts]:
+    """The first `lectern` block with its line, if there is one, and the parts around it."""
+    for index, part in enumerate(parts):
+        if isinstance(part, Element) and part.kind == "notes follow":
+            break
+        if isinstance(part, Element) and (part.kind, part.option("info")) == ("listing", "lectern"):
+            line = source_of(parts[:index]).count("\n") + 1
+            return (part, line), (*parts[:index], Element("div", part.source), *parts[index + 1 :])
+    return None, parts
+
+
+def _with_title_first(contents: Contents) -> Contents:
+    """Marp's and remark's slides often put a background or a logo before their title."""
+    at = next((n for n, each in enumerate(contents.body) if not isinstance(each, Figure)), 0)
+    title = contents.body[at] if at and not contents.heading else None
+    if isinstance(title, Paragraph) and title.level and not title.step:
+        return contents._replace(heading=title, body=contents.body[:at] + contents.body[at + 1 :])
+    return contents
+
+
+def _is_pages(figure: Figure) -> bool:
+    """With a caption or a size, a PDF is a figure, unless its pages are named."""
+    found = _PAGES.fullmatch(figure.name)
+    return bool(found and (found["pages"] or not (figure.caption or figure.width or figure.height)))
+
+
+def _is_blank(scene: Scene, section: Section) -> bool:
+    """Notes between two rules are for a blank slide. Elsewhere they join the slide before."""
+    first = section.parts[0] if section.parts else ""
+    after_rule = isinstance(first, Element) and first.kind == "rule" and not first.value
+    is_meant = section.level or (after_rule and ":::" in source_of(section.parts))
+    return isinstance(scene.content, TextSlide) and not (scene.content.text.strip() or is_meant)
+
+
+def _joined(*notes: str) -> str:
+    return "\n\n".join(filter(None, notes))
 
 
 @contextmanager

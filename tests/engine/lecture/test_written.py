@@ -25,7 +25,6 @@ from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide, pixels_of, retyped
-from lectern.engine.text.markdown.blocks import plain
 from tests import ROOT
 from tests.engine.lecture.pdfs import write_pdf
 
@@ -74,16 +73,11 @@ def test_only_a_heading_of_the_lecture_itself_starts_a_scene(written):
     text = "---\ntitle: T\n---\n\nfirst\n\n## A\n```\n## code\n```\n> ## quoted\n\n"
     scenes = written(text + "::: notes\n## said\n:::\n### part\n\n---\n\nlast").scenes
     assert [(scene.title, scene.notes) for scene in scenes] == [
+        ("T", ""),
         ("", ""),
         ("A", "## said"),
         ("", ""),
     ]
-
-
-def test_html_and_prices_stay_text(written):
-    words = "<img src=/etc/x.png> <script>go()</script> costs $5 or $6, with --seed"
-    (scene,) = written(f"## A\n{words}").scenes
-    assert plain(scene.content.contents.body[0].spans) == words
 
 
 def test_a_demo_has_the_numbers_of_the_same_run_from_the_command_line(written, folder):
@@ -135,18 +129,17 @@ def test_a_demo_that_opens_past_its_end_shows_its_end(written):
 @pytest.mark.parametrize(
     ("text", "line", "reason"),
     [
-        ("words\nand $\\fraq12$", 2, "fraq"),
-        ("- a\n- b\n\n  $$\n  {x\n  $$", 5, "{ with no }"),
-        ("| a |\n|---|\n| b |\n| $x^$ |", 4, "unfinished"),
-        ("::: notes\nx\n:::\n$$x\n\ny", 4, "not closed"),
-        ("::: note\nprivate\n:::", 1, "one of notes"),
         ("a\n\n::: notes\nprivate\n\n## Next", 3, "End this"),
-        ("- a\n  ::: notes\n- b\n  :::", 2, "End this"),
-        ("a\n      ::: notes\n      private\n      :::", 2, "start of a line"),
         ("a\n:::", 2, "closes nothing"),
-        ("a\n\n![](gone.png)", 3, "gone.png does not exist"),
-        ("![](https://example.org/a.png)", 1, "fetches nothing"),
-        ("a\n\n![](slides.pdf#page=1)", 3, "fills the slide"),
+        ("![](gone.pdf#page=1)", 1, "gone.pdf"),
+        ("::: column\n" + demo() + ":::", 2, "scene of its own"),
+        (demo("at = " + "[" * 5000), 3, "too deeply"),
+        (demo("a." * 5000 + "b = 1"), 3, "too deeply"),
+        ("*a " * 1500 + "b" + " a*" * 1500, 1, "too deeply"),
+        ("*" * 3000 + "a" + "*" * 3000, 1, "too deeply"),
+        ("[" * 1_900_000, 1, "too deeply"),
+        ("::: a\n" * 100 + ":::\n" * 100, 21, "too deeply"),
+        ("[]" * 900_000, -1, "10,000"),
         (demo("at = "), 3, "not TOML"),
         (demo("at = -1"), 3, "at must be"),
         (demo("step = 1"), 3, "no 'step'"),
@@ -156,10 +149,11 @@ def test_a_demo_that_opens_past_its_end_shows_its_end(written):
         (demo("[set]", "rate = 1", "[versus]", "rate = -1"), 6, "rate must be"),
         (demo("[set]", "seed = 1", "rat = 1"), 5, "no setting 'rat'"),
         (demo('data = "gone.csv"'), 3, "gone.csv does not exist"),
-        (demo() + "\n- a list", 5, "subtitle"),
+        (demo() + "\n- a list", 1, "subtitle"),
         (">" * 200 + " deep", 1, "too deeply"),
         ("word " * 3000, -1, "10,000"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_mistake_names_its_line(written, text, line, reason):
     with pytest.raises(LecternError, match=rf"^talk.md, line {line + 6}: .*{re.escape(reason)}"):
@@ -170,7 +164,6 @@ def test_a_mistake_names_its_line(written, text, line, reason):
 @pytest.mark.parametrize(
     ("text", "suffix"),
     [
-        ("![](<NAME>)", ".png"),
         ("![](<NAME#page=1>)", ".pdf"),
         (demo("data = 'NAME'"), ".csv"),
         (demo("data = ['in.csv', 'NAME']"), ".csv"),
@@ -259,7 +252,7 @@ def test_a_saved_lecture_holds_bare_pixels_and_no_folder_or_notes(written, folde
 
 
 def test_a_draft_is_saved_but_is_as_private_as_notes(folder):
-    scenes = (Scene(TextSlide("good", draft="good\n::: notes\nSECRET\n:::")),)
+    scenes = (Scene(TextSlide("good", draft="good\n::: notes\nSECRET")),)
     write_lecture(scenes, folder / "own.lectern")
     write_lecture(without_notes(scenes), folder / "theirs.lectern")
     assert read_lecture(folder / "own.lectern").scenes[0].content.mistake.startswith("Line 2: ")
@@ -267,7 +260,7 @@ def test_a_draft_is_saved_but_is_as_private_as_notes(folder):
 
 
 def test_a_formula_that_cannot_be_set_leaves_the_last_good_slide():
-    slide = retyped(Scene(TextSlide("good")), "good\n$\\begin{cases}\\end{cases}$", ()).content
+    slide = retyped(Scene(TextSlide("good")), "good\n$\\nope$", ()).content
     assert slide.text == "good" and slide.mistake.startswith("Line 2: ")
 
 

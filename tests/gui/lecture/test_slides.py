@@ -171,9 +171,11 @@ def test_the_window_follows_the_file_and_keeps_the_last_good_slide(app, tmp_path
     app.key("BracketRight")
     save("## First\n## A\n## B\ntwo")
     app.wait(lambda: titles(app) == ["First", "A", "B"])
-    save("## First\n## A\n## B\n![](late.png)")
+    save("## First\n## A\n## B\n<!-- ![](late.png)")
     app.wait(lambda: app.message)
     assert app.message.startswith("talk.md, line 4: ") and "two" in app.view.still.still.text
+    save("## First\n## A\n## B\n![](late.png)")
+    app.wait(lambda: "two" not in app.view.still.still.text)
     Image.new("RGB", (200, 100), "#AA3311").save(tmp_path / "late.png")
     app.wait(lambda: app.view.still.still.pictures)
     app.settle()

@@ -1,0 +1,237 @@
+"""The scanner's rules for formulas, and for LaTeX outside them. What is unknown goes whole."""
+# ruff: noqa: SIM905
+
+import re
+
+from .elements import Tree, element, rule
+
+# Nothing inline runs on into a line that has a meaning of its own, such as the start of notes.
+STRUCTURE = r"[ \t>]*(?::::|#+ |---|\. \. \.$|\?\?\?|[Nn]otes?:|```|<div|<aside)"
+NEXT_LINE = rf"\n(?![ \t>]*$|{STRUCTURE})"
+_ITEM = r"(?!\n[ \t]*(?:[-*]|\d+\.) +[A-Za-z]{2})"
+_TEX = rf"(?:\\text\{{[^{{}}\n]*\}}|\\.|(?!<!--)[^\\$\n]|{_ITEM}\\?{NEXT_LINE})"
+_LABEL = r"(?:[ \t]*\{#([\w:.-]+)[^{}\n]*\})?"
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_OPTIONS = r"\*?(<[^<>\n]{1,40}>)?(?:\[([^\[\]]{0,300})\])?"
+_MATHS = "equation align alignat aligned gather gathered multline flalign eqnarray displaymath"
+_DEFINES = re.compile(
+    r"\\(?:(?:re)?new(?:command|environment)|providecommand|Declare[A-Z]\w+|g?def|let|definecolor)"
+    r"(?![a-zA-Z])"
+)
+_STYLES = {"textbf": "strong", "alert": "strong", "structure": "strong", "emph": "em",
+           "textit": "em", "textsl": "em", "underline": "em", "texttt": "code", "sout": "s",
+           "textsuperscript": "sup", "textsubscript": "sub", "footnote": "footnote",
+           "caption": "caption", "framesubtitle": "summary", "note": "notes", "pnote": "notes",
+           **dict.fromkeys("only uncover visible onslide".split(), "")}  # fmt: skip
+_STYLES |= dict.fromkeys("text textrm textsf textsc textnormal mbox fbox centerline".split(), "")
+_SWITCHES = """tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge centering
+    raggedright raggedleft noindent indent vfill hfill smallskip medskip bigskip newpage clearpage
+    pagebreak framebreak bf it tt rm em sf bfseries itshape ttfamily rmfamily normalfont selectfont
+    hline toprule midrule bottomrule maketitle titlepage appendix protect relax par""".split()
+_LAYOUT = """vspace hspace setlength addtolength setcounter fontsize label usepackage cline
+    linespread thispagestyle""".split()
+# How many arguments come before the words
+_SKIPPED = {"textcolor": 1, "color": 1, "colorbox": 1, "scalebox": 1, "href": 1, "parbox": 1,
+            "raisebox": 1, "resizebox": 2, "multicolumn": 2}  # fmt: skip
+_WORDS = {"LaTeX": "LaTeX", "TeX": "TeX", "ldots": "…", "dots": "…", "quad": "\u2003",
+          "qquad": "\u2003\u2003", "textbackslash": "\\"}  # fmt: skip
+_ENVIRONMENTS = {
+    **{name: name for name in ("itemize", "enumerate", "columns", "column", "tabular")},
+    **dict.fromkeys("block alertblock exampleblock theorem lemma definition".split(), "callout"),
+    **dict.fromkeys("corollary example proof quote quotation".split(), "callout"),
+    **dict.fromkeys("center flushleft flushright figure table minipage".split(), ""),
+    **dict.fromkeys(_SWITCHES[:10], ""),
+}
+
+
+def _formula(tree: Tree, end: int, tex: str, classes: str = "", label: str = "") -> None:
+    """An equation with a label takes the next number, unless it has a tag of its own."""
+    labels, own = tree.definitions.labels, re.findall(r"\\tag\*?\{([^{}]*)\}", tex)
+
+    def numbered(found: re.Match[str]) -> str:
+        labels[found[1]] = own.pop(0) if (tagged := bool(own)) else str(len(labels) + 1)
+        return "" if tagged else rf"\tag{{{labels[found[1]]}}}"
+
+    if "\n" in tex and re.compile("[ *-]*>").match(
+        tree.text, tree.text.rfind("\n", 0, tree.at) + 1
+    ):
+        tex = re.sub(r"\n[ \t]*>", "\n", tex)
+    tex = re.sub(r"(?s)<!--.*?(?:-->|$)|(\\.)|(?<!\d)%[^\n]*", r"\1", tex)
+    tex += label and f"\n\\label{{{label}}}"
+    if _DEFINES.search(tex):
+        tree.definitions.macros.append((tree.at, tex))
+    tex = re.sub(r"\\label\{([^{}]*)\}", numbered, tex) if classes else tex
+    tex = tex.strip()
+    ends_in_space = (len(tex) - len(tex.rstrip("\\"))) % 2
+    tree.add(end, element("formula", classes, tex + " {}" * ends_in_space))
+
+
+@rule("$", rf"\$\$((?:{_TEX}|\$(?!\$)|<!--.*?-->)++)\$\${_LABEL}")
+@rule("$", rf"\$\$(?=\s*\\|[ \t]*$)((?:[^$\n]|\$(?!\$)|\n(?!{STRUCTURE}))++)\$\${_LABEL}")
+def _displayed(tree: Tree, found: re.Match[str]) -> None:
+    _formula(tree, found.end(), found[1], "displayed", found[2] or "")
+
+
+@rule("$", rf"\$\$(?:.|{NEXT_LINE})*+")
+def _unclosed(tree: Tree, found: re.Match[str]) -> None:
+    if "<!--" in found[0] or "\\note" in found[0]:
+        raise tree.mistake("This $$ is not closed.")
+    tree.add(found.end(), element("gap", value="This $$ is not closed."))
+
+
+@rule("$", rf"\$(?!\s)({_TEX}++)(?:(?<!\s)|(?<=\\ ))\$(?!\d)")
+def _inline(tree: Tree, found: re.Match[str]) -> None:
+    _formula(tree, found.end(), found[1])
+
+
+@rule("\\", rf"\\(\()((?:(?!\\[()])(?:{_TEX}|\$))++)\\\)")
+@rule("\\", rf"\\(\[)((?:(?!\\[][])(?:{_TEX}|\$))++)\\\]")
+def _bracketed(tree: Tree, found: re.Match[str]) -> None:
+    r"""Round mere words or a number, as in \[1\], they are Markdown's escaped brackets."""
+    words = r"(?=.*[^\W\d]{3})\w[\w ,.:;'?!-]*(?<! )" + r"|[\d,-]+|\.\.\." * (found[1] == "[")
+    if "_" in found[2] or not re.fullmatch(words, found[2]):
+        _formula(tree, found.end(), found[2], "displayed" * (found[1] == "["))
+
+
+@rule("\\", r"\\(begin|end)\s*\{([\w ]+)\*?\}" + _OPTIONS)
+def _environment(tree: Tree, found: re.Match[str]) -> None:
+    name, end = found[2], found.end()
+    if found[1] == "end":
+        end = tree.text.index("}", tree.at) + 1
+        opened = tree.find(rf"\end{{{name}}}")
+        tree.close(end, opened) if opened else tree.drop(end)
+    elif name in _ENVIRONMENTS:
+        takes_one = name in ("column", "tabular", "minipage") or name.endswith("block")
+        given = re.compile(rf"\s*{_GROUP}" * takes_one).match(tree.text, end)
+        argument, classes = given[0].strip()[1:-1] if given else "", _ENVIRONMENTS[name]
+        title = argument if takes_one else name.title() * ("quot" not in name)
+        classes += " incremental" if "<+" in found[0] else _overlay(found[3])
+        new = element("div", classes, width=argument, title=title)
+        tree.open(given.end() if given else end, rf"\end{{{name}}}", new)
+    else:
+        last = _matching(tree, tree.at, rf"\\(?:(begin)|end)\s*\{{{name}\*?\}}", rf"\end{{{name}}}")
+        whole = tree.text[tree.at : last.end()]
+        if name in ("verbatim", "lstlisting", "Verbatim"):
+            tree.add(last.end(), element("listing", value=tree.text[end : last.start()]))
+        elif name in _MATHS.split() or re.fullmatch(r".?matrix|cases|array", name):
+            if re.search(rf"\n{STRUCTURE}", whole):
+                raise tree.mistake(rf"End this with \end{{{name}}}")
+            _formula(tree, last.end(), whole, "displayed")
+        else:
+            tree.drop(
+                last.end(), "" if name == "comment" else f"The environment {name} is left out."
+            )
+
+
+@rule("\\", r"\\(?:newif\s*\\[a-zA-Z]+|verb\*?([^a-zA-Z\s])(.{0,500}?)\1)")
+def _verbatim(tree: Tree, found: re.Match[str]) -> None:
+    tree.add(found.end(), element("code", value=found[2]) if found[1] else element("hidden"))
+
+
+@rule("\\", r"\\if(?!f\b|thenelse)[a-zA-Z]*")
+def _conditional(tree: Tree, found: re.Match[str]) -> None:
+    last = _matching(tree, tree.at, r"\\(?:(if(?!f\b|thenelse))|fi(?![a-zA-Z]))", r"\fi")
+    plain = found[0] == r"\iffalse" and r"\else" not in tree.text[tree.at : last.end()]
+    tree.drop(last.end(), "" if plain else rf"All from {found[0]:.40} to \fi is left out.")
+
+
+@rule("\\", _DEFINES.pattern + r"\*?\s*(?:\\[a-zA-Z@]+(?:#\d)*(?:\s*=?\s*\\[a-zA-Z@]+)?)?")
+def _definition(tree: Tree, found: re.Match[str]) -> None:
+    end = _after_arguments(tree, found.end())
+    tree.definitions.macros.append((tree.at, tree.text[tree.at : end]))
+    tree.drop(end)
+
+
+@rule("\\", r"\\([a-zA-Z]+)" + _OPTIONS + r"(\s*\{([^{}]*)\})?")
+def _command(tree: Tree, found: re.Match[str]) -> None:
+    name, argument, overlay = found[1], found[5] or "", _overlay(found[2])
+    end = found.start(4) if found[4] else found.end()
+    skipped = re.compile(rf"(?:\s*{_GROUP}){{{_SKIPPED.get(name, 0)}}}").match(tree.text, end)
+    brace = skipped and re.compile(r"[ \t]*\n?[ \t]*\{").match(tree.text, skipped.end())
+    white = name.endswith("color") and argument.lower() in ("white", "bg")
+    if name == "pause" or (name == "onslide" and not brace):
+        tree.add(end + 2 * (found[4] == "{}"), element("pause"))
+    elif name in ("newline", "linebreak", "item"):
+        if "hidden" in overlay:
+            raise tree.mistake(
+                "Lectern cannot tell what this hides. Put that in a comment instead."
+            )
+        tree.add(end, element("item" if name == "item" else "break", overlay, found[3] or ""))
+    elif name == "includegraphics":
+        new = element("image", overlay, argument).with_attributes(found[3] or "")
+        tree.add(found.end(), new)
+    elif name in ("eqref", "ref", "url", "column"):
+        kind = {"url": "address", "column": "cell"}.get(name, "reference")
+        tree.add(found.end(), element(kind, name, argument, width=argument))
+    elif name in _WORDS:
+        tree.add(found.end(1) + 2 * (found[4] == "{}"), element("words", value=_WORDS[name]))
+    elif white and name == "color":  # it lasts to the end of its group, or else of its paragraph
+        rest = re.compile(rf"(?:{_GROUP}|(?!\\end\b)[^{{}}\n]|\n(?!\s*$))*+", re.MULTILINE)
+        tree.drop((rest.match(tree.text, end) or found).end(), "White text is left out.")
+    elif brace and not white and (name in _STYLES or name in _SKIPPED or name in _SWITCHES):
+        kind, classes = "link" if name == "href" else "span", _STYLES.get(name, "") + overlay
+        tree.open(brace.end(), "}", element(kind, classes, argument * (name == "href")))
+    elif name in _SWITCHES or (name == "color" and found[4]):
+        tree.drop(found.end() if name == "color" else found.end(1))
+    else:
+        problem = "White text" if white else rf"The command \{name:.40}"
+        tree.drop(_after_arguments(tree, end), "" if name in _LAYOUT else f"{problem} is left out.")
+
+
+@rule("\\", r"\\\\(\[[-\d.]+\w\w\])?")
+def _double_backslash(tree: Tree, found: re.Match[str]) -> None:
+    if tree.in_latex or not tree.text[found.end() : found.end() + 1].strip("\n"):
+        tree.add(found.end(), element("row" if _in_tabular(tree) else "break"))
+
+
+@rule("\\", r"\\([ \t]*$|.)")
+def _escape(tree: Tree, found: re.Match[str]) -> None:
+    if not tree.text[found.end() : found.end() + 1].strip("\n") and not found[1].strip():
+        tree.add(found.end(), element("break"))
+    elif found[1] == " " or (found[1] in ",;!" and tree.in_latex):
+        tree.add(found.end(), element("words", value="\u00a0"))
+    else:
+        tree.keep(found.end())
+
+
+@rule("{}%&~", r"%.*|.")
+def _special(tree: Tree, found: re.Match[str]) -> None:
+    """These characters are plain text, except inside LaTeX."""
+    mark, end = found[0][0], found.end()
+    if mark == "{" and (tree.in_latex or re.match(r"\\[a-z]{2}", tree.text[end : end + 3], re.I)):
+        tree.open(end, "}", element("span"))
+    elif mark == "}" and (opened := tree.find("}")):
+        tree.close(end, opened)
+    elif mark == "%" and tree.in_latex and not tree.text[tree.at - 1].isdigit():
+        tree.add(end, element("notes", value=found[0][1:]))
+    elif mark == "&" and _in_tabular(tree):
+        tree.add(end, element("cell"))
+    elif mark == "~" and tree.in_latex:
+        tree.add(end, element("words", value="\u00a0"))
+
+
+def _in_tabular(tree: Tree) -> bool:
+    return bool(tree.opened) and tree.opened[-1].closer == r"\end{tabular}"
+
+
+def _overlay(written: str | None) -> str:
+    """The class that stands for Beamer's <2->, and for its <0> or <handout>."""
+    if not written or re.match(r"<(1\b|-)", written):
+        return ""
+    return " fragment" if re.match(r"<[1-9+.]", written) else " hidden"
+
+
+def _matching(tree: Tree, start: int, pattern: str, closer: str) -> re.Match[str]:
+    """The closer of what opens here. The pattern finds both, with a first group for an opener."""
+    depth = 0
+    for found in re.compile(rf"{pattern}|(\\.)").finditer(tree.text, start):
+        if not found[2] and not (depth := depth + (1 if found[1] else -1)):
+            return found
+    raise tree.mistake(f"End this with {closer}")
+
+
+def _after_arguments(tree: Tree, end: int) -> int:
+    opener = re.compile(r"(?:\[[^\[\]]{0,300}\])+|[ \t]*\n?[ \t]*(\{)")
+    while found := opener.match(tree.text, end):
+        end = _matching(tree, found.start(1), r"(\{)|\}", "}").end() if found[1] else found.end()
+    return end

@@ -1,0 +1,507 @@
+"""Turns one slide's parts into blocks. Only what it has a case for can reach the class."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+from ...errors import LecternError
+from ..tex import typeset
+from . import blocks as md
+from .blocks import Block, Blocks, Paragraph, Span, Spans
+from .code import listing
+from .elements import TOO_DEEP, Definitions, Element, Mistake, Parts, source_of
+from .scanner import scan
+from .syntax import PLACEHOLDER, Node, Parsed
+
+GAP = "\u2003\u2003"  # stands for a formula that cannot be set
+_STYLES = {"strong": "strong", "em": "em", "s": "s", "sup": "sup", "sub": "sub", "code": "code",
+           "alert": "strong", "bold": "strong", "mark": "strong", "italic": "em"}  # fmt: skip
+_BOXES = re.compile(r"callout.*|(alert|example)?block|theorem|lemma|definition|proof|example")
+_UNITS = {"": 1100, "px": 1100, "cm": 12, "mm": 120, "in": 4.7, "pt": 340, "em": 30}  # in a slide
+_MARP = re.compile(r"bg( .*)?|(.* )?(w|h|width|height):\d\S*( .*)?")  # in place of a caption
+_NAMED = {"eq": "Equation ", "fig": "the figure", "tbl": "the table", "sec": "the section"}
+
+
+class Problem(NamedTuple):
+    """Something that is left off its slide. The lecture opens all the same."""
+
+    line: int
+    reason: str
+    leaves_gap: bool = False
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the rest of its text means for one slide."""
+
+    macros: str = ""
+    links: tuple[tuple[str, str], ...] = ()
+    footnotes: tuple[tuple[str, Parts], ...] = ()
+    labels: tuple[tuple[str, str], ...] = ()
+    echo: bool = False  # a chunk of code is shown, unless it says otherwise
+    incremental: bool = False  # lists come an item at a time
+    dialect: str = ""  # pandoc, quarto, marp, remark or slidev, where the text says so
+
+    def with_definitions(self, given: Definitions, source: str, end: int) -> "Context":
+        """With those that this source names, and the macros that come before the offset `end`."""
+        words = " ".join(source.lower().split())
+        footnotes = tuple(each for each in given.footnotes.items() if f"[^{each[0]}]" in source)
+        words += "".join(source_of(parts).lower() for _, parts in footnotes)
+        return replace(
+            self,
+            macros="\n".join((self.macros, *(tex for at, tex in given.macros if at < end))).strip(),
+            links=tuple(each for each in given.links.items() if each[0].lower() in words),
+            footnotes=footnotes,
+            labels=tuple(each for each in given.labels.items() if each[0].lower() in words),
+        )
+
+
+class Contents(NamedTuple):
+    """All that was understood of a slide. Lines count from its first."""
+
+    heading: Paragraph | None
+    body: Blocks
+    pauses: list[int]  # their lines
+    images: dict[str, int]  # each with its first line
+    macros: str
+    notes: str
+    hidden: bool
+    problems: list[Problem]
+
+
+def read(parts: Parts, context: Context, title_level: int = 2) -> Contents:
+    reader = _Reader(context)
+    heading, body = None, reader.blocks(parts, 1, Span(""))
+    if body and isinstance(first := body[0], Paragraph) and 0 < first.level <= title_level:
+        heading, body = first, body[1:]
+    notes = "\n\n".join(words for _, words in sorted(reader.notes) if words)
+    found = reader.pauses, reader.images, context.macros, notes, reader.hidden
+    return Contents(heading, body, *found, sorted(set(reader.problems)))
+
+
+class _Reader:
+    """`look` is an empty span with the styles that are in force."""
+
+    def __init__(self, context: Context) -> None:
+        self.pauses: list[int] = []
+        self.images: dict[str, int] = {}
+        self.notes: list[tuple[int, str]] = []
+        self.problems: list[Problem] = []
+        self.hidden = False
+        self._context, self._incremental = context, context.incremental
+        self._footnotes, self._depth, self._room = 0, 0, 1.0
+        self._unread = dict(context.footnotes)
+        self._numbers: dict[str, Span] = {}  # of the footnotes that have been read
+        self._later: list[Block] = []  # what cannot stand inside the words being read
+
+    @property
+    def step(self) -> int:
+        return len(self.pauses)
+
+    def blocks(self, parts: Parts, line: int, look: Span) -> Blocks:
+        return _gathered([*self._read(parts, line, look, inline=False), *self._postponed()])
+
+    def _read(self, parts: Parts, line: int, look: Span, inline: bool) -> list[Span | Block]:
+        parsed = Parsed(self._unhidden(parts), line, dict(self._context.links), inline)
+        for element, at in parsed.private:
+            self.hidden |= element.kind == "hide slide"
+            if element.kind == "notes":
+                first, _, rest = element.value.partition("\n")
+                self.notes.append((at, f"{first}\n{dedent(rest)}".strip()))
+            elif element.kind == "hidden" and element.value:
+                self.problems.append(Problem(at, element.value))
+        return self._all(parsed, parsed.nodes, look)
+
+    def _unhidden(self, parts: Parts) -> Parts:
+        """A hidden heading hides its slide if it is the title, and else what stands under it."""
+        kept: list[str | Element] = []
+        level = ""
+        for part in parts:
+            if (
+                isinstance(part, Element)
+                and part.kind == "heading"
+                and (level or "9") >= part.value
+            ):
+                level = part.value * ("hidden" in part.classes)
+                shown = (e for e in kept if isinstance(e, str) or e.kind not in ("notes", "hidden"))
+                if level and not self._depth and not source_of(shown).strip():
+                    self.hidden, level = True, ""
+            kept.append(Element("hidden", source_of([part])) if level else part)
+        return tuple(kept)
+
+    def _all(self, parsed: Parsed, nodes: Sequence[Node], look: Span) -> list[Span | Block]:
+        self._depth += 1
+        if self._depth > 60 and nodes:
+            raise Mistake(nodes[0].line, TOO_DEEP)
+        found = [each for node in nodes for each in self._node(parsed, node, look)]
+        self._depth -= 1
+        return found
+
+    def _node(self, parsed: Parsed, node: Node, look: Span) -> Iterator[Span | Block]:
+        token, step, inner = node.token, self.step, node.children
+        match kind := token.type.removesuffix("_open"):
+            case "text" | "text_special":
+                for index, piece in enumerate(PLACEHOLDER.split(token.content)):
+                    if index % 2:
+                        yield from self._element(*parsed.element(piece), look)
+                    elif piece:
+                        yield self._span(piece, look)
+            case "softbreak" | "hardbreak":
+                yield self._span("\r" if kind == "softbreak" else "\n", look)
+            case "inline":
+                yield from self._all(parsed, inner, look)
+            case "strong" | "em" | "s" | "sup" | "sub":
+                yield from self._all(parsed, inner, replace(look, styles=look.styles | {kind}))
+            case "link":
+                yield from self._all(parsed, inner, _linked(look, str(token.attrs["href"])))
+            case "image":
+                caption = self._spans(self._all(parsed, inner, Span("")), step)
+                yield self._figure(Element(kind, value=str(token.attrs["src"])), node.line, caption)
+            case "footnote_ref":
+                yield from self._footnote(token.meta["label"], node.line)
+            case "paragraph":
+                blocks = _gathered(self._all(parsed, inner, look))
+                if len(blocks) > 1 and all(isinstance(each, md.Figure) for each in blocks):
+                    blocks = (_side_by_side(blocks),)
+                yield from (*blocks, *self._postponed())
+            case "dl" | "dd":
+                yield from self._all(parsed, inner, look)
+            case "dt":
+                yield from _gathered(self._all(parsed, inner, Span("", frozenset({"strong"}))))
+            case "bullet_list" | "ordered_list":
+                first = int(token.attrs.get("start", 1)) if kind == "ordered_list" else None
+                items = [(n.line, partial(self._all, parsed, n.children, look)) for n in inner]
+                yield self._items(first, items)
+            case "blockquote":
+                is_list = [each.token.type[-9:] for each in inner] == ["list_open"]
+                toggles = is_list and self._context.dialect in ("pandoc", "quarto")
+                self._incremental ^= toggles
+                quoted = _gathered(self._all(parsed, inner, look))
+                self._incremental ^= toggles
+                yield from quoted if toggles else [md.Quote(step, quoted)]
+            case "table":
+                rows = [
+                    r
+                    for part in inner
+                    for r in ([part] if part.token.tag == "tr" else part.children)
+                ]
+                cells = tuple(
+                    tuple(
+                        self._spans(self._all(parsed, c.children, look), step, True)
+                        for c in row.children
+                    )
+                    for row in rows
+                )
+                styles = (str(cell.token.attrs.get("style", ":left")) for cell in rows[0].children)
+                yield md.Table(step, cells, tuple(each.split(":")[1] for each in styles))
+
+    def _element(self, element: Element, line: int, look: Span) -> Iterator[Span | Block]:
+        kind, value, classes = element.kind, element.value, element.classes
+        if kind == "pause" or classes & {"fragment", "v-click", "data-marpit-fragment"}:
+            self.pauses.append(line)
+        step = self.step
+        match kind:
+            case "words" | "break":
+                yield self._span(value if kind == "words" else "\n", look)
+            case "address":
+                yield self._span(value, _linked(look, value))
+            case "code" if re.match(
+                r"\{\w+\} " + "|r " * (self._context.dialect == "quarto"), value
+            ):
+                yield self._gap(line, "Lectern runs no code, so this value is left out.", look)
+            case "code":
+                yield self._span(value, look, "code")
+            case "gap":
+                yield self._gap(line, value, look)
+            case "formula":
+                yield from self._formula(value, "displayed" in classes, line, look)
+            case "reference":
+                yield self._reference(element, line, look)
+            case "listing":
+                if element.option("info") == "lectern":
+                    raise Mistake(
+                        line, "A demo cannot be part of a slide. Give it a scene of its own."
+                    )
+                code, problem = listing(element, step, self._context.echo)
+                self.problems += [Problem(line, problem)] * bool(problem)
+                yield from [code] if code else []
+            case "image":
+                caption = self._spans(self._read(element.children, line, Span(""), True), step)
+                yield self._figure(element, line, caption)
+            case "heading":
+                spans = self._spans(self._read(element.children, line, look, True), step)
+                yield from [Paragraph(step, spans, int(value))] if spans else []
+            case "span" | "link" | "div":
+                styles = look.styles | {_STYLES[each] for each in classes & _STYLES.keys()}
+                look = replace(look, styles=styles)
+                look = _linked(look, value) if kind == "link" else look
+                before = self._incremental
+                self._incremental = "incremental" in classes or (
+                    before and "nonincremental" not in classes
+                )
+                yield from self._container(element, line, look)
+                self._incremental = before
+
+    def _container(self, element: Element, line: int, look: Span) -> Iterable[Span | Block]:
+        classes, parts, step = element.classes, element.children, self.step
+        inline = not re.search(r"\n\s*(\n|[-*+] |\d+\. )", element.source)
+        if "footnote" in classes and element.source[0] != ".":
+            return [self._noted(parts, line)]
+        if classes & {"aside", "footer", "footnote"}:
+            earlier, inner = self._postponed(), self.blocks(parts, line, Span(""))
+            self._later = earlier + [md.Footnote(step, inner)] * bool(inner)
+            return []
+        if classes & {"caption", "summary"}:
+            spans = self._spans(self._read(parts, line, look, True), step)
+            self.pauses += [line] * element.source.lower().startswith("<summary")
+            return [Paragraph(step, spans, 3) if "summary" in classes else _Caption(step, spans)]
+        if classes & {"itemize", "enumerate"} and (items := _split(parts, line, "item")[1:]):
+            reads = [(at, partial(self._item, e, p, at, look)) for e, p, at in items]
+            return [self._items(1 if "enumerate" in classes else None, reads)]
+        if "tabular" in classes:
+            return self._table(parts, line, look)
+        if classes & {"columns", "grid", "flex"} or element.option("layout-ncol", "layout"):
+            return self._columns(element, line, look)
+        if any(map(_BOXES.fullmatch, classes)) or element.option("id")[:4] in ("thm-", "def-"):
+            title = self._read(scan(element.option("title", "name")).parts, line, look, True)
+            head = [Paragraph(step, self._spans(title, step), 3)] if title else []
+            inner = (*head, *self.blocks(parts, line, look))
+            return [md.Quote(step, inner)] if inner else []
+        if element.kind == "div" or not inline:
+            return [Paragraph(step, ()), *self.blocks(parts, line, look)]
+        return self._read(parts, line, look, inline=True)
+
+    def _item(self, mark: Element, parts: Parts, line: int, look: Span) -> Blocks:
+        self.pauses += [line] * ("fragment" in mark.classes and not self._incremental)
+        return self.blocks((f"**{mark.value}** " * bool(mark.value), *parts), line, look)
+
+    def _items(
+        self, first: int | None, reads: Sequence[tuple[int, Callable[[], Iterable[Span | Block]]]]
+    ) -> md.Items:
+        step, items = self.step, list[md.Item]()
+        for index, (line, read) in enumerate(reads):
+            self.pauses += [line] * (self._incremental and index > 0)
+            number = None if first is None else first + index
+            items.append(md.Item(self.step, number, _gathered(read())))
+        return md.Items(step, tuple(items))
+
+    def _table(self, parts: Parts, line: int, look: Span) -> Iterator[Block]:
+        """One in HTML, where a mark starts each cell, or in LaTeX, where marks part them."""
+        step, rows = self.step, list[tuple[Spans, ...]]()
+        for _, row, at in _split(parts, line, "row"):
+            cells = _split(row, at, "cell")
+            spans = [self._spans(self._read(p, at, look, True), step) for _, p, at in cells]
+            in_html = any(mark.source.startswith("<") for mark, _, _ in cells)
+            rows += [tuple(spans[in_html:])] if any(spans) else []
+        if count := max(map(len, rows), default=0):
+            yield md.Table(
+                step, tuple(r + ((),) * (count - len(r)) for r in rows), ("left",) * count
+            )
+
+    def _columns(self, element: Element, line: int, look: Span) -> Iterator[Block]:
+        """Whatever stands between two columns joins the first of them."""
+        room = self._room
+        kinds = ["div", "cell"] + ["span"] * element.source.startswith(".")  # as remark writes them
+        kinds += ["image"] * bool(element.option("layout-ncol", "layout"))
+        (_, before, _), *given = _split(element.children, line, *kinds)
+        yield from self.blocks(before, line, look)
+        widths = [_share(mark.option("width"), 1) for mark, _, _ in given]
+        rest = max(1 - sum(filter(None, widths)), 0.1) / max(widths.count(None), 1)
+        step, columns, shares = self.step, [], [round(100 * (each or rest), 1) for each in widths]
+        for (mark, parts, at), share in zip(given, shares, strict=True):
+            self._room = room * share / sum(shares)
+            mark = mark._replace(options=()) if mark.kind == "image" else mark
+            first = at - mark.source.count("\n")
+            columns.append(self.blocks((mark, *parts), first, look))
+        self._room = room
+        across = int(re.sub(r"\D", "", element.option("layout-ncol"))[:2] or 0) or len(given) or 1
+        for at in range(0, len(given), across):
+            yield md.Columns(
+                step, tuple(columns[at : at + across]), tuple(shares[at : at + across])
+            )
+
+    def _figure(self, image: Element, line: int, caption: Spans) -> md.Figure:
+        sizes, words = image.option("style"), "".join(span.text for span in caption)
+        if _MARP.fullmatch(words):
+            sizes, caption = words, ()
+        if self._context.dialect in ("marp", "remark", "slidev"):  # which show no captions
+            caption = ()
+        given = dict(
+            re.findall(r"(?<![\w-])(w|h|left|right)(?:idth|eight)?: ?([\d.]+[\w%]*)", sizes)
+        )
+        width = image.option("width") or given.get("w") or given.get("right") or given.get("left")
+        height = _share(image.option("height") or given.get("h"), 9 / 16)
+        self.images.setdefault(image.value, line)
+        return md.Figure(self.step, image.value, caption, _share(width, self._room), height)
+
+    def _formula(self, tex: str, displayed: bool, line: int, look: Span) -> Iterator[Span | Block]:
+        labels = dict(self._context.labels)
+        tex = re.sub(
+            r"\\(eq)?ref\{([^{}]*)\}",
+            lambda to: (
+                (r"\text{(%s)}" if to[1] else "%s") % labels[to[2]] if to[2] in labels else to[0]
+            ),
+            tex,
+        )
+        try:
+            formula = typeset(tex, displayed, self._context.macros)
+        except LecternError as error:
+            gap = self._gap(line, str(error), look)
+            yield Paragraph(self.step, (replace(gap, step=0),)) if displayed else gap
+            return
+        if displayed and formula.shapes:
+            yield md.Equation(self.step, tex)
+            self.pauses += [line] * len(formula.pauses)
+        elif formula.shapes or formula.width:
+            self.pauses += [line] * (r"\pause" in tex)  # in a line, all of it waits
+            yield self._span(" ".join(tex.replace(r"\pause", " ").split()), look, "tex")
+
+    def _reference(self, element: Element, line: int, look: Span) -> Span:
+        number, sort = dict(self._context.labels).get(element.value), element.value[:3].strip("-:")
+        if "named" in element.classes and (number or sort != "eq"):
+            return self._span(_NAMED.get(sort, "the statement") + (number or ""), look)
+        if number is None:
+            return self._gap(line, f"No equation has the label {element.value:.40}.", look)
+        return self._span(f"({number})" if "eqref" in element.classes else number, look)
+
+    def _footnote(self, label: str, line: int) -> Iterator[Span]:
+        if label in self._unread:
+            self._numbers[label] = self._noted(self._unread.pop(label), line)
+        if label in self._numbers:
+            yield replace(self._numbers[label], step=self.step)
+        else:
+            self.problems.append(Problem(line, f"There is no footnote {label:.40}."))
+
+    def _noted(self, parts: Parts, line: int) -> Span:
+        """The number of a new footnote."""
+        self._footnotes += 1
+        number = self._span(str(self._footnotes), Span(""), "sup")
+        words = [number, self._span(" ", Span("")), *self._read(parts, line, Span(""), True)]
+        self._later.append(md.Footnote(number.step, _gathered(words)))
+        return number
+
+    def _postponed(self) -> list[Block]:
+        later, self._later = self._later, []
+        return later
+
+    def _span(self, text: str, look: Span, *styles: str) -> Span:
+        return Span(text, look.styles.union(styles), look.address, self.step)
+
+    def _gap(self, line: int, reason: str, look: Span) -> Span:
+        self.problems.append(Problem(line, reason, leaves_gap=True))
+        return self._span(GAP, Span(""))
+
+    def _spans(self, found: Iterable[Span | Block], step: int, in_cell: bool = False) -> Spans:
+        """For a place that holds only words. Other blocks come after its own."""
+        spans: list[Span] = []
+        for each in found:
+            match each:
+                case Span() if in_cell and "code" in each.styles:
+                    spans.append(replace(each, text=each.text.replace("\\|", "|")))
+                case Span():
+                    spans.append(each)
+                case Paragraph(at, inner):
+                    spans += (replace(s, step=s.step or at) for s in (*inner, Span("\n")))
+                case md.Equation(at, tex):
+                    spans.append(Span(tex, frozenset({"tex"}), step=at))
+                case _:
+                    self._later.append(each)
+        return _tidied(spans, step)
+
+
+@dataclass(frozen=True)
+class _Caption(Paragraph):
+    """Until it meets its figure or table."""
+
+
+def _gathered(found: Iterable[Span | Block]) -> Blocks:
+    """Runs of words become paragraphs, and a caption joins what it stands beside."""
+    blocks: list[Block] = []
+    for _, run in groupby(found, lambda each: isinstance(each, Span) or id(each)):
+        block, *_ = spans = list[Any](run)
+        if isinstance(block, Span):
+            step = next((span.step for span in spans if span.text.strip(" \r\n")), 0)
+            block = Paragraph(step, _tidied(spans, step))
+        last = blocks[-1] if blocks else None
+        if isinstance(last, md.Table | md.Figure) and (caption := _caption(block, last)):
+            blocks[-1] = replace(last, caption=caption)
+        elif isinstance(block, md.Table) and last and (caption := _caption(last, block)):
+            blocks[-1] = replace(block, caption=caption)
+        elif not isinstance(block, Paragraph) or block.spans:
+            blocks.append(block)
+    return tuple(blocks)
+
+
+def _side_by_side(figures: Sequence[Any]) -> md.Columns:
+    """Each figure's width becomes its column's, and what is left over is a margin."""
+    shares = [round(100 * (each.width or 1 / len(figures)), 1) for each in figures]
+    fills = round(min(sum(shares) / 100, 1), 2)
+    columns = tuple((replace(each, width=fills if each.width else None),) for each in figures)
+    return md.Columns(figures[0].step, columns, tuple(shares))
+
+
+def _caption(block: Block, of: md.Table | md.Figure) -> Spans:
+    if not isinstance(block, Paragraph) or of.caption or not block.spans or block.step != of.step:
+        return ()
+    first, *rest = block.spans
+    if isinstance(of, md.Table) and (label := re.match(r"([Tt]able)?: ", first.text)):
+        return _tidied([replace(first, text=first.text[label.end() :]), *rest], of.step)
+    return block.spans if isinstance(block, _Caption) else ()
+
+
+def _tidied(spans: Sequence[Span], step: int) -> Spans:
+    """With like spans joined, single spaces, and none at either end. A line's end, given as
+    a carriage return, is a space, unless an item such as (a) follows."""
+    runs: list[Span] = []
+    for span in spans:
+        span = replace(span, step=0) if 0 < span.step <= step else span
+        if runs and "tex" not in span.styles and replace(runs[-1], text=span.text) == span:
+            span = replace(span, text=runs.pop().text + span.text)
+        runs.append(span)
+    tidy: list[Span] = []
+    for span in runs:
+        text = span.text
+        if not span.styles & {"tex", "code"}:
+            text = re.sub(r"\r(?=\(?([a-hA-D#]|[iv]{1,4})[.)]( |$))", "\n", text)
+            text = re.sub(r" ?\n ?", "\n", re.sub(r"[ \t\r]+", " ", text))
+            text = _with_dashes(text) if "--" in text and text != span.address else text
+            text = text.lstrip(" \n" if not tidy else " " * tidy[-1].text.endswith((" ", "\n")))
+        tidy += [replace(span, text=text.replace("\r", " "))] if text else []
+    while tidy and not tidy[-1].text.strip(" \n"):
+        tidy.pop()
+    return (*tidy[:-1], replace(tidy[-1], text=tidy[-1].text.rstrip(" \n"))) if tidy else ()
+
+
+def _split(parts: Parts, line: int, *kinds: str) -> list[tuple[Element, Parts, int]]:
+    """What comes before any element of these kinds; then each, with what follows and its line."""
+    groups = [(Element("hidden"), list[str | Element](), line)]
+    for part in parts:
+        line += source_of([part]).count("\n")
+        if isinstance(part, Element) and part.kind in kinds:
+            groups.append((part, [], line))
+        else:
+            groups[-1][1].append(part)
+    return [(mark, tuple(following), at) for mark, following, at in groups]
+
+
+def _share(length: str | None, room: float) -> float | None:
+    """A length as a share of the room, which is itself a share of the slide's width."""
+    found = re.match(r"(\d*\.?\d+)?\s*(%|\\\w+(?:width|height)|[a-z]*)", length or "")
+    if not found or not (found[1] or found[2].startswith("\\")):
+        return None
+    whole = 100 if found[2] == "%" else _UNITS[found[2]] * room if found[2] in _UNITS else 1
+    return round(min(float(found[1] or 1) / whole, 1), 3) or None
+
+
+def _linked(look: Span, address: str) -> Span:
+    is_safe = re.fullmatch(r"(?i)(https?://|mailto:)[^\x00-\x1f<>]+", address)
+    return Span("", look.styles | {"link"}, address if is_safe else "")
+
+
+def _with_dashes(words: str) -> str:
+    """As Pandoc sets them, but an option such as --seed stays as it is."""
+    return re.sub(r"(?<=\w)--(?=\w)|(?<= )--(?= )", "–", re.sub(r"(?<!-)---(?!-)", "—", words))
