@@ -80,7 +80,7 @@ class Canvas:
             self.box(box.adjusted(-6, -1, 6, 1), plate, radius=6, alpha=0.9)
         if words:
             bounds = left - size / 4, y - size, left + width + size / 4, y + size
-            face, ink = (size, bold, False), self.theme.legible(colour or self.theme.ink)
+            face, ink = (size, bold), self.theme.legible(colour or self.theme.ink)
             self.add(bounds, strokes.text, left, y + size * 0.36, words, face, ink)
         return box
 

@@ -16,9 +16,9 @@ def load_fonts() -> None:
 
 
 @cache
-def font(size: int, bold: bool = False, maths: bool = False) -> QFont:
+def font(size: int, bold: bool = False) -> QFont:
     load_fonts()
-    made = QFont([MATHS, TEXT] if maths else [TEXT, MATHS])
+    made = QFont([TEXT, MATHS])  # the second has the signs that the first lacks
     made.setPixelSize(max(size, 1))
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted widths scale exactly, so one layout serves every magnification.
@@ -30,10 +30,10 @@ def font(size: int, bold: bool = False, maths: bool = False) -> QFont:
 
 
 @cache
-def metrics(size: int, bold: bool = False, maths: bool = False) -> QFontMetricsF:
-    return QFontMetricsF(font(size, bold, maths))
+def metrics(size: int, bold: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold))
 
 
 @lru_cache(maxsize=4096)
-def text_width(words: str, size: int = 20, bold: bool = False, maths: bool = False) -> float:
-    return metrics(size, bold, maths).horizontalAdvance(words)
+def text_width(words: str, size: int = 20, bold: bool = False) -> float:
+    return metrics(size, bold).horizontalAdvance(words)

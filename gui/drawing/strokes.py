@@ -15,7 +15,7 @@ from lectern.gui.drawing.markers import outline
 from lectern.gui.drawing.marks import Bounds, rect_of
 
 _SEGMENTS = PrimitiveArray(QLineF, 4)
-Face = tuple[int, bool, bool]  # size, bold, maths
+Face = tuple[int, bool]  # size, bold
 Style = tuple[str, str, float, float]  # fill, edge, the edge's width, the fill's opacity
 
 

@@ -90,7 +90,7 @@ def _text_to_copy(painter: QPainter, formula: Formula, box: Bounds) -> None:
 
 def _fitted(painter: QPainter, words: str, box: Bounds, ink: str, alpha: float = 1) -> None:
     left, top, right, bottom = box
-    size = min(bottom - top, 100 * (right - left) / max(text_width(words, 100, maths=True), 1))
-    painter.setFont(font(int(size), maths=True))
+    size = min(bottom - top, 100 * (right - left) / max(text_width(words, 100), 1))
+    painter.setFont(font(int(size)))
     painter.setPen(strokes.tint(ink, alpha))
     painter.drawText(QPointF(left, (top + bottom) / 2 + 0.3 * size), words)

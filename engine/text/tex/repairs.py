@@ -35,6 +35,7 @@ _ALPHABETS = {
     **{r"\mathsf": "SANS-SERIF", r"\textsf": "SANS-SERIF", r"\texttt": "MONOSPACE"},
     **{r"\mathtt": "MONOSPACE", r"\textit": "ITALIC", r"\emph": "ITALIC"},
 }
+_DOUBLE_BARS = r"\|", r"\Vert", r"\lVert", r"\rVert", "‖"
 _LIT_EDGE = r"\textcolor{lit}{\rule{0.3em}{0em}}"
 _COLUMN_RULE = r"\smash{\textcolor{column}{\rule[-0.36em]{0.04em}{1.2em}}}"
 
@@ -105,6 +106,9 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
             case _ if token.startswith(r"\end{") or foreign is None:
                 del environments[max(len(environments) - token.startswith(r"\end{"), 1) :]
                 done.append(_REPLACED.get(token, token))
+            case _ if re.match(r"\\[bB]igg?[lrm]?$", token) and rest and rest[-1] in _DOUBLE_BARS:
+                rest.pop()  # the font has too few sizes of it
+                done.append(rf"{token}|\mkern-1.5mu{token}|")
             case r"\bf":
                 done.append(token)
                 again(*_lettered(until(rest, "&", r"\\", token), r"\mathbf"))

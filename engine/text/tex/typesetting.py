@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -73,11 +73,24 @@ def typeset(tex: str, displayed: bool = True, macros: str = "") -> Formula:
     with refusing(tex):
         if len(tex) > 20 * MOST_TOKENS:
             raise ValueError(f"it is longer than {MOST_TOKENS:,} symbols")
+        if re.search(r"(?m)^(?:[^%\\\n]|\\.)*\d%(?!\n)", tex):
+            raise ValueError(r"% starts a comment. For a percentage, write \%")
         return set_tokens(expanded(tokens_of(tex), macros), displayed)
 
 
 def in_letters(tex: str, macros: str = "") -> str:
     return typeset(tex, False, macros).letters
+
+
+def formulas_in_letters(prose: str, macros: str = "") -> str:
+    """Plain text, with each formula between dollars as letters, unless it cannot be set."""
+
+    def letters(found: re.Match[str]) -> str:
+        with suppress(LecternError):
+            return in_letters(found[1] or found[2], macros)
+        return found[0]
+
+    return re.sub(r"\$\$([^$]+)\$\$|\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", letters, prose)
 
 
 @contextmanager

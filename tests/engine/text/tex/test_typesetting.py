@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lectern.engine.errors import LecternError
-from lectern.engine.text.tex import as_mathml, in_letters, shown_tex, typeset
+from lectern.engine.text.tex import as_mathml, formulas_in_letters, in_letters, shown_tex, typeset
 
 PREAMBLE = r"""
 \documentclass{beamer} \usepackage{bm} % \newcommand{\R}{SECRET}
@@ -73,8 +73,8 @@ def test_each_letter_has_the_shape_that_tex_gives_it(tex, characters):
 
 def test_rows_are_spaced_and_bars_are_sized():
     assert height(typeset(r"a \\[4pt] b")) == pytest.approx(height(typeset(r"a \\ b")) + 0.4)
-    bars = [height(typeset(size + r"\|")) for size in ("", r"\big", r"\bigg")]
-    assert bars == sorted(set(bars))
+    bars = [height(typeset(size + r"\|")) for size in (r"\big", r"\Big", r"\bigg", r"\Bigg")]
+    assert bars == pytest.approx([1.2, 1.8, 2.4, 3], abs=0.01)
 
 
 def test_an_arrays_rule_runs_between_its_columns_from_top_to_bottom():
@@ -106,6 +106,11 @@ def test_a_title_gets_plain_letters():
     )
 
 
+def test_notes_get_letters_and_keep_their_prices_and_slips():
+    notes = r"$5 or $6: is $x^2 \in \R$? $\oops$"
+    assert formulas_in_letters(notes, PREAMBLE) == r"$5 or $6: is x² ∈ ℝ? $\oops$"
+
+
 def test_words_in_a_subscript_stay_whole():
     assert in_letters(r"J_\text{new} + x_i y") == "J_(new) + xᵢy"
 
@@ -135,6 +140,7 @@ def test_nothing_but_what_shows_is_given_out(tex):
     ("tex", "cause"),
     [
         (r"\frac{1}{2", "matching"),
+        ("p = 5%", "percentage"),
         ("x^", "missing"),
         (r"\input{notes.tex}", r"\\input"),
         (r"\odd 1.", r"\\odd"),
