@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, QTime, QTimer
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.slide import TextSlide
 from lectern.engine.lecture.status import Screen
+from lectern.engine.text.tex import formulas_in_letters
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.marks import Parts
@@ -103,6 +105,8 @@ class Podium(QFrame):
             return
         status, mirror = self._player.lecture.status, self._hall.mirror
         notes = status.scene.all_notes if status.scene else ""
+        slide = status.scene and status.scene.content
+        notes = formulas_in_letters(notes, slide.macros if isinstance(slide, TextSlide) else "")
         if notes != self.notes.toPlainText():
             self.notes.setPlainText(notes)
         self.list.display(status.scenes, status.index)

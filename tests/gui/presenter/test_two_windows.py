@@ -21,9 +21,9 @@ def test_the_lecturer_sees_the_notes_and_the_class_sees_the_same_with_any_notes(
     assert presentation.hall.findChildren(QWidget) == [presentation.hall.mirror]
     seen = class_sees(apart)
     apart.key("Escape")
-    note(apart, "Something else")
+    note(apart, r"Something else: $\theta_1$")
     apart.key("F5", modifier=CONTROL)
-    assert presentation.podium.notes.toPlainText() == "Something else"
+    assert presentation.podium.notes.toPlainText() == "Something else: θ₁"
     assert class_sees(apart) == seen
 
 
