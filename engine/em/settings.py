@@ -1,13 +1,11 @@
-"""What a lecturer can set."""
+"""The settings that the lessons on a whole mixture share."""
 
-import math
 from dataclasses import dataclass
 from typing import ClassVar
 
 from ..core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
-from ..core.settings import Effect, Settings, setting
+from ..core.settings import Effect, setting
 from ..files.tables.settings import TableSettings
-from ..files.tables.table import Table
 from .maths.constraints import KMEANS, LOWEST_FLOOR
 
 MOST_COMPONENTS = 32
@@ -29,6 +27,7 @@ STARTS = {
     "points": "Random points",
     "drag": "By dragging",
 }
+GENERATED = "points", "data_seed", "seed"  # the settings of generated points, for a form
 WORKED = {"weight": "The weight φ", "mean": "The mean μ", "covariance": "The covariance Σ"}
 TOOLS = {
     "inspect": "Inspects a point",
@@ -206,55 +205,3 @@ class EMSettings(TableSettings):
     @property
     def least_variance(self) -> float:
         return max(self.floor, LOWEST_FLOOR)
-
-
-@dataclass(frozen=True)
-class ClimbSettings(EMSettings):
-    others: str = setting(
-        "held",
-        "Other parameters",
-        Choice({"held": "Held fixed", "learnt": "Learnt too"}),
-        "Held, the slice stays still. Learnt, each M-step moves to a higher slice.",
-        Effect.LIVE,
-    )
-
-
-@dataclass(frozen=True)
-class OptimaSettings(EMSettings):
-    k: int = setting(5, "Components K", Integer(1, MOST_COMPONENTS), "How many Gaussians to fit.")
-    restarts: int = setting(9, "Starts", Integer(1, 16), "How many runs stand side by side.")
-
-
-@dataclass(frozen=True)
-class ChoosingSettings(EMSettings):
-    k: int = setting(8, "Largest K", Integer(1, MOST_COMPONENTS), "Every K up to this is fitted.")
-
-    uses_labels: ClassVar[bool] = False
-
-
-REACH = -2.5, 4.0  # of a mean in the proof
-
-
-def _place(default: float, label: str, help: str) -> float:
-    return setting(default, label, Number(*REACH), help, Effect.LIVE)
-
-
-@dataclass(frozen=True)
-class ProofSettings(Settings):
-    theta: float = _place(2.6, "Any θ", "Where ℓ and its bound are compared.")
-    old: float = _place(-1.6, "The old θ", "Where the E-step finds the responsibilities.")
-    other: float = _place(-1.0, "The second mean", "It stays here while the first one moves.")
-    alpha: float = setting(
-        5.0, "Label weight α", Number(0, 50), "A label counts this many times.", Effect.LIVE
-    )
-    reveal: int = setting(
-        3, "Labels for each class", Integer(0, 10), "How many are revealed.", Effect.LIVE
-    )
-    points: int = setting(100, "Points", Integer(30, 1000), "How many are drawn.", Effect.DATA)
-
-
-def effort_for(table: Table) -> dict[str, float]:
-    """A short table can afford every published digit; a long one must end within seconds."""
-    rows = max((len(column.values) for column in table.columns), default=1) or 1
-    power = min(max(math.floor(2 * math.log10(rows)) - 13, -9), -1)
-    return {"restarts": 10, "tolerance": 10.0**power, "limit": 1000 if rows <= 200_000 else 200}

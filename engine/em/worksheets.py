@@ -1,8 +1,7 @@
-"""Questions to do by hand, and which of them each lesson asks."""
+"""Questions to do by hand, which several lessons ask."""
 
 import math
 from collections.abc import Mapping
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -102,7 +101,7 @@ def maximisation(rng: Generator, _: Mapping[str, Any], labelled: bool = False) -
     )
 
 
-def hard(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def hard_em(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     x, mu = tenths(rng, 0.8, 5.2, 4, 2), tenths(rng, 1, 5, 2, 2)
     w = responsibilities(_round(np.full(2, 0.5), mu, np.ones(2)), x.T, hard=True)
     distances = [[_squared(point, mean) for mean in mu] for point in x]
@@ -178,11 +177,4 @@ def _draw_ellipse(figure: Figure, component: Component, dashed: bool) -> None:
     figure.stroke(x + component.mu[0], y + component.mu[1], dashed)
 
 
-_HALVES = Topic(expectation, {"M": maximisation})
-_LABELLED = Topic(partial(maximisation, labelled=True), {"E": expectation})
-TOPICS = {
-    **dict.fromkeys(("steps", "climb", "optima", "collapse", "penguins", "sandbox"), _HALVES),
-    "proof": Topic(expectation, dict.fromkeys(("top", "above", "higher"), maximisation)),
-    "labels": _LABELLED,
-    "kmeans": Topic(hard),
-}
+E_AND_M = Topic(expectation, {"M": maximisation})

@@ -3,12 +3,12 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from lectern.engine.core.frame import frame_of
-from lectern.engine.em.captions.steps import StepsCaptions
 from lectern.engine.em.settings import MOST_COMPONENTS
 from lectern.engine.errors import LecternError
 from lectern.engine.palette.maths.spaces import SPACES
 from lectern.engine.plots.colours import CLASS_RGB
 from tests.engine.em.crowds import d31, r15, s1
+from tests.engine.em.shown import Shown
 
 
 @pytest.mark.parametrize("reveal", [0, 1])
@@ -28,11 +28,11 @@ def test_every_component_has_a_colour_of_its_own():
 def test_among_many_components_points_have_shapes_and_shares_have_numbers(stage, table):
     xy, z = d31()
     frame = frame_of(stage(**table(xy, z)).seek(3))
-    dots, working = frame.live.picture.dots, frame.live.picture.working
+    dots, shares = Shown(frame.live).dots, Shown(frame.live).shares
     assert dots.image is None
     assert all(np.bincount(dots.shapes[z == j]).max() > 90 for j in range(31))
     assert len(set(dots.shapes)) == 11
-    assert f"{working.w.argmax() + 1}:" in frame.caption.formula
+    assert f"{shares.argmax() + 1}:" in frame.caption.formula
 
 
 def test_more_classes_than_components_are_never_passed_over(demo, table):
@@ -40,9 +40,7 @@ def test_more_classes_than_components_are_never_passed_over(demo, table):
     xy = np.random.default_rng(0).normal(size=(2, 400)) + 10 * np.array(divmod(z, 8))
     made = demo(**table(xy, z))
     assert made.settings.k == 32
-    assert (
-        "There are 40 classes, but EM takes at most 32 components." in StepsCaptions(made).notices
-    )
+    assert "There are 40 classes, but EM takes at most 32 components." in made.notices
     with pytest.raises(LecternError, match="need 40 components"):
         demo(**table(xy, z), reveal=1)
 

@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
 
+from lectern.engine.plots import shapes
 from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.plots.controls import Button
+from lectern.gui.drawing.shapes import box_of
 from tests.engine.em.crowds import d31, s1
+from tests.engine.em.shown import Shown
+from tests.engine.shapes import drawn
 from tests.gui.slide.test_layout import faults, written  # noqa: F401
 
 
@@ -44,7 +49,8 @@ def test_every_page_of_the_parameters_is_a_click_away(app, tmp_path):
     seen = set()
     while len(seen) < 31:
         assert app.run.settings.focus not in seen
-        targets = app.panel(1)._targets
+        buttons = reversed([*app.panel(1).controls(Button)])
+        targets = [(box_of(axes, b.xy), b.action["component"] - 1) for b, axes in buttons]
         seen |= {j for place, j in targets if place.width() > 200}
         if onward := [place for place, j in targets if j not in seen]:
             assert app.view.slide.cards[1].area.contains(onward[-1])
@@ -55,6 +61,8 @@ def test_more_classes_than_columns_are_all_counted(app):
     app.open("em", "penguins")
     app.window.player.apply({"label": "bill_depth_mm", "k": 15})
     app.settle()
-    _, right, wrong = (np.array(each[1:]) for each in app.panel(1).columns(app.run, 600))
-    assert right.astype(int).sum() == app.run.picture.agreement.right
+    _, right, wrong = (
+        np.array(c.cells) for c in drawn(app.run, "agreement", shapes.Table)[0].columns
+    )
+    assert right.astype(int).sum() == Shown(app.run).agreement.right
     assert right.astype(int).sum() + wrong.astype(int).sum() == 342

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 from lectern.engine import batch
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
 from lectern.engine.core.settings import declarations
-from lectern.engine.em.captions.steps import StepsCaptions
 from lectern.engine.em.lessons import LAB
 from lectern.engine.em.settings import STARTS
 from lectern.engine.errors import LecternError
+from lectern.engine.plots import shapes
+from lectern.engine.plots.controls import Edit
+from tests.engine.em.shown import Shown
+from tests.engine.shapes import every_shape
 
 LINE = np.linspace(-1, 1, 50)
 AWKWARD = {
@@ -29,8 +31,10 @@ def assert_finite(stage):
     frame = frame_of(stage)
     assert not frame.failure
     for run in frame.runs:
-        for name, value in vars(run.picture).items():
-            assert not isinstance(value, np.ndarray) or np.isfinite(value).all(), name
+        for each in (shape for panel in run.panels for shape in every_shape(panel.picture)):
+            places = getattr(each, "xy", 0)
+            gaps = isinstance(each, shapes.Line) and each.key is None  # as between contours
+            assert not np.isinf(places).any() if gaps else np.isfinite(places).all(), each
         assert "undefined" not in run.caption.formula + run.caption.sentence
     printed = batch.as_json(batch.report(stage.demo, stage.state, stage.progress))
     assert np.isfinite(json.loads(printed)["objective"])
@@ -54,7 +58,7 @@ def test_an_outlier_takes_a_component_and_leaves_the_clusters_alone(run, demo, t
     assert np.sort(report["means"][:, 0]) == pytest.approx(
         [*np.sort(clean["means"][:, 0]), far], abs=1e-4
     )
-    assert "too far out to be drawn: 1 point" in StepsCaptions(demo(**spoilt)).notices[0]
+    assert "too far out to be drawn: 1 point" in demo(**spoilt).notices[0]
     assert demo(**spoilt).data.extent.right < 20
 
 
@@ -104,14 +108,14 @@ def test_an_emptied_component_is_named_and_can_be_dragged_back(stage):
     emptied = stage().seek(10).edit(Edit("move", (1, 500, 500))).seek(14)
     frame = frame_of(emptied)
     assert "Component 2 has no points left" in frame.caption.sentence
-    assert frame.live.picture.means[1] == pytest.approx([500, 500])
+    assert Shown(frame.live).means[1] == pytest.approx([500, 500])
     revived = emptied.edit(Edit("move", (1, 0, 0))).seek(60)
-    assert frame_of(revived).live.picture.weights[1] > 0.02
+    assert Shown(frame_of(revived).live).weights[1] > 0.02
 
 
-@pytest.mark.parametrize("lesson", [each.name for each in LAB.lessons if "k" in each.offered])
+@pytest.mark.parametrize("lesson", [each.name for each in LAB.lessons if "k" in each.offered()])
 def test_extreme_settings_give_a_finite_picture_or_a_message(stage, lesson):
-    random, shown = np.random.default_rng(0), 0
+    random, fitted = np.random.default_rng(0), 0
     declared = declarations(LAB.lesson(lesson).demo.settings_type)
     choices = {"points": [12, 90], "restarts": [1, 2], "limit": [1, 20], "point": [0, 5, 999]}
     choices |= {"reveal": [0, 0, 1, 999], "k": [1, 5, 12, 32], "zoom": [(0.5, 0.5, 1), (0, 1, 1e4)]}
@@ -122,18 +126,18 @@ def test_extreme_settings_give_a_finite_picture_or_a_message(stage, lesson):
             choices[key] = [each.kind.low, each.kind.high, each.kind.high / 8]
     choices["contours"] = [False, True]
 
-    def drawn(keys):
+    def picked(keys):
         return {key: choices[key][random.integers(len(choices[key]))] for key in keys}
 
     for _ in range(14):
         try:
-            opened = stage(lesson, **drawn(choices)).seek(3)
+            opened = stage(lesson, **picked(choices)).seek(3)
             assert_finite(opened)
-            assert_finite(opened.change(drawn(["alpha", "floor", "reveal"])).seek(9))
-            shown += 1
+            assert_finite(opened.change(picked(["alpha", "floor", "reveal"])).seek(9))
+            fitted += 1
         except LecternError:
             pass
-    assert shown >= 3
+    assert fitted >= 3
 
 
 def test_a_mean_far_from_zero_is_written_in_full(stage, table, blobs):

@@ -1,1 +1,0 @@
-"""The states of a fit, and the steps between them."""

@@ -1,0 +1,266 @@
+"""Points and Gaussians, as every lesson of the lab draws them."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar, Unpack
+
+import numpy as np
+from contourpy import contour_generator
+
+from ..arrays import Bytes, Floats, Ints
+from ..core.history import History
+from ..core.slide import Panel, Series
+from ..plots.colours import CLASS_RGB, RED, class_colour, deepened
+from ..plots.controls import Edit
+from ..plots.extent import DATA, Extent, round_step
+from ..plots.plot import Options, Plot
+from ..plots.scatter import Dots
+from ..plots.shapes import CROSS, Key
+from ..text.numbers import number, percent
+from .data.dataset import Dataset
+from .fitting import EMState, Fitter
+from .maths.component import Mixture
+from .maths.em import responsibilities
+from .maths.features import LogJoint, features_of
+from .maths.matching import Agreement
+from .settings import MANY, EMSettings
+from .worked import work_out
+
+Labels = TypeVar("Labels", int, Ints)
+
+GESTURES = "Drag a mean. Click a point to work out its E-step; right-click to label it."
+BOUND_COLOUR = RED
+GLOW = "#F0C000"  # behind what the newest line of a derivation is about
+UNASSIGNED = (150, 156, 168)
+MOST_MARKED = 300  # labelled points that are drawn large
+MOST_CROSSED = 1500
+MASSES = (0.2, 0.4, 0.6, 0.8, 0.9, 0.97)  # how much of the density each contour encloses
+GRID = 96
+
+
+class MixturePlot:
+    """A plot of the points, which takes the pointer's gestures, and the layers to draw on it.
+
+    `hues` gives each component another's colour. A `small` one has smaller markers.
+    """
+
+    def __init__(
+        self,
+        within: Panel | Plot,
+        fitter: Fitter,
+        hues: tuple[int, ...] = (),
+        *,
+        bare: bool = False,
+        small: bool = False,
+        gestures: bool = True,
+        **options: Unpack[Options],
+    ) -> None:
+        self.fitter, self.settings, self.units = fitter, fitter.settings, fitter.units
+        self.hues, self.small = hues or tuple(range(self.settings.k)), small
+        data, make = fitter.data, within.plot if isinstance(within, Panel) else within.inset
+        usual: Options = {
+            "xlabel": data.points.names[0],
+            "ylabel": data.points.names[1],
+            "aspect": "equal" if data.equal_aspect else "free",
+            "style": "bare" if bare else "axes",
+            "zoom": DATA,
+            "glides": True,
+        }
+        self.plot = make(data.extent[:2], data.extent[2:], **usual | options)
+        if gestures:
+            self._take_gestures()
+
+    def points(self, coloured_by: Mixture | None, fades: bool = True) -> None:
+        """In the colours of their responsibilities under this mixture, or grey without one."""
+        dots = _dots(self.fitter, self.plot.view, coloured_by, self.hues)
+        self.plot.cloud(dots, 8 if self.small else 15 if len(dots.colours) < 150 else 11, fades)
+
+    def components(
+        self,
+        mixture: Mixture,
+        history: History | None = None,
+        sigmas: Sequence[int] = (1, 2),
+        movable: bool = True,
+    ) -> None:
+        """Ellipses and numbered means, with the trails in `history` and the labelled points."""
+        if self.settings.contours:
+            with self.plot.group():
+                self.plot.lines(_contours(self.fitter.data, self.plot.view, mixture), "muted", 2)
+        self.ellipses(mixture, (1,) if self.settings.contours else sigmas)
+        if history and self.settings.trails:
+            self._trails(history)
+        self.labelled_points()
+        self._means(mixture, movable)
+
+    def ellipses(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
+        """The innermost is the boldest."""
+        means, covariances = self.units.means(mixture), self.units.covariances(mixture)
+        for each in sorted(sigmas, reverse=True):
+            width = 4.5 if each == min(sigmas) else 3
+            for mean, covariance, hue in zip(means, covariances, self.hues, strict=True):
+                self.plot.ellipse(mean, covariance, deepened(class_colour(hue)), each, width)
+
+    def labelled_points(self) -> None:
+        cloud = self.fitter.cloud
+        if self.fitter.guided:
+            some = cloud.labelled[:: len(cloud.labelled) // (MOST_MARKED + 1) + 1]
+            draw_labelled(
+                self.plot, cloud.xy[:, some], cloud.labels[some], 14 if self.small else 21
+            )
+
+    def mistakes(self, score: Agreement | None) -> None:
+        """Crosses on the points that are given to the wrong class, and their count."""
+        if not score:
+            return
+        view, xy = self.plot.view, self.fitter.cloud.xy[:, score.wrong]
+        xy = xy[:, _in_view(xy, view)]
+        xy = xy[:, :: xy.shape[1] // (MOST_CROSSED + 1) + 1]
+        n = xy.shape[1]
+        crosses = Dots(view, xy, np.zeros((n, 3), np.uint8), np.full(n, CROSS), None)
+        self.plot.cloud(crosses, 11 if n > 60 else 17, fades=False, colour="ink")
+        words = f"× {score.counts.sum() - score.right:,} wrong"
+        self.plot.label(view.left, view.top, words, shift=(14, 18), size=24, key=None)
+
+    def worked_point(self, mixture: Mixture, always: bool = False) -> None:
+        """The point of the E-step's formula, if it was clicked, as a pie of its shares."""
+        if not always and self.fitter.cloud.find(self.settings.point) is None:
+            return
+        point = work_out(self.fitter, mixture)
+        x, y = point.xy
+        if point.label < 0:
+            self.plot.pie(x, y, point.w, [class_colour(hue) for hue in self.hues])
+        else:
+            self.plot.marker(x, y, "", "card", 34, width=8, key=None)
+            self.plot.marker(x, y, "", "ink", 34, width=3.5, key=None)
+
+    def _take_gestures(self) -> None:
+        tool = self.settings.tool
+        if tool in ("paint", "erase"):
+            aimed = Edit("place") if tool == "paint" else None
+            self.plot.brush(Edit(tool), Edit("erase"), 30, paints=True, on_press=aimed)
+        else:
+            self.plot.brush(Edit(tool), Edit("label"))
+
+    def _trails(self, history: History) -> None:
+        """Since the components were last renumbered, and thinned where they move least."""
+        renumbered = np.flatnonzero(np.diff(history["revealed"]) > 0)
+        first = renumbered[-1] + 1 if len(renumbered) else 0
+        rows = history.rows[first:, history.names.index("mean 1 x") :]
+        if len(rows) > 60:
+            rows = rows[np.unique(np.geomspace(1, len(rows), 60).round().astype(int)) - 1]
+        if len(rows) > 1:
+            for x, y in rows.T.reshape(-1, 2, len(rows)):
+                self.plot.line(x, y, "ink", 3, grows=True)
+            self.plot.marker(rows[0, ::2], rows[0, 1::2], "ink", size=9, key=None)
+
+    def _means(self, mixture: Mixture, movable: bool) -> None:
+        """Each badge stands aside from a component so small that it would hide it."""
+        view, floored = self.plot.view, self.fitter.floored(mixture)
+        pixel = np.array([view.width, view.height]) / (250 if self.small else 600)  # or about so
+        radii = (self.units.covariances(mixture).diagonal(0, 1, 2) ** 0.5 / pixel).max(axis=1)
+        least, aside = (28, 26) if len(mixture) > MANY else (24, 48)
+        for j, (x, y) in enumerate(self.units.means(mixture).tolist()):
+            inwards = -aside if x > view.left + view.width / 2 else aside
+            shift = (inwards, -12) if radii[j] < 9 or j in floored else (0, 0)
+            size = round(min(max(radii[j] + 6, least), 30))
+            self.plot.badge(x, y, j + 1, class_colour(self.hues[j]), size, shift)
+            if movable:
+                self.plot.grip(x, y, Edit("move", (j,)), 20, {"component": j + 1}, shift)
+
+
+def shape_of(label: Labels) -> Labels:
+    """Its marker. Never the circle, which is for points that have neither label nor shape."""
+    return 1 + label % 11
+
+
+def draw_labelled(plot: Plot, xy: Floats, labels: Ints, size: float) -> None:
+    """Labelled points: large, outlined, and in their label's own shape."""
+    size *= 1 if _in_view(xy, plot.view).sum() <= 60 else 0.7
+    with plot.group(margin=size):
+        for z in np.unique(labels).tolist():
+            x, y = xy[:, labels == z]
+            plot.marker(x, y, class_colour(z), "ink", size, shape_of(z), width=size / 9)
+
+
+def sideways_grip(plot: Plot, x: float, edit: Edit) -> None:
+    """It can be taken from anywhere, unless the plot is zoomed and a drag there should pan it."""
+    plot.grip(x, np.nan, edit, reach=22 if plot.zoomed else 2000)
+
+
+def objective_curve(panel: Panel, with_bound: bool = False) -> Plot:
+    """ℓ by iteration. Its axis is tight, because the first M-step gains far more than the rest."""
+
+    def series(name: str, label: str = "", colour: str = "accent") -> Series:
+        return Series(name, label, colour, reading=lambda past, step: number(past[name][step], 2))
+
+    def tight(low: float, high: float) -> tuple[float, float]:
+        step = round_step(max(high - low or abs(high), abs(high) * 1e-9, 1), 10)
+        return math.floor(low / step) * step, (math.floor(high / step) + 1) * step
+
+    if not with_bound:
+        return panel.curve(series("objective"), y_range=tight)
+    both = series("objective", "ℓ"), series("bound", "bound B", BOUND_COLOUR)
+    return panel.curve(*both, first_span=5, y_range=tight)
+
+
+def legend(fitter: Fitter, fit: EMState) -> str | list[Key]:
+    """For the title row of a plot of this fit."""
+    settings, score, alpha = fitter.settings, fitter.agreement(fit), chosen_alpha(fitter)
+    if settings.tool == "label":
+        j = settings.focus
+        words = " · ".join(filter(None, (f"a click gives label {j + 1}", alpha)))
+        return [Key(words, class_colour(j), shape_of(j))]
+    accuracy = f"{percent(score.accuracy)} right" if score else ""
+    return " · ".join(filter(None, (lines_drawn(settings, brief=bool(alpha)), alpha, accuracy)))
+
+
+def lines_drawn(settings: EMSettings, brief: bool = False) -> str:
+    if brief:
+        return "1σ, contours" if settings.contours else "1σ and 2σ"
+    return "1σ ellipses, contours of p(x)" if settings.contours else "ellipses at 1σ and 2σ"
+
+
+def chosen_alpha(fitter: Fitter) -> str:
+    """α in words, if it counts and the settings do not give the number."""
+    chosen = fitter.guided and isinstance(fitter.settings.alpha, str)
+    return f"α = {fitter.alpha:g}" if chosen else ""
+
+
+def _in_view(xy: Floats, view: Extent) -> Ints:
+    x, y = xy
+    return np.asarray((view.left < x) & (x < view.right) & (view.bottom < y) & (y < view.top))
+
+
+@lru_cache(4)  # an M-step keeps the colours, and two runs may stand side by side
+def _dots(fitter: Fitter, view: Extent, mixture: Mixture | None, hues: tuple[int, ...]) -> Dots:
+    """Each point mixes the components' colours in proportion to its responsibilities.
+
+    Among many components, it also takes the shape of its likeliest.
+    """
+    cloud, data, many = fitter.cloud, fitter.data, len(hues) > MANY
+    scatter, shapes = data.scatter(cloud, view, many), None
+    colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
+    if mixture is None:
+        colours[:] = UNASSIGNED
+    else:
+        w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
+        colours[:] = w.T @ (CLASS_RGB[list(hues)] + 0.5)
+        shapes = shape_of(w.argmax(axis=0)) if many else None
+    if fitter.guided:
+        labels = cloud.labels[scatter.shown]
+        colours[labels >= 0] = CLASS_RGB[labels[labels >= 0] % len(CLASS_RGB)]
+        shapes = None if shapes is None else np.where(labels < 0, shapes, shape_of(labels))
+    return scatter.coloured(colours, shapes)
+
+
+@lru_cache(4)  # an E-step keeps the mixture
+def _contours(data: Dataset, view: Extent, mixture: Mixture) -> list[Floats]:
+    grid = view.grid(GRID)
+    log_joint = LogJoint(mixture)(features_of(data.units.standard(grid)))
+    density = np.exp(np.maximum(log_joint - log_joint.max(), -300)).sum(axis=0)
+    falling = np.sort(density)[::-1]
+    levels = falling[np.searchsorted(np.cumsum(falling), np.multiply(MASSES, density.sum()))]
+    x, y = grid.reshape(2, GRID, GRID)
+    lines = contour_generator(x, y, np.log(density).reshape(GRID, GRID))
+    return [np.asarray(line) for level in levels for line in lines.lines(math.log(level))]

@@ -1,0 +1,284 @@
+"""EM as a run: its start, its half-steps and its stopping rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..core.schema import FLAG, NUMBER, Each, Maybe, Record, state
+from ..core.state import State, Stop
+from ..errors import LecternError
+from ..progress import checkpoint
+from .data.cloud import Cloud
+from .data.dataset import Dataset, pairs
+from .data.units import FURTHEST
+from .maths import starts
+from .maths.component import Component, Mixture
+from .maths.constraints import constrained, on_floor
+from .maths.em import Expectation, Sample, e_step, lower_bound, m_step
+from .maths.matching import Agreement, agreement, renumbered
+from .settings import MANY, MOST_COMPONENTS, EMSettings
+from .trials import Trials
+
+SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are asked for
+UNHARMED = 0, 0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EMState(State):
+    """Its phase is start, E, M, edit after a change by hand, or rescue from a collapse."""
+
+    mixture: Mixture
+    objective: float  # ℓ of that mixture, in the file's units
+    assigned_by: Mixture | None = None  # the mixture at the last E-step, which gives w
+    revealed: bool = False  # the components are numbered as the labels revealed or clicked are
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FitsState(State):
+    """Several fits of the same points."""
+
+    fits: tuple[EMState, ...]  # one for each start, or for K = 1, 2, …
+    redrawn: tuple[bool, ...] = ()  # of each start, whether another has taken its place
+    matched: bool = False  # the labels have placed or numbered the components, outside EM
+
+
+_MIXTURE = Each(Record(Component, phi=NUMBER, mu=Each(NUMBER), sigma=Each(NUMBER)))
+FIT_SCHEMA = state(
+    EMState, mixture=_MIXTURE, objective=NUMBER, assigned_by=Maybe(_MIXTURE), revealed=FLAG
+)
+FITS_SCHEMA = state(FitsState, fits=Each(FIT_SCHEMA), redrawn=Each(FLAG), matched=FLAG)
+
+
+class Fitter:
+    """EM on one set of points, under one set of settings."""
+
+    def __init__(self, settings: EMSettings, data: Dataset) -> None:
+        self.settings, self.data, self.units = settings, data, data.units
+        cloud, labels = data.cloud(settings), settings.uses_labels
+        self.cloud = cloud = cloud if labels else cloud.unlabelled
+        self._renumbered = partial(renumbered, xy=cloud.standard, labels=cloud.labels)
+        self.revealing = labels and data.classes_hidden and settings.reveal > 0
+        all_named = settings.marks and len(cloud.labels_by_class) == settings.k
+        self._revealed = self.revealing or bool(all_named)
+        self._shape, self._floor = settings.shape, settings.least_variance
+        given = settings.alpha
+        self.alpha = cloud.suitable_alpha if isinstance(given, str) else given
+        self._scarce = cloud.scarce if self.alpha else []
+        self._named = tuple(cloud.labels_by_class) if self.revealing and self.alpha else ()
+        self._agreement = lru_cache(2)(
+            partial(agreement, xy=cloud.standard, truth=cloud.truth, labels=cloud.labels)
+        )
+        self.sample, self.expect = _e_steps(self.cloud, self.alpha, settings.hard)
+        self._to_file_units: float = -self.sample.total * data.units.log_area
+        self._check()
+
+    @property
+    def guided(self) -> bool:
+        """Some label counts."""
+        return bool(self.alpha and self.sample.m_tilde)
+
+    @property
+    def least_k(self) -> int:
+        """Each label that counts needs its component."""
+        return max(int(self.cloud.labels.max()) + 1, 1) if self.alpha else 1
+
+    def has_objective_of(self, other: "Fitter") -> bool:
+        """Whether the two fits' ℓ sum the same terms, and so can be compared."""
+        ours, theirs = self.cloud, other.cloud
+        return (
+            self.settings.hard == other.settings.hard
+            and np.array_equal(ours.xy, theirs.xy)
+            and np.array_equal(ours.labels, theirs.labels)
+            and (self.alpha == other.alpha or not len(ours.labelled))
+        )
+
+    def start(self) -> EMState:
+        """The best of the restarts."""
+        settings = self.settings
+        tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
+        attempts = range(tries.get(settings.start, settings.restarts))
+        drawn = [self.allowed(self._draw(each)) for each in attempts]
+        if self._scarce and settings.start in ("points", "split"):
+            # So few labels cannot draw a component over from another cluster, so each start is
+            # also tried with its components numbered by where they are heading.
+            drawn += [self._renumbered((self.unaided(each), each))[1] for each in drawn]
+        return self._safe(self._at(self._trials.best(drawn)))
+
+    def attempt(self, number: int) -> EMState:
+        """One start of many, wherever it may lead."""
+        return self._at(self.allowed(self._draw(number)))
+
+    def clear_of_labels(self, fit: EMState, number: int) -> EMState:
+        """The same, or another draw if a component of this attempt would end on its few labels."""
+        if not self._scarce or self.settings.start == "drag":
+            return fit
+        for again in range(1, SPARE_STARTS + 1):
+            if self._trials.harm(fit.mixture) == UNHARMED:
+                return fit
+            fit = replace(self.attempt(number + 1000 * again), phase="rescue")
+        return self._safe(fit)
+
+    def unaided(self, mixture: Mixture) -> Mixture:
+        """Where EM goes from here if it ignores the labels."""
+        return self._trials.without_labels([mixture])[0]
+
+    def iterated(self, fit: EMState) -> EMState:
+        """After an E-step and an M-step."""
+        refitted = m_step(fit.mixture, self.expect(fit.mixture), self.sample)
+        return self.maximised(fit, self.allowed(refitted))
+
+    def maximised(self, fit: EMState, mixture: Mixture) -> EMState:
+        """The state after an M-step that gave this mixture: its ℓ, and whether the run stops."""
+        objective = self.objective(mixture)
+        return EMState(
+            iteration=fit.iteration + 1,
+            phase="M",
+            stop=self._stop(mixture, objective - fit.objective, fit.iteration + 1),
+            mixture=mixture,
+            objective=objective,
+            assigned_by=fit.mixture,
+            revealed=fit.revealed,
+        )
+
+    def finished(self, fit: EMState) -> EMState:
+        """Iterated until it stops."""
+        while not fit.stop:
+            fit = self.iterated(fit)
+            checkpoint(f"Fitting K = {self.settings.k}", fit.iteration / self.settings.limit)
+        return fit
+
+    def resume(self, fit: EMState, safely: bool = True) -> EMState:
+        """The fit under settings, points or labels that may have changed since."""
+        mixture, assigned_by = self.allowed(fit.mixture), fit.assigned_by
+        if self._revealed and not fit.revealed:
+            mixture, colours = self._renumbered((mixture, assigned_by or mixture))
+            assigned_by = assigned_by and colours
+        fit = replace(fit, stop=None, assigned_by=assigned_by, revealed=self._revealed)
+        if np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0):
+            return replace(fit, mixture=mixture)
+        return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
+
+    def moved(self, fit: EMState, j: int, x: float, y: float) -> EMState:
+        """With component j's mean at this place, in the file's units."""
+        x, y = self.units.standard(np.array([[x], [y]])).clip(-FURTHEST, FURTHEST).ravel().tolist()
+        mixture = list(fit.mixture)
+        if j < len(mixture):  # the run beside this one may have more components
+            # An emptied component would never win a point, wherever it was put.
+            mixture[j] = replace(mixture[j], phi=max(mixture[j].phi, 0.01), mu=(x, y))
+        total = sum(each.phi for each in mixture)
+        return self.edited(fit, tuple(replace(each, phi=each.phi / total) for each in mixture))
+
+    def edited(self, fit: EMState, mixture: Mixture) -> EMState:
+        """After any change by hand, EM goes on with an E-step."""
+        phase = "start" if fit.phase == "start" else "edit"
+        return replace(
+            fit, phase=phase, stop=None, mixture=mixture, objective=self.objective(mixture)
+        )
+
+    def agreement(self, fit: EMState) -> Agreement | None:
+        """Labels name their components at the first M-step."""
+        return self._agreement(fit.mixture, named=self._named if fit.iteration else ())
+
+    def allowed(self, mixture: Mixture) -> Mixture:
+        """With covariances of the chosen shape, and no narrower than the floor."""
+        return constrained(mixture, self._shape, self._floor)
+
+    def sizes(self, mixture: Mixture) -> Floats:
+        """Each component's Σ w after an E-step, with the labels' weight."""
+        return np.array([each.sum_w for each in self.expect(mixture).sums.shares()])
+
+    def objective(self, mixture: Mixture) -> float:
+        return self.expect(mixture).objective + self._to_file_units
+
+    def bound(self, mixture: Mixture, assigned_by: Mixture) -> float:
+        return lower_bound(mixture, self.expect(assigned_by)) + self._to_file_units
+
+    def floored(self, mixture: Mixture) -> list[int]:
+        """The components that only the floor keeps from collapsing."""
+        return [j for j, each in enumerate(mixture) if on_floor(each, self._floor)]
+
+    def collapsed(self, mixture: Mixture) -> bool:
+        """Whether a component has no area left, as there is no floor."""
+        return self.settings.floorless and bool(self.floored(mixture))
+
+    def _at(self, mixture: Mixture) -> EMState:
+        return EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
+
+    def _stop(self, mixture: Mixture, gain: float, iteration: int) -> Stop | None:
+        if self.collapsed(mixture):
+            return Stop.COLLAPSED
+        if gain < self.settings.tolerance:
+            return Stop.CONVERGED
+        return Stop.LIMIT if iteration >= self.settings.limit else None
+
+    def _check(self) -> None:
+        k, needed = self.settings.k, self.least_k
+        if needed > k:
+            remedy = f"Raise K to {needed}" if needed <= MOST_COMPONENTS else "Merge some classes"
+            raise LecternError(
+                f"The labels need {needed} components, but K is {k}. "
+                f"{remedy}, or do without the labels (α = 0)."
+            )
+        if self.sample.total < 1e-6:
+            raise LecternError("Every point is labelled and α is 0, so nothing counts. Raise α.")
+
+    @cached_property
+    def _trials(self) -> Trials:
+        return Trials(self.settings, self.cloud, self.alpha, self._scarce)
+
+    def _draw(self, attempt: int) -> Mixture:
+        settings, random = self.settings, np.random.default_rng([self.settings.seed, attempt])
+        xy, labels, k = self._trials.xy, self._trials.labels, settings.k
+        if settings.start == "split":
+            return starts.random_split(xy, k, random)
+        if settings.start == "points":
+            return starts.random_points(xy, k, random)
+        if settings.start == "drag":
+            given = self.units.standard(pairs(settings.means, "means").T).T
+            if abs(given).max(initial=0) > FURTHEST:
+                raise LecternError("A starting mean is too far from the data. Move it nearer.")
+            return starts.in_a_ring(k, given)
+        if not self.guided:
+            return self._unguided(attempt)
+        if self._scarce and attempt % 4:
+            return self._as_labelled(starts.centred(self._unguided(attempt), xy))
+        guided = starts.kmeans_plus_plus(xy, labels, k, random)
+        return starts.centred(guided, xy) if self._scarce else guided
+
+    def _unguided(self, attempt: int) -> Mixture:
+        """k-means++, blind to the labels."""
+        xy, k = self._trials.xy, self.settings.k
+        random = np.random.default_rng([self.settings.seed, attempt])
+        drawn = starts.kmeans_plus_plus(xy, np.full(xy.shape[1], -1), k, random)
+        return starts.spread_out(drawn, xy, random) if k > MANY else drawn
+
+    def _as_labelled(self, mixture: Mixture) -> Mixture:
+        return self._renumbered((self.allowed(mixture),))[0]
+
+    def _safe(self, fit: EMState) -> EMState:
+        """The same, unless a component would end up on its few labels, and another start helps."""
+        waiting = fit.phase == "start" and self.settings.start == "drag"
+        if waiting or not self._scarce or (least := self._trials.harm(fit.mixture)) == UNHARMED:
+            return fit
+        others = (self.allowed(self._unguided(each)) for each in range(SPARE_STARTS))
+        for mixture in map(self._as_labelled, self._trials.without_labels([fit.mixture, *others])):
+            if (harm := self._trials.harm(mixture)) < least:
+                least, objective = harm, self.objective(mixture)
+                fit = replace(
+                    fit, phase="rescue", mixture=mixture, objective=objective, assigned_by=None
+                )
+            if least == UNHARMED:
+                break
+        return fit
+
+
+@lru_cache(2)
+def _e_steps(
+    cloud: Cloud, alpha: float, hard: bool
+) -> tuple[Sample, Callable[[Mixture], Expectation]]:
+    """One pass over the points gives both an iteration's ℓ and the next one's E-step."""
+    sample = Sample(cloud.standard, cloud.labels, alpha)
+    return sample, lru_cache(64)(partial(e_step, sample=sample, hard=hard))

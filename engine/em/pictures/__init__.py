@@ -1,1 +1,0 @@
-"""What the panels draw, in the file's units."""

@@ -1,1 +1,0 @@
-"""The EM tab's panels."""
