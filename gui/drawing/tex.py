@@ -21,7 +21,7 @@ def draw_typeset(
     canvas: Canvas, x: float, baseline: float, formula: Formula, em: float, colour: str = ""
 ) -> None:
     """Starting at `x`, with `em` pixels to the em."""
-    theme, reach = canvas.theme, BLUR + em * STROKE
+    theme = canvas.theme
     for shape in sorted(formula.shapes, key=lambda shape: shape.kind != "lit"):
         kind, left, top, right, bottom, own, _ = shape
         box = x + left * em, baseline + top * em, x + right * em, baseline + bottom * em
@@ -33,6 +33,7 @@ def draw_typeset(
             canvas.box(rect_of(box), own, theme.rule, 1.5, radius=em / 7)
         else:
             (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
+            reach = BLUR + em * (0.5 if kind == "words" else STROKE)  # other fonts may overhang
             bounds = left - reach, top - reach, right + reach, bottom + reach
             ink = _themed(own, theme) if own else colour or theme.ink
             canvas.add(bounds, _shape, kind, shape.content, box, em, ink)

@@ -15,7 +15,7 @@ BLOCK = r"\rule[-1em]{2em}{2em}"
 
 
 def painted(tex, theme):
-    draw_typeset(canvas := Canvas(theme), 20, 100, typeset(tex), 40)
+    draw_typeset(canvas := Canvas(theme), 30, 100, typeset(tex), 40)
     image = QImage(500, 200, QImage.Format.Format_RGB32)
     image.fill(theme.card)
     with QPainter(image) as painter:
@@ -33,7 +33,7 @@ def test_named_colours_are_the_themes_and_others_stand_out_from_its_ground(theme
 
 
 def test_a_swatch_has_exactly_its_colour(theme):
-    assert painted(r"\swatch{#ffffff}", theme)[0].pixelColor(45, 90) == QColor("#ffffff")
+    assert painted(r"\swatch{#ffffff}", theme)[0].pixelColor(55, 90) == QColor("#ffffff")
 
 
 def test_all_ink_lies_within_the_marks_bounds(theme):
