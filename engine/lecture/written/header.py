@@ -45,8 +45,16 @@ class Header:
     def says(self, key: str) -> bool:
         return self.setting(key).lower() in ("true", "yes", "fenced")
 
-    def has(self, *keys: str) -> bool:
-        return not self._own.keys().isdisjoint(keys)
+    @property
+    def made_with(self) -> str:
+        """beamer or revealjs, if it names a format of either kind."""
+        given = (each.get(key) for each in self._settings for key in ("format", "output"))
+        names = " ".join(
+            n for each in given for n in _strings([*each] if isinstance(each, dict) else each)
+        )
+        return next(
+            (each for each in ("revealjs", "beamer") if each in names), names and "revealjs"
+        )
 
     @property
     def cover(self) -> str:
@@ -79,6 +87,14 @@ class Header:
         named = (each for key in ("css", "theme") for each in self._strings(key))
         sheets = [self._file(name) for name in named if re.fullmatch(r"[^:]+\.s?css", name)]
         return "\n".join([*sheets[:20], *self._strings("style")])
+
+    def citations(self, text: str) -> dict[str, str]:
+        """The author and year of each entry that the text cites from its BibTeX files."""
+        names = [name for name in self._strings("bibliography") if "@" in text][:20]
+        files = "\n".join(self._file(name) for name in names if name.endswith(".bib"))
+        cited, entries = set(re.findall(r"@(\w(?:[-:]?\w)*)", text)), re.split(r"(?m)^\s*@", files)
+        keyed = ((re.match(r"\w+\s*\{\s*([^,\s]+)", entry), entry) for entry in entries)
+        return {key[1]: _cited(entry) for key, entry in keyed if key and key[1] in cited}
 
     def filled_in(self, text: str) -> str:
         """With the values that Quarto's {{< meta key >}} asks for."""
@@ -118,6 +134,18 @@ def _parsed(text: str) -> tuple[object, int]:
         return yaml.load(text, yaml.BaseLoader), 0
     except (yaml.YAMLError, RecursionError) as error:
         return None, getattr(getattr(error, "problem_mark", None), "line", 0)
+
+
+def _cited(entry: str) -> str:
+    """As in "Bishop 2006", "Hinton and Roweis 2002" or "Hastie et al. 2009"."""
+    field = re.search(
+        r"(?is)\b(?:author|editor)\s*=\s*(.*?)[}\"]\s*,?\s*(\n\s*(\w+\s*=|\})|$)", entry
+    )
+    people = re.split(r"\sand\s", re.sub(r"\\\W|[\\{}\"]", "", field[1]) if field else "")
+    names = [each.split(",")[0].strip() if "," in each else each.split(" ")[-1] for each in people]
+    year = re.search(r"(?i)\b(?:year|date)\s*=\W*(\d{4})", entry)
+    who = " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
+    return f"{who:.80} {year[1] if year else ''}".strip()
 
 
 def _places(settings: Mapping[str, Any], depth: int = 4) -> Iterator[Mapping[str, Any]]:

@@ -12,7 +12,7 @@ from ...progress import checkpoint
 from ...text.markdown.blocks import Figure, Paragraph, plain
 from ...text.markdown.elements import Element, Mistake, Parts, source_of
 from ...text.markdown.reader import Contents, Context, Problem, read
-from ...text.markdown.scanner import MOST_LETTERS, TOO_LONG, scan
+from ...text.markdown.scanner import MOST_LETTERS, MOST_SCENES, TOO_LONG, TOO_MANY, scan
 from ..members import Member
 from ..pdf import pdf_scenes
 from ..pdf.scenes import named_pages
@@ -26,7 +26,6 @@ from .header import Header
 from .outline import FOREIGN, Section, foreign_dialect, heading_level, sections_of, slide_level
 from .source import source_of_lecture
 
-MOST_SCENES = 10_000
 MOST_MISTAKES = 10  # named at once
 _PAGES = re.compile(
     r"(?i)(?P<file>.*\.pdf)(?P<pages>#page=(?P<first>\d{1,9})(-(?P<last>\d{1,9}))?|(?P<other>#.*))?"
@@ -88,7 +87,7 @@ class _Deck:
                     else:
                         waiting = _joined(waiting, first.notes)
                 if len(scenes) > MOST_SCENES:
-                    raise Mistake(section.line, f"A lecture may have {MOST_SCENES:,} scenes.")
+                    raise Mistake(section.line, TOO_MANY)
                 if len(self.mistakes) >= MOST_MISTAKES:
                     break
         return tuple(scenes)
@@ -97,7 +96,8 @@ class _Deck:
         source, is_quarto = source_of_lecture(path, self._folder), path.suffix.lower() == ".qmd"
         self._own_line = source.own_line
         header = Header(source.text, self._folder, is_quarto)
-        parts, definitions = scan(header.filled_in(header.text), header.css())
+        made_with = header.made_with or "revealjs" * is_quarto
+        parts, definitions = scan(header.filled_in(header.text), header.css(), made_with)
         self._dialect = "marp" if header.says("marp") else foreign_dialect(parts)
         if is_quarto or (header.cover and not self._dialect):
             self._dialect = "quarto" if is_quarto else "pandoc"
@@ -108,10 +108,10 @@ class _Deck:
         self._slides_at_level_one = self._level < 2 or (2 not in levels and levels.count(1) > 1)
         sections, problems = sections_of(parts, self._level)
         if len(sections) > MOST_SCENES:
-            raise Mistake(sections[MOST_SCENES].line, f"A lecture may have {MOST_SCENES:,} scenes.")
-        echo = header.says("echo") and not re.search(
-            r"opts_chunk\$set\([^()]*echo *= *F", source.text
-        )
+            raise Mistake(sections[MOST_SCENES].line, TOO_MANY)
+        set_in_r = re.findall(r"(?m)^[^#\n]*opts_chunk\$set\([^()]*echo *= *([TF])", source.text)
+        echo = "F" not in set_in_r and (header.says("echo") or bool(set_in_r))
+        definitions.labels |= header.citations(source.text)
         shared = Context(header.preamble(), echo=echo, incremental=header.says("incremental"))
         shared = replace(shared, dialect=self._dialect)
         self._note(1, problems)
@@ -234,10 +234,11 @@ def _read(parts: Parts, context: Context, title_level: int) -> Contents:
 
 
 def _length(parts: Parts) -> int:
-    """Without what is private, or is only an address."""
+    """Without what is private or is only an address, and with little for a chunk of code."""
     return sum(
         len(part) if isinstance(part, str)
         else 0 if part.kind in ("notes", "hidden", "rule")
+        else len(part.value) // 10 if part.option("info").startswith("{")
         else 1 + len(part.value) * (part.kind not in ("image", "link")) + _length(part.children)
         for part in parts
     )  # fmt: skip

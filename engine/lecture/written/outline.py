@@ -45,14 +45,15 @@ def shows(part: str | Element) -> bool:
 def slide_level(parts: Parts) -> int:
     """As in Pandoc, the highest heading with content of its own; but ## counts beside #.
 
-    Pandoc is often told `--slide-level 3`, so ### counts too where most ## only group them.
+    Pandoc is often told `--slide-level 3`, so ### counts too where they far outnumber ##,
+    and some ## only group them.
     """
     shown = [part for part in parts if shows(part) or source_of([part]).startswith(":::")]
     every, filled = Counter(map(heading_level, shown)), Counter[int]()
     for part, following in zip(shown, shown[1:], strict=False):  # noqa: RUF007
         is_rule = isinstance(following, Element) and following.kind == "rule"
         filled[heading_level(part)] += not (heading_level(following) or is_rule)
-    only_groups = 2 * filled[2] < every[2] <= every[3] / 2
+    only_groups = filled[2] < every[2] <= every[3] / 3
     if (filled[2] and not only_groups) or (filled[1] and not every[2]):
         return 2
     return next((level for level in range(3, 7) if filled[level]), 2)
@@ -60,7 +61,9 @@ def slide_level(parts: Parts) -> int:
 
 def sections_of(parts: Parts, level: int) -> tuple[list[Section], list[Problem]]:
     """A rule begins one, as does a heading of this level or higher. The first may be empty."""
-    has_rules = any(is_rule(each) and not each.value for each in parts if isinstance(each, Element))
+    rules = sum(is_rule(each) and not each.value for each in parts if isinstance(each, Element))
+    headings = sum(0 < heading_level(each) <= level for each in parts)
+    has_rules = rules and 2 * (rules + 1) > headings  # they, not headings, part its slides
     sections, problems = [Section(1, 0)], []
     line, offset = 1, 0
     hidden_under = 0  # the level of a hidden heading that groups slides

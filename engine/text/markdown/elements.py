@@ -16,7 +16,7 @@ HIDING_STYLE = re.compile(
     r"|(opacity|font-size)\s*:\s*0(\.0+)?[a-z%]*\s*(;|!|$))"
 )
 _WHITE = re.compile(r"(?i)(?<![\w-])color\s*:\s*(white|#fff(fff)?)\b")
-_OUR_FORMATS = {"revealjs", "html", "html:js", "beamer", "slides"}
+REVEAL, BEAMER = {"revealjs", "html", "html:js"}, {"beamer", "latex", "tex", "pdf"}
 
 
 class Mistake(LecternError, ValueError):
@@ -96,10 +96,13 @@ class Opened(NamedTuple):
 class Tree:
     """Takes a text from start to end. Each call consumes it up to `end`."""
 
-    def __init__(self, text: str, hidden_classes: Iterable[str], depth: int = 0) -> None:
+    def __init__(
+        self, text: str, hidden_classes: Iterable[str], formats: set[str], depth: int = 0
+    ) -> None:
         if depth > 5:
             raise Mistake(1, TOO_DEEP)
         self.text, self.at, self.depth = text, 0, depth
+        self.formats = formats  # what is written for any other format is hidden
         self.has_open_notes = bool(re.search(r"(?im)^(class:| *(\?{3}|notes?:) *$)", text))
         self.parts: list[str | Element] = []
         self.opened: list[Opened] = []
@@ -183,7 +186,7 @@ class Tree:
             reason = f"This is left out, since “{near:.40}” may mean private notes."
         elif _WHITE.search(style) and "background" not in style:
             reason = "White text is left out."
-        elif not _quarto_shows(new):
+        elif not _quarto_shows(new, self.formats):
             if any(key.endswith(("-profile", "-meta")) for key, _ in new.options):
                 reason = "This is left out, since it depends on a profile or setting of Quarto's."
         elif not (
@@ -203,10 +206,10 @@ def is_private(each: Element) -> bool:
     return each.kind in ("notes", "hidden")
 
 
-def _quarto_shows(new: Element) -> bool:
+def _quarto_shows(new: Element, formats: set[str]) -> bool:
     """Whether its conditions surely let it show on slides."""
     rules = [(key, value) for key, value in new.options if key.startswith(("when-", "unless-"))]
-    holds = all((value in _OUR_FORMATS) == key.startswith("when") for key, value in rules)
+    holds = all((value in {*formats, "slides"}) == key.startswith("when") for key, value in rules)
     if "content-hidden" in new.classes:
         return not holds and all(key.endswith("-format") for key, _ in rules)
     return holds or "content-visible" not in new.classes

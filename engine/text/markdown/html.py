@@ -3,6 +3,7 @@
 
 import re
 from html import unescape
+from itertools import islice
 
 from .elements import Tree, element, is_private, rule
 
@@ -30,7 +31,7 @@ def _comment(tree: Tree, found: re.Match[str]) -> None:
         raise tree.mistake("Start a comment with <!-- and end it with -->")
     if "<!--" in text[start:end]:  # it has been put round others, if a later --> is left over
         depth = 1
-        for mark in re.compile("<!--|-->").finditer(text, start, end + 20_000):
+        for mark in islice(re.compile("<!--|-->").finditer(text, start, end + 20_000), 99):
             if not (depth := depth + (1 if mark[0] == "<!--" else -1)):
                 end = mark.start()
                 break
@@ -58,12 +59,14 @@ def _end_tag(tree: Tree, found: re.Match[str]) -> None:
 
 
 def _follows_notes(tree: Tree) -> bool:
-    elements = (each for each in reversed(tree.parts) if not isinstance(each, str))
+    elements = (each for each in reversed(tree.parts[-200:]) if not isinstance(each, str))
     last = next((each for each in elements if each.kind in ("notes", "heading", "rule")), None)
     return bool(last and last.kind == "notes" and last.source.startswith("<div"))
 
 
-@rule("<", r"""<([a-zA-Z][\w-]*)((?:\s(?:"[^"<]*"|'[^'<]*'|[^<>\n]|\n(?!\s*\n))*+)?/?)>""")
+@rule(
+    "<", r"""<([a-zA-Z][\w-]*)((?:\s(?:(?<==)"[^"]{0,999}"|'[^'<]*'|[^<>\n]|\n(?!\s*\n))*+)?/?)>"""
+)
 def _start_tag(tree: Tree, found: re.Match[str]) -> None:
     name, written, end = found[1].lower(), unescape(found[2]), found.end()
     closed = name in tree.closed_tags and not written.endswith("/")

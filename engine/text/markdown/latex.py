@@ -6,7 +6,7 @@ import re
 from .elements import Tree, element, rule
 
 # Nothing inline runs on into a line that has a meaning of its own, such as the start of notes.
-STRUCTURE = r"[ \t>]*(?::::|#+ |---|\. \. \.$|\?\?\?|[Nn]otes?:|```|<div|<aside)"
+STRUCTURE = r"[ \t>]*(?::::|#+ |-{3,} *$|\. \. \.$|\?\?\?|[Nn]otes?:|```|<div|<aside)"
 NEXT_LINE = rf"\n(?![ \t>]*$|{STRUCTURE})"
 _ITEM = r"(?!\n[ \t]*(?:[-*]|\d+\.) +[A-Za-z]{2})"
 _TEX = rf"(?:\\text\{{[^{{}}\n]*\}}|\\.|(?!<!--)[^\\$\n]|{_ITEM}\\?{NEXT_LINE})"
@@ -112,7 +112,10 @@ def _environment(tree: Tree, found: re.Match[str]) -> None:
         last = _matching(tree, tree.at, rf"\\(?:(begin)|end)\s*\{{{name}\*?\}}", rf"\end{{{name}}}")
         whole = tree.text[tree.at : last.end()]
         if name in ("verbatim", "lstlisting", "Verbatim"):
-            tree.add(last.end(), element("listing", value=tree.text[end : last.start()]))
+            code = tree.text[end : last.start()]
+            if re.search(r"\\(textcolor|color|only|uncover|phantom)\b", code):
+                return tree.drop(last.end(), "This listing is left out, since it holds LaTeX.")
+            tree.add(last.end(), element("listing", value=code))
         elif name in _MATHS.split() or re.fullmatch(r".?matrix|cases|array", name):
             if re.search(rf"\n{STRUCTURE}", whole):
                 raise tree.mistake(rf"End this with \end{{{name}}}")
@@ -121,6 +124,15 @@ def _environment(tree: Tree, found: re.Match[str]) -> None:
             tree.drop(
                 last.end(), "" if name == "comment" else f"The environment {name} is left out."
             )
+
+
+@rule("\\", r"\\columns(begin|end)\b")
+def _columns(tree: Tree, found: re.Match[str]) -> None:
+    """Macros that many define, to keep Pandoc reading Markdown inside Beamer's columns."""
+    if found[1] == "begin":
+        tree.open(found.end(), "columnsend", element("div", "columns"))
+    elif opened := tree.find("columnsend"):
+        tree.close(found.end(), opened)
 
 
 @rule("\\", r"\\(?:newif\s*\\[a-zA-Z]+|verb\*?([^a-zA-Z\s])(.{0,500}?)\1)")
@@ -194,16 +206,17 @@ def _escape(tree: Tree, found: re.Match[str]) -> None:
         tree.keep(found.end())
 
 
-@rule("{}%&~", r"%.*|.")
+@rule("{}%&~", r".")
 def _special(tree: Tree, found: re.Match[str]) -> None:
     """These characters are plain text, except inside LaTeX."""
-    mark, end = found[0][0], found.end()
+    mark, end = found[0], found.end()
     if mark == "{" and (tree.in_latex or re.match(r"\\[a-z]{2}", tree.text[end : end + 3], re.I)):
         tree.open(end, "}", element("span"))
     elif mark == "}" and (opened := tree.find("}")):
         tree.close(end, opened)
     elif mark == "%" and tree.in_latex and not tree.text[tree.at - 1].isdigit():
-        tree.add(end, element("notes", value=found[0][1:]))
+        line_end = tree.text.find("\n", end) % (len(tree.text) + 1)
+        tree.add(line_end, element("notes", value=tree.text[end:line_end]))
     elif mark == "&" and _in_tabular(tree):
         tree.add(end, element("cell"))
     elif mark == "~" and tree.in_latex:

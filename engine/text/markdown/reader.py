@@ -221,6 +221,8 @@ class _Reader:
                 yield from self._formula(value, "displayed" in classes, line, look)
             case "reference":
                 yield self._reference(element, line, look)
+            case "citation":
+                yield from self._citation(element, line, look)
             case "listing":
                 if element.option("info") == "lectern":
                     raise Mistake(
@@ -235,6 +237,8 @@ class _Reader:
             case "heading":
                 spans = self._spans(self._read(element.children, line, look, True), step)
                 yield from [Paragraph(step, spans, int(value))] if spans else []
+                if element.option("background-image", "background-iframe", "background-video"):
+                    self.problems.append(Problem(line, "The slide's background is left out."))
             case "span" | "link" | "div":
                 styles = look.styles | {_STYLES[each] for each in classes & _STYLES.keys()}
                 look = replace(look, styles=styles)
@@ -249,6 +253,9 @@ class _Reader:
     def _container(self, element: Element, line: int, look: Span) -> Iterable[Span | Block]:
         classes, parts, step = element.classes, element.children, self.step
         inline = not re.search(r"\n\s*(\n|[-*+] |\d+\. )", element.source)
+        if "panel-tabset" in classes:  # each later tab waits for a press, as it did for a click
+            parts = _with_pauses_between_headings(parts)
+        self.pauses += [line] * ("details" in classes and "<summary" not in element.source.lower())
         if "footnote" in classes and element.source[0] != ".":
             return [self._noted(parts, line)]
         if classes & {"aside", "footer", "footnote"}:
@@ -361,12 +368,28 @@ class _Reader:
             yield self._span(" ".join(tex.replace(r"\pause", " ").split()), look, "tex")
 
     def _reference(self, element: Element, line: int, look: Span) -> Span:
-        number, sort = dict(self._context.labels).get(element.value), element.value[:3].strip("-:")
-        if "named" in element.classes and (number or sort != "eq"):
-            return self._span(_NAMED.get(sort, "the statement") + (number or ""), look)
-        if number is None:
+        if (number := dict(self._context.labels).get(element.value)) is None:
             return self._gap(line, f"No equation has the label {element.value:.40}.", look)
         return self._span(f"({number})" if "eqref" in element.classes else number, look)
+
+    def _citation(self, element: Element, line: int, look: Span) -> Iterator[Span]:
+        """A bare @name that is in no bibliography may be somebody's handle."""
+        labels, bracketed = dict(self._context.labels), "bracketed" in element.classes
+        words = element.value
+        for key in re.findall(r"@(\w(?:[-:]?\w)*)", words):
+            kind = re.split("[-:]", key)[0].lower() if re.search("[-:]", key) else ""
+            known = labels.get(key) or labels.get(key.lower())
+            if kind in _NAMED and (known or kind != "eq"):
+                known = _NAMED[kind] + (known or "")
+            elif known and not bracketed:
+                known = re.sub(r"\d{4}$", r"(\g<0>)", known)
+            elif not known and (bracketed or (self._context.dialect and re.search(r"[\d-]", key))):
+                self.problems.append(
+                    Problem(line, f"@{key:.40} is left out, as it is not defined.")
+                )
+                return
+            words = re.sub(f"-?@{key}", (known or f"@{key}").replace("\\", ""), words, count=1)
+        yield self._span(f"({words})" if bracketed else words, look)
 
     def _footnote(self, label: str, line: int) -> Iterator[Span]:
         if label in self._unread:
@@ -466,7 +489,7 @@ def _tidied(spans: Sequence[Span], step: int) -> Spans:
     for span in runs:
         text = span.text
         if not span.styles & {"tex", "code"}:
-            text = re.sub(r"\r(?=\(?([a-hA-D#]|[iv]{1,4})[.)]( |$))", "\n", text)
+            text = re.sub(r"\r(?=(\(?([a-hA-D#]|[iv]{1,4})[.)]|\(\d\)|[*•]) )", "\n", text)
             text = re.sub(r" ?\n ?", "\n", re.sub(r"[ \t\r]+", " ", text))
             text = _with_dashes(text) if "--" in text and text != span.address else text
             text = text.lstrip(" \n" if not tidy else " " * tidy[-1].text.endswith((" ", "\n")))
@@ -486,6 +509,12 @@ def _split(parts: Parts, line: int, *kinds: str) -> list[tuple[Element, Parts, i
         else:
             groups[-1][1].append(part)
     return [(mark, tuple(following), at) for mark, following, at in groups]
+
+
+def _with_pauses_between_headings(parts: Parts) -> Parts:
+    (_, start, _), *tabs = _split(parts, 0, "heading")
+    paused = [each for heading, under, _ in tabs for each in (Element("pause"), heading, *under)]
+    return *start, *paused[1:]
 
 
 def _share(length: str | None, room: float) -> float | None:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from ...progress import checkpoint
 from . import html, latex  # noqa: F401, for their rules
 from .elements import (
+    BEAMER,
     HIDING_STYLE,
+    REVEAL,
     RULES,
     Definitions,
     Element,
@@ -24,6 +26,8 @@ from .latex import NEXT_LINE
 
 MOST_LETTERS = 10_000  # on a slide
 TOO_LONG = f"This slide has more than {MOST_LETTERS:,} characters. Split it."
+MOST_SCENES = 10_000
+TOO_MANY = f"A lecture may have {MOST_SCENES:,} scenes."
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _LEAD = rf"((?:[ \t>]|{_MARKER})*+)"  # what puts a line in a list or a quotation
 _VALUE = r""""[^"\n]*"|'[^'\n]*'|[^\s{}]++"""
@@ -41,41 +45,46 @@ class Scanned(NamedTuple):
     definitions: Definitions
 
 
-def scan(text: str, css: str = "") -> Scanned:
-    """Raises a Mistake wherever it is not clear what is private."""
+def scan(text: str, css: str = "", made_with: str = "") -> Scanned:
+    """Raises a Mistake wherever it is not clear what is private. `made_with` is "beamer"
+    or "revealjs", where the text's header says so."""
+    is_beamer = made_with == "beamer" or not (made_with or re.search(r"\{=html|when-format", text))
     styles = re.findall(r"(?is)<style[^<>]*>([^<]*)", text)
-    return _scan(Tree(text, _hidden_by("\n".join((css, *styles)))))
+    return _scan(Tree(text, _hidden_by("\n".join((css, *styles))), BEAMER if is_beamer else REVEAL))
 
 
 def _scan(tree: Tree) -> Scanned:
-    text, slide_start, marks, seen = tree.text, 0, 0, 0
-    triggers = re.compile(f"(?m)^|[{re.escape(''.join(RULES))}]").search
-    at = 0
-    while at < len(text) and (trigger := triggers(text, at)):
-        at = trigger.start()
-        tree.keep(at)
-        starts_line = not at or text[at - 1] == "\n"
-        if at and text[at : at + 1] == "\n":
-            _end_line(tree, is_blank=starts_line)
-        else:
-            rules = RULES["\n"] if starts_line else []
-            for pattern, apply in (*rules, *RULES.get(text[at : at + 1].strip(), ())):
-                if found := pattern.match(text, at):
-                    apply(tree, found)
-                    if tree.at > at:
-                        break
-        at, marks = max(tree.at, at + 1), marks + 1
+    text, at = tree.text, 0
+    slide_start = slides = tries = 0  # so that a hopeless text is refused before it is all read
+    next_trigger = re.compile(f"(?m)^|[{re.escape(''.join(RULES))}]").search
+    while at < len(text) and (trigger := next_trigger(text, at)):
+        tree.keep(at := trigger.start())
+        before = tree.parts[-1] if tree.parts else ""
+        _apply_rules(tree)
         last = tree.parts[-1] if tree.parts else ""
-        if not isinstance(last, str) and last.kind in ("heading", "rule"):
-            slide_start, marks = trigger.start(), 0
-        elif marks > 3 * MOST_LETTERS:
-            raise tree.mistake(TOO_LONG, slide_start)
-        if at > seen + 100_000:
-            checkpoint("Reading the lecture", (seen := at) / len(text))
+        if isinstance(last, Element) and last.kind in ("heading", "rule") and last is not before:
+            slide_start, slides, tries = at, slides + 1, 0
+            checkpoint("Reading the lecture", at / len(text))
+        if (tries := tries + 1) > 3 * MOST_LETTERS or slides > 2 * MOST_SCENES:
+            raise tree.mistake(TOO_LONG if tries > 1 else TOO_MANY, slide_start)
+        at = max(tree.at, at + 1)
     tree.keep(len(text))
     _end_line(tree, is_blank=True)
     tree.abandon(0)
     return Scanned(tuple(tree.parts), tree.definitions)
+
+
+def _apply_rules(tree: Tree) -> None:
+    """Until one of them consumes some text."""
+    at, character = tree.at, tree.text[tree.at : tree.at + 1]
+    starts_line = not at or tree.text[at - 1] == "\n"
+    if at and character == "\n":
+        return _end_line(tree, is_blank=starts_line)
+    for pattern, apply in (*RULES["\n"] * starts_line, *RULES.get(character.strip(), ())):
+        if found := pattern.match(tree.text, at):
+            apply(tree, found)
+            if tree.at > at:
+                break
 
 
 def _end_line(tree: Tree, is_blank: bool) -> None:
@@ -101,7 +110,7 @@ def _hidden_by(css: str) -> Iterable[str]:
 def _inner(tree: Tree, text: str) -> Parts:
     """The parts of a text that is held inside the one being scanned."""
     try:
-        inner = _scan(Tree(text, tree.hidden_classes, tree.depth + 1))
+        inner = _scan(Tree(text, tree.hidden_classes, tree.formats, tree.depth + 1))
     except Mistake as mistake:
         raise Mistake(tree.mistake("").line + mistake.line - 1, mistake.reason) from None
     tree.definitions.macros += [(tree.at, tex) for _, tex in inner.definitions.macros]
@@ -123,7 +132,7 @@ def _note_list(tree: Tree, found: re.Match[str]) -> None:
 @rule("\n", _LEAD + r"(`{3,}(?=[^`\n]*$)|~{3,})[ \t]*(.*)")
 def _fence(tree: Tree, found: re.Match[str]) -> None:
     lead, fence, info = found[1], found[2], found[3].strip()
-    closer = re.compile(rf"(?m)^[ \t>]*{fence}{fence[0]}*[ \t]*(\S.*)?$")
+    closer = re.compile(rf"(?m)^[ \t>]*{fence[0]}{{{len(fence)},}}[ \t]*(\S.*)?$")
     last = closer.search(tree.text, found.end())
     body = tree.text[found.end() + 1 : last.start() if last else None]
     quotes_markdown = len(fence) > 3 or re.search(r"markdown|md\b", info)
@@ -135,8 +144,9 @@ def _fence(tree: Tree, found: re.Match[str]) -> None:
     body = re.sub(margin, "", body) if lead else body
     tree.keep(found.end(1))
     if raw := re.fullmatch(r"\{=(\w+)\}", info):
-        wrapped = {"html": "\n{}", "latex": "{{\\relax\n{}}}", "tex": "{{\\relax\n{}}}"}
-        inner = _inner(tree, wrapped.get(raw[1].replace("beamer", "tex"), "").format(body))
+        if raw[1] not in tree.formats:
+            return tree.drop(last.end())
+        inner = _inner(tree, f"{{\\relax\n{body}}}" if raw[1] in BEAMER else f"\n{body}")
         return tree.add(last.end(), Element("div", children=inner))
     new = element("listing", value=body, info=info)
     attributes = re.search(r"\{\s*[.#].*", info)
@@ -209,7 +219,7 @@ def _rule(tree: Tree, found: re.Match[str]) -> None:
         tree.add(found.end(), element("rule"))
 
 
-@rule("\n", _LEAD + r"(\. \. \.|--)[ \t]*$")
+@rule("\n", _LEAD + r"(\. \. \.|--)[ \t\\]*$")
 def _pause(tree: Tree, found: re.Match[str]) -> None:
     if found[2] != "--" or not found[1]:
         tree.keep(found.end(1))
@@ -253,6 +263,14 @@ def _link_definition(tree: Tree, found: re.Match[str]) -> None:
     tree.drop(found.end())
 
 
+@rule("%", r"(?<!\S)%%(?!%)((?s:.){0,5000}?)%%(?!\S)")  # Obsidian's
+@rule("{", r"\{(?:>>|/\*|%-? *comment *-?%\})((?s:.)*?)(?:<<\}|\*/\}|endcomment *-?%\}|\Z)")
+@rule("\n", rf"\^ (.*(?:{NEXT_LINE}.*)*+)")  # Deckset's
+def _other_comment(tree: Tree, found: re.Match[str]) -> None:
+    tree.add(found.end(), element("notes", value=found[1].removesuffix("{% ")))
+
+
+@rule("\n", r"\A\s*\+\+\+\n(?s:.)*?\n\+\+\+$")  # a header in TOML
 @rule("\n", r"::\w+::[ \t]*$")
 @rule("{", r"\{\{<\s*(\w+)[^{}\n]*\}\}")
 def _shortcode(tree: Tree, found: re.Match[str]) -> None:
@@ -276,15 +294,11 @@ def _plain(tree: Tree, found: re.Match[str]) -> None:
     tree.keep(found.end())
 
 
-@rule("[", r"\[[^][@\n]{0,40}(?<![\w.])-?@\w[^][\n]*\](?![({\[])")
+@rule("[", r"\[([^][@\n]{0,40}(?<![\w.])-?@\w[^][\n]*)\](?![({\[])")
+@rule("@", r"(?<![\w./])(@\w(?:[-:]?\w)*+)")
 def _citation(tree: Tree, found: re.Match[str]) -> None:
-    if not re.search(r"@(eq|fig|tbl|sec)[-:]", found[0]):
-        tree.drop(found.end(), "The citation is left out, since Lectern reads no bibliography.")
-
-
-@rule("@", r"(?<!\w)@((?i:eq|fig|tbl|sec|thm|def)[-:][\w-]*\w)")
-def _cross_reference(tree: Tree, found: re.Match[str]) -> None:
-    tree.add(found.end(), element("reference", "named", found[1][0].lower() + found[1][1:]))
+    """Or one of Quarto's references to an equation or a figure."""
+    tree.add(found.end(), element("citation", "bracketed" * (found[0][0] == "["), found[1]))
 
 
 @rule(".", r"(?<![\w)./])((?:\.[a-zA-Z][\w-]*+)++)\[")

@@ -18,7 +18,10 @@ from mdit_py_plugins.superscript import superscript_plugin
 from .elements import TOO_DEEP, Element, Mistake, Parts, is_private, source_of
 
 _FIRST = 0xF0000  # of the placeholders, which are for private use in Unicode
-PLACEHOLDER = re.compile("([\U000f0000-\U0010ffff])")
+_ANY = "[\U000f0000-\U0010ffff]"
+_PAD = "\u2e33"  # punctuation, which lets the stars of **Note:** close before a placeholder
+PLACEHOLDER = re.compile(f"{_PAD}?({_ANY}){_PAD}?")
+_TO_PAD = re.compile(rf"[^\w\s*_][*_]+(?={_ANY})|{_ANY}(?=[*_]+[^\w\s*_])")
 _GONE = "\ufdd0"  # no character at all, in Unicode
 _BLOCKS = "div", "heading", "listing"
 _DASHES = re.compile(r" *-+( +-+)+ *")
@@ -45,10 +48,11 @@ class Parsed:
             if "\n" not in text or _GONE not in row or row.strip(_GONE + " \t")
         ]
         self._lines, text = [number for number, _ in kept], "\n".join(row for _, row in kept)
+        text = _TO_PAD.sub(rf"\g<0>{_PAD}", text if inline else dedent(text))
         references = {normalizeReference(k): {"href": v, "title": ""} for k, v in links.items()}
         parse = _PARSER.parseInline if inline else _PARSER.parse
         self.nodes = self._nested(
-            parse(text if inline else dedent(text), {"references": references, "parsed": self}),
+            parse(text, {"references": references, "parsed": self}),
             line,
         )
 
@@ -109,7 +113,7 @@ def _line(state: StateBlock, line: int) -> str:
 def _block_element(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """On a line of its own, it ends the paragraph or list before it."""
     words = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].strip()
-    if not PLACEHOLDER.fullmatch(words):
+    if not re.fullmatch(_ANY, words):
         return False
     element = state.env["parsed"].element(words)[0]
     if (is_block := element.kind in _BLOCKS or "block" in element.classes) and not silent:
@@ -126,7 +130,7 @@ def _aligned_table(state: StateBlock, start: int, end: int, silent: bool) -> boo
         return False
 
     def widened(found: re.Match[str]) -> str:  # so that each cell stays under its dashes
-        return found[0].ljust(len(state.env["parsed"].element(found[0])[0].source), _GONE)
+        return found[0].ljust(len(state.env["parsed"].element(found[1])[0].source), _GONE)
 
     lines = [PLACEHOLDER.sub(widened, _line(state, n)) for n in range(start, min(start + 200, end))]
     if re.fullmatch(r" *\+([-=:]+\+)+", lines[0]):

@@ -135,7 +135,7 @@ def test_a_header_is_a_title_slide(deck, header):
         ("# C\n\nSubtitle\n\n## P\n### A\na\n### B\nb", ".md", "C P A B"),
         ("## P\n### A\na\n### B\nb", ".qmd", "P"),
         ("---\nslide-level: 3\n---\n## P\ntext\n### A\na", ".md", "P A"),
-        ("## O\no\n" + ("## P\n" + "### A\na\n" * 3) * 2, ".md", "O P A A A P A A A"),
+        ("## O\no\n" + ("## P\n" + "### A\na\n" * 5) * 2, ".md", "O" + " P A A A A A" * 2),
         ("---\ntheme: a\n---\n# A\n\n---\nlayout: two-cols\n---\n# B\n## b\nText", ".md", "A B"),
         ("---\nmarp: true\ntitle: T\n---\n# A\n## a\n\n---\n![bg](x.png)\n# B", ".md", "A B"),
         ('## A\n::: {.content-visible when-format="revealjs"}\n## B\nb\n:::', ".qmd", "A B"),
@@ -193,6 +193,26 @@ def test_labels_links_and_footnotes_reach_across_slides(deck):
 def test_a_chunk_is_shown_only_where_quarto_echoes_it(deck, header, options, shown):
     (scene,) = deck(f"---\n{header}\n---\n## A\n```{{r{options}\nx <- 1\n```", ".qmd").scenes
     assert words(scene) == ["x <- 1"] * shown
+
+
+@pytest.mark.parametrize(("name", "shown"), [("revealjs", "web"), ("beamer", "paper")])
+def test_what_is_written_for_another_format_is_left_out(deck, name, shown):
+    text = f"---\nformat: {name}\n---\n```{{=html}}\nweb\n```\n```{{=latex}}\npaper\n```"
+    assert words(deck(text, ".qmd").scenes[0]) == [shown]
+
+
+def test_a_citation_is_its_author_and_year(deck):
+    entries = "@book{prml,\n author = {Bishop, C. M.},\n year = 2006\n}\n"
+    entries += '@book{esl09,\n author = "T Hastie and R Tibshirani and J Friedman",\n year="2009"}'
+    text = "---\nbibliography: my.bib\n---\nBy @prml [see @esl09, p. 3], says @someone[@gone]."
+    read = deck(text, ".qmd", my_dot_bib=entries)
+    said = "By Bishop (2006) (see Hastie et al. 2009, p. 3), says @someone."
+    assert words(read.scenes[0]) == [said] and "@gone" in read.problems[0]
+
+
+def test_a_lone_note_in_a_deck_of_headings_swallows_no_slide(deck):
+    scenes = deck("## A\nNote:\nsaid\n" + "## B\n" * 5 + "\n---\n\nend").scenes
+    assert (len(scenes), scenes[0].notes) == (7, "said")
 
 
 def test_a_header_can_make_every_list_incremental(deck):

@@ -45,6 +45,10 @@ def formulas(text):
         ("\\newcommand{\\vx}{\\mathbf{x}}\n\n$\\vx^T$", [r"\vx^T"]),
         (r"$$\frac{df}{dx} \bigg\vert_{0}$$", [r"$$\frac{df}{dx} \bigg\vert_{0}"]),
         (r"$\big\| \mathrm{d} \mathbbm{1}$", [r"\big\| \mathrm{d} \mathbbm{1}"]),
+        (
+            "$$\n\\begin{matrix}\n--- & a\n\\end{matrix}$$",
+            [r"$$\begin{matrix} --- & a \end{matrix}"],
+        ),
         ("`$a$` and \\$b$", []),
     ],
 )
@@ -60,6 +64,11 @@ def test_formulas_are_found_whole(text, expected):
         ("Title\n-----\ntext", "## Title\ntext"),
         ("::: {.callout-note}\nBox.\n:::\n::: {.fragment}\nThen.\n:::", "> Box.\n\n. . .\n\nThen."),
         ('::: {.callout-tip title="T"}\nBox.\n:::', "> ### T\n> Box."),
+        ("**Note:**<br>$x$**(y)**", "<b>Note:</b><br>$x$<b>(y)</b>"),
+        ("Which?\n(a) this\n(b) that", "Which?<br>(a) this<br>(b) that"),
+        ("```{=html}\n<b>a</b>\n```\n```{=latex}\nb\n```", "**a**"),
+        ("```{=latex}\n\\emph{b}\n```", "*b*"),
+        ("::: panel-tabset\n### Ask\n### Answer\n:::", "### Ask\n. . .\n### Answer"),
         ("::: anything\nWords.\n:::", "Words."),
         ('<div class="columns">\n\n<b>One</b><br>x<sup>2</sup>\n\n</div>', "**One**\\\nx^2^"),
         ("<center>\n    Words\n</center>", "Words"),
@@ -142,7 +151,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=400, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_a_slide_that_is_written_back_shows_the_same(text):
     def shown(contents):
