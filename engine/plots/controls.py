@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any, NamedTuple
 
 from ..arrays import Floats
@@ -43,12 +44,14 @@ class Grip(NamedTuple):
 
 
 class Pad(NamedTuple):
-    """The whole plot, where a press or a drag gives its edit the pointer's x and y.
+    """The plot, where a press or a drag gives its edit the pointer's x and y.
 
     While the plot is zoomed, a drag pans it instead, and only a click edits.
     """
 
     edit: Edit
+    x: tuple[float, float] = (-inf, inf)  # where a press must be
+    on_click: Edit | None = None  # if a click means something else; a mere press then does nothing
 
 
 class Brush(NamedTuple):

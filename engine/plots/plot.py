@@ -30,6 +30,7 @@ from .shapes import (
     Sides,
     Table,
     Ticks,
+    Track,
 )
 
 Field = Callable[[Floats, Floats], Any]  # takes arrays of x and y, and gives a value for each
@@ -211,6 +212,12 @@ class Plot(Pen):
         if len(x) <= MOST_GLIDING_POINTS:
             self.marker(x[:-1], y[:-1], colour, size=11, key=None)
 
+    def along(self, x: ArrayLike, y: ArrayLike, share: float) -> Floats:
+        """The point so far through a path's points. What is then drawn at it glides along it."""
+        track = Track(paired(x, y), f"{self._name} track {self._turn('track')}", share)
+        self._shapes.append(track)
+        return track.point(share)
+
     def handle(
         self, at: str | Point, colour: str = "accent", shape: int = CIRCLE, edit: Edit | None = None
     ) -> None:
@@ -233,8 +240,8 @@ class Plot(Pen):
         """This and the next five are described in `controls`."""
         self.chart.controls.append(controls.Grip(paired(x, y), edit, reach, on_press, shift))
 
-    def pad(self, edit: Edit) -> None:
-        self.chart.controls.append(controls.Pad(edit))
+    def pad(self, edit: Edit, x: Span = (-np.inf, np.inf), on_click: Edit | None = None) -> None:
+        self.chart.controls.append(controls.Pad(edit, x, on_click))
 
     def brush(
         self,

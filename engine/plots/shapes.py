@@ -8,6 +8,8 @@ the same `key` was; with no key it jumps.
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..arrays import Bytes, Floats
 from .controls import Control
 from .extent import Extent
@@ -188,6 +190,18 @@ class Table(NamedTuple):
     setting: str  # which a click on a row sets to its number, from 1
 
 
+class Track(NamedTuple):
+    """An unseen path, and a place on it. The points of later shapes that lie there ride on it."""
+
+    xy: Floats
+    key: str
+    share: float  # from 0 at its first point to 1 at its last
+
+    def point(self, share: float) -> Floats:
+        shares = np.linspace(0, 1, self.xy.shape[1])
+        return np.array([np.interp(share, shares, each) for each in self.xy])
+
+
 class Group(NamedTuple):
     """Shapes that are painted once, and not again until one of them changes."""
 
@@ -225,7 +239,7 @@ class Chart:
 
 _Drawn = Line | Ellipse | Polygon | Box | Arrow | Markers | Badge | Pie
 Moving = _Drawn | Text | Label | Paragraph | Formula
-Shape = Moving | Image | Cloud | Table | Group | Chart
+Shape = Moving | Image | Cloud | Table | Track | Group | Chart
 
 
 class Key(NamedTuple):

@@ -84,6 +84,7 @@ def _area_of(chart: Chart, around: QRectF) -> QRectF:
 
 def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Placed:
     placed: Placed = []
+    ride = None  # a place on a track, and where it is meanwhile
     for shape in sorted(drawn, key=lambda each: isinstance(each, shapes.Label)):  # those on top
         match shape:
             case Chart():
@@ -98,6 +99,11 @@ def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Pl
                 _draw_cloud(axes, shape)
             case shapes.Table():
                 placed.append(draw_table(axes.canvas, axes.rect, shape))
+            case shapes.Track(_, key, share):
+                places = share, float(axes.canvas.glide(key, share))
+                ride = [shape.point(each)[:, None] for each in places]
+            case _ if ride and (riding := (shape.xy == ride[0]).all(axis=0)).any():
+                _draw_moving(axes, shape, np.where(riding, ride[1], shape.xy))
             case _:
                 _draw_moving(axes, shape, _glided(axes, shape))
     return placed

@@ -58,7 +58,10 @@ class ChartView(PanelView[Settings, Chart]):
         if self._grips:
             self._held = None
             return self._grips[0][0].on_press
-        return None if self._held and isinstance(self._held[0], Dial) else self.drag(pointer, run)
+        match self._held:
+            case Dial() | Pad(on_click=Edit()), _:  # it may yet be a click
+                return None
+        return self.drag(pointer, run)
 
     def drag(self, pointer: Pointer, run: ChartRun) -> Response:
         moved = pointer.at - pointer.pressed_at
@@ -86,8 +89,8 @@ class ChartView(PanelView[Settings, Chart]):
                 return action
             case Brush(paints=False) as brush, axes:
                 return _brushed(brush, axes, pointer)
-            case Pad(edit), axes if axes.zoomed:
-                return edit.with_values(*axes.data(pointer.at))
+            case Pad(edit, _, on_click), axes if on_click or axes.zoomed:
+                return (on_click or edit).with_values(*axes.data(pointer.at))
         return None
 
     def hover(self, at: QPointF | None, run: ChartRun) -> Response:
@@ -122,8 +125,9 @@ class ChartView(PanelView[Settings, Chart]):
                         return control, axes
                     case Brush() if axes.rect.contains(at):
                         return control, axes
-                    case Pad() if _around(axes, PAD_REACH).contains(at):
-                        return control, axes
+                    case Pad(_, (left, right)) if left <= axes.data(at)[0] <= right:
+                        if _around(axes, PAD_REACH).contains(at):
+                            return control, axes
         return None
 
 
