@@ -2,21 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
-
-from numpy.typing import ArrayLike
 
 from ..core.caption import Caption
 from ..core.derivation import Sides, reported, written
 from ..core.schema import NUMBER, Maybe, state
 from ..core.scripted import ScriptedLesson
+from ..core.state import State
 from ..core.working import Working
-from ..plots.plot import Plot
 from ..text.formulas import lit
-from .demos.proof import ProofState as ProofState
 
-LIGHT, LIGHT_ALPHA = "#FFD21F", 0.38
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ProofState(State):
+    by_hand: float | None = None  # a dragged value, in place of what this step would set itself
 
 
 class Wording(NamedTuple):
@@ -83,12 +83,3 @@ class Proof(ScriptedLesson[ProofState]):
         """With both sides of the line that this step adds, if it adds one."""
         sides = self.sides(state).get(state.phase)
         return work.shows(**sides._asdict()) if sides else work
-
-
-def light_line(plot: Plot, x: ArrayLike, y: ArrayLike) -> None:
-    """Marks what the newest line of a derivation is about."""
-    plot.line(x, y, LIGHT, 22, alpha=LIGHT_ALPHA)
-
-
-def light_point(plot: Plot, x: float, y: float) -> None:
-    plot.box((x, x), (y, y), LIGHT, radius=32, alpha=LIGHT_ALPHA, pad=(32, 32, 32, 32))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lectern.engine.labs import lab
+from tests.engine.fisher.reading import ellipses
 from tests.lectures.quotes import GIVEN, Lecture
 
 LECTURE = Lecture("kl-fisher-em.md")
@@ -170,7 +171,7 @@ def _(demo):
 
 @scene("The ruler changes from place to place")
 def _(demo):
-    field = np.array(demo.frame().live.picture.field)
+    field = np.array(ellipses(demo.frame().live))
     widths, sigmas = np.ptp(field[..., 0], axis=1), field[:, 1:, 1].mean(axis=1)
     return {
         "the smallest ellipses at small σ, and no change along μ": np.allclose(

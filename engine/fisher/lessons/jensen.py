@@ -17,15 +17,16 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
-from ..captions.formulas import tint
+from ..drawing.axes import ceiling
+from ..drawing.bars import draw_strips
+from ..drawing.light import light_line, light_point
+from ..formulas import KL_OF_TABLES as KL
 from ..maths import information as info
-from ..pictures.totals import ceiling
-from ..proof import ProofState, Wording, light_line, light_point
+from ..proof import ProofState, Wording
 from ..settings import OUTCOMES, table_setting, unit_setting
-from ..tables import TablesProof, draw_strips
+from ..tables import TablesProof
 from ..worksheets.tables import entropy
 
-KL = tint(colours.KL, r"\mathrm{KL}(P \parallel Q)")
 RATIO = r"\frac{Q(x)}{P(x)}"
 MEAN_OF_LOG, LOG_OF_MEAN = rf"E_P \left(\log {RATIO}\right)", rf"\log E_P \left({RATIO}\right)"
 TOTAL = r"\sum_{P(x) > 0} Q(x)"
@@ -90,12 +91,12 @@ class Jensen(TablesProof):
 
     def numbers(self, state: ProofState) -> dict[str, Any]:
         p, q = self.tables(state)
-        return {"p": p, "q": q, "unit": self.settings.unit, "kl": info.kl(p, q) / self.nats}
+        return {"p": p, "q": q, "unit": self.unit, "kl": info.kl(p, q) / self.nats}
 
     def remark(self, state: ProofState) -> Caption:
         (p, q), sides = self.tables(state), self.sides(state)
         happen, ratios = np.flatnonzero(p > 0), self.ratios(state)
-        unit, result = rf"\, {text(self.settings.unit)}", self.result(state)
+        unit, result = rf"\, {text(self.unit)}", self.result(state)
         merged = np.allclose(ratios[happen], ratios[happen[0]], rtol=1e-12, atol=0)
         kl, unused = sides["result"].left, q[p == 0].sum() > 0
         logs, products = (

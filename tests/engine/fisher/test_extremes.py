@@ -1,7 +1,6 @@
 """Any settings give a picture and a caption with no undefined number, or one clear message."""
 
 import os
-from dataclasses import is_dataclass
 
 import numpy as np
 import pytest
@@ -13,7 +12,8 @@ from lectern.engine.core.stage import Stage
 from lectern.engine.errors import LecternError
 from lectern.engine.fisher.lessons import LAB
 from lectern.engine.fisher.maths.families import FAMILIES
-from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.shapes import Chart
+from tests.engine.shapes import every_shape
 
 TRIALS = int(os.environ.get("LECTERN_TRIALS", "25"))
 AWKWARD = [0, 2e-9, 1e-5, 0.01, 0.3, 0.5, 0.5, 1 - 1e-8, 1, 1, 2, 9.9, 12.9, 300, 999_999]
@@ -21,7 +21,7 @@ AWKWARD = [0, 2e-9, 1e-5, 0.01, 0.3, 0.5, 0.5, 1 - 1e-8, 1, 1, 2, 9.9, 12.9, 300
 
 def awkward_settings(lesson, rng):
     changes = {}
-    for key, declared in declarations(lesson.demo.settings_type).items():
+    for key, declared in declarations(lesson.settings_type).items():
         kind = declared.kind
         if isinstance(kind, Choice):
             changes[key] = str(rng.choice(list(kind.options)))
@@ -39,12 +39,11 @@ def awkward_settings(lesson, rng):
     return changes
 
 
-def extents(value):
-    if isinstance(value, Extent):
-        yield value
-    elif is_dataclass(value):
-        for each in vars(value).values():
-            yield from extents(each)
+def extents(run):
+    for panel in run.panels:
+        for shape in (panel.picture, *every_shape(panel.picture)):
+            if isinstance(shape, Chart) and shape.style != "diagram":
+                yield shape.view
 
 
 @pytest.mark.parametrize("lesson", LAB.lessons, ids=lambda lesson: lesson.name)
@@ -62,7 +61,7 @@ def test_awkward_settings(lesson):
         for frame in frames:
             assert not frame.failure
             assert "undefined" not in str(frame.caption) or frame.caption.title == "Out of range"
-            for extent in extents(frame.live.picture):
+            for extent in extents(frame.live):
                 assert np.isfinite(extent).all()
                 assert extent.width > 0 < extent.height
     assert shown > TRIALS / 4

@@ -16,7 +16,8 @@ def test_every_plot_draws_at_any_zoom(app, lesson, monkeypatch):
 
     def made(axes, *given, **options):
         real(axes, *given, **options)
-        extents.append(axes.extent)
+        if axes.clips:  # a diagram may run downwards
+            extents.append(axes.extent)
 
     def anywhere():
         return [

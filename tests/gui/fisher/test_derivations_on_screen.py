@@ -2,7 +2,10 @@
 
 import pytest
 
+from lectern.engine.core.frame import frame_of
 from lectern.engine.fisher import colours
+from lectern.gui.drawing import strokes
+from tests.engine.fisher import reading
 
 
 def values(app):
@@ -20,8 +23,7 @@ def changed(app, before):
 
 
 def drag_grip(app, card, grip, x, y):
-    panel = app.panel(card)
-    app.drag(panel.axes.point(*panel.grips[:, grip]), panel.axes.point(x, y))
+    app.drag(app.grips(card)[grip], app.axes(card).point(x, y))
 
 
 def test_dragging_the_points_together_closes_the_gap(app):
@@ -41,11 +43,11 @@ def test_merged_points_can_be_pulled_apart_by_hand(app):
 
 
 def test_a_border_changes_every_line_of_the_chain_rule_and_can_leave_another(app):
-    before, strips = at_end(app, "chain-proof"), app.panel(2)
-    app.drag(strips.point(0, 0.4), strips.point(0, 0.9))
+    before, strips = at_end(app, "chain-proof"), app.axes(2, 1)
+    app.drag(strips.point(0.4, 0.5), strips.point(0.9, 0.5))
     assert app.run.settings.p[:3] == pytest.approx((0.6, 0, 0.1))
     assert all(changed(app, before))
-    app.drag(strips.point(0, 0.6), strips.point(0, 0.65))
+    app.drag(strips.point(0.6, 0.5), strips.point(0.65, 0.5))
     assert app.run.settings.p[:3] == pytest.approx((0.6, 0.05, 0.05))
 
 
@@ -60,8 +62,8 @@ def test_the_counts_move_the_optimum_and_theta_does_not(app):
 
 
 def test_theta_slides_and_the_mean_score_stays_0(app):
-    before, sliders = at_end(app, "score-proof"), app.panel(2)
-    app.drag(sliders.point(1, 0.3), sliders.point(1, 0.7))
+    before, sliders = at_end(app, "score-proof"), app.axes(2, 2)
+    app.drag(sliders.point(1, 0.5), sliders.point(2.1, 0.5))
     assert changed(app, before) == [False] * 3 + [True] * 4
 
 
@@ -74,13 +76,14 @@ def test_d_changes_every_line_of_the_expansion(app):
 
 def test_d_walks_round_the_ellipse_and_the_budget_changes_every_line(app):
     before = at_end(app, "direction")
-    drag_grip(app, 0, 1, *(app.panel().grips[:, 1] + app.run.picture.theta) / 2)
+    square, theta = app.grips()[0], app.axes().point(*reading.marker(app.run, "budget"))
+    app.drag(square, (square + theta) / 2)
     assert app.run.settings.c == pytest.approx(0.005, abs=3e-4)
     assert sum(changed(app, before)) == len(before) - 1  # g = λId* whatever c is
     app.seek(6)
     assert "touches" in app.frame.caption.sentence
-    drag_grip(app, 0, 0, *app.run.picture.ellipse[:, 45])
-    assert app.run.picture.angle == pytest.approx(90, abs=3)
+    drag_grip(app, 0, 1, *reading.line(app.run, "budget", colour=colours.FISHER)[:, 45])
+    assert reading.marker(app.run, "gain")[0] == pytest.approx(90, abs=3)
     assert "gains more than this one" in app.frame.caption.sentence
 
 
@@ -88,7 +91,7 @@ def test_the_wasted_bits_go_when_q_is_made_p(app):
     at_end(app, "codes")
     assert app.count(colours.KL, card=1) > 3000
     app.press("Make Q equal P")
-    assert app.run.picture.codes[0] == app.run.picture.codes[1]
+    assert "wasted = 0.000" in reading.words(app.run, "totals")
     assert app.count(colours.KL, card=1) < 1500  # its two labels
 
 
@@ -111,3 +114,16 @@ def test_the_areas_of_the_chain_rule_zoom(app):
     app.wheel(card.plots.drawn[0].rect.center(), 5)
     assert app.run.settings.zoom_of("areas")[2] > 1
     assert (app.pixels(1) != whole).any()
+
+
+def test_between_two_steps_d_stays_on_the_ellipse(app):
+    app.open("fisher", "direction")
+    app.seek(2)
+    slide, card, theme = app.view.slide, app.view.slide.cards[0], app.view.theme
+    x, y = reading.line(app.run, "budget", colour=colours.FISHER)
+    halfway = app.axes().point(x[30], y[30])  # 60° of the 120° that it walks
+    slide.begin_motion()
+    slide.set_progress(0.5)
+    marks = card.marks(frame_of(app.frame.stage.seek(3)).live, theme, handout=False)
+    places = [mark.values[:2] for mark in marks if mark.draw is strokes.marker]
+    assert pytest.approx((halfway.x(), halfway.y())) in places

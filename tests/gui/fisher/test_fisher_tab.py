@@ -6,6 +6,9 @@ from PySide6.QtCore import QPointF
 
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.lessons import LAB
+from lectern.engine.plots.shapes import Box, Line
+from tests.engine.fisher import reading
+from tests.engine.shapes import drawn, panel_named
 
 
 def near(app, at, colour):
@@ -30,24 +33,24 @@ def test_the_gaussian_case_opens_on_its_published_numbers(app):
     app.open("fisher")
     assert r"\lit{0.183243}" in app.frame.caption.formula
     assert r"\lit{0.375000}" in app.frame.caption.formula
-    axes = app.panel().axes
+    axes = app.axes()
     assert near(app, axes.point(0.5**0.5, 0.183243), colours.KL)
     assert near(app, axes.point(0.5**0.5, 0.375), colours.FISHER)
 
 
 def test_the_size_of_d_its_direction_and_theta_are_dragged(app):
     app.open("fisher")
-    plot = app.panel().axes
+    plot = app.axes()
     app.drag(plot.point(0.4, 0.1), plot.point(-0.2, 0.1))
-    assert app.run.picture.size == pytest.approx(-0.2, abs=0.005)
-    plane = app.panel(2).axes
+    assert reading.marker(app.run, "shift")[0] == pytest.approx(-0.2, abs=0.005)
+    plane = app.axes(2)
     app.drag(plane.point(0.6, 1.6), plane.point(0.5, 1))
     assert app.frame.caption.title == "Exact"
-    assert app.run.picture.kl == pytest.approx(0.125, abs=0.005)
+    assert reading.marker(app.run, "shift", fill=colours.KL)[1] == pytest.approx(0.125, abs=0.005)
     app.drag(plane.point(0, 1), plane.point(-0.5, 0.5))
     assert app.run.settings.theta == (-0.5, 0.5)
-    assert app.run.picture.kl == pytest.approx(0.5, abs=0.02)
-    assert app.panel(2).axes.extent == plane.extent
+    assert reading.marker(app.run, "shift", fill=colours.KL)[1] == pytest.approx(0.5, abs=0.02)
+    assert app.axes(2).extent == plane.extent
 
 
 def test_reverse_kl_and_the_log_view_appear_on_request(app):
@@ -56,14 +59,14 @@ def test_reverse_kl_and_the_log_view_appear_on_request(app):
     app.set("reverse", True)
     assert app.count(colours.REVERSE, card=0) > 1000
     app.set("log_axes", True)
-    assert app.run.picture.slope == pytest.approx(3, abs=0.01)
+    assert "gap: slope 3.00" in reading.words(app.run, "shift")
     assert app.count(colours.PLAIN, card=0) > 1500
 
 
 def test_shifts_out_of_range_are_shaded(app):
     app.open("fisher")
     app.set("family", "bernoulli")
-    shaded = app.panel().axes.point(-0.4, 0.9)
+    shaded = app.axes().point(-0.4, 0.9)
     assert near(app, shaded, app.view.theme.faint)
     app.click(shaded)
     assert app.frame.caption.title == "Out of range"
@@ -73,15 +76,15 @@ def test_a_theta_out_of_range_leaves_the_picture_and_says_why(app):
     app.open("fisher")
     app.set("theta", "0, -1")
     assert "out of range" in app.message
-    assert app.run.picture.theta.tolist() == [0, 1]
+    assert reading.shift_of(app.run)[0].tolist() == [0, 1]
 
 
 def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
     app.open("fisher", "entropy")
     app.key("PageDown", 5)
-    axes = app.panel().axes
+    axes = app.axes()
     app.drag(axes.point(1.2, 0.3), axes.point(1.2, -0.03))
-    assert app.run.picture.q[1] == 0
+    assert app.run.settings.q[1] == 0
     assert r"\lit{∞}" in app.frame.caption.formula
     assert app.count(colours.KL, card=1) > 1000
     app.press("Make Q equal P")
@@ -91,45 +94,47 @@ def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
 def test_a_cell_of_the_joint_table_is_dragged(app):
     app.open("fisher", "chain")
     app.seek(5)
-    cell = app.panel().cells[1, 0].center()
+    cell = app.axes(0, 2).point(0.5, 0.5)
     app.drag(cell, cell - QPointF(0, 80))
-    assert app.run.picture.joints[1, 0, 0] == pytest.approx(0.28)
-    (whole,), parts = app.run.picture.totals.rows
-    assert sum(part.amount for part in parts) == pytest.approx(whole.amount)
+    assert app.run.settings.q[0] == pytest.approx(0.28)
+    whole, first, second = (each.xy[0] for each in drawn(app.run, "totals", Box, radius=0))
+    assert (first[1], second[1]) == pytest.approx((second[0], whole[1]))
 
 
 def test_theta_is_dragged_along_the_likelihood(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)
-    axes, height = app.panel().axes, app.run.picture.likelihood.here
+    axes, height = app.axes(0, 2), reading.marker(app.run, "profiles")[1]
     app.drag(axes.point(8, height), axes.point(2, height))
-    assert app.run.picture.theta == 2
-    assert near(app, axes.point(2, app.run.picture.likelihood.here), colours.Q)
+    assert app.run.state.theta == 2
+    assert near(app, axes.point(*reading.marker(app.run, "profiles")), colours.Q)
 
 
 def test_theta_and_the_contour_are_dragged(app):
     app.open("fisher", "shape")
     app.key("PageDown", 2)
-    axes = app.panel().axes
+    axes = app.axes()
     app.drag(axes.point(0, 1), axes.point(-0.5 / 3, 1 + 0.5 / 3))  # it is magnified three times
-    axes = app.panel().axes
+    axes = app.axes()
     app.drag(axes.point(0, 1.5), axes.point(-0.05, 1.5))
     assert app.run.settings.theta == (-0.5, 1.5)
     assert app.run.settings.c == pytest.approx(0.045, abs=0.001)
-    assert near(app, app.panel().axes.point(*app.run.picture.contour[0][12]), colours.KL)
+    assert near(
+        app, app.axes().point(*reading.line(app.run, "shape", colour=colours.KL)[:, 13]), colours.KL
+    )
 
 
 def test_zoomed_in_the_ground_pans_and_a_handle_is_dragged_finely(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)
-    app.wheel(app.panel().axes.point(8, -140), 15)
-    axes, zoom = app.panel().axes, app.run.settings.zoom
+    app.wheel(app.axes(0, 2).point(8, -140), 15)
+    axes, zoom = app.axes(0, 2), app.run.settings.zoom
     height = sum(axes.extent[2:]) / 2
     app.drag(axes.point(8, height), axes.point(7.987, height))
-    assert app.run.picture.theta == pytest.approx(7.987, abs=0.001)
+    assert app.run.state.theta == pytest.approx(7.987, abs=0.001)
     assert app.run.settings.zoom == zoom
     app.drag(axes.point(7.8, height), axes.point(7.85, height))
-    assert app.run.picture.theta == pytest.approx(7.987, abs=0.001)
+    assert app.run.state.theta == pytest.approx(7.987, abs=0.001)
     assert app.run.settings.zoom[0] < zoom[0]
 
 
@@ -138,19 +143,20 @@ def test_newtons_boundary_is_drawn_along_the_natural_one(app):
     app.key("PageDown", 3)
     before = app.count(app.view.theme.ink, card=0)
     app.key("PageDown")
-    assert app.run.picture.newton == pytest.approx(app.run.picture.boundaries[0])
+    _, natural, newton = drawn(app.run, "boundary", Line)
+    assert newton.xy == pytest.approx(natural.xy)
     assert app.count(app.view.theme.ink, card=0) > before + 500
 
 
 def test_a_click_sets_where_both_climbers_start(app):
     app.open("fisher", "natural")
-    axes = app.panel().axes
+    axes = app.axes()
     app.click(axes.point(1.5, 2.5))
     app.key("PageDown", 8)
-    picture = app.run.picture
-    assert picture.natural[:, 0].tolist() == picture.plain[:, 0].tolist() == [1.5, 2.5]
-    assert picture.natural.shape == (2, 3)
-    assert near(app, axes.point(*picture.natural[:, -1]), colours.FISHER)
+    natural, plain = (reading.path(app.run, name) for name in ("natural", "plain"))
+    assert natural[0].tolist() == plain[0].tolist() == [1.5, 2.5]
+    assert len(natural) == 3
+    assert near(app, axes.point(*natural[-1]), colours.FISHER)
 
 
 def test_your_own_table_is_fitted(app, reference):
@@ -158,7 +164,7 @@ def test_your_own_table_is_fitted(app, reference):
     app.open_file(reference / "tables/ex2data1.txt")
     app.play_to_end()
     assert "−25.161" in app.frame.caption.formula
-    assert np.isclose(app.run.picture.accuracy, 0.89)
+    assert panel_named(app.run, "costs").note == "natural: 89.0% right"
     assert app.count(colours.FISHER, card=0) > 1500
 
 
@@ -167,14 +173,14 @@ def test_every_lesson_has_curves_to_save(app, lesson):
     app.open("fisher", lesson)
     for step in (0, 10**6):
         app.seek(step)
-        tables = [card.panel.numbers(app.run) for card in app.view.slide.cards]
+        tables = [panel.numbers() for panel in app.run.panels]
         assert any(len(table) > 1 for table in tables)
         assert all(len(set(map(len, table.values()))) <= 1 for table in tables)
 
 
 def test_saved_curves_are_not_cut_off_at_the_top_of_the_plot(app):
     app.open("fisher", "shift")
-    table = app.panel().numbers(app.run)
+    table = reading.numbers(app.run, "shift")
     d = table["size of d"] / 2**0.5
     assert table["KL"] == pytest.approx(np.log(1 + d) + (1 + d**2) / (2 * (1 + d) ** 2) - 0.5)
     assert table["quadratic"] == pytest.approx(1.5 * d**2)

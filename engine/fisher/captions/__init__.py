@@ -1,1 +1,0 @@
-"""Each lesson's sentences and formulas."""

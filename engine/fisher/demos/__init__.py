@@ -1,1 +1,0 @@
-"""The states and steps of each lesson."""

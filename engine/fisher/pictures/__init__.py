@@ -1,1 +1,0 @@
-"""What each lesson's panels draw."""
