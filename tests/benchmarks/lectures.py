@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -48,6 +49,7 @@ def rows():
         }
         yield from _commands(inputs, folder)
         with screen() as app:
+            yield _reload(app, folder / "followed.md")
             yield from _window(app, inputs, folder)
 
 
@@ -104,6 +106,27 @@ def _commands(inputs, folder):
     one_step = partial(lectern, "run em --iterations 0 --step 0 --set points={}")
     yield growth("`run --step`, 500 to 5,000 points", one_step, (500, 5000))
     yield growth("`api.steps`, 30 to 300 steps", lambda n: python("-c", STEPS.format(n)), (30, 300))
+
+
+def _reload(app, path):
+    """From a save that changes the slide on screen until that slide has been painted."""
+
+    def save(word):
+        path.write_text(f"## {word}\n\n$x^{{{word}}}$\n\n" + "".join(map(SLIDE.format, range(99))))
+
+    save(0)
+    app.window.files.open(path)
+    app.settle()
+    waits = []
+    for word in range(1, 16):
+        app.spin(0.2)
+        started = time.perf_counter()
+        save(word)
+        app.spin(5, lambda title=str(word): app.view.still.still.title == title, 1)
+        app.view.repaint()
+        waits.append(time.perf_counter() - started)
+    wait = np.median(waits)
+    return Row("A save shows, among 100 slides", duration(wait), "", "100 ms", wait <= 0.1)
 
 
 def _window(app, inputs, folder):
