@@ -13,9 +13,9 @@ from ..arrays import Bytes
 from ..errors import LecternError
 from ..files.images.photo import Photo
 from ..text.markdown.blocks import plain
-from ..text.markdown.elements import Mistake
+from ..text.markdown.elements import MOST_LETTERS, TOO_LONG, Mistake
 from ..text.markdown.reader import Contents, Context, Problem, read
-from ..text.markdown.scanner import MOST_LETTERS, TOO_LONG, scan
+from ..text.markdown.scanner import scan
 from ..text.numbers import count
 from ..text.tex import shown_tex
 from .members import Member, packed

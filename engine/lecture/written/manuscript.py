@@ -10,9 +10,18 @@ from urllib.parse import unquote
 from ...errors import LecternError
 from ...progress import checkpoint
 from ...text.markdown.blocks import Figure, Paragraph, plain
-from ...text.markdown.elements import Element, Mistake, Parts, source_of
+from ...text.markdown.elements import (
+    MOST_LETTERS,
+    MOST_SCENES,
+    TOO_LONG,
+    TOO_MANY,
+    Element,
+    Mistake,
+    Parts,
+    source_of,
+)
 from ...text.markdown.reader import Contents, Context, Problem, read
-from ...text.markdown.scanner import MOST_LETTERS, MOST_SCENES, TOO_LONG, TOO_MANY, scan
+from ...text.markdown.scanner import scan
 from ..members import Member
 from ..pdf import pdf_scenes
 from ..pdf.scenes import named_pages
@@ -120,7 +129,7 @@ class _Deck:
             reason = f"This deck rests on {program}'s styling, which Lectern does not follow."
             self.problems.append(Problem(1, f"{reason} Its PDF will open as it is."))
         if header.cover and self._dialect not in ("marp", "slidev"):
-            cover = Section(1, 0, level=1, parts=list(scan(header.cover).parts))
+            cover = Section(1, 0, level=1, parts=list(scan(header.cover)[0]))
             yield cover, shared.with_definitions(definitions, header.cover, len(source.text))
         for done, section in enumerate(sections):
             checkpoint("Opening the lecture", done / len(sections))

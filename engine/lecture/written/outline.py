@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TypeGuard
 
 from ...text.markdown.elements import Element, Parts, is_private, source_of
 from ...text.markdown.reader import Problem
@@ -25,7 +27,7 @@ class Section:
 
 def foreign_dialect(parts: Parts) -> str:
     """remark or slidev, if a slide has settings as that program writes them."""
-    rules = [each for each in parts if isinstance(each, Element) and each.kind == "rule"]
+    rules = [each for each in parts if is_rule(each)]
     if any("remark" in each.classes for each in rules):
         return "remark"
     return "slidev" if any(_SLIDEV.search(each.value) for each in rules[1:]) else ""
@@ -50,9 +52,8 @@ def slide_level(parts: Parts) -> int:
     """
     shown = [part for part in parts if shows(part) or source_of([part]).startswith(":::")]
     every, filled = Counter(map(heading_level, shown)), Counter[int]()
-    for part, following in zip(shown, shown[1:], strict=False):  # noqa: RUF007
-        is_rule = isinstance(following, Element) and following.kind == "rule"
-        filled[heading_level(part)] += not (heading_level(following) or is_rule)
+    for part, following in pairwise(shown):
+        filled[heading_level(part)] += not (heading_level(following) or is_rule(following))
     only_groups = filled[2] < every[2] <= every[3] / 3
     if (filled[2] and not only_groups) or (filled[1] and not every[2]):
         return 2
@@ -61,7 +62,7 @@ def slide_level(parts: Parts) -> int:
 
 def sections_of(parts: Parts, level: int) -> tuple[list[Section], list[Problem]]:
     """A rule begins one, as does a heading of this level or higher. The first may be empty."""
-    rules = sum(is_rule(each) and not each.value for each in parts if isinstance(each, Element))
+    rules = sum(is_rule(each) and not each.value for each in parts)
     headings = sum(0 < heading_level(each) <= level for each in parts)
     has_rules = rules and 2 * (rules + 1) > headings  # they, not headings, part its slides
     sections, problems = [Section(1, 0)], []
@@ -70,9 +71,11 @@ def sections_of(parts: Parts, level: int) -> tuple[list[Section], list[Problem]]
     in_notes = hidden_by_rule = False
     for part in parts:
         own, last = heading_level(part), sections[-1]
-        if isinstance(part, Element) and is_rule(part):
+        if is_rule(part):
             in_notes, hidden_by_rule = False, bool(_HIDES.search(part.value))
             sections.append(Section(line, offset, 0, hidden_by_rule or bool(hidden_under)))
+            if offset and part.value[:1].isupper():
+                problems.append(Problem(line, "This is taken for YAML. Put a blank line after ---"))
         elif 0 < own <= level and in_notes and (has_rules or own > (last.level or own)):
             problems.append(Problem(line, "This is part of the notes above. Put --- before it."))
         elif 0 < own <= level and isinstance(part, Element):
@@ -89,8 +92,8 @@ def sections_of(parts: Parts, level: int) -> tuple[list[Section], list[Problem]]
     return sections, problems
 
 
-def is_rule(element: Element) -> bool:
-    return element.kind == "rule"
+def is_rule(part: str | Element) -> TypeGuard[Element]:
+    return isinstance(part, Element) and part.kind == "rule"
 
 
 def _is_preamble(section: Section) -> bool:

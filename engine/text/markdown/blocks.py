@@ -100,5 +100,14 @@ def walk(blocks: Blocks) -> Iterator[Block]:
 
 
 def plain(spans: Spans, macros: str = "") -> str:
-    words = (in_letters(s.text, macros) if "tex" in s.styles else s.text for s in spans)
-    return " ".join("".join(words).split())
+    """On one line, with formulas as letters."""
+
+    def letters(span: Span) -> str:
+        if "tex" in span.styles:
+            return in_letters(span.text, macros)
+        small = (
+            "⁰¹²³⁴⁵⁶⁷⁸⁹" if "sup" in span.styles else "₀₁₂₃₄₅₆₇₈₉" if "sub" in span.styles else ""
+        )
+        return span.text.translate(dict(enumerate(small, ord("0"))))
+
+    return " ".join("".join(map(letters, spans)).split())

@@ -5,8 +5,10 @@ import re
 from html import unescape
 from itertools import islice
 
-from .elements import Tree, element, is_private, rule
+from .elements import element, is_private
+from .tree import Tree, rule
 
+# Each tag, to the class that it stands for
 _STYLES = {"b": "strong", "strong": "strong", "mark": "strong", "i": "em", "em": "em", "cite": "em",
            "var": "em", "u": "em", "s": "s", "del": "s", "strike": "s", "sup": "sup", "sub": "sub",
            "code": "code", "tt": "code", "kbd": "code", "v-click": "fragment"}  # fmt: skip
@@ -15,6 +17,7 @@ _DIVISIONS = {"aside": "notes", "blockquote": "callout", "details": "details", "
               "ol": "enumerate", "table": "tabular", "summary": "summary", "footer": "aside",
               "figcaption": "caption", "caption": "caption", "v-clicks": "incremental"}  # fmt: skip
 _DIVISIONS |= dict.fromkeys("div p center section figure main article header dl dt dd".split(), "")
+# Tags whose closers may be left out, to their kinds
 _MARKS = {"br": "break", "li": "item", "tr": "row", "td": "cell", "th": "cell", "p": "div"}
 _IGNORED = {"hr", "wbr", "thead", "tbody", "tfoot", "col", "colgroup", "picture", "source", "meta"}
 _UNSEEN = {"style", "script", "template", "noscript", "head"}
@@ -26,6 +29,7 @@ _DIRECTIVES = re.compile(  # Marp's and reveal.js's
 
 @rule("<", r"<!(--|[-–—]|\s+--)")
 def _comment(tree: Tree, found: re.Match[str]) -> None:
+    """Notes, unless it is an instruction to another program."""
     text, start = tree.text, found.end()
     if found[1] != "--" or (end := text.find("-->", start - 2)) < 0:
         raise tree.mistake("Start a comment with <!-- and end it with -->")
@@ -48,6 +52,7 @@ def _comment(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("<", r"</([a-zA-Z][\w-]*)\s*>")
 def _end_tag(tree: Tree, found: re.Match[str]) -> None:
+    """One that closes nothing is dropped, unless it may be the true end of notes."""
     name = found[1].lower()
     opened = tree.find(f"</{name}>")
     if opened and (name not in _MARKS or name == "p" or is_private(opened.element)):
@@ -80,7 +85,9 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
         new = new._replace(options=(("style", f"color:{color};{new.option('style')}"),))
     if name == "img":
         tree.add(end, new._replace(kind="image", value=new.option("src")))
-    elif name in _MARKS and not is_private(tree.judged(new)) and not (name == "p" and closed):
+    elif (
+        name in _MARKS and not is_private(tree.privacy.judged(new)) and not (name == "p" and closed)
+    ):
         tree.add(end, new._replace(kind=_MARKS[name]))
     elif written.endswith("/") and name != "aside":
         tree.drop(end, "" if known or name in _IGNORED else f"<{name:.40}> is left out.")
@@ -88,7 +95,7 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
         tree.open(end, "</a>", new._replace(kind="link", value=new.option("href")))
     elif re.fullmatch("h[1-6]", name):
         tree.open(end, f"</{name}>", new._replace(kind="heading", value=name[1]))
-    elif known or is_private(tree.judged(new)):
+    elif known or is_private(tree.privacy.judged(new)):
         tree.open(end, f"</{name}>", new)
     elif name in _IGNORED or not (closed or name in _UNSEEN):
         tree.drop(end, "" if name in _IGNORED else f"<{name:.40}> is left out.")

@@ -3,11 +3,13 @@
 
 import re
 
-from .elements import Tree, element, rule
+from .elements import element
+from .tree import Tree, rule
 
 # Nothing inline runs on into a line that has a meaning of its own, such as the start of notes.
 STRUCTURE = r"[ \t>]*(?::::|#+ |-{3,} *$|\. \. \.$|\?\?\?|[Nn]otes?:|```|<div|<aside)"
 NEXT_LINE = rf"\n(?![ \t>]*$|{STRUCTURE})"
+# One symbol of a formula, which never reaches into a comment or the next item of a list
 _ITEM = r"(?!\n[ \t]*(?:[-*]|\d+\.) +[A-Za-z]{2})"
 _TEX = rf"(?:\\text\{{[^{{}}\n]*\}}|\\.|(?!<!--)[^\\$\n]|{_ITEM}\\?{NEXT_LINE})"
 _LABEL = r"(?:[ \t]*\{#([\w:.-]+)[^{}\n]*\})?"
@@ -18,12 +20,14 @@ _DEFINES = re.compile(
     r"\\(?:(?:re)?new(?:command|environment)|providecommand|Declare[A-Z]\w+|g?def|let|definecolor)"
     r"(?![a-zA-Z])"
 )
+# Commands whose argument stays, to the class that they stand for
 _STYLES = {"textbf": "strong", "alert": "strong", "structure": "strong", "emph": "em",
            "textit": "em", "textsl": "em", "underline": "em", "texttt": "code", "sout": "s",
            "textsuperscript": "sup", "textsubscript": "sub", "footnote": "footnote",
            "caption": "caption", "framesubtitle": "summary", "note": "notes", "pnote": "notes",
            **dict.fromkeys("only uncover visible onslide".split(), "")}  # fmt: skip
 _STYLES |= dict.fromkeys("text textrm textsf textsc textnormal mbox fbox centerline".split(), "")
+# Layout, with no argument and with some
 _SWITCHES = """tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge centering
     raggedright raggedleft noindent indent vfill hfill smallskip medskip bigskip newpage clearpage
     pagebreak framebreak bf it tt rm em sf bfseries itshape ttfamily rmfamily normalfont selectfont
@@ -69,11 +73,13 @@ def _formula(tree: Tree, end: int, tex: str, classes: str = "", label: str = "")
 @rule("$", rf"\$\$((?:{_TEX}|\$(?!\$)|<!--.*?-->)++)\$\${_LABEL}")
 @rule("$", rf"\$\$(?=\s*\\|[ \t]*$)((?:[^$\n]|\$(?!\$)|\n(?!{STRUCTURE}))++)\$\${_LABEL}")
 def _displayed(tree: Tree, found: re.Match[str]) -> None:
+    """`$$…$$`, with any label of Quarto's. Blank lines are allowed if it plainly opens TeX."""
     _formula(tree, found.end(), found[1], "displayed", found[2] or "")
 
 
 @rule("$", rf"\$\$(?:.|{NEXT_LINE})*+")
 def _unclosed(tree: Tree, found: re.Match[str]) -> None:
+    """The rest of its paragraph is source, so it leaves a gap."""
     if "<!--" in found[0] or "\\note" in found[0]:
         raise tree.mistake("This $$ is not closed.")
     tree.add(found.end(), element("gap", value="This $$ is not closed."))
@@ -81,6 +87,7 @@ def _unclosed(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("$", rf"\$(?!\s)({_TEX}++)(?:(?<!\s)|(?<=\\ ))\$(?!\d)")
 def _inline(tree: Tree, found: re.Match[str]) -> None:
+    """As in Pandoc: no space inside either dollar, and no digit after the second."""
     _formula(tree, found.end(), found[1])
 
 
@@ -142,6 +149,7 @@ def _verbatim(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("\\", r"\\if(?!f\b|thenelse)[a-zA-Z]*")
 def _conditional(tree: Tree, found: re.Match[str]) -> None:
+    """Lectern cannot tell which branch TeX would take, so it shows neither."""
     last = _matching(tree, tree.at, r"\\(?:(if(?!f\b|thenelse))|fi(?![a-zA-Z]))", r"\fi")
     plain = found[0] == r"\iffalse" and r"\else" not in tree.text[tree.at : last.end()]
     tree.drop(last.end(), "" if plain else rf"All from {found[0]:.40} to \fi is left out.")
@@ -149,6 +157,7 @@ def _conditional(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("\\", _DEFINES.pattern + r"\*?\s*(?:\\[a-zA-Z@]+(?:#\d)*(?:\s*=?\s*\\[a-zA-Z@]+)?)?")
 def _definition(tree: Tree, found: re.Match[str]) -> None:
+    r"""`\newcommand` and its kind, kept for the formulas that follow."""
     end = _after_arguments(tree, found.end())
     tree.definitions.macros.append((tree.at, tree.text[tree.at : end]))
     tree.drop(end)
@@ -156,6 +165,7 @@ def _definition(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("\\", r"\\([a-zA-Z]+)" + _OPTIONS + r"(\s*\{([^{}]*)\})?")
 def _command(tree: Tree, found: re.Match[str]) -> None:
+    r"""`\name<overlay>[options]{argument}`"""
     name, argument, overlay = found[1], found[5] or "", _overlay(found[2])
     end = found.start(4) if found[4] else found.end()
     skipped = re.compile(rf"(?:\s*{_GROUP}){{{_SKIPPED.get(name, 0)}}}").match(tree.text, end)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...errors import LecternError
 from ..tex import typeset
 from . import blocks as md
+from .arranging import SOFT_BREAK, Caption, figure, gathered, share_of, side_by_side, tidied
 from .blocks import Block, Blocks, Paragraph, Span, Spans
 from .code import listing
 from .elements import TOO_DEEP, Definitions, Element, Mistake, Parts, source_of
@@ -21,8 +21,6 @@ GAP = "\u2003\u2003"  # stands for a formula that cannot be set
 _STYLES = {"strong": "strong", "em": "em", "s": "s", "sup": "sup", "sub": "sub", "code": "code",
            "alert": "strong", "bold": "strong", "mark": "strong", "italic": "em"}  # fmt: skip
 _BOXES = re.compile(r"callout.*|(alert|example)?block|theorem|lemma|definition|proof|example")
-_UNITS = {"": 1100, "px": 1100, "cm": 12, "mm": 120, "in": 4.7, "pt": 340, "em": 30}  # in a slide
-_MARP = re.compile(r"bg( .*)?|(.* )?(w|h|width|height):\d\S*( .*)?")  # in place of a caption
 _NAMED = {"eq": "Equation ", "fig": "the figure", "tbl": "the table", "sec": "the section"}
 
 
@@ -74,6 +72,7 @@ class Contents(NamedTuple):
 
 
 def read(parts: Parts, context: Context, title_level: int = 2) -> Contents:
+    """A first heading of this level, or a higher one, is the slide's title."""
     reader = _Reader(context)
     heading, body = None, reader.blocks(parts, 1, Span(""))
     if body and isinstance(first := body[0], Paragraph) and 0 < first.level <= title_level:
@@ -103,7 +102,7 @@ class _Reader:
         return len(self.pauses)
 
     def blocks(self, parts: Parts, line: int, look: Span) -> Blocks:
-        return _gathered([*self._read(parts, line, look, inline=False), *self._postponed()])
+        return gathered([*self._read(parts, line, look, inline=False), *self._postponed()])
 
     def _read(self, parts: Parts, line: int, look: Span, inline: bool) -> list[Span | Block]:
         parsed = Parsed(self._unhidden(parts), line, dict(self._context.links), inline)
@@ -151,7 +150,7 @@ class _Reader:
                     elif piece:
                         yield self._span(piece, look)
             case "softbreak" | "hardbreak":
-                yield self._span("\r" if kind == "softbreak" else "\n", look)
+                yield self._span(SOFT_BREAK if kind == "softbreak" else "\n", look)
             case "inline":
                 yield from self._all(parsed, inner, look)
             case "strong" | "em" | "s" | "sup" | "sub":
@@ -164,40 +163,36 @@ class _Reader:
             case "footnote_ref":
                 yield from self._footnote(token.meta["label"], node.line)
             case "paragraph":
-                blocks = _gathered(self._all(parsed, inner, look))
+                blocks = gathered(self._all(parsed, inner, look))
                 if len(blocks) > 1 and all(isinstance(each, md.Figure) for each in blocks):
-                    blocks = (_side_by_side(blocks),)
+                    blocks = (side_by_side(blocks),)
                 yield from (*blocks, *self._postponed())
             case "dl" | "dd":
                 yield from self._all(parsed, inner, look)
             case "dt":
-                yield from _gathered(self._all(parsed, inner, Span("", frozenset({"strong"}))))
+                yield from gathered(self._all(parsed, inner, Span("", frozenset({"strong"}))))
             case "bullet_list" | "ordered_list":
                 first = int(token.attrs.get("start", 1)) if kind == "ordered_list" else None
                 items = [(n.line, partial(self._all, parsed, n.children, look)) for n in inner]
                 yield self._items(first, items)
             case "blockquote":
+                # In Pandoc, a quoted list is no box: it is incremental if others are not.
                 is_list = [each.token.type[-9:] for each in inner] == ["list_open"]
                 toggles = is_list and self._context.dialect in ("pandoc", "quarto")
                 self._incremental ^= toggles
-                quoted = _gathered(self._all(parsed, inner, look))
+                quoted = gathered(self._all(parsed, inner, look))
                 self._incremental ^= toggles
                 yield from quoted if toggles else [md.Quote(step, quoted)]
             case "table":
-                rows = [
-                    r
-                    for part in inner
-                    for r in ([part] if part.token.tag == "tr" else part.children)
-                ]
-                cells = tuple(
-                    tuple(
-                        self._spans(self._all(parsed, c.children, look), step, True)
-                        for c in row.children
-                    )
-                    for row in rows
-                )
-                styles = (str(cell.token.attrs.get("style", ":left")) for cell in rows[0].children)
-                yield md.Table(step, cells, tuple(each.split(":")[1] for each in styles))
+                yield self._pipe_table(parsed, inner, look)
+
+    def _pipe_table(self, parsed: Parsed, groups: Sequence[Node], look: Span) -> md.Table:
+        def spans(cell: Node) -> Spans:
+            return self._spans(self._all(parsed, cell.children, look), step, in_cell=True)
+
+        step, rows = self.step, [row.children for group in groups for row in group.children]
+        sides = (str(cell.token.attrs.get("style", ":left")).split(":")[1] for cell in rows[0])
+        return md.Table(step, tuple(tuple(map(spans, row)) for row in rows), tuple(sides))
 
     def _element(self, element: Element, line: int, look: Span) -> Iterator[Span | Block]:
         kind, value, classes = element.kind, element.value, element.classes
@@ -209,14 +204,12 @@ class _Reader:
                 yield self._span(value if kind == "words" else "\n", look)
             case "address":
                 yield self._span(value, _linked(look, value))
-            case "code" if re.match(
-                r"\{\w+\} " + "|r " * (self._context.dialect == "quarto"), value
-            ):
-                yield self._gap(line, "Lectern runs no code, so this value is left out.", look)
+            case "code" if self._is_computed(value):
+                yield self._gap(line, "Lectern runs no code, so this value is left out.")
             case "code":
                 yield self._span(value, look, "code")
             case "gap":
-                yield self._gap(line, value, look)
+                yield self._gap(line, value)
             case "formula":
                 yield from self._formula(value, "displayed" in classes, line, look)
             case "reference":
@@ -251,11 +244,12 @@ class _Reader:
                 self._incremental = before
 
     def _container(self, element: Element, line: int, look: Span) -> Iterable[Span | Block]:
+        """A span or a division. If its classes mean nothing here, it gives just its contents."""
         classes, parts, step = element.classes, element.children, self.step
         inline = not re.search(r"\n\s*(\n|[-*+] |\d+\. )", element.source)
         if "panel-tabset" in classes:  # each later tab waits for a press, as it did for a click
             parts = _with_pauses_between_headings(parts)
-        self.pauses += [line] * ("details" in classes and "<summary" not in element.source.lower())
+        self._pause(line, "details" in classes and "<summary" not in element.source.lower())
         if "footnote" in classes and element.source[0] != ".":
             return [self._noted(parts, line)]
         if classes & {"aside", "footer", "footnote"}:
@@ -264,8 +258,8 @@ class _Reader:
             return []
         if classes & {"caption", "summary"}:
             spans = self._spans(self._read(parts, line, look, True), step)
-            self.pauses += [line] * element.source.lower().startswith("<summary")
-            return [Paragraph(step, spans, 3) if "summary" in classes else _Caption(step, spans)]
+            self._pause(line, element.source.lower().startswith("<summary"))
+            return [Paragraph(step, spans, 3) if "summary" in classes else Caption(step, spans)]
         if classes & {"itemize", "enumerate"} and (items := _split(parts, line, "item")[1:]):
             reads = [(at, partial(self._item, e, p, at, look)) for e, p, at in items]
             return [self._items(1 if "enumerate" in classes else None, reads)]
@@ -274,7 +268,7 @@ class _Reader:
         if classes & {"columns", "grid", "flex"} or element.option("layout-ncol", "layout"):
             return self._columns(element, line, look)
         if any(map(_BOXES.fullmatch, classes)) or element.option("id")[:4] in ("thm-", "def-"):
-            title = self._read(scan(element.option("title", "name")).parts, line, look, True)
+            title = self._read(scan(element.option("title", "name"))[0], line, look, True)
             head = [Paragraph(step, self._spans(title, step), 3)] if title else []
             inner = (*head, *self.blocks(parts, line, look))
             return [md.Quote(step, inner)] if inner else []
@@ -283,7 +277,7 @@ class _Reader:
         return self._read(parts, line, look, inline=True)
 
     def _item(self, mark: Element, parts: Parts, line: int, look: Span) -> Blocks:
-        self.pauses += [line] * ("fragment" in mark.classes and not self._incremental)
+        self._pause(line, "fragment" in mark.classes and not self._incremental)
         return self.blocks((f"**{mark.value}** " * bool(mark.value), *parts), line, look)
 
     def _items(
@@ -291,9 +285,9 @@ class _Reader:
     ) -> md.Items:
         step, items = self.step, list[md.Item]()
         for index, (line, read) in enumerate(reads):
-            self.pauses += [line] * (self._incremental and index > 0)
+            self._pause(line, self._incremental and index > 0)
             number = None if first is None else first + index
-            items.append(md.Item(self.step, number, _gathered(read())))
+            items.append(md.Item(self.step, number, gathered(read())))
         return md.Items(step, tuple(items))
 
     def _table(self, parts: Parts, line: int, look: Span) -> Iterator[Block]:
@@ -316,7 +310,7 @@ class _Reader:
         kinds += ["image"] * bool(element.option("layout-ncol", "layout"))
         (_, before, _), *given = _split(element.children, line, *kinds)
         yield from self.blocks(before, line, look)
-        widths = [_share(mark.option("width"), 1) for mark, _, _ in given]
+        widths = [share_of(mark.option("width"), 1) for mark, _, _ in given]
         rest = max(1 - sum(filter(None, widths)), 0.1) / max(widths.count(None), 1)
         step, columns, shares = self.step, [], [round(100 * (each or rest), 1) for each in widths]
         for (mark, parts, at), share in zip(given, shares, strict=True):
@@ -332,44 +326,34 @@ class _Reader:
             )
 
     def _figure(self, image: Element, line: int, caption: Spans) -> md.Figure:
-        sizes, words = image.option("style"), "".join(span.text for span in caption)
-        if _MARP.fullmatch(words):
-            sizes, caption = words, ()
-        if self._context.dialect in ("marp", "remark", "slidev"):  # which show no captions
-            caption = ()
-        given = dict(
-            re.findall(r"(?<![\w-])(w|h|left|right)(?:idth|eight)?: ?([\d.]+[\w%]*)", sizes)
-        )
-        width = image.option("width") or given.get("w") or given.get("right") or given.get("left")
-        height = _share(image.option("height") or given.get("h"), 9 / 16)
         self.images.setdefault(image.value, line)
-        return md.Figure(self.step, image.value, caption, _share(width, self._room), height)
+        found = figure(image, self.step, caption, self._room)
+        shows_captions = self._context.dialect not in ("marp", "remark", "slidev")
+        return found if shows_captions else replace(found, caption=())
 
     def _formula(self, tex: str, displayed: bool, line: int, look: Span) -> Iterator[Span | Block]:
-        labels = dict(self._context.labels)
-        tex = re.sub(
-            r"\\(eq)?ref\{([^{}]*)\}",
-            lambda to: (
-                (r"\text{(%s)}" if to[1] else "%s") % labels[to[2]] if to[2] in labels else to[0]
-            ),
-            tex,
-        )
+        """One that only defines macros shows nothing."""
+        for label, number in self._context.labels:
+            tex = tex.replace(rf"\eqref{{{label}}}", rf"\text{{({number})}}")
+            tex = tex.replace(rf"\ref{{{label}}}", rf"\text{{{number}}}")
+        if self._context.dialect == "remark":  # where TeX is escaped, to get it past Markdown
+            tex = re.sub(r"\\(\\)\\(\\)|\\(\\[{}]|[_*])|(\\.)", r"\1\2\3\4", tex)
         try:
             formula = typeset(tex, displayed, self._context.macros)
         except LecternError as error:
-            gap = self._gap(line, str(error), look)
-            yield Paragraph(self.step, (replace(gap, step=0),)) if displayed else gap
+            gap = self._gap(line, str(error))
+            yield from gathered([gap]) if displayed else [gap]
             return
         if displayed and formula.shapes:
             yield md.Equation(self.step, tex)
-            self.pauses += [line] * len(formula.pauses)
+            self._pause(line, len(formula.pauses))
         elif formula.shapes or formula.width:
-            self.pauses += [line] * (r"\pause" in tex)  # in a line, all of it waits
+            self._pause(line, r"\pause" in tex)  # in a line, all of it waits
             yield self._span(" ".join(tex.replace(r"\pause", " ").split()), look, "tex")
 
     def _reference(self, element: Element, line: int, look: Span) -> Span:
         if (number := dict(self._context.labels).get(element.value)) is None:
-            return self._gap(line, f"No equation has the label {element.value:.40}.", look)
+            return self._gap(line, f"No equation has the label {element.value:.40}.")
         return self._span(f"({number})" if "eqref" in element.classes else number, look)
 
     def _citation(self, element: Element, line: int, look: Span) -> Iterator[Span]:
@@ -404,8 +388,16 @@ class _Reader:
         self._footnotes += 1
         number = self._span(str(self._footnotes), Span(""), "sup")
         words = [number, self._span(" ", Span("")), *self._read(parts, line, Span(""), True)]
-        self._later.append(md.Footnote(number.step, _gathered(words)))
+        self._later.append(md.Footnote(number.step, gathered(words)))
         return number
+
+    def _pause(self, line: int, times: int) -> None:
+        self.pauses += [line] * times
+
+    def _is_computed(self, code: str) -> bool:
+        """Whether Quarto would put a value in its place."""
+        is_r = self._context.dialect == "quarto" and code.startswith("r ")
+        return is_r or bool(re.match(r"\{\w+\} ", code))
 
     def _postponed(self) -> list[Block]:
         later, self._later = self._later, []
@@ -414,7 +406,7 @@ class _Reader:
     def _span(self, text: str, look: Span, *styles: str) -> Span:
         return Span(text, look.styles.union(styles), look.address, self.step)
 
-    def _gap(self, line: int, reason: str, look: Span) -> Span:
+    def _gap(self, line: int, reason: str) -> Span:
         self.problems.append(Problem(line, reason, leaves_gap=True))
         return self._span(GAP, Span(""))
 
@@ -433,70 +425,12 @@ class _Reader:
                     spans.append(Span(tex, frozenset({"tex"}), step=at))
                 case _:
                     self._later.append(each)
-        return _tidied(spans, step)
+        return tidied(spans, step)
 
 
-@dataclass(frozen=True)
-class _Caption(Paragraph):
-    """Until it meets its figure or table."""
-
-
-def _gathered(found: Iterable[Span | Block]) -> Blocks:
-    """Runs of words become paragraphs, and a caption joins what it stands beside."""
-    blocks: list[Block] = []
-    for _, run in groupby(found, lambda each: isinstance(each, Span) or id(each)):
-        block, *_ = spans = list[Any](run)
-        if isinstance(block, Span):
-            step = next((span.step for span in spans if span.text.strip(" \r\n")), 0)
-            block = Paragraph(step, _tidied(spans, step))
-        last = blocks[-1] if blocks else None
-        if isinstance(last, md.Table | md.Figure) and (caption := _caption(block, last)):
-            blocks[-1] = replace(last, caption=caption)
-        elif isinstance(block, md.Table) and last and (caption := _caption(last, block)):
-            blocks[-1] = replace(block, caption=caption)
-        elif not isinstance(block, Paragraph) or block.spans:
-            blocks.append(block)
-    return tuple(blocks)
-
-
-def _side_by_side(figures: Sequence[Any]) -> md.Columns:
-    """Each figure's width becomes its column's, and what is left over is a margin."""
-    shares = [round(100 * (each.width or 1 / len(figures)), 1) for each in figures]
-    fills = round(min(sum(shares) / 100, 1), 2)
-    columns = tuple((replace(each, width=fills if each.width else None),) for each in figures)
-    return md.Columns(figures[0].step, columns, tuple(shares))
-
-
-def _caption(block: Block, of: md.Table | md.Figure) -> Spans:
-    if not isinstance(block, Paragraph) or of.caption or not block.spans or block.step != of.step:
-        return ()
-    first, *rest = block.spans
-    if isinstance(of, md.Table) and (label := re.match(r"([Tt]able)?: ", first.text)):
-        return _tidied([replace(first, text=first.text[label.end() :]), *rest], of.step)
-    return block.spans if isinstance(block, _Caption) else ()
-
-
-def _tidied(spans: Sequence[Span], step: int) -> Spans:
-    """With like spans joined, single spaces, and none at either end. A line's end, given as
-    a carriage return, is a space, unless an item such as (a) follows."""
-    runs: list[Span] = []
-    for span in spans:
-        span = replace(span, step=0) if 0 < span.step <= step else span
-        if runs and "tex" not in span.styles and replace(runs[-1], text=span.text) == span:
-            span = replace(span, text=runs.pop().text + span.text)
-        runs.append(span)
-    tidy: list[Span] = []
-    for span in runs:
-        text = span.text
-        if not span.styles & {"tex", "code"}:
-            text = re.sub(r"\r(?=(\(?([a-hA-D#]|[iv]{1,4})[.)]|\(\d\)|[*•]) )", "\n", text)
-            text = re.sub(r" ?\n ?", "\n", re.sub(r"[ \t\r]+", " ", text))
-            text = _with_dashes(text) if "--" in text and text != span.address else text
-            text = text.lstrip(" \n" if not tidy else " " * tidy[-1].text.endswith((" ", "\n")))
-        tidy += [replace(span, text=text.replace("\r", " "))] if text else []
-    while tidy and not tidy[-1].text.strip(" \n"):
-        tidy.pop()
-    return (*tidy[:-1], replace(tidy[-1], text=tidy[-1].text.rstrip(" \n"))) if tidy else ()
+def _linked(look: Span, address: str) -> Span:
+    is_safe = re.fullmatch(r"(?i)(https?://|mailto:)[^\x00-\x1f<>]+", address)
+    return Span("", look.styles | {"link"}, address if is_safe else "")
 
 
 def _split(parts: Parts, line: int, *kinds: str) -> list[tuple[Element, Parts, int]]:
@@ -515,22 +449,3 @@ def _with_pauses_between_headings(parts: Parts) -> Parts:
     (_, start, _), *tabs = _split(parts, 0, "heading")
     paused = [each for heading, under, _ in tabs for each in (Element("pause"), heading, *under)]
     return *start, *paused[1:]
-
-
-def _share(length: str | None, room: float) -> float | None:
-    """A length as a share of the room, which is itself a share of the slide's width."""
-    found = re.match(r"(\d*\.?\d+)?\s*(%|\\\w+(?:width|height)|[a-z]*)", length or "")
-    if not found or not (found[1] or found[2].startswith("\\")):
-        return None
-    whole = 100 if found[2] == "%" else _UNITS[found[2]] * room if found[2] in _UNITS else 1
-    return round(min(float(found[1] or 1) / whole, 1), 3) or None
-
-
-def _linked(look: Span, address: str) -> Span:
-    is_safe = re.fullmatch(r"(?i)(https?://|mailto:)[^\x00-\x1f<>]+", address)
-    return Span("", look.styles | {"link"}, address if is_safe else "")
-
-
-def _with_dashes(words: str) -> str:
-    """As Pandoc sets them, but an option such as --seed stays as it is."""
-    return re.sub(r"(?<=\w)--(?=\w)|(?<= )--(?= )", "–", re.sub(r"(?<!-)---(?!-)", "—", words))

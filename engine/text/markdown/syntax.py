@@ -163,6 +163,7 @@ def _aligned_table(state: StateBlock, start: int, end: int, silent: bool) -> boo
         sides = [_side(model[left:right].ljust(right - left)) for left, right in dashes]
     state.line = start + count
     state.push("table_open", "table", 1).map = [start, state.line]
+    state.push("tbody_open", "tbody", 1)
     for row in rows:
         state.push("tr_open", "tr", 1)
         for (left, right), side in zip(cuts, sides, strict=True):
@@ -172,6 +173,7 @@ def _aligned_table(state: StateBlock, start: int, end: int, silent: bool) -> boo
             token.content, token.children = words.strip(), []
             state.push("td_close", "td", -1)
         state.push("tr_close", "tr", -1)
+    state.push("tbody_close", "tbody", -1)
     state.push("table_close", "table", -1)
     return True
 

@@ -26,7 +26,7 @@ def step(X, w):
 LECTURE = """
 ## Only words
 
-## <img src=x onerror=alert(1)> $x$ [a](http://b.invalid)
+## &lt;img src=x onerror=alert(1)> $x$ [a](http://b.invalid)
 
 ```lectern
 lab = "em"

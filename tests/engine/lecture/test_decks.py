@@ -174,7 +174,7 @@ def test_labels_links_and_footnotes_reach_across_slides(deck):
         "## A\nSee \\eqref{b}[^n].\n$$x \\label{a}$$\n\n## B\n$$y \\label{b}$$\n\n[^n]: [Book].\n\n"
     )
     first, second = deck(text + "[book]: https://a.org").scenes
-    assert words(first) == ["See (2)1.", "1 Book."] and "https://a.org" in first.content.text
+    assert words(first) == ["See (2)¹.", "¹ Book."] and "https://a.org" in first.content.text
     assert second.content.contents.body == (md.Equation(0, r"y \tag{2}"),)
 
 
@@ -248,6 +248,13 @@ def test_every_problem_is_listed_with_its_line_and_the_deck_opens(deck, tmp_path
 def test_a_deck_for_another_program_is_told_that_its_pdf_will_open(deck):
     (problem,) = deck("class: middle\n\n# Slope").problems
     assert "remark" in problem and "PDF" in problem
+
+
+def test_remarks_escaped_tex_is_the_formula_that_it_shows(deck):
+    (scene,) = deck(
+        "class: middle\n\n$$a\\_1 \\\\\\\\ \\\\{b\\\\}$$\n\n--\ncount: false\n\nc"
+    ).scenes
+    assert scene.content.text == "$$a_1 \\\\ \\{b\\}$$\n\n. . .\n\nc\n"
 
 
 def test_the_mistakes_of_all_demos_are_named_at_once(deck):

@@ -59,6 +59,7 @@ HIDDEN = [
     '<style>.reveal .answer { display: none }</style>\n<div class="answer">SECRET</div>',
     "<script>SECRET</script> <template>SECRET</template> <solution>SECRET</solution>",
     '<div class="speaker-notes">SECRET</div>',
+    '<div id="notes">SECRET</div>',
     ".hidden[SECRET [a] SECRET]",
     "\\iffalse\n\\ifx a b \\fi\n\nSECRET\n\\fi",
     "\\ifsolutions SECRET \\fi",
@@ -102,6 +103,8 @@ MISTAKES = [
     r"\todo{SECRET",
     r"\iffalse SECRET",
     "**SECRET**{.hidden}",
+    '## SECRET {.smaller, visibility="hidden"}',
+    "[SECRET]{hidden}",
 ]
 
 

@@ -9,10 +9,11 @@ from pypdf import PdfReader
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
+from lectern.engine.files.images.photo import Photo
 from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide
+from lectern.engine.lecture.slide import TextSlide, as_picture
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.theme import DARK, LIGHT
 from lectern.gui.export.page import PagePainter
@@ -181,3 +182,79 @@ def test_the_window_follows_the_file_and_keeps_the_last_good_slide(app, tmp_path
     app.settle()
     assert not app.message and app.count("#AA3311") > 50_000
     assert app.window.windowTitle() == "talk – Lectern"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\begin{align}\na &= b \\\\ \\pause\n&= \\frac{c}{d} \\\\ \\pause\n&= e\n\\end{align}",
+        "It is [forty-two, or $x^2$]{.fragment}, and \\pause no more.",
+    ],
+)
+def test_a_derivation_or_a_fragment_comes_in_steps_and_nothing_moves(prepared, text):
+    steps = [picture(text, step) for step in range(TextSlide(text).end + 1)]
+    assert len(steps) == 3
+    for before, after in pairwise(steps):
+        assert (after <= before).all() and (after < before).any()
+
+
+def test_a_page_holds_no_word_of_a_later_step(prepared, tmp_path):
+    talk = tmp_path / "talk.md"
+    talk.write_text("It is [LATER]{.fragment}\n\n$$1 \\pause + 789$$\n\n$\\phantom{4242}$ $\\nope$")
+    assert main(["export", str(talk), "--out", str(tmp_path / "talk.pdf")]) == 0
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "talk.pdf").pages]
+    assert [("LATER" in page, "789" in page) for page in pages] == [(0, 0), (1, 0), (1, 1)]
+    assert "4242" not in pages[-1] and "nope" not in pages[-1]
+
+
+def test_a_list_under_a_first_level_heading_is_an_ordinary_slide(prepared):
+    assert np.array_equal(picture("# Title\n- a"), picture("## Title\n- a"))
+    assert not np.array_equal(picture("# Title\na"), picture("## Title\na"))
+
+
+def test_a_figure_takes_its_width_and_a_footnote_stands_at_the_foot(prepared):
+    def inked(text):
+        slide = TextSlide(text, (as_picture(Photo("a", np.zeros((10, 100, 3), np.uint8))),))
+        image = PagePainter((1280, 720), LIGHT).image(Page(Scene(slide), None, slide))
+        return (np.array(image)[..., :3].max(axis=2) < 150).nonzero()
+
+    half, whole = (np.ptp(inked(f"![](a){{width={each}%}}")[1]) for each in (50, 100))
+    assert half / whole == pytest.approx(0.5, abs=0.01)
+    assert inked("A claim")[0].max() < 450 and inked("A claim^[A book.]")[0].max() > 640
+
+
+def test_problems_are_listed_for_the_lecturer_and_never_for_the_class(app, tmp_path, capsys):
+    (talk := tmp_path / "talk.md").write_text("## A\n$\\nope$\n\n![](gone.png)")
+    app.window.opener.open(talk)
+    app.settle()
+    problems = app.window.scenes.problems
+    listed = problems.text.toPlainText()
+    assert problems.isVisible() and capsys.readouterr().err == listed + "\n"
+    assert [line[:16] for line in listed.split("\n")] == ["talk.md, line 2:", "talk.md, line 4:"]
+    for key in ("F5", "Escape"):  # after which the class may still see the screen
+        app.key(key)
+        assert not problems.isVisible()
+    app.press("Show private notes")
+    assert problems.isVisible()
+    talk.write_text("## A\nMended.")
+    app.wait(lambda: not problems.isVisible())
+
+
+def test_a_comment_in_the_editor_is_for_the_presenter_alone(app):
+    app.press("Scenes")
+    app.press("Add slide")
+    editor = app.window.scenes.editor
+    app.key("End", modifier=CONTROL)
+    editor.text.insertPlainText("<!-- SECRET -->")
+    app.settle()
+    assert not app.view.still.still.contents.body
+    app.key("Escape")
+    app.window.presentation.enter(rehearsing=True)
+    app.settle()
+    assert app.window.presentation.podium.notes.toPlainText() == "SECRET"
+    app.window.presentation.leave()
+    for key in ("F5", "Escape"):
+        app.key(key)
+    assert not editor.isVisible()
+    app.press("Show private notes")
+    assert editor.isVisible()
