@@ -103,6 +103,16 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
         _whole(tree, name, end)
 
 
+@rule("<", r"""<\w+[^<>\n]{0,200}(class=["']?[\w -]*(notes|hidden)|display: ?none)""")
+def _broken_tag(tree: Tree, found: re.Match[str]) -> None:
+    raise tree.mistake("End this tag with >")
+
+
+@rule("<", r"<(?:\?[a-z]|!\[CDATA\[|!DOCTYPE)[^<]{0,5000}?>(?<!->)")
+def _declaration(tree: Tree, found: re.Match[str]) -> None:
+    tree.drop(found.end())
+
+
 def _whole(tree: Tree, name: str, start: int) -> None:
     """An element whose contents are not Markdown, or that Lectern does not know."""
     depth = 1

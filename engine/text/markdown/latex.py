@@ -4,6 +4,7 @@
 import re
 
 from .elements import element
+from .privacy import WHITE
 from .tree import Tree, rule
 
 # Nothing inline runs on into a line that has a meaning of its own, such as the start of notes.
@@ -14,7 +15,7 @@ _ITEM = r"(?!\n[ \t]*(?:[-*]|\d+\.) +[A-Za-z]{2})"
 _TEX = rf"(?:\\text\{{[^{{}}\n]*\}}|\\.|(?!<!--)[^\\$\n]|{_ITEM}\\?{NEXT_LINE})"
 _LABEL = r"(?:[ \t]*\{#([\w:.-]+)[^{}\n]*\})?"
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_OPTIONS = r"\*?(<[^<>\n]{1,40}>)?(?:\[([^\[\]]{0,300})\])?"
+_OPTIONS = r"\*?(<[^<>\n]{1,40}>)?(?:\[([^\[\]]{0,300})\](?:<[\d+-]+>)?)?"
 _MATHS = "equation align alignat aligned gather gathered multline flalign eqnarray displaymath"
 _DEFINES = re.compile(
     r"\\(?:(?:re)?new(?:command|environment)|providecommand|Declare[A-Z]\w+|g?def|let|definecolor)"
@@ -170,9 +171,11 @@ def _command(tree: Tree, found: re.Match[str]) -> None:
     end = found.start(4) if found[4] else found.end()
     skipped = re.compile(rf"(?:\s*{_GROUP}){{{_SKIPPED.get(name, 0)}}}").match(tree.text, end)
     brace = skipped and re.compile(r"[ \t]*\n?[ \t]*\{").match(tree.text, skipped.end())
-    white = name.endswith("color") and argument.lower() in ("white", "bg")
+    white = name.endswith("color") and re.fullmatch(rf"bg|1, ?1, ?1|{WHITE}", argument.lower())
     if name == "pause" or (name == "onslide" and not brace):
         tree.add(end + 2 * (found[4] == "{}"), element("pause"))
+    elif name == "note" and not brace:
+        raise tree.mistake(r"Put the note in braces, as in \note{…}.")
     elif name in ("newline", "linebreak", "item"):
         if "hidden" in overlay:
             raise tree.mistake(
@@ -247,7 +250,7 @@ def _overlay(written: str | None) -> str:
 def _matching(tree: Tree, start: int, pattern: str, closer: str) -> re.Match[str]:
     """The closer of what opens here. The pattern finds both, with a first group for an opener."""
     depth = 0
-    for found in re.compile(rf"{pattern}|(\\.)").finditer(tree.text, start):
+    for found in re.compile(rf"{pattern}|(\\.|\n[ \t]*%.*)").finditer(tree.text, start):
         if not found[2] and not (depth := depth + (1 if found[1] else -1)):
             return found
     raise tree.mistake(f"End this with {closer}")

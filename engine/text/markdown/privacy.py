@@ -15,7 +15,8 @@ _HIDING_STYLE = re.compile(
     r"(?i)(?<![\w-])(display\s*:\s*none|visibility\s*:\s*(hidden|collapse)|color\s*:\s*transparent"
     r"|(opacity|font-size)\s*:\s*0(\.0+)?[a-z%]*\s*(;|!|$))"
 )
-_WHITE = re.compile(r"(?i)(?<![\w-])color\s*:\s*(white|#fff(fff)?)\b")
+WHITE = r"white|#?fff(?:fff)?|(?:rgba?\()?255, ?255, ?255"
+_WHITE = re.compile(rf"(?i)(?<![\w-])color\s*:\s*({WHITE})\b")
 
 
 @dataclass(frozen=True)

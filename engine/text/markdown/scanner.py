@@ -13,7 +13,7 @@ _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _LEAD = rf"((?:[ \t>]|{_MARKER})*+)"  # what puts a line in a list or a quotation
 _VALUE = r""""[^"\n]*"|'[^'\n]*'|[^\s{}]++"""
 _ATTRIBUTES = rf"\{{((?:\s*(?:[.#][\w:.-]++|-(?=[\s}}])|[\w-]++ ?= ?(?:{_VALUE})))++)\s*\}}"
-_IN_PARENS = rf"\([^()\n]*\)|[^)\n]|{NEXT_LINE}"
+_PARENS = rf"(?:\((?:\([^()\n]*\)|[^)\n]|{NEXT_LINE})*+)?"  # up to the last, if there are any
 _KEY = r"[\w-]+:(?:[ \t].*)?\n"
 _YAML = rf"{_KEY}(?:\n*(?:{_KEY}|[ \t].*\n)|[#-] .*\n)*+"
 _REMARK = r"(?:class|name|layout|template|count|exclude|background-\w+):.*(?:\n|\Z)"
@@ -101,7 +101,7 @@ def _stray_colons(tree: Tree, found: re.Match[str]) -> None:
     raise tree.mistake("Put three colons at the start of a line, as in ::: notes.")
 
 
-@rule("\n", r"(?i)[ \t]*(\?\?\?|notes?:)[ \t]*$")
+@rule("\n", r"(?i)[ \t]*(\?\?\?|(?:speaker )?notes?:)[ \t]*$")
 def _notes_follow(tree: Tree, found: re.Match[str]) -> None:
     """As in remark and reveal.js. In a division they last to its end, and else to the slide's."""
     if not any(is_private(each.element) for each in tree.opened):
@@ -172,11 +172,11 @@ def _footnote(tree: Tree, found: re.Match[str]) -> None:
     tree.drop(found.end())
 
 
-@rule("\n", rf"""[ \t]*\[[^][\n]*\]:[ \t]*(?:#|<>)(?=[\s("'])\s*((?:\((?:{_IN_PARENS})*+)?.*)""")
-@rule("\n", r"[ \t]*\[(?://|comment|#)\]:(.*)")
+@rule("\n", _LEAD + rf"""\[[^][\n]*\]: *(?:(?:#|<>)(?=[\s("'])\s*|(?=\(.*\)$))({_PARENS}.*)""")
+@rule("\n", _LEAD + r"\[(?://|comment|#)\]:(.*)")
 def _link_as_comment(tree: Tree, found: re.Match[str]) -> None:
     """`[//]: # (words)`"""
-    tree.add(found.end(), element("notes", value=re.sub(r"""^[("']|[)"']\s*$""", "", found[1])))
+    tree.add(found.end(), element("notes", value=re.sub(r"""^[("']|[)"']\s*$""", "", found[2])))
 
 
 @rule(

@@ -41,7 +41,9 @@ class Tree:
         self.in_list = False
         self.table_end = 0  # until which lines of dashes belong to a table
         self.closed_tags = {name.lower() for name in re.findall(r"</([\w-]+)", text)}
-        self.has_open_notes = bool(re.search(r"(?im)^(class:| *(\?{3}|notes?:) *$)", text))
+        self.has_open_notes = bool(
+            re.search(r"(?im)^(class:| *(\?{3}|(speaker )?notes?:) *$)", text)
+        )
 
     @property
     def in_latex(self) -> bool:
