@@ -1,4 +1,7 @@
-"""Lectern from Python: a run's steps, with their numbers and their slides. See docs/students.md."""
+"""Lectern from Python: all that a lesson is written with, and a run's steps with their numbers.
+
+See docs/own-lessons.md and docs/students.md.
+"""
 
 import operator
 import os
@@ -12,28 +15,83 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 
 from lectern.engine import batch, labs
+from lectern.engine.arrays import Bools, Bytes, Floats, Ints
+from lectern.engine.core import schema
+from lectern.engine.core.caption import Caption
+from lectern.engine.core.derivation import Line, Sides, reported, written
+from lectern.engine.core.history import History
+from lectern.engine.core.lab import Lab
+from lectern.engine.core.lesson import Input, Lesson, Output, Versus, WholeTable
+from lectern.engine.core.scripted import ScriptedLesson
+from lectern.engine.core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
+from lectern.engine.core.settings import Changes, Effect, Settings, choice, setting, slider, switch
+from lectern.engine.core.slide import Panel, Series, Slide
 from lectern.engine.core.stage import Stage
+from lectern.engine.core.state import State, Stop
+from lectern.engine.core.working import Working
+from lectern.engine.core.worksheet import Part, Question, Topic, answer, given
 from lectern.engine.errors import LecternError
 from lectern.engine.homework.steps import at_step, title_of, working_of
-from lectern.engine.lecture.recording import record
-from lectern.engine.lecture.scene import MOST_STEPS, Scene
-from lectern.engine.opening import array_source
+from lectern.engine.own.loading import lab_of_class, lab_of_file
+from lectern.engine.own.source import is_lesson_file
+from lectern.engine.plots.colours import class_colour
+from lectern.engine.plots.controls import Edit
+from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.figure import Figure, Scale
+from lectern.engine.plots.plot import Plot
+from lectern.engine.plots.scatter import Scatter
+from lectern.engine.plots.shapes import CIRCLE, CROSS, DIAMOND, SQUARE, STAR, TRIANGLE, Column, Key
+from lectern.engine.text.arithmetic import terms
+from lectern.engine.text.claims import Claim, say
+from lectern.engine.text.formulas import lit, matrix, tex, text
+from lectern.engine.text.numbers import count, number, percent
 
-__all__ = ["LecternError", "Step", "Steps", "steps"]
+__all__ = [  # noqa: RUF022
+    # A run from Python
+    "steps", "Steps", "Step", "LecternError",
+    # A lesson, and its states
+    "Lesson", "ScriptedLesson", "State", "Stop", "Versus", "History", "schema",
+    "Bools", "Bytes", "Floats", "Ints",
+    # Its settings and files
+    "slider", "choice", "switch", "setting", "Settings", "Changes", "Effect",
+    "Choice", "Flag", "Integer", "Number", "Numbers", "Several", "Input", "Output", "WholeTable",
+    # Its words
+    "Caption", "Claim", "say", "Line", "Sides", "reported", "written",
+    "tex", "text", "lit", "matrix", "number", "percent", "count",
+    # Its picture
+    "Slide", "Panel", "Plot", "Series", "Key", "Column", "Edit", "Extent", "Scatter",
+    "class_colour", "CIRCLE", "CROSS", "DIAMOND", "SQUARE", "STAR", "TRIANGLE",
+    # Its homework
+    "Working", "Topic", "Question", "Part", "Figure", "Scale", "answer", "given", "terms",
+]  # fmt: skip
+
+_MOST_STEPS = 10_000_000
 
 
-def steps(lab: str, lesson: str | None = None, data: Any = None, **settings: Any) -> "Steps":
+def steps(
+    lab: str | os.PathLike[str] | type[Lesson[Any]],
+    lesson: str | None = None,
+    data: Any = None,
+    **settings: Any,
+) -> "Steps":
     """The steps of a run, from 0, the start. The settings are those of `lectern run --set`.
 
-    `data` is a path or an array, or a pair of either for features and labels.
+    `lab` is a lab's name, or your own lesson's class or file. `data` is a path or an array, or a
+    pair of either for features and labels.
     """
-    its_lab = labs.lab(lab)
+    if isinstance(lab, type):
+        if not issubclass(lab, Lesson):
+            raise LecternError(f"{lab.__name__} is no lesson. It must extend lectern.api.Lesson.")
+        its_lab: Lab = lab_of_class(lab)
+    else:
+        name = os.fspath(lab)
+        its_lab = lab_of_file(Path(name)) if is_lesson_file(name) else labs.lab(name)
     changes = {
         key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-        for key, value in settings.items()
+        for key, value in its_lab.spelt(settings).items()
     }
     if data is not None:
-        changes["source"] = _source(data, lab)
+        changes["source"] = _source(data, its_lab.name)
     if "source" in changes and not lesson:
         changes = dict(its_lab.with_source(changes))
     stage = Stage.open(its_lab, batch.choose_lesson(its_lab, lesson, changes), changes)
@@ -60,6 +118,8 @@ class Step:
 
     def _repr_png_(self) -> bytes:
         """Drawn in another process, since the notebook's own may hold another Qt."""
+        from lectern.engine.lecture.recording import record
+        from lectern.engine.lecture.scene import Scene
         from lectern.gui.export.process import export_apart
 
         with tempfile.TemporaryDirectory() as folder:
@@ -75,11 +135,11 @@ class Steps(Sequence[Step]):
         self._stage = stage
 
     def __len__(self) -> int:
-        return self._stage.seek(MOST_STEPS).cursor + 1
+        return self._seek(_MOST_STEPS).cursor + 1
 
     def __iter__(self) -> Iterator[Step]:
-        stage, step = self._stage, 0
-        while (stage := stage.seek(step)).cursor == step:
+        step = 0
+        while (stage := self._seek(step)).cursor == step:
             yield Step(stage)
             step += 1
 
@@ -91,23 +151,34 @@ class Steps(Sequence[Step]):
         if isinstance(index, slice):
             bounded = index.stop is not None and min(index.start or 0, index.stop) >= 0
             forwards = bounded and (index.step or 1) > 0
-            known = self._stage.seek(index.stop - 1).cursor + 1 if forwards else len(self)
+            known = self._seek(index.stop - 1).cursor + 1 if forwards else len(self)
             return [self[each] for each in range(known)[index]]
         step = operator.index(index)
         if step < 0 and (step := step + len(self)) < 0:
             raise IndexError(f"There is no step {index}: the run has {len(self):,} steps.")
+        stage = self._seek(step)
         try:
-            return Step(at_step(self._stage, step))
+            return Step(at_step(stage, step))
         except LecternError as past_the_end:
             raise IndexError(str(past_the_end)) from None
 
     def __repr__(self) -> str:
         return f"<Steps of {self._stage.lab.name}: {self._stage.lesson.title}>"
 
+    def _seek(self, step: int) -> Stage:
+        """A mistake in an own lesson is raised, where the window would stop before it."""
+        stage = self._stage.seek(step)
+        if stage.lab.is_own and stage.cursor < step and (mistake := stage.runs[-1].failure):
+            raise LecternError(mistake)
+        return stage
+
 
 def _source(data: Any, lab: str) -> Any:
+    from lectern.engine.opening import array_source  # only now, since its readers are slow to load
+
     parts = data if isinstance(data, tuple | list) and data else [data]
     if all(isinstance(each, str | os.PathLike) for each in parts):
         return Path(parts[0]) if len(parts) == 1 else [Path(each) for each in parts]
     paired = isinstance(data, tuple) and len(data) == 2
-    return array_source(dict(zip("Xy", data if paired else [data], strict=False)), lab)
+    arrays = dict(zip("Xy", data if paired else [data], strict=False))
+    return array_source(arrays, lab if lab in labs.TITLES else "em")  # an own lesson takes a table

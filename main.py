@@ -12,12 +12,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-USAGE = """lectern [FILE [LABELS]]         the window; FILE is a lecture, a table or an image
-       lectern lessons                 list every lab's lessons
+USAGE = """lectern [FILE [LABELS]]         the window, on a lecture, lesson, table or image
+       lectern lessons [LAB [LESSON]]  list the lessons, or one's settings and steps
        lectern desktop                 add Lectern to a Linux desktop's applications
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
        lectern export (LAB [OPTIONS] | LECTURE) --out FILE
-                                       a png, svg, pdf, html, gif, mp4, ipynb or lectern file"""
+                                       a png, svg, pdf, html, gif, mp4, ipynb or lectern file
+
+In place of LAB, name the .py file of a lesson of your own."""
 COMMANDS = ("lessons", "desktop", "run", "export")
 
 
@@ -76,11 +78,15 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"lectern {command}".strip(), usage=None if command else USAGE)
     add = parser.add_argument
     if not command:
-        opened = "a lecture, a table or an image; or features and labels in two files"
+        opened = "a lecture, a .py lesson, a table or an image; or features and labels in two files"
         add("files", metavar="FILE", nargs="*", type=Path, help=opened)
         add("--version", action="store_true", help="print Lectern's version")
+    if command == "lessons":
+        add("lab", nargs="?", help="network, fisher, em or palette, or a .py lesson")
+        add("lesson", nargs="?", help="a lesson of that lab, to list its settings and steps")
     if command in ("run", "export"):
-        add("lab", help="network, fisher, em or palette, or a lecture")
+        add("lab", help="network, fisher, em or palette, a .py lesson, or a lecture")
+        add("--trust", action="store_true", help="run the .py lessons that the lecture names")
         add("--lesson", help="a name from `lectern lessons`")
         data = "a table or an image; give it twice for features and labels"
         add("--data", metavar="FILE", action="append", default=[], help=data)

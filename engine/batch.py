@@ -43,7 +43,8 @@ def run_with_progress(demo: AnyLesson, iterations: int | None) -> tuple[Any, Sta
 
 
 def report(demo: AnyLesson, state: Any, progress: State) -> dict[str, Any]:
-    return {"stopped": demo.verdict(state) if progress.stop else None, **demo.report(state)}
+    stopped = demo.verdict(state) or progress.stop.value if progress.stop else None
+    return {"stopped": stopped, **demo.report(state)}
 
 
 def as_json(numbers: Mapping[str, Any]) -> str:

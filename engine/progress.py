@@ -13,6 +13,10 @@ class Cancelled(BaseException):
     """Not an Exception, so that a reader's handler for damaged files cannot swallow it."""
 
 
+class CancelledByUser(Cancelled):
+    """As opposed to giving way to newer work."""
+
+
 def checkpoint(doing: str, fraction: float) -> None:
     """Call every few tens of milliseconds in long work. May raise Cancelled."""
     if watcher := _watcher.get():

@@ -6,6 +6,8 @@ What reads and writes lectures is imported late too, since it would hold up ever
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +20,15 @@ from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import same_file
 from lectern.engine.homework import code
 from lectern.engine.homework.steps import at_step, title_of, working_of
+from lectern.engine.homework.summary import summary
+from lectern.engine.lecture.own_scenes import check_runs, lesson_files, own_recordings
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes, without_hidden
+from lectern.engine.own.loading import lab_of_file, load
+from lectern.engine.own.source import Source, is_lesson_file
 from lectern.gui.export.request import NOTEBOOK, Look, check_request, check_worksheet
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
@@ -41,7 +47,13 @@ def window(options: Namespace) -> int:
 
 
 def lessons(options: Namespace) -> int:
-    for name in labs.TITLES:
+    if options.lesson or is_lesson_file(options.lab or ""):
+        with redirect_stdout(sys.stderr):
+            lab = _lab(options.lab)
+            lines = summary(lab, batch.choose_lesson(lab, options.lesson, {}))
+        print(*lines, sep="\n")
+        return 0
+    for name in [options.lab] if options.lab else labs.TITLES:
         for lesson in labs.lab(name).lessons:
             print(f"{name:8} {lesson.name:20} {lesson.title}: {lesson.point}")
     return 0
@@ -53,13 +65,19 @@ def desktop(options: Namespace) -> int:
 
 
 def run(options: Namespace) -> int:
+    with redirect_stdout(sys.stderr):  # or what an own lesson prints would spoil the JSON
+        numbers = _numbers(options)
+    print(batch.as_json(numbers))
+    return 0
+
+
+def _numbers(options: Namespace) -> dict[str, Any]:
     if _names_a_lecture(options):
         if options.out:
             raise LecternError("`run` prints a lecture's numbers. To write a file, use `export`.")
         if options.step is not None:
             raise LecternError("`run --step` takes a lab, not a lecture. Leave out --step.")
-        print(batch.as_json({"scenes": report(_lecture(options))}))
-        return 0
+        return {"scenes": report(_lecture(options))}
     lab, lesson, changes = _request(options)
     output = batch.output_for(lesson, options.out) if options.out else None
     settings = lab.settings(lesson, changes)
@@ -69,8 +87,7 @@ def run(options: Namespace) -> int:
     state, progress = batch.run_with_progress(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
-    print(batch.as_json(batch.report(demo, state, progress) | step))
-    return 0
+    return batch.report(demo, state, progress) | step
 
 
 def export(options: Namespace) -> int:
@@ -90,10 +107,14 @@ def export(options: Namespace) -> int:
         assert scenes[0].recording
         stage = rehearsals.stage(scenes[0].recording)
         _notify(stage.demo)
+        if stage.lab.is_own and (mistake := stage.runs[-1].failure):
+            raise LecternError(mistake)
     scenes = scenes if options.notes else without_notes(scenes)
     scenes = without_ink(scenes) if options.no_ink else scenes
     if scenes and not (options.notes or without_hidden(scenes)):
         raise LecternError("Every scene of this lecture is hidden. Show one, and export again.")
+    if _names_a_lecture(options):
+        check_runs(without_hidden(scenes))
     pages = Pages(without_hidden(scenes), rehearsals, options.step)
     if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
@@ -121,7 +142,7 @@ def _worksheet(options: Namespace) -> int:
     elif options.step is not None:
         raise LecternError("A lecture has a question for each of its demos. Leave out --step.")
     else:
-        if "seed" in (settings := dict(options.set)):
+        if "seed" in (settings := {key.lower(): each for key, each in options.set}):
             seed = Settings().changed({"seed": settings.pop("seed")}).seed
             options.set = list(settings.items())
         scenes = _lecture(options)
@@ -157,7 +178,7 @@ def _lecture(options: Namespace) -> Scenes:
     from lectern.engine.lecture.pdf.page import checked_layout
     from lectern.engine.lecture.questions import Answers, answering
 
-    settings = dict(options.set)
+    settings = {key.lower(): each for key, each in options.set}
     given = Answers(notes=checked_layout(settings.pop("notes")) if "notes" in settings else None)
     if options.lesson or options.data or settings or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
@@ -168,6 +189,9 @@ def _lecture(options: Namespace) -> Scenes:
     _protect(options, [options.lab])  # what can be told before a long read
     with answering(given):
         opened = read_lecture(Path(options.lab))
+        if _run_code(opened.scenes, options.trust) and opened.manuscript:
+            manuscript = opened.manuscript.reread()  # now its settings can be checked
+            opened = replace(opened, scenes=manuscript.scenes, manuscript=manuscript)
     named = opened.manuscript.folder.stamps if opened.manuscript else ()
     _protect(options, named, opened.scenes)
     for problem in opened.manuscript.problems if opened.manuscript else ():
@@ -175,10 +199,26 @@ def _lecture(options: Namespace) -> Scenes:
     return opened.scenes
 
 
+def _run_code(scenes: Scenes, trusted: bool) -> bool:
+    """Whether any own lesson was run. Untrusted, a scene must have kept its slides."""
+    files = [file for file in lesson_files(scenes) if trusted and file.path.exists()]
+    for file in files:
+        file.lab = load(Source.read(file.path), file)
+    for recording in own_recordings(without_hidden(scenes)):
+        if not (trusted or recording.slides):
+            what = f"This lecture would run the code in {recording.lab}"
+            raise LecternError(f"{what}. If you trust that file, add --trust.")
+    return bool(files)
+
+
+def _lab(name: str) -> Lab:
+    return lab_of_file(Path(name)) if is_lesson_file(name) else labs.lab(name)
+
+
 def _request(options: Namespace) -> tuple[Lab, type[AnyLesson], dict[str, Any]]:
-    lab = labs.lab(options.lab)
-    changes = dict(options.set)
-    if named := [*options.data, *(value for key, value in options.set if key == "source")]:
+    lab = _lab(options.lab)
+    changes = lab.spelt(dict(options.set))
+    if named := [*options.data, *(each for key, each in options.set if key.lower() == "source")]:
         changes["source"] = named[0] if len(named) == 1 else named
     files = (value for value in (*changes.values(), *named) if isinstance(value, str))
     _protect(options, files)

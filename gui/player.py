@@ -97,6 +97,7 @@ class Player(QObject):
                     self.edited.emit()
                 if self.lab == lab:
                     self.framed.emit(frame, glide)
+                    self.engine.report(frame.mistake)
             then(frame)
 
         def failed(message: str) -> None:

@@ -64,6 +64,7 @@ class Frame:
     pace: float
     least: Mapping[str, int]
     veiled: bool = False  # the caption is the next step's, with its result behind the curtain
+    mistake: str = ""  # an own lesson's failure, which is for the lecturer alone
 
     @property
     def live(self) -> RunFrame[Any, Any]:
@@ -100,17 +101,19 @@ def frame_of(stage: Stage) -> Frame:
         if stage.position(stage.runs[1]) < stage.cursor:
             caption = replace(caption, next=runs[0].caption.next, place=runs[0].caption.place)
     failures = (run.failure for run in stage.runs if stage.cursor >= run.frontier)
+    failure = next(filter(None, failures), "")
     return Frame(
         stage,
         tuple(runs),
         caption,
         _reach(stage, demo.steps),
         stage.finished,
-        next(filter(None, failures), ""),
+        "" if stage.lab.is_own else failure,
         demo.notices,
         demo.file_notices,
         demo.pace_at(runs[-1].state),
         demo.least,
+        mistake=failure if stage.lab.is_own else "",
     )
 
 

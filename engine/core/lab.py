@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import LecternError
 from .lesson import AnyLesson, Lesson
-from .settings import Changes, Effect, Settings, declarations
+from .settings import Changes, Effect, Settings, declarations, spelt
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Lab:
     claims: Callable[[Any], bool] = lambda source: False  # a file that came with no tab chosen
     # Of the user's table, the points that a run shows, given its settings and its erased rows
     points_shown: Callable[[Sequence[Any], frozenset[int]], Any] | None = None
+    is_own: bool = False  # a lecturer's code, whose mistakes the class must not see
 
     def lesson(self, name: str) -> type[AnyLesson]:
         for lesson in self.lessons:
@@ -29,6 +30,11 @@ class Lab:
                 return lesson
         names = ", ".join(lesson.name for lesson in self.lessons)
         raise LecternError(f"{self.name} has no lesson {name!r}. Use: {names}.")
+
+    def spelt(self, changes: Changes) -> dict[str, Any]:
+        """With each setting's name in the case that its lessons give it."""
+        names = [key for each in self.lessons for key in declarations(each.settings_type)]
+        return {spelt(key, names): value for key, value in changes.items()}
 
     def with_source(self, changes: Changes) -> Changes:
         """With the file read, so that what it holds can choose the lesson."""

@@ -85,6 +85,7 @@ class Lesson(ABC, Generic[T]):
     buttons: ClassVar[Mapping[str, Edit]] = {}
     versus: ClassVar[Versus | None] = None
     opens_at: ClassVar[int] = 0  # the step at which the window opens it
+    first_step: ClassVar[int] = 0  # the number of `start`; only a recorded scene's is not 0
     lookahead: ClassVar[int] = 1  # how many steps are computed before they are asked for
 
     takes_file: ClassVar[bool] = False  # it can run on the user's file, its setting `source`

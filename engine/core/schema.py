@@ -4,9 +4,11 @@ A file holds only what its schema lists, under the schema's keys, so classes and
 be renamed without touching any file.
 """
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,6 +113,62 @@ class _Stop(Shape):
         return Stop(plain)
 
 
+@dataclass(frozen=True)
+class AnyValue(Shape):
+    """Whatever a state can hold. What is not plain data says what it is, under the key "is".
+
+    A class is found again by its name, and only among those that stand beside the state's.
+    """
+
+    state_type: type
+
+    def write(self, value: Any) -> Any:
+        kind = {"is": type(value).__name__}
+        if isinstance(value, Enum):
+            return kind | {"name": value.name}
+        if is_dataclass(value) or hasattr(value, "_fields"):
+            names = (
+                [f.name for f in fields(value) if f.init] if is_dataclass(value) else value._fields
+            )
+            return kind | {"fields": tuple((n, self.write(getattr(value, n))) for n in names)}
+        if isinstance(value, np.generic):
+            return self.write(value.item())
+        if isinstance(value, complex):
+            return kind | {"items": (value.real, value.imag)}
+        if isinstance(value, dict | list | set | frozenset):
+            items = value.items() if isinstance(value, dict) else value
+            return kind | {"items": tuple(map(self.write, items))}
+        return tuple(map(self.write, value)) if isinstance(value, tuple) else value
+
+    def read(self, plain: Any) -> Any:
+        containers: dict[str, Any] = {each.__name__: each for each in (dict, list, set, frozenset)}
+        match plain:
+            case tuple():
+                return tuple(map(self.read, plain))
+            case {"is": "complex", "items": (real, imaginary)}:
+                return complex(real, imaginary)
+            case {"is": str(kind), "items": tuple(items)} if kind in containers:
+                return containers[kind](self.read(items))
+            case {"is": str(kind), "name": str(name)}:
+                return self._class(kind).__members__[name]
+            case {"is": str(kind), "fields": tuple(pairs)}:
+                return self._class(kind)(**dict(self.read(pairs)))
+            case dict():
+                raise ValueError(f"{plain!r:.40} is not a value of a state")
+        return plain
+
+    def _class(self, name: str) -> Any:
+        module = self.state_type.__module__
+        found = vars(sys.modules[module]).get(name)
+        if isinstance(found, type) and (
+            is_dataclass(found) or hasattr(found, "_fields") or issubclass(found, Enum)
+        ):
+            beside = found.__module__.rpartition(".")[0] == module.rpartition(".")[0]
+            if beside or found is Stop:
+                return found
+        raise ValueError(f"the lesson has no class {name:.40}")
+
+
 FLAG, WHOLE, NUMBER, TEXT = Is(bool), Is(int), Is(float, int), Is(str)
 ARRAY, OBJECT = Is(np.ndarray), Is(dict)
 
@@ -122,7 +180,7 @@ def state(build: Callable[..., Any], /, **keys: Shape | Field) -> Record:
 
 def record_of(example: Any) -> Record:
     """For states like this one, with a key for each field."""
-    keys: dict[str, Shape] = {each.name: Is(object) for each in fields(example)}
+    keys: dict[str, Shape] = {each.name: AnyValue(type(example)) for each in fields(example)}
     if isinstance(example, State):
         keys["stop"] = Maybe(_Stop())
     return Record(type(example), **keys)

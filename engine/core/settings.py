@@ -3,7 +3,7 @@
 The form, validation, `--set` and the lecture file all come from that declaration.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cache
@@ -130,8 +130,8 @@ class Settings:
         """A copy with these values, each checked against its declaration."""
         declared = declarations(type(self))
         parsed = {}
-        for key, value in changes.items():
-            if key not in declared:
+        for given, value in changes.items():
+            if (key := spelt(given, declared)) not in declared:
                 raise LecternError(f"There is no setting {key!r}. Use: {', '.join(declared)}.")
             try:
                 parsed[key] = declared[key].kind.parse(value)
@@ -148,6 +148,11 @@ class Settings:
         """This one's values, wherever the other's are not the same."""
         keys = declarations(type(self))
         return {k: getattr(self, k) for k in keys if getattr(self, k) != getattr(other, k)}
+
+
+def spelt(key: str, names: Collection[str]) -> str:
+    """The name that differs from `key` only in case, unless one is just the same or none is."""
+    return key if key in names else next((n for n in names if n.lower() == key.lower()), key)
 
 
 def declarations(settings: type) -> dict[str, Declaration]:

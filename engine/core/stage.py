@@ -30,7 +30,7 @@ class Stage:
         settings = lab.settings(lesson, changes)
         sides = [settings.changed(lesson.versus.baseline)] if lesson.versus else []
         runs = tuple(Timeline.begin(lesson, each) for each in (*sides, settings))
-        return cls(lab, lesson, runs, view=settings.having(*LOOKING))
+        return cls(lab, lesson, runs, lesson.first_step, view=settings.having(*LOOKING))
 
     @property
     def demo(self) -> AnyLesson:
@@ -107,7 +107,7 @@ class Stage:
                 return Timeline.begin(self.lesson, self.settings_of(run))
             return run if len(run.anchors) == 1 else run.branch(0, self.settings_of(run))
 
-        return replace(self, runs=tuple(map(rewound, self.runs)), cursor=0)
+        return replace(self, runs=tuple(map(rewound, self.runs)), cursor=self.lesson.first_step)
 
     def change(self, changes: Changes) -> "Stage":
         before = self.settings

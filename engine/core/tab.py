@@ -43,7 +43,7 @@ class TabModel:
 
     def show(self, stage: Stage) -> Frame:
         frame = frame_of(stage)
-        self._stage = stage
+        self.lab, self._stage = stage.lab, stage
         file = {} if stage.lesson.whole_table else stage.file
         if file or stage.lesson.keeps_file:
             self._last_file = file

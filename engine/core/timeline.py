@@ -11,7 +11,7 @@ from ..arrays import Floats, size_of
 from ..errors import explain
 from ..progress import checkpoint
 from .history import History
-from .lesson import AnyLesson
+from .lesson import AnyLesson, fields_of
 from .settings import Changes, Settings
 from .state import State
 from .stepping import first_state, measures_of, next_state, progress_of
@@ -27,6 +27,7 @@ class Anchor:
     position: int
     settings: Settings
     state: Any
+    edited: frozenset[str] = frozenset()  # the state's fields that were changed by hand
 
 
 class Timeline:
@@ -48,6 +49,8 @@ class Timeline:
         first = measures_of(self.demo_at(self.first), anchors[0].state, self.first)
         self.curves = tuple(first)
         self._rows = np.array([[*first.values()]] if rows is None else rows, float)
+        if rows is None and self.first:
+            self._rows = np.pad(self._rows, ((self.first, 0), (0, 0)), constant_values=np.nan)
         self.frontier = len(self._rows) - 1  # the furthest position computed so far
         self._keyframes: dict[int, Any] = {}
         self._stride = 1
@@ -58,7 +61,8 @@ class Timeline:
     @classmethod
     def begin(cls, kind: type[AnyLesson], settings: Settings) -> "Timeline":
         data = kind.prepare(settings)
-        return cls(kind, data, (Anchor(0, settings, first_state(kind(settings, data))),))
+        start = first_state(kind(settings, data))
+        return cls(kind, data, (Anchor(kind.first_step, settings, start),))
 
     @property
     def first(self) -> int:
@@ -118,8 +122,13 @@ class Timeline:
     def branch(self, position: int, settings: Settings, state: Any = None) -> "Timeline":
         """The same run before `position`, going on from there with other settings or state."""
         demo = self._kind(settings, self._data)
-        state = demo.resume(self.state_at(position)) if state is None else state
-        anchor = Anchor(position, settings, state)
+        old, there = self.state_at(position), self._anchor_at(position)
+        edited = there.edited if there.position == position else frozenset()
+        if state is None:
+            state = demo.resume(old)
+        else:
+            edited |= {k for k, each in fields_of(state).items() if each is not getattr(old, k)}
+        anchor = Anchor(position, settings, state, edited)
         new = copy.copy(self)
         new.anchors = (*(old for old in self.anchors if old.position < position), anchor)
         new.frontier, new.failure = position, ""

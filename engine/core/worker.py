@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import explain
-from ..progress import Cancelled, watching
+from ..progress import Cancelled, CancelledByUser, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
 SPARE_PATIENCE = 0.03
@@ -115,7 +115,8 @@ class Worker:
 
     def _watch(self, doing: str, fraction: float) -> None:
         if self._cancelled or self._closing:
-            raise Cancelled
+            self._cancelled = False  # a save goes on after one lesson in it has been abandoned
+            raise CancelledByUser
         now, job = time.perf_counter(), self._running
         assert job
         patience = SPARE_PATIENCE if job.spare else PATIENCE

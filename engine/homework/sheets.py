@@ -42,9 +42,8 @@ def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> l
         own = stage.settings.seed if seed is None else seed
         question = ask(kind, vars(stage.settings), (own, asked[kind]))
         asked[kind] += 1
-        made.append(
-            Sheet(question, f"{labs.TITLES[recording.lab]} · {stage.lesson.title} · seed {own}")
-        )
+        source = labs.TITLES.get(recording.lab), stage.lesson.title, f"seed {own}"
+        made.append(Sheet(question, " · ".join(filter(None, source))))
     if not made:
         raise LecternError(_why_none(scenes))
     return made
@@ -58,7 +57,7 @@ def _last_kinds(topic: Topic, stage: Stage, recording: Recording) -> list[Kind]:
 
 
 def _why_none(scenes: Scenes) -> str:
-    if len(scenes) == 1 and (only := scenes[0].recording):
+    if len(scenes) == 1 and (only := scenes[0].recording) and not only.is_own:
         others = ", ".join(topics(only.lab))
         return f"The lesson {only.lesson!r} has no step to do by hand. These have: {others}."
     return "There is no demo here with a step to do by hand, so there is no worksheet."

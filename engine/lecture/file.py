@@ -16,6 +16,7 @@ from .archive import Packer, Unpacker
 from .format1 import upgraded
 from .ink import Stroke
 from .members import Member
+from .own_scenes import files_beside, with_files, with_slides, without_code
 from .pdf import PdfPage, pdf_scenes
 from .pdf.relayout import with_notes_found
 from .questions import answers
@@ -24,6 +25,7 @@ from .revising.revision import Baseline
 from .scene import (
     MARKDOWN_SUFFIXES,
     MOST_STEPS,
+    KeptSlides,
     Plain,
     Recipe,
     RecordedAnchor,
@@ -59,6 +61,7 @@ _DEMO = Record(
     pinned_view=Maybe(OBJECT),
     runs=Each(_RUN),
     recipe=Maybe(Record(Recipe, settings=OBJECT, beside=Maybe(OBJECT))),
+    slides=Maybe(Record(KeptSlides, title=TEXT, pages=Is(Member), arrays=Is(Member))),
 )
 _PAGE = Record(
     PdfPage,
@@ -132,7 +135,8 @@ def read_lecture(path: Path) -> Opened:
     try:
         with path.open("rb") as file:
             version = Version(path.resolve(), _digest(file))
-            return Opened(with_notes_found(read_from(file, path.name)), version)
+            scenes = with_notes_found(read_from(file, path.name))
+            return Opened(with_files(scenes, files_beside(scenes, version.path.parent)), version)
     except OSError as error:
         raise LecternError(f"Cannot open {path}: {error.strerror}. Choose a lecture.") from error
 
@@ -204,7 +208,7 @@ def _as_shown(content: Recording | Still) -> Recording | Still:
 def for_students(scenes: Scenes) -> Scenes:
     """For a file that leaves the lecturer's hands. It is slow if there are pages of a PDF."""
     public: list[Scene] = []
-    for scene in without_notes(without_hidden(scenes)):
+    for scene in without_code(without_notes(without_hidden(scenes))):
         checkpoint("Making the students' copy", len(public) / len(scenes))
         if isinstance(content := scene.content, PdfPage):
             content = content.pictured()
@@ -219,6 +223,8 @@ def without_ink(scenes: Scenes) -> Scenes:
 
 
 def _computed(scene: Scene) -> Scene:
+    if scene.recording and scene.recording.is_own:
+        return with_slides(scene)
     try:
         return replace(scene, content=with_runs(scene.recording)) if scene.recording else scene
     except LecternError as error:
@@ -229,6 +235,8 @@ def as_plain(scene: Scene) -> Plain:
     """The scene as its file holds it."""
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
+    if scene.recording and scene.recording.is_own:
+        return _SCENE.write(scene) | {"kind": "demo", **_DEMO.write(scene.recording)}
     if scene.recording and recipe_has_table(scene.recording):
         scene = _computed(scene)
     content = with_bare_tables(scene.recording) if scene.recording else scene.content

@@ -4,7 +4,7 @@ It lives on the engine thread, so commands take effect in the order in which the
 save sees every change made before it. Views hold only the `Status` that it publishes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,12 +14,14 @@ from ..core.setting_types import Integer
 from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
+from ..own.loading import LessonFile, OwnLab
 from . import capture
 from .coming import anticipate, coming
 from .file import Opened, Version
 from .history import Change, UndoHistory
 from .ink import Ink
 from .members import Member
+from .own_tabs import on_latest_code, opened_tab, reloaded_tab
 from .pages import Page
 from .rehearsal import Rehearsals
 from .revising.revision import Merged
@@ -78,6 +80,27 @@ class LectureModel:
 
     def move(self, action: Callable[[Stage], Stage]) -> Frame | None:
         return None if self._now.still else self.work(lambda tab: tab.move(action))
+
+    def run_code(self, lab: OwnLab, files: Iterable[LessonFile], show: bool) -> Frame | None:
+        """Let these files' scenes, and their tab, run on new code, unless that tab's step fails.
+
+        If it is to `show`, it comes to the front, in a new tab if need be.
+        """
+        now = self._now
+        tab = opened_tab(now, lab) if show else reloaded_tab(now, lab)
+        for file in files:
+            file.lab = lab
+        after = replace(now, tabs={**now.tabs, lab.name: tab}) if tab else now
+        if show and tab:
+            after = after.with_tab(lab.name, tab)
+        if after.still and after.scene and after.scene.recording:
+            after, frame = after.arrived(self._rehearsals)
+        elif tab and after.front == lab.name and not after.still:
+            after, frame = replace(after, mistake=""), frame_of(tab.stage)
+        else:
+            frame = None
+        self._become(after)
+        return frame
 
     def anticipate(self) -> None:
         """Prepare what the clicker may ask for, while the lecturer talks."""
@@ -299,7 +322,7 @@ class LectureModel:
         if not changes or (runs_only and not changes[-1].is_seen):
             return None
         change, now, frame = changes[-1], self._now, None
-        after = replace(change.before, tabs={**now.tabs, **change.former_tabs})
+        after = on_latest_code(replace(change.before, tabs={**now.tabs, **change.former_tabs}))
         if not change.before.tabs:
             after, frame = after.arrived(self._rehearsals)
         elif not after.still:
@@ -337,6 +360,7 @@ class LectureModel:
             still=now.still,
             scratch=now.scratch,
             baseline=now.baseline,
+            mistake=now.mistake,
             unsaved=now.scenes != saved,
             loose=bool(now.loose),
             **changes,

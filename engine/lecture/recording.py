@@ -17,6 +17,7 @@ from ..core.timeline import Anchor, Timeline
 from ..errors import LecternError
 from ..labs import lab
 from .members import unpacked
+from .own_runs import rebuild_own, record_own
 from .scene import Plain, Recipe, RecordedAnchor, RecordedRun, Recording
 
 _SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
@@ -26,6 +27,8 @@ _computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()
 
 def record(stage: Stage) -> Recording:
     """The present state is pinned too, so that it opens alike where floating point differs."""
+    if stage.lab.is_own:
+        return record_own(stage)
     return Recording(
         stage.lab.name,
         stage.lesson.name,
@@ -42,6 +45,8 @@ def recipe_of(settings: Settings, beside: Settings | None) -> Recipe:
 
 
 def rebuild(recording: Recording) -> Stage:
+    if recording.is_own:
+        return rebuild_own(recording)
     its_lab = lab(recording.lab)
     lesson, pinned = its_lab.lesson(recording.lesson), recording.pinned_view is not None
     if recording.recipe:

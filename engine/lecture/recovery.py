@@ -8,16 +8,19 @@ from zipfile import ZipFile
 
 from .archive import Unpacker
 from .file import Opened, Version, as_plain, as_scene, read_lecture, write_to
+from .own_scenes import lesson_files, with_files
 from .revising.revision import Baseline
 from .scene import Plain
 from .written.folder import Folder
 from .written.manuscript import Manuscript
 
-BASE, WRITTEN = "base.json", "written.json"
+BASE, WRITTEN, LESSONS = "base.json", "written.json", "lessons.json"
 
 
 def write_copy(file: BinaryIO, lecture: Opened) -> None:
     origins: dict[str, Plain] = {}
+    if files := lesson_files(lecture.scenes):
+        origins[LESSONS] = {"paths": tuple(str(file.path) for file in files)}
     if version := lecture.version:
         origins[BASE] = {"path": str(version.path), "digest": version.digest}
     if lecture.manuscript and (baseline := lecture.baseline):
@@ -37,6 +40,9 @@ def read_copy(copy: Path) -> Opened:
     Its Markdown is left unread, so that it is then merged as any later save of it would be.
     """
     base, scenes = base_of(copy), read_lecture(copy).scenes
+    with suppress(Exception), ZipFile(copy) as archive:
+        paths = map(Path, Unpacker(archive).json(LESSONS)["paths"])
+        scenes = with_files(scenes, {path.name: path for path in paths})
     opened = Opened(scenes, base if base and base.is_current() else None, recovered=True)
     with suppress(Exception), ZipFile(copy) as archive:  # the scenes are worth having without it
         unpacker = Unpacker(archive)

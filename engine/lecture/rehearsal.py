@@ -17,7 +17,7 @@ class Rehearsals:
 
     def stage(self, recording: Recording) -> Stage:
         """As the scene opens, and for looking only. The error says why it cannot be rebuilt."""
-        ready = self._ready.get(recording.recipe or recording.runs) or _ready(recording)
+        ready = self._ready.get(_key(recording)) or _ready(recording)
         self.keep(recording, ready)
         if isinstance(ready, str):
             raise LecternError(ready)
@@ -31,11 +31,17 @@ class Rehearsals:
             scene.content.prepare()
 
     def keep(self, recording: Recording, ready: Stage | str) -> None:
-        key = recording.recipe or recording.runs
+        key = _key(recording)
         self._ready[key] = ready
         self._ready.move_to_end(key)
         if len(self._ready) > KEPT:
             self._ready.popitem(last=False)
+
+
+def _key(recording: Recording) -> object:
+    """An own lesson is made ready again whenever its code has been run again."""
+    version = recording.own_lab.version if recording.own_lab else recording.slides
+    return recording.recipe or recording.runs, recording.start if recording.is_own else 0, version
 
 
 def _ready(recording: Recording) -> Stage | str:

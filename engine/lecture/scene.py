@@ -1,4 +1,4 @@
-"""A lecture is a row of scenes, and a scene is plain data. It holds nothing that runs."""
+"""A lecture is a row of scenes, and a scene is plain data. Its file holds nothing that runs."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -7,8 +7,11 @@ from typing import Any
 
 from ..errors import LecternError
 from ..labs import lab
+from ..own.loading import LessonFile, OwnLab
+from ..own.source import is_lesson_file
 from ..text.numbers import count
 from .ink import Ink
+from .members import Member
 
 SUFFIX = ".lectern"
 MARKDOWN_SUFFIXES = ".md", ".qmd"
@@ -42,10 +45,19 @@ class Recipe:
 
 
 @dataclass(frozen=True, eq=False)
+class KeptSlides:
+    """What an own lesson drew at a scene's steps, so that the scene plays without the code."""
+
+    title: str
+    pages: Member
+    arrays: Member
+
+
+@dataclass(frozen=True, eq=False)
 class Recording:
     """A demo as it opens, and what the clicker does in it."""
 
-    lab: str
+    lab: str  # of an own lesson, its file's name
     lesson: str
     runs: tuple[RecordedRun, ...]  # the live run is the last
     start: int
@@ -57,6 +69,17 @@ class Recording:
     enlarged: int | None = None  # the panel that fills the slide
     curtain: bool = False  # it is presented with the curtain down
     recipe: Recipe | None = None  # in place of the runs and the views
+    slides: KeptSlides | None = None
+    file: LessonFile | None = None  # where an own lesson's code is; it is never saved
+
+    @property
+    def is_own(self) -> bool:
+        return is_lesson_file(self.lab)
+
+    @property
+    def own_lab(self) -> OwnLab | None:
+        """Given once the lecturer has let the code run, if the scene says what to run it on."""
+        return self.file.lab if self.file and (self.runs or self.recipe) else None
 
     @property
     def end(self) -> int:
@@ -64,6 +87,10 @@ class Recording:
 
     @property
     def name(self) -> str:
+        if self.own_lab:
+            return self.own_lab.lessons[0].title
+        if self.slides:
+            return self.slides.title
         with suppress(LecternError, LookupError, AttributeError):
             title = lab(self.lab).lesson(self.lesson).title
             source = (self.recipe or self.runs[-1].anchors[0]).settings.get("source")

@@ -1,6 +1,7 @@
 """The lecture at one moment: its scenes, its tabs, and how the screen stands to them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -10,13 +11,15 @@ from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
 from .ink import Ink
+from .own_runs import replay
 from .pages import Page
 from .rehearsal import Rehearsals
 from .revising.revision import Baseline
-from .scene import Scene, Scenes, Still, Unreadable
+from .scene import Recording, Scene, Scenes, Still, Unreadable
 from .status import Screen
 
 _problem = lru_cache(8)(Unreadable)  # so that one problem is one page
+NOT_RUNNING = "Its lesson is not running."  # the class is not told why
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Snapshot:
     scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
     step: int | None = None  # given while the chosen scene is on screen as a still
     problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
+    mistake: str = ""  # the same of an own lesson, for the lecturer alone
     baseline: Baseline | None = None  # of a lecture in Markdown, so that undoing a reload undoes it
 
     @property
@@ -95,7 +99,9 @@ class Snapshot:
         return next((i for i, each in enumerate(self.scenes) if each.identity is identity), None)
 
     def with_tab(self, lab: str, tab: Tab) -> "Snapshot":
-        return replace(self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="")
+        return replace(
+            self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="", mistake=""
+        )
 
     def with_scene(self, scene: Scene) -> "Snapshot":
         scenes = (scene if old.identity is scene.identity else old for old in self.scenes)
@@ -114,11 +120,30 @@ class Snapshot:
             return replace(self, step=None), frame_of(self.tab().stage)
         if not scene.recording:
             rehearsals.rehearse(scene)
-            return replace(self, step=scene.content.end if to_end else 0), None
+            return replace(self, step=scene.content.end if to_end else 0, mistake=""), None
+        end = scene.recording.end if to_end else 0
+        if scene.recording.is_own:
+            return self._at_own_lesson(scene, scene.recording, rehearsals, end)
         try:
             stage = rehearsals.stage(scene.recording).twin()
         except LecternError as error:
-            return replace(self, step=0, problem=str(error)), None
-        tab = replace(self.tab(stage.lab.name), origin=Origin(scene.identity, stage, arrived=True))
-        frame = tab.show(stage.seek(scene.recording.end) if to_end else stage)
+            return replace(self, step=0, problem=str(error), mistake=""), None
+        return self._showing(scene, stage, end)
+
+    def _at_own_lesson(
+        self, scene: Scene, recording: Recording, rehearsals: Rehearsals, end: int
+    ) -> tuple["Snapshot", Frame | None]:
+        """If its code fails, the slides that it kept stand in for it."""
+        try:
+            return self._showing(scene, rehearsals.stage(recording).twin(), end)
+        except LecternError as error:
+            after, frame = replace(self, step=0, problem=NOT_RUNNING), None
+            with suppress(LecternError):
+                after, frame = self._showing(scene, replay(recording), end)
+            return replace(after, mistake=str(error)), frame
+
+    def _showing(self, scene: Scene, stage: Stage, step: int) -> tuple["Snapshot", Frame]:
+        tab = self.tabs.get(stage.lab.name) or Tab(stage.lab)
+        tab = replace(tab, origin=Origin(scene.identity, stage, arrived=True))
+        frame = tab.show(stage.seek(step) if step else stage)
         return self.with_tab(stage.lab.name, tab), frame

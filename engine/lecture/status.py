@@ -41,6 +41,7 @@ class Status:
     manuscript: Manuscript | None = None
     baseline: Baseline | None = None  # what the manuscript last gave, unless that was undone
     copy_of: Path | None = None
+    mistake: str = ""  # why the chosen scene's own lesson does not run; for the lecturer alone
     edition: int = 0  # counts the lectures opened
 
     @property

@@ -14,6 +14,7 @@ from lectern.engine import batch
 from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import Frame
 from lectern.engine.core.lesson import Output
+from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
 from lectern.engine.homework.code import LANGUAGES
@@ -22,8 +23,11 @@ from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.overwriting import Protected, protect_from_overwrite, source_names
+from lectern.engine.lecture.own_scenes import check_runs, own_recordings
+from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
-from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes
+from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes, without_hidden
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.export.process import export_apart
@@ -89,7 +93,8 @@ class Handouts(QObject):
             return
         frame = None if whole else frame
         name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
-        self._export(partial(_step_or_lecture, frame), name + NOTEBOOK, [])
+        if path := self._ask_where("Export", name + NOTEBOOK):
+            self._write(path, partial(_step_or_lecture, frame), partial(_write_notebook, path))
 
     def export_worksheet(self, key: bool) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status
@@ -108,7 +113,11 @@ class Handouts(QObject):
         name = frame.stage.lesson.name if frame else status.name
         options = [f"--{kind}", f"--set=seed={self._sheet_seed}"]
         name = f"{name}-{kind}-{self._sheet_seed}{suffix}"
-        self._export(partial(_step_or_lecture, frame), name, options)
+        chosen = partial(_step_or_lecture, frame)
+        if not (frame.stage.lab.is_own if frame else any(own_recordings(status.scenes))):
+            self._export(chosen, name, options)
+        elif path := self._ask_where("Export", name):
+            self._write_worksheet_here(path, chosen, key)
 
     def copy_numbers(self, language: str) -> None:
         if not (frame := self._player.frame):
@@ -161,6 +170,23 @@ class Handouts(QObject):
         if path := self._ask_where("Export", suggestion):
             self._write(path, chosen, lambda scenes: export_apart(scenes, path, options))
 
+    def _write_worksheet_here(self, path: Path, chosen: Choice, key: bool) -> None:
+        """An own lesson's questions come from its code, which no other process may run."""
+        from lectern.engine.homework.sheets import Sheet, sheets
+        from lectern.gui.export.worksheets.files import write_sheets
+
+        def draw(questions: list[Sheet]) -> None:
+            try:
+                write_sheets(questions, path, key)
+                self._saved(path)(None)
+            except LecternError as error:
+                self._exporter.report(str(error))
+
+        def ask(scenes: Scenes) -> None:
+            self._exporter.submit(partial(sheets, scenes, Rehearsals(), self._sheet_seed), draw)
+
+        self._player.engine.submit(self._player.lecture.bound(chosen), ask)
+
     def _write(self, path: Path, chosen: Choice, write: Callable[[Scenes], object]) -> None:
         """The scenes are chosen on the engine's thread, and written on the exporter's."""
         self._player.engine.submit(
@@ -193,6 +219,17 @@ class Handouts(QObject):
 
     def _saved(self, path: Path) -> Callable[[object], None]:
         return lambda _: self.told.emit(f"Saved {path.name}.")
+
+
+def _write_notebook(path: Path, scenes: Scenes) -> None:
+    """An own lesson's numbers come from its code, which no other process may run."""
+    from lectern.engine.homework.notebook import write_notebook
+
+    if any(own_recordings(shown := without_hidden(scenes))):
+        check_runs(shown)
+        write_notebook(Pages(shown, Rehearsals()), path)
+    else:
+        export_apart(scenes, path, [])
 
 
 def _step_or_lecture(frame: Frame | None, model: LectureModel) -> Scenes:

@@ -10,6 +10,7 @@ from pathlib import Path
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
 from lectern.engine.lecture.file import without_notes, write_to
+from lectern.engine.lecture.own_scenes import without_code
 from lectern.engine.lecture.scene import Scenes
 from lectern.engine.progress import checkpoint
 from lectern.gui.system.desktop import own_command
@@ -19,9 +20,10 @@ def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
     """However either process ends, nothing of the scenes is left behind.
 
     They travel in a file with no name, and the child gives up when nobody hears its progress.
+    An own lesson travels as its slides, so that the child runs no code.
     """
     with tempfile.TemporaryFile() as lecture, replacing(target) as draft:
-        write_to(lecture, without_notes(scenes))
+        write_to(lecture, without_code(without_notes(scenes)))
         lecture.flush()
         command = [*own_command(), "export", "-", "--out", str(draft), *options]
         environment = {**os.environ, "LECTERN_PROGRESS": "1"}

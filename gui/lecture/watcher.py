@@ -37,6 +37,11 @@ class Watcher(QObject):
         self._files.directoryChanged.connect(lambda: self._due.start())
         self._lecture.changed.connect(self._follow)
 
+    def reread(self) -> None:
+        """Although no file has changed."""
+        self._seen = None
+        self._due.start()
+
     def _follow(self) -> None:
         if (manuscript := self._lecture.status.manuscript) is not self._followed:
             stamps = dict(manuscript.folder.stamps) if manuscript else {}

@@ -30,6 +30,7 @@ from lectern.gui.shell.cover import Cover
 from lectern.gui.shell.log import show_log
 from lectern.gui.shell.menus import Command, Menus
 from lectern.gui.shell.opener import Opener
+from lectern.gui.shell.own_lessons import EXAMPLES, OwnLessons
 from lectern.gui.shell.presentation import Presentation
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.view import SlideView
@@ -49,6 +50,7 @@ class Commands:
     files: LectureFiles
     pdfs: Pdfs
     opener: Opener
+    own_lessons: OwnLessons
     handouts: Handouts
     preferences: Preferences
 
@@ -63,6 +65,11 @@ class Commands:
         add(named["File"], "Quit", quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         self._edit(named["Edit"])
         add(named["Help"], "Keys", lambda: self.cover.toggle(self.menus.keys), "?", "F1")
+        named["Help"].addSeparator()
+        for title, path in EXAMPLES.items():
+            copy = partial(self.own_lessons.open_example, path)
+            add(named["Help"], f"Write a lesson: {title}", copy)
+        named["Help"].addSeparator()
         add(named["Help"], "Open the log", lambda: show_log(self.view.window()))
         about = add(named["Help"], "About Lectern", lambda: show_about(self.view.window()))
         about.setMenuRole(QAction.MenuRole.AboutRole)
@@ -120,7 +127,7 @@ class Commands:
         add, go_by, show = self.menus.add, self.clicker.go_by, self.presentation
         add(menu, "Present", show.enter, "F5", "Shift+F5")
         add(menu, "Present in two windows", partial(show.enter, rehearsing=True), "Ctrl+F5")
-        add(menu, "Stop presenting", show.escape, "Esc")
+        add(menu, "Stop presenting", self._escape, "Esc")
         self.menus.changing(menu, "Present on", self._screens)
         add(menu, "Blank the screen", show.toggle_blank, "B", ".")
         add(menu, "Freeze the class's screen", show.toggle_freeze, "F")
@@ -134,6 +141,7 @@ class Commands:
         add(menu, "Add a PDF's pages…", self.pdfs.add)
         add(menu, "Replace the PDF…", self.pdfs.replace)
         add(menu, "Where the PDF's notes are…", self.pdfs.ask_about_notes)
+        add(menu, "Run its own lessons…", self.own_lessons.ask_again)
         add(menu, "Return to the scene", partial(go_by, 0), "R")
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")
@@ -157,6 +165,7 @@ class Commands:
         add(menu, "Scenes", self.scenes.toggle)
         tabs = {title: partial(view.player.switch, name) for name, title in TITLES.items()}
         self.menus.numbered(menu, "Tab", "Ctrl+", tabs)
+        self.menus.changing(menu, "Own lessons", self.own_lessons.tabs)
         panels = {f"Panel {i + 1}": partial(view.enlarge, i) for i in range(4)}
         self.menus.numbered(menu, "Enlarge a panel", "", panels)
         menu.addSeparator()
@@ -177,6 +186,10 @@ class Commands:
         self.handouts.export(
             suffix, self.view.theme.name, self.view.slide, self.presentation.pen.all_ink
         )
+
+    def _escape(self) -> None:
+        if not self.own_lessons.abandon():
+            self.presentation.escape()
 
     def _copy(self, card: Card | None = None) -> None:
         if (card := card or self.view.pointed_card) and card.painted:

@@ -1,4 +1,4 @@
-"""Opening, dropping and pasting the user's tables and images."""
+"""Opening, dropping and pasting the user's files."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,10 +11,13 @@ from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from lectern.engine import labs, opening
 from lectern.engine.core.lesson import AnyLesson, Input
+from lectern.engine.core.setting_types import File
 from lectern.engine.files.images.photo import Photo, check_size, without_idle_alpha
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES
+from lectern.engine.own.source import SUFFIX as LESSON_SUFFIX
+from lectern.engine.own.source import is_lesson_file
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several
 
@@ -23,6 +26,7 @@ class Opener(QObject):
     began = Signal()
     read = Signal(object)  # the paths of a table or an image
     lecture_wanted = Signal(Path)
+    lesson_wanted = Signal(Path)
     pdf_wanted = Signal(Path)
 
     def __init__(self, view: SlideView) -> None:
@@ -32,14 +36,21 @@ class Opener(QObject):
         self._paths: WeakKeyDictionary[Table, Sequence[Path]] = WeakKeyDictionary()
 
     def browse(self) -> None:
-        what = "Lectures, tables and images"
-        if paths := ask_to_open_several(self._view, what, (*LECTURE_SUFFIXES, *opening.suffixes())):
+        suffixes = *LECTURE_SUFFIXES, LESSON_SUFFIX, *opening.suffixes()
+        if paths := ask_to_open_several(self._view, "Lectures, lessons, tables, images", suffixes):
             self.open(*paths)
 
     def open(self, *paths: Path, at_launch: bool = False) -> None:
         """At launch nobody has chosen a tab, and a table opens without its preview."""
-        if all(path.suffix.lower() not in LECTURE_SUFFIXES for path in paths):
-            in_front = self._player.lab
+        if all(map(is_lesson_file, paths)):
+            for path in paths:
+                self.lesson_wanted.emit(path)
+        elif any(map(is_lesson_file, paths)):
+            self._engine.report("A lesson opens alone. Choose it with no other file.")
+        elif all(path.suffix.lower() not in LECTURE_SUFFIXES for path in paths):
+            in_front = (
+                self._player.lab if self._player.lab in labs.TITLES else next(iter(labs.TITLES))
+            )
             self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
         elif len(paths) == 1:
             is_pdf = paths[0].suffix.lower() == ".pdf"
@@ -92,7 +103,10 @@ class Opener(QObject):
 
         def work() -> tuple[object, str, type[AnyLesson]]:
             source = read()
-            lab = opening.lab_for(source, None if at_launch else in_front)
+            if present and in_front not in labs.TITLES and _takes(present, source):
+                return source, in_front, present
+            chosen = in_front if in_front in labs.TITLES and not at_launch else None
+            lab = opening.lab_for(source, chosen)
             return source, lab, labs.lab(lab).lesson_for({"source": source}, present)
 
         def done(result: tuple[object, str, type[AnyLesson]]) -> None:
@@ -124,6 +138,11 @@ class Opener(QObject):
         dialog.accepted.connect(accepted)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+
+def _takes(lesson: type[AnyLesson], source: object) -> bool:
+    kind = lesson.declaration("source").kind if lesson.takes_file else None
+    return isinstance(kind, File) and isinstance(source, kind.holds)
 
 
 def _photo_of(image: QImage) -> Photo:

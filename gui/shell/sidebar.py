@@ -103,6 +103,8 @@ class Sidebar(QScrollArea):
             control.setVisible(unfolded and control.declaration.when(settings))
 
     def _rebuild(self, frame: Frame) -> None:
+        reloaded = self._lesson is not None and self._lesson.name == frame.stage.lesson.name
+        unfolded = reloaded and frame.stage.lab.is_own and self.more.isChecked()
         self._lesson = lesson = frame.stage.lesson
         self.controls = {}
         for layout in (self._shown, self._folded):
@@ -125,14 +127,14 @@ class Sidebar(QScrollArea):
             save = partial(self.output_wanted.emit, output)
             self._shown.addWidget(Button(f"{output.label}…", tip, save))
         self.more.setVisible(bool(_folded_keys(lesson)))
-        self.more.setChecked(False)
-        self.more.setText("+  More settings")
-        order_tabs(self.window())
+        self.more.setChecked(unfolded)
+        self._settings = frame.live.settings
+        self._unfold()
 
     def _unfold(self) -> None:
         assert self._lesson and self._settings
         self.more.setText("−  Fewer settings" if self.more.isChecked() else "+  More settings")
-        for key in _folded_keys(self._lesson):
+        for key in _folded_keys(self._lesson) if self.more.isChecked() else ():
             if key not in self.controls:
                 self._folded.addWidget(self._control(key))
         order_tabs(self.window())

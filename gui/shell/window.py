@@ -38,6 +38,7 @@ from lectern.gui.shell.cover import Cover
 from lectern.gui.shell.keys import Keys
 from lectern.gui.shell.menus import Menus
 from lectern.gui.shell.opener import Opener
+from lectern.gui.shell.own_lessons import OwnLessons
 from lectern.gui.shell.presentation import Presentation
 from lectern.gui.shell.sidebar import Sidebar
 from lectern.gui.shell.topbar import TopBar
@@ -75,6 +76,7 @@ class Window(QMainWindow):
         self._build()
         self.opener = Opener(self.view)
         self.pdfs = Pdfs(self, self.player, self.files, self.saver)
+        self.own_lessons = OwnLessons(self, self.player, self.presentation, self.preferences)
         self.menus = Menus(self.menuBar(), *MENUS)
         self.commands = Commands(
             self.menus,
@@ -87,6 +89,7 @@ class Window(QMainWindow):
             self.files,
             self.pdfs,
             self.opener,
+            self.own_lessons,
             self.handouts,
             self.preferences,
         )
@@ -214,6 +217,10 @@ class Window(QMainWindow):
         self.opener.read.connect(self.handouts.protect)
         self.opener.read.connect(lambda paths: self.preferences.remember(*paths))
         self.opener.lecture_wanted.connect(self.files.open)
+        self.opener.lesson_wanted.connect(self.own_lessons.open)
+        self.own_lessons.loaded.connect(self.watcher.reread)
+        self.own_lessons.mended.connect(self.banner.retract)
+        self.own_lessons.told.connect(self.banner.tell)
         self.opener.pdf_wanted.connect(self.pdfs.take)
         self.pdfs.used.connect(lambda path: self.handouts.protect([path]))
         self.pdfs.used.connect(self.preferences.remember)

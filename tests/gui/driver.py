@@ -75,6 +75,7 @@ class Driver:
         self.wait(
             lambda: (
                 all(link.worker.idle for link in window.links)
+                and not window.own_lessons.due.isActive()
                 and not window.appearance.restyling.isActive()
                 and window.appearance.sliding.state() != QAbstractAnimation.State.Running
             )

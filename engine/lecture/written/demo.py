@@ -4,6 +4,8 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, time
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,11 @@ from ...core.settings import Changes, Settings
 from ...core.stage import Stage
 from ...errors import LecternError
 from ...labs import lab
+from ...own.loading import LessonFile
+from ...own.source import is_lesson_file
 from ...text.markdown.elements import TOO_DEEP, Mistake
 from ..recording import recipe_of
-from ..scene import MOST_STEPS, Recording
+from ..scene import MOST_STEPS, Recipe, Recording
 from .folder import Folder
 
 KEYS = "lab", "lesson", "data", "at", "steps", "plays", "enlarged", "curtain", "set", "versus"
@@ -48,8 +52,10 @@ class DemoBlock:
         for key in given.keys() - KEYS:
             reason = f"A demo has no {key!r}. Use {', '.join(KEYS[:-2])}, [set] or [versus]."
             raise Mistake(self._line(key), reason)
+        if is_lesson_file(given.get("lesson", "")):
+            return self._of_own_lesson()
         if "lab" not in given:
-            raise Mistake(0, 'Name the lab, as in lab = "network".')
+            raise Mistake(0, 'Name the lab, as in lab = "network", or lesson = "mine.py".')
         with self._blaming("lab"):
             its_lab = lab(str(given["lab"]))
         sides = {table: self._located(its_lab, table) for table in ("set", "versus")}
@@ -57,10 +63,54 @@ class DemoBlock:
             ("demo", self._text), self._files, lambda: self._recording(its_lab, sides)
         )
 
+    def _of_own_lesson(self) -> Recording:
+        """No code is run that has not been trusted, so its settings are checked only after that."""
+        if "lab" in self._given:
+            raise Mistake(self._line("lab"), "A lesson of your own is in no lab. Leave this out.")
+        with self._blaming("lesson"):
+            path = self._folder.path(self._given["lesson"])
+            if not (path.is_file() and is_lesson_file(path)):
+                raise LecternError(f"There is no file {self._given['lesson']:.80}.")
+        file = self._folder.once(("lesson", path), [], lambda: LessonFile(path))
+        own_lab, tables = file.lab, ("set", "versus")
+        sides = {each: self._located(own_lab or Lab("", (), ""), each) for each in tables}
+
+        def made() -> Recording:
+            beside = "versus" in self._given
+            if own_lab:
+                recording = self._recording(own_lab, sides)
+            else:
+                recording = Recording(
+                    path.name,
+                    path.stem,
+                    (),
+                    self._value("at", Integer(0, MOST_STEPS), 0),
+                    {},
+                    pinned_view={} if beside else None,
+                    steps=self._value("steps", Integer(0, MOST_STEPS), USUAL_STEPS),
+                    plays=self._value("plays", Flag(), False),
+                    enlarged=self._value("enlarged", Integer(0, 4), None),
+                    curtain=self._value("curtain", Flag(), False),
+                )
+            given = [self._as_given(own_lab, sides[each], each) for each in tables]
+            recipe = Recipe(given[0], given[0] | given[1] if beside else None)
+            return replace(recording, recipe=recipe, file=file)
+
+        key = "demo", self._text, own_lab and own_lab.version
+        return self._folder.once(key, self._files, made)
+
+    def _as_given(self, own_lab: Lab | None, changes: Changes, table: str) -> dict[str, Any]:
+        """Only the settings that the block names, so that the others follow the lesson's file."""
+        if own_lab:
+            read = self._with_source(own_lab, changes, table)
+            changes = self._checked(own_lab.lessons[0], read, table)
+        return {key: _frozen(each) for key, each in changes.items()}
+
     def _recording(self, its_lab: Lab, sides: dict[str, Changes]) -> Recording:
         changes, versus = self._with_source(its_lab, sides["set"], "set"), None
         with self._blaming("lesson"):
-            lesson = choose_lesson(its_lab, str(self._given.get("lesson", "")), changes)
+            name = "" if its_lab.is_own else str(self._given.get("lesson", ""))
+            lesson = choose_lesson(its_lab, name, changes)
         changes = self._checked(lesson, changes, "set")
         if "versus" in self._given:
             versus = self._with_source(its_lab, sides["versus"], "versus")
@@ -98,6 +148,7 @@ class DemoBlock:
         """Its settings, with each file's name turned into a path inside the folder."""
         if not isinstance(changes := self._given.get(table, {}), dict):
             raise Mistake(self._line(table), f"Write [{table}] on a line, and settings under it.")
+        changes = its_lab.spelt(changes)
         if table == "set" and "data" in self._given:
             changes = {**changes, "source": self._given["data"]}
         inputs = {each.key: each.suffixes for lesson in its_lab.lessons for each in lesson.inputs}
@@ -151,9 +202,20 @@ class DemoBlock:
 
     def _line(self, key: str, after: int = 0) -> int:
         """tomllib does not say where a key was."""
-        opens = re.compile(rf"[\s\[\"']*{re.escape(key)}[\"'\s]*[=.\]]").match
+        opens = re.compile(rf"[\s\[\"']*{re.escape(key)}[\"'\s]*[=.\]]", re.IGNORECASE).match
         lines = enumerate(self._text.split("\n"), 1)
         return next((number for number, line in lines if number > after and opens(line)), after)
+
+
+def _frozen(value: Any) -> Any:
+    """As a lecture's file can hold it, and with no folder's name."""
+    if isinstance(value, list):
+        return tuple(map(_frozen, value))
+    if isinstance(value, dict):
+        return {key: _frozen(each) for key, each in value.items()}
+    if isinstance(value, Path):
+        return value.name
+    return str(value) if isinstance(value, date | time) else value
 
 
 def _check_depth(toml: str) -> None:

@@ -1,0 +1,1 @@
+"""Lecturers' own lessons: loading their code, guarding against its mistakes, and replaying it."""

@@ -1,0 +1,44 @@
+"""Own lessons for tests: the manual's example, and variations on it."""
+
+import re
+from textwrap import dedent, indent
+
+from lectern.engine.core.stage import Stage
+from lectern.engine.own.loading import lab_of_file
+from tests import ROOT
+
+DESCENT = re.search(
+    r"```python\n(.*?)```", (ROOT / "docs" / "own-lessons.md").read_text("utf-8"), re.DOTALL
+)[1]
+STEP = "        slope = np.array([2, 20]) * state.theta\n"
+DRAW = '        slide.curve("J")\n'
+
+
+def with_step(lines, code=DESCENT):
+    """These lines come first in `step`."""
+    return code.replace(STEP, indent(dedent(lines), " " * 8) + "\n" + STEP)
+
+
+def with_draw(lines, code=DESCENT):
+    """These lines come last in `draw`."""
+    return code.replace(DRAW, DRAW + indent(dedent(lines), " " * 8) + "\n")
+
+
+def line_of(words, code):
+    return next(n for n, line in enumerate(code.splitlines(), 1) if words in line)
+
+
+def written(folder, code=DESCENT, name="descent.py"):
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text(code, "utf-8")
+    return folder / name
+
+
+def stage_of(path, **settings):
+    lab = lab_of_file(path)
+    return Stage.open(lab, lab.lessons[0], settings)
+
+
+def theta(step, rate=0.04, start=(-2.5, 0.8)):
+    """In closed form."""
+    return [start[0] * (1 - 2 * rate) ** step, start[1] * (1 - 20 * rate) ** step]
