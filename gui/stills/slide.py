@@ -11,7 +11,7 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide
-from lectern.engine.text.markdown.blocks import Footnote, Paragraph, Span, Spans, walk
+from lectern.engine.text.markdown.blocks import Figure, Footnote, Paragraph, Span, Spans, walk
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, draw_plate, draw_surround
 from lectern.gui.drawing.marks import bounds_of
@@ -126,7 +126,8 @@ def _fitted(flow: Flow, width: float, height: float) -> Box:
     def spills(box: Box) -> bool:
         return box.too_wide or box.height > height
 
-    least = height * 0.5 / max(len(slide.pictures), 1)
+    rows = sum(any(isinstance(b, Figure) for b in walk((each,))) for each in slide.contents.body)
+    least = height * 0.5 / max(rows, 1)
     sizes = (size for size in SIZES if size <= flow.style.size)
     size = next((size for size in sizes if not spills(set_at(size, least))), SMALLEST)
     if not slide.pictures:
