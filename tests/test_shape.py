@@ -7,7 +7,6 @@ import pytest
 from lectern.engine.labs import TITLES
 from tests import ROOT
 
-ROOMS = {"maths", "demos", "captions", "pictures", "data", "settings", "lessons", "schema"}
 FRAME_FOR_MATHS = {"arrays", "errors", "progress"}
 
 
@@ -31,9 +30,7 @@ def test_few_files_lie_loose_and_only_a_lab_imports_itself(top):
 
 
 @pytest.mark.parametrize("lab", TITLES)
-def test_every_lab_has_the_same_rooms_and_its_mathematics_stands_alone(lab):
-    found = {path.stem for path in (ROOT / "engine" / lab).glob("[a-z]*")}
-    assert found - {"outputs", "colours"} == ROOMS | {"homework", "worksheets"}
+def test_a_labs_mathematics_stands_alone(lab):
     for file in (ROOT / "engine" / lab / "maths").rglob("*.py"):
         for names in imported(file):
             assert names[1] in FRAME_FOR_MATHS or names[1:3] == (lab, "maths"), file

@@ -160,6 +160,7 @@ def _placed(caption: Caption, lesson: AnyLesson, state: Any, position: int) -> C
     """A lesson with a known number of steps need not say where it stands, or what comes next."""
     if isinstance(lesson, ScriptedLesson):
         coming = (*lesson.phases.values(), "")[position + 1]
+        caption = caption if caption.score else replace(caption, score=lesson.score(state))
     elif isinstance(state, State):
         return caption if caption.next or state.stop else replace(caption, next="step")
     else:

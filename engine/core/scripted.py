@@ -36,6 +36,10 @@ class ScriptedLesson(Lesson[T]):
         """Whether the state is at this phase or past it."""
         return state.iteration >= [*self.phases].index(phase)
 
+    def score(self, state: T) -> str:
+        """The run in a few words, for a caption that gives none."""
+        return ""
+
     @property
     def steps(self) -> int:
         return len(self.phases) - 1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Floats
-from ..core.worksheet import Part, Question, Topic, answer, apart, given
+from ..core.worksheet import Part, Question, answer, apart, given
 from ..plots.figure import Figure, Scale
 from ..plots.shapes import CIRCLE, DIAMOND, SQUARE
 from ..text.arithmetic import Term, function, terms, total, written
@@ -125,11 +125,3 @@ def _distortion(pixels: Floats, mu: Floats) -> float:
 
 def _rows(name: str, colours: Floats) -> list[str]:
     return [given(f"{name}_{i}", each) for i, each in enumerate(colours, 1)]
-
-
-_HALVES = Topic(assignment, {"move": update})
-TOPICS = {
-    **dict.fromkeys(("assign-and-move", "bad-start", "empty-cluster", "sandbox"), _HALVES),
-    **dict.fromkeys(("small-to-large", "rivals"), Topic(assignment)),
-    **dict.fromkeys(("bits", "how-many"), Topic(bit_count)),
-}

@@ -1,1 +1,1 @@
-"""The panels of the k-means palette lab."""
+"""Views of the k-means palette lab's photographs and its colour cloud."""

@@ -6,72 +6,62 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
+from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.maths.spaces import SPACES
-from lectern.engine.palette.pictures.cloud import CORNERS, CloudPicture, Projection
-from lectern.engine.palette.pictures.kmeans import KMeansPicture, Probe, Swatches
+from lectern.engine.palette.pictures.cloud import CORNERS, ColourCloud, Projection
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
 from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.shapes import SQUARE
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.photo import KMeansRun
 from lectern.gui.palette.prints import ring
 from lectern.gui.palette.swatches import ink_on
-from lectern.gui.slide.panel import Panel, Pointer, Response
+from lectern.gui.slide.panel import PanelView, Pointer, Response
+
+CloudRun = RunFrame[PaletteSettings, ColourCloud]
 
 DEGREES_A_PIXEL = 0.4
 MOST_NUMBERED = 24
-SQUARE = 1
 PLOT = "cloud"
 
 
-class CloudPanel(Panel[PaletteSettings, KMeansPicture]):
-    hint = "Drag to turn the cloud, and right-click to turn it back. Scroll to zoom."
-    share = 2.2
+class ColourCloudView(PanelView[PaletteSettings, ColourCloud]):
     axes: Axes
     _turn_at_press: tuple[float, ...] = (0, 0)
 
-    def title(self, run: KMeansRun) -> str:
-        return f"Pixels in {SPACES[run.settings.space].name} space"
-
-    def note(self, run: KMeansRun) -> str:
-        if run.other:  # The card is narrow, and shows one of the two runs.
-            return "right run"
-        return "in their own colours" if run.state.phase == "start" else "coloured by centre"
-
-    def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
-        picture, cloud, theme = run.picture, run.picture.cloud, canvas.theme
+    def paint(self, canvas: Canvas, area: QRectF, run: CloudRun) -> None:
+        cloud, theme = run.picture, canvas.theme
         zoom, whole = run.settings.zoom_of(PLOT), _filling(cloud.dots.extent, area)
         self.axes = axes = Axes(canvas, area, whole.zoomed(zoom), bare=True, plot=PLOT)
         # A dot's rim is the card's colour. Grey instead lets white and black dots show on any card.
         rimmed = replace(canvas, theme=replace(theme, card=theme.rule))
         places = canvas.glide("centres", _placed(axes, cloud.centres), snap=2)
-        probe = picture.probe if run.settings.pointing or run.state.phase == "assign" else None
         with canvas.clipped(area):
             axes.group(_cube, cloud.projection)
             Axes(rimmed, area, axes.extent, bare=True).dots(cloud.dots, 10 if axes.zoomed else 8)
-            _centres(axes, places, cloud, picture.swatches, probe)
+            _centres(axes, places, cloud)
         x, y, names = area.right() - 46, area.bottom() - 44, SPACES[run.settings.space].axes
         canvas.reuse(_compass, x, y, names, cloud.projection)
 
-    def press(self, pointer: Pointer, run: KMeansRun) -> Response:
+    def press(self, pointer: Pointer, run: CloudRun) -> Response:
         self._turn_at_press = run.settings.turn
         return None
 
-    def drag(self, pointer: Pointer, run: KMeansRun) -> Response:
+    def drag(self, pointer: Pointer, run: CloudRun) -> Response:
         moved = (pointer.at - pointer.pressed_at) * DEGREES_A_PIXEL
         turn = np.add(self._turn_at_press, (moved.x(), moved.y()))
         return {"turn": ((turn + 180) % 360 - 180).tolist()}
 
-    def click(self, pointer: Pointer, run: KMeansRun) -> Response:
+    def click(self, pointer: Pointer, run: CloudRun) -> Response:
         return {"turn": (0, 0)} if pointer.alternate else None
 
-    def hover(self, at: QPointF | None, run: KMeansRun) -> Response:
-        x, y = run.picture.cloud.centres.T
+    def hover(self, at: QPointF | None, run: CloudRun) -> Response:
+        x, y = run.picture.centres.T
         centre = None if at is None else self.axes.nearest(at, x, y, 16)
         return {"pointed_swatch": -1 if centre is None else centre}
 
-    def grabs(self, at: QPointF, run: KMeansRun) -> bool:
+    def grabs(self, at: QPointF, run: CloudRun) -> bool:
         return True
 
 
@@ -86,9 +76,8 @@ def _cube(axes: Axes, seen: Projection) -> None:
         canvas.marker(QPointF(x, y), hex_of(colour), rule, 13, SQUARE, 1.5)
 
 
-def _centres(
-    axes: Axes, places: Floats, cloud: CloudPicture, swatches: Swatches, probe: Probe | None
-) -> None:
+def _centres(axes: Axes, places: Floats, cloud: ColourCloud) -> None:
+    swatches, probe = cloud.swatches, cloud.probe
     canvas, theme, colours = axes.canvas, axes.canvas.theme, swatches.colours
     few = len(places) <= MOST_NUMBERED
     stops = np.concatenate([_placed(axes, cloud.trails), places[None]])

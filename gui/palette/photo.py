@@ -2,20 +2,21 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.palette.pictures.kmeans import KMeansPicture, decibels
+from lectern.engine.palette.formulas import decibels
+from lectern.engine.palette.pictures.photo import Compression, Photograph
 from lectern.engine.palette.pictures.view import HEAT, LARGEST_ERROR
 from lectern.engine.palette.settings import PaletteSettings
 from lectern.engine.plots.colours import hex_of
+from lectern.engine.plots.controls import Edit
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import count, lowered, percent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.palette.prints import Mount, cells, fitted, heading
 from lectern.gui.palette.swatches import WORDED, SwatchGrid, readout, strip
-from lectern.gui.slide.panel import Panel, Pointer, Response
+from lectern.gui.slide.panel import PanelView, Pointer, Response
 
-KMeansRun = RunFrame[PaletteSettings, KMeansPicture]
+KMeansRun = RunFrame[PaletteSettings, Compression]
 
 HEADING, FOOTER = 32, 38
 SWATCH_ROW = 54
@@ -23,20 +24,11 @@ TALLEST_PALETTE = 190  # the most that it takes of what the images leave
 DIVIDER_REACH = 24
 
 
-class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
-    hint = "Hover a pixel or a swatch. Right-click to start a centre there. Scroll to zoom."
-    share = 1.3
+class CompressionView(PanelView[PaletteSettings, Compression]):
     mounts: list[Mount]
     grid: SwatchGrid
     divider: float | None = None  # its x, while it is shown
     _holds_divider = False
-
-    def title(self, run: KMeansRun) -> str:
-        return run.picture.name
-
-    def note(self, run: KMeansRun) -> str:
-        whole = run.picture.original.whole
-        return f"{whole.right:,} × {whole.bottom:,} pixels"
 
     def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         picture, bottom = run.picture, area.bottom() - FOOTER
@@ -147,29 +139,25 @@ class PhotoPanel(Panel[PaletteSettings, KMeansPicture]):
         return near and rect.top() <= at.y() <= rect.bottom()
 
 
-class OriginalPanel(Panel[PaletteSettings, KMeansPicture]):
-    """For beside two runs, which have room only for their results."""
-
-    fixed_title = "Original"
-
-    def paint(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
-        image = run.picture.original
+class PhotographView(PanelView[object, Photograph]):
+    def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, Photograph]) -> None:
+        image = run.picture.image
         Mount(fitted(area, image), image).draw(canvas, "original")
 
 
-def _result_heading(picture: KMeansPicture) -> tuple[str, str]:
+def _result_heading(picture: Compression) -> tuple[str, str]:
     colours = count(len(picture.swatches.colours), "colour")
     assigned = picture.swatches.shares is not None
     return colours, f"PSNR {decibels(picture.psnr)}" if assigned else "not yet assigned"
 
 
-def _wording(picture: KMeansPicture, j: int) -> tuple[str, str, str]:
+def _wording(picture: Compression, j: int) -> tuple[str, str, str]:
     shares = picture.swatches.shares
     share = "" if shares is None else percent(shares[j]) if shares[j] else "empty"
     return hex_of(picture.swatches.colours[j]), f"μ{lowered(j + 1)}", share
 
 
-def _bit_count(picture: KMeansPicture, room: float) -> str:
+def _bit_count(picture: Compression, room: float) -> str:
     bits, size = picture.bits, picture.png_bytes
     words = f"{bits.after:,} bits"
     if room > 760:

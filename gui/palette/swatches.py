@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Bytes
-from lectern.engine.palette.pictures.kmeans import Swatches
+from lectern.engine.palette.pictures.photo import Swatches
 from lectern.engine.plots.colours import hex_of
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width

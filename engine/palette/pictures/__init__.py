@@ -1,1 +1,1 @@
-"""What the palette lab's panels draw."""
+"""What shapes cannot express: photographs, and the colour cloud that turns."""

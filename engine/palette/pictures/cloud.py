@@ -7,13 +7,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...core.history import History
 from ...plots.extent import Extent
 from ...plots.scatter import Dots
-from ..demos.kmeans import KMeansState
-from ..maths.cloud import Cloud
-from ..maths.kmeans import assign
+from ..maths.cloud import Cloud, Clusters
 from ..maths.recent import Recent
+from .photo import Probe, Swatches
 from .view import LIT
 
 MOST_TRAIL_LINES = 400
@@ -48,35 +46,44 @@ class Projection:
         self.corners = cloud.space.points(CORNERS) @ self.basis
         self.extent = Extent.around(self.cube.reshape(-1, 2).T, 0.04)
 
+    @staticmethod
+    def of(cloud: Cloud, turn: tuple[float, ...]) -> "Projection":
+        return _PROJECTIONS.setdefault(cloud, Recent(2)).get(turn, lambda: Projection(cloud, turn))
+
 
 @dataclass(frozen=True, eq=False)
-class CloudPicture:
+class ColourCloud:
     projection: Projection
     dots: Dots
     centres: Floats  # k × 2
     trails: Floats  # stops × k × 2: where the centres stood before, the oldest first
     empty: Bools  # k
+    swatches: Swatches
+    probe: Probe | None
 
-
-def cloud_picture(
-    cloud: Cloud, turn: tuple[float, ...], state: KMeansState, history: History, lit: int
-) -> CloudPicture:
-    seen = _PROJECTIONS.setdefault(cloud, Recent(2)).get(turn, lambda: Projection(cloud, turn))
-    space, colours = cloud.space, cloud.histogram.colours(seen.which)
-    empty = np.zeros(len(state.centres), bool)
-    if state.phase != "start":
-        # A dot takes its centre's colour when it is assigned, and keeps it through the move.
-        clusters = assign(cloud, state.assigned_to)
-        labels = clusters.labels[seen.which]
-        colours = space.colours(state.assigned_to)[labels]
-        colours[labels == lit] = LIT
-        empty = clusters.sizes == 0
-        empty[list(state.revived)] = False
-    # The history has a row for each half-step: the step, J, then every centre.
-    stops = history.rows[::2, 2:].reshape(-1, *state.centres.shape)
-    trails = _thinned(stops[: state.iteration]) @ seen.basis
-    dots = Dots(seen.extent, seen.xy, colours, None, None)
-    return CloudPicture(seen, dots, state.centres @ seen.basis, trails, empty)
+    @classmethod
+    def of(
+        cls,
+        seen: Projection,
+        cloud: Cloud,
+        stops: Floats,
+        clusters: Clusters | None,
+        revived: tuple[int, ...],
+        swatches: Swatches,
+        probe: Probe | None,
+    ) -> "ColourCloud":
+        """`stops` has the centres at each iteration up to this one, and `clusters` their pixels."""
+        colours, empty = cloud.histogram.colours(seen.which), np.zeros(stops.shape[1], bool)
+        if clusters:
+            # A dot takes its centre's colour when it is assigned, and keeps it through the move.
+            labels = clusters.labels[seen.which]
+            colours = cloud.space.colours(clusters.centres)[labels]
+            colours[labels == swatches.lit] = LIT
+            empty = clusters.sizes == 0
+            empty[list(revived)] = False
+        dots = Dots(seen.extent, seen.xy, colours, None, None)
+        centres, trails = stops[-1] @ seen.basis, _thinned(stops[:-1]) @ seen.basis
+        return cls(seen, dots, centres, trails, empty, swatches, probe)
 
 
 def _thinned(stops: Floats) -> Floats:

@@ -46,12 +46,12 @@ def test_the_formulas_hold_the_numbers_of_a_hand_calculation():
 
 def test_assign_changes_whose_a_pixel_is_and_move_changes_the_colours():
     stage = opened("assign-and-move")
-    assigned, moved, again = (frame_of(stage.seek(step)).live.picture for step in (1, 2, 3))
-    assert (assigned.swatches.shares == moved.swatches.shares).all()
-    assert (assigned.cloud.centres != moved.cloud.centres).any()
-    assert (moved.cloud.trails[0] == assigned.cloud.centres).all()
-    assert (moved.swatches.colours == again.swatches.colours).all()
-    assert (moved.swatches.shares != again.swatches.shares).any()
+    assigned, moved, again = (frame_of(stage.seek(step)).live for step in (1, 2, 3))
+    assert (assigned.picture.swatches.shares == moved.picture.swatches.shares).all()
+    assert (assigned.panels[1].picture.centres != moved.panels[1].picture.centres).any()
+    assert (moved.panels[1].picture.trails[0] == assigned.panels[1].picture.centres).all()
+    assert (moved.picture.swatches.colours == again.picture.swatches.colours).all()
+    assert (moved.picture.swatches.shares != again.picture.swatches.shares).any()
 
 
 @pytest.mark.parametrize("dither", [False, True])
@@ -86,7 +86,7 @@ def test_the_bad_start_is_a_true_local_minimum():
 
 def test_the_empty_cluster_is_shown_and_reviving_it_pays():
     stage = opened("empty-cluster")
-    assert frame_of(stage.seek(1)).live.picture.cloud.empty.sum() == 1
+    assert frame_of(stage.seek(1)).live.panels[1].picture.empty.sum() == 1
     assert r"\frac{0}{0}" in frame_of(stage.seek(2)).caption.formula
     assert frame_of(stage.seek(3)).live.picture.swatches.shares.all()
     revived, left = (frame_of(stage.change({"empty": e}).seek(END)) for e in ("revive", "stay"))
@@ -103,7 +103,7 @@ def test_the_bad_start_loses_the_red_and_the_yellow_that_the_good_one_keeps():
 @pytest.mark.parametrize("space", ["rgb", "oklab"])
 def test_the_whole_colour_cube_is_in_view_however_it_is_turned(space):
     for turn in ((0, 0), (40, -70)):
-        cloud = frame_of(opened("assign-and-move", space=space, turn=turn)).live.picture.cloud
+        cloud = frame_of(opened("assign-and-move", space=space, turn=turn)).live.panels[1].picture
         (left, right, bottom, top), (x, y) = (
             cloud.dots.extent,
             cloud.projection.cube.reshape(-1, 2).T,
@@ -114,7 +114,7 @@ def test_the_whole_colour_cube_is_in_view_however_it_is_turned(space):
 def test_kmeans_beats_its_rivals():
     demo, state = run(None, "rivals")
     scores = demo.report(state)["psnr_by_method"]
-    verdict = LAB.lesson("rivals").captions(demo).verdict(state)
+    verdict = demo.verdict(state)
     assert scores["uniform"] < scores["median cut"] < scores["k-means"]
     shown = round(scores["k-means"], 2) - round(scores["median cut"], 2)
     assert f"{shown:.2f} dB above median cut" in verdict
@@ -159,7 +159,7 @@ def test_a_small_copy_finds_a_lone_visible_pixel():
 
 @pytest.mark.parametrize("live_up_to", [100, 10**6])
 def test_with_dither_on_every_step_saves_what_it_shows(monkeypatch, live_up_to):
-    monkeypatch.setattr("lectern.engine.palette.demos.kmeans.DITHERED_LIVE_UP_TO", live_up_to)
+    monkeypatch.setattr("lectern.engine.palette.kmeans.DITHERED_LIVE_UP_TO", live_up_to)
     pixels = thumbnail()
     start = opened("sandbox", source=photo(pixels), dither=True, start="random")
     for step in (1, 2, 3, 4, END):
@@ -183,7 +183,7 @@ def test_at_the_end_a_hovered_pixel_names_the_centre_that_paints_it():
 
 def test_the_indices_on_show_are_those_in_the_file():
     picture = frame_of(opened("bits").seek(2)).live.picture
-    left, right, bottom, top = picture.patch
+    left, right, bottom, top = picture.patch.extent
     in_file = np.asarray(saved(*run(None, "bits")))[top:bottom, left:right]
     assert [[int(binary, 2) for _, binary in row] for row in picture.words] == in_file.tolist()
 

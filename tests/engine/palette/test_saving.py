@@ -11,7 +11,7 @@ from sklearn.datasets import load_sample_image
 
 from lectern.engine.errors import LecternError
 from lectern.engine.files.images.reader import read_photo
-from lectern.engine.palette.outputs import write_gimp, write_hex
+from lectern.engine.palette.base import write_gimp, write_hex
 from lectern.engine.palette.settings import STARTS
 from lectern.engine.progress import Cancelled, watching
 from lectern.main import main

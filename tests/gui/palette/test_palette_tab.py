@@ -158,7 +158,7 @@ def test_a_click_moves_the_magnifier(tab):
     tab.open("palette", "bits")
     tab.click(tab.panel().mount.rect.center())
     picture = tab.run.picture
-    assert picture.patch.left == pytest.approx(298, abs=2)
+    assert picture.patch.extent.left == pytest.approx(298, abs=2)
     assert tab.count(hex_of(picture.colours[0, 0]), 0, 0) > 4000
 
 

@@ -10,8 +10,8 @@ from scipy.cluster.vq import vq
 
 from lectern.engine.core.frame import frame_of
 from lectern.engine.core.stage import Stage
+from lectern.engine.palette import base
 from lectern.engine.palette.data.original import shipped
-from lectern.engine.palette.demos import base
 from tests.engine.claims import Claims, value_of
 from tests.engine.palette.images import photo, thumbnail
 

@@ -6,9 +6,9 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans as ScikitKMeans
 
-from lectern.engine.core.demo import Stop
+from lectern.engine.core.state import Stop
 from lectern.engine.palette.data.original import Original
-from lectern.engine.palette.demos.kmeans import KMeansDemo, KMeansState
+from lectern.engine.palette.kmeans import KMeansLesson, KMeansState
 from lectern.engine.palette.maths.codes import pack, unpack
 from lectern.engine.palette.maths.fixed import median_cut, uniform
 from lectern.engine.palette.maths.kmeans import assign, distortion
@@ -22,7 +22,7 @@ NO_PICKS = np.zeros((0, 3), np.uint8)
 
 def fresh_demo(pixels, **changes):
     settings = PaletteSettings(source=photo(pixels), **changes)
-    return KMeansDemo(settings, KMeansDemo.prepare(settings))
+    return KMeansLesson(settings, KMeansLesson.prepare(settings))
 
 
 def states(pixels, start, iterations, **changes):

@@ -1,14 +1,10 @@
-"""Pieces of formula, and notices, that several lessons show."""
+"""Pieces of formula that several lessons show."""
 
-from typing import Any
-
-from ...arrays import Bytes, Floats
-from ...plots.colours import hex_of
-from ...text.formulas import brackets, lit, text
-from ...text.numbers import count, number
-from ..data.compressed import Bits, Compressed
-from ..demos.base import PaletteDemo
-from ..pictures.kmeans import decibels
+from ..arrays import Bytes, Floats
+from ..plots.colours import hex_of
+from ..text.formulas import brackets, lit, text
+from ..text.numbers import number
+from .data.compressed import Bits, Compressed
 
 NEAREST = r"c_i = \arg\min_j ‖x_i − μ_j‖^2"
 OWN_ERROR = "‖x_i − μ_{c_i}‖^2"
@@ -32,6 +28,10 @@ def vector(point: Floats) -> str:
     return brackets([number(round(value, decimals), decimals)] for value in point.tolist())
 
 
+def decibels(psnr: float) -> str:
+    return f"{number(psnr, 2)} dB"
+
+
 def gain(psnr: float, other: float) -> float:
     """Between the two as they are shown, so that the subtraction on screen is right."""
     return 0 if psnr == other else round(round(psnr, 2) - round(other, 2), 2)
@@ -53,16 +53,3 @@ def psnr(result: Compressed) -> str:
 def bit_count(bits: Bits, worked: bool = True) -> str:
     working = f" = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
     return rf"n⌈\log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"
-
-
-def notices(demo: PaletteDemo[Any]) -> tuple[str, ...]:
-    settings, fitted = demo.settings, demo.data.fitted
-    notices = []
-    if settings.fit_on:
-        notices.append(f"The palette is fitted on {fitted.name}.")
-    if (distinct := fitted.histogram.distinct) <= settings.k:
-        colours = count(distinct, "colour")
-        notices.append(f"{fitted.name} has only {colours}, so k-means needs no more.")
-    if settings.picks and settings.start != "picked":
-        notices.append("The picked colours are not in use: the start is another.")
-    return tuple(notices)

@@ -1,1 +1,0 @@
-"""The palette lab's states and steps."""
