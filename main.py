@@ -95,6 +95,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--iterations", metavar="N", type=_count, help="by default, until converged")
         add("--step", metavar="N", type=_count, help="one step, as in the window; 0 is the start")
         add("--out", metavar="FILE", type=Path, required=command == "export", help="file to write")
+    if command in ("", "run", "export"):
+        root = "a folder above the lecture's own, from which its Markdown may read"
+        add("--root", metavar="DIR", type=_folder, help=root)
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
@@ -116,6 +119,12 @@ def _pair(word: str) -> tuple[str, Any]:
         return key, json.loads(value)
     except ValueError:
         return key, value
+
+
+def _folder(word: str) -> Path:
+    if not (word and Path(word).is_dir()):
+        raise argparse.ArgumentTypeError(f"{word!r} is not a folder")
+    return Path(word).resolve()
 
 
 def _count(word: str) -> int:

@@ -52,12 +52,13 @@ def collect_garbage_here(window: Window) -> GarbageCollector:
     return collector
 
 
-def launch(*files: Path) -> int:
+def launch(*files: Path, root: Path | None = None) -> int:
     app = QApplication(sys.argv[:1])
     prepare(app)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     window = Window()
+    window.saver.root = root
     keep_log(window.engine.report)
     if sys.platform == "darwin":  # only there, since a filter here is called for every event
         app.installEventFilter(Finder(window))

@@ -43,7 +43,7 @@ def window(options: Namespace) -> int:
     _require_qt(display=True)
     from lectern.gui.app import launch
 
-    return launch(*options.files)
+    return launch(*options.files, root=options.root)
 
 
 def lessons(options: Namespace) -> int:
@@ -179,7 +179,7 @@ def _lecture(options: Namespace) -> Scenes:
     from lectern.engine.lecture.questions import Answers, answering
 
     settings = {key.lower(): each for key, each in options.set}
-    given = Answers(notes=checked_layout(settings.pop("notes")) if "notes" in settings else None)
+    notes = checked_layout(settings.pop("notes")) if "notes" in settings else None
     if options.lesson or options.data or settings or options.iterations is not None:
         raise LecternError("A lecture holds its own settings. Leave out the lab's options.")
     if options.lab == "-":  # as the window passes one, in a file that has no name
@@ -187,7 +187,7 @@ def _lecture(options: Namespace) -> Scenes:
         _protect(options, (), scenes)
         return scenes
     _protect(options, [options.lab])  # what can be told before a long read
-    with answering(given):
+    with answering(Answers(notes=notes, root=options.root)):
         opened = read_lecture(Path(options.lab))
         if _run_code(opened.scenes, options.trust) and opened.manuscript:
             manuscript = opened.manuscript.reread()  # now its settings can be checked

@@ -210,7 +210,7 @@ def for_students(scenes: Scenes) -> Scenes:
     public: list[Scene] = []
     for scene in without_code(without_notes(without_hidden(scenes))):
         checkpoint("Making the students' copy", len(public) / len(scenes))
-        if isinstance(content := scene.content, PdfPage):
+        if isinstance(content := scene.content, PdfPage | TextSlide):
             content = content.pictured()
         elif isinstance(content, Unreadable) and content.found.get("kind") == "page":
             content = replace(content, found={"kind": "page"})

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..errors import LecternError
 
@@ -15,16 +16,21 @@ from ..errors import LecternError
 class Undecided(LecternError):
     """Reading cannot go on safely without an answer. Let it pass: it is no fault of the file."""
 
-    def __init__(self, message: str, key: str, is_open: bool = True) -> None:
+    def __init__(self, message: str, key: str) -> None:
         super().__init__(message)
         self.key = key  # under which the answer is remembered
-        self.is_open = is_open  # false if the file answers it, and the lecturer asked to be asked
+
+    def is_lasting(self, answer: str) -> bool:
+        """Whether the answer is kept for later launches, or only while this window is open."""
+        return True
 
 
 @dataclass(frozen=True)
 class Answers:
     remembered: Mapping[str, str] = field(default_factory=dict)  # by each question's key
     notes: str | None = None  # from --set notes=
+    root: Path | None = None  # from --root, as a real path
+    can_ask: bool = False  # whether to stop for a question that reading could do without
 
 
 _answers: ContextVar[Answers | None] = ContextVar("answers", default=None)

@@ -4,25 +4,19 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-import numpy as np
-from PIL import Image
-
-from ..arrays import Bytes
 from ..errors import LecternError
-from ..files.images.photo import Photo
 from ..text.markdown.blocks import plain
 from ..text.markdown.elements import MOST_LETTERS, TOO_LONG, Mistake
 from ..text.markdown.reader import Contents, Context, Problem, read
 from ..text.markdown.scanner import scan
 from ..text.numbers import count
 from ..text.tex import shown_tex
-from .members import Member, packed
+from .members import Member
+from .pictures import as_seen, size_of
 from .scene import Plain, Scene, Still
 from .slide_markdown import as_markdown
-
-LARGEST_PICTURE = 2560, 1600
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +100,10 @@ class TextSlide(Still):
         text = as_markdown(contents, names, lambda tex, big: shown_tex(tex, big, contents.macros))
         return TextSlide(text, tuple(renamed(each, names[each.name]) for each in shown))
 
+    def pictured(self) -> "TextSlide":
+        """With a picture of what each figure shows, in place of its file."""
+        return replace(self, pictures=tuple(map(as_seen, self.pictures)))
+
     def step_at(self, line: int) -> int:
         """The first at which this line of its text shows."""
         return sum(begins <= line for begins in self.contents.pauses)
@@ -116,7 +114,7 @@ class TextSlide(Still):
     def prepare(self) -> None:
         with suppress(LecternError):  # which the slide will show
             for picture in self.pictures:
-                pixels_of(picture)
+                size_of(picture)  # which unpacks an image
 
 
 def retyped(scene: Scene, text: str, pictures: tuple[Member, ...]) -> Scene:
@@ -168,13 +166,6 @@ def _mended(text: str) -> TextSlide:
             text = "\n".join(text.split("\n")[:-1][: mistake.line - 1])
 
 
-def as_picture(photo: Photo) -> Member:
-    """Bare pixels, and no more of them than a screen can show."""
-    image = Image.fromarray(photo.pixels)
-    image.thumbnail(LARGEST_PICTURE, Image.Resampling.LANCZOS)
-    return packed(Photo(photo.name, np.asarray(image)))
-
-
 def named_apart(picture: Member, is_taken: Callable[[str], bool]) -> Member:
     name, copies = picture.name, 1
     while is_taken(name):
@@ -184,12 +175,3 @@ def named_apart(picture: Member, is_taken: Callable[[str], bool]) -> Member:
 
 def renamed(picture: Member, name: str) -> Member:
     return replace(picture, details={**picture.details, "name": name})
-
-
-@lru_cache(maxsize=12)
-def pixels_of(picture: Member) -> Bytes:
-    try:
-        pixels: Bytes = picture.unpack().pixels
-    except (OSError, ValueError, AttributeError) as error:
-        raise LecternError(f"Its image {picture.name} is damaged.") from error
-    return pixels

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from operator import call
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
@@ -10,9 +11,11 @@ from PySide6.QtWidgets import QWidget
 from lectern.engine.lecture.pdf.previews import previews
 from lectern.engine.lecture.pdf.scenes import WhereAreTheNotes
 from lectern.engine.lecture.questions import Answers, Undecided, answering
+from lectern.engine.lecture.written.course import ALLOWED, REFUSED, MayItRead
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.notes_dialog import ask_where_notes_are
 from lectern.gui.preferences import Preferences
+from lectern.gui.widgets.dialogs import choose
 
 T = TypeVar("T")
 Q = TypeVar("Q", bound=Undecided)
@@ -27,8 +30,8 @@ class AskingLink(EngineLink):
     ) -> None:
         super().__init__(window)
         self._window, self._preferences, self._in_public = window, preferences, in_public
-        # An answer that overrules a file lasts only while this window does: it may be undone.
-        self._overruling: dict[str, str] = {}
+        self._for_now: dict[str, str] = {}  # the answers that are not lasting
+        self.root: Path | None = None  # from --root
 
     def submit(
         self,
@@ -38,7 +41,8 @@ class AskingLink(EngineLink):
         key: object = None,
         quiet: bool = False,
     ) -> None:
-        given, fail = Answers(self._preferences().answers | self._overruling), failed or self.report
+        remembered, fail = self._preferences().answers | self._for_now, failed or self.report
+        given = Answers(remembered, root=self.root, can_ask=not self._in_public())
 
         def attempt() -> Callable[[], object]:
             try:
@@ -70,15 +74,23 @@ class AskingLink(EngineLink):
         if self._in_public():  # the question may show the notes
             failed("Lectern must ask you about a file first. Stop presenting, and open it again.")
         elif answer := asker():
-            if question.is_open:
+            if question.is_lasting(answer):
                 self._preferences().remember_answer(question.key, answer)
             else:
-                self._overruling[question.key] = answer
+                self._for_now[question.key] = answer
             answered()
         else:
             failed("")
 
     def _asker(self, question: Undecided) -> Asker:
         """Made on this link's thread, since pictures are slow."""
-        assert isinstance(question, WhereAreTheNotes)
-        return partial(ask_where_notes_are, self._window, question.wording, previews(question))
+        if isinstance(question, WhereAreTheNotes):
+            return partial(ask_where_notes_are, self._window, question.wording, previews(question))
+        assert isinstance(question, MayItRead)
+        return partial(_ask_to_allow, self._window, str(question))
+
+
+def _ask_to_allow(parent: QWidget, question: str) -> str:
+    return (
+        ALLOWED if choose(parent, question, "Allow", escape="Don't allow") == "Allow" else REFUSED
+    )

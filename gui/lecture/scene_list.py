@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Scenes
 from lectern.engine.lecture.status import Screen
+from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.problem_list import ProblemList
 from lectern.gui.lecture.slide_editor import SlideEditor
@@ -61,7 +62,11 @@ class SceneList(QFrame):
     toggled = Signal(bool)
 
     def __init__(
-        self, player: Player, clicker: Clicker, enlarged: Callable[[], int | None]
+        self,
+        player: Player,
+        clicker: Clicker,
+        reader: EngineLink,
+        enlarged: Callable[[], int | None],
     ) -> None:
         super().__init__()
         self.setObjectName("scenes")
@@ -113,7 +118,7 @@ class SceneList(QFrame):
         add = Button("Add scene", "Capture what is on screen (Ctrl+Return)", self.add, "primary")
         undo = Button("Undo", "Undo the last change (Ctrl+Z)", player.undo)
         heading = stack(label("Scenes", "heading"), None, undo, across=True)
-        self.editor = SlideEditor(player)  # the window puts these two under the slide
+        self.editor = SlideEditor(player, reader)  # the window puts these two under the slide
         self.problems = ProblemList(self._lecture)
         self.toggled.connect(self._show_editor)
         adds = stack(add, Button("Add slide", "A slide of text.", self.editor.add), across=True)

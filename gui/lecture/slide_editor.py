@@ -5,9 +5,11 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from lectern.engine.lecture.members import Member
+from lectern.engine.lecture.pictures import FIGURE_SUFFIXES, read_picture
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide, as_picture, named_apart
+from lectern.engine.lecture.slide import TextSlide, named_apart
 from lectern.engine.lecture.slide_markdown import as_address
+from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
 from lectern.gui.stills.slide import problem_of
 from lectern.gui.widgets.basics import Button, Lines, described, label, stack
@@ -17,9 +19,9 @@ NEW = "## New slide\n\n"
 
 
 class SlideEditor(QFrame):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, reader: EngineLink) -> None:
         super().__init__()
-        self._player, self._lecture = player, player.lecture
+        self._player, self._lecture, self._reader = player, player.lecture, reader
         self._scene: Scene | None = None
         self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
         self._open = False  # whenever the chosen scene is a slide
@@ -51,7 +53,7 @@ class SlideEditor(QFrame):
         self._player.amend(lambda model: model.insert(Scene(slide, slide.title)), begin)
 
     def _browse(self) -> None:
-        from lectern.engine.files.images.reader import SUFFIXES, read_photo
+        from lectern.engine.files.images.reader import SUFFIXES
 
         def insert(picture: Member) -> None:
             picture = named_apart(picture, self._pictures.__contains__)
@@ -59,8 +61,8 @@ class SlideEditor(QFrame):
             self.text.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
             self.text.insertPlainText(f"\n\n![]({as_address(picture.name)})\n")
 
-        if path := ask_to_open(self, "Images", SUFFIXES):
-            self._player.engine.submit(lambda: as_picture(read_photo(path)), insert)
+        if path := ask_to_open(self, "Images", (*SUFFIXES, *FIGURE_SUFFIXES)):
+            self._reader.submit(lambda: read_picture(path), insert)
 
     def set_open(self, opened: bool, in_private: bool) -> None:
         """While the class may see the screen, a text with private words stays away."""

@@ -166,7 +166,9 @@ class Window(QMainWindow):
         self.banner, self.progress = Banner(), Progress(self._cancel)
         float_over(box, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
-        self.scenes = SceneList(self.player, self.clicker, lambda: self.view.slide.enlarged)
+        self.scenes = SceneList(
+            self.player, self.clicker, self.saver, lambda: self.view.slide.enlarged
+        )
         self.transport = Transport(self.player, self.clicker)
         scenes = Button("Scenes", "Prepare a lecture.", self.scenes.toggle)
         scenes.setCheckable(True)

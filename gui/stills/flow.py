@@ -13,7 +13,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from lectern.engine.arrays import Floats
 from lectern.engine.lecture.members import Member
-from lectern.engine.lecture.slide import TextSlide, pixels_of
+from lectern.engine.lecture.pictures import is_figure, pixels_of, size_of
+from lectern.engine.lecture.slide import TextSlide
 from lectern.engine.text.markdown import blocks as md
 from lectern.engine.text.tex import typeset
 from lectern.gui.drawing.canvas import BLUR, Canvas
@@ -21,6 +22,7 @@ from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 from lectern.gui.drawing.strokes import is_raster
 from lectern.gui.drawing.tex import draw_typeset
 from lectern.gui.drawing.theme import Theme
+from lectern.gui.stills.pdf import draw_figure
 from lectern.gui.stills.prose import ABOVE, MATHS_SCALE, Prose, Style
 
 SMALLEST = 24
@@ -195,7 +197,7 @@ class Flow:
         """One that is missing leaves a gap."""
         if not (picture := self.slide.picture(block.name)):
             return self._captioned(Box(self.style.size), block, width)
-        tall, wide, _ = pixels_of(picture).shape
+        wide, tall = size_of(picture)
         scale = min(width * (block.width or 1) / wide, self.figures / tall)
         if block.height:
             scale = min(scale, block.height * self.height / tall)
@@ -242,6 +244,9 @@ def _draw_figure(
     picture: Member, width: float, height: float, canvas: Canvas, x: float, y: float
 ) -> None:
     area = QRectF(x, y, width, height)
+    if is_figure(picture):
+        draw_figure(canvas, area, picture)
+        return
     if pixels_of(picture).shape[2] == 4:  # a plot's black lines would vanish in the dark theme
         canvas.box(area, "#FFFFFF", radius=6)
     canvas.group(area, _add_picture, bounds_of(area), picture)

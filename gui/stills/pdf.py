@@ -1,6 +1,7 @@
-"""A page of a PDF, with a picture for each screen's own pixels."""
+"""A page of a PDF, or a figure, with a picture for each screen's own pixels."""
 
 import weakref
+from collections import deque
 
 from pyqtgraph.functions import ndarray_from_qimage, ndarray_to_qimage
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -8,8 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.errors import LecternError
+from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.pdf import PdfPage
 from lectern.engine.lecture.pdf.picture import is_photograph
+from lectern.engine.lecture.pictures import page_of
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import font
 from lectern.gui.drawing.ground import draw_ground
@@ -19,15 +22,16 @@ from lectern.gui.drawing.theme import Theme
 
 Size = tuple[int, int]
 SIZES_KEPT = 4  # the class's screen, the lecturer's view, the preview, and one being resized
-ON_PAPER = 4 / 3  # pixels to each of a handout's
+FIGURE_SIZES_KEPT = 16  # a slide may show it at several widths
+ON_PAPER, FIGURE_ON_PAPER = 4 / 3, 3  # pixels to each of a handout's
 
 
 class PictureCache:
     """One page's pictures, by the size that each fits. They last while anything holds them."""
 
-    def __init__(self, page: PdfPage) -> None:
-        self.page, self.problem = page, ""
-        self.missed = False  # a screen has had to paint without its picture
+    def __init__(self, page: PdfPage, is_figure: bool = False) -> None:
+        self.page, self.is_figure, self.problem = page, is_figure, ""
+        self.missed: deque[Size] = deque(maxlen=SIZES_KEPT)  # a screen has had to do without these
         self.pictures: dict[Size, QImage] = {}
 
     def render(self, size: Size) -> QImage:
@@ -36,14 +40,18 @@ class PictureCache:
         return image.copy()
 
     def keep(self, size: Size, picture: QImage) -> None:
-        self.pictures = dict([*self.pictures.items(), (size, picture)][-SIZES_KEPT:])
+        most = FIGURE_SIZES_KEPT if self.is_figure else SIZES_KEPT
+        self.pictures = dict([*self.pictures.items(), (size, picture)][-most:])
 
 
-_alive: weakref.WeakValueDictionary[PdfPage, PictureCache] = weakref.WeakValueDictionary()
+_alive: weakref.WeakValueDictionary[PdfPage | Member, PictureCache] = weakref.WeakValueDictionary()
 
 
-def cache_of(page: PdfPage) -> PictureCache:
-    return _alive.setdefault(page, PictureCache(page))
+def cache_of(shown: PdfPage | Member) -> PictureCache:
+    """Of a page, or of a figure."""
+    is_page = isinstance(shown, PdfPage)
+    page = shown if isinstance(shown, PdfPage) else page_of(shown)
+    return _alive.setdefault(shown, PictureCache(page, is_figure=not is_page))
 
 
 def device_size(area: QRectF, scale: float) -> Size:
@@ -56,13 +64,19 @@ def draw_pdf_page(canvas: Canvas, area: QRectF, page: PdfPage) -> None:
     canvas.add(bounds_of(area), _paint, bounds_of(area), cache_of(page), canvas.theme)
 
 
+def draw_figure(canvas: Canvas, area: QRectF, figure: Member) -> None:
+    canvas.add(bounds_of(area, 2), _paint, bounds_of(area), cache_of(figure), canvas.theme)
+
+
 def _paint(painter: QPainter, bounds: Bounds, cache: PictureCache, theme: Theme) -> None:
     """A window never waits: it makes do with another size, or with none. An export does wait."""
     area, scale = rect_of(bounds), painter.deviceTransform().m11()
-    size = device_size(area, scale * (1 if is_raster(painter) else ON_PAPER))
+    if not is_raster(painter):
+        scale *= FIGURE_ON_PAPER if cache.is_figure else ON_PAPER
+    size = device_size(area, scale)
     if size not in cache.pictures and not cache.problem:
         if isinstance(painter.device(), QWidget):
-            cache.missed = True
+            cache.missed += [] if size in cache.missed else [size]
         else:
             try:
                 cache.keep(size, cache.render(size))
@@ -84,7 +98,7 @@ def _paint(painter: QPainter, bounds: Bounds, cache: PictureCache, theme: Theme)
         painter.restore()
     elif cache.problem:
         canvas, margin = Canvas(theme), area.width() / 8
-        words = f"This page cannot be shown.\n{cache.problem}"
+        words = f"This {'figure' if cache.is_figure else 'page'} cannot be shown.\n{cache.problem}"
         canvas.paragraph(area.adjusted(margin, 0, -margin, 0), words, size=32, align="centre")
         paint(painter, canvas.marks)
 

@@ -37,14 +37,19 @@ class WhereAreTheNotes(Undecided):
         super().__init__(
             f"{self.wording} Say where they are, with --set notes={'|'.join(self.layouts)}.",
             f"notes {self.situation} {origins.get(document, document.path)}",
-            is_open=self.found.layout is None,
         )
 
-    def answer(self) -> str:
+    def is_lasting(self, answer: str) -> bool:
+        """One that overrules the pages is not, since it may be undone."""
+        return self.found.layout is None
+
+    def answer(self, or_guess: bool = True) -> str:
         """From the command line, an earlier answer or the pages. Failing those, it is raised."""
         given = answers()
         told = given.notes if given.notes in self.layouts else given.remembered.get(self.key)
-        if layout := told if told in LAYOUTS else self.found.layout:
+        is_guess = self.found.possible and not self.found.is_beamers
+        found = self.found.layout if or_guess or not is_guess else None
+        if layout := told if told in LAYOUTS else found:
             return layout
         raise self
 

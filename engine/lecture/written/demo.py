@@ -22,6 +22,7 @@ from ...labs import lab
 from ...own.loading import LessonFile
 from ...own.source import is_lesson_file
 from ...text.markdown.elements import TOO_DEEP, Mistake
+from ..questions import Undecided
 from ..recording import recipe_of
 from ..scene import MOST_STEPS, Recipe, Recording
 from .folder import Folder
@@ -197,6 +198,8 @@ class DemoBlock:
             key, table = "data", ""
         try:
             yield
+        except Undecided:
+            raise
         except LecternError as error:
             raise Mistake(self._line(key, self._line(table) if table else 0), str(error)) from None
 

@@ -1,4 +1,4 @@
-"""The only files that a written lecture may read: those inside its own folder."""
+"""The only files that a written lecture may read: those in its own folder, or its course's."""
 
 import os
 from collections.abc import Callable, Hashable
@@ -6,8 +6,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from ...errors import LecternError
+from .course import MOST_LEVELS, course_of, is_allowed
 
 T = TypeVar("T")
+TEX_SUFFIXES = ".pdf", ".png", ".jpg", ".jpeg", ".svg"  # in the order tried
 
 
 class Folder:
@@ -23,14 +25,30 @@ class Folder:
         if not isinstance(name, str) or not name or "\0" in name:
             raise LecternError("Give a file's name, in quotes.")
         # Judged before any look at the disk, since Windows would call a server that a path names.
-        written = PureWindowsPath(name)
-        if not (written.anchor or ".." in written.parts or ":" in name):
+        if not (PureWindowsPath(name).anchor or ":" in name):
             path = Path(os.path.realpath(self.root / name))
-            if path.is_relative_to(self.root):
+            if is_allowed(path, self.root):
                 return self.noted(path)
+            if course := course_of(path, self.root):
+                raise LecternError(
+                    f"{name:.80} is outside the lecture's folder. Allow “{course.name}” as the "
+                    f"window opens it, or give --root {course}."
+                )
         raise LecternError(
             f"{name:.80} is outside the lecture's folder. Copy it there, and name it from there."
         )
+
+    def picture(self, name: str) -> Path:
+        """As `path`, but TeX omits the suffix, and Quarto and Slidev start at a site's root."""
+        if name.startswith("/") and not PureWindowsPath(name).drive and "\0" not in name:
+            above = (self.root, *self.root.parents[:MOST_LEVELS])
+            sites = (each for each in above if (each / "_quarto.yml").is_file())
+            for site in (*sites, self.root / "public", self.root):
+                if os.path.isfile(inside := os.path.normpath(f"{site}{name}")):  # noqa: PTH113
+                    return self.path(os.path.relpath(inside, self.root))
+        path = self.path(name)
+        others = () if path.suffix or os.path.isfile(path) else TEX_SUFFIXES  # noqa: PTH113
+        return next(filter(os.path.isfile, (self.path(name + each) for each in others)), path)
 
     def noted(self, path: Path) -> Path:
         self.stamps.setdefault(path, _stamp(path))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +9,7 @@ import yaml
 
 from ...errors import LecternError
 from ...text.markdown.reader import Problem
+from ..questions import Undecided
 from .folder import Folder
 from .source import text_of
 
@@ -78,8 +78,12 @@ class Header:
         tex = "\n".join([given, *(self._file(name) for name in named[:20])])
         for command, name in re.findall(r"\\(input|usepackage)\{([^{}]+)\}", tex)[:100]:
             name += "" if name.endswith(".tex") else ".tex" if command == "input" else ".sty"
-            with suppress(LecternError):  # most packages are TeX's own
+            try:
                 tex = text_of(self._folder.path(name)) + "\n" + tex
+            except Undecided:
+                raise
+            except LecternError:  # most packages are TeX's own
+                continue
         return tex
 
     def css(self) -> str:
@@ -115,6 +119,8 @@ class Header:
     def _file(self, name: str) -> str:
         try:
             return text_of(self._folder.path(name.strip()))
+        except Undecided:
+            raise
         except LecternError as error:
             self.problems.append(Problem(1, str(error)))
             return ""

@@ -25,9 +25,10 @@ from ...text.markdown.scanner import scan
 from ..members import Member
 from ..pdf import pdf_scenes
 from ..pdf.scenes import named_pages
+from ..pictures import read_picture
 from ..questions import Undecided
 from ..scene import Scene, Scenes
-from ..slide import TextSlide, as_picture, named_apart
+from ..slide import TextSlide, named_apart
 from ..slide_markdown import as_markdown
 from .demo import DemoBlock
 from .folder import Folder
@@ -37,7 +38,7 @@ from .source import source_of_lecture
 
 MOST_MISTAKES = 10  # named at once
 _PAGES = re.compile(
-    r"(?i)(?P<file>.*\.pdf)(?P<pages>#page=(?P<first>\d{1,9})(-(?P<last>\d{1,9}))?|(?P<other>#.*))?"
+    r"(?i)(?P<file>.*\.pdf)(#page=(?P<first>\d{1,9})(-(?P<last>\d{1,9}))?|(?P<other>#.*))?"
 )
 
 
@@ -214,12 +215,14 @@ class _Deck:
         )
 
     def _picture(self, address: str) -> Member:
-        from ...files.images.reader import read_photo  # so that a launch does not wait for it
-
         if re.match(r"\w\w+:|//", address):
             raise LecternError("Lectern fetches nothing. Save the image in the lecture's folder.")
-        path = self._folder.path(unquote(address))
-        return self._folder.once("image", [path], lambda: as_picture(read_photo(path)))
+        wanted = _PAGES.fullmatch(address)
+        if wanted and (wanted["last"] or wanted["other"]):
+            raise LecternError("A figure is one page. Name it as in plots.pdf#page=3.")
+        page = int(wanted["first"] or 1) if wanted else 1
+        path = self._folder.picture(unquote(wanted["file"] if wanted else address))
+        return self._folder.once(("picture", page), [path], lambda: read_picture(path, page))
 
     def _note(self, first_line: int, problems: list[Problem]) -> None:
         self.problems += (
@@ -274,9 +277,9 @@ def _with_title_first(contents: Contents) -> Contents:
 
 
 def _is_pages(figure: Figure) -> bool:
-    """With a caption or a size, a PDF is a figure, unless its pages are named."""
+    """With a caption or a size, a PDF is a figure, unless several of its pages are named."""
     found = _PAGES.fullmatch(figure.name)
-    return bool(found and (found["pages"] or not (figure.caption or figure.width or figure.height)))
+    return bool(found and (found["last"] or not (figure.caption or figure.width or figure.height)))
 
 
 def _is_blank(scene: Scene, section: Section) -> bool:

@@ -8,6 +8,7 @@ from ...errors import LecternError
 from ...files.refusals import Refusal, opened
 from ...text.markdown.elements import Mistake
 from ...text.markdown.reader import Problem
+from ..questions import Undecided
 from .folder import Folder
 
 MOST_BYTES = 2_000_000
@@ -34,6 +35,8 @@ def source_of_lecture(path: Path, folder: Folder) -> Source:
         index = text.count("\n", 0, at)
         try:
             included = text_of(folder.path(found[1]))
+        except Undecided:
+            raise
         except LecternError as error:
             problems.append(Problem(lines[index], str(error)))
         text = text[:at] + included + text[found.end() :]

@@ -21,10 +21,11 @@ from lectern.engine.lecture.file import (
     write_to,
 )
 from lectern.engine.lecture.pages import Pages
+from lectern.engine.lecture.pictures import pixels_of
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide, pixels_of, retyped
+from lectern.engine.lecture.slide import TextSlide, retyped
 from tests import ROOT
 from tests.engine.lecture.pdfs import write_pdf
 

@@ -12,8 +12,9 @@ from PySide6.QtTest import QTest
 from lectern.engine.files.images.photo import Photo
 from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.pictures import as_picture
 from lectern.engine.lecture.scene import Scene
-from lectern.engine.lecture.slide import TextSlide, as_picture
+from lectern.engine.lecture.slide import TextSlide
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.theme import DARK, LIGHT
 from lectern.gui.export.page import PagePainter
