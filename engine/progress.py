@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+RUNNING_LESSON = "Running the lesson. Esc abandons it."  # what waits for a lecturer's own code
 Watcher = Callable[[str, float], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)

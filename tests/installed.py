@@ -1,8 +1,12 @@
-"""Run by an installed copy's Python: opens its window, every lesson and the sample lecture."""
+"""Run by an installed copy's Python: opens its window, every lesson and the sample lecture.
+
+It also runs the lesson in the manual, as it is written there.
+"""
 
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +20,9 @@ import pypdfium2
 from lectern import api
 from lectern.engine.em import lessons  # as a notebook would
 from lectern.main import main
+
+# The window must be the first to start Qt in this process.
+APART = sys.executable, "-c", "from lectern.main import main; raise SystemExit(main())"
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LECTERN_HOME"] = tempfile.mkdtemp()
@@ -40,15 +47,26 @@ def homework():
     assert said.getvalue().endswith("All correct.\n")
 
 
+def own_lesson():
+    """The manual's example runs and exports from a folder of its own."""
+    manual = (Path(__file__).parents[1] / "docs" / "own-lessons.md").read_text("utf-8")
+    path = Path(tempfile.mkdtemp()) / "descent.py"
+    path.write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+    here = {"cwd": path.parent, "check": True, "stdout": subprocess.PIPE}
+    report = json.loads(subprocess.run([*APART, "run", path.name], **here).stdout)
+    assert abs(report["theta"][0] + 2.5 * 0.92**30) < 1e-12
+    subprocess.run([*APART, "export", path.name, "--out", "descent.pdf"], **here)
+    assert len(pypdfium2.PdfDocument(path.with_suffix(".pdf"))) == 31
+    return path
+
+
 def worksheets():
     """Each lab prints a sheet with blanks, and a key that fills them."""
-    # The window must be the first to start Qt in this process.
-    apart = sys.executable, "-c", "from lectern.main import main; raise SystemExit(main())"
     for name in ("network", "fisher", "em", "palette"):
         digits = []
         for what in ("worksheet", "key"):
             path = Path(os.environ["LECTERN_HOME"]) / f"{name}-{what}.pdf"
-            subprocess.run([*apart, "export", name, f"--{what}", "--out", path], check=True)
+            subprocess.run([*APART, "export", name, f"--{what}", "--out", path], check=True)
             text = pypdfium2.PdfDocument(path)[0].get_textpage().get_text_range()
             digits.append(sum(map(str.isdigit, text.partition("Given")[2])))
         assert 0 < digits[0] < digits[1], name
@@ -56,6 +74,7 @@ def worksheets():
 
 homework()
 worksheets()
+descent = own_lesson()
 
 
 def tour():
@@ -66,6 +85,7 @@ def tour():
     from lectern.gui.export import command  # noqa: F401
     from lectern.gui.lecture.files import SAMPLE
     from lectern.gui.preview import dialog  # noqa: F401
+    from lectern.gui.shell.own_lessons import EXAMPLES
     from lectern.gui.shell.window import Window
 
     def settle():
@@ -83,6 +103,10 @@ def tour():
             window.player.apply(OpenLesson(lesson.name))
             settle()
             assert window.view.slide.cards[0].painted, lesson.name
+    for path in (descent, *EXAMPLES.values()):
+        window.opener.open(path)
+        settle()
+        assert window.player.frame.stage.lab.name == path.name
     window.files.open(SAMPLE)
     settle()
     assert window.lecture.scenes

@@ -60,9 +60,9 @@ class TwoCoins(Lesson):
         plot, heads = slide.plot(title, (-0.5, 10.5), (0, 0.65), xlabel="heads, h"), np.arange(11)
         for i, (colour, bias) in enumerate(zip(COLOURS, state.biases, strict=True)):
             plot.bars(heads + 0.36 * i - 0.18, chance(heads, bias), colour, 0.36)
-            plot.text(1, 0.58 - 0.05 * i, f"{'AB'[i]}: θ = {bias:.3f}", colour, 30, bold=True)
+            plot.text(0, 0.46 - 0.05 * i, f"{'AB'[i]}: θ = {bias:.3f}", colour, 30, bold=True)
         rows = list(zip(HEADS, state.shares, 1 - state.shares, strict=True))
         for count, *shares in rows:
-            plot.pie(count, 0.55, shares, COLOURS, 72)
+            plot.pie(count, 0.58, shares, COLOURS, 56)
         slide.table("Which coin was it?", ["heads, h", "w = P(A | h)", "P(B | h)"], rows)
         slide.curve("log L", title="Log-likelihood")

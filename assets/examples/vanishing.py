@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lectern.api import Caption, Lesson, choice, lit, slider, tex
+from lectern.api import Caption, Lesson, choice, lit, number, slider, tex
 
 LAYERS, UNITS = 10, 100
 ACTIVATIONS = {  # each with its slope
@@ -58,7 +58,9 @@ class Vanishing(Lesson):
         title, layers = "The gradient's length ‖δ‖", LAYERS - np.arange(len(state.lengths))
         ticks = [(n, n) for n in range(1, LAYERS + 1)]
         plot = slide.plot(title, (0.4, 10.6), (1e-9, 1e4), xlabel="layer", xticks=ticks, ylog=True)
-        plot.bars(layers, state.lengths, "blue", decimals=3)
+        plot.horizontal(1)
+        plot.bars(layers, state.lengths, "blue")
+        plot.label(layers[-1], state.lengths[-1], number(state.lengths[-1]), "ink", "centre")
         slope, z = ACTIVATIONS[self.activation][1], self.forward[-len(state.lengths)][1]
         units = slide.plot(f"The slopes g′(z) in layer {layers[-1]}", (-6, 6), (0, 1.1), xlabel="z")
         units.line(np.linspace(-6, 6, 241), slope(np.linspace(-6, 6, 241)), "muted")

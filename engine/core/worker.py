@@ -9,10 +9,11 @@ from functools import partial
 from typing import Any
 
 from ..errors import explain
-from ..progress import Cancelled, CancelledByUser, watching
+from ..progress import RUNNING_LESSON, Cancelled, CancelledByUser, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
 SPARE_PATIENCE = 0.03
+LONGEST_UNSEEN = 3.0  # seconds of an own lesson as spare work, where Esc could not stop a runaway
 PACE = 0.015  # seconds between jobs with one key: a mouse reports faster than a screen shows
 
 
@@ -119,6 +120,8 @@ class Worker:
             raise CancelledByUser
         now, job = time.perf_counter(), self._running
         assert job
+        if job.spare and doing == RUNNING_LESSON and now - self._started > LONGEST_UNSEEN:
+            raise Cancelled
         patience = SPARE_PATIENCE if job.spare else PATIENCE
         if now - self._started > patience and now - self._reported > 0.03:
             with self._changed:

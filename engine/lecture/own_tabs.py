@@ -26,7 +26,7 @@ def reloaded_tab(now: Snapshot, lab: OwnLab) -> Tab | None:
     if not (tab and _can_run(tab.stage, lab)):
         return None
     before, origin = tab.stage, tab.origin
-    stage = frame_of(_carried(before, lab)).stage
+    stage = _carried(before, lab)
 
     def alike(old: Stage) -> Stage:
         """It shares the tab's runs if it did, which is how an edit is told from a step."""
@@ -65,4 +65,13 @@ def _can_run(stage: Stage, lab: OwnLab) -> bool:
 
 
 def _carried(stage: Stage, lab: OwnLab) -> Stage:
-    return run_again(record_own(stage), lab)
+    """Without what was dragged, if the new code can take the run only so."""
+    recording = record_own(stage)
+    if any(anchor.state for run in recording.runs for anchor in run.anchors):
+        with suppress(LecternError):
+            return frame_of(run_again(recording, lab)).stage
+    runs = (
+        replace(run, anchors=tuple(replace(anchor, state={}) for anchor in run.anchors))
+        for run in recording.runs
+    )
+    return frame_of(run_again(replace(recording, runs=tuple(runs)), lab)).stage

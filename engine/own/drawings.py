@@ -232,7 +232,7 @@ def _check_field(kind: str, name: str, value: Any) -> None:
         raise _refuse(f"from 0 to {LARGEST_SIZE:,}", value)
     elif name == "alpha" and not 0 <= value <= 1:
         raise _refuse("from 0 to 1", value)
-    elif name == "share" and not 0 < value <= 100:
+    elif (kind, name) == ("Card", "share") and not 0 < value <= 100:
         raise _refuse("above 0, and at most 100", value)
     elif name in ("tex", "formula", "aim"):
         typeset(value)

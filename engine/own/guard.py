@@ -18,10 +18,11 @@ import numpy as np
 from ..core.caption import Caption
 from ..core.lesson import AnyLesson, Lesson, fields_of
 from ..core.settings import Effect, Settings
-from ..core.slide import Slide
+from ..core.slide import Derivation, Slide
 from ..core.working import Working
 from ..core.worksheet import Topic
 from ..errors import LecternError
+from ..plots.shapes import Chart
 from .drawings import Card, check_size, conforming
 from .numbers import checked_measures, plain_report, usual_working
 from .running import Abandoned, Place, is_lesson_thread, run_code
@@ -90,7 +91,7 @@ class _Guard:
         self, lesson: type[AnyLesson], files: Collection[str], modules: Sequence[Mapping[str, Any]]
     ) -> None:
         self._lesson, self._files = lesson, files
-        own = (vars(each) for each in lesson.__mro__ if not each.__module__.startswith("lectern."))
+        own = (vars(each) for each in lesson.__mro__ if not is_lecterns(each))
         self._namespaces = [*modules, *own]
         self._results: dict[Hashable, int] = {}
         self._abandoned: dict[Hashable, Abandoned] = {}
@@ -172,6 +173,7 @@ class _Guard:
             before = self._variables(lesson, copies)
             if name == "draw":
                 given[1].panels.clear()
+                given[1].history.rows.flags.writeable = False  # a view of the timeline's own
             result = code(lesson, *copies)
             after = self._variables(lesson, copies)
             if changed := next((each for each in before if before[each] != after.get(each)), None):
@@ -221,9 +223,14 @@ class _Guard:
         return {name: quick_hash(value) for name, value in found.items()}
 
 
+def is_lecterns(code: Any) -> bool:
+    """Whether a class or a function is part of Lectern, and so not the lecturer's."""
+    return str(code.__module__).startswith("lectern.")
+
+
 def _is_own_property(member: Any) -> bool:
     getter = getattr(member, "fget", None)
-    return inspect.isfunction(getter) and not getter.__module__.startswith("lectern.")
+    return inspect.isfunction(getter) and not is_lecterns(getter)
 
 
 def _set_attribute(lesson: AnyLesson, name: str, value: Any) -> None:
@@ -274,6 +281,8 @@ def _checked_edit(result: Any, before: Any) -> Any:
 
 def _checked_slide(slide: Slide) -> list[Card]:
     panels = slide.finished()
+    if not all(isinstance(panel.picture, Chart | Derivation) for panel in panels):
+        raise LecternError("A lesson of your own draws with shapes. It cannot have a custom panel.")
     check_size(cards := [Card.of(panel) for panel in panels])
     for panel in panels:
         panel.title, panel.name, panel.note, panel.share, panel.picture = conforming(

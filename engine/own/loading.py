@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from ..core.lab import Lab, lesson_in
 from ..core.lesson import AnyLesson
 from ..errors import LecternError
-from .guard import guarded
+from .guard import guarded, is_lecterns
 from .running import LessonMistake, Place, run_code
 from .source import SUFFIX, Source
 
@@ -62,7 +62,7 @@ def lab_of_file(path: Path) -> OwnLab:
 def lab_of_class(lesson: type[AnyLesson]) -> OwnLab:
     """For a class that a script or a notebook has defined."""
     methods = (each for kind in lesson.__mro__ for each in vars(kind).values())
-    own = (m for m in methods if inspect.isfunction(m) and not m.__module__.startswith("lectern."))
+    own = (m for m in methods if inspect.isfunction(m) and not is_lecterns(m))
     files = list(dict.fromkeys(each.__code__.co_filename for each in own)) or [lesson.__name__]
     name = lesson.__name__.lower()
     file = LessonFile(Path(name + SUFFIX))

@@ -14,10 +14,9 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import LecternError
-from ..progress import Cancelled, CancelledByUser, checkpoint
+from ..progress import RUNNING_LESSON, Cancelled, CancelledByUser, checkpoint
 
 T = TypeVar("T")
-RUNNING = "Running the lesson. Esc abandons it."
 STUCK_AFTER = 1.0  # seconds in one call; before that, Esc merely cancels what was asked for
 
 
@@ -56,7 +55,7 @@ def run_code(work: Callable[[], T], files: Collection[str], place: Place) -> T:
         while not wait([future], 0.03).done:
             waited = time.monotonic() - began
             try:
-                checkpoint(RUNNING, waited / (waited + 10))
+                checkpoint(RUNNING_LESSON, waited / (waited + 10))
             except Cancelled as cancelled:
                 # A library that is interrupted while it loads may stay broken.
                 if isinstance(cancelled, CancelledByUser) or not thread.is_importing():

@@ -19,8 +19,8 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.own_scenes import lesson_files
 from lectern.engine.own.loading import LessonFile, OwnLab, load
-from lectern.engine.own.running import RUNNING
 from lectern.engine.own.source import Source
+from lectern.engine.progress import RUNNING_LESSON
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
@@ -103,12 +103,15 @@ class OwnLessons(QObject):
             self._engine.report(f"Cannot copy the example to {folder}: {error.strerror}.")
             return
         self.open(path)
-        self.told.emit(f"Your copy is {path}. Edit it in any editor: each save shows here.")
+        self.told.emit(f"Your copy is {path}.")
 
     def ask_again(self) -> None:
-        """About the lecture's lessons that are not running."""
-        idle = [file for file in lesson_files(self._player.lecture.scenes) if not file.lab]
-        for followed in (self._follow(file.path) for file in idle):
+        """About the lecture's lessons that were refused, or are not running."""
+        named = dict.fromkeys(
+            self._follow(f.path) for f in lesson_files(self._player.lecture.scenes)
+        )
+        idle = [each for each in named if each.refused or not each.file.lab]
+        for followed in idle:
             followed.refused = False
             self._read(followed)
         if not idle:
@@ -117,7 +120,7 @@ class OwnLessons(QObject):
     def abandon(self) -> bool:
         """Stop waiting for a lesson's code, on any thread. Returns whether there was some."""
         workers = (link.worker for link in self._window.findChildren(EngineLink))
-        stuck = [each for each in workers if (each.progress or ("",))[0] == RUNNING]
+        stuck = [each for each in workers if (each.progress or ("",))[0] == RUNNING_LESSON]
         for worker in stuck:
             worker.cancel()
         return bool(stuck)
@@ -204,7 +207,8 @@ class OwnLessons(QObject):
         question += "\n\nIt is a program, and can do all that you can on this computer. "
         question += "Run it only if you trust whoever wrote it."
         self._asking = True
-        answer = choose(self._window, question, RUN, *[RUN_EVERY_SAVE] * bool(known), escape=REFUSE)
+        ways = (RUN, RUN_EVERY_SAVE) if known else (RUN,)
+        answer = choose(self._window, question, *ways, escape=REFUSE, cautious=True)
         self._asking = False
         self.due.start()
         followed.being_edited, followed.refused = answer == RUN_EVERY_SAVE, answer == REFUSE

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from lectern.engine.core.frame import Frame
@@ -12,6 +12,7 @@ from lectern.engine.core.lesson import AnyLesson
 from lectern.engine.core.settings import Settings
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.files.tables.table import Table
+from lectern.engine.own.loading import OwnLab
 from lectern.gui.player import Player
 from lectern.gui.slide.card import Card
 from lectern.gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
@@ -45,6 +46,7 @@ class Sidebar(QScrollArea):
         self.file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.close_file = Button("×", "", lambda: player.apply({"source": None}), "small")
         described(self.close_file, "Close file", "Go back to the built-in data.")
+        self.code = Button("Show its file", "", self._show_code)
         self.more = Button("More settings", "Show or hide the rest.", self._unfold, "fold")
         self.more.setCheckable(True)
         self._shown, self._folded = stack(), stack()
@@ -54,7 +56,9 @@ class Sidebar(QScrollArea):
         form.setObjectName("form")
         form.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         controls = self._shown, self.more, self._folded
-        self._column = stack(heading, file_row, self.notices, *controls, None, self._hints)
+        self._column = stack(
+            heading, file_row, self.notices, *controls, None, self.code, self._hints
+        )
         form.setLayout(self._column)
         self.setWidget(form)
         player.framed.connect(self._follow)
@@ -71,6 +75,10 @@ class Sidebar(QScrollArea):
         """Whether only the lecturer sees it. Notices that quote a file are for nobody else."""
         self._private = private
         self.notices.setVisible(private and bool(self.notices.text()))
+        lab = self._frame.stage.lab if self._frame else None
+        self.code.setVisible(private and isinstance(lab, OwnLab))
+        if isinstance(lab, OwnLab):
+            self.code.setToolTip(f"Edit {lab.file.path} in any editor. Each save shows here.")
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._player.frame:
@@ -148,6 +156,11 @@ class Sidebar(QScrollArea):
 
     def _edited(self, key: str, value: Any, gesture: object) -> None:
         self._player.apply({key: value}, gesture, key=("setting", key))
+
+    def _show_code(self) -> None:
+        """Its folder, since to open a .py file is, on some systems, to run it."""
+        if self._frame and isinstance(lab := self._frame.stage.lab, OwnLab):
+            QDesktopServices.openUrl(QUrl.fromLocalFile(lab.file.path.parent))
 
     def _file_clicked(self) -> None:
         has_table = self._frame and isinstance(self._frame.stage.file.get("source"), Table)

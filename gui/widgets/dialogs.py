@@ -46,11 +46,16 @@ def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:
     return path
 
 
-def choose(parent: QWidget, question: str, *answers: str, escape: str = "Cancel") -> str:
+def choose(
+    parent: QWidget, question: str, *answers: str, escape: str = "Cancel", cautious: bool = False
+) -> str:
+    """If it is `cautious`, a stray Enter does as Esc does."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Lectern", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.setEscapeButton(box.addButton(escape, QMessageBox.ButtonRole.RejectRole))
+    box.setEscapeButton(refusal := box.addButton(escape, QMessageBox.ButtonRole.RejectRole))
+    if cautious:
+        box.setDefaultButton(refusal)
     box.exec()
     box.deleteLater()
     return next((each.text() for each in buttons if each is box.clickedButton()), escape)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from lectern import api
+from lectern.engine.core import worker
 from lectern.engine.core.frame import frame_of
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.own_runs import reaching
 from lectern.engine.own import running
-from lectern.engine.progress import Cancelled, CancelledByUser, watching
+from lectern.engine.progress import RUNNING_LESSON, Cancelled, CancelledByUser, watching
 from tests.engine.own.lessons import (
     DESCENT,
     line_of,
@@ -56,7 +57,8 @@ MISTAKES = {  # the code, words on the line that is to blame, and words of the e
     "flat axis": (with_draw("slide.plot(x=(1, 1))"), "def draw", "ends that differ"),
     "shapes": (with_draw("for i in range(6000): plot.marker(0, 0)"), "def draw", "limit is 5,000"),
     "points": (with_draw("plot.line(*np.ones((2, 10**6)))"), "def draw", "limit is 500,000"),
-    "custom": (with_draw("slide.panel().custom(3)"), "def draw", "`picture` must be"),
+    "custom": (with_draw("slide.panel().custom(3)"), "def draw", "draws with shapes"),
+    "history": (with_draw('slide.history["J"][0] = 0'), "history", "changes the old state"),
     "old array": (with_step("state.theta[0] = 1"), "theta[0] =", "changes the old state"),
     "old field": (with_step("state.theta = 1"), "theta = 1", "changes the old state"),
     "old list": (with_step("state.seen.append(1)", LISTED), "def step", "old state's `seen`"),
@@ -137,7 +139,7 @@ def test_an_endless_step_is_abandoned_and_not_begun_again(tmp_path, monkeypatch,
 
     def escape(doing, fraction):
         waits.append(doing)
-        if waits.count(running.RUNNING) == 8:
+        if waits.count(RUNNING_LESSON) == 8:
             raise CancelledByUser
 
     with watching(escape):
@@ -159,6 +161,15 @@ def test_a_loop_that_gives_way_to_newer_work_stops_running(tmp_path):
         stage.seek(1)
     busy[0].join(30)
     assert not busy[0].is_alive() and not stage.runs[0].failure
+
+
+def test_an_endless_step_that_nobody_has_asked_for_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "LONGEST_UNSEEN", 0.1)
+    stage, ended = stage_of(written(tmp_path, with_step("while True: pass"))), threading.Event()
+    engine = worker.Worker(ended.set)
+    engine.submit(worker.Job(lambda: stage.seek(1), bool, bool, spare=True))
+    assert ended.wait(30) and engine.close()
+    assert not stage.runs[0].failure
 
 
 def test_each_folder_has_its_own_helpers_and_their_mistakes_name_them(tmp_path):

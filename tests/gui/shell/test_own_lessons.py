@@ -4,12 +4,15 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 from PySide6.QtCore import QMimeData, QPointF, QStandardPaths, Qt, QUrl
 from PySide6.QtTest import QTest
 
-from lectern.engine.lecture.file import read_lecture
+from lectern.engine.lecture.file import Opened, read_lecture
+from lectern.engine.lecture.recovery import read_copy, write_copy
 from lectern.engine.own import running
-from lectern.gui.export.dialog import ExportDialog
+from lectern.engine.progress import RUNNING_LESSON
+from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.shell.own_lessons import EXAMPLES, REFUSE, RUN, RUN_EVERY_SAVE
 from tests.engine.own.lessons import DESCENT, line_of, theta, with_draw, with_step, written
 
@@ -27,7 +30,7 @@ def opened(app, path):
 
 def escape_when_stuck(app):
     links = app.window.links
-    app.wait(lambda: any((x.worker.progress or [""])[0] == running.RUNNING for x in links))
+    app.wait(lambda: any((x.worker.progress or [""])[0] == RUNNING_LESSON for x in links))
     time.sleep(running.STUCK_AFTER)
     app.key("Escape")
 
@@ -73,6 +76,13 @@ def test_a_save_shows_at_the_same_step_with_the_lecturers_own_settings(app, less
     assert app.run.state.theta == pytest.approx(theta(2, 0.01))
     app.key("Z", modifier=CTRL)
     assert (app.frame.caption.title, app.frame.cursor) == ("Uphill", 4)
+
+
+def test_a_drag_that_the_new_code_cannot_take_is_let_go(app, lesson):
+    app.drag(app.grips()[0], app.axes().point(1, -0.5))
+    written(lesson.parent, with_draw("assert state.theta[0] < 0", UPHILL))
+    app.wait(lambda: app.frame.caption.title == "Uphill")
+    assert app.run.state.theta == pytest.approx(theta(0))
 
 
 @pytest.mark.parametrize("code", [with_step("oops("), with_step("oops"), with_draw("oops")])
@@ -171,12 +181,44 @@ def test_the_windows_exports_do_not_run_the_code_again(app, tmp_path, answers, m
     assert "theta_before" in json.dumps(json.loads((tmp_path / "step.ipynb").read_text()))
 
 
+QUESTION = """
+from lectern.api import Figure, Part, Question, Scale, Topic, answer, given, terms
+
+def question(rng, settings):
+    x = terms(int(rng.integers(1, 9)))
+    parts = [Part("Double it.", "y = 2x", [answer("y", 2 * x.value, x + x)])]
+    figure = Figure(Scale(0, 9), Scale(0, 1))
+    return Question("Doubling", "A story.", figure, [given("x", x.value)], parts)
+
+Descent.worksheet = Topic(question)
+"""
+
+
+def test_its_worksheet_is_exported_from_the_window(app, tmp_path, answers, monkeypatch):
+    opened(app, written(tmp_path, DESCENT + QUESTION))
+    monkeypatch.setattr(WorksheetDialog, "ask", lambda dialog: True)
+    answers.files.append(tmp_path / "key.pdf")
+    app.menu("File", "Export", "Worksheet's key…")
+    assert not app.message
+    assert "Double it." in PdfReader(tmp_path / "key.pdf").pages[0].extract_text()
+
+
+def test_a_crash_leaves_a_copy_that_finds_its_code_again(app, lesson, tmp_path):
+    app.menu("Lecture", "Add scene")
+    with (tmp_path / "copy.lectern").open("w+b") as file:
+        write_copy(file, Opened(app.window.lecture.scenes))
+    lesson.parent.joinpath("home", "elsewhere").mkdir(parents=True)
+    copy = (tmp_path / "copy.lectern").rename(tmp_path / "home" / "elsewhere" / "copy.lectern")
+    assert read_copy(copy).scenes[0].recording.file.path == lesson
+
+
 def test_the_help_menu_opens_a_copy_and_spares_an_edited_one(app, tmp_path, monkeypatch):
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path))
     for title, example in EXAMPLES.items():
         app.menu("Help", f"Write a lesson: {title}")
         assert app.frame.stage.lesson.title == title and not app.message
         assert app.frame.stage.lab.file.path == tmp_path / "Lectern" / example.name
+        assert str(tmp_path / "Lectern" / example.name) in app.window.sidebar.code.toolTip()
     edited = written(tmp_path / "Lectern", DESCENT, "coins.py")
     app.menu("Help", "Write a lesson: EM for two coins")
     assert app.frame.stage.lab.name == "coins2.py" and edited.read_text("utf-8") == DESCENT
