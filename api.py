@@ -23,46 +23,86 @@ from lectern.engine.core.history import History
 from lectern.engine.core.lab import Lab
 from lectern.engine.core.lesson import Input, Lesson, Output, Versus, WholeTable
 from lectern.engine.core.scripted import ScriptedLesson
-from lectern.engine.core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
-from lectern.engine.core.settings import Changes, Effect, Settings, choice, setting, slider, switch
-from lectern.engine.core.slide import Panel, Series, Slide
+from lectern.engine.core.setting_types import (
+    AUTO,
+    Choice,
+    File,
+    Flag,
+    Integer,
+    Number,
+    NumberOrAuto,
+    Numbers,
+    SettingType,
+    Several,
+)
+from lectern.engine.core.settings import (
+    SEEDS,
+    Changes,
+    Effect,
+    Settings,
+    choice,
+    setting,
+    slider,
+    switch,
+)
+from lectern.engine.core.slide import Columns, Panel, Run, Series, Slide
 from lectern.engine.core.stage import Stage
 from lectern.engine.core.state import State, Stop
 from lectern.engine.core.working import Working
-from lectern.engine.core.worksheet import Part, Question, Topic, answer, given
+from lectern.engine.core.worksheet import (
+    Answer,
+    Part,
+    Question,
+    Topic,
+    answer,
+    apart,
+    given,
+    tenths,
+)
 from lectern.engine.errors import LecternError
+from lectern.engine.files.tables.settings import TableSettings
+from lectern.engine.files.tables.table import Points, Table
 from lectern.engine.homework.steps import at_step, title_of, working_of
 from lectern.engine.own.loading import lab_of_class, lab_of_file
 from lectern.engine.own.source import is_lesson_file
+from lectern.engine.plots import colours, controls, shapes
 from lectern.engine.plots.colours import class_colour
 from lectern.engine.plots.controls import Edit
-from lectern.engine.plots.extent import Extent
+from lectern.engine.plots.extent import DATA, WHOLE, Extent, Zoom, round_span, round_step
 from lectern.engine.plots.figure import Figure, Scale
-from lectern.engine.plots.plot import Plot
-from lectern.engine.plots.scatter import Scatter
+from lectern.engine.plots.pen import Span, paired
+from lectern.engine.plots.plot import Options, Plot
+from lectern.engine.plots.scatter import Dots, Scatter
 from lectern.engine.plots.shapes import CIRCLE, CROSS, DIAMOND, SQUARE, STAR, TRIANGLE, Column, Key
+from lectern.engine.progress import checkpoint
+from lectern.engine.text import arithmetic
 from lectern.engine.text.arithmetic import terms
-from lectern.engine.text.claims import Claim, say
-from lectern.engine.text.formulas import lit, matrix, tex, text
-from lectern.engine.text.numbers import count, number, percent
+from lectern.engine.text.claims import Claim, say, say_all
+from lectern.engine.text.formulas import brackets, lit, matrix, tex, text
+from lectern.engine.text.numbers import count, lowered, number, percent, raised, to_resolution
 
 __all__ = [  # noqa: RUF022
     # A run from Python
     "steps", "Steps", "Step", "LecternError",
     # A lesson, and its states
-    "Lesson", "ScriptedLesson", "State", "Stop", "Versus", "History", "schema",
+    "Lesson", "ScriptedLesson", "State", "Stop", "Versus", "History", "Run", "checkpoint", "schema",
     "Bools", "Bytes", "Floats", "Ints",
     # Its settings and files
-    "slider", "choice", "switch", "setting", "Settings", "Changes", "Effect",
-    "Choice", "Flag", "Integer", "Number", "Numbers", "Several", "Input", "Output", "WholeTable",
+    "slider", "choice", "switch", "setting", "Settings", "Changes", "Effect", "SEEDS", "AUTO",
+    "SettingType", "Choice", "File", "Flag", "Integer", "Number", "NumberOrAuto", "Numbers",
+    "Several", "Input", "Output", "TableSettings", "Table", "Points", "WholeTable",
     # Its words
-    "Caption", "Claim", "say", "Line", "Sides", "reported", "written",
-    "tex", "text", "lit", "matrix", "number", "percent", "count",
+    "Caption", "Claim", "say", "say_all", "Line", "Sides", "reported", "written",
+    "tex", "text", "lit", "matrix", "brackets",
+    "number", "percent", "count", "lowered", "raised", "to_resolution",
     # Its picture
-    "Slide", "Panel", "Plot", "Series", "Key", "Column", "Edit", "Extent", "Scatter",
-    "class_colour", "CIRCLE", "CROSS", "DIAMOND", "SQUARE", "STAR", "TRIANGLE",
+    "Slide", "Panel", "Plot", "Options", "Series", "Columns", "Key", "Column", "Edit",
+    "Extent", "Span", "Zoom", "DATA", "WHOLE", "round_span", "round_step", "paired",
+    "Scatter", "Dots", "class_colour", "colours", "controls", "shapes",
+    "CIRCLE", "CROSS", "DIAMOND", "SQUARE", "STAR", "TRIANGLE",
     # Its homework
-    "Working", "Topic", "Question", "Part", "Figure", "Scale", "answer", "given", "terms",
+    "Working", "Topic", "Question", "Part", "Answer", "Figure", "Scale",
+    "answer", "given", "terms", "tenths", "apart", "arithmetic",
 ]  # fmt: skip
 
 _MOST_STEPS = 10_000_000

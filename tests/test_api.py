@@ -10,6 +10,7 @@ from PIL import Image
 from lectern import api
 from lectern.engine.network.demos.training import Training
 from tests import ROOT
+from tests.test_shape import imported
 
 RANDOM = np.random.default_rng(0)
 LABELS = np.arange(40) % 2
@@ -86,3 +87,11 @@ def test_a_step_shows_as_its_slide_with_no_display(monkeypatch):
     start, later = (np.array(Image.open(io.BytesIO(step._repr_png_()))) for step in steps)
     assert start.shape == (900, 1600, 3)
     assert (start != later).any(axis=2).mean() > 0.01
+
+
+def test_a_built_in_lesson_uses_no_part_of_the_frame_that_a_lecturers_cannot():
+    public = {*api.__all__, "Lab", "lessons_in"}  # an own lesson's lab is made for it
+    for file in ROOT.glob("engine/*/lessons/**/*.py"):
+        for _, package, *rest in imported(file):
+            if package in ("core", "plots", "text", "arrays", "errors", "progress"):
+                assert "demo" in rest or public & set(rest), (file, rest)

@@ -42,3 +42,13 @@ def stage_of(path, **settings):
 def theta(step, rate=0.04, start=(-2.5, 0.8)):
     """In closed form."""
     return [start[0] * (1 - 2 * rate) ** step, start[1] * (1 - 20 * rate) ** step]
+
+
+ON_A_TABLE = DESCENT.replace("slider, tex", "TableSettings, slider, tex").replace(
+    "    steps = 30\n", "    steps = 30\n    takes_file = True\n    settings: TableSettings\n"
+)
+ON_A_TABLE = ON_A_TABLE.replace(
+    "np.array([-2.5, 0.8])",
+    "self.settings.table_points().xy.mean(axis=1) if self.settings.source else np.ones(2)",
+)
+TABLE = "a,b,student\n" + "".join(f"{i / 7},{i % 3 / 4},Person {i}\n" for i in range(15))

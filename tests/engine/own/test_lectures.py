@@ -16,7 +16,16 @@ from lectern.engine.own.loading import load
 from lectern.engine.own.source import Source
 from lectern.engine.plots.controls import Edit
 from lectern.main import main
-from tests.engine.own.lessons import DESCENT, stage_of, theta, with_draw, with_step, written
+from tests.engine.own.lessons import (
+    DESCENT,
+    ON_A_TABLE,
+    TABLE,
+    stage_of,
+    theta,
+    with_draw,
+    with_step,
+    written,
+)
 
 BLOCK = '## Downhill\n\n```lectern\nlesson = "descent.py"\nat = 2\nsteps = 3\n{}\n```\n'
 # It leaves a file beside itself whenever it is run.
@@ -225,3 +234,16 @@ def test_damaged_slides_are_refused_before_they_are_drawn(tmp_path, old, new):
     slides = replace(recording.slides, pages=Member(".jsonl", pages.replace(old, new)))
     with pytest.raises(LecternError, match="recorded slides are damaged"):
         frame_of(rebuild(replace(recording, slides=slides)))
+
+
+def test_a_table_that_it_runs_on_stays_out_of_the_students_copy(tmp_path, lectern):
+    written(tmp_path, ON_A_TABLE)
+    written(tmp_path, TABLE, "marks.csv")
+    talk = written(tmp_path, BLOCK.format('data = "marks.csv"'), "talk.md")
+    own, theirs = tmp_path / "own.lectern", tmp_path / "theirs.lectern"
+    assert lectern("export", talk, "--trust", "--notes", "--out", own)[0] == 0
+    report = json.loads(lectern("run", own, "--trust")[1])["scenes"][0]["report"]
+    assert report["theta"] == pytest.approx(theta(2, start=(1, 0.25)))
+    assert lectern("export", own, "--out", theirs)[0] == 0
+    assert b"marks" not in everything_in(theirs) and b"Person" not in everything_in(theirs)
+    assert lectern("export", theirs, "--trust", "--out", tmp_path / "theirs.png")[0] == 0

@@ -14,7 +14,16 @@ from lectern.engine.own import running
 from lectern.engine.progress import RUNNING_LESSON
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.shell.own_lessons import EXAMPLES, REFUSE, RUN, RUN_EVERY_SAVE
-from tests.engine.own.lessons import DESCENT, line_of, theta, with_draw, with_step, written
+from tests.engine.own.lessons import (
+    DESCENT,
+    ON_A_TABLE,
+    TABLE,
+    line_of,
+    theta,
+    with_draw,
+    with_step,
+    written,
+)
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 TALK = '## Downhill\n\n```lectern\nlesson = "descent.py"\nat = 2\nplays = true\n```\n'
@@ -222,3 +231,11 @@ def test_the_help_menu_opens_a_copy_and_spares_an_edited_one(app, tmp_path, monk
     edited = written(tmp_path / "Lectern", DESCENT, "coins.py")
     app.menu("Help", "Write a lesson: EM for two coins")
     assert app.frame.stage.lab.name == "coins2.py" and edited.read_text("utf-8") == DESCENT
+
+
+@pytest.mark.parametrize(("code", "tab"), [(ON_A_TABLE, "descent.py"), (DESCENT, "em")], ids=[1, 2])
+def test_a_table_goes_to_the_lesson_in_front_only_if_that_takes_one(app, tmp_path, code, tab):
+    opened(app, written(tmp_path, code))
+    opened(app, written(tmp_path, TABLE, "marks.csv"))
+    app.accept_preview()
+    assert app.frame.stage.lab.name == tab and app.run.settings.source.name == "marks.csv"
