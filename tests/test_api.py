@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from lectern import api
-from lectern.engine.network.demos.training import Training
+from lectern.engine.network.training import Training
 from tests import ROOT
 from tests.test_shape import imported
 

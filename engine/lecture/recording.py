@@ -21,6 +21,13 @@ from .own_runs import rebuild_own, record_own
 from .scene import Plain, Recipe, RecordedAnchor, RecordedRun, Recording
 
 _SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
+# How 0.1 behaved, for files that were saved before there were such settings. "" is every lesson.
+_OLD_DEFAULTS: dict[str, Plain] = {
+    "": {"working": False},
+    "gradient-check": {"shrink": False},
+    "high-rate": {"ask": False},
+    "shift": {"walk": "grow"},
+}
 # A lecture is saved again and again.
 _computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()
 
@@ -76,7 +83,9 @@ def settings_of(lesson: type[AnyLesson], recorded: Plain) -> Settings:
     for key, declared in declarations(lesson.settings_type).items():
         if isinstance(declared.kind, File) and isinstance(recorded.get(key), str):
             raise LecternError("It names a file, and a lecture may not read this computer's files.")
-    return lesson.settings_type().changed(unpacked(recorded))
+    old = {**_OLD_DEFAULTS[""], **_OLD_DEFAULTS.get(lesson.name, {})}
+    old = {key: old[key] for key in old.keys() & declarations(lesson.settings_type)}
+    return lesson.settings_type().changed({**old, **unpacked(recorded)})
 
 
 def _begun(recipe: Recipe, its_lab: Lab, lesson: type[AnyLesson]) -> Stage:

@@ -1,1 +1,1 @@
-"""The neural network tab's panels."""
+"""What shapes cannot express: the network's diagram, the painting tools and the drawing pad."""

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
-from lectern.engine.network.pictures.focus import Focus
-from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE
+from lectern.engine.network.drawing.focus import Focus
+from lectern.engine.network.drawing.shading import NEGATIVE, POSITIVE
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.text.formulas import brackets, lit
 from lectern.engine.text.numbers import number

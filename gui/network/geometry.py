@@ -3,13 +3,13 @@
 import math
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Floats
+from lectern.engine.network.edits import Weight
 from lectern.gui.drawing.marks import Bounds, bounds_of, rect_of
 
 LEAST_PITCH = 24  # a layer that would be tighter than this is folded into several columns
@@ -17,14 +17,6 @@ TIGHT = 1.16  # the pitch of such a layer, in units
 LARGEST_UNIT, LARGEST_INPUT = 112, 72
 TALL = 380  # from this height on, the layers' names and sizes get a line each
 MOST_EDGES = 150  # between two layers; more would be a blur, and are shown as a matrix
-
-
-class Weight(NamedTuple):
-    """An entry of a Θ, counted from 0. Column 0 is the bias."""
-
-    matrix: int
-    row: int
-    column: int
 
 
 def distances(segments: ArrayLike, at: QPointF) -> Floats:

@@ -1,16 +1,18 @@
 """The plane with a row of tools above it, to paint and erase points."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from lectern.engine.core.demo import Edit
-from lectern.engine.text.claims import Claim, say_all
+from lectern.engine.core.frame import RunFrame
+from lectern.engine.core.settings import Settings
+from lectern.engine.network.drawing.painting import Painting
+from lectern.engine.plots.controls import Edit
+from lectern.engine.plots.shapes import Key
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.network.plane import NetworkRun, PlanePanel, class_keys
-from lectern.gui.slide.panel import Key, Pointer, Response
+from lectern.gui.drawing.shapes import draw_chart
+from lectern.gui.slide.panel import PanelView, Pointer, Response
 
+PaintingRun = RunFrame[Settings, Painting]
 POINT, ERASE = -1, -2  # the other tools are the classes
 ROW = 42
 SPACING = 16  # between the points of a stroke
@@ -18,55 +20,50 @@ ERASER = 24
 LONGEST_NAME = 110
 
 
-class PaintingPanel(PlanePanel):
-    hint = (
-        "Choose a class to paint it. Hover over a unit to see it large. Click an edge to edit it."
-    )
-
+class PaintingView(PanelView[Settings, Painting]):
     def __init__(self) -> None:
         self.tool = POINT
         self.chips: dict[int, QRectF] = {}
         self._last = QPointF()
 
-    def note(self, run: NetworkRun) -> str | Sequence[Key]:
-        plane = run.picture.plane
-        facts = say_all(
-            Claim(len(plane.test.colours), "hollow: test set"),
-            Claim(plane.wrong is not None, "ringed: wrong"),
-        )
-        return "   ".join(facts)
-
-    def paint(self, canvas: Canvas, area: QRectF, run: NetworkRun) -> None:
-        keys = dict(enumerate(class_keys(run.picture.plane.classes)))
+    def paint(self, canvas: Canvas, area: QRectF, run: PaintingRun) -> None:
+        keys = dict(enumerate(run.picture.classes))
         self.tool = self.tool if self.tool < len(keys) else POINT
         tools = (
             keys if canvas.handout else {POINT: Key("Point", ""), **keys, ERASE: Key("Erase", "")}
         )
         self.chips = _flow(tools, area)
         lowest = max(chip.bottom() for chip in self.chips.values())
-        super().paint(canvas, area.adjusted(0, lowest - area.top() + 4, 0, 0), run)
+        below = area.adjusted(0, lowest - area.top() + 4, 0, 0)
+        (_, self.axes), *_ = draw_chart(canvas, below, run.picture.plane)
         self._paint_tools(canvas, tools)
         if self.tool == ERASE and self.hovered and self.axes.rect.contains(self.hovered):
             canvas.marker(self.hovered, edge=canvas.theme.muted, size=2 * ERASER, width=2)
 
-    def press(self, pointer: Pointer, run: NetworkRun) -> Response:
+    def press(self, pointer: Pointer, run: PaintingRun) -> Response:
         for tool, chip in self.chips.items():
             if chip.contains(pointer.at):
                 self.tool = tool
                 return {}
         return self._stroke(pointer)
 
-    def drag(self, pointer: Pointer, run: NetworkRun) -> Response:
+    def drag(self, pointer: Pointer, run: PaintingRun) -> Response:
         if not self._marks(pointer):
             return None
         far = QLineF(self._last, pointer.at).length() >= SPACING
         return (far and self._stroke(pointer)) or {}
 
-    def click(self, pointer: Pointer, run: NetworkRun) -> Response:
-        return None if self._marks(pointer) else super().click(pointer, run)
+    def click(self, pointer: Pointer, run: PaintingRun) -> Response:
+        if self._marks(pointer) or not self._picks(pointer.at, run):
+            return None
+        return Edit("pick", self.axes.data(pointer.at))
 
-    def grabs(self, at: QPointF, run: NetworkRun) -> bool:
-        return super().grabs(at, run) or any(chip.contains(at) for chip in self.chips.values())
+    def grabs(self, at: QPointF, run: PaintingRun) -> bool:
+        return self._picks(at, run) or any(chip.contains(at) for chip in self.chips.values())
+
+    def _picks(self, at: QPointF, run: PaintingRun) -> bool:
+        """Whether a click here chooses the circled point. The plane has no other control."""
+        return bool(run.picture.plane.controls) and self.axes.rect.contains(at)
 
     def _marks(self, pointer: Pointer) -> bool:
         armed = self.tool != POINT or pointer.alternate

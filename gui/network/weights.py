@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from lectern.engine.arrays import Bools, Floats
-from lectern.engine.network.pictures.focus import Focus
-from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, signed
+from lectern.engine.network.drawing.focus import Focus
+from lectern.engine.network.drawing.shading import NEGATIVE, POSITIVE, signed
+from lectern.engine.network.edits import Weight
 from lectern.engine.text.numbers import lowered, number, raised
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
-from lectern.gui.network.geometry import Layout, Weight
+from lectern.gui.network.geometry import Layout
 
 LEVELS = 8
 MOST_NUMBERS = 10  # on one matrix's edges
@@ -60,7 +61,8 @@ def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: F
     placed: list[tuple[QRectF, str]] = []
     for row, column in np.argwhere(lit).tolist():
         words = number(numbers[row, column], 4 if symbol == "D" else 3)
-        words = words if focus.row is None else f"{symbol}{_place(row, column)} = {words}"
+        if focus.row is not None:
+            words = f"{symbol}{Weight(matrix, row, column).subscript} = {words}"
         width, edge = text_width(words, size, True) + 8, QLineF(*layout.edges[matrix][row, column])
         # Edges cross in the middle, so the numbers stand where they have just left their units.
         spots = map(edge.pointAt, (0.45, 0.3) if alone else (0.22, 0.3, 0.38, 0.14, 0.62, 0.7))
@@ -89,16 +91,10 @@ def paint_reading(
         canvas.segments(layout.edges[matrix][row, column], theme.ink, 3)
     for box in joined:
         canvas.box(box.adjusted(-2, -2, 2, 2), edge=theme.ink, width=3, radius=4)
-    words = f"{name_of(weight, symbol)} = {number(numbers[row, column])}"
+    words = f"{weight.name(symbol)} = {number(numbers[row, column])}"
     at, half = spot(layout, weight), text_width(words, 22, True) / 2 + 8
     x = min(max(at.x(), area.left() + half), area.right() - half)
     canvas.text(x, at.y() - 30, words, "", 22, "centre", bold=True, plate=theme.highlight)
-
-
-def name_of(weight: Weight, symbol: str = "Θ") -> str:
-    """As on the slides: matrices and rows count from 1, and column 0 is the bias."""
-    matrix, row, column = weight
-    return f"{'' if column else 'bias '}{symbol}{_place(row, column)}⁽{raised(matrix + 1)}⁾"
 
 
 def spot(layout: Layout, weight: Weight) -> QPointF:
@@ -106,10 +102,6 @@ def spot(layout: Layout, weight: Weight) -> QPointF:
     if matrix in layout.tables:
         return layout.cell(weight).center()
     return QLineF(*layout.edges[matrix][row, column]).pointAt(0.8)  # past the crossings
-
-
-def _place(row: int, column: int) -> str:
-    return ("," if row >= 9 or column > 9 else "").join(map(lowered, (row + 1, column)))
 
 
 def _lit(focus: Focus, matrix: int, shape: tuple[int, ...]) -> Bools:

@@ -8,10 +8,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from lectern.engine.network.data.examples import Examples
-from lectern.engine.network.demos.digits import DigitsDemo
-from lectern.engine.network.demos.training import Training
-from lectern.engine.network.settings.digits import DigitsSettings
-from lectern.engine.network.settings.sandbox import NetworkSettings
+from lectern.engine.network.lessons.digits import Digits
+from lectern.engine.network.lessons.digits.settings import DigitsSettings
+from lectern.engine.network.settings import NetworkSettings
+from lectern.engine.network.training import Training
 from tests.benchmarks.measure import race, speed_up
 
 # Hidden layers, points, batch (0 is all), activation, optimiser, and the speed-up wanted.
@@ -95,12 +95,12 @@ def digits_row(seeds=range(3)):
     The lesson scores them at every epoch. The peer is told beforehand how many it needs, and uses
     L-BFGS, which gets there long before its default, Adam.
     """
-    data = DigitsDemo.prepare(DigitsSettings())
+    data = Digits.prepare(DigitsSettings())
     inputs, labels = data.test
 
     def train():
         for seed in seeds:
-            demo = DigitsDemo(DigitsSettings(seed=seed), data)
+            demo = Digits(DigitsSettings(seed=seed), data)
             state = demo.start()
             while state.test_accuracy <= 0.92:
                 state = demo.step(state)

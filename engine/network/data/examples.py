@@ -16,7 +16,7 @@ from ...files.tables.settled import without
 from ...files.tables.table import Points
 from ...plots.extent import Extent
 from ...text.numbers import count
-from ..settings.sandbox import MOST_CLASSES, NetworkSettings
+from ..settings import MOST_CLASSES, NetworkSettings
 from .inputs import Inputs
 from .shapes import generate
 
@@ -30,7 +30,7 @@ class Examples:
     extent: Extent
     to_scale: bool  # both axes have one unit
     inputs: Inputs
-    # Demos are rebuilt at every move of the pointer; this keeps what is too slow to rebuild.
+    # Lessons are rebuilt at every move of the pointer; this keeps what is too slow to rebuild.
     kept: dict[str, tuple[Any, Any]] = field(default_factory=dict, init=False)
 
     @classmethod

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ..settings.sandbox import EXTRA_INPUTS
+from ..settings import EXTRA_INPUTS
 
 FEATURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "x1^2": lambda x1, x2: x1 * x1,

@@ -1,12 +1,19 @@
 """The network tab's lessons, and the settings that suit a table that nobody has seen."""
 
-from ...core.lab import Lab
+from ...core.lab import Lab, lessons_in
 from ...core.settings import Changes
 from ..data.examples import points_shown
-from ..settings.sandbox import NetworkSettings
-from . import learning, practice, representation
+from ..settings import NetworkSettings
 
-LESSONS = (*representation.LESSONS, *learning.LESSONS, *practice.LESSONS)
+LESSONS = lessons_in(
+    __name__,
+    # What a network computes
+    "triangle", "sandbox", "unit", "gates", "by-hand", "forward",
+    # How it learns
+    "cost", "backprop", "loop", "unroll", "gradient-check", "symmetry", "recipe",
+    # Networks at work
+    "one-vs-all", "overfitting", "hidden-space", "luck", "high-rate", "digits",
+)  # fmt: skip
 
 
 def suited_to(given: Changes) -> Changes:

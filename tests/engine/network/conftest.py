@@ -13,7 +13,7 @@ def demo_of():
     def make(name, **changes):
         lesson = LAB.lesson(name)
         settings = LAB.settings(lesson, changes)
-        return lesson.demo(settings, lesson.demo.prepare(settings))
+        return lesson(settings, lesson.prepare(settings))
 
     return make
 

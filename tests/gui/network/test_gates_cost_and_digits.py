@@ -6,7 +6,25 @@ from PySide6.QtCore import QPointF, Qt
 from scipy.io import savemat
 from sklearn.datasets import load_digits
 
+from lectern.engine.plots.controls import Button, Dial, Hover
+from lectern.engine.plots.shapes import Box, Text
+from lectern.gui.drawing.shapes import box_of
+from tests.engine.network.drawn import reading_in
+from tests.engine.shapes import drawn
 from tests.gui.shell.test_opening import drop
+
+
+def box_of_control(app, kind, index, card=0):
+    control, axes = [*app.panel(card).controls(kind)][index]
+    return box_of(axes, control.xy)
+
+
+def dial_of(app, *weight):
+    return next(
+        box_of(axes, dial.xy)
+        for dial, axes in app.panel().controls(Dial)
+        if dial.edit.values == weight
+    )
 
 
 def type_in(app, box, words):
@@ -17,27 +35,30 @@ def type_in(app, box, words):
 def test_dragging_the_bias_turns_and_into_or(app):
     app.open("network", "gates")
     app.key("Right", 2)
-    bias, table = app.panel().handles[0, 0, 0].center(), app.pixels(1)
+    bias, table = dial_of(app, 0, 0, 0).center(), app.pixels(1)
     app.drag(bias, bias - QPointF(0, 120))
     assert app.run.state.theta.tolist() == [-10, 20, 20]
     assert "x₁ OR x₂" in app.frame.caption.sentence and not np.array_equal(app.pixels(1), table)
-    app.click(app.panel(1).rows[1].center())
+    app.click(box_of_control(app, Button, 1, card=1).center())
     assert "20 · 0 + 20 · 1" in app.frame.caption.formula
     app.press("Restore the weights")
     assert app.frame.caption.title == "AND"
-    type_in(app, app.panel().handles[0, 0, 1], "40")
+    type_in(app, dial_of(app, 0, 0, 1), "40")
     assert "which is x₁." in app.frame.caption.sentence
 
 
 def test_an_example_and_a_weight_of_the_cost_can_be_clicked(app):
     app.open("network", "cost")
     app.key("Right", 2)
-    app.click(app.panel().examples[3].center())
+    app.click(box_of_control(app, Button, 3).center())
     app.key("Right")
     assert app.frame.caption.sentence.startswith("Example 4 costs")
     app.key("Right", 3)
-    type_in(app, app.panel().cells[0, 1, 2], "30")
-    assert app.run.picture.terms.squares[0] > 900
+    type_in(app, dial_of(app, 0, 1, 2), "30")
+    assert app.frame.stage.demo.terms(app.run.state).squares[0] > 900
+    at = dial_of(app, 0, 1, 2).center()
+    app.drag(at, at + QPointF(0, 80))
+    assert app.run.state.theta.max() == pytest.approx(28, abs=0.05)
 
 
 def test_a_seven_drawn_on_the_pad_is_read_and_can_be_wiped_and_brought_back(app):
@@ -59,9 +80,21 @@ def test_a_click_on_a_mistake_shows_its_outputs(app):
     app.open("network", "digits")
     app.seek(20)
     app.set("show", "mistakes")
-    app.click(app.panel().targets[2][0].center())
-    picture = app.run.picture
-    assert picture.row == picture.samples[2].row and picture.guess != picture.label
+    app.click(box_of_control(app, Button, 2).center())
+    reading, (ring,) = reading_in(app.run), drawn(app.run, "digits", Box, edge="accent")
+    assert (
+        np.array_equal(ring.xy, app.run.picture.controls[2].xy) and reading.guess != reading.label
+    )
+
+
+def test_hovering_over_the_image_lights_that_column(app):
+    app.open("network", "digits")
+    app.seek(1)
+    usual = drawn(app.run, "digits", Text)[-1].words
+    app.hover(box_of_control(app, Hover, 2).center())
+    assert drawn(app.run, "digits", Text)[-1].words == "column 3" != usual
+    app.hover(app.axes().rect.topRight())
+    assert drawn(app.run, "digits", Text)[-1].words == usual
 
 
 @pytest.mark.parametrize("in_front", ["triangle", "sandbox", "digits"])

@@ -5,14 +5,18 @@ import pytest
 from PySide6.QtCore import QLineF, QPointF, Qt
 
 from lectern.engine.network.data.shapes import TRIANGLE_EDGES
+from lectern.engine.network.drawing.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
+from lectern.engine.network.edits import Weight
 from lectern.engine.network.lessons import LAB
-from lectern.engine.network.pictures.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
 from lectern.engine.plots.colours import rgb_of
+from lectern.engine.plots.controls import Hover
+from lectern.engine.plots.shapes import Arrow, Line, Markers, Text
 from lectern.gui.drawing.theme import LIGHT
 from lectern.gui.network.focus import ERROR
-from lectern.gui.network.geometry import Weight
 from lectern.gui.network.painting import ERASE
 from lectern.gui.network.weights import spot
+from tests.engine.network.drawn import diagram_in, plane_in
+from tests.engine.shapes import drawn
 
 
 def is_bluish(app, x, y):
@@ -50,10 +54,19 @@ def test_the_course_triangle_trains_to_100_percent(app, reference):
 def test_hovering_over_a_unit_shows_its_map_large(app):
     app.seek(2000)
     app.hover(app.panel(1).layout.units[1][2].center())
-    assert app.panel().title(app.run) == "Unit a₃⁽²⁾"
+    assert app.run.panel.title == "Unit a₃⁽²⁾"
     assert app.colour_at(app.panel().axes.point(1.1, 1.2)).min() > 250  # where that unit is off
     app.hover(app.panel().axes.point(2, 2))
-    assert app.run.picture.plane.enlarged == ()
+    assert plane_in(app.run).enlarged == ()
+
+
+def test_hovering_over_a_class_shows_its_output_large(app):
+    app.open("network", "one-vs-all")
+    _, tile = [*app.panel(1).controls(Hover)][2]
+    app.hover(tile.rect.center())
+    assert app.run.panel.title == "Output for 2"
+    app.hover(app.axes().rect.center())
+    assert app.run.panel.title == "Decision boundary"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +78,7 @@ def test_any_weight_can_be_typed_and_dragged(app, hidden, weight):
     at, before = spot(app.panel(1).layout, weight), app.run.state.theta
 
     def value():
-        return app.run.picture.diagram.thetas[weight.matrix][weight[1:]]
+        return diagram_in(app.run).thetas[weight.matrix][weight[1:]]
 
     app.click(at)
     app.type(app.window.focusWidget(), "-2.5")
@@ -97,21 +110,22 @@ def test_the_triangle_is_built_by_dragging_rings(app):
     panel = app.panel()
     for unit, ends in enumerate([((0.5, 1), (0.5, 3)), ((3, 0.5), (1, 0.5)), ((1, 3), (3, 1))]):
         for ring, end in enumerate(ends):
-            app.drag(panel.handles[unit][ring], panel.axes.point(*end), moves=2)
+            rings = drawn(app.run, "handles", Markers, edge=UNIT_COLOURS[unit])
+            app.drag(panel.axes.point(*rings[ring].xy[:, 0]), panel.axes.point(*end), moves=2)
     assert app.run.state.accuracy == 1
-    app.click(panel.arrow_tip(2))
+    app.click(panel.axes.point(*drawn(app.run, "handles", Arrow)[2].xy[:, 1]))
     assert app.run.state.accuracy < 0.6
     app.press("Reveal the solution")
-    assert np.array_equal(app.run.picture.diagram.thetas[0], TRIANGLE_EDGES)
+    assert np.array_equal(diagram_in(app.run).thetas[0], TRIANGLE_EDGES)
     app.drag(panel.axes.point(0.5, 2.5), panel.axes.point(1, 2.5))
-    assert app.run.picture.diagram.thetas[0][0] == pytest.approx([1, -1, 0], abs=0.02)
+    assert diagram_in(app.run).thetas[0][0] == pytest.approx([1, -1, 0], abs=0.02)
 
 
 def test_a_clicked_point_goes_forward_and_its_error_comes_back(app):
     app.open("network", "backprop")
-    xy, circled = app.run.picture.plane.training.xy[:, 30], app.run.picture.plane.circled
+    xy, circled = plane_in(app.run).view.training.xy[:, 30], plane_in(app.run).circled
     app.click(app.panel().axes.point(*xy))
-    assert app.run.picture.diagram.focus.values[0].tolist() == xy.tolist()
+    assert diagram_in(app.run).focus.values[0].tolist() == xy.tolist()
     app.key("PageDown", 3)
     assert app.frame.caption.title == "The cost" and app.count(ERROR, card=1) == 0
     app.click(app.panel().axes.point(*circled))
@@ -126,7 +140,7 @@ def test_a_clicked_point_goes_forward_and_its_error_comes_back(app):
         across = (at + QPointF(normal.dx(), normal.dy()) * step for step in range(-18, 19))
         return sum(app.colour_at(each).tolist() == purple for each in across)
 
-    carried = abs(app.run.picture.diagram.focus.carried[1][0])
+    carried = abs(diagram_in(app.run).focus.carried[1][0])
     widths = np.array([thickness(edge) for edge in edges])
     assert widths == pytest.approx(carried * widths.max() / carried.max(), abs=3)
     assert widths.max() > 10
@@ -137,7 +151,7 @@ def test_the_network_has_the_room_until_the_boundary_moves(app):
     plane, network = app.view.slide.cards
     assert network.area.width() > 2 * plane.area.width()
     app.seek(15)
-    assert plane.area.width() > network.area.width() and app.run.picture.plane.former
+    assert plane.area.width() > network.area.width() and plane_in(app.run).former
 
 
 def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
@@ -146,7 +160,7 @@ def test_a_planted_bug_is_marked_in_the_unrolled_vector(app):
     assert app.count(LIGHT.bad, card=1) == 0 < app.count(LIGHT.good, card=1)
     app.set("bug", "slope")
     assert app.count(LIGHT.bad, card=1) > 100 and app.frame.caption.title == "A bug at Θ⁽¹⁾"
-    app.click(app.panel(1).vector.center() + QPointF(10, 0))
+    app.click(app.axes(1).point(0.01, 0.95))
     assert app.frame.caption.title == "Parameter 11"
     app.click(app.panel(2).axes.point(0.01, 1e-8))
     assert app.run.settings.epsilon == 0.01
@@ -156,11 +170,11 @@ def test_the_secants_two_ends_come_apart_when_zoomed(app):
     app.open("network", "gradient-check")
     app.seek(3)
     plot = app.view.slide.cards[0].plots.drawn[0]
-    whole = app.run.picture.section.extent
+    whole = app.run.picture.view
     app.wheel(plot.rect.center(), 8)
-    section = app.run.picture.section
-    assert section.extent.width < whole.width / 2
-    assert section.curve[0, [0, -1]] == pytest.approx(section.extent[:2])
+    view, (curve,) = app.run.picture.view, drawn(app.run, "section", Line, colour="ink")
+    assert view.width < whole.width / 2
+    assert curve.xy[0, [0, -1]] == pytest.approx(view[:2])
 
 
 @pytest.mark.parametrize(("lesson", "card", "presses"), [("loop", 1, 4), ("recipe", 0, 5)])
@@ -198,7 +212,9 @@ def test_a_lucky_start_opens_with_a_click(app):
     app.open("network", "luck")
     app.seek(60)
     theta = app.frame.runs[0].state.thetas[23]
-    app.click(app.panel(0).tile(23).center())
+    app.hover(app.axes().point(3.5, 2.5))
+    assert drawn(app.frame.runs[0], "mosaic", Text)[0].words.startswith("seed 23: ")
+    app.click(app.axes().point(3.5, 2.5))
     assert app.frame.stage.lesson.name == "triangle" and app.run.settings.seed == 23
     assert app.run.state.theta == pytest.approx(theta)
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from lectern.engine.network.pictures.shading import BEHIND_POINTS
-from lectern.engine.network.settings.sandbox import MOST_CLASSES
+from lectern.engine.network.drawing.plane import WRONG
+from lectern.engine.network.drawing.shading import BEHIND_POINTS
+from lectern.engine.network.settings import MOST_CLASSES
 from lectern.engine.plots.colours import CLASS_COLOURS, CLASS_RGB, rgb_of
 from lectern.gui.drawing.theme import DARK, LIGHT
-from lectern.gui.network.plane import WRONG
+from tests.engine.network.drawn import plane_in
 
 
 def contrast(one, other):
@@ -34,7 +35,7 @@ def test_on_the_slide_orange_points_stand_out_from_orange_ground(app, points):
     app.set("activation", "sigmoid")
     app.set("points", points)
     app.press("Reveal the solution")
-    axes, xy = app.panel().axes, app.run.picture.plane.training.xy
+    axes, xy = app.panel().axes, plane_in(app.run).view.training.xy
     point = xy[:, np.hypot(*(xy - 3.3)).argmin()]
     ground = app.colour_at(axes.point(1.55, 2.55))  # in the empty margin beyond the long edge
     assert ground[0] > ground[2] + 30 and contrast(app.colour_at(axes.point(*point)), ground) >= 3
@@ -43,7 +44,7 @@ def test_on_the_slide_orange_points_stand_out_from_orange_ground(app, points):
 def test_a_point_is_ringed_until_it_is_right(app):
     app.open("network", "by-hand")
     app.set("points", 30)
-    wrong = app.run.picture.plane.wrong
+    wrong = plane_in(app.run).wrong
     at = app.panel().axes.point(*wrong[:, wrong.sum(axis=0).argmax()])
 
     def ringed():
@@ -53,12 +54,12 @@ def test_a_point_is_ringed_until_it_is_right(app):
 
     assert ringed()
     app.press("Reveal the solution")
-    assert not ringed() and not app.run.picture.plane.wrong.size
+    assert not ringed() and not plane_in(app.run).wrong.size
 
 
 def test_the_rings_and_their_key_wait_until_few_points_are_wrong(app):
     app.open("network", "triangle")
     for step, ringed in ((0, False), (400, True)):
         app.seek(step)
-        assert (app.run.picture.plane.wrong is not None) == ringed
-        assert (WRONG in app.panel().note(app.run)) == ringed
+        assert (plane_in(app.run).wrong is not None) == ringed
+        assert (WRONG in app.run.panel.note) == ringed

@@ -1,1 +1,0 @@
-"""Every sentence and formula of the lab."""

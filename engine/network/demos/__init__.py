@@ -1,1 +1,0 @@
-"""States, and the steps between them."""

@@ -1,0 +1,1 @@
+"""What several lessons draw: the plane of the data, the network's diagram, and the cost's curve."""

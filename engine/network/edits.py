@@ -1,0 +1,88 @@
+"""What dragging, painting and typing do to the weights and the data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..core.settings import Changes
+from ..errors import LecternError
+from ..plots.controls import Edit
+from ..text.numbers import lowered, raised
+from .data.examples import Examples
+from .maths.network import Network
+from .settings import MOST_PAINTED, NetworkSettings
+from .training import Training
+
+PER_PIXEL = 1 / 40  # how fast a dragged weight changes
+
+
+class Weight(NamedTuple):
+    """An entry of a Θ, counted from 0. Column 0 is the bias."""
+
+    matrix: int
+    row: int
+    column: int
+
+    @property
+    def subscript(self) -> str:
+        """As on the slides, where rows count from 1."""
+        comma = "," if self.row >= 9 or self.column > 9 else ""
+        return comma.join(map(lowered, (self.row + 1, self.column)))
+
+    @property
+    def edit(self) -> Edit:
+        """Sets it, once its new value is added."""
+        return Edit("weight", tuple(self))
+
+    def name(self, symbol: str = "Θ") -> str:
+        bias = "" if self.column else "bias "
+        return f"{bias}{symbol}{self.subscript}⁽{raised(self.matrix + 1)}⁾"
+
+    def value_in(self, thetas: list[Floats]) -> float:
+        return float(thetas[self.matrix][self.row, self.column])
+
+
+def nearest_point(examples: Examples, x: float, y: float) -> int:
+    reach = _reach(examples.points.xy, x, y, examples.extent.width, examples.extent.height)
+    return int(reach.argmin()) if reach.size else 0
+
+
+def with_point(settings: NetworkSettings, x: float, y: float, label: float) -> Changes:
+    if len(settings.painted) >= 3 * MOST_PAINTED:
+        raise LecternError(f"At most {MOST_PAINTED:,} points can be painted. Erase some first.")
+    return {"painted": (*settings.painted, x, y, label)}
+
+
+def without_points(settings: NetworkSettings, unpainted: Examples, *ellipse: float) -> Changes:
+    """Without the points within an ellipse, given as its centre and its two radii."""
+    painted = np.reshape(settings.painted, (-1, 3))
+    under = unpainted.points.rows[_reach(unpainted.points.xy, *ellipse) <= 1]
+    return {
+        "painted": painted[_reach(painted.T, *ellipse) > 1].ravel().tolist(),
+        "erased": sorted({*settings.erased, *under.tolist()}),
+    }
+
+
+def with_weight(network: Network, theta: Floats, *place_and_value: float) -> Floats:
+    """θ with one entry set, given as its matrix, row and column from 0, and its value."""
+    matrix, row, column = map(int, place_and_value[:3])
+    theta = theta.copy()
+    network.matrices(theta)[matrix][row, column] = place_and_value[3]
+    return theta
+
+
+def with_line(training: Training, theta: Floats, unit: float, *through: float) -> Floats:
+    """θ with a unit's line laid through two points: on to their left, and as steep as before."""
+    (x1, y1, x2, y2), theta = through, theta.copy()
+    weights = training.network.matrices(theta)[0][int(unit)]
+    laid = training.examples.inputs.weights(np.array([x1 * y2 - x2 * y1, y1 - y2, x2 - x1]))
+    if length := np.hypot(*laid[1:]):
+        weights[:3] = laid * (np.hypot(*weights[1:3]) or 1) / length
+    return theta
+
+
+def _reach(xy: Floats, *ellipse: float) -> Floats:
+    x, y, across, up = ellipse
+    reach: Floats = np.hypot((xy[0] - x) / across, (xy[1] - y) / up)
+    return reach

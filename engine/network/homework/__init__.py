@@ -1,1 +1,0 @@
-"""What students take home from this lab."""

@@ -1,0 +1,313 @@
+"""Backpropagation as the lecture's loop: one example at a time, with Δ adding up."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats
+from ...core.caption import Caption
+from ...core.schema import state
+from ...core.scripted import ScriptedLesson
+from ...core.setting_types import Choice, Integer, Number
+from ...core.settings import Effect, setting
+from ...core.slide import Slide
+from ...core.state import State
+from ...core.working import Working
+from ...core.worksheet import Topic
+from ...plots.extent import Extent
+from ...text.claims import Claim, say
+from ...text.formulas import lit, matrix
+from ...text.numbers import count, number
+from ..drawing.diagram import Diagram
+from ..drawing.focus import Focus, backwards, forwards
+from ..drawing.matrices import draw_brackets
+from ..maths.network import Network
+from ..maths.objective import Objective
+from ..maths.propagation import Propagation
+from ..settings import ACTIVATION
+from ..working import NetworkWorking
+from ..worksheets.layers import backward, forward
+from ..worksheets.one_unit import gradient
+
+X = np.array([[1.0, 1, 1], [1, 0, 1], [1, 1, 0], [1, 0, 0]])  # examples × (1, x₁, x₂)
+Y = np.array([1, 0, 0, 1])  # x₁ XNOR x₂
+CODE = (  # each line's depth, its formula, and the phases that run it
+    (0, r"Δ^{(l)} ← 0 \text{ for every } l", ("zero",)),
+    (0, r"\text{for } i = 1 \text{ to } m:", ()),
+    (1, r"a^{(1)} ← x^{(i)}, \text{ forward to } a^{(2)}, a^{(3)}", ("forward", "pass")),
+    (1, "δ^{(3)} ← a^{(3)} − y^{(i)}", ("output error", "pass")),
+    (1, "δ^{(2)} ← (Θ^{(2)})^T δ^{(3)} ⊙ g'(z^{(2)})", ("hidden error", "pass")),
+    (1, "Δ^{(l)} ← Δ^{(l)} + δ^{(l+1)} (a^{(l)})^T", ("add",)),
+    (0, r"D^{(l)} ← (Δ^{(l)} + λ Θ^{(l)}_{j≥1}) / m", ("gradient",)),
+)
+
+
+class Turn(NamedTuple):
+    """One step of the lesson."""
+
+    phase: str
+    example: int  # from 0
+    added: int  # how many examples Δ holds
+
+    @property
+    def in_loop(self) -> bool:
+        return self.phase not in ("zero", "gradient")
+
+
+# The first example goes line by line, and the others in two presses.
+TURNS = (
+    Turn("zero", 0, 0),
+    *(Turn(phase, 0, 0) for phase in ("forward", "output error", "hidden error")),
+    Turn("add", 0, 1),
+    *(turn for i in range(1, len(Y)) for turn in (Turn("pass", i, i), Turn("add", i, i + 1))),
+    Turn("gradient", len(Y) - 1, len(Y)),
+)
+PHASE_NAMES = {
+    "zero": "Δ = 0",
+    "forward": "forward pass",
+    "output error": "error δ⁽³⁾",
+    "hidden error": "error δ⁽²⁾",
+    "pass": "next example",
+    "add": "add to Δ",
+    "gradient": "gradient D",
+}
+
+
+class Loop(ScriptedLesson[State]):
+    title = "The loop over examples"
+    point = "Every example adds its slopes to Δ, and their mean makes the gradient."
+    conclusion = "D is the slope of J along every weight."
+
+    units = setting(
+        2, "Hidden units", Integer(1, 3), "The units in the one hidden layer.", Effect.SUBJECT
+    )
+    activation = setting(
+        "sigmoid",
+        "Activation",
+        Choice({name: ACTIVATION.options[name] for name in ("sigmoid", "tanh")}),
+        "The hidden units' function g.",
+        Effect.SUBJECT,
+    )
+    l2 = setting(
+        1.0,
+        "Regularisation λ",
+        Number(0, 30),
+        "Adds (λ/m) Θ to D, without the biases.",
+        Effect.SUBJECT,
+    )
+    preset = {"seed": 4}
+    shown = ("units", "activation", "l2", "seed")
+    schema = state(State)
+    worksheet = Topic(
+        gradient, {"forward": forward, "output error": backward, "hidden error": backward}
+    )
+
+    phases = {f"{turn.phase} {turn.example}": PHASE_NAMES[turn.phase] for turn in TURNS}
+
+    def arrived(self, state: State) -> State:
+        """A state's phase is the same for every example."""
+        return replace(state, phase=TURNS[state.iteration].phase)
+
+    @cached_property
+    def network(self) -> Network:
+        return Network.of((2, self.units, 1), self.activation)
+
+    @cached_property
+    def theta(self) -> Floats:
+        return self.network.random_start(self.settings.seed)
+
+    @cached_property
+    def passes(self) -> list[Propagation]:
+        """Each example's, forwards and back."""
+        passes = [Propagation(self.network, 1).forward(self.theta, x[:, None]) for x in X]
+        for passed, y in zip(passes, Y, strict=True):
+            passed.backward(np.array([[y]]))
+        return passes
+
+    def Delta(self, added: int) -> list[Floats]:
+        """Δ⁽¹⁾ and Δ⁽²⁾, once they hold so many examples."""
+        Delta = self.network.matrices(np.zeros_like(self.theta))
+        for passed in self.passes[:added]:
+            for layer, total in enumerate(Delta, 1):
+                total += passed.Delta[layer]
+        return Delta
+
+    @cached_property
+    def D(self) -> Floats:
+        """Unrolled, and from the code that trains."""
+        return Objective(self.network, X, Y, self.l2).evaluate(self.theta)[1]
+
+    def caption(self, state: State) -> Caption:
+        score = f"{count(TURNS[state.iteration].added, 'example')} in Δ"
+        return replace(self._remark(state), score=score)
+
+    def _remark(self, state: State) -> Caption:
+        phase, i, added = TURNS[state.iteration]
+        passed, title = self.passes[i], f"Example {i + 1}"
+        x, h = matrix(passed.with_bias[1], 0), number(passed.h.item())
+        forward = (
+            rf"a^{{(1)}} = {x} \quad a^{{(2)}} = {matrix(passed.with_bias[2])} \quad a^{{(3)}} ="
+        )
+        output, hidden = lit(number(passed.delta[3].item())), lit(matrix(passed.delta[2]))
+        match phase:
+            case "zero":
+                first, second = (matrix(each, 0) for each in self.Delta(0))
+                return Caption(
+                    "Start from zero",
+                    "Each Δ has the size of its Θ, and will gather every example's slopes.",
+                    rf"Δ^{{(1)}} = {first} \qquad Δ^{{(2)}} = {second}",
+                )
+            case "forward":
+                sentence = "The example goes forward, and every layer keeps its a."
+                return Caption(f"{title}, forward", sentence, f"{forward} {lit(h)}")
+            case "output error":
+                formula = f"δ^{{(3)}} = a^{{(3)}} − y^{{({i + 1})}} = {h} − {Y[i]} = {output}"
+                return Caption(
+                    f"{title}, the error", "The output's error is its a less y.", formula
+                )
+            case "hidden error":
+                slope = matrix(passed.slope[2](passed.a[2]))
+                formula = (
+                    "δ^{(2)} = (Θ^{(2)})^T δ^{(3)} ⊙ g'(z^{(2)}) = "
+                    f"{matrix(passed.Theta_T[2])} "
+                    f"× ({number(passed.delta[3].item())}) ⊙ {slope} = {hidden}"
+                )
+                sentence = "The error flows back to the hidden layer. The inputs have no δ."
+                return Caption(f"{title}, backward", sentence, formula)
+            case "pass":
+                formula = (
+                    rf"{forward} {h} \qquad δ^{{(3)}} = {h} − {Y[i]} = {output} "
+                    rf"\quad δ^{{(2)}} = {hidden}"
+                )
+                sentence = "Forward and back again, with the same Θ: no weight moves in the loop."
+                return Caption(title, sentence, formula)
+            case "add":
+                return self._addition(i, added)
+        return self._gradient()
+
+    def _addition(self, i: int, added: int) -> Caption:
+        passed = self.passes[i]
+        before, after = self.Delta(added - 1)[0], self.Delta(added)[0]
+        formula = (
+            f"Δ^{{(1)}} ← Δ^{{(1)}} + δ^{{(2)}} (a^{{(1)}})^T = {matrix(before)} + "
+            f"{matrix(passed.delta[2])} {matrix(passed.with_bias[1].T, 0)} = {lit(matrix(after))}"
+        )
+        silent = not passed.with_bias[1].all()
+        sentence = "Each entry of Δ gains the δ where its edge ends, times the a where it starts."
+        sentence += say(Claim(silent, " An input of 0 adds nothing."))
+        return Caption(f"Example {i + 1} joins Δ", sentence, formula)
+
+    def _gradient(self) -> Caption:
+        l2 = self.l2
+        weights = self.network.matrices(self.theta * self.network.regularised)[0]
+        rule, numbers = r"\frac{1}{m} Δ^{(1)}", rf"\frac{{1}}{{4}} {matrix(self.Delta(len(Y))[0])}"
+        if l2:
+            rule += r" + \frac{λ}{m} Θ^{(1)}_{j≥1}"
+            numbers += rf" + \frac{{{l2:.3g}}}{{4}} {matrix(weights)}"
+        sentence = say(
+            Claim(l2, "Divide by m = 4, and add (λ/m) Θ to every column but the biases'."),
+            otherwise="Divide by m = 4. With λ = 0 there is nothing to add.",
+        )
+        formula = (
+            f"D^{{(1)}} = {rule} = {numbers} = {lit(matrix(self.network.matrices(self.D)[0]))}"
+        )
+        return Caption("After the loop", sentence, formula)
+
+    def draw(self, state: State, slide: Slide) -> None:
+        turn = TURNS[state.iteration]
+        self._draw_ledger(turn, slide)
+        _draw_code(turn, slide)
+        title = f"Example {turn.example + 1}" if turn.in_loop else "Network"
+        diagram = Diagram(self.network.matrices(self.theta), self._focus(turn))
+        slide.panel(title, "example").custom(diagram)
+
+    def _focus(self, turn: Turn) -> Focus:
+        passed, y = self.passes[turn.example], Y[None, [turn.example]].astype(float)
+        match turn.phase:
+            case "zero":
+                return Focus()
+            case "forward":
+                return replace(forwards(passed, 2), layer=2)
+            case "output error":
+                return replace(backwards(passed, y, 2), layer=2)
+            case "gradient":
+                return Focus(matrix=0, numbers=self.network.matrices(self.D)[0], symbol="D")
+        return replace(backwards(passed, y, 1), layer=1)
+
+    def _draw_ledger(self, turn: Turn, slide: Slide) -> None:
+        """A row for each example, added up as in a column sum."""
+        m, columns = len(Y), ((0, 3), (3.2, 4.2 + self.units))
+        panel = slide.panel("Δ adds up", "ledger", share=1.45)
+        plot = panel.diagram((0, columns[1][1]), (m + 2, 0), margin=(186, 40, 8, 0))
+        lit = turn.example if turn.in_loop else m + (turn.phase == "gradient")
+        plot.box(
+            plot.view[:2], (lit, lit + 1), "highlight", radius=8, pad=(186, 0, 8, 0), key="lit"
+        )
+        for j, span in enumerate(columns, 1):
+            head = rf"δ^{{({j + 1})}} (a^{{({j})}})^T \text{{ for }} Δ^{{({j})}}"
+            plot.formula(span, (0, 0), head, 27, pad=(0, 40, 0, 0))
+
+        def draw_row(row: int, matrices: list[Floats], colour: str) -> None:
+            pitch = min(0.9 / self.units, 0.33)
+            for (left, right), values in zip(columns, matrices, strict=True):
+                top = row + 0.5 - pitch * len(values) / 2
+                box = Extent(left, right, top + pitch * len(values), top)
+                draw_brackets(plot, box, 0.06, colour, 2)
+                for (i, j), value in np.ndenumerate(values):
+                    at = left + j + 0.92, top + pitch * (i + 0.5)
+                    words = number(round(float(value), 3)) if value else "0"
+                    plot.text(*at, words, colour, 24, "right", bold=row >= m, room=0.88)
+
+        for i, ((_, x1, x2), y) in enumerate(zip(X, Y, strict=True)):
+            name, data = f"{'+ ' if i else ''}example {i + 1}", f"x = ({x1:g}, {x2:g}), y = {y}"
+            plot.text(0, i + 0.5, name, size=22, bold=True, shift=(-176, -14))
+            plot.text(0, i + 0.5, data, "muted", 19, shift=(-176, 15))
+            if i < turn.added:
+                draw_row(i, self.passes[i].Delta[1:], "ink")
+        plot.box(plot.view[:2], (m, m), "ink", pad=(186, 1.5, 8, 1.5))
+        plot.text(0, m + 0.5, "= Δ", "accent", 30, bold=True, shift=(-176, 0))
+        draw_row(m, self.Delta(turn.added), "accent")
+        if turn.phase == "gradient":
+            plot.text(0, m + 1.5, "D", "good", 30, bold=True, shift=(-176, 0))
+            draw_row(m + 1, self.network.matrices(self.D), "good")
+
+    def report(self, state: State) -> dict[str, Any]:
+        Delta1, Delta2 = self.Delta(TURNS[state.iteration].added)
+        sums = {"Delta1": Delta1, "Delta2": Delta2, "gradient": self.D}
+        return {"iterations": state.iteration, "X": X[:, 1:], "y": Y, "weights": self.theta} | sums
+
+    def working(self, before: State | None, state: State) -> Working:
+        work = NetworkWorking(self.network, self.theta, self.activation)
+        turn = TURNS[state.iteration]
+        if turn.phase == "gradient":
+            objective = work.examples(X, Y, self.l2)
+            work.cost(objective, errors=True)
+            work.gradient(objective, len(Y))
+            return work
+        work.shows(X=X[:, 1:], y=Y[:, None], i=turn.example + 1)
+        if turn.phase != "zero":
+            passed = self.passes[turn.example]
+            work.reads("x is example i, and y_x its target.", x=X[turn.example, 1:])
+            work.reads(y_x=Y[[turn.example]]).forward(passed, passed.L, "x")
+            work.backward(passed, {"forward": 4, "output error": 3}.get(turn.phase, 2), "x", "y_x")
+        for j, Delta in enumerate(self.Delta(turn.added), 1):
+            if turn.phase == "add":
+                work.reads(**{f"Delta{j}_old": self.Delta(turn.added - 1)[j - 1]})
+                work.finds(f"Delta{j}", Delta, f"Delta{j}_old + delta{j + 1} a{j}ᵀ")
+            elif turn.phase == "zero":
+                work.finds(f"Delta{j}", Delta, f"zeros, in the shape of Theta{j}")
+            else:
+                work.shows(**{f"Delta{j}": Delta})
+        return work
+
+
+def _draw_code(turn: Turn, slide: Slide) -> None:
+    """With the lines lit that this step runs."""
+    note = f"i = {turn.example + 1} of m = {len(Y)}" if turn.in_loop else ""
+    plot = slide.panel("Backpropagation", "code", note=note, share=1.15).diagram(y=(len(CODE), 0))
+    lit = [line for line, (*_, phases) in enumerate(CODE) if turn.phase in phases]
+    plot.box((0, 1), (lit[0], lit[-1] + 1), "highlight", radius=8, key="lit")
+    for line, (depth, formula, _) in enumerate(CODE):
+        plot.formula((0, 1), (line, line + 1), formula, 31, "left", (-10 - 40 * depth, 4, 0, 4))

@@ -1,0 +1,126 @@
+"""Three ReLU units learn the triangle's three edges, if their start is lucky."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...core.caption import Caption
+from ...core.slide import Slide
+from ...core.worksheet import Topic
+from ...text.claims import Claim, say
+from ...text.formulas import lit, matrix
+from ...text.numbers import count, number
+from ..data.shapes import TRIANGLE_EDGES
+from ..drawing.curves import cost_panel, draw_costs
+from ..drawing.shading import UNIT_COLOURS
+from ..lesson import TrainingLesson
+from ..settings import NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
+from ..training import TrainingState
+from ..worksheets import WALKTHROUGH_QUESTIONS
+from ..worksheets.layers import forward
+
+NEARLY_RIGHT = 0.97
+SIDES = ("left", "bottom", "long")
+SETTLED = 500  # epochs, by which the lines have mostly found their places
+ALONG = np.cos(np.radians(20))  # a line that is turned less than this from an edge runs along it
+
+
+class Triangle(TrainingLesson):
+    title = "3 neurons, 3 edges"
+    point = "Each hidden unit learns one edge of the triangle."
+
+    preset = ON_TRIANGLE | {"lines": "both", "seed": 13615}
+    shown = ("hidden", "activation", "rate", "l2", "lines", "stride")
+    more = (
+        "working", *OF_DATA, "test", "loss", "standardize", "init", "weights", "head_start",
+        *OF_TRAINING, "seed",
+    )  # fmt: skip
+    buttons = NEW_START
+    takes_file = False
+    worksheet = Topic(forward, WALKTHROUGH_QUESTIONS)
+    tips_from = NEARLY_RIGHT  # until the edges have formed, they would be three lines at random
+
+    def remark(self, state: TrainingState) -> Caption:
+        settings, usual = self.settings, super().remark(state)
+        shallow = settings.activation == "relu" and len(settings.hidden) == 1
+        if not shallow or settings.features or self.network.sizes[-1] > 1 or not self.training.m:
+            return usual
+        if state.epoch == 0:
+            return self._opening(state)
+        if settings.dataset != "triangle":
+            return usual
+        first, second = self.network.matrices(state.theta)
+        edges = edges_along(np.array([self.examples.inputs.line(row) for row in first]))
+        if state.accuracy < NEARLY_RIGHT:
+            why = self._setback(state, edges)
+            title = say(Claim(why and state.stop, "No triangle this time"), otherwise=usual.title)
+            return Caption(title, why or usual.sentence, usual.formula)
+        bias, *weights = second[0].tolist()
+        one_each = len(edges) == 3 and set(edges) == {0, 1, 2}
+        if not (one_each and bias < 0 < min(weights) and settings.lines == "both"):
+            return usual
+        tips = r" \quad ".join(
+            rf"\textcolor{{{UNIT_COLOURS[unit]}}}{{a_{unit + 1} = "
+            rf"\frac{{{number(-bias)}}}{{{number(weight)}}} = {lit(number(-bias / weight))}}}"
+            for unit, weight in enumerate(weights)
+        )
+        return Caption(
+            "One unit, one edge",
+            "A unit switches on at its dashed line, "
+            "but alone it tips the output only at its solid one, where it beats the bias.",
+            rf"Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad {tips}",
+        )
+
+    def _setback(self, state: TrainingState, edges: list[int | None]) -> str:
+        """Why this start has not found the triangle."""
+        first = self.network.matrices(state.theta)[0]
+        on = self.examples.training[0] @ first.T > 0
+        dead, flat = (np.flatnonzero(each.all(axis=0)) + 1 for each in (~on, on))
+        units, late = len(first), state.stop or state.epoch >= SETTLED
+        missed = next((name for edge, name in enumerate(SIDES) if edge not in edges), "")
+        again = "Try a new start, or a spare unit."
+        return say(
+            Claim(units < 3, f"{count(units, 'unit')} cannot take three edges one each. Add more."),
+            Claim(
+                len(dead) and units - len(dead) < 3,
+                f"{_units_are(dead)} off at every point, so no error gets through: "
+                f"too few are left for three edges. {again}",
+            ),
+            Claim(
+                late and len(flat) and units - len(dead) - len(flat) < 3,
+                f"{_units_are(flat)} on at every point, which makes no corner: "
+                f"too few are left for three edges. {again}",
+            ),
+            Claim(late and missed, f"No unit's line runs along the {missed} edge. {again}"),
+        )
+
+    def _opening(self, state: TrainingState) -> Caption:
+        first, second = self.network.matrices(state.theta)
+        on = self.examples.training[0] @ first.T > 0
+        in_view = (on.any(axis=0) & ~on.all(axis=0)).any()
+        drawn = in_view and self.settings.lines != "none" and len(first) <= len(UNIT_COLOURS)
+        line = "its dashed line" if drawn else "a line"
+        x = r"\frac{x − μ}{s}" if self.settings.standardised else "x"
+        return Caption(
+            f"A {self.network.name} network",
+            f"Each ReLU unit is off on one side of {line}. Where will training move the lines?",
+            rf"h = σ(Θ^{{(2)}} g(Θ^{{(1)}} {x})) \quad Θ^{{(1)}} = {matrix(first, 2)} \quad "
+            rf"Θ^{{(2)}} = {matrix(second, 2)} \quad J = {lit(number(state.cost))}",
+        )
+
+    def draw(self, state: TrainingState, slide: Slide) -> None:
+        self.plane(state).draw(slide)
+        self.diagram(state).draw(slide)
+        draw_costs(cost_panel(slide))
+
+
+def edges_along(lines: Floats) -> list[int | None]:
+    """For each line (bias, x₁, x₂), the edge that it runs along, facing either way, if any."""
+    normals, edges = lines[:, 1:], TRIANGLE_EDGES[:, 1:]
+    lengths = np.outer(np.hypot(*normals.T), np.hypot(*edges.T))
+    cosines = abs(normals @ edges.T) / (lengths + 1e-300)
+    return [int(row.argmax()) if row.max() > ALONG else None for row in cosines]
+
+
+def _units_are(numbers: Ints) -> str:
+    """The start of a sentence about them."""
+    return f"Unit {numbers[0]} is" if len(numbers) == 1 else f"{len(numbers)} units are"

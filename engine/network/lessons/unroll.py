@@ -1,0 +1,190 @@
+"""Three matrices become one vector, column by column, and are reshaped from it again."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...core.caption import Caption
+from ...core.schema import state
+from ...core.scripted import ScriptedLesson
+from ...core.setting_types import Integer
+from ...core.settings import Effect, Settings, setting
+from ...core.slide import Slide
+from ...core.state import State
+from ...core.working import Working
+from ...core.worksheet import Topic
+from ...plots.extent import Extent
+from ...plots.plot import Plot
+from ...text.formulas import lit, matrix, text
+from ...text.numbers import count, number, raised
+from ..drawing.matrices import cells_of, centre_of, side_by_side
+from ..maths.network import Network
+from ..working import UNROLLED
+from ..worksheets.layers import unrolling
+
+MATRICES = 3
+COLOURS = "green", "pink", "sky"  # of the matrices
+# The diagram is laid out in so many pixels, and stretched to its panel.
+WIDTH, HEIGHT = 1560, 570
+VECTOR = Extent(40 - WIDTH / 2, WIDTH / 2 - 10, HEIGHT - 84, HEIGHT - 154)
+WORDY = 44  # a cell that is wide enough for a number
+
+
+@dataclass(frozen=True)
+class UnrollSettings(Settings):
+    inputs: int = setting(2, "Inputs", Integer(1, 10), "s₁, without the +1.", Effect.SUBJECT)
+    units: int = setting(
+        3, "Hidden units", Integer(1, 10), "In each of two hidden layers.", Effect.SUBJECT
+    )
+    outputs: int = setting(1, "Outputs", Integer(1, 10), "s₄.", Effect.SUBJECT)
+
+
+class Unroll(ScriptedLesson[State]):
+    title = "Unrolling"
+    point = "Matrices become one vector for the optimiser, and matrices again for the network."
+    conclusion = "Every weight is back in its place. D is unrolled in the same order."
+
+    settings: UnrollSettings
+    shown = ("inputs", "units", "outputs", "seed")
+    schema = state(State)
+    worksheet = Topic(unrolling)
+
+    phases = {
+        "matrices": "the matrices",
+        "column": "first column",
+        **{f"unroll {j}": f"unroll Θ⁽{raised(j)}⁾" for j in range(1, MATRICES + 1)},
+        **{f"reshape {j}": f"reshape Θ⁽{raised(j)}⁾" for j in range(1, MATRICES + 1)},
+    }
+
+    def arrived(self, state: State) -> State:
+        """A state's phase is the same for every matrix."""
+        return replace(state, phase=state.phase.split()[0])
+
+    @cached_property
+    def network(self) -> Network:
+        s = self.settings
+        return Network.of((s.inputs, s.units, s.units, s.outputs), "sigmoid")
+
+    @cached_property
+    def theta(self) -> Floats:
+        return self.network.random_start(self.settings.seed)
+
+    def matrix(self, state: State) -> int:
+        """The one that this step moves, from 0."""
+        return max(state.iteration - 2, 0) % MATRICES
+
+    def moving(self, state: State) -> range:
+        """The entries of θ that this step moves."""
+        if state.phase in ("unroll", "reshape"):
+            return range(*self.network.offsets[self.matrix(state) :][:2])
+        return range(self.network.sizes[1] if state.phase == "column" else 0)
+
+    def unrolled(self, state: State) -> Bools:
+        """Which entries lie in the vector, and not in their matrix."""
+        moved = np.arange(self.network.parameters) < self.moving(state).stop
+        return ~moved if state.phase == "reshape" else moved
+
+    def caption(self, state: State) -> Caption:
+        return replace(self._remark(state), score=f"{self.network.parameters} parameters")
+
+    def _remark(self, state: State) -> Caption:
+        j, moving = self.matrix(state) + 1, self.moving(state)
+        thetas, total = self.network.matrices(self.theta), self.network.parameters
+        first, last, name = moving.start + 1, moving.stop, f"Θ⁽{raised(j)}⁾"
+        (rows, columns), places = thetas[j - 1].shape, text(f"{first}:{last}")
+        if state.phase == "matrices":
+            sizes = " + ".join("{} × {}".format(*theta.shape) for theta in thetas)
+            return Caption(
+                "Matrices and a vector",
+                f"The network wants three matrices, and an optimiser one vector of {total}.",
+                f"{sizes} = {lit(str(total))}",
+            )
+        if state.phase == "column":
+            return Caption(
+                "Column by column",
+                "The first column of Θ⁽¹⁾, its biases, goes first, from top to bottom.",
+                f"θ({places}) = {lit(matrix(self.theta[None, :last], 2, columns=10))}^T",
+            )
+        if state.phase == "unroll":
+            parts = "; ".join(f"Θ^{{({each + 1})}}(:)" for each in range(MATRICES))
+            return Caption(
+                f"Unroll {name}",
+                f"The {rows} × {columns} entries of {name} take places {first} to {last}.",
+                rf"θ = [{parts}] \qquad Θ^{{({j})}}(:) = θ({lit(places)})",
+            )
+        return Caption(
+            f"Reshape {name}",
+            f"Places {first} to {last} fill {count(rows, 'row')} and {columns} columns again, "
+            "column by column.",
+            f"Θ^{{({j})}} = {text('reshape')}(θ({lit(places)}), {rows}, {columns}) = "
+            + matrix(thetas[j - 1], 2),
+        )
+
+    def draw(self, state: State, slide: Slide) -> None:
+        """The matrices above and the vector below, with every parameter gliding between them."""
+        back = state.phase == "reshape"
+        title = "From the vector back to matrices" if back else "From matrices to one vector"
+        plot = slide.panel(title, "unroll", note="columns alternate light and dark").diagram(
+            (-WIDTH / 2, WIDTH / 2), (HEIGHT, 0), margin=(0, 52, 0, 0), full_size=(WIDTH, 0)
+        )
+        with plot.group(margin=52):
+            homes, places = self._draw_places(plot)
+        unrolled, moving = self.unrolled(state), self.moving(state)
+        for index, value in enumerate(self.theta.tolist()):
+            matrix, _, column = self.network.locate(index)
+            cell, key = places[index] if unrolled[index] else homes[index], f"cell {index}"
+            x, y, alpha = cell[:2], cell[2:], 0.25 if column % 2 else 0.6
+            if wordy := cell.width >= WORDY:  # it covers the number of its place
+                plot.box(x, y, "card", key=f"under {key}")
+            plot.box(x, y, COLOURS[matrix], alpha=alpha, pad=(-0.5,) * 4, key=key)
+            if wordy:
+                plot.box(x, y, edge="ink", width=2.5, alpha=index in moving, key=f"round {key}")
+                words, size = number(round(value, 2), 2), min(round(cell.width / 3), 30)
+                plot.text(*centre_of(cell), words, "", size, "centre", room=cell.width - 4, key=key)
+
+    def _draw_places(self, plot: Plot) -> tuple[list[Extent], list[Extent]]:
+        """The empty matrices and vector, numbered. Returns each parameter's cell in both."""
+        thetas, offsets = self.network.matrices(self.theta), self.network.offsets
+        side = min((VECTOR.top - 40) / max(map(len, thetas)), 104)
+        homes, places = [], cells_of(VECTOR, 1, offsets[-1])
+        plot.text(6 - WIDTH / 2, centre_of(VECTOR)[1], "θ", size=34, bold=True)
+        plot.box(VECTOR[:2], VECTOR[2:], edge="rule")
+        for j, box in enumerate(side_by_side(thetas, WIDTH, (side, side))):
+            (rows, columns), (start, end), colour = thetas[j].shape, offsets[j : j + 2], COLOURS[j]
+            homes += cells_of(box, rows, columns)
+            name = f"Θ⁽{raised(j + 1)}⁾   {rows} × {columns}"
+            plot.text(centre_of(box)[0], 0, name, colour, 28, "centre", bold=True, shift=(0, -26))
+            plot.box(box[:2], box[2:], edge="rule")
+            left, right, y = places[start].left + 2, places[end - 1].right - 2, VECTOR.bottom + 40
+            plot.line([left, right], [y, y], colour, 5)
+            middle = min(max((left + right) / 2, 60 - WIDTH / 2), WIDTH / 2 - 60)
+            plot.text(middle, y + 26, f"{start + 1}:{end}", colour, 26, "centre", bold=True)
+        for index, (home, place) in enumerate(zip(homes, places, strict=True), 1):
+            if home.width >= WORDY:
+                plot.text(
+                    *centre_of(home), index, "muted", min(round(home.width * 0.45), 28), "centre"
+                )
+            if place.width >= 28:
+                plot.text(centre_of(place)[0], VECTOR.bottom + 19, index, "muted", 20, "centre")
+        return homes, places
+
+    def report(self, state: State) -> dict[str, Any]:
+        return {
+            "iterations": state.iteration,
+            "layers": self.network.sizes,
+            "weights": self.theta,
+            **self.network.named("Theta", self.theta),
+        }
+
+    def working(self, before: State | None, state: State) -> Working:
+        Thetas = self.network.named("Theta", self.theta)
+        if state.phase != "reshape":
+            return Working().reads(**Thetas).finds("theta", self.theta, UNROLLED)
+        work = Working().reads("s has each layer's units.", theta=self.theta, s=self.network.sizes)
+        for j, (name, Theta) in enumerate(Thetas.items(), 1):
+            rule = f"the next entries of theta, column by column, in s[{j + 1}] × (s[{j}] + 1)"
+            work.finds(name, Theta, rule)
+        return work

@@ -1,1 +1,0 @@
-"""What the panels draw, ready to be drawn."""

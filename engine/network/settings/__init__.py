@@ -1,1 +1,0 @@
-"""Everything that can be set in this lab."""

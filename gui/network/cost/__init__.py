@@ -1,1 +1,0 @@
-"""The panels that build up the cost."""
