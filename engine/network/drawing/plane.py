@@ -17,11 +17,11 @@ from ...text.numbers import lowered, raised
 from ..data.examples import Examples
 from ..data.inputs import Inputs
 from ..maths.activations import ACTIVATIONS
-from ..maths.lines import UnitLine, chord, zero_curves
 from ..maths.network import Network
 from ..maths.objective import predictions
 from ..maths.propagation import Propagations
 from .diagram import unit_maps
+from .lines import UnitLine, chord, zero_curves
 from .shading import BEHIND_POINTS, UNIT_COLOURS, signed, tinted
 from .view import WIDTH_IN_DOTS, View, dot_size, draw_rings
 

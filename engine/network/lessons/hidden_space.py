@@ -18,12 +18,12 @@ from ...plots.shapes import Key
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import percent, raised
+from ..drawing.lines import zero_curves
 from ..drawing.plane import MOST_RINGED, Plane, decision, plane_of
 from ..drawing.shading import UNIT_COLOURS
 from ..drawing.view import WIDTH_IN_DOTS, View, class_dots, dot_size, draw_rings
 from ..lesson import TrainingLesson
 from ..maths.activations import sigmoid
-from ..maths.lines import zero_curves
 from ..maths.objective import predictions
 from ..maths.projection import fitted, flat_view
 from ..maths.propagation import Propagation

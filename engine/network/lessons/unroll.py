@@ -139,9 +139,9 @@ class Unroll(ScriptedLesson[State]):
             x, y, alpha = cell[:2], cell[2:], 0.25 if column % 2 else 0.6
             if wordy := cell.width >= WORDY:  # it covers the number of its place
                 plot.box(x, y, "card", key=f"under {key}")
-            plot.box(x, y, COLOURS[matrix], alpha=alpha, pad=(-0.5,) * 4, key=key)
+            edge = "ink" if wordy and index in moving else ""
+            plot.box(x, y, COLOURS[matrix], edge, width=2.5, alpha=alpha, pad=(-0.5,) * 4, key=key)
             if wordy:
-                plot.box(x, y, edge="ink", width=2.5, alpha=index in moving, key=f"round {key}")
                 words, size = number(round(value, 2), 2), min(round(cell.width / 3), 30)
                 plot.text(*centre_of(cell), words, "", size, "centre", room=cell.width - 4, key=key)
 

@@ -129,7 +129,7 @@ class Gates(ScriptedLesson[WeightsState]):
         table = self.table(state)
         return replace(self._remark(state.phase, table), score=", ".join(table.gates(table.L)))
 
-    def _remark(self, phase: str, table: "TruthTable") -> Caption:
+    def _remark(self, phase: str, table: TruthTable) -> Caption:
         match phase:
             case "neuron":
                 return Caption(

@@ -11,10 +11,10 @@ from ....plots.extent import Extent
 from ....plots.plot import Plot
 from ....plots.shapes import CIRCLE, SQUARE
 from ....text.numbers import lowered
+from ...drawing.lines import chord
 from ...drawing.shading import BEHIND_POINTS, NEGATIVE, POSITIVE, UNIT_COLOURS, signed
 from ...edits import Weight
 from ...maths.activations import sigmoid
-from ...maths.lines import chord
 from ...maths.propagation import Propagation
 from .truth_table import XNOR, TruthTable, short
 

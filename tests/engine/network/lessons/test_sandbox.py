@@ -15,8 +15,8 @@ from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.table import Column, Table
 from lectern.engine.network import weight_files
 from lectern.engine.network.data.shapes import SHAPES, generate
+from lectern.engine.network.drawing.lines import zero_curves
 from lectern.engine.network.lessons import LAB
-from lectern.engine.network.maths.lines import zero_curves
 from lectern.engine.network.settings import NetworkSettings
 from lectern.engine.plots.controls import Edit
 from lectern.engine.plots.extent import Extent

@@ -2,7 +2,7 @@ import contourpy
 import numpy as np
 import pytest
 
-from lectern.engine.network.maths.lines import chord, zero_curves
+from lectern.engine.network.drawing.lines import chord, zero_curves
 from lectern.engine.plots.extent import Extent
 
 SIDE = 24
