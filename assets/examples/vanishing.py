@@ -60,7 +60,7 @@ class Vanishing(Lesson):
         plot = slide.plot(title, (0.4, 10.6), (1e-9, 1e4), xlabel="layer", xticks=ticks, ylog=True)
         plot.horizontal(1)
         plot.bars(layers, state.lengths, "blue")
-        plot.label(layers[-1], state.lengths[-1], number(state.lengths[-1]), "ink", "centre")
+        plot.label(layers[-1], state.lengths[-1], number(state.lengths[-1]), "ink", "right")
         slope, z = ACTIVATIONS[self.activation][1], self.forward[-len(state.lengths)][1]
         units = slide.plot(f"The slopes g′(z) in layer {layers[-1]}", (-6, 6), (0, 1.1), xlabel="z")
         units.line(np.linspace(-6, 6, 241), slope(np.linspace(-6, 6, 241)), "muted")

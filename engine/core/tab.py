@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..errors import LecternError
 from ..plots.controls import Edit
 from ..plots.controls import OpenLesson as OpenLesson
 from .frame import Frame, frame_of
@@ -26,7 +27,17 @@ class TabModel:
         return self._stage or self._opened(OpenLesson(self.lab.lessons[0].name))
 
     def move(self, action: Callable[[Stage], Stage]) -> Frame:
-        return self.show(action(self.stage))
+        """A step that an own lesson cannot draw ends its run, so that a clicker can go on."""
+        before = self.stage
+        after = action(before)
+        try:
+            return self.show(after)
+        except LecternError as mistake:
+            if not (before.lab.is_own and after.cursor == before.cursor + 1):
+                raise
+            for run in before.runs:
+                run.fail_after(before.position(run), str(mistake))
+            return self.show(before)
 
     def apply(self, intent: Intent) -> Frame:
         if isinstance(intent, OpenLesson):

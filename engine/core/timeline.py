@@ -141,6 +141,10 @@ class Timeline:
         new._view = {key: getattr(settings, key) for key in self._view}
         return new
 
+    def fail_after(self, position: int, failure: str) -> None:
+        """The run ends here, because the next step cannot be shown."""
+        self.frontier, self._last, self.failure = position, self.state_at(position), failure
+
     def twin(self) -> "Timeline":
         """An equal timeline that computes on its own."""
         new = copy.copy(self)

@@ -110,6 +110,23 @@ def test_a_mistake_waits_unseen_by_the_class_until_it_is_mended(app, lesson, cod
     assert not app.message
 
 
+def test_a_clicker_gets_past_a_mistake_that_the_class_never_sees(app, tmp_path):
+    opened(app, written(tmp_path, with_draw("assert state.theta[0] < -2, 'secret'")))
+    app.menu("Lecture", "Add scene")
+    app.open("em")
+    app.menu("Lecture", "Add scene")
+    app.menu("Lecture", "Previous scene")
+    app.menu("Lecture", "Present in two windows")
+    for _ in range(2):
+        app.menu("Run", "Next")
+    hall = app.window.presentation.hall
+    before = hall.grab().toImage()
+    app.menu("Run", "Next")
+    assert "secret" in app.message and hall.grab().toImage() == before
+    app.menu("Run", "Next")
+    assert app.frame.stage.lab.name == "em"
+
+
 def test_an_endless_import_or_step_is_abandoned_and_the_lecture_saves(app, tmp_path, answers):
     app.window.opener.open(written(tmp_path, "while True: pass\n" + DESCENT))
     escape_when_stuck(app)
