@@ -131,7 +131,7 @@ def steps(
         for key, value in its_lab.spelt(settings).items()
     }
     if data is not None:
-        changes["source"] = _source(data, its_lab.name)
+        changes["source"] = _source(data, its_lab.lesson(lesson or its_lab.file_lesson))
     if "source" in changes and not lesson:
         changes = dict(its_lab.with_source(changes))
     stage = Stage.open(its_lab, batch.choose_lesson(its_lab, lesson, changes), changes)
@@ -213,7 +213,7 @@ class Steps(Sequence[Step]):
         return stage
 
 
-def _source(data: Any, lab: str) -> Any:
+def _source(data: Any, lesson: type[Lesson[Any]]) -> Any:
     from lectern.engine.opening import array_source  # only now, since its readers are slow to load
 
     parts = data if isinstance(data, tuple | list) and data else [data]
@@ -221,4 +221,4 @@ def _source(data: Any, lab: str) -> Any:
         return Path(parts[0]) if len(parts) == 1 else [Path(each) for each in parts]
     paired = isinstance(data, tuple) and len(data) == 2
     arrays = dict(zip("Xy", data if paired else [data], strict=False))
-    return array_source(arrays, lab if lab in labs.TITLES else "em")  # an own lesson takes a table
+    return array_source(arrays, as_image=".png" in getattr(lesson.file_kind(), "suffixes", ()))

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .core.setting_types import File
-from .core.settings import declarations
 from .errors import LecternError
 from .files import arrays
 from .files.images.arrays import array_photo
@@ -21,8 +20,8 @@ from .labs import TITLES, lab
 
 def file_kind(lab_name: str) -> File:
     its_lab = lab(lab_name)
-    kind = declarations(its_lab.lesson(its_lab.file_lesson).settings_type)["source"].kind
-    assert isinstance(kind, File)
+    kind = its_lab.lesson(its_lab.file_lesson).file_kind()
+    assert kind
     return kind
 
 
@@ -40,7 +39,7 @@ def read_source(paths: Sequence[Path], in_front: str) -> object:
     return read_tables(paths)
 
 
-def array_source(given: Mapping[str, ArrayLike], lab_name: str) -> object:
+def array_source(given: Mapping[str, ArrayLike], as_image: bool) -> object:
     """Arrays in memory, read as the variables of a .npz file are."""
     with naming(name := "data"):
         try:
@@ -52,7 +51,7 @@ def array_source(given: Mapping[str, ArrayLike], lab_name: str) -> object:
             raise Refusal("must be a path, or an array of real numbers.")
         worded = (key for key in labels if variables[key].dtype.kind not in "biuf")
         variables |= {key: variables[key].astype(str) for key in worded}
-        if file_kind(lab_name).holds is Photo:
+        if as_image:
             return array_photo(variables, Path(name))
         return matrix_table(variables, name, "")
 

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -38,7 +39,13 @@ class Lab:
 
     def with_source(self, changes: Changes) -> Changes:
         """With the file read, so that what it holds can choose the lesson."""
-        settings_type = self.lesson(self.file_lesson).settings_type
+        named = changes["source"]
+        suffix = Path(str(named[0] if isinstance(named, list | tuple) else named)).suffix.lower()
+        kinds = ((each, each.file_kind()) for each in self._file_lessons)
+        able = (
+            each for each, kind in kinds if kind and (suffix in kind.suffixes or each.takes(named))
+        )
+        settings_type = next(able, self._file_lessons[0]).settings_type
         steering = changes.keys() & settings_type().having(Effect.DATA)
         read = settings_type().changed({key: changes[key] for key in steering})
         return {**changes, "source": vars(read)["source"]}
@@ -52,9 +59,13 @@ class Lab:
             whole = each.whole_table if changes.keys() <= keys else None
             if whole and whole.fits(changes["source"], each is present):
                 return each
-        if present and present.takes_file and not present.whole_table:
-            return present
-        return self.lesson(self.file_lesson)
+        able = (each for each in (present, *self._file_lessons) if each and not each.whole_table)
+        return next((each for each in able if each.takes(changes["source"])), self._file_lessons[0])
+
+    @property
+    def _file_lessons(self) -> tuple[type[AnyLesson], ...]:
+        """The usual one first. Another may take another kind of file."""
+        return self.lesson(self.file_lesson), *self.lessons
 
     def settings(self, lesson: type[AnyLesson], changes: Changes) -> Settings:
         """Defaults, under what suits the file, under the lesson's preset, under the changes."""

@@ -14,7 +14,7 @@ from ..errors import LecternError
 from ..plots.controls import Edit
 from .caption import Caption
 from .schema import Record
-from .setting_types import SettingType
+from .setting_types import File, SettingType
 from .settings import Changes, Declaration, Settings, declarations
 from .slide import Slide
 from .working import Working
@@ -232,6 +232,17 @@ class Lesson(ABC, Generic[T]):
         """As its form has it, with only the values that this lesson can explain."""
         declared = declarations(cls.settings_type)[key]
         return replace(declared, kind=cls.offers.get(key, declared.kind))
+
+    @classmethod
+    def file_kind(cls) -> File | None:
+        """What it reads as its `source`, if it takes a file."""
+        kind = cls.declaration("source").kind if cls.takes_file else None
+        return kind if isinstance(kind, File) else None
+
+    @classmethod
+    def takes(cls, source: object) -> bool:
+        """Whether it can run on this table or image."""
+        return (kind := cls.file_kind()) is not None and isinstance(source, kind.holds)
 
     @classmethod
     def with_inputs(cls, changes: Changes) -> Changes:

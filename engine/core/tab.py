@@ -69,7 +69,8 @@ class TabModel:
 
     def _opened(self, wish: OpenLesson) -> Stage:
         lesson = self.lab.lesson(wish.name)
-        keeps = lesson.keeps_file and "source" not in wish.changes
+        keeps = lesson.keeps_file and lesson.takes(self._last_file.get("source"))
+        keeps &= "source" not in wish.changes
         changes = {**(self._last_file if keeps else {}), **wish.changes}
         return Stage.open(self.lab, lesson, changes).seek(
             lesson.opens_at if wish.at is None else wish.at

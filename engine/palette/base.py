@@ -84,8 +84,8 @@ class PaletteLesson(Lesson[T]):
 
     def fit(self, image: Original, k: int) -> Bytes:
         """The palette at the end of a whole run."""
-        kmeans = self.kmeans(image)
-        return self.space.colours(kmeans.converge(self.first_centres(kmeans.cloud, k)).centres)
+        centres = self.first_centres(image.cloud(self.space), k)
+        return self.space.colours(self.kmeans(image).converge(centres).centres)
 
     @property
     def notices(self) -> tuple[str, ...]:

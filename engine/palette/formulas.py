@@ -14,6 +14,11 @@ def whole(value: float) -> str:
     return text(f"{value:,.0f}".replace("-", "−"))
 
 
+def grouped(value: float) -> str:
+    """A large sum, with a decimal unless it is whole."""
+    return text(f"{value:,.{int(value % 1 != 0)}f}".replace("-", "−"))
+
+
 def swatch(colour: Bytes) -> str:
     return r"\swatch{" + hex_of(colour) + "}"
 

@@ -4,18 +4,16 @@
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Bytes, Floats
+from ..arrays import Bytes
 from ..core.caption import Caption
-from ..core.schema import ARRAY, NUMBER, WHOLE, Each, Maybe, state
 from ..core.settings import Changes
 from ..core.slide import Series, Slide
-from ..core.state import State, Stop
 from ..core.working import Working
 from ..core.worksheet import Topic
 from ..plots.colours import hex_of
@@ -24,12 +22,14 @@ from ..plots.extent import round_span
 from ..text.claims import Claim, say
 from ..text.formulas import brackets, lit, text
 from ..text.numbers import count, number
-from . import base, formulas
-from .base import PaletteLesson
+from . import formulas, lloyd
+from .base import PaletteLesson, reading_colours
 from .data.compressed import Compressed
 from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
+from .lloyd import KMeansState
+from .maths.cloud import Cloud
 from .maths.fixed import uniform
-from .maths.kmeans import MOST_ITERATIONS, KMeans, assign, distortion
+from .maths.kmeans import KMeans, assign
 from .maths.recent import Recent
 from .pictures.cloud import ColourCloud, Projection
 from .pictures.photo import Compression, Probe, Swatches
@@ -48,55 +48,26 @@ _STARTS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class KMeansState(State):
-    """Its phases are start, assign and move."""
-
-    centres: Floats  # k × 3
-    assigned_to: Floats  # where the centres stood at the last assignment
-    distortion: float | None = None  # J; there is none before the first assignment
-    distortion_before: float | None = None  # one step earlier
-    revived: tuple[int, ...] = ()  # empty clusters that this move gave a pixel
-
-
 class KMeansLesson(PaletteLesson[KMeansState]):
     worksheet = Topic(assignment, {"move": update})
-    schema = state(
-        KMeansState,
-        centres=ARRAY,
-        assigned_to=ARRAY,
-        distortion=Maybe(NUMBER),
-        distortion_before=Maybe(NUMBER),
-        revived=Each(WHOLE),
-    )
-    curves_along = "step"
+    schema, curves_along = lloyd.SCHEMA, "step"
     pace = 2.5
+    photo_share = 1.3  # in width, against the colour cloud's 1
 
     @cached_property
     def algorithm(self) -> KMeans:
         return self.kmeans(self.data.fitted)
 
+    @property
+    def cloud(self) -> Cloud:
+        return self.data.fitted.cloud(self.space)
+
     def start(self) -> KMeansState:
-        centres = self.first_centres(self.algorithm.cloud, self.settings.k)
+        centres = self.first_centres(self.cloud, self.settings.k)
         return KMeansState(centres=centres, assigned_to=centres)
 
     def step(self, state: KMeansState) -> KMeansState:
-        if state.phase != "assign":
-            mu = state.centres
-            new = KMeansState(iteration=state.iteration, phase="assign", centres=mu, assigned_to=mu)
-            return replace(new, distortion=self.distortion(new), distortion_before=state.distortion)
-        moved = self.algorithm.iterate(state.centres, state.distortion_before)
-        limit = Stop.LIMIT if state.iteration + 1 >= MOST_ITERATIONS else None
-        return KMeansState(
-            iteration=state.iteration + 1,
-            phase="move",
-            stop=Stop.FIXED_POINT if moved.fixed else Stop.CONVERGED if moved.converged else limit,
-            centres=moved.centres,
-            assigned_to=state.centres,
-            distortion=moved.distortion,
-            distortion_before=state.distortion,
-            revived=moved.revived,
-        )
+        return lloyd.half_step(self.algorithm, state)
 
     def edit(self, state: KMeansState, edit: Edit) -> Changes:
         """The one edit picks the colour at a place in the image, to start a centre there."""
@@ -120,24 +91,17 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         return [f"{axis}{j + 1}" for j in range(k) for axis in self.space.axes]
 
     def measure(self, state: KMeansState) -> dict[str, float]:
-        """Steps count from the first assignment, whose J is also the start's."""
-        steps = 2 * state.iteration - (state.phase == "move")
         centres = zip(self._coordinates, state.centres.ravel().tolist(), strict=True)
-        return {"step": steps, "J": self.distortion(state), **dict(centres)}
+        return lloyd.measures(self.algorithm, state) | dict(centres)
 
     def report(self, state: KMeansState) -> dict[str, Any]:
-        own = {"centres": state.centres, "distortion": self.distortion(state)}
+        own = {"centres": state.centres, "distortion": lloyd.distortion_of(self.algorithm, state)}
         return super().report(state) | own
 
     @property
     def dithers_late(self) -> bool:
         shown = self.data.shown
         return self.settings.dither and shown.width * shown.height > DITHERED_LIVE_UP_TO
-
-    def distortion(self, state: KMeansState) -> float:
-        """A state that has no J yet gets that of assigning to its centres."""
-        x, mu = self.algorithm.cloud, state.centres
-        return distortion(x, mu, assign(x, mu)) if state.distortion is None else state.distortion
 
     def probe(self, state: KMeansState) -> Probe | None:
         """The pixel that is pointed at or chosen, unless it is transparent."""
@@ -153,25 +117,15 @@ class KMeansLesson(PaletteLesson[KMeansState]):
 
     def caption(self, state: KMeansState) -> Caption:
         result = self.compressed(state)
-        if state.phase == "start":
-            words, following, place = self._start_caption(state), "assign", "start"
-        elif state.phase == "assign":
-            words, following = self._assign_caption(state), "move"
-            place = f"iteration {state.iteration + 1} · part 1 of 2"
-        else:
+        if state.phase == "move":
             words = _end(result) if state.stop else self._move_caption(state)
-            following, place = "assign", f"iteration {state.iteration} · part 2 of 2"
+        else:
+            words = (self._start_caption if state.phase == "start" else self._assign_caption)(state)
         score = f"PSNR {decibels(result.psnr)} · {count(state.iteration, 'iteration')}"
-        return replace(words, next=following, place=place, score=score)
+        return replace(lloyd.placed(words, state), score=score)
 
     def verdict(self, state: KMeansState) -> str:
-        after = f"after {count(state.iteration, 'iteration')}"
-        if state.stop is Stop.FIXED_POINT:
-            return f"Converged {after}: no centre moves."
-        if state.stop is Stop.CONVERGED:
-            share = 100 * self.settings.tolerance
-            return f"Converged {after}: the last lowered J by under {share:g}%."
-        return f"Stopped {after}, the limit, with J still falling."
+        return lloyd.verdict(self.algorithm, state)
 
     def compare(self, state: KMeansState, other: Self, other_state: KMeansState) -> Caption:
         caption, left, right = self.caption(state), other, self
@@ -189,7 +143,8 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         if state.phase == "start":
             sentence = f"{caption.sentence} {sentence}"
         values = (
-            f"J_{{{text(side)}}} = {lit(formulas.distortion(run.distortion(at)))}"
+            f"J_{{{text(side)}}} = "
+            + lit(formulas.distortion(lloyd.distortion_of(run.algorithm, at)))
             + ("" if left.space == right.space else text(f" in {run.space.name}"))
             for side, run, at in (("left", left, other_state), ("right", right, state))
         )
@@ -234,8 +189,8 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         return Caption("Start", sentence, r"\quad ".join(parts))
 
     def _assign_caption(self, state: KMeansState) -> Caption:
-        sentence = f"Each pixel joins its nearest centre. {_fall(state)}"
-        empty = np.flatnonzero(assign(self.algorithm.cloud, state.centres).sizes == 0)
+        sentence = f"Each pixel joins its nearest centre. {lloyd.fall(state)}"
+        empty = np.flatnonzero(assign(self.cloud, state.centres).sizes == 0)
         if len(empty):
             who = f"Centre {empty[0] + 1} is" if len(empty) == 1 else f"{len(empty)} centres are"
             sentence = f"Each pixel joins its nearest centre. {who} nearest to no pixel at all."
@@ -254,7 +209,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
     def _move_caption(self, state: KMeansState) -> Caption:
         """Of the centre that is pointed at; else an empty one; else the one that moves most."""
         space, shifts = self.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
-        assigned = assign(self.algorithm.cloud, state.assigned_to)
+        assigned = assign(self.cloud, state.assigned_to)
         empty = np.flatnonzero(assigned.sizes == 0).tolist()
         pointed = self.settings.pointed_swatch
         j = pointed if 0 <= pointed < len(shifts) else (empty or [int(shifts.argmax())])[0]
@@ -273,7 +228,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
                 )
                 formula = rf"{undefined} ← \arg\max_{{x_i}} {OWN_ERROR} = {value}"
                 return Caption("Move", sentence, formula)
-            sizes = assign(self.algorithm.cloud, state.centres).sizes
+            sizes = assign(self.cloud, state.centres).sizes
             pixels = count(int(sizes[j]), "pixel")
             sentence = f"{alone}, so it stays put. " + say(
                 Claim(sizes[j], f"With the others moved, it is nearest to {pixels}."),
@@ -281,17 +236,17 @@ class KMeansLesson(PaletteLesson[KMeansState]):
             )
             return Caption("Move", sentence, f"{undefined} = {value}")
         clusters = self.algorithm.revive(assigned)[0]
-        sums = brackets([whole(each)] for each in clusters.sums[j].tolist())
+        sums = brackets([formulas.grouped(each)] for each in clusters.sums[j].tolist())
         return Caption(
             "Move",
-            f"Each centre moves to the mean colour of its pixels. {_fall(state)}",
+            f"Each centre moves to the mean colour of its pixels. {lloyd.fall(state)}",
             rf"{name} ← {mean} = \frac{{1}}{{{whole(clusters.sizes[j])}}} {sums} = {value}"
-            rf"\quad {text('was')} \, {swatch(space.colours(state.assigned_to[j]))}"
+            rf"\quad {text('was')} \quad {swatch(space.colours(state.assigned_to[j]))}"
             + vector(state.assigned_to[j]),
         )
 
     def draw(self, state: KMeansState, slide: Slide) -> None:
-        photo = self.draw_photo(state, slide)
+        photo = self.draw_photo(state, slide, self.photo_share)
         note = "in their own colours" if state.phase == "start" else "coloured by centre"
         slide.panel(
             f"Pixels in {self.space.name} space",
@@ -302,7 +257,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         ).custom(self._cloud(state, slide, photo))
         self.draw_distortion(slide)
 
-    def draw_photo(self, state: KMeansState, slide: Slide) -> Compression:
+    def draw_photo(self, state: KMeansState, slide: Slide, share: float = 1.3) -> Compression:
         shown, settings, file = self.data.shown, self.settings, self.compressed(state)
         view = view_of(shown, settings.zoom)
         lit = settings.pointed_swatch if settings.pointed_swatch < len(state.centres) else -1
@@ -321,7 +276,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         )
         hint = "Hover a pixel or a swatch. Right-click to start a centre there. Scroll to zoom."
         note = f"{shown.width:,} × {shown.height:,} pixels"
-        slide.panel(shown.name, "photo", note=note, hint=hint, share=1.3).custom(photo)
+        slide.panel(shown.name, "photo", note=note, hint=hint, share=share).custom(photo)
         return photo
 
     def draw_distortion(self, slide: Slide) -> None:
@@ -333,7 +288,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
     def _cloud(self, state: KMeansState, slide: Slide, photo: Compression) -> ColourCloud:
         # The history has a row for each half-step: the step, J, then every centre.
         stops = slide.history.rows[::2, 2:].reshape(-1, *state.centres.shape)[: state.iteration]
-        cloud = self.algorithm.cloud
+        cloud = self.cloud
         return ColourCloud.of(
             Projection.of(cloud, self.settings.turn),
             cloud,
@@ -363,28 +318,8 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         return image, Swatches(palette, clusters.sizes / clusters.sizes.sum(), lit)
 
     def working(self, before: KMeansState | None, state: KMeansState) -> Working:
-        algorithm, (work, present) = (
-            self.algorithm,
-            base.reading_colours(self.data.fitted, self.space),
-        )
-        clusters = assign(algorithm.cloud, state.assigned_to)
-        c, J = clusters.labels.take(present).astype(int) + 1, self.distortion(state)
-        sizes = "Σᵢ n[i], over the colours with c[i] = j"
-        if state.phase != "move":
-            work.reads(mu=state.centres).finds("c", c, base.NEAREST.format("mu"))
-            return work.finds("N", clusters.sizes, sizes).finds("J", J, base.ERROR.format("mu"))
-        work.reads("c has each colour's cluster, from 1.", c=c, mu_old=state.assigned_to)
-        if state.revived:
-            worst = algorithm.cloud.worst_served(clusters, len(state.revived))
-            work.reads(
-                "First, each empty cluster in `revived` takes one pixel "
-                "of that row of X in `taken`.",
-                revived=np.array(state.revived) + 1,
-                taken=present.searchsorted(worst) + 1,
-            )
-        work.finds("N", algorithm.revive(clusters)[0].sizes, sizes)
-        rule = "Σᵢ n[i] X[i] / N[j], over the same colours; or mu_old[j] if N[j] = 0"
-        return work.finds("mu", state.centres, rule).finds("J", J, base.ERROR.format("mu"))
+        work, present = reading_colours(self.data.fitted, self.space)
+        return lloyd.working(work, present, self.algorithm, state)
 
 
 def _end(result: Compressed) -> Caption:
@@ -395,11 +330,3 @@ def _end(result: Compressed) -> Caption:
         f"{count(bits.each, 'bit')}, not 24.",
         rf"{formulas.psnr(result)} \qquad {formulas.bit_count(bits, worked=False)}",
     )
-
-
-def _fall(state: KMeansState) -> str:
-    now = formulas.distortion(state.distortion or 0)
-    if state.distortion_before is None:
-        return f"The mean squared distance J is {now}."
-    before = formulas.distortion(state.distortion_before)
-    return f"J is still {now}." if before == now else f"J falls from {before} to {now}."

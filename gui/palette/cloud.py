@@ -39,7 +39,9 @@ class ColourCloudView(PanelView[PaletteSettings, ColourCloud]):
         places = canvas.glide("centres", _placed(axes, cloud.centres), snap=2)
         with canvas.clipped(area):
             axes.group(_cube, cloud.projection)
-            Axes(rimmed, area, axes.extent, bare=True).dots(cloud.dots, 10 if axes.zoomed else 8)
+            Axes(rimmed, area, axes.extent, bare=True).dots(
+                cloud.dots, 10 if axes.zoomed or area.width() > 700 else 8
+            )
             _centres(axes, places, cloud)
         x, y, names = area.right() - 46, area.bottom() - 44, SPACES[run.settings.space].axes
         canvas.reuse(_compass, x, y, names, cloud.projection)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColorSpace, QGuiApplication, QImage
 
 from lectern.engine import labs, opening
 from lectern.engine.core.lesson import AnyLesson, Input
-from lectern.engine.core.setting_types import File
 from lectern.engine.files.images.photo import Photo, check_size, without_idle_alpha
 from lectern.engine.files.tables.settings import TableSettings
 from lectern.engine.files.tables.table import Table
@@ -103,10 +102,10 @@ class Opener(QObject):
 
         def work() -> tuple[object, str, type[AnyLesson]]:
             source = read()
-            if present and in_front not in labs.TITLES and _takes(present, source):
+            if present and in_front not in labs.TITLES and present.takes(source):
                 return source, in_front, present
             chosen = in_front if in_front in labs.TITLES and not at_launch else None
-            lab = opening.lab_for(source, chosen)
+            lab = in_front if present and present.takes(source) else opening.lab_for(source, chosen)
             return source, lab, labs.lab(lab).lesson_for({"source": source}, present)
 
         def done(result: tuple[object, str, type[AnyLesson]]) -> None:
@@ -138,11 +137,6 @@ class Opener(QObject):
         dialog.accepted.connect(accepted)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
-
-
-def _takes(lesson: type[AnyLesson], source: object) -> bool:
-    kind = lesson.declaration("source").kind if lesson.takes_file else None
-    return isinstance(kind, File) and isinstance(source, kind.holds)
 
 
 def _photo_of(image: QImage) -> Photo:

@@ -1,7 +1,10 @@
 """The k-means palette tab."""
 
 from ...core.lab import Lab, lessons_in
+from ...core.settings import Changes
+from ...files.images.photo import Photo
 from ..base import FINISHED
+from .plane import without_labels
 
 LESSONS = lessons_in(
     __name__,
@@ -13,5 +16,18 @@ LESSONS = lessons_in(
     "rivals",
     "empty-cluster",
     "sandbox",
+    "plane",
 )
-LAB = Lab("palette", LESSONS, "sandbox", suited_to=lambda given: {**FINISHED, "preview": True})
+
+
+def _suited_to(given: Changes) -> Changes:
+    return {**FINISHED, "preview": True} if isinstance(given["source"], Photo) else {"k": 3}
+
+
+LAB = Lab(
+    "palette",
+    LESSONS,
+    "sandbox",
+    _suited_to,
+    points_shown=lambda run, erased: without_labels(run[0].table_points()),
+)

@@ -11,3 +11,4 @@ class AssignAndMove(KMeansLesson):
     shown = "photo", "k", "start", "view"
     more = "seed", "space", "dither", "empty", "tolerance", "preview"
     opens_at = 1
+    photo_share = 0.8

@@ -2,13 +2,14 @@
 
 from ...core.lesson import Versus
 from ...core.slide import Slide
-from ..kmeans import KMeansLesson, KMeansState
+from ..kmeans import KMeansLesson
+from ..lloyd import KMeansState
 from ..pictures.photo import Photograph
 
 
 class BadStart(KMeansLesson):
-    title = "A bad start"
-    point = "k-means finds a local minimum, and the start decides which."
+    title = "Can a start be bad?"
+    point = "k-means only goes downhill, so its start can decide where it ends."
 
     preset = {"start": "kmeans++", "preview": True, "photo": "balloons", "k": 6, "seed": 4}
     versus = Versus({"start": "random"}, ("Random pixels", "k-means++"))

@@ -56,8 +56,8 @@ class IndexedPalette(NamedTuple):
 
 
 class BitCount(PalettesLesson):
-    title = "24 bits to 4"
-    point = "With 16 colours a pixel needs 4 bits, and the palette adds little."
+    title = "Counting the bits"
+    point = "With k colours a pixel needs ⌈log₂ k⌉ bits, and the palette is sent once."
 
     preset = {**COFFEE, "pixel": (0.681, 0.329)}
     shown, more = ("photo", "k"), ("seed", "space")
@@ -87,7 +87,7 @@ class BitCount(PalettesLesson):
             return Caption(
                 "24 bits",
                 "A pixel is three numbers from 0 to 255, red, green and blue, of eight bits each.",
-                f"x = {swatch(colour)}({decimal}) = {lit(text(binary))}",
+                f"x = {swatch(colour)}({decimal}) → {lit(text(binary))}",
             )
         if state.iteration == 1:
             distinct = self.data.shown.histogram.distinct
@@ -104,7 +104,7 @@ class BitCount(PalettesLesson):
                 count(bits.each, "bit"),
                 "Each pixel now keeps only the number of its colour in the palette.",
                 rf"{swatch(colour)} → {swatch(result.palette[index])} \quad c = {index}"
-                rf" = {lit(text(bits.binary(index)))} \qquad ⌈\log_2 {bits.k}⌉"
+                rf" → {lit(text(bits.binary(index)))} \qquad ⌈\log_2 {bits.k}⌉"
                 f" = {text(count(bits.each, 'bit'))}",
             )
         if state.iteration == 3:
@@ -120,8 +120,8 @@ class BitCount(PalettesLesson):
             "This PNG also holds the transparency, which the count leaves out, and zips it all."
             if result.pixels.shape[2] == 4
             else "A PNG adds headers, and zips the indices losslessly: neighbours often share one.",
-            f"8 × {text(f'{size:,} bytes')} = {lit(text(f'{8 * size:,} bits'))}"
-            rf"\quad {text('against')} \quad {text(f'{bits.after:,} counted')}",
+            f"8 × {whole(size)} = {lit(text(f'{8 * size:,} bits'))}"
+            rf"\quad {text('against the count of')} \quad {text(f'{bits.after:,} bits')}",
         )
 
     def verdict(self, state: PalettesState) -> str:

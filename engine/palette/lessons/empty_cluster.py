@@ -9,3 +9,4 @@ class EmptyCluster(KMeansLesson):
 
     preset = {"start": "uniform"}
     shown, more = ("empty", "photo", "k", "start"), ("view", "seed", "space", "tolerance")
+    photo_share = 0.8

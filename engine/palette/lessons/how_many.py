@@ -9,6 +9,7 @@ from ...core.caption import Caption
 from ...core.slide import Slide
 from ...core.worksheet import Topic
 from ...plots.extent import Extent
+from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import formulas
@@ -42,7 +43,7 @@ class TradeOff(NamedTuple):
 
 class HowMany(PalettesLesson):
     title = "How many colours?"
-    point = "Each doubling of k costs one bit a pixel, and buys less than the last."
+    point = "Each doubling of k costs one more bit a pixel. What does that buy?"
 
     preset = {"start": "best", "photo": "coffee"}
     shown, more = ("photo",), ("start", "seed", "space")
@@ -77,10 +78,11 @@ class HowMany(PalettesLesson):
     def verdict(self, state: PalettesState) -> str:
         errors = [each.rms_error for each in self.results(state)]
         first, last = errors[0] - errors[1], errors[-2] - errors[-1]
+        gains = -np.diff(errors)
         return (
-            f"The second bit lowers the RMS error by {number(first, 1)}, "
+            f"The second bit lowers the RMS error by {number(round(first, 1), 1)}, "
             f"and the eighth by {number(round(last, 1), 1)}."
-        )
+        ) + say(Claim((np.diff(gains) < 0).all(), " Each bit buys less than the last."))
 
     def draw(self, state: PalettesState, slide: Slide) -> None:
         view = view_of(self.data.shown, self.settings.zoom, THUMBNAIL_SIDE)

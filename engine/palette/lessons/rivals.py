@@ -20,7 +20,7 @@ RIVALS = "Uniform", "Median cut", "k-means"
 
 class Rivals(PalettesLesson):
     title = "Against simpler palettes"
-    point = "A palette fitted to the image beats a fixed one, and revising it beats cutting once."
+    point = "A fixed grid, one round of cuts, or k-means: which palette serves this image best?"
 
     preset = COFFEE
     shown, more = ("photo", "k"), ("dither", "seed")
@@ -41,9 +41,10 @@ class Rivals(PalettesLesson):
     def caption(self, state: PalettesState) -> Caption:
         result = self.compressed(state)
         grid = " × ".join(map(str, uniform_levels(self.settings.k)))
+        unused = (result.shares == 0).sum()
         sentence = (
             f"A {grid} grid of colours, chosen without a look at the image. "
-            f"Nearly unused, with under 1% of the pixels: {(result.shares < 0.01).sum()} of them.",
+            + (f"No pixel uses {unused} of them." if unused else "Every one of them is used."),
             "Halve the fullest box of pixels across its longest side, again and again. "
             "No cut is ever revised.",
             "Assign and move revise the colours again and again, to lower the squared error.",

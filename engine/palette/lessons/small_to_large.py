@@ -1,5 +1,6 @@
 """Fit the palette on a small image, and apply it to the large one."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +24,7 @@ from ..worksheets import assignment
 
 class SmallToLarge(PalettesLesson):
     title = "Fit small, apply large"
-    point = "A palette found on a few pixels serves them all."
+    point = "A palette found on a few pixels can be applied to them all."
 
     preset = {**COFFEE, "small_side": 32}
     shown, more = ("photo", "k", "small_side"), ("fit_on", "start", "seed", "space")
@@ -83,7 +84,9 @@ class SmallToLarge(PalettesLesson):
         return Caption(
             "What did it cost?",
             "For comparison, k-means on every pixel of the large image.",
-            f"{text(decibels(full))} − {text(decibels(cheap))}"
+            lit(text("Both are exact."))
+            if cheap == full == math.inf
+            else f"{text(decibels(full))} − {text(decibels(cheap))}"
             f" = {lit(text(decibels(formulas.gain(full, cheap))))}",
         )
 

@@ -1,6 +1,5 @@
 """An image's colours as weighted points in a space, and the clusters that centres make of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +28,7 @@ class Clusters:
 class Cloud(Blocks):
     def __init__(self, histogram: Histogram, space: Space) -> None:
         self.histogram, self.space = histogram, space
+        self.count, self.origin = histogram.pixels, 0.0
         blocks, length = histogram.codes.shape
         lifted = np.ones((blocks, 4, length), np.float32)
         self.sum_of_squares = 0.0  # Σ‖x‖² over the pixels
@@ -87,8 +87,3 @@ class Cloud(Blocks):
                     own = labels.take(colours).astype(np.intp)
                     totals += sign * np.array([np.bincount(own, each, k) for each in moments])
         return totals
-
-
-def remembered(assign: Callable[[Cloud, Floats], Clusters]) -> Callable[[Cloud, Floats], Clusters]:
-    """A step, its caption and its picture all ask for the same assignment."""
-    return lambda cloud, mu: cloud.assignments.get(mu.tobytes(), lambda: assign(cloud, mu))

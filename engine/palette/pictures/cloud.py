@@ -44,7 +44,6 @@ class Projection:
         # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
         self.cube = np.dstack([edges[:, :-1] @ self.basis, edges[:, 1:] @ self.basis])
         self.corners = cloud.space.points(CORNERS) @ self.basis
-        self.extent = Extent.around(self.cube.reshape(-1, 2).T, 0.04)
 
     @staticmethod
     def of(cloud: Cloud, turn: tuple[float, ...]) -> "Projection":
@@ -81,7 +80,9 @@ class ColourCloud:
             colours[labels == swatches.lit] = LIT
             empty = clusters.sizes == 0
             empty[list(revived)] = False
-        dots = Dots(seen.extent, seen.xy, colours, None, None)
+        # The pixels fill the panel, though the cube may then run out of it.
+        extent = Extent.around(np.hstack([seen.xy, (stops[0] @ seen.basis).T]), 0.08)
+        dots = Dots(extent, seen.xy, colours, None, None)
         centres, trails = stops[-1] @ seen.basis, _thinned(stops[:-1]) @ seen.basis
         return cls(seen, dots, centres, trails, empty, swatches, probe)
 

@@ -51,7 +51,9 @@ fault = runpy.run_path(ASSETS / "notebook_check.py")["fault"]
 
 def opened(lab_name, lesson_name, changes):
     lab = labs.lab(lab_name)
-    own = {"source": PHOTO} if lab_name == "palette" else QUICKER.get(lesson_name, {})
+    own = (
+        {"source": PHOTO} if lab.lesson(lesson_name).takes(PHOTO) else QUICKER.get(lesson_name, {})
+    )
     return Stage.open(lab, lab.lesson(lesson_name), own | changes)
 
 

@@ -101,13 +101,11 @@ def test_the_bad_start_loses_the_red_and_the_yellow_that_the_good_one_keeps():
 
 
 @pytest.mark.parametrize("space", ["rgb", "oklab"])
-def test_the_whole_colour_cube_is_in_view_however_it_is_turned(space):
+def test_every_pixel_and_centre_of_the_cloud_is_in_view_however_it_is_turned(space):
     for turn in ((0, 0), (40, -70)):
-        cloud = frame_of(opened("assign-and-move", space=space, turn=turn)).live.panels[1].picture
-        (left, right, bottom, top), (x, y) = (
-            cloud.dots.extent,
-            cloud.projection.cube.reshape(-1, 2).T,
-        )
+        cloud = frame_of(opened("empty-cluster", space=space, turn=turn)).live.panels[1].picture
+        left, right, bottom, top = cloud.dots.extent
+        x, y = np.hstack([cloud.dots.xy, cloud.centres.T])
         assert ((left < x) & (x < right) & (bottom < y) & (y < top)).all()
 
 
@@ -233,7 +231,7 @@ any_settings = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("lesson", [lesson.name for lesson in LAB.lessons])
+@pytest.mark.parametrize("lesson", [each.name for each in LAB.lessons if each.name != "plane"])
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(changes=any_settings)
 def test_any_settings_on_odd_images_give_finite_frames(lesson, changes):

@@ -171,3 +171,12 @@ def test_every_lesson_draws_odd_images(tab, tmp_path, size):
         tab.seek(10**6)
         assert tab.frame.finished
         assert not tab.message
+
+
+def test_a_centre_in_the_plane_is_dragged_and_the_cells_follow(app):
+    app.open("palette", "plane")
+    app.drag(app.grips()[0], app.axes().point(-2, 1))
+    assert app.run.state.centres[0] == pytest.approx([-2, 1], abs=0.03)
+    before = app.pixels(0)
+    app.key("Right")
+    assert (app.pixels(0) != before).any(axis=2).mean() > 0.3

@@ -8,7 +8,8 @@ from sklearn.cluster import KMeans as ScikitKMeans
 
 from lectern.engine.core.state import Stop
 from lectern.engine.palette.data.original import Original
-from lectern.engine.palette.kmeans import KMeansLesson, KMeansState
+from lectern.engine.palette.kmeans import KMeansLesson
+from lectern.engine.palette.lloyd import KMeansState
 from lectern.engine.palette.maths.codes import pack, unpack
 from lectern.engine.palette.maths.fixed import median_cut, uniform
 from lectern.engine.palette.maths.kmeans import assign, distortion
