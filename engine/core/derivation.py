@@ -28,9 +28,15 @@ class Line:
     right_value: str
     lights: str  # the part of the picture that it is about, by a name that the lab's panels know
     veiled: bool = False
+    far: bool = False  # it is an approximation, and these values are too far apart for "≈"
+
+    @property
+    def in_numbers(self) -> str:
+        relation = r"\text{ vs }" if self.far else self.relation
+        return f"{self.left_value} {relation} {self.right_value}"
 
     def unanswered(self) -> "Line":
-        return replace(self, right=BLANK, left_value="?", right_value="?", veiled=True)
+        return replace(self, right=BLANK, left_value="?", right_value="?", veiled=True, far=False)
 
 
 class Sides(NamedTuple):
@@ -40,9 +46,14 @@ class Sides(NamedTuple):
     relation: Relation
     right: float | Floats
 
+    @property
+    def far(self) -> bool:
+        """Whether it is an approximation that is more than 10% out."""
+        return self.relation == "≈" and not np.allclose(self.right, self.left, 0.1, 1e-11)
+
     def line(self, rule: str, left: str, right: str, lights: str = "", decimals: int = 3) -> Line:
-        values = (written(side, decimals) for side in (self.left, self.right))
-        return Line(rule, left, self.relation, right, next(values), next(values), lights)
+        values = written(self.left, decimals), written(self.right, decimals)
+        return Line(rule, left, self.relation, right, *values, lights, far=self.far)
 
 
 def written(value: float | Floats, decimals: int = 3) -> str:

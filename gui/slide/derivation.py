@@ -64,7 +64,7 @@ def rows_of(lines: Sequence[Line]) -> list[Row]:
     rows, indent, last = [], 0.0, None
     for place, line in enumerate(lines, 1):
         formula = f"{{}} {line.relation} {line.right}"
-        numbers = f"{line.left_value} {line.relation} {line.right_value}"
+        numbers = line.in_numbers
         if line.left == last:
             rows.append(Row(place, line, formula, indent, numbers))
         else:

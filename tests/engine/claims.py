@@ -161,7 +161,7 @@ def _formulas(frame, run):
         for line in frame.caption.lines:
             yield f"{line.left} = {line.left_value}"
             yield f"{line.right} = {line.right_value}"
-            yield f"{line.left_value} {line.relation} {line.right_value}"
+            yield "" if line.far else line.in_numbers
     for panel in _shown_panels(frame, run):
         yield from (each.tex for each in every_shape(panel.picture) if isinstance(each, Formula))
 

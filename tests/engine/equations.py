@@ -68,9 +68,10 @@ def evaluated(side, functions=None):
 
 def holds(left, relation, right):
     """Between two Values. Where a matrix has dots for some entries, those are not compared."""
+    zero = any(each.at.size == 1 and not each.at.any() for each in (left, right))  # of any shape
     if left.at.shape != right.at.shape:
         left, right = _aligned(left, right)
-    if left.at.shape != right.at.shape:
+    if left.at.shape != right.at.shape and not zero:
         return False
     with np.errstate(invalid="ignore"):
         size = np.nan_to_num(np.maximum(abs(left.at), abs(right.at)), posinf=0)
