@@ -54,7 +54,7 @@ class AveragingProof(Proof):
     def draw_sliders(self, slide: Slide) -> None:
         family, theta = self.under.family, self.under.theta
         hint = "Drag θ, and every line follows."
-        rows = slide.panel("Drag θ", "sliders", hint=hint, share=0.26).diagram()
+        rows = slide.panel(f"{family.name}: drag θ", "sliders", hint=hint, share=0.26).diagram()
         for row, (low, high) in enumerate(slider_ranges(family).tolist()):
             area = 0, row / len(theta), 1, (row + 1) / len(theta)
             track = rows.inset((low, high), style="diagram", area=area, margin=(170, 3, 30, 5))

@@ -34,7 +34,7 @@ class JointsLesson(TablesLesson[T]):
         return np.reshape(self.given, (2, ROWS, COLUMNS))
 
     def numbers(self, state: T) -> dict[str, Any]:
-        """The tables, their KL and its parts."""
+        """The tables, their KL and its parts. A row that never happens has no KL."""
         p, q = self.joints
         rows = np.array(list(map(info.kl, info.conditionals(p), info.conditionals(q))))
         return {
@@ -43,14 +43,26 @@ class JointsLesson(TablesLesson[T]):
             "unit": self.unit,
             "joint": info.kl(p, q) / self.nats,
             "marginal": info.kl(p.sum(axis=1), q.sum(axis=1)) / self.nats,
-            "rows": rows / self.nats,
+            "rows": np.where(p.any(axis=1), rows / self.nats, np.nan),
             "conditional": info.weighted(p.sum(axis=1), rows).sum() / self.nats,
         }
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        p, q = self.joints.sum(axis=2) > 0
+        undefined = tuple(
+            f"Q(X = {x}) is 0, so Q(Y | X = {x}) is undefined. Its KL is counted as ∞."
+            if p[x]
+            else f"P(X = {x}) is 0, so P(Y | X = {x}) is undefined. That row has no weight."
+            for x in np.flatnonzero(~(p & q))
+        )
+        return undefined + super().notices
 
     def working(self, before: T | None, state: T) -> Working:
         known, work = self.numbers(state), self.reading(*self.joints)
         work.reads("Each has a row for each x, and a column for each y.")
         work.finds("KL_joint", known["joint"], KL_RULE)
         work.finds("KL_marginal", known["marginal"], "Σ P(x) log(P(x) / Q(x))")
-        work.finds("KL_rows", known["rows"], "for each x, Σ P(y | x) log(P(y | x) / Q(y | x))")
+        rule = "for each x, Σ P(y | x) log(P(y | x) / Q(y | x)), taken as 0 where P(x) is"
+        work.finds("KL_rows", np.where(np.isnan(known["rows"]), 0.0, known["rows"]), rule)
         return work.finds("KL_conditional", known["conditional"], "Σ P(x) KL_rows")

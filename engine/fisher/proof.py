@@ -64,9 +64,7 @@ class Proof(ScriptedLesson[ProofState]):
             rule, left, right, lights = wordings[name]
             lines.append(sides.line(rule, left or last, right, lights, self.decimals))
             last = right
-        return replace(
-            self.remark(state), score=self.score(state), lines=tuple(lines), aim=self.aim
-        )
+        return replace(self.remark(state), lines=tuple(lines), aim=self.aim)
 
     def result(self, state: ProofState) -> str:
         """The right side of this step's line, highlighted."""

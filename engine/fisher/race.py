@@ -100,7 +100,7 @@ class ClimbSettings(Settings):
         Number(1e-4, 10, log=True, soft=(0.01, 2)),
         "What multiplies a gradient, unless a KL budget sets the step.",
         Effect.LIVE,
-        when=lambda settings: vars(settings).get("rule") != "shared",
+        when=lambda settings: vars(settings).get("rule") not in ("shared", "equal"),
     )
     tolerance: float = tolerance_setting(1e-4)
     max_iterations: int = most_moves_setting(300, 2000)

@@ -1,13 +1,11 @@
 """The bases of the lessons on two tables of probabilities, P and Q."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from ..arrays import Floats
-from ..core.caption import Caption
 from ..core.derivation import written
 from ..core.schema import state
 from ..core.scripted import ScriptedLesson
@@ -48,13 +46,6 @@ class TablesLesson(ScriptedLesson[T]):
 
     def edit(self, state: T, edit: Edit) -> Changes | tuple[T, Changes]:
         return edited(self.given, edit)
-
-    @abstractmethod
-    def remark(self, state: T) -> Caption:
-        """The step's title, sentence and formula."""
-
-    def caption(self, state: T) -> Caption:
-        return replace(self.remark(state), score=self.score(state))
 
     def score(self, state: T) -> str:
         return f"KL {written(info.kl(*self.tables(state)) / self.nats)} {self.unit}"

@@ -38,6 +38,8 @@ def grouped_bars(plot: Plot, series: Sequence[tuple[str, Floats]], narrow: bool 
     for which, (colour, values) in enumerate(series):
         for outcome, value in enumerate(values.tolist()):
             x, key = outcome + (which - (len(series) - 1) / 2) * PITCH, f"{which} {outcome}"
+            if math.isnan(value):
+                continue
             if math.isinf(value):
                 height = highest
                 plot.arrow((x, 0), (x, height), colour, 9, key=key)
@@ -62,9 +64,12 @@ def draw_totals(slide: Slide, rows: Sequence[Sequence[Amount]], longest: float, 
     """A panel of rows of one or two amounts, end to end, to show that parts add up to a whole."""
     panel, spare = slide.panel("Totals", "totals", note=f"in {unit}"), 0.2 * (len(rows) < 3)
     plot = panel.diagram(y=(len(rows) + spare, -spare), margin=(8, 0, 12, 6), glides=True)
-    first_label = 0.4 if is_narrow(panel) else 0.27  # at most this wide
+    letter = 0.026 if is_narrow(panel) else 0.015  # about its share of the panel's width
+    values = np.array([each.value for amounts in rows for each in amounts])
+    if np.isinf(values).any():  # ∞ must be the longest, even after another part
+        longest = max(longest, 2.2 * values.max(initial=0, where=np.isfinite(values)))
     for row, amounts in enumerate(rows):
-        top, bottom, left = row + 0.42, row + 0.92, 0.0
+        top, bottom, left, taken = row + 0.42, row + 0.92, 0.0, 0.0
         plot.box((0, 1), (top, bottom), "back", radius=4, key=None)
         for index, (label, colour, value, known) in enumerate(amounts):
             right, key = min(left + value / longest, 1) if known else left, f"{row} {index}"
@@ -73,13 +78,13 @@ def draw_totals(slide: Slide, rows: Sequence[Sequence[Amount]], longest: float, 
                 plot.arrow((left, y), (right, y), colour, 10, key=key)
             else:
                 plot.box((left, right), (top, bottom), colour, key=key)
-            x = min(max(left, first_label), 0.58) if index else 0
             words, ink = (
                 f"{label} = {number(value) if known else '?'}",
                 colour if known else "muted",
             )
+            x = max(min(left, 1 - letter * len(words)), taken)
             plot.text(x, top, words, ink, 21, bold=known, shift=(0, -17), room=1 - x, key=key)
-            left = right
+            left, taken = right, x + letter * len(words)
 
 
 def draw_strips(slide: Slide, p: Floats, q: Floats, names: Sequence[str] = OUTCOMES) -> None:

@@ -37,7 +37,7 @@ class Densities:
         """Each member is its entry in the legend, and its θ."""
         data = [] if self.data is None else [(Key("data", colours.P, SQUARE), self.data)]
         keys = [key._replace(shape=SQUARE if self.bars else None) for key, _ in members]
-        title = "Probabilities" if self.bars else "Densities"
+        title = f"{self.family.name}: {'probabilities' if self.family.discrete else 'densities'}"
         panel = slide.panel(title, "densities", note=[key for key, _ in data] + keys)
         view = self.whole.zoomed(panel.run.lesson.settings.zoom_of(panel.name))
         low, high = (self.low, self.high) if self.bars else view[:2]

@@ -27,7 +27,7 @@ DRAG_FOR_ONE = 400  # pixels of dragging that add a probability of 1
 
 
 class Pair(NamedTuple):
-    """The two distributions that a step compares."""
+    """The two distributions that a step compares. One that is undefined is all NaN."""
 
     title: str
     outcomes: Sequence[str]
@@ -59,7 +59,8 @@ class Chain(JointsLesson[State]):
             x = int(state.phase[-1])
             title = f"P(Y | X = {x}) and Q(Y | X = {x})"
             outcomes = [f"Y = {y}" for y in range(COLUMNS)]
-            return Pair(title, outcomes, info.conditionals(p)[x], info.conditionals(q)[x])
+            rows = (each[x] / (each[x].sum() or np.nan) for each in (p, q))
+            return Pair(title, outcomes, *rows)
         cells = [f"{x}, {y}" for x, y in np.ndindex(ROWS, COLUMNS)]
         return Pair("P(X, Y) and Q(X, Y)", cells, p.ravel(), q.ravel())
 
@@ -73,7 +74,7 @@ class Chain(JointsLesson[State]):
     def report(self, state: State) -> dict[str, Any]:
         return self.numbers(state)
 
-    def remark(self, state: State) -> Caption:
+    def caption(self, state: State) -> Caption:
         amounts, pair = self.numbers(state), self.pair(state)
         weights, q_weights = self.joints.sum(axis=2)
         whole = tint(colours.KL, r"\mathrm{KL}(P(X, Y) \parallel Q(X, Y))")
@@ -97,7 +98,7 @@ class Chain(JointsLesson[State]):
                 return Caption("First part", sentence, formula)
             case "average":
                 pairs = zip(weights, amounts["rows"], strict=True)
-                average = " + ".join(f"{number(w, 2)} × {number(kl)}" for w, kl in pairs)
+                average = " + ".join(f"{number(w, 2)} × {number(kl)}" for w, kl in pairs if w)
                 sentence = "Average the rows' divergences, each as often as P visits that row."
                 formula = f"{second} = {average} {equals(amounts['conditional'])}"
                 return Caption("Second part", sentence, formula)
@@ -110,13 +111,16 @@ class Chain(JointsLesson[State]):
                     f"{first} + {second} = {parts} {equals(total)}",
                 )
         x = int(state.phase[-1])
-        sentence = f"Scale the row X = {x} to add up to 1. How wrong is Q about Y there?"
+        row = rf"\mathrm{{KL}}(P(Y \mid X = {x}) \parallel Q(Y \mid X = {x}))"
         if weights[x] == 0:
             sentence = f"P never visits the row X = {x}, so it counts for nothing."
+            formula = f"P(X = {x}) = {lit('0')}"
         elif q_weights[x] == 0:
             sentence = f"Q rules out the whole row X = {x}, so whatever Y turns up costs ∞."
-        row = rf"\mathrm{{KL}}(P(Y \mid X = {x}) \parallel Q(Y \mid X = {x}))"
-        formula = f"{row} = {added} {equals(amounts['rows'][x])}"
+            formula = rf"Q(X = {x}) = 0 \quad {row} {equals(np.inf)}"
+        else:
+            sentence = f"Scale the row X = {x} to add up to 1. How wrong is Q about Y there?"
+            formula = f"{row} = {added} {equals(amounts['rows'][x])}"
         return Caption(f"Given X = {x}", sentence, formula)
 
     def draw(self, state: State, slide: Slide) -> None:
@@ -137,7 +141,7 @@ class Chain(JointsLesson[State]):
         keys = [Key(name, colour, SQUARE) for name, colour in colours.TABLES]
         panel = slide.panel(title, "pair", note=keys)
         panel.numbers = lambda: by_outcome({"P": p, "Q": q})
-        plot = bar_plot(panel, outcomes, (0, 0.6 if max(*p, *q) <= 0.5 else 1.2))
+        plot = bar_plot(panel, outcomes, (0, 1.2 if (np.r_[p, q] > 0.5).any() else 0.6))
         grouped_bars(plot, [(colours.P, p), (colours.Q, q)], is_narrow(panel))
 
         known = self.numbers(state)

@@ -112,11 +112,13 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
                     f"{JOINT} = {sum_of((p * logs[0]).ravel())} = {result}",
                 )
             case "product":
-                factors = f"{written(p_x[0])} × {written(info.conditionals(p)[0, 0])}"
+                x, y = np.argwhere(p)[0]  # a cell that happens, so that its row has shares
+                factors = f"{written(p_x[x])} × {written(p[x, y] / p_x[x])}"
                 return Caption(
                     "First x, then y",
                     "Each cell is the probability of its x, times its own share of that.",
-                    rf"P(0,0) = P(X = 0) P(Y = 0 \mid X = 0) = {factors} = {lit(written(p[0, 0]))}",
+                    rf"P({x},{y}) = P(X = {x}) P(Y = {y} \mid X = {x}) = {factors} "
+                    f"= {lit(written(p[x, y]))}",
                 )
             case "split":
                 return Caption(
@@ -153,7 +155,9 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         note = f"width P, height log P/Q in {self.unit}"
         page = slide.panel("KL as an area", "areas", note=note).diagram(margin=(0, HEAD, 0, 0))
         heights = self.log_ratios().reshape(3, -1)[: 3 if self.reached(state, "split") else 1]
-        finite = np.where(np.isfinite(heights), heights, 0.0)
+        # ∞ is an arrow, half as high again as the highest column of any row.
+        highest = heights.max(initial=1, where=np.isfinite(heights))
+        finite = np.minimum(heights, 1.5 * highest)
         spans = np.ceil(2 * np.array([-finite, finite]).max(axis=2).clip(min=0.5)).T * [-0.5, 0.5]
         # One scale for all the rows, which zoom only across, so that their heights add up
         shares = np.diff(spans).ravel() * (1 - 0.04 * len(spans)) / np.diff(spans).sum()
@@ -192,6 +196,11 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         grouped = row == 2 and self.reached(state, "conditional")
 
         def column(left: float, right: float, height: float, alpha: float, words: str) -> None:
+            if left == right:
+                return
+            if height == np.inf:
+                alpha = 0.2
+                plot.arrow(((left + right) / 2, 0), ((left + right) / 2, top), colour, 7)
             plot.box((left, right), (0, min(height, top)), colour, alpha=alpha, pad=(-2, 0, -2, 0))
             clear = 0, 16 if height >= 0 else -16
             x, room = (left + right) / 2, right - left

@@ -40,7 +40,7 @@ BESIDE = 230  # pixels beside a tree, for each message, its word and its ideal l
 
 class Codes(TablesProof):
     title = "What the bits are"
-    point = "KL is the bits wasted by a code that was made for the wrong distribution."
+    point = "With ideal lengths, KL is the bits wasted by a code made for the wrong distribution."
     conclusion = "KL is the mean of the extra bits, where each word has its ideal length."
 
     p = table_setting("P", "truth", 0.5, 0.25, 0.125, 0.125)
@@ -188,7 +188,7 @@ class Codes(TablesProof):
                 amount("wasted", colours.KL, "wasted", "waste"),
             ],
             [
-                amount("H(P)", colours.P, "entropy", "entropy"),
+                amount("entropy H(P)", colours.P, "entropy", "entropy"),
                 amount("KL", colours.KL, "kl", "waste"),
             ],
         )

@@ -44,7 +44,7 @@ class CoordinatesState(State):
 
 class Coordinates(Climb[CoordinatesState]):
     title = "Change the parameters"
-    point = "Rewrite θ, and the plain path changes while the natural one does not."
+    point = "Rewrite θ, and the plain path changes. With small steps, the natural one does not."
 
     family = family_setting(STARTS)
     preset = {"tolerance": 1e-3}
@@ -119,7 +119,10 @@ class Coordinates(Climb[CoordinatesState]):
         natural, plain = self.apart(state)
         names = _pair(family), _pair(logs)
         if not state.iteration:
-            sentence = f"Each method climbs twice, in θ = {names[0]} and in φ = {names[1]}."
+            sentence = (
+                f"Each method climbs the log-likelihood ℓ twice at the rate η: "
+                f"in θ = {names[0]} and in φ = {names[1]}."
+            )
             formula = (
                 rf"{tint(colours.PLAIN, text('plain:'))} \, θ ← θ + η ∇ℓ \quad "
                 rf"{tint(colours.FISHER, text('natural:'))} \, θ ← θ + η I^{{−1}} ∇ℓ \quad "
@@ -162,7 +165,10 @@ class Coordinates(Climb[CoordinatesState]):
         paths = np.array([history[name] for name in PLACES]).reshape(4, 2, -1)
         whole = extent_of(family, self.data.start, summit)
 
-        title, hint = f"Drawn in {_pair(family)}", "Click to start all four climbers there."
+        title, hint = (
+            f"{family.name}, drawn in {_pair(family)}",
+            "Click to start all four climbers there.",
+        )
         panel = slide.panel(title, "usual map", note=METHOD_KEYS, hint=hint, share=1.25)
         plot = plane(panel, family, whole, margin=(0, 0, 0, 34), glides=False)
         draw_likelihood(plot, family, likelihood, summit)

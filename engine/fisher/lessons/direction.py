@@ -61,7 +61,7 @@ class Problem(NamedTuple):
 
 class Direction(Proof):
     title = "Which way to step"
-    point = "At a fixed KL, the step that gains most is where a contour touches the ellipse."
+    point = "On an ellipse of equal quadratic KL, the best step is where a contour touches it."
     conclusion = "Measured in KL, the steepest way up is I⁻¹g."
 
     family = family_setting(STARTS)
@@ -87,11 +87,11 @@ class Direction(Proof):
         "result": "the result",
     }
     decimals = 4
-    aim = rf"{STAR} = \arg\max_{{\mathrm{{KL}} = c}} \, ℓ(θ + d)"
+    aim = r"\arg\max_{\mathrm{KL} = c} \, ℓ(θ + d)"
     wordings = {
         "ruler": Wording("One length, but not one KL", LEAST, MOST, "circle"),
         "ellipse": Wording("KL to second order", KL, f"{QUADRATIC} = c", "ellipse"),
-        "linear": Wording("The gain to first order", GAIN, f"{G}^T d", "contour"),
+        "linear": Wording("The gain, with ℓ linearised", GAIN, f"{G}^T d", "contour"),
         "lagrange": Wording("Lagrange's condition", G, f"λ I {STAR}", "normals"),
         "solve": Wording("Multiply by I⁻¹/λ", STAR, f"I^{{−1}} {G} / λ", "step"),
         "constraint": Wording("Put d* into the constraint", "c", SPENT, "ellipse"),
@@ -163,10 +163,10 @@ class Direction(Proof):
         c, gain = written(self.c, 4), written(known["gain"], 4)
         norm = written(known["gradient"] @ self.problem.budget.natural, 4)
         if state.phase in (*WALK, "touch"):
-            best, plain = known["best_gain"], self.problem.gains[0]
+            is_best, plain = known["gain"] >= known["best_gain"] - 1e-9, self.problem.gains[0]
             sentence = say(
                 Claim(
-                    known["gain"] >= best - 1e-9,
+                    is_best,
                     "No step on the ellipse gains more: a contour of ℓ touches it here. "
                     f"Along the gradient, the gain is {written(plain, 4)}.",
                 ),
@@ -177,15 +177,17 @@ class Direction(Proof):
                 otherwise="Another step on the ellipse gains more than this one. Drag d round it.",
             )
             formula = rf"d = {written(known['d'])} \qquad {GAIN} = {lit(gain)}{NATS}"
-            title = "The best step" if state.phase == "touch" else "Walk round the ellipse"
+            title = "The best step" if is_best else "Walk round the ellipse"
             return Caption(title, sentence, formula)
+        line = self.sides(state).get(state.phase)
+        nearly = r"\quad" if line and line.far else "≈"
         least, most = self.problem.circle_kl.min(), self.problem.circle_kl.max()
         return {
             "problem": Caption(
                 "Which way?",
                 "Of all the steps that change the model by the same amount, "
-                "find the one that gains most likelihood.",
-                rf"{STAR} = \arg\max_d \, ℓ(θ + d) \quad {text('subject to')} \quad {KL} = c "
+                "find the one that gains most mean log-likelihood ℓ.",
+                rf"\max_d \, ℓ(θ + d) \quad {text('subject to')} \; {KL} = c, \quad c "
                 f"= {c}{NATS}",
             ),
             "ruler": Caption(
@@ -196,14 +198,15 @@ class Direction(Proof):
             ),
             "ellipse": Caption(
                 "The right ruler",
-                "Measure a step by its KL. To second order, the steps that cost c make an ellipse.",
-                f"{KL} = {written(known['kl'], 4)} ≈ {QUADRATIC} = {result}{NATS}",
+                "To second order, KL is a quadratic in the Fisher information I, "
+                "and the steps that cost c make an ellipse.",
+                f"{KL} = {written(known['kl'], 4)} {nearly} {QUADRATIC} = {result}{NATS}",
             ),
             "linear": Caption(
-                "Straighten the contours",
-                "To first order the gain is gᵀd, "
-                "whose contours are straight lines at right angles to g.",
-                f"{GAIN} = {gain} ≈ {G}^T d = {result}{NATS}",
+                "Linearise ℓ",
+                "To first order the gain is gᵀd, with straight contours at right angles to g. "
+                "Call its best step d*.",
+                f"{GAIN} = {gain} {nearly} {G}^T d = {result}{NATS}",
             ),
             "lagrange": Caption(
                 "A Lagrange multiplier",
@@ -225,12 +228,12 @@ class Direction(Proof):
             ),
             "multiplier": Caption(
                 "The multiplier",
-                "λ is the rate of exchange: the first-order gain for each further nat of KL.",
+                "λ is the rate of exchange: the first-order gain for each further nat of c.",
                 rf"λ = \sqrt{{{norm} / (2 × {c})}} = {result}",
             ),
             "result": Caption(
                 "The natural step",
-                "It is the best to first order. "
+                "It is the best for the linearised ℓ. "
                 f"It gains {written(self.problem.budget.gain(known['d_star']), 4)}, "
                 f"the very best {written(known['best_gain'], 4)}, "
                 f"and the gradient's direction {written(self.problem.gains[0], 4)}.",
@@ -255,7 +258,7 @@ class Direction(Proof):
         times = 1.12 * (ceiling(self.c, least=0.025 / 32) / self.c) ** 0.5
         half = times * max(across / WIDE, 1.55 * up)  # with room for the arrows at d
         plot = slide.panel(
-            "Steps from θ",
+            f"{budget.family.name}: steps from θ",
             "budget",
             note=[Key("contours of ℓ", colours.NEUTRAL)],
             hint="Drag d round the ellipse. Drag the square to change the budget c.",
@@ -324,7 +327,7 @@ class Direction(Proof):
         aside = budget.step(budget.steepest_angle() + 110)  # out of the way of the arrows
         plot.handle(theta + aside, colours.FISHER, SQUARE, Edit("widen"))
         plot.handle(tip, "ink", edit=Edit("point"))
-        _name(plot, theta + aside, aside, "KL ≈ c", colours.FISHER)
+        _name(plot, theta + aside, aside, "½ dᵀI d = c", colours.FISHER)
 
     def _draw_gains(self, state: ProofState, slide: Slide) -> None:
         """The gain against d's angle, as far as d has walked."""

@@ -72,7 +72,7 @@ class Entropy(TablesLesson[State]):
         terms = info.kl_terms(p, q) / self.nats
         return {"p": p, "q": q, "unit": self.unit, **self.amounts, "kl_terms": terms}
 
-    def remark(self, state: State) -> Caption:
+    def caption(self, state: State) -> Caption:
         (p, q), unit = self.given, self.unit
         log = r"\log_2" if unit == "bits" else r"\ln"
         entropy, cross, kl, reverse = map(number, self.amounts.values())
@@ -127,9 +127,13 @@ class Entropy(TablesLesson[State]):
                     "Cross-entropy is the surprise that nobody can avoid, plus the price of Q.",
                     rf"{h_p} + {kl_pq} = {entropy} + {kl} = {lit(cross)} \, {text(unit)} = {h_pq}",
                 )
-        same = math.isclose(self.amounts["kl"], self.amounts["reverse_kl"], abs_tol=1e-12)
+        both = self.amounts["kl"], self.amounts["reverse_kl"]
+        same = math.isclose(*both, rel_tol=1e-9, abs_tol=1e-12)
+        for decimals in range(4, 14):
+            if kl == reverse and not same:  # they differ beyond the digits so far
+                kl, reverse = (f"{each:.{decimals}f}" for each in both)
         return Caption(
-            "Not symmetric",
+            "The other way round" if same else "Not symmetric",
             "For this P and Q the two directions happen to agree. For most, they do not."
             if same
             else "Swap the roles and the answer changes, so KL is not a distance.",
@@ -143,10 +147,10 @@ class Entropy(TablesLesson[State]):
         entropy, cross, kl, reverse = self.amounts.values()
         rows = (
             [
-                Amount("H(P)", colours.P, entropy, self.reached(state, "entropy")),
+                Amount("entropy H(P)", colours.P, entropy, self.reached(state, "entropy")),
                 Amount("KL(P‖Q)", colours.KL, kl, self.reached(state, "kl")),
             ],
-            [Amount("H(P, Q)", colours.CROSS, cross, self.reached(state, "cross"))],
+            [Amount("cross-entropy H(P, Q)", colours.CROSS, cross, self.reached(state, "cross"))],
             [Amount("KL(Q‖P)", colours.REVERSE, reverse, self.reached(state, "reverse"))],
         )
         draw_totals(slide, rows, ceiling(cross, reverse, least=2.4 / self.nats), self.unit)

@@ -111,7 +111,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
                 top = int(sample.counts.argmax())
                 drawn = ", ".join(f"{x:.0f}" for x in sample.x[:10]) + (", …" if m > 10 else "")
                 title, following = "The empirical distribution", "KL to the model"
-                sentence = f"Draw {count(m, 'outcome')}, and give each value its share of them."
+                sentence = f"Draw m = {count(m, 'outcome')}, and give each value its share of them."
                 share = rf"\frac{{{sample.counts[top]}}}{{{m}}}"
                 share += f" = {lit(number(sample.empirical[top]))}"
                 formula = rf"x = {drawn} \quad \hat{{P}}({sample.values[top]:.0f}) = {share}"
@@ -129,7 +129,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
                 formula = f"{ELL} = {terms} = {lit(number(likelihood, 2))} {NATS}"
             case "slide":
                 title, following = "One falls as the other rises", "move θ"
-                sentence = f"Now {at}. They differ only by a fixed factor and the data's entropy."
+                sentence = f"Now {at}. They differ only by a fixed factor and the data's entropy H."
                 formula = (
                     rf"{KL} = −\frac{{{ELL}}}{{m}} − H(\hat{{P}}) = "
                     rf"\frac{{{number(-likelihood, 2)}}}{{{m}}} − {number(sample.entropy)} = "
@@ -179,8 +179,11 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
         kl, likelihood = sample.judged(state.theta)
         cost = -likelihood / self.samples
         rows = (
-            [Amount("H(data)", colours.P, sample.entropy), Amount("KL", colours.KL, kl, guessed)],
-            [Amount("−ℓ / m", colours.Q, cost, state.phase not in ("sample", "kl"))],
+            [
+                Amount("data's entropy", colours.P, sample.entropy),
+                Amount("KL", colours.KL, kl, guessed),
+            ],
+            [Amount("−log-likelihood / m", colours.Q, cost, state.phase not in ("sample", "kl"))],
         )
         least = 1.05 * (sample.entropy + max(sample.judged(sample.first_guess)[0], 0.5))
         draw_totals(slide, rows, ceiling(cost, least=least), "nats")

@@ -42,7 +42,9 @@ TERMS = r"\sum_x \hat{P}(x) \log \frac{\hat{P}(x)}{P_θ(x)}"
 
 class Loss(Proof):
     title = "Why KL is a loss"
-    point = "KL from the data is the negative log-likelihood, less a floor that no model can beat."
+    point = (
+        "KL from the data is the mean negative log-likelihood, less a floor that no model beats."
+    )
     conclusion = "KL is 0 only for a perfect fit, and to lower it is to raise the likelihood."
 
     family = family_setting(EXAMPLES)
@@ -146,7 +148,7 @@ class Loss(Proof):
             case "data":
                 return Caption(
                     "Data as a distribution",
-                    "The empirical distribution gives each outcome its share of the samples. "
+                    "The empirical distribution gives each outcome its share of the m samples. "
                     "Drag the counts, and θ.",
                     rf"\hat{{P}} = \frac{{1}}{{{m}}} {matrix([self.seen], 0, columns=8)}",
                 )
@@ -211,7 +213,10 @@ class Loss(Proof):
         (theta, kl, loss), (best, least, lowest) = marked.T.tolist()
         top = ceiling(1.05 * loss, least=2 * np.ceil(lowest + 0.1))
         panel = slide.panel(
-            "KL and the loss", "loss", note="in nats", hint="Drag θ along the axis."
+            f"{self.model.name}: KL and the loss",
+            "loss",
+            note="in nats",
+            hint="Drag θ along the axis.",
         )
         plot = panel.plot(parameter.view, (0, top), xlabel=parameter.symbol, glides=False)
         x, kls, losses = self._judged(np.linspace(*plot.view[:2], 200))

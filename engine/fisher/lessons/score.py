@@ -1,6 +1,5 @@
 """What Fisher information is: the spread of the scores, and the mean curvature."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from ...core.working import Working
 from ...core.worksheet import Topic
 from ...plots.extent import DATA
 from ...plots.shapes import Key
+from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
 from .. import colours
@@ -69,8 +69,8 @@ class Draws:
 
 class Score(ScriptedLesson[State]):
     title = "What Fisher information is"
-    point = "Scores average to 0, and their covariance and the mean curvature both tend to I(θ)."
-    conclusion = "The scores' covariance and the mean curvature both tend to I(θ)."
+    point = "As n grows, scores average to 0, and their mean square and curvature tend to I(θ)."
+    conclusion = "As n grows, the scores' mean square and the mean curvature both tend to I(θ)."
 
     family = family_setting()
     theta = point_setting("θ", "What the samples are drawn from.")
@@ -93,20 +93,25 @@ class Score(ScriptedLesson[State]):
         theta = checked_point(family, "theta", settings.theta or family.example)
         return Draws(family, theta, sample_from(family, theta, max(SIZES.values()), settings.seed))
 
+    @property
+    def varied(self) -> int:
+        """The index of the parameter that the pictures vary."""
+        return 0 if self.along == "first" else len(self.data.theta) - 1
+
     def report(self, state: State) -> dict[str, Any]:
         n = SIZES[state.phase]
         names = "mean_score", "score_covariance", "negative_mean_hessian"
         estimates = dict(zip(names, self.data.at(n), strict=True))
         return {"theta": self.data.theta, "samples": n, **estimates, "fisher": self.data.fisher}
 
-    def caption(self, state: State) -> Caption:
-        return replace(self.remark(state), score=count(SIZES[state.phase], "sample"))
+    def score(self, state: State) -> str:
+        return count(SIZES[state.phase], "sample")
 
-    def remark(self, state: State) -> Caption:
+    def caption(self, state: State) -> Caption:
         draws, n = self.data, SIZES[state.phase]
         mean, covariance, curvature = map(_entries, draws.at(n))
         fisher = f"{tint(colours.FISHER, 'I(θ)')} = {_entries(draws.fisher)}"
-        spread = tint(colours.P, r"\mathrm{Cov}[s]")
+        spread = tint(colours.P, rf"{text('mean')} \, s s^T")
         bend = tint(colours.CURVATURE, rf"−{text('mean')} \, ∇^2 \ln p")
         average = rf"\frac{{1}}{{{n}}} \sum"
         if n <= 3:
@@ -120,7 +125,8 @@ class Score(ScriptedLesson[State]):
         if state.phase == "spread":
             return Caption(
                 "Their spread",
-                "Steep slopes mean that a sample says much about θ. That is Fisher information.",
+                "Steep slopes say much about θ. Their mean square estimates "
+                "the Fisher information I(θ).",
                 rf"{spread} = {average} s s^T = {lit(covariance)} \quad {fisher}",
             )
         if state.phase == "curvature":
@@ -129,15 +135,26 @@ class Score(ScriptedLesson[State]):
                 "Now ignore the slopes, and ask how sharply the curves bend on average.",
                 rf"{bend} = −{average} ∇^2 \ln p_θ(x) = {lit(curvature)} \quad {fisher}",
             )
+        scores, symbol = draws.scores[self.varied, :n], draws.family.symbols[self.varied]
+        one_way = Claim(
+            not scores.min() < 0 < scores.max(),
+            f"No two of these {n:,} samples pull {symbol} opposite ways. "
+            "The pulls cancel only once the other outcomes come up.",
+        )
         if not self.reached(state, "spread"):
+            both_ways = f"Samples pull {symbol} both ways. At the true θ, they cancel on average."
             return Caption(
-                "Scores average to 0",
-                "Samples pull θ both ways. At the true θ the pulls cancel, more so as n grows.",
+                "The mean score",
+                say(one_way, otherwise=both_ways),
                 rf"\bar{{s}} = {average} ∇ \ln p_θ(x) = {lit(mean)} \quad E[s] = 0",
             )
         return Caption(
             count(n, "sample"),
-            "The mean score tends to 0, while spread and curvature close in on the same I(θ).",
+            say(
+                one_way,
+                otherwise="The mean score tends to 0, "
+                "while spread and curvature tend to the same I(θ).",
+            ),
             rf"\bar{{s}} = {mean} \quad {spread} = {lit(covariance)} \quad "
             rf"{bend} = {lit(curvature)} \quad {fisher}",
         )
@@ -146,10 +163,9 @@ class Score(ScriptedLesson[State]):
         return number(self.data.x[index], 0 if self.data.family.discrete else 3)
 
     def draw(self, state: State, slide: Slide) -> None:
-        varied = 0 if self.along == "first" else len(self.data.theta) - 1
-        self._draw_fan(state, slide, varied)
-        self._draw_scores(state, slide, varied)
-        self._draw_estimates(state, slide, varied)
+        self._draw_fan(state, slide, self.varied)
+        self._draw_scores(state, slide, self.varied)
+        self._draw_estimates(state, slide, self.varied)
 
     def _draw_fan(self, state: State, slide: Slide, i: int) -> None:
         """Each sample's log-likelihood against parameter i, less its value at θ."""
@@ -158,7 +174,7 @@ class Score(ScriptedLesson[State]):
         axis, reach = np.eye(len(theta))[i], 0.8 * max(fisher, 1e-12) ** -0.5
         back, forth = np.minimum(0.9 * family.room(theta, np.outer(axis, [-1, 1])), reach)
         note = count(n, "sample") if n <= MOST_CURVES else f"{MOST_CURVES} of {n:,} samples"
-        panel = slide.panel("Each sample's log-likelihood", "fan", note=note)
+        panel = slide.panel(f"{family.name}: each sample's log-likelihood", "fan", note=note)
         plot = panel.plot(
             (theta[i] - back, theta[i] + forth),
             (-1, 0.8),
@@ -209,9 +225,12 @@ class Score(ScriptedLesson[State]):
             covariance[i, i],
             4 * max(draws.fisher[i, i], 1e-12) ** 0.5,
         )
+        if draws.family.discrete:  # the score of a rare outcome is far out, and must show
+            outcomes = np.linspace(*draws.family.bulk(draws.theta), 3).round()
+            reach = max(reach, 1.1 * abs(draws.family.score(draws.theta, outcomes)[i]).max())
         counts, edges = np.histogram(draws.scores[i, :n], 41, (-reach, reach))
         bins = np.stack([(edges[1:] + edges[:-1]) / 2, counts / max(counts.max(), 3)])
-        note = f"mean {number(mean)}" + f", variance {number(variance)}" * spread_known
+        note = f"mean {number(mean)}" + f", mean square {number(variance)}" * spread_known
         panel = slide.panel(f"Scores for {draws.family.symbols[i]}", "scores", note=note)
         panel.numbers = lambda: side_by_side("score", {"height": bins})
         plot = panel.plot((-reach, reach), (0, 1.3), xlabel="s", yticks=())
@@ -225,9 +244,9 @@ class Score(ScriptedLesson[State]):
         plot.label(mean, 0.85, "mean", "ink", shift=(12, 0))
 
     def _draw_estimates(self, state: State, slide: Slide, i: int) -> None:
-        """The variance and the curvature against n."""
+        """The mean square and the curvature against n."""
         draws, fisher, most = self.data, self.data.fisher[i, i], len(self.data.x)
-        keys = Key("variance", colours.P), Key("curvature", colours.CURVATURE)
+        keys = Key("mean square", colours.P), Key("curvature", colours.CURVATURE)
         running = {"spread": draws.covariances, "curvature": draws.curvatures}
         trails = {
             key: np.stack([draws.sizes, each[i, i]])[:, draws.sizes <= SIZES[state.phase]]
@@ -242,7 +261,7 @@ class Score(ScriptedLesson[State]):
         for key, (n, estimate) in trails.items():
             plot.line(n, estimate, key.colour)
             plot.marker(n[-1], estimate[-1], key.colour)
-        words = f"I(θ) = {number(fisher)}"
+        words = f"I(θ) for {draws.family.symbols[i]}: {number(fisher)}"
         plot.label(plot.view.right, fisher, words, colours.FISHER, shift=(0, -30))
 
     def working(self, before: State | None, state: State) -> Working:

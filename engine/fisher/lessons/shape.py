@@ -1,7 +1,6 @@
 """The shape of parameter space: the contour KL = c, and the ellipse that it shrinks to."""
 
 import math
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -61,7 +60,7 @@ MOST_MAGNIFIED = 3
 
 class Shape(ScriptedLesson[State]):
     title = "The shape of θ-space"
-    point = "Equal KL is an ellipse that changes from place to place."
+    point = "Close to θ, equal KL is nearly an ellipse, which changes from place to place."
     conclusion = "I(θ) is a ruler that changes from place to place."
 
     family = family_setting(PLANAR)
@@ -134,10 +133,10 @@ class Shape(ScriptedLesson[State]):
             f"kl_on_{ring}": kl_range(self.ring(state)[1]),
         }
 
-    def caption(self, state: State) -> Caption:
-        return replace(self.remark(state), score=named(self.model, self.centre))
+    def score(self, state: State) -> str:
+        return named(self.model, self.centre)
 
-    def remark(self, state: State) -> Caption:
+    def caption(self, state: State) -> Caption:
         d, kls = self.ring(state)
         c = self.level(state)
         decimals = max(4, 2 - math.floor(math.log10(c)))
@@ -152,8 +151,11 @@ class Shape(ScriptedLesson[State]):
         if state.phase == "contour":
             loops = sum(np.allclose(line[0], line[-1]) for line in self.contour(c))
             sentence = say(
-                Claim(loops > 1, "The contour has a second loop, where the two means are swapped."),
-                otherwise="These are the distributions that differ from θ's by the same amount.",
+                Claim(
+                    loops > 1 and self.model.swappable,
+                    "The contour has a second loop, where the two means are swapped.",
+                ),
+                otherwise="These are the distributions that differ from θ's by the same KL, c.",
             )
             formula = rf"{KL_OF_SHIFT} = c = {lit(number(c, 4))} {NATS}"
             return Caption("Equal KL", sentence, formula)
@@ -165,11 +167,12 @@ class Shape(ScriptedLesson[State]):
             ),
             Claim(
                 np.isnan(kls).any(),
-                "The ellipse runs out of θ's range, which the exact contour never does.",
+                "The ellipse runs out of θ's range, where there is no KL to compare it with.",
             ),
             Claim(
                 state.phase == "ellipse",
-                "Replace KL by its quadratic, and the contour is an ellipse.",
+                "Replace KL by its quadratic in the Fisher information I(θ), "
+                "and the contour is an ellipse.",
             ),
             Claim(
                 state.phase == "field",
@@ -259,8 +262,9 @@ class Shape(ScriptedLesson[State]):
                     plot.grip(x, y, Edit("set c"), reach=22)
 
     def _contour_in(self, view: Extent, c: float) -> tuple[Floats, ...]:
-        """Close up, it is traced afresh on a grid over the view."""
-        if self.settings.zoom[2] < 4:
+        """Close up, or where the ellipse is no guide to it, it is traced on a grid in view."""
+        least, most = np.linalg.eigvalsh(self.fisher)
+        if self.settings.zoom[2] < 4 and not (self.model.swappable and least < most / 30):
             return self.contour(c)
         grid = np.array(np.meshgrid(np.linspace(*view[:2], 49), np.linspace(*view[2:], 49)))
         kls = self.model.kl(self.centre, grid - self.centre[:, None, None])

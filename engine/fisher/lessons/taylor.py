@@ -18,7 +18,7 @@ from ...plots.controls import Edit
 from ...plots.pen import Span
 from ...plots.plot import Plot
 from ...text.claims import Claim, say
-from ...text.formulas import lit
+from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
 from ..averaging import AveragingProof
@@ -49,11 +49,15 @@ TITLES = {  # of the plot, from each of these phases on
 
 class Taylor(AveragingProof):
     title = "Why the quadratic"
-    point = "Expand KL in d: the constant and linear terms vanish, and ½ dᵀI(θ)d is left."
-    conclusion = "KL has no constant term and no linear term, so near θ it is ½ dᵀI(θ)d."
+    point = "Expand KL in d: the constant and linear terms vanish, and ½ dᵀI(θ)d comes first."
+    conclusion = "KL has no constant term and no linear term, so near θ it is nearly ½ dᵀI(θ)d."
 
     size = setting(
-        0.4, "Size of d", Number(-1, 1), "As a share of the way to the plot's edge.", Effect.SUBJECT
+        0.25,
+        "Size of d",
+        Number(-1, 1),
+        "As a share of the way to the plot's edge.",
+        Effect.SUBJECT,
     )
     worksheet = Topic(questions.shift)
 
@@ -67,13 +71,13 @@ class Taylor(AveragingProof):
         "result": "the result",
     }
     decimals = 4
-    aim = f"{KL} ≈ {QUADRATIC}"
+    aim = f"{KL} = {QUADRATIC} + O(‖d‖^3)"
     wordings = {
         "kl": Wording("The definition", KL, rf"{CONSTANT} − E[\log p_{{θ+d}}]", "rise"),
         "expand": Wording("Taylor's expansion, to second order", "", EXPANDED, "mean"),
         "constant": Wording("The constant cancels", "", f"−{LINEAR} − {BEND}", "origin"),
-        "linear": Wording("The score has mean 0", "", f"−{BEND}", "flat"),
-        "fisher": Wording("The mean curvature is −I(θ)", "", QUADRATIC, "mean"),
+        "linear": Wording("The score ∇ log p has mean 0", "", f"−{BEND}", "flat"),
+        "fisher": Wording("The Fisher information I(θ) is −E[∇² log p]", "", QUADRATIC, "mean"),
         "result": Wording("Lines 1 to 5", KL, QUADRATIC, "gap"),
     }
 
@@ -129,12 +133,14 @@ class Taylor(AveragingProof):
         up, down = (written(under.mean((sign * self.terms[1]).clip(min=0)), 4) for sign in (-1, 1))
         constants = f"{level} − {level}".replace("− −", "+ ")
         tilts = tint(colours.PLAIN, f"{up} − {down}")
+        far = self.sides(state)["result"].far
+        expansion = f"{text('expansion')} =" if far else f"{KL} ≈"
         match state.phase:
             case "surprise":
                 return Caption(
                     "Surprise against d",
                     "A thin curve is one outcome's surprise under the shifted model. "
-                    "The thick one is the mean over all outcomes.",
+                    "The thick one is the mean, E, with the outcomes drawn at θ.",
                     rf"d = {size}: \quad −E[\log p_{{θ+d}}] = "
                     f"{lit(written(entropy + kl, 4))}{NATS}",
                 )
@@ -149,20 +155,21 @@ class Taylor(AveragingProof):
                 return Caption(
                     "Three terms",
                     "Keep each curve's height, slope and curvature at d = 0, and drop the rest.",
-                    f"{KL} ≈ ({constants}) + ({tilts}) + {bend} = {result}",
+                    f"{expansion} ({constants}) + ({tilts}) + {bend} = {result}",
                 )
             case "constant":
                 return Caption(
                     "The constant goes",
                     "KL subtracts the height at d = 0, so every curve moves to pass through 0.",
-                    rf"{KL} ≈ \cancel{{({constants})}} + ({tilts}) + {bend} = {result}",
+                    rf"{expansion} \cancel{{({constants})}} + ({tilts}) + {bend} = {result}",
                 )
             case "linear":
                 return Caption(
                     "The linear term goes",
                     "Take away every curve's slope, and the mean does not move: "
                     "the slopes averaged to 0.",
-                    rf"{KL} ≈ \cancel{{({constants})}} + \cancel{{({tilts})}} + {bend} = {result}",
+                    rf"{expansion} \cancel{{({constants})}} + \cancel{{({tilts})}} + {bend} "
+                    f"= {result}",
                 )
             case "fisher":
                 fisher = written(known["fisher"][self.varied, self.varied], 4)
@@ -180,8 +187,10 @@ class Taylor(AveragingProof):
             otherwise=f"At this d the quadratic is off by {abs(half - kl) / (kl or 1):.1%} of KL. "
             "Drag d towards 0.",
         )
-        formula = f"{KL} = {written(kl, 4)} ≈ {QUADRATIC} = {result}"
-        return Caption("KL is nearly a quadratic", sentence, formula)
+        title, between = (
+            ("A quadratic only near θ", r"\quad") if far else ("KL is nearly a quadratic", "≈")
+        )
+        return Caption(title, sentence, f"{KL} = {written(kl, 4)} {between} {QUADRATIC} = {result}")
 
     def draw(self, state: ProofState, slide: Slide) -> None:
         slide.derivation()

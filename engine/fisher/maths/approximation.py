@@ -74,9 +74,9 @@ class Line:
 
     @cached_property
     def exact(self) -> bool:
-        """The gap is nil over a stretch so long that smallness cannot be the reason."""
-        far = np.array([-1.0, 1.0]) * max(self._bend, 1e-100) ** -0.5
-        far = np.clip(far, self.room[0] / 2, self.room[1] / 2)
+        """The gap is nil as far as the range goes, or so far that smallness is not the reason."""
+        reach = 20 * max(self._bend, 1e-100) ** -0.5
+        far = 0.99 * np.outer(np.clip(self.room, -reach, reach), [0.25, 0.5, 0.75, 1]).ravel()
         return not self.flat and np.allclose(self.kl(far), self.quadratic(far), 1e-11, 0)
 
     @property

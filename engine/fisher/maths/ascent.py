@@ -1,6 +1,6 @@
 """Climbing a mean log-likelihood ℓ by the plain gradient and by the natural one.
 
-With g = ∇ℓ, the step that gains most for ½ dᵀId = c is d* = η I⁻¹g, where η = √(2c / gᵀI⁻¹g).
+With g = ∇ℓ, the step with the greatest gᵀd for ½ dᵀId = c is d* = η I⁻¹g, where η = √(2c / gᵀI⁻¹g).
 """
 
 from dataclasses import dataclass
@@ -46,6 +46,18 @@ class Slope:
         if not overshoots:
             length = min(length, self.gradient @ direction / bend)
         return direction * float(length)
+
+    def costing(self, direction: Floats, kl: float) -> Floats:
+        """The shortest step this way whose exact KL is `kl`; if none in range is, the dearest."""
+        d = self.along(direction, kl)
+        room = 0.999999 * float(self.family.room(self.theta, d[:, None])[0])
+        lengths = -room * np.expm1(-np.append(0, np.geomspace(1e-4, 1e4, 64)) / room)
+        for _ in range(7):
+            costs = np.nan_to_num(self.family.kl(self.theta, np.outer(d, lengths)))
+            if not (first := (costs >= kl).argmax()):
+                break
+            lengths = np.linspace(lengths[first - 1], lengths[first], 33)
+        return np.asarray(d * lengths[abs(costs - kl).argmin() if not first else 16])
 
     def move(self, d: Floats) -> Move:
         """The step d, halved until it stays in range."""
@@ -104,8 +116,10 @@ class Likelihood:
             slope = Slope(self.family, theta, self.x)
             if slope.promise < 1e-16:
                 break
-            d = slope.move(slope.natural).d
-            trials = theta[:, None] + np.outer(d, [0, *0.5 ** np.arange(16)])
+            # Near a mixture's ridge I is all but singular, and only the plain gradient gets on.
+            ways = [slope.natural, 4 * slope.gradient][: 1 + self.family.swappable]
+            lengths = [0, *0.5 ** np.arange(16)]
+            trials = theta[:, None] + np.hstack([np.outer(slope.move(d).d, lengths) for d in ways])
             if not (best := self.over(trials).argmax()):
                 break
             theta = trials[:, best]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats
-from .ascent import natural_gradient
+from .ascent import is_singular, natural_gradient
 
 BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache
 _SQUARE = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])  # six entries as a symmetric matrix
@@ -105,6 +105,31 @@ class Regression:
         while self.at(w + d).cost > here.cost + 1e-14:
             d, halvings = d / 2, halvings + 1
         return d, halvings
+
+    def has_best_fit(self, w: Floats) -> bool:
+        """Unless a line has every point on its own side or on the line, and some off it.
+
+        `w` is any weights, but near the best fit they settle the question at once.
+        """
+        here = self.at(w)
+        # A Newton step that moves no z by 1 gives the points positive weights that balance.
+        if not is_singular(here.fisher) and abs(here.natural @ self.x).max() < 0.5:
+            return True
+        return not self._separable
+
+    @cached_property
+    def _separable(self) -> bool:
+        """By a linear programme, which takes in the points that its line gets wrong."""
+        from scipy.optimize import linprog  # slow to import
+
+        signed, held = self.x * (2 * self.y - 1), np.arange(min(len(self.y), 50))
+        while True:
+            found = linprog(-signed.sum(axis=1), -signed[:, held].T, 0 * held, bounds=(-1, 1))
+            margins = found.x @ signed
+            wrong = np.setdiff1d(np.flatnonzero(margins < -1e-7), held)
+            if not len(wrong):
+                return bool(margins.max() > 1e-5)
+            held = np.append(held, wrong[margins[wrong].argsort()[:50]])
 
     def costs_along(self, w: Floats, d: Floats, rates: Floats) -> Floats:
         """J at w + ηd, for each η."""

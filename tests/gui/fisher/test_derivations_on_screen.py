@@ -101,9 +101,9 @@ def test_the_curtain_asks_for_a_line_before_it_gives_it(app):
     app.view.player.curtain = True
     app.key("PageDown")
     asked = app.run.caption.lines[-1]
-    assert (asked.rule, asked.right_value) == ("The score has mean 0", "?")
+    assert (asked.rule, asked.right_value) == ("The score ∇ log p has mean 0", "?")
     app.key("PageDown")
-    assert (app.run.caption.lines[-1].rule, values(app)[-1][1]) == (asked.rule, "0.0771")
+    assert (app.run.caption.lines[-1].rule, values(app)[-1][1]) == (asked.rule, "0.0301")
 
 
 def test_the_areas_of_the_chain_rule_zoom(app):

@@ -20,7 +20,7 @@ from ....plots.controls import Edit
 from ....plots.extent import DATA, Extent
 from ....plots.shapes import Key
 from ....text.claims import Claim, say
-from ....text.formulas import lit, matrix
+from ....text.formulas import brackets, lit, matrix
 from ....text.numbers import count, number, percent
 from ... import colours
 from ...drawing.axes import ceiling, side_by_side
@@ -165,8 +165,10 @@ class Logistic(Race[LogisticState]):
     def arrival(self, state: LogisticState) -> Stop | None:
         if state.natural.accuracy == 1 and state.natural.cost < 1e-3:
             return Stop.SEPARATED
-        promise = state.gradient @ self.data.model.at(state.natural.weights).natural / 2
-        return Stop.CONVERGED if promise < self.tolerance else None
+        model, weights = self.data.model, state.natural.weights
+        if state.gradient @ model.at(weights).natural / 2 >= self.tolerance:
+            return None
+        return Stop.CONVERGED if model.has_best_fit(weights) else Stop.SEPARATED
 
     def edit(self, state: LogisticState, edit: Edit) -> Changes:
         return {"positive": (self.positive + 1) % self.data.class_count}
@@ -203,7 +205,7 @@ class Logistic(Race[LogisticState]):
         if state.phase == "start":
             return Caption(
                 "Start at θ = 0",
-                "The model says 50% everywhere. Two methods will set out from here.",
+                "The model h says 50% everywhere. Two methods set out to lower its cost J.",
                 rf"h = \frac{{1}}{{1 + e^{{−θ^T x}}}} \quad J = −ℓ = −{mean} "
                 rf"[y \ln h + (1 − y) \ln(1 − h)] = {lit(number(state.natural.cost))}",
             )
@@ -223,20 +225,24 @@ class Logistic(Race[LogisticState]):
                 Claim(not state.iteration, f"{covariance} At θ = 0, h(1 − h) = ¼ for all."),
                 otherwise=f"{covariance} Points near the boundary weigh most.",
             )
-            entries = lit(matrix(model.raw(state.fisher)))
+            entries = lit(_curvature(model.raw(state.fisher)))
             formula = rf"{fisher} = {mean} h(1 − h) \, x x^T = {entries}"
             return Caption("Fisher information", sentence, formula)
         if state.hessian is not None:
             return Caption(
                 "The Hessian",
                 "Now measure the curvature of ℓ by nudging θ. The very same matrix appears.",
-                rf"−H = −∇^2 ℓ = {lit(matrix(-model.raw(state.hessian)))} \quad "
-                f"{fisher} = {matrix(model.raw(state.fisher))}",
+                rf"−H = −∇^2 ℓ = {lit(_curvature(-model.raw(state.hessian)))} \quad "
+                f"{fisher} = {_curvature(model.raw(state.fisher))}",
             )
         assert state.last_step is not None
         halved = count(state.halvings, "time")
         sentence = say(
             Claim(state.halvings, f"The full step overshot, so it was halved {halved}."),
+            Claim(
+                is_singular(model.at(state.natural.weights - state.last_step).fisher),
+                "I(θ) is −H, and singular, so both steps use its pseudo-inverse.",
+            ),
             otherwise="I(θ) is −H, so the natural step with η = 1 is exactly Newton's step.",
         )
         d = model.theta(state.last_step)
@@ -253,8 +259,11 @@ class Logistic(Race[LogisticState]):
         return f"cost {number(state.natural.cost)}, {percent(state.natural.accuracy)} right"
 
     def verdict(self, state: LogisticState) -> str:
-        if state.natural.accuracy == 1:
-            return "A line separates the classes, so θ would grow for ever. There is no best fit."
+        if state.stop is Stop.SEPARATED or state.natural.accuracy == 1:
+            return (
+                "Some line has no point on its wrong side, so θ would grow for ever. "
+                "There is no best fit."
+            )
         if state.stop is Stop.CONVERGED:
             return f"Converged in {count(state.iteration, 'move')}."
         return super().verdict(state)
@@ -324,6 +333,8 @@ class Logistic(Race[LogisticState]):
                 plot.label(x[0], y[0], name, colour, "right", shift=(-50, -16), size=22, key=name)
             else:
                 plot.label(x[1], y[1], name, colour, shift=(50, 16), size=22, key=name)
+        if state.stop is Stop.SEPARATED:  # any points on the boundary must show through it
+            plot.cloud(dots, fades=False)
 
     @cached_property
     def _parabolas_from(self) -> dict[bytes, Parabolas]:
@@ -373,6 +384,13 @@ class Logistic(Race[LogisticState]):
         rule = "theta_plain + eta_plain × (g at theta_plain)"
         work.finds("theta_plain_new", model.theta(state.plain.weights), rule)
         return work.shows(J_new=state.natural.cost, J_plain_new=state.plain.cost)
+
+
+def _curvature(entries: Floats) -> str:
+    """A matrix, with no more digits than differences of the gradient can measure."""
+    sizes = np.sqrt(abs(entries.diagonal()))
+    kept = np.where(abs(entries) > 1e-7 * np.outer(sizes, sizes), entries, 0.0)
+    return brackets([number(each, 3 if abs(each) < 1e3 else 1) for each in row] for row in kept)
 
 
 def _draw_parabolas(slide: Slide, curves: Parabolas, phase: str, taken: float | None) -> None:

@@ -31,6 +31,12 @@ from ...settings import PLANAR, family_setting, stride_setting
 from .drawing import Plan, draw_gains, draw_paths
 
 PLACES = "n₁", "n₂", "p₁", "p₂"  # the natural climber's θ and the plain one's, as measures
+RULES = {
+    "shared": "One KL budget",
+    "equal": "Equal exact KL",
+    "rate": "One rate η",
+    "budget": "Natural c, plain η",
+}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,14 +49,14 @@ class NaturalState(State):
 
 class Natural(Climb[NaturalState]):
     title = "Natural gradient"
-    point = "The natural gradient gains the most likelihood for the KL that it spends."
+    point = "Among small steps of equal KL, the natural gradient's gains the most likelihood."
 
     family = family_setting(PLANAR, "beta")
     rule = setting(
         "shared",
         "Steps are set by",
-        Choice({"shared": "One KL budget", "rate": "One rate η", "budget": "Natural c, plain η"}),
-        "Only under one KL budget do the two climbers differ in direction alone.",
+        Choice(RULES),
+        "A budget is in quadratic KL. For a fair race, let both spend the same exact KL.",
         Effect.LIVE,
     )
     c = setting(
@@ -92,18 +98,24 @@ class Natural(Climb[NaturalState]):
         rate = slope.rate_for(self.c)
         return min(rate, 1.0) if self.shrink else rate
 
-    def plain_step(self, slope: Slope) -> Floats:
-        if self.fair:
+    def plain_step(self, slope: Slope, natural: Move) -> Floats:
+        if self.rule == "equal":
+            return slope.costing(slope.gradient, natural.spent)
+        if self.shares_budget:
             return slope.along(slope.gradient, self.c, not self.shrink)
         return self.settings.rate * slope.gradient
 
     @property
-    def fair(self) -> bool:
+    def shares_budget(self) -> bool:
         """Both have one budget, and the race goes on until both have arrived."""
         return self.rule == "shared"
 
     def following(self, state: NaturalState) -> str:
-        return "move" if self.fair and self.converged(state.natural) else super().following(state)
+        return (
+            "move"
+            if self.shares_budget and self.converged(state.natural)
+            else super().following(state)
+        )
 
     def start(self) -> NaturalState:
         return NaturalState(natural=self.data.start, plain=self.data.start)
@@ -113,9 +125,12 @@ class Natural(Climb[NaturalState]):
 
     def moved(self, state: NaturalState) -> NaturalState:
         here, there = self.slope(state.natural), self.slope(state.plain)
-        going = [not self.fair or each.promise >= self.settings.tolerance for each in (here, there)]
+        going = [
+            not self.shares_budget or each.promise >= self.settings.tolerance
+            for each in (here, there)
+        ]
         natural = here.move(going[0] * self.natural_rate(here) * here.natural)
-        plain = there.move(going[1] * self.plain_step(there))
+        plain = there.move(going[1] * self.plain_step(there, natural))
         return NaturalState(
             natural=state.natural + natural.d,
             plain=state.plain + plain.d,
@@ -124,7 +139,7 @@ class Natural(Climb[NaturalState]):
         )
 
     def arrival(self, state: NaturalState) -> Stop | None:
-        climbers = (state.natural, state.plain) if self.fair else (state.natural,)
+        climbers = (state.natural, state.plain) if self.shares_budget else (state.natural,)
         if not all(map(self.converged, climbers)):
             return None
         return Stop.SINGULAR if is_singular(self.slope(state.natural).fisher) else Stop.CONVERGED
@@ -145,7 +160,7 @@ class Natural(Climb[NaturalState]):
 
     @property
     def steps(self) -> int:
-        return 64 if self.fair else 32
+        return 64 if self.shares_budget else 32
 
     def report(self, state: NaturalState) -> dict[str, Any]:
         likelihood = self.likelihood
@@ -171,7 +186,7 @@ class Natural(Climb[NaturalState]):
             height = lit(number(likelihood.at(state.natural)))
             return Caption(
                 "Two climbers, one start",
-                "Both will climb the same likelihood. Click anywhere to start them there instead.",
+                "Both will climb the mean log-likelihood ℓ. Click to start them elsewhere.",
                 rf"θ = {matrix(state.natural)} \quad ℓ(θ) = \frac{{1}}{{{len(likelihood.x)}}} "
                 rf"\sum \ln p_θ(x) = {height} {NATS}",
             )
@@ -202,19 +217,33 @@ class Natural(Climb[NaturalState]):
                 f"really they cost {least} to {most}.",
             )
             formula = f"{quadratic_form(slope.fisher)} = {lit(number(c, 4))} {NATS}"
-            return Caption("The ellipse", sentence, formula)
+            return Caption("The Fisher ellipse", sentence, formula)
         sentence = say(
             Claim(singular, "I(θ) has no inverse. Its pseudo-inverse ignores the free direction."),
-            otherwise="Push a line of equal gain uphill. Where it last touches the ellipse, "
-            "gᵀd is greatest.",
+            Claim(
+                not slope.family.contains(slope.theta + rate * slope.natural),
+                "With ℓ linearised, this point gains most. But it is out of θ's range.",
+            ),
+            Claim(
+                self._loss(slope.theta, rate * slope.natural),
+                "With ℓ linearised, this point gains most. But ℓ bends, and really it loses.",
+            ),
+            otherwise="Linearise ℓ, and the gain is gᵀd. It is greatest where a line of equal gain "
+            "last touches the ellipse.",
         )
         factor = r"\sqrt{\frac{2c}{g^T I^{−1} g}}" if budgeted and not shrunk else "η"
         return Caption(
-            "The best point on it",
+            "The best point, to first order",
             sentence,
             rf"{tint(colours.FISHER, 'd^*')} = {factor} \, I^{{−1}} g = {number(rate)} × "
             f"{matrix(slope.natural)} = {lit(matrix(rate * slope.natural))}",
         )
+
+    def _loss(self, theta: Floats, d: Floats) -> float:
+        """How far ℓ falls in a step, or 0 if it does not, or leaves the range."""
+        if not self.likelihood.family.contains(theta + d):
+            return 0.0
+        return max(round(self.likelihood.at(theta) - self.likelihood.at(theta + d), 10), 0.0)
 
     def score(self, state: NaturalState) -> str:
         return f"ℓ = {number(self.likelihood.at(state.natural))}"
@@ -224,20 +253,29 @@ class Natural(Climb[NaturalState]):
             return "Stopped where I(θ) is singular: no step can tell the parameters apart."
         moves = count(state.iteration, "move")
         natural, plain = (count(made, "move") for made in state.made)
-        if self.fair and self.converged(state.natural):
+        if self.shares_budget and self.converged(state.natural):
             return say(
                 Claim(
+                    self.converged(state.plain) and state.made[0] > state.made[1],
+                    f"Plain converged first, in {plain} against {natural}: "
+                    "natural is best only for one small step.",
+                ),
+                Claim(
                     self.converged(state.plain),
-                    f"On the same KL budget, natural converged in {natural} and plain in {plain}.",
+                    f"On one budget of quadratic KL, natural converged in {natural} "
+                    f"and plain in {plain}.",
                 ),
                 otherwise=f"Natural converged in {natural}; plain has not, after {moves}.",
             )
         if state.stop is not Stop.CONVERGED:
             return super().verdict(state)
         lead = self.likelihood.at(state.natural) - self.likelihood.at(state.plain)
+        terms = (
+            "the same budget of exact KL" if self.rule == "equal" else f"η = {self.settings.rate:g}"
+        )
         return say(
             Claim(self.converged(state.plain), f"Both have converged, after {moves}."),
-            otherwise=f"Natural converged in {moves}. With η = {self.settings.rate:g}, plain is "
+            otherwise=f"Natural converged in {moves}. With {terms}, plain is "
             f"{number(abs(lead))} nats {'lower' if lead > 0 else 'higher'}.",
         )
 
@@ -260,6 +298,17 @@ class Natural(Climb[NaturalState]):
                 )
                 for name, move in moves.items()
             ),
+            Claim(
+                loss := self._loss(state.natural - natural.d, natural.d),
+                f"The natural step lost {number(loss, 4)} nats of ℓ: "
+                "it was too long for ℓ to be taken as linear.",
+            ),
+            Claim(
+                rule == "equal"
+                and math.isclose(natural.spent, plain.spent, rel_tol=1e-6, abs_tol=1e-14),
+                "Both steps spend the same exact KL. Each chooses only its direction.",
+            ),
+            Claim(rule == "equal", "No step along the plain gradient could spend as much KL."),
             *(
                 Claim(
                     rule == "shared" and moves[other].d.any() and not moves[name].d.any(),
@@ -293,7 +342,13 @@ class Natural(Climb[NaturalState]):
             return np.array([history[name][moved] for name in names])
 
         hint = "Click to start both climbers there."
-        panel = slide.panel("Log-likelihood", "climb", note=METHOD_KEYS, hint=hint, share=1.15)
+        panel = slide.panel(
+            f"{likelihood.family.name}: mean log-likelihood ℓ",
+            "climb",
+            note=METHOD_KEYS,
+            hint=hint,
+            share=1.15,
+        )
         whole = extent_of(likelihood.family, self.data.start, likelihood.summit)
         plot = plane(panel, likelihood.family, whole, glides=False)
         draw_likelihood(plot, likelihood.family, likelihood, likelihood.summit)
@@ -304,7 +359,7 @@ class Natural(Climb[NaturalState]):
         draw_paths(plot, measures(*PLACES).reshape(2, 2, -1), plan, likelihood.summit)
         self.start_on_click(plot)
 
-        climber = "plain" if self.fair and self.converged(state.natural) else "natural"
+        climber = "plain" if self.shares_budget and self.converged(state.natural) else "natural"
         slope = self.slope(getattr(state, climber))
         note = f"both from the {climber} climber's θ"
         panel = slide.panel("Gain in ℓ for KL spent", "payoff", note=note)
@@ -334,7 +389,9 @@ class Natural(Climb[NaturalState]):
         else:
             work.reads("The natural climber has arrived, and stays.", d=move.d)
         work.finds("theta_new", state.natural, "theta + d").finds("KL", move.spent, KL_RULE)
-        if self.fair:
+        if self.rule == "equal":
+            work.reads("d_plain goes along g_plain, as far as has the same KL.", d_plain=plain.d)
+        elif self.shares_budget:
             work.reads("d_plain goes along g_plain, within the same budget.", d_plain=plain.d)
         else:
             work.reads(eta_plain=rate, halvings_plain=plain.halvings)

@@ -119,13 +119,19 @@ def draw_gains(
     plot.vertical(spent)
     for (x, y), (_, colour, _) in zip(drawn, METHODS, strict=True):
         plot.line(x, y, colour, 4)
-    for (x, y), (name, colour, shape), down in zip(curves, METHODS, (-24, 26), strict=True):
-        # Near the top, a step that spent it all would overshoot.
-        with_all = np.interp(spent**0.5, np.sqrt(x), y, right=-np.inf)
-        gain, kl = max(zip([*y[x < spent], with_all], [*x[x < spent], spent], strict=True))
+    bests = [_best(curve, spent) for curve in curves]
+    for (gain, kl), (name, colour, shape) in zip(bests, METHODS, strict=True):
         plot.marker(kl, gain, colour, "card", 20, shape)
         words = f"{name}: up to {to_resolution(gain, plot.view.height / 100)}"
         if kl < spent / 2:
             plot.label(kl, gain, words, colour, shift=(14, -24))
         else:
+            down = -24 if (gain, kl) == max(bests) else 26
             plot.label(kl, gain, words, colour, "right", shift=(-14, down))
+
+
+def _best(curve: Floats, spent: float) -> tuple[float, float]:
+    """The greatest gain for this KL or less, and its KL. Near the top, less gains more."""
+    kl, gain = curve
+    with_all = float(np.interp(spent**0.5, np.sqrt(kl), gain, right=-np.inf))
+    return max([(with_all, spent), *zip(gain[kl < spent], kl[kl < spent], strict=True)])

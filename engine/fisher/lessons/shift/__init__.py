@@ -53,7 +53,7 @@ class ShiftState(State):
 
 class Shift(Lesson[ShiftState]):
     title = "KL against the shift"
-    point = "Near θ, KL is a quadratic, and its curvature is the Fisher information."
+    point = "Near θ, KL is nearly a quadratic, and its curvature is the Fisher information."
 
     family = family_setting()
     theta = point_setting("θ", "Where d starts.", Effect.SUBJECT)
@@ -249,10 +249,10 @@ class Shift(Lesson[ShiftState]):
             ),
             Claim(
                 close and line.holds_up_to(float(d @ line.direction)),
-                f"{off}: this close to θ, I(θ) is all you need to know KL.",
+                f"{off}: this close to θ, the Fisher information I(θ) is all you need.",
             ),
             Claim(close, f"{off}, but only by luck: nearer to θ it is more than 10% out."),
-            otherwise=f"{off}: it knows only the curvature at θ, which changes along d.",
+            otherwise=f"{off}: it knows only KL's curvature at θ, the Fisher information I(θ).",
         )
 
     def verdict(self, state: ShiftState) -> str:

@@ -179,7 +179,7 @@ def _draw_size(plot: Plot, line: Line, x: float, nats: float) -> None:
         ("KL", exact, kl, not kl < half, colours.KL),
         ("quadratic", approximate, half, not half <= kl, colours.FISHER),
     ):
-        words = f"{name} {to_resolution(value, view.height / 300)}"
+        words = f"{name} {to_resolution(value, min(view.height / 300, value / 30))}"
         down = -22 if upper else 30
         if cramped:
             plot.label(0, 0, words, colour, "centre", shift=(0, -150 if upper else -115), size=23)

@@ -1,9 +1,11 @@
-"""Each family as a textbook has it, from SciPy, for the oracles of the captions."""
+"""Each family as a textbook has it, from SciPy, for the sweep's oracles."""
+
+from functools import lru_cache
 
 import numpy as np
 from scipy import special, stats
 
-GRID = np.linspace(-25, 25, 2001)
+GRID = np.linspace(-20, 20, 801)
 
 
 def _base(family, theta):
@@ -38,6 +40,10 @@ def log_density(family, theta, x):
             return stats.gamma.logpdf(x, t[0], scale=1 / t[1])
         case "mixture":
             return np.logaddexp(*(-((x - t[:, None]) ** 2) / 2)) - np.log(8 * np.pi) / 2
+        case "poisson":
+            return stats.poisson.logpmf(x, t[0])
+        case "exponential":
+            return stats.expon.logpdf(x, scale=1 / t[0])
     return np.log(np.append(1 - t.sum(), t))[x.astype(int)]
 
 
@@ -91,16 +97,6 @@ def fisher(family, theta):
     return np.diag(1 / t) + 1 / (1 - t.sum())
 
 
-def gradient(family, theta, x):
-    """Of the mean log-likelihood, by central differences."""
-    nudge = 1e-6 * min(max(abs(theta).min(), 1e-3), 1)
-    ends = [
-        [log_density(family, theta + sign * nudge * axis, x).mean() for axis in np.eye(len(theta))]
-        for sign in (1, -1)
-    ]
-    return np.subtract(*ends) / (2 * nudge)
-
-
 def promise(family, theta, x):
     g = gradient(family, theta, x)
     return g @ np.linalg.pinv(fisher(family, theta), 1e-10) @ g / 2
@@ -112,7 +108,46 @@ def is_singular(matrix):
 
 def round_ellipse(family, theta, c):
     """The exact KL at points of the Fisher ellipse."""
+    return _round_ellipse(family, tuple(theta), c)
+
+
+@lru_cache
+def _round_ellipse(family, theta, c):
     angles = np.linspace(0, 2 * np.pi, 73)
     values, vectors = np.linalg.eigh(fisher(family, theta))
     d = vectors * np.sqrt(2 * c / values) @ vectors.T @ [np.cos(angles), np.sin(angles)]
     return np.array([kl(family, theta, theta + each) for each in d.T])
+
+
+def score(family, theta, x):
+    """∇ log p: parameters × samples."""
+    base, t = _base(family, theta)
+    match base:
+        case "gaussian":
+            z = (x - t[0]) / t[1]
+            return np.array([z / t[1], (z**2 - 1) / (t[1] if family == base else 1)])
+        case "exponential":
+            return np.array([1 / t[0] - x])
+        case "poisson":
+            return np.array([x / t[0] - 1])
+        case "beta":
+            return np.log([x, 1 - x]) + (special.digamma(t.sum()) - special.digamma(t))[:, None]
+        case "gamma":
+            return np.array([np.log(x * t[1]) - special.digamma(t[0]), t[0] / t[1] - x])
+        case "mixture":
+            return special.softmax(-((x - t[:, None]) ** 2) / 2, axis=0) * (x - t[:, None])
+    if family == "bernoulli-logit":
+        return np.array([x - t[0]])
+    return np.array([(x == i) / p - (x == 0) / (1 - t.sum()) for i, p in enumerate(t, 1)])
+
+
+def gradient(family, theta, x):
+    """Of the mean log-likelihood."""
+    return score(family, theta, x).mean(axis=1)
+
+
+def hessian(family, theta, x):
+    """Likewise, by central differences."""
+    steps = 1e-5 * np.diag(np.clip(abs(np.array(theta)), 1e-3, 1))
+    changes = [gradient(family, theta + h, x) - gradient(family, theta - h, x) for h in steps]
+    return np.array(changes) / (2 * steps.diagonal()[:, None])

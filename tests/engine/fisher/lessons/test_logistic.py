@@ -86,3 +86,12 @@ def test_the_fit_does_not_depend_on_units(lesson, report, table, scale, offset):
 def test_one_class_is_refused(lesson, table):
     with pytest.raises(LecternError, match="needs two classes"):
         lesson("logistic", **table([1, 2, 3], [3, 1, 2], "xxx"))
+
+
+@pytest.mark.parametrize("tolerance", [1e-10, 0.1])
+def test_classes_that_meet_only_on_a_line_have_no_best_fit(lesson, table, tolerance):
+    a, b = [0, 1, 2, 2, 2, 2, 3, 4] * 20, np.random.default_rng(0).normal(size=160)
+    tied = table(a, b, [0, 0, 0, 1, 0, 1, 1, 1] * 20)
+    assert "no best fit" in frame_of(lesson("logistic", tolerance=tolerance, **tied)).verdict
+    crossed = table([*a, 3], [*b, 0], [0, 0, 0, 1, 0, 1, 1, 1] * 20 + [0])
+    assert "Converged" in frame_of(lesson("logistic", tolerance=tolerance, **crossed)).verdict

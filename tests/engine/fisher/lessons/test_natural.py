@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -8,6 +10,7 @@ from lectern.engine.fisher import colours
 from lectern.engine.fisher.settings import PLANAR
 from lectern.engine.plots.shapes import Arrow, Line, Markers
 from tests.engine.fisher import reading
+from tests.engine.fisher.claims import textbook
 from tests.engine.shapes import drawn
 
 
@@ -97,3 +100,29 @@ def test_a_singular_start_stays_on_its_ridge_and_says_so(lesson, report):
     assert "singular" in frame_of(stage.seek(2)).caption.sentence
     assert "singular" in frame_of(stage).verdict
     assert np.ptp(report(stage)["natural"]) < 1e-9
+
+
+@pytest.mark.parametrize("family", PLANAR)
+def test_in_a_fair_race_every_move_spends_the_same_exact_kl(lesson, family):
+    run = frame_of(lesson("natural", family=family, rule="equal", stride="iteration")).live
+    natural, plain = (
+        [textbook.kl(family, *move) for move in pairwise(reading.path(run, name))]
+        for name in ("natural", "plain")
+    )
+    assert run.state.stop is Stop.CONVERGED
+    assert plain == pytest.approx(natural, rel=1e-6)
+
+
+def test_a_lost_race_and_a_step_that_loses_are_owned_up_to(lesson):
+    verdict = frame_of(lesson("natural", family="mixture", start=[3, 2.99])).verdict
+    assert verdict.startswith("Plain converged first, in 10 moves against 30")
+    stage = lesson("natural", 3, family="gaussian", start=[0, 1], shrink=False)
+    assert "really it loses" in frame_of(stage).caption.sentence
+    assert "step lost" in frame_of(stage.seek(4)).caption.sentence
+
+
+def test_the_top_is_found_where_it_lies_on_a_mixtures_ridge(lesson, report):
+    stage = lesson("natural", 0, family="mixture", theta=[1, 1.2], samples=10, seed=5)
+    x = stage.demo_of(stage.runs[0]).likelihood.x
+    assert x.var() < 1  # so one Gaussian fits best
+    assert report(stage)["optimum"] == pytest.approx([x.mean()] * 2, abs=1e-3)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from lectern.engine.core.frame import frame_of
 from lectern.engine.errors import LecternError
 from lectern.engine.fisher.maths.families import FAMILIES
 
@@ -25,3 +26,8 @@ def test_the_estimates_are_those_of_the_first_n_samples(lesson, report):
 def test_samples_that_round_to_the_edge_are_refused(lesson):
     with pytest.raises(LecternError, match="Use larger parameters"):
         lesson("score", family="beta", theta=[0.01, 0.01])
+
+
+def test_equal_scores_are_not_said_to_pull_both_ways(lesson):
+    frame = frame_of(lesson("score", 4, family="bernoulli", theta=[0.02]))
+    assert frame.caption.sentence.startswith("No two of these 30 samples pull p opposite ways.")
