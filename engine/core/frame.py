@@ -180,8 +180,8 @@ def _reach(stage: Stage, horizon: int) -> int:
 def _names(stage: Stage) -> tuple[str, ...]:
     if len(stage.runs) == 1:
         return ("",)
-    if not stage.pinned and stage.lesson.versus and stage.lesson.versus.names:
-        return stage.lesson.versus.names
+    if not stage.pinned and stage.lesson.versus and (names := stage.lesson.versus.names):
+        return tuple(map(names, map(stage.demo_of, stage.runs))) if callable(names) else names
     left, right = map(stage.settings_of, stage.runs)
     keys = [key for key in right.differences(left) if key != "source"]
     files = [vars(each).get("source") for each in (left, right)]

@@ -29,7 +29,9 @@ class Versus:
     """Makes a lesson two runs: on the left with `baseline` laid over the lesson's settings."""
 
     baseline: Changes
-    names: tuple[str, str] | None = None  # by default, the settings in which the runs differ
+    # Or a function of each run's lesson, where a setting could belie a name. By default, the
+    # runs are named by the settings in which they differ.
+    names: tuple[str, str] | Callable[[Any], str] | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 from contourpy import contour_generator
@@ -15,13 +15,14 @@ from ..plots.colours import CLASS_RGB, RED, class_colour, deepened
 from ..plots.controls import Edit
 from ..plots.extent import DATA, Extent, round_step
 from ..plots.plot import Options, Plot
-from ..plots.scatter import Dots
-from ..plots.shapes import CROSS, Key
+from ..plots.scatter import MOST_MARKERS, Dots
+from ..plots.shapes import CIRCLE, CROSS, Key
 from ..text.numbers import number, percent
 from .data.dataset import Dataset
 from .fitting import EMState, Fitter
 from .maths.component import Mixture
-from .maths.em import responsibilities
+from .maths.cuts import cuts
+from .maths.em import one_hot, responsibilities
 from .maths.features import LogJoint, features_of
 from .maths.matching import Agreement
 from .settings import MANY, EMSettings
@@ -37,6 +38,7 @@ MOST_MARKED = 300  # labelled points that are drawn large
 MOST_CROSSED = 1500
 MASSES = (0.2, 0.4, 0.6, 0.8, 0.9, 0.97)  # how much of the density each contour encloses
 GRID = 96
+WEDGES = (np.arange(8) + 0.5) / 8  # their middles, as shares of a turn
 
 
 class MixturePlot:
@@ -72,9 +74,11 @@ class MixturePlot:
             self._take_gestures()
 
     def points(self, coloured_by: Mixture | None, fades: bool = True) -> None:
-        """In the colours of their responsibilities under this mixture, or grey without one."""
+        """As small pies of their shares under this mixture, or without one as grey rings."""
         dots = _dots(self.fitter, self.plot.view, coloured_by, self.hues)
-        self.plot.cloud(dots, 8 if self.small else 15 if len(dots.colours) < 150 else 11, fades)
+        points = len(dots.colours)
+        size = 8 if self.small else 15 if points < 150 else 13 if points < 700 else 11
+        self.plot.cloud(dots, size, fades, look="solid" if coloured_by else "hollow")
 
     def components(
         self,
@@ -83,17 +87,35 @@ class MixturePlot:
         sigmas: Sequence[int] = (1, 2),
         movable: bool = True,
     ) -> None:
-        """Ellipses and numbered means, with the trails in `history` and the labelled points."""
+        """Their outlines and numbered means, the trails in `history`, and the labelled points."""
         if self.settings.contours:
             with self.plot.group():
                 self.plot.lines(_contours(self.fitter.data, self.plot.view, mixture), "muted", 2)
-        self.ellipses(mixture, (1,) if self.settings.contours else sigmas)
+        self.outlines(mixture, (1,) if self.settings.contours else sigmas)
         if history and self.settings.trails:
             self._trails(history)
         self.labelled_points()
         self._means(mixture, movable)
 
-    def ellipses(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
+    def outlines(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
+        """Ellipses at so many σ. k-means has no shapes to draw, but only its cuts."""
+        if self.settings.hard:
+            self._cuts(mixture)
+        else:
+            self._ellipses(mixture, sigmas)
+
+    def borders(self, mixture: Mixture) -> None:
+        """Where the likeliest component changes."""
+        with self.plot.group():
+            self.plot.lines(_borders(self.fitter.data, self.plot.view, mixture), "ink", 4)
+
+    def _cuts(self, mixture: Mixture) -> None:
+        view, means = self.plot.whole, self.units.means(mixture)
+        ends = cuts(means, reach=np.hypot(*(means - view[::2]).T).max() + view.width + view.height)
+        x, y = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
+        self.plot.line(x, y, "ink", 4)
+
+    def _ellipses(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
         """The innermost is the boldest."""
         means, covariances = self.units.means(mixture), self.units.covariances(mixture)
         for each in sorted(sigmas, reverse=True):
@@ -109,18 +131,24 @@ class MixturePlot:
                 self.plot, cloud.xy[:, some], cloud.labels[some], 14 if self.small else 21
             )
 
-    def mistakes(self, score: Agreement | None) -> None:
+    def cross_mistakes(self, score: Agreement | None) -> None:
         """Crosses on the points that are given to the wrong class, and their count."""
-        if not score:
-            return
-        view, xy = self.plot.view, self.fitter.cloud.xy[:, score.wrong]
-        xy = xy[:, _in_view(xy, view)]
-        xy = xy[:, :: xy.shape[1] // (MOST_CROSSED + 1) + 1]
-        n = xy.shape[1]
-        crosses = Dots(view, xy, np.zeros((n, 3), np.uint8), np.full(n, CROSS), None)
-        self.plot.cloud(crosses, 11 if n > 60 else 17, fades=False, colour="ink")
-        words = f"× {score.counts.sum() - score.right:,} wrong"
+        if score:
+            self.plot.cloud(self._wrong(score, "×", CROSS), 17, fades=False, colour="ink")
+
+    def hollow_mistakes(self, score: Agreement | None) -> None:
+        """The same for many, which crosses would bury: each is a ring in its component's colour."""
+        if score:
+            self.plot.cloud(self._wrong(score, "○", CIRCLE), 11, fades=False, look="hollow")
+
+    def _wrong(self, score: Agreement, sign: str, shape: int) -> Dots:
+        view, wrong, xy = self.plot.view, score.wrong, self.fitter.cloud.xy
+        words = f"{sign} {len(wrong):,} wrong"
         self.plot.label(view.left, view.top, words, shift=(14, 18), size=24, key=None)
+        wrong = wrong[_in_view(xy[:, wrong], view)]
+        wrong = wrong[:: len(wrong) // (MOST_CROSSED + 1) + 1]
+        colours = CLASS_RGB[list(self.hues)][score.likeliest[wrong]]
+        return Dots(view, xy[:, wrong], colours, np.full(len(wrong), shape), None)
 
     def worked_point(self, mixture: Mixture, always: bool = False) -> None:
         """The point of the E-step's formula, if it was clicked, as a pie of its shares."""
@@ -216,6 +244,8 @@ def legend(fitter: Fitter, fit: EMState) -> str | list[Key]:
 
 
 def lines_drawn(settings: EMSettings, brief: bool = False) -> str:
+    if settings.hard:
+        return "cuts, and contours" if settings.contours else "cuts between means"
     if brief:
         return "1σ, contours" if settings.contours else "1σ and 2σ"
     return "1σ ellipses, contours of p(x)" if settings.contours else "ellipses at 1σ and 2σ"
@@ -234,24 +264,40 @@ def _in_view(xy: Floats, view: Extent) -> Ints:
 
 @lru_cache(4)  # an M-step keeps the colours, and two runs may stand side by side
 def _dots(fitter: Fitter, view: Extent, mixture: Mixture | None, hues: tuple[int, ...]) -> Dots:
-    """Each point mixes the components' colours in proportion to its responsibilities.
-
-    Among many components, it also takes the shape of its likeliest.
-    """
+    """Among many components, each point has just the colour and the shape of its likeliest."""
     cloud, data, many = fitter.cloud, fitter.data, len(hues) > MANY
-    scatter, shapes = data.scatter(cloud, view, many), None
-    colours: Bytes = np.empty((len(scatter.shown), 3), np.uint8)
+    scatter, palette = data.scatter(cloud, view, many), CLASS_RGB[list(hues)]
     if mixture is None:
-        colours[:] = UNASSIGNED
-    else:
-        w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
-        colours[:] = w.T @ (CLASS_RGB[list(hues)] + 0.5)
-        shapes = shape_of(w.argmax(axis=0)) if many else None
+        return scatter.coloured(np.full((len(scatter.shown), 3), UNASSIGNED, np.uint8))
+    w = responsibilities(mixture, data.units.standard(scatter.xy), fitter.settings.hard)
     if fitter.guided:
         labels = cloud.labels[scatter.shown]
-        colours[labels >= 0] = CLASS_RGB[labels[labels >= 0] % len(CLASS_RGB)]
-        shapes = None if shapes is None else np.where(labels < 0, shapes, shape_of(labels))
-    return scatter.coloured(colours, shapes)
+        w[:, labels >= 0] = one_hot(labels[labels >= 0], len(hues))
+    if many:
+        return scatter.coloured(palette[w.argmax(axis=0)], shape_of(w.argmax(axis=0)))
+    return scatter.coloured(shared_out(w, palette))
+
+
+def shared_out(w: Floats, palette: Bytes) -> Bytes:
+    """Each point's wedges, in proportion to its shares. Blended, green and pink would be grey.
+
+    Among so many points that each is a speck, it shows just one of its wedges.
+    """
+    points = w.shape[1]
+    turns = WEDGES if points <= MOST_MARKERS else np.resize(WEDGES, (points, 1))
+    owners = sum((edge[:, None] < turns).view(np.uint8) for edge in w.cumsum(axis=0)[:-1])
+    return palette.take(np.broadcast_to(owners, (points, turns.shape[-1])), axis=0)
+
+
+@lru_cache(4)  # an E-step keeps the mixture
+def _borders(data: Dataset, view: Extent, mixture: Mixture) -> list[Floats]:
+    x, y = np.meshgrid(np.linspace(*view[:2], GRID), np.linspace(*view[2:], GRID))
+    logs = LogJoint(mixture)(features_of(data.units.standard(np.array([x.ravel(), y.ravel()]))))
+    paths: list[Any] = []
+    for j in np.unique(logs.argmax(axis=0)).tolist()[1:]:  # the first's borders are the others'
+        lead = logs[j] - np.delete(logs, j, axis=0).max(axis=0)
+        paths += contour_generator(x, y, lead.reshape(GRID, GRID)).lines(0)
+    return [np.asarray(path) for path in paths]
 
 
 @lru_cache(4)  # an E-step keeps the mixture

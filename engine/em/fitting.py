@@ -16,13 +16,15 @@ from .data.dataset import Dataset, pairs
 from .data.units import FURTHEST
 from .maths import starts
 from .maths.component import Component, Mixture
-from .maths.constraints import constrained, on_floor
+from .maths.constraints import constrained, eigenvalues, on_floor
 from .maths.em import Expectation, Sample, e_step, lower_bound, m_step
 from .maths.matching import Agreement, agreement, renumbered
-from .settings import MANY, MOST_COMPONENTS, EMSettings
-from .trials import Trials
+from .settings import MANY, MOST_COMPONENTS, SEARCH, EMSettings
+from .trials import Ending, Trials
 
 SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are asked for
+LEAST_STARTS = 4  # of each kind, in a search
+CHANCE = 2  # in ℓ: a top that is less above that of k-means++ is seldom a better set of clusters
 UNHARMED = 0, 0
 
 
@@ -43,13 +45,16 @@ class FitsState(State):
     fits: tuple[EMState, ...]  # one for each start, or for K = 1, 2, …
     redrawn: tuple[bool, ...] = ()  # of each start, whether another has taken its place
     matched: bool = False  # the labels have placed or numbered the components, outside EM
+    searched: EMState | None = None  # the best fit of a wide search, to measure the starts against
 
 
 _MIXTURE = Each(Record(Component, phi=NUMBER, mu=Each(NUMBER), sigma=Each(NUMBER)))
 FIT_SCHEMA = state(
     EMState, mixture=_MIXTURE, objective=NUMBER, assigned_by=Maybe(_MIXTURE), revealed=FLAG
 )
-FITS_SCHEMA = state(FitsState, fits=Each(FIT_SCHEMA), redrawn=Each(FLAG), matched=FLAG)
+FITS_SCHEMA = state(
+    FitsState, fits=Each(FIT_SCHEMA), redrawn=Each(FLAG), matched=FLAG, searched=Maybe(FIT_SCHEMA)
+)
 
 
 class Fitter:
@@ -95,9 +100,11 @@ class Fitter:
             and (self.alpha == other.alpha or not len(ours.labelled))
         )
 
-    def start(self) -> EMState:
-        """The best of the restarts."""
+    def start(self, smaller: Mixture | None = None) -> EMState:
+        """The best of the restarts. A search can use a fit that has one component fewer."""
         settings = self.settings
+        if settings.start == SEARCH:
+            return self._safe(self._at(self._search(smaller, 0 if smaller else CHANCE).start))
         tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
         attempts = range(tries.get(settings.start, settings.restarts))
         drawn = [self.allowed(self._draw(each)) for each in attempts]
@@ -106,6 +113,10 @@ class Fitter:
             # also tried with its components numbered by where they are heading.
             drawn += [self._renumbered((self.unaided(each), each))[1] for each in drawn]
         return self._safe(self._at(self._trials.best(drawn)))
+
+    def best_found(self) -> EMState:
+        """Where a search ends, whatever start the settings ask for."""
+        return self.finished(self._at(self._search().mixture))
 
     def attempt(self, number: int) -> EMState:
         """One start of many, wherever it may lead."""
@@ -157,7 +168,8 @@ class Fitter:
             mixture, colours = self._renumbered((mixture, assigned_by or mixture))
             assigned_by = assigned_by and colours
         fit = replace(fit, stop=None, assigned_by=assigned_by, revealed=self._revealed)
-        if np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0):
+        same = np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0)
+        if same and not self._on_an_old_floor(fit):
             return replace(fit, mixture=mixture)
         return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
 
@@ -169,6 +181,7 @@ class Fitter:
             # An emptied component would never win a point, wherever it was put.
             mixture[j] = replace(mixture[j], phi=max(mixture[j].phi, 0.01), mu=(x, y))
         total = sum(each.phi for each in mixture)
+        fit = fit if self.settings.start == "drag" else replace(fit, phase="edit")
         return self.edited(fit, tuple(replace(each, phi=each.phi / total) for each in mixture))
 
     def edited(self, fit: EMState, mixture: Mixture) -> EMState:
@@ -204,6 +217,17 @@ class Fitter:
         """Whether a component has no area left, as there is no floor."""
         return self.settings.floorless and bool(self.floored(mixture))
 
+    def _on_an_old_floor(self, fit: EMState) -> bool:
+        """Whether the M-step that gave this fit would now give a narrower Σ about the same mean."""
+        if fit.phase != "M" or not fit.assigned_by:
+            return False
+        again = self.iterated(replace(fit, mixture=fit.assigned_by)).mixture
+        return any(
+            np.allclose(new.mu, old.mu)
+            and eigenvalues(new.sigma)[0] < 0.99 * eigenvalues(old.sigma)[0]
+            for new, old in zip(again, fit.mixture, strict=True)
+        )
+
     def _at(self, mixture: Mixture) -> EMState:
         return EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
 
@@ -229,18 +253,68 @@ class Fitter:
     def _trials(self) -> Trials:
         return Trials(self.settings, self.cloud, self.alpha, self._scarce)
 
-    def _draw(self, attempt: int) -> Mixture:
+    def _search(self, smaller: Mixture | None = None, margin: float = 0) -> Ending:
+        """k-means++, random points and splitting: each finds tops that the others miss."""
+        trials, k = self._trials, self.settings.k
+        attempts = range(
+            max(self.settings.restarts, SPARE_STARTS if self._scarce else LEAST_STARTS)
+        )
+        spread = [self.allowed(self._draw(each, "kmeans++")) for each in attempts]
+        others = trials.promising(starts.splits(smaller)) if smaller else []
+        if k <= MANY:  # among more, luck places none, and growing takes too long
+            others += [self.allowed(self._draw(each, "points")) for each in attempts]
+            others += [] if smaller else trials.grown(k)
+        if self.guided:
+            others = [self._as_labelled(each) for each in trials.without_labels(others)[:3]]
+        return trials.search(spread, [*map(self.allowed, others)], margin)
+
+    def _given(self) -> Mixture:
+        """The start that the settings give in numbers. Means that they leave out wait in a ring."""
+        settings, k = self.settings, self.settings.k
+        means = self.units.standard(pairs(settings.means, "means").T).T
+        if abs(means).max(initial=0) > FURTHEST:
+            raise LecternError("A starting mean is too far from the data. Move it nearer.")
+        mixture = starts.in_a_ring(k, means)
+        if weights := settings.weights:
+            if len(weights) != k or min(weights) <= 0:
+                raise LecternError(f"weights must be {k} numbers above 0, one for each component.")
+            shares = zip(mixture, weights, strict=True)
+            mixture = tuple(replace(each, phi=weight / sum(weights)) for each, weight in shares)
+        if settings.covariances:
+            sigmas = zip(mixture, self._given_covariances(), strict=True)
+            mixture = tuple(replace(each, sigma=(xx, xy, yy)) for each, (xx, xy, _, yy) in sigmas)
+        return mixture
+
+    def _given_covariances(self) -> list[list[float]]:
+        """In standard units, a row for each component."""
+        k, given, spread = self.settings.k, self.settings.covariances, self.units.spread
+        if len(given) not in (4, 4 * k):
+            raise LecternError(
+                f"covariances must be 4 numbers for each of the {k} components, or 4 for them all, "
+                f"but has {len(given)}."
+            )
+        with np.errstate(over="ignore"):
+            rows = np.resize(given, (k, 4)) / (spread * spread.T).ravel()
+        for j, (xx, xy, yx, yy) in enumerate(sigmas := rows.tolist(), 1):
+            if max(map(abs, (xx, xy, yx, yy))) > FURTHEST**2:
+                raise LecternError(f"Starting covariance {j} is too large for the data.")
+            if min(xx, yy) <= 0 or xy * yx >= xx * yy or abs(xy - yx) > 1e-6 * (xx * yy) ** 0.5:
+                raise LecternError(
+                    f"Starting covariance {j} must be symmetric and positive definite."
+                )
+        return list(sigmas)
+
+    def _draw(self, attempt: int, start: str = "") -> Mixture:
+        """The start with this number, of this kind, or of the kind that the settings ask for."""
         settings, random = self.settings, np.random.default_rng([self.settings.seed, attempt])
         xy, labels, k = self._trials.xy, self._trials.labels, settings.k
-        if settings.start == "split":
-            return starts.random_split(xy, k, random)
-        if settings.start == "points":
-            return starts.random_points(xy, k, random)
-        if settings.start == "drag":
-            given = self.units.standard(pairs(settings.means, "means").T).T
-            if abs(given).max(initial=0) > FURTHEST:
-                raise LecternError("A starting mean is too far from the data. Move it nearer.")
-            return starts.in_a_ring(k, given)
+        match start or settings.start:
+            case "split":
+                return starts.random_split(xy, k, random)
+            case "points":
+                return starts.random_points(xy, k, random)
+            case "drag":
+                return self._given()
         if not self.guided:
             return self._unguided(attempt)
         if self._scarce and attempt % 4:

@@ -7,10 +7,9 @@ from ..core.working import Working
 from .fitting import EMState, Fitter
 from .maths.component import Mixture
 from .maths.constraints import KMEANS
-from .maths.em import EMPTY, one_hot, responsibilities
+from .maths.em import EMPTY, responsibilities
 
 JOINT = "p(x, j) = phi[j] × the Gaussian density N(x; mu[j], Sigma[j])."
-SCATTER = "Σᵢ w[i, j] (X[i] − mu[j])(X[i] − mu[j])ᵀ / N[j]"
 SHAPES = {
     "full": "",
     "diagonal": ", with zeros off the diagonal",
@@ -26,22 +25,20 @@ def half_step(fitter: Fitter, fit: EMState) -> Working:
     """The step that gave this state."""
     if fit.phase != "M" or not fit.assigned_by:
         return e_step(fitter, fit)
-    work, shape = _points(fitter), fitter.settings.shape
-    w, new = _weights(fitter, fit.assigned_by), parameters(fitter, fit.mixture)
+    work, shape = with_weights(fitter, fit.assigned_by), fitter.settings.shape
     old = {f"{name}_old": each for name, each in parameters(fitter, fit.assigned_by).items()}
-    work.reads("w has a row for each point, from the E-step.", w=w).shows(**old)
-    N = w.sum(axis=0)
+    work.shows(**old, floor=fitter.settings.least_variance, spread=fitter.units.spread[:, 0])
+    N, new = fitter.sizes(fit.assigned_by), parameters(fitter, fit.mixture)
     if N.min() < EMPTY:
         work.reads("An emptied component, with N < 10⁻⁹, keeps its mu_old and Sigma_old.", **old)
-    rule = SCATTER + SHAPES[shape]
-    work.shows(floor=fitter.settings.least_variance, spread=fitter.units.spread[:, 0])
+    rule = summed("(X[i] − mu[j])(X[i] − mu[j])ᵀ", fitter) + " / N[j]" + SHAPES[shape]
     if fitter.floored(fit.mixture):
         rule += FLOORED
         work.reads(**{name: work.numbers[name] for name in ("floor", "spread")})
-    work.finds("N", N, "Σᵢ w[i, j]")
+    work.finds("N", N, "Σᵢ w[i, j]" + " + alpha Σᵢ 1{z[i] = j}" * bool(fitter.sample.m_tilde))
     work.finds("phi", new["phi"], "1 / K" if shape == KMEANS else "N[j] / Σⱼ N[j]")
-    work.finds("mu", new["mu"], "Σᵢ w[i, j] X[i] / N[j]").finds("Sigma", new["Sigma"], rule)
-    return with_bound(work, fitter, fit, fit.assigned_by)
+    work.finds("mu", new["mu"], f"{summed('X[i]', fitter)} / N[j]")
+    return with_bound(work.finds("Sigma", new["Sigma"], rule), fitter, fit, fit.assigned_by)
 
 
 def e_step(fitter: Fitter, fit: EMState) -> Working:
@@ -49,14 +46,28 @@ def e_step(fitter: Fitter, fit: EMState) -> Working:
     work = _points(fitter).reads(**parameters(fitter, fit.mixture))
     hard = "1 at the j with the largest p(x, j), and 0 elsewhere"
     rule = hard if fitter.settings.hard else "p(x, j) / Σⱼ p(x, j)"
-    rule += "; a labelled point has alpha at its label, and 0 elsewhere" if _labels(fitter) else ""
+    rule += (
+        "; a labelled point has nothing to guess, so its row is all 0" if _labels(fitter) else ""
+    )
     work.finds("w", _weights(fitter, fit.mixture), f"for each point, a row of {rule}")
     return _with_objective(work, fitter, fit)
 
 
+def summed(term: str, fitter: Fitter) -> str:
+    """A weighted sum over the points, with the labelled ones' apart, as the course writes it."""
+    free = f"Σᵢ w[i, j] {term}"
+    return f"({free} + alpha Σᵢ 1{{z[i] = j}} {term})" if fitter.sample.m_tilde else free
+
+
 def with_weights(fitter: Fitter, old: Mixture) -> Working:
     """How an M-step begins: with the points, and the w that the old mixture gave them."""
-    return _points(fitter).reads(w=_weights(fitter, old))
+    note = "w has a row for each point, from the E-step."
+    if fitter.sample.m_tilde:
+        note += (
+            " w does not hold alpha: a labelled point's row is all 0. That point enters only by "
+            "the sums that alpha multiplies, in which it counts for the component of its label."
+        )
+    return _points(fitter).reads(note, w=_weights(fitter, old))
 
 
 def with_bound(work: Working, fitter: Fitter, fit: EMState, old: Mixture) -> Working:
@@ -93,5 +104,5 @@ def parameters(fitter: Fitter, mixture: Mixture) -> dict[str, Floats]:
 def _weights(fitter: Fitter, mixture: Mixture) -> Floats:
     cloud = fitter.cloud
     w = responsibilities(mixture, cloud.standard, fitter.settings.hard)
-    w[:, cloud.labelled] = fitter.alpha * one_hot(cloud.labels[cloud.labelled], len(mixture))
+    w[:, cloud.labelled] = 0
     return w.T

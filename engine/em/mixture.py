@@ -22,7 +22,9 @@ T = TypeVar("T", bound=State)
 
 ANOTHER_START = {"Another start": Edit("restart")}
 AS_IN_THE_COURSE = {"start": "split", "tolerance": 1e-3}  # whatever would suit the table
-WITHOUT_LABELS = Versus({"reveal": 0, "alpha": 0}, ("Without labels", "With labels"))
+WITHOUT_LABELS = Versus(
+    {"reveal": 0, "alpha": 0}, lambda run: "With labels" if run.fitter.guided else "Without labels"
+)
 
 
 class MixtureLesson(Lesson[T]):
@@ -86,7 +88,10 @@ class MixtureLesson(Lesson[T]):
             notices.append(
                 f"There are {classes} classes, but EM takes at most {MOST_COMPONENTS} components."
             )
-        notices += [f"{name} is constant: its variance is the floor." for name in data.constant]
+        if not self.settings.painted:
+            notices += [
+                f"{name} is constant, so it tells no clusters apart." for name in data.constant
+            ]
         if data.left_out:
             notices.append(f"Fitted, but too far out to be drawn: {count(data.left_out, 'point')}.")
         fitter = self.fitter
@@ -102,7 +107,11 @@ class MixtureLesson(Lesson[T]):
 
     @property
     def file_notices(self) -> tuple[str, ...]:
-        return self.data.points.notices
+        settings, notices = self.settings, self.data.points.notices
+        own_means = settings.means and settings.means != tuple(self.preset.get("means", ()))
+        if settings.start != "drag" and (own_means or settings.weights or settings.covariances):
+            notices += ("Starting means, weights and covariances are used only with start=drag.",)
+        return notices
 
     def report(self, state: T) -> dict[str, Any]:
         (fitter, fit), data = self.shown_fit(state), self.data

@@ -1,7 +1,7 @@
 """The settings that the lessons on a whole mixture share."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ..core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
 from ..core.settings import Effect, setting
@@ -10,7 +10,7 @@ from .maths.constraints import KMEANS, LOWEST_FLOOR
 
 MOST_COMPONENTS = 32
 MANY = 12  # beyond so many components, colour no longer tells them apart, nor luck places them
-PENGUINS = "penguins"
+PENGUINS, SEARCH = "penguins", "search"
 DATASETS = {
     "overlap": "Three tight, one wide",
     "crowded": "Three close, one wide",
@@ -26,6 +26,7 @@ STARTS = {
     "split": "Random split",
     "points": "Random points",
     "drag": "By dragging",
+    SEARCH: "A wide search",
 }
 GENERATED = "points", "data_seed", "seed"  # the settings of generated points, for a form
 WORKED = {"weight": "The weight φ", "mean": "The mean μ", "covariance": "The covariance Σ"}
@@ -35,6 +36,19 @@ TOOLS = {
     "paint": "Paints points",
     "erase": "Erases points",
 }
+
+
+class Nested(Numbers):
+    """A list that may also be given as rows or as matrices."""
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        while (
+            isinstance(value, list | tuple)
+            and value
+            and all(isinstance(each, list | tuple) for each in value)
+        ):
+            value = [each for row in value for each in row]
+        return super().parse(value)
 
 
 def _generated(settings: "EMSettings") -> bool:
@@ -89,8 +103,24 @@ class EMSettings(TableSettings):
     means: tuple[float, ...] = setting(
         (),
         "Starting means",
-        Numbers(-1e100, 1e100, longest=2 * MOST_COMPONENTS),
+        Nested(-1e100, 1e100, longest=2 * MOST_COMPONENTS),
         "x and y of the first means, in the data's units, when the start is by dragging.",
+        tied_to_data=True,
+        when=lambda settings: settings.start == "drag",
+    )
+    weights: tuple[float, ...] = setting(
+        (),
+        "Starting weights",
+        Numbers(0, 1e9, longest=MOST_COMPONENTS),
+        "φ of every component, when the start is by dragging. They are scaled to add up to 1.",
+        tied_to_data=True,
+        when=lambda settings: settings.start == "drag",
+    )
+    covariances: tuple[float, ...] = setting(
+        (),
+        "Starting covariances",
+        Nested(-1e200, 1e200, longest=4 * MOST_COMPONENTS),
+        "Σ₁₁, Σ₁₂, Σ₂₁ and Σ₂₂ of every component, or of one for all, in the data's units.",
         tied_to_data=True,
         when=lambda settings: settings.start == "drag",
     )

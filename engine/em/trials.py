@@ -12,26 +12,38 @@ from .data.cloud import Cloud
 from .maths.component import Mixture
 from .maths.constraints import POOLED, constrained, eigenvalues, on_floor
 from .maths.em import Sample, e_step, m_step
-from .settings import EMSettings
+from .maths.matching import renumbered
+from .maths.starts import placed, splits, without
+from .settings import MANY, EMSettings
 
 TRIAL_POINTS = 4000  # starts are drawn, and restarts are tried, on at most this many
 TRIAL_ITERATIONS = 100
 LONGEST_TRIAL = 1000
+HEAT, FINALISTS = 8, 3  # so many iterations choose so many of a search's splits to go on
+MOST_MOVES = 4
 HANDFUL = 6  # points
+STARVED_PRICE, FLOORED_PRICE = 15, 40  # in ℓ: for such a component, and for each point on the floor
 
 
 class Ending(NamedTuple):
+    """Where a start has led."""
+
+    start: Mixture
     mixture: Mixture
     objective: float
+    sample: Sample
 
 
 class Trials:
+    """Quick runs, on a few thousand of the points at most."""
+
     def __init__(
         self, settings: EMSettings, cloud: Cloud, alpha: float, scarce: Collection[int]
     ) -> None:
         """`scarce` are the components that have only a few labels."""
         self._settings, self._scarce = settings, scarce
         self.xy, self.labels, self._alpha = _thinned(cloud, alpha, settings.seed)
+        self._guided = bool(alpha and len(cloud.labelled))
 
     def best(self, starts: Sequence[Mixture]) -> Mixture:
         """The start that climbs highest without collapsing."""
@@ -41,6 +53,42 @@ class Trials:
         merits = [self._merit(each, self._scarce) for each in endings]
         return starts[merits.index(max(merits))]
 
+    def search(self, usual: Sequence[Mixture], others: Sequence[Mixture], margin: float) -> Ending:
+        """The best of the usual starts, unless another climbs higher by this margin.
+
+        The best of them all then has a component moved elsewhere, for as long as that helps: EM
+        cannot take one from a cluster that has two, and give it to two clusters that share one.
+        """
+        first = self._highest(self._endings(usual, self._sample))
+        best = self._highest([first, *self._endings(others, self._sample)])
+        for _ in range(MOST_MOVES if len(best.mixture) > 2 else 0):
+            moves = [start for fewer in self._reduced(best.mixture) for start in splits(fewer)]
+            if self._guided:
+                moves = [
+                    renumbered((self._allowed(each),), self.xy, self.labels)[0] for each in moves
+                ]
+            endings = self._endings(self.promising(moves), self._sample)
+            if (moved := self._highest([best, *endings])) is best:
+                break
+            best = moved
+        return self._highest([first, best], margin)
+
+    def grown(self, k: int) -> list[Mixture]:
+        """Starts that grow from one Gaussian, by splitting a component of each best fit."""
+        sample, starts = self._unguided, [placed(np.zeros((1, 2)))]
+        for _ in range(k - 1):
+            starts = self.promising(
+                splits(self._highest(self._endings(starts, sample)).mixture), sample
+            )
+        return starts
+
+    def promising(self, starts: Sequence[Mixture], sample: Sample | None = None) -> list[Mixture]:
+        """The few that stand highest after a few iterations."""
+        endings = self._endings([*map(self._allowed, starts)], sample or self._sample, HEAT)
+        return [
+            each.start for each in sorted(endings, key=self._soundness, reverse=True)[:FINALISTS]
+        ]
+
     def without_labels(self, starts: Sequence[Mixture]) -> list[Mixture]:
         """Where these starts lead if the labels are ignored, the best first."""
         endings = self._endings(starts, Sample(self.xy, np.full_like(self.labels, -1), 0))
@@ -49,50 +97,90 @@ class Trials:
 
     def harm(self, start: Mixture) -> tuple[int, int]:
         """How many scarcely labelled components a whole run leaves on the floor, and starved."""
-        end = self._climb(start, self._sample, self._settings.tolerance, LONGEST_TRIAL).mixture
-        floored = sum(on_floor(end[j], self._settings.least_variance) for j in self._scarce)
+        end = self._climb(start, self._sample, self._settings.tolerance, LONGEST_TRIAL)
+        floored = sum(on_floor(end.mixture[j], self._settings.least_variance) for j in self._scarce)
         return floored, self._starved(end, self._scarce)
 
     @cached_property
     def _sample(self) -> Sample:
         return Sample(self.xy, self.labels, self._alpha)
 
-    def _endings(self, starts: Sequence[Mixture], sample: Sample) -> list[Ending]:
+    @cached_property
+    def _unguided(self) -> Sample:
+        """Labelled points that count, count here as any others."""
+        return Sample(self.xy, np.full_like(self.labels, -1), 0) if self._guided else self._sample
+
+    def _allowed(self, mixture: Mixture) -> Mixture:
+        return constrained(mixture, self._settings.shape, self._settings.least_variance)
+
+    def _reduced(self, mixture: Mixture) -> list[Mixture]:
+        """Without each of the components that are missed least, once the rest have adjusted."""
+        fewer = [self._allowed(without(mixture, j)) for j in range(len(mixture))]
+        endings = sorted(self._endings(fewer, self._unguided, HEAT), key=self._soundness)
+        return [each.mixture for each in endings[-(1 if len(mixture) > MANY else 2) :]]
+
+    def _highest(self, endings: Sequence[Ending], margin: float = 0) -> Ending:
+        """The first of the soundest that is as high as any, to within a margin."""
+        merits = [self._soundness(each) for each in endings]
+        *soundest, top = max(merits)
+        enough = (*soundest, top - max(margin, 2e-4 * self._sample.total))
+        return next(each for each, merit in zip(endings, merits, strict=True) if merit >= enough)
+
+    def _soundness(self, ending: Ending) -> tuple[int, int, float]:
+        """As `_merit`. But a search finds every few points that chance has put in a line, so a
+        component on so few must pay for them, as one on an outlier or a rare cluster easily can."""
+        mixture, sample, floor = ending.mixture, ending.sample, self._settings.least_variance
+        scarce = self._scarce if sample is self._sample else ()
+        collapsed, price = (
+            0,
+            STARVED_PRICE * self._starved(ending, range(len(mixture)), share=1 / 2),
+        )
+        for j in (j for j, each in enumerate(mixture) if on_floor(each, floor)):
+            points = mixture[j].phi * sample.total
+            collapsed += points >= HANDFUL or j in scarce
+            price += FLOORED_PRICE * max(points, 1) * (points < HANDFUL)
+        return -collapsed, -self._starved(ending, scarce), ending.objective - price
+
+    def _endings(
+        self, starts: Sequence[Mixture], sample: Sample, limit: int = TRIAL_ITERATIONS
+    ) -> list[Ending]:
         endings = []
         for done, mixture in enumerate(starts):
-            endings.append(self._climb(mixture, sample, 1e-5 * sample.total, TRIAL_ITERATIONS))
+            endings.append(self._climb(mixture, sample, 1e-5 * sample.total, limit))
             checkpoint("Trying starts", done / len(starts))
         return endings
 
-    def _climb(self, mixture: Mixture, sample: Sample, tolerance: float, limit: int) -> Ending:
-        settings, before = self._settings, -np.inf
+    def _climb(self, start: Mixture, sample: Sample, tolerance: float, limit: int) -> Ending:
+        mixture, before = start, -np.inf
         for done in range(1, limit + 1):
-            expectation = e_step(mixture, sample, settings.hard)
+            expectation = e_step(mixture, sample, self._settings.hard)
             if expectation.objective - before < tolerance:
                 break
             before = expectation.objective
-            mixture = m_step(mixture, expectation, sample)
-            mixture = constrained(mixture, settings.shape, settings.least_variance)
+            mixture = self._allowed(m_step(mixture, expectation, sample))
             if done % TRIAL_ITERATIONS == 0:
                 checkpoint("Trying starts", done / limit)
-        return Ending(mixture, expectation.objective)
+        return Ending(start, mixture, expectation.objective, sample)
 
     def _merit(self, ending: Ending, scarce: Collection[int]) -> tuple[int, int, float]:
         """A collapsed component buys any ℓ at all, and says nothing about the data."""
         floored = sum(on_floor(each, self._settings.least_variance) for each in ending.mixture)
-        return -floored, -self._starved(ending.mixture, scarce), round(ending.objective, 6)
+        return -floored, -self._starved(ending, scarce), round(ending.objective, 6)
 
-    def _starved(self, mixture: Mixture, scarce: Collection[int]) -> int:
-        """Left with a handful of points, or two handfuls in a line, one has all but collapsed."""
-        if not scarce or self._settings.shape in POOLED:
+    def _starved(self, ending: Ending, components: Collection[int], share: float = 1 / 4) -> int:
+        """How many of these are left with a handful of points, or two handfuls in a line.
+
+        Where all are small, a handful is at most this share of an average component.
+        """
+        if self._settings.shape in POOLED:
             return 0
-        sample, starved = self._sample, 0
-        for j in scarce:
-            labels = int(np.count_nonzero(self.labels == j))
+        mixture, sample, starved = ending.mixture, ending.sample, 0
+        for j in components:
+            labels = int(np.count_nonzero(self.labels == j)) if sample.alpha else 0
             unlabelled = mixture[j].phi * sample.total - sample.alpha * labels
             across, along = eigenvalues(mixture[j].sigma)
             needle = across < 1e-3 * along and unlabelled < 2 * HANDFUL
-            starved += needle or unlabelled < min(HANDFUL - labels, sample.m / len(mixture) / 4)
+            starved += needle or unlabelled < min(HANDFUL - labels, share * sample.m / len(mixture))
         return starved
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -49,8 +50,8 @@ def expectation(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     for j, component in enumerate(mixture):
         _draw_ellipse(figure, component, dashed=bool(j))
     _draw_means(figure, mu)
-    _draw_points(figure, x)
-    inputs = [given("φ", phi), given("σ^2", variances), *_centres(mu), *_points(x)]
+    draw_points(figure, x)
+    inputs = [given("φ", phi), given("σ^2", variances), *_centres(mu), *points_given(x)]
     story = "A mixture of two round Gaussians, each with Σ = σ²I, shares two points."
     return Question("An E-step", story, figure, inputs, parts)
 
@@ -87,12 +88,12 @@ def maximisation(rng: Generator, _: Mapping[str, Any], labelled: bool = False) -
         ),
     ]
     story = "An E-step gave one component a share w of each point. Fit that component afresh."
-    inputs = [*_points(x), given("w", w)]
+    inputs = [*points_given(x), given("w", w)]
     if labelled:
         story += " The fourth point is labelled as its own, and so has w = α."
         inputs[-1:] = given("w", w[:3]), given("α", alpha)
     figure = Figure(*PLANE, "The square is labelled." * labelled, square=True)
-    _draw_points(figure, x, squared=4 * labelled)
+    draw_points(figure, x, squared=4 * labelled)
     with figure.solution("The diamond is μ, and the ellipse Σ."):
         _draw_ellipse(figure, fitted, dashed=True)
         figure.dot(*fitted.mu, "", DIAMOND, filled=False)
@@ -125,10 +126,10 @@ def hard_em(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     ]
     story = "Two round components have the same size and weight. A hard E-step makes EM k-means."
     figure = Figure(*PLANE, square=True)
-    _draw_points(figure, x)
+    draw_points(figure, x)
     with figure.solution("The diamonds are the given means."):  # or the nearer could be seen
         _draw_means(figure, mu)
-    return Question("Hard EM", story, figure, [*_centres(mu), *_points(x)], parts)
+    return Question("Hard EM", story, figure, [*_centres(mu), *points_given(x)], parts)
 
 
 def _round(phi: Floats, mu: Floats, variances: Floats) -> Mixture:
@@ -152,7 +153,7 @@ def _squared(point: Floats, mean: Floats) -> Term:
     return total(terms(abs(point - mean)) ** 2)
 
 
-def _points(x: Floats) -> list[str]:
+def points_given(x: Floats) -> list[str]:
     return [given(f"x^{{({i})}}", each) for i, each in enumerate(x, 1)]
 
 
@@ -160,7 +161,7 @@ def _centres(mu: Floats) -> list[str]:
     return [given(f"μ_{j}", each) for j, each in enumerate(mu, 1)]
 
 
-def _draw_points(figure: Figure, x: Floats, squared: int = 0) -> None:
+def draw_points(figure: Figure, x: Floats, squared: int = 0) -> None:
     for i, (a, b) in enumerate(x, 1):
         figure.dot(a, b, f"x^{{({i})}}", SQUARE if i == squared else CIRCLE)
 
@@ -177,4 +178,5 @@ def _draw_ellipse(figure: Figure, component: Component, dashed: bool) -> None:
     figure.stroke(x + component.mu[0], y + component.mu[1], dashed)
 
 
+labelled_maximisation = partial(maximisation, labelled=True)
 E_AND_M = Topic(expectation, {"M": maximisation})

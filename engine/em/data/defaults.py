@@ -7,18 +7,19 @@ from ...errors import LecternError
 from ...files.tables.points import select
 from ...files.tables.settings import CHOICES, TableSettings
 from ...files.tables.table import Table
-from ..settings import MOST_COMPONENTS
+from ..settings import MOST_COMPONENTS, SEARCH
 
 
 def suited_to(given: Changes) -> Changes:
-    """A component for each class, if the table names any, and an effort that suits its length."""
+    """A component for each class, if it names any, and a search that suits its length."""
     table = given["source"]
     chosen = TableSettings(source=table).changed({k: given[k] for k in CHOICES if k in given})
     try:
         classes = len(chosen.table_points().classes)
     except LecternError:  # loading the points reports it, if these columns are really used
         classes = 0
-    return {"k": min(classes, MOST_COMPONENTS) if classes >= 2 else 3, **_effort_for(table)}
+    k = min(classes, MOST_COMPONENTS) if classes >= 2 else 3
+    return {"k": k, "start": SEARCH, **_effort_for(table)}
 
 
 def is_for_clustering(table: Table) -> bool:

@@ -6,7 +6,7 @@ from ..data.defaults import is_for_clustering, suited_to
 
 LESSONS = lessons_in(
     __name__,
-    *("steps", "labels", "climb", "proof", "optima"),
+    *("steps", "labels", "climb", "proof", "m-step", "optima"),
     *("collapse", "kmeans", "choosing", "penguins", "sandbox"),
 )
 LAB = Lab("em", LESSONS, "sandbox", suited_to, is_for_clustering, points_shown)

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...core.caption import Caption
 from ...core.setting_types import Integer
 from ...core.settings import setting
@@ -21,7 +21,7 @@ from ...errors import LecternError
 from ...plots.colours import RED
 from ...plots.extent import round_step
 from ...plots.plot import Plot
-from ...plots.shapes import CIRCLE, SQUARE
+from ...plots.shapes import CIRCLE, CROSS, SQUARE, Key
 from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
@@ -32,7 +32,7 @@ from ..fitting import FITS_SCHEMA, EMState, FitsState, Fitter
 from ..maths.constraints import parameter_count
 from ..maths.starts import one_split
 from ..mixture import MixtureLesson
-from ..settings import GENERATED, MOST_COMPONENTS, EMSettings
+from ..settings import GENERATED, MOST_COMPONENTS, SEARCH, EMSettings
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,10 @@ class Scores(NamedTuple):
 
 class Choosing(MixtureLesson[FitsState]):
     title = "Choosing K"
-    point = "More components can always fit better. BIC and AIC make each one pay its way."
+    point = "More components can fit better. BIC and AIC make each one pay its way."
 
     settings: ChoosingSettings
-    preset = {"dataset": "islands", "points": 150, "k": 9, "restarts": 4}
+    preset = {"dataset": "islands", "points": 150, "k": 9, "start": SEARCH, "restarts": 4}
     shown = "dataset", "k", "covariance"
     more = *GENERATED, "restarts", "floor", "tolerance", "limit", "contours"
     takes_file = True
@@ -94,8 +94,10 @@ class Choosing(MixtureLesson[FitsState]):
 
     def _one_more(self, fits: tuple[EMState, ...]) -> tuple[EMState, ...]:
         fitter = self._fitter_for(len(fits) + 1)
-        fit = fitter.finished(fitter.start())
-        if fits and fit.objective < fits[-1].objective:  # a local optimum, not the price of K
+        fit = fitter.finished(fitter.start(fits[-1].mixture if fits else None))
+        # A fall in ℓ is a local optimum, and not the price of K, unless the last fit had collapsed.
+        spurious = self.settings.start == SEARCH and fits and fitter.floored(fits[-1].mixture)
+        if fits and fit.objective < fits[-1].objective and not spurious:
             mixture = one_split(fits[-1].mixture)
             fit = fitter.finished(EMState(mixture=mixture, objective=fitter.objective(mixture)))
         return *fits, fit
@@ -105,10 +107,15 @@ class Choosing(MixtureLesson[FitsState]):
         p = np.array([parameter_count(k + 1, self.settings.covariance) for k in range(len(ell))])
         return Scores(p, ell, p * math.log(self.fitter.sample.m) - 2 * ell, 2 * p - 2 * ell)
 
+    def collapsed(self, state: FitsState) -> Ints:
+        """For each K, how many components are on the floor, to which the fit then owes its ℓ."""
+        return np.array([len(self.fitter.floored(fit.mixture)) for fit in state.fits])
+
     def chosen(self, state: FitsState) -> tuple[int, int]:
-        """The K of BIC and of AIC. A collapsed fit owes its ℓ to the floor, so it comes last."""
-        collapsed = np.array([len(self.fitter.floored(fit.mixture)) for fit in state.fits])
-        by_bic, by_aic = (np.lexsort((each, collapsed))[0] for each in self.scores(state)[2:])
+        """The K of BIC and of AIC, among the fits that have collapsed least."""
+        by_bic, by_aic = (
+            np.lexsort((each, self.collapsed(state)))[0] for each in self.scores(state)[2:]
+        )
         return int(by_bic) + 1, int(by_aic) + 1
 
     def shown_fit(self, state: FitsState) -> tuple[Fitter, EMState]:
@@ -136,11 +143,13 @@ class Choosing(MixtureLesson[FitsState]):
 
     def _price(self, state: FitsState) -> str:
         """What the newest component gains, and what it must pay."""
-        p, ell, *_ = self.scores(state)
-        if self.fitter.floored(state.fits[-1].mixture):
+        (p, ell, *_), collapsed = self.scores(state), self.collapsed(state)
+        if collapsed[-1]:
             return "A component has collapsed onto the floor, so this K's ℓ means little."
         if len(p) == 1:
             return f"One Gaussian has {count(p[0], 'parameter')}. Lower BIC and AIC are better."
+        if collapsed[-2]:
+            return "The fit before had collapsed, so only the sound ones compare with this."
         extra = p[-1] - p[-2]
         price = number(extra * math.log(self.fitter.sample.m) / 2, 1)
         return (
@@ -153,8 +162,9 @@ class Choosing(MixtureLesson[FitsState]):
         unpaid = f"under BIC no K from {k + 1} to {last} pays its way"
         unpaid = unpaid if k + 1 < last else f"under BIC, K = {last} does not pay its way"
         return say(
-            Claim(k == last, "BIC is lowest at the last K, so more components may still pay."),
+            Claim(self.collapsed(state).all(), "Every fit has collapsed, so no score means much."),
             Claim(bic.min() < bic[k - 1], "A lower BIC was passed over: that fit had collapsed."),
+            Claim(k == last, "BIC is lowest at the last K, so more components may still pay."),
             Claim((ell[1:] > ell[:-1]).all(), f"ℓ rose with every component, but {unpaid}."),
             otherwise=f"Of those tried, {unpaid}.",
         )
@@ -163,12 +173,13 @@ class Choosing(MixtureLesson[FitsState]):
         """A lowest score at the last K tried is no choice: the next might be lower still."""
         (by_bic, by_aic), last = self.chosen(state), len(state.fits)
         edge = f"lowest at K = {last}, the last tried"
-        return say(
+        verdict = say(
             Claim(by_bic == by_aic == last, f"BIC and AIC are both {edge}. Try a larger K."),
             Claim(by_aic == last, f"BIC chooses K = {by_bic}. AIC may yet fall: it is {edge}."),
             Claim(by_bic == last, f"AIC chooses K = {by_aic}. BIC may yet fall: it is {edge}."),
             otherwise=f"BIC chooses K = {by_bic}, and AIC K = {by_aic}.",
         )
+        return f"Collapsed fits apart, {verdict}" if np.ptp(self.collapsed(state)) else verdict
 
     def draw(self, state: FitsState, slide: Slide) -> None:
         (fitter, fit), scores = self.shown_fit(state), self.scores(state)
@@ -184,14 +195,21 @@ class Choosing(MixtureLesson[FitsState]):
         mixture.components(fit.mixture, movable=False)
         mixture.worked_point(fit.mixture)
 
-        note = f"ℓ = {number(fit.objective, 1)}"
+        collapsed, note = self.collapsed(state), f"ℓ = {number(fit.objective, 1)}"
         panel = slide.panel("Log-likelihood ℓ", "likelihoods", note=note, share=0.8)
-        _draw_scores(self._plot_by_k(panel, scores, scores.ell), scores.ell, "accent", CIRCLE)
+        plot = self._plot_by_k(panel, scores, scores.ell)
+        _draw_scores(plot, scores.ell, collapsed, "accent", CIRCLE)
 
-        panel = slide.panel("BIC and AIC", "criteria", note="lower is better", share=1.6)
+        crosses = [Key("collapsed, so not a fair score", "muted", CROSS)]
+        panel = slide.panel(
+            "BIC and AIC",
+            "criteria",
+            note=crosses if collapsed.any() else "lower is better",
+            share=1.6,
+        )
         plot = self._plot_by_k(panel, scores, scores.bic, scores.aic)
-        _draw_scores(plot, scores.bic, RED, CIRCLE)
-        _draw_scores(plot, scores.aic, "muted", SQUARE)
+        _draw_scores(plot, scores.bic, collapsed, RED, CIRCLE)
+        _draw_scores(plot, scores.aic, collapsed, "muted", SQUARE)
         by_bic, by_aic = self.chosen(state)
         _draw_choice(plot, "BIC", scores.bic, by_bic, RED, shift=-40)
         _draw_choice(plot, "AIC", scores.aic, by_aic, "muted", shift=32)
@@ -224,13 +242,15 @@ class Choosing(MixtureLesson[FitsState]):
         return work.finds("AIC", aic, "2 p − 2 ell_all")
 
 
-def _draw_scores(plot: Plot, scores: Floats, colour: str, shape: int) -> None:
-    tried = np.arange(len(scores)) + 1
-    plot.line(tried, scores, colour)
-    plot.marker(tried, scores, colour, size=13, shape=shape)
+def _draw_scores(plot: Plot, scores: Floats, collapsed: Ints, colour: str, shape: int) -> None:
+    """A line through the sound fits, and a cross for each of the others."""
+    tried, sound = np.arange(len(scores)) + 1, collapsed == 0
+    plot.line(tried[sound], scores[sound], colour)
+    plot.marker(tried[sound], scores[sound], colour, size=13, shape=shape)
+    plot.marker(tried[~sound], scores[~sound], colour, size=20, shape=CROSS)
 
 
 def _draw_choice(plot: Plot, name: str, scores: Floats, k: int, colour: str, shift: float) -> None:
     plot.marker(k, scores[k - 1], "", colour, 28)
-    words = f"{name}: K = {k}" if k < len(scores) else f"{name}: lowest so far"
+    words = f"{name}: K = {k}" if k < len(scores) else f"{name}: best so far"
     plot.label(k, scores[k - 1], words, colour, "centre", shift=(0, shift), size=22)

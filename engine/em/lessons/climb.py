@@ -202,6 +202,7 @@ class Climb(Steps):
             "mu_old, but mu[1, 1] = x̄ + (mu_old[1, 2] − ȳ) Sigma[1, 1, 2] / Sigma[1, 2, 2], "
             "where (x̄, ȳ) is the mean of X weighted by w[:, 1]"
         )
+        rule += ", and by alpha where z = 1" if fitter.sample.m_tilde else ""
         work.finds("mu", fitter.units.means(state.mixture), rule)
         return homework.with_bound(work, fitter, state, old)
 

@@ -12,7 +12,7 @@ from ...plots.extent import Extent
 from ...plots.plot import Plot
 from ...plots.shapes import CIRCLE, SQUARE
 from ...text.numbers import number
-from ..drawing import GESTURES, MixturePlot, legend
+from ..drawing import GESTURES, MixturePlot
 from ..fitting import EMState
 from ..maths.constraints import eigenvalues
 from ..maths.shrinking import while_shrinking
@@ -34,12 +34,12 @@ class Collapse(Steps):
     title = "Collapse"
     point = "A component that shrinks onto one point sends ℓ to infinity. A floor stops it."
 
-    preset = {
-        **{"dataset": "stray", "data_seed": 1, "points": 60, "k": 3, "covariance": "spherical"},
-        **{"start": "drag", "means": [-1, 1, 0, -1, 1.5, 0.9], "floor": 0.02},
-        **{"component": 3, "pace": 1.5},
-    }
-    versus = Versus({"floor": 0}, ("No floor", "With a floor"))
+    preset = {"dataset": "stray", "data_seed": 1, "points": 60, "k": 3, "covariance": "spherical"}
+    preset |= {"start": "drag", "means": [-1, 1, 0, -1, 1.5, 0.9], "floor": 0.02}
+    preset |= {"component": 3, "pace": 1.5}
+    versus = Versus(
+        {"floor": 0}, lambda run: "No floor" if run.settings.floorless else "With a floor"
+    )
     shown = "floor", "covariance"
     more = *GENERATED, "k", "start", "means", "component", "tolerance", "limit", "trails"
     buttons = {}
@@ -64,10 +64,7 @@ class Collapse(Steps):
         )
 
     def draw(self, state: EMState, slide: Slide) -> None:
-        note = legend(self.fitter, state)
-        panel = slide.panel(
-            "Points and components", "narrow mixture", note=note, hint=GESTURES, share=0.72
-        )
+        panel = slide.panel("Points and components", "narrow mixture", hint=GESTURES, share=0.72)
         plot = MixturePlot(panel, self.fitter, bare=True)
         plot.points(state.assigned_by)
         plot.components(state.mixture, slide.history)

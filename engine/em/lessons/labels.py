@@ -1,7 +1,7 @@
 """Semi-supervised EM: ℓ = Σ log p(x) + α Σ log p(x̃, z̃), beside the same run without labels."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,11 +13,11 @@ from ...plots.colours import CLASS_RGB, class_colour
 from ...plots.scatter import Dots
 from ...text.numbers import count, number, percent
 from ..comparison import standings
-from ..drawing import GESTURES, UNASSIGNED, MixturePlot, legend
+from ..drawing import GESTURES, UNASSIGNED, MixturePlot
 from ..fitting import EMState
 from ..maths.matching import agreement
 from ..mixture import AS_IN_THE_COURSE, WITHOUT_LABELS
-from ..worksheets import expectation, maximisation
+from ..worksheets import expectation, labelled_maximisation
 from .steps import Steps
 
 MOST_BARS = 6  # with more components, the page that holds the chosen one
@@ -27,16 +27,13 @@ class Labels(Steps):
     title = "A few labels"
     point = "A few labels, each counted α times, can bring EM to a better answer, and sooner."
 
-    preset = {
-        **AS_IN_THE_COURSE,
-        **{"dataset": "crowded", "data_seed": 6, "points": 1000, "restarts": 1, "reveal": 5},
-        **{"trails": False, "pace": 16},
-    }
+    preset = {"dataset": "crowded", "data_seed": 6, "points": 1000, "restarts": 1, "reveal": 5}
+    preset |= {**AS_IN_THE_COURSE, "trails": False, "pace": 16}
     versus = WITHOUT_LABELS
     shown = "reveal", "alpha", "start"
     opens_at = 0
     takes_file = True
-    worksheet = Topic(partial(maximisation, labelled=True), {"E": expectation})
+    worksheet = Topic(labelled_maximisation, {"E": expectation})
 
     def score(self, state: EMState) -> str:
         """Never ℓ, to which labels add terms."""
@@ -51,12 +48,12 @@ class Labels(Steps):
         return replace(usual, formula=standings((other.fitter, other_state), (self.fitter, state)))
 
     def draw(self, state: EMState, slide: Slide) -> None:
-        note, hues = legend(self.fitter, state), self._hues(state)
-        panel = slide.panel("Points and components", "judged", note=note, hint=GESTURES, share=1.35)
+        hues = self._hues(state)
+        panel = slide.panel("Points and components", "judged", hint=GESTURES, share=1.35)
         plot = MixturePlot(panel, self.fitter, hues, bare=True)
         plot.points(state.assigned_by, fades=False)  # at this pace, a fade would double the cost
-        if state.phase != "start":
-            plot.mistakes(self.fitter.agreement(state))
+        if state.assigned_by:
+            plot.hollow_mistakes(self.fitter.agreement(state))
         plot.components(state.mixture, slide.history, sigmas=(2,))
         plot.worked_point(state.mixture, always=state.phase == "E")
         self._draw_truth(state, slide)
@@ -76,9 +73,8 @@ class Labels(Steps):
     def _draw_truth(self, state: EMState, slide: Slide) -> None:
         known = self.fitter.agreement(state) is not None
         note = "" if known else f"ℓ = {number(state.objective, 2)}"
-        panel = slide.panel(
-            "True classes" if known else "Labels given", "truth", note=note, share=1.25
-        )
+        title = "True classes" if known else "Labels given" if self.fitter.guided else "The points"
+        panel = slide.panel(title, "truth", note=note, share=1.25)
         plot = MixturePlot(panel, self.fitter, bare=True, small=True, gestures=False)
         plot.plot.cloud(self._true_classes, 8, fades=False)
         if not known:

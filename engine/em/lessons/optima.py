@@ -1,18 +1,22 @@
-"""Local optima: several starts on the same points, an iteration at a time."""
+"""Local optima: several starts on the same points, measured against a wide search."""
 
-import math
 from dataclasses import replace
 from itertools import count as numbered
 from itertools import zip_longest
 from typing import Any, Self
 
+import numpy as np
+
 from ...core.caption import Caption
 from ...core.setting_types import Choice, Integer
-from ...core.settings import setting
-from ...core.slide import Slide
+from ...core.settings import Effect, setting
+from ...core.slide import Run, Slide
 from ...core.state import Stop
 from ...core.working import Working
 from ...plots.controls import Edit
+from ...plots.extent import round_step
+from ...plots.plot import Plot
+from ...plots.shapes import CIRCLE, CROSS, SQUARE, TRIANGLE
 from ...text.claims import Claim, say, say_all
 from ...text.formulas import lit, text
 from ...text.numbers import count, number, percent
@@ -21,8 +25,10 @@ from ..comparison import side_by_side
 from ..drawing import MixturePlot
 from ..fitting import FITS_SCHEMA, EMState, FitsState, Fitter
 from ..mixture import AS_IN_THE_COURSE, WITHOUT_LABELS, MixtureLesson
-from ..settings import GENERATED, MOST_COMPONENTS, STARTS
+from ..settings import GENERATED, MOST_COMPONENTS, SEARCH, STARTS
 from ..worksheets import E_AND_M
+
+FIT_HEIGHT = 0.7  # of a card, above the dots
 
 
 class Optima(MixtureLesson[FitsState]):
@@ -31,30 +37,23 @@ class Optima(MixtureLesson[FitsState]):
 
     k = setting(5, "Components K", Integer(1, MOST_COMPONENTS), "How many Gaussians to fit.")
     restarts = setting(9, "Starts", Integer(1, 16), "How many runs stand side by side.")
-    preset = {
-        **AS_IN_THE_COURSE,
-        **{
-            "dataset": "islands",
-            "points": 150,
-            "restarts": 9,
-            "reveal": 2,
-            "alpha": 20,
-            "pace": 10,
-        },
-    }
+    watched = setting(1, "Start shown", Integer(1, 16), "The one whose fit is drawn.", Effect.VIEW)
+    preset = {"dataset": "islands", "points": 150, "restarts": 9, "reveal": 2, "alpha": 20}
+    preset |= {**AS_IN_THE_COURSE, "pace": 10}
     versus = WITHOUT_LABELS
-    shown = "restarts", "reveal", "alpha", "start"
+    shown = "restarts", "reveal", "alpha", "start", "watched"
     more = "dataset", *GENERATED, "k", "covariance", "floor", "tolerance", "limit"
-    offers = {"start": Choice({key: STARTS[key] for key in STARTS if key != "drag"})}
+    offers = {"start": Choice({key: STARTS[key] for key in STARTS if key not in ("drag", SEARCH)})}
     buttons = {"Other starts": Edit("restart")}
     takes_file = True
     schema = FITS_SCHEMA
     worksheet = E_AND_M
 
     def start(self) -> FitsState:
-        matched = self.fitter.guided and self.settings.start == "kmeans++"
+        matched = self.fitter.guided and self.settings.start in ("kmeans++", SEARCH)
         attempts = map(self.fitter.attempt, range(self.restarts))
-        return self._clear_of_labels(FitsState(fits=tuple(attempts), matched=matched))
+        state = FitsState(fits=tuple(attempts), matched=matched, searched=self.fitter.best_found())
+        return self._clear_of_labels(state)
 
     def step(self, state: FitsState) -> FitsState:
         fits = tuple(fit if fit.stop else self.fitter.iterated(fit) for fit in state.fits)
@@ -64,7 +63,8 @@ class Optima(MixtureLesson[FitsState]):
     def resume(self, state: FitsState) -> FitsState:
         fits = tuple(self.fitter.resume(fit, safely=False) for fit in state.fits)
         matched = state.matched or (fits[0].revealed and not state.fits[0].revealed)
-        return self._clear_of_labels(replace(state, stop=None, fits=fits, matched=matched))
+        state = replace(state, stop=None, fits=fits, searched=self.fitter.best_found())
+        return self._clear_of_labels(replace(state, matched=matched))
 
     def _clear_of_labels(self, state: FitsState) -> FitsState:
         """With another start in place of any that would collapse onto its few labels."""
@@ -80,15 +80,27 @@ class Optima(MixtureLesson[FitsState]):
         """The highest. A collapsed fit owes its ℓ to the floor, so it comes last."""
         return self.fitter, max(state.fits, key=lambda fit: (self.is_sound(fit), fit.objective))
 
+    def best(self, state: FitsState) -> EMState:
+        """The search's fit, unless a run has ended higher. Early lectures hold no search."""
+        if not state.searched:
+            return self.shown_fit(state)[1]
+        found = (state.searched, *(fit for fit in state.fits if fit.stop))
+        return max(found, key=lambda fit: (self.is_sound(fit), fit.objective))
+
     def at_best(self, state: FitsState) -> tuple[bool, ...]:
         """Of each start. Runs that stop on one hilltop still differ by a few tolerances."""
         slack = min(max(100 * self.settings.tolerance, 0.1), 1)
-        level = self.shown_fit(state)[1].objective - slack
+        level = self.best(state).objective - slack
         return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
 
     def report(self, state: FitsState) -> dict[str, Any]:
         objectives, at_best = [fit.objective for fit in state.fits], sum(self.at_best(state))
-        return {**super().report(state), "objectives": objectives, "at_best": at_best}
+        return {
+            **super().report(state),
+            "objectives": objectives,
+            "best": self.best(state).objective,
+            "at_best": at_best,
+        }
 
     def caption(self, state: FitsState) -> Caption:
         going = sum(not fit.stop for fit in state.fits)
@@ -133,7 +145,7 @@ class Optima(MixtureLesson[FitsState]):
         collapsed = sum(not self.is_sound(fit) for fit in state.fits)
         tally = f"{at_best} of {starts} reached the best ℓ found"
         return say(
-            Claim(not at_best, "every start collapsed"),
+            Claim(collapsed == len(state.fits), "every start collapsed"),
             Claim(collapsed, f"{tally}, and {collapsed} collapsed"),
             otherwise=tally,
         )
@@ -145,32 +157,70 @@ class Optima(MixtureLesson[FitsState]):
         return f"{text(name)} = {lit(text(f'{some} of {len(state.fits)}'))}"
 
     def draw(self, state: FitsState, slide: Slide) -> None:
-        card = slide.panel("One picture for each start", "gallery", note="ellipses at 2σ").diagram()
-        across = math.ceil(math.sqrt(len(state.fits)))
-        down, highest = math.ceil(len(state.fits) / across), self.shown_fit(state)[1].objective
-        for i, (fit, best) in enumerate(zip(state.fits, self.at_best(state), strict=True)):
-            row, column = divmod(i, across)
-            area = column / across, row / down, (column + 1) / across, (row + 1) / down
-            tile = card.inset(style="diagram", area=area, margin=(4, 4, 4, 4))
-            plot = MixturePlot(
-                tile, self.fitter, bare=True, small=True, gestures=False, margin=(5, 5, 5, 29)
-            )
-            plot.points(None, fades=False)
-            plot.labelled_points()
-            plot.ellipses(fit.mixture, sigmas=(2,))
-            colour = "muted" if not fit.stop else "good" if best else "bad"
-            tile.box((0, 1), (0, 1), "", colour if fit.stop else "faint", width=3, radius=8)
-            words = self._outcome(fit, best, highest)
-            tile.text(0.5, 0, words, colour, 19, "centre", bold=True, shift=(0, -17), room=0.96)
+        hint = "Click a start's dot to see its fit."
+        panel = slide.panel("One start, and ℓ of each", "gallery", hint=hint)
+        objectives = np.array([fit.objective for fit in state.fits])
+        panel.numbers = lambda: {"start": np.arange(len(objectives)) + 1.0, "objective": objectives}
+        card, i = panel.diagram(), min(self.watched, len(state.fits)) - 1
+        colour, _, outcome = self._standing(state, i)
+        self._draw_fit(card, state.fits[i], f"Start {i + 1}: {outcome}", colour, FIT_HEIGHT)
+        self._draw_dots(card, state, i)
+        self._draw_best(slide, slide.other or panel.run)
 
-    def _outcome(self, fit: EMState, best: bool, highest: float) -> str:
+    def _draw_best(self, slide: Slide, run: Run) -> None:
+        """That of the left run, which has no labels to show it the way."""
+        best, sound = run.lesson.best(run.state), run.lesson.is_sound(run.lesson.best(run.state))
+        panel = slide.panel("The best fit found", "best", note="for the left" if run.name else "")
+        words = f"ℓ = {number(best.objective, 1)}" if sound else "collapsed"
+        run.lesson._draw_fit(panel.diagram(), best, words, "good" if sound else "bad")
+
+    def _draw_fit(
+        self, card: Plot, fit: EMState, words: str, colour: str, height: float = 1
+    ) -> None:
+        """In so much of a card's height, with the words and the accuracy under it."""
+        area, margin = (0, 0, 1, height), (0, 0, 0, 36)
+        plot = MixturePlot(card, self.fitter, bare=True, gestures=False, area=area, margin=margin)
+        plot.points(fit.assigned_by, fades=False)
+        plot.outlines(fit.mixture, sigmas=(2,))
+        plot.labelled_points()
+        if score := fit.stop and self.fitter.agreement(fit):
+            words += f" · {percent(score.accuracy)} right"
+        card.text(0.5, height, words, colour, 22, "centre", bold=True, shift=(0, -18), room=1)
+
+    def _draw_dots(self, card: Plot, state: FitsState, watched: int) -> None:
+        """Each start's ℓ, under a line at the best. A collapsed fit's may be off the top."""
+        best, starts = self.best(state).objective, len(state.fits)
+        step = round_step(max(best - min(fit.objective for fit in state.fits), 4), 2)
+        lowest = min(best - step, *(fit.objective for fit in state.fits))
+        bottom = best + step * (np.floor((lowest - best) / step) - 0.3)
+        top = best + 0.4 * (best - bottom)
+        ticks = tuple((i, str(i)) for i in range(1, starts + 1))
+        plot = card.inset(
+            (0.4, starts + 0.6),
+            (bottom, top),
+            ylabel="ℓ",
+            xticks=ticks,
+            area=(0, FIT_HEIGHT, 1, 1),
+            zoom="dots",
+        )
+        plot.box((watched + 0.55, watched + 1.45), plot.view[2:], "highlight")
+        plot.horizontal(best, "good", 3)
+        plot.label(0.4, best, "best found", "good", shift=(0, -26))
+        for i, fit in enumerate(state.fits):
+            colour, shape, _ = self._standing(state, i)
+            plot.marker(i + 1, min(fit.objective, top), colour, "card", 22, shape, width=2)
+            plot.button((i + 0.5, i + 1.5), plot.view[2:], {"watched": i + 1})
+
+    def _standing(self, state: FitsState, i: int) -> tuple[str, int, str]:
+        """Of one start: a colour, a marker and a few words."""
+        fit = state.fits[i]
         if not fit.stop:
-            return "climbing"
+            return "muted", TRIANGLE, "climbing"
         if not self.is_sound(fit):
-            return "✗ collapsed"
-        words = "✓ best" if best else f"✗ ℓ {number(highest - fit.objective, 1)} lower"
-        score = self.fitter.agreement(fit)
-        return f"{words} · {percent(score.accuracy)} right" if score else words
+            return "bad", CROSS, "✗ collapsed"
+        if self.at_best(state)[i]:
+            return "good", CIRCLE, "✓ best"
+        return "bad", SQUARE, f"✗ ℓ {number(self.best(state).objective - fit.objective, 1)} lower"
 
     def working(self, before: FitsState | None, state: FitsState) -> Working:
         """The best start's step, and where every start stands."""
@@ -184,7 +234,8 @@ def _contrast(left: tuple[bool, ...], right: tuple[bool, ...]) -> str:
     lead = sum(right) * len(left) - sum(left) * len(right)
     side = "right" if lead > 0 else "left"
     return say(
-        Claim(all(left + right), "No contrast here: on each side, every start ends at one ℓ."),
+        Claim(all(left + right), "No contrast here: on each side, every start reaches the best ℓ."),
+        Claim(not any(left + right), "On neither side does any start reach the best ℓ."),
         Claim(lead, f"A start reaches its own side's best ℓ more often on the {side}."),
         otherwise="No contrast here: a start reaches its own side's best ℓ as often on each side.",
     )

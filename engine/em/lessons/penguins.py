@@ -1,6 +1,7 @@
 """EM on real measurements, judged against the species that it was not told."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from ...core.slide import Slide
 from ...plots.shapes import Column
@@ -15,16 +16,27 @@ MOST_COLUMNS = 8  # one for each class
 
 class Penguins(Steps):
     title = "Real data: penguins"
-    point = "From two measurements and no labels, EM finds the three species."
+    point = "From two measurements and no labels, EM can find the three species."
 
     preset = {"dataset": "penguins", "k": 3, "start": "points", "seed": 7}
     shown = "k", "covariance", "reveal", "alpha", "worked", "contours"
+    more: ClassVar[tuple[str, ...]] = (
+        "method",
+        "start",
+        "means",
+        "restarts",
+        "floor",
+        "tolerance",
+        "limit",
+        "tool",
+    )
+    more += "component", "trails", "seed"
     opens_at = 0
 
     def draw(self, state: EMState, slide: Slide) -> None:
         plot, score = self.draw_mixture(state, slide, "marked"), self.fitter.agreement(state)
         if state.stop:
-            plot.mistakes(score)
+            plot.cross_mistakes(score)
         note = f"{percent(score.accuracy)} right" if score else "no classes are known"
         panel = slide.panel("True classes", "agreement", note=note)
         component_table(panel, self.settings, self._columns(score) if score else [])

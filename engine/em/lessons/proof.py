@@ -29,7 +29,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..data.dataset import Dataset, load
-from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, sideways_grip
+from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, shared_out, sideways_grip
 from ..maths.bound import SIGMA, Problem
 from ..settings import EMSettings
 from ..worksheets import expectation, maximisation
@@ -338,7 +338,8 @@ class Proof(ScriptedLesson[State]):
 
     def _draw_points(self, slide: Slide, places: dict[str, Place]) -> None:
         problem, coloured = self.problem, "old" in places
-        note = "coloured by w, from the old θ" if coloured else "large ones are labelled"
+        note = "large ones are labelled" if self.reveal else ""
+        note = "coloured by w, from the old θ" if coloured else note
         plot = slide.panel("The points", "summed", note=note, hint="Drag a mean sideways.").plot(
             (REACH[0] - 2, REACH[1] + 2),
             (-2.3, 2.3),
@@ -348,9 +349,11 @@ class Proof(ScriptedLesson[State]):
             glides=False,
         )
         scatter, w = Scatter(problem.x, plot.view), np.exp(self.log_w)
-        blends = w[:, scatter.shown].T @ CLASS_RGB[:2]
-        colours = blends if coloured else np.full_like(blends, UNASSIGNED)
-        plot.cloud(scatter.coloured(colours.round().astype(np.uint8)), 11)
+        if coloured:
+            plot.cloud(scatter.coloured(shared_out(w[:, scatter.shown], CLASS_RGB[:2])), 13)
+        else:
+            grey = np.full((len(scatter.shown), 3), UNASSIGNED, np.uint8)
+            plot.cloud(scatter.coloured(grey), 13, look="hollow")
         first = next(name for name in ("theta", "new", "old") if name in places)
         means = {first: places[first].theta, "other": self.other}
         for j, mean in enumerate(means.values()):

@@ -120,6 +120,7 @@ class Steps(MixtureLesson[EMState]):
             Claim(
                 start == "drag", "Drag each mean to where you think that a cluster is, then step."
             ),
+            Claim(start == "search", "A search has tried many starts, and chosen this one."),
             Claim(
                 start == "kmeans++" and not self.fitter.guided,
                 "k-means++ spreads the first means over the data. No point has a colour yet.",
@@ -137,7 +138,9 @@ class Steps(MixtureLesson[EMState]):
 
     def explain_e_step(self, state: EMState) -> str:
         each = "Each unlabelled point" if self.fitter.guided else "Each point"
-        shared = f"{each} is shared among the components by Bayes' rule, and takes their colours."
+        shared = (
+            f"{each} is shared among the components by Bayes' rule, and coloured by its shares."
+        )
         return say(
             Claim(
                 work_out(self.fitter, state.mixture).label >= 0,
@@ -157,7 +160,7 @@ class Steps(MixtureLesson[EMState]):
         sizes, floored = fitter.sizes(state.assigned_by), fitter.floored(state.mixture)
         smallest, narrowest = sizes.argmin() + 1, min(floored, default=0) + 1
         gain = state.objective - fitter.objective(state.assigned_by)
-        change = f"rises by {number(gain)}" if gain > 0 else "has no higher to go"
+        change = f"rises by {number(gain)}" if gain > 0 else "rises no further"
         harm = self.harm_of_labels(state)
         return say(
             Claim(
@@ -212,7 +215,7 @@ class Steps(MixtureLesson[EMState]):
         if state.stop is Stop.CONVERGED:
             tolerance = number(self.settings.tolerance)
             return f"Converged after {iterations}: ℓ rose by less than {tolerance}."
-        return f"Stopped at the limit of {iterations}."
+        return f"Stopped at the limit of {count(self.settings.limit, 'iteration')}."
 
     def compare(self, state: EMState, other: Self, other_state: EMState) -> Caption:
         usual = (

@@ -1,6 +1,7 @@
 """Where EM begins. Each start takes points in standard units."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -89,6 +90,22 @@ def spread_out(mixture: Mixture, xy: Floats, random: Generator) -> Mixture:
     return centred(placed(means), xy)
 
 
+def splits(mixture: Mixture) -> list[Mixture]:
+    """Every way to one component more: each is cut in two, along each axis of its ellipse."""
+    return [
+        (*mixture[:j], first, *mixture[j + 1 :], second)
+        for j, component in enumerate(mixture)
+        for first, second in _halves(component)
+    ]
+
+
+def without(mixture: Mixture, j: int) -> Mixture:
+    """With component j's weight shared among the rest."""
+    rest = (*mixture[:j], *mixture[j + 1 :])
+    total = sum(each.phi for each in rest) or 1
+    return tuple(Component(each.phi / total, each.mu, each.sigma) for each in rest)
+
+
 def one_split(mixture: Mixture) -> Mixture:
     """Nearly the same density from one component more: the heaviest is cut in two."""
     heaviest = max(mixture, key=lambda each: each.phi)
@@ -98,6 +115,16 @@ def one_split(mixture: Mixture) -> Mixture:
         for s in (-0.1, 0.1)
     )
     return *(each for each in mixture if each is not heaviest), *halves
+
+
+def _halves(component: Component) -> Iterator[tuple[Component, Component]]:
+    """Pairs that together have its weight, its mean and its covariance."""
+    xx, xy, yy = component.sigma
+    variances, axes = np.linalg.eigh([[xx, xy], [xy, yy]])
+    (x, y), phi = component.mu, component.phi / 2
+    for a, b in (0.8 * np.sqrt(variances.clip(0)) * axes).T[::-1].tolist():
+        sigma = xx - a * a, xy - a * b, yy - b * b
+        yield Component(phi, (x - a, y - b), sigma), Component(phi, (x + a, y + b), sigma)
 
 
 def _around(means: Floats, nearest: Floats) -> Mixture:

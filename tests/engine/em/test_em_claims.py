@@ -1,17 +1,24 @@
-"""Every sentence of the EM lab is true, under any settings that its lesson offers."""
+"""Every word and formula of a lesson on a mixture is true, under any settings that they offer."""
 
 import re
 
 import numpy as np
 import pytest
+from scipy.special import logsumexp, xlogy
 
+from lectern.engine.core.frame import frame_of
+from lectern.engine.em.settings import SHAPES
+from lectern.engine.plots import shapes
 from lectern.engine.plots.colours import RED
+from lectern.engine.plots.controls import Edit
+from tests.engine import equations
 from tests.engine.claims import Claims, value_of
 from tests.engine.em.shown import Shown
 from tests.engine.em.textbook import Fit, reads
+from tests.engine.shapes import drawn
 
-claims = Claims("em")
-oracle = claims.oracle
+claims = Claims("em", every_word=True)
+oracle, term = claims.oracle, claims.term
 N = r"([−\d.,]+(?:×10[⁻⁰¹²³⁴-⁹]+|e[-+]\d+)?%?)"
 
 
@@ -20,7 +27,22 @@ def sides(seen):
 
 
 def now(seen):
-    return Fit(seen.demo, seen.run.state.mixture)
+    """In `choosing`, the fit that is drawn."""
+    state = seen.run.state
+    if hasattr(state, "fits"):
+        state = state.fits[len(Shown(seen.run).means) - 1]
+    return Fit(seen.demo, state.mixture)
+
+
+def side(seen, which):
+    index = {"left": 0, "right": -1}[which]
+    return seen._replace(run=seen.frame.runs[index], demo=seen.demos[index])
+
+
+def speaker(seen):
+    """The run that the caption is about: the left, once only it goes on."""
+    left, right = seen.frame.runs[0].state, seen.frame.live.state
+    return side(seen, "left" if right.stop and not left.stop else "right")
 
 
 def before(seen):
@@ -35,7 +57,30 @@ def circled(demo, run):
     return int(abs(demo.fitter.cloud.xy.T - Shown(run).circled).sum(axis=1).argmin())
 
 
-claims.always(
+claims.always(  # names
+    *("E and M", "A few labels", "Why it climbs", "Local optima", "Collapse", "k-means as hard EM"),
+    *("Choosing K", "Sandbox", "Points and components", "Parameters", "Objective ℓ by iteration"),
+    *("The points", "What α does", "∑w + α × labels", "A slice through one parameter", "bound B"),
+    *(
+        "Through the half-steps",
+        "by iteration",
+        "Log-likelihood ℓ",
+        "BIC and AIC",
+    ),
+    *("all else held", "its least variance / spread²", "best found", "One start, and ℓ of each"),
+)
+claims.always(  # what can happen: lessons/ has a test of each, in which it does
+    "The E-step colours the points, and the M-step fits an ellipse to each colour.",
+    "A few labels, each counted α times, can bring EM to a better answer, and sooner.",
+    "The E-step makes a lower bound touch ℓ, and the M-step takes the bound's top.",
+    "Where EM ends can depend on where it starts. Labels can show the way.",
+    "A component that shrinks onto one point sends ℓ to infinity. A floor stops it.",
+    "k-means knows only round clusters, so it can cut across stretched ones.",
+    "More components can fit better. BIC and AIC make each one pay its way.",
+    "From two measurements and no labels, EM can find the three species.",
+)
+claims.always(  # instructions and definitions
+    "Drag, paint and label, on generated points or your own table.",
     "Drag each mean to where you think that a cluster is, then step.",
     "The run begins with these components. Drag a mean to begin elsewhere.",
     "Each run climbs from its own start, and stops when ℓ stops rising.",
@@ -68,8 +113,8 @@ def _(seen):
 
 
 @oracle(
-    "Each (unlabelled )?point is shared among the components by Bayes' rule, and takes their "
-    "colours.( The four largest shares are shown.)?"
+    "Each (unlabelled )?point is shared among the components by Bayes' rule, and coloured by "
+    "its shares.( The four largest shares are shown.)?"
 )
 def _(seen, unlabelled, four):
     fit = now(seen)
@@ -95,7 +140,7 @@ def changes_by(seen, rise):
     return reads(rise, gain(seen), slack) if rise else gain(seen) < slack
 
 
-RISE = f"(?:rises by {N}|has no higher to go)"
+RISE = f"(?:rises by {N}|rises no further)"
 
 
 @oracle(rf"Each component is refitted to its share of the points, and ℓ {RISE}\.")
@@ -154,7 +199,7 @@ def _(seen, iterations, tolerance):
 
 @oracle(rf"Stopped at the limit of {N} iterations?\.")
 def _(seen, iterations):
-    return value_of(iterations) == seen.run.state.iteration == seen.run.settings.limit
+    return value_of(iterations) == seen.run.settings.limit <= seen.run.state.iteration
 
 
 @oracle("No labels are hidden, so there are none to reveal.")
@@ -245,35 +290,95 @@ def starts(run):
     return np.array([[each.mu for each in fit.mixture] for fit in run.state.fits])
 
 
+def gaps(demo, state):
+    """How far each start is below the best sound fit. NaN where it has collapsed."""
+    fits = [Fit(demo, each.mixture) for each in (state.searched, *state.fits)]
+    ell = np.array([np.nan if fit.floored else fit.objective for fit in fits])
+    stopped = [True, *(bool(each.stop) for each in state.fits)]
+    return np.fmax.reduce(ell[stopped]) - ell[1:]
+
+
+def reaching(demo, state):
+    return int((gaps(demo, state) <= np.clip(100 * demo.settings.tolerance, 0.1, 1)).sum())
+
+
 def tallies(demo, state, words):
-    fits = [Fit(demo, each.mixture) for each in state.fits]
-    sound = np.array([fit.objective for fit in fits if not fit.floored])
+    collapsed = sum(bool(Fit(demo, each.mixture).floored) for each in state.fits)
     if words == "every start collapsed":
-        return not len(sound)
+        return collapsed == len(state.fits)
     pattern = r"(\d+) of (\d+) starts? reached the best ℓ found(?:, and (\d+) collapsed)?"
-    best, tried, collapsed = map(int, re.fullmatch(pattern, words).groups("0"))
-    near, roughly = ((sound >= sound.max() - slack).sum() for slack in (0.099, 1.001))
-    return near <= best <= roughly and (tried, collapsed) == (len(fits), len(fits) - len(sound))
+    said = tuple(map(int, re.fullmatch(pattern, words).groups("0")))
+    return said == (reaching(demo, state), len(state.fits), collapsed)
 
 
 @oracle(
-    r"(No contrast here: .*? (?:at one ℓ|on each side)|A start .* more often on the \w+)\."
+    r"(No contrast here: .*? (?:the best ℓ|on each side)|A start .* more often on the \w+|"
+    r"On neither side does any start reach the best ℓ)\."
     r"(?: The right had help besides EM: (?:(\d+) starts? drawn again)?(.*labels)?\.)?"
 )
 def _(seen, contrast, redrawn, matched):
-    def share(demo, state):
-        tally = demo.verdict(state).split(": ")[1][:-1]
-        assert tallies(demo, state, tally)
-        return 0 if tally == "every start collapsed" else int(tally.split()[0]) / len(state.fits)
-
-    left, right = (share(*side) for side in sides(seen))
-    holds = {"ℓ": left == right == 1, "side": left == right, "left": left > right}
+    left, right = (reaching(*each) / len(each[1].fits) for each in sides(seen))
+    every = left == right == (0 if "neither" in contrast else 1)
+    holds = {"ℓ": every, "side": left == right, "left": left > right}
     guided = Fit(seen.demo, seen.run.state.fits[0].mixture).guided
     placed = guided and seen.run.settings.start == "kmeans++"
     one, other = (run.state_at(0).fits for run in seen.frame.stage.runs)
     differ = sum(a.mixture[0].mu != b.mixture[0].mu for a, b in zip(one, other, strict=True))
     helped = bool(matched) == placed and (placed or differ == int(redrawn or 0))
     return helped and holds.get(contrast.split()[-1], right > left)
+
+
+@oracle(r"(\d+ of .* found.*?|every start collapsed)(?: · α = (.*))?")
+def _(seen, words, alpha):
+    return tallies(seen.demo, seen.run.state, words) and weighs(seen, alpha)
+
+
+@oracle(r"(\d+) still climbing(?: · α = (.*))?")
+def _(seen, going, alpha):
+    return int(going) == sum(not fit.stop for fit in seen.run.state.fits) and weighs(seen, alpha)
+
+
+@term(r"\\text\{(left|right): \}\\text\{(still climbing|at the best ℓ)\}")
+def _(seen, which, what):
+    demo, state = sides(seen)[which == "right"]
+    some = reaching(demo, state) if "best" in what else sum(not fit.stop for fit in state.fits)
+    return some / len(state.fits)
+
+
+term(r"\\text\{(\d+) of (\d+)\}")(lambda seen, some, every: int(some) / int(every))
+
+
+@oracle(rf"Start (\d+): (climbing|✗ collapsed|✓ best|✗ ℓ {N} lower)(?: · {N} right)?")
+def _(seen, number, words, lower, accuracy):
+    state = seen.run.state
+    run, gap = state.fits[int(number) - 1], gaps(seen.demo, state)[int(number) - 1]
+    fit = Fit(seen.demo, run.mixture)
+    means = [each.xy[:, 0] for each in Shown(seen.run).all(shapes.Ellipse)]
+    holds = {"climbing": not run.stop, "✗ collapsed": fit.floored, "✓ best": gap <= 1}
+    stands = reads(lower, gap, 1e-3) and gap > 0.099 if lower else holds[words]
+    return np.allclose(means, fit.mu) and stands and scores(fit, accuracy)
+
+
+def best_on_the_left(seen):
+    demo, state = sides(seen)[0]
+    fits = [Fit(demo, each.mixture) for each in (state.searched, *state.fits) if each.stop]
+    return max(fits, key=lambda fit: (not fit.floored, fit.objective))
+
+
+@oracle("The best fit found|for the left")
+def _(seen):
+    means = [each.xy[:, 0] for each in drawn(seen.run, "best", shapes.Ellipse)]
+    fit = best_on_the_left(seen)
+    rivals = [Fit(seen.demos[0], each.mixture) for each in sides(seen)[0][1].fits]
+    level = [each for each in (fit, *rivals) if abs(each.objective - fit.objective) < 1e-3]
+    return any(np.allclose(means, each.mu) for each in level)
+
+
+@oracle(rf"(?:ℓ = {N}|collapsed)(?: · {N} right)?")
+def _(seen, objective, accuracy):
+    fit = best_on_the_left(seen) if seen.demo.name == "optima" else now(seen)
+    stands = reads(objective, fit.objective, slack_of(fit)) if objective else fit.floored
+    return stands and scores(fit, accuracy)
 
 
 @oracle(r"Every run has stopped: (.*)\.")
@@ -296,7 +401,7 @@ def _(seen, redrawn):
 
 
 class Scores:
-    def __init__(self, seen):
+    def __init__(self, seen, sound_first=True):
         self.fits = [Fit(seen.demo, each.mixture) for each in seen.run.state.fits]
         self.last, k = len(self.fits), np.arange(len(self.fits)) + 1
         in_sigma = {"full": 3 * k, "diagonal": 2 * k, "spherical": k, "shared": 3}
@@ -306,7 +411,7 @@ class Scores:
             np.log(len(self.fits[0].x)),
         )
         self.bic, self.aic = self.p * self.log_m - 2 * self.ell, 2 * self.p - 2 * self.ell
-        collapsed = np.array([len(fit.floored) for fit in self.fits])
+        collapsed = np.array([len(fit.floored) * bool(sound_first) for fit in self.fits])
         self.by_bic, self.by_aic = (
             np.where(collapsed == collapsed.min(), each, np.inf).argmin() + 1
             for each in (self.bic, self.aic)
@@ -333,10 +438,51 @@ def _(seen, *said):
     return all(reads(words, value, 1e-3) for words, value in zip(said, found, strict=True))
 
 
+@oracle("The fit before had collapsed, so only the sound ones compare with this.")
+def _(seen):
+    *_, before, last = Scores(seen).fits
+    return before.floored and not last.floored
+
+
+@oracle("Every fit has collapsed, so no score means much.")
+def _(seen):
+    return all(fit.floored for fit in Scores(seen).fits)
+
+
+@oracle("collapsed, so not a fair score|lower is better")
+def _(seen):
+    """Each collapsed fit is crossed, and no line passes through it."""
+    collapsed = [k for k, fit in enumerate(Scores(seen).fits, 1) if fit.floored]
+    crosses = drawn(seen.run, "criteria", shapes.Markers, shape=shapes.CROSS)
+    lines = drawn(seen.run, "criteria", shapes.Line)
+    avoided = not any(set(line.xy[0]) & set(collapsed) for line in lines)
+    return avoided and [each.xy[0].tolist() for each in crosses] == [collapsed] * 2
+
+
+@oracle(r"(The choice: |Best so far: |The best fit found with )?K = (\d+)")
+def _(seen, opening, k):
+    scores = Scores(seen)
+    wanted = scores.by_bic if seen.run.state.stop else scores.last
+    settled = opening != "The choice: " or wanted < scores.last
+    return settled and int(k) == wanted == len(Shown(seen.run).means)
+
+
+@oracle(r"(.IC): (?:K = (\d+)|best so far)")
+def _(seen, name, k):
+    scores = Scores(seen)
+    return int(k or scores.last) == (scores.by_bic if name == "BIC" else scores.by_aic)
+
+
+@term(r"\\text\{([AB])IC\}", r"(p)\\ln m−2ℓ", "(2)p−2ℓ")
+def _(seen, which):
+    scores = Scores(seen)
+    return (scores.bic if which in "Bp" else scores.aic)[len(Shown(seen.run).means) - 1]
+
+
 @oracle("BIC is lowest at the last K, so more components may still pay.")
 def _(seen):
     scores = Scores(seen)
-    return scores.by_bic == scores.last
+    return scores.bic.argmin() + 1 == scores.last
 
 
 @oracle("A lower BIC was passed over: that fit had collapsed.")
@@ -355,24 +501,324 @@ def _(seen, opening, first, last, only):
     return rose and last == scores.last and (scores.bic[first - 1 :] > scores.bic[first - 2]).all()
 
 
-@oracle(r"BIC chooses K = (\d+), and AIC K = (\d+).")
-def _(seen, by_bic, by_aic):
-    scores = Scores(seen)
+APART = "(Collapsed fits apart, )?"
+
+
+@oracle(APART + r"BIC chooses K = (\d+), and AIC K = (\d+).")
+def _(seen, apart, by_bic, by_aic):
+    scores = Scores(seen, apart)
     turned = max(scores.by_bic, scores.by_aic) < scores.last
     return turned and (int(by_bic), int(by_aic)) == (scores.by_bic, scores.by_aic)
 
 
-@oracle(r"(.IC) chooses K = (\d+). .IC may yet fall: it is lowest at K = (\d+), the last tried.")
-def _(seen, name, chosen, last):
-    scores = Scores(seen)
+@oracle(
+    APART + r"(.IC) chooses K = (\d+). .IC may yet fall: it is lowest at K = (\d+), the last tried."
+)
+def _(seen, apart, name, chosen, last):
+    scores = Scores(seen, apart)
     turned, edge = (scores.by_bic, scores.by_aic)[:: 1 if name == "BIC" else -1]
     return int(chosen) == turned < edge == int(last) == scores.last
 
 
-@oracle(r"BIC and AIC are both lowest at K = (\d+), the last tried. Try a larger K.")
-def _(seen, last):
-    scores = Scores(seen)
+@oracle(APART + r"BIC and AIC are both lowest at K = (\d+), the last tried. Try a larger K.")
+def _(seen, apart, last):
+    scores = Scores(seen, apart)
     return scores.by_bic == scores.by_aic == scores.last == int(last)
+
+
+def slack_of(fit):
+    """At a variance of 1e-12, a density has few digits left."""
+    return 1e-2 if fit.floored else 1e-6
+
+
+def scores(fit, accuracy):
+    return not accuracy or reads(accuracy, 100 * fit.accuracy, 0.05)
+
+
+def weighs(seen, alpha):
+    state = seen.run.state
+    fit = Fit(seen.demo, getattr(state, "fits", [state])[0].mixture)
+    return not alpha or (fit.guided and reads(alpha, fit.alpha))
+
+
+@oracle("Start|E-step|M-step|Assign|Move|A safer start|Many starts|Changed by hand")
+def _(seen):
+    run, title = speaker(seen).run, seen.frame.caption.title
+    e, m = ("Assign", "Move") if run.settings.method == "kmeans" else ("E-step", "M-step")
+    titles = {"start": ("Start", "Many starts"), "rescue": ("A safer start",), "E": (e,), "M": (m,)}
+    return title in titles.get(run.state.phase, ("Changed by hand",))
+
+
+@oracle("The run goes on from here, and ℓ never falls below its new value.")
+def _(seen):
+    later = frame_of(seen.frame.stage.seek(seen.frame.cursor + 20)).live.history["objective"]
+    return later[seen.frame.cursor :].min() >= now(seen).objective - slack_of(now(seen))
+
+
+@oracle(rf"The point x = \({N}, {N}\)")
+def _(seen, *said):
+    return all(map(reads, said, now(seen).x[seen.run.settings.point - 1]))
+
+
+@oracle(rf"p\(x\) = {N}")
+def _(seen, evidence):
+    return reads(evidence, np.exp(now(seen).log_joint[:, seen.run.settings.point - 1]).sum(), 0)
+
+
+@oracle("(?:Both|All) have stopped")
+def _(seen):
+    return all(run.state.stop for run in seen.frame.runs)
+
+
+@oracle("A search has tried many starts, and chosen this one.")
+def _(seen):
+    return seen.run.settings.start == "search" and len(seen.frame.stage.runs[-1].anchors) == 1
+
+
+@oracle("With(out)? labels")
+def _(seen, without):
+    state = seen.run.state
+    return Fit(seen.demo, getattr(state, "fits", [state])[0].mixture).guided != bool(without)
+
+
+@oracle("(No|With a) floor")
+def _(seen, words):
+    """It heads a run, and names that run's marker in the side panel."""
+    runs = [seen.run] if seen.run.name == f"{words} floor" else seen.frame.runs[:1]
+    return (runs[0].settings.floor == 0) == (words == "No")
+
+
+oracle("floor")(lambda seen: seen.run.settings.floor > 0)
+oracle("k-means")(lambda seen: now(seen).hard)
+oracle("Real data: penguins")(lambda seen: "Gentoo" in seen.demo.data.points.classes)
+oracle("True classes")(lambda seen: (now(seen).truth >= 0).any())
+oracle("Labels given")(lambda seen: now(seen).guided)
+oracle("the others held fixed")(lambda seen: seen.run.settings.others == "held")
+oracle("the others learnt too")(lambda seen: seen.run.settings.others == "learnt")
+oracle(r"(\w+_mm|x₁)(?: of the mean μ₁)?")(lambda seen, name: name in seen.demo.data.points.names)
+oracle(r"(?:z = )?(\d+|Adelie|Chinstrap|Gentoo)")(
+    lambda seen, name: name in seen.demo.data.points.classes
+)
+
+
+@oracle(rf"{N} iterations?(?: · (?:{N} right|ℓ = {N}|(collapsed), ℓ → ∞))?(?: · α = (.*))?")
+def _(seen, iterations, accuracy, objective, collapsed, alpha):
+    fit = now(seen)
+    level = not objective or reads(objective, fit.objective, slack_of(fit))
+    gone = not collapsed or (fit.floored and not fit.settings.floor)
+    counted = value_of(iterations) == seen.run.state.iteration
+    return counted and level and gone and scores_now(seen, accuracy) and weighs(seen, alpha)
+
+
+def scores_now(seen, accuracy):
+    """Labels name their components only at the first M-step."""
+    fit = now(seen)
+    fit.guided &= seen.run.state.iteration > 0
+    return scores(fit, accuracy)
+
+
+@oracle(
+    rf"((?:ellipses at )?1σ and 2σ|1σ(?: ellipses)?, contours.*?|cuts.*?)"
+    rf"(?: · α = (\S*))?(?: · {N} right)?"
+)
+def _(seen, lines, alpha, accuracy):
+    fit, shown = now(seen), Shown(seen.run)
+    widths = [each.xy[0, 1] - each.xy[0, 0] for each in shown.all(shapes.Ellipse)]
+    sigmas = [int(each) for each in re.findall(r"(\d)σ", lines)][::-1]
+    ringed = np.allclose(widths, np.outer(sigmas, fit.sigma[:, 0, 0] ** 0.5).ravel())
+    kinds = ("cuts" in lines, "contours" in lines) == (fit.hard, fit.settings.contours)
+    return ringed and kinds and weighs(seen, alpha) and scores_now(seen, accuracy)
+
+
+oracle(f"{N} right")(scores_now)
+oracle("α = (.*)")(weighs)
+oracle("no classes are known")(lambda seen: (now(seen).truth < 0).all())
+
+
+@oracle(r"a click gives label (\d+)(?: · α = (.*))?")
+def _(seen, label, alpha):
+    point = now(seen).x[~now(seen).given][:1].ravel()
+    marks = (
+        seen.demo.edit(seen.run.state, Edit("label", (*point, 1e-9, 1e-9)))["marks"]
+        if len(point)
+        else [int(label)]
+    )
+    return marks[-1] == int(label) and weighs(seen, alpha)
+
+
+@oracle(f"[×○] {N} wrong")
+def _(seen, wrong):
+    fit = now(seen)
+    fit.guided &= seen.run.state.iteration > 0
+    return value_of(wrong) == round((1 - fit.accuracy) * ((~fit.given).sum() or len(fit.x)))
+
+
+@oracle(rf"{N} labels?: {N} of the weight")
+def _(seen, labels, share):
+    fit = now(seen)
+    return value_of(labels) == fit.given.sum() and reads(
+        share, 100 * fit.w[:, fit.given].sum() / fit.w.sum()
+    )
+
+
+@oracle("B touches ℓ|top of B")
+def _(seen):
+    """The marker on B is at ℓ after an E-step, and at B's top after an M-step."""
+    lower = Shown(seen.run).curve("slice", RED)[1]
+    marked = drawn(seen.run, "slice", shapes.Markers, fill=RED)[0].xy[1, 0]
+    if seen.run.state.phase == "E":
+        return marked == pytest.approx(now(seen).objective)
+    return marked >= lower.max() - 1e-6 * abs(marked)
+
+
+@oracle(r"ℓ as component (\d+) shrinks")
+def _(seen, j):
+    fit = now(side(seen, "left"))
+    return int(j) - 1 == (fit.floored or [min(fit.settings.component, len(fit.phi)) - 1])[0]
+
+
+@oracle(rf"\+{N} for each tenfold fall")
+def _(seen, rise):
+    x, y = (
+        np.log10(Shown(seen.run).curve("spike", "accent")[0]),
+        seen.run.panels[1].numbers()["objective"],
+    )
+    return reads(rise, (y[0] - y[40]) / (x[40] - x[0]), 0.02)
+
+
+# The formulas
+
+
+@term(
+    "ℓ",
+    r"ℓ_\\text\{new\}",
+    r"\\sum_i\\log\\(?:sum|max)_jφ_jN\(x\^\{\(i\)\};μ_j,Σ_j\)(?:\+.*\\tilde\{z\}.*)?",
+)
+def _(seen):
+    return now(speaker(seen)).objective
+
+
+@term(r"\\text\{(left|right): \}(ℓ|\\text\{accuracy\}|\\text\{iterations\})")
+def _(seen, which, what):
+    seen = side(seen, which)
+    fit = now(seen)
+    fit.guided &= what == "ℓ" or seen.run.state.iteration > 0
+    return (
+        fit.objective
+        if what == "ℓ"
+        else fit.accuracy
+        if "acc" in what
+        else seen.run.state.iteration
+    )
+
+
+@term(r"\\text\{(left|right): \}\|Σ_\{(\d+)\}\|")
+def _(seen, which, j):
+    assert int(j) - 1 in now(side(seen, which)).floored
+
+
+def four_shares(seen):
+    w = now(seen).w[:, circled(seen.demo, seen.run)]
+    return w[np.sort(np.argsort(-w, kind="stable")[:4])]
+
+
+@term("w_j", r"p\(z=j\\mid x\)", r"\\frac\{φ_jN\(x;μ_j,Σ_j\)\}\{\\sum_l.*", r"\\text\{EM: \}w_j")
+def _(seen):
+    return four_shares(speaker(seen))
+
+
+@term(r"\\text\{k-means: \}w_j", r"1\[j=\\arg\\min_l‖x−μ_l‖\^2\]")
+def _(seen):
+    return four_shares(side(seen, "left"))
+
+
+@term(r"(?!\\arg)(.*\\text\{\d+:\}&.*)")
+def _(seen, column):
+    """Among many components, each row is numbered, and the arithmetic is done without those."""
+    seen = speaker(seen)
+    w = now(seen).w[:, circled(seen.demo, seen.run)]
+    rows = [int(j) - 1 for j in re.findall(r"(\d+):", column)]
+    printed = equations.evaluated(re.sub(r"\\text\{\d+:\}", "", column))
+    assert equations.holds(printed, "=", equations.exactly(w[rows])), column
+
+
+term(r"w_\{\d+\}", r"α·1\[\\tilde\{z\}=\d+\]")(lambda seen: now(speaker(seen)).alpha)
+
+
+@term("z", r"\\arg\\min_j‖x−μ_j‖\^2", r"\\arg\\min\\begin.*?\[r\](.*)\\end.*")
+def _(seen, *printed):
+    seen = speaker(seen)
+    squares = np.square(now(seen).mu - Shown(seen.run).circled).sum(axis=1)
+    for cells in printed:
+        said = re.findall(r"&([^&\\]+)", cells)
+        assert all(map(reads, said, squares[np.sort(np.argsort(squares, kind="stable")[:4])]))
+    return squares.argmin() + 1
+
+
+@term(r"([φμΣ])_\{(\d+)\}")
+def _(seen, name, j):
+    fit = now(speaker(seen))
+    return {"φ": fit.phi, "μ": fit.mu, "Σ": fit.sigma}[name][int(j) - 1]
+
+
+def shares_of(seen):
+    """The points, every w with the labels' weight, and the chosen component."""
+    old = before(speaker(seen))
+    return old.x, old.w, min(old.settings.component, len(old.phi)) - 1
+
+
+W, OWN = r"\\sum w_\{?\w+\}?", r"α\\sum1\[\\tilde\{z\}=\w+\]"
+SIZE = rf"N_\{{\d+\}}|{W}(?:\+{OWN})?"
+
+
+@term(SIZE)
+def _(seen):
+    _, w, j = shares_of(seen)
+    return w[j].sum() * (w[j].sum() > 1e-9)
+
+
+@term(rf"\\frac\{{(?:{SIZE})\}}\{{m(?:\+α\\tilde\{{m\}})?\}}")
+def _(seen):
+    _, w, j = shares_of(seen)
+    return w[j].sum() / w.sum()
+
+
+@term(rf"\\frac\{{{W}x(?:\+{OWN}\\tilde\{{x\}})?\}}\{{(?:{SIZE})\}}")
+def _(seen):
+    x, w, j = shares_of(seen)
+    return np.average(x, axis=0, weights=w[j])
+
+
+@term(r"(\\text\{clamp\}\()?(.*(?:\)\^T|‖\^2)\}\{.*)")
+def _(seen, clamped, rule):
+    """A covariance, by the rule as it is written."""
+    (x, w, j), fit = shares_of(seen), now(speaker(seen))
+    d = x - fit.mu[:, None]
+    scatters = np.einsum("jn,jna,jnb->jab", w, d, d)
+    sigma = scatters.sum(axis=0) / w.sum() if r"\sum_j" in rule else scatters[j] / w[j].sum()
+    if "‖" in rule or "tr" in rule:
+        sigma = np.trace(sigma) / 2 * np.eye(2)
+    sigma = sigma * np.eye(2) if "diag" in rule else sigma
+    return fit.clamped(sigma) if clamped else sigma
+
+
+# test_formulas_of_em.py checks each sum that is printed in these.
+claims.symbols(r"(?:\\text\{clamp\}\(|\\text\{diag\}|½I\\text\{tr\}).*\\begin.*")
+
+
+@term("B", r"\\max B", r"\\sum_i\\sum_jw_j\^.*")
+def _(seen):
+    return bound(now(speaker(seen)), before(speaker(seen)))
+
+
+term(r"ℓ_\\text\{old\}")(lambda seen: before(speaker(seen)).objective)
+
+
+@term(r"\\text\{gap\}", r"\\sum_i\\mathrm\{KL\}.*")
+def _(seen):
+    old, new = before(speaker(seen)), now(speaker(seen))
+    logs = new.log_joint - logsumexp(new.log_joint, axis=0)
+    return (xlogy(old.w, old.w) - old.w * logs)[:, ~old.given].sum()
 
 
 END = 10_000
@@ -382,9 +828,13 @@ SMALL = {
     "limit": [1, 5, 300],
     "reveal": [0, 1, 2, 6, 500],
 }
+WORKED = [("weight", "full"), *(("covariance", shape) for shape in SHAPES)]
 SWEEPS = {  # the cases that once went wrong, and K: with labels, no fewer than the classes
     "steps": ([{"method": "kmeans"}, {"start": "split", "points": 12, "k": 6}], [4, 5, 13]),
-    "labels": ([{"reveal": 1}, {"dataset": "stray", "reveal": 0}], [4, 6]),
+    "labels": (
+        [{"reveal": 1}, {"reveal": 0}, {"alpha": 0}, {"dataset": "stray", "reveal": 0}],
+        [4, 6],
+    ),
     "climb": ([{"reveal": 3}], [2, 3]),
     "optima": (
         [
@@ -395,9 +845,25 @@ SWEEPS = {  # the cases that once went wrong, and K: with labels, no fewer than 
     ),
     "collapse": ([{"covariance": "full"}, {"floor": 0}], [1, 3, 6]),
     "kmeans": ([{"covariance": each} for each in ("spherical", "shared", "diagonal")], [1, 2, 7]),
-    "choosing": ([{"k": 3}, {"k": 1}, {"k": 6}, {"points": 12, "k": 5}], [1, 2, 7]),
+    "choosing": (
+        [
+            {"dataset": "stretched", "start": "kmeans++"},
+            {"k": 3},
+            {"k": 1},
+            {"k": 6},
+            {"points": 12, "k": 5},
+        ],
+        [1, 2, 7],
+    ),
     "penguins": ([{"reveal": 1}, {"reveal": 1, "alpha": 20}], [3, 5]),
-    "sandbox": ([{"reveal": 1, "alpha": 50}, {"floor": 0, "points": 12}], [4, 5, 13]),
+    "sandbox": (
+        [
+            *({"reveal": 6, "worked": w, "covariance": c} for w, c in WORKED),
+            {"reveal": 1, "alpha": 50},
+            {"floor": 0, "points": 12},
+        ],
+        [4, 5, 13],
+    ),
 }
 
 
@@ -407,3 +873,24 @@ def test_every_sentence_is_true(lesson):
     faults = claims.sweep(lesson, [0, 1, 2, 3, 4, 41, 70, END], cases, k=ks, **SMALL)
     # Data with more classes than K is refused, with the K that would do.
     assert [each for each in faults if "The labels need" not in each] == []
+
+
+def test_the_sweep_notices_planted_lies(stage):
+    assert claims.unnoticed(frame_of(stage("steps").seek(2))) == []
+
+
+@pytest.mark.parametrize(
+    ("lesson", "changes", "step", "change"),
+    [
+        ("steps", {}, 5, Edit("move", (0, 1, 1))),
+        ("penguins", {}, 5, Edit("inspect", (195, 40.3, 1e-3, 1e-3))),
+        ("collapse", {}, 14, {"floor": 1e-4}),
+        ("sandbox", {"limit": 3}, 6, {"alpha": 2}),
+    ],
+)
+def test_every_word_is_true_after_a_change_by_hand(stage, lesson, changes, step, change):
+    before = stage(lesson, **changes).seek(step)
+    after = before.edit(change) if isinstance(change, Edit) else before.change(change)
+    assert [
+        each for more in range(3) for each in claims.faults(frame_of(after.seek(step + more)))
+    ] == []

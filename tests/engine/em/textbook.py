@@ -49,6 +49,12 @@ class Fit:
         least = np.linalg.eigvalsh(self.sigma / (self.spread * self.spread.T))[:, 0]
         return np.flatnonzero(least < 1.01 * max(self.settings.floor, 1e-12)).tolist()
 
+    def clamped(self, sigma):
+        """With no eigenvalue below the floor, in units of the data's spread."""
+        scale = self.spread * self.spread.T
+        variances, axes = np.linalg.eigh(sigma / scale)
+        return axes * np.maximum(variances, max(self.settings.floor, 1e-12)) @ axes.T * scale
+
     @property
     def accuracy(self):
         scored = ~self.given if (~self.given).any() else self.given

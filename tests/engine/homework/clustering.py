@@ -17,8 +17,24 @@ def bound(w, logs):
     return (w[w > 0] * (logs[w > 0] - np.log(w[w > 0]))).sum()
 
 
+def weights(v):
+    """Each point's w, or alpha on its label."""
+    return v["w"] + v.get("alpha", 0) * (np.c_[v.get("z", 0)] == np.arange(v["w"].shape[1]) + 1)
+
+
+def slopes(v, r):
+    pulls = np.einsum("ij,ija->ja", weights(v), v["X"][:, None] - v["mu_old"])
+    old = log_joint(v["X"], v["phi_old"], v["mu_old"], v["Sigma_old"])
+    return {
+        "slope_mu": np.einsum("jab,jb->ja", np.linalg.inv(v["Sigma_old"]), pulls),
+        "slope_inverse": r["N"][:, None, None] * (v["Sigma_old"] - r["Sigma"]) / 2,
+        "slope_phi": r["N"] / v["phi_old"],
+        "bound_old": bound(v["w"], old) + ((weights(v) - v["w"]) * old).sum(),
+    }
+
+
 def m_step(v):
-    X, w, shape = v["X"], v["w"], v["covariance"]
+    X, w, shape = v["X"], weights(v), v["covariance"]
     N = w.sum(axis=0)
     mu = w.T @ X / N[:, None]
     Sigma = np.einsum("ij,ija,ijb->jab", w, X[:, None] - mu, X[:, None] - mu) / N[:, None, None]
@@ -56,17 +72,18 @@ def em(v, state):
         return proof(v)
     X, r = v["X"], {}
     if "w" in v and "Sigma" in v:  # only one mean's x is learnt
-        (x, y), mu, S = np.average(X, 0, v["w"][:, 0]), v["mu_old"].copy(), v["Sigma"][0]
+        (x, y), mu, S = np.average(X, 0, weights(v)[:, 0]), v["mu_old"].copy(), v["Sigma"][0]
         mu[0, 0] = x + (mu[0, 1] - y) * S[0, 1] / S[1, 1]
         r = {"mu": mu}
     elif "w" in v:
         r = m_step(v)
+        r |= slopes(v, r) if "phi_old" in v else {}
     logs = log_joint(X, *((v | r)[name] for name in ("phi", "mu", "Sigma")))
     z, K, hard = v.get("z", np.zeros(len(X), int)), logs.shape[1], v["covariance"] == "kmeans"
     given = v.get("alpha", 0) * (z[:, None] == np.arange(K) + 1)
     labels, free = (given * logs).sum(), z == 0
     w = np.eye(K)[logs.argmax(axis=1)] if hard else np.exp(logs - evidence(logs))
-    r["w"] = np.where(free[:, None], w, given)
+    r["w"] = np.where(free[:, None], w, 0)
     r["ell"] = (logs.max(axis=1) if hard else evidence(logs))[free].sum() + labels
     if "w" in v:
         r["bound"] = bound(v["w"][free], logs[free]) + labels

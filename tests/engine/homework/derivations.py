@@ -48,6 +48,14 @@ def em(r):
     return lines | {"higher": (r.bound_new, r.bound_old), "climbs": (r.ell_new, r.ell_old)}
 
 
+def m_step(r):
+    lines = equal(r.bound_old, "bound") | equal(r.N[0], "size") | equal(r.N.sum(), "multiplier")
+    lines |= equal(r.slope_mu[0], "mean slope") | equal(r.mu[0], "mean")
+    lines |= equal(r.N[0] * r.Sigma[0], "scatter") | equal(r.Sigma[0], "covariance")
+    lines |= equal(r.slope_inverse[0], "covariance slope") | equal(r.slope_phi[0], "weight slope")
+    return lines | equal(r.phi[0], "weight") | {"result": (r.bound, r.bound_old)}
+
+
 SIDES = {
     "taylor": taylor,
     "jensen": jensen,
@@ -56,4 +64,5 @@ SIDES = {
     "score-proof": score,
     "direction": direction,
     "proof": em,
+    "m-step": m_step,
 }

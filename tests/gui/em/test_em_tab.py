@@ -3,8 +3,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from lectern.engine.em.lessons import LAB
+from lectern.engine.plots import shapes
 from lectern.engine.plots.colours import CLASS_COLOURS, CLASS_RGB
 from tests.engine.em.shown import Shown
+from tests.engine.shapes import drawn
 
 
 def on_screen(app, xy):
@@ -20,10 +22,10 @@ def lone_point(app):
 def test_the_e_step_colours_the_points_and_the_m_step_moves_the_ellipses(app):
     app.open("em")
     app.seek(0)
-    grey, start = app.count("#969CA8", card=0), Shown(app.run).means
+    pink, start = app.count(CLASS_COLOURS[3], card=0), Shown(app.run).means
     app.key("PageDown")
     assert app.frame.caption.title == "E-step"
-    assert app.count("#969CA8", card=0) < grey / 10
+    assert app.count(CLASS_COLOURS[3], card=0) > 10 * pink
     coloured = app.pixels(0)
     app.key("PageDown")
     assert app.frame.caption.title == "M-step"
@@ -184,3 +186,40 @@ def test_the_slider_of_k_stops_at_the_number_of_labelled_classes(app):
         slider.triggerAction(slider.SliderAction.SliderToMinimum)
         app.settle()
         assert app.run.settings.k == least
+
+
+def test_a_click_on_a_dot_shows_that_starts_fit(app):
+    app.open("em", "optima")
+    app.seek(10_000)
+    dots = app.panel().placed[-1][1]
+    app.click(dots.point(4, app.frame.runs[0].state.fits[3].objective))
+    assert drawn(app.frame.runs[0], "gallery", shapes.Text)[0].words.startswith("Start 4: ✓ best")
+
+
+def test_an_old_mean_of_the_derived_m_step_is_dragged(app):
+    app.open("em", "m-step")
+    app.key("PageDown", 3)
+    before = app.frame.caption.lines
+    app.drag(app.grips(1)[0], app.axes(1).point(2, -1))
+    assert app.run.settings.means[:2] == pytest.approx((2, -1), abs=0.05)
+    assert len(before) == 4 and set(before).isdisjoint(app.frame.caption.lines)
+
+
+def test_a_badge_that_stands_aside_is_taken_where_it_is_drawn(app):
+    app.open("em", "collapse")
+    app.seek(10_000)
+    badge, axes = Shown(app.run).all(shapes.Badge)[2], app.axes(1)
+    at = axes.point(*badge.xy[:, 0]) + QPointF(*badge.shift)
+    app.drag(at, at + axes.point(1, 0) - axes.point(2, 1.6))
+    assert any(badge.shift) and Shown(app.run).means[2] == pytest.approx([1, 0], abs=0.05)
+
+
+def test_ellipses_that_only_creep_are_not_painted_again(app):
+    app.open("em", "steps")
+    app.set("trails", False)
+    app.set("tolerance", 1e-9)
+    app.seek(10_000)
+    app.key("PageUp", 2)
+    means, before = Shown(app.run).means, app.pixels(0)
+    app.key("PageDown", 2)
+    assert (Shown(app.run).means != means).any() and np.array_equal(app.pixels(0), before)

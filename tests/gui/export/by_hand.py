@@ -136,6 +136,12 @@ def m_step(a, b, c, d, w, alpha=()):
     return w.sum(), w.sum() / (3 + alpha if len(alpha) else 4), np.average(x, 0, w), sigma
 
 
+def top_of_bound(*given):
+    *x, w, alpha, mu, variance = given
+    w = np.r_[w, alpha]
+    return w @ (x - mu) / variance, w.sum(), np.average(x, 0, w), w.sum() / (3 + alpha)
+
+
 def hard(first, second, *x):
     z = squared(x, (first, second)).argmin(axis=1) + 1
     return z, *move(*x, z)

@@ -39,6 +39,7 @@ ORACLES = {
     "An E-step": by_hand.e_step,
     "An M-step": by_hand.m_step,
     "An M-step with a label": by_hand.m_step,
+    "The top of the bound": by_hand.top_of_bound,
     "Hard EM": by_hand.hard,
     "k-means: assign": by_hand.assign,
     "k-means: move": by_hand.move,

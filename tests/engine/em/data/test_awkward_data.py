@@ -33,7 +33,10 @@ def assert_finite(stage):
     for run in frame.runs:
         for each in (shape for panel in run.panels for shape in every_shape(panel.picture)):
             places = getattr(each, "xy", 0)
-            gaps = isinstance(each, shapes.Line) and each.key is None  # as between contours
+            gaps = isinstance(each, shapes.Line) and each.colour in (
+                "muted",
+                "ink",
+            )  # between pieces
             assert not np.isinf(places).any() if gaps else np.isfinite(places).all(), each
         assert "undefined" not in run.caption.formula + run.caption.sentence
     printed = batch.as_json(batch.report(stage.demo, stage.state, stage.progress))
@@ -82,7 +85,7 @@ def test_a_long_table_keeps_its_outlier_in_the_start(run, table):
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("shape", ["full", "spherical", "shared"])
 def test_awkward_points_give_a_finite_fit(stage, table, name, shape):
-    for start, k, floor in zip(STARTS, (5, 2, 12, 1), (1e-8, 0, 1e-8, 1e-8), strict=True):
+    for start, k, floor in zip(STARTS, (5, 2, 12, 1, 4), (1e-8, 0, 1e-8, 1e-8, 0), strict=True):
         scene = {"covariance": shape, "start": start, "k": k, "floor": floor, "restarts": 2}
         opened = stage(**table(AWKWARD[name]), **scene, contours=True)
         for position in (0, 1, 2, 40):

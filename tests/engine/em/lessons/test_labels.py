@@ -41,3 +41,16 @@ def test_the_courses_table_reaches_its_published_objective(run, reference, lesso
     report = run(lesson, source=reference / "tables/ds3_train.csv")
     assert len(report["weights"]) == 4
     assert report["objective"] == pytest.approx(-2344.61, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "changes", "names"),
+    [
+        ("labels", {}, ["Without labels", "With labels"]),
+        ("labels", {"reveal": 0}, ["Without labels"] * 2),
+        ("optima", {"alpha": 0}, ["Without labels"] * 2),
+        ("collapse", {"floor": 0}, ["No floor"] * 2),
+    ],
+)
+def test_a_run_is_named_for_what_it_has(stage, lesson, changes, names):
+    assert [run.name for run in frame_of(stage(lesson, **changes)).runs] == names

@@ -8,9 +8,11 @@ from scipy.stats import multivariate_normal
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 
+from lectern import api
 from lectern.engine.em.lessons import LAB
 from lectern.engine.em.maths.constraints import floored
 from lectern.engine.em.maths.matching import best_matching
+from lectern.engine.errors import LecternError
 
 SKLEARN = {"full": "full", "diagonal": "diag", "spherical": "spherical", "shared": "tied"}
 
@@ -167,3 +169,61 @@ def test_the_courses_labels_save_most_iterations(run, reference):
     )
     assert 15 <= with_labels <= 35
     assert 90 <= without <= 220
+
+
+OWN_START = {
+    "means": [[0, 0], [60, 2], [30, 9]],
+    "weights": [0.5, 0.3, 0.2],
+    "covariances": [[[400, 9], [9, 2]], [[100, 0], [0, 1]], [[250, -5], [-5, 3]]],
+}
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_students_own_start_is_followed_iteration_by_iteration(blobs):
+    rows = blobs[0].T * [10, 1]
+    start = {key: np.array(each) for key, each in OWN_START.items()}
+    steps = api.steps("em", data=rows, k=3, start="drag", **start)
+    assert steps[0].numbers["Sigma"] == pytest.approx(start["covariances"])
+    for iterations in (1, 2, 3):
+        peer = GaussianMixture(
+            3,
+            tol=0,
+            reg_covar=0,
+            max_iter=iterations,
+            weights_init=start["weights"],
+            means_init=start["means"],
+            precisions_init=np.linalg.inv(start["covariances"]),
+        ).fit(rows)
+        for name, wanted in (
+            ("phi", peer.weights_),
+            ("mu", peer.means_),
+            ("Sigma", peer.covariances_),
+        ):
+            assert steps[2 * iterations].numbers[name] == pytest.approx(wanted)
+
+
+def test_one_covariance_serves_for_all_and_weights_are_scaled(run):
+    report = run(iterations=0, k=2, start="drag", weights=[1, 3], covariances=[2, 1, 1, 2])
+    assert report["weights"] == [0.25, 0.75]
+    assert report["covariances"] == pytest.approx(np.array([[[2, 1], [1, 2]]] * 2))
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"weights": [1, 2, 3]}, "must be 2 numbers above 0"),
+        ({"weights": [1, 0]}, "must be 2 numbers above 0"),
+        ({"covariances": [1, 0, 1]}, "4 numbers for each of the 2 components"),
+        ({"covariances": [1, 0, 0, 1, 1, 2, 2, 1]}, "covariance 2 must be symmetric and positive"),
+        ({"covariances": [1, 0.5, 0, 1]}, "covariance 1 must be symmetric"),
+        ({"covariances": [1e200, 0, 0, 1e200]}, "too large"),
+    ],
+)
+def test_a_start_that_cannot_be_names_its_fault(run, given, cause):
+    with pytest.raises(LecternError, match=cause):
+        run(k=2, start="drag", **given)
+
+
+def test_a_given_start_is_never_ignored_in_silence(demo):
+    assert "only with start=drag" in demo(weights=[1, 1, 1, 1]).file_notices[0]
+    assert demo("climb", start="points").file_notices == ()
