@@ -17,7 +17,7 @@ USAGE = """lectern [FILE [LABELS]]         the window, on a lecture, lesson, tab
        lectern desktop                 add Lectern to a Linux desktop's applications
        lectern run (LAB [OPTIONS] | LECTURE)      print the numbers as JSON
        lectern export (LAB [OPTIONS] | LECTURE) --out FILE
-                                       a png, svg, pdf, html, gif, mp4, ipynb or lectern file
+                                       a png, svg, pdf, html, gif, mp4, ipynb, md or lectern file
 
 In place of LAB, name the .py file of a lesson of your own."""
 COMMANDS = ("lessons", "desktop", "run", "export")
@@ -107,7 +107,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         paper("--key", action="store_true", help="that question, with its answers and working")
         add("--no-ink", action="store_true", help="leave out what the pen drew")
         add("--force", action="store_true", help="replace even a lecture's source or your own copy")
-        add("--notes", action="store_true", help="keep the private notes, in a .lectern file")
+        add(
+            "--notes", action="store_true", help="keep the private notes, in a .lectern or .md file"
+        )
     return parser
 
 

@@ -29,7 +29,7 @@ from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes, without_hidden
 from lectern.engine.own.loading import lab_of_file, load
 from lectern.engine.own.source import Source, is_lesson_file
-from lectern.gui.export.request import NOTEBOOK, Look, check_request, check_worksheet
+from lectern.gui.export.request import MARKDOWN, NOTEBOOK, Look, check_request, check_worksheet
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
 
@@ -119,6 +119,12 @@ def export(options: Namespace) -> int:
     if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)
+        return 0
+    if suffix == MARKDOWN:
+        from lectern.engine.lecture.to_markdown.lecture import write_markdown
+
+        for loss in write_markdown(scenes, options.out, options.notes):
+            print(loss, file=sys.stderr)
         return 0
     if suffix == SUFFIX:
         write_lecture(scenes if options.notes else for_students(scenes), options.out, exported=True)

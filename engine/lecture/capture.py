@@ -2,20 +2,24 @@
 
 from dataclasses import replace
 
+from ..core.stage import Stage
 from ..errors import LecternError
 from .ink import BOARD, on_step
 from .recording import lasting
-from .scene import Scene
+from .scene import Recording, Scene
 from .snapshot import Origin, Snapshot
 from .status import Screen
 
 
-def added(now: Snapshot, enlarged: int | None) -> Snapshot:
-    """A run too brisk to step through plays; any other takes a few steps."""
-    stage = now.tab().stage.still()
+def as_usual(stage: Stage, enlarged: int | None) -> Recording:
+    """A new scene's demo. A run too brisk to step through plays; any other takes a few steps."""
     plays = stage.demo.pace > 5
     recording = lasting(stage, stage.demo.steps if plays else 4, plays=plays)
-    return _captured(now, now.inserting(Scene(replace(recording, enlarged=enlarged))))
+    return replace(recording, enlarged=enlarged)
+
+
+def added(now: Snapshot, enlarged: int | None) -> Snapshot:
+    return _captured(now, now.inserting(Scene(as_usual(now.tab().stage.still(), enlarged))))
 
 
 def updated(now: Snapshot, enlarged: int | None) -> Snapshot:

@@ -31,11 +31,15 @@ def coming(now: Snapshot, asks_first: bool, rehearsals: Rehearsals) -> Page | No
     else:
         stage, scene = now.tab().stage, None if now.screen is Screen.ELSEWHERE else now.scene
         script = scene.recording if scene else None
-        if not (stage.finished or (script and stage.cursor >= script.end)):
+        at_end = stage.finished or bool(script and stage.cursor >= script.end)
+        here = Page(scene, step=stage.cursor, revealed=now.revealed)
+        if scene and scene.side_words and now.revealed < scene.side_words.due(at_end):
+            return replace(here, frame=frame_of(stage.still()), revealed=now.revealed + 1)
+        if not at_end:
             if asks_first:
-                return Page(scene, veiled_frame(stage), step=stage.cursor)
+                return replace(here, frame=veiled_frame(stage))
             stage = stage.seek(script.end if script and script.plays else stage.cursor + 1)
-            return Page(scene, frame_of(stage.still()), step=stage.cursor)
+            return replace(here, frame=frame_of(stage.still()), step=stage.cursor)
         if not scene:
             return None
     following = without_hidden(now.scenes[now.index + 1 :])

@@ -33,7 +33,7 @@ from .scene import (
     Recording,
     Scene,
     Scenes,
-    Still,
+    SideWords,
     Unreadable,
     without_hidden,
 )
@@ -75,7 +75,16 @@ _PAGE = Record(
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)
 _KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
 _STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
-_SCENE = Record(dict, title=TEXT, subtitle=TEXT, notes=TEXT, hidden=FLAG, ink=Each(_STROKE))
+_SIDE_WORDS = Record(SideWords, slide=_SLIDE, blocks_before=_STEP, pauses_before=_STEP)
+_SCENE = Record(
+    dict,
+    title=TEXT,
+    subtitle=TEXT,
+    notes=TEXT,
+    hidden=FLAG,
+    ink=Each(_STROKE),
+    side_words=Maybe(_SIDE_WORDS),
+)
 
 
 @dataclass(frozen=True)
@@ -198,11 +207,14 @@ def write_to(
 
 
 def without_notes(scenes: Scenes) -> Scenes:
-    return tuple(replace(scene, notes="", content=_as_shown(scene.content)) for scene in scenes)
+    return tuple(map(_as_shown, scenes))
 
 
-def _as_shown(content: Recording | Still) -> Recording | Still:
-    return content.as_shown() if isinstance(content, TextSlide) else content
+def _as_shown(scene: Scene) -> Scene:
+    shown = (
+        scene.with_still(scene.still.as_shown()) if isinstance(scene.still, TextSlide) else scene
+    )
+    return replace(shown, notes="")
 
 
 def for_students(scenes: Scenes) -> Scenes:
@@ -210,11 +222,11 @@ def for_students(scenes: Scenes) -> Scenes:
     public: list[Scene] = []
     for scene in without_code(without_notes(without_hidden(scenes))):
         checkpoint("Making the students' copy", len(public) / len(scenes))
-        if isinstance(content := scene.content, PdfPage | TextSlide):
-            content = content.pictured()
-        elif isinstance(content, Unreadable) and content.found.get("kind") == "page":
-            content = replace(content, found={"kind": "page"})
-        public.append(replace(scene, content=content))
+        if isinstance(still := scene.still, PdfPage | TextSlide):
+            scene = scene.with_still(still.pictured())
+        elif isinstance(still, Unreadable) and still.found.get("kind") == "page":
+            scene = scene.with_still(replace(still, found={"kind": "page"}))
+        public.append(scene)
     return tuple(public)
 
 

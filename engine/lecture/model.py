@@ -135,6 +135,10 @@ class LectureModel:
             return None
         return self.go_by(by, to_end=by < 0)
 
+    def reveal(self, pauses: int) -> None:
+        """Show the words beside the demo as they are after so many of their pauses."""
+        self._become(replace(self._now, revealed=pauses))
+
     def rewrite(self, scenes: Scenes, index: int) -> Frame | None:
         """Any other change to the scenes. The one chosen comes on screen, unless it is there."""
         now, frame = self._now, None
@@ -192,12 +196,12 @@ class LectureModel:
     ) -> None:
         """A slide's text. If it is the chosen scene, it comes on screen with that line showing."""
         index = self._now.find(identity)
-        if index is not None and isinstance(self._now.scenes[index].content, TextSlide):
+        if index is not None and isinstance(self._now.scenes[index].still, TextSlide):
             after = self._now.with_scene(scene := retyped(self._now.scenes[index], text, pictures))
-            assert isinstance(scene.content, TextSlide)
-            scene.content.prepare()
-            if index == after.index:
-                after = replace(after, step=scene.content.step_at(line))
+            assert isinstance(scene.still, TextSlide)
+            scene.still.prepare()
+            if index == after.index and not scene.recording:
+                after = replace(after, step=scene.still.step_at(line))
             self._become(after, undoable=True, gesture=spell)
 
     def revise(self, merged: Merged, manuscript: Manuscript | None = None) -> Frame | None:
@@ -358,6 +362,7 @@ class LectureModel:
             index=now.index,
             screen=now.screen,
             still=now.still,
+            revealed=now.revealed,
             scratch=now.scratch,
             baseline=now.baseline,
             mistake=now.mistake,

@@ -23,7 +23,7 @@ _SIGNATURES = (
     b"/Creator (\xfe\xff" + MAKER.encode("utf-16-be") + b")",
     b"tEXtSoftware\0" + MAKER.encode(),
 )
-_SEAL = "# Exported by Lectern, and unedited while this fits: {}\n"
+_SEAL = "# Exported by Lectern {} notes, and unedited while this fits: {}\n"
 
 
 class Protected(LecternError):
@@ -50,10 +50,11 @@ def source_names(scenes: Scenes) -> set[str]:
     return {name.casefold() for name in _names(scenes)}
 
 
-def sealed(markdown: str) -> str:
+def sealed(markdown: str, with_notes: bool) -> str:
     """With a digest in its YAML header, which tells an export from a file that has been edited."""
     opening, rest = markdown.split("\n", 1)
-    return f"{opening}\n{_SEAL.format(_digest(markdown))}{rest}"
+    seal = _SEAL.format("with" if with_notes else "without", _digest(markdown))
+    return f"{opening}\n{seal}{rest}"
 
 
 def _reason(target: Path, scenes: Scenes, with_notes: bool) -> str:
@@ -96,11 +97,10 @@ def _is_private(scene: Plain) -> bool:
 
 
 def _of_markdown(text: str, with_notes: bool) -> str:
-    unsealed = re.sub(_SEAL.format(r"\w+"), "", text, count=1)
-    if "\n" not in unsealed or sealed(unsealed) != text:
+    seal = re.search(_SEAL.format("(with|without)", r"(\w+)"), text)
+    if not seal or seal[2] != _digest(text.replace(seal[0], "", 1)):
         return "is a lecture's source"
-    holds_notes = re.search(r"(?m)^:::+ notes$|visibility=\"hidden\"", text)
-    return "is your own copy, with its notes" if holds_notes and not with_notes else ""
+    return "is your own copy, with its notes" if seal[1] == "with" and not with_notes else ""
 
 
 def _is_held(target: Path, scenes: Scenes) -> bool:
@@ -116,10 +116,12 @@ def _names(scenes: Scenes) -> Iterator[str]:
     for scene in scenes:
         if isinstance(content := scene.content, PdfPage):
             yield content.document.name
-        elif isinstance(content, TextSlide):
-            for picture in content.pictures:  # a second of one name is numbered, as "2-plot.png"
+        if isinstance(scene.still, TextSlide):
+            for (
+                picture
+            ) in scene.still.pictures:  # a second of one name is numbered, as "2-plot.png"
                 yield from (picture.name, re.sub(r"^\d+-", "", picture.name))
-        elif scene.recording:
+        if scene.recording:
             for source in scene.recording.sources:  # two files make "X.csv with y.csv"
                 yield from (source.name, *source.name.split(" with "))
 

@@ -1,7 +1,7 @@
 """Scenes as the row of pages that an export shows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.frame import Frame, frame_of
 from ..errors import LecternError
@@ -20,6 +20,7 @@ class Page:
     still: Still | None = None
     step: int = 0
     stride: float = 0  # the steps from here to the scene's next page; 0 on its last
+    revealed: int = MOST_STEPS  # the pauses passed in the words beside its demo
 
     @property
     def ink(self) -> Ink:
@@ -38,7 +39,7 @@ class Pages:
 
     def first(self) -> Page:
         scene = self.scenes[0]
-        return next(self._of(scene, [scene.content.start]))
+        return replace(next(self._of(scene, [scene.content.start])), revealed=0)
 
     def last(self) -> Page:
         scene = self.scenes[-1]
@@ -48,6 +49,8 @@ class Pages:
             stage = page.frame.stage
             if stage.demo_of(stage.runs[-1]).is_blank(page.frame.live.state):
                 return next(self._of(scene, [step - 1]))
+        if scene.side_words and self.step is not None and step < self._spread(scene, 2)[-1]:
+            return replace(page, revealed=scene.side_words.due(at_end=False))
         return page
 
     def steps(self, scene: Scene, most: int = MOST_STEPS) -> range:
@@ -65,16 +68,19 @@ class Pages:
 
     def all(self, of_a_play: int, most: int) -> Iterator[Page]:
         """Every step; but of a scene that plays, so many at most, from its start to its end."""
-        total = sum(len(self._positions(each, of_a_play, checked=False)) for each in self.scenes)
+        pauses = sum(each.side_words.slide.end for each in self.scenes if each.side_words)
+        total = pauses + sum(len(self._positions(s, of_a_play, checked=False)) for s in self.scenes)
         if total > most:  # unless runs end early
-            total = sum(len(self._positions(each, of_a_play)) for each in self.scenes)
+            total = pauses + sum(len(self._positions(each, of_a_play)) for each in self.scenes)
         if total > most:
             raise LecternError(
                 f"That is {total:,} steps, and the limit for this format and size is {most:,}. "
                 "Export fewer steps."
             )
         pages = (
-            p for each in self.scenes for p in self._of(each, self._positions(each, of_a_play))
+            page
+            for each in self.scenes
+            for page in _with_pauses(self._of(each, self._positions(each, of_a_play)))
         )
         for done, page in enumerate(pages):
             checkpoint("Exporting", done / total)
@@ -118,3 +124,14 @@ class Pages:
         for position in positions:
             frame = frame_of(stage.seek(position))
             yield Page(scene, frame, None, position, stride if position < positions[-1] else 0)
+
+
+def _with_pauses(pages: Iterator[Page]) -> Iterator[Page]:
+    """One scene's pages, with one more for each pause in the words beside its demo."""
+    revealed = 0
+    for page in pages:
+        if page.frame and page.scene and (words := page.scene.side_words):
+            due = words.due(at_end=not page.stride)
+            yield from (replace(page, revealed=n, stride=0) for n in range(revealed, due))
+            page = replace(page, revealed=(revealed := due))
+        yield page

@@ -25,6 +25,8 @@ class Rehearsals:
 
     def rehearse(self, scene: Scene) -> None:
         """Compute its steps, so that the lecture does not wait for them."""
+        if scene.side_words:
+            scene.side_words.slide.prepare()
         if isinstance(scene.content, Recording):
             self.stage(scene.content).seek(scene.content.end)
         else:

@@ -153,6 +153,21 @@ class Board(Still):
 
 
 @dataclass(frozen=True, eq=False)
+class SideWords:
+    """Text in a column beside a demo. Presses follow the order in which they were written: the
+    pauses before the demo's block, then the demo's steps, then the other pauses.
+    """
+
+    slide: Still  # of text
+    blocks_before: int = 0  # with none before the demo, they stand on its right
+    pauses_before: int = 0
+
+    def due(self, at_end: bool) -> int:
+        """How many pauses are passed before the demo steps on, or at its end the scene."""
+        return self.slide.end if at_end else min(self.pauses_before, self.slide.end)
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     content: Recording | Still
     title: str = ""
@@ -160,6 +175,7 @@ class Scene:
     notes: str = ""  # private
     ink: Ink = ()
     hidden: bool = False  # skipped by the clicker, and left out of what the class gets
+    side_words: SideWords | None = None  # only a demo has them
     identity: object = field(default_factory=object)  # stays the same through every amendment
 
     @property
@@ -169,12 +185,24 @@ class Scene:
     @property
     def all_notes(self) -> str:
         """With those that are typed into a slide's text, as comments."""
-        within = self.content.notes if isinstance(self.content, Still) else ""
+        within = self.still.notes if self.still else ""
         return "\n\n".join(filter(None, (self.notes, within)))
 
     @property
     def recording(self) -> Recording | None:
         return self.content if isinstance(self.content, Recording) else None
+
+    @property
+    def still(self) -> Still | None:
+        """The part of it that does not run: its content, or any words beside its demo."""
+        if isinstance(self.content, Still):
+            return self.content
+        return self.side_words.slide if self.side_words else None
+
+    def with_still(self, still: Still) -> "Scene":
+        if self.recording and self.side_words:
+            return replace(self, side_words=replace(self.side_words, slide=still))
+        return replace(self, content=still)
 
     @property
     def enlarged(self) -> int | None:

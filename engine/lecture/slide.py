@@ -119,7 +119,7 @@ class TextSlide(Still):
 
 def retyped(scene: Scene, text: str, pictures: tuple[Member, ...]) -> Scene:
     """The scene with new text. A title that was its heading follows it."""
-    old = scene.content
+    old = scene.still
     assert isinstance(old, TextSlide)
     named = tuple(each for each in pictures if each.name in text.replace("\\", ""))
     try:
@@ -130,7 +130,7 @@ def retyped(scene: Scene, text: str, pictures: tuple[Member, ...]) -> Scene:
     title = slide.title if scene.title in ("", old.title) else scene.title
     hides = slide.contents.hidden
     hidden = scene.hidden if hides == old.contents.hidden else hides
-    return replace(scene, content=slide, title=title, hidden=hidden)
+    return replace(scene.with_still(slide), title=title, hidden=hidden)
 
 
 def _checked(old: TextSlide, text: str, pictures: tuple[Member, ...]) -> TextSlide:

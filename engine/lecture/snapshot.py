@@ -49,6 +49,7 @@ class Snapshot:
     index: int = 0
     scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
     step: int | None = None  # given while the chosen scene is on screen as a still
+    revealed: int = 0  # the pauses that have been passed in the words beside the chosen demo
     problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
     mistake: str = ""  # the same of an own lesson, for the lecturer alone
     baseline: Baseline | None = None  # of a lecture in Markdown, so that undoing a reload undoes it
@@ -122,13 +123,16 @@ class Snapshot:
             rehearsals.rehearse(scene)
             return replace(self, step=scene.content.end if to_end else 0, mistake=""), None
         end = scene.recording.end if to_end else 0
+        here = replace(
+            self, revealed=scene.side_words.slide.end if scene.side_words and to_end else 0
+        )
         if scene.recording.is_own:
-            return self._at_own_lesson(scene, scene.recording, rehearsals, end)
+            return here._at_own_lesson(scene, scene.recording, rehearsals, end)
         try:
             stage = rehearsals.stage(scene.recording).twin()
         except LecternError as error:
             return replace(self, step=0, problem=str(error), mistake=""), None
-        return self._showing(scene, stage, end)
+        return here._showing(scene, stage, end)
 
     def _at_own_lesson(
         self, scene: Scene, recording: Recording, rehearsals: Rehearsals, end: int

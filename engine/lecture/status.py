@@ -34,6 +34,7 @@ class Status:
     index: int = 0
     screen: Screen = Screen.ELSEWHERE
     still: Page | None = None
+    revealed: int = 0  # the pauses passed in the words beside the chosen demo
     scratch: Mapping[object, Ink] = field(default_factory=dict)
     unsaved: bool = False
     loose: bool = False  # a tab holds changes to a scene that are in no scene

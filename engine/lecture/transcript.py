@@ -16,7 +16,9 @@ from .slide import TextSlide
 
 def transcript(page: Page) -> list[Element]:
     if page.frame:
-        return list(_captioned(page.frame))
+        words = page.scene.side_words if page.scene else None
+        beside = Page(None, still=words.slide if words else None, step=page.revealed)
+        return [*transcript(beside), *_captioned(page.frame)]
     match page.still:
         case TextSlide() as slide:
             return list(_written(slide.contents.body, page.step, slide.contents.macros))

@@ -15,6 +15,7 @@ from lectern.gui.export.page import PagePainter
 from lectern.gui.export.request import Look
 from lectern.gui.export.student_page import write_html
 from lectern.gui.export.svg import write_svg
+from lectern.gui.stills.side_words import problem_beside
 from lectern.gui.stills.slide import problem_of
 
 WRITERS = {
@@ -41,5 +42,5 @@ def export(pages: Pages, target: Path, look: Look) -> None:
 def print_problems(scenes: Scenes) -> None:
     """Hidden scenes are given too, so that the others have their numbers in the lecture."""
     for number, scene in enumerate(scenes, 1):
-        if not scene.hidden and (problem := problem_of(scene)):
+        if not scene.hidden and (problem := problem_of(scene) or problem_beside(scene.side_words)):
             print(f"Scene {number}, {scene.name}: {problem}", file=sys.stderr)

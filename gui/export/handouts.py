@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,7 @@ from lectern.engine.files.atomic import replacing, same_file
 from lectern.engine.files.spreadsheet import write_csv
 from lectern.engine.homework.code import LANGUAGES
 from lectern.engine.homework.steps import title_of, working_of
+from lectern.engine.lecture.capture import as_usual
 from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
@@ -28,16 +29,20 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
 from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes, without_hidden
+from lectern.engine.lecture.status import Screen, Status
+from lectern.engine.lecture.to_markdown.lecture import Loss, demo_as_markdown, write_markdown
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.export.process import export_apart
-from lectern.gui.export.request import NOTEBOOK
+from lectern.gui.export.request import MARKDOWN, NOTEBOOK
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
-from lectern.gui.widgets.dialogs import ask_to_save, usual_folder
+from lectern.gui.widgets.basics import commit_typing
+from lectern.gui.widgets.dialogs import ask_to_save, choose, usual_folder
 
 NO_DEMO = "This scene has no numbers. Go to a step of a demo."
 _MORE = 0, *range(2, 100)  # for talk-export.pdf, talk-export2.pdf and so on
+FOR_STUDENTS, WITH_NOTES = "Without them", "With them"
 Choice = Callable[[LectureModel], Scenes]
 
 
@@ -64,7 +69,7 @@ class Handouts(QObject):
             return
         what, first, last = dialog.what.currentData(), dialog.first.value(), dialog.last.value()
         options = dialog.look(theme).options + ([] if dialog.ink.isChecked() else ["--no-ink"])
-        enlarged = slide.enlarged
+        enlarged, words = slide.enlarged, slide.beside[0]
         name = frame.stage.lesson.name if frame and what != "lecture" else status.name
 
         def scenes(model: LectureModel) -> Scenes:
@@ -79,6 +84,7 @@ class Handouts(QObject):
                 Scene(
                     replace(recording, steps=steps, plays=what == "play", enlarged=enlarged),
                     ink=tuple(each for each in ink if first <= each.step <= last),
+                    side_words=words,
                 ),
             )
 
@@ -134,6 +140,56 @@ class Handouts(QObject):
 
         self._player.pause()
         self._player.engine.submit(script, copy)
+
+    def copy_as_markdown(self, enlarged: int | None) -> None:
+        """The chosen scene while it is on screen as prepared, or else a scene of this step."""
+        frame, status = self._player.frame, self._player.lecture.status
+        if not frame:
+            self._player.engine.report("There is no demo on screen. Choose a tab first.")
+            return
+
+        def written() -> tuple[str, bool]:
+            if status.scene and status.screen is Screen.PREPARED:
+                return demo_as_markdown(status.scene)
+            return demo_as_markdown(Scene(as_usual(frame.stage.still(), enlarged)))
+
+        def copy(result: tuple[str, bool]) -> None:
+            QGuiApplication.clipboard().setText(result[0])
+            if not result[1]:
+                self._player.engine.report(f"Copied. {Loss.RUN.value.format('this demo')}")
+            elif source := frame.stage.file.get("source"):
+                self.told.emit(f"Copied as Markdown. Keep {source.name} beside the lecture.")
+            else:
+                self.told.emit("Copied as Markdown.")
+
+        self._player.pause()
+        self._player.engine.submit(written, copy)
+
+    def export_markdown(self) -> None:
+        commit_typing()
+        self._player.pause()
+        self._player.engine.submit(
+            self._player.lecture.bound(lambda model: model.status),
+            # Later, so that no dialog holds up the engine's other answers.
+            lambda status: QTimer.singleShot(0, self, partial(self._export_markdown, status)),
+        )
+
+    def _export_markdown(self, status: Status) -> None:
+        def tell(losses: list[str]) -> None:
+            say = self._player.engine.report if losses else self.told.emit
+            say(" ".join([f"Saved {path.name}." if path else "", *losses]))
+
+        if not status.scenes:
+            self._player.engine.report("This lecture has no scenes. Add one, and export again.")
+            return
+        answer = FOR_STUDENTS
+        if any(scene.all_notes or scene.hidden for scene in status.scenes):
+            question = "This lecture has private notes or hidden scenes. Export it:"
+            answer = choose(self._parent, question, FOR_STUDENTS, WITH_NOTES)
+        if answer in (FOR_STUDENTS, WITH_NOTES):
+            notes = answer == WITH_NOTES
+            if path := self._ask_where("Export", f"{status.name}-export{MARKDOWN}", notes):
+                self._exporter.submit(partial(write_markdown, status.scenes, path, notes), tell)
 
     def copy_for_students(self) -> None:
         """The lecture without its notes, and never in the lecture's own place."""
@@ -194,25 +250,30 @@ class Handouts(QObject):
             lambda scenes: self._exporter.submit(partial(write, scenes), self._saved(path)),
         )
 
-    def _ask_where(self, what: str, suggestion: str) -> Path | None:
+    def _ask_where(self, what: str, suggestion: str, notes: bool = False) -> Path | None:
         """The name of a source is not suggested even in another folder, where it would mislead."""
         sources, first = source_names(self._player.lecture.scenes), Path(suggestion)
-        names = chain([suggestion], (f"{first.stem}-export{n or ''}{first.suffix}" for n in _MORE))
+        stem = first.stem.removesuffix("-export")
+        names = chain([suggestion], (f"{stem}-export{n or ''}{first.suffix}" for n in _MORE))
         folder = usual_folder(self._parent)
-        free = (n for n in names if n.casefold() not in sources and not self._objection(folder / n))
+        free = (
+            n
+            for n in names
+            if n.casefold() not in sources and not self._objection(folder / n, notes)
+        )
         path = ask_to_save(self._parent, what, next(free, suggestion))
-        if path and (objection := self._objection(path)):
+        if path and (objection := self._objection(path, notes)):
             self._player.engine.report(f"{objection} Use another name.")
             return None
         return path
 
-    def _objection(self, target: Path) -> str:
+    def _objection(self, target: Path, notes: bool) -> str:
         """Why an export must not replace this file, or nothing."""
         status = self._player.lecture.status
         try:
             if status.version and same_file(status.version.path, target):
                 return f"{target.name} is your own copy, with its notes."
-            protect_from_overwrite(target, status.scenes, self._inputs)
+            protect_from_overwrite(target, status.scenes, self._inputs, notes)
         except Protected as protected:
             return str(protected)
         return ""

@@ -15,7 +15,7 @@ PICTURED = {
     ".gif": "Animation",
     ".mp4": "Video",
 }
-NOTEBOOK = ".ipynb"
+NOTEBOOK, MARKDOWN = ".ipynb", ".md"
 OF_ONE_STEP = ".png", ".svg"
 ON_PAPER = ".pdf", *OF_ONE_STEP
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
@@ -41,13 +41,13 @@ class Look:
 
 
 def check_request(target: Path, size: Size | None, notes: bool, step: int | None) -> None:
-    suffixes = (*PICTURED, NOTEBOOK, SUFFIX)
+    suffixes = (*PICTURED, NOTEBOOK, SUFFIX, MARKDOWN)
     if target.suffix.lower() not in suffixes:
         raise LecternError(f"Cannot export {target.name}. End its name in {', '.join(suffixes)}.")
     if size and not SHORTEST_SIDE <= min(size) <= max(size) <= LONGEST_SIDE:
         raise LecternError(f"Give each side from {SHORTEST_SIDE} to {LONGEST_SIDE:,} pixels.")
-    if notes and target.suffix.lower() != SUFFIX:
-        raise LecternError(f"Only a {SUFFIX} file can hold the notes. Leave out --notes.")
+    if notes and target.suffix.lower() not in (SUFFIX, MARKDOWN):
+        raise LecternError(f"Only {SUFFIX} and {MARKDOWN} files hold notes. Leave out --notes.")
     if step is not None and target.suffix.lower() not in (*OF_ONE_STEP, NOTEBOOK):
         raise LecternError("--step chooses the step of a PNG, an SVG or a notebook. Leave it out.")
 

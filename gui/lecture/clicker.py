@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.lecture.model import LectureModel
-from lectern.engine.lecture.scene import Recording, next_shown
+from lectern.engine.lecture.scene import Recording, SideWords, next_shown
 from lectern.engine.lecture.status import Screen
 from lectern.gui.player import Player
 
@@ -55,7 +55,8 @@ class Clicker(QObject):
     def coming(self) -> str:
         """What next will do, or nothing at the very end."""
         status, frame, script = self._lecture.status, self._player.frame, self._script
-        if (page := status.still) and page.still and page.step < page.still.end:
+        page = status.still
+        if self._has_pause_due or (page and page.still and page.step < page.still.end):
             return "more of this slide"
         if not frame or (script and (frame.finished or frame.cursor >= script.end)):
             index = next_shown(status.scenes, status.index)
@@ -74,6 +75,25 @@ class Clicker(QObject):
         status = self._lecture.status
         follows = self.presenting and status.screen is not Screen.ELSEWHERE
         return status.scene.recording if follows and status.scene else None
+
+    @property
+    def _words(self) -> SideWords | None:
+        scene = self._lecture.status.scene
+        return scene.side_words if scene and self._script and self._player.frame else None
+
+    @property
+    def _has_pause_due(self) -> bool:
+        """Whether the next press belongs to the words beside the demo."""
+        frame, script, words = self._player.frame, self._script, self._words
+        if not (frame and script and words):
+            return False
+        return self._lecture.status.revealed < words.due(
+            frame.finished or frame.cursor >= script.end
+        )
+
+    def _reveal(self, pauses: int) -> None:
+        self._player.pause()
+        self._player.direct(lambda model: model.reveal(pauses))
 
     def _draw_curtain(self) -> None:
         """A clicker has no key for it, so a scene may lower it for as long as it is presented."""
@@ -109,6 +129,8 @@ class Clicker(QObject):
             self.travel(lambda model: model.turn(1))
         elif not (frame and script):
             player.next()
+        elif self._has_pause_due:
+            self._reveal(self._lecture.status.revealed + 1)
         elif frame.finished or frame.cursor >= script.end:
             self.go_by(1)
         elif script.plays and player.playing:
@@ -120,13 +142,16 @@ class Clicker(QObject):
 
     def _back(self) -> None:
         player, frame, script = self._player, self._player.frame, self._script
-        status = self._lecture.status
+        status, words = self._lecture.status, self._words
+        revealed = min(status.revealed, words.slide.end) if words else 0
         if status.still:
             self.travel(lambda model: model.turn(-1))
         elif not (frame and script) or frame.veiled:
             player.back()
         elif frame.cursor <= (script.start if status.screen.is_scene else frame.stage.first):
-            self.go_by(-1, to_end=True)
+            self._reveal(revealed - 1) if revealed else self.go_by(-1, to_end=True)
+        elif words and revealed > words.pauses_before:
+            self._reveal(revealed - 1)
         elif script.plays and frame.cursor > script.start:
             player.seek(script.start)
         else:

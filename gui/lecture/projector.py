@@ -1,13 +1,14 @@
-"""What the class sees of the lecture: the scene's heading, its enlarged panel, or its still."""
+"""What the class sees of a scene: its heading and words, its enlarged panel, or its still."""
 
 from PySide6.QtCore import QObject
 
 from lectern.engine.lecture.pages import Page
-from lectern.engine.lecture.scene import Board
+from lectern.engine.lecture.scene import MOST_STEPS, Board
 from lectern.engine.lecture.status import Screen
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
 from lectern.gui.player import Player
+from lectern.gui.slide.layout import Beside
 from lectern.gui.slide.view import SlideView
 
 _BOARD = Page(None, still=Board())
@@ -33,7 +34,14 @@ class Projector(QObject):
         pen, ink = self._pen, self._pen.ink
         # Ink is drawn on the slide as it is presented, so that it stays on what it marks.
         heading = self._heading() if self._clicker.presenting or pen.tool or ink else ("", "")
-        self._view.show_with(heading, _BOARD if pen.board else status.still, ink)
+        self._view.show_with(heading, self._beside(), _BOARD if pen.board else status.still, ink)
+
+    def _beside(self) -> Beside:
+        """The editor shows all of the words at once. A comparison needs their room."""
+        status = self._player.lecture.status
+        if not status.scene or status.screen is Screen.ELSEWHERE:
+            return None, 0
+        return status.scene.side_words, status.revealed if self._clicker.presenting else MOST_STEPS
 
     def _heading(self) -> tuple[str, str]:
         status, frame = self._player.lecture.status, self._player.frame

@@ -11,6 +11,7 @@ from lectern.engine.lecture.slide import TextSlide, named_apart
 from lectern.engine.lecture.slide_markdown import as_address
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
+from lectern.gui.stills.side_words import problem_beside
 from lectern.gui.stills.slide import problem_of
 from lectern.gui.widgets.basics import Button, Lines, described, label, stack
 from lectern.gui.widgets.dialogs import ask_to_open
@@ -98,7 +99,7 @@ class SlideEditor(QFrame):
         scene, before = self._lecture.status.scene, self._scene
         if before and not (scene and scene.identity is before.identity):
             self._send()
-        slide = scene.content if scene else None
+        slide = scene.still if scene else None
         is_safe = isinstance(slide, TextSlide) and (
             self._in_private or self.text.hasFocus() or not slide.holds_back
         )
@@ -115,7 +116,8 @@ class SlideEditor(QFrame):
                 self._spell = object()
                 with QSignalBlocker(self.text):
                     self.text.setPlainText(slide.typed)
-            self.problem.setText(slide.mistake or (problem_of(scene) if self._open else ""))
+            problem = self._open and (problem_of(scene) or problem_beside(scene.side_words))
+            self.problem.setText(slide.mistake or problem or "")
 
 
 class _Text(Lines):

@@ -127,7 +127,11 @@ class Podium(QFrame):
         if self._pen.board:
             status, frame = player.lecture.status, player.frame
             scene = None if status.screen is Screen.ELSEWHERE else status.scene
-            self._show(Page(scene, frame, step=frame.cursor) if frame else status.still)
+            self._show(
+                Page(scene, frame, None, frame.cursor, 0, status.revealed)
+                if frame
+                else status.still
+            )
         elif not player.playing:
             coming = player.lecture.bound(lambda model: model.coming(asks_first))
             player.engine.spare(coming, self._show)

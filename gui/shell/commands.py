@@ -92,6 +92,7 @@ class Commands:
             add(exports, f"Notebook of {what}…", partial(self.handouts.export_notebook, whole))
         for name, key in (("Worksheet…", False), ("Worksheet's key…", True)):
             add(exports, name, partial(self.handouts.export_worksheet, key))
+        add(exports, "Markdown…", self.handouts.export_markdown)
         changing(menu, "Save a panel's numbers", self._numbers)
         changing(menu, "This lesson's files", self._lesson_files)
         menu.addSeparator()
@@ -110,6 +111,11 @@ class Commands:
         self.menus.changing(menu, "Copy a panel", self._panels)
         for name in LANGUAGES:
             add(menu, f"Copy the step as {name}", partial(self.handouts.copy_numbers, name))
+        add(
+            menu,
+            "Copy as Markdown",
+            lambda: self.handouts.copy_as_markdown(self.view.slide.enlarged),
+        )
         add(menu, "Paste", self.opener.paste, "Ctrl+V")
 
     def _run(self, menu: QMenu) -> None:

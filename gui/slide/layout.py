@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.lecture.pages import Page
+from lectern.engine.lecture.scene import SideWords
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, HEADING, draw_surround
 from lectern.gui.drawing.marks import Mark, Parts, bounds_of
@@ -11,8 +12,10 @@ from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide import caption
 from lectern.gui.slide.card import Card
 from lectern.gui.stills.kinds import draw_still
+from lectern.gui.stills.side_words import column_of, marks_of
 
 TURNS = 3
+Beside = tuple[SideWords | None, int]  # words beside the cards, and the pauses passed in them
 
 
 class Slide:
@@ -20,10 +23,12 @@ class Slide:
         self.cards: list[Card] = []
         self.enlarged: int | None = None  # the card that fills the slide
         self.heading = "", ""  # a title and a subtitle, above the cards
+        self.beside: Beside = None, 0
         self.reading = False  # the value under the pointer is shown
         self._handout = handout
         self._made_for: object = None
         self._foot: tuple[object, list[Mark]] = None, []
+        self._column: tuple[object, list[Mark]] = None, []
         self._turn = 0
         self._behind: dict[Card | None, Frame] = {}  # None is the caption
 
@@ -52,7 +57,7 @@ class Slide:
 
     def touch(self) -> None:
         """So that every part is drawn again."""
-        self._foot = None, []
+        self._foot = self._column = None, []
         for card in self.cards:
             card.touch()
 
@@ -81,8 +86,9 @@ class Slide:
         inner = page.adjusted(GAP, GAP + HEADING if any(self.heading) else GAP, -GAP, -GAP)
         stage = inner.adjusted(0, 0, 0, -caption.HEIGHT - GAP)
         below = inner.adjusted(0, stage.height() + GAP, 0, 0)
+        columns = self._take_column(theme, stage)
         self._lay_out(stage, frame)
-        plates = below, *(card.area for card in self.visible)
+        plates = below, *columns, *(card.area for card in self.visible)
         around = Canvas(theme)
         around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
         frames = {part: self._behind.get(part, frame) for part in (None, *self.visible)}
@@ -93,7 +99,7 @@ class Slide:
             card.marks(frames[card].runs[card.run], theme, self._handout, self.reading)
             for card in self.visible
         )
-        return [around.marks, *cards, self._foot[1]]
+        return [around.marks, *cards, self._foot[1], self._column[1]]
 
     def page_parts(self, theme: Theme, area: QRectF, page: Page) -> Parts:
         """A demo or a still."""
@@ -101,9 +107,27 @@ class Slide:
             self.adopt(page.frame)
             self.enlarge(page.scene.enlarged if page.scene else None)
             self.heading = page.heading
+            self.beside = page.scene.side_words if page.scene else None, page.revealed
             return self.parts(theme, area, page.frame)
         draw_still(canvas := Canvas(theme, self._handout), area, page)
         return [canvas.marks]
+
+    def _take_column(self, theme: Theme, stage: QRectF) -> list[QRectF]:
+        """Draws any words beside the cards, and takes their area out of the stage."""
+        words, revealed = self.beside
+        if not words:
+            self._column = None, []
+            return []
+        column, area = column_of(words, theme, stage.width(), stage.height()), QRectF(stage)
+        if words.blocks_before:
+            area.setWidth(column.width)
+            stage.setLeft(area.right() + GAP)
+        else:
+            area.setLeft(area.right() - column.width)
+            stage.setRight(area.left() - GAP)
+        if self._column[0] != (shown := (self.beside, area, theme)):
+            self._column = shown, marks_of(column, theme, area, revealed, self._handout)
+        return [area]
 
     def _lay_out(self, area: QRectF, frame: Frame) -> None:
         if self.enlarged is not None:

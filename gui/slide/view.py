@@ -16,7 +16,7 @@ from lectern.gui.drawing.marks import Parts, bounds_of
 from lectern.gui.player import REFRESH_MS, Player
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.gestures import Gestures
-from lectern.gui.slide.layout import Slide
+from lectern.gui.slide.layout import Beside, Slide
 from lectern.gui.slide.surface import Surface
 
 SPOTLIGHT_RADIUS = 130
@@ -88,9 +88,12 @@ class SlideView(Surface):
         self.slide.catch_up()
         self.refresh()
 
-    def show_with(self, heading: tuple[str, str], still: Page | None, ink: Ink) -> None:
-        if (heading, still, ink) != (self.slide.heading, self.still, self.ink):
-            self.slide.heading, self.still, self.ink = heading, still, ink
+    def show_with(
+        self, heading: tuple[str, str], beside: Beside, still: Page | None, ink: Ink
+    ) -> None:
+        slide = self.slide
+        if (heading, beside, still, ink) != (slide.heading, slide.beside, self.still, self.ink):
+            slide.heading, slide.beside, self.still, self.ink = heading, beside, still, ink
             self.gestures.enabled = still is None
             self.lay_out_for(self._leader)
 

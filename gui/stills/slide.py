@@ -69,9 +69,9 @@ def _laid_out(
     style = Style(SIZES[height < TALL], theme.ink, macros=slide.contents.macros)
     flow = Flow(slide, theme, style, height=height)
     head = _head(flow, spans, subtitle, room, opens_a_part)
-    foot = _foot(flow, room)
+    foot = footnotes(flow, room)
     left = height - TOP - FOOT - head.height - foot.height
-    body = _fitted(flow.styled(colour=theme.muted) if opens_a_part else flow, room, left)
+    body = fitted(flow.styled(colour=theme.muted) if opens_a_part else flow, room, left)
     spare, whole = max(left - body.height, 0), Box()
     top = TOP + (spare * 0.48 if opens_a_part else 0)
     whole.put(head, 0, top)
@@ -88,7 +88,7 @@ def _is_title_slide(slide: TextSlide) -> bool:
     return bool(heading and heading.level == 1 and only_words)
 
 
-def _foot(flow: Flow, width: float) -> Box:
+def footnotes(flow: Flow, width: float) -> Box:
     notes = (each for each in walk(flow.slide.contents.body) if isinstance(each, Footnote))
     small = flow.style._replace(size=SMALLEST + 2, colour=flow.theme.muted)
     blocks = tuple(block for note in notes for block in note.blocks)
@@ -115,7 +115,7 @@ def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) ->
     return head
 
 
-def _fitted(flow: Flow, width: float, height: float) -> Box:
+def fitted(flow: Flow, width: float, height: float, sizes: tuple[int, ...] = SIZES) -> Box:
     """Pictures take the room that the words leave, but a good share of the slide at least."""
     slide = flow.slide
 
@@ -128,8 +128,8 @@ def _fitted(flow: Flow, width: float, height: float) -> Box:
 
     rows = sum(any(isinstance(b, Figure) for b in walk((each,))) for each in slide.contents.body)
     least = height * 0.5 / max(rows, 1)
-    sizes = (size for size in SIZES if size <= flow.style.size)
-    size = next((size for size in sizes if not spills(set_at(size, least))), SMALLEST)
+    allowed = (size for size in sizes if size <= flow.style.size)
+    size = next((size for size in allowed if not spills(set_at(size, least))), sizes[-1])
     if not slide.pictures:
         return set_at(size, 0)
     heights = range(60, max(int(height), 61), 12)

@@ -58,6 +58,7 @@ def _fingerprint(scene: Scene, vague: set[tuple[str, ...]]) -> Fingerprint:
         case Recording() as demo:
             # Its settings count as one word, since any two demos share most of theirs.
             own = f"{demo.lab} {demo.lesson}", repr(_value(demo.recipe))
+            heading += _words(scene.still.text) if isinstance(scene.still, TextSlide) else ()
             return Fingerprint((heading, own, demo.start, scene.notes), scene.title, heading + own)
     return Fingerprint(scene.name, scene.title, heading)
 

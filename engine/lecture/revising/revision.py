@@ -12,7 +12,7 @@ from ..scene import Scene, Scenes
 from .fingerprint import fingerprints, same_value
 from .matching import Match, Matching, match
 
-FROM_THE_SOURCE = "content", "title", "subtitle", "notes", "hidden"
+FROM_THE_SOURCE = "content", "title", "subtitle", "notes", "hidden", "side_words"
 MOST_NAMED = 8  # scenes, in one sentence of a notice
 Row = tuple[int | None, list[Scene]]  # a new slide's index; its scene, and the lecturer's after it
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,8 @@ from ...core.frame import frame_of
 from ...core.lab import Lab
 from ...core.lesson import AnyLesson
 from ...core.scripted import ScriptedDemo, ScriptedLesson
-from ...core.setting_types import Flag, Integer, SettingType
-from ...core.settings import Changes, Settings
+from ...core.setting_types import File, Flag, Integer, SettingType
+from ...core.settings import Changes, Settings, declarations
 from ...core.stage import Stage
 from ...errors import LecternError
 from ...labs import lab
@@ -153,9 +154,11 @@ class DemoBlock:
         if table == "set" and "data" in self._given:
             changes = {**changes, "source": self._given["data"]}
         inputs = {each.key: each.suffixes for lesson in its_lab.lessons for each in lesson.inputs}
+        declared = (declarations(lesson.settings_type).items() for lesson in its_lab.lessons)
+        files = {"source", *(key for key, each in chain(*declared) if isinstance(each.kind, File))}
         located = dict(changes)
         for key, value in changes.items():
-            if key == "source" or Path(str(value)).suffix.lower() in inputs.get(key, ()):
+            if key in files or Path(str(value)).suffix.lower() in inputs.get(key, ()):
                 with self._blaming(key, table):
                     names = value if isinstance(value, list) and value else [value]
                     paths = [self._folder.path(name) for name in names]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...errors import LecternError
@@ -27,7 +28,7 @@ from ..pdf import pdf_scenes
 from ..pdf.scenes import named_pages
 from ..pictures import read_picture
 from ..questions import Undecided
-from ..scene import Scene, Scenes
+from ..scene import Scene, Scenes, SideWords
 from ..slide import TextSlide, named_apart
 from ..slide_markdown import as_markdown
 from .demo import DemoBlock
@@ -148,7 +149,12 @@ class _Deck:
             contents = _with_title_first(contents)
         heading, body = contents.heading, contents.body
         if demo:
-            scenes = self._demo(*demo, contents)
+            before = self._folder.once(
+                (demo.before, context, title_level),
+                [],
+                lambda: read(demo.before, context, title_level),
+            )
+            scenes: Scenes = (self._demo(demo, before, (parts, context), contents, section.line),)
         elif len(body) == 1 and isinstance(body[0], Figure) and _is_pages(body[0]):
             scenes = self._pages(body[0].name, contents.images[body[0].name])
         else:
@@ -167,17 +173,22 @@ class _Deck:
         hidden = section.hidden or contents.hidden
         return tuple(replace(scene, hidden=True) for scene in scenes) if hidden else scenes
 
-    def _demo(self, block: Element, line: int, contents: Contents) -> Scenes:
-        paragraphs = [each for each in contents.body if isinstance(each, Paragraph)]
-        if contents.pauses or len(paragraphs) < len(contents.body):
-            reason = "Beside a demo there is room only for a subtitle. Start a scene with ##."
-            raise Mistake(line, reason)
+    def _demo(
+        self, demo: "_Demo", before: Contents, key: object, contents: Contents, line: int
+    ) -> Scene:
+        """A lone paragraph beside the block is its subtitle; anything more is a column."""
         try:
-            recording = DemoBlock(block.value, self._folder).recording()
+            recording = DemoBlock(demo.toml, self._folder).recording()
         except Mistake as mistake:
-            raise Mistake(line + mistake.line, mistake.reason) from None
-        subtitle = " ".join(plain(each.spans, contents.macros) for each in paragraphs)
-        return (Scene(recording, subtitle=subtitle),)
+            fence = source_of(demo.before).count("\n") + 1
+            raise Mistake(fence + mistake.line, mistake.reason) from None
+        match contents.body, contents.pauses:
+            case (), _:
+                return Scene(recording)
+            case (Paragraph(level=0, spans=spans),), []:
+                return Scene(recording, subtitle=plain(spans, contents.macros))
+        slide = self._slide((key, "beside"), contents._replace(heading=None), line)
+        return Scene(recording, side_words=SideWords(slide, len(before.body), len(before.pauses)))
 
     def _pages(self, address: str, line: int) -> Scenes:
         wanted = _PAGES.fullmatch(address)
@@ -256,15 +267,38 @@ def _length(parts: Parts) -> int:
     )  # fmt: skip
 
 
-def _without_demo(parts: Parts) -> tuple[tuple[Element, int] | None, Parts]:
-    """The first `lectern` block with its line, if there is one, and the parts around it."""
-    for index, part in enumerate(parts):
+class _Demo(NamedTuple):
+    toml: str
+    before: Parts
+
+
+def _without_demo(parts: Parts) -> tuple[_Demo | None, Parts]:
+    """The first `lectern` block, if there is one, and the parts around it."""
+    opened = _out_of_columns(parts)
+    for index, part in enumerate(opened):
         if isinstance(part, Element) and part.kind == "notes follow":
             break
         if isinstance(part, Element) and (part.kind, part.option("info")) == ("listing", "lectern"):
-            line = source_of(parts[:index]).count("\n") + 1
-            return (part, line), (*parts[:index], Element("div", part.source), *parts[index + 1 :])
+            before, after = opened[:index], opened[index + 1 :]
+            return _Demo(part.value, before), (*before, Element("div", part.source), *after)
     return None, parts
+
+
+def _out_of_columns(parts: Parts) -> Parts:
+    """The contents of any columns, in their place. A demo makes columns of its own."""
+    opened: list[str | Element] = []
+    for part in parts:
+        if isinstance(part, Element) and part.kind == "div" and _is_column(part):
+            opening, _, closing = part.source.partition(source_of(part.children))
+            opened += Element("div", opening), *_out_of_columns(part.children)
+            opened.append(Element("div", closing))
+        else:
+            opened.append(part)
+    return tuple(opened)
+
+
+def _is_column(part: Element) -> bool:
+    return bool(part.children) and part.classes in ({"columns"}, {"column"})
 
 
 def _with_title_first(contents: Contents) -> Contents:

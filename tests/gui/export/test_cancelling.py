@@ -18,7 +18,10 @@ def out(tmp_path):
 
 
 def lecture(folder, copies):
-    pages, demo = pdf_scenes(write_pdf(folder / "a.pdf", "A")), scene_of(stage_of("em", "steps"))
+    pages, demo = (
+        pdf_scenes(write_pdf(folder / "slides.pdf", "A")),
+        scene_of(stage_of("em", "steps")),
+    )
     write_lecture((*pages, demo) * copies, folder / "talk.lectern")
     return folder / "talk.lectern"
 
