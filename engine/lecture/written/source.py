@@ -34,7 +34,7 @@ def source_of_lecture(path: Path, folder: Folder) -> Source:
         at, included = found.start(), ""
         index = text.count("\n", 0, at)
         try:
-            included = text_of(folder.path(found[1]))
+            included = text_of(folder.picture(found[1]))  # which Quarto names as it does a picture
         except Undecided:
             raise
         except LecternError as error:

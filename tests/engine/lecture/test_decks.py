@@ -273,3 +273,10 @@ def test_a_slide_that_has_not_changed_is_not_made_again(deck):
     _, same, changed = before.reread().scenes
     assert same.content is before.scenes[0].content and same.notes == "said"
     assert words(changed) == ["bb"]
+
+
+def test_an_include_may_start_at_the_root_of_a_quarto_project(deck):
+    (scene,) = deck(
+        "{{< include /part.md >}}", ".qmd", part_dot_md="In.", _quarto_dot_yml=""
+    ).scenes
+    assert words(scene) == ["In."]
