@@ -147,7 +147,7 @@ class Lesson(ABC, Generic[T]):
         self._rng = self._rng or np.random.default_rng([self.settings.seed, self._step_number])
         return self._rng
 
-    def measure(self, state: T) -> Any:
+    def measure(self, state: T) -> Mapping[str, Any]:
         """Numbers, or pairs of them, to keep for every step. NaN marks one that a step lacks."""
         return {}
 

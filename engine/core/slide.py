@@ -63,7 +63,6 @@ class Panel:
     numbers: Callable[[], Columns] = dict  # what is behind it, for saving as CSV
     picture: Any = None
     drawn_on: Plot | None = field(default=None, repr=False)
-    old_lab: str = ""
 
     def plot(
         self, x: Span | None = None, y: Span | None = None, **options: Unpack[Options]

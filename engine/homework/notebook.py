@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..assets import ASSETS
-from ..core.scripted import ScriptedDemo, ScriptedLesson
+from ..core.scripted import ScriptedLesson
 from ..core.stage import Stage
 from ..core.working import Working
 from ..errors import LecternError
@@ -41,9 +41,7 @@ class Exercise(NamedTuple):
         """The most to work out on little data; of equals, a script's conclusion or the first."""
         stage, needed = self.stage, self.needed
         light = sum(map(np.size, needed.values())) <= LIGHT
-        concludes = (
-            light and stage.finished and issubclass(stage.lesson, ScriptedDemo | ScriptedLesson)
-        )
+        concludes = light and stage.finished and issubclass(stage.lesson, ScriptedLesson)
         return not too_large(needed), light, stage.cursor > 0, len(self.work.rules), concludes
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any
@@ -15,13 +15,13 @@ from lectern.engine.arrays import Bytes, Floats
 from lectern.engine.plots.colours import rgb_of
 from lectern.engine.plots.extent import WHOLE, Curve, Extent
 from lectern.engine.plots.scatter import Dots
+from lectern.engine.plots.shapes import Ticks
 from lectern.engine.text.numbers import to_resolution
 from lectern.gui.drawing.canvas import SHARE_LEFT, Align, Canvas
 from lectern.gui.drawing.dots import Look, draw_dots
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.marks import bounds_of
 from lectern.gui.drawing.scales import Scale, draw_scales, fitted
-from lectern.gui.drawing.ticks import Ticks
 from lectern.gui.drawing.zoom import Plot
 
 Point = tuple[float, float]
@@ -138,39 +138,9 @@ class Axes:
         with self._clipped(self.rect.adjusted(-1, -2, 1, 2)):
             self.canvas.line(*self.pixels(x, y), colour, width, dashed=dashed, alpha=alpha)
 
-    def lines(
-        self,
-        paths: Iterable[Floats],
-        colour: str,
-        width: float = 3.5,
-        *,
-        dashed: bool = False,
-        alpha: float = 1,
-    ) -> None:
-        """Several n × 2 polylines, as contourpy gives them."""
-        gap = np.full((1, 2), np.nan)
-        x, y = np.concatenate([gap, *(part for path in paths for part in (path, gap))]).T
-        self.line(x, y, colour, width, dashed=dashed, alpha=alpha)
-
-    def vertical(self, x: float, colour: str, width: float = 2, *, dashed: bool = True) -> None:
-        self.line([x, x], self.extent[2:], colour, width, dashed=dashed)
-
-    def horizontal(self, y: float, colour: str, width: float = 2, *, dashed: bool = True) -> None:
-        self.line(self.extent[:2], [y, y], colour, width, dashed=dashed)
-
     def polygon(self, x: ArrayLike, y: ArrayLike, fill: str, alpha: float = 0.2) -> None:
         with self._clipped(self.rect):
             self.canvas.polygon(*self.pixels(x, y), fill, alpha)
-
-    def band(
-        self, x: Floats, low: ArrayLike, high: ArrayLike, fill: str, alpha: float = 0.2
-    ) -> None:
-        """Shade between two curves."""
-        low, high = np.broadcast_to(low, x.shape), np.broadcast_to(high, x.shape)
-        self.polygon(np.r_[x, x[::-1]], np.r_[low, high[::-1]], fill, alpha)
-
-    def box(self, extent: Extent, fill: str = "", edge: str = "", alpha: float = 1) -> None:
-        self.canvas.box(self.area(extent) & self.rect, fill, edge, alpha=alpha)
 
     def arrow(self, tail: Point, tip: Point, colour: str, width: float = 4) -> None:
         with self._clipped(self.rect):

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
+from lectern.engine.plots.shapes import Ticks
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.marks import Bounds, rect_of
-from lectern.gui.drawing.ticks import Ticks, ticks
+from lectern.gui.drawing.ticks import ticks
 
 TICK_SIZE = 18
 RIGHT_MARGIN = 22

@@ -6,8 +6,8 @@ from typing import Any
 
 from pyqtgraph import AxisItem
 
-from lectern.engine.plots.extent import round_step as round_step
-from lectern.engine.plots.shapes import Ticks as Ticks
+from lectern.engine.plots.extent import round_step
+from lectern.engine.plots.shapes import Ticks
 from lectern.engine.text.numbers import raised
 
 

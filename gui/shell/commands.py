@@ -212,7 +212,7 @@ class Commands:
         frame, cards = self.view.player.frame, self.view.slide.visible
         if not frame:
             return {}
-        found = {card.name: card.told(frame.runs[card.run]).numbers() for card in cards}
+        found = {card.name: frame.runs[card.run].panels[card.index].numbers() for card in cards}
         found |= {f"Every step {run.name}".strip(): run.history.columns for run in frame.runs}
         save = partial(self.handouts.save_numbers, frame.stage.lesson.name)
         return {f"{name}…": partial(save, each) for name, each in found.items() if len(each) > 1}

@@ -14,7 +14,6 @@ from lectern.engine.core.tab import OpenLesson
 from lectern.engine.files.tables.table import Table
 from lectern.engine.own.loading import OwnLab
 from lectern.gui.player import Player
-from lectern.gui.slide.card import Card
 from lectern.gui.widgets.basics import Button, Combo, described, label, order_tabs, stack
 from lectern.gui.widgets.controls import Control, SliderControl, control_for
 
@@ -123,7 +122,7 @@ class Sidebar(QScrollArea):
                     widget.deleteLater()
         self.lessons.offer({each.name: each.title for each in frame.stage.lab.lessons})
         self._point.setText(lesson.point)
-        hints = (Card(index, 0).told(frame.live).hint for index in range(len(frame.live.panels)))
+        hints = (panel.hint for panel in frame.live.panels)
         self._hints.setText(next(filter(None, hints), ""))
         self.file.setVisible(lesson.takes_file)
         for key in lesson.shown:

@@ -1,14 +1,14 @@
 """A panel on its card: the title row, the panel's marks, and the value under the pointer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
-from lectern.engine.core.slide import Derivation, Panel
+from lectern.engine.core.slide import Derivation
 from lectern.engine.plots.colours import checked
 from lectern.engine.plots.shapes import Chart, Key
 from lectern.gui.drawing.canvas import Canvas
@@ -20,7 +20,7 @@ from lectern.gui.drawing.theme import Theme
 from lectern.gui.drawing.zoom import Plots
 from lectern.gui.slide.chart import ChartView
 from lectern.gui.slide.derivation import DerivationView
-from lectern.gui.slide.panel import PanelView, make_panel
+from lectern.gui.slide.panel import PanelView
 
 PADDING = 22
 TITLE_SIZE = 22
@@ -38,7 +38,7 @@ class Card:
 
     def __post_init__(self) -> None:
         self.view: PanelView[Any, Any] = ChartView()
-        self._view_of: object = Chart  # the kind of picture
+        self._view_of: type = Chart  # the kind of picture
         self._marks: list[Mark] = []
         self._drawn_for: object = None
         self._drawn_at: float | None = None  # the motion's moment
@@ -60,7 +60,8 @@ class Card:
         shown, motion = (run, self.area, theme, handout, reading), self.motion
         if shown != self._drawn_for or motion.moment != self._drawn_at:
             run = run.for_panel(self.index)
-            self._choose_view(run.panel)
+            if type(run.picture) is not self._view_of:
+                self.view, self._view_of = _view_for(run.picture), type(run.picture)
             self.plots = Plots(run.panel.name, run.settings.zoom_of)
             self._draw(canvas := Canvas(theme, handout, self.motion, self.plots), run)
             if reading and self.view.hovered is not None:
@@ -68,23 +69,6 @@ class Card:
             self._marks, self.painted = canvas.marks, run
             self._drawn_for, self._drawn_at = shown, motion.moment
         return self._marks
-
-    def told(self, run: RunFrame[Any, Any]) -> Panel:
-        """Until every lab gives its notes, hints, shares and numbers in `draw`."""
-        panel = run.panels[self.index]
-        if not panel.old_lab or panel.name == "derivation":
-            return panel
-        self._choose_view(panel)
-        view: Any = self.view
-        told = {"note": view.note(run), "hint": view.hint, "share": view.share_in(run)}
-        return replace(panel, numbers=lambda: view.numbers(run), **told)
-
-    def _choose_view(self, panel: Panel) -> None:
-        kind = panel.name if panel.old_lab else type(panel.picture)
-        if kind != self._view_of:
-            old = isinstance(kind, str)
-            self.view = make_panel(panel.old_lab, panel.name) if old else _view_for(panel.picture)
-            self._view_of = kind
 
     def _draw(self, canvas: Canvas, run: RunFrame[Any, Any]) -> None:
         draw_plate(canvas, self.area)
@@ -97,7 +81,7 @@ class Card:
             canvas.text(left, y + 31, score, canvas.theme.muted, room=right - left)
             top += 30
         else:
-            title, note = self.view.title(run), self.told(run).note
+            title, note = self.view.title(run), run.panel.note
             room = (right - left) * (0.62 if note else 1)
             left = canvas.text(left, y, title, size=TITLE_SIZE, bold=True, room=room).right() + 24
             if isinstance(note, str):

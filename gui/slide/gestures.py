@@ -162,7 +162,7 @@ class Gestures(QObject):
         at = QPointF(event.pos()) / self._view.scale
         card = self._card_at(at)
         if card and card.painted and at.y() < card.area.top() + TITLE_HEIGHT:
-            tip = f"{card.told(card.painted).hint} Double-click the title to enlarge this panel."
+            tip = f"{card.painted.panel.hint} Double-click the title to enlarge this panel."
             QToolTip.showText(event.globalPos(), tip.strip(), self._view)
 
     def _respond(self, response: Response, cause: str) -> None:

@@ -134,11 +134,13 @@ class Slide:
             self.cards[self.enlarged].area = area
             return
         mains, sides = self.cards[: len(frame.runs)], self.cards[len(frame.runs) :]
-        weights = [card.told(frame.live).share for card in mains] + [1.0] * bool(sides)
+        weights = [frame.live.panels[card.index].share for card in mains] + [1.0] * bool(sides)
         columns = _split(area.left(), area.width(), weights)
         for card, (left, width) in zip(mains, columns, strict=False):
             card.area = QRectF(left, area.top(), width, area.height())
-        rows = _split(area.top(), area.height(), [card.told(frame.live).share for card in sides])
+        rows = _split(
+            area.top(), area.height(), [frame.live.panels[card.index].share for card in sides]
+        )
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
 

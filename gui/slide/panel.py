@@ -5,17 +5,14 @@ its view in gui/LAB/MODULE.py, as the class NAMEView.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.core.tab import Intent
-from lectern.engine.plots.shapes import Key as Key
 from lectern.gui.drawing.canvas import Canvas
 
 S = TypeVar("S")
@@ -71,32 +68,3 @@ class PanelView(ABC, Generic[S, P]):
     def grabs(self, at: QPointF, run: RunFrame[S, P]) -> bool:
         """Whether there is something to take hold of here, which the cursor then shows."""
         return False
-
-
-class Panel(PanelView[S, P]):
-    """The earlier form, which goes when the last lab has left it."""
-
-    fixed_title = ""
-    fixed_note: str | Sequence[Key] = ""
-    hint = ""  # what the pointer can do here
-    share = 1.0  # its weight: in height among side panels, in width as the main one
-
-    def title(self, run: RunFrame[S, P]) -> str:
-        return self.fixed_title
-
-    def share_in(self, run: RunFrame[S, P]) -> float:
-        """For a panel that makes the point of only some steps."""
-        return self.share
-
-    def note(self, run: RunFrame[S, P]) -> str | Sequence[Key]:
-        """A reading or a legend, at the right of the title."""
-        return self.fixed_note
-
-    def numbers(self, run: RunFrame[S, P]) -> Mapping[str, Floats]:
-        """The named columns behind this panel's curves, all of one length, for saving as CSV."""
-        return {}
-
-
-def make_panel(lab: str, name: str) -> Panel[object, object]:
-    panel: Panel[object, object] = import_module(f"lectern.gui.{lab}.panels").PANELS[name]()
-    return panel

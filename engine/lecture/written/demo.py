@@ -14,7 +14,7 @@ from ...batch import choose_lesson
 from ...core.frame import frame_of
 from ...core.lab import Lab
 from ...core.lesson import AnyLesson
-from ...core.scripted import ScriptedDemo, ScriptedLesson
+from ...core.scripted import ScriptedLesson
 from ...core.setting_types import File, Flag, Integer, SettingType
 from ...core.settings import Changes, Settings, declarations
 from ...core.stage import Stage
@@ -236,7 +236,7 @@ def _check_depth(toml: str) -> None:
 
 def _usual_steps(lesson: type[AnyLesson], settings: Settings, start: int, plays: bool) -> int:
     """The rest of a lesson that has a script, a whole run if it plays, and else a few."""
-    scripted = issubclass(lesson, ScriptedDemo | ScriptedLesson)
+    scripted = issubclass(lesson, ScriptedLesson)
     if not (plays or scripted):
         return USUAL_STEPS
     horizon = lesson(settings, lesson.prepare(settings)).steps

@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of, veiled_frame
 from lectern.engine.core.history import History
+from lectern.engine.plots.controls import Edit
 from tests.engine.core.walk import PAIR, Walk, stage
 
 

@@ -9,11 +9,11 @@ import pytest
 
 from lectern.engine import labs
 from lectern.engine.assets import ASSETS
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.stage import Stage
 from lectern.engine.files.images.photo import Photo
 from lectern.engine.homework.steps import working_of
 from lectern.engine.lecture.recording import rebuild, record
+from lectern.engine.plots.controls import Edit
 from tests.engine.homework import clustering, fisher, network
 from tests.engine.homework.derivations import SIDES
 from tests.engine.lessons import LESSONS

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from lectern.engine.assets import ASSETS
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture import history, rehearsal
@@ -15,6 +14,7 @@ from lectern.engine.lecture.file import Opened, Version
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Unreadable
 from lectern.engine.lecture.status import Screen
+from lectern.engine.plots.controls import Edit
 from tests.engine.core.walk import LAB, Walk
 
 VERSION = Version(Path("talk.lectern"), "")

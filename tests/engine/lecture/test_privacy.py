@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from lectern.engine.assets import ASSETS
-from lectern.engine.core.demo import Edit
 from lectern.engine.core.frame import frame_of
 from lectern.engine.lecture.recording import rebuild
+from lectern.engine.plots.controls import Edit
 from tests.engine.lecture.scenes import frame_at, holds, members, reopened, scene_of, stage_of
 from tests.engine.lessons import plain
 
