@@ -14,6 +14,12 @@ from tests.engine.lecture.scenes import holds, reopened
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format1"
 # A rounding error, words that may be mended, and a size that depends on the system's zlib.
 UNSTABLE = {"gradient_check", "stopped", "png_bytes"}
+RETITLED = {  # a step's title today, and in the first release
+    "The Fisher ellipse": "The ellipse",
+    "The best point, to first order": "The best point on it",
+    "The mean score": "Scores average to 0",
+    "The other way round": "Not symmetric",
+}
 
 
 def assert_alike(found, expected, where):
@@ -53,6 +59,9 @@ def test_every_scene_opens_with_its_words_and_numbers(path, saved_again, tmp_pat
                 del report["classes"], report["accuracy"]
         for moment in (found["opening"], found["last"]):  # the last K tried is no longer a "choice"
             moment["caption"] = moment["caption"].replace("Best so far: K", "The choice: K")
+        for when in ("opening", "last"):
+            if RETITLED.get(found[when]["caption"]) == expected[when]["caption"]:
+                found[when]["caption"] = expected[when]["caption"]
         assert_alike(found, expected, scene.name)
 
 

@@ -124,6 +124,13 @@ def test_theta_and_the_contour_are_dragged(app):
     )
 
 
+def test_a_click_moves_theta_and_leaves_c_alone(app):
+    app.open("fisher", "shape")
+    app.key("PageDown", 2)
+    app.click(app.axes().point(0.5 / 3, 1 + 0.5 / 3))
+    assert (app.run.settings.theta, app.run.settings.c) == ((0.5, 1.5), 0.04)
+
+
 def test_zoomed_in_the_ground_pans_and_a_handle_is_dragged_finely(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)

@@ -59,7 +59,7 @@ class Shift(Lesson[ShiftState]):
     theta = point_setting("θ", "Where d starts.", Effect.SUBJECT)
     shift = point_setting("Full shift", "The longest d.", Effect.SUBJECT)
     walk = setting(
-        "grow",
+        "shrink",
         "Each step",
         Choice({"shrink": "Halves d", "grow": "Lengthens d"}),
         "Halving starts from the full shift and zooms in. Lengthening starts from no shift.",
@@ -69,7 +69,6 @@ class Shift(Lesson[ShiftState]):
         False, "Log–log axes", Flag(), "Show the error's order as a slope.", Effect.VIEW
     )
     unit = unit_setting("nats")
-    preset = {"walk": "shrink"}
     shown = ("family", "walk", "reverse", "log_axes", "unit")
     more = ("theta", "shift")
     worksheet = Topic(questions.shift)

@@ -17,6 +17,7 @@ class Facts(Claims):
         super().__init__("fisher", every_word=True)
         self.lesson = lesson
         self.always(self.lab.lesson(lesson).title, "Derivation", "Totals", "The definition")
+        self.always("Pinned", "Unchanged")
         self.oracle("in (bits|nats)")(lambda seen, unit: unit_of(seen) == unit)
 
     def true_when(self, *sentences):

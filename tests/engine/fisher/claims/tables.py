@@ -62,7 +62,7 @@ def about_tables(facts):
     facts.terms(
         {r"\mathrm{KL}(P\parallel Q)": kl, ("H(P)", r"−\sum P\log_2P", r"−\sum P\ln P"): entropy}
     )
-    facts.readings({"entropy H(P) = #": entropy})
+    facts.readings({"entropy H(P) = #": entropy, "KL # bits": kl, "KL # nats": kl})
 
     @facts.true_when("@ added up to @, so it was scaled to add up to 1.")
     def _(seen, name, total):

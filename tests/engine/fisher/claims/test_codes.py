@@ -156,5 +156,8 @@ def _(seen, ideal, waste):
     return reads(ideal, kl(seen)) and reads(waste, wasted(seen))
 
 
+facts.readings({"# bits wasted": wasted})
+
+
 def test_every_word_is_true():
     assert facts.false(range(8), EDGES, p=TABLES, q=TABLES) == []

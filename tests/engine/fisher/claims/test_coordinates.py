@@ -88,6 +88,9 @@ facts.always(
 )
 
 
+facts.readings({"natural climbers # nats apart": lambda seen: apart(seen, "natural")})
+
+
 def test_every_word_is_true():
     cases = [{"rate": 1}, {"rate": 2, "family": "beta"}]
     assert facts.false([0, 1, 2, 5, 20, 100], cases) == []

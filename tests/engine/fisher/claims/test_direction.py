@@ -214,6 +214,9 @@ def _(at, *gains):
     return all(map(reads, gains, [at.gain(at.star), at.best_gain, at.gain(at.onto_ellipse(at.g))]))
 
 
+facts.readings({"gain # nats": of(lambda at: at.gain(at.d))})
+
+
 def test_every_word_is_true():
     cases = [{"family": name, "c": 0.1} for name in ("gamma", "gaussian", "beta")]
     assert facts.false(range(13), cases) == []

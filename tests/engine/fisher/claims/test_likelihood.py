@@ -110,6 +110,9 @@ def _(seen):
     return drawn == {0} if family == "poisson" else len(drawn) < 2 + (family == "categorical")
 
 
+facts.readings({"KL # nats": kl})
+
+
 def test_every_word_is_true():
     cases = [{"family": family, "samples": 1} for family in ("bernoulli-logit", "categorical")]
     assert facts.false([0, 1, 2, 3, 30], cases) == []

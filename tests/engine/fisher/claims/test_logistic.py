@@ -6,7 +6,7 @@ from lectern.engine.fisher import colours
 from lectern.engine.plots.shapes import Line, Markers
 from tests.engine.claims import value_of
 from tests.engine.fisher import reading
-from tests.engine.fisher.claims.facts import Facts
+from tests.engine.fisher.claims.facts import Facts, reads
 from tests.engine.shapes import drawn
 
 facts = Facts("logistic")
@@ -128,6 +128,9 @@ def accuracy(seen):
 
 
 facts.readings({"natural #": cost, "plain #": lambda seen: cost(seen, plain_theta(seen))})
+facts.true_when("cost #, #% right")(
+    lambda seen, j, share: reads(j, cost(seen)) and reads(share, accuracy(seen))
+)
 facts.true_when("natural: #% right")(
     lambda seen, share: abs(value_of(share) - accuracy(seen)) < 0.1
 )

@@ -111,6 +111,9 @@ def _(seen, least):
     return least_kl(seen) > 0 and reads(least, least_kl(seen))
 
 
+facts.readings({"KL # nats": kl})
+
+
 def test_every_word_is_true():
     cases = [
         {"counts": [5]},

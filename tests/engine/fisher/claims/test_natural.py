@@ -314,6 +314,9 @@ def _(seen, plain, _, natural):
     )
 
 
+facts.readings({"ℓ = #": lambda seen: ell(seen, path(seen, "natural")[-1])})
+
+
 def test_every_word_is_true():
     cases = [
         {"family": "gaussian"},

@@ -6,7 +6,7 @@ import pytest
 from lectern.engine.fisher import colours
 from tests.engine.fisher import reading
 from tests.engine.fisher.claims import textbook
-from tests.engine.fisher.claims.facts import NUMBER, Facts, reads
+from tests.engine.fisher.claims.facts import NUMBER, Facts, reads, reads_theta
 from tests.engine.shapes import panel_named
 
 facts = Facts("shape")
@@ -172,6 +172,9 @@ def _(seen):
     kls = [kl_at(seen, reading.marker(seen.run, "shape", fill=each)) for each in colours.EXTREMES]
     finite = ring_kls(seen)[np.isfinite(ring_kls(seen))]
     return np.allclose(kls, [finite.min(), finite.max()])
+
+
+facts.oracle("(.* = .*, .* = .*)")(lambda seen, words: reads_theta(words, centre(seen)))
 
 
 def test_every_word_is_true():

@@ -171,6 +171,9 @@ def _(seen):
 facts.oracle("(.* = .*)")(lambda seen, words: reads_theta(words, reading.shift_of(seen.run)[0]))
 
 
+facts.readings({f"KL # {unit}": lambda seen: here(seen)[0] for unit in ("bits", "nats")})
+
+
 def test_every_word_is_true():
     cases = [
         {"family": "bernoulli", "walk": "grow"},

@@ -167,6 +167,9 @@ facts.readings(
 )
 
 
+facts.readings({"KL # nats": kl})
+
+
 def test_every_word_is_true():
     assert facts.false(range(7), [*FAMILIES, {"size": 0}, {"size": 0.1}]) == []
 
