@@ -91,6 +91,5 @@ class AskingLink(EngineLink):
 
 
 def _ask_to_allow(parent: QWidget, question: str) -> str:
-    return (
-        ALLOWED if choose(parent, question, "Allow", escape="Don't allow") == "Allow" else REFUSED
-    )
+    answer = choose(parent, question, "Allow", escape="Don't allow", cautious=True)
+    return ALLOWED if answer == "Allow" else REFUSED

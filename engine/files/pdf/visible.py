@@ -202,6 +202,8 @@ def _layers(window: _Window, letters: list[_Letter]) -> list[list[list[_Letter]]
     runs: dict[int, list[_Letter]] = {}
     for letter in letters:
         runs.setdefault(_address(letter.run), []).append(letter)
+    # For a ligature, a run may spell out what it draws. Longer words may say anything at all.
+    runs = {key: own for key, own in runs.items() if len(own) <= 4 or not _is_respelt(own[0].run)}
     layers: list[list[list[_Letter]]] = [[] for _ in range(MOST_LAYERS)]
     taken = np.zeros((MOST_LAYERS, *window.shape), bool)
     for run in runs.values():
@@ -212,6 +214,12 @@ def _layers(window: _Window, letters: list[_Letter]) -> list[list[list[_Letter]]
                 layer.append(run)
                 break
     return list(filter(None, layers))
+
+
+def _is_respelt(run: Any) -> bool:
+    """Whether PDFium gives the run's `ActualText` in place of the letters that it draws."""
+    marks = (raw.FPDFPageObj_GetMark(run, i) for i in range(raw.FPDFPageObj_CountMarks(run)))
+    return any(raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") for mark in marks)
 
 
 def _is_wordy(text: str) -> bool:

@@ -41,12 +41,12 @@ def slide(words, note=None, size=WIDE, colour=(0.2, 0.2, 0.7), extra=""):
 
 def writer_of(*pages):
     writer = PdfWriter()
-    font = _names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")
+    font = names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")
     for size, drawn in (slide(page) if isinstance(page, str) else page for page in pages):
         page, stream = writer.add_blank_page(*size), StreamObject()
         stream.set_data(drawn.encode())
         page.replace_contents(stream)
-        page[NameObject("/Resources")] = _names(Font=_names(F=font))
+        page[NameObject("/Resources")] = names(Font=names(F=font))
     return writer
 
 
@@ -60,7 +60,7 @@ def _text(x, y, size, words):
     return f"BT /F {size} Tf {x} {y} Td ({words}) Tj ET "
 
 
-def _names(**keys):
+def names(**keys):
     return DictionaryObject(
         {NameObject(f"/{k}"): NameObject(v) if type(v) is str else v for k, v in keys.items()}
     )
@@ -77,10 +77,10 @@ def annotate(writer, page, kind, rect=(20, 20, 200, 120), look=None, **keys):
     entries = {key: value(plain) for key, plain in {"Rect": rect, **keys}.items()}
     if look:
         stream = StreamObject()
-        stream.update(_names(Subtype="/Form", BBox=value(rect)))
+        stream.update(names(Subtype="/Form", BBox=value(rect)))
         stream.set_data(look.encode())
-        entries["AP"] = _names(N=writer._add_object(stream))
-    writer.add_annotation(page, _names(Type="/Annot", Subtype=f"/{kind}", **entries))
+        entries["AP"] = names(N=writer._add_object(stream))
+    writer.add_annotation(page, names(Type="/Annot", Subtype=f"/{kind}", **entries))
 
 
 def beamer_frame(words, size=BEAMER):

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from pypdf.generic import ArrayObject, FloatObject
 
 from lectern.engine.lecture.pdf import pdf_scenes
-from tests.engine.lecture.pdfs import WIDE, annotate, write_pdf, writer_of
+from tests.engine.lecture.pdfs import WIDE, annotate, names, write_pdf, writer_of
 
 
 def text(words, x=30, y=320, size=24, state=""):
@@ -28,13 +29,24 @@ HIDDEN = {
     "microscopic": text("Zanzibar", size=0.4),
     "white, under other words": text("Zanzibar", y=280, size=15, state="1 g"),
     "covered, under other words": text("Zanzibar", y=280, size=15) + "q 1 g 0 270 640 30 re f Q ",
+    "transparent": text("Zanzibar", state="/Clear gs"),
+    "in a layer that is off": f"/OC /Answers BDC {SECRET} EMC ",
+    "said to be what is drawn": f"/Span <</ActualText (Zanzibar)>> BDC {text('####')} EMC ",
     "covered twice": SECRET + SECRET + "20 310 200 40 re f ",
 }
 
 
 @pytest.mark.parametrize("how", HIDDEN)
 def test_a_word_that_cannot_be_seen_is_neither_text_nor_title(tmp_path, how):
-    (scene,) = pdf_scenes(write_pdf(tmp_path / "a.pdf", (WIDE, HIDDEN[how] + QUESTION)))
+    writer = writer_of((WIDE, HIDDEN[how] + QUESTION))
+    layers = ArrayObject([writer._add_object(names(Type="/OCG"))])
+    writer.root_object.update(names(OCProperties=names(OCGs=layers, D=names(OFF=layers))))
+    states = names(Clear=names(ca=FloatObject(0)))
+    writer.pages[0]["/Resources"].update(
+        names(ExtGState=states, Properties=names(Answers=layers[0]))
+    )
+    writer.write(tmp_path / "a.pdf")
+    (scene,) = pdf_scenes(tmp_path / "a.pdf")
     assert seen(scene) == scene.name == "What is it?"
 
 

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.questions import Answers, Undecided, answering
@@ -42,6 +45,15 @@ def test_a_refusal_holds_until_the_next_launch(app, answers, relaunch, tmp_path)
     assert pictures(app) == 0
     answers.choices.append("Allow")
     assert pictures(relaunch(), path) == 1
+
+
+def test_a_stray_enter_allows_nothing(app, tmp_path, monkeypatch):
+    def press_enter(box):
+        box.show()
+        QTest.keyClick(box, Qt.Key.Key_Return)
+
+    monkeypatch.setattr(QMessageBox, "exec", press_enter)
+    assert pictures(app, week(tmp_path / "ml")) == 0
 
 
 def test_the_command_line_needs_root(tmp_path, capsys):
