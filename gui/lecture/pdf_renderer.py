@@ -91,7 +91,7 @@ class PdfPageRenderer(QObject):
 def _caches(scene: Scene) -> Iterator[PictureCache]:
     if isinstance(scene.content, PdfPage):
         yield cache_of(scene.content)
-    elif isinstance(scene.content, TextSlide):
-        for figure in filter(is_figure, scene.content.pictures):
+    elif isinstance(scene.still, TextSlide):
+        for figure in filter(is_figure, scene.still.pictures):
             with suppress(LecternError):  # which the slide will show
                 yield cache_of(figure)

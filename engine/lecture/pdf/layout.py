@@ -30,7 +30,15 @@ class Survey:
     is_beamers: bool = False  # Beamer's own marks show the layout, and not merely the pages' shape
 
 
+def is_picture(pdf: "Pdf") -> bool:
+    """Whether it is one picture and no more, as is each page that Lectern gives to students."""
+    with pdf.sheet(1) as sheet:
+        return pdf.count == 1 and len(sheet.shape_boxes(2)) == 1 and not sheet.lines(WHOLE)
+
+
 def survey(pdf: "Pdf") -> Survey:
+    if is_picture(pdf):
+        return Survey()
     sizes = {number: pdf.size(number) for number in range(1, pdf.count + 1)}
     if wide := [n for n, (width, height) in sizes.items() if width > DOUBLE_WIDTH * height]:
         return _halves(pdf, wide, ("right", "left"))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ...errors import LecternError
-from ...files.pdf.boxes import WHOLE
 from ..members import Member
 from ..questions import Undecided, answers
 from ..scene import Scene, Scenes
+from .layout import is_picture
 from .page import OPPOSITE, PdfPage, opened
 from .scenes import WhereAreTheNotes
 
@@ -85,7 +85,9 @@ def with_notes_found(scenes: Scenes) -> Scenes:
     }
     for document in stale.values():
         try:
-            if not _is_picture(document):
+            with opened(document) as pdf:
+                has_words = not is_picture(pdf)  # or else its saved title is all that there is
+            if has_words:
                 question = WhereAreTheNotes(document)
                 scenes = Relayout.of(scenes, question, _layout_now(scenes, question)).applied(
                     scenes
@@ -95,12 +97,6 @@ def with_notes_found(scenes: Scenes) -> Scenes:
         except LecternError:  # its scenes say what is wrong with it, and the others open
             continue
     return scenes
-
-
-def _is_picture(document: Member) -> bool:
-    """As is each page of a students' copy, which has no title but the saved one."""
-    with opened(document) as pdf, pdf.sheet(1) as sheet:
-        return pdf.count == 1 and not sheet.lines(WHOLE)
 
 
 def _layout_now(scenes: Scenes, question: WhereAreTheNotes) -> str:

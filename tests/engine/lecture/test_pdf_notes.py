@@ -137,6 +137,12 @@ def test_in_doubt_the_command_line_refuses_until_it_is_told(tmp_path, capsys, la
     assert "left, right, top, bottom, pages or none" in capsys.readouterr().err
 
 
+def test_a_page_that_was_given_to_students_reopens_whole_from_markdown(tmp_path):
+    path = write_pdf(tmp_path / "a.pdf", slide("A", "really so wide"), *DOUBTFUL["top"])
+    assert main(["export", str(path), "--set", "notes=none", "--out", str(tmp_path / "b.md")]) == 0
+    assert [s.content.part for s in read_lecture(tmp_path / "b.md").scenes] == ["whole"] * 3
+
+
 def test_told_so_it_takes_every_second_page_for_notes(tmp_path):
     scenes = pdf_scenes(write_pdf(tmp_path / "a.pdf", "A", "one", "B", "two", "C"), "pages")
     assert [(s.content.number, s.notes) for s in scenes] == [(1, "one"), (3, "two"), (5, "")]

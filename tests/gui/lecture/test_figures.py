@@ -122,6 +122,19 @@ def test_what_leaves_holds_only_what_the_figure_shows(prepared, figure, tmp_path
         assert blur(handout[0].render(4).to_pil().convert("RGB")) < 3
 
 
+def test_a_figure_beside_a_demo_shows_and_leaves_only_as_a_picture(app, figure, tmp_path):
+    path = lecture(
+        tmp_path, f'## A\n\n- Words\n\n![]({figure.name})\n\n```lectern\nlab = "em"\n```'
+    )
+    app.window.opener.open(path)
+    app.wait(lambda: width(app.pixels()) > 100, seconds=20)
+    for copy in (tmp_path / "out.lectern", tmp_path / "out.md"):
+        assert main(["export", str(path), "--out", str(copy)]) == 0
+        (kept,) = read_lecture(copy).scenes[0].still.pictures
+        (page,) = PdfReader(io.BytesIO(kept.content)).pages
+        assert (page.extract_text(), len(page.images)) == ("", 1)
+
+
 def test_a_saved_lecture_keeps_the_figure_sharp(prepared, figure, tmp_path):
     path = lecture(tmp_path, f"## A\n\n- Words\n\n![]({figure.name})")
     write_lecture(read_lecture(path).scenes, tmp_path / "talk.lectern")
