@@ -24,9 +24,9 @@ from lectern.engine.homework.summary import summary
 from lectern.engine.lecture.own_scenes import check_runs, lesson_files, own_recordings
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
-from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report, scene_of
 from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes, without_hidden
+from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.own.loading import lab_of_file, load
 from lectern.engine.own.source import Source, is_lesson_file
 from lectern.gui.export.request import MARKDOWN, NOTEBOOK, Look, check_request, check_worksheet
@@ -97,15 +97,15 @@ def export(options: Namespace) -> int:
     if options.worksheet or options.key:
         return _worksheet(options)
     check_request(options.out, options.size, options.notes, options.step)
-    rehearsals, suffix = Rehearsals(), options.out.suffix.lower()
+    cache, suffix = SceneCache(), options.out.suffix.lower()
     if _names_a_lecture(options):
         scenes = _lecture(options)
     else:
         unchosen = suffix == NOTEBOOK and options.step is None
         most = notebook.CANDIDATES if unchosen else options.step
-        scenes = (scene_of(*_request(options), options.iterations, rehearsals, most),)
+        scenes = (scene_of(*_request(options), options.iterations, cache, most),)
         assert scenes[0].recording
-        stage = rehearsals.stage(scenes[0].recording)
+        stage = cache.stage(scenes[0].recording)
         _notify(stage.demo)
         if stage.lab.is_own and (mistake := stage.runs[-1].failure):
             raise LecternError(mistake)
@@ -115,7 +115,7 @@ def export(options: Namespace) -> int:
         raise LecternError("Every scene of this lecture is hidden. Show one, and export again.")
     if _names_a_lecture(options):
         check_runs(without_hidden(scenes))
-    pages = Pages(without_hidden(scenes), rehearsals, options.step)
+    pages = Pages(without_hidden(scenes), cache, options.step)
     if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)
@@ -152,7 +152,7 @@ def _worksheet(options: Namespace) -> int:
             seed = Settings().changed({"seed": settings.pop("seed")}).seed
             options.set = list(settings.items())
         scenes = _lecture(options)
-    questions = sheets(scenes, Rehearsals(), seed)
+    questions = sheets(scenes, SceneCache(), seed)
     _require_qt(display=False)
     from lectern.gui.export.worksheets.files import write_sheets
 

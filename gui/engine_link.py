@@ -31,9 +31,9 @@ class EngineLink(QObject):
         """Do `work` on the engine thread, then call `done` or `failed` on this one."""
         self.worker.submit(Job(work, done, failed or self.report, key, quiet=quiet))
 
-    def spare(self, work: Callable[[], T], done: Callable[[T], object] = bool) -> None:
+    def when_idle(self, work: Callable[[], T], done: Callable[[T], object] = bool) -> None:
         """Work that nobody waits for, and that is dropped as soon as there is other work."""
-        self.worker.submit(Job(work, done, bool, done, spare=True))
+        self.worker.submit(Job(work, done, bool, done, idle_only=True))
 
     def report(self, message: str) -> None:
         if message:

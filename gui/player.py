@@ -48,7 +48,7 @@ class Player(QObject):
         self._clock.timeout.connect(self._tick)
         self._lull = QTimer(self, interval=LULL_MS, singleShot=True)
         self._lull.timeout.connect(
-            lambda: self.engine.spare(lecture.bound(LectureModel.anticipate))
+            lambda: self.engine.when_idle(lecture.bound(LectureModel.prefetch))
         )
         self.framed.connect(lambda: self._lull.start())
         lecture.changed.connect(lambda: self._lull.start())

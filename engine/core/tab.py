@@ -60,7 +60,7 @@ class TabModel:
             self._last_file = file
         return frame
 
-    def anticipate(self) -> None:
+    def prefetch(self) -> None:
         """Compute the coming steps while the lecturer talks, so that they show at once."""
         stage = self.stage
         for ahead in range(stage.cursor, stage.cursor + stage.lesson.lookahead):

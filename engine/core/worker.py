@@ -12,8 +12,10 @@ from ..errors import explain
 from ..progress import RUNNING_LESSON, Cancelled, CancelledByUser, watching
 
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
-SPARE_PATIENCE = 0.03
-LONGEST_UNSEEN = 3.0  # seconds of an own lesson as spare work, where Esc could not stop a runaway
+IDLE_PATIENCE = 0.03
+LONGEST_UNSEEN = (
+    3.0  # seconds of an own lesson as idle_only work, where Esc could not stop a runaway
+)
 PACE = 0.015  # seconds between jobs with one key: a mouse reports faster than a screen shows
 
 
@@ -23,7 +25,7 @@ class Job:
     done: Callable[[Any], object]  # these two on the thread that calls `deliver`
     failed: Callable[[str], object]  # with an empty message if it was cancelled
     key: object = None  # a newer job with the same key makes this one pointless
-    spare: bool = False  # nobody waits for it, so it shows no progress and gives way to any other
+    idle_only: bool = False  # nobody waits for it: it shows no progress, and gives way to others
     quiet: bool = False  # nobody asked for it, so it shows progress only if it holds up another
 
 
@@ -48,7 +50,7 @@ class Worker:
         """Whether everything that was asked for has been delivered."""
         with self._changed:
             jobs = filter(None, (self._running, *self._jobs))
-            return not self._results and all(job.spare for job in jobs)
+            return not self._results and all(job.idle_only for job in jobs)
 
     def submit(self, job: Job) -> None:
         with self._changed:
@@ -120,15 +122,15 @@ class Worker:
             raise CancelledByUser
         now, job = time.perf_counter(), self._running
         assert job
-        if job.spare and doing == RUNNING_LESSON and now - self._started > LONGEST_UNSEEN:
+        if job.idle_only and doing == RUNNING_LESSON and now - self._started > LONGEST_UNSEEN:
             raise Cancelled
-        patience = SPARE_PATIENCE if job.spare else PATIENCE
+        patience = IDLE_PATIENCE if job.idle_only else PATIENCE
         if now - self._started > patience and now - self._reported > 0.03:
             with self._changed:
-                waiting = next((each for each in self._jobs if not each.spare), None)
-            if waiting and (job.spare or (job.key is not None and waiting.key == job.key)):
+                waiting = next((each for each in self._jobs if not each.idle_only), None)
+            if waiting and (job.idle_only or (job.key is not None and waiting.key == job.key)):
                 raise Cancelled
-            if not job.spare and (waiting or not job.quiet):
+            if not job.idle_only and (waiting or not job.quiet):
                 self.progress, self._reported = (doing, fraction), now
                 self._notify()
 

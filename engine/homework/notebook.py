@@ -78,7 +78,7 @@ def write_notebook(pages: Pages, target: Path) -> list[str]:
 
 def _chosen(pages: Pages, scene: Scene) -> Exercise:
     assert scene.recording
-    stage, step = pages.rehearsals.stage(scene.recording), pages.step
+    stage, step = pages.cache.stage(scene.recording), pages.step
     steps = pages.steps(scene, CANDIDATES) if step is None else [pages.checked(scene, step)]
     exercises = (Exercise(each, working_of(each)) for each in map(stage.seek, steps))
     best = max(exercises, key=lambda each: each.merit)

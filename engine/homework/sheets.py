@@ -7,8 +7,8 @@ from .. import labs
 from ..core.stage import Stage
 from ..core.worksheet import Kind, Question, Topic, ask
 from ..errors import LecternError
-from ..lecture.rehearsal import Rehearsals
 from ..lecture.scene import Recording, Scenes
+from ..lecture.scene_cache import SceneCache
 from ..progress import checkpoint
 
 
@@ -23,7 +23,7 @@ def topics(lab: str) -> dict[str, Topic]:
     return {each.name: each.worksheet for each in labs.lab(lab).lessons if each.worksheet}
 
 
-def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> list[Sheet]:
+def sheets(scenes: Scenes, cache: SceneCache, seed: int | None = None) -> list[Sheet]:
     """`seed` stands in for each demo's own."""
     made: list[Sheet] = []
     asked = Counter[Kind]()
@@ -32,7 +32,7 @@ def sheets(scenes: Scenes, rehearsals: Rehearsals, seed: int | None = None) -> l
         if scene.hidden or not (recording := scene.recording):
             continue
         try:
-            stage = rehearsals.stage(recording)
+            stage = cache.stage(recording)
         except LecternError as problem:
             raise LecternError(f"Scene {done + 1}, {scene.name}: {problem}") from None
         if not (topic := stage.lesson.worksheet):

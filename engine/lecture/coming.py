@@ -6,25 +6,25 @@ from dataclasses import replace
 from ..core.frame import frame_of, veiled_frame
 from ..errors import LecternError
 from .pages import Page, Pages
-from .rehearsal import Rehearsals
 from .scene import next_shown, without_hidden
+from .scene_cache import SceneCache
 from .snapshot import Snapshot
 from .status import Screen
 
 
-def anticipate(now: Snapshot, rehearsals: Rehearsals) -> None:
+def prefetch(now: Snapshot, cache: SceneCache) -> None:
     if now.front in now.tabs:
-        now.tab().anticipate()
+        now.tab().prefetch()
     for by in (1, -1):
         if (index := next_shown(now.scenes, now.index, by)) is not None:
             with suppress(LecternError):
-                rehearsals.rehearse(now.scenes[index])
+                cache.prepare(now.scenes[index])
     if now.screen is Screen.PREPARED and now.scene and now.scene.recording:
         now.tab().stage.seek(now.scene.recording.end)
 
 
-def coming(now: Snapshot, asks_first: bool, rehearsals: Rehearsals) -> Page | None:
-    """Of a scene that plays, its end. None at the end of everything."""
+def coming(now: Snapshot, asks_first: bool, cache: SceneCache) -> Page | None:
+    """The page that the next press leads to, after any play; or None if the lecture is over."""
     if page := now.still:
         if page.still and page.step < page.still.end:
             return replace(page, step=page.step + 1)
@@ -43,4 +43,4 @@ def coming(now: Snapshot, asks_first: bool, rehearsals: Rehearsals) -> Page | No
         if not scene:
             return None
     following = without_hidden(now.scenes[now.index + 1 :])
-    return Pages(following, rehearsals).first() if following else None
+    return Pages(following, cache).first() if following else None

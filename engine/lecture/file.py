@@ -102,8 +102,8 @@ class Version:
             return False
 
 
-class Glimpse:
-    """A file, unread, as it was when the user agreed to replace it. It may not exist."""
+class FileStamp:
+    """A file's time and size, or its absence, when the user agreed to replace it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
@@ -151,7 +151,7 @@ def read_lecture(path: Path) -> Opened:
 
 
 def write_lecture(
-    scenes: Scenes, path: Path, over: Version | Glimpse | None = None, *, exported: bool = False
+    scenes: Scenes, path: Path, over: Version | FileStamp | None = None, *, exported: bool = False
 ) -> Version:
     """If the file is `over`'s, it is replaced only while it is still that version.
 
@@ -218,7 +218,7 @@ def _as_shown(scene: Scene) -> Scene:
 
 
 def for_students(scenes: Scenes) -> Scenes:
-    """For a file that leaves the lecturer's hands. It is slow if there are pages of a PDF."""
+    """Only what the class sees, for a file that is handed out. It is slow with PDF pages."""
     public: list[Scene] = []
     for scene in without_code(without_notes(without_hidden(scenes))):
         checkpoint("Making the students' copy", len(public) / len(scenes))

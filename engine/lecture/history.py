@@ -28,7 +28,7 @@ class Change:
 
     @property
     def former_tabs(self) -> dict[str, Tab]:
-        """Those that undoing it brings back."""
+        """The tabs that undoing it brings back."""
         tabs = self.before.tabs
         moved = (lab for lab, tab in tabs.items() if tab is not self.after.tabs.get(lab))
         return {lab: tabs[lab] for lab in (*moved, self.before.front) if lab in tabs}
@@ -65,7 +65,7 @@ class UndoHistory:
         return len(held) > MOST_STAGES or sum(map(size_of, files)) > MOST_FILE_BYTES
 
     def _lighten(self) -> None:
-        """Runs are let go before scenes are."""
+        """Drop the runs from the oldest change that holds any, but keep its scenes."""
         at, oldest = next((i, each) for i, each in enumerate(self.done) if each.before.tabs)
         bare = replace(
             oldest, before=replace(oldest.before, tabs={}), after=replace(oldest.after, tabs={})

@@ -44,12 +44,12 @@ class Member:
 
     @cached_property
     def path(self) -> str:
-        """By its content, so that what several scenes share is stored once."""
+        """Its name in the zip: a digest, so that what several scenes share is stored once."""
         return f"data/{hashlib.sha256(self.content or b'').hexdigest()[:24]}{self.suffix}"
 
     @cached_property
     def weight(self) -> int:
-        """Its bytes, and an image's pixels."""
+        """The memory that it takes: its bytes, plus an image's pixels."""
         with suppress(Exception):
             if self.suffix == ".png":
                 image = self.image()

@@ -16,16 +16,16 @@ from ..core.tab import TabModel
 from ..errors import LecternError
 from ..own.loading import LessonFile, OwnLab
 from . import capture
-from .coming import anticipate, coming
+from .coming import coming, prefetch
 from .file import Opened, Version
 from .history import Change, UndoHistory
 from .ink import Ink
 from .members import Member
 from .own_tabs import on_latest_code, opened_tab, reloaded_tab
 from .pages import Page
-from .rehearsal import Rehearsals
 from .revising.revision import Merged
 from .scene import MOST_STEPS, Scene, Scenes, next_shown
+from .scene_cache import SceneCache
 from .slide import TextSlide, retyped
 from .snapshot import Snapshot, Tab
 from .status import Status
@@ -52,7 +52,7 @@ class LectureModel:
         self.status = Status()
         self._now = Snapshot(next(iter(labs.TITLES)))
         self._history = UndoHistory()
-        self._rehearsals = Rehearsals()
+        self._cache = SceneCache()
         self._saved: Scenes | None = ()  # None if they were recovered
         self._displaced: _Displaced | None = None
         self._listeners: list[Callable[[Status], object]] = []
@@ -62,13 +62,13 @@ class LectureModel:
 
     @property
     def tab(self) -> Tab:
-        """The one in front, for looking at."""
+        """The tab in front, which must not be changed."""
         return self._now.tab()
 
     def work(
         self, command: Callable[[TabModel], Frame], lab: str = "", gesture: object = None
     ) -> Frame:
-        """In the tab in front, or in one that is named and comes to the front."""
+        """Run a command in the tab in front, or in a named one, which comes to the front."""
         lab = lab or self._now.front
         tab = self._now.tab(lab)
         frame = command(new := replace(tab))
@@ -94,7 +94,7 @@ class LectureModel:
         if show and tab:
             after = after.with_tab(lab.name, tab)
         if after.still and after.scene and after.scene.recording:
-            after, frame = after.arrived(self._rehearsals)
+            after, frame = after.arrived(self._cache)
         elif tab and after.front == lab.name and not after.still:
             after, frame = replace(after, mistake=""), frame_of(tab.stage)
         else:
@@ -102,18 +102,18 @@ class LectureModel:
         self._become(after)
         return frame
 
-    def anticipate(self) -> None:
+    def prefetch(self) -> None:
         """Prepare what the clicker may ask for, while the lecturer talks."""
-        anticipate(self._now, self._rehearsals)
+        prefetch(self._now, self._cache)
 
     def coming(self, asks_first: bool = False) -> Page | None:
-        return coming(self._now, asks_first, self._rehearsals)
+        return coming(self._now, asks_first, self._cache)
 
     def go(self, index: int, *, to_end: bool = False) -> Frame | None:
         now = self._now
         if not 0 <= index < len(now.scenes):
             return None
-        after, frame = replace(now, index=index).arrived(self._rehearsals, to_end)
+        after, frame = replace(now, index=index).arrived(self._cache, to_end)
         # Work that this replaces must be undoable, but a mere click must not end a redo.
         replaces_work = frame is not None and self._holds_work(after.front)
         self._become(after, undoable=replaces_work and not self._history.undone)
@@ -128,7 +128,7 @@ class LectureModel:
         return self.go(next_shown(self._now.scenes, -1) or 0)
 
     def turn(self, by: int) -> Frame | None:
-        """Through the steps of the still on screen, and on into the scene beside it."""
+        """Step through the still on screen, and past its end into the next scene."""
         now, page = self._now, self._now.still
         if page and page.still and 0 <= page.step + by <= page.still.end:
             self._become(replace(now, step=page.step + by))
@@ -140,16 +140,16 @@ class LectureModel:
         self._become(replace(self._now, revealed=pauses))
 
     def rewrite(self, scenes: Scenes, index: int) -> Frame | None:
-        """Any other change to the scenes. The one chosen comes on screen, unless it is there."""
+        """Replace the scenes, and put the one at this index on screen."""
         now, frame = self._now, None
         after = replace(now, scenes=scenes, index=max(min(index, len(scenes) - 1), 0))
         if not (now.scene and after.scene and _stays(now.scene, after.scene)):
-            after, frame = after.arrived(self._rehearsals)
+            after, frame = after.arrived(self._cache)
         self._become(after, undoable=True)
         return frame
 
     def insert(self, *scenes: Scene) -> Frame | None:
-        """After the chosen scene."""
+        """Add scenes after the chosen one."""
         after = self._now.inserting(*scenes)
         return self.rewrite(after.scenes, after.index)
 
@@ -163,7 +163,7 @@ class LectureModel:
         return None if index == self._now.index else self.go(index)
 
     def add(self, enlarged: int | None = None) -> None:
-        """What is on screen, as a scene after the chosen one."""
+        """Add what is on screen, as a scene after the chosen one."""
         self._become(capture.added(self._with_demo(), enlarged), undoable=True)
 
     def update(self, enlarged: int | None = None) -> None:
@@ -192,9 +192,14 @@ class LectureModel:
             self._become(after)
 
     def retype(
-        self, identity: object, text: str, pictures: tuple[Member, ...], line: int, spell: object
+        self,
+        identity: object,
+        text: str,
+        pictures: tuple[Member, ...],
+        line: int,
+        undo_group: object,
     ) -> None:
-        """A slide's text. If it is the chosen scene, it comes on screen with that line showing."""
+        """Set a slide's text. The chosen slide comes on screen with that line showing."""
         index = self._now.find(identity)
         if index is not None and isinstance(self._now.scenes[index].still, TextSlide):
             after = self._now.with_scene(scene := retyped(self._now.scenes[index], text, pictures))
@@ -202,7 +207,7 @@ class LectureModel:
             scene.still.prepare()
             if index == after.index and not scene.recording:
                 after = replace(after, step=scene.still.step_at(line))
-            self._become(after, undoable=True, gesture=spell)
+            self._become(after, undoable=True, gesture=undo_group)
 
     def revise(self, merged: Merged, manuscript: Manuscript | None = None) -> Frame | None:
         """Its Markdown has been saved again, or its PDF replaced."""
@@ -222,11 +227,11 @@ class LectureModel:
             end = old.start + Integer(0, MOST_STEPS).parse(old.steps if steps is None else steps)
         except ValueError as expected:
             raise LecternError(f"A scene's steps must be {expected}.") from None
-        end = self._rehearsals.stage(old).seek(end).cursor
+        end = self._cache.stage(old).seek(end).cursor
         self.amend(identity, content=replace(old, steps=max(end - old.start, 0), **manner))
 
     def delete(self) -> Frame | None:
-        """Its neighbour takes its place, on screen too."""
+        """Delete the chosen scene, and show its neighbour."""
         scenes, index = self._now.scenes, self._now.index
         return self.rewrite(scenes[:index] + scenes[index + 1 :], index) if scenes else None
 
@@ -242,30 +247,33 @@ class LectureModel:
     def redo(self, *, runs_only: bool = False) -> Frame | None:
         return self._take_back(self._history.undone, self._history.done, runs_only)
 
-    def show_loose(self) -> Frame | None:
-        """Bring forward a tab whose changes to its scene are in no scene, and choose that scene."""
-        for lab, index in self._now.loose.items():
+    def show_unsaved_edits(self) -> Frame | None:
+        """Bring forward a tab whose scene was edited without Update, and choose that scene."""
+        for lab, index in self._now.tabs_with_unsaved_edits.items():
             frame = frame_of(self._now.tabs[lab].stage)
             self._become(replace(self._now, front=lab, index=index, step=None))
             return frame
         return None
 
-    def excuse(self) -> None:
-        """The changes on screen are not meant for the lecture."""
+    def ignore_unsaved_edits(self) -> None:
+        """Stop asking about the edits on screen, which are not meant for the lecture."""
         tab = self.tab
         if tab.origin:
-            excused = replace(tab, origin=replace(tab.origin, excused=tab.stage))
-            self._become(self._now.with_tab(self._now.front, excused))
+            ignored = replace(tab, origin=replace(tab.origin, ignored=tab.stage))
+            self._become(self._now.with_tab(self._now.front, ignored))
 
     def saved(self, status: Status, version: Version) -> None:
-        """The scenes of this earlier status have been written."""
+        """Note that the scenes of this earlier status have been written."""
         if status.edition == self.status.edition:
             self._saved = status.scenes
             self._publish(version=version)
 
     def open(self, opened: Opened, leaving: Status) -> bool:
-        """Refused if the lecture has changed since the status that the user agreed to leave."""
-        if self.status.scenes != leaving.scenes or self.status.loose > leaving.loose:
+        """Open another lecture; or return False if this one has changed since `leaving`."""
+        if (
+            self.status.scenes != leaving.scenes
+            or self.status.has_unsaved_edits > leaving.has_unsaved_edits
+        ):
             return False
         if opened.scenes and isinstance(first := opened.scenes[0].content, TextSlide):
             first.prepare()  # or the editor would set its formulas on the window's thread
@@ -278,7 +286,7 @@ class LectureModel:
             baseline=opened.baseline,
         )
         self._saved = None if opened.recovered else opened.scenes
-        self._history, self._rehearsals = UndoHistory(), Rehearsals()
+        self._history, self._cache = UndoHistory(), SceneCache()
         edition = self.status.edition + 1
         self._publish(
             version=opened.version,
@@ -292,12 +300,12 @@ class LectureModel:
         """At the same scene and step; or, while the source lacks that scene, at its neighbour."""
         now, displaced, scenes = self._now, self._displaced, after.scenes
         if not (now.scene and scenes):
-            return replace(after, index=0).arrived(self._rehearsals)
+            return replace(after, index=0).arrived(self._cache)
         if displaced and displaced.instead is not now.scene.identity:
             displaced = self._displaced = None  # the lecturer has moved on
         if displaced and (back := displaced.found_in(scenes)) is not None:
             self._displaced = None
-            after, frame = replace(after, index=back).arrived(self._rehearsals)
+            after, frame = replace(after, index=back).arrived(self._cache)
             return replace(after, step=displaced.step or 0) if after.still else after, frame
         index = after.find(now.scene.identity)
         if index is None or scenes[index].hidden > now.scene.hidden:
@@ -308,9 +316,9 @@ class LectureModel:
             if displaced.found_in(scenes) is None:  # or a namesake would pass for it
                 self._displaced = displaced._replace(instead=scenes[index].identity)
         if not _stays(now.scene, scenes[index]):
-            return replace(after, index=index).arrived(self._rehearsals)
+            return replace(after, index=index).arrived(self._cache)
         if not scenes[index].recording:
-            self._rehearsals.rehearse(scenes[index])
+            self._cache.prepare(scenes[index])
         return replace(after, index=index), None
 
     def _with_demo(self) -> Snapshot:
@@ -328,7 +336,7 @@ class LectureModel:
         change, now, frame = changes[-1], self._now, None
         after = on_latest_code(replace(change.before, tabs={**now.tabs, **change.former_tabs}))
         if not change.before.tabs:
-            after, frame = after.arrived(self._rehearsals)
+            after, frame = after.arrived(self._cache)
         elif not after.still:
             frame = frame_of(after.tab().stage.still())
         undoings.append(changes.pop().undoing(now))
@@ -367,7 +375,7 @@ class LectureModel:
             baseline=now.baseline,
             mistake=now.mistake,
             unsaved=now.scenes != saved,
-            loose=bool(now.loose),
+            has_unsaved_edits=bool(now.tabs_with_unsaved_edits),
             **changes,
         )
         if status != self.status:

@@ -38,8 +38,8 @@ def reloaded_tab(now: Snapshot, lab: OwnLab) -> Tab | None:
         return stage
 
     if origin:
-        excused = origin.excused and alike(origin.excused)
-        origin = replace(origin, stage=alike(origin.stage), excused=excused)
+        ignored = origin.ignored and alike(origin.ignored)
+        origin = replace(origin, stage=alike(origin.stage), ignored=ignored)
     tab = replace(tab, origin=origin)
     tab.show(stage)
     return tab

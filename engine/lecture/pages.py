@@ -7,8 +7,8 @@ from ..core.frame import Frame, frame_of
 from ..errors import LecternError
 from ..progress import checkpoint
 from .ink import BOARD, Ink, on_step
-from .rehearsal import Rehearsals
 from .scene import MOST_STEPS, Board, Scene, Scenes, Still, Unreadable
+from .scene_cache import SceneCache
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Page:
 @dataclass(frozen=True)
 class Pages:
     scenes: Scenes
-    rehearsals: Rehearsals
+    cache: SceneCache
     step: int | None = None  # of the last scene, for a picture that is not of its last step
 
     def first(self) -> Page:
@@ -54,10 +54,10 @@ class Pages:
         return page
 
     def steps(self, scene: Scene, most: int = MOST_STEPS) -> range:
-        """The first of those that a scene shows."""
+        """The steps that a scene shows, up to `most` of them."""
         start, end = scene.content.start, min(scene.content.end, scene.content.start + most - 1)
         if scene.recording:
-            end = self.rehearsals.stage(scene.recording).seek(end).cursor
+            end = self.cache.stage(scene.recording).seek(end).cursor
         return range(min(start, end), end + 1)
 
     def checked(self, scene: Scene, step: int) -> int:
@@ -67,7 +67,7 @@ class Pages:
         return step
 
     def all(self, of_a_play: int, most: int) -> Iterator[Page]:
-        """Every step; but of a scene that plays, so many at most, from its start to its end."""
+        """A page for every step; but a scene that plays gives `of_a_play`, evenly spaced."""
         pauses = sum(each.side_words.slide.end for each in self.scenes if each.side_words)
         total = pauses + sum(len(self._positions(s, of_a_play, checked=False)) for s in self.scenes)
         if total > most:  # unless runs end early
@@ -87,7 +87,7 @@ class Pages:
             yield page
 
     def _positions(self, scene: Scene, of_a_play: int, checked: bool = True) -> Sequence[int]:
-        """With every step that has ink, and last the board, if it has any."""
+        """The steps to export. They include each that has ink, and last an inked board."""
         spread, inked = self._spread(scene, of_a_play, checked), {each.step for each in scene.ink}
         if scene.recording and inked - {BOARD}:
             spread = sorted({*spread, *inked} - {BOARD})
@@ -98,7 +98,7 @@ class Pages:
             return range(scene.content.end + 1)
         start, end = scene.recording.start, scene.recording.end
         try:
-            end = self.rehearsals.stage(scene.recording).seek(end).cursor if checked else end
+            end = self.cache.stage(scene.recording).seek(end).cursor if checked else end
         except LecternError:
             end = start
         start = min(start, end)  # a written demo may ask to open past the end of its run
@@ -116,7 +116,7 @@ class Pages:
             yield from (Page(scene, None, scene.content, step) for step in positions)
             return
         try:
-            stage = self.rehearsals.stage(scene.content)
+            stage = self.cache.stage(scene.content)
         except LecternError as problem:
             yield Page(scene, still=Unreadable(str(problem)))
             return

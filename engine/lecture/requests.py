@@ -12,8 +12,8 @@ from ..errors import LecternError
 from ..progress import checkpoint
 from .pdf import PdfPage
 from .recording import record
-from .rehearsal import Rehearsals
 from .scene import LONG_RUN, Scene, Scenes, Unreadable
+from .scene_cache import SceneCache
 
 
 def scene_of(
@@ -21,10 +21,10 @@ def scene_of(
     lesson: type[AnyLesson],
     changes: Changes,
     iterations: int | None,
-    rehearsals: Rehearsals,
+    cache: SceneCache,
     most: int | None = None,
 ) -> Scene:
-    """From the start through so many whole iterations, or to the end, but `most` steps at most."""
+    """A scene of a run: so many whole iterations, or all of them, but `most` steps at most."""
     stage = Stage.open(lab, lesson, changes)
     for run in stage.runs:
         run.ignores_stop = iterations is not None
@@ -36,35 +36,35 @@ def scene_of(
         checkpoint("Running", at.cursor / (at.cursor + 100))
     plays = iterations is None and at.cursor > LONG_RUN
     recording = replace(record(stage), steps=at.cursor, plays=plays)
-    rehearsals.keep(recording, stage)
+    cache.keep(recording, stage)
     return Scene(recording)
 
 
 def report(scenes: Scenes) -> list[dict[str, Any]]:
-    rehearsals, reports = Rehearsals(), []
+    cache, reports = SceneCache(), []
     for done, scene in enumerate(scenes):
         checkpoint("Rebuilding the scenes", done / len(scenes))
         words = {"title": scene.title, "subtitle": scene.subtitle, "notes": scene.all_notes}
         demo = {key: getattr(scene.recording, key, None) for key in ("lab", "lesson")}
         hidden = {"hidden": True} if scene.hidden else {}
-        reports.append({**words, **hidden, **demo, "report": None, **_numbers(scene, rehearsals)})
+        reports.append({**words, **hidden, **demo, "report": None, **_numbers(scene, cache)})
     return reports
 
 
-def _numbers(scene: Scene, rehearsals: Rehearsals) -> dict[str, Any]:
+def _numbers(scene: Scene, cache: SceneCache) -> dict[str, Any]:
     if isinstance(scene.content, PdfPage):
         return {"pdf": scene.content.document.name, "page": scene.content.number}
     if not scene.recording:
         return {"problem": scene.content.reason} if isinstance(scene.content, Unreadable) else {}
     try:
-        stage = rehearsals.stage(scene.recording)
+        stage = cache.stage(scene.recording)
     except LecternError as problem:
         return {"problem": str(problem)}
     return {"report": batch.report(stage.demo, stage.state, stage.progress)}
 
 
 def _has_done(stage: Stage, iterations: int) -> bool:
-    """Judged by the live run alone: the one beside it may be able to go on for ever."""
+    """Whether the live run has done so many. The one beside it may go on for ever."""
     if batch.arrived(stage.progress, iterations):
         return True
     if failure := stage.runs[-1].failure:

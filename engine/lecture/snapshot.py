@@ -13,9 +13,9 @@ from ..errors import LecternError
 from .ink import Ink
 from .own_runs import replay
 from .pages import Page
-from .rehearsal import Rehearsals
 from .revising.revision import Baseline
 from .scene import Recording, Scene, Scenes, Still, Unreadable
+from .scene_cache import SceneCache
 from .status import Screen
 
 _problem = lru_cache(8)(Unreadable)  # so that one problem is one page
@@ -29,19 +29,19 @@ class Origin:
     scene: object  # its identity
     stage: Stage  # as it was then
     arrived: bool = False  # by going to the scene, rather than by capturing it
-    excused: Stage | None = None  # changes that the user has chosen to leave out of the lecture
+    ignored: Stage | None = None  # changes that the user has chosen to leave out of the lecture
 
 
 @dataclass(eq=False)
 class Tab(TabModel):
-    """Snapshots share it, so it is copied before it is worked on."""
+    """A tab, with the scene that it came from. Snapshots share it, so copy it to change it."""
 
     origin: Origin | None = None
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """All that can be undone."""
+    """Everything that an undo restores."""
 
     front: str  # the lab whose tab is on screen
     tabs: Mapping[str, Tab] = field(default_factory=dict)
@@ -81,18 +81,18 @@ class Snapshot:
         return Screen.CHANGED if follows else Screen.ELSEWHERE
 
     @property
-    def loose(self) -> dict[str, int]:
-        """The tabs whose changes to their scene are in no scene, each with that scene's index."""
-        loose = {}
+    def tabs_with_unsaved_edits(self) -> dict[str, int]:
+        """The tabs in which a scene's run was edited without Update, with that scene's index."""
+        edited = {}
         for lab, tab in self.tabs.items():
             if tab.origin and tab.stage.edited_since(tab.origin.stage):
-                index, excused = self.find(tab.origin.scene), tab.origin.excused
-                if index is not None and (not excused or tab.stage.edited_since(excused)):
-                    loose[lab] = index
-        return loose
+                index, ignored = self.find(tab.origin.scene), tab.origin.ignored
+                if index is not None and (not ignored or tab.stage.edited_since(ignored)):
+                    edited[lab] = index
+        return edited
 
     def tab(self, lab: str = "") -> Tab:
-        """By default, the one in front."""
+        """A lab's tab, or by default the one in front."""
         lab = lab or self.front
         return self.tabs.get(lab) or Tab(labs.lab(lab))
 
@@ -109,37 +109,35 @@ class Snapshot:
         return replace(self, scenes=tuple(scenes))
 
     def inserting(self, *scenes: Scene) -> "Snapshot":
-        """After the chosen scene, with the first of them chosen."""
+        """A copy with these scenes after the chosen one, and the first of them chosen."""
         at = min(self.index + 1, len(self.scenes))
         return replace(self, scenes=(*self.scenes[:at], *scenes, *self.scenes[at:]), index=at)
 
-    def arrived(
-        self, rehearsals: Rehearsals, to_end: bool = False
-    ) -> tuple["Snapshot", Frame | None]:
-        """With its chosen scene on screen, or with the reason why that cannot be."""
+    def arrived(self, cache: SceneCache, to_end: bool = False) -> tuple["Snapshot", Frame | None]:
+        """A copy with the chosen scene on screen, or the reason why it cannot be; and its frame."""
         if not (scene := self.scene):
             return replace(self, step=None), frame_of(self.tab().stage)
         if not scene.recording:
-            rehearsals.rehearse(scene)
+            cache.prepare(scene)
             return replace(self, step=scene.content.end if to_end else 0, mistake=""), None
         end = scene.recording.end if to_end else 0
         here = replace(
             self, revealed=scene.side_words.slide.end if scene.side_words and to_end else 0
         )
         if scene.recording.is_own:
-            return here._at_own_lesson(scene, scene.recording, rehearsals, end)
+            return here._at_own_lesson(scene, scene.recording, cache, end)
         try:
-            stage = rehearsals.stage(scene.recording).twin()
+            stage = cache.stage(scene.recording).twin()
         except LecternError as error:
             return replace(self, step=0, problem=str(error), mistake=""), None
         return here._showing(scene, stage, end)
 
     def _at_own_lesson(
-        self, scene: Scene, recording: Recording, rehearsals: Rehearsals, end: int
+        self, scene: Scene, recording: Recording, cache: SceneCache, end: int
     ) -> tuple["Snapshot", Frame | None]:
         """If its code fails, the slides that it kept stand in for it."""
         try:
-            return self._showing(scene, rehearsals.stage(recording).twin(), end)
+            return self._showing(scene, cache.stage(recording).twin(), end)
         except LecternError as error:
             after, frame = replace(self, step=0, problem=NOT_RUNNING), None
             with suppress(LecternError):

@@ -37,7 +37,7 @@ class Status:
     revealed: int = 0  # the pauses passed in the words beside the chosen demo
     scratch: Mapping[object, Ink] = field(default_factory=dict)
     unsaved: bool = False
-    loose: bool = False  # a tab holds changes to a scene that are in no scene
+    has_unsaved_edits: bool = False  # a scene's run has been edited in its tab, without Update
     version: Version | None = None
     manuscript: Manuscript | None = None
     baseline: Baseline | None = None  # what the manuscript last gave, unless that was undone
@@ -60,6 +60,6 @@ class Status:
         return source.path if source else None
 
     def ink_of(self, owner: object) -> Ink:
-        """A scene's, by its identity, or else a lesson's, by its lab's name and its own."""
+        """The ink of a scene, given its identity, or of a lesson, given (lab, lesson)."""
         scenes = (scene.placed_ink for scene in self.scenes if scene.identity is owner)
         return next(scenes, self.scratch.get(owner, ()))

@@ -27,8 +27,8 @@ from lectern.engine.lecture.overwriting import Protected, protect_from_overwrite
 from lectern.engine.lecture.own_scenes import check_runs, own_recordings
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
-from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.scene import SUFFIX, Scene, Scenes, without_hidden
+from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.lecture.status import Screen, Status
 from lectern.engine.lecture.to_markdown.lecture import Loss, demo_as_markdown, write_markdown
 from lectern.gui.engine_link import EngineLink
@@ -239,7 +239,7 @@ class Handouts(QObject):
                 self._exporter.report(str(error))
 
         def ask(scenes: Scenes) -> None:
-            self._exporter.submit(partial(sheets, scenes, Rehearsals(), self._sheet_seed), draw)
+            self._exporter.submit(partial(sheets, scenes, SceneCache(), self._sheet_seed), draw)
 
         self._player.engine.submit(self._player.lecture.bound(chosen), ask)
 
@@ -288,7 +288,7 @@ def _write_notebook(path: Path, scenes: Scenes) -> None:
 
     if any(own_recordings(shown := without_hidden(scenes))):
         check_runs(shown)
-        write_notebook(Pages(shown, Rehearsals()), path)
+        write_notebook(Pages(shown, SceneCache()), path)
     else:
         export_apart(scenes, path, [])
 

@@ -12,7 +12,7 @@ from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import (
     ChangedOnDisk,
-    Glimpse,
+    FileStamp,
     Opened,
     Version,
     read_lecture,
@@ -24,8 +24,8 @@ from lectern.engine.lecture.recovery import base_of, is_copy_of, read_copy
 from lectern.engine.lecture.scene import SUFFIX
 from lectern.engine.lecture.status import Status
 from lectern.gui.engine_link import EngineLink
-from lectern.gui.lecture.errands import Errands, On
 from lectern.gui.lecture.recovery import Copy
+from lectern.gui.lecture.tasks import OnThread, TaskQueue
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import commit_typing
 from lectern.gui.widgets.dialogs import ask_to_save, choose
@@ -51,7 +51,7 @@ class LectureFiles(QObject):
         super().__init__(parent)
         self._parent, self._player, self._saver = parent, player, saver
         self._lecture, self._engine = player.lecture, player.engine
-        self._errands = Errands(self._engine.report)
+        self._tasks = TaskQueue(self._engine.report)
         self._copy = Copy()
         self._copied: object = None
         self._written: Version | None = None  # by this window, which then answers for it
@@ -64,27 +64,27 @@ class LectureFiles(QObject):
         on_its_way = self._player.changing_scenes or (
             status.scenes and not self._engine.worker.idle
         )
-        return bool(status.unsaved or status.loose or on_its_way or self._written)
+        return bool(status.unsaved or status.has_unsaved_edits or on_its_way or self._written)
 
     def new(self) -> None:
-        self._errands.add(self._open(Opened))
+        self._tasks.add(self._open(Opened))
 
     def open(self, path: Path) -> None:
-        self._errands.add(self._open_file(path))
+        self._tasks.add(self._open_file(path))
 
     def recover(self, *, asked: bool = False) -> None:
         """Bring back the newest of what crashes have left unsaved."""
-        self._errands.add(self._recover_newest(asked))
+        self._tasks.add(self._recover_newest(asked))
 
     def save(self, *, rename: bool = False) -> None:
-        self._errands.add(self._save(rename))
+        self._tasks.add(self._save(rename))
 
     def leave(self) -> None:
-        self._errands.add(self._close())
+        self._tasks.add(self._close())
 
     def shut(self) -> None:
-        """Once the workers have ended."""
-        self._errands.abandon()
+        """Give up the tasks and the recovery copy, once the workers have ended."""
+        self._tasks.abandon()
         self._copy.drop()
 
     async def _open_file(self, path: Path) -> None:
@@ -95,18 +95,18 @@ class LectureFiles(QObject):
         def own_copy() -> Copy | None:
             return next((copy for copy in Copy.orphans() if is_copy_of(copy.path, path)), None)
 
-        if not ((copy := await On(self._saver, own_copy)) and await self._recover(copy)):
+        if not ((copy := await OnThread(self._saver, own_copy)) and await self._recover(copy)):
             await self._open(partial(read_lecture, path))
         await self._mention_orphans()
 
     async def _open(self, read: Callable[[], Opened]) -> bool:
-        """It is read first, so that a damaged file changes nothing, and again after any save."""
+        """Returns whether it opened. It is read first, so that a damaged file changes nothing."""
         self._player.pause()
-        opened = await On(self._saver, read)
+        opened = await OnThread(self._saver, read)
         written = self._written
         while status := await self._agree_to_leave():
             if self._written is not written:
-                opened, written = await On(self._saver, read), self._written
+                opened, written = await OnThread(self._saver, read), self._written
             elif await self._swap(opened, status):
                 self._written = None
                 if opened.version:
@@ -135,7 +135,7 @@ class LectureFiles(QObject):
             question = "The lecture has changes that are not saved."
             if not status.unsaved:
                 written = self._written
-                if not written or await On(self._saver, written.is_current):
+                if not written or await OnThread(self._saver, written.is_current):
                     return status
                 question = f"{written.path.name} no longer holds what you saved."
             answer = choose(self._parent, question, "Save", "Discard")
@@ -146,12 +146,12 @@ class LectureFiles(QObject):
         return None
 
     async def _settled(self) -> Status | None:
-        """Once every change so far has landed, and each on screen is in a scene or left out."""
+        """The status once every edit is in a scene or left out; None if the user cancels."""
         self._player.pause()
-        while (status := await self._ask_model(lambda model: model.status)).loose:
-            self._player.direct(LectureModel.show_loose)
+        while (status := await self._ask_model(lambda model: model.status)).has_unsaved_edits:
+            self._player.direct(LectureModel.show_unsaved_edits)
             status = await self._ask_model(lambda model: model.status)
-            if not (status.loose and status.scene):
+            if not (status.has_unsaved_edits and status.scene):
                 continue
             question = (
                 f"What is on screen differs from scene {status.index + 1}, {status.scene.name}."
@@ -161,7 +161,7 @@ class LectureFiles(QObject):
             commands: dict[str, Callable[[LectureModel], None]] = {
                 UPDATE: partial(LectureModel.update, enlarged=enlarged),
                 ADD: partial(LectureModel.add, enlarged=enlarged),
-                LEAVE_OUT: LectureModel.excuse,
+                LEAVE_OUT: LectureModel.ignore_unsaved_edits,
             }
             if answer not in commands:
                 return None
@@ -174,11 +174,11 @@ class LectureFiles(QObject):
         own = status.version
         path = own.path if own and not rename else self._ask_for_path(status)
         while path:
-            over = own if own and own.path == path.resolve() else Glimpse(path)
-            if version := await On(self._saver, partial(_write, status, path, over)):
+            over = own if own and own.path == path.resolve() else FileStamp(path)
+            if version := await OnThread(self._saver, partial(_write, status, path, over)):
                 self._written = version
                 saved = partial(LectureModel.saved, status=status, version=version)
-                await On(self._engine, self._lecture.bound(saved))
+                await OnThread(self._engine, self._lecture.bound(saved))
                 self.used.emit(path)
                 self.told.emit(f"Saved {path.name}.")
                 return True
@@ -191,7 +191,7 @@ class LectureFiles(QObject):
         return False
 
     async def _recover_newest(self, asked: bool) -> None:
-        orphans = await On(self._saver, Copy.orphans)
+        orphans = await OnThread(self._saver, Copy.orphans)
         for copy in orphans:
             if await self._recover(copy):
                 await self._mention_orphans()
@@ -203,18 +203,18 @@ class LectureFiles(QObject):
             self.told.emit("There is no unsaved work to recover.")
 
     async def _recover(self, copy: Copy) -> bool:
-        """The copy stays on disk until this window has one of its own."""
+        """Open a recovery copy, which stays on disk until this window has one of its own."""
         if not copy.claim():
             where = copy.holder or "another computer"
             question = f"Lectern on {where} has unsaved work, and may still be running."
             if choose(self._parent, question, "Open a copy") != "Open a copy":
                 return False
         try:
-            base = await On(self._saver, partial(base_of, copy.path))
+            base = await OnThread(self._saver, partial(base_of, copy.path))
             if not await self._open(partial(_read_copy, copy)):
                 return False
             status = self._lecture.status
-            await On(self._saver, partial(self._copy.keep, _as_opened(status)))
+            await OnThread(self._saver, partial(self._copy.keep, _as_opened(status)))
             copy.drop()
         finally:
             copy.release()
@@ -225,12 +225,12 @@ class LectureFiles(QObject):
         return True
 
     async def _mention_orphans(self) -> None:
-        if await On(self._saver, Copy.orphans):
+        if await OnThread(self._saver, Copy.orphans):
             self.told.emit("A crash left other unsaved work. File → Recover unsaved work opens it.")
 
-    def _ask_model(self, command: Callable[[LectureModel], T]) -> On[T]:
+    def _ask_model(self, command: Callable[[LectureModel], T]) -> OnThread[T]:
         commit_typing()
-        return On(self._engine, self._lecture.bound(command))
+        return OnThread(self._engine, self._lecture.bound(command))
 
     def _ask_for_path(self, status: Status) -> Path | None:
         return ask_to_save(self._parent, "Save lecture", status.name + SUFFIX)
@@ -251,7 +251,7 @@ def _as_opened(status: Status) -> Opened:
     return Opened(status.scenes, status.version, True, status.manuscript, status.baseline)
 
 
-def _write(status: Status, path: Path, over: Version | Glimpse) -> Version | None:
+def _write(status: Status, path: Path, over: Version | FileStamp) -> Version | None:
     try:
         return write_lecture(status.scenes, path, over)
     except ChangedOnDisk:

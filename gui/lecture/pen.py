@@ -36,13 +36,13 @@ class Pen(QObject):
 
     @property
     def ink(self) -> Ink:
-        """What is on screen."""
+        """The ink on screen, with any stroke that is being drawn."""
         owner, step = self._place
         return on_step((*self._player.lecture.status.ink_of(owner), *self._wet), step)
 
     @property
     def all_ink(self) -> Ink:
-        """On any step of what is on screen."""
+        """The ink on every step of what is on screen."""
         return self._player.lecture.status.ink_of(self._place[0])
 
     def toggle(self, tool: str) -> None:
@@ -81,7 +81,7 @@ class Pen(QObject):
 
     @property
     def _place(self) -> tuple[object, int]:
-        """Whose the ink on screen is, a scene's or else a lesson's, and which step's."""
+        """The owner of the ink on screen, a scene or else a lesson, and the step."""
         status, frame = self._player.lecture.status, self._player.frame
         shown = status.still.step if status.still else frame.cursor if frame else 0
         step = BOARD if self.board else shown
@@ -95,7 +95,7 @@ class Pen(QObject):
         return scene and scene.identity, self._player.lab
 
     def _follow(self) -> None:
-        """Whoever goes to another scene or tab wants to see it."""
+        """Put the board away once the lecturer goes to another scene or tab."""
         if self.board and self._covered != self._board_of:
             self.put_down()
 

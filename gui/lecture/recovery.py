@@ -17,7 +17,7 @@ from lectern.gui.preferences import home
 
 
 class Copy:
-    """It is locked while its window lives, so one that can be locked has lost its window."""
+    """A recovery copy. Its window keeps it locked, so one that can be locked is from a crash."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}"
@@ -26,7 +26,7 @@ class Copy:
 
     @classmethod
     def orphans(cls) -> list["Copy"]:
-        """Those that no window on this computer has, the newest first."""
+        """The copies that no window on this computer has, the newest first."""
         found = []
         for path in (home() / "recovery").glob(f"*{SUFFIX}"):
             with suppress(OSError):  # its window has just dropped it
@@ -71,6 +71,6 @@ class Copy:
 
 
 def _this_computer() -> str:
-    """As Qt names it in a lock."""
+    """This computer's name, as Qt writes it in a lock."""
     windows = sys.platform == "win32"
     return os.environ.get("COMPUTERNAME", "") if windows else QSysInfo.machineHostName()

@@ -28,7 +28,7 @@ class SlideEditor(QFrame):
         self._open = False  # whenever the chosen scene is a slide
         self._in_private = True
         self._on_its_way, self._unsent = 0, False
-        self._spell = object()  # of typing, which is undone as one
+        self._undo_group = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
         self.text = described(_Text(), "Slide text", tip)
         self.text.setObjectName("source")
@@ -39,7 +39,7 @@ class SlideEditor(QFrame):
         self.setObjectName("editor")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.text.textChanged.connect(self._typed)
-        self.text.editingFinished.connect(self._end_spell)
+        self.text.editingFinished.connect(self._end_undo_group)
         self._lecture.changed.connect(self._follow)
         self.hide()
 
@@ -82,13 +82,13 @@ class SlideEditor(QFrame):
         self._unsent = False
         text, pictures = self.text.toPlainText(), tuple(self._pictures.values())
         caret = self.text.textCursor().blockNumber() + 1
-        change = self._scene.identity, text, pictures, caret, self._spell
+        change = self._scene.identity, text, pictures, caret, self._undo_group
         self._on_its_way += 1
         self._player.amend(lambda model: model.retype(*change), self._landed)
 
-    def _end_spell(self) -> None:
+    def _end_undo_group(self) -> None:
         self._send()
-        self._spell = object()
+        self._undo_group = object()
 
     def _landed(self, _: object) -> None:
         self._on_its_way -= 1
@@ -113,7 +113,7 @@ class SlideEditor(QFrame):
         if another or not self._on_its_way:
             self._pictures |= {picture.name: picture for picture in slide.pictures}
             if self.text.toPlainText() != slide.typed or another:
-                self._spell = object()
+                self._undo_group = object()
                 with QSignalBlocker(self.text):
                     self.text.setPlainText(slide.typed)
             problem = self._open and (problem_of(scene) or problem_beside(scene.side_words))

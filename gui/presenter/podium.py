@@ -45,10 +45,12 @@ class Preview(Surface):
 class Podium(QFrame):
     """A column beside the slide. Its `notes` go under the slide."""
 
-    def __init__(self, view: SlideView, clicker: Clicker, pen: Pen, hall: ClassScreen) -> None:
+    def __init__(
+        self, view: SlideView, clicker: Clicker, pen: Pen, class_screen: ClassScreen
+    ) -> None:
         super().__init__()
         self.setObjectName("scenes")
-        self._view, self._clicker, self._pen, self._hall = view, clicker, pen, hall
+        self._view, self._clicker, self._pen, self._class_screen = view, clicker, pen, class_screen
         self._player, self._began = view.player, 0.0
         self.preview, self.coming = Preview(), label(role="heading")
         self.clock, self.warning = label(role="clock"), label(role="warning", wrap=True)
@@ -74,7 +76,12 @@ class Podium(QFrame):
         self._second = QTimer(self, interval=500)
         self._second.timeout.connect(self._tick)
         self._pause = delay(self, 25, self._look_ahead)  # no pause comes while a run plays
-        for changed in (clicker.changed, self._player.playing_changed, hall.changed, pen.changed):
+        for changed in (
+            clicker.changed,
+            self._player.playing_changed,
+            class_screen.changed,
+            pen.changed,
+        ):
             changed.connect(self._follow)
         self._player.framed.connect(self._framed)
         view.reshaped.connect(self._follow)
@@ -103,7 +110,7 @@ class Podium(QFrame):
     def _follow(self) -> None:
         if self.isHidden():
             return
-        status, mirror = self._player.lecture.status, self._hall.mirror
+        status, mirror = self._player.lecture.status, self._class_screen.mirror
         notes = status.scene.all_notes if status.scene else ""
         slide = status.scene and status.scene.content
         notes = formulas_in_letters(notes, slide.macros if isinstance(slide, TextSlide) else "")
@@ -134,9 +141,11 @@ class Podium(QFrame):
             )
         elif not player.playing:
             coming = player.lecture.bound(lambda model: model.coming(asks_first))
-            player.engine.spare(coming, self._show)
+            player.engine.when_idle(coming, self._show)
 
     def _show(self, page: Page | None) -> None:
         self.preview.coming, self.preview.theme = page, self._view.theme
-        self.preview.fix_page(inked_size(page) if page and page.ink else self._hall.natural_page)
+        self.preview.fix_page(
+            inked_size(page) if page and page.ink else self._class_screen.natural_page
+        )
         self.preview.refresh()

@@ -38,9 +38,9 @@ class Screens(QObject):
         mirrored = len(every) - len(apart) > 1  # then the class may see whatever the laptop shows
         if preferred == ALONE or mirrored or not apart:
             return laptop, None
-        hall = named if named in apart else apart[-1]
-        assert hall
-        return (hall, laptop) if self.swapped else (laptop, hall)
+        class_screen = named if named in apart else apart[-1]
+        assert class_screen
+        return (class_screen, laptop) if self.swapped else (laptop, class_screen)
 
     def _added(self, screen: QScreen) -> None:
         screen.geometryChanged.connect(self._unsettled)

@@ -30,12 +30,12 @@ class Presentation(QObject):
         super().__init__(view)
         self._view, self._clicker, self._cover, self._banner = view, clicker, cover, banner
         self._player, self._preferences = view.player, wishes
-        self.pen, self.hall, self.screens = Pen(view), ClassScreen(view), Screens(self)
-        self.podium = Podium(view, clicker, self.pen, self.hall)
+        self.pen, self.class_screen, self.screens = Pen(view), ClassScreen(view), Screens(self)
+        self.podium = Podium(view, clicker, self.pen, self.class_screen)
         self._awake, self._rehearsing = Awake(), False
         self._idle = delay(self, IDLE_MS, self._hide_pointer)
         self.screens.changed.connect(self._rearrange)
-        self.hall.closed.connect(self.leave)
+        self.class_screen.closed.connect(self.leave)
         view.installEventFilter(self)
 
     @property
@@ -45,7 +45,7 @@ class Presentation(QObject):
     @property
     def apart(self) -> bool:
         """Whether the class has a window of its own."""
-        return self.hall.isVisible()
+        return self.class_screen.isVisible()
 
     @property
     def public(self) -> bool:
@@ -55,8 +55,8 @@ class Presentation(QObject):
     def press(self, command: Callable[[], object]) -> None:
         """A press moves on from any message. One that uncovers the slide does no more."""
         self._banner.hide()
-        if self.hall.mirror.blank:
-            self.hall.set(blank=False)
+        if self.class_screen.mirror.blank:
+            self.class_screen.set(blank=False)
         elif not (self._cover.lift() or (self.pen.board and self.pen.put_down())):
             command()
 
@@ -91,13 +91,13 @@ class Presentation(QObject):
     def toggle_blank(self) -> None:
         if self.apart:
             self._player.pause()
-            self.hall.set(blank=not self.hall.mirror.blank)
+            self.class_screen.set(blank=not self.class_screen.mirror.blank)
         else:
             self._cover.toggle()
 
     def toggle_freeze(self) -> None:
         """With the projector unplugged, it can only let go."""
-        self.hall.set(frozen=self.apart and not self.hall.mirror.frozen)
+        self.class_screen.set(frozen=self.apart and not self.class_screen.mirror.frozen)
         if self._cover.showing_picture:
             self._cover.lift()
 
@@ -118,8 +118,8 @@ class Presentation(QObject):
 
     def shut(self) -> None:
         self._awake.set(False)
-        self.hall.hide()
-        self.hall.deleteLater()
+        self.class_screen.hide()
+        self.class_screen.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseMove and self.active:
@@ -147,37 +147,37 @@ class Presentation(QObject):
     def _arrange(self) -> None:
         """With one screen left, that may be the class's, so it shows no notes."""
         own: QScreen | None = None
-        hall = self.hall
+        class_screen = self.class_screen
         self.podium.set_open(False)  # first, so that no note is on a screen that changes hands
-        hall.magnification = self._preferences.magnification
+        class_screen.magnification = self._preferences.magnification
         if not self.active:
-            hall.hide()
-            hall.set(blank=False, frozen=False)
+            class_screen.hide()
+            class_screen.set(blank=False, frozen=False)
         elif self._rehearsing:
-            hall.resize(self._view.screen().size() * 0.45)
-            hall.showNormal()
+            class_screen.resize(self._view.screen().size() * 0.45)
+            class_screen.showNormal()
         else:
             own, theirs = self.screens.pair(self._preferences.screen)
             if theirs:
-                self._show_hall(theirs)
+                self._show_class_screen(theirs)
             elif self.apart:
-                self._lose_hall()
-        hall.lead()
+                self._lose_class_screen()
+        class_screen.lead()
         self._banner.set_public(self.public)
         self.arranged.emit(own)
         self.podium.set_open(self.apart)
         self._view.setFocus()
 
-    def _show_hall(self, screen: QScreen) -> None:
+    def _show_class_screen(self, screen: QScreen) -> None:
         if self._cover.black:
-            self.hall.set(blank=True)
+            self.class_screen.set(blank=True)
         self._cover.lift()
-        fill(self.hall, screen)
+        fill(self.class_screen, screen)
 
-    def _lose_hall(self) -> None:
+    def _lose_class_screen(self) -> None:
         """What was hidden stays so on the screen that is left, and a freeze awaits the other."""
-        mirror = self.hall.mirror
+        mirror = self.class_screen.mirror
         if mirror.blank or mirror.frozen:
             self._cover.lower_with(picture=None if mirror.blank else mirror.grab())
-        self.hall.hide()
-        self.hall.set(blank=False)
+        self.class_screen.hide()
+        self.class_screen.set(blank=False)

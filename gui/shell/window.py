@@ -99,7 +99,7 @@ class Window(QMainWindow):
         self.engine.report(damage)
         self.keys = Keys(self.menus, self.clicker)
         self.keys.hear(self, has_menus=True)
-        self.keys.hear(self.presentation.hall, has_menus=False)
+        self.keys.hear(self.presentation.class_screen, has_menus=False)
         self.view.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -185,7 +185,7 @@ class Window(QMainWindow):
         )
         Projector(self.view, self.player, self.clicker, self.presentation.pen)
         podium = self.presentation.podium
-        screens = self.presentation.hall.mirror, self.view
+        screens = self.presentation.class_screen.mirror, self.view
         PdfPageRenderer(self.renderer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
         centre = stack(box, podium.notes, self.scenes.editor, self.scenes.problems, gap=0)

@@ -87,7 +87,7 @@ def _two_screens(app):
 
     with patch.object(Mirror, "paintEvent", recorded):
         presentation.enter(rehearsing=True)
-        presentation.hall.setGeometry(app.window.geometry().translated(900, 0))
+        presentation.class_screen.setGeometry(app.window.geometry().translated(900, 0))
         app.spin(1)
         painted.clear()
         app.playing(3)

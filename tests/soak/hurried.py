@@ -105,7 +105,7 @@ class Soak:
         self.app, self.window, self.random = app, app.window, random.Random(seed)
         self.folder, self.files = folder, sample_files(folder)
         self.faults, self.trail = [], []
-        self.hall = self.window.presentation.hall
+        self.class_screen = self.window.presentation.class_screen
         self.actions = {
             self.key: 30, self.control_key: 5, self.click: 10, self.drag: 10, self.hover: 8,
             self.wheel: 3, self.button: 7, self.choice: 9, self.slide: 5, self.extreme: 5,
@@ -130,7 +130,9 @@ class Soak:
 
     def key(self, names=KEYS, held=PLAIN):
         name = self.random.choice(names)
-        window = self.random.choice([self.window, self.hall][: 1 + self.hall.isVisible()])
+        window = self.random.choice(
+            [self.window, self.class_screen][: 1 + self.class_screen.isVisible()]
+        )
         QTest.keyClick(window.windowHandle(), getattr(Qt.Key, f"Key_{name}"), held)
         return name
 
@@ -235,9 +237,9 @@ class Soak:
 
     def freeze(self):
         """Whatever the lecturer then does, the class sees the same."""
-        if self.hall.isVisible() and not self.hall.mirror.blank:
+        if self.class_screen.isVisible() and not self.class_screen.mirror.blank:
             self._rest()
-            self.hall.set(frozen=True)
+            self.class_screen.set(frozen=True)
             before = self._seen()
             for action in self.random.choices(
                 [self.drag, self.wheel, self.choice, self.slide], k=3
@@ -245,10 +247,10 @@ class Soak:
                 self.key(["PageDown", "BracketRight", "BracketLeft", "W", "L", "V"])
                 action()
                 self._catch_up()
-            mirror = self.hall.mirror
+            mirror = self.class_screen.mirror
             if mirror.frozen and not mirror.blank and abs(self._seen() - before).max() > ROUNDING:
                 self._fault("a frozen screen changed")
-            self.hall.set(frozen=False)
+            self.class_screen.set(frozen=False)
 
     def students_copy(self):
         self.window.handouts.copy_for_students()
@@ -305,7 +307,7 @@ class Soak:
         self.app.wait(caught_up, seconds=120)
 
     def _seen(self):
-        return as_array(self.hall.grab().toImage())
+        return as_array(self.class_screen.grab().toImage())
 
     def _rest(self):
         self.window.player.pause()
@@ -314,12 +316,12 @@ class Soak:
         self.app.view.repaint()
 
     def _check_privacy(self):
-        window, mirror = self.window, self.hall.mirror
+        window, mirror = self.window, self.class_screen.mirror
         notes = window.scenes.notes, window.presentation.podium.notes
-        shared = window.presentation.active and not self.hall.isVisible()
+        shared = window.presentation.active and not self.class_screen.isVisible()
         if shared and any(each.isVisible() for each in notes):
             self._fault("notes on the only screen")
-        if self.hall.isVisible():
+        if self.class_screen.isVisible():
             seen, still = self._seen(), window.lecture.status.still
             if mirror.blank and seen.any():
                 self._fault("a blank screen shows something")

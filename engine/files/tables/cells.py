@@ -61,6 +61,6 @@ def read_number(text: str) -> Number | None:
     return Number(value, mark if fraction else "", group)
 
 
-def spell(value: float) -> str:
+def as_class_name(value: float) -> str:
     """A number as the name of a class."""
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)

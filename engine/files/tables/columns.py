@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...text.numbers import count
 from ..refusals import Refusal, quoted
-from .cells import MISSING, clean, is_gap, read_number, spell
+from .cells import MISSING, as_class_name, clean, is_gap, read_number
 from .table import Column
 
 # Text more varied than this is no label, and keeping all of it would cost memory.
@@ -124,7 +124,7 @@ class ColumnBuilder:
             if is_class
             else f"NA is read as no label, in {rows}. If it is a class, give it another name."
         )
-        names = *map(spell, numbers.tolist()), *words
+        names = *map(as_class_name, numbers.tolist()), *words
         return Column(self.name, indices, names, doubt=doubt if rows else "")
 
     def _groups_thousands(self, mark: str, table_decimals: set[str], separator: str) -> bool:

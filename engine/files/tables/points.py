@@ -11,7 +11,7 @@ from ...arrays import Bools
 from ...errors import LecternError
 from ...text.numbers import count
 from ..refusals import listed, quoted
-from .cells import clean, read_number, spell
+from .cells import as_class_name, clean, read_number
 from .guess import guess_features, guess_label
 from .layout import NO_LABEL
 from .profile import profiles
@@ -148,12 +148,12 @@ def _labelled(points: Points, column: Column, kept: Bools, minus_one: str, wild:
             f"The column {quoted(column.name)} has more than {MOST_CLASSES} different values. "
             "For the label, choose a column of classes, or none."
         )
-    names = [column.levels[int(v)] if column.levels else spell(v) for v in present.tolist()]
+    names = [column.levels[int(v)] if column.levels else as_class_name(v) for v in present.tolist()]
     counted = Counter(dict(zip(names, sizes.tolist(), strict=True)))
     slips, notices = _slips(counted)
     notices[3:] = filter(None, [column.doubt])
     codes = find_codes(present) if wild == "auto" and not column.levels else np.empty(0)
-    blanks = {name: counted.pop(name) for name in map(spell, codes.tolist())}
+    blanks = {name: counted.pop(name) for name in map(as_class_name, codes.tolist())}
     reading = minus_one if "-1" in counted else ""
     if reading == "auto":
         reading = "unlabelled" if _marks_unlabelled(counted) else "class"

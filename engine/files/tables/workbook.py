@@ -17,7 +17,7 @@ from python_calamine import (
 
 from ...progress import checkpoint
 from ..refusals import OFFICE, ZIP, Refusal, check_bytes, quoted, unreadable
-from .cells import spell
+from .cells import as_class_name
 from .sheet import MOST_CELLS, READING, Row, Sheet, check_size
 
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
@@ -93,6 +93,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
 def _cell(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
-    digits = spell(value)
+    digits = as_class_name(value)
     # A stored 1.234 is not in doubt, as the same text would be.
     return digits + "0" if digits[-4:-3] == "." else digits

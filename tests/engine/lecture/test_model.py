@@ -9,7 +9,7 @@ import pytest
 from lectern.engine.assets import ASSETS
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture import history, rehearsal
+from lectern.engine.lecture import history, scene_cache
 from lectern.engine.lecture.file import Opened, Version
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Unreadable
@@ -161,7 +161,7 @@ def test_the_status_says_how_the_screen_differs(model):
     seen = []
     for intent in ({"doubled": True}, {"rate": 2}, OpenLesson("pair")):
         model.work(lambda tab, intent=intent: tab.apply(intent))
-        seen.append((model.status.screen, model.status.loose))
+        seen.append((model.status.screen, model.status.has_unsaved_edits))
     assert seen == [(Screen.VIEWED, False), (Screen.CHANGED, True), (Screen.ELSEWHERE, False)]
 
 
@@ -169,12 +169,12 @@ def test_changes_left_in_another_tab_are_brought_forward_and_asked_about_once(mo
     add(model, "a")
     change(model, rate=2)
     add(model, "b", lab="em")
-    assert model.status.loose
-    assert (model.show_loose().live.settings.rate, model.status.index) == (2, 0)
-    model.excuse()
-    assert not model.status.loose
+    assert model.status.has_unsaved_edits
+    assert (model.show_unsaved_edits().live.settings.rate, model.status.index) == (2, 0)
+    model.ignore_unsaved_edits()
+    assert not model.status.has_unsaved_edits
     change(model, rate=3)
-    assert model.status.loose
+    assert model.status.has_unsaved_edits
 
 
 def test_changes_that_a_click_on_a_scene_replaces_can_be_brought_back(model):
@@ -218,11 +218,11 @@ def test_a_scene_that_cannot_be_shown_gives_its_reason_and_the_next_works(model)
 def test_only_the_scenes_beside_the_clicker_are_rebuilt_and_they_are_ready(model, monkeypatch):
     for number in range(30):
         add(model, "", origin=number)
-    rebuilt, rebuild = [], rehearsal.rebuild
-    monkeypatch.setattr(rehearsal, "rebuild", lambda each: rebuilt.append(each) or rebuild(each))
+    rebuilt, rebuild = [], scene_cache.rebuild
+    monkeypatch.setattr(scene_cache, "rebuild", lambda each: rebuilt.append(each) or rebuild(each))
     model.open(Opened(model.status.scenes), model.status)
     model.go(10)
-    model.anticipate()
+    model.prefetch()
     steps = Walk.steps_taken
     assert model.go(11, to_end=True).live.state.x == 15
     assert model.go(9, to_end=True).live.state.x == 13

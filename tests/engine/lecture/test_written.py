@@ -22,9 +22,9 @@ from lectern.engine.lecture.file import (
 )
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.pictures import pixels_of
-from lectern.engine.lecture.rehearsal import Rehearsals
 from lectern.engine.lecture.requests import report
 from lectern.engine.lecture.scene import Scene
+from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.lecture.slide import TextSlide, retyped
 from tests import ROOT
 from tests.engine.lecture.pdfs import write_pdf
@@ -109,7 +109,7 @@ def test_every_lesson_can_be_written_and_none_is_run_to_open(written, monkeypatc
         patch.delattr(Timeline, "begin")
         scenes = written(text).scenes
     for scene, lesson in zip(scenes, lessons, strict=True):
-        stage = Rehearsals().stage(scene.recording)
+        stage = SceneCache().stage(scene.recording)
         assert (stage.lesson, stage.cursor) == (lesson, lesson.opens_at)
 
 
@@ -117,13 +117,13 @@ def test_versus_is_on_the_left_and_is_saved(written, folder):
     scenes = written(demo("enlarged = 1", "[set]", "rate = 0.5", "[versus]", "rate = 2")).scenes
     write_lecture(scenes, folder / "talk.lectern")
     for (scene,) in (scenes, read_lecture(folder / "talk.lectern").scenes):
-        stage = Rehearsals().stage(scene.recording)
+        stage = SceneCache().stage(scene.recording)
         assert [stage.settings_of(run).rate for run in stage.runs] == [2, 0.5]
         assert stage.pinned and scene.enlarged == 1
 
 
 def test_a_demo_that_opens_past_its_end_shows_its_end(written):
-    (page,) = Pages(written(demo("at = 5000", lab="fisher")).scenes, Rehearsals()).all(6, 100)
+    (page,) = Pages(written(demo("at = 5000", lab="fisher")).scenes, SceneCache()).all(6, 100)
     assert page.frame.finished
 
 
@@ -196,7 +196,7 @@ def test_a_recovery_copy_runs_no_demo_and_brings_each_back(written, monkeypatch)
         write_to(copy := io.BytesIO(), scenes)
     recovered = read_from(copy, "copy")
     assert batch.as_json({"": report(recovered)}) == batch.as_json({"": report(scenes)})
-    stage = Rehearsals().stage(recovered[-1].recording)
+    stage = SceneCache().stage(recovered[-1].recording)
     assert [stage.settings_of(run).rate for run in stage.runs] == [2, 0.3]
 
 
@@ -221,7 +221,7 @@ def test_weights_come_from_a_file_which_cannot_name_another(written, folder):
     for path in (folder / "w.json", folder.parent / "w.json"):
         path.write_text(json.dumps(saved))
     text = demo('lesson = "sandbox"', "[set]", 'weights = "w.json"')
-    assert Rehearsals().stage(written(text).scenes[0].recording).settings.weights == (1, 2, 3)
+    assert SceneCache().stage(written(text).scenes[0].recording).settings.weights == (1, 2, 3)
     (folder / "w.json").write_text(json.dumps(saved | {"weights": str(folder.parent / "w.json")}))
     with pytest.raises(LecternError, match="line 5: weights must be"):
         written(text)
@@ -269,4 +269,4 @@ def test_slides_saved_in_format_2_open_for_ever():
     assert (cover.title, cover.content.contents.heading.level) == ("Mixtures", 1)
     assert (slide.title, slide.notes, slide.content.end) == ("The mean μ₁", "Ask first.", 1)
     assert pixels_of(slide.content.picture("square.png"))[0, 0].tolist() == [0, 114, 178]
-    assert Rehearsals().stage(run.recording).cursor == 2
+    assert SceneCache().stage(run.recording).cursor == 2

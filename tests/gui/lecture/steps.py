@@ -41,7 +41,7 @@ def place(app):
 
 
 def class_sees(app):
-    hall = app.window.presentation.hall
+    class_screen = app.window.presentation.class_screen
     app.settle()
-    app.wait(lambda: not hall.mirror._due.isActive())
-    return hall.grab().toImage()
+    app.wait(lambda: not class_screen.mirror._due.isActive())
+    return class_screen.grab().toImage()

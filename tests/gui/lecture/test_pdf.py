@@ -52,7 +52,7 @@ def test_the_class_sees_a_page_pixel_for_pixel_and_only_the_lecturer_its_notes(a
     assert app.window.windowTitle() == "talk – Lectern"
     app.key("F5", modifier=CONTROL)
     app.settle()
-    mirror = app.window.presentation.hall.mirror
+    mirror = app.window.presentation.class_screen.mirror
     assert not has(as_array(class_sees(app)), (255, 0, 0))
     assert app.window.presentation.podium.notes.toPlainText() == SECRET
     for surface in (mirror, app.view):

@@ -69,6 +69,14 @@ def test_the_words_are_edited_in_the_window(app, talk):
     assert scene.still.as_shown().text.startswith("- Omega\n") and (app.pixels() != before).any()
 
 
+def test_a_figure_among_the_words_is_drawn(app, talk):
+    square = '<svg width="40" height="30"><rect width="40" height="30" fill="#AA3311"/></svg>'
+    talk.with_name("a.svg").write_text(square)
+    talk.write_text("![](a.svg)\n" + DEMO)
+    app.window.opener.open(talk)
+    app.wait(lambda: app.count("#AA3311") > 20_000, seconds=20)
+
+
 def test_the_words_are_saved_and_exported_pause_by_pause(prepared, talk, monkeypatch):
     monkeypatch.chdir(talk.parent)
     assert main(["export", "talk.md", "--out", "t.lectern"]) == 0

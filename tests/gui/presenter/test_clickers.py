@@ -27,7 +27,7 @@ def send(app, window, letter, repeated=False):
 def test_every_clicker_works_in_either_window_and_changes_no_setting(apart, forward, back):
     window = apart.window
     settings = apart.frame.stage.settings
-    for listening in (window, window.presentation.hall):
+    for listening in (window, window.presentation.class_screen):
         listening.activateWindow()
         window.sidebar.lessons.setFocus()
         apart.settle()
@@ -62,11 +62,11 @@ def test_a_digit_alone_still_enlarges_a_panel(lecture):
 
 
 def test_a_held_key_toggles_once(apart):
-    hall = apart.window.presentation.hall
-    send(apart, hall, "B")
+    class_screen = apart.window.presentation.class_screen
+    send(apart, class_screen, "B")
     for _ in range(3):
-        send(apart, hall, "B", repeated=True)
-        assert hall.mirror.blank
+        send(apart, class_screen, "B", repeated=True)
+        assert class_screen.mirror.blank
     toggles = [a for a in apart.window.menus.actions if a.shortcuts() and a.autoRepeat()]
     assert {action.text() for action in toggles} == {"Next", "Back", "Undo", "Redo"}
 

@@ -18,7 +18,7 @@ def test_the_lecturer_sees_the_notes_and_the_class_sees_the_same_with_any_notes(
     presentation = apart.window.presentation
     assert presentation.podium.notes.isVisible()
     assert presentation.podium.notes.toPlainText() == f"{SECRET} em"
-    assert presentation.hall.findChildren(QWidget) == [presentation.hall.mirror]
+    assert presentation.class_screen.findChildren(QWidget) == [presentation.class_screen.mirror]
     seen = class_sees(apart)
     apart.key("Escape")
     note(apart, r"Something else: $\theta_1$")
@@ -126,7 +126,7 @@ def test_the_class_sees_the_ink(apart, key):
 
 
 def test_closing_the_classs_window_returns_to_the_editor(apart):
-    apart.window.presentation.hall.close()
+    apart.window.presentation.class_screen.close()
     apart.settle()
     assert not apart.window.presentation.active
     assert apart.window.scenes.isVisible()

@@ -119,10 +119,10 @@ def test_a_clicker_gets_past_a_mistake_that_the_class_never_sees(app, tmp_path):
     app.menu("Lecture", "Present in two windows")
     for _ in range(2):
         app.menu("Run", "Next")
-    hall = app.window.presentation.hall
-    before = hall.grab().toImage()
+    class_screen = app.window.presentation.class_screen
+    before = class_screen.grab().toImage()
     app.menu("Run", "Next")
-    assert "secret" in app.message and hall.grab().toImage() == before
+    assert "secret" in app.message and class_screen.grab().toImage() == before
     app.menu("Run", "Next")
     assert app.frame.stage.lab.name == "em"
 
@@ -191,7 +191,7 @@ def test_a_saved_scene_plays_without_its_code_and_is_live_beside_it(app, lesson,
     student.settle()
     assert student.frame.cursor == 4 and not student.window.lecture.status.unsaved
     student.drag(student.grips()[0], student.grips()[0] + QPointF(60, 0))
-    assert student.window.lecture.status.loose
+    assert student.window.lecture.status.has_unsaved_edits
 
 
 def test_the_windows_exports_do_not_run_the_code_again(app, tmp_path, answers, monkeypatch):

@@ -118,7 +118,7 @@ def test_on_a_pause_every_part_shows_the_same_step(app, straining):
 
 
 def test_a_frozen_screen_shows_one_step(app, straining):
-    app.window.presentation.hall.set(frozen=True)
+    app.window.presentation.class_screen.set(frozen=True)
     assert set(steps_shown(app)) == {app.view.frame.cursor}
 
 

@@ -14,7 +14,7 @@ from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.reader import read_table
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import settings_of
-from lectern.engine.lecture.rehearsal import Rehearsals
+from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.network.lessons import LAB
 from lectern.engine.network.maths.handwriting import as_image
 from lectern.engine.network.maths.lbfgs import centring
@@ -231,4 +231,4 @@ def test_the_preconditioner_is_a_step_taken_with_centred_inputs():
 )
 def test_a_picture_is_of_the_empty_pad_only_if_that_step_is_asked_for(drawing, step, view):
     scene = scene_of(stage_of("network", "digits", 0, epochs=1, drawing=drawing), 6)
-    assert Pages((scene,), Rehearsals(), step).last().frame.live.state.phase == view
+    assert Pages((scene,), SceneCache(), step).last().frame.live.state.phase == view

@@ -1,4 +1,4 @@
-"""Scenes made ready to show. Only the few around the clicker are kept so."""
+"""A cache of the stages of the few demos around the clicker, so that they show at once."""
 
 from collections import OrderedDict
 
@@ -11,20 +11,20 @@ from .scene import Recording, Scene
 KEPT = 4
 
 
-class Rehearsals:
+class SceneCache:
     def __init__(self) -> None:
         self._ready: OrderedDict[object, Stage | str] = OrderedDict()
 
     def stage(self, recording: Recording) -> Stage:
-        """As the scene opens, and for looking only. The error says why it cannot be rebuilt."""
+        """The shared stage at which a demo opens. Raises the reason, if it cannot be rebuilt."""
         ready = self._ready.get(_key(recording)) or _ready(recording)
         self.keep(recording, ready)
         if isinstance(ready, str):
             raise LecternError(ready)
         return ready
 
-    def rehearse(self, scene: Scene) -> None:
-        """Compute its steps, so that the lecture does not wait for them."""
+    def prepare(self, scene: Scene) -> None:
+        """Compute a scene's steps or unpack its pictures, before the clicker gets there."""
         if scene.side_words:
             scene.side_words.slide.prepare()
         if isinstance(scene.content, Recording):

@@ -1,4 +1,4 @@
-"""Work of several parts, such as to save and then close, done one errand at a time."""
+"""Work of several parts, such as to save and then close, done one task at a time."""
 
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator
@@ -9,12 +9,12 @@ from lectern.engine.errors import LecternError, explain
 from lectern.gui.engine_link import EngineLink
 
 T = TypeVar("T")
-Errand = Coroutine[Any, Any, object]
+Task = Coroutine[Any, Any, object]
 
 
 @dataclass(frozen=True)
-class On(Generic[T]):
-    """`await On(link, work)` gives the result from that thread, while the window goes on.
+class OnThread(Generic[T]):
+    """`await OnThread(link, work)` gives the result from that thread, while the window goes on.
 
     It raises LecternError if the work fails, and with no message if it is cancelled.
     """
@@ -22,21 +22,23 @@ class On(Generic[T]):
     link: EngineLink
     work: Callable[[], T]
 
-    def __await__(self) -> Generator["On[T]", T, T]:
+    def __await__(self) -> Generator["OnThread[T]", T, T]:
         return (yield self)
 
 
-class Errands:
+class TaskQueue:
+    """Runs coroutines one after another. Each awaits only `OnThread`."""
+
     def __init__(self, report: Callable[[str], object]) -> None:
         self._report = report
-        self._queue: deque[Errand] = deque()
+        self._queue: deque[Task] = deque()
 
     @property
     def busy(self) -> bool:
         return bool(self._queue)
 
-    def add(self, errand: Errand) -> None:
-        self._queue.append(errand)
+    def add(self, task: Task) -> None:
+        self._queue.append(task)
         if len(self._queue) == 1:
             self._go_on(None)
 
