@@ -49,7 +49,7 @@ class NaturalState(State):
 
 class Natural(Climb[NaturalState]):
     title = "Natural gradient"
-    point = "Among small steps of equal KL, the natural gradient's gains the most likelihood."
+    point = "Among small steps of equal KL, the natural one gains the most likelihood."
 
     family = family_setting(PLANAR, "beta")
     rule = setting(

@@ -216,7 +216,7 @@ def _(seen):
     assert all(map(reads, printed, (spent(seen, name) for name in ("natural", "plain"))))
 
 
-@facts.true_when("Among small steps of equal KL, the natural gradient's gains the most likelihood.")
+@facts.true_when("Among small steps of equal KL, the natural one gains the most likelihood.")
 def _(seen):
     g, fisher, natural = slope(seen)
     if textbook.is_singular(fisher) or g @ natural < 1e-6:
