@@ -183,6 +183,7 @@ def _lecture(options: Namespace) -> Scenes:
     from lectern.engine.lecture.file import read_from, read_lecture
     from lectern.engine.lecture.pdf.page import checked_layout
     from lectern.engine.lecture.questions import Answers, answering
+    from lectern.engine.lecture.slide import TextSlide
 
     settings = {key.lower(): each for key, each in options.set}
     notes = checked_layout(settings.pop("notes")) if "notes" in settings else None
@@ -202,6 +203,9 @@ def _lecture(options: Namespace) -> Scenes:
     _protect(options, named, opened.scenes)
     for problem in opened.manuscript.problems if opened.manuscript else ():
         print(problem, file=sys.stderr)
+    for number, scene in enumerate(opened.scenes, 1):
+        if isinstance(scene.still, TextSlide) and scene.still.mistake:
+            print(f"Scene {number}, {scene.name}: {scene.still.mistake}", file=sys.stderr)
     return opened.scenes
 
 

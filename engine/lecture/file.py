@@ -211,10 +211,9 @@ def without_notes(scenes: Scenes) -> Scenes:
 
 
 def _as_shown(scene: Scene) -> Scene:
-    shown = (
-        scene.with_still(scene.still.as_shown()) if isinstance(scene.still, TextSlide) else scene
-    )
-    return replace(shown, notes="")
+    if isinstance(slide := scene.still, TextSlide):
+        scene = scene.with_still(slide.as_shown(scene.title if slide is scene.content else ""))
+    return replace(scene, notes="")
 
 
 def for_students(scenes: Scenes) -> Scenes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..errors import LecternError
-from ..text.markdown.blocks import plain
+from ..text.markdown.blocks import Span, plain
 from ..text.markdown.elements import MOST_LETTERS, TOO_LONG, Mistake
 from ..text.markdown.reader import Contents, Context, Problem, read
 from ..text.markdown.scanner import scan
@@ -92,9 +92,12 @@ class TextSlide(Still):
         shown = as_markdown(self.contents, {name: name for name in self.contents.images})
         return not {*re.findall(r"\w+", self.typed)} <= {*re.findall(r"\w+", shown), "incremental"}
 
-    def as_shown(self) -> "TextSlide":
-        """Written afresh from what the class sees, with no macro and no file's name."""
+    def as_shown(self, title: str = "") -> "TextSlide":
+        """Written afresh from what the class sees, with no macro and no file's name. A scene's
+        own title is drawn in place of the heading."""
         contents = self.contents
+        if contents.heading and title not in ("", self.name):
+            contents = contents._replace(heading=replace(contents.heading, spans=(Span(title),)))
         shown = [picture for name in contents.images if (picture := self.picture(name))]
         names = {each.name: f"image-{number}" for number, each in enumerate(shown, 1)}
         text = as_markdown(contents, names, lambda tex, big: shown_tex(tex, big, contents.macros))

@@ -8,9 +8,16 @@ import pytest
 from PIL import Image
 
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.file import for_students, read_from, read_lecture, write_to
+from lectern.engine.lecture.file import (
+    for_students,
+    read_from,
+    read_lecture,
+    write_lecture,
+    write_to,
+)
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide, retyped
+from lectern.main import main
 
 NOTES = [
     "<!-- SECRET -->",
@@ -218,3 +225,14 @@ def test_the_students_copy_names_no_file(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "SECRET.png")
     assert "SECRET" not in students_copy(scenes := written(tmp_path, "![](SECRET.png)"))
     assert len(for_students(scenes)[0].content.pictures) == 1
+
+
+def test_a_heading_that_the_scenes_title_replaces_is_not_handed_out():
+    copy = students_copy((Scene(TextSlide("## SECRET\n\nShown."), title="A question"),))
+    assert "SECRET" not in copy and "## A question" in copy
+
+
+def test_the_command_line_names_a_saved_slide_that_shows_less_than_its_text(tmp_path, capsys):
+    write_lecture(saved_in_format_2(tmp_path, "## A\n<!-- SECRET"), tmp_path / "old.lectern")
+    assert main(["run", str(tmp_path / "old.lectern")]) == 0
+    assert capsys.readouterr().err.startswith("Scene 1, A: Line 2: ")
