@@ -177,7 +177,8 @@ class Plot(Pen):
             self.box((at - width / 2, at + width / 2), (foot, height), colour)
             if decimals is not None:
                 words, top = number(height, decimals), max(height, foot)
-                self.text(at, top, words, align="centre", shift=(0, -16), room=width * 1.2)
+                room = width * 1.25  # a number that was cut short would mislead
+                self.text(at, top, words, align="centre", shift=(0, -16), room=room, optional=True)
 
     def contours(
         self, field: Field, levels: int | Sequence[float] = 9, colour: str = "rule"

@@ -95,9 +95,15 @@ class Axes:
         return across, self._bottom - self._y.shares(y) * (self._bottom - self._top)
 
     def point(self, x: float, y: float) -> QPointF:
-        across = self._left + self._x.share(x) * (self._right - self._left)
-        down = self._bottom - self._y.share(y) * (self._bottom - self._top)
-        return QPointF(min(max(across, -1e6), 1e6), min(max(down, -1e6), 1e6))
+        return QPointF(*self._placed(x, y))
+
+    def shown_at(self, x: float, y: float, shift: Point = (0, 0)) -> QPointF | None:
+        """Where a point is, moved by so many pixels; or None if it is out of view."""
+        across, down = self._placed(x, y)
+        inside = self._left - 1 <= across <= self._right + 1
+        inside = inside and self._top - 1 <= down <= self._bottom + 1
+        shown = inside or not (self.clips or math.isnan(across + down))
+        return QPointF(across + shift[0], down + shift[1]) if shown else None
 
     def data(self, at: QPointF, *, inside: bool = True) -> Point:
         """The data coordinates under a pointer, by default held within the plot."""
@@ -107,13 +113,7 @@ class Axes:
         return self._x.value(across), self._y.value(up)
 
     def shows(self, x: float, y: float) -> bool:
-        at = self.point(x, y)
-        if not self.clips:
-            return not math.isnan(at.x() + at.y())
-        return (
-            self._left - 1 <= at.x() <= self._right + 1
-            and self._top - 1 <= at.y() <= self._bottom + 1
-        )
+        return self.shown_at(x, y) is not None
 
     def nearest(self, at: QPointF, x: ArrayLike, y: ArrayLike, reach: float = 22) -> int | None:
         """Which of these points is under the pointer, if any."""
@@ -208,6 +208,13 @@ class Axes:
         self._labels.append(box)
         plate, y = self.canvas.theme.card, box.center().y()
         self.canvas.text(left, y, words, colour, size, bold=True, room=width, plate=plate)
+
+    def _placed(self, x: float, y: float) -> Point:
+        across = self._left + self._x.share(x) * (self._right - self._left)
+        down = self._bottom - self._y.share(y) * (self._bottom - self._top)
+        if abs(across) + abs(down) < 1e6:
+            return across, down
+        return min(max(across, -1e6), 1e6), min(max(down, -1e6), 1e6)
 
     def _clipped(self, area: QRectF) -> AbstractContextManager[None]:
         return self.canvas.clipped(area) if self.clips else nullcontext()

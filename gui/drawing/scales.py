@@ -53,9 +53,9 @@ class Scale(NamedTuple):
         return (near - self.low) / self.span
 
     def share(self, value: float) -> float:
-        """The same of one value, many times more quickly."""
+        """The same of one value, many times more quickly, and without limit."""
         placed = math.log10(max(value, 1e-300)) if self.log else float(value)
-        return min(max((placed - self.low) / self.span, -FURTHEST), FURTHEST)
+        return (placed - self.low) / (self.high - self.low)
 
     def value(self, share: float) -> float:
         value = self.low + share * self.span

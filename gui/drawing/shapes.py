@@ -159,11 +159,12 @@ def _glided(axes: Axes, shape: Moving) -> Floats:
 
 def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
     canvas, colour = axes.canvas, axes.canvas.theme.colour
-    match shape:
+    match shape:  # the commonest first
+        case shapes.Text():
+            _draw_text(axes, shape, *xy.ravel().tolist())
         case shapes.Markers(_, _, fill, edge, size, outline, width, shift):
             for x, y in xy.T.tolist():
-                if axes.shows(x, y):
-                    at = axes.point(x, y) + QPointF(*shift)
+                if (at := axes.shown_at(x, y, shift)) is not None:
                     canvas.marker(at, colour(fill), colour(edge), size, outline, width)
         case shapes.Line(_, _, ink, width, dashed, alpha):
             axes.line(xy[0], xy[1], colour(ink), width, dashed=dashed, alpha=alpha)
@@ -177,15 +178,13 @@ def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
                 at = axes.point(*xy[:, 0])
                 area = QRectF(at, at).adjusted(-size, -size, size, size)
                 canvas.group(area, _draw_pie, at, shares, inks, size)
-        case shapes.Text():
-            _draw_text(axes, shape, *xy[:, 0].tolist())
         case shapes.Label(_, _, words, ink, size, align, shift):
             axes.label(xy[0, 0], xy[1, 0], words, colour(ink), align, shift=shift, size=size)
         case shapes.Box(_, _, fill, edge, width, radius, alpha, pad):
             box = box_of(axes, xy, pad)
             if axes.clips and not any(pad):
                 box &= axes.rect
-            if box.isValid() and (not any(pad) or axes.shows(*xy.mean(axis=1))):
+            if box.isValid() and (not (axes.clips and any(pad)) or axes.shows(*xy.mean(axis=1))):
                 canvas.box(box, colour(fill), colour(edge), width, radius=radius, alpha=alpha)
         case shapes.Polygon(_, _, fill, alpha):
             axes.polygon(xy[0], xy[1], colour(fill), alpha)
@@ -242,11 +241,9 @@ def _draw_pie(
 
 def _draw_text(axes: Axes, text: shapes.Text, x: float, y: float) -> None:
     room = text.room * axes.rect.width() / abs(axes.extent.width)
-    if not axes.shows(x, y) or (
-        text.optional and text_width(text.words, text.size, text.bold) > room
-    ):
+    at, colour = axes.shown_at(x, y, text.shift), axes.canvas.theme.colour
+    if at is None or (text.optional and text_width(text.words, text.size, text.bold) > room):
         return
-    at, colour = axes.point(x, y) + QPointF(*text.shift), axes.canvas.theme.colour
     look = colour(text.colour), text.size, text.align
     axes.canvas.text(
         at.x(), at.y(), text.words, *look, bold=text.bold, room=room, plate=colour(text.plate)

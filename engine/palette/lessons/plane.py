@@ -14,6 +14,7 @@ from ...core.settings import Effect, setting
 from ...core.slide import Series, Slide
 from ...core.state import Stop
 from ...core.working import Working
+from ...core.worksheet import Topic
 from ...errors import LecternError
 from ...files.tables.settings import TableSettings
 from ...files.tables.table import Points
@@ -29,6 +30,7 @@ from .. import formulas, lloyd
 from ..lloyd import KMeansState
 from ..maths.kmeans import KMeans, assign
 from ..maths.plane import Plane, elbow, voronoi_cell
+from ..worksheets import assignment, update
 
 MOST_CENTRES = 12
 BLOBS = (-2.2, 1.2), (1.0, 1.9), (2.4, -1.0), (-1.0, -1.7)  # the means of the generated points
@@ -82,6 +84,7 @@ class PlaneKMeans(Lesson[KMeansState]):
     shown, more = ("k", "start", "means"), ("points", "seed")
     buttons = {"Another start": Edit("restart")}
     takes_file = True
+    worksheet = Topic(assignment, {"move": update})
     schema, curves_along = lloyd.SCHEMA, "step"
 
     @classmethod
