@@ -134,7 +134,7 @@ class Fitter:
 
     def unaided(self, mixture: Mixture) -> Mixture:
         """Where EM goes from here if it ignores the labels."""
-        return self._trials.without_labels([mixture])[0]
+        return _unaided(self._trials, mixture)
 
     def iterated(self, fit: EMState) -> EMState:
         """After an E-step and an M-step."""
@@ -347,6 +347,11 @@ class Fitter:
             if least == UNHARMED:
                 break
         return fit
+
+
+@lru_cache(2)  # a run that has stopped is asked again at every step of the one beside it
+def _unaided(trials: Trials, mixture: Mixture) -> Mixture:
+    return trials.without_labels([mixture])[0]
 
 
 @lru_cache(2)

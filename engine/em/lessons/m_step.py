@@ -406,14 +406,7 @@ class MStep(ScriptedLesson[State]):
         first = self.fitted(*order[: order.index(name)]) if name else self.old
         last = self.fitted(*order[: order.index(name) + 1]) if name else self.new
         way = np.linspace(-0.25, 1.75, 41)
-        with np.errstate(all="ignore"):  # past the top, a φ or a variance may fall below 0
-            between = [
-                Parameters(*(a + t * (b - a) for a, b in zip(first, last, strict=True)))
-                for t in way
-            ]
-            heights = np.array(
-                [self.bound(each) if _is_allowed(each) else np.nan for each in between]
-            )
+        heights = self.bound.along(first, last, way)
         low, top = self.bound(first), self.bound(last)
         symbol = {"mu": "μ", "sigma": "Σ", "phi": "φ"}.get(name, "all three")
         panel = slide.panel(f"The bound B, along {symbol}", "hill")
@@ -446,7 +439,3 @@ class MStep(ScriptedLesson[State]):
         )
         work.finds("slope_phi", n / phi, "N[j] / phi_old[j], its slope in phi[j]")
         return work.shows(component=self.component, **self.lines[state.phase]._asdict())
-
-
-def _is_allowed(parameters: Parameters) -> bool:
-    return bool(parameters.phi.min() > 0 and np.linalg.eigvalsh(parameters.sigma).min() > 0)

@@ -39,10 +39,20 @@ class Bound:
 
     def __call__(self, parameters: Parameters) -> float:
         """B = Σ Σ w log(φ N(x; μ, Σ) / w) + α Σ log(φ N(x̃; μ, Σ)), the last at each one's label."""
+        return float(self._heights(parameters))
+
+    def along(self, first: Parameters, last: Parameters, shares: Floats) -> Floats:
+        """B at these shares of the straight way. NaN where a φ or a variance is not positive."""
+        ends = zip(first, last, strict=True)
+        between = Parameters(*(a + np.multiply.outer(shares, b - a) for a, b in ends))
+        with np.errstate(invalid="ignore", divide="ignore"):
+            heights = self._heights(between)
+        return np.where((between.sigma[..., 0, 0] > 0).all(axis=1), heights, np.nan)
+
+    def _heights(self, parameters: Parameters) -> Floats:
         free = self.w * (log_joint(self.x, parameters) - np.log(self.w))
-        return float(
-            free.sum() + self.alpha * (self.own * log_joint(self.x_tilde, parameters)).sum()
-        )
+        labelled = self.own * log_joint(self.x_tilde, parameters)
+        return np.asarray(free.sum(axis=(-2, -1)) + self.alpha * labelled.sum(axis=(-2, -1)))
 
     def sizes(self, j: int) -> tuple[float, float]:
         """Σ w and Σ 1[z̃ = j]. Like the next two, the unlabelled sum and the labelled, before α."""
@@ -65,10 +75,10 @@ class Bound:
 def log_joint(x: Floats, parameters: Parameters) -> Floats:
     """log φⱼ N(x; μⱼ, Σⱼ), with a row for each component."""
     phi, mu, sigma = parameters
-    d = x - mu[:, None]
-    squares = (d @ np.linalg.inv(sigma) * d).sum(axis=2)
+    d = x - mu[..., None, :]
+    squares = (d @ np.linalg.inv(sigma) * d).sum(axis=-1)
     peaks = np.log(phi) - LOG_2PI - np.log(np.linalg.det(sigma)) / 2
-    return np.asarray(peaks[:, None] - squares / 2)
+    return np.asarray(peaks[..., None] - squares / 2)
 
 
 def measured_slope(height: Callable[[Floats], float], at: Floats) -> Floats:
