@@ -100,11 +100,11 @@ class Fitter:
             and (self.alpha == other.alpha or not len(ours.labelled))
         )
 
-    def start(self, smaller: Mixture | None = None) -> EMState:
-        """The best of the restarts. A search can use a fit that has one component fewer."""
+    def start(self) -> EMState:
+        """The best of the restarts."""
         settings = self.settings
         if settings.start == SEARCH:
-            return self._safe(self._at(self._search(smaller, 0 if smaller else CHANCE).start))
+            return self._safe(self._at(self._search(margin=CHANCE).start))
         tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
         attempts = range(tries.get(settings.start, settings.restarts))
         drawn = [self.allowed(self._draw(each)) for each in attempts]
@@ -114,9 +114,9 @@ class Fitter:
             drawn += [self._renumbered((self.unaided(each), each))[1] for each in drawn]
         return self._safe(self._at(self._trials.best(drawn)))
 
-    def best_found(self) -> EMState:
-        """Where a search ends, whatever start the settings ask for."""
-        return self.finished(self._at(self._search().mixture))
+    def best_found(self, smaller: Mixture | None = None) -> EMState:
+        """Where a search ends, whatever the start setting. It may split a fit with K − 1."""
+        return self.finished(self._at(self._search(smaller).mixture))
 
     def attempt(self, number: int) -> EMState:
         """One start of many, wherever it may lead."""

@@ -33,6 +33,7 @@ from ..maths.constraints import parameter_count
 from ..maths.starts import one_split
 from ..mixture import MixtureLesson
 from ..settings import GENERATED, MOST_COMPONENTS, SEARCH, EMSettings
+from ..trials import TRIAL_POINTS
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,9 @@ class Choosing(MixtureLesson[FitsState]):
 
     def __init__(self, settings: ChoosingSettings, data: Dataset) -> None:
         super().__init__(settings, data)
+        if settings.start == SEARCH and (m := self.fitter.sample.m) > TRIAL_POINTS:
+            # A spare component creeps for a thousand iterations, and gains far less than its price.
+            settings = replace(settings, tolerance=max(settings.tolerance, 1e-6 * m))
         self._fitter_for = cache(lambda k: Fitter(replace(settings, k=k), data))
 
     @classmethod
@@ -94,9 +98,10 @@ class Choosing(MixtureLesson[FitsState]):
 
     def _one_more(self, fits: tuple[EMState, ...]) -> tuple[EMState, ...]:
         fitter = self._fitter_for(len(fits) + 1)
-        fit = fitter.finished(fitter.start(fits[-1].mixture if fits else None))
+        searches, smaller = self.settings.start == SEARCH, fits[-1].mixture if fits else None
+        fit = fitter.best_found(smaller) if searches else fitter.finished(fitter.start())
         # A fall in ℓ is a local optimum, and not the price of K, unless the last fit had collapsed.
-        spurious = self.settings.start == SEARCH and fits and fitter.floored(fits[-1].mixture)
+        spurious = searches and smaller and fitter.floored(smaller)
         if fits and fit.objective < fits[-1].objective and not spurious:
             mixture = one_split(fits[-1].mixture)
             fit = fitter.finished(EMState(mixture=mixture, objective=fitter.objective(mixture)))
