@@ -27,6 +27,7 @@ _OLD_DEFAULTS: dict[str, Plain] = {
     "gradient-check": {"shrink": False},
     "high-rate": {"ask": False},
     "shift": {"walk": "grow"},
+    "triangle": {"beside": "network"},
 }
 # A lecture is saved again and again.
 _computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()

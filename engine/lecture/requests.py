@@ -15,6 +15,8 @@ from .recording import record
 from .scene import LONG_RUN, Scene, Scenes, Unreadable
 from .scene_cache import SceneCache
 
+PARTS = 3  # an iteration of more steps than this is being walked through
+
 
 def scene_of(
     lab: Lab,
@@ -24,7 +26,11 @@ def scene_of(
     cache: SceneCache,
     most: int | None = None,
 ) -> Scene:
-    """A scene of a run: so many whole iterations, or all of them, but `most` steps at most."""
+    """A scene of a run: so many whole iterations, or all of them, but `most` steps at most.
+
+    A long run is played, so exports sample it. One that walks through each iteration part by part
+    would lose its thread that way, so it keeps the lesson's own steps instead.
+    """
     stage = Stage.open(lab, lesson, changes)
     for run in stage.runs:
         run.ignores_stop = iterations is not None
@@ -34,6 +40,9 @@ def scene_of(
     ):
         at = at.seek(at.cursor + 1)
         checkpoint("Running", at.cursor / (at.cursor + 100))
+        if iterations is None and most is None and _is_long_walkthrough(at):
+            at = at.seek(min(at.demo.steps, LONG_RUN))
+            break
     plays = iterations is None and at.cursor > LONG_RUN
     recording = replace(record(stage), steps=at.cursor, plays=plays)
     cache.keep(recording, stage)
@@ -61,6 +70,10 @@ def _numbers(scene: Scene, cache: SceneCache) -> dict[str, Any]:
     except LecternError as problem:
         return {"problem": str(problem)}
     return {"report": batch.report(stage.demo, stage.state, stage.progress)}
+
+
+def _is_long_walkthrough(stage: Stage) -> bool:
+    return stage.cursor == LONG_RUN + 1 and stage.progress.iteration * PARTS < LONG_RUN
 
 
 def _has_done(stage: Stage, iterations: int) -> bool:

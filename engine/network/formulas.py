@@ -54,6 +54,11 @@ def two_runs(
     return replace(caption, title="Two runs", sentence=sentence, formula=formula)
 
 
+def factor(value: float) -> str:
+    """A number, in brackets if it is negative."""
+    return f"({number(value)})" if value < 0 else number(value)
+
+
 def at_limit(epochs: int) -> str:
     return f"Stopped at the limit of {count(epochs, 'epoch')}."
 

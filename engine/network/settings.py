@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
-from ..core.settings import Effect, setting
+from ..core.settings import Effect, Settings, setting
 from ..files.tables.settings import TableSettings
 from ..plots.controls import Edit
+from .notation import THETA, Notation
 
 MOST_CLASSES = 10
 MOST_PAINTED = 5000
@@ -57,7 +58,16 @@ def _first_order(settings: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class NetworkSettings(TableSettings):
+class NotationSettings(Settings):
+    """What every lesson of this lab has."""
+
+    @property
+    def symbols(self) -> Notation:
+        return THETA
+
+
+@dataclass(frozen=True)
+class NetworkSettings(TableSettings, NotationSettings):
     dataset: str = setting(
         "circle",
         "Data",

@@ -5,8 +5,7 @@ from PySide6.QtCore import QRectF
 
 from lectern.engine.arrays import Floats
 from lectern.engine.network.drawing.focus import Focus
-from lectern.engine.network.drawing.shading import NEGATIVE, POSITIVE
-from lectern.engine.plots.colours import CLASS_COLOURS
+from lectern.engine.network.drawing.shading import ERROR, NEGATIVE, POSITIVE
 from lectern.engine.text.formulas import brackets, lit
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
@@ -16,9 +15,10 @@ from lectern.gui.drawing.marks import bounds_of, rect_of
 from lectern.gui.network import weights
 from lectern.gui.network.geometry import Layout, layout_for
 
-ERROR = CLASS_COLOURS[7]  # δ, wherever it is
 TWO_LINES, ONE_LINE = 84, 40  # the discs that hold a name and a value, and just one of them
 BESIDE = 150  # a gap between layers that holds a δ
+GATE, POST = 52, 27  # how far a gate stands from its unit, and reaches to each side
+MOST_GATES = 12  # between two layers
 MARGIN = 140  # for the outputs' y and δ
 
 
@@ -68,17 +68,51 @@ def _paint_flow(canvas: Canvas, layout: Layout, focus: Focus) -> None:
     )
     scale = layout.units[-1][0].width() / 4 / (largest or 1)
     for matrix in focus.carried.keys() & layout.edges.keys():
-        ends = layout.edges[matrix][:, 1:].reshape(-1, 4).copy()
-        ends[:, :2] += (ends[:, 2:] - ends[:, :2]) * np.clip(front - matrix, 0, 1)
-        widths = np.ceil(scale * abs(focus.carried[matrix]).ravel())
-        for width in np.unique(widths[widths > 0]).tolist():
-            canvas.segments(ends[widths == width], ERROR, width)
+        _paint_carried(canvas, layout, focus, matrix, scale, float(np.clip(front - matrix, 0, 1)))
     for layer, deltas in focus.errors.items():
         arrived = min(max(4 * (layer - front) + 1, 0), 1)
         for box, delta in zip(layout.units[layer], deltas.tolist(), strict=True):
             if reach := arrived * scale * abs(delta) / 2:
                 ring = box.adjusted(-reach, -reach, reach, reach)
                 canvas.box(ring, ERROR, radius=ring.width() / 2)
+
+
+def _paint_carried(
+    canvas: Canvas, layout: Layout, focus: Focus, matrix: int, scale: float, to_go: float
+) -> None:
+    """δ on its way back along one matrix's edges. A gate before each unit lets g′ of it pass."""
+    edges, slopes = layout.edges[matrix][:, 1:], focus.gates[matrix]
+    unit, along = edges[..., :2], edges[..., 2:] - edges[..., :2]
+    length = np.linalg.norm(along, axis=-1, keepdims=True)
+    share = np.minimum(GATE / length, 0.3)
+    gate, widths = unit + along * share, scale * abs(focus.carried[matrix])
+    stretches = [(unit + along * np.maximum(share, to_go), edges[..., 2:], widths)]
+    if to_go < share.min():
+        stretches.append((unit + along * to_go, gate, widths * slopes))
+    for start, end, thick in stretches:
+        ends, thick = np.concatenate([start, end], axis=-1), np.ceil(thick)
+        for width in np.unique(thick[thick > 0]).tolist():
+            canvas.segments(ends[thick == width], ERROR, width)
+    if widths.size > MOST_GATES:
+        return
+
+    across = along[..., ::-1] * (1, -1) / length
+    post = min(POST, layout.units[matrix][0].width() / 3.5)
+    opening = 0.55 * post * slopes[:, None]
+    ajar = (slopes != 0) & (len(edges) == 1)  # on more edges, they would be a clutter
+    for chosen, colour in ((slopes == 0, canvas.theme.bad), (ajar, canvas.theme.ink)):
+        for side in (-across, across) if chosen.any() else ():
+            posts = np.concatenate([gate + side * opening, gate + side * post], axis=-1)
+            canvas.segments(posts[:, chosen], colour, post / 3)
+    if layout.gap < 2 * BESIDE or layout.units[matrix][0].width() < TWO_LINES:
+        return
+    for (x, y), slope in zip(gate[0].tolist(), slopes.tolist(), strict=True):
+        words = f"g′ = {slope:g}" if slope in (0, 1) else f"g′ = {number(slope, 2)}"
+        colour = "" if slope else canvas.theme.bad
+        canvas.text(x - 22, y - post - 22, words, colour, 24, bold=True, plate=canvas.theme.card)
+    bias = layout.biases[matrix]
+    x, y = bias.right() + 12, bias.center().y() - 10
+    canvas.text(x, y, "its entry is dropped", canvas.theme.muted, 22)
 
 
 def _paint_disc(canvas: Canvas, box: QRectF, value: float | None) -> None:

@@ -65,7 +65,9 @@ def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: F
             words = f"{symbol}{Weight(matrix, row, column).subscript} = {words}"
         width, edge = text_width(words, size, True) + 8, QLineF(*layout.edges[matrix][row, column])
         # Edges cross in the middle, so the numbers stand where they have just left their units.
-        spots = map(edge.pointAt, (0.45, 0.3) if alone else (0.22, 0.3, 0.38, 0.14, 0.62, 0.7))
+        shares = (0.45, 0.3) if alone else (0.22, 0.3, 0.38, 0.14, 0.62, 0.7)
+        # But where δ flows back, that is where the gates are.
+        spots = (edge.pointAt(1 - each if matrix in focus.carried else each) for each in shares)
         boxes = (QRectF(at.x() - width / 2, at.y() - 13, width, 26) for at in spots)
         box = next((b for b in boxes if not any(b.intersects(old) for old, _ in placed)), None)
         if box is None:

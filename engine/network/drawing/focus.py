@@ -22,6 +22,7 @@ class Focus:
     row: int | None = None  # of the lit edges, only those into this unit
     column: int | None = None  # and of those, only the one from this unit
     carried: dict[int, Floats] = field(default_factory=dict)  # Θδ, back along each edge
+    gates: dict[int, Floats] = field(default_factory=dict)  # g′, where that reaches a unit
     sizes: bool = False  # the layers' and the matrices' sizes are lit
 
 
@@ -37,7 +38,9 @@ def backwards(passed: Propagation, y: Floats, layer: int) -> Focus:
         matrix: passed.Theta[matrix + 1][:, 1:] * passed.delta[matrix + 2]
         for matrix in range(layer, passed.L - 1)
     }
-    return replace(forwards(passed, passed.L - 1), errors=errors, carried=carried, target=y[:, 0])
+    gates = {each: passed.slope[each + 1](passed.a[each + 1])[:, 0] for each in carried}
+    reached = forwards(passed, passed.L - 1)
+    return replace(reached, errors=errors, carried=carried, gates=gates, target=y[:, 0])
 
 
 def focus_of(walk: Walkthrough) -> Focus:

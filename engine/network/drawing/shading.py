@@ -9,6 +9,7 @@ from ...plots.colours import CLASS_COLOURS, CLASS_RGB
 
 NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as classes 0 and 1, for which h is low and high
 UNIT_COLOURS = tuple(CLASS_COLOURS[i] for i in (2, 3, 7, 4, 5, 8, 10, 9))
+ERROR = CLASS_COLOURS[7]  # δ, wherever it is
 BEHIND_POINTS = 0.22  # the strongest opacity that leaves points a contrast of 3:1
 
 

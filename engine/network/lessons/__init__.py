@@ -10,7 +10,7 @@ LESSONS = lessons_in(
     # What a network computes
     "triangle", "sandbox", "unit", "gates", "by-hand", "forward",
     # How it learns
-    "cost", "backprop", "loop", "unroll", "gradient-check", "symmetry", "recipe",
+    "cost", "downhill", "backprop", "loop", "unroll", "gradient-check", "symmetry", "recipe",
     # Networks at work
     "one-vs-all", "overfitting", "hidden-space", "luck", "high-rate", "digits",
 )  # fmt: skip

@@ -7,7 +7,7 @@ from ...core.caption import Caption
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number, raised
-from ..formulas import LOSS_FORMULAS
+from ..formulas import LOSS_FORMULAS, factor
 from ..maths.activations import sigmoid_slope
 from ..maths.objective import predictions
 from ..settings import ACTIVATION
@@ -51,7 +51,7 @@ def _row(walk: Walkthrough) -> Caption:
     passed, settings = walk.passed, walk.training.settings
     row, x = passed.Theta[1][0].tolist(), passed.with_bias[1][:, 0].tolist()
     names = [f"Θ_{{1{j}}}^{{(1)}} x_{j}" for j in range(len(x))]
-    terms = [f"{_factor(weight)} × {_factor(value)}" for weight, value in zip(row, x, strict=True)]
+    terms = [f"{factor(weight)} × {factor(value)}" for weight, value in zip(row, x, strict=True)]
     terms[0] = f"{number(row[0])} × 1"
     names, terms = (each if len(x) < 5 else [*each[:2], "⋯", each[-1]] for each in (names, terms))
     g = "g" if passed.L > 2 else text("softmax") + "_1" if settings.loss == "softmax" else "σ"
@@ -79,7 +79,7 @@ def _chain(walk: Walkthrough) -> Caption:
         links[:1] = (cost, f"a{unit}"), (f"a{unit}", f"z{unit}")
     fractions = (rf"\frac{{∂{top}}}{{∂{bottom}}}" for top, bottom in [(cost, theta), *links])
     formula = (
-        f"{next(fractions)} = {' '.join(fractions)} = {' × '.join(map(_factor, values))} = "
+        f"{next(fractions)} = {' '.join(fractions)} = {' × '.join(map(factor, values))} = "
         rf"δ{unit} \, a_{{{column}}}^{{({layer})}} = {lit(number(delta * a))}"
     )
     sentence = "A weight's slope is the δ where its edge ends, times the a where it starts."
@@ -176,17 +176,20 @@ def _hidden_error(walk: Walkthrough) -> Caption:
     slope, after = passed.slope[layer](passed.a[layer]), passed.delta[layer + 1]
     off = walk.training.settings.activation == "relu" and not slope.all()
     gate = say(
-        Claim(off, "A unit that was off gets none of it."),
+        Claim(off, "A unit that was off has g′ = 0: its gate is shut."),
         otherwise="Each unit scales it by its slope g′.",
     )
+    back = passed.Theta[layer].T @ after
+    first = number(back[0, 0])
     formula = (
-        f"δ^{{({layer})}} = (Θ^{{({layer})}})^T δ^{{({layer + 1})}} ⊙ g'(z^{{({layer})}}) = "
-        f"{_narrow(passed.Theta_T[layer])} "
-        f"{'× ' + _factor(after.item()) if len(after) == 1 else matrix(after)} ⊙ "
-        f"{matrix(slope, 0 if np.isin(slope, (0, 1)).all() else 3)} = "
+        f"(Θ^{{({layer})}})^T δ^{{({layer + 1})}} = {_narrow(passed.Theta[layer].T)} "
+        f"{'× ' + factor(after.item()) if len(after) == 1 else matrix(after)} = "
+        + matrix(back).replace(f" {first} ", rf" \cancel{{{first}}} ", 1)
+        + rf" \qquad δ^{{({layer})}} = {text('the rest')} ⊙ g'(z^{{({layer})}}) = "
+        f"{matrix(back[1:])} ⊙ {matrix(slope, 0 if np.isin(slope, (0, 1)).all() else 3)} = "
         f"{lit(matrix(passed.delta[layer]))}"
     )
-    sentence = f"The error flows back through Θ, without its bias column. {gate}"
+    sentence = f"The error flows back through Θ, and the bias unit's entry is dropped. {gate}"
     return Caption(f"Backward pass, layer {layer}", sentence, formula)
 
 
@@ -251,10 +254,6 @@ def _update(walk: Walkthrough) -> Caption:
         f"{moved} = {lit(_narrow(walk.updated, 4))}"
     )
     return Caption(f"The update of Θ⁽{raised(layer)}⁾", f"{sentence} {_outcome(walk)}", formula)
-
-
-def _factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
 
 
 def _narrow(values: Floats, decimals: int = 3) -> str:

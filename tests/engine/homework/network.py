@@ -87,7 +87,22 @@ def checked(v, Thetas, theta):
     return {"J_plus": J(i, e), "J_minus": J(i, -e), "secant": secants[i], "numerical": secants}
 
 
+def downhill(v):
+    places = np.c_[v.get("theta0", v.get("b")), v.get("theta1", v.get("w1"))]
+    X, y = np.c_[np.ones(len(v["x"])), v["x"]], v["y"]
+    h = sigmoid(places @ X.T)
+    r = {"J": (-y * np.log(h) - (1 - y) * np.log(1 - h)).mean(axis=1)}
+    if "batch" not in v:
+        return r
+    seen = slice(None), v["batch"] - 1, slice(None)
+    slopes = np.array([((row - y)[:, None] * X)[i].mean(0) for row, i in zip(h, seen, strict=True)])
+    steps = slopes + np.outer([0, 0, 0.9], v["v"])
+    return r | {"slopes": slopes, "places": places - v["alpha"] * steps}
+
+
 def recomputed(v, state):
+    if hasattr(state, "velocity"):
+        return downhill(v)
     if "s" in v:
         Thetas = rolled(v["theta"], list(zip(v["s"][1:], v["s"] + 1, strict=False)))
         return {f"Theta{l}": Theta for l, Theta in enumerate(Thetas, 1)}

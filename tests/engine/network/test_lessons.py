@@ -55,7 +55,7 @@ def test_one_unit_is_met_piece_by_piece_and_draws_a_straight_line():
 
 
 def test_each_of_three_units_takes_one_edge_and_tips_outside_where_it_switches_on():
-    frame = ending("triangle")
+    frame = ending("triangle", beside="network")
     state, plane = frame.live.state, plane_in(frame.live)
     first, second = diagram_in(frame.live).thetas
     assert state.accuracy == 1 and state.stop is Stop.GOAL and frame.verdict.startswith("Goal")

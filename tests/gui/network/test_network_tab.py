@@ -52,7 +52,7 @@ def test_the_course_triangle_trains_to_100_percent(app, reference):
 
 
 def test_hovering_over_a_unit_shows_its_map_large(app):
-    app.seek(2000)
+    app.seek(800)
     app.hover(app.panel(1).layout.units[1][2].center())
     assert app.run.panel.title == "Unit a₃⁽²⁾"
     assert app.colour_at(app.panel().axes.point(1.1, 1.2)).min() > 250  # where that unit is off

@@ -382,7 +382,7 @@ class Digits(Lesson[TrainingState]):
             case "unrolled":
                 one_image.draw_unrolled(panel, reading, settings.by_rows, settings.hovered)
             case "network":
-                one_image.draw_network(panel, reading)
+                one_image.draw_network(panel, reading, self.network.matrices(state.theta))
             case "units":
                 weights = self.network.matrices(state.theta)[0][:, 1:]
                 sheets.draw_units(panel, self.as_image(weights), are_outputs=not settings.hidden)

@@ -1,16 +1,17 @@
 """One digit on its way: unrolled into x, passed through the network, and read."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
+from ....arrays import Floats
 from ....core.slide import Panel, Slide
+from ....plots.colours import hex_of
 from ....plots.extent import Extent
 from ....plots.plot import Plot
 from ....text.numbers import lowered, number, raised
 from ...drawing.matrices import cells_of, centre_of
-from ...drawing.shading import POSITIVE
+from ...drawing.shading import NEGATIVE, POSITIVE
 from .images import DIGITS
 from .reading import Reading
 from .sheets import grey
@@ -59,18 +60,31 @@ def draw_unrolled(panel: Panel, reading: Reading, by_rows: bool, hovered: int) -
     plot.text(large.left, 16, f"{name} {lit + 1}", POSITIVE, 24, bold=True)
 
 
-def draw_network(panel: Panel, reading: Reading) -> None:
-    """Each unit is a disc, filled as far as its a."""
-    panel.title, panel.note = "From pixels to an answer", "a full unit has a = 1"
+def draw_network(panel: Panel, reading: Reading, thetas: list[Floats]) -> None:
+    """Each unit is a disc, as bright as a pixel of its value. A matrix is a band, across which run
+    only the edges into one unit: the answer, and before it the unit that does most for that."""
+    panel.title, panel.note = "From pixels to an answer", "white is 1, black is 0"
     plot, top, height, bias_y = sheet_in(panel), 44, HEIGHT - 78, 22
     plot.image(grey(reading.image), Extent(6, 206, 415, 215), smooth=False)
     plot.arrow((216, 315), (270, 315), "muted")
     across, shown = np.linspace(296, WIDTH - 80, len(reading.a)), [_some(len(a)) for a in reading.a]
     downs = [top + (np.arange(len(units)) + 0.5) * height / len(units) for units in shown]
-    with plot.group():
-        for (left, right), (before, after) in zip(pairwise(across), pairwise(downs), strict=True):
-            edges = (np.array([(left, y), (right, to)]) for y in (bias_y, *before) for to in after)
-            plot.lines(edges, "rule", 1, alpha=0.45)
+    target = reading.guess or 0
+    for j, Theta in reversed([*enumerate(thetas)]):
+        (left, right), weights = across[j : j + 2], Theta[target, 1:]
+        plot.box((left, right), (top, top + height), "back", pad=(-26, 0, -26, 0), radius=8)
+        end = right, downs[j + 1][shown[j + 1].index(target)]
+        places = {unit: y for unit, y in zip(shown[j], downs[j], strict=True) if unit is not None}
+        largest = float(abs(weights[[*places]]).max()) or 1
+        for unit, y in places.items():
+            colour, share = (
+                POSITIVE if weights[unit] > 0 else NEGATIVE,
+                abs(weights[unit]) / largest,
+            )
+            plot.lines([np.array([(left, y), end])], colour, 1 + round(5 * share))
+        words = f"Θ⁽{raised(j + 1)}⁾: one row"
+        plot.text((left + right) / 2, bias_y, words, "muted", 22, "centre", room=right - left - 44)
+        target = max(places, key=lambda unit: weights[unit] * reading.a[j][unit])
     for layer, (x, down, units, a) in enumerate(zip(across, downs, shown, reading.a, strict=True)):
         last, diameter = a is reading.a[-1], min(height / len(units) - 2, 44)
         for y, unit in zip(down.tolist(), units, strict=True):
@@ -79,15 +93,16 @@ def draw_network(panel: Panel, reading: Reading) -> None:
                 continue
             wins = last and unit == reading.guess
             colour = reading.colour if wins else "ink"
-            plot.marker(x, y, "card", "muted", diameter, width=1.5)
-            if (disc := diameter * np.clip(a[unit], 0, 1) ** 0.5) >= 2:
-                plot.marker(x, y, colour, size=disc)
+            shade = hex_of(grey(a[None, [unit]]))
+            plot.marker(
+                x, y, shade, colour if wins else "muted", diameter, width=5 if wins else 1.5
+            )
             if last:
                 plate = "highlight" if wins else ""
                 plot.text(x + 40, y, DIGITS[unit], colour, 30, bold=wins, plate=plate)
         if not last:
-            plot.marker(x, bias_y, "card", "muted", 36, width=1.5)
-            plot.text(x, bias_y, "+1", "muted", 18, "centre")
+            plot.marker(x, bias_y, "#FFFFFF", "muted", 36, width=1.5)
+            plot.text(x, bias_y, "+1", "#000000", 18, "centre")
         name = "h" if last else f"a⁽{raised(layer + 1)}⁾" if layer else "x"
         plot.text(x, HEIGHT - 14, f"{name}: {len(a)}", "", 24, "centre", bold=True)
 

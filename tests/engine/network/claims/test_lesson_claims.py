@@ -72,6 +72,17 @@ def _(seen):
     return bias < 0 and len(z) == len(first) == 3 and np.allclose(z, 0) and one_each
 
 
+@said(
+    "Each ReLU unit is a ramp( that rises beyond one edge. Their sum is a bowl, "
+    "which the threshold cuts|. The boundary is where the threshold cuts their sum)."
+)
+def _(seen, words):
+    ((bias, *weights),) = Textbook(seen).matrices[1]
+    one_each = sorted(off_edge(seen, edge).argmin() for edge in SLOPES) == [0, 1, 2]
+    bowl = "bowl" not in words or (one_each and bias < 0 < min(weights))
+    return seen.run.settings.activation == "relu" and bowl
+
+
 @said("# (unit|units) cannot take three edges one each. Add more.")
 def _(seen, units, _):
     return int(units) == len(Textbook(seen).matrices[0]) < 3

@@ -13,7 +13,8 @@ from tests.engine.network.drawn import diagram_in, plane_in
 
 claims.always(
     "The output's error says how fast this point's cost grows with the output's z.",
-    "The error flows back through Θ, without its bias column. Each unit scales it by its slope g′.",
+    "The error flows back through Θ, and the bias unit's entry is dropped. "
+    "Each unit scales it by its slope g′.",
     "Each example goes through the layers to its h. This is the circled one.",
     "The recipe draws every weight from [−ε, ε]. These weights came another way.",
 )
@@ -102,7 +103,7 @@ def _(seen):
 
 
 @claims.oracle(
-    r"The error flows back through Θ, without .*\. A unit that was off gets none of it\."
+    r"The error flows back through Θ, and .*\. A unit that was off has g′ = 0: its gate is shut\."
 )
 def _(seen):
     book, layer = Textbook(seen), seen.run.state.layer

@@ -6,30 +6,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
-from ...core.caption import Caption
-from ...core.schema import state
-from ...core.scripted import ScriptedLesson
-from ...core.setting_types import Choice, Integer, Number
-from ...core.settings import Effect, setting
-from ...core.slide import Slide
-from ...core.state import State
-from ...core.working import Working
-from ...core.worksheet import Topic
-from ...plots.extent import Extent
-from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix
-from ...text.numbers import count, number
-from ..drawing.diagram import Diagram
-from ..drawing.focus import Focus, backwards, forwards
-from ..drawing.matrices import draw_brackets
-from ..maths.network import Network
-from ..maths.objective import Objective
-from ..maths.propagation import Propagation
-from ..settings import ACTIVATION
-from ..working import NetworkWorking
-from ..worksheets.layers import backward, forward
-from ..worksheets.one_unit import gradient
+from ....arrays import Floats
+from ....core.caption import Caption
+from ....core.schema import state
+from ....core.scripted import ScriptedLesson
+from ....core.setting_types import Choice, Integer, Number
+from ....core.settings import Effect, setting
+from ....core.slide import Slide
+from ....core.state import State
+from ....core.working import Working
+from ....core.worksheet import Topic
+from ....text.claims import Claim, say
+from ....text.formulas import lit, matrix
+from ....text.numbers import count, number
+from ...drawing.diagram import Diagram
+from ...drawing.focus import Focus, backwards, forwards
+from ...maths.network import Network
+from ...maths.objective import Objective
+from ...maths.propagation import Propagation
+from ...settings import ACTIVATION, NotationSettings
+from ...working import NetworkWorking
+from ...worksheets.layers import backward, forward
+from ...worksheets.one_unit import gradient
+from .tiles import LEFT, RIGHT, Tiles, sheet_in
 
 X = np.array([[1.0, 1, 1], [1, 0, 1], [1, 1, 0], [1, 0, 0]])  # examples × (1, x₁, x₂)
 Y = np.array([1, 0, 0, 1])  # x₁ XNOR x₂
@@ -80,6 +79,7 @@ class Loop(ScriptedLesson[State]):
     point = "Every example adds its slopes to Δ, and their mean makes the gradient."
     conclusion = "D is the slope of J along every weight."
 
+    settings: NotationSettings
     units = setting(
         2, "Hidden units", Integer(1, 3), "The units in the one hidden layer.", Effect.SUBJECT
     )
@@ -217,7 +217,7 @@ class Loop(ScriptedLesson[State]):
 
     def draw(self, state: State, slide: Slide) -> None:
         turn = TURNS[state.iteration]
-        self._draw_ledger(turn, slide)
+        self._draw_tiles(turn, slide)
         _draw_code(turn, slide)
         title = f"Example {turn.example + 1}" if turn.in_loop else "Network"
         diagram = Diagram(self.network.matrices(self.theta), self._focus(turn))
@@ -236,42 +236,24 @@ class Loop(ScriptedLesson[State]):
                 return Focus(matrix=0, numbers=self.network.matrices(self.D)[0], symbol="D")
         return replace(backwards(passed, y, 1), layer=1)
 
-    def _draw_ledger(self, turn: Turn, slide: Slide) -> None:
-        """A row for each example, added up as in a column sum."""
-        m, columns = len(Y), ((0, 3), (3.2, 4.2 + self.units))
-        panel = slide.panel("Δ adds up", "ledger", share=1.45)
-        plot = panel.diagram((0, columns[1][1]), (m + 2, 0), margin=(186, 40, 8, 0))
-        lit = turn.example if turn.in_loop else m + (turn.phase == "gradient")
-        plot.box(
-            plot.view[:2], (lit, lit + 1), "highlight", radius=8, pad=(186, 0, 8, 0), key="lit"
-        )
-        for j, span in enumerate(columns, 1):
-            head = rf"δ^{{({j + 1})}} (a^{{({j})}})^T \text{{ for }} Δ^{{({j})}}"
-            plot.formula(span, (0, 0), head, 27, pad=(0, 40, 0, 0))
-
-        def draw_row(row: int, matrices: list[Floats], colour: str) -> None:
-            pitch = min(0.9 / self.units, 0.33)
-            for (left, right), values in zip(columns, matrices, strict=True):
-                top = row + 0.5 - pitch * len(values) / 2
-                box = Extent(left, right, top + pitch * len(values), top)
-                draw_brackets(plot, box, 0.06, colour, 2)
-                for (i, j), value in np.ndenumerate(values):
-                    at = left + j + 0.92, top + pitch * (i + 0.5)
-                    words = number(round(float(value), 3)) if value else "0"
-                    plot.text(*at, words, colour, 24, "right", bold=row >= m, room=0.88)
-
-        for i, ((_, x1, x2), y) in enumerate(zip(X, Y, strict=True)):
-            name, data = f"{'+ ' if i else ''}example {i + 1}", f"x = ({x1:g}, {x2:g}), y = {y}"
-            plot.text(0, i + 0.5, name, size=22, bold=True, shift=(-176, -14))
-            plot.text(0, i + 0.5, data, "muted", 19, shift=(-176, 15))
-            if i < turn.added:
-                draw_row(i, self.passes[i].Delta[1:], "ink")
-        plot.box(plot.view[:2], (m, m), "ink", pad=(186, 1.5, 8, 1.5))
-        plot.text(0, m + 0.5, "= Δ", "accent", 30, bold=True, shift=(-176, 0))
-        draw_row(m, self.Delta(turn.added), "accent")
-        if turn.phase == "gradient":
-            plot.text(0, m + 1.5, "D", "good", 30, bold=True, shift=(-176, 0))
-            draw_row(m + 1, self.network.matrices(self.D), "good")
+    def _draw_tiles(self, turn: Turn, slide: Slide) -> None:
+        """For each matrix: this example's tile and the pile, or at last the pile and D."""
+        title = f"{count(turn.added, 'tile')} in each pile"
+        panel = slide.panel(title, "ledger", note="orange +, blue −", share=1.45)
+        plot = sheet_in(panel, self.units)
+        for j, D in enumerate(self.network.matrices(self.D), 1):
+            tiles = Tiles(plot, self.settings.symbols, j, self.passes)
+            if turn.phase == "gradient":
+                tiles.draw_pile(turn.added, LEFT - 50)
+                tiles.draw_arrow("÷ m", "+ penalty" if self.l2 else "", RIGHT + 32)
+                tiles.draw_gradient(D)
+                continue
+            if turn.in_loop:
+                known = turn.phase != "forward" and (j == 2 or turn.phase != "output error")
+                tiles.draw_product(turn.example, known, flies=turn.phase != "add")
+            if turn.phase == "add":
+                tiles.draw_arrow("add")
+            tiles.draw_pile(turn.added)
 
     def report(self, state: State) -> dict[str, Any]:
         Delta1, Delta2 = self.Delta(TURNS[state.iteration].added)

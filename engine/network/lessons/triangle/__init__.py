@@ -1,24 +1,31 @@
 """Three ReLU units learn the triangle's three edges, if their start is lucky."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...core.caption import Caption
-from ...core.slide import Slide
-from ...core.worksheet import Topic
-from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix
-from ...text.numbers import count, number
-from ..data.shapes import TRIANGLE_EDGES
-from ..drawing.curves import cost_panel, draw_costs
-from ..drawing.shading import UNIT_COLOURS
-from ..lesson import TrainingLesson
-from ..settings import NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
-from ..training import TrainingState
-from ..worksheets import WALKTHROUGH_QUESTIONS
-from ..worksheets.layers import forward
+from ....arrays import Floats, Ints
+from ....core.caption import Caption
+from ....core.setting_types import AUTO, Choice
+from ....core.settings import Effect, setting
+from ....core.slide import Slide
+from ....core.worksheet import Topic
+from ....text.claims import Claim, say
+from ....text.formulas import lit, matrix
+from ....text.numbers import count, number
+from ...data.shapes import TRIANGLE_EDGES
+from ...drawing.curves import cost_panel, draw_costs
+from ...drawing.shading import UNIT_COLOURS
+from ...formulas import factor
+from ...lesson import TrainingLesson
+from ...settings import NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
+from ...training import TrainingState
+from ...worksheets import WALKTHROUGH_QUESTIONS
+from ...worksheets.layers import forward
+from .ramps import Ramps
 
 NEARLY_RIGHT = 0.97
+MOST_RAMPS = 6
 SIDES = ("left", "bottom", "long")
 SETTLED = 500  # epochs, by which the lines have mostly found their places
 ALONG = np.cos(np.radians(20))  # a line that is turned less than this from an edge runs along it
@@ -28,21 +35,44 @@ class Triangle(TrainingLesson):
     title = "3 neurons, 3 edges"
     point = "Each hidden unit learns one edge of the triangle."
 
+    beside = setting(
+        AUTO,
+        "Beside the plane",
+        Choice({AUTO: "Network, then ramps", "network": "The network", "ramps": "The ramps"}),
+        "The ReLU units as ramps, and their sum. By default they show once the triangle is learnt.",
+        Effect.VIEW,
+    )
     preset = ON_TRIANGLE | {"lines": "both", "seed": 13615}
-    shown = ("hidden", "activation", "rate", "l2", "lines", "stride")
+    shown = ("hidden", "activation", "rate", "l2", "lines", "beside")
     more = (
-        "working", *OF_DATA, "test", "loss", "standardize", "init", "weights", "head_start",
-        *OF_TRAINING, "seed",
+        "stride", "working", *OF_DATA, "test", "loss", "standardize", "init", "weights",
+        "head_start", *OF_TRAINING, "seed",
     )  # fmt: skip
     buttons = NEW_START
     takes_file = False
     worksheet = Topic(forward, WALKTHROUGH_QUESTIONS)
     tips_from = NEARLY_RIGHT  # until the edges have formed, they would be three lines at random
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the network is one layer of ReLU units on the plane, with one output."""
+        settings = self.settings
+        shallow = settings.activation == "relu" and len(settings.hidden) == 1
+        return shallow and not settings.features and self.network.sizes[-1] == 1
+
+    def ramps(self, state: TrainingState) -> Ramps | None:
+        """The units as ramps, at the steps that show them."""
+        learnt = state.stop and state.accuracy >= NEARLY_RIGHT
+        wanted = self.beside == "ramps" or (self.beside == AUTO and learnt)
+        if not (wanted and self.is_plain) or self.route or self.network.sizes[1] > MOST_RAMPS:
+            return None
+        first, (second,) = self.network.matrices(state.theta)
+        lines = np.array([self.examples.inputs.line(row) for row in first])
+        return Ramps(lines, second[1:], -second[0], self.examples.extent)
+
     def remark(self, state: TrainingState) -> Caption:
         settings, usual = self.settings, super().remark(state)
-        shallow = settings.activation == "relu" and len(settings.hidden) == 1
-        if not shallow or settings.features or self.network.sizes[-1] > 1 or not self.training.m:
+        if not self.is_plain or not self.training.m:
             return usual
         if state.epoch == 0:
             return self._opening(state)
@@ -56,6 +86,8 @@ class Triangle(TrainingLesson):
             return Caption(title, why or usual.sentence, usual.formula)
         bias, *weights = second[0].tolist()
         one_each = len(edges) == 3 and set(edges) == {0, 1, 2}
+        if ramps := self.ramps(state):
+            return _sum_of(ramps, is_bowl=one_each and bias < 0 < min(weights))
         if not (one_each and bias < 0 < min(weights) and settings.lines == "both"):
             return usual
         tips = r" \quad ".join(
@@ -108,9 +140,30 @@ class Triangle(TrainingLesson):
         )
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
-        self.plane(state).draw(slide)
-        self.diagram(state).draw(slide)
+        plane = self.plane(state)
+        if ramps := self.ramps(state):
+            plot = plane.axes(slide.panel(plane.title, "plane", note=plane.legend, share=0.8).plot)
+            replace(plane, tips=()).draw_on(plot)
+            if not plane.enlarged:
+                ramps.draw_edges(plot)
+            ramps.draw(slide.panel("The ramps, and their sum", "ramps", share=3.2))
+        else:
+            plane.draw(slide)
+            self.diagram(state).draw(slide)
         draw_costs(cost_panel(slide))
+
+
+def _sum_of(ramps: Ramps, is_bowl: bool) -> Caption:
+    terms = " + ".join(
+        rf"\textcolor{{{colour}}}{{{factor(weight)} \, a_{unit}}}"
+        for unit, (weight, colour) in enumerate(zip(ramps.weights, UNIT_COLOURS, strict=False), 1)
+    )
+    formula = rf"h = ½ \quad \text{{where}} \quad {terms} = {lit(number(ramps.threshold))}"
+    if is_bowl:
+        sentence = "Each ReLU unit is a ramp that rises beyond one edge. Their sum is a bowl, "
+        return Caption("Three ramps, one bowl", f"{sentence}which the threshold cuts.", formula)
+    sentence = "Each ReLU unit is a ramp. The boundary is where the threshold cuts their sum."
+    return Caption("A sum of ramps", sentence, formula)
 
 
 def edges_along(lines: Floats) -> list[int | None]:

@@ -1,0 +1,140 @@
+"""The two ways in which courses write a network, as one table of symbols.
+
+Andrew Ng's Θ⁽ˡ⁾ has the biases as its first column, and his inputs are layer 1. CS229 keeps W and b
+apart, and its inputs are layer 0. The code always counts as the first does, and so do the arguments
+here. Symbols are TeX; `plain` writes them for a sentence.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from ..arrays import Floats
+from ..text.numbers import lowered, raised
+
+Kind = Literal["weights", "sum", "gradient"]  # what a matrix holds for each edge
+Layer = int | str  # a number, or "l" or "l+1" in a rule
+
+
+class Notation(NamedTuple):
+    """One column of the table below."""
+
+    first: int  # the number of the input layer
+    index: str  # a layer's number, as it is raised
+    size: str  # how many units a layer has
+    parameters: str  # all of them, as J takes them
+    slopes: str  # the whole gradient
+    weights: tuple[str, ...]  # one matrix; or the weights, and the biases apart
+    sum: tuple[str, ...]  # their slopes, added up over the examples
+    gradient: tuple[str, ...]
+    unit: tuple[str, str, str]  # of a lone unit: its bias, a weight by its number, and its z
+
+    @property
+    def apart(self) -> bool:
+        """Whether the biases stand apart, so that no layer has a bias unit."""
+        return len(self.weights) > 1
+
+    @property
+    def W(self) -> str:
+        """The letter of the weights."""
+        return self.weights[0]
+
+    @property
+    def J(self) -> str:
+        return f"J({self.parameters})"
+
+    def number(self, layer: Layer) -> Layer:
+        """What this course calls a layer."""
+        if isinstance(layer, int):
+            return layer - 1 + self.first
+        return layer if self.first else {"l": "l−1", "l+1": "l"}[layer]
+
+    def of_layer(self, letter: str, layer: Layer, unit: object = "") -> str:
+        """Such as a⁽²⁾, or one unit's entry in it."""
+        return self._marked(letter, self.number(layer), unit)
+
+    def a(self, layer: Layer, unit: object = "") -> str:
+        return self.of_layer("a", layer, unit)
+
+    def z(self, layer: Layer, unit: object = "") -> str:
+        return self.of_layer("z", layer, unit)
+
+    def delta(self, layer: Layer, unit: object = "") -> str:
+        return self.of_layer("δ", layer, unit)
+
+    def s(self, layer: Layer) -> str:
+        return self.size.format(self.number(layer))
+
+    def names(self, matrix: Layer, kind: Kind = "weights") -> list[str]:
+        """Of the matrix that leaves this layer: one name, or the weights' and the biases'."""
+        return [self._marked(letter, matrix) for letter in getattr(self, kind)]
+
+    def name(self, matrix: Layer, kind: Kind = "weights") -> str:
+        """The same in plain text."""
+        return plain(", ".join(self.names(matrix, kind)))
+
+    def split(self, values: Floats) -> list[Floats]:
+        """A matrix with its bias column first, in the parts that `names` names."""
+        return [values[..., 1:], values[..., :1]] if self.apart else [values]
+
+    def parts(self, matrix: int, values: Floats, kind: Kind = "weights") -> dict[str, Floats]:
+        return dict(zip(self.names(matrix, kind), self.split(values), strict=True))
+
+    def penalised(self, matrix: Layer) -> str:
+        """A matrix without its biases."""
+        return self._marked(self.W, matrix, "" if self.apart else "j≥1")
+
+    def entry(
+        self, matrix: Layer, row: int | str, column: int | str, kind: Kind = "weights"
+    ) -> str:
+        """Rows count from 1, and column 0 is the bias."""
+        letters = getattr(self, kind)
+        if self.apart and column == 0:
+            return self._marked(letters[1], matrix, row)
+        comma = "," if len(f"{row}{column}") > 2 else ""
+        return self._marked(letters[0], matrix, f"{row}{comma}{column}")
+
+    def of_unit(self, column: int) -> str:
+        """A lone unit's weight. Column 0 is its bias."""
+        return self.unit[column > 0].format(column)
+
+    def weighted(self, matrix: Layer, a: str = "") -> str:
+        """The next layer's z, from this one's a."""
+        weights, *biases = self.names(matrix)
+        return " + ".join([f"{weights} {a or self.a(matrix)}", *biases])
+
+    def unrolled(self, matrix: int) -> str:
+        """A matrix's part of the vector θ, in which its biases come first."""
+        weights, *biases = self.names(matrix)
+        return "; ".join([*biases, f"{weights}(:)"])
+
+    def _marked(self, letter: str, above: Layer, below: object = "") -> str:
+        lower = f"_{{{below}}}" if below != "" else ""
+        return f"{letter}{lower}^{{{self.index.format(above)}}}"
+
+
+# fmt: off
+_TABLE = {
+    "first":      (1,                               0),
+    "index":      ("({})",                          "[{}]"),
+    "size":       ("s_{{{}}}",                      "n^{{[{}]}}"),
+    "parameters": ("Θ",                             "W, b"),
+    "slopes":     ("D",                             "dθ"),
+    "weights":    (("Θ",),                          ("W", "b")),
+    "sum":        (("Δ",),                          ("ΔW", "Δb")),
+    "gradient":   (("D",),                          ("dW", "db")),
+    "unit":       (("θ_0", "θ_{}", "θ^T x"),        ("b", "w_{}", "w^T x + b")),
+}
+# fmt: on
+THETA, WB = (Notation._make(column) for column in zip(*_TABLE.values(), strict=True))
+NOTATIONS = {"theta": THETA, "wb": WB}
+
+
+def plain(tex: str) -> str:
+    """Numbered symbols in plain text, which has no raised square brackets: Θ₁₂⁽¹⁾, or W₁₂[1]."""
+    tex = re.sub(r"_\{([\d,]+)\}|_(\d)", lambda m: _lowered(m[1] or m[2]), tex)
+    tex = re.sub(r"\^\{\((\d+)\)\}", lambda m: f"⁽{raised(int(m[1]))}⁾", tex)
+    return re.sub(r"\^\{(\[.+?\])\}", r"\1", tex)
+
+
+def _lowered(numbers: str) -> str:
+    return "".join(lowered(int(each)) if each.isdigit() else each for each in numbers)
