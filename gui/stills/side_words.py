@@ -19,7 +19,7 @@ MARGIN = 26
 # Its share of the slide's width, and the size of type that must then fit. The panels need room
 # as much as the words do, so the type gives way first.
 SHAPES = (0.26, 36), (0.26, 32), (0.26, 28), (0.33, 28), (0.4, 28), (0.4, 24)
-LEAST_ROOM = 1612, 660  # above the caption, on a 16:9 screen
+LEAST_ROOM = 1612, 640  # above the caption, on a 16:9 screen
 TOO_MUCH = "These words do not fit beside the demo."
 
 
@@ -27,6 +27,7 @@ class Column(NamedTuple):
     width: float
     box: Box
     fits: bool
+    scale: float = 1
 
 
 @lru_cache(maxsize=8)
@@ -44,6 +45,9 @@ def column_of(words: SideWords, theme: Theme, width: float, height: float) -> Co
         whole.put(foot, 0, down)
         if fits := body.height <= down and not whole.too_wide:
             break
+    if not fits and (scale := min(width / LEAST_ROOM[0], height / LEAST_ROOM[1])) < 1:
+        presented = column_of(words, theme, *LEAST_ROOM)  # of which the editor shows a miniature
+        return presented._replace(width=presented.width * scale, scale=scale)
     return Column(share * width, whole, fits)
 
 
@@ -51,8 +55,9 @@ def marks_of(
     column: Column, theme: Theme, area: QRectF, revealed: int, handout: bool
 ) -> list[Mark]:
     draw_plate(canvas := Canvas(theme, handout), area)
-    with canvas.clipped(area.adjusted(4, 4, -4, -4 if column.fits else -2 * MARGIN)):
-        column.box.draw(canvas, area.left() + MARGIN, area.top() + MARGIN, revealed)
+    shown = area.adjusted(4, 4, -4, -4 if column.fits else -2 * MARGIN)
+    with canvas.clipped(shown), canvas.placed(area.left(), area.top(), column.scale):
+        column.box.draw(canvas, MARGIN, MARGIN, revealed)
     if not column.fits:
         x, y = area.center().x(), area.bottom() - MARGIN
         canvas.text(x, y, TOO_MUCH, theme.bad, 22, "centre", bold=True, room=area.width())

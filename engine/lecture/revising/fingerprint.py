@@ -19,7 +19,9 @@ from ..scene import Recording, Scene, Scenes
 from ..slide import TextSlide
 from .matching import Fingerprint
 
-GRID = 16, 12  # cells across and down, whose colours stand for a page's look
+GRID = 16, 12  # cells across and down, whose colours above the footer are a page's look
+FOOTER = 1 / 12  # of a page's height
+_PAGE_NUMBER = re.compile(r"^\d+$|\b\d+ ?/ ?\d+$")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # an ideograph counts as a word
 # A page is slow to read, and is compared again at every save of the Markdown that names it.
 _page_words: WeakKeyDictionary[PdfPage, tuple[str, ...]] = WeakKeyDictionary()
@@ -32,7 +34,9 @@ def fingerprints(old: Scenes, new: Scenes) -> tuple[list[Fingerprint], list[Fing
     for scenes in (old, new):
         pages = [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]
         _read(pages)
-        vague |= {wording for wording, n in Counter(map(_wording, pages)).items() if n > 1}
+        vague |= {
+            wording for wording, n in Counter(_page_words[page] for page in pages).items() if n > 1
+        }
     made = []
     for done, scene in enumerate((*old, *new)):
         checkpoint("Comparing the slides", done / (len(old) + len(new)))
@@ -49,9 +53,9 @@ def _fingerprint(scene: Scene, vague: set[tuple[str, ...]]) -> Fingerprint:
     heading = _words(f"{scene.title} {scene.subtitle}")
     match scene.content:
         case PdfPage() as page:
-            look = _look(page) if _wording(page) in vague else ()
-            key, words = (_wording(page), look), (*heading, *_page_words[page], *look)
-            return Fingerprint((scene.title, key), scene.title or page.heading, words)
+            words = _page_words[page]
+            words = *heading, *words, *(_look(page) if words in vague else ())
+            return Fingerprint(words, scene.title or page.heading, words)
         case TextSlide(text=text, pictures=pictures):
             images = tuple(picture.path for picture in pictures)
             return Fingerprint((text, images, scene.notes), scene.title, (*_words(text), *images))
@@ -74,18 +78,17 @@ def _read(pages: list[PdfPage]) -> None:
             for page in own:
                 checkpoint(f"Reading {pdf.name}", page.number / pdf.count)
                 with pdf.sheet(page.number) as sheet:
-                    _page_words[page] = _words(" ".join(sheet.lines(page.area)))
-
-
-def _wording(page: PdfPage) -> tuple[str, ...]:
-    """Its words without numbers, since a new page before it changes its own."""
-    return tuple(word for word in _page_words[page] if not word.isdigit())
+                    body = sheet.lines(page.area.part(0, 0, 1, 1 - FOOTER))
+                    footer = " ".join(sheet.lines(page.area.part(0, 1 - FOOTER, 1, 1)))
+                # Without its number, which a new page before it would change.
+                body[:1] = (_PAGE_NUMBER.sub("", line) for line in body[:1])
+                _page_words[page] = _words(" ".join([*body, re.sub(r"\d+", "", footer)]))
 
 
 def _look(page: PdfPage) -> tuple[str, ...]:
     if page not in _page_looks:
         cells = Image.fromarray(page.pixels((160, 120))).resize(GRID, Image.Resampling.BOX)
-        colours = (np.array(cells).reshape(-1, 4) // 24).tolist()
+        colours = (np.array(cells)[:-1].reshape(-1, 4) // 24).tolist()
         _page_looks[page] = tuple(f"{cell} {colour}" for cell, colour in enumerate(colours))
     return _page_looks[page]
 

@@ -23,7 +23,7 @@ ALIKE = 0.45  # enough to recognise a slide anywhere
 ALIKE_IN_PLACE = 0.3  # enough between the same neighbours; a title that no other has is worth this
 FAINT = 0.15  # anything less is chance
 CLEARLY = 0.7  # the most that the distance to the best may be, of that to the next best
-NUMBER_WEIGHT = 0.2  # numbers are often those of pages
+NUMBER_WEIGHT = 0.5  # a number may be only that of a page or a section
 Gap = tuple[list[int], list[int]]  # the new slides and the old that stand between the same two
 
 

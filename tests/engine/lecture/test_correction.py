@@ -72,6 +72,20 @@ def test_overlays_and_pages_without_words_are_told_apart(pages, correct):
     assert [scene.title for scene in result] == ["", *"012543"]
 
 
+def test_pages_that_differ_in_numbers_are_told_apart_and_their_own_numbers_are_not_used(
+    pages, correct
+):
+    def numbered(*words):
+        footer = "BT /F 9 Tf 560 8 Td ({} / {}) Tj ET"
+        return [slide(w, extra=footer.format(n, len(words))) for n, w in enumerate(words, 1)]
+
+    exercises = [f"Exercise {n}|compute {n} + {n}" for n in (1, 2, 3)]
+    scenes = tuple(replace(s, notes=s.name) for s in pages(*numbered(*exercises)))
+    result = correct(scenes, *numbered("X", *exercises))
+    assert [s.notes for s in result] == ["", "Exercise 1", "Exercise 2", "Exercise 3"]
+    assert not correct.notice
+
+
 def test_a_page_rewritten_in_its_place_keeps_its_notes_and_is_reported(pages, correct):
     scenes = tuple(replace(s, notes=s.name) for s in pages(*"ABC"))
     assert [s.notes for s in correct(scenes, *"AXC")] == [s.notes for s in scenes]
