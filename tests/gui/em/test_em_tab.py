@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from lectern.engine.em.lessons import LAB
+from lectern.engine.files.tables.reader import read_table
 from lectern.engine.plots import shapes
 from lectern.engine.plots.colours import CLASS_COLOURS, CLASS_RGB
 from tests.engine.em.shown import Shown
@@ -142,7 +143,7 @@ def test_the_circled_point_shows_both_of_its_colours(app):
 @pytest.mark.parametrize("lesson", ["labels", "optima"])
 def test_the_courses_table_opens_in_the_lesson(app, reference, lesson):
     app.open("em", lesson)
-    app.open_file(reference / "tables/ds3_train.csv")
+    app.open_file(read_table(reference / "tables/ds3_train.csv"))
     app.seek(10_000)
     assert (app.frame.stage.lesson.name, app.run.settings.k, app.message) == (lesson, 4, "")
     assert [set(Shown(run).marks) for run in app.frame.runs] == [set(), {0, 1, 2, 3}]
