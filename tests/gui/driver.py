@@ -105,7 +105,7 @@ class Driver:
     def open_file(self, path, **columns):
         """As after the preview, for a table."""
         changes = {"source": path, **columns}
-        self.window.player.send(lambda tab: tab.open_file(changes))
+        self.window.player.send(lambda tab: tab.open_file(tab.lab.with_source(changes)))
         self.settle()
 
     def key(self, name, times=1, modifier=PLAIN):

@@ -94,10 +94,10 @@ class Steps(MixtureLesson[EMState]):
         place = f"iteration {state.iteration:,}"
         match state.phase:
             case "E":
-                place = f"iteration {state.iteration + 1:,} · step 1 of 2"
+                place = f"iteration {state.iteration + 1:,} · part 1 of 2"
                 words = e_name, self.explain_e_step(state), formulas.e_step(self.fitter, state)
             case "M":
-                place += " · step 2 of 2"
+                place += " · part 2 of 2"
                 words = m_name, self.explain_m_step(state), formulas.m_step(self.fitter, state)
             case _:
                 words = *self.explain_start(state), formulas.objective(self.fitter, state)

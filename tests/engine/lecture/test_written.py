@@ -172,6 +172,7 @@ def test_a_mistake_names_its_line(written, text, line, reason):
         (demo('lesson = "digits"', "[versus]", "weights = 'NAME'"), ".NPZ"),
         (demo("[versus]", "source = 'NAME'"), ".csv"),
         (demo("data = 'NAME'", lab="palette"), ".png"),
+        (demo("[set]", "fit_on = 'NAME'", lab="palette"), ".png"),
     ],
 )
 def test_no_file_outside_the_folder_is_read(written, folder, way, text, suffix):
