@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from lectern.engine.arrays import Floats
@@ -16,6 +16,7 @@ from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.marks import bounds_of
 
 Look = Literal["solid", "hollow", "ring"]
+FINER = 20  # units to a pixel in a PDF, where whole numbers make it small and quick to write
 
 
 def draw_dots(
@@ -44,8 +45,12 @@ def draw_dots(
 def _stamp(painter: QPainter, dots: bytes, wedges: int, size: float, look: Look, card: str) -> None:
     rows = np.frombuffer(dots).reshape(-1, 3 + wedges).copy()
     if not strokes.is_raster(painter):
+        painter.save()
+        painter.scale(1 / FINER, 1 / FINER)
+        rows[:, :2] = np.rint(rows[:, :2] * FINER)
         for x, y, shape, *rgbs in rows.tolist():
-            _paint(painter, x, y, int(shape), size, rgbs, look, card)
+            _paint(painter, x, y, int(shape), size * FINER, rgbs, look, card)
+        painter.restore()
         return
     to_device = painter.transform()
     side = max(round(size * to_device.m11()), 2)
@@ -74,8 +79,7 @@ def _paint(
     for rgb, alike in groupby(rgbs):
         wedges = len([*alike])
         if done:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(strokes.tint(f"#{int(rgb):06x}"))
+            strokes.fill_only(painter, f"#{int(rgb):06x}")
             disc = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
             painter.drawPie(disc, round(1440 - done * turn), -round(wedges * turn))
         done += wedges

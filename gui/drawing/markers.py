@@ -10,6 +10,7 @@ _SHAPES = (
     ("o", 1.0), ("s", 0.88), ("t1", 1.12), ("d", 1.35), ("t", 1.12), ("p", 1.15),
     ("+", 1.1), ("star", 1.45), ("t2", 1.12), ("h", 1.1), ("t3", 1.12), ("x", 1.1),
 )  # fmt: skip
+ROUNDED_ABOVE = 100  # a size at which whole numbers, which are short to write, are exact enough
 
 
 @cache
@@ -21,4 +22,9 @@ def outline(shape: int, size: float) -> QPainterPath:
         stroker = QPainterPathStroker()
         stroker.setWidth(0.16)
         symbol = symbol.united(stroker.createStroke(symbol))
-    return QTransform.fromScale(size * weight, size * weight).map(symbol)
+    path = QTransform.fromScale(size * weight, size * weight).map(symbol)
+    if size > ROUNDED_ABOVE:
+        for index in range(path.elementCount()):
+            point = path.elementAt(index)
+            path.setElementPositionAt(index, round(point.x), round(point.y))
+    return path

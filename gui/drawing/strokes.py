@@ -1,6 +1,6 @@
 """How each kind of mark is painted. Nothing else in a slide calls the painter."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -48,7 +48,16 @@ def line(
         ends = np.concatenate([points[:, :-1], points[:, 1:]]).T[~(unknown[:-1] | unknown[1:])]
         _lines(painter, ends, _pen(colour, width, alpha, dashed, square=plain))
         return
-    painter.setPen(_pen(colour, width, alpha, dashed))
+    pen = _pen(colour, width, alpha, dashed)
+    if alpha < 1 and not is_raster(painter):
+        # In a PDF, Qt writes the whole outline of such a line. So of the points in each square of
+        # its width only the first is kept, and the joints, too small to see, are plain.
+        squares = np.floor(points / width)
+        kept = np.append(True, (squares[:, 1:] != squares[:, :-1]).any(axis=0))
+        kept |= np.append(unknown[1:], True)
+        points, unknown, pen = points[:, kept], unknown[kept], QPen(pen)
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    painter.setPen(pen)
     for gap, end in pairwise([-1, *unknown.nonzero()[0].tolist(), len(unknown)]):
         if end - gap > 2:
             painter.drawPolyline(arrayToQPolygonF(*points[:, gap + 1 : end]))
@@ -96,6 +105,26 @@ def shade(painter: QPainter, area: Bounds, x: float, y: float, radius: float) ->
     path.addRect(rect_of(area))
     path.addEllipse(QPointF(x, y), radius, radius)
     painter.fillPath(path, tint("#000000", 0.55))
+
+
+def fill_only(painter: QPainter, colour: str) -> None:
+    """Sets the painter to fill shapes, and not to outline them.
+
+    Only under an opaque pen does Qt write a path into a PDF in the path's own numbers. Those are
+    often the same, or whole, and make the file much smaller and quicker to compress.
+    """
+    is_pdf = painter.paintEngine().type() == QPaintEngine.Type.Pdf
+    painter.setPen(_pen_of_gaps() if is_pdf else Qt.PenStyle.NoPen)
+    painter.setBrush(tint(colour))
+
+
+@cache
+def _pen_of_gaps() -> QPen:
+    """It is opaque, and draws nothing."""
+    pen = QPen(tint("#808080"), 1, c=Qt.PenCapStyle.FlatCap)
+    pen.setDashPattern([1, 1e6])
+    pen.setDashOffset(2)
+    return pen
 
 
 @lru_cache(maxsize=1024)

@@ -69,7 +69,8 @@ def _draw_pages(canvas: Canvas, area: QRectF, table: Table, pages: list[range]) 
     theme, others, targets = canvas.theme, [j for page in pages for j in page], []
     x, y = area.left() + 22, area.bottom() - LEAST_ROW / 2
     if area.width() >= NARROW or len(others) <= 12:
-        x = canvas.text(area.left() + 10, y, "Click for", theme.muted, 19).right() + 26
+        words = "Not shown" if canvas.handout else "Click for"
+        x = canvas.text(area.left() + 10, y, words, theme.muted, 19).right() + 26
     if x + 36 * len(others) - 18 <= area.right():
         for place, j in enumerate(others):
             canvas.badge(QPointF(x + 36 * place, y), str(j + 1), theme.colour(table.colours[j]))

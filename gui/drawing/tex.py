@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from lectern.engine.plots.colours import CLASS_COLOURS
@@ -58,8 +58,7 @@ def _themed(colour: str, theme: Theme, behind: bool = False) -> str:
 def _shape(painter: QPainter, kind: str, content: str, box: Bounds, em: float, ink: str) -> None:
     area = rect_of(box)
     if kind == "glyph":
-        place = QTransform(area.width(), 0, 0, -area.height(), area.left(), area.bottom())
-        painter.fillPath(place.map(_outline(content)), strokes.tint(ink))
+        _glyph(painter, content, area, ink)
     elif kind == "words":
         _fitted(painter, content, box, ink)
     elif kind in ("line", "ellipse"):
@@ -70,17 +69,30 @@ def _shape(painter: QPainter, kind: str, content: str, box: Bounds, em: float, i
         painter.fillRect(area, strokes.tint(ink))
 
 
+def _glyph(painter: QPainter, svg_path: str, area: QRectF, ink: str) -> None:
+    outline, (left, low, width, height) = _outline(svg_path)
+    across, up = area.width() / width, area.height() / height
+    place = QTransform(across, 0, 0, -up, area.left() - left * across, area.bottom() + low * up)
+    if strokes.is_raster(painter):
+        painter.fillPath(place.map(outline), strokes.tint(ink))
+        return
+    before = painter.transform()
+    painter.setTransform(place, combine=True)
+    strokes.fill_only(painter, ink)
+    painter.drawPath(outline)
+    painter.setTransform(before)
+
+
 @cache
-def _outline(svg_path: str) -> QPainterPath:
-    """The glyph, in a square of side 1."""
+def _outline(svg_path: str) -> tuple[QPainterPath, Bounds]:
+    """The glyph in its font's units, and the left, bottom, width and height of its points."""
     path = QPainterPath()
     path.setFillRule(path.fillRule().WindingFill)
     for command, numbers in re.findall(r"([MLC])([^A-Z]*)", svg_path):
         draw = {"M": path.moveTo, "L": path.lineTo, "C": path.cubicTo}[command]
         draw(*map(float, numbers.split()))  # type: ignore[operator]
     box = path.controlPointRect()
-    unit = QTransform.fromScale(1 / (box.width() or 1), 1 / (box.height() or 1))
-    return unit.map(path.translated(-box.topLeft()))
+    return path, (box.left(), box.top(), box.width() or 1, box.height() or 1)
 
 
 def _text_to_copy(painter: QPainter, formula: Formula, box: Bounds) -> None:

@@ -1,6 +1,7 @@
 """Styled words with formulas among them, broken into lines by Qt."""
 
 from typing import NamedTuple
+from urllib.parse import quote
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QPainter, QTextCharFormat, QTextLayout, QTextLine, QTextOption
@@ -105,6 +106,9 @@ def _styled(spans: Spans, style: Style, theme: Theme) -> tuple[QTextLayout, list
         look = QTextCharFormat()
         look.setFont(face)
         look.setForeground(tint(colour))
+        if span.address:  # Qt writes it into a PDF as it is, so it must be plain and have no ( or )
+            look.setAnchor(True)
+            look.setAnchorHref(quote(span.address, safe="%/:?#[]@!$&'*+,;="))
         if not formula and span.styles & {"sup", "sub"}:
             shifts = QTextCharFormat.VerticalAlignment
             raised = "sup" in span.styles
