@@ -103,6 +103,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--theme", choices=("light", "dark"), default="light")
         add("--panel", type=int, choices=range(1, 5), help="draw this panel alone")
         paper = parser.add_mutually_exclusive_group().add_argument
+        paper("--handout", action="store_true", help="a PDF of each scene once, as it ends")
         paper("--worksheet", action="store_true", help="a question to do by hand, with blanks")
         paper("--key", action="store_true", help="that question, with its answers and working")
         add("--no-ink", action="store_true", help="leave out what the pen drew")
@@ -142,8 +143,9 @@ def _size(word: str) -> tuple[int, int]:
     return int(width), int(height)
 
 
-if __name__ == "__main__":
+if __name__ in ("__main__", "__mp_main__"):  # the second is a process that helps with an export
     # This folder is the package `lectern`, whatever a checkout of it is called.
     sys.modules["lectern"] = package = ModuleType("lectern")
     package.__path__ = [str(Path(__file__).resolve().parent)]
+if __name__ == "__main__":
     sys.exit(main())

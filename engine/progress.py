@@ -31,3 +31,16 @@ def watching(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def part_of(doing: str, start: float, length: float) -> Iterator[None]:
+    """Within this, a fraction of what is being done counts only from `start`, and for `length`."""
+    outer = _watcher.get()
+
+    def scaled(what: str, fraction: float) -> None:
+        if outer:
+            outer(what, start + length * fraction if what == doing else fraction)
+
+    with watching(scaled):
+        yield

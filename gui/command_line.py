@@ -96,7 +96,8 @@ def export(options: Namespace) -> int:
 
     if options.worksheet or options.key:
         return _worksheet(options)
-    check_request(options.out, options.size, options.notes, options.step)
+    look = Look(options.theme, options.size, options.panel, options.handout)
+    check_request(options.out, look, options.notes, options.step)
     cache, suffix = SceneCache(), options.out.suffix.lower()
     if _names_a_lecture(options):
         scenes = _lecture(options)
@@ -132,7 +133,7 @@ def export(options: Namespace) -> int:
     _require_qt(display=False)
     from lectern.gui.export import command
 
-    command.export(pages, options.out, Look(options.theme, options.size, options.panel))
+    command.export(pages, options.out, look)
     command.print_problems(scenes)
     return 0
 

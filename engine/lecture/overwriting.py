@@ -21,6 +21,7 @@ from .slide import TextSlide, from_format_2
 MAKER = "Lectern"  # named at the start of an exported PDF or PNG
 _SIGNATURES = (
     b"/Creator (\xfe\xff" + MAKER.encode("utf-16-be") + b")",
+    b"/Creator(\xfe\xff" + MAKER.encode("utf-16-be") + b")",  # once PDFium has joined its parts
     b"tEXtSoftware\0" + MAKER.encode(),
 )
 _SEAL = "# Exported by Lectern {} notes, and unedited while this fits: {}\n"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ..core.frame import Frame, frame_of
 from ..errors import LecternError
 from ..progress import checkpoint
+from .gestures import without_gestures
 from .ink import BOARD, Ink, on_step
 from .scene import MOST_STEPS, Board, Scene, Scenes, Still, Unreadable
 from .scene_cache import SceneCache
@@ -66,17 +67,24 @@ class Pages:
             raise LecternError(f"There is no step {step:,}. Use one from {first:,} to {last:,}.")
         return step
 
-    def all(self, of_a_play: int, most: int) -> Iterator[Page]:
-        """A page for every step; but a scene that plays gives `of_a_play`, evenly spaced."""
-        pauses = sum(each.side_words.slide.end for each in self.scenes if each.side_words)
-        total = pauses + sum(len(self._positions(s, of_a_play, checked=False)) for s in self.scenes)
-        if total > most:  # unless runs end early
-            total = pauses + sum(len(self._positions(each, of_a_play)) for each in self.scenes)
-        if total > most:
-            raise LecternError(
-                f"That is {total:,} steps, and the limit for this format and size is {most:,}. "
-                "Export fewer steps."
-            )
+    def lengths(self, of_a_play: int, most: int) -> list[int]:
+        """How many pages each scene has, or a few more. They are refused if there are too many."""
+
+        def length(scene: Scene, checked: bool) -> int:
+            pauses = scene.side_words.slide.end if scene.side_words else 0
+            return pauses + len(self._positions(scene, of_a_play, checked))
+
+        for checked in (False, True):  # runs may end early, but it is slow to find out
+            if (total := sum(lengths := [length(each, checked) for each in self.scenes])) <= most:
+                return lengths
+        raise LecternError(
+            f"That is {total:,} steps, and the limit for this format and size is {most:,}. "
+            "Export fewer steps."
+        )
+
+    def all(self, of_a_play: int, most: int = MOST_STEPS) -> Iterator[Page]:
+        """Every step; but of a scene that plays, so many at most, from its start to its end."""
+        total = sum(self.lengths(of_a_play, most))
         pages = (
             page
             for each in self.scenes
@@ -122,7 +130,7 @@ class Pages:
             return
         stride = (positions[-1] - positions[0]) / max(len(positions) - 1, 1)
         for position in positions:
-            frame = frame_of(stage.seek(position))
+            frame = without_gestures(frame_of(stage.seek(position)))
             yield Page(scene, frame, None, position, stride if position < positions[-1] else 0)
 
 

@@ -13,11 +13,12 @@ KEPT = 4
 
 class SceneCache:
     def __init__(self) -> None:
-        self._ready: OrderedDict[object, Stage | str] = OrderedDict()
+        self._ready: OrderedDict[object, tuple[Recording, Stage | str]] = OrderedDict()
 
     def stage(self, recording: Recording) -> Stage:
         """The shared stage at which a demo opens. Raises the reason, if it cannot be rebuilt."""
-        ready = self._ready.get(_key(recording)) or _ready(recording)
+        kept = self._ready.get(_key(recording))
+        ready = kept[1] if kept else self._continued(recording) or _ready(recording)
         self.keep(recording, ready)
         if isinstance(ready, str):
             raise LecternError(ready)
@@ -34,10 +35,25 @@ class SceneCache:
 
     def keep(self, recording: Recording, ready: Stage | str) -> None:
         key = _key(recording)
-        self._ready[key] = ready
+        self._ready[key] = recording, ready
         self._ready.move_to_end(key)
         if len(self._ready) > KEPT:
             self._ready.popitem(last=False)
+
+    def _continued(self, recording: Recording) -> Stage | None:
+        """From another scene of the same run, so that a network is not trained twice."""
+        for other, ready in self._ready.values():
+            if isinstance(ready, Stage) and is_same_run(other, recording):
+                return ready.seek(recording.start)
+        return None
+
+
+def is_same_run(first: Recording | None, second: Recording | None) -> bool:
+    """Whether both were written as text, with one built-in lesson and the same settings."""
+    if not (first and second and first.recipe and second.recipe) or first.is_own:
+        return False
+    same_lesson = (first.lab, first.lesson) == (second.lab, second.lesson)
+    return same_lesson and vars(first.recipe) == vars(second.recipe)
 
 
 def _key(recording: Recording) -> object:

@@ -11,6 +11,7 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene import Scenes
 from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
+from lectern.gui.export.handout import write_handout
 from lectern.gui.export.page import PagePainter
 from lectern.gui.export.request import Look
 from lectern.gui.export.student_page import write_html
@@ -36,7 +37,7 @@ def export(pages: Pages, target: Path, look: Look) -> None:
     suffix = target.suffix.lower()
     painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
     with replacing(target) as draft:
-        WRITERS[suffix](pages, painter, draft)
+        (write_handout if look.handout else WRITERS[suffix])(pages, painter, draft)
 
 
 def print_problems(scenes: Scenes) -> None:

@@ -9,8 +9,10 @@ from PIL import Image, PngImagePlugin
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.overwriting import MAKER
 from lectern.engine.lecture.pages import Page, Pages
+from lectern.engine.progress import checkpoint
+from lectern.gui.export.batches import draw_batches
 from lectern.gui.export.page import PagePainter
-from lectern.gui.export.pdf import pdf_of
+from lectern.gui.export.pdf import joined, pdf_of
 from lectern.gui.player import GLIDE_SECONDS
 
 MOST_PAGES = 5000
@@ -30,21 +32,37 @@ def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
 
 
 def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
-    drawn = (partial(painter.paint, page=page) for page in pages.all(PAGES_OF_A_PLAY, MOST_PAGES))
-    path.write_bytes(pdf_of(drawn, painter.size))
+    lengths = pages.lengths(PAGES_OF_A_PLAY, MOST_PAGES)
+    path.write_bytes(joined(draw_batches(_as_pdf, pages, painter, lengths)))
+
+
+def _as_pdf(pages: Pages, painter: PagePainter, _: int) -> bytes:
+    drawn = (partial(painter.paint, page=page) for page in pages.all(PAGES_OF_A_PLAY))
+    return pdf_of(drawn, painter.size)
 
 
 def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
+    most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
+    batches = draw_batches(_as_frames, pages, painter, pages.lengths(FRAMES_OF_A_PLAY, most))
+
     def frames() -> Iterator[Image.Image]:
-        most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
-        for page in pages.all(FRAMES_OF_A_PLAY, most):
-            image = painter.image(page).quantize(dither=Image.Dither.NONE)
-            image.info["duration"] = 10 * round(100 * _seconds(page))
-            yield image
+        total = len(batches)
+        while batches:  # each is let go of, since Pillow keeps a copy
+            for frame in batches.pop(0):
+                checkpoint("Compressing", 1 - (len(batches) + 1) / total)
+                yield frame
 
     rest = frames()
     with path.open("wb") as file:  # after Ctrl+C Pillow leaves it open, and Windows then keeps it
         next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0)
+
+
+def _as_frames(pages: Pages, painter: PagePainter, _: int) -> list[Image.Image]:
+    frames = []
+    for page in pages.all(FRAMES_OF_A_PLAY):
+        frames.append(painter.image(page).quantize(dither=Image.Dither.NONE))
+        frames[-1].info["duration"] = 10 * round(100 * _seconds(page))
+    return frames
 
 
 def write_mp4(pages: Pages, painter: PagePainter, path: Path) -> None:

@@ -34,7 +34,7 @@ from lectern.engine.lecture.to_markdown.lecture import Loss, demo_as_markdown, w
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.export.process import export_apart
-from lectern.gui.export.request import MARKDOWN, NOTEBOOK
+from lectern.gui.export.request import MARKDOWN, NOTEBOOK, Look
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.basics import commit_typing
@@ -89,6 +89,16 @@ class Handouts(QObject):
             )
 
         self._export(scenes, name + suffix, options)
+
+    def export_handout(self) -> None:
+        """It is for paper, and so light whatever the window's theme."""
+        status = self._player.lecture.status
+        self._player.pause()
+        if not status.scenes:
+            self._player.engine.report("This lecture has no scenes. Add one, and export again.")
+            return
+        name, options = f"{status.name}-handout.pdf", Look(handout=True).options
+        self._export(lambda model: model.status.scenes, name, options)
 
     def export_notebook(self, whole: bool) -> None:
         """An exercise on the present step, or on each demo of the `whole` lecture."""

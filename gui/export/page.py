@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 
 from PIL import Image
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
@@ -15,6 +15,7 @@ from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Parts, paint
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.export.request import Size
+from lectern.gui.slide.card import Card
 from lectern.gui.slide.layout import Slide
 
 LAID_OUT_AT = 1640, 922  # as large as a presented slide
@@ -47,21 +48,29 @@ class PagePainter:
         self.slide = Slide(handout=True)
         self._parts: Parts = []  # held, so that the next page can use their layers
 
-    def paint(self, painter: QPainter, page: Page) -> None:
-        device: QPaintDevice = painter.device()
-        width, height = PANEL_LAID_OUT_AT if self._panel else LAID_OUT_AT
-        scale = min(device.width() / width, device.height() / height)
-        area = QRectF(0, 0, device.width() / scale, device.height() / scale)
-        painter.save()
+    def paint(
+        self, painter: QPainter, page: Page, room: QRectF | None = None, smaller: float = 1
+    ) -> None:
+        """In `room`, or all over. With type so many times `smaller`, more fits on the slide."""
+        room = room or QRectF(painter.window())
+        least = QSizeF(*PANEL_LAID_OUT_AT if self._panel else LAID_OUT_AT) * smaller
+        size = room.size().scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
         if page.ink and not self._panel:
-            painter.fillRect(painter.window(), self.theme.back)
-            area = QRectF(QPointF(), inked_size(page))
-            scale = min(device.width() / area.width(), device.height() / area.height())
-            painter.translate(QRectF(painter.window()).center() - area.center() * scale)
-        self._parts = self._laid_out(area, page)
+            painter.fillRect(room, self.theme.back)
+            size = inked_size(page)
+        area = QRectF(QPointF(), size)
+        scale = min(room.width() / area.width(), room.height() / area.height())
+        self.lay_out(page, area)
+        painter.save()
+        painter.translate(room.center() - area.center() * scale)
         painter.scale(scale, scale)
         paint(painter, chain(*self._parts))
         painter.restore()
+
+    def lay_out(self, page: Page, area: QRectF) -> list[Card]:
+        """The cards that it shows, if it is a demo."""
+        self._parts = self._laid_out(area, page)
+        return [self.slide.cards[self._panel - 1]] if self._panel else self.slide.visible
 
     def image(self, page: Page) -> Image.Image:
         return image_of(lambda painter: self.paint(painter, page), self.size)

@@ -34,6 +34,15 @@ def pdf_of(pages: Iterable[Drawing], size: Size) -> bytes:
     return _with_true_codes(bytes(buffer.data().data()))
 
 
+def joined(parts: list[bytes]) -> bytes:
+    """The pages of them all, in one PDF."""
+    if len(parts) == 1:
+        return parts[0]
+    from lectern.engine.files.pdf.document import concatenated  # PDFium is slow to load
+
+    return concatenated(parts)
+
+
 class _Paper(QPainter):
     """Qt gives no code to a glyph past U+FFFF, where the italic letters of formulas are."""
 

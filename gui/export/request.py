@@ -27,6 +27,7 @@ class Look:
     theme: str = "light"
     size: Size | None = None
     panel: int | None = None  # counted from 1, and drawn alone
+    handout: bool = False  # each scene once, as it ends
 
     def size_for(self, suffix: str) -> Size:
         usual = {".gif": (960, 540), ".html": (1600, 900)}.get(suffix, (1920, 1080))
@@ -37,14 +38,17 @@ class Look:
         """As `lectern export` takes them."""
         size = self.size and "{}x{}".format(*self.size)
         given = {"theme": self.theme, "size": size, "panel": self.panel}
-        return [f"--{name}={value}" for name, value in given.items() if value]
+        words = [f"--{name}={value}" for name, value in given.items() if value]
+        return words + ["--handout"] * self.handout
 
 
-def check_request(target: Path, size: Size | None, notes: bool, step: int | None) -> None:
+def check_request(target: Path, look: Look, notes: bool, step: int | None) -> None:
     suffixes = (*PICTURED, NOTEBOOK, SUFFIX, MARKDOWN)
     if target.suffix.lower() not in suffixes:
         raise LecternError(f"Cannot export {target.name}. End its name in {', '.join(suffixes)}.")
-    if size and not SHORTEST_SIDE <= min(size) <= max(size) <= LONGEST_SIDE:
+    if look.handout and target.suffix.lower() != ".pdf":
+        raise LecternError(f"{target.name} cannot be a handout. End its name in .pdf.")
+    if look.size and not SHORTEST_SIDE <= min(look.size) <= max(look.size) <= LONGEST_SIDE:
         raise LecternError(f"Give each side from {SHORTEST_SIDE} to {LONGEST_SIDE:,} pixels.")
     if notes and target.suffix.lower() not in (SUFFIX, MARKDOWN):
         raise LecternError(f"Only {SUFFIX} and {MARKDOWN} files hold notes. Leave out --notes.")

@@ -1,89 +1,110 @@
-"""One HTML file that steps through a lecture, offline and on a phone."""
+"""The students' page. Its words are the engine's work, and its pictures are painted here."""
 
-import base64
-import io
-from html import escape
-from itertools import groupby
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from string import Template
-from xml.etree.ElementTree import Element, tostring
+from typing import Any
 
-import numpy as np
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
-from lectern.engine.assets import ASSETS
+from lectern.engine.core.frame import RunFrame, veiled_frame
+from lectern.engine.core.slide import Derivation
+from lectern.engine.errors import LecternError
+from lectern.engine.lecture.gestures import without_gestures
 from lectern.engine.lecture.pages import Page, Pages
-from lectern.engine.lecture.transcript import transcript
-from lectern.engine.text.elements import element
-from lectern.gui.export.page import PagePainter
+from lectern.engine.lecture.pdf import PdfPage
+from lectern.engine.lecture.web.article import Article, Picture, Written
+from lectern.engine.lecture.web.document import document
+from lectern.engine.lecture.web.readouts import Placed
+from lectern.engine.lecture.web.resources import Resources
+from lectern.engine.progress import part_of
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.marks import Mark, paint
+from lectern.gui.export.batches import draw_batches
+from lectern.gui.export.page import LAID_OUT_AT, PagePainter, image_of
+from lectern.gui.slide.card import Card
 
 MOST_PAGES = 2000
 PAGES_OF_A_PLAY = 8
-BLOCK = 16  # pixels, as WebP codes them
-MOST_PATCHED = 0.55  # of a picture; past that, a whole one serves the coming steps better
+TITLE_HEIGHT = 45  # of a card
 
 
 def write_html(pages: Pages, painter: PagePainter, path: Path) -> None:
-    pictures, steps, contents = _Pictures(), [], []
-    every = pages.all(PAGES_OF_A_PLAY, MOST_PAGES)
-    for scene, (_, own) in enumerate(groupby(every, lambda page: page.scene), 1):
-        for step, page in enumerate(own, 1):
-            figure = pictures.figure(painter.image(page))
-            steps.append(_section(f"scene-{scene}-step-{step}", page, figure))
-        contents.append(element("li", element("a", page.heading[0], href=f"#scene-{scene}-step-1")))
-    theme, (width, height) = painter.theme, painter.size
-    filled = Template((ASSETS / "student_page.html").read_text("utf-8")).substitute(
-        vars(theme),
-        title=escape(pages.scenes[0].name),
-        shape=f"{width} / {height}",
-        grounds="\n".join(pictures.styles),
-        contents=_as_html(contents),
-        steps=_as_html(steps),
-    )
-    path.write_text(filled, "utf-8")
+    batches = draw_batches(_articles, pages, painter, pages.lengths(PAGES_OF_A_PLAY, MOST_PAGES))
+    colours = {role: colour for role, colour in vars(painter.theme).items() if role != "name"}
+    path.write_bytes(document([*chain(*batches)], colours, painter.theme.name).encode())
+
+
+def _articles(pages: Pages, painter: PagePainter, first: int) -> list[Written]:
+    written = []
+    for index, scene in enumerate(pages.scenes):
+        article = Article(scene, first + index)
+        pictures = _Pictures(painter, article.resources)
+        with part_of("Exporting", index / len(pages.scenes), 1 / len(pages.scenes)):
+            for page in _with_questions(replace(pages, scenes=(scene,)).all(PAGES_OF_A_PLAY)):
+                article.add(page, pictures.of(page))
+        written.append(article.written())
+    return written
+
+
+def _with_questions(pages: Iterator[Page]) -> Iterator[Page]:
+    """Where the curtain is down, a question comes before each step, or before the whole play."""
+    for page in pages:
+        yield page
+        script = page.scene.recording if page.scene else None
+        asks = script and script.curtain and (page.step == script.start or not script.plays)
+        if asks and page.frame and page.stride:
+            yield replace(page, frame=without_gestures(veiled_frame(page.frame.stage)))
 
 
 class _Pictures:
-    """Most of a slide stays from step to step, so a step is a patch over an earlier picture."""
+    """A demo's panels are painted apart, so that a phone can show one under another."""
 
-    def __init__(self) -> None:
-        self.styles: list[str] = []
-        self._ground: Image.Image | None = None
+    def __init__(self, painter: PagePainter, resources: Resources) -> None:
+        self._painter, self._resources = painter, resources
+        self._painted: dict[Card, tuple[list[Mark], str]] = {}  # each one's last picture
 
-    def figure(self, picture: Image.Image) -> Element:
-        changed = self._ground and _changed(self._ground, picture)
-        patches = []
-        if not changed or np.asarray(changed).mean() > 255 * MOST_PATCHED:
-            self._ground = picture
-            self.styles.append(f".p{len(self.styles) + 1}{{background-image:url({_uri(picture)})}}")
-        elif changed.getbbox():
-            picture.putalpha(changed)
-            patches.append(element("img", src=_uri(picture), alt="", decoding="sync"))
-        return element("figure", *patches, class_=f"p{len(self.styles)}", aria_hidden="true")
+    def of(self, page: Page) -> list[Picture]:
+        whole = [self._whole(page)] if page.ink or isinstance(page.still, PdfPage) else []
+        if not page.frame:
+            return whole
+        cards, live = self._painter.lay_out(page, QRectF(0, 0, *LAID_OUT_AT)), page.frame.live
+        # The live run's derivation is text.
+        lines = [i for i, panel in enumerate(live.panels) if isinstance(panel.picture, Derivation)]
+        runs = page.frame.runs
+        drawn = (card for card in cards if not (runs[card.run] is live and card.index in lines))
+        return [*whole, *(self._panel(card, runs[card.run]) for card in drawn)]
+
+    def _whole(self, page: Page) -> Picture:
+        image, name = None, page.heading[0] + ", with what was drawn on it" * bool(page.ink)
+        if isinstance(page.still, PdfPage) and not page.ink:
+            with suppress(LecternError):  # which the painter will show
+                image = Image.fromarray(page.still.pixels(self._painter.size)[..., 2::-1])
+        image = image or self._painter.image(page)
+        return Picture(self._resources.picture(image), name, (0, 0, *image.size))
+
+    def _panel(self, card: Card, run: RunFrame[Any, Any]) -> Picture:
+        area, theme = card.area.adjusted(-1, -1, 1, 1).toRect(), self._painter.theme
+        marks, scale = card.marks(run, theme, handout=True), self._painter.size[0] / LAID_OUT_AT[0]
+
+        def draw(painter: QPainter) -> None:
+            painter.fillRect(painter.window(), theme.card)
+            painter.scale(scale, scale)
+            painter.translate(-area.topLeft())
+            paint(painter, marks)
+
+        if self._painted.get(card, ([], ""))[0] != marks:
+            size = max(round(area.width() * scale), 1), max(round(area.height() * scale), 1)
+            self._painted[card] = marks, self._resources.picture(image_of(draw, size))
+        box = area.left(), area.top(), area.width(), area.height()
+        name, words = card.name or "A panel", _words(marks, area.top() + TITLE_HEIGHT)
+        return Picture(self._painted[card][1], name, box, (card.run, card.index), words)
 
 
-def _changed(before: Image.Image, now: Image.Image) -> Image.Image:
-    """Whole blocks, and wide enough that a browser's scaling blends nothing old into them."""
-    differs = Image.fromarray(np.asarray(ImageChops.difference(before, now)).any(axis=2))
-    fine = differs.convert("L").reduce(4).point(lambda share: 255 * bool(share))
-    blocks = fine.filter(ImageFilter.MaxFilter(3)).reduce(BLOCK // 4)
-    size = blocks.width * BLOCK, blocks.height * BLOCK
-    whole = blocks.point(lambda share: 255 * bool(share)).resize(size, Image.Resampling.NEAREST)
-    return whole.crop((0, 0, *now.size))
-
-
-def _uri(picture: Image.Image) -> str:
-    picture.save(file := io.BytesIO(), "WEBP", quality=72, method=3)
-    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
-
-
-def _section(address: str, page: Page, figure: Element) -> Element:
-    title, subtitle = page.heading
-    heading = element("h2", title, " ", element("small", subtitle), class_="spoken")
-    # A slide's picture has its words large enough for any screen.
-    words = element("div", *transcript(page), class_="words" if page.frame else "spoken")
-    return element("section", heading, figure, words, id=address)
-
-
-def _as_html(elements: list[Element]) -> str:
-    return "\n".join(tostring(each, "unicode", method="html") for each in elements)
+def _words(marks: list[Mark], below: float) -> tuple[Placed, ...]:
+    texts = (mark.values for mark in marks if mark.draw is strokes.text)
+    return tuple(Placed(round(y), x, words) for x, y, words, *_ in texts if y > below)

@@ -88,6 +88,7 @@ class Commands:
         exports = menu.addMenu("Export")
         for suffix, name in PICTURED.items():
             add(exports, f"{name} ({suffix[1:].upper()})…", partial(self.export, suffix))
+        add(exports, "Handout (PDF)…", self.handouts.export_handout)
         for what, whole in (("this step", False), ("the lecture", True)):
             add(exports, f"Notebook of {what}…", partial(self.handouts.export_notebook, whole))
         for name, key in (("Worksheet…", False), ("Worksheet's key…", True)):

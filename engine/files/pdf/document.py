@@ -79,3 +79,13 @@ def picture_as_pdf(image: Image.Image) -> bytes:
         page.gen_content()
         document.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def concatenated(pdfs: list[bytes]) -> bytes:
+    """The first, with the pages of the others after its own."""
+    with _lock, pdfium.PdfDocument(pdfs[0]) as whole:
+        for content in pdfs[1:]:
+            with pdfium.PdfDocument(content) as part:
+                whole.import_pages(part)
+        whole.save(file := io.BytesIO())
+    return file.getvalue()

@@ -1,4 +1,4 @@
-"""A formula as MathML, which a browser sets and a screen reader speaks."""
+"""A formula as MathML, which a screen reader speaks."""
 
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -7,6 +7,7 @@ from ..elements import element
 from .typesetting import parsed, typeset
 
 _VARIANTS = {"upright": "normal", "calligraphic": "script"}
+_IN_TEXT = str.maketrans(" ", "\N{NO-BREAK SPACE}", "\ue000\ue001")  # mathra marks bold with these
 _BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": "{ "}
 
 
@@ -32,10 +33,9 @@ def _node(node: dict[str, Any]) -> Element:
             look = {"mathvariant": _VARIANTS.get(style, style)} if style else {}
             return element("mi", name + "\N{THIN SPACE}" * (len(name) > 1), **look)
         case {"type": "row", "children": children}:
-            lit = {"class_": "lit"} if children and children[0].get("color") == "lit" else {}
-            return element("mrow", *map(_node, children), **lit)
+            return element("mrow", *map(_node, children))
         case {"type": "text", "value": words}:
-            return element("mtext", words.replace(" ", "\N{NO-BREAK SPACE}"))
+            return element("mtext", words.translate(_IN_TEXT))
         case {"type": "math"}:
             return _node(node["value"])
         case {"type": "text" | "delimited", "parts": inner}:
@@ -62,7 +62,7 @@ def _node(node: dict[str, Any]) -> Element:
             base = parts("base") or [element("mo", node["symbol"])]
             return element("mrow" if tag == "m" else tag, *base, *parts("below", "above"))
         case {"type": "canceled"}:
-            return element("mrow", *parts("base"), class_="cancel")
+            return element("menclose", *parts("base"), notation="updiagonalstrike")
         case {"type": "table", "rows": rows, "shape": shape}:
             lines = (element("mtr", *(element("mtd", _node(c)) for c in row)) for row in rows)
             left, right = tuple(_BRACKETS.get(shape.replace("_", ""), "  "))

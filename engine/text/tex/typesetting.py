@@ -143,7 +143,7 @@ def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
     outlines, shapes, lit_from = dict(_GLYPH.findall(svg)), [], None
     for glyph, across, up, size, colour, kind, attributes in _DRAWN.findall(svg):
         if glyph:
-            outline, left, low, right, high = _measured(outlines[glyph])
+            outline, left, low, right, high = measured(outlines[glyph])
             x, y, scale = float(across) / UNITS, float(up) / UNITS, float(size or 1) / UNITS
             box = x + left * scale, -y - high * scale, x + right * scale, -y - low * scale
             shapes.append(Shape("glyph", *box, colour, outline))
@@ -174,7 +174,7 @@ def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
 
 
 @cache
-def _measured(outline: str) -> tuple[str, float, float, float, float]:
+def measured(outline: str) -> tuple[str, float, float, float, float]:
     """One copy of the outline, and the left, bottom, right and top of its points."""
     numbers = [float(each) for each in re.findall(r"-?[\d.]+", outline)] or [0, 0]
     return outline, min(numbers[::2]), min(numbers[1::2]), max(numbers[::2]), max(numbers[1::2])

@@ -1,0 +1,65 @@
+"""The handout: a numbered page for each scene."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from lectern.engine.core.slide import Derivation
+from lectern.engine.lecture.handout import final_pages, without_overlays
+from lectern.engine.lecture.pages import Page, Pages
+from lectern.engine.progress import checkpoint
+from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.marks import paint
+from lectern.gui.export.batches import draw_batches
+from lectern.gui.export.page import LAID_OUT_AT, Drawing, PagePainter, inked_size
+from lectern.gui.export.pdf import joined, pdf_of
+from lectern.gui.slide.derivation import rows_of
+
+FOOT = 0.04  # of the page's height, for its number
+AROUND_LINES = 345  # of a slide's height: its heading, its caption and the derivation's title
+
+
+def write_handout(pages: Pages, painter: PagePainter, path: Path) -> None:
+    pages = replace(pages, scenes=without_overlays(pages.scenes))
+    path.write_bytes(joined(draw_batches(_part, pages, painter, [2] * len(pages.scenes))))
+
+
+def _part(batch: Pages, painter: PagePainter, first: int) -> bytes:
+    def drawings() -> Iterator[Drawing]:
+        for number, scene in enumerate(batch.scenes, first):
+            checkpoint("Exporting", (number - first) / len(batch.scenes))
+            pages = [each for page in final_pages(scene, batch.cache) for each in _whole(page)]
+            for turn, page in enumerate(pages, 1):
+                label = f"{number} ({turn} of {len(pages)})" if pages[1:] else str(number)
+                yield partial(_draw, painter, page, label)
+
+    return pdf_of(drawings(), painter.size)
+
+
+def _height_needed(page: Page) -> float:
+    """Of a slide that shows every line of its derivation."""
+    if not (page.frame and any(isinstance(p.picture, Derivation) for p in page.frame.live.panels)):
+        return 0
+    return AROUND_LINES + sum(row.height for row in rows_of(page.frame.live.caption.lines))
+
+
+def _whole(page: Page) -> list[Page]:
+    """Ink holds a slide to its size, so a derivation that is too long for that follows it."""
+    if page.scene and page.ink and _height_needed(page) > inked_size(page).height():
+        return [page, replace(page, scene=replace(page.scene, ink=()))]
+    return [page]
+
+
+def _draw(painter: PagePainter, page: Page, label: str, paper: QPainter) -> None:
+    whole, theme = QRectF(paper.window()), painter.theme
+    foot = whole.height() * FOOT
+    paper.fillRect(whole, theme.back)
+    smaller = max(_height_needed(page) / LAID_OUT_AT[1], 1)
+    painter.paint(paper, page, whole.adjusted(0, 0, 0, -foot), smaller)
+    canvas, x, y = Canvas(theme), whole.right() - foot * 0.6, whole.bottom() - foot * 0.6
+    canvas.text(x, y, label, theme.muted, round(foot * 0.62), "right", bold=True)
+    paint(paper, canvas.marks)

@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from lectern.engine import labs
+from lectern.engine.core.frame import frame_of
+from lectern.engine.lecture.gestures import without_gestures
+from lectern.engine.lecture.web.formulas import WIDEST, formula_html, standard_tex
+from lectern.engine.lecture.web.readouts import readouts
+from lectern.engine.lecture.web.resources import Resources
+from lectern.engine.text.formulas import text
+from lectern.engine.text.tex import as_mathml, typeset
+from lectern.engine.text.tex.breaking import broken
+from tests.engine.lecture.scenes import stage_of
+
+
+def pieces(tex, widest=WIDEST):
+    def flat(piece):
+        return [x for each in piece for x in flat(each)] if isinstance(piece, list) else [piece]
+
+    return [each.letters.replace(" ", "") for each in flat(broken(typeset(tex), True, widest))]
+
+
+@pytest.mark.parametrize(
+    ("tex", "widest", "expected"),
+    [
+        ("a + b = c + d", 99, ["a+b=c+d"]),
+        ("a + b = c + d", 4, ["a+b", "=c+d"]),
+        (r"f(a + b) + g = -1 \quad x", 4.5, ["f(a+b)", "+g", "=−1", "x"]),
+        (r"\begin{aligned} a &= b \\ &= c + d \end{aligned}", 3.8, ["a=b", "=c+d"]),
+        (r"a \not= b", 2, ["a", "≠b"]),
+        (r"\frac{a + b}{c} = \left( d + e \right)", 1, ["(a+b)/c", "=(d+e)"]),
+        (r"\color{red} a = b", 1, ["a=b"]),
+    ],
+)
+def test_a_formula_breaks_where_a_typesetter_would(tex, widest, expected):
+    assert pieces(tex, widest) == expected
+
+
+def test_the_tex_to_copy_has_none_of_our_own_commands():
+    tex = r"\textcolor{#0072B2}{a} \pause = \lit{b} \swatch{#aa3311}"
+    assert "".join(standard_tex(tex).split()) == (
+        r"\textcolor[HTML]{0072B2}{a}={b}\textcolor[HTML]{aa3311}{\blacksquare}"
+    )
+
+
+def test_mathml_has_the_formulas_shape_and_keeps_text_as_text():
+    made = as_mathml(r"\frac{x^2_i}{3} = \lit{\begin{bmatrix}1&2\\3&4\end{bmatrix}}" + text("<b>}"))
+    assert [each.text for each in made.find(".//mfrac/msubsup")] == ["x", "i", "2"]
+    assert ["".join(row.itertext()) for row in made.iter("mtr")] == ["12", "34"]
+    assert made.find(".//mtext").text == "<b>}"
+    assert as_mathml(r"\cancel{x}").find(".//menclose//mi").text == "x"
+
+
+@pytest.mark.parametrize("lab", labs.TITLES)
+def test_every_lesson_keeps_its_digits_and_invites_no_gesture(lab):
+    for lesson in labs.lab(lab).lessons:
+        stage = stage_of(lab, lesson.name)
+        for step in range(8):
+            frame = without_gestures(frame_of(stage.seek(step)))
+            words = [frame.caption.title, frame.caption.sentence, frame.verdict, *frame.notices]
+            for panel in frame.live.panels:
+                parts = readouts(panel.title, panel, (), Resources())
+                words += ("".join(each.itertext()) for each in parts)
+            assert not re.search(r"(?i)\b(drag|click|hover|draw a digit)\b", " ".join(words))
+        if "#" not in (formula := frame.caption.formula):
+            spoken = "".join(formula_html(formula, Resources()).find(".//math").itertext())
+            assert sorted(filter(str.isdigit, spoken)) == sorted(filter(str.isdigit, formula))
