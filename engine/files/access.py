@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def create_like(old: Path, new: Path) -> None:
-    """Empty, and no more open than `old` even where its mode cannot be changed afterwards."""
+    """Create `new` empty, and no more open than `old`: some drives cannot change a mode later."""
     with suppress(FileNotFoundError):
         new.touch(old.stat().st_mode & 0o777 | 0o600)
         if sys.platform == "win32":  # elsewhere the draft's folder keeps others out

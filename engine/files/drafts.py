@@ -20,7 +20,10 @@ _MODE = 0o777 if sys.platform == "win32" else 0o700
 
 @contextmanager
 def draft_folder(parent: Path) -> Iterator[Path]:
-    """It holds a file that is locked while its writer lives, and names the writer's computer."""
+    """Yields a new hidden folder in `parent`, and removes it afterwards.
+
+    A file in it stays locked while its writer lives, and names the writer's computer.
+    """
     _clear_abandoned(parent)
     folder = parent / (PREFIX + secrets.token_hex(8))
     folder.mkdir(_MODE)
@@ -34,7 +37,7 @@ def draft_folder(parent: Path) -> Iterator[Path]:
 
 
 def _remove(folder: Path) -> None:
-    """Windows refuses for as long as anyone is looking inside."""
+    """Tries again for a moment, since Windows refuses while anyone is looking inside."""
     for _ in range(20):
         shutil.rmtree(folder, ignore_errors=True)
         if not os.path.lexists(folder):
@@ -59,20 +62,13 @@ def _abandoned(folder: Path) -> bool:
 
 
 def _lock(file: BinaryIO) -> bool:
-    """Until the file is closed or the process ends. False if it is taken, or has no locks."""
+    """Lock a file until it is closed. Returns False if it is taken, or its drive has no locks."""
+    from filelock import lock_descriptor  # only now, since a launch writes nothing
+
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            file.seek(0)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return lock_descriptor(file.fileno(), blocking=False)
     except OSError:
         return False
-    return True
 
 
 def _lock_file(folder: Path) -> Path:

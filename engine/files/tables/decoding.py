@@ -62,9 +62,6 @@ def decoded(file: Any, encoding: str) -> Iterator[Text]:
         file.seek(0)
         codec = "utf-8-sig" if used == "utf-8" else used
         with io.TextIOWrapper(file, codec, "strict" if encoding else "replace") as text:
-            # Each read lets go of the GIL and takes it back, and in a stream of small ones the
-            # window's thread, which waits for a quiet spell, never gets its turn.
-            text._CHUNK_SIZE = 1 << 20  # type: ignore[attr-defined]
             yield Text(text, height, "" if is_plain else used)
     except UnicodeError:
         raise Refusal(f"is not written in {encoding}. Choose another encoding.") from None

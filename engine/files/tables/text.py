@@ -1,11 +1,11 @@
 """Splitting lines of text into cells, with whichever separator makes a table of them."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
@@ -48,8 +48,8 @@ def text_sheet(comment: str, head: list[Line], rest: Iterator[Line], height: int
 
 
 def numbered_lines(file: TextIO, height: int) -> Iterator[Line]:
-    for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
-        if len(line) == _LONGEST_LINE:
+    for number, line in enumerate(chain.from_iterable(_blocks_of_lines(file)), 1):
+        if len(line) >= _LONGEST_LINE:
             raise Refusal(
                 f"has more than {_LONGEST_LINE:,} characters on line {number}. "
                 "Save it as CSV, with one point on each line."
@@ -57,6 +57,16 @@ def numbered_lines(file: TextIO, height: int) -> Iterator[Line]:
         if not number % 16_384:  # even among comments and blank lines
             checkpoint(READING, min(number / height, 1))
         yield number, line
+
+
+def _blocks_of_lines(file: TextIO) -> Iterator[TextIO]:
+    """About a megabyte of whole lines at a time.
+
+    Each read lets go of the GIL and takes it back. In a stream of small ones the window's thread,
+    which waits for a quiet spell, would never get its turn.
+    """
+    while block := file.read(1 << 20):
+        yield io.StringIO(block + file.readline(_LONGEST_LINE))
 
 
 def _fit(head: list[Line], separator: str) -> tuple[int, int]:
