@@ -1,16 +1,13 @@
 ; The installer: for one user, with no administrator. build.py gives VERSION and DIST.
-!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
-    Target amd64-unicode ; as Debian's NSIS can, and as a Wine with no 32-bit part needs
-!else
-    Unicode true
-!endif
+; Paths have backslashes, since Windows' makensis splits them nowhere else.
+Unicode true
 !include LogicLib.nsh
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
 SetCompressorDictSize 64
 Name "Lectern ${VERSION}"
-OutFile "${DIST}/Lectern-${VERSION}-setup.exe"
+OutFile "${DIST}\Lectern-${VERSION}-setup.exe"
 InstallDir "$LOCALAPPDATA\Programs\Lectern"
 Page instfiles
 UninstPage uninstConfirm
@@ -50,7 +47,7 @@ Section
     !insertmacro RemoveProgram
 fresh:
     SetOutPath "$INSTDIR"
-    File /r "${DIST}/Lectern/*"
+    File /r "${DIST}\Lectern\*"
     WriteUninstaller "$INSTDIR\Uninstall.exe"
     SetOutPath "$DOCUMENTS"
     CreateShortcut "$SMPROGRAMS\Lectern.lnk" "$INSTDIR\Lectern.exe"
