@@ -80,12 +80,18 @@ class EMSettings(TableSettings):
         Effect.DATA,
         when=_generated,
     )
-    k: int = setting(4, "Components K", Integer(1, MOST_COMPONENTS), "How many Gaussians to fit.")
+    k: int = setting(
+        4,
+        "Components K",
+        Integer(1, MOST_COMPONENTS),
+        "How many Gaussians to fit. Above 12, each point takes its likeliest component's colour.",
+    )
     method: str = setting(
         "em",
         "Method",
         Choice({"em": "EM", KMEANS: "k-means"}),
-        "k-means is EM with all-or-nothing responsibilities, equal φ and one round Σ.",
+        "k-means is EM with all-or-nothing responsibilities, equal φ and one round Σ. Its ℓ "
+        "counts each point under its own component only.",
     )
     covariance: str = setting(
         "full",
@@ -98,7 +104,12 @@ class EMSettings(TableSettings):
         "kmeans++",
         "Start",
         Choice(STARTS),
-        "Where the components begin. Their means can be dragged at any step.",
+        "Where the components begin. Their means can be dragged at any step. With k-means++, a "
+        "class with five labels or more begins at its own mean. The random split is the course's. "
+        "A start by dragging waits for you, unless it is given means. The search tries at least "
+        "four starts by k-means++. Up to K = 12, it also tries random points and grows one "
+        "Gaussian into K by splitting. Then it moves components between clusters while that "
+        "helps. It cannot promise the highest ℓ.",
     )
     means: tuple[float, ...] = setting(
         (),
@@ -120,7 +131,8 @@ class EMSettings(TableSettings):
         (),
         "Starting covariances",
         Nested(-1e200, 1e200, longest=4 * MOST_COMPONENTS),
-        "Σ₁₁, Σ₁₂, Σ₂₁ and Σ₂₂ of every component, or of one for all, in the data's units.",
+        "Σ₁₁, Σ₁₂, Σ₂₁ and Σ₂₂ of every component, or of one for all, in the data's units. They "
+        "are then held to the covariance's shape and to the floor.",
         tied_to_data=True,
         when=lambda settings: settings.start == "drag",
     )
@@ -128,7 +140,9 @@ class EMSettings(TableSettings):
         1,
         "Restarts",
         Integer(1, 100),
-        "Tries this many starts, and shows the one that climbs highest without collapsing.",
+        "Tries this many starts, and shows the one that climbs highest without collapsing. A "
+        "trial has up to 100 iterations, on up to 4,000 unlabelled points. Chance lines up a few "
+        "points in any table, so a component on under six must gain 15 in ℓ to count.",
         when=lambda settings: settings.start != "drag",
     )
     reveal: int = setting(
@@ -142,25 +156,34 @@ class EMSettings(TableSettings):
         AUTO,
         "Label weight α",
         NumberOrAuto(0, 1e6, soft=(0, 50)),
-        "A labelled point counts as α unlabelled ones. auto is 20, or less for very few labels.",
+        "A labelled point counts as α unlabelled ones, so at 0 it is left out. A heavy α shrinks "
+        "a component onto very few labels, so auto follows the class that has fewest: 1 for one "
+        "or two labels, or any number on one line; 2 for three; 5 for four; and 20 for more.",
         Effect.LIVE,
     )
     floor: float = setting(
         1e-8,
         "Variance floor",
         Number(0, 1, log=True, soft=(1e-8, 0.1)),
-        "The least eigenvalue of Σ, as a fraction of the data's squared spread. 0 is no floor.",
+        "The least eigenvalue of Σ, as a fraction of the data's squared spread. The spread is "
+        "1.4826 times the median non-zero distance from the median. 0 is no floor, and a collapse "
+        "then ends the run.",
         Effect.LIVE,
     )
     tolerance: float = setting(
         1e-3,
         "Tolerance",
         Number(0, 1e6, log=True, soft=(1e-9, 1)),
-        "The run stops when an iteration raises ℓ by less than this.",
+        "The run stops when an iteration raises ℓ by less than this. For your own table, the "
+        "default grows from 1e-9 for a few hundred rows to 0.1 for a million.",
         Effect.LIVE,
     )
     limit: int = setting(
-        1000, "Most iterations", Integer(1, 100_000), "The run stops here anyway.", Effect.LIVE
+        1000,
+        "Most iterations",
+        Integer(1, 100_000),
+        "The run stops here anyway. Above 200,000 rows, the default is 200.",
+        Effect.LIVE,
     )
     painted: tuple[float, ...] = _by_hand(
         "Painted points", Numbers(-1e101, 1e101), "x and y of each point added by hand."
@@ -206,7 +229,11 @@ class EMSettings(TableSettings):
         3.0, "Pace", Number(0.1, 100), "Steps a second at 1×.", Effect.VIEW, in_form=False
     )
     contours: bool = setting(
-        False, "Density contours", Flag(), "Draws the level lines of p(x).", Effect.VIEW
+        False,
+        "Density contours",
+        Flag(),
+        "Draws lines round 20% to 97% of the density in view, in place of the 2σ ellipses.",
+        Effect.VIEW,
     )
     trails: bool = setting(True, "Trails", Flag(), "Draws where the means have been.", Effect.VIEW)
 

@@ -38,7 +38,8 @@ def point_setting(label: str, help: str, effect: Effect = Effect.RESTART) -> tup
 
 def table_setting(label: str, role: str, *default: float) -> tuple[float, ...]:
     kind = Numbers(0, 1e6, shortest=2, longest=len(OUTCOMES))
-    return setting(default, label, kind, f"The {role}: 2 to 6 probabilities.", Effect.SUBJECT)
+    help = f"The {role}: 2 to 6 probabilities, which are scaled to add up to 1."
+    return setting(default, label, kind, help, Effect.SUBJECT)
 
 
 def along_setting(label: str, help: str, effect: Effect) -> str:

@@ -1,18 +1,20 @@
 """What `lectern lessons LAB LESSON` prints: the names and numbers that a lecture's block takes."""
 
 import json
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 from ..core.lab import Lab
 from ..core.lesson import AnyLesson
-from ..core.setting_types import File, SettingType
+from ..core.setting_types import SettingType
 from ..core.settings import Effect, declarations
 from ..core.stage import Stage
 from ..errors import LecternError
 from .steps import title_of
 
 MOST_LISTED = 40  # steps
+WIDTH = 94  # letters in a line of help
 
 
 def summary(lab: Lab, lesson: type[AnyLesson]) -> list[str]:
@@ -27,10 +29,10 @@ def _settings(stage: Stage) -> Iterator[str]:
     declared = declarations(stage.lesson.settings_type)
     for key in dict.fromkeys((*stage.lesson.offered(), *declared)):
         each = declared[key]
-        if each.effect is not Effect.HOVER and not isinstance(each.kind, File):
+        if each.effect is not Effect.HOVER and key != "source":  # which is --data
             yield f"  {key} = {_as_typed(getattr(stage.settings, key))}"
             words = ": ".join(filter(None, (each.label, _expected(each.kind))))
-            yield f"      {words}. {each.help}".rstrip()
+            yield textwrap.indent(textwrap.fill(f"{words}. {each.help}", WIDTH), " " * 6)
 
 
 def _as_typed(value: Any) -> str:

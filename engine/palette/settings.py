@@ -71,9 +71,20 @@ class PaletteSettings(Settings):
         Effect.DATA,
         when=lambda settings: settings.source is None,
     )
-    k: int = setting(6, "Colours k", Integer(2, MOST_COLOURS), "The number of centres.")
+    k: int = setting(
+        6,
+        "Colours k",
+        Integer(2, MOST_COLOURS),
+        "The number of centres. An image with no more colours than this is reproduced exactly.",
+    )
     start: str = setting(
-        "random", "Start from", Choice(STARTS), "Where the centres stand before the first step."
+        "random",
+        "Start from",
+        Choice(STARTS),
+        "Where the centres stand before the first step. The best of k-means++ is greedy "
+        "k-means++, drawn up to 8 times, keeping the draw that ends best on a sample. Both forms "
+        "draw from at most 24,000 evenly spread pixels. k-means++ also fills a grid's spare "
+        "places.",
     )
     picks: tuple[str, ...] = setting(
         (),
@@ -87,21 +98,30 @@ class PaletteSettings(Settings):
         "rgb",
         "Colour space",
         Choice({name: space.name for name, space in SPACES.items()}),
-        "Where distance is measured. OKLab is closer to what the eye sees; PSNR is always in RGB.",
+        "Where distance and J are measured. OKLab is closer to what the eye sees, and its "
+        "lightness runs from 0 to 100. PSNR is always in RGB, so OKLab usually lowers it.",
     )
     empty: str = setting(
         "revive",
         "An empty cluster",
         Choice({"revive": "Takes the worst pixel", "stay": "Stays where it is"}),
-        "What the move does with a centre that has no pixels to average.",
+        "What the move does with a centre that has no pixels to average. Reviving it gives it the "
+        "pixel that is furthest from its own centre, as scikit-learn does.",
     )
     tolerance: float = setting(
         TOLERANCE,
         "Tolerance",
         Number(0, 0.1, log=True, soft=(1e-6, 0.1)),
-        "Stop when an iteration lowers J by less than this share. At 0, when no centre moves.",
+        "Stop when an iteration lowers J by less than this share. At 0, when no centre moves. A "
+        "run has at most 300 iterations.",
     )
-    fit_on: Photo | None = setting(None, "Fit on", IMAGE, "Find the palette on this other image.")
+    fit_on: Photo | None = setting(
+        None,
+        "Fit on",
+        IMAGE,
+        "Find the palette on this other image. J and the cloud are then its own, but the PSNR and "
+        "the bits are the main image's.",
+    )
     small_side: int = setting(
         128,
         "Small side",
@@ -110,13 +130,19 @@ class PaletteSettings(Settings):
         when=lambda settings: settings.fit_on is None,
     )
     view: str = setting(
-        "beside", "Show", Choice(VIEWS), "How the result meets the original.", Effect.VIEW
+        "beside",
+        "Show",
+        Choice(VIEWS),
+        "How the result meets the original. The error map shows each pixel's distance from it in "
+        "RGB, up to 60.",
+        Effect.VIEW,
     )
     dither: bool = setting(
         False,
         "Dither",
         Flag(),
-        "Floyd–Steinberg, on screen and in the saved file: less banding, and a lower PSNR.",
+        "Floyd–Steinberg, on screen and in the saved file: less banding, and a lower PSNR. Above "
+        "one megapixel, it waits for the run's end.",
         Effect.SUBJECT,
     )
     preview: bool = setting(

@@ -56,7 +56,11 @@ class Natural(Climb[NaturalState]):
         "shared",
         "Steps are set by",
         Choice(RULES),
-        "A budget is in quadratic KL. For a fair race, let both spend the same exact KL.",
+        "What sets the two steps. One budget c of quadratic KL (shared) gives d = √(2c / gᵀI⁻¹g) "
+        "I⁻¹g and √(2c / gᵀIg) g, and runs until both have converged. For a fair race, let the "
+        "plain step spend the natural one's exact KL (equal). One rate η (rate) gives ηI⁻¹g and "
+        "ηg. Or the natural step has c, and the plain one η (budget). These three stop when the "
+        "natural climber has converged.",
         Effect.LIVE,
     )
     c = setting(

@@ -62,7 +62,8 @@ class Shift(Lesson[ShiftState]):
         "shrink",
         "Each step",
         Choice({"shrink": "Halves d", "grow": "Lengthens d"}),
-        "Halving starts from the full shift and zooms in. Lengthening starts from no shift.",
+        "Halving starts from the full shift and zooms in, at most 20 times. Lengthening walks out "
+        "from no shift in 20 notches.",
     )
     reverse = setting(False, "Reverse KL", Flag(), "Also draw KL(p_θ+d ‖ p_θ).", Effect.VIEW)
     log_axes = setting(
