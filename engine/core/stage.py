@@ -127,7 +127,9 @@ class Stage:
             run: Timeline.begin(self.lesson, each) if restarts else run.branch(cursor, each)
             for run, each in wanted.items()
         }
-        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs), cursor=cursor)
+        stage = replace(stage, runs=tuple(new.get(run, run) for run in self.runs), cursor=cursor)
+        # A comparison stays at the step where the question was asked, so the new run catches up.
+        return stage.seek(self.cursor) if restarts and self.pinned else stage
 
     def edit(self, edit: Edit) -> "Stage":
         edited = self.runs if self._linked else self.runs[-1:]
@@ -161,6 +163,12 @@ class Stage:
             return True
         subject = self.runs[-1].anchors[0].settings.having(Effect.SUBJECT)
         return any(self.view[key] != before.view[key] for key in subject)
+
+    def live_run_edited_since(self, before: "Stage") -> bool:
+        """As `edited_since`, except that pinning a run beside it is no edit."""
+        return replace(self, runs=self.runs[-1:]).edited_since(
+            replace(before, runs=before.runs[-1:])
+        )
 
     def looks_like(self, other: "Stage") -> bool:
         kept = self.runs[-1].anchors[0].settings.having(Effect.VIEW)

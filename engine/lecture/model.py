@@ -113,15 +113,23 @@ class LectureModel:
         now = self._now
         if not 0 <= index < len(now.scenes):
             return None
-        after, frame = replace(now, index=index).arrived(self._cache, to_end)
+        return self._go_to(*replace(now, index=index).arrived(self._cache, to_end))
+
+    def return_to_scene(self) -> Frame | None:
+        """Show the chosen scene as it was prepared, at the step where the lecturer left it."""
+        return self._go_to(*self._now.returned(self._cache)) if self._now.scene else None
+
+    def _go_to(self, after: Snapshot, frame: Frame | None) -> Frame | None:
         # Work that this replaces must be undoable, but a mere click must not end a redo.
         replaces_work = frame is not None and self._holds_work(after.front)
         self._become(after, undoable=replaces_work and not self._history.undone)
         return frame
 
     def go_by(self, by: int, *, to_end: bool = False) -> Frame | None:
-        """To the next scene that is not hidden (1), the previous one (−1), or this one (0)."""
-        index = next_shown(self._now.scenes, self._now.index, by) if by else self._now.index
+        """To the next scene that is not hidden (1), or the previous one (−1)."""
+        if not by:
+            return self.return_to_scene()
+        index = next_shown(self._now.scenes, self._now.index, by)
         return None if index is None else self.go(index, to_end=to_end)
 
     def go_to_first(self) -> Frame | None:

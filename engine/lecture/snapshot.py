@@ -50,6 +50,7 @@ class Snapshot:
     scratch: Mapping[object, Ink] = field(default_factory=dict)  # on lessons that are in no scene
     step: int | None = None  # given while the chosen scene is on screen as a still
     revealed: int = 0  # the pauses that have been passed in the words beside the chosen demo
+    left_at: int = 0  # the chosen scene's step when another tab or a change took its place
     problem: str = ""  # why the chosen demo cannot be rebuilt, which is then that still
     mistake: str = ""  # the same of an own lesson, for the lecturer alone
     baseline: Baseline | None = None  # of a lecture in Markdown, so that undoing a reload undoes it
@@ -81,6 +82,18 @@ class Snapshot:
         return Screen.CHANGED if follows else Screen.ELSEWHERE
 
     @property
+    def prepared_step(self) -> int:
+        """The step at which the chosen scene was last on screen as it was prepared."""
+        if self.step is not None:
+            return self.step
+        tab, scene = self.tabs.get(self.front), self.scene
+        if not (tab and tab.origin and scene and tab.origin.scene is scene.identity):
+            return self.left_at
+        return (
+            self.left_at if tab.stage.live_run_edited_since(tab.origin.stage) else tab.stage.cursor
+        )
+
+    @property
     def tabs_with_unsaved_edits(self) -> dict[str, int]:
         """The tabs in which a scene's run was edited without Update, with that scene's index."""
         edited = {}
@@ -100,8 +113,9 @@ class Snapshot:
         return next((i for i, each in enumerate(self.scenes) if each.identity is identity), None)
 
     def with_tab(self, lab: str, tab: Tab) -> "Snapshot":
+        tabs, left_at = {**self.tabs, lab: tab}, self.prepared_step
         return replace(
-            self, front=lab, tabs={**self.tabs, lab: tab}, step=None, problem="", mistake=""
+            self, front=lab, tabs=tabs, step=None, left_at=left_at, problem="", mistake=""
         )
 
     def with_scene(self, scene: Scene) -> "Snapshot":
@@ -131,6 +145,19 @@ class Snapshot:
         except LecternError as error:
             return replace(self, step=0, problem=str(error), mistake=""), None
         return here._showing(scene, stage, end)
+
+    def returned(self, cache: SceneCache) -> tuple["Snapshot", Frame | None]:
+        """As `arrived`, but at the step and the pause where the scene was left, if it was."""
+        after, frame = self.arrived(cache)
+        if not self.scene or self.screen in (Screen.PREPARED, Screen.STILL):
+            return after, frame
+        content = self.scene.content
+        step = min(max(self.prepared_step, content.start), content.end)
+        if not frame:
+            return replace(after, step=step), None
+        tab = replace(after.tab())
+        frame = tab.show(tab.stage.seek(step))
+        return replace(after.with_tab(after.front, tab), revealed=self.revealed), frame
 
     def _at_own_lesson(
         self, scene: Scene, recording: Recording, cache: SceneCache, end: int
