@@ -28,7 +28,7 @@ from lectern.gui.lecture.recovery import Copy
 from lectern.gui.lecture.tasks import OnThread, TaskQueue
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import commit_typing
-from lectern.gui.widgets.dialogs import ask_to_save, choose
+from lectern.gui.widgets.dialogs import ask_to_save, choose, dialogs_allowed, invite_dialogs
 
 T = TypeVar("T")
 SAMPLE = ASSETS / f"sample{SUFFIX}"
@@ -80,6 +80,7 @@ class LectureFiles(QObject):
         self._tasks.add(self._save(rename))
 
     def leave(self) -> None:
+        invite_dialogs(self._parent)
         self._tasks.add(self._close())
 
     def shut(self) -> None:
@@ -169,7 +170,12 @@ class LectureFiles(QObject):
         return status
 
     async def _save(self, rename: bool) -> bool:
-        if not (status := await self._settled()):
+        status: Status | None
+        if dialogs_allowed(self._parent):
+            status = await self._settled()
+        else:  # a "what if" stays out of the file, and is asked about on leaving
+            status = await self._ask_model(lambda model: model.status)
+        if not status:
             return False
         own = status.version
         path = own.path if own and not rename else self._ask_for_path(status)

@@ -63,7 +63,7 @@ class Pdfs(QObject):
 
     def replace(self) -> None:
         if self._present() and (path := ask_to_open(self._parent, "The corrected PDF", (".pdf",))):
-            self._replace(path)
+            self.replace_with(path)
 
     def ask_about_notes(self) -> None:
         """Ask where the notes of the lecture's PDF are, to put a wrong guess or answer right."""
@@ -88,7 +88,7 @@ class Pdfs(QObject):
         actions: dict[str, Callable[[Path], None]] = {ADD: self._add, OPEN: self._open}
         if old := pdf_in(status.scenes, status.index, path.name):
             question += f", or replace the lecture's {old.name}. Demos and notes keep their places"
-            actions = {REPLACE: self._replace, **actions}
+            actions = {REPLACE: self.replace_with, **actions}
         if action := actions.get(choose(self._parent, f"{question}.", *actions)):
             action(path)
 
@@ -104,7 +104,7 @@ class Pdfs(QObject):
 
         self._reader.submit(lambda: pdf_scenes(path), insert)
 
-    def _replace(self, path: Path) -> None:
+    def replace_with(self, path: Path) -> None:
         def told(merged: Merged) -> str:
             return (
                 f"Replaced the PDF: {count(merged.added, 'page')} added, {merged.removed} removed."

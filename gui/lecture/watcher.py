@@ -1,9 +1,10 @@
 """A lecture that is written as text follows its file, and the files that this names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
+from PySide6.QtCore import QFileInfo, QFileSystemWatcher, QObject, Signal
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.lecture.model import LectureModel
@@ -54,23 +55,13 @@ class Watcher(QObject):
         if self._busy:
             self._due.start()
             return
-        self._watch()
+        watch_only(self._files, self._followed.folder.stamps if self._followed else ())
         before, baseline = self._followed, self._lecture.status.baseline
         if before and baseline and (stamps := before.folder.stamps_now()) != self._seen:
             self._busy, self._seen = True, stamps
             self._release.stop()
             reread = partial(_reread, before, baseline)
             self._reader.submit(reread, lambda result: self._receive(*result), self._fail)
-
-    def _watch(self) -> None:
-        """With their folders, because many editors put a new file in the old one's place."""
-        files = list(self._followed.folder.stamps) if self._followed else []
-        wanted = {str(each) for file in files for each in (file, file.parent) if each.exists()}
-        watched = {*self._files.files(), *self._files.directories()}
-        for path in watched - wanted:
-            self._files.removePath(path)
-        for path in wanted - watched:
-            self._files.addPath(path)
 
     def _receive(self, after: Manuscript, revision: Revision) -> None:
         if revision.new and not revision.is_cut_short:
@@ -113,6 +104,17 @@ class Watcher(QObject):
     def _complain(self, message: str) -> None:
         self._mistakes.append(message)
         self._player.engine.report(message)
+
+
+def watch_only(watcher: QFileSystemWatcher, files: Iterable[Path]) -> None:
+    """With their folders, because many programs put a new file in the old one's place."""
+    paths = (each for file in files for each in (file, file.parent))
+    wanted = {str(each) for each in paths if QFileInfo.exists(str(each))}
+    watched = {*watcher.files(), *watcher.directories()}
+    for path in watched - wanted:
+        watcher.removePath(path)
+    for path in wanted - watched:
+        watcher.addPath(path)
 
 
 def _reread(before: Manuscript, baseline: Baseline) -> tuple[Manuscript, Revision]:

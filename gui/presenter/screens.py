@@ -50,11 +50,18 @@ class Screens(QObject):
         self._settling.start()
 
 
+def put_away(window: QWidget) -> None:
+    """Hide a window that may fill a screen."""
+    window.hide()
+    # Merely hidden, it would keep its screen's pixel ratio on Wayland, and its Space on macOS,
+    # where only destroying it closes the NSWindow.
+    if QGuiApplication.platformName() in ("wayland", "cocoa"):
+        window.windowHandle().destroy()
+
+
 def fill(window: QWidget, screen: QScreen) -> None:
     if window.screen() is not screen or not screen.geometry().contains(window.geometry().center()):
-        window.hide()
-        if QGuiApplication.platformName() == "wayland":
-            window.windowHandle().destroy()  # or it keeps the old screen, and its pixel ratio
+        put_away(window)
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())

@@ -18,7 +18,7 @@ from lectern.engine.lecture.scene import LECTURE_SUFFIXES
 from lectern.engine.own.source import SUFFIX as LESSON_SUFFIX
 from lectern.engine.own.source import is_lesson_file
 from lectern.gui.slide.view import SlideView
-from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several
+from lectern.gui.widgets.dialogs import ask_to_open, ask_to_open_several, invite_dialogs, may_ask
 
 
 class Opener(QObject):
@@ -61,6 +61,7 @@ class Opener(QObject):
         self.take(QGuiApplication.clipboard().mimeData())
 
     def take(self, data: QMimeData | None) -> None:
+        invite_dialogs(self._view)
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         text = data.text() if data else ""
         if files:
@@ -82,6 +83,7 @@ class Opener(QObject):
             self._engine.report("There is nothing to paste. Copy cells or an image first.")
 
     def choose_columns(self) -> None:
+        invite_dialogs(self._view)
         if frame := self._player.frame:
             self._preview(frame.live.settings, frame.stage.lab.name)
 
@@ -127,6 +129,8 @@ class Opener(QObject):
         from lectern.gui.preview.dialog import TablePreview
 
         view = self._view
+        if not may_ask(view, "A table's columns must be chosen."):
+            return
         paths = self._paths.get(settings.source, ()) if settings.source else ()
         dialog = TablePreview(view.window(), self._engine, settings, view.theme, view.scale, paths)
 

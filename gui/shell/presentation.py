@@ -1,5 +1,6 @@
 """What a presenter's keys do, and which windows are shown for it."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -12,12 +13,14 @@ from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.awake import Awake
 from lectern.gui.presenter.class_screen import ClassScreen
 from lectern.gui.presenter.podium import Podium
-from lectern.gui.presenter.screens import Screens, fill
+from lectern.gui.presenter.screens import Screens, fill, put_away
 from lectern.gui.shell.cover import Cover
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import delay
+from lectern.gui.widgets.dialogs import DialogGate
 from lectern.gui.widgets.messages import Banner
 
+REHEARSE_KEY = "Alt+F5" if sys.platform == "darwin" else "Ctrl+F5"  # ⌘F5 starts VoiceOver
 IDLE_MS = 2000  # after which the pointer leaves a slide that the class sees
 
 
@@ -32,6 +35,8 @@ class Presentation(QObject):
         self._player, self._preferences = view.player, wishes
         self.pen, self.class_screen, self.screens = Pen(view), ClassScreen(view), Screens(self)
         self.podium = Podium(view, clicker, self.pen, self.class_screen)
+        self._gate = DialogGate(view)
+        self._gate.held_back.connect(banner.complain)
         self._awake, self._rehearsing = Awake(), False
         self._idle = delay(self, IDLE_MS, self._hide_pointer)
         self.screens.changed.connect(self._rearrange)
@@ -55,6 +60,7 @@ class Presentation(QObject):
     def press(self, command: Callable[[], object]) -> None:
         """A press moves on from any message. One that uncovers the slide does no more."""
         self._banner.hide()
+        self._gate.invited = False
         if self.class_screen.mirror.blank:
             self.class_screen.set(blank=False)
         elif not (self._cover.lift() or (self.pen.board and self.pen.put_down())):
@@ -118,7 +124,7 @@ class Presentation(QObject):
 
     def shut(self) -> None:
         self._awake.set(False)
-        self.class_screen.hide()
+        put_away(self.class_screen)
         self.class_screen.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -151,7 +157,7 @@ class Presentation(QObject):
         self.podium.set_open(False)  # first, so that no note is on a screen that changes hands
         class_screen.magnification = self._preferences.magnification
         if not self.active:
-            class_screen.hide()
+            put_away(class_screen)
             class_screen.set(blank=False, frozen=False)
         elif self._rehearsing:
             class_screen.resize(self._view.screen().size() * 0.45)
@@ -164,6 +170,7 @@ class Presentation(QObject):
                 self._lose_class_screen()
         class_screen.lead()
         self._banner.set_public(self.public)
+        self._gate.set_public(self.public)
         self.arranged.emit(own)
         self.podium.set_open(self.apart)
         self._view.setFocus()
@@ -179,5 +186,5 @@ class Presentation(QObject):
         mirror = self.class_screen.mirror
         if mirror.blank or mirror.frozen:
             self._cover.lower_with(picture=None if mirror.blank else mirror.grab())
-        self.class_screen.hide()
+        put_away(self.class_screen)
         self.class_screen.set(blank=False)

@@ -1,13 +1,49 @@
-"""Asking for a file's name, or for a choice."""
+"""Asking for a file's name or for a choice, but never unasked in front of the class."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+
+class DialogGate(QObject):
+    """Keeps dialogs off a window that the class sees, unless the lecturer has just invited one,
+    by choosing a file, pasting or quitting. An invitation lasts until the lecture goes on."""
+
+    held_back = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.public = self.invited = False
+
+    def set_public(self, public: bool) -> None:
+        if public and not self.public:
+            self.invited = False
+            if dialog := QApplication.activeModalWidget():  # the projector may now mirror it
+                dialog.close()
+        self.public = public
+
+
+def invite_dialogs(parent: QWidget) -> None:
+    for gate in parent.window().findChildren(DialogGate):
+        gate.invited = True
+
+
+def dialogs_allowed(parent: QWidget) -> bool:
+    return all(gate.invited or not gate.public for gate in parent.window().findChildren(DialogGate))
+
+
+def may_ask(parent: QWidget, question: str) -> bool:
+    """Whether a dialog may open now. If not, its question waits among the messages."""
+    if not (allowed := dialogs_allowed(parent)):
+        for gate in parent.window().findChildren(DialogGate):
+            gate.held_back.emit(f"{question} Stop presenting, and try again.")
+    return allowed
 
 
 def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | None:
+    invite_dialogs(parent)
     name, _ = QFileDialog.getOpenFileName(
         parent, what, str(usual_folder(parent)), _filters(what, suffixes)
     )
@@ -15,6 +51,7 @@ def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | N
 
 
 def ask_to_open_several(parent: QWidget, what: str, suffixes: Iterable[str]) -> list[Path]:
+    invite_dialogs(parent)
     names, _ = QFileDialog.getOpenFileNames(
         parent, what, str(usual_folder(parent)), _filters(what, suffixes)
     )
@@ -36,6 +73,7 @@ def usual_folder(parent: QWidget) -> Path:
 
 def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:
     """The suggestion's suffix is added if the user leaves it out. Replacing is always asked."""
+    invite_dialogs(parent)
     suffix, start = Path(suggestion).suffix, str(usual_folder(parent) / suggestion)
     name, _ = QFileDialog.getSaveFileName(parent, what, start, f"{suffix[1:]} (*{suffix})")
     if not name or name.lower().endswith(suffix):
@@ -49,7 +87,9 @@ def ask_to_save(parent: QWidget, what: str, suggestion: str) -> Path | None:
 def choose(
     parent: QWidget, question: str, *answers: str, escape: str = "Cancel", cautious: bool = False
 ) -> str:
-    """If it is `cautious`, a stray Enter does as Esc does."""
+    """The answer, or `escape` if it may not be asked. If `cautious`, Enter does as Esc does."""
+    if not may_ask(parent, question):
+        return escape
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Lectern", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]

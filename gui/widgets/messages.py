@@ -1,4 +1,4 @@
-"""What floats over the foot of the slide: a message, and the progress of long work."""
+"""What floats over the foot of the slide: a message, an offer, and the progress of long work."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,42 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 from lectern.gui.widgets.basics import Button, delay, described, label, stack
 
 NEWS_MS = 4000
+
+
+class Offer(QFrame):
+    """A question that interrupts nothing. It stays until answered, out of the class's sight."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("floating")
+        self.words = label(wrap=True)
+        self.accept = Button("Accept", "", self._accept, "primary")
+        close = described(Button("×", "", self.withdraw, "small"), "Not now", "Not now")
+        self.setLayout(stack(self.words, self.accept, close, across=True, gap=12, grows=self.words))
+        self._action: Callable[[], object] | None = None
+        self._public = False
+        self.hide()
+
+    def make(self, words: str, answer: str, action: Callable[[], object]) -> None:
+        self.words.setText(words)
+        self.accept.setText(answer)
+        self.accept.setAccessibleName(answer)
+        self._action = action
+        self.setVisible(not self._public)
+
+    def withdraw(self) -> None:
+        self._action = None
+        self.hide()
+
+    def set_public(self, public: bool) -> None:
+        self._public = public
+        self.setVisible(bool(self._action) and not public)
+
+    def _accept(self) -> None:
+        action = self._action
+        self.withdraw()
+        if action:
+            action()
 
 
 class Banner(QFrame):
@@ -26,6 +62,7 @@ class Banner(QFrame):
         self.alert = Button("!", "", self.toggle_waiting, "alert")
         described(self.alert, "Show messages", "Something went wrong. Click, or press M, to read.")
         self.alert.hide()
+        self.offer = Offer()
         self.public = False
         self.waiting: dict[str, bool] = {}  # each message, and whether it is an error
         self._timer = delay(self, NEWS_MS, self.hide)
@@ -49,6 +86,7 @@ class Banner(QFrame):
 
     def set_public(self, public: bool) -> None:
         was_public, self.public = self.public, public
+        self.offer.set_public(public)
         if public and not was_public:
             if self.isVisible() and self.property("error"):
                 self.complain(self.words.text())
@@ -99,7 +137,7 @@ class Progress(QFrame):
 
 
 def float_over(view: QWidget, banner: Banner, progress: Progress) -> None:
-    row = stack(None, stack(None, banner, progress), None, across=True)
+    row = stack(None, stack(None, banner.offer, banner, progress), None, across=True)
     row.setStretch(1, 5)
     layers = QGridLayout(view)
     layers.setContentsMargins(6, 6, 6, 6)

@@ -109,7 +109,7 @@ def test_mending_a_written_lecture_takes_back_its_mistake_alone(app, answers, tm
     app.settle()
     for key in keys:
         app.key(key)
-    talk.write_text("## A\n![](late.png)")
+    talk.write_text("## A\n::: notes")
     app.wait(lambda: app.message)
     fail_to_save(app, answers, tmp_path)
     talk.write_text("## Mended")
