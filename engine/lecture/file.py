@@ -14,7 +14,7 @@ from ..files.atomic import replacing
 from ..progress import checkpoint
 from .archive import Packer, Unpacker
 from .format1 import upgraded
-from .ink import Stroke
+from .ink import PlotView, Stroke
 from .members import Member
 from .own_scenes import files_beside, with_files, with_slides, without_code
 from .pdf import PdfPage, pdf_scenes
@@ -74,7 +74,18 @@ _PAGE = Record(
 )
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)
 _KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
-_STROKE = Record(Stroke, step=WHOLE, tool=TEXT, colour=TEXT, page=Each(NUMBER), points=Each(NUMBER))
+_PLOT = Record(PlotView, key=TEXT, box=Each(NUMBER), ends=Each(NUMBER), log_x=FLAG, log_y=FLAG)
+_STROKE = Record(
+    Stroke,
+    step=WHOLE,
+    tool=TEXT,
+    colour=TEXT,
+    page=Each(NUMBER),
+    points=Each(NUMBER),
+    compact=FLAG,
+    stays=FLAG,
+    plot=Maybe(_PLOT),
+)
 _SIDE_WORDS = Record(SideWords, slide=_SLIDE, blocks_before=_STEP, pauses_before=_STEP)
 _SCENE = Record(
     dict,

@@ -90,7 +90,8 @@ class TextSlide(Still):
     def holds_back(self) -> bool:
         """Whether what is typed has any word that the class is not shown."""
         shown = as_markdown(self.contents, {name: name for name in self.contents.images})
-        return not {*re.findall(r"\w+", self.typed)} <= {*re.findall(r"\w+", shown), "incremental"}
+        words = re.compile(r"[^\W_]+").findall  # an underscore may be emphasis
+        return not {*words(self.typed)} <= {*words(shown), "incremental"}
 
     def as_shown(self, title: str = "") -> "TextSlide":
         """Written afresh from what the class sees, with no macro and no file's name. A scene's

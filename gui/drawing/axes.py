@@ -74,7 +74,8 @@ class Axes:
             self.rect = QRectF(canvas.reuse(draw_scales, bounds_of(area), x, y, aspect, grid))
         self._left, self._top, self._right, self._bottom = bounds_of(self.rect)
         if name:
-            canvas.plots.drawn.append(Plot(name, self.rect, self._apart._reading))
+            ends, logs = Extent(x.low, x.high, y.low, y.high), (log_x, log_y)
+            canvas.plots.drawn.append(Plot(name, self.rect, ends, logs, self._apart._reading))
 
     def __eq__(self, other: object) -> bool:
         """Whether both put data in the same place, which is all that a group needs to know."""

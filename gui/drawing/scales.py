@@ -91,8 +91,10 @@ def draw_scales(
             canvas.segments([left, height, right, height], canvas.theme.faint, 1.5)
     for ends in ((left, top, left, bottom), (left, bottom, right, bottom)):
         canvas.segments(ends, canvas.theme.rule, 2)
+    last = math.inf
     for height, (_, words) in zip(heights, y_ticks, strict=True):
-        canvas.text(left - 10, height, words, muted, TICK_SIZE, "right")
+        if abs(height - last) >= TICK_SIZE:  # a low plot has no room for every number
+            canvas.text(left - 10, last := height, words, muted, TICK_SIZE, "right")
     room = max((text_width(words, TICK_SIZE) for _, words in x.ticks(4)), default=0) + 64
     taken = -math.inf
     for at, words in x.ticks(rect.width() / room):

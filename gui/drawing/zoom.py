@@ -17,6 +17,8 @@ class Plot:
 
     name: str
     rect: QRectF
+    extent: Extent  # the part in view; on a log axis, its logarithm
+    log: tuple[bool, bool] = (False, False)
     reading: Callable[[QPointF], str] | None = None  # the value under a pointer
 
 

@@ -20,7 +20,7 @@ from lectern.gui.export.pdf import joined, pdf_of
 from lectern.gui.slide.derivation import rows_of
 
 FOOT = 0.04  # of the page's height, for its number
-AROUND_LINES = 345  # of a slide's height: its heading, its caption and the derivation's title
+AROUND_LINES = 445  # of a slide's height: its heading, its caption and the derivation's title
 
 
 def write_handout(pages: Pages, painter: PagePainter, path: Path) -> None:

@@ -11,7 +11,6 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
-from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Parts, paint
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.export.request import Size
@@ -38,7 +37,10 @@ def inked_size(page: Page) -> QSizeF:
 
 
 def with_ink(slide: Slide, theme: Theme, area: QRectF, page: Page) -> Parts:
-    return [*slide.page_parts(theme, area, page), ink_marks(page.ink)]
+    return [
+        *slide.page_parts(theme, area, page),
+        slide.ink_marks(page.ink, area, on_demo=bool(page.frame)),
+    ]
 
 
 class PagePainter:

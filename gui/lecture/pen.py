@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPointingDevice
 
-from lectern.engine.lecture.ink import BOARD, Ink, Stroke, on_step
+from lectern.engine.lecture.ink import BOARD, Ink, PlotViews, Stroke, on_step
 from lectern.engine.lecture.status import Screen
 from lectern.gui.slide.view import SlideView
 
@@ -41,6 +41,14 @@ class Pen(QObject):
         return on_step((*self._player.lecture.status.ink_of(owner), *self._wet), step)
 
     @property
+    def first_stroke(self) -> Stroke | None:
+        """The one that sets the slide's shape. Ink that stays will meet that of later pauses."""
+        later = self.all_ink if self.tool and self._on_still else ()
+        return next(
+            (each for each in (*self.ink[:1], *later) if self.board or each.step != BOARD), None
+        )
+
+    @property
     def all_ink(self) -> Ink:
         """The ink on every step of what is on screen."""
         return self._player.lecture.status.ink_of(self._place[0])
@@ -65,7 +73,7 @@ class Pen(QObject):
 
     def clear(self) -> None:
         owner, step = self._place
-        self._send(owner, lambda ink: tuple(each for each in ink if each.step != step))
+        self._send(owner, lambda ink: tuple(each for each in ink if not each.shows_at(step)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (self.tool and isinstance(event, QMouseEvent)):
@@ -88,6 +96,14 @@ class Pen(QObject):
         if status.scene and (self.board or status.screen is not Screen.ELSEWHERE):
             return status.scene.identity, step
         return (frame.stage.lab.name, frame.stage.lesson.name) if frame else None, step
+
+    @property
+    def _on_still(self) -> bool:
+        return bool(self._player.lecture.status.still) and not self.board
+
+    @property
+    def _plots(self) -> PlotViews:
+        return {} if self._view.still else self._view.slide.plot_views
 
     @property
     def _covered(self) -> object:
@@ -115,15 +131,20 @@ class Pen(QObject):
         else:
             colour = HIGHLIGHT if self.tool == "highlighter" else self.colour
             page = self._view.page.width(), self._view.page.height()
-            self._wet.append(Stroke(step, self.tool, colour, page, _rounded(at)))
+            compact = self._view.slide.compact
+            stroke = Stroke(step, self.tool, colour, page, _rounded(at), compact, self._on_still)
+            self._wet.append(stroke)
             self.changed.emit()
 
     def _extend(self, at: QPointF) -> None:
         if self._held and self._erasing:
             (owner, gesture), (_, step), (x, y) = self._held, self._place, _rounded(at)
+            plots = self._plots
 
             def erased(ink: Ink) -> Ink:
-                return tuple(s for s in ink if s.step != step or not s.passes(x, y, ERASER_REACH))
+                return tuple(
+                    s for s in ink if not (s.shows_at(step) and s.passes(x, y, ERASER_REACH, plots))
+                )
 
             self._send(owner, erased, gesture)
         elif self._held:
@@ -133,7 +154,10 @@ class Pen(QObject):
     def _lift(self) -> None:
         held, self._held = self._held, None
         if held and not self._erasing:
-            stroke = self._wet[-1]
+            under = (
+                plot for plot in reversed(self._plots.values()) if plot.holds(self._wet[-1].xy)
+            )
+            stroke = self._wet[-1] = replace(self._wet[-1], plot=next(under, None))
 
             def dried(_: object) -> None:
                 self._wet.remove(stroke)

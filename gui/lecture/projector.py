@@ -12,7 +12,7 @@ from lectern.gui.slide.layout import Beside
 from lectern.gui.slide.view import SlideView
 
 _BOARD = Page(None, still=Board())
-RETURN = "R returns to the prepared scene."
+WHAT_IF = "What if?"
 
 
 class Projector(QObject):
@@ -34,7 +34,10 @@ class Projector(QObject):
         pen, ink = self._pen, self._pen.ink
         # Ink is drawn on the slide as it is presented, so that it stays on what it marks.
         heading = self._heading() if self._clicker.presenting or pen.tool or ink else ("", "")
-        self._view.show_with(heading, self._beside(), _BOARD if pen.board else status.still, ink)
+        on_scene = status.scene and status.screen is not Screen.ELSEWHERE and not pen.board
+        number = status.index + 1 if on_scene else 0
+        self._view.show_with(heading, self._beside(), _BOARD if pen.board else status.still, number)
+        self._view.show_ink(ink, pen.first_stroke)
 
     def _beside(self) -> Beside:
         """The editor shows all of the words at once. A comparison needs their room."""
@@ -45,8 +48,8 @@ class Projector(QObject):
 
     def _heading(self) -> tuple[str, str]:
         status, frame = self._player.lecture.status, self._player.frame
-        if not status.scene:
-            return (frame.stage.lesson.title, frame.stage.lesson.point) if frame else ("", "")
-        if status.screen.is_scene:
-            return status.scene.name, status.scene.subtitle
-        return status.scene.name if status.screen is Screen.CHANGED else "What if?", RETURN
+        if (scene := status.scene) and status.screen is not Screen.ELSEWHERE:
+            return scene.name, scene.subtitle if status.screen.is_scene else WHAT_IF
+        if frame and scene and frame.stage.pinned:
+            return WHAT_IF, ""
+        return (frame.stage.lesson.title, frame.stage.lesson.point) if frame else ("", "")

@@ -32,7 +32,7 @@ class Mount:
         """A step cross-fades it."""
         image, area = self.image, self.area(self.image.covers)
         canvas.group(self.rect, _print, self.rect, area, image.rgba, image.has_alpha, fade=key)
-        canvas.plots.drawn.append(Plot(DATA, self.rect))
+        canvas.plots.drawn.append(Plot(DATA, self.rect, image.window))
         canvas.box(self.rect, edge=canvas.theme.faint, width=1)
 
     def area(self, pixels: Extent) -> QRectF:

@@ -3,10 +3,13 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import Frame
+from lectern.engine.lecture.ink import Ink, PlotView, PlotViews
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.scene import SideWords
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ground import GAP, HEADING, draw_surround
+from lectern.gui.drawing.ground import GAP, draw_surround
+from lectern.gui.drawing.heading import Heading, draw_heading
+from lectern.gui.drawing.ink import InkPainter
 from lectern.gui.drawing.marks import Mark, Parts, bounds_of
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide import caption
@@ -14,7 +17,8 @@ from lectern.gui.slide.card import Card
 from lectern.gui.stills.kinds import draw_still
 from lectern.gui.stills.side_words import column_of, marks_of
 
-TURNS = 3
+TURNS = 3  # under strain, a lesser part is drawn once in so many frames
+TALL = 1100  # the height of page from which the caption is larger
 Beside = tuple[SideWords | None, int]  # words beside the cards, and the pauses passed in them
 
 
@@ -24,11 +28,13 @@ class Slide:
         self.enlarged: int | None = None  # the card that fills the slide
         self.heading = "", ""  # a title and a subtitle, above the cards
         self.beside: Beside = None, 0
+        self.compact = False  # the heading and caption are small, as under ink from format 2
         self.reading = False  # the value under the pointer is shown
         self._handout = handout
         self._made_for: object = None
         self._foot: tuple[object, list[Mark]] = None, []
         self._column: tuple[object, list[Mark]] = None, []
+        self._ink = InkPainter()
         self._turn = 0
         self._behind: dict[Card | None, Frame] = {}  # None is the caption
 
@@ -62,9 +68,13 @@ class Slide:
             card.touch()
 
     def take_turns(self, before: Frame) -> None:
-        """So that the main cards can show every frame, the other parts skip two in three."""
+        """So that the largest cards, which make the lesson's point, can show every frame, the
+        other parts skip two in three. Runs that are compared never fall behind each other."""
         self._turn += 1
-        others = enumerate([None, *self.visible[len(before.runs) :]], self._turn)
+        areas = {card: card.area.width() * card.area.height() for card in self.visible}
+        enough = 0.95 * max(areas.values())
+        lesser = [card for card in areas if areas[card] < enough and not card.headed_by_run]
+        others = enumerate([None, *lesser], self._turn)
         self._behind = {part: self._behind.get(part, before) for i, part in others if i % TURNS}
 
     def catch_up(self) -> None:
@@ -83,17 +93,20 @@ class Slide:
         return next((card for card in self.visible if card.area.contains(point)), None)
 
     def parts(self, theme: Theme, page: QRectF, frame: Frame) -> Parts:
-        inner = page.adjusted(GAP, GAP + HEADING if any(self.heading) else GAP, -GAP, -GAP)
-        stage = inner.adjusted(0, 0, 0, -caption.HEIGHT - GAP)
+        heading = Heading(*self.heading, bounds_of(page), self.compact)
+        sizes = caption.COMPACT if heading.compact else _caption_sizes(page)
+        inner = page.adjusted(GAP, GAP + heading.height, -GAP, -GAP)
+        stage = inner.adjusted(0, 0, 0, -sizes.height - GAP)
         below = inner.adjusted(0, stage.height() + GAP, 0, 0)
         columns = self._take_column(theme, stage)
         self._lay_out(stage, frame)
         plates = below, *columns, *(card.area for card in self.visible)
         around = Canvas(theme)
-        around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)), *self.heading)
+        around.reuse(draw_surround, bounds_of(page), tuple(map(bounds_of, plates)))
+        around.reuse(draw_heading, heading)
         frames = {part: self._behind.get(part, frame) for part in (None, *self.visible)}
         if self._foot[0] != (shown := (frames[None], below, theme)):
-            caption.draw_caption(foot := Canvas(theme, self._handout), below, frames[None])
+            caption.draw_caption(foot := Canvas(theme, self._handout), below, frames[None], sizes)
             self._foot = shown, foot.marks
         cards = (
             card.marks(frames[card].runs[card.run], theme, self._handout, self.reading)
@@ -108,9 +121,26 @@ class Slide:
             self.enlarge(page.scene.enlarged if page.scene else None)
             self.heading = page.heading
             self.beside = page.scene.side_words if page.scene else None, page.revealed
+            self.compact = bool(page.ink) and page.ink[0].compact
             return self.parts(theme, area, page.frame)
         draw_still(canvas := Canvas(theme, self._handout), area, page)
         return [canvas.marks]
+
+    @property
+    def plot_views(self) -> PlotViews:
+        """The plots of each card that shows, as they were last drawn."""
+        views: PlotViews = {}
+        for card in self.visible:
+            panel = f"{card.index + 1}{' left' if card.run < self.cards[-1].run else ''}"
+            for number, plot in enumerate(card.plots.drawn, 1):
+                left, right, bottom, top = map(float, plot.extent)
+                key, ends = f"{panel}.{number}", (left, top, right, bottom)
+                views[key] = PlotView(key, bounds_of(plot.rect), ends, *map(bool, plot.log))
+        return views
+
+    def ink_marks(self, ink: Ink, page: QRectF, on_demo: bool) -> list[Mark]:
+        """To follow the parts that have just been listed, whose plots the ink goes with."""
+        return self._ink.marks(ink, self.plot_views if ink and on_demo else {}, bounds_of(page))
 
     def _take_column(self, theme: Theme, stage: QRectF) -> list[QRectF]:
         """Draws any words beside the cards, and takes their area out of the stage."""
@@ -143,6 +173,11 @@ class Slide:
         )
         for card, (top, height) in zip(sides, rows, strict=True):
             card.area = QRectF(columns[-1][0], top, columns[-1][1], height)
+
+
+def _caption_sizes(page: QRectF) -> caption.Sizes:
+    is_tall = page.height() >= max(TALL, 0.66 * page.width())
+    return caption.TALL if is_tall else caption.WIDE
 
 
 def _split(start: float, length: float, weights: list[float]) -> list[tuple[float, float]]:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSizeF, Qt, QTimer
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.errors import explain
-from lectern.engine.lecture.ink import Ink
+from lectern.engine.lecture.ink import Ink, Stroke
 from lectern.engine.lecture.pages import Page
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
-from lectern.gui.drawing.ink import ink_marks
+from lectern.gui.drawing.heading import draw_number
 from lectern.gui.drawing.marks import Parts, bounds_of
 from lectern.gui.player import REFRESH_MS, Player
 from lectern.gui.slide.card import Card
@@ -31,6 +31,9 @@ class SlideView(Surface):
         self.spotlight = False
         self.still: Page | None = None  # shown in place of the frame
         self.ink: Ink = ()
+        self.number = 0  # the scene's, if one is on screen
+        self.numbered = False  # that number is shown
+        self._inked_page = QSizeF()
         self._leader = QSizeF()
         self.gestures = Gestures(self, self.slide, player)
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -89,18 +92,25 @@ class SlideView(Surface):
         self.refresh()
 
     def show_with(
-        self, heading: tuple[str, str], beside: Beside, still: Page | None, ink: Ink
+        self, heading: tuple[str, str], beside: Beside, still: Page | None, number: int
     ) -> None:
-        slide = self.slide
-        if (heading, beside, still, ink) != (slide.heading, slide.beside, self.still, self.ink):
-            slide.heading, slide.beside, self.still, self.ink = heading, beside, still, ink
+        slide, wanted = self.slide, (heading, beside, still, number)
+        if wanted != (slide.heading, slide.beside, self.still, self.number):
+            slide.heading, slide.beside, self.still, self.number = wanted
             self.gestures.enabled = still is None
+            self.refresh()
+
+    def show_ink(self, ink: Ink, first: Stroke | None) -> None:
+        """The slide keeps the size and the layout that the `first` stroke was drawn on."""
+        page, compact = (QSizeF(*first.page), first.compact) if first else (QSizeF(), False)
+        if (ink, page, compact) != (self.ink, self._inked_page, self.slide.compact):
+            self.ink, self._inked_page, self.slide.compact = ink, page, compact
             self.lay_out_for(self._leader)
 
     def lay_out_for(self, page: QSizeF) -> None:
-        """The class's screen, if it has one. A step with ink keeps the size it was drawn at."""
+        """Take the shape of the class's screen, if it has one, unless ink holds another."""
         self._leader = page
-        self.fix_page(QSizeF(*self.ink[0].page) if self.ink else page)
+        self.fix_page(page if self._inked_page.isEmpty() else self._inked_page)
         self.refresh()
 
     @property
@@ -130,9 +140,13 @@ class SlideView(Surface):
     def public_parts(self) -> Parts:
         """All that the class may see."""
         canvas, whole = Canvas(self.theme), bounds_of(self.page)
+        if self.number and self.numbered:
+            draw_number(canvas, self.page, self.number)
         if self.spotlight and (at := self.gestures.pointer) is not None:
             canvas.add(whole, strokes.shade, whole, at.x(), at.y(), SPOTLIGHT_RADIUS)
-        return [*self._slide_parts(), ink_marks(self.ink), canvas.marks]
+        parts = self._slide_parts()
+        ink = self.slide.ink_marks(self.ink, self.page, on_demo=not self.still)
+        return [*parts, ink, canvas.marks]
 
     def _slide_parts(self) -> Parts:
         try:

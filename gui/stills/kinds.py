@@ -8,7 +8,8 @@ from lectern.engine.lecture.pdf import PdfPage
 from lectern.engine.lecture.scene import Board, Unreadable
 from lectern.engine.lecture.slide import TextSlide
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.ground import GAP, HEADING, draw_ground, draw_plate, draw_surround
+from lectern.gui.drawing.ground import GAP, draw_ground, draw_plate, draw_surround
+from lectern.gui.drawing.heading import Heading, draw_heading
 from lectern.gui.drawing.marks import bounds_of
 from lectern.gui.stills.pdf import draw_pdf_page
 from lectern.gui.stills.slide import draw_slide
@@ -31,8 +32,10 @@ def draw_still(canvas: Canvas, area: QRectF, page: Page) -> None:
 
 
 def draw_problem(canvas: Canvas, area: QRectF, page: Page, problem: str) -> None:
-    inner, theme = area.adjusted(GAP, GAP + HEADING, -GAP, -GAP), canvas.theme
-    draw_surround(canvas, bounds_of(area), (bounds_of(inner),), *page.heading)
+    heading = Heading(*page.heading, bounds_of(area))
+    inner, theme = area.adjusted(GAP, GAP + heading.height, -GAP, -GAP), canvas.theme
+    draw_surround(canvas, bounds_of(area), (bounds_of(inner),))
+    draw_heading(canvas, heading)
     draw_plate(canvas, inner)
     x, y, room = inner.center().x(), inner.center().y(), inner.width() * 0.7
     canvas.text(x, y - 70, "This scene cannot be shown", size=40, align="centre", bold=True)

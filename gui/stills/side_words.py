@@ -19,7 +19,7 @@ MARGIN = 26
 # Its share of the slide's width, and the size of type that must then fit. The panels need room
 # as much as the words do, so the type gives way first.
 SHAPES = (0.26, 36), (0.26, 32), (0.26, 28), (0.33, 28), (0.4, 28), (0.4, 24)
-LEAST_ROOM = 1612, 640  # above the caption, on a 16:9 screen
+LEAST_ROOM = 1612, 582  # above the caption, on a 16:9 screen
 TOO_MUCH = "These words do not fit beside the demo."
 
 

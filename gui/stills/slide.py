@@ -14,6 +14,7 @@ from lectern.engine.lecture.slide import TextSlide
 from lectern.engine.text.markdown.blocks import Figure, Footnote, Paragraph, Span, Spans, walk
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, draw_plate, draw_surround
+from lectern.gui.drawing.heading import TITLE_SIZES
 from lectern.gui.drawing.marks import bounds_of
 from lectern.gui.drawing.theme import LIGHT, Theme
 from lectern.gui.stills.flow import SMALLEST, Box, Flow, plate
@@ -37,7 +38,7 @@ def draw_slide(canvas: Canvas, area: QRectF, slide: TextSlide, page: Page) -> No
     size = round(area.width() / scale), round(area.height() / scale)
     laid = _laid_out(slide, *page.heading, theme, *size)
     card = area.adjusted(GAP, GAP, -GAP, -GAP)
-    draw_surround(canvas, bounds_of(area), (bounds_of(card),), "", "")
+    draw_surround(canvas, bounds_of(area), (bounds_of(card),))
     draw_plate(canvas, card)
     shown = card.adjusted(4, 4, -4, -4 if laid.fits else -FOOT * scale)
     with canvas.clipped(shown), canvas.placed(area.left(), area.top(), scale):
@@ -99,7 +100,7 @@ def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) ->
     """With the room under it."""
     head, theme = Box(), flow.theme
     if spans:
-        for size in (92, 80, 68) if large else (60, 54, 48):
+        for size in (92, 80, 68) if large else TITLE_SIZES:
             style = flow.style._replace(size=size, bold=True)
             title = replace(flow, style=style).words(spans, width)
             if title.height < size * (3 if large else 2) and not title.too_wide:

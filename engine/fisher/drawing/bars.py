@@ -64,7 +64,7 @@ def draw_totals(slide: Slide, rows: Sequence[Sequence[Amount]], longest: float, 
     """A panel of rows of one or two amounts, end to end, to show that parts add up to a whole."""
     panel, spare = slide.panel("Totals", "totals", note=f"in {unit}"), 0.2 * (len(rows) < 3)
     plot = panel.diagram(y=(len(rows) + spare, -spare), margin=(8, 0, 12, 6), glides=True)
-    letter = 0.026 if is_narrow(panel) else 0.015  # about its share of the panel's width
+    letter = 0.026 if is_narrow(panel) else 0.021  # about its share of the panel's width
     values = np.array([each.value for amounts in rows for each in amounts])
     if np.isinf(values).any():  # ∞ must be the longest, even after another part
         longest = max(longest, 2.2 * values.max(initial=0, where=np.isfinite(values)))

@@ -187,7 +187,7 @@ class HiddenSpace(TrainingLesson):
     @np.errstate(all="ignore")
     def draw(self, state: TrainingState, slide: Slide) -> None:
         plane = self.plane(state)
-        plot = plane.axes(slide.panel("The input plane", "grid", note=plane.legend).plot)
+        plot = plane.axes(slide.panel("The input plane", "grid", note=plane.legend, share=0.8).plot)
         with plot.group():
             _draw_grid(plot, grid_lines(self.examples.extent, 2))
         replace(plane, switches=(), tips=()).draw_on(plot)

@@ -143,7 +143,7 @@ def test_what_if_runs_side_by_side_and_one_key_returns(app):
     app.set("k", 2)
     app.key("PageDown", 7)
     assert [run.name for run in app.frame.runs] == ["Components K: 4", "Components K: 2"]
-    assert [run.state.iteration for run in app.frame.runs] == [3, 3]
+    assert [run.state.iteration for run in app.frame.runs] == [5, 5]
     assert app.view.slide.heading[0] == "What if?"
     app.key("R")
     assert essence(app.frame) == prepared
@@ -193,7 +193,7 @@ def test_presenting_starts_on_the_scene_as_prepared_and_says_when_it_is_changed(
     assert (app.run.settings.k, app.view.slide.heading) == (4, ("Four", ""))
     app.key("S")
     app.set("k", 2)
-    assert "R returns" in app.view.slide.heading[1]
+    assert app.view.slide.heading == ("Four", "What if?")
 
 
 def test_the_question_stays_while_the_pointer_moves(app):

@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.lecture.file import read_lecture
-from lectern.gui.drawing.ink import ink_marks
 from lectern.main import main
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT, as_array
@@ -158,7 +157,8 @@ def test_the_preview_shows_the_coming_steps_ink(apart):
     apart.drag(QPointF(300, 300), QPointF(600, 500))
     apart.key("PageUp")
     apart.wait(lambda: preview.coming and preview.coming.step == 1)
-    assert preview.compose()[-1] == ink_marks(apart.window.presentation.pen.all_ink) != []
+    (stroke,), (mark,) = apart.window.presentation.pen.all_ink, preview.compose()[-1]
+    assert mark.values[:2] == (stroke.xy.tobytes(), stroke.colour)
 
 
 def test_at_the_board_the_preview_is_of_the_slide_that_it_covers(apart):

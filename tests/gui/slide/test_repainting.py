@@ -111,6 +111,15 @@ def test_under_strain_the_main_card_shows_every_frame_and_the_rest_take_turns(ap
         assert len(set(steps[2:8])) in (2, 3)
 
 
+def test_under_strain_the_largest_card_shows_every_frame_wherever_it_stands(app):
+    app.open("network", "hidden-space")
+    slide = app.view.slide
+    for _ in range(3):
+        slide.take_turns(app.frame)
+        assert slide.cards[1].name == "The last hidden layer"
+        assert slide.cards[1] not in slide._behind != {}
+
+
 def test_on_a_pause_every_part_shows_the_same_step(app, straining):
     app.key("Space")
     assert stale_pixels(app) <= 3
