@@ -124,6 +124,7 @@ class Presentation(QObject):
 
     def shut(self) -> None:
         self._awake.set(False)
+        self._idle.stop()
         put_away(self.class_screen)
         self.class_screen.deleteLater()
 
