@@ -3,11 +3,13 @@
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..assets import ASSETS
 from ..core.working import Working
 from ..progress import checkpoint
 
@@ -64,17 +66,31 @@ def as_octave(value: Any) -> str:
     return f"[{_laid_out(rows, ';', value.ndim > 1)}]"
 
 
+@cache
+def octave_names() -> frozenset[str]:
+    """Octave's functions and keywords, but for i, j, I and J, which it invites us to reuse."""
+    lines = (ASSETS / "octave_names.txt").read_text("ascii").splitlines()
+    names = {name for line in lines if not line.startswith("#") for name in line.split()}
+    return frozenset(names - set("ijIJ"))
+
+
 @dataclass(frozen=True)
 class Language:
     opening: tuple[str, ...]
     comment: str
     literal: Callable[[Any], str]
     ending: str = ""
+    reserved: Callable[[], frozenset[str]] = frozenset  # names that no variable may take
 
     def script(self, title: str, work: Working) -> str:
         """The inputs, then each result under its rule, then the rest."""
         others = [name for name in work.numbers if name not in (*work.inputs, *work.rules)]
-        parts = [[*self.opening], self._remarks([title, *work.notes])]
+        renamed = [
+            f"{name} is {variable} here, to leave the built-in {name} alone."
+            for name in work.numbers
+            if (variable := self._variable(name, work)) != name
+        ]
+        parts = [[*self.opening], self._remarks([title, *work.notes, *renamed])]
         for heading, names in (("Inputs", work.inputs), ("Results", work.rules), ("Also", others)):
             lines = [line for name in names for line in self._assignment(name, work)]
             parts.append(self._remarks([heading]) + lines if lines else [])
@@ -86,7 +102,13 @@ class Language:
         if name in too_large(work.numbers, MOST_COPIED):
             return self._remarks([left_out(name, value)])
         rule = self._remarks([work.rules[name]] if name in work.rules else [])
-        return [*rule, f"{name} = {self.literal(value)}{self.ending}"]
+        return [*rule, f"{self._variable(name, work)} = {self.literal(value)}{self.ending}"]
+
+    def _variable(self, name: str, work: Working) -> str:
+        variable = name
+        while variable in self.reserved() or (variable != name and variable in work.numbers):
+            variable += "_"
+        return variable
 
     def _remarks(self, sentences: Iterable[str]) -> list[str]:
         return [f"{self.comment} {one_line(each)}" for each in sentences]
@@ -94,7 +116,7 @@ class Language:
 
 LANGUAGES = {
     "numpy": Language(("import numpy as np",), "#", as_numpy),
-    "Octave": Language((), "%", as_octave, ";"),
+    "Octave": Language((), "%", as_octave, ";", octave_names),
 }
 
 

@@ -51,3 +51,12 @@ def test_an_array_that_is_too_large_is_named_and_left_out(monkeypatch):
     assert "long is 50, too large" in script
     assert "long" not in names
     assert "Sigma" in names
+
+
+def test_octave_alone_renames_what_would_hide_a_built_in_and_says_so():
+    work = Working().reads(mean=1, mean_=2, end=3).finds("J", 4, "a rule")
+    script = code.LANGUAGES["Octave"].script("", work)
+    assignments = [line for line in script.splitlines() if line.endswith(";")]
+    assert assignments == ["mean__ = 1;", "mean_ = 2;", "end_ = 3;", "J = 4;"]
+    assert "% mean is mean__ here" in script
+    assert "\nmean = 1\n" in code.LANGUAGES["numpy"].script("", work)
