@@ -4,7 +4,7 @@ import base64
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,11 +20,16 @@ from ..lecture.pages import Pages
 from ..lecture.scene import Scene
 from ..progress import checkpoint
 from .code import as_numpy, left_out, one_line, too_large
+from .further import further_cases
 from .steps import title_of, working_of
 
 CANDIDATES = 24  # the first steps of a scene, among which its exercise is chosen
 MOST_PRINTED = 1000  # numbers in an input; a larger one is packed
 LIGHT = 50_000  # numbers in all
+FURTHER = (
+    "The check also runs your function on further numbers, which show mistakes that these may "
+    "hide. So take every value and size from its arguments."
+)
 Cell = dict[str, Any]
 
 
@@ -106,11 +111,16 @@ def _cells(scene: Scene, exercise: Exercise) -> Iterator[Cell]:
     yield _code("\n".join(lines))
     rules = "\n".join(f"- `{name}` = {rule}" for name, rule in work.rules.items())
     counting = "Rows, columns and classes count from 1 here, as on the slides, but from 0 in numpy."
-    yield _markdown(f"### The formulas\n\n{rules}\n\n{counting}\n\n### Your turn")
+    cases = further_cases(stage, work)
+    turn = f"### Your turn\n\n{FURTHER}" if cases else "### Your turn"
+    yield _markdown(f"### The formulas\n\n{rules}\n\n{counting}\n\n{turn}")
     blanks = "".join(f"    {name} = None  # {_shape(work.numbers[name])}\n" for name in work.rules)
     returned = ", ".join(f"{name}={name}" for name in work.rules)
     yield _code(f"def step({', '.join(inputs)}):\n{blanks}    return dict({returned})")
-    answers = _packed({name: work.numbers[name] for name in work.rules})
+    answers = [{"results": _packed_from(work, work.rules)}] + [
+        {"inputs": _packed_from(case, work.inputs), "results": _packed_from(case, work.rules)}
+        for case in cases
+    ]
     yield _code(f"answers = {answers!r}", hidden=True)
     yield _code(f"check(step, answers, {', '.join(f'{name}={name}' for name in inputs)})")
 
@@ -125,6 +135,10 @@ def _shape(value: Any) -> str:
 def _packed(arrays: dict[str, Any]) -> str:
     np.savez_compressed(buffer := io.BytesIO(), **arrays)
     return base64.b64encode(buffer.getvalue()).decode()
+
+
+def _packed_from(work: Working, names: Iterable[str]) -> str:
+    return _packed({name: work.numbers[name] for name in names})
 
 
 def _plain(words: str) -> str:

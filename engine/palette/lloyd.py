@@ -112,6 +112,7 @@ def working(work: Working, present: Ints, algorithm: KMeans, state: KMeansState)
             revived=np.array(state.revived) + 1,
             taken=present.searchsorted(worst) + 1,
         )
+        sizes += ", once those counts have moved"
     work.finds("N", algorithm.revive(clusters)[0].sizes, sizes)
     rule = "Σᵢ n[i] X[i] / N[j], over the same rows; or mu_old[j] if N[j] = 0"
     return work.finds("mu", state.centres, rule).finds("J", J, ERROR.format("mu"))

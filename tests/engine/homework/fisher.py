@@ -106,7 +106,9 @@ def climb(v, family, r):
     r["natural"], r["g_plain"] = np.linalg.solve(r["I"], g), family.scores(v["theta_plain"], x)
     r["g_plain"] = r["g_plain"].mean(axis=1)
     if "phi" in v:
-        logs = Family(v["family"] + "-log")
+        logs = Family("gaussian-log" if v["family"] == "gaussian" else v["family"])
+        if v["family"] != "gaussian":
+            logs.density = lambda x, *phi: family.density(x, *np.exp(phi))
         r["g_phi"], r["g_phi_plain"] = (logs.scores(v[k], x).mean(1) for k in ("phi", "phi_plain"))
         r["I_phi"] = logs.fisher(v["phi"])
         steps = {"theta": r["natural"], "theta_plain": r["g_plain"], "phi_plain": r["g_phi_plain"]}

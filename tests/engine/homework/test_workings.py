@@ -1,6 +1,8 @@
 """Each kind of step, recomputed in plain numpy from nothing but its inputs."""
 
 import runpy
+import shutil
+import subprocess
 from collections import Counter
 from types import SimpleNamespace
 
@@ -10,7 +12,10 @@ import pytest
 from lectern.engine import labs
 from lectern.engine.assets import ASSETS
 from lectern.engine.core.stage import Stage
+from lectern.engine.core.working import Working
 from lectern.engine.files.images.photo import Photo
+from lectern.engine.homework.code import LANGUAGES
+from lectern.engine.homework.further import further_cases
 from lectern.engine.homework.steps import working_of
 from lectern.engine.lecture.recording import rebuild, record
 from lectern.engine.plots.controls import Edit
@@ -38,8 +43,14 @@ VARIANTS = [
     *(("em", "sandbox", {"covariance": each}) for each in ("diagonal", "spherical", "shared")),
     ("em", "sandbox", {"source": PENGUINS, "reveal": 5, "floor": 0.1}),
     ("em", "climb", {"others": "learnt"}),
+    ("em", "climb", {"reveal": 2}),
+    ("em", "sandbox", {"method": "kmeans", "reveal": 2}),
+    ("em", "proof", {"reveal": 0}),
+    ("network", "gradient-check", {"activation": "relu", "l1": 0.5, "l2": 0}),
+    ("network", "sandbox", {"hidden": [2, 2, 2], "stride": "backprop", "classes": 4}),
+    *(("fisher", "coordinates", {"family": name}) for name in ("gamma", "beta")),
     *(("fisher", "shift", {"family": name}) for name in fisher.FAMILIES),
-    *(("fisher", "natural", {"rule": rule}) for rule in ("rate", "budget", "shared")),
+    *(("fisher", "natural", {"rule": rule}) for rule in ("rate", "budget", "equal")),
     ("fisher", "entropy", {"p": [0.5, 0.5, 0], "q": [0.3, 0.3, 0.4], "unit": "nats"}),
     ("fisher", "logistic", {"source": PENGUINS}),
     ("palette", "sandbox", {"space": "oklab"}),
@@ -75,16 +86,64 @@ def assert_follows(stage):
     return work
 
 
-@pytest.mark.parametrize(("lab", "lesson", "changes"), [(*x, {}) for x in LESSONS] + VARIANTS)
-def test_each_result_follows_from_the_inputs(lab, lesson, changes):
-    stage, seen = opened(lab, lesson, changes), Counter()
+def steps_of_each_kind(stage, times):
+    seen = Counter()
     for step in range(40):
         if (stage := stage.seek(step)).cursor < step:
             break
-        state = stage.runs[-1].state_at(stage.position(stage.runs[-1]))
-        seen[kind := (state.phase, getattr(state, "layer", 0))] += 1
-        if seen[kind] <= 2:
-            assert_follows(stage)
+        seen[kind := (stage.state.phase, getattr(stage.state, "layer", 0))] += 1
+        if seen[kind] <= times:
+            yield stage
+
+
+every_run = pytest.mark.parametrize(
+    ("lab", "lesson", "changes"), [(*each, {}) for each in LESSONS] + VARIANTS
+)
+
+
+@every_run
+def test_each_result_follows_from_the_inputs(lab, lesson, changes):
+    for stage in steps_of_each_kind(opened(lab, lesson, changes), 2):
+        assert_follows(stage)
+
+
+@every_run
+def test_each_exercise_has_further_numbers_on_which_its_right_answer_is_right(lab, lesson, changes):
+    done = set()
+    for stage in steps_of_each_kind(opened(lab, lesson, changes), 1):
+        work = working_of(stage)
+        if (exercise := (*work.inputs, *work.rules.items())) in done:
+            continue
+        done.add(exercise)
+        told = {name: work.numbers[name] for name in CHOICES if name in work.numbers}
+        cases = further_cases(stage, work)
+        assert cases, stage.cursor
+        for case in cases:
+            given = told | {name: case.numbers[name] for name in work.inputs}
+            with np.errstate(all="ignore"):
+                found = ORACLES[lab](given, stage.state)
+            for name in work.rules:
+                assert not fault(found[name], np.asarray(case.numbers[name])), (stage.cursor, name)
+
+
+def test_no_octave_variable_of_any_lesson_takes_a_name_that_is_octaves(tmp_path):
+    if not shutil.which("octave"):
+        pytest.skip("Octave is not installed")
+    names = {
+        name
+        for run in [(*each, {}) for each in LESSONS] + VARIANTS
+        for stage in steps_of_each_kind(opened(*run), 1)
+        for name in working_of(stage).numbers
+    }
+    script = LANGUAGES["Octave"].script("", Working().shows(**dict.fromkeys(names, 1)))
+    asking = (
+        "names_ = who; clear -x names_; for n_ = names_'; if exist(n_{1}) disp(n_{1}); end; end"
+    )
+    (tmp_path / "pasted.m").write_text(script + asking, "utf-8")
+    done = subprocess.run(["octave", "-qf", "pasted.m"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.decode().split() == ["I", "J", "i"]  # √−1, which is still there as 1i
+    assert "\nmean_ = 1;" in script and "\ncolumns_ = 1;" in script
 
 
 def test_every_step_of_backpropagation_has_the_lectures_names():
