@@ -1,7 +1,8 @@
-"""A question for each demo of a lecture that has one, of the kind that its last step teaches."""
+"""A lecture's questions: one of each kind that its demos teach, in the order that they do."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 
 from .. import labs
 from ..core.stage import Stage
@@ -11,11 +12,21 @@ from ..lecture.scene import Recording, Scenes
 from ..lecture.scene_cache import SceneCache
 from ..progress import checkpoint
 
+LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # which spell no words
+MOST_STEPS = 60  # of a scene; by then a run only repeats its phases
+
 
 @dataclass(frozen=True)
 class Sheet:
     question: Question
-    source: str  # the lab, the lesson and the seed, by which a sheet and its key are paired
+    source: str  # the lab, the lesson and the seed. They yield the answers, so only a key has them.
+
+    @property
+    def code(self) -> str:
+        """Pairs a sheet with its key. It is made from what the sheet shows, so it tells no more."""
+        shown = "\n".join([self.question.title, self.question.story, *self.question.given])
+        digest = sha256(shown.encode()).digest()
+        return "".join(LETTERS[byte % len(LETTERS)] for byte in digest[:4])
 
 
 def topics(lab: str) -> dict[str, Topic]:
@@ -25,8 +36,24 @@ def topics(lab: str) -> dict[str, Topic]:
 
 def sheets(scenes: Scenes, cache: SceneCache, seed: int | None = None) -> list[Sheet]:
     """`seed` stands in for each demo's own."""
-    made: list[Sheet] = []
-    asked = Counter[Kind]()
+    demos = list(_demos(scenes, cache))
+    # A demo that takes no step may be a glimpse of what is to come, so it yields to one that does.
+    stepped = {kind for recording, _, kinds in demos if recording.steps for kind in kinds}
+    made: dict[Kind, Sheet] = {}
+    for recording, stage, kinds in demos:
+        own = stage.settings.seed if seed is None else seed
+        source = labs.TITLES.get(recording.lab), stage.lesson.title, f"seed {own}"
+        for kind in kinds:
+            if kind not in made and (recording.steps or kind not in stepped):
+                # Each page draws afresh, so that none is given another's answers.
+                question = ask(kind, vars(stage.settings), (own, len(made)))
+                made[kind] = Sheet(question, " · ".join(filter(None, source)))
+    if not made:
+        raise LecternError(_why_none(scenes))
+    return list(made.values())
+
+
+def _demos(scenes: Scenes, cache: SceneCache) -> Iterator[tuple[Recording, Stage, list[Kind]]]:
     for done, scene in enumerate(scenes):
         checkpoint("Exporting", done / len(scenes))
         if scene.hidden or not (recording := scene.recording):
@@ -35,25 +62,17 @@ def sheets(scenes: Scenes, cache: SceneCache, seed: int | None = None) -> list[S
             stage = cache.stage(recording)
         except LecternError as problem:
             raise LecternError(f"Scene {done + 1}, {scene.name}: {problem}") from None
-        if not (topic := stage.lesson.worksheet):
-            continue
-        # Most runs end on the same half-step, so take the one before if it has had less practice.
-        kind = min(_last_kinds(topic, stage, recording), key=lambda each: asked[each])
-        own = stage.settings.seed if seed is None else seed
-        question = ask(kind, vars(stage.settings), (own, asked[kind]))
-        asked[kind] += 1
-        source = labs.TITLES.get(recording.lab), stage.lesson.title, f"seed {own}"
-        made.append(Sheet(question, " · ".join(filter(None, source))))
-    if not made:
-        raise LecternError(_why_none(scenes))
-    return made
+        yield recording, stage, _kinds_taught(stage, recording)
 
 
-def _last_kinds(topic: Topic, stage: Stage, recording: Recording) -> list[Kind]:
+def _kinds_taught(stage: Stage, recording: Recording) -> list[Kind]:
+    """In the order of the scene's steps. A run's start teaches nothing, if steps follow it."""
+    if not (topic := stage.lesson.worksheet):
+        return []
     if not topic.phases:
         return [topic.usual]
-    stages = (stage.seek(max(recording.end - back, recording.start)) for back in (0, 1))
-    return [topic.phases.get(at.progress.phase, topic.usual) for at in stages]
+    steps = range(recording.start or min(recording.end, 1), recording.end + 1)[:MOST_STEPS]
+    return [topic.phases.get(stage.seek(step).progress.phase, topic.usual) for step in steps]
 
 
 def _why_none(scenes: Scenes) -> str:

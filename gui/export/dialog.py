@@ -92,7 +92,7 @@ class WorksheetDialog(_Dialog):
         if has_lecture:
             self.what.addItem("The whole lecture, as PDF", (True, ".pdf"))
         self.what.setMinimumContentsLength(24)
-        tip = "Another seed gives other numbers. A sheet and its key need the same one."
+        tip = "Another seed gives other numbers. Use the same for the key, which alone shows it."
         self.seed = _spin("Seed", 0, SEEDS - 1, seed, tip)
         self._lay_out(title, {"What": self.what, "Seed": self.seed})
 

@@ -128,7 +128,7 @@ class Handouts(QObject):
         frame = None if whole else frame
         name = frame.stage.lesson.name if frame else status.name
         options = [f"--{kind}", f"--set=seed={self._sheet_seed}"]
-        name = f"{name}-{kind}-{self._sheet_seed}{suffix}"
+        name = f"{name}-key-{self._sheet_seed}{suffix}" if key else f"{name}-worksheet{suffix}"
         chosen = partial(_step_or_lecture, frame)
         if not (frame.stage.lab.is_own if frame else any(own_recordings(status.scenes))):
             self._export(chosen, name, options)

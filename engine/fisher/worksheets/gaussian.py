@@ -55,9 +55,12 @@ def scores(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         for i, each in enumerate(terms(x) - mu)
         for k, working in enumerate((each / sigma**2, (each**2 - sigma**2) / sigma**3))
     ]
+    squares = [(found[k] ** 2 + found[k + 2] ** 2) / TWO for k in (0, 1)]
+    estimate = r"q_k = \frac{1}{2} \sum\nolimits_i (s^{(i)}_k)^2"
+    means = _pair("q", (exact**2).mean(axis=1), squares, decimals=2)
     parts = [
         Part("Find each point's score, the gradient of its log-density.", SCORE, found),
-        Part("Find the scores' covariance under the model, which is I(θ).", FISHER, _fisher(theta)),
+        Part("Find their mean squares, which estimate the diagonal of I(θ).", estimate, means),
     ]
     story, figure = "A Gaussian has θ = (μ, σ).", _figure(theta, SAMPLE, x)
     return Question("The score", story, figure, [given("θ", theta), given("x", x)], parts)
@@ -95,7 +98,8 @@ def natural_step(rng: Generator, _: Mapping[str, Any]) -> Question | None:
 
 
 def _theta(rng: Generator) -> Floats:
-    return np.array([tenths(rng, -1, 1), tenths(rng, 0.8, 1.6)])
+    """σ is never 1, where every power of it is the same."""
+    return np.array([tenths(rng, -1, 1), rng.choice([0.8, 0.9, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6])])
 
 
 def _fisher(theta: Floats) -> list[Answer]:
@@ -103,8 +107,8 @@ def _fisher(theta: Floats) -> list[Answer]:
     return [answer("I_{μμ}", exact[0], ONE / variance), answer("I_{σσ}", exact[1], TWO / variance)]
 
 
-def _pair(name: str, exact: Floats, workings: Sequence[Term]) -> list[Answer]:
-    return [answer(f"{name}_{'μσ'[k]}", exact[k], workings[k]) for k in (0, 1)]
+def _pair(name: str, exact: Floats, workings: Sequence[Term], decimals: int = 3) -> list[Answer]:
+    return [answer(f"{name}_{'μσ'[k]}", exact[k], workings[k], decimals) for k in (0, 1)]
 
 
 def _figure(theta: Floats, legend: str, sample: Iterable[float] = ()) -> Figure:

@@ -82,8 +82,10 @@ def chain_rule(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
     return Question("The chain rule", story, figure, [given("P", p), given("Q", q)], parts)
 
 
-def likelihood(rng: Generator, _: Mapping[str, Any]) -> Question:
+def likelihood(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     unit, p, rate = _Unit("nats"), _table(rng, 3), tenths(rng, 0.5, 2, 1)
+    if rate[0] == 1:  # which would hide a slip in its powers
+        return None
     q = np.exp(FAMILIES["poisson"].log_density(rate, np.arange(3.0)))
     P, L = terms(p), terms(rate)[0]
     workings = [L**x * exp(-L) / Term(f"{x}!", math.factorial(x)) for x in range(3)]

@@ -42,9 +42,9 @@ def page_marks(sheet: Sheet, number: int, pages: int, key: bool) -> list[Mark]:
     canvas.paragraph(QRectF(LEFT, TOP + 60, RIGHT - LEFT, 60), question.story, size=21)
     _draw_setting(canvas, question, key)
     _draw_parts(canvas, question.parts, key)
-    canvas.text(LEFT, BOTTOM - 8, sheet.source, PAPER.muted, 16)
-    advice = "Rounded answers may be carried forward."
-    canvas.text(RIGHT, BOTTOM - 8, advice, PAPER.muted, 16, "right")
+    canvas.text(LEFT, BOTTOM - 8, f"Sheet {sheet.code}", PAPER.muted, 16)
+    footer = sheet.source if key else "Rounded answers may be carried forward."
+    canvas.text(RIGHT, BOTTOM - 8, footer, PAPER.muted, 16, "right")
     return canvas.marks
 
 

@@ -111,7 +111,7 @@ def shift(theta, d):
 
 
 def scores(theta, x):
-    return score(theta, x).T, fisher(theta)
+    return score(theta, x).T, (score(theta, x) ** 2).mean(axis=1)
 
 
 def natural_step(theta, x, c):

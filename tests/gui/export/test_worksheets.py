@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from functools import partial
 from xml.etree import ElementTree
 
@@ -12,7 +13,6 @@ from lectern.engine.assets import ASSETS
 from lectern.engine.core.worksheet import ask
 from lectern.engine.homework.sheets import Sheet, topics
 from lectern.engine.labs import TITLES, lab
-from lectern.engine.lecture.file import read_lecture
 from lectern.gui.export.dialog import WorksheetDialog
 from lectern.gui.export.worksheets.files import write_sheets
 from lectern.main import main
@@ -64,6 +64,10 @@ def texts(path):
 
 def title(text):
     return re.match(r"(?:\d+\. )?(.*?) (?:Key|Name)", text)[1]
+
+
+def code(text):
+    return re.search(r"Sheet ([A-Z]{4})", text)[1]
 
 
 def value(printed):
@@ -172,16 +176,56 @@ def test_a_step_gives_a_question_of_its_kind(tmp_path, words, wanted):
     assert_solves(tmp_path / "key.pdf", tmp_path / "worksheet.pdf")
 
 
-def test_a_lecture_has_a_question_for_each_demo_and_takes_a_seed(tmp_path):
+def test_a_lecture_takes_a_seed_which_only_its_key_shows(tmp_path):
     lecture, sheet, key = ASSETS / "sample.lectern", tmp_path / "sheet.pdf", tmp_path / "key.pdf"
     assert export(lecture, "--worksheet", "--out", sheet) == 0
     before = texts(sheet)
     assert export(lecture, "--worksheet", "--set", "seed=41", "--out", sheet) == 0
     assert export(lecture, "--key", "--set", "seed=41", "--out", key) == 0
-    demos = [each.recording for each in read_lecture(lecture).scenes if each.recording]
-    assert len(before) == sum(each.lesson in topics(each.lab) for each in demos) > 1
+    assert len(before) == len(set(map(title, before))) > 1
+    assert list(map(code, texts(sheet))) == list(map(code, texts(key)))
+    assert not set(map(code, before)) & set(map(code, texts(key)))
+    assert all("seed 41" in text for text in texts(key))
+    assert not any("seed" in text for text in texts(sheet))
     assert len({str(inputs(text)) for text in before + texts(sheet)}) == 2 * len(before)
     assert_solves(key, sheet)
+
+
+def test_a_lecture_asks_in_the_order_that_it_teaches_and_nothing_twice(tmp_path):
+    demos = [
+        ("palette", "bits", 0, 0),  # a glimpse of the end
+        ("em", "steps", 0, 4),
+        ("network", "backprop", 0, 15),
+        ("em", "steps", 4, 6),
+        ("fisher", "entropy", 3, 0),
+        ("fisher", "jensen", 0, 0),
+        ("palette", "bits", 0, 3),
+    ]
+    block = '## A demo\n\n```lectern\nlab = "{}"\nlesson = "{}"\nat = {}\nsteps = {}\n```\n\n'
+    (tmp_path / "week.md").write_text("".join(block.format(*each) for each in demos))
+    assert export(tmp_path / "week.md", "--worksheet", "--out", tmp_path / "sheet.pdf") == 0
+    assert list(map(title, texts(tmp_path / "sheet.pdf"))) == [
+        *("An E-step", "An M-step"),
+        *("The forward pass", "The cost", "Backpropagation", "The gradient"),
+        *("Entropy and KL", "Counting the bits"),
+    ]
+
+
+def test_a_sheets_file_is_the_same_whatever_the_answers_and_the_seed(tmp_path):
+    def falsified(part):
+        wrong = [
+            replace(each, tex=re.sub(r"\d", "7", each.tex), value=7, working="7")
+            for each in part.answers
+        ]
+        return replace(part, answers=wrong)
+
+    for kind in KINDS:
+        question, files = ask(kind, {}, (3, 0)), []
+        other = replace(question, parts=list(map(falsified, question.parts)))
+        for sheet in Sheet(question, "seed 3"), Sheet(other, "seed 4"):
+            write_sheets([sheet], tmp_path / "sheet.svg", key=False)
+            files.append((tmp_path / "sheet.svg").read_bytes())
+        assert files[0] == files[1], question.title
 
 
 def test_a_sheet_is_also_a_png_or_an_svg(tmp_path):
@@ -224,5 +268,6 @@ def test_the_file_menu_gives_a_sheet_and_then_its_key(app, answers, tmp_path, mo
     app.menu("File", "Export", "Worksheet's key…")
     (text,) = texts(sheet)
     assert title(text) == "An M-step"
-    assert "seed 12" in text
+    assert "seed" not in text
+    assert "seed 12" in texts(key)[0]
     assert_solves(key, sheet)
