@@ -1,7 +1,9 @@
 """PNG, PDF, GIF and MP4."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PIL import Image, PngImagePlugin
@@ -43,14 +45,13 @@ def _as_pdf(pages: Pages, painter: PagePainter, _: int) -> bytes:
 
 def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
     most = min(MOST_PAGES, MOST_GIF_PIXELS // (painter.size[0] * painter.size[1]))
-    batches = draw_batches(_as_frames, pages, painter, pages.lengths(FRAMES_OF_A_PLAY, most))
+    lengths = pages.lengths(FRAMES_OF_A_PLAY, most)
+    drawn = deque(chain(*draw_batches(_as_frames, pages, painter, lengths)))
 
     def frames() -> Iterator[Image.Image]:
-        total = len(batches)
-        while batches:  # each is let go of, since Pillow keeps a copy
-            for frame in batches.pop(0):
-                checkpoint("Compressing", 1 - (len(batches) + 1) / total)
-                yield frame
+        while drawn:
+            checkpoint("Compressing", 1 - len(drawn) / sum(lengths))
+            yield drawn.popleft()  # and let go of, since Pillow keeps a copy
 
     rest = frames()
     with path.open("wb") as file:  # after Ctrl+C Pillow leaves it open, and Windows then keeps it

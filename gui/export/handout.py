@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from lectern.engine.core.slide import Derivation
@@ -20,7 +20,8 @@ from lectern.gui.export.pdf import joined, pdf_of
 from lectern.gui.slide.derivation import rows_of
 
 FOOT = 0.04  # of the page's height, for its number
-AROUND_LINES = 445  # of a slide's height: its heading, its caption and the derivation's title
+AROUND_LINES = 63  # pixels of the derivation's card: its title and its margin
+SMALLER = [1.05**times for times in range(30)]  # the type may be, until every line fits
 
 
 def write_handout(pages: Pages, painter: PagePainter, path: Path) -> None:
@@ -32,7 +33,8 @@ def _part(batch: Pages, painter: PagePainter, first: int) -> bytes:
     def drawings() -> Iterator[Drawing]:
         for number, scene in enumerate(batch.scenes, first):
             checkpoint("Exporting", (number - first) / len(batch.scenes))
-            pages = [each for page in final_pages(scene, batch.cache) for each in _whole(page)]
+            final = final_pages(scene, batch.cache)
+            pages = [each for page in final for each in _whole(painter, page)]
             for turn, page in enumerate(pages, 1):
                 label = f"{number} ({turn} of {len(pages)})" if pages[1:] else str(number)
                 yield partial(_draw, painter, page, label)
@@ -40,16 +42,18 @@ def _part(batch: Pages, painter: PagePainter, first: int) -> bytes:
     return pdf_of(drawings(), painter.size)
 
 
-def _height_needed(page: Page) -> float:
-    """Of a slide that shows every line of its derivation."""
-    if not (page.frame and any(isinstance(p.picture, Derivation) for p in page.frame.live.panels)):
-        return 0
-    return AROUND_LINES + sum(row.height for row in rows_of(page.frame.live.caption.lines))
+def _shows_every_line(painter: PagePainter, page: Page, size: QSizeF) -> bool:
+    if not (page.frame and (lines := page.frame.live.caption.lines)):
+        return True
+    needed = sum(row.height for row in rows_of(lines)) + AROUND_LINES
+    cards, panels = painter.lay_out(page, QRectF(QPointF(), size)), page.frame.live.panels
+    its_own = (card for card in cards if isinstance(panels[card.index].picture, Derivation))
+    return all(card.area.height() >= needed for card in its_own)
 
 
-def _whole(page: Page) -> list[Page]:
+def _whole(painter: PagePainter, page: Page) -> list[Page]:
     """Ink holds a slide to its size, so a derivation that is too long for that follows it."""
-    if page.scene and page.ink and _height_needed(page) > inked_size(page).height():
+    if page.scene and page.ink and not _shows_every_line(painter, page, inked_size(page)):
         return [page, replace(page, scene=replace(page.scene, ink=()))]
     return [page]
 
@@ -58,7 +62,8 @@ def _draw(painter: PagePainter, page: Page, label: str, paper: QPainter) -> None
     whole, theme = QRectF(paper.window()), painter.theme
     foot = whole.height() * FOOT
     paper.fillRect(whole, theme.back)
-    smaller = max(_height_needed(page) / LAID_OUT_AT[1], 1)
+    fitting = (n for n in SMALLER if _shows_every_line(painter, page, QSizeF(*LAID_OUT_AT) * n))
+    smaller = next(fitting, SMALLER[-1])
     painter.paint(paper, page, whole.adjusted(0, 0, 0, -foot), smaller)
     canvas, x, y = Canvas(theme), whole.right() - foot * 0.6, whole.bottom() - foot * 0.6
     canvas.text(x, y, label, theme.muted, round(foot * 0.62), "right", bold=True)

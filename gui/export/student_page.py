@@ -22,6 +22,7 @@ from lectern.engine.lecture.web.document import document
 from lectern.engine.lecture.web.readouts import Placed
 from lectern.engine.lecture.web.resources import Resources
 from lectern.engine.progress import part_of
+from lectern.engine.text.tex import Formula
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.marks import Mark, paint
 from lectern.gui.export.batches import draw_batches
@@ -106,5 +107,12 @@ class _Pictures:
 
 
 def _words(marks: list[Mark], below: float) -> tuple[Placed, ...]:
-    texts = (mark.values for mark in marks if mark.draw is strokes.text)
-    return tuple(Placed(round(y), x, words) for x, y, words, *_ in texts if y > below)
+    """What the marks say, for a picture that is not made of shapes."""
+    placed = []
+    for mark in marks:
+        match mark.values:
+            case (x, y, str(words), *_) if mark.draw is strokes.text:
+                placed.append(Placed(round(y), x, words))
+            case (Formula() as formula, (left, top, _, _)):
+                placed.append(Placed(round(top), left, formula.letters))
+    return tuple(each for each in placed if each.row > below)

@@ -3,13 +3,13 @@
 It is drawn as SVG, since a phone may have no font with which to set MathML.
 """
 
-import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from ...text.elements import element
 from ...text.tex import THEME_COLOURS, Formula, as_mathml, shown_tex, typeset
 from ...text.tex.breaking import Piece, broken, has_rows
+from ...text.tex.portable import portable_tex
 from ...text.tex.typesetting import Shape, measured
 from .resources import Resources
 
@@ -39,16 +39,9 @@ def formula_html(
         element("span", *drawn, aria_hidden="true"),
         element("span", spoken, class_="spoken"),
         class_="tex displayed" if displayed else "tex",
-        data_tex=standard_tex(shown),
+        data_tex=portable_tex(shown),
         data_letters=so_far.letters,
     )
-
-
-def standard_tex(shown: str) -> str:
-    """Without the commands that only Lectern or Beamer knows."""
-    shown = re.sub(r"\\swatch\{(#\w{6})}", r"\\textcolor{\1}{\\blacksquare}", shown)
-    shown = re.sub(r"\\(textcolor|color)\{#(\w{6})}", r"\\\1[HTML]{\2}", shown)
-    return re.sub(r"(\\\\)|\\(?:lit|pause)(?![a-zA-Z])", lambda m: m[1] or " ", shown).strip()
 
 
 def _pieces(piece: Piece, shown: Iterator[Shape], resources: Resources) -> Element:

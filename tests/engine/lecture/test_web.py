@@ -1,17 +1,26 @@
 import re
+import shutil
+import subprocess
+from functools import cache
 
 import pytest
 
 from lectern.engine import labs
 from lectern.engine.core.frame import frame_of
 from lectern.engine.lecture.gestures import without_gestures
-from lectern.engine.lecture.web.formulas import WIDEST, formula_html, standard_tex
+from lectern.engine.lecture.web.formulas import WIDEST, formula_html
 from lectern.engine.lecture.web.readouts import readouts
 from lectern.engine.lecture.web.resources import Resources
 from lectern.engine.text.formulas import text
 from lectern.engine.text.tex import as_mathml, typeset
 from lectern.engine.text.tex.breaking import broken
+from lectern.engine.text.tex.portable import portable_tex
 from tests.engine.lecture.scenes import stage_of
+
+
+@cache
+def stages(lab):
+    return [stage_of(lab, lesson.name) for lesson in labs.lab(lab).lessons]
 
 
 def pieces(tex, widest=WIDEST):
@@ -37,11 +46,29 @@ def test_a_formula_breaks_where_a_typesetter_would(tex, widest, expected):
     assert pieces(tex, widest) == expected
 
 
-def test_the_tex_to_copy_has_none_of_our_own_commands():
-    tex = r"\textcolor{#0072B2}{a} \pause = \lit{b} \swatch{#aa3311}"
-    assert "".join(standard_tex(tex).split()) == (
-        r"\textcolor[HTML]{0072B2}{a}={b}\textcolor[HTML]{aa3311}{\blacksquare}"
+def test_the_tex_to_copy_is_plain_latex():
+    tex = r"\textcolor{#0072B2}{θx} \pause ≤ \lit{2×10⁻⁶} \text{λ of $α$}"
+    assert " ".join(portable_tex(tex).split()) == (
+        r"\textcolor[HTML]{0072B2}{\theta x} \le {2\times10^{-6}} \text{$\lambda$ of $\alpha$}"
     )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_sets_the_tex_that_is_copied_from_any_lesson(tmp_path):
+    formulas = set()
+    for lab in labs.TITLES:
+        for step in range(8):
+            for caption in (frame_of(each.seek(step)).caption for each in stages(lab)):
+                formulas |= {
+                    caption.formula,
+                    *(x.left + x.relation + x.right for x in caption.lines),
+                }
+    body = "\n".join(rf"\[ {portable_tex(each)} \]" for each in sorted(formulas))
+    packages = r"\documentclass{article}\usepackage{mathtools,amssymb,xcolor}\def\cancel{}"
+    (tmp_path / "a.tex").write_text(rf"{packages}\begin{{document}}{body}\end{{document}}", "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "a"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True).stdout
+    assert sorted({*re.findall(rb"(?m)^! .*", said)}) == []
 
 
 def test_mathml_has_the_formulas_shape_and_keeps_text_as_text():
@@ -54,8 +81,7 @@ def test_mathml_has_the_formulas_shape_and_keeps_text_as_text():
 
 @pytest.mark.parametrize("lab", labs.TITLES)
 def test_every_lesson_keeps_its_digits_and_invites_no_gesture(lab):
-    for lesson in labs.lab(lab).lessons:
-        stage = stage_of(lab, lesson.name)
+    for stage in stages(lab):
         for step in range(8):
             frame = without_gestures(frame_of(stage.seek(step)))
             words = [frame.caption.title, frame.caption.sentence, frame.verdict, *frame.notices]

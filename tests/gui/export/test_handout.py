@@ -78,6 +78,16 @@ def test_each_scene_comes_once_as_it_ends_with_its_number_and_links(lecture):
     assert links == {"https://example.org/a_%28b%29%C3%A9"}
 
 
+@pytest.mark.parametrize(("lab", "lesson"), [("fisher", "direction"), ("em", "m-step")])
+def test_a_derivation_is_whole_however_long(tmp_path, lab, lesson):
+    block = f'```lectern\nlab = "{lab}"\nlesson = "{lesson}"\nat = 0\nsteps = 10\n```'
+    (tmp_path / "a.md").write_text(f"# Proof\n\n{block}")
+    words, stage = " ".join(words_of(handout(tmp_path / "a.md"))), stage_of(lab, lesson)
+    rules = {line.rule for n in range(11) for line in frame_of(stage.seek(n)).caption.lines}
+    assert len(rules) > 5
+    assert [rule for rule in rules if rule[:25].strip() not in words] == []
+
+
 def test_it_has_the_ink_of_every_pause_and_the_board(lecture):
     def has_ink(pdf):
         with pypdfium2.PdfDocument(pdf.read_bytes()) as document:
