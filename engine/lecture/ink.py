@@ -61,6 +61,9 @@ class Stroke:
         if not (sized and self.points and len(self.points) % 2 == 0):
             raise ValueError("a stroke needs a page, and pairs of points")
 
+    def __hash__(self) -> int:
+        return hash((self.step, len(self.points), self.points[:4]))  # all its points would be slow
+
     @cached_property
     def xy(self) -> Floats:
         """Its points as they were drawn (n × 2)."""

@@ -25,8 +25,7 @@ class InkPainter:
 
     def marks(self, ink: Ink, views: PlotViews, page: Bounds) -> list[Mark]:
         cut = max(len(ink) - 1, 0) // BATCH * BATCH
-        if not cut:
-            self._layer = None
+        if not cut:  # any layer is kept, for a step back
             return _marks(ink, views)
         if not self._layer or self._layered != (ink[:cut], views, page):
             self._layer = RevisedLayer(page, _marks(ink[:cut], views), self._layer)

@@ -41,7 +41,10 @@ class Layer:
             to_image = to_device * QTransform.fromTranslate(-pixels.x(), -pixels.y())
             image = self._rendered(key, pixels, to_image)
             self._pixels = dict([*self._pixels.items()][-1:]) | {key: image}  # two screens' worth
-        _blit(painter, to_device.inverted()[0].mapRect(QRectF(pixels)), self._pixels[key], False)
+        world = painter.transform()
+        painter.setTransform(to_device.inverted()[0], combine=True)  # so that Qt need not scale it
+        _blit(painter, QRectF(pixels), self._pixels[key], False)
+        painter.setTransform(world)
 
     def _rendered(self, key: object, pixels: QRect, to_image: QTransform) -> QImage:
         image = QImage(pixels.size(), QImage.Format.Format_ARGB32_Premultiplied)
