@@ -119,14 +119,16 @@ def _em(stage: Stage, work: Working) -> Runs:
 
 
 def _palette(stage: Stage, work: Working) -> Runs:
-    small = {"k": 5, "start": "uniform" if "revived" in work.inputs else "random", "seed": 1}
+    small, empties = {"k": 5, "seed": 1}, "revived" in work.inputs
     if stage.lesson.name == "plane":
-        yield "plane", small | {"points": 30}
+        far = {"k": 3, "start": "drag", "means": (0.5, 0.2, -0.7, 1.1, 90, 90)}
+        yield "plane", {**small, "points": 30, **(far if empties else {})}
         return
     rng = np.random.default_rng(0)
     colours = rng.integers(60, 140, (40, 3), np.uint8)  # few, so that they repeat
     photo = Photo("practice", rng.choice(colours, (10, 12)))
-    yield "bits" if "palette" in work.inputs else "assign-and-move", small | {"source": photo}
+    lesson = "bits" if "palette" in work.inputs else "assign-and-move"
+    yield lesson, {**small, "source": photo, "start": "uniform" if empties else "random"}
 
 
 RUNS: dict[str, Callable[[Stage, Working], Runs]] = {

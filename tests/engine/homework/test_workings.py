@@ -56,6 +56,7 @@ VARIANTS = [
     ("palette", "sandbox", {"space": "oklab"}),
     ("palette", "rivals", {"dither": True}),
     ("palette", "bits", {"space": "oklab"}),
+    ("palette", "plane", {"k": 3, "start": "drag", "means": [0, 0, 90, 90, 99, 99]}),
 ]
 fault = runpy.run_path(ASSETS / "notebook_check.py")["fault"]
 
