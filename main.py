@@ -20,7 +20,7 @@ USAGE = """lectern [FILE [LABELS]]         the window, on a lecture, lesson, tab
                                        a png, svg, pdf, html, gif, mp4, ipynb, md or lectern file
 
 In place of LAB, name the .py file of a lesson of your own."""
-COMMANDS = ("lessons", "desktop", "run", "export")
+COMMANDS = ("lessons", "desktop", "run", "export", "thumbnails")  # the last is the window's own
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -46,6 +46,14 @@ def window(options: Namespace) -> int:
     return launch(*options.files, root=options.root)
 
 
+def thumbnails(options: Namespace) -> int:
+    _require_qt(display=False)
+    from lectern.gui.editor.thumbnail_process import serve
+
+    serve()
+    return 0
+
+
 def lessons(options: Namespace) -> int:
     if options.lesson or is_lesson_file(options.lab or ""):
         with redirect_stdout(sys.stderr):

@@ -59,9 +59,11 @@ class Worker:
             self._jobs.append(job)
             self._changed.notify()
 
-    def post(self, news: Callable[[], object]) -> None:
-        """From within a job: have this called just before the job's own result."""
+    def post(self, news: Callable[[], object], *, at_once: bool = False) -> None:
+        """From within a job: have this called just before the job's own result, or `at_once`."""
         self._results.append(news)
+        if at_once:
+            self._notify()
 
     def deliver(self) -> None:
         self._woken = False

@@ -70,6 +70,7 @@ _PAGE = Record(
     part=TEXT,
     heading=TEXT,
     layout=TEXT,
+    label=TEXT,
     frame=Each(NUMBER),
 )
 _SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)

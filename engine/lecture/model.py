@@ -12,7 +12,7 @@ from .. import labs
 from ..core.frame import Frame, frame_of
 from ..core.setting_types import Integer
 from ..core.stage import Stage
-from ..core.tab import TabModel
+from ..core.tab import OpenLesson, TabModel
 from ..errors import LecternError
 from ..own.loading import LessonFile, OwnLab
 from . import capture
@@ -174,6 +174,11 @@ class LectureModel:
         """Add what is on screen, as a scene after the chosen one."""
         self._become(capture.added(self._with_demo(), enlarged), undoable=True)
 
+    def add_demo(self, lab: str, lesson: str) -> Frame | None:
+        """Add a lesson as it opens by default, as a scene after the chosen one."""
+        opened = TabModel(labs.lab(lab)).apply(OpenLesson(lesson))
+        return self.insert(Scene(capture.as_usual(opened.stage.still(), None)))
+
     def update(self, enlarged: int | None = None) -> None:
         """Make the chosen scene open on what is on screen."""
         if self._now.scene:
@@ -238,16 +243,19 @@ class LectureModel:
         end = self._cache.stage(old).seek(end).cursor
         self.amend(identity, content=replace(old, steps=max(end - old.start, 0), **manner))
 
-    def delete(self) -> Frame | None:
-        """Delete the chosen scene, and show its neighbour."""
-        scenes, index = self._now.scenes, self._now.index
-        return self.rewrite(scenes[:index] + scenes[index + 1 :], index) if scenes else None
+    def rearrange(self, change: Callable[[Scenes], Scenes]) -> Frame | None:
+        """Change the scenes, as one undo, with a function from `arranging`.
 
-    def shift(self, by: int) -> None:
-        scenes, index = list(self._now.scenes), self._now.index
-        if 0 <= index + by < len(scenes):
-            scenes.insert(index + by, scenes.pop(index))
-            self._become(replace(self._now, scenes=tuple(scenes), index=index + by), undoable=True)
+        The first new scene is then chosen; or else the same one; or else the one that followed it.
+        """
+        now = self._now
+        if (scenes := change(now.scenes)) == now.scenes:
+            return None
+        places = {scene.identity: index for index, scene in enumerate(scenes)}
+        known = {scene.identity for scene in now.scenes}
+        new = (scene for scene in scenes if scene.identity not in known)
+        wanted = (each.identity for each in (*new, *now.scenes[now.index :]))
+        return self.rewrite(scenes, next((places[i] for i in wanted if i in places), len(scenes)))
 
     def undo(self, *, runs_only: bool = False) -> Frame | None:
         return self._take_back(self._history.done, self._history.undone, runs_only)

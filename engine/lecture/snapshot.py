@@ -10,6 +10,7 @@ from ..core.frame import Frame, frame_of
 from ..core.stage import Stage
 from ..core.tab import TabModel
 from ..errors import LecternError
+from .arranging import entry_at
 from .ink import Ink
 from .own_runs import replay
 from .pages import Page
@@ -123,8 +124,8 @@ class Snapshot:
         return replace(self, scenes=tuple(scenes))
 
     def inserting(self, *scenes: Scene) -> "Snapshot":
-        """A copy with these scenes after the chosen one, and the first of them chosen."""
-        at = min(self.index + 1, len(self.scenes))
+        """A copy with these scenes after the chosen one's entry, and the first of them chosen."""
+        at = entry_at(self.scenes, self.index).stop
         return replace(self, scenes=(*self.scenes[:at], *scenes, *self.scenes[at:]), index=at)
 
     def arrived(self, cache: SceneCache, to_end: bool = False) -> tuple["Snapshot", Frame | None]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from .arranging import entry_at
 from .correction import pdf_in
 from .file import Version
 from .ink import Ink
@@ -48,6 +49,11 @@ class Status:
     @property
     def scene(self) -> Scene | None:
         return self.scenes[self.index] if self.scenes else None
+
+    @property
+    def entry(self) -> set[object]:
+        """The identities of the chosen scene, and of any other overlays of its frame."""
+        return {self.scenes[index].identity for index in entry_at(self.scenes, self.index)}
 
     @property
     def name(self) -> str:

@@ -13,6 +13,7 @@ from lectern.engine.labs import TITLES
 from lectern.engine.lecture.scene import MOST_STEPS
 from lectern.engine.plots.extent import WHOLE
 from lectern.gui.drawing.theme import THEMES
+from lectern.gui.editor.editor import LectureEditor
 from lectern.gui.export.clipboard import copy_card
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.export.request import PICTURED
@@ -20,7 +21,6 @@ from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
 from lectern.gui.lecture.pdfs import Pdfs
 from lectern.gui.lecture.pen import COLOURS
-from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.podium import TOOLS
 from lectern.gui.presenter.screens import ALONE
@@ -43,7 +43,7 @@ class Commands:
     menus: Menus
     view: SlideView
     clicker: Clicker
-    scenes: SceneList
+    scenes: LectureEditor
     cover: Cover
     presentation: Presentation
     appearance: Appearance
@@ -99,7 +99,7 @@ class Commands:
         menu.addSeparator()
 
     def _edit(self, menu: QMenu) -> None:
-        add, player = self.menus.add, self.view.player
+        add, player, arranger = self.menus.add, self.view.player, self.scenes.arranger
 
         def guarded(command: Callable[..., None]) -> Command:
             return lambda: command(runs_only=self.clicker.presenting)
@@ -107,8 +107,9 @@ class Commands:
         add(menu, "Undo", guarded(player.undo), "Ctrl+Z", repeats=True)
         add(menu, "Redo", guarded(player.redo), "Ctrl+Shift+Z", "Ctrl+Y", repeats=True)
         menu.addSeparator()
-        # On macOS, only items of exactly these two names lend their keys to the file dialogs.
-        add(menu, "Copy", self._copy, "Ctrl+C")
+        # On macOS, only items of exactly these names lend their keys to the file dialogs.
+        add(menu, "Cut", arranger.cut, "Ctrl+X")
+        add(menu, "Copy", lambda: (arranger.copy if arranger.has_focus else self._copy)(), "Ctrl+C")
         self.menus.changing(menu, "Copy a panel", self._panels)
         for name in LANGUAGES:
             add(menu, f"Copy the step as {name}", partial(self.handouts.copy_numbers, name))
@@ -117,7 +118,12 @@ class Commands:
             "Copy as Markdown",
             lambda: self.handouts.copy_as_markdown(self.view.slide.enlarged),
         )
-        add(menu, "Paste", self.opener.paste, "Ctrl+V")
+        add(menu, "Paste", partial(arranger.paste, or_else=self.opener.paste), "Ctrl+V")
+        menu.addSeparator()
+        add(menu, "Delete", arranger.delete)
+        for words, (command, key) in arranger.commands.items():
+            add(menu, words, command, key)
+        add(menu, "Search the scenes", self.scenes.focus_search, "Ctrl+F")
 
     def _run(self, menu: QMenu) -> None:
         add, player, press = self.menus.add, self.view.player, self.presentation.press
@@ -144,7 +150,8 @@ class Commands:
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
         add(menu, "Add scene", self.scenes.add, "Ctrl+Return")
-        add(menu, "Add a slide of text", self.scenes.editor.add)
+        add(menu, "Add a slide of text", self.scenes.add_slide, "Ctrl+Shift+N")
+        add(menu, "Add a demo…", self.scenes.add_demo, "Ctrl+Shift+D")
         add(menu, "Add a PDF's pages…", self.pdfs.add)
         add(menu, "Replace the PDF…", self.pdfs.replace)
         add(menu, "Where the PDF's notes are…", self.pdfs.ask_about_notes)
@@ -170,6 +177,8 @@ class Commands:
         add, view, appearance = self.menus.add, self.view, self.appearance
         add(menu, "Settings", appearance.toggle_sidebar, "S")
         add(menu, "Scenes", self.scenes.toggle)
+        add(menu, "Select in the scenes", self.scenes.focus_list, "F6")
+        add(menu, "Overview", self._toggle_overview, "O")
         tabs = {title: partial(view.player.switch, name) for name, title in TITLES.items()}
         self.menus.numbered(menu, "Tab", "Ctrl+", tabs)
         self.menus.changing(menu, "Own lessons", self.own_lessons.tabs)
@@ -194,8 +203,12 @@ class Commands:
             suffix, self.view.theme.name, self.view.slide, self.presentation.pen.all_ink
         )
 
+    def _toggle_overview(self) -> None:
+        self.cover.lift()
+        self.scenes.toggle_overview(self.presentation.public)
+
     def _escape(self) -> None:
-        if not self.own_lessons.abandon():
+        if not (self.own_lessons.abandon() or self.scenes.overview.dismiss()):
             self.presentation.escape()
 
     def _copy(self, card: Card | None = None) -> None:

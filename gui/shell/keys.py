@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
+from lectern.gui.editor.scene_view import SceneView
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.shell.menus import Command, Menus
 from lectern.gui.widgets.basics import ENTER, delay
@@ -67,7 +68,8 @@ class Keys(QObject):
                 return self._go
             if key != Key.Key_Shift:  # which a French keyboard holds for its digits
                 self._typing.stop()
-            key = _ON_A_CLICKER.get(key, key)  # type: ignore[call-overload]
+            if not isinstance(QApplication.focusWidget(), SceneView):  # which needs its arrows
+                key = _ON_A_CLICKER.get(key, key)  # type: ignore[call-overload]
         return self._action(key, held, event) if no_menus or key != event.key() else None
 
     def _action(

@@ -56,7 +56,7 @@ QDialog { background: $card; }
 #clock { font-size: 34u; font-weight: 600; border: none; padding: 0; }
 #warning { color: $bad; font-size: 22u; font-weight: 600; }
 #notes { font-size: 25u; border: none; border-top: 1px solid $faint; border-radius: 0; }
-#private { font-size: 17u; padding: 2u 6u; min-height: 96u; max-height: 96u; }
+#private { font-size: 19u; padding: 2u 6u; }
 #differs { color: $accent; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }
 #place { font-size: 20u; min-width: 400u; max-width: 400u; }
@@ -75,9 +75,26 @@ QComboBox QAbstractItemView { background: $card; border: 1px solid $rule; outlin
 QAbstractItemView::item { padding: 6u 8u; }
 QAbstractItemView::item:selected { background: $accent; color: $card; }
 QListWidget { font-size: 17u; padding: 4u; }
-#source { font-family: "JetBrains Mono"; font-size: 18u; min-height: 220u; max-height: 220u; }
+#source { font-family: "JetBrains Mono"; font-size: 17u; padding: 2u 4u; }
 #editor { background: $card; border-top: 1px solid $faint; padding: 10u 14u; }
-#source:focus { border-color: $accent; }
+#source:focus, #private:focus { border-color: $accent; }
+#strip { background: $card; padding: 12u 2u 0 8u; }
+#pane { background: $card; padding: 12u; }
+#overview { background: $back; padding: 14u 4u 0 14u; }
+#tiles { background: transparent; border: none; outline: none; }
+#tiles QScrollBar { background: transparent; }
+#tiles QScrollBar::handle:disabled { background: transparent; }
+#strip QPushButton, #strip QLineEdit, #pane QPushButton, #pane QLineEdit, #pane QComboBox {
+    font-size: 17u; padding: 6u 10u;
+}
+#strip QLineEdit QToolButton { padding: 0; }
+#controls { min-width: 390u; max-width: 390u; }
+#controls QCheckBox { font-size: 17u; }
+#steps { min-width: 64u; max-width: 64u; }
+#search { min-width: 320u; max-width: 320u; }
+QSplitter::handle { background: $faint; }
+QSplitter::handle:horizontal { width: 1px; }
+QSplitter::handle:vertical { height: 1px; }
 #value { border-color: transparent; padding: 2u; min-width: 76u; max-width: 76u; }
 #value:hover, #value:focus { border-color: $accent; }
 #small { padding: 8u 0; min-width: 38u; max-width: 38u; }

@@ -13,11 +13,12 @@ from PySide6.QtGui import (
     QResizeEvent,
     QScreen,
 )
-from PySide6.QtWidgets import QFrame, QMainWindow
+from PySide6.QtWidgets import QFrame, QGridLayout, QMainWindow
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.model import LectureModel
+from lectern.gui.editor.editor import LectureEditor
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.asking import AskingLink
@@ -26,7 +27,6 @@ from lectern.gui.lecture.files import READY, LectureFiles
 from lectern.gui.lecture.pdf_renderer import PdfPageRenderer
 from lectern.gui.lecture.pdfs import Pdfs, about_notes
 from lectern.gui.lecture.projector import Projector
-from lectern.gui.lecture.scene_list import SceneList
 from lectern.gui.lecture.watcher import Watcher
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
@@ -58,7 +58,8 @@ class Window(QMainWindow):
         self.saver = AskingLink(self, lambda: self.preferences, lambda: self.presentation.public)
         self.exporter = EngineLink(self)
         self.renderer = EngineLink(self)  # draws the pages of a PDF
-        self.links = self.engine, self.saver, self.exporter, self.renderer
+        self.searcher = EngineLink(self)  # and does the editor's other slow work
+        self.links = self.engine, self.saver, self.exporter, self.renderer, self.searcher
         self.lecture = LectureLink(self.engine)
         self.player = Player(self.lecture)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
@@ -96,6 +97,8 @@ class Window(QMainWindow):
         self.commands.fill(self.close)
         self._connect()
         self._entitle()
+        for tab in self.top.tabs.values():
+            tab.clicked.connect(self.scenes.overview.dismiss)
         self.engine.report(damage)
         self.keys = Keys(self.menus, self.clicker)
         self.keys.hear(self, has_menus=True)
@@ -131,6 +134,7 @@ class Window(QMainWindow):
             return
         for link in self.links:
             link.worker.close()
+        self.scenes.thumbnails.shut()
         self.files.shut()
         self.presentation.shut()
 
@@ -166,8 +170,8 @@ class Window(QMainWindow):
         self.banner, self.progress = Banner(), Progress(self._cancel)
         float_over(box, self.banner, self.progress)
         self.sidebar = Sidebar(self.player)
-        self.scenes = SceneList(
-            self.player, self.clicker, self.saver, lambda: self.view.slide.enlarged
+        self.scenes = LectureEditor(
+            self.player, self.clicker, self.searcher, lambda: self.view.slide.enlarged
         )
         self.transport = Transport(self.player, self.clicker)
         scenes = Button("Scenes", "Prepare a lecture.", self.scenes.toggle)
@@ -188,10 +192,14 @@ class Window(QMainWindow):
         screens = self.presentation.class_screen.mirror, self.view
         PdfPageRenderer(self.renderer, self.lecture, screens, podium.preview)
         self.appearance = Appearance(box, self.sidebar, self.scenes, podium, self.preferences)
-        centre = stack(box, podium.notes, self.scenes.editor, self.scenes.problems, gap=0)
-        middle = stack(self.sidebar, centre, self.scenes, podium, across=True, gap=0, grows=centre)
+        slide = stack(box, podium.notes, self.scenes.problems, gap=0, grows=box)
+        panes = self.scenes.around(self.sidebar, slide)
+        middle = stack(panes, podium, across=True, gap=0, grows=panes)
+        layers = QGridLayout()
+        layers.addLayout(stack(middle, self.transport, gap=0, grows=middle), 0, 0)
+        layers.addWidget(self.scenes.overview, 0, 0)
         page = QFrame()
-        page.setLayout(stack(self.top, middle, self.transport, gap=0, grows=middle))
+        page.setLayout(stack(self.top, layers, gap=0, grows=layers))
         self.setCentralWidget(page)
 
     def _connect(self) -> None:
@@ -200,16 +208,18 @@ class Window(QMainWindow):
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
-        self.watcher.revising.connect(self.scenes.commit)
+        self.watcher.revising.connect(self.scenes.form.commit)
         self.watcher.mended.connect(self.banner.retract)
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
         self.sidebar.output_wanted.connect(self.handouts.save_output)
         self.lecture.changed.connect(self._entitle)
+        self.lecture.changed.connect(
+            lambda: self.appearance.set_still(bool(self.lecture.status.still))
+        )
         self.files.opened.connect(self._begin_lecture)
         self.files.used.connect(self.preferences.remember)
-        self.files.editable.connect(self.scenes.setEnabled)
-        self.files.editable.connect(self.scenes.editor.setEnabled)
+        self.files.editable.connect(self.scenes.set_editable)
         self.watcher.read.connect(self.handouts.protect)
         self.files.left.connect(self.close_unasked)
         self.files.told.connect(self.banner.tell)
@@ -237,13 +247,14 @@ class Window(QMainWindow):
         presenting, windowed = self.presentation.active, self._windowed
         if presenting and windowed is None:
             self._windowed, self._scenes_were_shown = self.saveGeometry(), self.scenes.isVisible()
+        self.scenes.overview.dismiss()  # the class may now see this screen
         self.menuBar().setVisible(not presenting)
         self.top.setVisible(not presenting)
         self.scenes.set_open(self._scenes_were_shown and not presenting)
         in_public = self.presentation.public
         self.appearance.set_presenting(in_public)
         if in_public or self.presentation.screens.swapped:  # a clicker's Esc must not show them
-            self.scenes.put_notes_away()
+            self.scenes.form.put_notes_away()
         if screen:
             fill(self, screen)
             self.activateWindow()
@@ -261,9 +272,11 @@ class Window(QMainWindow):
         self.progress.follow(next((link.worker.progress for link in self._busy), None))
 
     def _begin_lecture(self) -> None:
+        self.scenes.search.clear()
         self.scenes.set_open(not self.presentation.active)
         self.clicker.travel(LectureModel.go_to_first, key="scene")
         if self.lecture.scenes and not self.presentation.active:
+            self.scenes.focus_list()
             told = "Press F5 to present. Next and back then run through the scenes."
             self.banner.tell(told + about_notes(self.lecture.scenes))
 

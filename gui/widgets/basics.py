@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QSplitter,
     QWidget,
 )
 
@@ -90,7 +91,10 @@ def order_tabs(window: QWidget) -> None:
 
 
 def _laid_out(part: Part) -> Iterator[QWidget]:
-    if isinstance(part, QWidget):
+    if isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from _laid_out(part.widget(index))
+    elif isinstance(part, QWidget):
         yield part
         yield from _laid_out(part.widget() if isinstance(part, QScrollArea) else part.layout())
     elif part is not None:
@@ -151,6 +155,14 @@ class Lines(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self._pause = delay(self, 1500, self.editingFinished.emit)  # so that a crash loses little
         self.textChanged.connect(self._pause.start)
+
+    def event(self, event: QEvent) -> bool:
+        """Esc hands the keyboard back, as Enter does in a field."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            self.window().setFocus()
+            return True
+        return super().event(event)
 
     def text(self) -> str:
         return self.toPlainText()

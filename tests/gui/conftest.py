@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from lectern.gui.app import prepare
+from lectern.gui.editor.thumbnails import Thumbnails
 from tests.gui.driver import Driver
 
 
@@ -17,9 +18,11 @@ def prepared(qapp):
 
 
 @pytest.fixture
-def app(prepared, qtbot, tmp_path, monkeypatch):
+def app(prepared, qtbot, tmp_path, monkeypatch, request):
     """The real window. A test fails if its engine thread outlives it."""
     monkeypatch.setenv("LECTERN_HOME", str(tmp_path / "home"))
+    if "thumbnails" not in request.fixturenames:  # whose process would slow every test
+        monkeypatch.setattr(Thumbnails, "png", lambda *_: b"")
     gc.disable()  # as in the app, so that the engine thread never destroys Qt's objects
     driver = Driver()
     yield driver
@@ -27,6 +30,11 @@ def app(prepared, qtbot, tmp_path, monkeypatch):
     gc.collect()
     gc.enable()
     assert "engine" not in [thread.name for thread in threading.enumerate()]
+
+
+@pytest.fixture
+def thumbnails(app):
+    return app.window.scenes.thumbnails
 
 
 @pytest.fixture

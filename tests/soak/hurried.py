@@ -46,9 +46,9 @@ from tests.soak.marks import PRIVATE, in_file
 KEYS = [
     *["PageDown"] * 4, "Right", "Right", "PageUp", "Left", "Space", "Space", "Home", "F5",
     *["Escape"] * 3, "Period", "Question", *"BSLCVR1234", "BracketLeft", "BracketRight",
-    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XGM",
+    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XGMOO", "F6", "F6", "Delete",
 ]  # fmt: skip
-CONTROL_KEYS = [*"ZZZYCVOS0", "Return", "Equal", "Minus", "F5", "F5"]
+CONTROL_KEYS = [*"ZZZYCVOS0DXAF", "Return", "Equal", "Minus", "F5", "F5"]
 MARKDOWN = (
     "## A heading", "- a *point*", "1. `code`", ". . .", "$$\\frac{a}{b}$$", "$x^2$ and more " * 9,
     "| a | b |\n|---|--:|\n| 1 | 2 |", "> quoted", "::: incremental\n- one\n- two\n:::",
@@ -112,6 +112,7 @@ class Soak:
             self.type: 2, self.tab: 2, self.lesson: 3, self.file: 1.5, self.look: 0.5,
             self.menu: 0.4, self.lecture_menu: 2.5, self.write: 2, self.rewrite_files: 1,
             self.shift_key: 1, self.freeze: 0.7, self.students_copy: 0.2,
+            self.pick_scene: 3, self.move_scenes: 1.5,
         }  # fmt: skip
 
     def run(self, count):
@@ -138,6 +139,23 @@ class Soak:
 
     def shift_key(self):
         return self.key(["F5", "E"], Qt.KeyboardModifier.ShiftModifier)
+
+    def pick_scene(self):
+        views = self.window.scenes.list, self.window.scenes.overview.list
+        view = next((each for each in reversed(views) if each.isVisible()), None)
+        if view:
+            at = QPoint(*map(self.random.randrange, view.viewport().size().toTuple()))
+            held = self.random.choice(
+                [PLAIN, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
+            )
+            QTest.mouseClick(view.viewport(), LEFT, held, at)
+
+    def move_scenes(self):
+        if self.random.random() < 0.3:
+            return self.key(
+                "H", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+            )
+        return self.key(["Up", "Down"], Qt.KeyboardModifier.AltModifier)
 
     def control_key(self):
         return self.key(CONTROL_KEYS, Qt.KeyboardModifier.ControlModifier)
@@ -216,8 +234,8 @@ class Soak:
         scenes = self.window.scenes
         if scenes.editor.isVisible() and self.random.random() < 0.7:
             field, words = scenes.editor.text, self.random.choice(MARKDOWN)
-        elif scenes.notes.isVisible() and scenes.notes.isEnabled():
-            field, words = scenes.notes, PRIVATE
+        elif scenes.form.notes.isVisible() and scenes.form.notes.isEnabled():
+            field, words = scenes.form.notes, PRIVATE
         else:
             return scenes.editor.add()
         field.setFocus()
@@ -317,10 +335,13 @@ class Soak:
 
     def _check_privacy(self):
         window, mirror = self.window, self.class_screen.mirror
-        notes = window.scenes.notes, window.presentation.podium.notes
+        notes = window.scenes.form.notes, window.presentation.podium.notes
         shared = window.presentation.active and not self.class_screen.isVisible()
         if shared and any(each.isVisible() for each in notes):
             self._fault("notes on the only screen")
+        overview = window.scenes.overview.list
+        if shared and overview.isVisible() and any(t.scene.hidden for t in overview.rows.tiles):
+            self._fault("a hidden scene on the only screen")
         if self.class_screen.isVisible():
             seen, still = self._seen(), window.lecture.status.still
             if mirror.blank and seen.any():
@@ -340,8 +361,9 @@ class Soak:
         stage = player.lecture._model.tab.stage
         if player.frame and (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
-        # Beside the links': the window's, two that keep the screen awake, an export's listener.
-        threads = len(self.window.links) + 3 + (not self.window.exporter.worker.idle)
+        # Beside the links': the window's, two that keep the screen awake, an export's listener,
+        # and the one that fetches thumbnails.
+        threads = len(self.window.links) + 4 + (not self.window.exporter.worker.idle)
         if threading.active_count() > threads or len(QApplication.allWidgets()) > 700:
             self._fault("a leaked thread or widget")
         gc.collect()

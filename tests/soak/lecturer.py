@@ -47,7 +47,7 @@ class Lecturer:
         self.clicks_between = self._dealt([True, True, False])  # undoing and redoing
         self.episodes = {
             self.editing: 2, self.deleting: 2, self.undoing: 3, self.painting: 3, self.hurrying: 12,
-            self.typing_while_leaving: 2,
+            self.typing_while_leaving: 2, self.arranging: 3,
             self.reopening: 2, self.sharing_a_file: 1, self.syncing: 2, self.crashing: 3,
             self.handing_out_a_table: 1, self.handing_out_an_image: 1,
             self.correcting_a_pdf: 2, self.inking: 2, self.copying_for_students: 1,
@@ -74,7 +74,7 @@ class Lecturer:
         self._add()
         self._click_a_scene()
         before, doomed = titled(window.rows), words(window.look["chosen"])
-        window.do("press_in_scenes", "Delete")
+        window.do("arrange", "Delete")
         self.expect(len(window.rows) == len(before) - 1, "Delete did not delete one scene")
         if self.random.random() < 0.5:
             window.do("control", "Z")
@@ -84,6 +84,25 @@ class Lecturer:
             shown = self._slide()
             window.do("menu", "Lecture", "Return to the scene")
             self.expect(shown == self._slide(), "After Delete, the chosen scene is not on screen")
+
+    def arranging(self):
+        """Several scenes at once. Each action is one undo, and what is cut comes back whole."""
+        window = self.window
+        self._add_anything()
+        self._add()
+        self._click_a_scene()
+        window.do("click_scene", self.random.randrange(len(window.rows)), "Shift")
+        before = titled(window.rows)
+        command = self.random.choice(["Cut", "Cut", "Duplicate", "Hide or show", "Delete"])
+        listed = window.rows
+        window.do("arrange", command)
+        self.expect(window.rows != listed, f"{command} did nothing")
+        if command == "Cut":
+            window.do("arrange", "Paste")
+            self.expect(sorted(titled(window.rows)) == sorted(before), "Paste lost a scene")
+        else:
+            window.do("control", "Z")
+            self.expect(window.rows == listed, f"One undo did not take back {command}")
 
     def undoing(self):
         window, times = self.window, self.random.randint(2, 8)
@@ -399,7 +418,7 @@ class Lecturer:
         while self.window.alive and len(self.window.rows) > MOST_SCENES:
             self._click_a_scene()
             self.office.ledger.deleted(words(self.window.look["chosen"]))
-            self.window.do("press_in_scenes", "Delete")
+            self.window.do("arrange", "Delete")
 
     def _edit(self):
         if not self.window.rows or self.random.random() < 0.4:
@@ -407,7 +426,7 @@ class Lecturer:
         self._click_a_scene()
         self._type()
         if self.random.random() < 0.2:
-            self.window.do("press_in_scenes", self.random.choice(["Move up", "Move down"]))
+            self.window.do("arrange", self.random.choice(["Move up", "Move down"]))
 
     def _add(self, lesson=None):
         before = len(self.window.rows)

@@ -101,34 +101,39 @@ class Puppet(Driver):
             self.choose(dialog.combos[key], name)
         self.accept_preview()
 
-    def click_scene(self, row):
+    def click_scene(self, row, held=None):
         scenes = self._scenes().list
         index = scenes.model().index(row, 0)
         scenes.scrollTo(index)
-        QTest.mouseClick(scenes.viewport(), LEFT, PLAIN, scenes.visualRect(index).center())
+        held = getattr(Qt.KeyboardModifier, f"{held or 'No'}Modifier")
+        QTest.mouseClick(scenes.viewport(), LEFT, held, scenes.visualRect(index).center())
 
     def press_in_scenes(self, button):
         self._scenes()
         self.press(button)
 
+    def arrange(self, command):
+        self._scenes()
+        self.menu("Edit", command)
+
     def type_word(self, key, serial):
         """In one of the chosen scene's fields, without Enter. The first word goes in its title."""
         scenes = self._scenes()
-        if key == "notes" and scenes.show_notes.isVisible():
-            QTest.mouseClick(scenes.show_notes, LEFT)
+        if key == "notes" and scenes.form.show_notes.isVisible():
+            QTest.mouseClick(scenes.form.show_notes, LEFT)
         field, typed = {
-            "title": (scenes.title, " {}"),
-            "note": (scenes.note, " {}"),
-            "notes": (scenes.notes, f" {PRIVATE} {{}} "),
+            "title": (scenes.form.title, " {}"),
+            "note": (scenes.form.subtitle, " {}"),
+            "notes": (scenes.form.notes, f" {PRIVATE} {{}} "),
             "text": (scenes.editor.text, " {} "),
             "mistake": (scenes.editor.text, " {} $x^$ "),
         }[key]
-        if not (field.isVisible() and words(scenes.title.text())):
-            field, typed = scenes.title, " {}"
+        if not (field.isVisible() and words(scenes.form.title.text())):
+            field, typed = scenes.form.title, " {}"
         if field.isEnabled() and len(field.text()) < LONGEST_TEXT:
-            word = word_for(scenes.title.text(), serial)
+            word = word_for(scenes.form.title.text(), serial)
             field.setFocus()
-            edge = Qt.Key.Key_Home if field is scenes.notes else Qt.Key.Key_End
+            edge = Qt.Key.Key_Home if field is scenes.form.notes else Qt.Key.Key_End
             lines = isinstance(field, QPlainTextEdit)
             QTest.keyClick(field, edge, Qt.KeyboardModifier.ControlModifier if lines else PLAIN)
             QTest.keyClicks(field, typed.format(word))
@@ -272,11 +277,11 @@ class Puppet(Driver):
         scenes, frame = self.window.scenes, self.frame
         drawn, self.drawn = self.drawn, set()
         slide = [] if scenes.editor.isHidden() else [scenes.editor.text]
-        fields = scenes.title, scenes.note, *slide, scenes.notes
+        fields = scenes.form.title, scenes.form.subtitle, *slide, scenes.form.notes
         return {
             "rows": self.rows,
             "chosen": " ".join(field.text() for field in fields),
-            "index": scenes.list.currentRow(),
+            "index": scenes.list.currentIndex().row(),
             "still": bool(self.view.still),
             "lesson": frame and [frame.stage.lab.name, frame.stage.lesson.name],
             "painted": frame and getattr(frame.live.settings, "painted", ()),

@@ -1,6 +1,6 @@
 """A page of the lecturer's PDF, as the content of a scene."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -40,6 +40,7 @@ class PdfPage(Still):
     heading: str = ""  # that part's title
     layout: str = ""  # where the document's notes are; empty if it was saved before that was known
     frame: tuple[float, ...] = ()  # the slide's own box, on a printed notes page
+    label: str = field(default="", compare=False)  # the overlays of a Beamer frame share theirs
 
     def __post_init__(self) -> None:
         if self.part not in PARTS or not 1 <= self.number <= MOST_PAGES:

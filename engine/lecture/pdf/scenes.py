@@ -136,7 +136,8 @@ def _scenes(pdf: "Pdf", slides: dict[PdfPage, list[int]], found: Survey) -> Iter
                     _note(sheet, WHOLE, found.headers.get(number, 0), shown),
                     *sheet.sticky_notes(),
                 )
-        yield Scene(replace(page, heading=heading), notes="\n\n".join(filter(None, notes)))
+        page = replace(page, heading=heading, label=pdf.label(page.number)[:80])
+        yield Scene(page, notes="\n\n".join(filter(None, notes)))
 
 
 def _note(sheet: "Sheet", area: Box, header: float, shown: list[str]) -> str:

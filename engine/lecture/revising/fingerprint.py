@@ -107,5 +107,5 @@ def _value(part: object) -> object:
         case tuple():
             return tuple(map(_value, part))
     if is_dataclass(part):
-        return tuple(_value(getattr(part, field.name)) for field in fields(part))
+        return tuple(_value(getattr(part, field.name)) for field in fields(part) if field.compare)
     return part

@@ -131,3 +131,13 @@ def two_high(top, bottom):
 
 def portrait(*lines, extra=""):
     return (595, 842), extra + "".join(_text(60, 400 - 30 * i, 12, s) for i, s in enumerate(lines))
+
+
+def with_overlays(path, last="E"):
+    """Three frames, labelled as Beamer labels them. The second has three overlays."""
+    lines = TOPICS["B"].split("|")
+    writer = writer_of("A", *("|".join(lines[:shown]) for shown in (1, 2, 3)), last)
+    for page, frame in enumerate("12223"):
+        writer.set_page_label(page, page, prefix=frame)
+    writer.write(path)
+    return path

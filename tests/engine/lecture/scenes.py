@@ -65,3 +65,9 @@ def holds(path, mark):
         if found.any():
             return True
     return False
+
+
+def arrange(model, change, *more):
+    """Change the chosen scene with a function from `arranging`."""
+    chosen = {model.status.scene.identity} if model.status.scene else set()
+    return model.rearrange(lambda scenes: change(scenes, chosen, *more))

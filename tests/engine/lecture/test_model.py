@@ -10,12 +10,14 @@ from lectern.engine.assets import ASSETS
 from lectern.engine.core.tab import OpenLesson
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture import history, scene_cache
+from lectern.engine.lecture.arranging import deleted, shifted
 from lectern.engine.lecture.file import Opened, Version
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene, Unreadable
 from lectern.engine.lecture.status import Screen
 from lectern.engine.plots.controls import Edit
 from tests.engine.core.walk import LAB, Walk
+from tests.engine.lecture.scenes import arrange
 
 VERSION = Version(Path("talk.lectern"), "")
 
@@ -84,8 +86,8 @@ def test_undo_and_redo_retrace_any_history(model, seed):
         lambda: change(model, dice.choice(["network", "em"]), origin=dice.randrange(50)),
         lambda: model.move(lambda stage: stage.seek(dice.randrange(9))),
         lambda: model.go(dice.randrange(3)),
-        lambda: model.shift(dice.choice([-1, 1])),
-        model.delete,
+        lambda: arrange(model, shifted, dice.choice([-1, 1])),
+        lambda: arrange(model, deleted),
         model.update,
         model.undo,
         model.redo,
@@ -140,7 +142,7 @@ def test_while_presenting_undo_stops_short_of_the_scenes(model):
 
 def test_a_long_history_lets_runs_go_before_scenes(model):
     add(model, "deleted", origin=-7)
-    model.delete()
+    arrange(model, deleted)
     for value in range(history.MOST_STAGES + 5):
         change(model, origin=value)
     while not model.status.scenes:
@@ -151,7 +153,7 @@ def test_a_long_history_lets_runs_go_before_scenes(model):
 def test_deleting_shows_the_neighbour_so_update_cannot_overwrite_it(model):
     add(model, "a", origin=1)
     add(model, "b", origin=2)
-    assert model.delete().live.state.x == 1
+    assert arrange(model, deleted).live.state.x == 1
     model.update()
     assert model.go(0).live.state.x == 1
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from lectern.engine.lecture.arranging import deleted
 from lectern.engine.lecture.file import Opened, read_lecture
 from lectern.engine.lecture.ink import Stroke
 from lectern.engine.lecture.model import LectureModel
@@ -14,6 +15,7 @@ from lectern.engine.lecture.revising.revision import Doubt, Revision
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide
 from tests.engine.lecture.pdfs import write_pdf
+from tests.engine.lecture.scenes import arrange
 
 DEMO = '```lectern\nlab = "network"\n{}\n```\n'
 
@@ -148,7 +150,7 @@ def test_a_file_that_was_cut_short_for_a_while_leaves_no_trace(talk):
     talk.open(whole := "## A\n## B\n## Solution\n## C\none\n\n. . .\n\ntwo\n## D")
     talk.note(1, "mine")
     talk.model.go(2)
-    talk.model.delete()
+    arrange(talk.model, deleted)
     talk.model.turn(1)
     assert talk.save("## A") == ["A", "(B)"] and talk.place == ("A", 0)
     assert talk.save(whole) == ["A", "B", "(Solution)", "C", "D"]
@@ -187,7 +189,7 @@ def test_recovered_work_is_merged_with_the_file_as_it_is_now(talk):
     talk.model.retype(talk.scenes[1].identity, "## B\nwindow", (), 1, None)
     talk.model.pace(talk.scenes[3].identity, steps=9)
     talk.model.go(2)
-    talk.model.delete()
+    arrange(talk.model, deleted)
     talk.crash()
     assert talk.save(f"## New\n## A\nfile\n## B\nb\n## C\nc\n{demo}") == ["New", "A", "B", "Demo"]
     _, a, b, run = talk.scenes

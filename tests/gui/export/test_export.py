@@ -83,7 +83,7 @@ def test_the_window_exports_a_lecture_with_the_users_text_as_text(
     app.open_file(table)
     app.press("Scenes")
     app.press("Add scene")
-    app.type(app.window.scenes.title, "=1+1 <i>&amp;")
+    app.type(app.window.scenes.form.title, "=1+1 <i>&amp;")
     monkeypatch.setattr(ExportDialog, "exec", lambda self: self.what.setCurrentIndex(2) or True)
     answers.files.append(tmp_path / "talk")
     app.menu("File", "Export", "Slides (PDF)…")

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.gui.driver import LEFT, PLAIN
+
 CONTROL = Qt.KeyboardModifier.ControlModifier
 SECRET = "Zanzibar"
 
@@ -11,13 +13,26 @@ def titles(app):
     return [scene.title for scene in app.window.lecture.scenes]
 
 
+def listed(app, view=None):
+    """The strip's entries, or another view's, as a screen reader has them."""
+    model = (view or app.window.scenes.list).model()
+    return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+
+def click_scene(app, row, held=PLAIN, view=None):
+    view = view or app.window.scenes.list
+    view.scrollTo(index := view.model().index(row, 0))
+    QTest.mouseClick(view.viewport(), LEFT, held, view.visualRect(index).center())
+    app.settle()
+
+
 def add(app, title):
     app.key("Return", modifier=CONTROL)
-    app.type(app.window.scenes.title, title)
+    app.type(app.window.scenes.form.title, title)
 
 
 def note(app, words):
-    notes = app.window.scenes.notes
+    notes = app.window.scenes.form.notes
     notes.setFocus()
     notes.selectAll()
     QTest.keyClicks(notes, words)
@@ -31,8 +46,8 @@ def prepare_three(app):
         app.open(lab)
         app.key("Home")
         add(app, lab)
-        app.choose(app.window.scenes.mode, False)
-        app.type(app.window.scenes.steps, "2")
+        app.choose(app.window.scenes.form.mode, False)
+        app.type(app.window.scenes.form.steps, "2")
         note(app, f"{SECRET} {lab}")
 
 

@@ -120,9 +120,9 @@ def test_a_note_half_typed_while_another_lecture_loads_stays_with_its_own(app, a
     answers.choices.append("Save")
     with held(app, app.window.saver):
         app.window.files.open(ASSETS / "sample.lectern")
-        half_type(app.window.scenes.note, "mine")
+        half_type(app.window.scenes.form.subtitle, "mine")
     assert read_lecture(talk).scenes[0].subtitle == "mine"
-    assert app.window.scenes.note.text() == app.window.lecture.scenes[0].subtitle != "mine"
+    assert app.window.scenes.form.subtitle.text() == app.window.lecture.scenes[0].subtitle != "mine"
     assert not app.window.lecture.status.unsaved
 
 
@@ -139,8 +139,8 @@ def test_a_title_typed_during_a_slow_save_and_close_is_asked_about(app, answers,
     with held(app, app.window.saver):
         app.window.close()
         app.wait(lambda: len(answers.choices) == 1 and app.window.engine.worker.idle)
-        app.window.scenes.title.end(False)
-        half_type(app.window.scenes.title, " thoughts")
+        app.window.scenes.form.title.end(False)
+        half_type(app.window.scenes.form.title, " thoughts")
     assert (on_disk(talk), app.window.isVisible()) == (["first", "second thoughts"], False)
 
 
@@ -167,9 +167,9 @@ def test_points_painted_after_add_scene_are_shown_to_differ_and_asked_about(
     app.open("em", "sandbox")
     app.set("tool", "paint")
     add(app, "clusters")
-    assert not app.window.scenes.difference.isVisible()
+    assert not app.window.scenes.form.difference.isVisible()
     app.click(app.view.slide.cards[0].area.center())
-    assert "differs" in app.window.scenes.difference.text()
+    assert "differs" in app.window.scenes.form.difference.text()
     app.open("fisher")
     answers.choices.append(answer)
     answers.files.append(tmp_path / "talk")

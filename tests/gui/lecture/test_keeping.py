@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from lectern.engine.lecture.file import read_lecture, write_lecture
 from lectern.gui.lecture import watcher
 from tests.engine.lecture.pdfs import write_pdf
-from tests.gui.lecture.steps import CONTROL, note, titles
+from tests.gui.lecture.steps import CONTROL, listed, note, titles
 
 TEXT = "## A\napples\n## B\nbooks\n## C\ncoins\n"
 
@@ -38,7 +38,7 @@ def test_an_empty_file_is_not_followed(app, talk):
 
 
 def test_a_note_that_is_being_typed_outlasts_its_slide(app, talk):
-    notes = app.window.scenes.notes
+    notes = app.window.scenes.form.notes
     notes.setFocus()
     QTest.keyClicks(notes, "half a tho")
     talk.write_text("## A\napples\n## C\ncoins\n")
@@ -64,9 +64,8 @@ def test_after_a_crash_the_markdown_has_its_work_and_is_followed(app, relaunch, 
 
 def test_a_scene_is_hidden_and_shown_in_the_list(app, talk):
     scenes = app.window.scenes
-    app._tick(scenes.hidden, True)
-    assert scenes.list.item(1).text() == "2. Hidden: B\nslide"
-    assert [scenes.list.item(row).font().italic() for row in range(3)] == [False, True, False]
+    app._tick(scenes.form.hidden, True)
+    assert listed(app) == ["1. A", "2. Hidden: B", "3. C"]
     app.key("F5", modifier=CONTROL)
     assert chosen(app).title == "C"
     app.key("PageUp")
@@ -75,7 +74,7 @@ def test_a_scene_is_hidden_and_shown_in_the_list(app, talk):
     assert (chosen(app).title, podium.coming.text()) == ("A", "Next: scene 3 of 3")
     app.menu("Lecture", "Stop presenting")
     app.press("Undo")
-    assert not (scenes.hidden.isChecked() or scenes.list.item(1).font().italic())
+    assert not scenes.form.hidden.isChecked() and listed(app)[1] == "2. B"
 
 
 def test_a_reopened_lectures_pdf_is_neither_suggested_nor_replaced(app, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from lectern.engine.lecture.model import LectureModel
 from tests.engine.lecture.scenes import rewritten
 from tests.engine.lessons import essence
 from tests.gui.driver import LEFT
-from tests.gui.lecture.steps import CONTROL, add, prepare_three, titles
+from tests.gui.lecture.steps import CONTROL, add, click_scene, listed, prepare_three, titles
 
 
 def click_on(app, key):
@@ -152,7 +152,7 @@ def test_what_if_runs_side_by_side_and_one_key_returns(app):
 def test_scenes_are_renamed_reordered_updated_and_deleted_with_undo(app):
     for title in "abc":
         add(app, title)
-    app.press("Move up")
+    app.menu("Edit", "Move up")
     assert titles(app) == ["a", "c", "b"]
     app.open("em")
     app.key("3")
@@ -162,7 +162,7 @@ def test_scenes_are_renamed_reordered_updated_and_deleted_with_undo(app):
     scene = app.window.lecture.status.scene
     assert (scene.title, scene.enlarged) == ("c", 2)
     assert (scene.recording.lab, scene.recording.steps) == ("em", 5)
-    app.press("Delete")
+    app.menu("Edit", "Delete")
     assert titles(app) == ["a", "b"]
     app.key("Z", 4, CONTROL)
     assert titles(app) == ["a", "b", "c"]
@@ -170,8 +170,8 @@ def test_scenes_are_renamed_reordered_updated_and_deleted_with_undo(app):
 
 def test_a_title_still_being_typed_belongs_to_its_scene(app):
     add(app, "")
-    app.window.scenes.title.setFocus()
-    QTest.keyClicks(app.window.scenes.title, "First")
+    app.window.scenes.form.title.setFocus()
+    QTest.keyClicks(app.window.scenes.form.title, "First")
     app.key("Return", modifier=CONTROL)
     assert titles(app) == ["First", ""]
 
@@ -208,17 +208,16 @@ def test_redo_brings_back_what_too_many_undos_took_also_after_a_click(app):
     app.key("Return", 2, CONTROL)
     app.key("Z", 3, CONTROL)
     app.key("Y", modifier=CONTROL)
-    scenes = app.window.scenes.list
-    QTest.mouseClick(scenes.viewport(), LEFT, pos=scenes.visualItemRect(scenes.item(0)).center())
+    click_scene(app, 0)
     app.key("Y", modifier=CONTROL)
-    assert scenes.count() == 2
+    assert len(listed(app)) == 2
 
 
 def test_after_a_delete_the_neighbour_is_on_screen(app):
     add(app, "network")
     app.open("em")
     add(app, "em")
-    app.press("Delete")
+    app.menu("Edit", "Delete")
     assert (app.frame.stage.lab.name, app.window.top.tabs["network"].isChecked()) == (
         "network",
         True,

@@ -31,12 +31,12 @@ def test_on_one_screen_no_notes_are_shown(lecture):
     for _ in range(2):
         window = lecture.window
         assert not window.presentation.podium.notes.isVisible()
-        assert not window.scenes.notes.isVisible()
+        assert not window.scenes.form.notes.isVisible()
         lecture.key("S")
     lecture.key("Escape")
-    assert (window.scenes.isVisible(), window.scenes.notes.isVisible()) == (True, False)
+    assert (window.scenes.isVisible(), window.scenes.form.notes.isVisible()) == (True, False)
     lecture.press("Show private notes")
-    assert window.scenes.notes.isVisible()
+    assert window.scenes.form.notes.isVisible()
 
 
 def test_no_export_and_no_copy_for_students_holds_a_note(lecture, answers, tmp_path):
@@ -134,11 +134,11 @@ def test_closing_the_classs_window_returns_to_the_editor(apart):
 def test_a_scene_with_its_curtain_ticked_asks_first_and_the_preview_says_so(lecture):
     window, podium = lecture.window, lecture.window.presentation.podium
     lecture.key("BracketLeft", 2)
-    QTest.mouseClick(window.scenes.curtain, LEFT, pos=QPoint(8, 8))
+    QTest.mouseClick(window.scenes.form.curtain, LEFT, pos=QPoint(8, 8))
     lecture.key("BracketRight")
-    assert not window.scenes.curtain.isChecked()
+    assert not window.scenes.form.curtain.isChecked()
     lecture.key("BracketLeft")
-    assert window.scenes.curtain.isChecked()
+    assert window.scenes.form.curtain.isChecked()
     lecture.key("F5", modifier=CONTROL)
     promised = None
     for veiled in (True, False, True, False, False):

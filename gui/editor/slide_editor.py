@@ -1,14 +1,17 @@
 """The Markdown of the chosen slide. The slide itself is the preview."""
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFrame
 
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.pictures import FIGURE_SUFFIXES, read_picture
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.slide import TextSlide, named_apart
 from lectern.engine.lecture.slide_markdown import as_address
+from lectern.engine.lecture.status import Screen
+from lectern.gui.drawing.theme import Theme
+from lectern.gui.editor.highlighter import MarkdownHighlighter
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
 from lectern.gui.stills.side_words import problem_beside
@@ -30,14 +33,14 @@ class SlideEditor(QFrame):
         self._on_its_way, self._unsent = 0, False
         self._undo_group = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
-        self.text = described(_Text(), "Slide text", tip)
+        self.text = described(Lines(), "Slide text", tip)
         self.text.setObjectName("source")
         self.problem = label(role="differs", wrap=True)
         image = Button("Image…", "Put an image on this slide.", self._browse)
-        foot = stack(self.problem, image, across=True, grows=self.problem)
-        self.setLayout(stack(self.text, foot))
-        self.setObjectName("editor")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._highlighter = MarkdownHighlighter(self.text.document())
+        head = stack(label("Markdown", "name"), None, image, across=True)
+        self.setLayout(stack(head, self.text, self.problem))
+        self.setObjectName("pane")
         self.text.textChanged.connect(self._typed)
         self.text.editingFinished.connect(self._end_undo_group)
         self._lecture.changed.connect(self._follow)
@@ -52,6 +55,10 @@ class SlideEditor(QFrame):
 
         slide = TextSlide(NEW)
         self._player.amend(lambda model: model.insert(Scene(slide, slide.title)), begin)
+
+    def set_theme(self, theme: Theme) -> None:
+        with QSignalBlocker(self.text):  # or new colours would count as typing
+            self._highlighter.set_theme(theme)
 
     def _browse(self) -> None:
         from lectern.engine.files.images.reader import SUFFIXES
@@ -103,7 +110,8 @@ class SlideEditor(QFrame):
         is_safe = isinstance(slide, TextSlide) and (
             self._in_private or self.text.hasFocus() or not slide.holds_back
         )
-        self.setVisible(self._open and is_safe)
+        on_screen = self._lecture.status.screen is not Screen.ELSEWHERE
+        self.setVisible(self._open and is_safe and on_screen)
         if not (scene and isinstance(slide, TextSlide)):
             self._scene = None
             return
@@ -118,13 +126,4 @@ class SlideEditor(QFrame):
                     self.text.setPlainText(slide.typed)
             problem = self._open and (problem_of(scene) or problem_beside(scene.side_words))
             self.problem.setText(slide.mistake or problem or "")
-
-
-class _Text(Lines):
-    def event(self, event: QEvent) -> bool:
-        """Esc hands the keyboard back, as Enter does in a field."""
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()
-            self.window().setFocus()
-            return True
-        return super().event(event)
+            self.problem.setVisible(bool(self.problem.text()))

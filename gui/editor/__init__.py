@@ -1,0 +1,1 @@
+"""Preparing a lecture: its scenes as pictures, their words and notes, and the gallery of demos."""

@@ -1,0 +1,61 @@
+from PySide6.QtCore import Qt
+
+from tests.gui.lecture.steps import CONTROL, class_sees, click_scene, listed, titles
+
+
+def hide(app, row):
+    click_scene(app, row)
+    app.key("H", modifier=CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    click_scene(app, 0)
+
+
+def test_in_the_editor_it_arranges_by_keys(talk):
+    talk.key("O")
+    talk.key("Right", 2)
+    talk.key("Right", modifier=Qt.KeyboardModifier.ShiftModifier)
+    talk.key("Delete")
+    talk.key("Return")
+    assert (titles(talk), talk.window.lecture.status.scene.title) == (["A", "B", "E"], "E")
+    assert talk.window.scenes.list.hasFocus() and talk.window.scenes.overview.isHidden()
+
+
+def test_the_presenter_looks_and_jumps_without_the_class_seeing(talk):
+    hide(talk, 3)
+    talk.menu("Lecture", "Present in two windows")
+    talk.window.activateWindow()
+    before, overview = class_sees(talk), talk.window.scenes.overview
+    talk.key("O")
+    talk.key("Right", 3)
+    assert listed(talk, overview.list)[3] == "4. Hidden: D" and class_sees(talk) == before
+    talk.key("Return")
+    assert talk.window.lecture.status.index == 3 and overview.isHidden()
+    assert class_sees(talk) != before
+    talk.key("O")
+    click_scene(talk, 0, view=overview.list)
+    assert class_sees(talk) == before and overview.isHidden()
+    talk.key("O")
+    talk.key("Escape")
+    assert overview.isHidden() and talk.window.presentation.active
+
+
+def test_on_one_screen_it_has_no_hidden_scene_and_no_search(talk):
+    hide(talk, 3)
+    talk.key("F5")
+    talk.key("O")
+    overview = talk.window.scenes.overview
+    assert listed(talk, overview.list) == ["1. A", "2. B", "3. C", "5. E"]
+    talk.key("F", modifier=CONTROL)
+    assert overview.summary.text() == "4 scenes" and not overview.search.isVisible()
+    talk.key("PageDown")
+    assert overview.isHidden() and talk.window.lecture.status.index == 0
+
+
+def test_it_closes_when_the_projector_is_unplugged(talk, monkeypatch):
+    screens, screen = talk.window.presentation.screens, talk.window.screen()
+    monkeypatch.setattr(screens, "pair", lambda _: (screen, screen))
+    talk.key("F5")
+    talk.key("O")
+    assert talk.window.scenes.overview.search.isVisible()
+    monkeypatch.setattr(screens, "pair", lambda _: (screen, None))
+    screens.changed.emit()
+    assert talk.window.scenes.overview.isHidden()
