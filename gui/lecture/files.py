@@ -33,8 +33,10 @@ from lectern.gui.widgets.dialogs import ask_to_save, choose, dialogs_allowed, in
 T = TypeVar("T")
 SAMPLE = ASSETS / f"sample{SUFFIX}"
 READY = {  # each opens as a copy
-    "Neural networks": ASSETS / "lectures" / "neural-networks.md",
-    "KL, Fisher and EM": ASSETS / "lectures" / "kl-fisher-em.md",
+    "What a network computes": ASSETS / "lectures" / "what-a-network-computes.md",
+    "How a network learns": ASSETS / "lectures" / "how-a-network-learns.md",
+    "KL, Fisher and the natural gradient": ASSETS / "lectures" / "kl-and-fisher.md",
+    "k-means and EM": ASSETS / "lectures" / "k-means-and-em.md",
     "Sample lecture": SAMPLE,
 }
 UPDATE, ADD, LEAVE_OUT = "Update the scene", "Add as a new scene", "Leave it out"

@@ -2,15 +2,33 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.labs import TITLES
 from lectern.gui.player import Player
 from lectern.gui.shell.menus import Command
-from lectern.gui.widgets.basics import Button, label, stack
+from lectern.gui.widgets.basics import Button, stack
 
 MOST_OWN_TABS = 3  # the View menu has them all
+
+
+def _ready_lectures(ready: dict[str, Command]) -> QWidget:
+    """A link that lists them, and one for the last, which is the short sample."""
+    links = QWidget()
+    menu = QMenu(links)
+    *lectures, (sample, open_sample) = ready.items()
+    for name, command in lectures:
+        menu.addAction(name, command)
+
+    def drop_down() -> None:
+        menu.popup(listing.mapToGlobal(listing.rect().bottomLeft()))
+
+    tip = "Open a copy of a whole lecture, ready to give or to change."
+    listing = Button("Ready lectures ▼", tip, drop_down, "link")
+    tour = Button(sample, "Open a short tour of the four tabs.", open_sample, "link")
+    links.setLayout(stack(listing, tour, across=True, gap=12))
+    return links
 
 
 class TopBar(QFrame):
@@ -27,12 +45,7 @@ class TopBar(QFrame):
         for button in (*self.tabs.values(), self.compare):
             button.setCheckable(True)
         self._row = tabs = stack(*self.tabs.values(), across=True, gap=0)
-        tip = "Open a copy of this lecture, ready to give or to change."
-        offers = (Button(name, tip, command, "link") for name, command in ready.items())
-        self._ready = QWidget()
-        self._ready.setLayout(
-            stack(label("Ready lectures:", "aside"), *offers, across=True, gap=12)
-        )
+        self._ready = _ready_lectures(ready)
         self.setLayout(stack(tabs, None, self._ready, self.compare, *buttons, across=True, gap=12))
         player.lecture.changed.connect(self._offer_ready)
         self._mark(player.lab)

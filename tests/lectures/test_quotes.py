@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lectures.quotes import GIVEN, faults
+from tests.lectures.quotes import GIVEN, EveryStep, faults, subtitle_faults
 
 
 @pytest.mark.parametrize(
@@ -30,9 +30,19 @@ def test_true_claims_pass(text, claims):
         ("It is 3, of 7.", {"is {}": 3}, "Nothing checks the 7"),
         ("It takes five moves.", {}, "Nothing checks the five"),
         ("$x = 0.25$", {}, "Nothing checks the 0.25"),
+        ("$$a = b \\\\ = c$$", {"a = b": True}, "Nothing checks ' = c'"),
+        ("It climbs.", {"climbs": EveryStep([True, False])}, "the demo gives"),
         ("Ask.\n\nExpect a tie.", {}, "Nothing checks 'Expect"),
     ],
 )
 def test_a_false_missing_or_unchecked_claim_is_named(text, claims, fault):
     (found,) = faults(text, claims)
     assert fault in found
+
+
+def test_a_subtitles_statement_must_be_checked_at_every_step():
+    subtitle = "It climbs. Will it stop?"
+    assert subtitle_faults(subtitle, {"climbs": EveryStep([True, True])}) == []
+    assert subtitle_faults(subtitle, {"climbs": True}) == [
+        "Nothing checks 'It climbs.' at every step."
+    ]
