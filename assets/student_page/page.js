@@ -146,7 +146,8 @@ main.addEventListener("click", event => {
   else if (target.matches("summary")) {  // it stays open, or shut, from step to step
     event.preventDefault();
     const open = !target.parentElement.open;
-    all("details").forEach(each => each.open = open);
+    const kind = steps[at].scene.classList[0];
+    all(`.${kind} details`).forEach(each => each.open = open);
   }
 });
 

@@ -84,7 +84,8 @@ class Article:
             show(self._stage, shown, lambda: _pictures(shown))
         if words := list(self._as_text(page, pictures)):
             summary = element("summary", "The pictures as text" if frame else "The page as text")
-            details = element("details", summary, *words)
+            # A phone shows a PDF's page too small to read.
+            details = element("details", summary, *words, **({} if frame else {"open": ""}))
             show(self._stage, tostring(details), lambda: element("div", details, class_="as-text"))
         if isinstance(page.still, Unreadable):
             reason = f"This scene cannot be shown. {page.still.reason}"
