@@ -1,5 +1,6 @@
 """Words beside a demo, and the way from the window back to text."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -83,10 +84,11 @@ def test_the_words_are_saved_and_exported_pause_by_pause(prepared, talk, monkeyp
     for words in ("--out t.pdf", "--out t.html"):
         assert main(["export", "t.lectern", *words.split()]) == 0
     printed = [page.extract_text() for page in PdfReader("t.pdf").pages]
-    spoken = Path("t.html").read_text("utf-8").split("<section")[1:]
-    for pages in (printed, spoken):
-        names = "Alpha", "Bravo", "Charlie", "SECRET"
-        assert [sum(name in page for name in names) for page in pages] == [1, 2, 2, 3, 0]
+    names, page = ("Alpha", "Bravo", "Charlie", "SECRET"), Path("t.html").read_text("utf-8")
+    assert [sum(name in each for name in names) for each in printed] == [1, 2, 2, 3, 0]
+    assert [page.count(name) for name in names] == [1, 1, 1, 0]
+    delayed = re.findall(r'data-from="(\d)">(?:<p[^>]*>)?(Alpha|Bravo|Charlie)', page)
+    assert delayed == [("1", "Bravo"), ("3", "Charlie")]
 
 
 def test_a_lone_paragraph_is_the_subtitle_and_columns_are_not_needed(talk):
