@@ -3,30 +3,17 @@
 import os
 import subprocess
 import sys
-from importlib import import_module
 
 PARTS = (
-    "frames",
-    "busy",
-    "painting",
-    "window",
-    "process",
-    "network",
-    "fisher",
-    "em",
-    "palette",
-    "tables",
-    "growth",
-    "lectures",
-)
+    "headline", "frames", "busy", "painting", "window", "process", "network", "fisher", "em",
+    "palette", "tables", "growth", "lectures", "exports",
+)  # fmt: skip
 
-if len(sys.argv) == 2:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does
-    for row in import_module(f"tests.benchmarks.{sys.argv[1]}").rows():
-        cells = row.what, row.ours, row.peer, row.target, "yes" if row.met else "**no**"
-        print("|", " | ".join(cells), "|", flush=True)
-else:
-    print("| What | Lectern | Peer | Target | Met |\n|---|---|---|---|---|", flush=True)
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users' launches do not compile
-    for part in sys.argv[1:] or PARTS:  # each in a process of its own, so that none warms another
-        subprocess.run([sys.executable, "-m", "tests.benchmarks", part], check=True)
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users' launches do not compile
+print("| What | Lectern | Peer | Target | Met |\n|---|---|---|---|---|", flush=True)
+for part in sys.argv[1:] or PARTS:  # each in a process of its own, so that none warms another
+    program = f"from tests.benchmarks.measure import print_part; print_part({part!r})"
+    subprocess.run([sys.executable, "-c", program], check=True)

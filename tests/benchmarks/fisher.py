@@ -27,7 +27,7 @@ def mixture_kl():
 
     np.testing.assert_allclose(family.kl(theta, shifts), peer(), atol=1e-7)
     ours, theirs = race(lambda: family.kl(theta, shifts), peer)
-    return speed_up("a mixture's KL at 21 shifts", ours, "scipy.integrate.quad", theirs, 10)
+    return speed_up("A mixture's KL at 21 shifts", ours, "scipy.integrate.quad", theirs, 10)
 
 
 def logistic(points):
@@ -39,7 +39,7 @@ def logistic(points):
     ours, theirs = race(lambda: batch.run(demo, None), lambda: peer.fit(x, y))
     theta = demo.report(batch.run(demo, None))["theta"]
     np.testing.assert_allclose(theta, [*peer.intercept_, *peer.coef_[0]], rtol=1e-3)
-    what = f"logistic regression to convergence, both methods, {points:,} points"
+    what = f"Logistic regression to convergence, both methods, {points:,} points"
     return speed_up(what, ours, "scikit-learn, Newton alone", theirs, 2)
 
 

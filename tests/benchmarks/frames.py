@@ -29,13 +29,23 @@ def rows(case="", every_frame=True):
                     if os.environ.get("VERBOSE"):
                         print(lab, lesson, doing, frames_a_second(gaps, wanted), file=sys.stderr)
     for doing, lessons in results.items():
-        slowest = min(lessons, key=lambda lesson: rate(lessons[lesson]))
-        good = sum(smooth(gaps, wanted) for gaps in lessons.values())
-        yield Row(
-            f"Frames, {doing}{', scale factor 2' if doubled else case}",
-            f"{good} of {len(lessons)} lessons; slowest `{slowest}`, "
-            + frames_a_second(lessons[slowest], wanted),
-            "",
-            f"{wanted}, 95% on time",
-            good == len(lessons),
-        )
+        yield _row(f"Frames, {doing}{', scale factor 2' if doubled else case}", lessons, wanted)
+
+
+def playing_row(app):
+    """The first of those rows alone, from a shorter look at each lesson."""
+    lessons = {}
+    for lab, lesson in LESSONS:
+        app.open(lab, lesson)
+        if (gaps := app.playing_at_own_pace(1.2)) is not None:
+            lessons[f"{lab} {lesson}"] = gaps
+    return _row("Frames, playing", lessons, 60)
+
+
+def _row(what, lessons, wanted):
+    """From the gaps between each lesson's frames."""
+    slowest = min(lessons, key=lambda lesson: rate(lessons[lesson]))
+    good = sum(smooth(gaps, wanted) for gaps in lessons.values())
+    figure = frames_a_second(lessons[slowest], wanted)
+    ours = f"{good} of {len(lessons)} lessons; slowest `{slowest}`, {figure}"
+    return Row(what, ours, "", f"{wanted}, 95% on time", good == len(lessons))

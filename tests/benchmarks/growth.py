@@ -1,18 +1,11 @@
 """Ten times the points, pixels or steps, through the whole of `lectern run`."""
 
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.inputs import write_photo, write_table
-from tests.benchmarks.measure import Row, duration, race
-
-
-def run(*words):
-    command = [sys.executable, "main.py", "run", *map(str, words)]
-    subprocess.run(command, check=True, capture_output=True)
+from tests.benchmarks.measure import growth, lectern
 
 
 def rows():
@@ -26,6 +19,5 @@ def rows():
             ("palette, 5 to 50 megapixels", photos, "palette --iterations 30 --data"),
             ("network, 10,000 to 100,000 epochs", (10_000, 100_000), "network --iterations"),
         ):
-            small, large = race(*(partial(run, *words.split(), size) for size in sizes), rounds=2)
-            ours = f"{duration(small)} to {duration(large)} ({large / small:.1f}×)"
-            yield Row(f"`lectern run` {what}", ours, "", "at most about 10×", large <= 11 * small)
+            run = partial(lectern, "run", *words.split())
+            yield growth(f"`lectern run` {what}", run, sizes, rounds=2)

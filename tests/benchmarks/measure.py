@@ -1,16 +1,34 @@
 """What every benchmark shares: a row of the table, and a fair way to time two things."""
 
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+from tests import ROOT
 
 
 @dataclass(frozen=True)
 class Row:
     what: str
     ours: str
-    peer: str
-    target: str
-    met: bool
+    peer: str = ""
+    target: str = ""
+    met: bool = True
+
+
+def print_part(name):
+    for row in import_module(f"tests.benchmarks.{name}").rows():
+        verdict = row.target and ("yes" if row.met else "**no**")
+        print("|", " | ".join((row.what, row.ours, row.peer, row.target, verdict)), "|", flush=True)
+
+
+def lectern(*words):
+    """Runs a whole command, as a user would."""
+    done = subprocess.run([sys.executable, ROOT / "main.py", *map(str, words)], capture_output=True)
+    assert not done.returncode, done.stderr.decode()
 
 
 def race(*runners, rounds=3):
@@ -38,3 +56,10 @@ def speed_up(what, ours, peer_name, peer, wanted):
         f"{wanted:g}×",
         ratio >= wanted,
     )
+
+
+def growth(what, run, inputs, rounds=1):
+    """A row for `run` on two inputs, of which the second is ten times as large."""
+    small, large = race(*(partial(run, each) for each in inputs), rounds=rounds)
+    ours = f"{duration(small)} to {duration(large)} ({large / small:.1f}×)"
+    return Row(what, ours, "", "at most about 10×", large <= 11 * small)

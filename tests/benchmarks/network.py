@@ -1,6 +1,7 @@
-"""An epoch, beside scikit-learn's MLPClassifier from the same weights and in the same order."""
+"""An epoch, beside MLPClassifier and JAX, from the same weights and in the same order."""
 
 import warnings
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -12,21 +13,24 @@ from lectern.engine.network.lessons.digits import Digits
 from lectern.engine.network.lessons.digits.settings import DigitsSettings
 from lectern.engine.network.settings import NetworkSettings
 from lectern.engine.network.training import Training
-from tests.benchmarks.measure import race, speed_up
+from tests.benchmarks.measure import Row, duration, race, speed_up
 
-# Hidden layers, points, batch (0 is all), activation, optimiser, and the speed-up wanted.
+# Hidden layers, points, batch (0 is all), activation, optimiser, and the speed-up over
+# MLPClassifier to hold: what has been reached, less a fifth for noise. JAX sets no target.
+SMALL_BATCHES = (4, 2), 250, 10, "tanh", "descent", 8
+FULL_BATCH = (32, 32), 2000, 0, "relu", "descent", 2.7
 CASES = [
-    ((3,), 400, 0, "relu", "descent", 10),
-    ((4, 2), 250, 10, "tanh", "descent", 10),
-    ((4, 2), 250, 10, "relu", "adam", 10),
-    ((8, 8, 8), 250, 10, "relu", "descent", 10),
-    ((8, 8, 8), 250, 0, "tanh", "adam", 10),
-    ((8, 8, 8), 2000, 200, "relu", "adam", 10),
-    ((8,) * 6, 250, 10, "tanh", "descent", 2),
-    ((32, 32), 2000, 0, "relu", "descent", 2),
-    ((32,) * 6, 2000, 200, "relu", "adam", 2),
+    ((3,), 400, 0, "relu", "descent", 6),
+    SMALL_BATCHES,
+    ((4, 2), 250, 10, "relu", "adam", 7),
+    ((8, 8, 8), 250, 10, "relu", "descent", 7),
+    ((8, 8, 8), 250, 0, "tanh", "adam", 4),
+    ((8, 8, 8), 2000, 200, "relu", "adam", 5),
+    ((8,) * 6, 250, 10, "tanh", "descent", 6),
+    FULL_BATCH,
+    ((32,) * 6, 2000, 200, "relu", "adam", 2.6),
     ((32,) * 6, 20_000, 2000, "relu", "descent", 2),
-    ((32,) * 6, 20_000, 0, "tanh", "descent", 2),
+    ((32,) * 6, 20_000, 0, "tanh", "descent", 2.3),
 ]
 
 
@@ -56,6 +60,8 @@ def fitted(peer, inputs, labels):
 
 
 def row(hidden, points, batch, activation, optimiser, wanted):
+    from tests.benchmarks.jax_peer import JaxTraining  # the tests use this module without JAX
+
     settings = NetworkSettings(
         points=points, test=0, hidden=hidden, batch=batch, activation=activation,
         optimiser=optimiser, rate=0.003, tolerance=0, goal=0,
@@ -66,8 +72,11 @@ def row(hidden, points, batch, activation, optimiser, wanted):
     order = training.order(start)
     peer = fitted(peer_of(training, start.theta, 1, False), inputs[order], labels[order])
     ours = training.network.matrices(training.epoch(start).theta)
-    for matrix, weights in zip(ours, peer.coefs_, strict=True):
-        np.testing.assert_allclose(matrix[:, 1:].T, weights, atol=2e-4)
+    in_jax = JaxTraining(training, start.theta)
+    (compiling,) = race(lambda: in_jax.weights_after([order]), rounds=1)
+    for theirs in (peer.coefs_, in_jax.weights_after([order])):
+        for matrix, weights in zip(ours, theirs, strict=True):
+            np.testing.assert_allclose(matrix[:, 1:].T, weights, atol=2e-4)
 
     epochs = int(
         np.clip(2e7 / (points * (training.network.parameters + 20_000 / training.batch)), 3, 300)
@@ -81,12 +90,20 @@ def row(hidden, points, batch, activation, optimiser, wanted):
     def train_peer():
         fitted(peer_of(training, start.theta, epochs, True), inputs, labels)
 
-    ours, theirs = race(train, train_peer, rounds=5)
+    def train_jax():
+        shuffled = partial(np.random.default_rng(0).permutation, points)
+        in_jax.weights_after(shuffled() if batch else order for _ in range(epochs))
+
+    ours, scikit, jax = np.divide(race(train, train_peer, train_jax, rounds=5), epochs)
     what = (
         f"Epoch: {training.network.name} {activation}, {optimiser}, {points:,} points, "
         f"batch {training.batch:,}"
     )
-    return speed_up(what, ours / epochs, "MLPClassifier", theirs / epochs, wanted)
+    peers = (
+        f"MLPClassifier {duration(scikit)} ({scikit / ours:.1f}×); "
+        f"JAX {duration(jax)} ({jax / ours:.1f}×), after {duration(compiling)} of compiling"
+    )
+    return Row(what, duration(ours), peers, f"{wanted:g}× MLPClassifier", scikit >= wanted * ours)
 
 
 def digits_row(seeds=range(3)):

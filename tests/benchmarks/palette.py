@@ -124,7 +124,7 @@ def _whole_file(photo, k, folder):
     )
     scores = [_psnr(original, Image.open(each).convert("RGB")) for each in (ours, theirs)]
     return Row(
-        f"a 12 MP photograph, file to saved PNG, k = {k}",
+        f"A 12 MP photograph, file to saved PNG, k = {k}",
         f"{duration(own)} ({peer / own:.1f}×), {scores[0]:.2f} dB",
         f"pngquant {duration(peer)}, {scores[1]:.2f} dB",
         "2×, at no lower PSNR",
@@ -141,5 +141,5 @@ def _memory(photo, folder):
     command = sys.executable, "-c", peak, *_command(photo, 256, folder / "ours.png")
     used = int(subprocess.run(command, capture_output=True, check=True).stdout.split()[-1])
     megabytes = used / (1e6 if sys.platform == "darwin" else 1e3)
-    what = "peak memory, 50 MP to a saved PNG, k = 256"
+    what = "Peak memory, 50 MP to a saved PNG, k = 256"
     return Row(what, f"{megabytes:.0f} MB", "", "under 1 GB", megabytes < 1000)

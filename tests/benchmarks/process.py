@@ -60,6 +60,7 @@ def script(window, player):
     yield
 main.main([])
 """
+PLAY = "player.speed = 1e9", "player.toggle()", "yield 1", "report()"
 
 
 def launch(program):
@@ -80,32 +81,33 @@ def ours(*lines):
     return launch(OURS.replace("SCRIPT", "; ".join(lines)))
 
 
-def rows():
+def launch_rows():
+    """The time to the first picture, and the memory once that lesson has played to its end."""
     pairs = [(ours("report()"), launch(BARE)) for _ in range(5)]
     lectern, bare = (min(pair[side][0] for pair in pairs) for side in (0, 1))
-    figure = f"{duration(lectern)} ({lectern / bare:.1f}×)"
-    yield Row(
-        "Launch to first picture",
-        figure,
-        f"bare window {duration(bare)}",
-        "2×",
-        lectern <= 2 * bare,
-    )
+    figure, peer = f"{duration(lectern)} ({lectern / bare:.1f}×)", f"bare window {duration(bare)}"
+    yield Row("Launch to first picture", figure, peer, "2×", lectern <= 2 * bare)
+    yield _memory_row("Memory, with a lesson played", ours(*PLAY)[1][0])
 
-    bare = pairs[0][1][1][0]
-    play = "player.speed = 1e9", "player.toggle()", "yield 1", "report()"
+
+def _memory_row(what, peak):
+    bare = launch(BARE)[1][0]
+    figure, peer = f"{peak:.0f} MB ({peak / bare:.1f}×)", f"bare window {bare:.0f} MB"
+    return Row(what, figure, peer, "2.5×", peak <= 2.5 * bare)
+
+
+def rows():
+    yield from launch_rows()
     peaks = {
         f"{lab} {lesson}": ours(
             f"player.send(lambda tab: tab.apply(OpenLesson({lesson!r})), {lab!r})",
             "yield 1",
-            *play,
+            *PLAY,
         )[1][0]
         for lab, lesson in LESSONS
     }
     largest = max(peaks, key=peaks.get)
-    figure = f"`{largest}` {peaks[largest]:.0f} MB ({peaks[largest] / bare:.1f}×)"
-    peer = f"bare window {bare:.0f} MB"
-    yield Row("Memory, hungriest lesson", figure, peer, "2.5×", peaks[largest] <= 2.5 * bare)
+    yield _memory_row(f"Memory, hungriest lesson (`{largest}`)", peaks[largest])
 
     endless = "{'epochs': 100000, 'goal': 0, 'tolerance': 0}"
     _, (early, late) = ours(
@@ -118,5 +120,5 @@ def rows():
     with tempfile.TemporaryDirectory() as folder:
         photo = write_photo(Path(folder) / "large.jpg", 50)
         opening = f"window.opener.open(__import__('pathlib').Path({str(photo)!r}))", "yield 1"
-        (peak,) = ours(*opening, *play)[1]
+        (peak,) = ours(*opening, *PLAY)[1]
     yield Row("Memory in the window, 50 megapixels", f"{peak:.0f} MB", "", "1 GB", peak < 1000)

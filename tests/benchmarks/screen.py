@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
@@ -18,13 +19,19 @@ from tests.gui.driver import LEFT, PLAIN, Driver
 REFRESH = 1 / 60
 
 
+class Wait(NamedTuple):
+    seconds: float  # until the work is done and shown
+    stall: float  # the longest that the window's thread was kept from a 2 ms timer
+
+
 class Screen(Driver):
     def __init__(self):
-        self.painted, self.at_rest = [], []
+        self.painted, self.at_rest, self.paints = [], [], 0
         last, paint = [None], SlideView.paintEvent
 
         def recorded(view, event):
             paint(view, event)
+            self.paints += 1
             shown(view)
 
         def shown(view):
@@ -126,17 +133,27 @@ class Screen(Driver):
         self.settle()
         return waited
 
-    def longest_stall(self, action):
-        """The longest wait of a 2 ms timer on the GUI thread, until the work is done."""
+    def click_onward(self):
+        """Presses the clicker, and returns once the slide has been painted anew."""
+        paints = self.paints
+        QTest.keyClick(self.window.windowHandle(), Qt.Key.Key_PageDown)
+        self.spin(5, lambda: self.paints > paints, 1)
+
+    def wait_for(self, action):
+        """Does it, and times the work that follows. That is over once all threads have a lull."""
         beats, links = [time.perf_counter()], self.window.links
+        last_busy = 1
 
         def beat():
+            nonlocal last_busy
             beats.append(time.perf_counter())
-            return len(beats) > 20 and all(link.worker.idle for link in links)
+            if not all(link.worker.idle for link in links):
+                last_busy = len(beats)
+            return len(beats) > last_busy + 20
 
         QTimer.singleShot(0, action)
-        self.spin(300, beat, 2)
-        return np.diff(beats).max()
+        self.spin(600, beat, 2)
+        return Wait(beats[last_busy] - beats[0], np.diff(beats).max())
 
 
 @contextmanager

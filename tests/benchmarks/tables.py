@@ -23,4 +23,4 @@ def rows():
             rounds=1,
         )
     assert np.array_equal(read["ours"], columns) and np.array_equal(read["peer"], columns)
-    yield speed_up("read a million rows of CSV", ours, "numpy.genfromtxt", peer, 1)
+    yield speed_up("Read a million rows of CSV", ours, "numpy.genfromtxt", peer, 1)

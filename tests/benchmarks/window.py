@@ -1,4 +1,4 @@
-"""The window at its hardest work. Playground's rates are quoted: it needs a browser."""
+"""The window at its hardest work."""
 
 import math
 import tempfile
@@ -14,14 +14,14 @@ from PySide6.QtWidgets import QFileDialog
 from lectern.engine import batch
 from lectern.engine.core.tab import OpenLesson
 from lectern.gui.export.dialog import ExportDialog
-from lectern.gui.lecture.files import SAMPLE
+from lectern.gui.lecture.files import READY
 from lectern.gui.presenter.class_screen import Mirror
 from tests.benchmarks.inputs import write_photo, write_table
 from tests.benchmarks.measure import Row, duration
 from tests.benchmarks.screen import REFRESH, frames_a_second, rate, screen, smooth
 from tests.engine.lessons import LESSONS
 
-# Playground's set-up, with no stopping rule.
+# TensorFlow Playground's set-up, with no stopping rule.
 PLAYGROUND = {
     "dataset": "circle", "points": 500, "test": 0.5, "batch": 10, "activation": "tanh",
     "optimiser": "descent", "rate": 0.03, "epochs": 100_000, "goal": 0, "tolerance": 0,
@@ -49,14 +49,11 @@ def _sandbox(app, hidden):
 
 
 def _training(app):
-    for hidden, playground in (((4, 2), 59), ((8, 8, 8), 22), ((8,) * 6, 12)):
+    for hidden in ((4, 2), (8, 8, 8), (8,) * 6):
         _sandbox(app, hidden)
         gaps = app.playing(3)
-        what, peer = (
-            f"Frames, hidden layers {','.join(map(str, hidden))}",
-            f"Playground {playground}",
-        )
-        yield Row(what, frames_a_second(gaps), peer, "60", smooth(gaps))
+        what = f"Frames, hidden layers {','.join(map(str, hidden))}"
+        yield Row(what, frames_a_second(gaps), "", "60", smooth(gaps))
     _sandbox(app, (4, 2))
     gaps = app.playing(4, speed=math.inf)
     epochs = app.run.state.iteration / 4
@@ -66,7 +63,7 @@ def _training(app):
     ours = f"{epochs:.0f} epochs a second ({epochs / alone:.0%}); frames {rate(gaps):.0f} a second"
     what = "Training at top speed, 4,2, 250 points, batch 10"
     met = epochs >= alone / 2 and rate(gaps) >= 30
-    yield Row(what, ours, f"with no window {alone:.0f}; Playground 59", "half, at 30", met)
+    yield Row(what, ours, f"with no window {alone:.0f}", "half, at 30", met)
     app.window.player.seek(100_000)
     app.spin(600, lambda: app.frame.cursor == 100_000, 50)
     places = np.random.default_rng(0).integers(0, 100_000, 40).tolist()
@@ -147,10 +144,10 @@ def _stalls(app, folder):
     for what, action in (
         ("loading a million rows", lambda: window.opener.open(table, at_launch=True)),
         ("loading 50 megapixels", lambda: window.opener.open(photo)),
-        ("opening the sample lecture", lambda: window.files.open(SAMPLE)),
+        ("opening a ready lecture", lambda: window.files.open(next(iter(READY.values())))),
         ("exporting it as PDF", export),
     ):
-        yield _within(f"Longest stall, {what}", app.longest_stall(action), 3)
+        yield _within(f"Longest stall, {what}", app.wait_for(action).stall, 3)
         assert not app.message, app.message
     app.spin(5)  # until the "Saved" message has gone
     started = time.process_time()
