@@ -5,6 +5,5 @@ import sys
 
 from lectern.main import main
 
-multiprocessing.freeze_support()  # an SVG with filters is converted in a process of its own
-multiprocessing.freeze_support()  # an export's helpers are this very program
+multiprocessing.freeze_support()  # each helper process is this very program, started again
 sys.exit(main())

@@ -32,6 +32,7 @@ def rows():
                 for suffix in SUFFIXES
             ),
             ("`export` as MP4, 640×360", "export {} --size 640x360 --out {out}.mp4", scenes),
+            ("`export` a handout", "export {} --handout --out {out}.pdf", scenes),
             ("`export` a worksheet's key", "export {} --key --out {out}.pdf", scenes),
             ("`export` a PDF as slides", "export {} --out {out}.pdf", pages),
             ("`export` a PDF for students", "export {} --out {out}.lectern", pages),

@@ -1,10 +1,12 @@
 """The table in docs/performance.md: what a user would ask about, in under four minutes."""
 
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from lectern.gui.lecture.files import READY
 from tests.benchmarks import em, frames, lectures, network, process
@@ -38,14 +40,15 @@ def _opening(app, what, path):
     return Row(what, duration(wait.seconds))
 
 
-def _clicks(app, most=150):
-    """Through the open lecture, as fast as a hurried thumb."""
+def _clicks(app, most=100):
+    """Through the open lecture, five a second. One that only stops a run has no picture."""
+    click = partial(QTest.keyClick, app.window.windowHandle(), Qt.Key.Key_PageDown)
     waits = []
     for _ in range(most):
         app.spin(0.2)
-        started = time.perf_counter()
-        app.click_onward()
-        waits.append(time.perf_counter() - started)
+        app.settle()  # or the last step's motion would pass for this one's picture
+        if wait := app.until_painted(click):
+            waits.append(wait)
     middle, most_of = np.percentile(waits, (50, 95))
     ours = f"median {duration(middle)}, slowest {duration(max(waits))}"
     what = f"A click to its picture, {most} in that lecture"

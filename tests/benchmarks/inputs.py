@@ -59,7 +59,8 @@ def write_inked(path, strokes):
 
     def stroke():
         walk = random.uniform(200, 800, 2) + random.normal(0, 4, (60, 2)).cumsum(axis=0)
-        return Stroke(0, "pen", "#D55E00", (1640, 922), tuple(walk.round(1).ravel().tolist()))
+        points = tuple(walk.round(1).ravel().tolist())
+        return Stroke(0, "pen", "#D55E00", (1640, 922), points, compact=False)
 
     write_lecture((replace(slide, ink=tuple(stroke() for _ in range(strokes))),), path)
     return path

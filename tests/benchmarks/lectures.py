@@ -69,13 +69,11 @@ def _pen_move(app, path):
     _open(app, path)
     pen, handle, waits = app.window.presentation.pen, app.window.windowHandle(), []
     pen.use("#0072B2")
-    points = [app._in_window(QPointF(300 + 8 * n, 300 + 5 * n)) for n in range(60)]
+    points = [app._in_window(QPointF(300 + 8 * n, 300 + 5 * n)) for n in range(40)]
     QTest.mousePress(handle, LEFT, PLAIN, points[0])
     for point in points[1:]:
-        started, paints = time.perf_counter(), app.paints
-        QTest.mouseMove(handle, point)
-        app.spin(5, lambda before=paints: app.paints > before, 0)
-        waits.append(time.perf_counter() - started)
+        app.spin(REFRESH)
+        waits.append(app.until_painted(partial(QTest.mouseMove, handle, point)))
     QTest.mouseRelease(handle, LEFT, PLAIN, points[-1])
     pen.put_down()
     app.wait_for(app.window.files.save)

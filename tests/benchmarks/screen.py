@@ -133,21 +133,30 @@ class Screen(Driver):
         self.settle()
         return waited
 
-    def click_onward(self):
-        """Presses the clicker, and returns once the slide has been painted anew."""
-        paints = self.paints
-        QTest.keyClick(self.window.windowHandle(), Qt.Key.Key_PageDown)
-        self.spin(5, lambda: self.paints > paints, 1)
+    def until_painted(self, action):
+        """Seconds from an action to the slide's next paint, or None if it leads to none."""
+        paints, started = self.paints, time.perf_counter()
+
+        def over():
+            gave_up = time.perf_counter() > started + 0.5 and self.idle
+            return self.paints > paints or gave_up
+
+        action()
+        self.spin(60, over, 1)
+        return time.perf_counter() - started if self.paints > paints else None
+
+    @property
+    def idle(self):
+        return all(link.worker.idle for link in self.window.links)
 
     def wait_for(self, action):
         """Does it, and times the work that follows. That is over once all threads have a lull."""
-        beats, links = [time.perf_counter()], self.window.links
-        last_busy = 1
+        beats, last_busy = [time.perf_counter()], 1
 
         def beat():
             nonlocal last_busy
             beats.append(time.perf_counter())
-            if not all(link.worker.idle for link in links):
+            if not self.idle:
                 last_busy = len(beats)
             return len(beats) > last_busy + 20
 
