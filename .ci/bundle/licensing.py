@@ -41,7 +41,7 @@ def libraries_in(entries: Iterable[Entry]) -> list[Distribution]:
     for library in distributions():
         for file in library.files or ():
             owners[Path(str(file.locate()))] = owners[Path(file)] = library
-    found = {"pyinstaller": distribution("pyinstaller")}  # whose loader starts the program
+    found = {}
     for name, source, kind in entries:
         # A compiled module's source is in the build folder, so it is known by its name.
         library = owners.get(Path(source)) or owners.get(Path(re.sub(r"\.pyc$", ".py", name)))
@@ -51,7 +51,7 @@ def libraries_in(entries: Iterable[Entry]) -> list[Distribution]:
             found[library.name] = library
         elif kind == "BINARY" and not (_PYTHONS_OWN.fullmatch(Path(name).name) or _is_kept(name)):
             sys.exit(f"{name} has no licence text. Add one to {TEXTS}, and to KEPT_TEXTS.")
-    return list(found.values())
+    return [*found.values(), distribution("pyinstaller")]  # whose loader starts the program
 
 
 def licence_entries(libraries: Iterable[Distribution]) -> list[Entry]:
@@ -84,7 +84,7 @@ def _texts_of(library: Distribution) -> dict[str, Path]:
         for file in library.files or ()
         if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc", ".pyi")
     }
-    if not texts:
+    if not (texts or _is_kept(library.name)):
         sys.exit(f"{library.name} has no licence text in its wheel.")
     return texts
 

@@ -1,0 +1,56 @@
+"""What stops a build of the installer or the app."""
+
+import runpy
+from importlib.metadata import Distribution
+from pathlib import Path
+
+import pytest
+
+from tests import ROOT
+
+LICENSING = runpy.run_path(ROOT / ".ci" / "bundle" / "licensing.py")
+MACOS = runpy.run_path(ROOT / ".ci" / "bundle" / "macos.py")
+
+
+def wheel(folder, licence="MIT", text="LICENSE", tags=("any",), name="thing"):
+    (info := folder / "thing-1.dist-info").mkdir()
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\nLicense-Expression: {licence}\n")
+    (info / "WHEEL").write_text("".join(f"Tag: py3-none-{tag}\n" for tag in tags))
+    (info / "RECORD").write_text(f"{info.name}/{text},,\n")
+    (info / text).write_text("Words")
+    return Distribution.at(info)
+
+
+@pytest.mark.parametrize("licence", ["MIT", "LGPL-3.0-only OR GPL-3.0-only"])
+def test_a_librarys_licence_goes_into_the_bundle(tmp_path, licence):
+    entries = LICENSING["licence_entries"]([wheel(tmp_path, licence)])
+    texts = {Path(name): Path(source).read_bytes() for name, source, _ in entries}
+    assert texts[Path("licences/thing-1/LICENSE")] == b"Words"
+    assert b"PYTHON SOFTWARE FOUNDATION" in texts[Path("licences/Python.txt")]
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"), [({"text": "README"}, "no licence"), ({"licence": "GPL-3.0"}, "GPL")]
+)
+def test_a_library_needs_a_licence_text_that_is_not_the_gpl(tmp_path, changes, reason):
+    with pytest.raises(SystemExit, match=reason):
+        LICENSING["licence_entries"]([wheel(tmp_path, **changes)])
+
+
+def test_qt_needs_none_in_its_wheels_which_on_macos_have_none(tmp_path):
+    entries = LICENSING["licence_entries"]([wheel(tmp_path, text="README", name="shiboken6")])
+    assert Path("licences/LGPL-3.0.txt") in [Path(name) for name, _, _ in entries]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("stray.dll", "no licence"), ("ffmpeg-win-x86_64-v7.exe", "GPL"), ("libx265.dll", "GPL")],
+)
+def test_a_binary_from_elsewhere_stops_the_build(name, reason):
+    with pytest.raises(SystemExit, match=reason):
+        LICENSING["libraries_in"]([(name, name, "BINARY")])
+
+
+def test_a_wheel_for_a_later_macos_stops_the_build(tmp_path):
+    with pytest.raises(SystemExit, match="thing"):
+        MACOS["refuse_newer_builds"]([wheel(tmp_path, tags=["macosx_14_0_arm64"])])
