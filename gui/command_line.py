@@ -21,6 +21,7 @@ from lectern.engine.files.atomic import same_file
 from lectern.engine.homework import code
 from lectern.engine.homework.steps import at_step, title_of, working_of
 from lectern.engine.homework.summary import summary
+from lectern.engine.lecture.overlays import with_earlier_ink
 from lectern.engine.lecture.own_scenes import check_runs, lesson_files, own_recordings
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
@@ -124,7 +125,7 @@ def export(options: Namespace) -> int:
         raise LecternError("Every scene of this lecture is hidden. Show one, and export again.")
     if _names_a_lecture(options):
         check_runs(without_hidden(scenes))
-    pages = Pages(without_hidden(scenes), cache, options.step)
+    pages = Pages(with_earlier_ink(without_hidden(scenes)), cache, options.step)
     if suffix == NOTEBOOK:
         for problem in notebook.write_notebook(pages, options.out):
             print(problem, file=sys.stderr)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..core.frame import frame_of, veiled_frame
 from ..errors import LecternError
+from .overlays import with_earlier_ink
 from .pages import Page, Pages
 from .scene import next_shown, without_hidden
 from .scene_cache import SceneCache
@@ -42,5 +43,5 @@ def coming(now: Snapshot, asks_first: bool, cache: SceneCache) -> Page | None:
             return replace(here, frame=frame_of(stage.still()), step=stage.cursor)
         if not scene:
             return None
-    following = without_hidden(now.scenes[now.index + 1 :])
+    following = without_hidden(with_earlier_ink(now.scenes)[now.index + 1 :])
     return Pages(following, cache).first() if following else None

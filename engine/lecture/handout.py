@@ -24,7 +24,7 @@ def without_overlays(scenes: Scenes) -> Scenes:
     for number, scene in enumerate(scenes):
         checkpoint("Finding overlays", number / len(scenes))
         if kept and _is_overlay(kept[-1], scene):
-            scene = replace(scene, ink=(*kept.pop().ink, *scene.ink))
+            scene = replace(scene, ink=tuple(dict.fromkeys((*kept.pop().ink, *scene.ink))))
         kept.append(scene)
     return tuple(kept)
 

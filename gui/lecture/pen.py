@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPointingDevice
 
 from lectern.engine.lecture.ink import BOARD, Ink, PlotViews, Stroke, on_step
+from lectern.engine.lecture.overlays import earlier_overlays, staying_ink
+from lectern.engine.lecture.scene import Scenes
 from lectern.engine.lecture.status import Screen
 from lectern.gui.slide.view import SlideView
 
@@ -38,7 +41,8 @@ class Pen(QObject):
     def ink(self) -> Ink:
         """The ink on screen, with any stroke that is being drawn."""
         owner, step = self._place
-        return on_step((*self._player.lecture.status.ink_of(owner), *self._wet), step)
+        own = self._player.lecture.status.ink_of(owner)
+        return on_step((*staying_ink(self._earlier_overlays), *own, *self._wet), step)
 
     @property
     def first_stroke(self) -> Stroke | None:
@@ -72,8 +76,7 @@ class Pen(QObject):
         return held
 
     def clear(self) -> None:
-        owner, step = self._place
-        self._send(owner, lambda ink: tuple(each for each in ink if not each.shows_at(step)))
+        self._erase(lambda _: True, gesture=object())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (self.tool and isinstance(event, QMouseEvent)):
@@ -100,6 +103,11 @@ class Pen(QObject):
     @property
     def _on_still(self) -> bool:
         return bool(self._player.lecture.status.still) and not self.board
+
+    @property
+    def _earlier_overlays(self) -> Scenes:
+        status = self._player.lecture.status
+        return earlier_overlays(status.scenes, status.index) if self._on_still else ()
 
     @property
     def _plots(self) -> PlotViews:
@@ -138,18 +146,24 @@ class Pen(QObject):
 
     def _extend(self, at: QPointF) -> None:
         if self._held and self._erasing:
-            (owner, gesture), (_, step), (x, y) = self._held, self._place, _rounded(at)
-            plots = self._plots
-
-            def erased(ink: Ink) -> Ink:
-                return tuple(
-                    s for s in ink if not (s.shows_at(step) and s.passes(x, y, ERASER_REACH, plots))
-                )
-
-            self._send(owner, erased, gesture)
+            (x, y), plots = _rounded(at), self._plots
+            self._erase(lambda stroke: stroke.passes(x, y, ERASER_REACH, plots), self._held[1])
         elif self._held:
             self._wet[-1] = replace(self._wet[-1], points=self._wet[-1].points + _rounded(at))
             self.changed.emit()
+
+    def _erase(self, is_hit: Callable[[Stroke], bool], gesture: object) -> None:
+        """Remove those of the strokes on screen that are hit, whichever scene holds them."""
+        owner, step = self._place
+
+        def erased(ink: Ink, own: bool = True) -> Ink:
+            return tuple(
+                s for s in ink if not ((own or s.stays) and s.shows_at(step) and is_hit(s))
+            )
+
+        for scene in self._earlier_overlays:
+            self._send(scene.identity, partial(erased, own=False), gesture)
+        self._send(owner, erased, gesture)
 
     def _lift(self) -> None:
         held, self._held = self._held, None

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pypdfium2
 import pytest
 from PySide6.QtCore import QPointF
 
@@ -12,6 +13,8 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.gui.drawing import ink
 from lectern.gui.export.page import PagePainter
+from lectern.main import main
+from tests.engine.lecture.pdfs import writer_of
 from tests.gui.lecture.steps import add
 
 PINK = "#FF00FF"
@@ -152,3 +155,25 @@ def test_among_many_strokes_only_what_changes_is_painted_and_it_looks_the_same(a
     monkeypatch.setattr(ink, "BATCH", 10_000)
     app.draw_afresh()
     assert abs(app.pixels() - layered).max() <= 4
+
+
+def test_ink_stays_through_a_beamer_frames_overlays_also_in_an_export(app, tmp_path):
+    writer = writer_of(*"ABC")
+    for first, last, label in ((0, 1, "one"), (2, 2, "two")):
+        writer.set_page_label(first, last, prefix=label)
+    writer.write(pdf := tmp_path / "talk.pdf")
+    app.window.opener.open(pdf)
+    app.wait(lambda: app.window.lecture.scenes)
+    app.key("F5")
+    app.window.presentation.pen.use(PINK)
+    app.drag(QPointF(400, 500), QPointF(600, 500))
+    write_lecture(app.window.lecture.scenes, path := tmp_path / "a.lectern")
+    out = tmp_path / "out.pdf"
+    assert main(["export", str(path), "--out", str(out)]) == 0
+    pictures = [page.render().to_pil().convert("RGB") for page in pypdfium2.PdfDocument(out)]
+    assert [pink_at(each) is not None for each in pictures] == [True, True, False]
+    for key, times, shown in [("PageDown", 2, False), ("PageUp", 1, True)]:
+        app.key(key, times)
+        assert near(on_screen(app), QPointF(500, 500)) == shown
+    app.menu("Pen", "Clear this step's ink")
+    assert not any(scene.ink for scene in app.window.lecture.scenes)
