@@ -1,11 +1,12 @@
 """The title and subtitle above a demo, and the scene's number in the corner of any slide."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.fonts import metrics, text_width
 from lectern.gui.drawing.ground import GAP
 from lectern.gui.drawing.marks import Bounds
 
@@ -41,9 +42,15 @@ class Heading(NamedTuple):
     @property
     def has_two_rows(self) -> bool:
         """Whether the subtitle goes under the title, since two lines beside it are too few."""
-        beside = self.room - text_width(self.title, self.title_size, True) - APART
-        needed = text_width(self.subtitle, SUBTITLE_SIZE) / 2 + 3 * SUBTITLE_SIZE  # words are whole
-        return bool(self.subtitle) and not self.compact and beside < needed
+        return bool(self.subtitle) and not self.compact and not _fits_beside(self)
+
+
+@lru_cache(maxsize=16)
+def _fits_beside(heading: Heading) -> bool:
+    room = heading.room - text_width(heading.title, heading.title_size, True) - APART
+    area, wrapped = QRectF(0, 0, max(room, 1), ROW + 4), Qt.TextFlag.TextWordWrap
+    needed = metrics(SUBTITLE_SIZE - 2).boundingRect(area, wrapped, heading.subtitle)
+    return needed.width() <= area.width() and needed.height() <= area.height()
 
 
 def draw_heading(canvas: Canvas, heading: Heading) -> None:

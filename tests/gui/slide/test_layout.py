@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from lectern.engine.labs import TITLES, lab
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.strokes import paragraph
 from tests.gui.driver import as_array
 
 
@@ -33,6 +34,10 @@ def faults(app, written):
     app.draw_afresh()
     areas = [card.area for card in app.view.slide.cards]
     yield from (f"no title: {card.index}" for card in app.view.slide.cards if not card.name)
+    around, *_, caption, _ = app.view.slide.parts(app.view.theme, app.view.page, app.frame)
+    for *_, words, size, _ in (mark.values for mark in around + caption if mark.draw is paragraph):
+        if size < 26:
+            yield f"too small for the back row: {words}"
     for words, box, had_room in written:
         if not had_room:
             yield f"cut short: {words}"
