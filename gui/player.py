@@ -2,12 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lectern.engine.core.frame import Frame, veiled_frame
-from lectern.engine.core.settings import Changes, Settings
+from lectern.engine.core.settings import Changes, Settings, declarations
 from lectern.engine.core.stage import Stage
 from lectern.engine.core.tab import Intent, OpenLesson, TabModel
 from lectern.engine.labs import TITLES
@@ -31,6 +31,7 @@ class Player(QObject):
     edited = Signal()  # a run was changed, as opposed to stepped through
     playing_changed = Signal(bool)
     waiting_changed = Signal()
+    habits_changed = Signal(object)
 
     def __init__(self, lecture: LectureLink) -> None:
         super().__init__(lecture)
@@ -38,6 +39,7 @@ class Player(QObject):
         self.lab = next(iter(TITLES))
         self.speed = 1.0
         self.curtain = False
+        self.habits: Changes = {}  # the last choice of each setting that is remembered
         self.changing_scenes = 0  # commands on their way that may do so
         self.waiting = False  # for a step or a scene that is slow to come
         self._switches = 0
@@ -111,7 +113,13 @@ class Player(QObject):
 
     def send(self, command: Callable[[TabModel], Frame], lab: str = "", key: object = None) -> None:
         """Run a command at the tab in front, or at one that is named and comes to the front."""
-        self.direct(lambda model: model.work(command, lab), key)
+        habits = self.habits
+
+        def with_habits(tab: TabModel) -> Frame:
+            tab.habits = habits
+            return command(tab)
+
+        self.direct(lambda model: model.work(with_habits, lab), key)
 
     def amend(
         self,
@@ -146,6 +154,11 @@ class Player(QObject):
             self.send(lambda tab: tab.apply(intent), self.lab, key="lesson")
         else:
             self._change(lambda tab: tab.apply(intent), gesture, key)
+        if isinstance(intent, Mapping) and self.frame:
+            declared = declarations(self.frame.stage.lesson.settings_type)
+            if chosen := {k: intent[k] for k in intent if k in declared and declared[k].remembered}:
+                self.habits = {**self.habits, **chosen}
+                self.habits_changed.emit(self.habits)
 
     def _change(self, change: Callable[[TabModel], Frame], gesture: object, key: object) -> None:
         if seen := self.frame:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -30,6 +31,7 @@ class Preferences:
     screen: str = ""  # the one to present on
     recent: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # to questions about files, by their keys
+    habits: dict[str, str] = field(default_factory=dict)  # remembered settings, such as notation
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -42,6 +44,7 @@ class Preferences:
                 str(saved["screen"]),
                 [str(each) for each in saved["recent"]],
                 {key: str(answer) for key, answer in dict(saved.get("answers", {})).items()},
+                habits={key: str(value) for key, value in dict(saved.get("habits", {})).items()},
             )
         except (FileNotFoundError, NotADirectoryError):
             return cls()
@@ -64,6 +67,10 @@ class Preferences:
             name = str(paths[0].absolute())
             self.recent = [name, *(each for each in self.recent if each != name)][:10]
             self.save()
+
+    def remember_habits(self, habits: Mapping[str, str]) -> None:
+        self.habits = dict(habits)
+        self.save()
 
     def remember_answer(self, question: str, answer: str) -> None:
         self.answers.pop(question, None)

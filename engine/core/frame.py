@@ -198,6 +198,7 @@ def _names(stage: Stage) -> tuple[str, ...]:
 def _describe(settings: Settings, keys: list[str]) -> str:
     declared = declarations(type(settings))
     return ", ".join(
-        f"{declared[key].label}: {declared[key].kind.describe(getattr(settings, key))}"
+        declared[key].kind.spelt_out(getattr(settings, key))
+        or f"{declared[key].label}: {declared[key].kind.describe(getattr(settings, key))}"
         for key in keys
     )

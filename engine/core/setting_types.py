@@ -7,7 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ..text.numbers import number
+from ..text.numbers import count, number
 
 AUTO = "auto"
 
@@ -19,6 +19,10 @@ class SettingType(ABC):
 
     def describe(self, value: Any) -> str:
         return str(value)
+
+    def spelt_out(self, value: Any) -> str:
+        """Words that need no label, for a value that could be misread as it is typed."""
+        return ""
 
 
 @dataclass(frozen=True)
@@ -135,6 +139,19 @@ class Numbers(SettingType):
         count = f"{self.longest} " if self.shortest == self.longest else count
         span = f" from {self.low:g} to {self.high:g}" if self.high < 1e300 else ""
         return f"a list of {count}{'whole ' if self.whole else ''}numbers{span}"
+
+
+@dataclass(frozen=True)
+class Layers(Numbers):
+    """The units in each hidden layer of a network."""
+
+    whole: bool = True
+
+    def spelt_out(self, value: tuple[int, ...]) -> str:
+        if len(value) < 2:
+            return f"one hidden layer of {count(value[0], 'unit')}" if value else "no hidden layer"
+        *first, last = map(str, value)
+        return f"hidden layers of {', '.join(first)} and {last} units"
 
 
 ZOOM = Numbers(0, 10_000, shortest=3, longest=3)

@@ -39,6 +39,7 @@ class Declaration:
     in_form: bool
     tied_to_data: bool
     when: Callable[[Any], bool]
+    remembered: bool
 
 
 def setting(
@@ -51,13 +52,15 @@ def setting(
     in_form: bool = True,
     tied_to_data: bool = False,
     when: Callable[[Any], bool] = lambda settings: True,
+    remembered: bool = False,
 ) -> T:
     """Declare a field.
 
     One that is `tied_to_data`, like painted points, returns to its default when the data changes.
-    The form offers it only `when` the other settings give it a meaning.
+    The form offers it only `when` the other settings give it a meaning. The window opens every
+    lesson with the last choice of one that is `remembered`.
     """
-    declaration = Declaration(label, kind, help, effect, in_form, tied_to_data, when)
+    declaration = Declaration(label, kind, help, effect, in_form, tied_to_data, when, remembered)
     return field(default=default, metadata={"declaration": declaration})
 
 

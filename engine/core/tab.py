@@ -1,6 +1,7 @@
 """One tab: its stage, and the file that its next lesson may open on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..errors import LecternError
@@ -8,7 +9,8 @@ from ..plots.controls import Edit
 from ..plots.controls import OpenLesson as OpenLesson
 from .frame import Frame, frame_of
 from .lab import Lab
-from .settings import Changes
+from .lesson import AnyLesson
+from .settings import Changes, declarations
 from .stage import Stage
 
 Intent = Edit | Changes | OpenLesson
@@ -21,6 +23,7 @@ class TabModel:
     lab: Lab
     _stage: Stage | None = None
     _last_file: Changes = field(default_factory=dict)
+    habits: Changes = field(default_factory=dict, kw_only=True)  # settings that are remembered
 
     @property
     def stage(self) -> Stage:
@@ -67,11 +70,20 @@ class TabModel:
             if any(run.frontier == ahead and not run.ended for run in stage.runs):
                 frame_of(stage.seek(ahead + 1))
 
+    def _habits_for(self, lesson: type[AnyLesson]) -> Changes:
+        """Those that it can take. They come from a file, which another version may have written."""
+        habits = {}
+        for key, declaration in declarations(lesson.settings_type).items():
+            if declaration.remembered and key in self.habits:
+                with suppress(ValueError):
+                    habits[key] = declaration.kind.parse(self.habits[key])
+        return habits
+
     def _opened(self, wish: OpenLesson) -> Stage:
         lesson = self.lab.lesson(wish.name)
         keeps = lesson.keeps_file and lesson.takes(self._last_file.get("source"))
         keeps &= "source" not in wish.changes
-        changes = {**(self._last_file if keeps else {}), **wish.changes}
+        changes = {**self._habits_for(lesson), **(self._last_file if keeps else {}), **wish.changes}
         return Stage.open(self.lab, lesson, changes).seek(
             lesson.opens_at if wish.at is None else wish.at
         )

@@ -8,9 +8,9 @@ from ..arrays import Floats
 from ..core.settings import Changes
 from ..errors import LecternError
 from ..plots.controls import Edit
-from ..text.numbers import lowered, raised
 from .data.examples import Examples
 from .maths.network import Network
+from .notation import Kind, Notation, plain
 from .settings import MOST_PAINTED, NetworkSettings
 from .training import Training
 
@@ -25,19 +25,16 @@ class Weight(NamedTuple):
     column: int
 
     @property
-    def subscript(self) -> str:
-        """As on the slides, where rows count from 1."""
-        comma = "," if self.row >= 9 or self.column > 9 else ""
-        return comma.join(map(lowered, (self.row + 1, self.column)))
-
-    @property
     def edit(self) -> Edit:
         """Sets it, once its new value is added."""
         return Edit("weight", tuple(self))
 
-    def name(self, symbol: str = "Θ") -> str:
-        bias = "" if self.column else "bias "
-        return f"{bias}{symbol}{self.subscript}⁽{raised(self.matrix + 1)}⁾"
+    def symbol(self, write: Notation, kind: Kind = "weights") -> str:
+        """In plain text, and as on the slides, where rows count from 1."""
+        return plain(write.entry(self.matrix + 1, self.row + 1, self.column, kind))
+
+    def name(self, write: Notation, kind: Kind = "weights") -> str:
+        return ("" if self.column else "bias ") + self.symbol(write, kind)
 
     def value_in(self, thetas: list[Floats]) -> float:
         return float(thetas[self.matrix][self.row, self.column])

@@ -1,12 +1,16 @@
 """Formulas and captions that several lessons have."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ..arrays import Floats
 from ..core.caption import Caption
 from ..text.claims import Claim, say
-from ..text.formulas import lit, text
-from ..text.numbers import count, number
-from .maths.check import PASS_MARK, Check
+from ..text.formulas import lit, matrix, text
+from ..text.numbers import count, number, raised
+from .maths.check import FLOOR, PASS_MARK, Check
+from .notation import Notation
+from .settings import ACTIVATION
 from .training import TrainingState
 
 # For one example and one output
@@ -16,25 +20,82 @@ LOSS_FORMULAS = {
     "squared": "(h − y)^2",
 }
 LOSS_OF_OUTPUT_K = r"\left(−y_k \log h_k − (1 − y_k) \log(1 − h_k)\right)"
-UPDATE_RULES = {
-    "descent": "Θ ← Θ − {rate} D",
-    "momentum": r"v ← 0.9 v + D, \quad Θ ← Θ − {rate} v",
-    "adam": r"Θ ← Θ − {rate} \frac{{\hat{{m}}}}{{\sqrt{{\hat{{v}}}}}}",
-    "lbfgs": "Θ ← Θ − t H^{{−1}} D",
+_UPDATE_RULES = {
+    "descent": "{W} ← {W} − {rate} {D}",
+    "momentum": r"v ← 0.9 v + {D}, \quad {W} ← {W} − {rate} v",
+    "adam": r"{W} ← {W} − {rate} \frac{{\hat{{m}}}}{{\sqrt{{\hat{{v}}}}}}",
+    "lbfgs": "θ ← θ − t H^{{−1}} {slopes}",
 }
 
 
-def whole_cost(mean: float, penalty: float, J: float) -> str:
+def update_rule(write: Notation, optimiser: str, rate: str) -> str:
+    rule = _UPDATE_RULES[optimiser].format(
+        W=write.W, D=write.gradient[0], slopes=write.slopes, rate=rate
+    )
+    return rule + say(Claim(write.apart and optimiser != "lbfgs", r", \text{ and so for } b"))
+
+
+def whole_cost(write: Notation, mean: float, penalty: float, J: float) -> str:
     return (
-        rf"J(Θ) = \frac{{1}}{{m}} \sum_i \sum_k {LOSS_OF_OUTPUT_K} + \frac{{λ}}{{2m}} \sum Θ^2"
+        rf"{write.J} = \frac{{1}}{{m}} \sum_i \sum_k {LOSS_OF_OUTPUT_K}"
+        rf" + \frac{{λ}}{{2m}} \sum {write.W}^2"
         f" = {number(mean)} + {number(penalty)} = {lit(number(J))}"
     )
 
 
-def check_formula(check: Check) -> str:
+def assigned(parts: Mapping[str, Floats], decimals: int = 3, columns: int = 5) -> str:
+    """Each named matrix with its numbers."""
+    return r" \quad ".join(
+        f"{name} = {matrix(values, decimals, columns=columns)}" for name, values in parts.items()
+    )
+
+
+def all_weights(write: Notation, thetas: Sequence[Floats], decimals: int = 2) -> str:
+    return r" \quad ".join(
+        assigned(write.parts(j, Theta), decimals) for j, Theta in enumerate(thetas, 1)
+    )
+
+
+def activation_name(activation: str) -> str:
+    """As it is written inside a sentence."""
+    name = ACTIVATION.describe(activation)
+    return name if name == "ReLU" else name[0].lower() + name[1:]
+
+
+def layers_named(sizes: Sequence[int], activation: str, loss: str = "logistic") -> str:
+    """Such as "ReLU, then sigmoid"."""
+    last = "softmax" if loss == "softmax" else "sigmoid"
+    return (
+        f"{activation_name(activation)}, then {last}" if sizes[2:] and activation != last else last
+    )
+
+
+def units_named(sizes: Sequence[int], activation: str, loss: str = "logistic") -> str:
+    """Such as "ReLU hidden units and a sigmoid output"."""
+    last = "softmax" if loss == "softmax" else "sigmoid"
+    outputs = f"a {last} output" if sizes[-1] == 1 else f"{last} outputs"
+    hidden, name = sum(sizes[1:-1]), activation_name(activation)
+    return say(
+        Claim(hidden == 1, f"a {name} hidden unit and {outputs}"),
+        Claim(hidden, f"{name} hidden units and {outputs}"),
+        otherwise=outputs,
+    )
+
+
+def class_coding(classes: Sequence[str]) -> str:
+    """Which of two classes y stands for, unless their own names are 0 and 1."""
+    if tuple(classes) == ("0", "1"):
+        return ""
+    return f" y = 1 stands for class {classes[1]:.20}, and y = 0 for class {classes[0]:.20}."
+
+
+def check_formula(write: Notation, check: Check) -> str:
     """How far the secants are from the gradient, against the pass mark."""
+    size = rf"‖\text{{secants}} + {write.slopes}‖"
+    if check.size < FLOOR:
+        size = rf"\max({size}, {FLOOR})"
     formula = (
-        r"\frac{‖\text{secants} − D‖}{‖\text{secants} + D‖} = "
+        rf"\frac{{‖\text{{secants}} − {write.slopes}‖}}{{{size}}} = "
         f"{lit(number(check.difference))} "
         f"{'<' if check.difference < PASS_MARK else '>'} 10^{{−5}}"
     )
@@ -52,6 +113,12 @@ def two_runs(
     )
     sentence = f"Left: {scores[0]}. Right: {scores[1]}."
     return replace(caption, title="Two runs", sentence=sentence, formula=formula)
+
+
+def as_set(value: float) -> str:
+    """A setting's value, with no needless zeros, and with no "e" that would read as a number."""
+    digits, _, power = f"{value:g}".partition("e")
+    return f"{digits}×10{raised(int(power))}" if power else digits
 
 
 def factor(value: float) -> str:

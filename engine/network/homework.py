@@ -7,13 +7,15 @@ from .maths.check import Check
 from .maths.objective import Objective
 from .training import Training, TrainingState, WeightsState
 from .walkthrough import Walkthrough
-from .working import LOSSES, UNROLLED, NetworkWorking
+from .working import LOSSES, NetworkWorking, unrolling
 
 
 def weights_working(training: Training, state: WeightsState) -> NetworkWorking:
     """Reads the weights, and shows how the inputs were prepared."""
     settings = training.settings
-    work = NetworkWorking(training.network, state.theta, settings.activation, settings.loss)
+    work = NetworkWorking(
+        settings.symbols, training.network, state.theta, settings.activation, settings.loss
+    )
     work.shows(classes=training.examples.points.classes)
     if settings.standardised:
         inputs = training.examples.inputs
@@ -73,8 +75,9 @@ def point_working(walk: Walkthrough) -> Working:
     if phase in ("error", "chain"):
         work.backward(passed, state.layer + (phase == "chain"), "x", "y_x")
     if phase == "chain":
-        layer = state.layer
-        work.finds(f"slopes{layer}", passed.Delta[layer], f"delta{layer + 1} a{layer}ᵀ")
+        layer, n = state.layer, work.write.number
+        slopes = work.write.split(passed.Delta[layer])[0]
+        work.finds(f"slopes{layer}", slopes, f"delta{n(layer + 1)} a{n(layer)}ᵀ")
     if training.settings.stride == "backprop":  # the sums that this point is one term of
         whole, objective = examples_working(training, state)
         whole.gradient(objective, training.batch)
@@ -89,7 +92,7 @@ def check_working(
     work, objective = weights_working(training, state), check.objective
     inputs, labels = training.examples.sample(objective.examples)
     work.cost(work.examples(inputs, labels, objective.l2, objective.l1))
-    work.finds("theta", state.theta, UNROLLED).shows(gradient=check.gradient)
+    work.finds("theta", state.theta, unrolling(work.write)).shows(gradient=check.gradient)
     if not probe:
         work.reads(epsilon=check.epsilon)
         rule = "(J₊ − J₋) / (2 epsilon), with each entry of theta in turn moved by ± epsilon"

@@ -27,9 +27,18 @@ from .drawing.focus import focus_of
 from .drawing.plane import PICKING_HINT, Plane, has_unit, plane_of, tipping_levels, unit_lines
 from .drawing.shading import UNIT_COLOURS
 from .drawing.view import View
-from .formulas import LOSS_FORMULAS, UPDATE_RULES, at_limit, two_runs
+from .formulas import (
+    LOSS_FORMULAS,
+    as_set,
+    at_limit,
+    layers_named,
+    two_runs,
+    units_named,
+    update_rule,
+)
 from .homework import batch_working, epoch_working, point_working
 from .maths.propagation import Propagations
+from .notation import Notation
 from .settings import OPTIMISERS, WITH_POINTS, NetworkSettings
 from .training import NO_POINTS, RECENT, TRAINING_SCHEMA, Training, TrainingState, overflow_message
 from .walkthrough import Walkthrough, route_of
@@ -57,6 +66,14 @@ class NetworkLesson(Lesson[T]):
     @classmethod
     def prepare(cls, settings: NetworkSettings) -> Examples:
         return Examples.load(settings)
+
+    @property
+    def write(self) -> Notation:
+        return self.settings.symbols
+
+    @property
+    def units_named(self) -> str:
+        return units_named(self.network.sizes, self.settings.activation, self.settings.loss)
 
     @property
     def file_notices(self) -> tuple[str, ...]:
@@ -110,8 +127,9 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def walkthrough(self, state: TrainingState) -> Walkthrough:
         """The circled point on its way through the network."""
         point = self.settings.point % len(self.examples.points.labels)
+        key = state, point, self.settings.notation
         return self.examples.keep(
-            "walkthrough", (state, point), lambda: Walkthrough(self.training, state, point)
+            "walkthrough", key, lambda: Walkthrough(self.training, state, point)
         )
 
     def _next_in_prelude(self, state: TrainingState) -> str:
@@ -178,7 +196,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
             remark = Caption("Overflow", why, self.cost_formula(state))
         else:
             remark = self.remark(state)
-        usual = step_name(*route[done]) if done < len(route) else "epoch"
+        usual = step_name(self.write, *route[done]) if done < len(route) else "epoch"
         upcoming = self.prelude.get(self._next_in_prelude(state), usual)
         return replace(remark, next=upcoming, place=place, score=self.score(state))
 
@@ -191,12 +209,15 @@ class TrainingLesson(NetworkLesson[TrainingState]):
             return Caption("A blank page", how, "")
         if state.epoch == 0:
             title = f"A {self.network.name} network"
-            sentence = f"At the start, its {self.network.parameters:,} weights get {right} right."
+            sentence = (
+                f"It has {self.units_named}. "
+                f"At the start, its {self.network.parameters:,} parameters get {right} right."
+            )
         else:
             title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
             steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
             sentence = f"Each epoch takes {steps}. The network now gets {right} right."
-        rule = UPDATE_RULES[settings.optimiser].format(rate=f"{settings.rate:g} ×")
+        rule = update_rule(self.write, settings.optimiser, f"{as_set(settings.rate)} ×")
         return Caption(title, sentence, rf"{self.cost_formula(state)} \qquad {rule}")
 
     def score(self, state: TrainingState) -> str:
@@ -217,10 +238,16 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         goal = f"every training point is right, and J ≤ {self.settings.goal:g}."
         climbs = state.rises.bit_count() >= min(self.training.patience, RECENT)
         unrest = "climbs" if climbs else "bounces"
+        # J also stands still where the steps are too short to move it.
+        still = (
+            "Too small a rate"
+            if self.training.reach(state) < 1 and not self.is_level(state)
+            else "Converged"
+        )
         verdicts: dict[object, str] = {
             Stop.GOAL: f"Goal reached: {goal}",
             Stop.FIXED_POINT: "Converged: no step along the gradient lowers J.",
-            Stop.CONVERGED: f"Converged: J has moved by less than {tolerance} in {epochs}.",
+            Stop.CONVERGED: f"{still}: J has moved by less than {tolerance} in {epochs}.",
             Stop.STALLED: f"Stalled: J {unrest}, with no gain of {tolerance} in {epochs}.",
             Stop.LIMIT: at_limit(self.settings.epochs),
             Stop.OVERFLOW: overflow_message(state),
@@ -228,6 +255,10 @@ class TrainingLesson(NetworkLesson[TrainingState]):
             Stop.NO_SLOPE: "Step units have g′ = 0, so training could not move their lines.",
         }
         return verdicts.get(state.stop, "The pass is complete. Click another point, or step back.")
+
+    def is_level(self, state: TrainingState) -> bool:
+        """Whether J has next to no slope here."""
+        return bool(np.linalg.norm(self.training.objective.evaluate(state.theta)[1]) < 0.01)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -244,9 +275,9 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def cost_formula(self, state: TrainingState) -> str:
         sums = r"\sum_i" if self.network.sizes[-1] == 1 else r"\sum_i \sum_k"
         loss = LOSS_FORMULAS[self.settings.loss]
-        formula = rf"J(Θ) = \frac{{1}}{{m}} {sums} \left({loss}\right)"
-        formula += r" + \frac{λ}{2m} \sum Θ^2" if self.settings.l2 else ""
-        formula += r" + \frac{λ_1}{m} \sum |Θ|" if self.settings.l1 else ""
+        formula = rf"{self.write.J} = \frac{{1}}{{m}} {sums} \left({loss}\right)"
+        formula += rf" + \frac{{λ}}{{2m}} \sum {self.write.W}^2" if self.settings.l2 else ""
+        formula += rf" + \frac{{λ_1}}{{m}} \sum |{self.write.W}|" if self.settings.l1 else ""
         return f"{formula} = {lit(number(state.cost))}"
 
     # What is drawn
@@ -264,12 +295,12 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def plane(self, state: TrainingState) -> Plane:
         """The decision boundary, with the units' lines and the circled point."""
         settings, view, theta = self.settings, self.view, state.theta
-        plane = plane_of(self.examples, view, self.passes, theta, settings.unit)
+        plane = plane_of(self.examples, view, self.passes, theta, settings.unit, self.write)
         if self.training.m and (self.route or self.always_circles):
             plane = replace(plane, circled=self.walkthrough(state).xy[:, 0])
         if state.phase == "moved":
             moved = self.walkthrough(state).moved
-            after = plane_of(self.examples, view, self.passes, moved, settings.unit)
+            after = plane_of(self.examples, view, self.passes, moved, settings.unit, self.write)
             return replace(after, former=plane.boundary, circled=plane.circled)
         lines = partial(unit_lines, self.network, theta, self.examples.inputs, view.extent)
         if settings.lines != "none":
@@ -288,6 +319,8 @@ class TrainingLesson(NetworkLesson[TrainingState]):
             enlarged=self.settings.unit if has_unit(self.network, self.settings.unit) else (),
             tinted=self.settings.lines != "none" and self.network.sizes[1] <= len(UNIT_COLOURS),
             editable=True,
+            symbols=self.write,
+            units=layers_named(self.network.sizes, self.settings.activation, self.settings.loss),
         )
 
     # What is set as homework

@@ -6,27 +6,31 @@ here. Symbols are TeX; `plain` writes them for a sentence.
 """
 
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
 
 from ..arrays import Floats
 from ..text.numbers import lowered, raised
 
 Kind = Literal["weights", "sum", "gradient"]  # what a matrix holds for each edge
 Layer = int | str  # a number, or "l" or "l+1" in a rule
+_SMALL = str.maketrans("ΘW", "θw")
+_SPELT = str.maketrans({"Θ": "Theta", "Δ": "Delta"})
 
 
 class Notation(NamedTuple):
     """One column of the table below."""
 
     first: int  # the number of the input layer
-    index: str  # a layer's number, as it is raised
+    raised: str  # a layer's number, as it is raised
     size: str  # how many units a layer has
     parameters: str  # all of them, as J takes them
     slopes: str  # the whole gradient
     weights: tuple[str, ...]  # one matrix; or the weights, and the biases apart
     sum: tuple[str, ...]  # their slopes, added up over the examples
     gradient: tuple[str, ...]
-    unit: tuple[str, str, str]  # of a lone unit: its bias, a weight by its number, and its z
+    unit_sum: str  # the z of a lone unit
+    bias_node: str  # in a diagram, where the biases' edges begin
 
     @property
     def apart(self) -> bool:
@@ -72,6 +76,10 @@ class Notation(NamedTuple):
         """The same in plain text."""
         return plain(", ".join(self.names(matrix, kind)))
 
+    def joined(self, matrix: int) -> str:
+        """In plain text, over a picture in which the biases are the first column."""
+        return plain(", ".join(self.names(matrix)[::-1]))
+
     def split(self, values: Floats) -> list[Floats]:
         """A matrix with its bias column first, in the parts that `names` names."""
         return [values[..., 1:], values[..., :1]] if self.apart else [values]
@@ -93,9 +101,10 @@ class Notation(NamedTuple):
         comma = "," if len(f"{row}{column}") > 2 else ""
         return self._marked(letters[0], matrix, f"{row}{comma}{column}")
 
-    def of_unit(self, column: int) -> str:
-        """A lone unit's weight. Column 0 is its bias."""
-        return self.unit[column > 0].format(column)
+    def of_unit(self, column: int | str, kind: Kind = "weights") -> str:
+        """A lone unit's weight, in small letters. Column 0 is its bias."""
+        letters = [each.translate(_SMALL) for each in getattr(self, kind)]
+        return letters[1] if self.apart and column == 0 else f"{letters[0]}_{column}"
 
     def weighted(self, matrix: Layer, a: str = "") -> str:
         """The next layer's z, from this one's a."""
@@ -107,25 +116,44 @@ class Notation(NamedTuple):
         weights, *biases = self.names(matrix)
         return "; ".join([*biases, f"{weights}(:)"])
 
+    def spelt(self, kind: str) -> tuple[str, ...]:
+        """A `Kind`, or what an optimiser remembers, as a student's code would call its parts."""
+        if kind not in self._fields:
+            return tuple(kind + each for each in self.weights) if self.apart else (kind,)
+        return tuple(each.translate(_SPELT) for each in getattr(self, kind))
+
+    def variables(
+        self, matrices: Iterable[Floats], kind: str = "weights", suffix: str = ""
+    ) -> dict[str, Floats]:
+        """The matrices by those names: Theta1, Theta2, …; or W1 and the vector b1, W2, …"""
+        return {
+            f"{name}{j}{suffix}": part[..., 0] if is_bias else part
+            for j, values in enumerate(matrices, 1)
+            for is_bias, (name, part) in enumerate(
+                zip(self.spelt(kind), self.split(values), strict=True)
+            )
+        }
+
     def _marked(self, letter: str, above: Layer, below: object = "") -> str:
         lower = f"_{{{below}}}" if below != "" else ""
-        return f"{letter}{lower}^{{{self.index.format(above)}}}"
+        return f"{letter}{lower}^{{{self.raised.format(above)}}}"
 
 
 # fmt: off
-_TABLE = {
+_TABLE: dict[str, tuple[Any, Any]] = {
     "first":      (1,                               0),
-    "index":      ("({})",                          "[{}]"),
+    "raised":     ("({})",                          "[{}]"),
     "size":       ("s_{{{}}}",                      "n^{{[{}]}}"),
     "parameters": ("Θ",                             "W, b"),
     "slopes":     ("D",                             "dθ"),
     "weights":    (("Θ",),                          ("W", "b")),
     "sum":        (("Δ",),                          ("ΔW", "Δb")),
     "gradient":   (("D",),                          ("dW", "db")),
-    "unit":       (("θ_0", "θ_{}", "θ^T x"),        ("b", "w_{}", "w^T x + b")),
+    "unit_sum":   ("θ^T x",                         "w^T x + b"),
+    "bias_node":  ("+1",                            "b"),
 }
 # fmt: on
-THETA, WB = (Notation._make(column) for column in zip(*_TABLE.values(), strict=True))
+THETA, WB = (Notation(**{key: row[i] for key, row in _TABLE.items()}) for i in (0, 1))
 NOTATIONS = {"theta": THETA, "wb": WB}
 
 

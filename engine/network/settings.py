@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.setting_types import Choice, Flag, Integer, Number, Numbers, Several
+from ..core.setting_types import Choice, Flag, Integer, Layers, Number, Numbers, Several
 from ..core.settings import Effect, Settings, setting
 from ..files.tables.settings import TableSettings
 from ..plots.controls import Edit
-from .notation import THETA, Notation
+from .notation import NOTATIONS, Notation
 
 MOST_CLASSES = 10
 MOST_PAINTED = 5000
@@ -61,9 +61,18 @@ def _first_order(settings: Any) -> bool:
 class NotationSettings(Settings):
     """What every lesson of this lab has."""
 
+    notation: str = setting(
+        "theta",
+        "Notation",
+        Choice({"theta": "Θ, with a bias column", "wb": "W and b"}),
+        "As Andrew Ng's first course writes a network, or as CS229 does, with layers from 0.",
+        Effect.VIEW,
+        remembered=True,
+    )
+
     @property
     def symbols(self) -> Notation:
-        return THETA
+        return NOTATIONS[self.notation]
 
 
 @dataclass(frozen=True)
@@ -117,9 +126,9 @@ class NetworkSettings(TableSettings, NotationSettings):
 
     hidden: tuple[int, ...] = setting(
         (4, 2),
-        "Hidden layers",
-        Numbers(1, 32, longest=6, whole=True),
-        "The units in each hidden layer, such as 4, 2. Up to six layers of 32, or none.",
+        "Units per hidden layer",
+        Layers(1, 32, longest=6),
+        "4, 2 is a layer of four units, and then one of two. Up to six layers of 32, or none.",
     )
     activation: str = setting("tanh", "Activation", ACTIVATION, "The hidden units' function g.")
     loss: str = setting(
@@ -180,10 +189,18 @@ class NetworkSettings(TableSettings, NotationSettings):
         when=_first_order,
     )
     l2: float = setting(
-        0.0, "Regularisation λ", _PENALTY, "Adds (λ/2m) Σ Θ², without the biases.", Effect.LIVE
+        0.0,
+        "Regularisation λ",
+        _PENALTY,
+        "Adds λ/2m of each weight's square to J. Biases are left out.",
+        Effect.LIVE,
     )
     l1: float = setting(
-        0.0, "L1 penalty λ₁", _PENALTY, "Adds (λ₁/m) Σ |Θ|, without the biases.", Effect.LIVE
+        0.0,
+        "L1 penalty λ₁",
+        _PENALTY,
+        "Adds λ₁/m of each weight's size to J. Biases are left out.",
+        Effect.LIVE,
     )
     epochs: int = setting(
         2000,
@@ -295,7 +312,7 @@ ON_TRIANGLE = TEXTBOOK | {
 # What a lesson's form offers, where the sandbox takes more than the lesson can explain
 WITH_POINTS = {"dataset": without(DATASETS, "blank")}
 TRAINABLE = WITH_POINTS | {"activation": without(ACTIVATION.options, "step")}
-LAYERED = TRAINABLE | {"hidden": Numbers(2, 32, shortest=1, longest=6, whole=True)}
+LAYERED = TRAINABLE | {"hidden": Layers(2, 32, shortest=1, longest=6)}
 
 # Parts of a form
 OF_DATA = ("points", "noise", "data_seed")

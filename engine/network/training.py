@@ -217,6 +217,16 @@ class Training:
             rises=(state.rises << 1 | (cost > state.cost * (1 + 1e-6))) % (1 << RECENT),
         )
 
+    @property
+    def stride(self) -> float:
+        """About the rate at which plain descent would take steps as long. L-BFGS finds its own."""
+        gains = {"descent": 1, "momentum": 10, "adam": 30, "lbfgs": math.inf}
+        return self.settings.rate * gains[self.settings.optimiser]
+
+    def reach(self, state: TrainingState) -> float:
+        """The strides of all the updates so far, added up."""
+        return self.stride * max(state.epoch, 1) * math.ceil(self.m / max(self.batch, 1))
+
     def order(self, state: TrainingState) -> Ints:
         """The training points, in the order in which the next epoch takes them."""
         if self.batch == self.m:

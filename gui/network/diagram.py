@@ -32,9 +32,9 @@ class DiagramView(PanelView[NetworkSettings, Diagram]):
         if diagram.beside:
             (_, beside), *_ = draw_chart(canvas, area, diagram.beside)
             area = area.adjusted(beside.rect.width() + 14, 0, 0, 0)
-        thetas, focus, enlarged = diagram.thetas, diagram.focus or Focus(), diagram.enlarged
+        focus, enlarged = diagram.focus or Focus(), diagram.enlarged
         if diagram.focus:
-            layout = paint_network(canvas, area, thetas, focus, diagram.outputs)
+            layout = paint_network(canvas, area, diagram, focus)
         else:
             layout = paint_maps(canvas, area, diagram)
         if self._held and layout.sizes != self.layout.sizes:
@@ -47,7 +47,7 @@ class DiagramView(PanelView[NetworkSettings, Diagram]):
         if self.hovered is not None:
             weight = self._held[0] if self._held else layout.weight_at(self.hovered)
             if weight:
-                weights.paint_reading(canvas, area, layout, thetas, focus, weight)
+                weights.paint_reading(canvas, area, layout, diagram, focus, weight)
 
     def hover(self, at: QPointF | None, run: DiagramRun) -> Response:
         if not run.picture.editable:
@@ -64,7 +64,8 @@ class DiagramView(PanelView[NetworkSettings, Diagram]):
         self._held = None
         if run.picture.editable and (weight := self.layout.weight_at(pointer.at)):
             value, nowhere = weight.value_in(run.picture.thetas), np.empty((2, 0))
-            self._held = weight, Dial(nowhere, weight.edit, weight.name(), value, PER_PIXEL)
+            name = weight.name(run.picture.symbols)
+            self._held = weight, Dial(nowhere, weight.edit, name, value, PER_PIXEL)
         return None
 
     def drag(self, pointer: Pointer, run: DiagramRun) -> Response:

@@ -3,9 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lectern.engine.arrays import Floats
+from lectern.engine.network.drawing.diagram import Diagram
 from lectern.engine.network.drawing.focus import Focus
 from lectern.engine.network.drawing.shading import ERROR, NEGATIVE, POSITIVE
+from lectern.engine.network.notation import Notation
 from lectern.engine.text.formulas import brackets, lit
 from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
@@ -22,25 +23,26 @@ MOST_GATES = 12  # between two layers
 MARGIN = 140  # for the outputs' y and δ
 
 
-def paint_network(
-    canvas: Canvas, area: QRectF, thetas: list[Floats], focus: Focus, classes: tuple[str, ...] = ()
-) -> Layout:
+def paint_network(canvas: Canvas, area: QRectF, diagram: Diagram, focus: Focus) -> Layout:
+    thetas, write = diagram.thetas, diagram.symbols
     sizes = (thetas[0].shape[1] - 1, *map(len, thetas))
     margin = min(MARGIN, area.width() / 5)
     layout = layout_for(sizes, area.adjusted(14, 6, -margin, 0), discs=True)
     _paint_lit(canvas, layout, focus)
-    weights.paint_weights(canvas, layout, thetas, focus)
+    weights.paint_weights(canvas, layout, diagram, focus)
     _paint_flow(canvas, layout, focus)
+    if not write.apart:
+        _paint_dropped(canvas, layout, focus)
     for layer, boxes in enumerate(layout.units):
         values = focus.values[layer].tolist() if layer < len(focus.values) else []
         for unit, box in enumerate(boxes):
             _paint_disc(canvas, box, values[unit] if unit < len(values) else None)
-    canvas.reuse(_paint_names, layout, tuple(map(len, focus.values)))
-    weights.paint_numbers(canvas, layout, thetas, focus)
+    canvas.reuse(_paint_names, layout, write, tuple(map(len, focus.values)))
+    weights.paint_numbers(canvas, layout, diagram, focus)
     _paint_errors(canvas, layout, focus)
-    _paint_outputs(canvas, layout, focus, classes, margin - 24)
+    _paint_outputs(canvas, layout, focus, diagram.outputs, margin - 24)
     if focus.row is not None and focus.column is None and focus.matrix is not None:
-        _paint_row(canvas, area, layout, thetas[focus.matrix], focus.matrix, focus.row)
+        _paint_row(canvas, area, layout, diagram, focus.matrix, focus.row)
     return layout
 
 
@@ -110,9 +112,15 @@ def _paint_carried(
         words = f"g′ = {slope:g}" if slope in (0, 1) else f"g′ = {number(slope, 2)}"
         colour = "" if slope else canvas.theme.bad
         canvas.text(x - 22, y - post - 22, words, colour, 24, bold=True, plate=canvas.theme.card)
-    bias = layout.biases[matrix]
-    x, y = bias.right() + 12, bias.center().y() - 10
-    canvas.text(x, y, "its entry is dropped", canvas.theme.muted, 22)
+
+
+def _paint_dropped(canvas: Canvas, layout: Layout, focus: Focus) -> None:
+    """Beside the bias unit that δ is passing."""
+    matrix = focus.matrix
+    if matrix in focus.carried and matrix in layout.biases and layout.gap > 2 * BESIDE:
+        node = layout.biases[matrix]
+        x, y = node.right() + 12, node.center().y() - 10
+        canvas.text(x, y, "its entry is dropped", canvas.theme.muted, 22)
 
 
 def _paint_disc(canvas: Canvas, box: QRectF, value: float | None) -> None:
@@ -130,14 +138,14 @@ def _paint_disc(canvas: Canvas, box: QRectF, value: float | None) -> None:
         canvas.text(middle.x(), middle.y(), words, "", 19, "centre", room=across + 4)
 
 
-def _paint_names(canvas: Canvas, layout: Layout, valued: tuple[int, ...]) -> None:
+def _paint_names(canvas: Canvas, layout: Layout, write: Notation, valued: tuple[int, ...]) -> None:
     """`valued` counts the units of each layer that show a value."""
     for layer, boxes in enumerate(layout.units):
         for unit, box in enumerate(boxes):
             across, shares = box.width(), layer < len(valued) and unit < valued[layer]
             if across < (TWO_LINES if shares else ONE_LINE):
                 continue
-            name = f"a_{{{unit + 1}}}^{{({layer + 1})}}" if layer else f"x_{{{unit + 1}}}"
+            name = write.a(layer + 1, unit + 1) if layer else f"x_{{{unit + 1}}}"
             room = box.adjusted(6, 5, -6, -across * 0.42 if shares else -5)
             draw_formula(canvas, room, name, "centre", 30 if shares else across * 0.4)
 
@@ -179,13 +187,16 @@ def _paint_outputs(
 
 
 def _paint_row(
-    canvas: Canvas, area: QRectF, layout: Layout, theta: Floats, matrix: int, row: int
+    canvas: Canvas, area: QRectF, layout: Layout, diagram: Diagram, matrix: int, row: int
 ) -> None:
     """The matrix with its row lit, in the corner over the layers that are yet to come."""
-    left = layout.blocks[matrix + 1].right() + 40
+    theta, left = diagram.thetas[matrix], layout.blocks[matrix + 1].right() + 40
     room = QRectF(left, area.top(), area.right() - left, 44 * len(theta) + 16)
     if room.width() < 90 * theta.shape[1] + 90 or room.height() > area.height() * 0.4:
         return
-    cells = [[number(value) for value in each] for each in theta.tolist()]
-    cells[row] = [lit(cell) for cell in cells[row]]
-    draw_formula(canvas, room, f"Θ^{{({matrix + 1})}} = {brackets(cells)}", "right")
+    formulas = []
+    for name, part in diagram.symbols.parts(matrix + 1, theta).items():
+        cells = [[number(value) for value in each] for each in part.tolist()]
+        cells[row] = [lit(cell) for cell in cells[row]]
+        formulas.append(f"{name} = {brackets(cells)}")
+    draw_formula(canvas, room, r" \; ".join(formulas), "right")

@@ -25,7 +25,7 @@ def paint_maps(canvas: Canvas, area: QRectF, diagram: Diagram) -> Layout:
     left = max(map(text_width, diagram.inputs)) + 20
     right = min(max(map(text_width, diagram.outputs or ("h",))), LONGEST_NAME) + 20
     layout = layout_for(tuple(map(len, diagram.maps)), area.adjusted(left, 0, -right, 0))
-    weights.paint_weights(canvas, layout, diagram.thetas, Focus())
+    weights.paint_weights(canvas, layout, diagram, Focus())
     canvas.reuse(_paint_frames, layout, diagram.inputs, diagram.outputs, diagram.tinted)
     dead: list[list[bool]] = [[], *(layer.tolist() for layer in diagram.dead), []]
     for boxes, maps, flags in zip(layout.units, diagram.maps, dead, strict=True):

@@ -6,12 +6,16 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from lectern.engine.arrays import Bools, Floats
+from lectern.engine.network.drawing.diagram import Diagram
 from lectern.engine.network.drawing.focus import Focus
 from lectern.engine.network.drawing.shading import NEGATIVE, POSITIVE, signed
 from lectern.engine.network.edits import Weight
-from lectern.engine.text.numbers import lowered, number, raised
+from lectern.engine.network.notation import Kind, Notation
+from lectern.engine.text.formulas import lit, text
+from lectern.engine.text.numbers import number
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
+from lectern.gui.drawing.formula import draw_formula
 from lectern.gui.network.geometry import Layout
 
 LEVELS = 8
@@ -19,19 +23,20 @@ MOST_NUMBERS = 10  # on one matrix's edges
 MOST_THICK = 70  # a thick line takes ten times as long to paint as a hairline
 
 
-def shown(thetas: list[Floats], focus: Focus, matrix: int) -> tuple[str, Floats, Floats]:
-    """What a matrix's edges stand for at this step: its symbol, numbers, and strengths in ±1."""
-    symbol, numbers = "Θ", thetas[matrix]
+def shown(diagram: Diagram, focus: Focus, matrix: int) -> tuple[Kind, Floats, Floats]:
+    """What a matrix's edges stand for at this step: their kind, numbers, and strengths in ±1."""
+    kind: Kind = "weights"
+    numbers = diagram.thetas[matrix]
     if focus.matrix == matrix and focus.numbers is not None:
-        symbol, numbers = focus.symbol, focus.numbers
-    scale = 2.5 if symbol == "Θ" else float(np.abs(numbers).max()) / 1.5 or 1
-    return symbol, numbers, np.tanh(numbers / scale)
+        kind, numbers = focus.kind, focus.numbers
+    scale = 2.5 if kind == "weights" else float(np.abs(numbers).max()) / 1.5 or 1
+    return kind, numbers, np.tanh(numbers / scale)
 
 
-def paint_weights(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: Focus) -> None:
+def paint_weights(canvas: Canvas, layout: Layout, diagram: Diagram, focus: Focus) -> None:
     ends, strengths, bright = [], [], []
-    for matrix in range(len(thetas)):
-        strength = shown(thetas, focus, matrix)[2]
+    for matrix in range(len(diagram.thetas)):
+        strength = shown(diagram, focus, matrix)[2]
         if matrix in layout.tables:
             canvas.image(layout.tables[matrix], signed(np.tanh(2.5 * strength)), smooth=False)
             canvas.box(layout.tables[matrix], edge=canvas.theme.rule, width=1)
@@ -44,15 +49,17 @@ def paint_weights(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: F
         bright.append(lit.ravel())
     if ends:
         _paint_edges(canvas, np.vstack(ends), np.hstack(strengths), np.hstack(bright))
-    canvas.reuse(_paint_notation, layout, focus.matrix, focus.symbol, focus.flow, focus.sizes)
+    canvas.reuse(
+        _paint_notation, layout, diagram.symbols, focus.matrix, focus.kind, focus.flow, focus.sizes
+    )
 
 
-def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: Focus) -> None:
+def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, focus: Focus) -> None:
     """On the lit edges, where each can be told from the next."""
     matrix = focus.matrix
     if matrix is None or matrix not in layout.edges or layout.gap < 190:
         return
-    symbol, numbers, _ = shown(thetas, focus, matrix)
+    kind, numbers, _ = shown(diagram, focus, matrix)
     lit = np.ones(numbers.shape, bool) if focus.row is None else _lit(focus, matrix, numbers.shape)
     lit[:, 0] &= matrix not in focus.carried  # no error goes back to a +1
     if lit.sum() > MOST_NUMBERS:
@@ -60,9 +67,10 @@ def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: F
     size, alone = 20 if focus.row is None else 24, lit.any(axis=1).sum() == 1
     placed: list[tuple[QRectF, str]] = []
     for row, column in np.argwhere(lit).tolist():
-        words = number(numbers[row, column], 4 if symbol == "D" else 3)
+        words = number(numbers[row, column], 4 if kind == "gradient" else 3)
         if focus.row is not None:
-            words = f"{symbol}{Weight(matrix, row, column).subscript} = {words}"
+            name = Weight(matrix, row, column).symbol(diagram.symbols, kind)
+            words = f"{name} = {words}"
         width, edge = text_width(words, size, True) + 8, QLineF(*layout.edges[matrix][row, column])
         # Edges cross in the middle, so the numbers stand where they have just left their units.
         shares = (0.45, 0.3) if alone else (0.22, 0.3, 0.38, 0.14, 0.62, 0.7)
@@ -79,11 +87,11 @@ def paint_numbers(canvas: Canvas, layout: Layout, thetas: list[Floats], focus: F
 
 
 def paint_reading(
-    canvas: Canvas, area: QRectF, layout: Layout, thetas: list[Floats], focus: Focus, weight: Weight
+    canvas: Canvas, area: QRectF, layout: Layout, diagram: Diagram, focus: Focus, weight: Weight
 ) -> None:
     """The weight under the pointer: its value, and the two units that it joins."""
     theme, (matrix, row, column) = canvas.theme, weight
-    symbol, numbers, _ = shown(thetas, focus, matrix)
+    kind, numbers, _ = shown(diagram, focus, matrix)
     joined = [layout.units[matrix + 1][row]]
     if column:
         joined.append(layout.units[matrix][column - 1])
@@ -93,7 +101,7 @@ def paint_reading(
         canvas.segments(layout.edges[matrix][row, column], theme.ink, 3)
     for box in joined:
         canvas.box(box.adjusted(-2, -2, 2, 2), edge=theme.ink, width=3, radius=4)
-    words = f"{weight.name(symbol)} = {number(numbers[row, column])}"
+    words = f"{weight.name(diagram.symbols, kind)} = {number(numbers[row, column])}"
     at, half = spot(layout, weight), text_width(words, 22, True) / 2 + 8
     x = min(max(at.x(), area.left() + half), area.right() - half)
     canvas.text(x, at.y() - 30, words, "", 22, "centre", bold=True, plate=theme.highlight)
@@ -116,33 +124,43 @@ def _lit(focus: Focus, matrix: int, shape: tuple[int, ...]) -> Bools:
 
 
 def _paint_notation(
-    canvas: Canvas, layout: Layout, lit: int | None, symbol: str, flow: int, sizes_lit: bool
+    canvas: Canvas,
+    layout: Layout,
+    write: Notation,
+    chosen: int | None,
+    kind: Kind,
+    flow: int,
+    sizes_lit: bool,
 ) -> None:
-    """The +1 nodes, and under the diagram as much of the names and sizes as there is room for."""
+    """The bias nodes, and under the diagram as much of the names and sizes as there is room for."""
     theme, sizes = canvas.theme, layout.sizes
     for node in layout.biases.values():
         canvas.box(node, theme.back, theme.muted, radius=node.width() / 2)
         size = max(round(node.width() * 0.44), 18)
-        canvas.text(node.center().x(), node.center().y(), "+1", "", size, "centre")
+        canvas.text(node.center().x(), node.center().y(), write.bias_node, "", size, "centre")
 
-    def label(x: float, lines: list[str], bright: bool) -> None:
-        colour, plate = (theme.ink, theme.highlight) if bright else (theme.muted, "")
-        for index, words in enumerate(lines):
-            y, size = layout.area.bottom() + 16 + 30 * index, 18 + 2 * layout.lines
-            canvas.text(x, y, words, colour, size, "centre", bold=bright, plate=plate)
+    def label(x: float, width: float, lines: list[str], bright: bool) -> None:
+        for index, tex in enumerate(lines):
+            room = QRectF(x - width / 2, layout.area.bottom() - 4 + 30 * index, width, 38)
+            tex = lit(tex) if bright else rf"\textcolor{{{theme.muted}}}{{{tex}}}"
+            draw_formula(canvas, room, tex, "centre", 22 + 2 * layout.lines)
 
     for matrix, (before, after) in enumerate(pairwise(sizes)):
-        name = f"Θ⁽{raised(matrix + 1)}⁾"
-        if matrix == lit:
-            name = {1: "{} →", 0: "{}", -1: "← {}"}[flow].format(symbol + name[1:])
-        lines = [name, f"{after} × {before + 1}"]
+        name = ", ".join(write.names(matrix + 1, kind if matrix == chosen else "weights"))
+        if matrix == chosen:
+            name = {1: f"{name} →", 0: name, -1: f"← {name}"}[flow]
+        shape = f"{after} × {before}, {after} × 1" if write.apart else f"{after} × {before + 1}"
+        lines = [name, shape]
         if layout.lines == 1:
-            lines = ["  ".join(lines) if layout.gap > 170 else name]
-        label(layout.between(matrix), lines, sizes_lit or matrix == lit)
+            lines = [rf"{name} \; {shape}" if layout.gap > 170 and not write.apart else name]
+        label(layout.between(matrix), max(layout.gap, 60), lines, sizes_lit or matrix == chosen)
     for layer, block in enumerate(layout.blocks if layout.gap > 100 else (), 1):
         last = "L = " if layer == len(sizes) and layout.gap > 130 else ""
-        lines = [f"layer {last}{layer}", f"s{lowered(layer)} = {sizes[layer - 1]}"]
-        label(block.center().x(), lines[-layout.lines :], sizes_lit)
+        lines = [
+            f"{text('layer ')} {last}{write.number(layer)}",
+            f"{write.s(layer)} = {sizes[layer - 1]}",
+        ]
+        label(block.center().x(), 130, lines[-layout.lines :], sizes_lit)
 
 
 def _paint_edges(canvas: Canvas, ends: Floats, strengths: Floats, lit: Bools) -> None:

@@ -61,7 +61,14 @@ class Window(QMainWindow):
         self.searcher = EngineLink(self)  # and does the editor's other slow work
         self.links = self.engine, self.saver, self.exporter, self.renderer, self.searcher
         self.lecture = LectureLink(self.engine)
+        damage = ""
+        try:
+            self.preferences = Preferences.load()
+        except LecternError as damaged:
+            self.preferences, damage = Preferences(), str(damaged)
         self.player = Player(self.lecture)
+        self.player.habits = self.preferences.habits
+        self.player.habits_changed.connect(self.preferences.remember_habits)
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
         self.files = LectureFiles(self, self.player, self.saver)
@@ -69,11 +76,6 @@ class Window(QMainWindow):
         self.handouts = Handouts(self, self.player, self.exporter)
         self._closing = self._scenes_were_shown = False
         self._windowed: QByteArray | None = None  # while presenting, the geometry to return to
-        damage = ""
-        try:
-            self.preferences = Preferences.load()
-        except LecternError as damaged:
-            self.preferences, damage = Preferences(), str(damaged)
         self._build()
         self.opener = Opener(self.view)
         self.pdfs = Pdfs(self, self.player, self.files, self.saver)

@@ -14,6 +14,7 @@ from lectern.engine.core.setting_types import (
     File,
     Flag,
     Integer,
+    Layers,
     Number,
     NumberOrAuto,
     Several,
@@ -64,6 +65,18 @@ class TextControl(Control):
             self.field.setModified(False)
             words, numeric = self.field.text(), isinstance(self.declaration.kind, Number | Integer)
             self.edited.emit(typed_number(words) if numeric else words, None)
+
+
+class SpeltOutControl(TextControl):
+    """With words under the field that say what its numbers mean."""
+
+    def display(self, value: Any) -> None:
+        super().display(value)
+        self.meaning.setText(self.declaration.kind.spelt_out(value))
+
+    def _arrange(self) -> None:
+        self.meaning = label(role="aside", wrap=True)
+        self.setLayout(stack(self.name, self.field, self.meaning, gap=2))
 
 
 class CountControl(TextControl):
@@ -197,6 +210,8 @@ def control_for(declaration: Declaration) -> Control:
             return ChoiceControl(declaration, kind)
         case Flag():
             return FlagControl(declaration)
+        case Layers():
+            return SpeltOutControl(declaration)
         case File():
             return FileControl(declaration, kind)
         case Integer() if kind.low == 0 and kind.high > 100_000:

@@ -13,13 +13,15 @@ from ...text.numbers import number, percent
 TEST_COLOUR = "red"
 
 
-def cost_panel(slide: Slide, title: str = "Cost J(Θ)", name: str = "cost") -> Panel:
+def cost_panel(slide: Slide, title: str = "", name: str = "cost") -> Panel:
     """With the newest cost and accuracy as its note."""
     _, cost, accuracy, _, tested = slide.history.rows[-1].tolist()
     note = f"J = {number(cost)}   accuracy {percent(accuracy)}"
     note += "" if math.isnan(tested) else f", test {percent(tested)}"
     hint = "Hover to read the cost and the accuracy at any epoch."
-    return slide.panel(title, name, note="" if slide.other else note, hint=hint)
+    panel = slide.panel(title, name, note="" if slide.other else note, hint=hint)
+    panel.title = title or f"Cost {panel.run.lesson.settings.symbols.J}"
+    return panel
 
 
 def from_zero(low: float, high: float) -> Span:

@@ -16,6 +16,7 @@ from ..data.examples import Examples
 from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
 from ..maths.propagation import Propagations
+from ..notation import THETA, Notation
 from .focus import Focus
 from .shading import UNIT_COLOURS, signed, tinted
 from .view import View
@@ -38,6 +39,8 @@ class Diagram:
     tinted: bool = False  # the first hidden units wear the colours of their lines
     editable: bool = False
     beside: Chart | None = None  # drawn to its left
+    symbols: Notation = THETA
+    units: str = ""  # their activations, in words
 
     def note(self, compared: bool) -> str:
         """How to read it at this step."""
@@ -55,10 +58,8 @@ class Diagram:
 
     def draw(self, slide: Slide) -> None:
         """In a panel of its own."""
-        title, note = (
-            "Network, right run" if slide.other else "Network",
-            self.note(bool(slide.other)),
-        )
+        title = "Network, right run" if slide.other else f"Network: {self.units}"
+        note = self.note(bool(slide.other))
         slide.panel(title, "diagram", note=note, hint=DIAGRAM_HINT, share=2).custom(self)
 
     def draw_first_layer(self, around: Plot, area: Sides, margin: Sides, rows: int = 1) -> None:

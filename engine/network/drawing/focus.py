@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ...arrays import Floats
 from ..maths.propagation import Propagation
+from ..notation import Kind
 from ..walkthrough import Walkthrough
 
 
@@ -18,7 +19,7 @@ class Focus:
     matrix: int | None = None  # the lit edges
     flow: int = 0  # along them: 1 forwards, −1 backwards
     numbers: Floats | None = None  # what they stand for, if not for Θ
-    symbol: str = "Θ"
+    kind: Kind = "weights"  # of those numbers
     row: int | None = None  # of the lit edges, only those into this unit
     column: int | None = None  # and of those, only the one from this unit
     carried: dict[int, Floats] = field(default_factory=dict)  # Θδ, back along each edge
@@ -65,8 +66,10 @@ def focus_of(walk: Walkthrough) -> Focus:
             return replace(backwards(passed, walk.y, lit), layer=lit, matrix=matrix, flow=-1)
         case "moved":
             return Focus()
-    symbol = {"sum": "Δ", "gradient": "D", "update": "Θ"}[walk.state.phase]
-    shown = walk.Delta if symbol == "Δ" else walk.D if symbol == "D" else walk.updated
-    return replace(
-        backwards(passed, walk.y, 1), carried={}, matrix=lit, numbers=shown, symbol=symbol
-    )
+    reached = replace(backwards(passed, walk.y, 1), carried={}, matrix=lit)
+    match walk.state.phase:
+        case "sum":
+            return replace(reached, numbers=walk.Delta, kind="sum")
+        case "gradient":
+            return replace(reached, numbers=walk.D, kind="gradient")
+    return replace(reached, numbers=walk.updated)

@@ -13,13 +13,13 @@ from ...plots.controls import Edit
 from ...plots.extent import DATA, Extent
 from ...plots.plot import Options, Plot
 from ...plots.shapes import Key
-from ...text.numbers import lowered, raised
 from ..data.examples import Examples
 from ..data.inputs import Inputs
 from ..maths.activations import ACTIVATIONS
 from ..maths.network import Network
 from ..maths.objective import predictions
 from ..maths.propagation import Propagations
+from ..notation import THETA, Notation, plain
 from .diagram import unit_maps
 from .lines import UnitLine, chord, zero_curves
 from .shading import BEHIND_POINTS, UNIT_COLOURS, signed, tinted
@@ -109,7 +109,12 @@ def _draw_sight(plot: Plot, at: Floats, size: float) -> None:
 
 
 def plane_of(
-    examples: Examples, view: View, passes: Propagations, theta: Floats, unit: tuple[int, ...] = ()
+    examples: Examples,
+    view: View,
+    passes: Propagations,
+    theta: Floats,
+    unit: tuple[int, ...] = (),
+    write: Notation = THETA,
 ) -> Plane:
     """The output's map and boundary, or those of one unit, given as its layer and number."""
     network, side = passes.network, _side(passes.network)
@@ -132,7 +137,7 @@ def plane_of(
     return Plane(
         examples,
         view,
-        _unit_name(examples, network, *unit) if exists else "Decision boundary",
+        _unit_name(write, examples, network, *unit) if exists else "Decision boundary",
         shading,
         [curve for field in fields for curve in zero_curves(field, view.extent)],
         unit if exists else (),
@@ -190,11 +195,11 @@ def unit_lines(
     return tuple(UnitLine(unit, ends) for unit, ends in enumerate(chords) if ends is not None)
 
 
-def _unit_name(examples: Examples, network: Network, layer: int, unit: int) -> str:
+def _unit_name(write: Notation, examples: Examples, network: Network, layer: int, unit: int) -> str:
     if layer == 0:
         return f"Input {examples.inputs.names[unit]}"
     if layer < len(network.sizes) - 1:
-        return f"Unit a{lowered(unit + 1)}⁽{raised(layer + 1)}⁾"
+        return f"Unit {plain(write.a(layer + 1, unit + 1))}"
     return f"Output for {examples.points.classes[unit]}" if network.sizes[-1] > 1 else "Output h"
 
 

@@ -15,10 +15,11 @@ from ...errors import LecternError
 from ...plots.controls import Edit
 from ...plots.plot import Plot
 from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix, text
+from ...text.formulas import lit, text
 from ...text.numbers import percent
 from ..data.shapes import TRIANGLE_EDGES
 from ..drawing.shading import UNIT_COLOURS
+from ..formulas import assigned
 from ..lesson import Edited, TrainingLesson
 from ..settings import OF_DATA, ON_TRIANGLE
 from ..training import TrainingState
@@ -43,7 +44,7 @@ class ByHand(TrainingLesson):
 
     preset = ON_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200, "goal": 0}
     shown = ("activation", "rate")
-    more = (*OF_DATA, "optimiser", "l2", "epochs")
+    more = (*OF_DATA, "optimiser", "l2", "epochs", "notation")
     buttons = {"Reveal the solution": Edit("reveal")}
     takes_file = False
 
@@ -144,12 +145,12 @@ class ByHand(TrainingLesson):
             "with its arrow pointing out of the triangle.",
         )
         formula = (
-            rf"Θ^{{(1)}} = {matrix(first.round(2), 2)} \quad "
-            rf"Θ^{{(2)}} = {matrix(second, 1)} \quad "
+            rf"{assigned(self.write.parts(1, first.round(2)), 2)} \quad "
+            rf"{assigned(self.write.parts(2, second), 1)} \quad "
             rf"\text{{accuracy}} = {lit(text(percent(state.accuracy)))}"
         )
         title = say(
-            Claim(exact, "The exact solution"),
+            Claim(exact and all(placed), "The exact solution"),
             Claim(unit, f"Edge {unit}"),
             otherwise="Build it by hand",
         )

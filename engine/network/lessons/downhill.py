@@ -208,6 +208,8 @@ class Downhill(Lesson[Walk]):
             "stochastic": rf"θ ← θ − α ∇J_{{{text('batch')}}}",
             "momentum": r"v ← 0.9 v + ∇J, \quad θ ← θ − α v",
         }
+        if self.settings.symbols.apart:
+            rules = {name: rf"θ = (b, w_1) \quad {rule}" for name, rule in rules.items()}
         title, rule = "Ways downhill", ""
         if len(shown) == 1:
             (name,) = shown
@@ -289,9 +291,7 @@ class Downhill(Lesson[Walk]):
 
     def working(self, before: Walk | None, state: Walk) -> Working:
         start, write = before or state, self.settings.symbols
-        bias, weight = (
-            write.of_unit(column).replace("θ", "theta").replace("_", "") for column in (0, 1)
-        )
+        bias, weight = ("b", "w1") if write.apart else ("theta0", "theta1")
         work = Working().reads("x and y are the examples.", x=self.x, y=Y)
         note = f"{bias} and {weight} have an entry for full batch, stochastic and momentum."
         work.reads(note, **{bias: start.thetas[:, 0], weight: start.thetas[:, 1]})

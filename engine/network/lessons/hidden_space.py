@@ -17,16 +17,19 @@ from ...plots.scatter import Dots, Scatter
 from ...plots.shapes import Key
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
-from ...text.numbers import percent, raised
+from ...text.numbers import percent
 from ..drawing.lines import zero_curves
 from ..drawing.plane import MOST_RINGED, Plane, decision, plane_of
 from ..drawing.shading import UNIT_COLOURS
 from ..drawing.view import WIDTH_IN_DOTS, View, class_dots, dot_size, draw_rings
+from ..formulas import activation_name
 from ..lesson import TrainingLesson
 from ..maths.activations import sigmoid
 from ..maths.objective import predictions
 from ..maths.projection import fitted, flat_view
 from ..maths.propagation import Propagation
+from ..maths.separation import separable
+from ..notation import plain
 from ..settings import LAYERED, NEW_START, TEXTBOOK
 from ..training import TrainingState
 
@@ -78,6 +81,13 @@ class HiddenSpace(TrainingLesson):
         a = propagation.forward(state.theta, inputs.T).a[propagation.L - 1].T
         left = a - inputs[:, :3] @ (fit @ a)
         return float(np.linalg.norm(left) / (np.linalg.norm(a - a.mean(axis=0)) + 1e-9))
+
+    @property
+    def is_separable(self) -> bool:
+        """Whether one line of the input plane parts the training points' two classes."""
+        inputs, labels = self.examples.training
+        two = len(self.examples.points.classes) == 2
+        return two and self.examples.keep("parted", None, lambda: separable(inputs[:, 1:3], labels))
 
     def _sample(self) -> tuple[Floats, Floats, Propagation]:
         """Some inputs, what fits a straight map to them, and their pass."""
@@ -161,6 +171,11 @@ class HiddenSpace(TrainingLesson):
                 f"Cutting straight gets {right} right.",
             ),
             Claim(
+                self.is_separable,
+                "A straight line parts these classes already, so no bending is needed. "
+                f"The network gets {right} right.",
+            ),
+            Claim(
                 state.epoch == 0 and state.accuracy < 1,
                 f"The output can only cut straight. That gets {right} right. "
                 "What could the hidden units do to help?",
@@ -177,9 +192,11 @@ class HiddenSpace(TrainingLesson):
             ),
             otherwise=f"The output can only cut straight. That gets {right} right.",
         )
+        write = self.write
+        weights, *biases = write.split(self.network.matrices(state.theta)[-1])
+        worked = [rf"{matrix(weights, 2)} \, {write.a(last)}", *(matrix(b, 2) for b in biases)]
         formula = (
-            rf"z^{{({last + 1})}} = Θ^{{({last})}} a^{{({last})}} = "
-            rf"{matrix(self.network.matrices(state.theta)[-1], 2)} \, a^{{({last})}} \qquad "
+            rf"{write.z(last + 1)} = {write.weighted(last)} = {' + '.join(worked)} \qquad "
             rf"\text{{accuracy}} = {lit(text(percent(state.accuracy)))}"
         )
         return Caption("What the hidden layer sees", sentence, formula)
@@ -194,7 +211,8 @@ class HiddenSpace(TrainingLesson):
         self._draw_warp(self.warped_plane(state.theta, plane), slide)
 
     def _draw_warp(self, warp: Warp, slide: Slide) -> None:
-        title = {0: "The input plane", 1.0: "The last hidden layer"}.get(self.warp, "Warping")
+        last = f"The last hidden layer: {activation_name(self.settings.activation)}"
+        title = {0: "The input plane", 1.0: last}.get(self.warp, "Warping")
         hint = "Slide Warp to 0 and back, to watch the boundary straighten."
         size = dot_size(len(warp.dots.colours))
         options = self._warp_axes()
@@ -211,9 +229,10 @@ class HiddenSpace(TrainingLesson):
 
     def _warp_axes(self) -> Options:
         """They have ticks only where they are the units' own values."""
-        units, layer = self.network.sizes[-2], f"⁽{raised(len(self.network.sizes) - 1)}⁾"
+        units, layer = self.network.sizes[-2], len(self.network.sizes) - 1
         if self.warp == 1 and units <= 2:
-            return {"xlabel": f"a₁{layer}", "ylabel": f"a₂{layer}" if units == 2 else ""}
+            first, second = (plain(self.write.a(layer, unit)) for unit in (1, 2))
+            return {"xlabel": first, "ylabel": second if units == 2 else ""}
         name = (
             f"{self.warp:.0%} of the way" if self.warp < 1 else f"a flat view of its {units} units"
         )

@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...core.caption import Caption
 from ...core.lesson import Versus
-from ...core.setting_types import Flag, Integer, Numbers
+from ...core.setting_types import Flag, Integer, Layers
 from ...core.settings import setting
 from ...core.slide import Slide
 from ...core.worksheet import Topic
@@ -20,7 +20,7 @@ from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..drawing.curves import cost_panel, draw_costs, from_zero
 from ..drawing.diagram import dead_units
-from ..formulas import UPDATE_RULES
+from ..formulas import as_set, update_rule
 from ..lesson import TrainingLesson
 from ..settings import LARGEST, OF_DATA, TEXTBOOK, TRAINABLE
 from ..training import RECENT, TrainingState
@@ -72,10 +72,10 @@ class HighRate(TrainingLesson):
     )
     versus = Versus({"rate": 1})
     shown = ("rate", "activation", "hidden", "dataset", "l2")
-    more = (*OF_DATA, "epochs", "seed")
+    more = (*OF_DATA, "epochs", "notation", "seed")
     offers = TRAINABLE | {
         "points": Integer(10, 1000),
-        "hidden": Numbers(1, 8, shortest=1, longest=2, whole=True),
+        "hidden": Layers(1, 8, shortest=1, longest=2),
     }
     takes_file = False
     worksheet = Topic(gradient)
@@ -117,7 +117,7 @@ class HighRate(TrainingLesson):
         if any(run.settings.optimiser == "lbfgs" for run, _ in runs):
             return super().compare(state, other, other_state)
         costs = r" \qquad ".join(run._next_cost(each) for run, each in runs)
-        formula = rf"{UPDATE_RULES[self.settings.optimiser].format(rate='α')} \qquad {costs}"
+        formula = rf"{update_rule(self.write, self.settings.optimiser, 'α')} \qquad {costs}"
         caption = replace(self.caption(state), title="The length of a step", formula=formula)
         if state.phase == "question":
             rates = " and ".join(f"α = {run.settings.rate:g}" for run, _ in runs)
@@ -136,7 +136,8 @@ class HighRate(TrainingLesson):
         return say(
             Claim(self._overflows(state), "the next step overflows"),
             Claim(
-                dead, f"{dead} of {sum(self.settings.hidden)} units are dead, off at every point"
+                dead,
+                f"{dead} of {sum(self.settings.hidden)} ReLU units are dead, off at every point",
             ),
             Claim(valley.leaps and valley.rises, "the step leaps the valley, and lands higher up"),
             Claim(
@@ -151,7 +152,7 @@ class HighRate(TrainingLesson):
     def _troubled(self, state: TrainingState) -> bool:
         valley = self.valley(state)
         overshoots = state.rises or valley.rises or valley.leaps
-        return bool(overshoots or self._overflows(state) or self._dead(state))
+        return bool(overshoots or self._overflows(state) or (state.epoch and self._dead(state)))
 
     def _overflows(self, state: TrainingState) -> bool:
         return state.phase == "overflow" or bool(self.valley(state).costs[-1] == LARGEST)
@@ -167,7 +168,7 @@ class HighRate(TrainingLesson):
         after = self.valley(state).costs[-1]
         result = text("overflow") if self._overflows(state) else number(after)
         result = "?" if state.phase == "question" else result
-        return rf"α = {self.settings.rate:g}: \, J = {number(state.cost)} → {lit(result)}"
+        return rf"α = {as_set(self.settings.rate)}: \, J = {number(state.cost)} → {lit(result)}"
 
     @np.errstate(all="ignore")
     def draw(self, state: TrainingState, slide: Slide) -> None:

@@ -12,7 +12,7 @@ from ...core.caption import Caption
 from ...core.lesson import Lesson, Versus
 from ...core.schema import ARRAY, WHOLE, Each, state
 from ...core.setting_types import Choice, Integer, Number
-from ...core.settings import SEEDS, Changes, Effect, Settings, setting
+from ...core.settings import SEEDS, Changes, Effect, setting
 from ...core.slide import Series, Slide
 from ...core.state import State, Stop
 from ...core.working import Working
@@ -24,12 +24,12 @@ from ...text.numbers import count, percent
 from ..data.examples import Examples
 from ..drawing.shading import signed
 from ..drawing.view import View
-from ..formulas import at_limit
+from ..formulas import activation_name, at_limit
 from ..maths.network import Network
 from ..maths.objective import predictions, targets
 from ..maths.optimisers import UPDATES, Memory
 from ..maths.propagation import Propagation
-from ..settings import ACTIVATION, LARGEST, OPTIMISERS, NetworkSettings, without
+from ..settings import ACTIVATION, LARGEST, OPTIMISERS, NetworkSettings, NotationSettings, without
 from ..working import EXAMPLES, NetworkWorking
 
 STARTS, POINTS = 100, 200
@@ -54,8 +54,9 @@ class LuckState(State):
 
 class Luck(Lesson[LuckState]):
     title = "Luck of the start"
-    point = "Whether training succeeds depends on the start, and spare units improve the odds."
+    point = "Success can depend on the start. Do spare units improve the odds?"
 
+    settings: NotationSettings
     units = setting(6, "Hidden units", Integer(1, 8), "The units in the one hidden layer.")
     activation = setting("relu", "Activation", ACTIVATION, "The hidden units' function g.")
     optimiser = setting(
@@ -84,7 +85,7 @@ class Luck(Lesson[LuckState]):
     data: Examples
     _last: Floats | None = None  # the weights of the last forward pass
 
-    def __init__(self, settings: Settings, data: Examples) -> None:
+    def __init__(self, settings: NotationSettings, data: Examples) -> None:
         super().__init__(settings, data)
         self.network = Network.of((2, self.units, 1), self.activation)
         self.seeds = [(settings.seed + start) % SEEDS for start in range(STARTS)]
@@ -173,7 +174,7 @@ class Luck(Lesson[LuckState]):
         return at_limit(self.epochs)
 
     def _share(self, state: LuckState) -> str:
-        units = count(self.units, "unit")
+        units = count(self.units, f"{activation_name(self.activation)} unit")
         share = rf"\frac{{{state.successes}}}{{{STARTS}}}"
         return rf"P(\text{{all points right}} \mid \text{{{units}}}) ≈ {lit(share)}"
 
@@ -241,20 +242,23 @@ class Luck(Lesson[LuckState]):
 
     def working(self, before: LuckState | None, state: LuckState) -> Working:
         inputs, labels = self.data.training
-        work = NetworkWorking(self.network, state.thetas, self.activation)
-        work.reads("The first axis of each Theta runs over the starts.")
+        work = NetworkWorking(self.settings.symbols, self.network, state.thetas, self.activation)
+        work.reads("The first axis of the weights runs over the starts.")
         work.reads(EXAMPLES, X=inputs[:, 1:], y=targets(labels, 1))
         rule = "for each start, the share of the examples where its output's z ≥ 0 just if y = 1"
         work.finds("accuracies", state.accuracies, rule)
         work.finds("successes", state.successes, "how many accuracies are 1")
         if before:
-            work.shows(**self.network.named("Theta", before.thetas, "_old"))
+            work.shows(**work.named(before.thetas, suffix="_old"))
         return work.shows(alpha=self.rate, optimiser=self.optimiser)
 
 
 def one_alone(settings: Any) -> Changes:
     """The settings with which the sandbox trains one of these networks, but for its seed."""
-    shared = {key: getattr(settings, key) for key in ("activation", "optimiser", "rate", "epochs")}
+    shared = {
+        key: getattr(settings, key)
+        for key in ("activation", "optimiser", "rate", "epochs", "notation")
+    }
     data = {"dataset": "triangle", "points": POINTS, "test": 0, "standardize": True}
     training = {"hidden": (settings.units,), "batch": 0, "tolerance": 0, "goal": 0}
     return shared | data | training | {"lines": "switch"}

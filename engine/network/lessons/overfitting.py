@@ -12,20 +12,20 @@ from ...core.slide import Slide
 from ...core.worksheet import Topic
 from ...text.claims import Claim, say
 from ...text.formulas import lit
-from ...text.numbers import number
+from ...text.numbers import number, percent
 from ..drawing.curves import cost_panel, draw_costs
-from ..formulas import leads
+from ..formulas import as_set, leads
 from ..lesson import TrainingLesson
 from ..settings import TEXTBOOK, TRAINABLE
 from ..training import TrainingState
 from ..worksheets.one_unit import cost
 
-FEWEST_TESTED = 30  # with fewer, one point can decide the test cost
+CLEAR_GAP = 0.08  # in accuracy; a smaller one may be the luck of the split
 
 
 class Overfitting(TrainingLesson):
     title = "Overfitting and λ"
-    point = "A large network learns the noise too, unless λ holds its weights down."
+    point = "A large network can learn the noise too. λ holds its weights down, perhaps too far."
 
     preset = (
         TEXTBOOK
@@ -38,38 +38,56 @@ class Overfitting(TrainingLesson):
     worksheet = Topic(cost)
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
-        left, right = other_state.test_accuracy, state.test_accuracy
-        left_cost, right_cost = other_state.test_cost or 0, state.test_cost or 0
-        if left is None or right is None or state.layer:
+        if state.test_accuracy is None or other_state.test_accuracy is None or state.layer:
             return super().compare(state, other, other_state)
-        trained, tested = (len(part[1]) for part in (self.examples.training, self.examples.test))
-        fits = leads(other_state.accuracy, state.accuracy, trained)
-        costs = f"{number(left_cost, 2)} against {number(right_cost, 2)}"
+        left, right = other.fault(other_state, self, state), self.fault(state, other, other_state)
         sentence = say(
             Claim(
-                fits and leads(right, left, tested) and left_cost > right_cost,
-                "The left run overfits: it does better on its training points, "
-                "and worse on the hollow test points.",
-            ),
-            Claim(
-                fits and left_cost > 1.25 * right_cost and tested >= FEWEST_TESTED,
-                "The left run fits its training points better, but is too sure of itself: "
-                f"its test cost is {costs}.",
-            ),
-            Claim(
-                fits and leads(left, right, tested) and left_cost < right_cost and state.stop,
-                "The left run does better on the training points "
-                "and on new ones: the right one underfits.",
+                left or right,
+                f"The left run {other._account(other_state, left)}. "
+                f"The right one {self._account(state, right)}.",
             ),
             otherwise="Both learn from the filled points only. The hollow ones are the test.",
         )
+        faults = dict.fromkeys(f"{each}ting" for each in (left, right) if each)
+        title = " and ".join(faults).capitalize() or "Training and test"
         sides = (run._penalty(each) for run, each in ((other, other_state), (self, state)))
-        formula = r"J = \text{cost} + \frac{λ}{2m} \sum Θ^2 \qquad " + r" \qquad ".join(sides)
-        return replace(self.caption(state), title="Overfitting", sentence=sentence, formula=formula)
+        rule = rf"J = \text{{cost}} + \frac{{λ}}{{2m}} \sum {self.write.W}^2"
+        formula = r" \qquad ".join([rule, *sides])
+        return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
+
+    def fault(self, state: TrainingState, other: Self, other_state: TrainingState) -> str:
+        """ "overfit", "underfit" or nothing.
+
+        A run overfits if it is clearly worse on new points, both by its count and by its cost. It
+        underfits if a larger λ has shrunk its weights, and it trails the other run even on those.
+        """
+        tested, size = len(self.examples.test[1]), self._size(state)
+        on_test, others = state.test_accuracy or 0, other_state.test_accuracy or 0
+        cost = state.cost - self.training.objective.penalty(state.theta)
+        gap = state.accuracy - on_test >= CLEAR_GAP and leads(state.accuracy, on_test, tested)
+        shrunk = self.settings.l2 > other.settings.l2 and 2 * size < other._size(other_state)
+        behind = leads(other_state.accuracy, state.accuracy, self.training.m)
+        return say(
+            Claim(shrunk and behind and leads(others, on_test, tested), "underfit"),
+            Claim(gap and (state.test_cost or 0) > 3 * cost, "overfit"),
+        )
+
+    def _account(self, state: TrainingState, fault: str) -> str:
+        scores = (
+            f"{percent(state.accuracy)} in training and {percent(state.test_accuracy or 0)} in test"
+        )
+        return {
+            "overfit": f"overfits, with {scores}",
+            "underfit": f"underfits: λ holds it to {scores}",
+        }.get(fault, f"gets {scores}")
+
+    def _size(self, state: TrainingState) -> float:
+        return float(np.square(state.theta) @ self.network.regularised)
 
     def _penalty(self, state: TrainingState) -> str:
-        size = float(np.square(state.theta) @ self.network.regularised)
-        return rf"λ = {self.settings.l2:g}: \, \sum Θ^2 = {lit(number(size, 1))}"
+        size = lit(number(self._size(state), 1))
+        return rf"λ = {as_set(self.settings.l2)}: \, \sum {self.write.W}^2 = {size}"
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
         self.plane(state).draw(slide)

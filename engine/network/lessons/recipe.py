@@ -13,7 +13,7 @@ from ...errors import LecternError
 from ...plots.plot import Plot
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
-from ...text.numbers import count, number, raised
+from ...text.numbers import count, number
 from ..drawing.curves import draw_costs
 from ..drawing.diagram import DIAGRAM_HINT, Diagram
 from ..drawing.focus import Focus, backwards, forwards
@@ -23,6 +23,7 @@ from ..formulas import check_formula
 from ..homework import check_working, epoch_working, examples_working
 from ..lesson import TrainingLesson
 from ..maths.check import PASS_MARK, Check
+from ..notation import Notation
 from ..settings import NEW_START, TEXTBOOK, TRAINABLE
 from ..training import TrainingState
 from ..worksheets.one_unit import gradient
@@ -52,7 +53,7 @@ HINT = "From the forward pass to backpropagation, click any point to follow it."
 
 class Recipe(TrainingLesson):
     title = "The recipe"
-    point = "Choose an architecture, then take six steps from a random start to the minimum."
+    point = "Choose an architecture, then take six steps from a random start towards a minimum."
 
     preset = (
         TEXTBOOK
@@ -60,7 +61,7 @@ class Recipe(TrainingLesson):
         | {"activation": "sigmoid", "optimiser": "lbfgs", "l2": 0.1, "epochs": 60}
     )
     shown = ("dataset", "classes", "hidden", "activation", "optimiser", "l2")
-    more = ("points", "noise", "features", "rate", "epochs", "data_seed", "seed")
+    more = ("points", "noise", "features", "rate", "epochs", "data_seed", "notation", "seed")
     offers = TRAINABLE
     buttons = NEW_START
     worksheet = Topic(gradient)
@@ -95,19 +96,14 @@ class Recipe(TrainingLesson):
         return replace(caption, next="minimise") if state.phase == "check off" else caption
 
     def remark(self, state: TrainingState) -> Caption:
+        write = self.write
         match state.phase:
             case "start":
                 return self._architecture()
             case "random":
                 return self._random(state)
             case "forward":
-                passed = self.walkthrough(state).passed
-                return Caption(
-                    "2. Propagate forward",
-                    "Each example goes through the layers to its h. This is the circled one.",
-                    r"a^{(l+1)} = g(Θ^{(l)} a^{(l)}) \qquad "
-                    f"h_Θ(x) = {lit(matrix(passed.h.T, columns=6))}",
-                )
+                return self._forward(state)
             case "cost":
                 sentence = f"J says how wrong h is, over all {self.training.m:,} examples."
                 return Caption("3. Compute the cost", sentence, self.cost_formula(state))
@@ -116,8 +112,9 @@ class Recipe(TrainingLesson):
                 return Caption(
                     "4. Backpropagate",
                     f"Every example's δ flows back, and the sums give all {len(D):,} slopes of J.",
-                    r"Δ^{(l)} = \sum_i δ^{(l+1)} (a^{(l)})^T \qquad "
-                    rf"D = \frac{{∂J}}{{∂θ}} = {lit(matrix(D[None], columns=6))}^T",
+                    rf"{write.names('l', 'sum')[0]} = \sum_i "
+                    rf"{write.delta('l+1')} ({write.a('l')})^T \qquad "
+                    rf"{write.slopes} = \frac{{∂J}}{{∂θ}} = {lit(matrix(D[None], columns=6))}^T",
                 )
             case "check":
                 return self._check(state)
@@ -137,38 +134,51 @@ class Recipe(TrainingLesson):
             Claim(sizes[-1] == 1, "2 classes need one output"),
             otherwise=f"{classes} classes get {classes} outputs",
         )
-        layers = r" \quad ".join(f"s_{j} = {size}" for j, size in enumerate(sizes, 1))
+        layers = r" \quad ".join(f"{self.write.s(j)} = {size}" for j, size in enumerate(sizes, 1))
         return Caption(
             "Choose an architecture",
             f"{sizes[0]} features make {sizes[0]} inputs, and {outputs}. "
-            "One hidden layer is the usual first try.",
+            f"It has {self.units_named}.",
             rf"{layers} \qquad {lit(f'{self.network.parameters:,}')} {text(' parameters')}",
         )
 
     def _random(self, state: TrainingState) -> Caption:
         reaches = (
-            f"ε^{{({j})}} = {lit(number(reach))}" for j, reach in enumerate(self.network.reaches, 1)
+            f"ε^{{{self.write.raised.format(j)}}} = {lit(number(reach))}"
+            for j, reach in enumerate(self.network.reaches, 1)
         )
         drawn = np.array_equal(state.theta, self.network.random_start(self.settings.seed))
         sentence = say(
             Claim(drawn, "Every weight is drawn from [−ε, ε], so that no two units start alike."),
             otherwise="The recipe draws every weight from [−ε, ε]. These weights came another way.",
         )
-        rule = r"ε = \frac{\sqrt{6}}{\sqrt{s_l + s_{l+1}}} \qquad "
+        sizes = f"{self.write.s('l')} + {self.write.s('l+1')}"
+        rule = rf"ε = \frac{{\sqrt{{6}}}}{{\sqrt{{{sizes}}}}} \qquad "
         return Caption("1. Start at random", sentence, rule + r" \quad ".join(reaches))
 
+    def _forward(self, state: TrainingState) -> Caption:
+        write, passed = self.write, self.walkthrough(state).passed
+        output = text("softmax") if self.settings.loss == "softmax" else "σ"
+        hidden = rf"{write.a('l+1')} = g({write.weighted('l')}) \qquad " if passed.L > 2 else ""
+        return Caption(
+            "2. Propagate forward",
+            f"Each example goes through {self.units_named} to its h. This is the circled one.",
+            f"{hidden}h = {output}({write.weighted(passed.L - 1)}) = "
+            f"{lit(matrix(passed.h.T, columns=6))}" + ("^T" if len(passed.h) > 1 else ""),
+        )
+
     def _check(self, state: TrainingState) -> Caption:
-        check = self.check(state)
+        check, D = self.check(state), self.write.slopes
         kinks = int(check.kinks.sum())
         sentence = say(
-            Claim(check.difference >= PASS_MARK, "At ε = 0.0001, the secants and D differ."),
+            Claim(check.difference >= PASS_MARK, f"At ε = 0.0001, the secants and {D} differ."),
             Claim(
                 kinks,
-                f"The secants agree with D, but kinks leave {count(kinks, 'slope')} unchecked.",
+                f"The secants agree with {D}, but kinks leave {count(kinks, 'slope')} unchecked.",
             ),
-            otherwise="The secants agree with D, so backpropagation can be trusted.",
+            otherwise=f"The secants agree with {D}, so backpropagation can be trusted.",
         )
-        return Caption("5. Check the gradient", sentence, check_formula(check))
+        return Caption("5. Check the gradient", sentence, check_formula(self.write, check))
 
     def plane(self, state: TrainingState) -> Plane:
         plane = super().plane(state)
@@ -211,9 +221,16 @@ class Recipe(TrainingLesson):
 
         match state.phase:
             case "random":
-                _draw_start(evidence("The start, in [−ε, ε]"), diagram.thetas, self.network.reaches)
+                _draw_start(
+                    evidence("The start, in [−ε, ε]"),
+                    self.write,
+                    diagram.thetas,
+                    self.network.reaches,
+                )
             case "check":
-                _draw_slopes(evidence("Secants against D"), self.check(state))
+                _draw_slopes(
+                    evidence(f"Secants against {self.write.slopes}"), self.write, self.check(state)
+                )
             case "check off":
                 _draw_passes(evidence("Passes for one gradient"), self.network.parameters)
             case phase if phase in self.prelude:
@@ -222,7 +239,7 @@ class Recipe(TrainingLesson):
             case _:
                 plane = self.plane(state)
                 plane.draw_on(plane.axes(slide.panel(plane.title, "plane", share=1.8).plot))
-                draw_costs(evidence("Cost J(Θ)"))
+                draw_costs(evidence(f"Cost {self.write.J}"))
 
     def working(self, before: TrainingState | None, state: TrainingState) -> Working:
         if state.phase == "check":
@@ -249,14 +266,16 @@ def _draw_steps(panel: Panel, phase: str) -> Plot:
     return plot
 
 
-def _draw_start(panel: Panel, thetas: list[Floats], reaches: tuple[float, ...]) -> None:
+def _draw_start(
+    panel: Panel, write: Notation, thetas: list[Floats], reaches: tuple[float, ...]
+) -> None:
     """A band for each matrix, with a dot for each of its weights."""
     widest = 1.3 * max(*reaches, *(float(abs(Theta).max()) for Theta in thetas))
     plot = panel.plot((-widest, widest), (0, len(thetas)), xlabel="weight", yticks=(), glides=False)
     for j, (Theta, reach) in enumerate(zip(thetas, reaches, strict=True)):
         top, bottom = len(thetas) - j - 0.22, len(thetas) - j - 0.92
         plot.box((-reach, reach), (bottom, top), "highlight")
-        for x, words in ((-reach, "−ε"), (0, f"Θ⁽{raised(j + 1)}⁾"), (reach, "ε")):
+        for x, words in ((-reach, "−ε"), (0, write.name(j + 1)), (reach, "ε")):
             plot.label(x, top, words, align="centre", shift=(0, -18), size=24)
         weights = Theta.ravel()[:MOST_SHOWN]
         y = np.linspace(bottom, top, len(weights) + 2)[1:-1]
@@ -264,12 +283,14 @@ def _draw_start(panel: Panel, thetas: list[Floats], reaches: tuple[float, ...]) 
             plot.marker(weights[chosen], y[chosen], colour, "card", 20)
 
 
-def _draw_slopes(panel: Panel, check: Check) -> None:
+def _draw_slopes(panel: Panel, write: Notation, check: Check) -> None:
     """Each parameter's secant against its entry of D."""
     slopes = np.stack([check.gradient, check.numerical])[:, ~check.kinks]
     reach = 1.15 * float(abs(slopes).max(initial=0)) or 1
     span = -reach, reach
-    plot = panel.plot(span, span, xlabel="D", ylabel="secant", aspect="square", glides=False)
+    plot = panel.plot(
+        span, span, xlabel=write.slopes, ylabel="secant", aspect="square", glides=False
+    )
     plot.line(span, span, "muted", 3, dashed=True)
     plot.marker(slopes[0, :MOST_SHOWN], slopes[1, :MOST_SHOWN], "accent", "card", 20)
     plot.label(-reach, reach, "on the line, they agree", "muted", shift=(10, 20))

@@ -15,7 +15,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, percent
 from ..drawing.curves import cost_panel, draw_costs
-from ..formulas import leads
+from ..formulas import activation_name, leads
 from ..lesson import TrainingLesson
 from ..settings import LAYERED, NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
 from ..training import TrainingState
@@ -40,7 +40,7 @@ class Symmetry(TrainingLesson):
     }
     versus = Versus({"init": "zeros", "weights": ()}, ("All zeros", "Random"))
     shown = ("dataset", "hidden", "activation", "rate")
-    more = (*OF_DATA, "standardize", "l2", *OF_TRAINING, "seed")
+    more = (*OF_DATA, "standardize", "l2", *OF_TRAINING, "notation", "seed")
     offers = LAYERED
     buttons = NEW_START
     takes_file = False
@@ -60,7 +60,8 @@ class Symmetry(TrainingLesson):
         return f"{count(self.distinct(state), 'distinct unit')}, {percent(state.accuracy)}"
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
-        if other.distinct(other_state) > 1 or self.distinct(state) == 1 or state.layer:
+        chosen = self.settings.init == "zeros" or self.settings.weights  # and so not at random
+        if other.distinct(other_state) > 1 or (chosen and self.distinct(state) == 1) or state.layer:
             return super().compare(state, other, other_state)
         left = other.network.matrices(other_state.theta)[0]
         right = self.network.matrices(state.theta)[0]
@@ -70,17 +71,23 @@ class Symmetry(TrainingLesson):
             otherwise="Equal units get equal gradients, so on the left they act as one.",
         )
         ahead = leads(state.accuracy, other_state.accuracy, self.training.m)
+        penalised = self.settings.l2 or self.settings.l1
+        cause = "the penalty has pulled" if penalised else "training has brought"
         random = say(
+            Claim(self.distinct(state) == 1, f"On the right, {cause} them all together."),
+            Claim(self.distinct(state) < len(right), f"On the right, {cause} some together."),
             Claim(ahead, "On the right they differ, and get more points right."),
             Claim(state.stop, "On the right they differ, but that has not been enough."),
             otherwise="On the right they differ.",
         )
         sentence = say(
             Claim(state.epoch, f"{zeros} {random}"),
-            otherwise="On the left the units start alike, and on the right they do not. "
-            "What will training make of each?",
+            otherwise=f"On the left the {activation_name(self.settings.activation)} units start "
+            "alike, and on the right they do not. What will training make of each?",
         )
-        formula = rf"Θ^{{(1)}} = {lit(matrix(left))} \qquad Θ^{{(1)}} = {matrix(right)}"
+        name = " \\; ".join(self.write.names(1)[::-1])
+        name = f"[{name}]" if self.write.apart else name
+        formula = rf"{name} = {lit(matrix(left.round(3)))} \qquad {name} = {matrix(right.round(3))}"
         return replace(
             self.caption(state), title="Breaking the symmetry", sentence=sentence, formula=formula
         )
@@ -96,5 +103,6 @@ class Symmetry(TrainingLesson):
 
 
 def _count_distinct(units: Floats) -> int:
-    alike = np.isclose(units[:, None], units[None], rtol=1e-6, atol=1e-9).all(axis=2)
+    """Units are alike if they are so to the three decimals that the slide shows."""
+    alike = (abs(units[:, None] - units) <= 0.001).all(axis=2)
     return len(units) - int(np.tril(alike, -1).any(axis=1).sum())

@@ -19,6 +19,7 @@ from ..drawing.diagram import Diagram
 from ..drawing.focus import Focus
 from ..drawing.plane import PICKING_HINT, Plane
 from ..drawing.view import class_dots
+from ..formulas import class_coding
 from ..homework import point_working
 from ..lesson import TrainingLesson
 from ..maths.activations import sigmoid
@@ -39,13 +40,23 @@ class Unit(TrainingLesson):
         | {"hidden": (), "rate": 0.5, "epochs": 60}
     )
     shown = ("dataset", "rate", "l2")
-    more = ("points", "noise", "seed", "data_seed", "optimiser", "standardize", "epochs", "stride")
+    more = (
+        "points",
+        "noise",
+        "seed",
+        "data_seed",
+        "optimiser",
+        "standardize",
+        "epochs",
+        "stride",
+        "notation",
+    )
     offers = {"dataset": without(DATASETS, "blank", "penguins")}
     worksheet = Topic(unit)
 
     prelude = {
         "start": "the input",
-        "weights": "weights θ",
+        "weights": "the weights",
         "score": "sum z",
         "squash": "g(z)",
         "line": "its line",
@@ -80,27 +91,33 @@ class Unit(TrainingLesson):
         terms = " + ".join(
             f"({w})({number(each)})" for w, each in zip(theta[1:], x[1:], strict=True)
         )
+        write = self.write
+        names = [[write.of_unit(column)] for column in range(3)]
+        first, letter = int(write.apart), names[1][0][0]  # the first entry of x, and of θ or w
+        bias = rf" \qquad b = {theta[0]}" if write.apart else ""
+        classes = self.examples.points.classes
         units = "standardised coordinates" if self.settings.standardised else "coordinates"
         return {
             "start": Caption(
                 "The input x",
-                f"The unit sees the circled point's two {units}, "
-                "and a 1 for the bias. Click any point.",
-                f"x = {brackets([['1'], ['x_1'], ['x_2']])} = {lit(matrix(x))}",
+                f"The unit sees the circled point's two {units}"
+                f"{'' if write.apart else ', and a 1 for the bias'}. Click any point.",
+                f"x = {brackets([['1'], ['x_1'], ['x_2']][first:])} = {lit(matrix(x[first:]))}",
             ),
             "weights": Caption(
-                "The weights θ",
-                "One weight for each input. They are all that the unit can learn.",
-                f"θ = {brackets([['θ_0'], ['θ_1'], ['θ_2']])} = {lit(matrix(state.theta))}",
+                f"The weights {letter}",
+                "One weight for each input, and a bias. They are all that the unit can learn.",
+                f"{letter} = {brackets(names[first:])} = {lit(matrix(state.theta[first:]))}{bias}",
             ),
             "score": Caption(
                 "The weighted sum z",
                 "Multiply each input by its weight, and add. The sum can be any number.",
-                f"z = θ^T x = {theta[0]} + {terms} = {lit(number(z))}",
+                f"z = {write.unit_sum} = {theta[0]} + {terms} = {lit(number(z))}",
             ),
             "squash": Caption(
                 "The sigmoid g(z)",
-                "The sigmoid squeezes z between 0 and 1: the unit's probability that y = 1.",
+                "The sigmoid squeezes z between 0 and 1: "
+                f"h is the probability of class {classes[1]:.20}.{class_coding(classes)}",
                 rf"h = g(z) = \frac{{1}}{{1 + e^{{−z}}}} = g({number(z)}) = {lit(number(h))}",
             ),
             "line": Caption(
@@ -108,15 +125,15 @@ class Unit(TrainingLesson):
                 "Do the same for every point of the plane. "
                 + say(
                     Claim(state.theta[1:].any(), "h passes ½ where z = 0, on a straight line."),
-                    otherwise="With θ₁ = θ₂ = 0, h is the same everywhere.",
+                    otherwise="With both weights at 0, h is the same everywhere.",
                 ),
                 rf"h = ½ \quad {text('where')} \quad "
                 + lit(f"{theta[0]} + ({theta[1]}) x_1 + ({theta[2]}) x_2 = 0"),
             ),
         }.get(state.phase) or Caption(
-            "Learning θ",
+            f"Learning {'w and b' if write.apart else letter}",
             self._learning(state),
-            rf"h = g(θ^T x) = g\left({theta[0]} + {terms}\right) "
+            rf"h = g({write.unit_sum}) = g\left({theta[0]} + {terms}\right) "
             f"= g({number(z)}) = {lit(number(h))}",
         )
 

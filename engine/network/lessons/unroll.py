@@ -11,7 +11,7 @@ from ...core.caption import Caption
 from ...core.schema import state
 from ...core.scripted import ScriptedLesson
 from ...core.setting_types import Integer
-from ...core.settings import Effect, Settings, setting
+from ...core.settings import Effect, setting
 from ...core.slide import Slide
 from ...core.state import State
 from ...core.working import Working
@@ -19,10 +19,12 @@ from ...core.worksheet import Topic
 from ...plots.extent import Extent
 from ...plots.plot import Plot
 from ...text.formulas import lit, matrix, text
-from ...text.numbers import count, number, raised
+from ...text.numbers import count, number
 from ..drawing.matrices import cells_of, centre_of, side_by_side
 from ..maths.network import Network
-from ..working import UNROLLED
+from ..notation import plain
+from ..settings import NotationSettings
+from ..working import unrolling as unrolling_rule
 from ..worksheets.layers import unrolling
 
 MATRICES = 3
@@ -34,18 +36,18 @@ WORDY = 44  # a cell that is wide enough for a number
 
 
 @dataclass(frozen=True)
-class UnrollSettings(Settings):
-    inputs: int = setting(2, "Inputs", Integer(1, 10), "s₁, without the +1.", Effect.SUBJECT)
+class UnrollSettings(NotationSettings):
+    inputs: int = setting(2, "Inputs", Integer(1, 10), "Without any bias unit.", Effect.SUBJECT)
     units: int = setting(
         3, "Hidden units", Integer(1, 10), "In each of two hidden layers.", Effect.SUBJECT
     )
-    outputs: int = setting(1, "Outputs", Integer(1, 10), "s₄.", Effect.SUBJECT)
+    outputs: int = setting(1, "Outputs", Integer(1, 10), "In the last layer.", Effect.SUBJECT)
 
 
 class Unroll(ScriptedLesson[State]):
     title = "Unrolling"
     point = "Matrices become one vector for the optimiser, and matrices again for the network."
-    conclusion = "Every weight is back in its place. D is unrolled in the same order."
+    conclusion = "Every weight is back in its place. The gradient is unrolled in the same order."
 
     settings: UnrollSettings
     shown = ("inputs", "units", "outputs", "seed")
@@ -55,8 +57,8 @@ class Unroll(ScriptedLesson[State]):
     phases = {
         "matrices": "the matrices",
         "column": "first column",
-        **{f"unroll {j}": f"unroll Θ⁽{raised(j)}⁾" for j in range(1, MATRICES + 1)},
-        **{f"reshape {j}": f"reshape Θ⁽{raised(j)}⁾" for j in range(1, MATRICES + 1)},
+        **{f"unroll {j}": f"unroll matrix {j}" for j in range(1, MATRICES + 1)},
+        **{f"reshape {j}": f"reshape matrix {j}" for j in range(1, MATRICES + 1)},
     }
 
     def arrived(self, state: State) -> State:
@@ -93,34 +95,53 @@ class Unroll(ScriptedLesson[State]):
     def _remark(self, state: State) -> Caption:
         j, moving = self.matrix(state) + 1, self.moving(state)
         thetas, total = self.network.matrices(self.theta), self.network.parameters
-        first, last, name = moving.start + 1, moving.stop, f"Θ⁽{raised(j)}⁾"
-        (rows, columns), places = thetas[j - 1].shape, text(f"{first}:{last}")
+        write, first, last = self.settings.symbols, moving.start + 1, moving.stop
+        name, (rows, columns) = write.joined(j), thetas[j - 1].shape
         if state.phase == "matrices":
-            sizes = " + ".join("{} × {}".format(*theta.shape) for theta in thetas)
+            parts = (part for theta in thetas for part in write.split(theta))
+            sizes = " + ".join("{} × {}".format(*part.shape) for part in parts)
+            biases = " and their biases" if write.apart else ""
             return Caption(
                 "Matrices and a vector",
-                f"The network wants three matrices, and an optimiser one vector of {total}.",
+                f"The network wants three matrices{biases}, "
+                f"and an optimiser one vector of {total}.",
                 f"{sizes} = {lit(str(total))}",
             )
+        places = text(f"{first}:{last}")
         if state.phase == "column":
+            biases = plain(write.names(1)[-1])
+            biases = (
+                f"The vector {biases}"
+                if write.apart
+                else f"The first column of {biases}, its biases,"
+            )
             return Caption(
                 "Column by column",
-                "The first column of Θ⁽¹⁾, its biases, goes first, from top to bottom.",
+                f"{biases} goes first, from top to bottom.",
                 f"θ({places}) = {lit(matrix(self.theta[None, :last], 2, columns=10))}^T",
             )
         if state.phase == "unroll":
-            parts = "; ".join(f"Θ^{{({each + 1})}}(:)" for each in range(MATRICES))
+            every, own = "; ".join(map(write.unrolled, range(1, MATRICES + 1))), write.unrolled(j)
             return Caption(
                 f"Unroll {name}",
                 f"The {rows} × {columns} entries of {name} take places {first} to {last}.",
-                rf"θ = [{parts}] \qquad Θ^{{({j})}}(:) = θ({lit(places)})",
+                rf"θ = [{every}] \qquad {f'[{own}]' if write.apart else own} = θ({lit(places)})",
             )
+        (weights, values), *apart = write.parts(j, thetas[j - 1]).items()
+        start = last - values.size + 1
+        formulas = [
+            f"{bias} = θ({text(f'{first}:{start - 1}')}) = {matrix(column, 2)}"
+            for bias, column in apart
+        ]
+        formulas.append(
+            f"{weights} = {text('reshape')}(θ({lit(text(f'{start}:{last}'))}), "
+            f"{rows}, {values.shape[1]}) = {matrix(values, 2)}"
+        )
         return Caption(
             f"Reshape {name}",
             f"Places {first} to {last} fill {count(rows, 'row')} and {columns} columns again, "
             "column by column.",
-            f"Θ^{{({j})}} = {text('reshape')}(θ({lit(places)}), {rows}, {columns}) = "
-            + matrix(thetas[j - 1], 2),
+            r" \qquad ".join(formulas),
         )
 
     def draw(self, state: State, slide: Slide) -> None:
@@ -155,7 +176,7 @@ class Unroll(ScriptedLesson[State]):
         for j, box in enumerate(side_by_side(thetas, WIDTH, (side, side))):
             (rows, columns), (start, end), colour = thetas[j].shape, offsets[j : j + 2], COLOURS[j]
             homes += cells_of(box, rows, columns)
-            name = f"Θ⁽{raised(j + 1)}⁾   {rows} × {columns}"
+            name = f"{self.settings.symbols.joined(j + 1)}   {rows} × {columns}"
             plot.text(centre_of(box)[0], 0, name, colour, 28, "centre", bold=True, shift=(0, -26))
             plot.box(box[:2], box[2:], edge="rule")
             left, right, y = places[start].left + 2, places[end - 1].right - 2, VECTOR.bottom + 40
@@ -176,15 +197,21 @@ class Unroll(ScriptedLesson[State]):
             "iterations": state.iteration,
             "layers": self.network.sizes,
             "weights": self.theta,
-            **self.network.named("Theta", self.theta),
+            **self.settings.symbols.variables(self.network.matrices(self.theta)),
         }
 
     def working(self, before: State | None, state: State) -> Working:
-        Thetas = self.network.named("Theta", self.theta)
+        write = self.settings.symbols
+        named = write.variables(self.network.matrices(self.theta))
         if state.phase != "reshape":
-            return Working().reads(**Thetas).finds("theta", self.theta, UNROLLED)
+            return Working().reads(**named).finds("theta", self.theta, unrolling_rule(write))
         work = Working().reads("s has each layer's units.", theta=self.theta, s=self.network.sizes)
-        for j, (name, Theta) in enumerate(Thetas.items(), 1):
-            rule = f"the next entries of theta, column by column, in s[{j + 1}] × (s[{j}] + 1)"
-            work.finds(name, Theta, rule)
+        for j in range(1, MATRICES + 1):
+            weights, *biases = (f"{name}{j}" for name in write.spelt("weights"))
+            for name in biases:
+                work.finds(name, named[name], f"the next s[{j + 1}] entries of theta")
+            shape = f"s[{j + 1}] × " + (f"s[{j}]" if biases else f"(s[{j}] + 1)")
+            work.finds(
+                weights, named[weights], f"the next entries of theta, column by column, in {shape}"
+            )
         return work

@@ -71,11 +71,15 @@ class Check:
         return kinks
 
     @property
+    def size(self) -> float:
+        """‖numerical + gradient‖, without the kinks."""
+        return float(np.linalg.norm((self.numerical + self.gradient)[~self.kinks]))
+
+    @property
     def difference(self) -> float:
         """‖numerical − gradient‖/‖numerical + gradient‖, without the kinks."""
-        numerical, gradient = self.numerical[~self.kinks], self.gradient[~self.kinks]
-        size = max(float(np.linalg.norm(numerical + gradient)), FLOOR)
-        return float(np.linalg.norm(numerical - gradient)) / size
+        gaps = (self.numerical - self.gradient)[~self.kinks]
+        return float(np.linalg.norm(gaps)) / max(self.size, FLOOR)
 
     def is_wrong(self, index: int) -> bool:
         """Judged at two good values of ε, since a poor one could hide a bug or feign one."""

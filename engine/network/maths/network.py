@@ -41,10 +41,6 @@ class Network:
             for (start, end), units in zip(pairwise(self.offsets), self.sizes[1:], strict=True)
         ]
 
-    def named(self, name: str, theta: Floats, suffix: str = "") -> dict[str, Floats]:
-        """The matrices as a student's code would call them: Theta1, Theta2, …"""
-        return {f"{name}{j}{suffix}": each for j, each in enumerate(self.matrices(theta), 1)}
-
     def locate(self, index: int) -> tuple[int, int, int]:
         """The matrix, row and column of an unrolled parameter, each counted from 0."""
         matrix = int(np.searchsorted(self.offsets, index, side="right")) - 1

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ..maths.objective import Objective, targets
 from ..maths.propagation import Propagation
+from ..notation import Notation
 from ..training import Training, TrainingState
 
 
@@ -36,6 +37,10 @@ class Walkthrough:
         self.passed = Propagation(self.network, 1).forward(state.theta, x)
         self.passed.backward(self.y)
         self.layer = state.layer
+
+    @property
+    def write(self) -> Notation:
+        return self.training.settings.symbols
 
     @property
     def in_batch(self) -> bool:

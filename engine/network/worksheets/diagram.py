@@ -8,13 +8,16 @@ import numpy as np
 from ...arrays import Floats
 from ...plots.figure import Figure, Scale
 from ..maths.network import Network
+from ..notation import Notation
 
 ALONG = 0.3  # how far along its edge a weight is written, which is short of any crossing
 
 
-def diagram(network: Network, theta: Floats | None = None, marked: int | None = None) -> Figure:
+def diagram(
+    write: Notation, network: Network, theta: Floats | None = None, marked: int | None = None
+) -> Figure:
     """With the weights, if given, and the `marked` one of the unrolled θ dashed."""
-    layers = [_units(network.sizes, layer) for layer in range(len(network.sizes))]
+    layers = [_units(write, network.sizes, layer) for layer in range(len(network.sizes))]
     dashed = None if marked is None else network.locate(marked)
     legend = "" if marked is None else "Dashed: the weight that is checked."
     length = len(layers) - 1
@@ -36,11 +39,17 @@ def diagram(network: Network, theta: Floats | None = None, marked: int | None = 
     return figure
 
 
-def _units(sizes: Sequence[int], layer: int) -> list[tuple[float, str]]:
+def _units(write: Notation, sizes: Sequence[int], layer: int) -> list[tuple[float, str]]:
     """The height and the name of each, from the top."""
     last, numbers = layer == len(sizes) - 1, range(1, sizes[layer] + 1)
-    names = [f"x_{j}" if layer == 0 else f"a^{{({layer + 1})}}_{j}" for j in numbers]
-    names = ["+1", *names] if not last else [f"h_{j}" for j in numbers] if names[1:] else ["h"]
+    names = [f"x_{j}" if layer == 0 else write.a(layer + 1, j) for j in numbers]
+    names = (
+        [write.bias_node, *names]
+        if not last
+        else [f"h_{j}" for j in numbers]
+        if names[1:]
+        else ["h"]
+    )
     reach = (len(names) - 1) / max(*sizes[:-1], sizes[-1] - 1)
     heights = np.linspace(reach, -reach, len(names))
     return list(zip(heights.tolist(), names, strict=True))

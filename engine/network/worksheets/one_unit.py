@@ -17,12 +17,13 @@ from ..maths.gates import bits, truth_inputs
 from ..maths.network import Network
 from ..maths.objective import Objective, predictions
 from ..maths.propagation import Propagation
+from ..notation import NOTATIONS, Kind, Notation, plain
 from .diagram import diagram
 
 UNIT = Network.of((2, 1), "sigmoid")
 SIGMOID = r"g(z) = \frac{1}{1 + e^{−z}}"
-WEIGHTED = "θ_0 + θ_1 x_1 + θ_2 x_2"
 COST = r"−y \ln h − (1 − y) \ln(1 − h)"
+_SLOPES: tuple[Kind, ...] = "sum", "gradient"
 g = function("g", lambda z: 1 / (1 + math.exp(-z)))
 nearest = function(r"\text{round}", round)
 
@@ -33,7 +34,8 @@ def weighted(theta: Floats, inputs: Any) -> Term:
     return total([bias, *(weight * each for weight, each in zip(weights, inputs, strict=True))])
 
 
-def unit(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def unit(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
+    write = notation_in(settings)
     theta, x = tenths(rng, -2, 2, 3), tenths(rng, -2, 2, 2, 2)
     passed = _forward(theta, x)
     if abs(passed.z[2]).min() < 0.1:
@@ -48,15 +50,18 @@ def unit(rng: Generator, _: Mapping[str, Any]) -> Question | None:
         for i, each in enumerate(predictions(passed.z[2]))
     ]
     parts = [
-        Part("Find each example's weighted sum.", f"z = {WEIGHTED}", z),
+        Part("Find each example's weighted sum.", f"z = {_sum(write)}", z),
         Part("Find the unit's output.", rf"h = g(z), \quad {SIGMOID}", h),
         Part("Which class does it predict, 0 or 1?", r"\hat{y} = 1\{h ≥ 0.5\}", classes),
     ]
-    story = "One logistic unit, with the bias first in θ, sees two examples."
-    return Question("One unit", story, diagram(UNIT, theta), [given("θ", theta), *_rows(x)], parts)
+    story = f"One logistic unit, {_bias(write)}, sees two examples."
+    return Question(
+        "One unit", story, diagram(write, UNIT, theta), [*_weights(write, theta), *_rows(x)], parts
+    )
 
 
-def gate(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def gate(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
+    write = notation_in(settings)
     theta, x = 5.0 * rng.integers(-8, 9, 3), truth_inputs(2)[1:].T
     sums = _forward(theta, x).z[2][0]
     if not sums.all() or bits(sums).count("1") in (0, 2, 4):
@@ -65,11 +70,13 @@ def gate(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     z = [answer(f"z{rows[i]}", sums[i], weighted(theta, terms(x[i])), 0) for i in range(4)]
     h = [answer(f"h{rows[i]}", int(bit), nearest(g(z[i])), 0) for i, bit in enumerate(bits(sums))]
     parts = [
-        Part("Find z for each row of the truth table.", f"z(x_1, x_2) = {WEIGHTED}", z),
+        Part("Find z for each row of the truth table.", f"z(x_1, x_2) = {_sum(write)}", z),
         Part("Round each output to 0 or 1.", rf"h = \text{{round}}(g(z)), \quad {SIGMOID}", h),
     ]
     story = "A sigmoid unit with large weights is a logic gate. Each input is 0 or 1."
-    return Question("A logic gate", story, diagram(UNIT, theta), [given("θ", theta)], parts)
+    return Question(
+        "A logic gate", story, diagram(write, UNIT, theta), [*_weights(write, theta)], parts
+    )
 
 
 class _Batch:
@@ -85,20 +92,28 @@ class _Batch:
             for i, h in enumerate(self.passed.h[0])
         ]
 
-    def question(self, title: str, *parts: Part) -> Question | None:
+    def question(self, write: Notation, title: str, *parts: Part) -> Question | None:
         if not apart(self.x, 0.9):
             return None
         across, up = (Scale(-2, 2, name, range(-2, 3)) for name in ("x₁", "x₂"))
         figure = Figure(across, up, "Squares are class 1, and circles class 0.", square=True)
         for i, (x, y) in enumerate(zip(self.x, self.y, strict=True), 1):
             figure.dot(x[0], x[1], f"x^{{({i})}}", SQUARE if y else CIRCLE, bool(y))
-        inputs = [given("θ", self.theta), *_rows(self.x), given("y", self.y), given("λ", self.l2)]
-        story = "One logistic unit, with the bias first in θ, is trained on m = 3 examples."
-        first = Part("Find each example's output.", rf"h = g({WEIGHTED}), \quad {SIGMOID}", self.h)
+        inputs = [
+            *_weights(write, self.theta),
+            *_rows(self.x),
+            given("y", self.y),
+            given("λ", self.l2),
+        ]
+        story = f"One logistic unit, {_bias(write)}, is trained on m = 3 examples."
+        first = Part(
+            "Find each example's output.", rf"h = g({_sum(write)}), \quad {SIGMOID}", self.h
+        )
         return Question(title, story, figure, inputs, [first, *parts])
 
 
-def cost(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def cost(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
+    write = notation_in(settings)
     batch, m = _Batch(rng), written(3)
     theta, objective = batch.theta, batch.objective
     costs = [
@@ -108,33 +123,46 @@ def cost(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     squares = total(terms(theta[1:]) ** 2)
     penalty = answer("R", objective.penalty(theta), written(batch.l2) / (TWO * m) * squares)
     J = answer("J", objective.score(theta).cost, total(costs) / m + penalty)
-    formula = r"R = \frac{λ}{2m}(θ_1^2 + θ_2^2), \quad J = \frac{1}{m} \sum_i c^{(i)} + R"
+    formula = rf"R = \frac{{λ}}{{2m}}({write.of_unit(1)}^2 + {write.of_unit(2)}^2), \quad "
+    formula += r"J = \frac{1}{m} \sum_i c^{(i)} + R"
     return batch.question(
+        write,
         "The cost",
         Part("Find each example's cost.", f"c = {COST}", costs),
         Part("Find the penalty, which leaves out the bias, and the cost.", formula, [penalty, J]),
     )
 
 
-def gradient(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def gradient(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
+    write = notation_in(settings)
     batch, m = _Batch(rng), written(3)
     theta, objective = batch.theta, batch.objective
     exact = batch.passed.backward(objective.y)
     errors = [h - y for h, y in zip(batch.h, terms(batch.y), strict=True)]
     workings = [total(errors), *(np.array(errors) @ terms(batch.x))]
-    sums = [answer(f"Δ_{j}", exact[j], working) for j, working in enumerate(workings)]
+    sums = [
+        answer(write.of_unit(j, "sum"), exact[j], working) for j, working in enumerate(workings)
+    ]
     tops = [sums[0], *(sums[j] + written(batch.l2) * written(theta[j]) for j in (1, 2))]
-    D = [answer(f"D_{j}", each, tops[j] / m) for j, each in enumerate(objective.evaluate(theta)[1])]
-    summed = r"Δ_j = \sum_i (h^{(i)} − y^{(i)}) x^{(i)}_j, \quad x_0 = 1"
-    mean = r"D_0 = \frac{Δ_0}{m}, \quad D_j = \frac{Δ_j + λθ_j}{m} \text{ otherwise}"
+    D = [
+        answer(write.of_unit(j, "gradient"), each, tops[j] / m)
+        for j, each in enumerate(objective.evaluate(theta)[1])
+    ]
+    Delta, Delta_0, slope, slope_0 = (write.of_unit(j, kind) for kind in _SLOPES for j in ("j", 0))
+    bias = r"Δb = \sum_i (h^{(i)} − y^{(i)})" if write.apart else "x_0 = 1"
+    summed = rf"{Delta} = \sum_i (h^{{(i)}} − y^{{(i)}}) x^{{(i)}}_j, \quad {bias}"
+    mean = rf"{slope_0} = \frac{{{Delta_0}}}{{m}}, \quad "
+    mean += rf"{slope} = \frac{{{Delta} + λ{write.of_unit('j')}}}{{m}} \text{{ otherwise}}"
     return batch.question(
+        write,
         "The gradient",
         Part("Add up the examples' slopes.", summed, sums),
         Part("Find the gradient of the cost. The bias has no penalty.", mean, D),
     )
 
 
-def check(rng: Generator, _: Mapping[str, Any]) -> Question | None:
+def check(rng: Generator, settings: Mapping[str, Any]) -> Question | None:
+    write = notation_in(settings)
     theta, x, y = tenths(rng, -1.2, 1.2, 3), tenths(rng, -2, 2, 1, 2), rng.integers(2, size=1)
     j, epsilon = int(rng.integers(1, 3)), 0.1
     if abs(x[0, j - 1]) < 0.8:
@@ -151,16 +179,34 @@ def check(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     low = answer("J_−", trial.cost(j, -epsilon), _cost(below, y[0]), 4)
     secant = answer("S", trial.secant(j, epsilon), (high - low) / (TWO * written(epsilon)))
     slope = answer("D", trial.gradient[j], (h - written(y[0])) * written(x[0, j - 1]))
-    moves = f"Find the output with θ{'₀₁₂'[j]} raised by ε, lowered by ε, and as it is."
+    moves = (
+        f"Find the output with {plain(write.of_unit(j))} raised by ε, lowered by ε, and as it is."
+    )
     compared = rf"S = \frac{{J_+ − J_−}}{{2ε}}, \quad D = (h − y) x_{j}"
     parts = [
-        Part(moves, rf"h = g({WEIGHTED}), \quad {SIGMOID}", [above, below, h]),
+        Part(moves, rf"h = g({_sum(write)}), \quad {SIGMOID}", [above, below, h]),
         Part("Find the cost on either side.", f"J = {COST}", [high, low]),
         Part("Compare the secant with backpropagation's slope.", compared, [secant, slope]),
     ]
     story = "Check one slope of a logistic unit on one example. ε is large, to suit a calculator."
-    inputs = [given("θ", theta), given("x", x[0]), given("y", y[0]), given("ε", epsilon)]
-    return Question("A gradient check", story, diagram(UNIT, theta, j), inputs, parts)
+    inputs = [*_weights(write, theta), given("x", x[0]), given("y", y[0]), given("ε", epsilon)]
+    return Question("A gradient check", story, diagram(write, UNIT, theta, j), inputs, parts)
+
+
+def notation_in(settings: Mapping[str, Any]) -> Notation:
+    return NOTATIONS[settings.get("notation", "theta")]
+
+
+def _sum(write: Notation) -> str:
+    return f"{write.of_unit(0)} + {write.of_unit(1)} x_1 + {write.of_unit(2)} x_2"
+
+
+def _weights(write: Notation, theta: Floats) -> list[str]:
+    return [given("w", theta[1:]), given("b", theta[0])] if write.apart else [given("θ", theta)]
+
+
+def _bias(write: Notation) -> str:
+    return "with weights w and a bias b" if write.apart else "with the bias first in θ"
 
 
 def _with_bias(x: Floats) -> Floats:

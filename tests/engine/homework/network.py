@@ -1,6 +1,8 @@
 """A network's step in plain numpy, from its inputs."""
 
 # ruff: noqa: E741
+import re
+
 import numpy as np
 
 
@@ -103,6 +105,29 @@ def downhill(v):
 def recomputed(v, state):
     if hasattr(state, "velocity"):
         return downhill(v)
+    return in_wb(v, state) if v.get("notation") == "wb" else in_theta(v, state)
+
+
+def in_wb(v, state):
+    """Θ is [b W], a has no 1 in front, and the layers count from 0."""
+    joined = dict(v)
+    for name in v:
+        if found := re.fullmatch(r"(|Delta|v|m)W(\d\w*)", name):
+            stem, rest = found.groups()
+            both = np.concatenate([v[f"{stem}b{rest}"][..., None], v[name]], axis=-1)
+            joined[f"{stem or 'Theta'}{rest}"] = both
+    r, stems = {}, {"Theta": "", "Delta": "Delta", "D": "d"}
+    for name, value in in_theta(joined, state).items():
+        stem, l, rest = re.fullmatch(r"(\D+)(\d?)(.*)", name).groups()
+        if stem in stems:
+            r[f"{stems[stem]}W{l}{rest}"], r[f"{stems[stem]}b{l}{rest}"] = value[:, 1:], value[:, 0]
+        else:
+            renumbered = f"{stem}{int(l) - 1}" if stem in ("a", "z", "delta") else name
+            r[renumbered] = value[:, 1:] if stem in ("a", "slopes") else value
+    return r
+
+
+def in_theta(v, state):
     if "s" in v:
         Thetas = rolled(v["theta"], list(zip(v["s"][1:], v["s"] + 1, strict=False)))
         return {f"Theta{l}": Theta for l, Theta in enumerate(Thetas, 1)}

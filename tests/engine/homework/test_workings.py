@@ -58,6 +58,11 @@ VARIANTS = [
     ("palette", "bits", {"space": "oklab"}),
     ("palette", "plane", {"k": 3, "start": "drag", "means": [0, 0, 90, 90, 99, 99]}),
 ]
+VARIANTS += [
+    (lab, lesson, {"notation": "wb", **(changes[0] if changes else {})})
+    for lab, lesson, *changes in (*LESSONS, *VARIANTS)
+    if lab == "network"
+]
 fault = runpy.run_path(ASSETS / "notebook_check.py")["fault"]
 
 
@@ -73,6 +78,7 @@ def assert_follows(stage):
     """By the notebook's own check, so a right answer passes there too."""
     work, run = working_of(stage), stage.runs[-1]
     given = {k: each for k, each in work.numbers.items() if k in (*work.inputs, *CHOICES)}
+    given["notation"] = getattr(stage.settings, "notation", None)
     state = run.state_at(stage.position(run))
     with np.errstate(all="ignore"):
         found = ORACLES[stage.lab.name](given, state)

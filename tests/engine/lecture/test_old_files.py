@@ -19,6 +19,11 @@ RETITLED = {  # a step's title today, and in the first release
     "The best point, to first order": "The best point on it",
     "The mean score": "Scores average to 0",
     "The other way round": "Not symmetric",
+    "Training and test": "Overfitting",
+    "Underfitting": "Overfitting",
+    "Overfitting and underfitting": "Overfitting",
+    "The choice of ε": "Why ε = 0.0001",
+    "Two hidden units": "Two units, two lines",
 }
 
 

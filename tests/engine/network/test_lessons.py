@@ -123,7 +123,7 @@ def test_backpropagation_shows_the_numbers_that_training_uses(demo_of, changes):
     while (state := demo.step(state)).iteration == 0:
         focus = demo.diagram(state).focus
         if focus.numbers is not None:
-            shown[focus.symbol] += focus.numbers.ravel("F").tolist()
+            shown[focus.kind] += focus.numbers.ravel("F").tolist()
     penalty = demo.settings.l2 * demo.network.regularised * start.theta
     assert shown["D"] == pytest.approx((shown["Δ"] + penalty) / 120)
     assert shown["D"] == pytest.approx(demo.report(start)["gradient"])

@@ -51,7 +51,7 @@ KINDS = dict.fromkeys(
     for topic in topics(name).values()
     for kind in (topic.usual, *topic.phases.values())
 )
-SETTINGS = {}, {"activation": "tanh", "unit": "nats"}, {"activation": "relu"}
+SETTINGS = {}, {"activation": "tanh", "unit": "nats", "notation": "wb"}, {"activation": "relu"}
 
 
 def export(*words):
@@ -76,8 +76,13 @@ def value(printed):
 
 def inputs(text):
     given = text[text.index("Given") : text.index("(a)")]
-    lists = [line.partition("=")[2] for line in given.splitlines() if "=" in line]
-    return [np.array([value(each) for each in re.findall(NUMBER, found)]) for found in lists]
+    found = []
+    for name, _, numbers in (line.partition("=") for line in given.splitlines() if "=" in line):
+        found.append(np.array([value(each) for each in re.findall(NUMBER, numbers)]))
+        if name.strip().startswith("b"):  # the oracles take it as the first column of its weights
+            biases, weights = found.pop(), found.pop()
+            found.append(np.c_[biases, weights.reshape(len(biases), -1)].ravel())
+    return found
 
 
 def in_bold(page):
@@ -96,7 +101,7 @@ def recomputed(text):
     oracle = ORACLES[title(text)]
     if said := re.search(r"two (\w+) hidden units", text):
         oracle = partial(oracle, hidden=said[1])
-    if said := re.search("with θ([₁₂]) raised", text):
+    if said := re.search("with [θw]([₁₂]) raised", text):
         oracle = partial(oracle, j="₀₁₂".index(said[1]))
     if oracle in (by_hand.entropy, by_hand.chain_rule):
         oracle = partial(oracle, nats=np.log(2) if "in bits" in text else 1)

@@ -9,7 +9,7 @@ import numpy as np
 from ....arrays import Floats
 from ....core.caption import Caption
 from ....core.scripted import ScriptedLesson
-from ....core.setting_types import Integer, Numbers
+from ....core.setting_types import Integer, Layers
 from ....core.settings import Effect, setting
 from ....core.slide import Slide
 from ....core.working import Working
@@ -20,7 +20,7 @@ from ....text.claims import Claim, say, say_all
 from ....text.formulas import lit, text
 from ....text.numbers import count, number
 from ...edits import with_weight
-from ...formulas import LOSS_OF_OUTPUT_K, whole_cost
+from ...formulas import LOSS_OF_OUTPUT_K, as_set, class_coding, whole_cost
 from ...homework import weights_working
 from ...lesson import NetworkLesson
 from ...maths.objective import Objective, targets
@@ -37,7 +37,7 @@ LISTED = 6  # examples
 class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
     title = "The cost function"
     point = "J adds up every output's error on every example, and a penalty on the weights."
-    conclusion = "Training looks for the Θ that makes J least."
+    conclusion = "Training looks for the weights that make J least."
 
     settings: NetworkSettings
     points = setting(
@@ -54,11 +54,11 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
         | {"l2": 0.1, "rate": 0.5, "head_start": 30, "tolerance": 0, "seed": 6}
     )
     shown = ("l2", "classes", "points", "hidden", "head_start")
-    more = ("activation", "seed", "data_seed")
+    more = ("activation", "notation", "seed", "data_seed")
     offers = {
         "points": Integer(2, 50),
         "head_start": Integer(0, 1000),
-        "hidden": Numbers(1, 8, longest=2, whole=True),
+        "hidden": Layers(1, 8, longest=2),
     }
     schema = WEIGHTS_SCHEMA
     worksheet = Topic(cost)
@@ -79,7 +79,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
         """Their names. Generated classes count from 0, but the course's labels count from 1."""
         classes = self.examples.points.classes
         if self.network.sizes[-1] == 1:
-            return "0", "1"
+            return classes
         if self.settings.source is None and classes == tuple(map(str, range(len(classes)))):
             return tuple(str(k + 1) for k in range(len(classes)))
         return classes
@@ -140,23 +140,25 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
 
     def _remark(self, state: WeightsState) -> Caption:
         terms, (i, k) = self.terms(state), self.place(state)
-        K, sums = terms.y.shape[1], terms.costs.sum(axis=1)
+        K, sums, write = terms.y.shape[1], terms.costs.sum(axis=1), self.write
         if k is not None:
             return _one_output(terms, i, k)
         match state.phase:
             case "recode":
-                label = text(self.classes[terms.labels[i]])
+                label = text(f"class {self.classes[terms.labels[i]]:.20}")
                 vector = ", ".join(f"{y:g}" for y in terms.y[i])
                 return Caption(
                     "A target for each output",
                     say(
                         Claim(
-                            K == 1, "Two classes need just one output, whose target is the label."
+                            K == 1,
+                            "Two classes need just one output: h is the probability of class "
+                            f"{self.classes[1]:.20}.{class_coding(self.classes)}",
                         ),
                         otherwise=f"There are {K} outputs, so each label becomes a vector: 1 for "
                         "its own class, and 0 for every other.",
                     ),
-                    f"y^{{({i + 1})}} = {label} → {lit(f'[{vector}]^T')}",
+                    f"{label} → y^{{({i + 1})}} = {lit(f'[{vector}]^T')}",
                 )
             case "outputs":
                 return Caption(
@@ -179,10 +181,11 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
                 weights = self.network.parameters - biases
                 return Caption(
                     "Which weights pay",
-                    f"The penalty counts {count(weights, 'weight')}. It leaves out column 0 of "
-                    f"each Θ, with {count(biases, 'bias', 'biases')} in all.",
+                    f"The penalty counts {count(weights, 'weight')}. It leaves out "
+                    f"{'every b' if write.apart else 'column 0 of each Θ'}, "
+                    f"with {count(biases, 'bias', 'biases')} in all.",
                     rf"\frac{{λ}}{{2m}} \sum_l \sum_i \sum_{{{lit('j ≥ 1')}}} "
-                    r"\left(Θ_{ij}^{(l)}\right)^2",
+                    rf"\left({write.entry('l', 'i', 'j')}\right)^2",
                 )
             case "penalty":
                 return Caption(
@@ -192,7 +195,8 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
                         otherwise="Each weight is squared, so one twice as large costs four times "
                         "as much.",
                     ),
-                    rf"\frac{{λ}}{{2m}} \sum Θ^2 = \frac{{{terms.l2:g}}}{{2 · {terms.m:,}}}"
+                    rf"\frac{{λ}}{{2m}} \sum {write.W}^2 = "
+                    rf"\frac{{{as_set(terms.l2)}}}{{2 · {terms.m:,}}}"
                     rf" \left({_added(terms.squares, 7)}\right)"
                     f" = {lit(number(sum(terms.penalties)))}",
                 )
@@ -201,7 +205,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
             "The whole cost",
             f"The examples give {number(terms.mean)}, and the weights {number(penalty)}. "
             "λ sets the balance between fitting the data and keeping the weights small.",
-            whole_cost(terms.mean, penalty, terms.J),
+            whole_cost(write, terms.mean, penalty, terms.J),
         )
 
     @property
@@ -222,11 +226,11 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
             case "mean":
                 drawing.draw_examples(panel, terms, i)
             case "biases" | "penalty":
-                drawing.draw_weights(panel, terms, squared=state.phase == "penalty")
+                drawing.draw_weights(panel, self.write, terms, squared=state.phase == "penalty")
             case "total":
-                drawing.draw_total(panel, terms)
+                drawing.draw_total(panel, self.write, terms)
         drawing.draw_targets(slide, terms, i, k)
-        drawing.draw_ladder(slide, terms, i, k, state.iteration)
+        drawing.draw_ladder(slide, self.write, terms, i, k, state.iteration)
 
     def report(self, state: WeightsState) -> dict[str, Any]:
         terms = self.terms(state)
@@ -255,7 +259,7 @@ def _one_output(terms: Terms, i: int, k: int) -> Caption:
     h, cost = number(terms.h[i, k]), lit(number(terms.costs[i, k]))
     return Caption(
         f"One output, where y = {y}",
-        f"Output {k + 1} of example {i + 1} should be {y}, and is {h}. "
+        f"Sigmoid output {k + 1} of example {i + 1} should be {y}, and is {h}. "
         f"Its cost is 0 at h = {y}, and grows without limit as h nears {1 - y}.",
         rf"−\log h = −\log {h} = {cost}" if y else rf"−\log(1 − h) = −\log(1 − {h}) = {cost}",
     )

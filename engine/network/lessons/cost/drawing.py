@@ -8,10 +8,11 @@ import numpy as np
 from ....core.slide import Panel, Slide
 from ....plots.extent import Extent
 from ....plots.shapes import SQUARE
-from ....text.numbers import lowered, number, raised
+from ....text.numbers import lowered, number
 from ...drawing.matrices import draw_brackets
 from ...drawing.shading import NEGATIVE, POSITIVE, UNIT_COLOURS
 from ...edits import PER_PIXEL, Weight
+from ...notation import Notation, plain
 from .terms import Terms
 
 COLOURS = NEGATIVE, POSITIVE
@@ -59,7 +60,7 @@ def draw_labels(panel: Panel, terms: Terms, chosen: int, classes: tuple[str, ...
         plot.text(0, k + 0.5, f"y{lowered(k + 1)}", size=26, shift=(-70, 0))
     plot.box((chosen, chosen + 1), (0, K), "highlight", radius=8, pad=(0, 126, 0, 10))
     for i, (label, y) in enumerate(zip(terms.labels, terms.y.astype(int).tolist(), strict=True)):
-        x, name = i + 0.5, f"y⁽{raised(i + 1)}⁾ = {classes[label]}"
+        x, name = i + 0.5, f"class {classes[label]}" if len(classes[label]) < 3 else classes[label]
         plot.text(x, 0, name, "", 30, "centre", bold=True, shift=(0, -96), room=0.95)
         plot.arrow((x, -0.13 * max(K, 5.2)), (x, -0.03 * max(K, 5.2)), "muted")
         draw_brackets(plot, Extent(x - half, x + half, K, 0), half / 5, "ink", 3)
@@ -120,7 +121,7 @@ def draw_examples(panel: Panel, terms: Terms, chosen: int) -> None:
     plot.text(K, rows + 0.5, words, "", 32, "right", bold=True, shift=(136, 0), plate="highlight")
 
 
-def draw_weights(panel: Panel, terms: Terms, squared: bool) -> None:
+def draw_weights(panel: Panel, write: Notation, terms: Terms, squared: bool) -> None:
     """Each Θ with its bias column set apart, and struck out once the others are squared."""
     panel.title = "The weights, squared" if squared else "The weights"
     width = sum(Theta.shape[1] + 0.8 for Theta in terms.thetas)
@@ -145,16 +146,17 @@ def draw_weights(panel: Panel, terms: Terms, squared: bool) -> None:
                 words = number(round(value**2 if squared else value, 2), 2)
                 ink = "" if column else "muted"
                 plot.text(x + 0.5, y + 0.5, words, ink, size, "centre", room=0.96)
-            plot.dial(*cell, weight.edit, weight.name(), value, PER_PIXEL)
+            plot.dial(*cell, weight.edit, weight.name(write), value, PER_PIXEL)
         if squared:
             for ys in ((top + 0.05, bottom - 0.05), (bottom - 0.05, top + 0.05)):
                 plot.line((left + 0.04, left + 0.96), ys, "bad", 3, alpha=0.6)
         plot.box((left + 1.2, right), (top, bottom), edge="ink", width=3)
 
         x = left + 0.5
-        plot.text(x, top, "bias", "bad", 26, "centre", bold=True, shift=(0, -22), room=1.9)
+        biases = plain(write.names(matrix + 1)[1]) if write.apart else "bias"
+        plot.text(x, top, biases, "bad", 26, "centre", bold=True, shift=(0, -22), room=1.9)
         plot.text(x, bottom, "left out", "bad", 26, "centre", shift=(0, 24), room=1.9)
-        x, room, name = (left + right) / 2, right - left + 0.5, f"Θ⁽{raised(matrix + 1)}⁾"
+        x, room, name = (left + right) / 2, right - left + 0.5, plain(write.names(matrix + 1)[0])
         name += ", squared" if squared and room > 0.5 * span else ""
         plot.text(x, top, name, "", 32, "centre", bold=True, shift=(0, -62))
         if squared:
@@ -163,7 +165,7 @@ def draw_weights(panel: Panel, terms: Terms, squared: bool) -> None:
         left = right + 0.6
 
 
-def draw_total(panel: Panel, terms: Terms) -> None:
+def draw_total(panel: Panel, write: Notation, terms: Terms) -> None:
     """Each part's bar begins where the last one ends."""
     panel.title = "What J is made of"
     m, sums = terms.m, terms.costs.sum(axis=1).tolist()
@@ -171,7 +173,7 @@ def draw_total(panel: Panel, terms: Terms) -> None:
     if m > len(sums):
         parts.append((f"{m - len(sums):,} more ÷ m", terms.unlisted / m, ""))
     for layer, penalty in enumerate(terms.penalties, 1):
-        parts.append((f"penalty on Θ⁽{raised(layer)}⁾", penalty, PENALTY))
+        parts.append((f"penalty on {plain(write.names(layer)[0])}", penalty, PENALTY))
     rows, left = len(parts), 0.0
     plot = panel.diagram((0, terms.J or 1), (rows + 1.6, 0), margin=(380, 0, 10, 0))
     for row, (words, value, colour) in enumerate(parts):
@@ -202,7 +204,9 @@ def draw_targets(slide: Slide, terms: Terms, i: int, lit: int | None) -> None:
         plot.text(k, 0, f"h{lowered(k + 1)}", "", 24, "centre", shift=(0, 19))
 
 
-def draw_ladder(slide: Slide, terms: Terms, i: int, k: int | None, step: int) -> None:
+def draw_ladder(
+    slide: Slide, write: Notation, terms: Terms, i: int, k: int | None, step: int
+) -> None:
     """Each rung gets its number as the lesson reaches it."""
     k = int(terms.y[i].argmax()) if k is None else k
     rungs = (  # with the steps at which each is begun and is known
@@ -210,7 +214,7 @@ def draw_ladder(slide: Slide, terms: Terms, i: int, k: int | None, step: int) ->
         (f"sum over K = {terms.y.shape[1]}", terms.costs[i].sum(), 2, 3),
         (f"mean over m = {terms.m:,}", terms.mean, 4, 4),
         (f"+ penalty, λ = {terms.l2:g}", sum(terms.penalties), 5, 6),
-        ("= J(Θ)", terms.J, 7, 7),
+        (f"= {write.J}", terms.J, 7, 7),
     )
     now = sum(begun <= step for _, _, begun, _ in rungs) - 1
     plot = slide.panel("Building J", "cost ladder").diagram(y=(len(rungs), 0))

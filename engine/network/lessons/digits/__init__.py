@@ -286,26 +286,31 @@ class Digits(Lesson[TrainingState]):
             otherwise=f"start at random, within ±{START}",
         )
         sizes = (
-            rf"Θ^{{({layer})}} \text{{ is }} {len(Theta)} × {Theta.shape[1]}"
+            rf"{name} \text{{ is }} {len(part)} × {part.shape[1]}"
             for layer, Theta in enumerate(network.matrices(state.theta), 1)
+            for name, part in self.settings.symbols.parts(layer, Theta).items()
         )
         label = DIGITS[self.data.points.labels[self.chosen(state)]]
         return Caption(
             f"A {network.name} network",
-            f"Its {network.parameters:,} weights {weights}. "
+            f"Its units are sigmoids. Its {network.parameters:,} parameters {weights}. "
             f"The largest output is its answer: it reads this {label} as {self._guess(state)}.",
             r" \qquad ".join([*sizes, self._largest(state)]),
         )
 
     def _units(self, state: TrainingState) -> Caption:
         settings = self.settings
-        kind = "hidden unit" if len(settings.hidden) == 1 else "unit of layer 2"
+        kind = (
+            "hidden unit"
+            if len(settings.hidden) == 1
+            else f"unit of layer {settings.symbols.number(2)}"
+        )
         penalty = self.training.objective.penalty(state.theta)
         return Caption(
             "Learning" if state.phase == "epoch" else "What the units see",
             f"Each tile is the weights of one {kind if settings.hidden else 'output'}, "
             f"rolled up as an image. The network is {self.score(state)}.",
-            whole_cost(state.cost - penalty, penalty, state.cost),
+            whole_cost(settings.symbols, state.cost - penalty, penalty, state.cost),
         )
 
     def _confusion(self, state: TrainingState) -> Caption:
@@ -382,10 +387,14 @@ class Digits(Lesson[TrainingState]):
             case "unrolled":
                 one_image.draw_unrolled(panel, reading, settings.by_rows, settings.hovered)
             case "network":
-                one_image.draw_network(panel, reading, self.network.matrices(state.theta))
+                one_image.draw_network(
+                    panel, settings.symbols, reading, self.network.matrices(state.theta)
+                )
             case "units":
                 weights = self.network.matrices(state.theta)[0][:, 1:]
-                sheets.draw_units(panel, self.as_image(weights), are_outputs=not settings.hidden)
+                sheets.draw_units(
+                    panel, settings.symbols, self.as_image(weights), are_outputs=not settings.hidden
+                )
             case "confusion":
                 sheets.draw_confusion(panel, self.results(state), self._kind)
             case "mistakes":

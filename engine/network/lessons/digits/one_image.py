@@ -9,9 +9,10 @@ from ....core.slide import Panel, Slide
 from ....plots.colours import hex_of
 from ....plots.extent import Extent
 from ....plots.plot import Plot
-from ....text.numbers import lowered, number, raised
+from ....text.numbers import lowered, number
 from ...drawing.matrices import cells_of, centre_of
 from ...drawing.shading import NEGATIVE, POSITIVE
+from ...notation import Notation, plain
 from .images import DIGITS
 from .reading import Reading
 from .sheets import grey
@@ -60,7 +61,7 @@ def draw_unrolled(panel: Panel, reading: Reading, by_rows: bool, hovered: int) -
     plot.text(large.left, 16, f"{name} {lit + 1}", POSITIVE, 24, bold=True)
 
 
-def draw_network(panel: Panel, reading: Reading, thetas: list[Floats]) -> None:
+def draw_network(panel: Panel, write: Notation, reading: Reading, thetas: list[Floats]) -> None:
     """Each unit is a disc, as bright as a pixel of its value. A matrix is a band, across which run
     only the edges into one unit: the answer, and before it the unit that does most for that."""
     panel.title, panel.note = "From pixels to an answer", "white is 1, black is 0"
@@ -82,7 +83,7 @@ def draw_network(panel: Panel, reading: Reading, thetas: list[Floats]) -> None:
                 abs(weights[unit]) / largest,
             )
             plot.lines([np.array([(left, y), end])], colour, 1 + round(5 * share))
-        words = f"Θ⁽{raised(j + 1)}⁾: one row"
+        words = f"{plain(write.names(j + 1)[0])}: one row"
         plot.text((left + right) / 2, bias_y, words, "muted", 22, "centre", room=right - left - 44)
         target = max(places, key=lambda unit: weights[unit] * reading.a[j][unit])
     for layer, (x, down, units, a) in enumerate(zip(across, downs, shown, reading.a, strict=True)):
@@ -100,10 +101,10 @@ def draw_network(panel: Panel, reading: Reading, thetas: list[Floats]) -> None:
             if last:
                 plate = "highlight" if wins else ""
                 plot.text(x + 40, y, DIGITS[unit], colour, 30, bold=wins, plate=plate)
-        if not last:
+        if not (last or write.apart):
             plot.marker(x, bias_y, "#FFFFFF", "muted", 36, width=1.5)
             plot.text(x, bias_y, "+1", "#000000", 18, "centre")
-        name = "h" if last else f"a⁽{raised(layer + 1)}⁾" if layer else "x"
+        name = "h" if last else plain(write.a(layer + 1)) if layer else "x"
         plot.text(x, HEIGHT - 14, f"{name}: {len(a)}", "", 24, "centre", bold=True)
 
 

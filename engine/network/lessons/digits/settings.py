@@ -2,10 +2,19 @@
 
 from dataclasses import dataclass
 
-from ....core.setting_types import AUTO, Choice, Flag, Integer, Number, NumberOrAuto, Numbers
+from ....core.setting_types import (
+    AUTO,
+    Choice,
+    Flag,
+    Integer,
+    Layers,
+    Number,
+    NumberOrAuto,
+    Numbers,
+)
 from ....core.settings import Effect, setting
 from ....files.tables.settings import TableSettings
-from ...settings import NetworkSettings
+from ...settings import NetworkSettings, NotationSettings
 
 MOST_DRAWN = 4000  # points on the pad
 VIEWS = {
@@ -20,12 +29,12 @@ VIEWS = {
 
 
 @dataclass(frozen=True)
-class DigitsSettings(TableSettings):
+class DigitsSettings(TableSettings, NotationSettings):
     hidden: tuple[int, ...] = setting(
         (25,),
-        "Hidden layers",
-        Numbers(1, 100, longest=3, whole=True),
-        "The units in each hidden layer. Up to three layers of 100, or none.",
+        "Units per hidden layer",
+        Layers(1, 100, longest=3),
+        "25, 10 is a layer of 25 units, and then one of 10. Up to three layers of 100, or none.",
         when=lambda settings: not settings.weights,
     )
     weights: tuple[float, ...] = setting(
@@ -58,7 +67,7 @@ class DigitsSettings(TableSettings):
         1.0,
         "Regularisation λ",
         Number(0, 1e6, log=True, soft=(0.001, 100)),
-        "Adds (λ/2m) Σ Θ², without the biases.",
+        "Adds λ/2m of each weight's square to J. Biases are left out.",
         Effect.LIVE,
     )
     epochs: int = setting(
@@ -121,4 +130,5 @@ class DigitsSettings(TableSettings):
             epochs=self.epochs,
             tolerance=0,
             goal=0,
+            notation=self.notation,
         )

@@ -11,6 +11,7 @@ from ....plots.extent import Extent
 from ....plots.plot import Plot
 from ....plots.shapes import SQUARE, Key
 from ...drawing.shading import NEGATIVE, POSITIVE, signed
+from ...notation import Notation, plain
 from .images import DIGITS
 from .reading import WORST, Results
 
@@ -34,9 +35,9 @@ def draw_samples(panel: Panel, labels: Ints, image_at: ImageAt, chosen: int) -> 
             _draw_sample(plot, box, image_at(row), row, chosen)
 
 
-def draw_units(panel: Panel, weights: Floats, are_outputs: bool) -> None:
+def draw_units(panel: Panel, write: Notation, weights: Floats, are_outputs: bool) -> None:
     """Each unit's weights as a tile, on a scale of its own, as in the course."""
-    panel.title = "Each row of Θ⁽¹⁾ as an image"
+    panel.title = f"Each row of {plain(write.names(1)[0])} as an image"
     panel.note = [Key("ink excites", POSITIVE, SQUARE), Key("ink inhibits", NEGATIVE, SQUARE)]
     units, side = weights.shape[:2]
     wide = 1 if panel.run.name else 1.6  # roughly the panel's shape; two runs share the slide

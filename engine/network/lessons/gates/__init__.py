@@ -12,7 +12,7 @@ from ....arrays import Floats
 from ....core.caption import Caption
 from ....core.scripted import ScriptedLesson
 from ....core.setting_types import Choice
-from ....core.settings import Effect, Settings, setting
+from ....core.settings import Effect, setting
 from ....core.slide import Panel, Slide
 from ....core.working import Working
 from ....core.worksheet import Topic
@@ -23,6 +23,7 @@ from ....text.formulas import lit
 from ...edits import with_weight
 from ...maths.gates import AND, NAMES, NOR, NOT, OR
 from ...maths.network import Network
+from ...settings import NotationSettings
 from ...training import WEIGHTS_SCHEMA, WeightsState
 from ...working import NetworkWorking
 from ...worksheets.one_unit import gate
@@ -68,7 +69,7 @@ GATES = {
 
 
 @dataclass(frozen=True)
-class GatesSettings(Settings):
+class GatesSettings(NotationSettings):
     inputs: str = setting(
         "11",
         "Inputs",
@@ -85,7 +86,7 @@ class Gates(ScriptedLesson[WeightsState]):
 
     settings: GatesSettings
     shown = ("inputs",)
-    more = ()
+    more = ("notation",)
     buttons = {"Restore the weights": Edit("restore")}
     schema = WEIGHTS_SCHEMA
     worksheet = Topic(gate)
@@ -137,7 +138,7 @@ class Gates(ScriptedLesson[WeightsState]):
                     "Dendrites bring signals in. The cell body adds them up, and if that is "
                     "enough, sends a spike down its axon.",
                     r"\text{inputs } x \quad → \quad \text{a weighted sum } z"
-                    r" \quad → \quad \text{an output } h = g(z)",
+                    r" \quad → \quad \text{an output } h",
                 )
             case "unit":
                 return Caption(
@@ -154,18 +155,19 @@ class Gates(ScriptedLesson[WeightsState]):
                     table.output_formula(),
                 )
             case "proof":
+                weights = " + ".join(self.settings.symbols.entry(1, 1, j) for j in range(3))
                 return Caption(
                     "No line can",
                     "On both diagonals, z has the same sum. XNOR needs that sum to be at "
                     "least 0 for its 1s, and below 0 for its 0s.",
-                    "z(0, 0) + z(1, 1) = z(0, 1) + z(1, 0) = 2Θ_{10} + Θ_{11} + Θ_{12}"
+                    f"z(0, 0) + z(1, 1) = z(0, 1) + z(1, 0) = 2{weights}"
                     f" = {lit(short(table.diagonal_sum))}",
                 )
             case "hidden":
                 first, second = table.gates(2)
                 split = {first, second} == {"x₁ AND x₂", "x₁ NOR x₂"}
                 return Caption(
-                    "Two units, two lines",
+                    "Two hidden units",
                     f"Unit a₁ is {first}, and a₂ is {second}."
                     + say(Claim(split, " Each finds one of XNOR's two 1s.")),
                     rf"{table.hidden_formula(0)} \qquad {table.hidden_formula(1)}",
@@ -189,7 +191,7 @@ class Gates(ScriptedLesson[WeightsState]):
                 case "neuron":
                     draw_neuron(panel)
                 case "units":
-                    draw_units(panel, table)
+                    draw_units(panel, self.settings.symbols, table)
                 case "sigmoid":
                     draw_sigmoid(panel, table)
                 case "plane":
@@ -212,7 +214,7 @@ class Gates(ScriptedLesson[WeightsState]):
 
     def working(self, before: WeightsState | None, state: WeightsState) -> Working:
         table = self.table(state)
-        work = NetworkWorking(table.network, state.theta, "sigmoid")
+        work = NetworkWorking(self.settings.symbols, table.network, state.theta, "sigmoid")
         work.reads("X has the rows of the truth table.", X=table.a(1).T)
         work.forward(table.passed, table.L, "X")
         return work

@@ -16,6 +16,7 @@ from ...drawing.shading import BEHIND_POINTS, NEGATIVE, POSITIVE, UNIT_COLOURS, 
 from ...edits import Weight
 from ...maths.activations import sigmoid
 from ...maths.propagation import Propagation
+from ...notation import Notation
 from .truth_table import XNOR, TruthTable, short
 
 COLOURS = NEGATIVE, POSITIVE  # of a 0 and of a 1
@@ -58,7 +59,7 @@ def _towards(degrees: float) -> complex:
     return complex(np.exp(1j * np.radians(degrees)))
 
 
-def draw_units(panel: Panel, table: TruthTable) -> None:
+def draw_units(panel: Panel, write: Notation, table: TruthTable) -> None:
     """The chosen row on its way through the units, with every weight written on its edge."""
     sizes, thetas = table.network.sizes, table.network.matrices(table.theta)
     panel.title = ("One unit", "Two units", "Three units")[sum(sizes[1:]) - 1]
@@ -76,7 +77,7 @@ def draw_units(panel: Panel, table: TruthTable) -> None:
             _draw_edge(plot, start, end, Theta.item(row, column))
     for x in across[:-1]:
         plot.marker(x, 0, "card", "rule", 93)
-        plot.text(x, 0, "+1", "muted", 32, "centre")
+        plot.text(x, 0, write.bias_node, "muted", 32, "centre")
     for layer, (_, *units) in enumerate(places, 1):
         for unit, (x, y) in enumerate(units):
             _draw_unit(plot, x, y, table, layer, unit)
@@ -85,7 +86,7 @@ def draw_units(panel: Panel, table: TruthTable) -> None:
             start, end = places[matrix][column], places[matrix + 1][row + 1]
             along = 0.45 if len(Theta) == 1 else (0.27, 0.7, 0.3)[column]  # clear of crossings
             x, y = start + along * (end - start)
-            _draw_weight(plot, x, y, Weight(matrix, row, column), Theta.item(row, column))
+            _draw_weight(plot, write, x, y, Weight(matrix, row, column), Theta.item(row, column))
 
 
 def _draw_edge(plot: Plot, start: Floats, end: Floats, weight: float) -> None:
@@ -107,13 +108,15 @@ def _draw_unit(plot: Plot, x: float, y: float, table: TruthTable, layer: int, un
         plot.text(x, y, gate, rim, 26, "centre", bold=True, shift=(0, 86), room=0.28, plate="card")
 
 
-def _draw_weight(plot: Plot, x: float, y: float, weight: Weight, value: float) -> None:
+def _draw_weight(
+    plot: Plot, write: Notation, x: float, y: float, weight: Weight, value: float
+) -> None:
     """Its number, in a box that can be dragged by whole steps, or clicked to type in."""
     colour = COLOURS[int(value > 0)]
     plot.box((x, x), (y, y), "card", colour, width=3, radius=10, pad=(42, 25, 42, 25))
     plot.text(x, y, short(value), "", 32, "centre", bold=True, room=0.1)
     box = (x - 0.06, x + 0.06), (y - 0.06, y + 0.06)
-    plot.dial(*box, weight.edit, weight.name(), value, per_pixel=1 / 6, step=1)
+    plot.dial(*box, weight.edit, weight.name(write), value, per_pixel=1 / 6, step=1)
 
 
 def draw_truth_table(slide: Slide, table: TruthTable) -> None:

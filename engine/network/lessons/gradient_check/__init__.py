@@ -24,7 +24,7 @@ from ...maths.check import EPSILON, Check, affordable, without_slope
 from ...maths.objective import Objective
 from ...settings import ON_TRIANGLE, WITH_POINTS
 from ...training import TRAINING_SCHEMA, TrainingState
-from ...working import UNROLLED
+from ...working import unrolling
 from ...worksheets.one_unit import check
 from . import captions, drawing
 from .captions import SHRINKING
@@ -34,7 +34,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
     """An iteration checks one parameter."""
 
     title = "Gradient check"
-    point = "Secants check backpropagation, and find the layer that has a bug."
+    point = "Secants check backpropagation, and can find the layer that has a bug."
 
     epsilon = setting(
         EPSILON,
@@ -54,7 +54,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
         1,
         "Bug in matrix",
         Integer(1, 7),
-        "The l of the Θ⁽ˡ⁾ whose gradient has the bug, or the last that can have it.",
+        "The matrix, from 1, whose gradient has the bug, or the last that can have it.",
         Effect.SUBJECT,
         when=lambda settings: settings.bug != "none",
     )
@@ -67,7 +67,17 @@ class GradientCheck(NetworkLesson[TrainingState]):
     )
     preset = ON_TRIANGLE | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1}
     shown = ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2")
-    more = ("dataset", "points", "loss", "l1", "features", "seed", "head_start", "standardize")
+    more = (
+        "dataset",
+        "points",
+        "loss",
+        "l1",
+        "features",
+        "seed",
+        "head_start",
+        "standardize",
+        "notation",
+    )
     offers = WITH_POINTS
     buttons = {"Check them all": Edit("verdict")}
     schema = TRAINING_SCHEMA
@@ -149,18 +159,21 @@ class GradientCheck(NetworkLesson[TrainingState]):
         upcoming = f"parameter {done + 1}" if done < total else "verdict"
         match state.phase:
             case "start":
-                remark, upcoming = captions.matrices(check), "unroll"
+                remark, upcoming = captions.matrices(self.write, check), "unroll"
             case "secant":
-                remark = captions.secant(check, state.layer)
+                remark = captions.secant(self.write, check, state.layer)
                 upcoming = "smaller ε" if state.layer + 1 < len(SHRINKING) else "unroll"
             case "unrolled":
-                remark = captions.unrolled(check)
+                remark = captions.unrolled(self.write, check)
             case "parameter":
-                remark = captions.parameter(check, done - 1)
+                remark = captions.parameter(self.write, check, done - 1)
             case "verdict":
-                remark, upcoming = captions.verdict(check, planted=self.bug), "choice of ε"
+                remark, upcoming = (
+                    captions.verdict(self.write, check, planted=self.bug),
+                    "choice of ε",
+                )
             case _:
-                remark, upcoming = captions.choice_of_epsilon(check), "choice of ε"
+                remark, upcoming = captions.choice_of_epsilon(self.write, check), "choice of ε"
         score = f"difference {number(check.difference)}"
         return replace(remark, next=upcoming, place=f"{done} of {total} parameters", score=score)
 
@@ -181,7 +194,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
         check, (index, epsilon) = self.check(state), self.probe(state)
         probe = drawing.Probe(check, state.phase, state.iteration, index, epsilon)
         probe.draw_section(slide)
-        probe.draw_unrolled(slide)
+        probe.draw_unrolled(slide, self.write)
         probe.draw_errors(slide)
 
     @np.errstate(all="ignore")
@@ -204,6 +217,8 @@ class GradientCheck(NetworkLesson[TrainingState]):
     def working(self, before: TrainingState | None, state: TrainingState) -> Working:
         probe = self.probe(state) if state.phase in ("secant", "parameter") else None
         if state.phase in ("start", "unrolled"):
-            work = weights_working(self.training, state).finds("theta", state.theta, UNROLLED)
+            work = weights_working(self.training, state).finds(
+                "theta", state.theta, unrolling(self.write)
+            )
             return work.shows(gradient=self.check(state).gradient)
         return check_working(self.training, state, self.check(state), probe)

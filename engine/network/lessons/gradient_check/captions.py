@@ -3,24 +3,24 @@
 from ....core.caption import Caption
 from ....text.claims import Claim, say
 from ....text.formulas import lit, matrix
-from ....text.numbers import number, raised
-from ...formulas import check_formula
+from ....text.numbers import number
+from ...formulas import all_weights, as_set, check_formula
 from ...maths.check import EPSILON, PASS_MARK, Check
+from ...notation import Notation, plain
 
 SHRINKING = (1, 0.5, 0.1, 0.01)  # the ε of each opening secant, which a state counts in `layer`
 
 
-def matrices(check: Check) -> Caption:
-    thetas = enumerate(check.network.matrices(check.theta)[:3], 1)
+def matrices(write: Notation, check: Check) -> Caption:
     return Caption(
         "Can we trust the gradient?",
         "Backpropagation gives a slope for every entry of these matrices. A bug would too.",
-        r" \quad ".join(f"Θ^{{({i})}} = {matrix(theta, 2, columns=4)}" for i, theta in thetas),
+        all_weights(write, check.network.matrices(check.theta)[:3]),
     )
 
 
-def unrolled(check: Check) -> Caption:
-    names = "; ".join(f"Θ^{{({i})}}(:)" for i in range(1, len(check.network.sizes)))
+def unrolled(write: Notation, check: Check) -> Caption:
+    names = "; ".join(map(write.unrolled, range(1, len(check.network.sizes))))
     return Caption(
         "Unroll the matrices",
         "Column by column, the matrices become one vector "
@@ -29,7 +29,7 @@ def unrolled(check: Check) -> Caption:
     )
 
 
-def secant(check: Check, step: int) -> Caption:
+def secant(write: Notation, check: Check, step: int) -> Caption:
     i, epsilon = check.plainest, SHRINKING[step]
     gap, before = (
         abs(check.secant(i, each) - check.gradient[i]) for each in (epsilon, SHRINKING[step - 1])
@@ -44,10 +44,10 @@ def secant(check: Check, step: int) -> Caption:
         Claim(gap < before, "As ε shrinks, the secant closes on backpropagation's tangent."),
         otherwise="This smaller ε brings the secant no closer to the tangent.",
     )
-    return Caption(f"A secant at ε = {epsilon:g}", sentence, _slopes(check, i, epsilon))
+    return Caption(f"A secant at ε = {epsilon:g}", sentence, _slopes(write, check, i, epsilon))
 
 
-def parameter(check: Check, i: int) -> Caption:
+def parameter(write: Notation, check: Check, i: int) -> Caption:
     sentence = say(
         Claim(check.kinks[i], "±ε crosses a kink, where J has no one slope, so this is unchecked."),
         Claim(
@@ -61,12 +61,12 @@ def parameter(check: Check, i: int) -> Caption:
         otherwise="Move this parameter alone by ±ε. "
         "The secant has the same slope as the tangent that backpropagation gives.",
     )
-    return Caption(f"Parameter {i + 1}", sentence, _slopes(check, i, check.epsilon))
+    return Caption(f"Parameter {i + 1}", sentence, _slopes(write, check, i, check.epsilon))
 
 
-def verdict(check: Check, planted: str) -> Caption:
+def verdict(write: Notation, check: Check, planted: str) -> Caption:
     if check.faulty_matrices:
-        return _bug(check, check.faulty_matrices[-1])
+        return _bug(write, check, check.faulty_matrices[-1])
     kinks, total = int(check.kinks.sum()), len(check.kinks)
     unchecked = (
         f"Kinks leave {kinks:,} of the {total:,} slopes unchecked, and a bug could hide there."
@@ -89,10 +89,10 @@ def verdict(check: Check, planted: str) -> Caption:
         Claim(planted != "none", f"{agree} The planted bug changes nothing measurable here."),
         otherwise=agree,
     )
-    return Caption(title, sentence, check_formula(check))
+    return Caption(title, sentence, check_formula(write, check))
 
 
-def choice_of_epsilon(check: Check) -> Caption:
+def choice_of_epsilon(write: Notation, check: Check) -> Caption:
     i = check.worst
     error = abs(check.numerical[i] - check.gradient[i])
     tiny, usual, large = (
@@ -111,30 +111,33 @@ def choice_of_epsilon(check: Check) -> Caption:
         otherwise="Truncation grows with ε, and rounding as ε shrinks, "
         "but along this parameter ε = 0.0001 does not beat both ends.",
     )
+    gap = rf"|\text{{secant}} − {write.slopes}_{{{i + 1}}}|"
+    title = say(Claim(usual < min(tiny, large), "Why ε = 0.0001"), otherwise="The choice of ε")
     formula = (
-        rf"|\text{{secant}} − D| ≈ \frac{{ε^2}}{{6}} |J'''| "
+        rf"{gap} ≈ \frac{{ε^2}}{{6}} |J'''| "
         rf"+ \frac{{10^{{−16}} J}}{{ε}} \qquad "
-        rf"ε = {number(check.epsilon, 4)}: \quad |\text{{secant}} − D| = {lit(number(error))}"
+        rf"ε = {as_set(check.epsilon)}: \quad {gap} = {lit(number(error))}"
     )
-    return Caption("Why ε = 0.0001", sentence, formula)
+    return Caption(title, sentence, formula)
 
 
-def _slopes(check: Check, i: int, epsilon: float) -> str:
+def _slopes(write: Notation, check: Check, i: int, epsilon: float) -> str:
     which, row, column = check.network.locate(i)
     digits = 6 if epsilon >= 0.1 else 9
     above, below = (number(check.cost(i, shift), digits) for shift in (epsilon, -epsilon))
-    width = f"{epsilon:g}" if epsilon >= 1e-4 else number(epsilon, 4)
     return (
         rf"\frac{{J(θ_{{{i + 1}}} + ε) − J(θ_{{{i + 1}}} − ε)}}{{2ε}} = "
-        rf"\frac{{{above} − {below}}}{{2 × {width}}} "
+        rf"\frac{{{above} − {below}}}{{2 × {as_set(epsilon)}}} "
         rf"= {lit(number(check.secant(i, epsilon), 6))} \quad "
-        rf"D^{{({which + 1})}}_{{{row + 1},{column}}} = {lit(number(check.gradient[i], 6))}"
+        rf"{write.entry(which + 1, row + 1, column, 'gradient')} = "
+        f"{lit(number(check.gradient[i], 6))}"
     )
 
 
-def _bug(check: Check, layer: int) -> Caption:
+def _bug(write: Notation, check: Check, layer: int) -> Caption:
     """`layer` is that of the last matrix with a wrong slope."""
-    name, start = f"Θ⁽{raised(layer)}⁾", check.network.offsets[layer - 1]
+    name, start = write.name(layer), check.network.offsets[layer - 1]
+    biases = plain(write.names(layer)[1]) if write.apart else f"the bias column of {name}"
     sentence = say(
         Claim(
             check.kinks[start:].any(),
@@ -143,8 +146,8 @@ def _bug(check: Check, layer: int) -> Caption:
         Claim(
             check.network.regularised[check.wrong].any(),
             f"Errors flow backwards, and the first wrong slopes are in {name}: "
-            f"look at δ⁽{raised(layer + 1)}⁾.",
+            f"look at {plain(write.delta(layer + 1))}.",
         ),
-        otherwise=f"Only the bias column of {name} is wrong: look at how it is regularised.",
+        otherwise=f"Only {biases} is wrong: look at how it is regularised.",
     )
-    return Caption(f"A bug at {name}", sentence, check_formula(check))
+    return Caption(f"A bug at {name}", sentence, check_formula(write, check))

@@ -11,10 +11,11 @@ from ....plots.controls import Edit
 from ....plots.extent import Extent
 from ....plots.plot import Plot
 from ....plots.shapes import Key
-from ....text.numbers import lowered, number, raised
+from ....text.numbers import lowered, number
 from ...drawing.matrices import cells_of, centre_of, side_by_side
 from ...drawing.shading import NEGATIVE, POSITIVE, signed
 from ...maths.check import Check
+from ...notation import Notation
 
 SECANT, TANGENT = "orange", "blue"
 SMALLEST_ERROR = 1e-16
@@ -77,7 +78,7 @@ class Probe:
         if apart < 0.018 and self.phase == "parameter" and not plot.zoomed:
             _draw_lens(plot, probes.mean(axis=1), slopes, epsilon)
 
-    def draw_unrolled(self, slide: Slide) -> None:
+    def draw_unrolled(self, slide: Slide, write: Notation) -> None:
         """The matrices, the vector that they make, and a mark under each parameter checked."""
         network, theta = self.check.network, self.check.theta
         plot = slide.panel(
@@ -92,9 +93,7 @@ class Probe:
         boxes = side_by_side(thetas, 1, (0.1, min(0.76 / max(map(len, thetas)), 0.25)))
         for j, (box, Theta) in enumerate(zip(boxes, thetas, strict=True), 1):
             homes += cells_of(box, *Theta.shape)
-            plot.text(
-                centre_of(box)[0], 0, f"Θ⁽{raised(j)}⁾", "muted", 20, "centre", shift=(0, -17)
-            )
+            plot.text(centre_of(box)[0], 0, write.joined(j), "muted", 20, "centre", shift=(0, -17))
             if len(theta) > MOST_CELLS:
                 plot.image(signed(np.tanh(Theta), 0.8), box, smooth=False)
             plot.box(box[:2], box[2:], edge="rule")

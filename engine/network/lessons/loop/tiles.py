@@ -17,7 +17,7 @@ from ...notation import Notation
 WIDTH = 1080
 TILE, DOWN = 384, 92  # the widest tile, and a cell's height
 HEAD = 136  # above a row of tiles, for their names and the pile
-LEFT, RIGHT = 114, 596  # where the tiles begin
+LEFT, RIGHT = 122, 600  # where the tiles begin
 BEHIND = 22, -18  # from one tile of the pile to the next
 
 
@@ -59,7 +59,7 @@ class Tiles:
             self._tile(LEFT, self.top, 0 * slopes, worded=False)
             return
         for row, delta in enumerate(passed.delta[j + 1][:, 0].tolist()):
-            at = LEFT - 12, self.top + (row + 0.5) * DOWN
+            at = self._left(LEFT, 0) - 10, self.top + (row + 0.5) * DOWN
             plot.text(*at, _short(delta), ERROR, 28, "right", bold=True)
         if flies:  # from under the one that stays
             self._tile(LEFT, self.top, slopes, f"example {example}", worded=False)

@@ -4,36 +4,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Floats, Ints
 from ....core.caption import Caption
 from ....core.setting_types import AUTO, Choice
 from ....core.settings import Effect, setting
 from ....core.slide import Slide
 from ....core.worksheet import Topic
 from ....text.claims import Claim, say
-from ....text.formulas import lit, matrix
-from ....text.numbers import count, number
-from ...data.shapes import TRIANGLE_EDGES
+from ....text.formulas import lit
+from ....text.numbers import number
 from ...drawing.curves import cost_panel, draw_costs
 from ...drawing.shading import UNIT_COLOURS
-from ...formulas import factor
+from ...formulas import all_weights, factor
 from ...lesson import TrainingLesson
 from ...settings import NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
 from ...training import TrainingState
 from ...worksheets import WALKTHROUGH_QUESTIONS
 from ...worksheets.layers import forward
 from .ramps import Ramps
+from .setbacks import NEARLY_RIGHT, edges_along, setback
 
-NEARLY_RIGHT = 0.97
 MOST_RAMPS = 6
-SIDES = ("left", "bottom", "long")
-SETTLED = 500  # epochs, by which the lines have mostly found their places
-ALONG = np.cos(np.radians(20))  # a line that is turned less than this from an edge runs along it
 
 
 class Triangle(TrainingLesson):
     title = "3 neurons, 3 edges"
-    point = "Each hidden unit learns one edge of the triangle."
+    point = "From a lucky start, each of three ReLU units learns one edge of the triangle."
 
     beside = setting(
         AUTO,
@@ -46,7 +41,7 @@ class Triangle(TrainingLesson):
     shown = ("hidden", "activation", "rate", "l2", "lines", "beside")
     more = (
         "stride", "working", *OF_DATA, "test", "loss", "standardize", "init", "weights",
-        "head_start", *OF_TRAINING, "seed",
+        "head_start", *OF_TRAINING, "notation", "seed",
     )  # fmt: skip
     buttons = NEW_START
     takes_file = False
@@ -81,7 +76,7 @@ class Triangle(TrainingLesson):
         first, second = self.network.matrices(state.theta)
         edges = edges_along(np.array([self.examples.inputs.line(row) for row in first]))
         if state.accuracy < NEARLY_RIGHT:
-            why = self._setback(state, edges)
+            why = setback(self.training, state, edges)
             title = say(Claim(why and state.stop, "No triangle this time"), otherwise=usual.title)
             return Caption(title, why or usual.sentence, usual.formula)
         bias, *weights = second[0].tolist()
@@ -99,30 +94,8 @@ class Triangle(TrainingLesson):
             "One unit, one edge",
             "A unit switches on at its dashed line, "
             "but alone it tips the output only at its solid one, where it beats the bias.",
-            rf"Θ_0 + Θ_j a_j = 0 \quad \text{{at}} \quad {tips}",
-        )
-
-    def _setback(self, state: TrainingState, edges: list[int | None]) -> str:
-        """Why this start has not found the triangle."""
-        first = self.network.matrices(state.theta)[0]
-        on = self.examples.training[0] @ first.T > 0
-        dead, flat = (np.flatnonzero(each.all(axis=0)) + 1 for each in (~on, on))
-        units, late = len(first), state.stop or state.epoch >= SETTLED
-        missed = next((name for edge, name in enumerate(SIDES) if edge not in edges), "")
-        again = "Try a new start, or a spare unit."
-        return say(
-            Claim(units < 3, f"{count(units, 'unit')} cannot take three edges one each. Add more."),
-            Claim(
-                len(dead) and units - len(dead) < 3,
-                f"{_units_are(dead)} off at every point, so no error gets through: "
-                f"too few are left for three edges. {again}",
-            ),
-            Claim(
-                late and len(flat) and units - len(dead) - len(flat) < 3,
-                f"{_units_are(flat)} on at every point, which makes no corner: "
-                f"too few are left for three edges. {again}",
-            ),
-            Claim(late and missed, f"No unit's line runs along the {missed} edge. {again}"),
+            rf"{self.write.entry(2, 1, 0)} + {self.write.entry(2, 1, 'j')} a_j = 0 "
+            rf"\quad \text{{at}} \quad {tips}",
         )
 
     def _opening(self, state: TrainingState) -> Caption:
@@ -131,12 +104,21 @@ class Triangle(TrainingLesson):
         in_view = (on.any(axis=0) & ~on.all(axis=0)).any()
         drawn = in_view and self.settings.lines != "none" and len(first) <= len(UNIT_COLOURS)
         line = "its dashed line" if drawn else "a line"
-        x = r"\frac{x − μ}{s}" if self.settings.standardised else "x"
+        write, x = self.write, r"\frac{x − μ}{s}" if self.settings.standardised else "x"
+        sentence = say(
+            Claim(
+                first[:, 1:].any(axis=1).all(),
+                f"Each ReLU unit g is off on one side of {line}, and the output σ is a sigmoid. "
+                "Where will training move the lines?",
+            ),
+            otherwise="The units g are ReLU, and the output σ is a sigmoid. "
+            "A unit whose weights are all 0 has no line.",
+        )
         return Caption(
             f"A {self.network.name} network",
-            f"Each ReLU unit is off on one side of {line}. Where will training move the lines?",
-            rf"h = σ(Θ^{{(2)}} g(Θ^{{(1)}} {x})) \quad Θ^{{(1)}} = {matrix(first, 2)} \quad "
-            rf"Θ^{{(2)}} = {matrix(second, 2)} \quad J = {lit(number(state.cost))}",
+            sentence,
+            rf"h = σ({write.weighted(2, f'g({write.weighted(1, x)})')}) \quad "
+            rf"{all_weights(write, (first, second))} \quad J = {lit(number(state.cost))}",
         )
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
@@ -146,7 +128,7 @@ class Triangle(TrainingLesson):
             replace(plane, tips=()).draw_on(plot)
             if not plane.enlarged:
                 ramps.draw_edges(plot)
-            ramps.draw(slide.panel("The ramps, and their sum", "ramps", share=3.2))
+            ramps.draw(slide.panel("The ramps, and their sum", "ramps", share=2.3))
         else:
             plane.draw(slide)
             self.diagram(state).draw(slide)
@@ -164,16 +146,3 @@ def _sum_of(ramps: Ramps, is_bowl: bool) -> Caption:
         return Caption("Three ramps, one bowl", f"{sentence}which the threshold cuts.", formula)
     sentence = "Each ReLU unit is a ramp. The boundary is where the threshold cuts their sum."
     return Caption("A sum of ramps", sentence, formula)
-
-
-def edges_along(lines: Floats) -> list[int | None]:
-    """For each line (bias, x₁, x₂), the edge that it runs along, facing either way, if any."""
-    normals, edges = lines[:, 1:], TRIANGLE_EDGES[:, 1:]
-    lengths = np.outer(np.hypot(*normals.T), np.hypot(*edges.T))
-    cosines = abs(normals @ edges.T) / (lengths + 1e-300)
-    return [int(row.argmax()) if row.max() > ALONG else None for row in cosines]
-
-
-def _units_are(numbers: Ints) -> str:
-    """The start of a sentence about them."""
-    return f"Unit {numbers[0]} is" if len(numbers) == 1 else f"{len(numbers)} units are"
