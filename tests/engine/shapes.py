@@ -8,8 +8,13 @@ def panel_named(run, name):
 
 
 def every_shape(picture):
-    """At any depth. A custom picture has none."""
-    for shape in picture.shapes if isinstance(picture, Chart | Group) else ():
+    """At any depth, and in the charts that a custom picture holds."""
+    if isinstance(picture, Chart | Group):
+        inside = picture.shapes
+    else:
+        parts = picture if isinstance(picture, tuple) else getattr(picture, "__dict__", {}).values()
+        inside = [each for each in parts if isinstance(each, Chart)]
+    for shape in inside:
         yield shape
         yield from every_shape(shape)
 

@@ -66,7 +66,7 @@ class HiddenSpace(TrainingLesson):
         | {"dataset": "moons", "points": 200, "hidden": (8,), "rate": 0.3, "goal": 0.05}
         | {"seed": 10, "head_start": 20}
     )
-    shown = ("warp", "dataset", "hidden", "activation", "rate")
+    shown = ("warp", "dataset", "hidden", "activation")
     offers = LAYERED
     buttons = NEW_START
 

@@ -20,6 +20,7 @@ from ..settings import TEXTBOOK, TRAINABLE
 from ..training import TrainingState
 from ..worksheets.one_unit import cost
 
+EARLY = 20  # epochs, in which any lead is the luck of the start
 CLEAR_GAP = 0.08  # in accuracy; a smaller one may be the luck of the split
 
 
@@ -57,11 +58,13 @@ class Overfitting(TrainingLesson):
         return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
 
     def fault(self, state: TrainingState, other: Self, other_state: TrainingState) -> str:
-        """ "overfit", "underfit" or nothing.
+        """Whether it is seen to "overfit" or to "underfit", if either.
 
         A run overfits if it is clearly worse on new points, both by its count and by its cost. It
         underfits if a larger λ has shrunk its weights, and it trails the other run even on those.
         """
+        if state.epoch < EARLY:
+            return ""
         tested, size = len(self.examples.test[1]), self._size(state)
         on_test, others = state.test_accuracy or 0, other_state.test_accuracy or 0
         cost = state.cost - self.training.objective.penalty(state.theta)

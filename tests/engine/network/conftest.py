@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from scipy.io import savemat
 from sklearn.datasets import load_digits
@@ -35,3 +36,13 @@ def small_digits(tmp_path):
     X, y = load_digits(return_X_y=True)
     savemat(tmp_path / "small.mat", {"X": X[:300], "y": y[:300, None]})
     return tmp_path / "small.mat"
+
+
+@pytest.fixture
+def parted_table(tmp_path):
+    """Two classes, named 1 and 2, that a line parts."""
+    labels = np.arange(40) % 2
+    points = np.random.default_rng(0).uniform(0, 2, (40, 2)) + np.outer(labels, (3, 1))
+    table, path = np.c_[points, labels + 1], tmp_path / "parted.csv"
+    np.savetxt(path, table, "%g", ",", header="x1,x2,label", comments="")
+    return path

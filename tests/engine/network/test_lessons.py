@@ -119,16 +119,18 @@ def test_the_forward_pass_follows_the_clicked_point():
 def test_backpropagation_shows_the_numbers_that_training_uses(demo_of, changes):
     demo = demo_of("backprop", head_start=20, **changes)
     start = state = demo.start()
-    shown = {"Δ": [], "D": [], "Θ": []}
+    shown = {"sum": [], "gradient": [], "weights": []}
     while (state := demo.step(state)).iteration == 0:
         focus = demo.diagram(state).focus
         if focus.numbers is not None:
             shown[focus.kind] += focus.numbers.ravel("F").tolist()
     penalty = demo.settings.l2 * demo.network.regularised * start.theta
-    assert shown["D"] == pytest.approx((shown["Δ"] + penalty) / 120)
-    assert shown["D"] == pytest.approx(demo.report(start)["gradient"])
-    assert shown["Θ"] == pytest.approx(start.theta - demo.settings.rate * np.array(shown["D"]))
-    assert shown["Θ"] == state.theta.tolist()
+    assert shown["gradient"] == pytest.approx((shown["sum"] + penalty) / 120)
+    assert shown["gradient"] == pytest.approx(demo.report(start)["gradient"])
+    assert shown["weights"] == pytest.approx(
+        start.theta - demo.settings.rate * np.array(shown["gradient"])
+    )
+    assert shown["weights"] == state.theta.tolist()
 
 
 def test_each_delta_follows_the_rule():

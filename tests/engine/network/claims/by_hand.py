@@ -13,6 +13,14 @@ G = {
     "linear": lambda z: z,
     "step": lambda z: 1.0 * (z >= 0),
 }
+SLOPES = {
+    "relu": lambda z: 1.0 * (z > 0),
+    "leaky_relu": lambda z: np.where(z > 0, 1, 0.01),
+    "sigmoid": lambda z: expit(z) * expit(-z),
+    "tanh": lambda z: 1 - np.tanh(z) ** 2,
+    "linear": np.ones_like,
+    "step": np.zeros_like,
+}
 
 
 def rolled(theta, sizes):

@@ -1,35 +1,23 @@
 """The textbook's network in plain numpy, and oracles for what is said of any training run.
 
-A test file imports `claims`, and adds the oracles of its own lessons.
+A test file takes a copy of them, and adds the oracles of its own lessons.
 """
 
 import math
+import re
 from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit, log_softmax, softmax
 
-from tests.engine.claims import Claims, Seen, value_of
+from tests.engine.claims import Seen, value_of
+from tests.engine.network.claims.by_hand import SLOPES, G
+from tests.engine.network.claims.sweep import NUMBER, Net, NetworkClaims
+from tests.engine.network.drawn import diagram_in, plane_in
 
-claims = Claims("network")
-
-G = {
-    "relu": lambda z: np.maximum(z, 0),
-    "leaky_relu": lambda z: np.where(z > 0, z, z / 100),
-    "sigmoid": expit,
-    "tanh": np.tanh,
-    "linear": lambda z: z,
-    "step": lambda z: 1.0 * (z >= 0),
-}
-SLOPES = {
-    "relu": lambda z: 1.0 * (z > 0),
-    "leaky_relu": lambda z: np.where(z > 0, 1, 0.01),
-    "sigmoid": lambda z: expit(z) * expit(-z),
-    "tanh": lambda z: 1 - np.tanh(z) ** 2,
-    "linear": np.ones_like,
-    "step": np.zeros_like,
-}
-NUMBER = r"(−?[\d,]+(?:\.\d+)?(?:e[+-]\d+|×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?)"
+claims = NetworkClaims()
+said = claims.said
+NAMED = {"relu": "ReLU", "leaky_relu": "leaky ReLU"}
 
 
 class Textbook:
@@ -127,13 +115,212 @@ def recent_costs(seen, epochs):
     return costs[np.diff(epoch, append=np.inf) > 0][-int(epochs) - 1 :]
 
 
+def circled(seen):
+    """Its inputs as a row, and its label."""
+    examples = seen.demo.examples
+    i = seen.run.settings.point % len(examples.points.labels)
+    return examples.inputs.of(examples.points.xy[:, [i]]), examples.points.labels[[i]]
+
+
+def batch(seen):
+    """The numbers of the first batch's points among the training points."""
+    settings, m = seen.run.settings, Textbook(seen).m
+    if settings.optimiser == "lbfgs" or not 0 < settings.batch < m:
+        return np.arange(m)
+    order = np.random.default_rng([settings.seed, seen.run.state.epoch]).permutation(m)
+    return order[: settings.batch]
+
+
+def over_the_batch(seen):
+    """Every Δ and every D, of the first batch."""
+    book, rows = Textbook(seen), batch(seen)
+    book.training = tuple(part[rows] for part in book.training)
+    whole = Textbook(seen, book.gradient * book.m).matrices
+    l2, l1 = book.settings.l2, book.settings.l1
+    pulls = [np.c_[0 * T[:, 0], (l2 * T + l1 * np.sign(T))[:, 1:]] for T in book.matrices]
+    sums = [each - pull for each, pull in zip(whole, pulls, strict=True)]
+    return sums, [each / len(rows) + pull / book.m for each, pull in zip(sums, pulls, strict=True)]
+
+
+def net_of(seen):
+    """At the circled point."""
+    book, settings = Textbook(seen), seen.run.settings
+    if not book.m:
+        return Net(book.matrices)
+    (x,), label = circled(seen)
+    net = Net(
+        book.matrices, settings.activation, settings.loss, x, book._targets(label)[0],
+        sums=lambda: over_the_batch(seen)[0], slopes=lambda: over_the_batch(seen)[1],
+    )  # fmt: skip
+    net.more = {"h": lambda: net.h, "y": net.y, "m": book.m, "α": settings.rate, "θ": book.theta}
+    net.more |= {"λ": settings.l2, "λ_1": settings.l1, r"\text{cost}": lambda: net.cost}
+    net.more |= {f"x_{j}": each for j, each in enumerate(x)}
+    return net
+
+
+claims.nets[""] = net_of
+
+
+def is_coding(seen, words):
+    """Whether they say what y stands for, where two classes are not named 0 and 1."""
+    classes = seen.demo.examples.points.classes
+    if classes == ("0", "1") or seen.demo.network.sizes[-1] > 1:
+        return not words
+    return words == f" y = 1 stands for class {classes[1]}, and y = 0 for class {classes[0]}."
+
+
+def name_of(seen):
+    return NAMED.get(seen.run.settings.activation, seen.run.settings.activation)
+
+
+def are_the_units(seen, words):
+    """Whether these words name the hidden units' activation, and the outputs'."""
+    settings, K = seen.run.settings, seen.demo.network.sizes[-1]
+    hidden = sum(seen.demo.network.sizes[1:-1])
+    last = "softmax" if getattr(settings, "loss", "") == "softmax" else "sigmoid"
+    first = {0: "", 1: f"a {name_of(seen)} hidden unit and "}.get(
+        hidden, f"{name_of(seen)} hidden units and "
+    )
+    return words == first + (f"a {last} output" if K == 1 else f"{last} outputs")
+
+
+@claims.oracle(r"(?:Network: )?(?:([\w ]+), then )?(sigmoid|softmax)")
+def _(seen, hidden, last):
+    soft = getattr(seen.run.settings, "loss", "") == "softmax"
+    named = len(seen.demo.network.sizes) == 2 or (hidden or last) == name_of(seen)
+    return named and soft == (last == "softmax")
+
+
+claims.names(
+    "Sandbox", "Any network on any data: built in, painted, or your own table.", "Two runs",
+    "Decision boundary", "Network, right run", "double-click here to enlarge", "train", "test",
+    "orange +, blue −", r"Cost J\((Θ|W, b)\)", "bill_length_mm", "bill_depth_mm", "wrong",
+)  # fmt: skip
+
+
+@said("A blank page")
+def _(seen):
+    return not Textbook(seen).m
+
+
+@claims.oracle(r"A ([\d-]+) network")
+def _(seen, name):
+    sizes = [int(each) for each in name.split("-")]
+    counted = sum((before + 1) * after for before, after in pairwise(sizes))
+    return counted == len(seen.run.state.theta) and tuple(sizes[1:-1]) == seen.run.settings.hidden
+
+
+@said("(Gradient descent|Momentum|Adam|L-BFGS)")
+def _(seen, name):
+    used = getattr(seen.run.settings, "optimiser", "momentum")
+    return name.lower().replace("-", "").endswith(used)
+
+
+@claims.oracle(r"(class \S+|Adelie|Chinstrap|Gentoo)")
+def _(seen, name):
+    return name.removeprefix("class ") in seen.demo.examples.points.classes
+
+
+@claims.oracle(r"(hollow: test set)? *(ringed: wrong)?")
+def _(seen, hollow, ringed):
+    book, plane = Textbook(seen), plane_in(seen.run)
+    if ringed and book.m:
+        parts = map(np.concatenate, zip(book.training, book.test, strict=True))
+        if not book.gets(1 - plane.wrong.shape[1] / (book.m + len(book.test[1])), *parts):
+            return False
+    return bool(hollow) == bool(len(book.test[1]))
+
+
+@said("× # dead (unit|units)")
+def _(seen, dead, _):
+    book = Textbook(seen)
+    off = np.hstack(book.sums(book.training[0])[:-1]).max(axis=0) <= 1e-7
+    return book.settings.activation == "relu" and off.sum() == int(dead)
+
+
+@claims.oracle(rf"J = {NUMBER}   accuracy {NUMBER}(?:, test {NUMBER})?")
+def _(seen, J, right, tested):
+    book = Textbook(seen)
+    on_test = not tested or book.gets(value_of(tested) / 100, *book.test)
+    return not book.m or (about(J, book.cost) and gets_right(seen, right) and on_test)
+
+
+@claims.oracle(rf"(?:accuracy|train) {NUMBER}(?:, test {NUMBER})?")
+def _(seen, right, tested):
+    book = Textbook(seen)
+    return gets_right(seen, right) and (not tested or book.gets(value_of(tested) / 100, *book.test))
+
+
+@said("(Learning rate α|Regularisation λ|Hidden units): #")
+def _(seen, name, value):
+    key = {"α": "rate", "λ": "l2", "s": "units"}[name[-1]]
+    return any(about(value, getattr(side.run.settings, key)) for side in sides(seen))
+
+
+@said("for the circled point(|; purple is δ, as thick as it is large)")
+def _(seen, errors):
+    net, focus = net_of(seen), diagram_in(seen.run).focus
+    a = [net.forward[1][j][1:][: len(each)] for j, each in enumerate(focus.values, 1)]
+    deltas = [(net.delta[layer + 1], each) for layer, each in focus.errors.items()]
+    pairs = (*zip(a, focus.values, strict=True), *deltas)
+    return bool(errors) == bool(deltas) and all(np.allclose(*pair) for pair in pairs)
+
+
+@claims.term(r"J\((?:Θ|W,b)\)", "J")
+def _(seen):
+    return Textbook(seen).cost
+
+
+LOSSES = {
+    r"−y\log h−(1−y)\log(1−h)": "logistic",
+    r"−y_k\log h_k−(1−y_k)\log(1−h_k)": "logistic",
+    r"−y\log h": "softmax",
+    "(h−y)^2": "squared",
+}
+WHOLE_COST = (
+    r"\\frac\{1\}\{m\}\\sum_i(\\sum_k)?\((.*)\)"
+    r"(\+\\frac\{λ\}\{2m\}\\sum ?[ΘW]\^2)?(\+\\frac\{λ_1\}\{m\}\\sum\|[ΘW]\|)?"
+)
+
+
+@claims.term(WHOLE_COST)
+def _(seen, over_k, loss, l2, l1):
+    """From just the terms that are written."""
+    book = Textbook(seen)
+    if LOSSES[loss] != book.settings.loss or not (over_k or book.sizes[-1] == 1):
+        return -1
+    weights = np.concatenate([each[:, 1:].ravel() for each in book.matrices])
+    penalty = bool(l2) * book.settings.l2 / 2 * weights @ weights
+    penalty += bool(l1) * book.settings.l1 * abs(weights).sum()
+    return book.loss(*book.training) + penalty / book.m
+
+
+@claims.term(r"J_\{\\text\{(left|right)\}\}")
+def _(seen, side):
+    return Textbook(sides(seen)[side == "right"]).cost
+
+
+@claims.term(r"\\text\{accuracy\}")
+def _(seen):
+    """A point in a dead heat may fall either way, so what is printed stands if it is possible."""
+    printed = re.search(r"([\d.]+)\\%", seen.frame.caption.formula)[1]
+    return float(printed) / 100 if gets_right(seen, printed) else -1
+
+
+# The optimisers' rules, which tests/engine/homework/ checks against each update
+claims.symbols(
+    "[ΘWθv]", r"0\.9v\+(?:D|dW)", r"[ΘW]−.*(?:D|dW|v|\\hat\{v\}\}\})", r"θ−tH\^\{−1\}(?:D|dθ)",
+    r"\\text\{ and so for \}b",
+)  # fmt: skip
+
+claims.symbols(r".*[⋯⋮].*(?:a|D|dW)\^.*")  # a matrix with entries left out, and a symbol
 claims.always("In the sandbox, choose a class above the plane, and paint its points.")
 RIGHT = rf"{NUMBER} of {NUMBER} training points? right\."
 
 
-@claims.oracle(rf"At the start, its {NUMBER} weights get {RIGHT}")
-def _(seen, weights, right, m):
-    counted = value_of(weights) == len(seen.run.state.theta)
+@claims.oracle(rf"It has (.*)\. At the start, its {NUMBER} parameters get {RIGHT}")
+def _(seen, units, weights, right, m):
+    counted = value_of(weights) == len(seen.run.state.theta) and are_the_units(seen, units)
     return counted and seen.run.state.epoch == 0 and counts_right(seen, right, m)
 
 
@@ -173,9 +360,14 @@ def _(seen):
     return min(Textbook(seen, theta).cost for theta in moved) > book.cost - 1e-6
 
 
-@claims.oracle(rf"Converged: J has moved by less than {NUMBER} in (\d+) epochs\.")
-def _(seen, tolerance, epochs):
-    costs = recent_costs(seen, epochs)
+@claims.oracle(
+    rf"(Converged|Too small a rate): J has moved by less than {NUMBER} in (\d+) epochs\."
+)
+def _(seen, why, tolerance, epochs):
+    costs, book = recent_costs(seen, epochs), Textbook(seen)
+    gain = book.cost - Textbook(seen, book.theta - 0.1 * book.gradient).cost  # of a usual step
+    if (gain > 1e-3) if why == "Converged" else (gain < 5e-6):
+        return False
     return abs(costs - costs[0]).max() <= value_of(tolerance) + 1e-12
 
 
@@ -192,6 +384,7 @@ def _(seen, epochs):
     return value_of(epochs) == seen.run.settings.epochs <= seen.run.state.iteration
 
 
+@said("Overflow")
 @claims.oracle(r"The next epoch would take the cost or the weights past 10³⁰, so the run stops\.")
 @np.errstate(all="ignore")
 def overflows(seen):
@@ -235,6 +428,13 @@ def _(seen, l2):
 @claims.oracle(r"L-BFGS uses no rate or batch\.")
 def _(seen):
     return seen.run.settings.optimiser == "lbfgs"
+
+
+def with_training_oracles():
+    """Claims that begin with those above."""
+    own = NetworkClaims()
+    own.nets, own._oracles, own._terms = {**claims.nets}, [*claims._oracles], [*claims._terms]
+    return own
 
 
 # What a sweep tries of the settings whose range is too slow, or is a list.

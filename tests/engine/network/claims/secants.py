@@ -1,8 +1,24 @@
 """The gradient check, done again on the textbook's network."""
 
+import re
+
 import numpy as np
 
+from tests.engine.claims import value_of
 from tests.engine.network.claims.oracles import Textbook
+
+SECANTS = r"\\frac\{‖\\text\{secants\}−(?:D|dθ)‖\}"
+SECANTS += r"\{(\\max\()?‖\\text\{secants\}\+(?:D|dθ)‖(?:,0\.01\))?\}"
+
+
+def difference(seen, secants, floored):
+    """As the slide writes it. Rounding's share of it differs from one calculation to another."""
+    kept = secants.slopes[~secants.kinks], secants.gradient[~secants.kinks]
+    size = max(np.linalg.norm(np.add(*kept)), 0.01 * bool(floored))
+    found = np.linalg.norm(np.subtract(*kept)) / size
+    printed = value_of(re.search(r"\\lit\{(.*?)\}", seen.frame.caption.formula)[1])
+    noise = 3e-15 * max(secants.book.cost, 1) / secants.epsilon * len(kept[0]) ** 0.5 / size
+    return printed if abs(printed - found) < noise else found
 
 
 class Secants:
@@ -11,7 +27,7 @@ class Secants:
     def __init__(self, seen, epsilon, gradient=None):
         self.seen, self.used = seen, seen.demo.check(seen.run.state).objective.examples
         self.book = book = self._book(seen.run.state.theta)
-        self.right = book.gradient
+        self.right, self.epsilon = book.gradient, epsilon
         self.gradient = self.right if gradient is None else gradient
         pairs = [self._pair(i, epsilon) for i in range(len(book.theta))]
         self.slopes = np.array([(up.cost - down.cost) / (2 * epsilon) for up, down in pairs])
@@ -24,9 +40,12 @@ class Secants:
         self.wrong = abs(self.gradient - self.right) > 1e-9
         self.plainly_wrong = abs(self.gradient - self.right) > 1e-4
 
-    def gap(self, i, epsilon):
+    def slope(self, i, epsilon):
         up, down = self._pair(i, epsilon)
-        return abs((up.cost - down.cost) / (2 * epsilon) - self.gradient[i])
+        return (up.cost - down.cost) / (2 * epsilon)
+
+    def gap(self, i, epsilon):
+        return abs(self.slope(i, epsilon) - self.gradient[i])
 
     def _book(self, theta):
         book = Textbook(self.seen, theta)

@@ -2,18 +2,21 @@
 
 import re
 from types import SimpleNamespace
+from unicodedata import digit
 
 import numpy as np
 import pytest
 from scipy.special import expit
 
 from lectern.engine.plots.controls import Edit
-from tests.engine.claims import Claims, value_of
+from tests.engine.claims import value_of
 from tests.engine.lecture.scenes import stage_of
 from tests.engine.network.claims.by_hand import last_z, losses, rolled, squares
+from tests.engine.network.claims.oracles import WHOLE_COST, is_coding
+from tests.engine.network.claims.sweep import NUMBER, Net, NetworkClaims
 
-claims = Claims("network")
-claims.always("Training looks for the Θ that makes J least.")
+claims = NetworkClaims()
+claims.always("Training looks for the weights that make J least.")
 
 
 def by_hand(seen):
@@ -30,7 +33,7 @@ def by_hand(seen):
     penalty = settings.l2 / (2 * len(Y)) * squares(thetas)
     return SimpleNamespace(
         thetas=thetas, m=len(Y), K=Y.shape[1], y=Y[row], h=expit(z[row]), costs=costs[row],
-        mean=costs.sum() / len(Y), penalty=penalty, example=i + 1,
+        mean=costs.sum() / len(Y), penalty=penalty, example=i + 1, every=costs.sum(axis=1),
     )  # fmt: skip
 
 
@@ -43,7 +46,7 @@ def result(seen):
 
 
 @claims.oracle(
-    r"Output (\d+) of example (\d) should be (\d), and is (\S+)\. "
+    r"Sigmoid output (\d+) of example (\d) should be (\d), and is (\S+)\. "
     r"Its cost is 0 at h = (\d), and grows without limit as h nears (\d)\."
 )
 def _(seen, k, i, y, h, best, worst):
@@ -52,10 +55,19 @@ def _(seen, k, i, y, h, best, worst):
     return aimed and near(h, hand.h[k]) and near(result(seen), hand.costs[k])
 
 
-@claims.oracle(r"Two classes need just one output, .*|There are (\d+) outputs, so each label .*")
-def _(seen, K):
+@claims.oracle(r"Two classes need just one output: h is the probability of class (\S+)\.(.*)")
+def _(seen, name, coding):
+    return (
+        name == seen.demo.examples.points.classes[1]
+        and is_coding(seen, coding)
+        and is_recoded(seen, 1)
+    )
+
+
+@claims.oracle(r"There are (\d+) outputs, so each label .*")
+def is_recoded(seen, K):
     hand = by_hand(seen)
-    return int(K or 1) == hand.K and eval(result(seen).removesuffix("^T")) == hand.y.tolist()
+    return int(K) == hand.K and eval(result(seen).removesuffix("^T")) == hand.y.tolist()
 
 
 @claims.oracle(r"Example (\d) costs the sum over its (\d+) outputs?\. In each term, .*")
@@ -93,8 +105,100 @@ def _(seen):
     return np.allclose(seen.demo.examples.training[0][:, 1:].std(axis=0), 1)
 
 
-def test_every_sentence_is_true():
-    cases = {"classes": 2, "point": 3}, {"l2": 0}, {"dataset": "penguins"}, {"points": 2}
+claims.names(
+    "The cost function", "A target for each output", "One example", "The mean over the examples",
+    "Which weights pay", "The penalty", "The whole cost", "The cost of one output", "the output h",
+    "J adds up every output's error on every example, and a penalty on the weights.", "cost",
+    "y = 1:  −log h", r"y = 0:  −log\(1 − h\)", "Labels, recoded", "bars are h, lines are y",
+    "Building J", "one output", r"= J\((Θ|W, b)\)", "The cost of every output, for every example",
+    "k = #", "sum", "example #(| ÷ m)", "The weights(|, squared)", "bias", "left out",
+    "What J is made of", "(Adelie|Chinstrap|Gentoo|class #)",
+)  # fmt: skip
+claims.oracle(r"penalty on [ΘW]\S+|[ΘW]\S+, squared")(lambda seen: True)
+claims.nets[""] = lambda seen: Net(by_hand(seen).thetas, h=lambda: by_hand(seen).h[output(seen)])
+
+
+def output(seen):
+    """The one that the first two steps look at, as the sentence names it."""
+    return int(seen.frame.caption.sentence.split()[2]) - 1
+
+
+@claims.said("One output, where y = #")
+def _(seen, y):
+    return by_hand(seen).y[output(seen)] == int(y)
+
+
+@claims.said("h = # costs #")
+def _(seen, h, cost):
+    hand, k = by_hand(seen), output(seen)
+    return near(h, hand.h[k]) and near(cost, hand.costs[k])
+
+
+@claims.said("(Example|The terms of example) #")
+def _(seen, _, i):
+    return int(i) == by_hand(seen).example
+
+
+@claims.oracle(r"y(\S+) = (\d)")
+def _(seen, k, y):
+    return by_hand(seen).y[int("".join(str(digit(each)) for each in k)) - 1] == int(y)
+
+
+@claims.oracle(rf"−log(?: {NUMBER}|\(1 − {NUMBER}\))|= {NUMBER}")
+def _(seen, h_of_1, h_of_0, cost):
+    hand = by_hand(seen)
+    among = hand.costs if cost else hand.h[hand.y == bool(h_of_1)]
+    return any(near(cost or h_of_1 or h_of_0, each) for each in among)
+
+
+@claims.oracle(rf"(sum =|J =|sum over K =|mean over m =|\+ penalty, λ =) {NUMBER}")
+def _(seen, name, written):
+    hand = by_hand(seen)
+    values = {
+        "sum =": hand.costs.sum(),
+        "J =": hand.mean + hand.penalty,
+        "K =": hand.K,
+        "m =": hand.m,
+    }
+    return near(written, values.get(name, values.get(name[-3:], seen.run.settings.l2)))
+
+
+@claims.said("sum #")
+def _(seen, written):
+    return any(near(written, squares([Theta])) for Theta in by_hand(seen).thetas)
+
+
+@claims.said("# ÷ # = #")
+def _(seen, total, m, mean):
+    hand = by_hand(seen)
+    return near(total, hand.every.sum()) and value_of(m) == hand.m and near(mean, hand.mean)
+
+
+@claims.said("and # more", "# more ÷ m")
+def _(seen, more):
+    return value_of(more) == by_hand(seen).m - 6
+
+
+TERMS = {
+    r"y\^\{\(\d\)\}|\[[01,]+\]\^T": lambda hand: hand.y,
+    r"\\text\{cost\}\^\{\(\d\)\}|\\sum_k\(.*\)": lambda hand: hand.costs.sum(),
+    r"\\frac\{1\}\{m\}\\sum_i\\text\{cost\}\^\{\(i\)\}": lambda hand: hand.mean,
+    r"\\frac\{λ\}\{2m\}\\sum(?: ?[ΘW]\^2|_l\\sum_i\\sum_\{j≥1\}.*)": lambda hand: hand.penalty,
+    rf"J\(.*\)|{WHOLE_COST}": lambda hand: hand.mean + hand.penalty,
+}
+for pattern, value in TERMS.items():
+    claims.term(pattern)(lambda seen, *_, value=value: value(by_hand(seen)))
+claims.symbols(r"\\text\{class .*\}")
+
+
+def test_every_sentence_is_true(parted_table):
+    cases = (
+        {"source": parted_table},
+        {"classes": 2, "point": 3},
+        {"l2": 0},
+        {"dataset": "penguins"},
+        {"points": 2},
+    )
     hidden = [(), (1,), (5, 4), (32,) * 6]
     assert claims.sweep("cost", range(8), cases, hidden=hidden) == []
 

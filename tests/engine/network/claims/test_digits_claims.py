@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from types import SimpleNamespace
+from unicodedata import digit
 
 import numpy as np
 import pytest
@@ -9,13 +10,15 @@ from sklearn.metrics import confusion_matrix
 
 from lectern.engine.core.frame import frame_of
 from lectern.engine.plots.shapes import Box, Image, Text
-from tests.engine.claims import Claims, value_of
+from tests.engine.claims import value_of
 from tests.engine.lecture.scenes import stage_of
-from tests.engine.network.claims.by_hand import last_z, losses, rolled
+from tests.engine.network.claims.by_hand import last_z, losses, rolled, squares
+from tests.engine.network.claims.oracles import WHOLE_COST
+from tests.engine.network.claims.sweep import Net, NetworkClaims
 from tests.engine.network.drawn import reading_in
 from tests.engine.shapes import drawn
 
-claims = Claims("network")
+claims = NetworkClaims()
 claims.always("Draw a digit on the pad, at any size and anywhere.")
 SCORE = r"(\S+) right in training(?:, (\S+) in test)?\."
 
@@ -32,7 +35,7 @@ def _by_hand(demo, state):
     z = last_z(thetas, X)
     return SimpleNamespace(
         X=X, held=held, judged=held if held.any() else ~held, thetas=thetas,
-        true=(outputs + 1) % 10, read=(z.argmax(axis=1) + 1) % 10,
+        z=z, true=(outputs + 1) % 10, read=(z.argmax(axis=1) + 1) % 10,
         costs=losses(z, np.eye(10)[outputs]).sum(axis=1),
     )  # fmt: skip
 
@@ -63,7 +66,8 @@ def _(seen, side, lines, n):
 
 
 @claims.oracle(
-    r"Its (\S+) weights (?:have had (\d+) epochs? of training|(are given)|start at random, within "
+    r"Its units are sigmoids\. Its (\S+) parameters "
+    r"(?:have had (\d+) epochs? of training|(are given)|start at random, within "
     r"±(\S+))\. The largest output is its answer: it reads this (\d) as (\d)\."
 )
 def _(seen, weights, epochs, given, reach, true, read):
@@ -87,8 +91,8 @@ def is_score(seen, trained, tested):
 
 @claims.oracle(rf"Each tile is the weights of one (.+), rolled up .*\. The network is {SCORE}")
 def _(seen, kind, *score):
-    thetas = by_hand(seen).thetas
-    named = kind == {1: "output", 2: "hidden unit"}.get(len(thetas), "unit of layer 2")
+    thetas, first = by_hand(seen).thetas, 1 + (seen.run.settings.notation == "theta")
+    named = kind == {1: "output", 2: "hidden unit"}.get(len(thetas), f"unit of layer {first}")
     return (
         named and len(drawn(seen.run, "digits", Box)) == len(thetas[0]) and is_score(seen, *score)
     )
@@ -142,6 +146,94 @@ def _(seen, white):
 @claims.oracle(r"Given weights may have been trained on the held-out images\.")
 def _(seen):
     return bool(seen.run.settings.weights) and by_hand(seen).held.any()
+
+
+claims.names(
+    "Handwritten digits", "The same network, with a pixel for each input, learns to read.",
+    "An image is a vector", "Learning", "What the units see", "Confusion matrix", "Your turn",
+    "The worst mistakes", "Some of the images", "y = #", "From image to vector", "Accuracy",
+    "(row by row|column by column)", "(row|column) #", "From pixels to an answer", "epoch",
+    "white is 1, black is 0", "The ten outputs h", "(train|test)", "ink (excites|inhibits)",
+    "read as", "true", "digit", "the costliest first", "Draw a digit", "scaled and centred",
+    "your drawing", r"Each row of (Θ⁽¹⁾|W[1]) as an image",
+)  # fmt: skip
+claims.oracle(r"[ΘW]\S+: one row")(lambda seen: True)
+claims.symbols(r".*\\text\{ is \}.*", r"y∈.*", "x", r"\[x_1.*", r"\\frac\{\\text\{the diag.*")
+
+
+def followed(seen):
+    """The pixels of the image whose outputs are shown."""
+    if seen.run.state.phase == "pad" or seen.run.settings.show == "pad":
+        return reading_in(seen.run).a[0]
+    return by_hand(seen).X[seen.demo.chosen(seen.run.state)]
+
+
+def net_of(seen):
+    hand, row = by_hand(seen), seen.demo.chosen(seen.run.state)
+    net = Net(hand.thetas, x=np.r_[1, followed(seen)])
+    net.more = {"h": net.h, **{f"h_{{{k}}}": h for k, h in enumerate(net.h, 1)}}
+    net.more |= {"y": hand.true[row] or 10, "n": hand.X.shape[1], r"\text{cost}": hand.costs[row]}
+    net.more |= {r"\arg\max_kh_k": net.forward[0][net.L].argmax() + 1}
+    net.more |= {r"\text{accuracy}": (hand.true == hand.read)[hand.judged].mean()}
+    return net
+
+
+claims.nets[""] = net_of
+
+
+@claims.term(r"J\(.*\)", WHOLE_COST)
+def _(seen, *_):
+    hand = by_hand(seen)
+    return (hand.costs[~hand.held].sum() + seen.run.settings.l2 / 2 * squares(hand.thetas)) / sum(
+        ~hand.held
+    )
+
+
+@claims.oracle(r"A ([\d-]+) network")
+def _(seen, name):
+    return name == "-".join(map(str, (by_hand(seen).X.shape[1], *seen.run.settings.hidden, 10)))
+
+
+@claims.said("read as #")
+def _(seen, digit):
+    net = net_of(seen)
+    return (net.forward[0][net.L].argmax() + 1) % 10 == int(digit)
+
+
+@claims.said("#, read as #")
+def _(seen, true, read):
+    hand = by_hand(seen)
+    return (
+        true != read and (hand.judged & (hand.true == int(true)) & (hand.read == int(read))).any()
+    )
+
+
+@claims.oracle(r"(?:test (\S+), )?train (\S+)")
+def _(seen, tested, trained):
+    return is_score(seen, trained, tested)
+
+
+@claims.said("# × # pixels")
+def _(seen, rows, columns):
+    return int(rows) * int(columns) == by_hand(seen).X.shape[1]
+
+
+@claims.oracle(r"x(\S+) = (\S+)")
+def _(seen, i, value):
+    return (
+        abs(followed(seen)[int("".join(str(digit(c)) for c in i)) - 1] - value_of(value)) < 0.0051
+    )
+
+
+@claims.oracle(r"The (\S+) images, counted|Misread (\S+) images")
+def _(seen, *kinds):
+    return is_kind(by_hand(seen), "".join(filter(None, kinds)))
+
+
+@claims.said("No mistakes", "Every image is read rightly.")
+def _(seen):
+    hand = by_hand(seen)
+    return (hand.true == hand.read)[hand.judged].all()
 
 
 def test_every_sentence_is_true(small_digits):

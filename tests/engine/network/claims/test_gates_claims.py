@@ -9,10 +9,12 @@ from scipy.special import expit
 
 from lectern.engine.core.frame import frame_of
 from lectern.engine.plots.controls import Edit
-from tests.engine.claims import TRIALS, Claims, value_of
+from tests.engine.claims import TRIALS, value_of
 from tests.engine.lecture.scenes import stage_of
+from tests.engine.network.claims.by_hand import rolled
+from tests.engine.network.claims.sweep import Net, NetworkClaims
 
-claims = Claims("network")
+claims = NetworkClaims()
 claims.always(
     "Dendrites bring signals in. The cell body adds them up, and if that is enough, sends a spike "
     "down its axon.",
@@ -88,6 +90,55 @@ def _(seen, one, two, shared):
 
 def result(frame):
     return value_of(re.findall(r"\\lit\{(.+?)\}", frame.caption.formula)[-1])
+
+
+claims.names(
+    "Logic gates", "One unit makes AND, OR or NOT, but XNOR takes a hidden layer.", "A neuron",
+    "The logistic unit", "Can one unit do XNOR?", "No line can", "A neuron in the brain",
+    "dendrites: the inputs", "cell body: the sum", "axon: the output", "Truth table", "wanted",
+    "The inputs as a plane", "a line is z = 0", r"The sigmoid g\(z\)",
+    "(Aiming for |)(AND|OR|NOT|NOR|XNOR)",  # judged with their sentence
+)  # fmt: skip
+claims.symbols(r"\\text\{.*\}[xzh]", r"g\(z\)", r"\\frac\{1\}\{1\+e\^\{−z\}\}")
+
+
+def net_of(seen):
+    theta = seen.run.state.theta
+    sizes = {2: (1, 1), 3: (2, 1), 6: (2, 2), 9: (2, 2, 1)}[len(theta)]
+    x = [1, *map(int, seen.run.settings.inputs[: sizes[0]])]
+    net = Net(rolled(theta, sizes), x=x)
+    net.more = {"h": net.h, **{f"x_{j}": each for j, each in enumerate(x)}}
+    net.more |= {f"a_{j}": each for j, each in enumerate(net.forward[1][2])}
+    corners = product((0, 1), repeat=2) if len(theta) == 3 else ()
+    net.more |= {f"z({a},{b})": theta @ (1, a, b) for a, b in corners}
+    return net
+
+
+claims.nets[""] = net_of
+
+
+@claims.said("(One|Two|Three) (unit|units|hidden units)")
+def _(seen, count, _):
+    return sum(map(len, net_of(seen).thetas)) == ("One", "Two", "Three").index(count) + 1
+
+
+@claims.oracle(r"((?:NOT |always )?(?:x.|[01])(?: [A-Z]+ (?:NOT )?x.)?)")
+def _(seen, name):
+    """Under a unit, which may be a hidden one."""
+    theta = seen.run.state.theta
+    rows = (np.vstack([outputs(theta), outputs(theta[:6])]) >= 0.5).astype(int).tolist()
+    return truth(name, len(rows[0]) // 2) in rows
+
+
+@claims.said("(z =|both sums:) #")
+def _(seen, what, value):
+    z = np.array([[1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1]]) @ seen.run.state.theta
+    return value_of(value) in (z if what == "z =" else {z[0] + z[3]} & {z[1] + z[2]})
+
+
+@claims.said(r"g\(#\) ≈ #")
+def _(seen, z, h):
+    return value_of(z) == net_of(seen).forward[0][2] and abs(expit(value_of(z)) - float(h)) < 0.0051
 
 
 def test_the_courses_weights_make_their_gates():
