@@ -28,7 +28,7 @@ from lectern.gui.lecture.recovery import Copy
 from lectern.gui.lecture.tasks import OnThread, TaskQueue
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import commit_typing
-from lectern.gui.widgets.dialogs import ask_to_save, choose, dialogs_allowed, invite_dialogs
+from lectern.gui.widgets.dialogs import ask_to_save, choose, dialogs_allowed
 
 T = TypeVar("T")
 SAMPLE = ASSETS / f"sample{SUFFIX}"
@@ -82,7 +82,6 @@ class LectureFiles(QObject):
         self._tasks.add(self._save(rename))
 
     def leave(self) -> None:
-        invite_dialogs(self._parent)
         self._tasks.add(self._close())
 
     def shut(self) -> None:

@@ -25,6 +25,7 @@ from lectern.gui.lecture.asking import AskingLink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
 from lectern.gui.lecture.pdf_renderer import PdfPageRenderer
+from lectern.gui.lecture.pdf_watcher import PdfWatcher
 from lectern.gui.lecture.pdfs import Pdfs, about_notes
 from lectern.gui.lecture.projector import Projector
 from lectern.gui.lecture.watcher import Watcher
@@ -46,7 +47,7 @@ from lectern.gui.shell.transport import Transport
 from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import CLICKER, Button, commit_typing, stack
-from lectern.gui.widgets.dialogs import choose
+from lectern.gui.widgets.dialogs import choose, invite_dialogs
 from lectern.gui.widgets.messages import Banner, Progress, float_over
 
 
@@ -79,6 +80,9 @@ class Window(QMainWindow):
         self._build()
         self.opener = Opener(self.view)
         self.pdfs = Pdfs(self, self.player, self.files, self.saver)
+        self.pdf_watcher = PdfWatcher(
+            self.lecture, self.saver, self.banner.offer, self.pdfs.replace_with
+        )
         self.own_lessons = OwnLessons(self, self.player, self.presentation, self.preferences)
         self.menus = Menus(self.menuBar(), *MENUS)
         self.commands = Commands(
@@ -151,6 +155,7 @@ class Window(QMainWindow):
         return [link for link in links if link.worker.progress]
 
     def _ask_to_close(self) -> None:
+        invite_dialogs(self)
         exporting = self.exporter.worker.progress
         if not exporting or choose(self, "An export is still running.", "Quit") == "Quit":
             if not self.player.changing_scenes:

@@ -1,0 +1,59 @@
+"""Offers the lecturer a lecture's PDF again when that has changed on disk."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject
+
+from lectern.engine.lecture.pdf.on_disk import PdfOnDisk, pdfs_on_disk
+from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.watcher import SLOW_SAVE_MS, watch_only
+from lectern.gui.lecture_link import LectureLink
+from lectern.gui.widgets.basics import delay
+from lectern.gui.widgets.messages import Offer
+
+
+class PdfWatcher(QObject):
+    """Each new version is offered once. A PDF that Markdown names is followed by `Watcher`."""
+
+    def __init__(
+        self,
+        lecture: LectureLink,
+        reader: EngineLink,
+        offer: Offer,
+        replace: Callable[[Path], object],
+    ) -> None:
+        super().__init__(lecture)
+        self._lecture, self._reader, self._offer, self._replace = lecture, reader, offer, replace
+        self._pdfs: list[PdfOnDisk] = []
+        self._offered: dict[Path, bytes] = {}  # the digest of each file when it was last offered
+        self._files = QFileSystemWatcher(self)
+        self._due = delay(self, SLOW_SAVE_MS, self._check)  # TeX writes a PDF bit by bit
+        self._files.fileChanged.connect(lambda: self._due.start())
+        self._files.directoryChanged.connect(lambda: self._due.start())
+        lecture.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        status = self._lecture.status
+        written = status.manuscript.folder.stamps if status.manuscript else ()
+        saved = status.version.path if status.version else None
+        pdfs = [each for each in pdfs_on_disk(status.scenes, saved) if each.path not in written]
+        if pdfs != self._pdfs:
+            self._pdfs = pdfs
+            self._offer.withdraw()
+            self._due.start()
+
+    def _check(self) -> None:
+        pdfs = self._pdfs
+        watch_only(self._files, [each.path for each in pdfs])
+        for pdf in pdfs:
+            self._reader.submit(pdf.newer, partial(self._found, pdf), quiet=True)
+
+    def _found(self, pdf: PdfOnDisk, digest: bytes | None) -> None:
+        if digest and pdf in self._pdfs and self._offered.get(pdf.path) != digest:
+            self._offered[pdf.path] = digest
+            words = (
+                f"{pdf.path.name} has changed. Your notes, ink and demos can move to the new one."
+            )
+            self._offer.make(words, "Use the new PDF", partial(self._replace, pdf.path))
