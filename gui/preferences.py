@@ -15,6 +15,7 @@ from lectern.engine.files.atomic import replacing
 from lectern.gui.drawing.theme import THEMES
 
 MAGNIFICATIONS = Number(0.6, 1.6)
+NOTES_SIZES, USUAL_NOTES_SIZE = (18, 22, 27, 33, 41, 51), 27
 MOST_ANSWERS = 200
 
 
@@ -32,6 +33,8 @@ class Preferences:
     recent: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # to questions about files, by their keys
     habits: dict[str, str] = field(default_factory=dict)  # remembered settings, such as notation
+    notes_size: int = USUAL_NOTES_SIZE
+    numbered: bool = False  # each scene shows its number
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -45,6 +48,10 @@ class Preferences:
                 [str(each) for each in saved["recent"]],
                 {key: str(answer) for key, answer in dict(saved.get("answers", {})).items()},
                 habits={key: str(value) for key, value in dict(saved.get("habits", {})).items()},
+                notes_size=NOTES_SIZES[
+                    NOTES_SIZES.index(saved.get("notes_size", USUAL_NOTES_SIZE))
+                ],
+                numbered=bool(saved.get("numbered")),
             )
         except (FileNotFoundError, NotADirectoryError):
             return cls()

@@ -127,8 +127,6 @@ class LectureModel:
 
     def go_by(self, by: int, *, to_end: bool = False) -> Frame | None:
         """To the next scene that is not hidden (1), or the previous one (−1)."""
-        if not by:
-            return self.return_to_scene()
         index = next_shown(self._now.scenes, self._now.index, by)
         return None if index is None else self.go(index, to_end=to_end)
 

@@ -42,6 +42,9 @@ class Clicker(QObject):
     def go_by(self, by: int, *, to_end: bool = False) -> None:
         self.travel(lambda model: model.go_by(by, to_end=to_end))
 
+    def return_to_scene(self) -> None:
+        self.travel(LectureModel.return_to_scene)
+
     def travel(self, command: Callable[[LectureModel], Frame | None], key: object = None) -> None:
         """For a command that may put another scene on screen."""
 

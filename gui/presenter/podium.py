@@ -3,12 +3,11 @@
 import time
 
 from PySide6.QtCore import Qt, QTime, QTimer
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame
 
 from lectern.engine.lecture.pages import Page
 from lectern.engine.lecture.slide import TextSlide
-from lectern.engine.lecture.status import Screen
-from lectern.engine.text.tex import formulas_in_letters
+from lectern.engine.lecture.status import Screen, Status
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import draw_ground
 from lectern.gui.drawing.marks import Parts
@@ -16,7 +15,9 @@ from lectern.gui.export.page import inked_size, with_ink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
 from lectern.gui.lecture.scene_list import Rows
+from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.class_screen import ClassScreen
+from lectern.gui.presenter.notes import Notes
 from lectern.gui.slide.layout import Slide
 from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.surface import Surface
@@ -46,7 +47,12 @@ class Podium(QFrame):
     """A column beside the slide. Its `notes` go under the slide."""
 
     def __init__(
-        self, view: SlideView, clicker: Clicker, pen: Pen, class_screen: ClassScreen
+        self,
+        view: SlideView,
+        clicker: Clicker,
+        pen: Pen,
+        class_screen: ClassScreen,
+        preferences: Preferences,
     ) -> None:
         super().__init__()
         self.setObjectName("scenes")
@@ -55,20 +61,19 @@ class Podium(QFrame):
         self.preview, self.coming = Preview(), label(role="heading")
         self.clock, self.warning = label(role="clock"), label(role="warning", wrap=True)
         self.timer = Button("0:00", "Start the timer again (T)", self.restart_timer, "clock")
-        self.notes = described(QPlainTextEdit(readOnly=True), "Notes", "Only you see these.")
-        self.notes.setObjectName("notes")
-        self.notes.setPlaceholderText("This scene has no notes.")
+        self.notes = Notes(preferences)
         self.list = described(Rows(clicker), "Go to a scene", "Or type its number, then Enter.")
         self._tools = {
             tool: Button(words, f"{words} ({key})", lambda tool=tool: pen.toggle(tool))  # type: ignore[misc]
             for tool, (words, key) in TOOLS.items()
         }
-        for widget in (self.notes, self.list):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for button in self._tools.values():
             button.setCheckable(True)
         box, times = Letterbox(self.preview), stack(self.clock, None, self.timer, across=True)
-        tools = stack(*self._tools.values(), across=True)
+        smaller = Button("A−", "Smaller notes (Shift+A)", lambda: self.notes.magnify(-1))
+        larger = Button("A+", "Larger notes (A)", lambda: self.notes.magnify(1))
+        tools = stack(*self._tools.values(), smaller, larger, across=True)
         column = stack(times, self.warning, self.coming, box, self.list, tools, gap=10)
         column.setStretchFactor(box, 4)
         column.setStretchFactor(self.list, 5)
@@ -85,6 +90,7 @@ class Podium(QFrame):
             changed.connect(self._follow)
         self._player.framed.connect(self._framed)
         view.reshaped.connect(self._follow)
+        view.stale.connect(self._follow_theme)
         self.set_open(False)
 
     def set_open(self, opened: bool) -> None:
@@ -107,19 +113,21 @@ class Podium(QFrame):
         if not self._player.playing:
             self._follow()
 
+    def _follow_theme(self) -> None:
+        if self.notes.theme is not self._view.theme:
+            self._follow()
+
     def _follow(self) -> None:
         if self.isHidden():
             return
         status, mirror = self._player.lecture.status, self._class_screen.mirror
         notes = status.scene.all_notes if status.scene else ""
-        slide = status.scene and status.scene.content
-        notes = formulas_in_letters(notes, slide.macros if isinstance(slide, TextSlide) else "")
-        if notes != self.notes.toPlainText():
-            self.notes.setPlainText(notes)
+        self.notes.display(notes, _macros_for(status), self._view.theme)
         self.list.display(status.scenes, status.index)
         warnings = {
             "The class sees black (B).": mirror.blank,
             "The class's screen is frozen (F).": mirror.frozen,
+            "R returns to the prepared scene.": status.scene and not status.screen.is_scene,
         }
         self.warning.setText(" ".join(words for words, holds in warnings.items() if holds))
         self.warning.setVisible(bool(self.warning.text()))
@@ -149,3 +157,10 @@ class Podium(QFrame):
             inked_size(page) if page and page.ink else self._class_screen.natural_page
         )
         self.preview.refresh()
+
+
+def _macros_for(status: Status) -> str:
+    """The lecture's TeX macros. Only slides with formulas have them, so the nearest one's serve."""
+    scenes = *reversed(status.scenes[: status.index + 1]), *status.scenes[status.index + 1 :]
+    slides = (scene.still for scene in scenes if isinstance(scene.still, TextSlide))
+    return next((slide.macros for slide in slides if slide.macros), "")

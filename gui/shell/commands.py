@@ -31,7 +31,7 @@ from lectern.gui.shell.log import show_log
 from lectern.gui.shell.menus import Command, Menus
 from lectern.gui.shell.opener import Opener
 from lectern.gui.shell.own_lessons import EXAMPLES, OwnLessons
-from lectern.gui.shell.presentation import Presentation
+from lectern.gui.shell.presentation import REHEARSE_KEY, Presentation
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.view import SlideView
 
@@ -139,13 +139,19 @@ class Commands:
     def _lecture(self, menu: QMenu) -> None:
         add, go_by, show = self.menus.add, self.clicker.go_by, self.presentation
         add(menu, "Present", show.enter, "F5", "Shift+F5")
-        add(menu, "Present in two windows", partial(show.enter, rehearsing=True), "Ctrl+F5")
+        add(menu, "Present in two windows", partial(show.enter, rehearsing=True), REHEARSE_KEY)
         add(menu, "Stop presenting", self._escape, "Esc")
         self.menus.changing(menu, "Present on", self._screens)
         add(menu, "Blank the screen", show.toggle_blank, "B", ".")
         add(menu, "Freeze the class's screen", show.toggle_freeze, "F")
         add(menu, "Swap the screens", show.swap_screens, "D")
         add(menu, "Start the timer again", show.podium.restart_timer, "T")
+        notes, turn = menu.addMenu("Your notes"), show.podium.notes.turn
+        add(notes, "More of the notes", partial(turn, 1), "N")
+        add(notes, "Back in the notes", partial(turn, -1), "Shift+N")
+        add(notes, "Larger notes", partial(show.podium.notes.magnify, 1), "A")
+        add(notes, "Smaller notes", partial(show.podium.notes.magnify, -1), "Shift+A")
+        add(menu, "Number the scenes", show.toggle_numbers, "I")
         add(menu, "Show waiting messages", show.toggle_messages, "M")
         add(menu, "Spotlight", self.view.toggle_spotlight, "L")
         menu.addSeparator()
@@ -156,7 +162,7 @@ class Commands:
         add(menu, "Replace the PDF…", self.pdfs.replace)
         add(menu, "Where the PDF's notes are…", self.pdfs.ask_about_notes)
         add(menu, "Run its own lessons…", self.own_lessons.ask_again)
-        add(menu, "Return to the scene", partial(go_by, 0), "R")
+        add(menu, "Return to the scene", self.clicker.return_to_scene, "R")
         add(menu, "Next scene", partial(go_by, 1), "]")
         add(menu, "Previous scene", partial(go_by, -1), "[")
         ready = menu.addMenu("Open a ready lecture")

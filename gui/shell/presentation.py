@@ -34,7 +34,8 @@ class Presentation(QObject):
         self._view, self._clicker, self._cover, self._banner = view, clicker, cover, banner
         self._player, self._preferences = view.player, wishes
         self.pen, self.class_screen, self.screens = Pen(view), ClassScreen(view), Screens(self)
-        self.podium = Podium(view, clicker, self.pen, self.class_screen)
+        self.podium = Podium(view, clicker, self.pen, self.class_screen, wishes)
+        view.numbered = wishes.numbered
         self._gate = DialogGate(view)
         self._gate.held_back.connect(banner.complain)
         self._awake, self._rehearsing = Awake(), False
@@ -118,6 +119,11 @@ class Presentation(QObject):
         if not self.public:  # where the news would wait, and be stale
             down = "Curtain down: next asks for a prediction first."
             self._banner.tell(down if self._player.curtain else "Curtain up.")
+
+    def toggle_numbers(self) -> None:
+        self._view.numbered = self._preferences.numbered = not self._view.numbered
+        self._preferences.save()
+        self._view.refresh()
 
     def toggle_messages(self) -> None:
         self._banner.toggle_waiting()

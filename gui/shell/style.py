@@ -55,7 +55,6 @@ QDialog { background: $card; }
 #letterbox { background: $back; }
 #clock { font-size: 34u; font-weight: 600; border: none; padding: 0; }
 #warning { color: $bad; font-size: 22u; font-weight: 600; }
-#notes { font-size: 25u; border: none; border-top: 1px solid $faint; border-radius: 0; }
 #private { font-size: 19u; padding: 2u 6u; }
 #differs { color: $accent; font-size: 17u; }
 #heading { font-size: 22u; font-weight: 600; }

@@ -37,6 +37,7 @@ from lectern.gui.app import prepare
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.lecture.notes_dialog import NotesDialog
+from lectern.gui.presenter import notes
 from lectern.gui.stills.prose import Prose
 from lectern.gui.widgets.controls import TextControl
 from tests.engine.lecture.pdfs import TOPICS, slide, write_pdf
@@ -46,7 +47,7 @@ from tests.soak.marks import PRIVATE, in_file
 KEYS = [
     *["PageDown"] * 4, "Right", "Right", "PageUp", "Left", "Space", "Space", "Home", "F5",
     *["Escape"] * 3, "Period", "Question", *"BSLCVR1234", "BracketLeft", "BracketRight",
-    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XGMOO", "F6", "F6", "Delete",
+    "Tab", "Up", "Down", "Return", "Enter", "Backspace", *"FDTPHEW0XGMOONAI", "F6", "F6", "Delete",
 ]  # fmt: skip
 CONTROL_KEYS = [*"ZZZYCVOS0DXAF", "Return", "Equal", "Minus", "F5", "F5"]
 MARKDOWN = (
@@ -111,7 +112,7 @@ class Soak:
             self.wheel: 3, self.button: 7, self.choice: 9, self.slide: 5, self.extreme: 5,
             self.type: 2, self.tab: 2, self.lesson: 3, self.file: 1.5, self.look: 0.5,
             self.menu: 0.4, self.lecture_menu: 2.5, self.write: 2, self.rewrite_files: 1,
-            self.shift_key: 1, self.freeze: 0.7, self.students_copy: 0.2,
+            self.shift_key: 1, self.freeze: 0.7, self.take_offer: 1, self.students_copy: 0.2,
             self.pick_scene: 3, self.move_scenes: 1.5,
         }  # fmt: skip
 
@@ -138,7 +139,7 @@ class Soak:
         return name
 
     def shift_key(self):
-        return self.key(["F5", "E"], Qt.KeyboardModifier.ShiftModifier)
+        return self.key(["F5", *"ENA"], Qt.KeyboardModifier.ShiftModifier)
 
     def pick_scene(self):
         views = self.window.scenes.list, self.window.scenes.overview.list
@@ -253,6 +254,11 @@ class Soak:
         write_pdf(self.folder / "plain.pdf", *topics)
         return pieces
 
+    def take_offer(self):
+        if (offer := self.window.banner.offer).isVisible():
+            QTest.mouseClick(offer.accept, LEFT)
+            return offer.words.text()
+
     def freeze(self):
         """Whatever the lecturer then does, the class sees the same."""
         if self.class_screen.isVisible() and not self.class_screen.mirror.blank:
@@ -306,9 +312,12 @@ class Soak:
     def _answer_dialog(self):
         if dialog := QApplication.activeModalWidget():
             self._catch_up()
-            self.choice(self.random.choice(dialog.findChildren(QComboBox)))
-            self._catch_up()
-            dialog.ok.click() if dialog.ok.isEnabled() else dialog.reject()
+            if combos := dialog.findChildren(QComboBox):
+                self.choice(self.random.choice(combos))
+                self._catch_up()
+                dialog.ok.click() if dialog.ok.isEnabled() else dialog.reject()
+            else:  # the gallery
+                QTest.keyClick(dialog, self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Escape]))
         if not self.window.isActiveWindow():
             self.window.activateWindow()
             self.app.wait(lambda: True)
@@ -335,13 +344,15 @@ class Soak:
 
     def _check_privacy(self):
         window, mirror = self.window, self.class_screen.mirror
-        notes = window.scenes.form.notes, window.presentation.podium.notes
+        private = window.scenes.form.notes, window.presentation.podium.notes
         shared = window.presentation.active and not self.class_screen.isVisible()
-        if shared and any(each.isVisible() for each in notes):
+        if shared and any(each.isVisible() for each in private):
             self._fault("notes on the only screen")
         overview = window.scenes.overview.list
         if shared and overview.isVisible() and any(t.scene.hidden for t in overview.rows.tiles):
             self._fault("a hidden scene on the only screen")
+        if shared and window.banner.offer.isVisible():
+            self._fault("an offer on the only screen")
         if self.class_screen.isVisible():
             seen, still = self._seen(), window.lecture.status.still
             if mirror.blank and seen.any():
@@ -379,8 +390,17 @@ class Soak:
     def _watch(self, stack):
         real_text, real_prose = Canvas.text, Prose.__init__
 
+        real_notes, setting_notes = notes._fitted, []
+
+        def fitted_notes(*given):
+            setting_notes.append(True)
+            try:
+                return real_notes(*given)
+            finally:
+                setting_notes.pop()
+
         def prose(prose, spans, *rest, **options):
-            if any(PRIVATE in span.text for span in spans):
+            if not setting_notes and any(PRIVATE in span.text for span in spans):
                 self._fault("a note on a slide")
             real_prose(prose, spans, *rest, **options)
 
@@ -421,6 +441,7 @@ class Soak:
         for target, name, replacement in (
             (Canvas, "text", text),
             (Prose, "__init__", prose),
+            (notes, "_fitted", fitted_notes),
             (sys, "excepthook", lambda _, error, __: unexpected(error)),
             (worker, "explain", explain),
             (timeline, "explain", explain),

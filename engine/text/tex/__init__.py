@@ -7,13 +7,12 @@ definitions are used, and the rest is ignored.
 from .mathml import as_mathml
 from .repairs import THEME_COLOURS
 from .shown import shown_tex
-from .typesetting import Formula, formulas_in_letters, in_letters, typeset
+from .typesetting import Formula, in_letters, typeset
 
 __all__ = [
     "THEME_COLOURS",
     "Formula",
     "as_mathml",
-    "formulas_in_letters",
     "in_letters",
     "shown_tex",
     "typeset",

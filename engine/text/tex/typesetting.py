@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -80,17 +80,6 @@ def typeset(tex: str, displayed: bool = True, macros: str = "") -> Formula:
 
 def in_letters(tex: str, macros: str = "") -> str:
     return typeset(tex, False, macros).letters
-
-
-def formulas_in_letters(prose: str, macros: str = "") -> str:
-    """Plain text, with each formula between dollars as letters, unless it cannot be set."""
-
-    def letters(found: re.Match[str]) -> str:
-        with suppress(LecternError):
-            return in_letters(found[1] or found[2], macros)
-        return found[0]
-
-    return re.sub(r"\$\$([^$]+)\$\$|\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", letters, prose)
 
 
 @contextmanager

@@ -54,7 +54,7 @@ def test_the_class_sees_a_page_pixel_for_pixel_and_only_the_lecturer_its_notes(a
     app.settle()
     mirror = app.window.presentation.class_screen.mirror
     assert not has(as_array(class_sees(app)), (255, 0, 0))
-    assert app.window.presentation.podium.notes.toPlainText() == SECRET
+    assert app.window.presentation.podium.notes.text == SECRET
     for surface in (mirror, app.view):
         seen = as_array(surface.grab().toImage())
         page = app.window.lecture.scenes[0].content.pixels(seen.shape[1::-1])[..., 2::-1]

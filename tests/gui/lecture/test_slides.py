@@ -252,7 +252,7 @@ def test_a_comment_in_the_editor_is_for_the_presenter_alone(app):
     app.key("Escape")
     app.window.presentation.enter(rehearsing=True)
     app.settle()
-    assert app.window.presentation.podium.notes.toPlainText() == "SECRET"
+    assert app.window.presentation.podium.notes.text == "SECRET"
     app.window.presentation.leave()
     for key in ("F5", "Escape"):
         app.key(key)

@@ -16,13 +16,13 @@ from tests.gui.lecture.steps import CONTROL, SECRET, class_sees, note, place
 def test_the_lecturer_sees_the_notes_and_the_class_sees_the_same_with_any_notes(apart):
     presentation = apart.window.presentation
     assert presentation.podium.notes.isVisible()
-    assert presentation.podium.notes.toPlainText() == f"{SECRET} em"
+    assert presentation.podium.notes.text == f"{SECRET} em"
     assert presentation.class_screen.findChildren(QWidget) == [presentation.class_screen.mirror]
     seen = class_sees(apart)
     apart.key("Escape")
     note(apart, r"Something else: $\theta_1$")
     apart.key("F5", modifier=CONTROL)
-    assert presentation.podium.notes.toPlainText() == "Something else: θ₁"
+    assert presentation.podium.notes.text == r"Something else: $\theta_1$"
     assert class_sees(apart) == seen
 
 

@@ -23,6 +23,7 @@ def test_a_what_if_compares_at_its_step_and_r_returns_there(at_eight):
     assert [run.settings.k for run in app.frame.runs] == [4, 2]
     assert [len(run.history.rows) for run in app.frame.runs] == [9, 9]
     assert app.view.slide.heading == ("What if?", "")
+    assert "R returns" in app.window.presentation.podium.warning.text()
     app.key("PageDown", 3)
     app.key("R")
     assert (app.frame.cursor, essence(app.frame)) == (8, prepared)
@@ -51,3 +52,12 @@ def test_r_returns_to_the_step_from_any_detour(at_eight, detour):
     assert "R returns" not in "".join(app.view.slide.heading)
     app.key("R")
     assert (app.frame.cursor, app.run.settings.k, app.view.slide.heading[0]) == (8, 4, "Four")
+
+
+def test_a_scene_shows_its_number_on_request_and_that_is_remembered(at_eight, relaunch):
+    def words():
+        return [mark.values[2] for mark in at_eight.view.public_parts()[-1]][-1:]
+
+    assert words() == []
+    at_eight.key("I")
+    assert (words(), relaunch().view.numbered) == (["1"], True)

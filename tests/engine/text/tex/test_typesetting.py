@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lectern.engine.errors import LecternError
-from lectern.engine.text.tex import as_mathml, formulas_in_letters, in_letters, shown_tex, typeset
+from lectern.engine.text.tex import as_mathml, in_letters, shown_tex, typeset
 
 PREAMBLE = r"""
 \documentclass{beamer} \usepackage{bm} % \newcommand{\R}{SECRET}
@@ -104,11 +104,6 @@ def test_a_title_gets_plain_letters():
     assert (
         in_letters(r"\theta_1^{(i)} \le \frac{a+b}{2} \in \R", PREAMBLE) == "θ₁⁽ⁱ⁾ ≤ (a + b)/2 ∈ ℝ"
     )
-
-
-def test_notes_get_letters_and_keep_their_prices_and_slips():
-    notes = r"$5 or $6: is $x^2 \in \R$? $\oops$"
-    assert formulas_in_letters(notes, PREAMBLE) == r"$5 or $6: is x² ∈ ℝ? $\oops$"
 
 
 def test_words_in_a_subscript_stay_whole():
