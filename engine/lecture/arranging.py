@@ -88,6 +88,6 @@ def _overlays(first: Scene, second: Scene) -> bool:
         and isinstance(other, PdfPage)
         and one.label == other.label != ""
         and one.number < other.number
-        and one.document.path == other.document.path
+        and (one.document is other.document or one.document.path == other.document.path)
         and first.hidden == second.hidden
     )

@@ -65,7 +65,10 @@ class LectureEditor(QFrame):
         self.problems = ProblemList(self._lecture)
         self.setLayout(stack(self._buttons(), self.list, gap=8))
         self.list.visited.connect(clicker.go)
-        self.list.opened.connect(self._edit)
+        self.list.opened.connect(clicker.go)
+        self.list.doubleClicked.connect(self._edit)
+        self.list.edit_wanted.connect(self._edit)
+        self.overview.closed.connect(lambda: self.list.select(self._shared(self.overview.list)))
         self.form.privacy_changed.connect(self._show_panes)
         clicker.changed.connect(self._follow)
         self.hide()
@@ -124,9 +127,7 @@ class LectureEditor(QFrame):
         if not self.overview.dismiss():
             self.overview.open(public=public)
             self._show_panes()
-            self.overview.list.select(
-                frozenset() if self._clicker.presenting else self.list.selected
-            )
+            self.overview.list.select(self._shared(self.list))
 
     def add(self) -> None:
         self._player.amend(partial(LectureModel.add, enlarged=self._enlarged()))
@@ -168,6 +169,10 @@ class LectureEditor(QFrame):
         )
         rows.setContentsMargins(4, 0, 10, 0)
         return rows
+
+    def _shared(self, view: SceneView) -> frozenset[object]:
+        """The selection that goes with you between the strip and the overview."""
+        return frozenset() if self._clicker.presenting else view.selected
 
     def _edit(self) -> None:
         (self.editor.text if self.editor.isVisible() else self.form.title).setFocus()

@@ -11,7 +11,7 @@ _SPANS = [
     for pattern, colour, bold in (
         (r"^#{1,6} .*", "accent", True),
         (r"^\s*([-*+>]|\d+[.)])(?= )|\|", "accent", True),
-        (r"\*\*[^*]+\*\*", "ink", True),
+        (r"\*\*[^*]+\*\*", "accent", True),
         (r"!?\[[^\]]*\]\([^)]*\)", "accent", False),
         (r"(?<!\\)\$[^$]+\$", "good", False),
         (r"`[^`]+`", "bad", False),

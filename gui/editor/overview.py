@@ -1,10 +1,11 @@
 """The whole lecture at a glance. It covers the lecturer's window, and never the class's own."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lectern.engine.lecture.scene import without_hidden
+from lectern.engine.lecture.timing import planned_time
 from lectern.engine.text.numbers import count
 from lectern.gui.editor.scene_view import SceneView
 from lectern.gui.editor.search_field import SceneSearch
@@ -23,6 +24,8 @@ PAGES = Key.Key_PageDown, Key.Key_PageUp
 class Overview(QFrame):
     """In the editor it arranges scenes, as the strip does. While you present, it only jumps."""
 
+    closed = Signal()
+
     def __init__(
         self, lecture: LectureLink, clicker: Clicker, thumbnails: Thumbnails, link: EngineLink
     ) -> None:
@@ -37,9 +40,11 @@ class Overview(QFrame):
         self.list.if_empty = "There are no scenes yet."
         self.search = SceneSearch(self.list, lecture, link)
         self.search.setObjectName("search")
-        self.summary, self._hint = label(role="heading"), label(role="aside")
+        self.summary, self.aside = label(role="heading"), label(role="aside", wrap=True)
         close = Button("Close", "Back to the slide (O or Esc)", self.dismiss)
-        bar = stack(self.summary, self._hint, None, self.search, close, across=True, gap=14)
+        bar = stack(
+            self.summary, self.aside, self.search, close, across=True, gap=14, grows=self.aside
+        )
         bar.setContentsMargins(8, 0, 8, 0)
         self.setLayout(stack(bar, self.list, gap=10))
         self.list.visited.connect(self._visit)
@@ -59,8 +64,6 @@ class Overview(QFrame):
         self.list.set_editable(not presenting)
         # Beside the class's own screen, the clicker goes on working.
         self.list.own_keys = MOVES if presenting and not public else (*MOVES, *PAGES)
-        hint = "The class's slide stays until you click a scene, or press Enter."
-        self._hint.setText("" if public else hint if presenting else "Drag scenes to reorder them.")
         self.show()
         self._follow()
         self.raise_()
@@ -73,6 +76,7 @@ class Overview(QFrame):
             had_focus = self._had_focus
             (had_focus if had_focus and had_focus.isVisible() else self.window()).setFocus()
             self.hide()
+            self.closed.emit()
         return was_open
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -100,3 +104,6 @@ class Overview(QFrame):
         shown = without_hidden(scenes)
         hidden = 0 if self._public else len(scenes) - len(shown)
         self.summary.setText(count(len(shown), "scene") + f", and {hidden} hidden" * bool(hidden))
+        stays = "The class's slide stays until you click a scene, or press Enter."
+        aside = stays if self._clicker.presenting else planned_time(scenes)
+        self.aside.setText("" if self._public else aside)

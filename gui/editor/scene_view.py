@@ -1,10 +1,22 @@
 """The lecture's scenes as pictures, to select and to drag: the strip and the overview."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QLine, QPoint, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QKeyCombination,
+    QLine,
+    QPoint,
+    QSizeF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QColor,
+    QDrag,
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
@@ -25,6 +37,7 @@ from lectern.gui.lecture_link import LectureLink
 from lectern.gui.widgets.basics import ENTER
 
 Select = QItemSelectionModel.SelectionFlag
+CONTROL_BACKSPACE = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_Backspace)
 
 
 class SceneView(TileView):
@@ -34,6 +47,7 @@ class SceneView(TileView):
     opened = Signal(int)  # with Enter or a double click
     dropped = Signal(object, object)  # the identities that were dragged, and the one to precede
     delete_wanted = Signal()
+    edit_wanted = Signal()
 
     def __init__(self, lecture: LectureLink, thumbnails: Thumbnails, layout: Layout) -> None:
         super().__init__(thumbnails, layout)
@@ -110,9 +124,12 @@ class SceneView(TileView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        # A Mac has no Delete key, and a bare Backspace is what some clickers send for back.
+        if event.key() == Qt.Key.Key_Delete or event.keyCombination() == CONTROL_BACKSPACE:
             if not event.isAutoRepeat():
                 self.delete_wanted.emit()
+        elif event.key() == Qt.Key.Key_F2:
+            self.edit_wanted.emit()
         elif event.key() in ENTER and before.isValid():
             self.open(before)
         else:
@@ -127,6 +144,15 @@ class SceneView(TileView):
             super().mousePressEvent(event)
             if moves or not (event.modifiers() or event.button() != Qt.MouseButton.LeftButton):
                 self._visit()
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """With one small picture beside the pointer. Qt's own would cover the gap to drop in."""
+        drag = QDrag(self)
+        drag.setMimeData(self.rows.mimeData(self.selectedIndexes()))
+        scene = self.rows.tiles[self.currentIndex().row()].scene
+        drag.setPixmap(self.pixmap_of(scene, QSizeF(128, 72) * self.scale))
+        drag.setHotSpot(QPoint(-14, -14))
+        drag.exec(Qt.DropAction.MoveAction)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)  # which scrolls at the edges
@@ -186,7 +212,9 @@ class SceneView(TileView):
 
     def _follow(self) -> None:
         status, known = self._lecture.status, self._scenes
-        if status.scenes is not known:
+        if _are_listed_alike(status.scenes, known):
+            self._scenes = known = status.scenes  # as after every stroke of the pen
+        else:
             self._list(status.scenes)
         if self._visiting and status.scenes is known:
             return  # or the scenes that a held arrow has passed would pull the selection back
@@ -228,6 +256,14 @@ class SceneView(TileView):
             for row, entry in enumerate(self._entries)
             if any(scenes[i].identity in wanted for i in entry)
         ]
+
+
+def _are_listed_alike(scenes: Scenes, others: Scenes) -> bool:
+    parts = attrgetter("identity", "content", "title", "subtitle", "hidden", "side_words")
+    return scenes is others or (
+        len(scenes) == len(others)
+        and all(a is b or parts(a) == parts(b) for a, b in zip(scenes, others, strict=True))
+    )
 
 
 def _tile(scenes: Scenes, entry: range) -> Tile:

@@ -114,7 +114,7 @@ class TileView(QListView):
         self._fit_tiles()
 
     def veil_hidden(self, veiled: bool) -> None:
-        """Leave the pictures of hidden scenes blank, while the class may be looking."""
+        """Leave hidden scenes blank, while the class may be looking."""
         self._veils_hidden = veiled
         self.viewport().update()
 
@@ -165,7 +165,7 @@ class TileView(QListView):
         picture = QRectF(inner.topLeft().toPoint(), self._picture_size(cell.width()))
         self._paint_picture(painter, picture, tile)
         if self._layout.beside:
-            inner.adjust(picture.width() + 1.4 * padding, -padding / 2, padding / 2, 0)
+            inner.adjust(picture.width() + 1.4 * padding, -padding / 4, padding / 2, 0)
         else:
             inner.setTop(picture.bottom() + padding / 2)
         self._paint_words(painter, inner, tile, theme.card if active else "")
@@ -179,7 +179,7 @@ class TileView(QListView):
             painter.drawRect(edge.translated(offset, -offset))
         if not (tile.scene.hidden and self._veils_hidden):
             painter.setOpacity(0.35 if tile.scene.hidden else 1)
-            painter.drawPixmap(area.topLeft(), self._pixmap(tile.scene, area.size()))
+            painter.drawPixmap(area.topLeft(), self.pixmap_of(tile.scene, area.size()))
             painter.setOpacity(1)
         if tile.scene.hidden:
             size = round(14 * self.scale)
@@ -202,19 +202,20 @@ class TileView(QListView):
         indent *= bool(tile.number) and not own_line
         bold, colour = layout.lines > 1, theme.muted if tile.scene.hidden else theme.ink
         most = lines - 1 if own_line else 1
-        title = _wrapped(tile.title, size, bold, area.width() - indent, most)
+        words = "" if tile.scene.hidden and self._veils_hidden else tile.title
+        title = _wrapped(words, size, bold, area.width() - indent, most)
         about = _wrapped(tile.about, size, False, area.width(), layout.lines - 1)
-        for words, x, first, heavy, pen in (
+        for texts, x, first, heavy, pen in (
             ((tile.number,), 0, 0, True, theme.muted),
             (title, indent, int(own_line), bold, colour),
             (about, 0, 1, False, theme.muted),
         ):
             painter.setFont(font(size, heavy))
             painter.setPen(ink or pen)
-            for row, line in enumerate(words, first):
+            for row, line in enumerate(texts, first):
                 painter.drawText(area.topLeft() + QPointF(x, (row + 0.76) * step), line)
 
-    def _pixmap(self, scene: Scene, size: QSizeF) -> QPixmap:
+    def pixmap_of(self, scene: Scene, size: QSizeF) -> QPixmap:
         """Scaled once to the screen's own pixels, so that scrolling only copies it."""
         png, ratio = self._thumbnails.png(scene, self._layout.panel), self.devicePixelRatio()
         key, pixmap = f"{hash(png)} {size.width()} {ratio}", QPixmap()
@@ -232,7 +233,9 @@ class TileView(QListView):
         width = room // max(int(room / (self._layout.least_width * self.scale)), 1)
         words = 0 if self._layout.beside else LINE * self._layout.lines
         height = self._picture_size(width).height() + (2 * PADDING + words) * self.scale
-        self.setGridSize(QSize(width, round(height)))
+        if (size := QSize(width, round(height))) != self.gridSize():
+            self.setGridSize(size)
+            self.scrollTo(self.currentIndex())
 
     def _picture_size(self, tile_width: float) -> QSize:
         width = tile_width - 2 * PADDING * self.scale

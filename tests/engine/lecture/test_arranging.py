@@ -12,6 +12,7 @@ from lectern.engine.lecture.pdf import pdf_scenes, read_pdf
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.search import find
 from lectern.engine.lecture.slide import TextSlide
+from lectern.engine.lecture.timing import planned_time
 from tests.engine.lecture.pdfs import slide, with_overlays, write_pdf
 from tests.engine.lecture.test_revising import Talk
 
@@ -120,3 +121,10 @@ def test_search_finds_titles_text_notes_and_pages(tmp_path):
         ".*": set(),
     }
     assert {query: find(scenes, query) for query in expected} == expected
+
+
+def test_the_notes_times_are_added_up_without_the_hidden_scenes():
+    notes = "Ask.\nTime: 1.5 minutes.", "time: 2 min", "Time: 9 minutes", "Next time: 5 minutes", ""
+    scenes = tuple(replace(s, notes=n, hidden="9" in n) for s, n in zip(SCENES, notes, strict=True))
+    assert planned_time(scenes) == "3.5 minutes by the notes, and 2 scenes with no time."
+    assert planned_time(SCENES) == ""

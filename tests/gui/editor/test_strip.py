@@ -39,7 +39,7 @@ def test_an_opened_lecture_leaves_the_keyboard_to_the_clicker(talk, tmp_path):
     talk.window.scenes.form.title.setFocus()
     talk.window.opener.open(tmp_path / "talk.md")
     talk.settle()
-    for key in ("Right", "Space", "B"):
+    for key in ("Return", "Return", "Backspace", "Right", "Space", "B"):
         talk.key(key)
     status = talk.window.lecture.status
     assert (order(talk), status.index, status.unsaved) == ("ABCDE", 1, False)
@@ -78,6 +78,14 @@ def test_each_action_on_a_selection_is_one_undo(talk, key, held, expected, then_
     assert talk.window.lecture.scenes == before
     talk.key("Y", modifier=CONTROL)
     assert order(talk) == expected
+
+
+def test_f2_goes_to_the_source_and_f6_comes_back(talk):
+    talk.key("F2")
+    assert talk.window.scenes.editor.text.hasFocus()
+    talk.key("F6")
+    talk.key("Backspace", modifier=CONTROL)
+    assert order(talk) == "BCDE"
 
 
 def test_a_drop_moves_the_selection_into_the_nearest_gap(talk):
