@@ -212,6 +212,7 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         for link in self.links:
             link.failed.connect(self.banner.complain)
+            link.failed.connect(self._uncover_messages)
             link.progressed.connect(self._show_progress)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
@@ -270,6 +271,10 @@ class Window(QMainWindow):
             if self.isFullScreen():
                 self.showNormal()
                 self.restoreGeometry(windowed)
+
+    def _uncover_messages(self) -> None:
+        if not self.presentation.public:
+            self.scenes.overview.dismiss()
 
     def _show_transport(self, with_sidebar: bool) -> None:
         """On a screen that the class sees, only beside the settings."""
