@@ -10,12 +10,21 @@ from .scene import Recording, Scene
 from .snapshot import Origin, Snapshot
 from .status import Screen
 
+SHORT_LESSON = 20  # steps
+
 
 def as_usual(stage: Stage, enlarged: int | None) -> Recording:
     """A new scene's demo. A run too brisk to step through plays; any other takes a few steps."""
     plays = stage.demo.pace > 5
     recording = lasting(stage, stage.demo.steps if plays else 4, plays=plays)
     return replace(recording, enlarged=enlarged)
+
+
+def whole_lesson(stage: Stage) -> Recording:
+    """A demo from the gallery. A short lesson, such as a derivation, lasts to its end."""
+    usual = as_usual(stage, None)
+    is_short = not usual.plays and stage.demo.steps <= SHORT_LESSON
+    return lasting(stage, stage.demo.steps) if is_short else usual
 
 
 def added(now: Snapshot, enlarged: int | None) -> Snapshot:

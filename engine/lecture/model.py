@@ -175,7 +175,7 @@ class LectureModel:
     def add_demo(self, lab: str, lesson: str) -> Frame | None:
         """Add a lesson as it opens by default, as a scene after the chosen one."""
         opened = TabModel(labs.lab(lab)).apply(OpenLesson(lesson))
-        return self.insert(Scene(capture.as_usual(opened.stage.still(), None)))
+        return self.insert(Scene(capture.whole_lesson(opened.stage.still())))
 
     def update(self, enlarged: int | None = None) -> None:
         """Make the chosen scene open on what is on screen."""

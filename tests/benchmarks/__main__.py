@@ -6,7 +6,7 @@ import sys
 
 PARTS = (
     "headline", "frames", "busy", "painting", "window", "process", "network", "fisher", "em",
-    "palette", "tables", "growth", "lectures", "exports",
+    "palette", "tables", "growth", "lectures", "scenes", "exports",
 )  # fmt: skip
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

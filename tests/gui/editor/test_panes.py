@@ -60,5 +60,6 @@ def test_a_demo_is_found_in_the_gallery_and_added_as_one_undo(talk):
     talk.settle()
     assert listed(talk)[:3] == ["1. A", "2. Logic gates", "3. B"]
     assert talk.frame.stage.lesson.name == "gates"
+    assert talk.window.lecture.status.scene.recording.end == talk.frame.stage.demo.steps
     talk.key("Z", modifier=CONTROL)
     assert titles(talk) == [*"ABCDE"]
