@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QMimeData
+from PySide6.QtCore import QByteArray, QMimeData, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from lectern.engine.lecture.file import read_from, write_to
@@ -47,11 +47,19 @@ class SceneClipboard:
             self._offer(packed)
 
     def _offer(self, packed: bytes) -> None:
-        data = QMimeData()
+        data = _empty_mime_data()
         data.setText("\n".join(scene.name for scene in without_hidden(self._copied)))
         data.setData(TOKEN, QByteArray(self._token))
         data.setData(SCENES, QByteArray(packed))
         QGuiApplication.clipboard().setMimeData(data)
+
+
+def _empty_mime_data() -> QMimeData:
+    """Made by Qt, since one made by Python crashes a clipboard that outlives Python."""
+    model = QStringListModel([""])
+    data = model.mimeData([model.index(0)])
+    data.clear()
+    return data
 
 
 def _held(kind: str) -> bytes:

@@ -35,7 +35,7 @@ class Overview(QFrame):
         self._public = False
         self._had_focus: QWidget | None = None
         self.list = described(
-            SceneView(lecture, thumbnails, Layout(250)), "Overview", "Every scene."
+            SceneView(lecture, thumbnails, Layout(250, ground="back")), "Overview", "Every scene."
         )
         self.list.if_empty = "There are no scenes yet."
         self.search = SceneSearch(self.list, lecture, link)

@@ -38,6 +38,7 @@ class Layout:
     lines: int = 1  # of words under the picture
     beside: bool = False  # the words stand beside the picture instead
     panel: int | None = None  # a demo's panel, counted from 1, to picture alone
+    ground: str = "card"  # the theme's colour behind the tiles
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ class TileView(QListView):
 
     def restyle(self, theme: Theme, scale: float) -> None:
         self.theme, self.scale = theme, scale
+        self.viewport().update()
         self._fit_tiles()
 
     def veil_hidden(self, veiled: bool) -> None:
@@ -130,11 +132,18 @@ class TileView(QListView):
         if event.type() == QEvent.Type.StyleChange:
             self._fit_tiles()
 
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """An opaque view paints only what scrolls in. Every new style sheet takes that away."""
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        super().scrollContentsBy(dx, dy)
+
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self.verticalScrollBar().setSingleStep(round(36 * self.scale))  # Qt's is a whole tile
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), self.theme.colour(self._layout.ground))
         super().paintEvent(event)
         if not self.rows.tiles:
             with QPainter(self.viewport()) as painter:
