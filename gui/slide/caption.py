@@ -45,7 +45,8 @@ def draw_caption(canvas: Canvas, area: QRectF, frame: Frame, sizes: Sizes) -> No
     if (formula.above + formula.below) * sizes.formula > room.height() and not (
         frame.verdict or frame.failure or frame.notices
     ):
-        room.setBottom(inner.bottom() - 4)
+        place = text_width(caption.place, sizes.status) + 12 if canvas.handout else 0
+        room.adjust(0, 0 if sizes is COMPACT else 6, -place, status - 4)
     draw_formula(canvas, room, caption.formula, size=sizes.formula)
     _draw_status(canvas, inner, frame, sizes)
 

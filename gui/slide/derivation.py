@@ -30,6 +30,7 @@ class Row(NamedTuple):
         """Of the rule with the numbers, and of the formula."""
         numbers, formula = typeset(self.numbers), typeset(self.formula)
         upper = (numbers.above + numbers.below) * NUMBERS_SIZE
+        upper += 8 * (upper > 40)  # or a matrix would touch the formula under it
         return max(upper, 32), max((formula.above + formula.below) * EM + 8, 46)
 
     @property
