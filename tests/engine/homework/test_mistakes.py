@@ -16,6 +16,7 @@ UNIFORM = "--set p=[1,1,1,1] --set q=[1,1,1,1]"
 SCENES = [
     (textbook.backpropagation, "network --lesson backprop"),
     (textbook.backpropagation, "network --lesson triangle --set init=zeros --set rate=1"),
+    (textbook.backpropagation_with_W_and_b, "network --lesson backprop --set notation=wb"),
     (textbook.cost, "network --lesson cost --set l2=0 --step 1"),
     (textbook.gate, "network --lesson gates --step 0"),
     (textbook.one_point, "network --lesson backprop --step 4"),

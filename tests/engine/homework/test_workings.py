@@ -123,6 +123,7 @@ def test_each_exercise_has_further_numbers_on_which_its_right_answer_is_right(la
             continue
         done.add(exercise)
         told = {name: work.numbers[name] for name in CHOICES if name in work.numbers}
+        told["notation"] = changes.get("notation")
         cases = further_cases(stage, work)
         assert cases, stage.cursor
         for case in cases:

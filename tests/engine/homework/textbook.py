@@ -75,6 +75,31 @@ def backpropagation(Theta1, Theta2, X, y, m, lambda_, alpha):
 
 
 @mistakes(
+    bias_regularised=("Deltab1 / m", "(Deltab1 + lambda_ * b1) / m"),
+    no_penalty=(" + lambda_ * W2", ""),
+    no_1_over_m=("Deltab2 / m", "Deltab2"),
+    no_bias=("W1.T + b1", "W1.T"),
+    bias_not_updated=("b2 - alpha * db2", "b2"),
+)
+def backpropagation_with_W_and_b(W1, b1, W2, b2, X, y, m, lambda_, alpha):
+    a0, z1 = X, X @ W1.T + b1
+    a1 = np.maximum(z1, 0)
+    z2 = a1 @ W2.T + b2
+    h = sigmoid(z2)
+    J = -np.sum(y * np.log(h) + (1 - y) * np.log(1 - h)) / m
+    J += lambda_ / (2 * m) * (np.sum(W1**2) + np.sum(W2**2))
+    delta2 = h - y
+    delta1 = delta2 @ W2 * (z1 > 0)
+    DeltaW1, Deltab1 = delta1.T @ a0, delta1.sum(axis=0)
+    DeltaW2, Deltab2 = delta2.T @ a1, delta2.sum(axis=0)
+    dW1, db1 = (DeltaW1 + lambda_ * W1) / m, Deltab1 / m
+    dW2, db2 = (DeltaW2 + lambda_ * W2) / m, Deltab2 / m
+    W1_new, b1_new = W1 - alpha * dW1, b1 - alpha * db1
+    W2_new, b2_new = W2 - alpha * dW2, b2 - alpha * db2
+    return locals()
+
+
+@mistakes(
     bias_regularised=("Theta2[:, 1:] ** 2", "Theta2 ** 2"),
     a_layer_not_regularised=("np.sum(Theta1[:, 1:] ** 2) + ", ""),
     mean_over_the_outputs_too=("h)) / m", "h)) / y.size"),
