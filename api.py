@@ -1,6 +1,6 @@
 """Lectern from Python: all that a lesson is written with, and a run's steps with their numbers.
 
-See docs/own-lessons.md and docs/students.md.
+See docs/own-lessons.md and docs/command-line.md.
 """
 
 import operator

@@ -72,7 +72,9 @@ def test_changing_the_numbers_leaves_the_run_alone():
 
 
 def test_the_manuals_example_runs_and_no_lab_needs_qt():
-    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/students.md").read_text("utf-8"))
+    example = re.search(
+        r"(?s)```python\n(.*?)```", (ROOT / "docs/command-line.md").read_text("utf-8")
+    )
     program = f"""import sys, tests, numpy\n{example[1]}
 assert numpy.allclose(means, m_step["mu"])
 assert all(api.steps(lab)[1].title for lab in ("network", "fisher", "palette"))

@@ -111,7 +111,10 @@ class Settings:
 
     seed: int = setting(0, "Seed", Integer(0, SEEDS - 1), "The same seed gives the same run.")
     zoom: tuple[float, ...] = _of_view(
-        WHOLE, "Zoom", ZOOM, "Of the points or the image: x, y and times."
+        WHOLE,
+        "Zoom",
+        ZOOM,
+        "Of the points or the image: its centre's x and y, as fractions of the whole, and times.",
     )
     zooms: tuple[tuple[str, Zoom], ...] = _of_view((), "Zooms", Zooms(), "Of other plots, by name.")
     log_curves: bool = setting(

@@ -1,4 +1,4 @@
-"""The `.lectern` file, in format 3. docs/files.md describes it."""
+"""The `.lectern` file, in format 3. docs/format.md describes it."""
 
 import hashlib
 from collections.abc import Mapping

@@ -121,7 +121,10 @@ class NetworkSettings(TableSettings, NotationSettings):
         Effect.DATA,
     )
     test: float = setting(
-        0.25, "Test share", Number(0, 0.9), "The share of the points held out from training."
+        0.25,
+        "Test share",
+        Number(0, 0.9),
+        "The share of the points held out from training. Their cost leaves out the penalties.",
     )
 
     hidden: tuple[int, ...] = setting(
@@ -130,12 +133,18 @@ class NetworkSettings(TableSettings, NotationSettings):
         Layers(1, 32, longest=6),
         "4, 2 is a layer of four units, and then one of two. Up to six layers of 32, or none.",
     )
-    activation: str = setting("tanh", "Activation", ACTIVATION, "The hidden units' function g.")
+    activation: str = setting(
+        "tanh",
+        "Activation",
+        ACTIVATION,
+        "The hidden units' function g. Leaky ReLU's slope is 0.01.",
+    )
     loss: str = setting(
         "logistic",
         "Loss",
         Choice({"logistic": "Logistic", "softmax": "Softmax", "squared": "Squared"}),
-        "Logistic and squared loss have sigmoid outputs, one-vs-all from three classes on.",
+        "Logistic and squared loss have sigmoid outputs, one-vs-all from three classes on. "
+        "Softmax always has an output for each class.",
     )
     features: tuple[str, ...] = setting(
         (),
@@ -147,7 +156,8 @@ class NetworkSettings(TableSettings, NotationSettings):
         "auto",
         "Standardise",
         Choice({"auto": "Tables only", "true": "Always", "false": "Never"}),
-        "Give x₁ and x₂ mean 0 and deviation 1 on the training points. Axes keep their units.",
+        "Give x₁ and x₂ mean 0 and deviation 1 on the training points, dividing by m. auto does "
+        "so only for tables. The weights act on the result, and the axes keep their units.",
     )
     init: str = setting(
         "random",
@@ -159,7 +169,8 @@ class NetworkSettings(TableSettings, NotationSettings):
         (),
         "Starting weights",
         Numbers(-LARGEST, LARGEST, longest=10_000),
-        "The unrolled vector to start from, column by column. Leave it empty for a fresh start.",
+        "The unrolled vector to start from, column by column and biases first, or a file of "
+        "weights. Leave it empty for a fresh start.",
         tied_to_data=True,
     )
     head_start: int = setting(
@@ -174,7 +185,7 @@ class NetworkSettings(TableSettings, NotationSettings):
         "descent",
         "Optimiser",
         Choice(OPTIMISERS),
-        "L-BFGS finds its own step length, and always uses the full batch.",
+        "Momentum is 0.9. L-BFGS finds its own step length, and always uses the full batch.",
         Effect.LIVE,
     )
     rate: float = setting(
@@ -184,7 +195,8 @@ class NetworkSettings(TableSettings, NotationSettings):
         10,
         "Batch size",
         Integer(0, 1_000_000),
-        "Points for each update, shuffled in every epoch. 0 is the full batch.",
+        "Points for each update, shuffled in every epoch. 0 is the full batch. A batch averages "
+        "its own slopes, but its penalty is still divided by all m points.",
         Effect.LIVE,
         when=_first_order,
     )
@@ -213,7 +225,9 @@ class NetworkSettings(TableSettings, NotationSettings):
         1e-4,
         "Tolerance",
         Number(0, 1, log=True, soft=(1e-8, 0.01)),
-        "Training stops when J has long fallen by less than this. 0 turns the rule off.",
+        "Training stops when J has fallen by less than this in 100 epochs: 20 for L-BFGS, and as "
+        "few as 4 with many batches. It has converged if J did not rise by this much either, and "
+        "has otherwise stalled. 0 turns the rule off.",
         Effect.LIVE,
     )
     goal: float = setting(
