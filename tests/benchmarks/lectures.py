@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from tests.benchmarks.inputs import SLIDE, write_inked, write_markdown, write_pages
-from tests.benchmarks.measure import Row, duration
+from tests.benchmarks.measure import Row, duration, growth
 from tests.benchmarks.screen import REFRESH, screen
 from tests.gui.driver import LEFT, PLAIN
 
@@ -23,6 +23,7 @@ def rows():
     with tempfile.TemporaryDirectory() as name, screen() as app:
         yield reload_row(app, Path(name), (10, 100))
         yield pen_row(app, Path(name), (100, 1000))
+        yield _overview_row(app, Path(name))
         yield from _commands(app, Path(name))
 
 
@@ -80,6 +81,22 @@ def _pen_move(app, path):
     return np.median(waits)
 
 
+def _overview_row(app, folder):
+    editor = app.window.scenes
+
+    def overview(path):
+        _open(app, path)
+        editor.toggle_overview()
+        app.spin(0.05)  # in which it asks for its pictures
+        app.spin(600, lambda: editor.thumbnails.done)
+        editor.overview.dismiss()
+
+    lectures = [write_markdown(folder / f"overview-{n}.md", n) for n in (10, 100)]
+    return growth(
+        "Opening, until the overview has every picture, 10 to 100 scenes", overview, lectures
+    )
+
+
 def _commands(app, folder):
     window, handouts = app.window, app.window.handouts
 
@@ -95,7 +112,7 @@ def _commands(app, folder):
 
     scenes = {
         "the next scene": next_scene,
-        "a change, with its recovery copy": window.scenes.editor.add,
+        "a change, with its recovery copy": window.scenes.add,
         **{
             f"export as {suffix.upper()}": partial(window.commands.export, f".{suffix}")
             for suffix in ("png", "svg", "pdf", "html", "gif", "mp4")
