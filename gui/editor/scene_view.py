@@ -177,13 +177,9 @@ class SceneView(TileView):
                 painter.setPen(QPen(QColor(self.theme.ink), 5 * self.scale))
                 painter.drawLine(self._gap_line(self._drop_row))
 
-    @property
-    def _columns(self) -> int:
-        return max(self.viewport().width() // self.gridSize().width(), 1)
-
     def _gap_at(self, point: QPoint) -> int:
         """The row of the tile that a drop here would precede."""
-        grid, columns = self.gridSize(), self._columns
+        grid, columns = self.gridSize(), self.columns
         across, down = point.x() / grid.width(), (point.y() + self.verticalOffset()) / grid.height()
         row = round(down) if columns == 1 else int(down) * columns + min(round(across), columns)
         return min(max(row, 0), len(self._entries))
@@ -191,7 +187,7 @@ class SceneView(TileView):
     def _gap_line(self, row: int) -> QLine:
         is_last = row >= len(self._entries)
         cell = self.visualRect(self.rows.index(min(row, len(self._entries) - 1)))
-        if self._columns == 1:
+        if self.columns == 1:
             y = cell.bottom() if is_last else cell.top()
             return QLine(cell.left(), y, cell.right(), y)
         x = cell.right() if is_last else cell.left()

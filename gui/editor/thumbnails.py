@@ -64,6 +64,9 @@ class Thumbnails(QObject):
                 self._due.start()
         return self._latest.get(scene.identity, b"")
 
+    def has(self, scene: Scene, panel: int | None = None) -> bool:
+        return self._look(scene, panel) in self._pngs
+
     def set_theme(self, name: str) -> None:
         self._theme = name
         self.changed.emit()

@@ -24,6 +24,7 @@ from lectern.engine.lecture.scene import Scene
 from lectern.gui.drawing.fonts import font, metrics
 from lectern.gui.drawing.theme import LIGHT, Theme
 from lectern.gui.editor.thumbnails import Thumbnails
+from lectern.gui.widgets.basics import delay
 
 Index = QModelIndex | QPersistentModelIndex
 Align = Qt.AlignmentFlag
@@ -108,7 +109,13 @@ class TileView(QListView):
         # Or else the tiles would change size as it came and went.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._ahead: list[Tile] = []
+        self._idle = delay(self, 0, self._scale_ahead)
         thumbnails.changed.connect(self.viewport().update)
+
+    @property
+    def columns(self) -> int:
+        return max(self.viewport().width() // self.gridSize().width(), 1)
 
     def restyle(self, theme: Theme, scale: float) -> None:
         self.theme, self.scale = theme, scale
@@ -136,6 +143,10 @@ class TileView(QListView):
         """An opaque view paints only what scrolls in. Every new style sheet takes that away."""
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         super().scrollContentsBy(dx, dy)
+        coming = self.verticalOffset() + (self.viewport().height() if dy < 0 else 0)
+        line = coming // self.gridSize().height() + (1 if dy < 0 else -1)
+        self._ahead = [*self.rows.tiles[max(line, 0) * self.columns :][: self.columns]]
+        self._idle.start()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -236,6 +247,13 @@ class TileView(QListView):
             pixmap.setDevicePixelRatio(ratio)
             QPixmapCache.insert(key, pixmap)
         return pixmap
+
+    def _scale_ahead(self) -> None:
+        """One picture of the coming line between frames, since a whole line would cost one."""
+        if self._ahead:
+            if self._thumbnails.has(scene := self._ahead.pop().scene, self._layout.panel):
+                self.pixmap_of(scene, QSizeF(self._picture_size(self.gridSize().width())))
+            self._idle.start()
 
     def _fit_tiles(self) -> None:
         room = self.viewport().width() - 1

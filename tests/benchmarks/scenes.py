@@ -37,16 +37,16 @@ def rows():
 
 def _scrolling(app, view, what):
     """To the end and back. Each frame is painted before the next is asked for."""
-    bar, painted, ticks = view.verticalScrollBar(), [], itertools.count(1)
+    bar, painted, work, ticks = view.verticalScrollBar(), [], [], itertools.count(1)
 
     def scroll():
-        end = bar.maximum()
+        end, before = bar.maximum(), time.thread_time()
         bar.setValue(end - abs(next(ticks) * PIXELS_A_FRAME % (2 * end) - end))
         app.wait(lambda: True)
         painted.append(time.perf_counter())
+        work.append(time.thread_time() - before)
 
-    before = time.thread_time()
     app.spin(8, scroll, 16)
-    gaps, work = np.diff(painted), (time.thread_time() - before) / len(painted)
-    ours = f"{frames_a_second(gaps)}; {duration(work)} of work a frame"
+    gaps, slow = np.diff(painted), duration(np.percentile(work, 99))
+    ours = f"{frames_a_second(gaps)}; 99% take under {slow} of work"
     return Row(f"Scrolling {SCENES} scenes in {what}", ours, "", "60, 95% on time", smooth(gaps))
