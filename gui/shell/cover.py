@@ -11,7 +11,7 @@ from lectern.gui.drawing.marks import paint
 from lectern.gui.drawing.strokes import tint
 from lectern.gui.slide.view import SlideView
 
-ROW = 46
+ROW, COLUMN, COLUMNS = 46, 660, 3
 
 
 class Cover(QWidget):
@@ -75,14 +75,14 @@ class Cover(QWidget):
         painter.drawPixmap(0, 0, picture)
 
     def _paint_keys(self, painter: QPainter) -> None:
-        theme, rows = self._view.theme, (len(self._keys) + 1) // 2
-        self._fit(painter, page := QRectF(0, 0, 1700, ROW * rows + 200))
+        theme, rows = self._view.theme, -(-len(self._keys) // COLUMNS)
+        self._fit(painter, page := QRectF(0, 0, COLUMN * COLUMNS + 40, ROW * rows + 200))
         canvas = Canvas(theme)
         canvas.text(page.center().x(), 70, "Keys", size=36, align="centre", bold=True)
         for index, (keys, meaning) in enumerate(self._keys):
-            x, y = 340 + 800 * (index // rows), 150 + ROW * (index % rows)
-            canvas.text(x, y, keys, theme.accent, 24, "right", bold=True, room=300)
-            canvas.text(x + 28, y, meaning, size=24, room=460)
+            x, y = 290 + COLUMN * (index // rows), 150 + ROW * (index % rows)
+            canvas.text(x, y, keys, theme.accent, 24, "right", bold=True, room=270)
+            canvas.text(x + 28, y, meaning, size=24, room=350)
         paint(painter, canvas.marks)
 
     def _fit(self, painter: QPainter, page: QRectF) -> None:
