@@ -15,7 +15,7 @@ from lectern.gui.widgets.messages import Offer
 
 
 class PdfWatcher(QObject):
-    """Each new version is offered once. A PDF that Markdown names is followed by `Watcher`."""
+    """A version is offered until it is answered. `Watcher` follows the PDFs of Markdown."""
 
     def __init__(
         self,
@@ -27,11 +27,13 @@ class PdfWatcher(QObject):
         super().__init__(lecture)
         self._lecture, self._reader, self._offer, self._replace = lecture, reader, offer, replace
         self._pdfs: list[PdfOnDisk] = []
-        self._offered: dict[Path, bytes] = {}  # the digest of each file when it was last offered
+        self._on_offer = b""  # a file's digest
+        self._answered: set[bytes] = set()
         self._files = QFileSystemWatcher(self)
         self._due = delay(self, SLOW_SAVE_MS, self._check)  # TeX writes a PDF bit by bit
         self._files.fileChanged.connect(lambda: self._due.start())
         self._files.directoryChanged.connect(lambda: self._due.start())
+        offer.answered.connect(self._note_answer)
         lecture.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -44,6 +46,10 @@ class PdfWatcher(QObject):
             self._offer.withdraw()
             self._due.start()
 
+    def _note_answer(self) -> None:
+        self._answered.add(self._on_offer)
+        self._due.start()  # another PDF may have changed too
+
     def _check(self) -> None:
         pdfs = self._pdfs
         watch_only(self._files, [each.path for each in pdfs])
@@ -51,8 +57,8 @@ class PdfWatcher(QObject):
             self._reader.submit(pdf.newer, partial(self._found, pdf), quiet=True)
 
     def _found(self, pdf: PdfOnDisk, digest: bytes | None) -> None:
-        if digest and pdf in self._pdfs and self._offered.get(pdf.path) != digest:
-            self._offered[pdf.path] = digest
+        if digest and pdf in self._pdfs and digest not in self._answered:
+            self._on_offer = digest
             words = (
                 f"{pdf.path.name} has changed. Your notes, ink and demos can move to the new one."
             )

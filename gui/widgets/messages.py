@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from lectern.gui.widgets.basics import Button, delay, described, label, stack
@@ -13,12 +13,14 @@ NEWS_MS = 4000
 class Offer(QFrame):
     """A question that interrupts nothing. It stays until answered, out of the class's sight."""
 
+    answered = Signal()  # either way
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("floating")
         self.words = label(wrap=True)
         self.accept = Button("Accept", "", self._accept, "primary")
-        close = described(Button("×", "", self.withdraw, "small"), "Not now", "Not now")
+        close = described(Button("×", "", self._dismiss, "small"), "Not now", "Not now")
         self.setLayout(stack(self.words, self.accept, close, across=True, gap=12, grows=self.words))
         self._action: Callable[[], object] | None = None
         self._public = False
@@ -41,9 +43,13 @@ class Offer(QFrame):
 
     def _accept(self) -> None:
         action = self._action
-        self.withdraw()
+        self._dismiss()
         if action:
             action()
+
+    def _dismiss(self) -> None:
+        self.withdraw()
+        self.answered.emit()
 
 
 class Banner(QFrame):

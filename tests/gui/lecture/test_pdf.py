@@ -163,7 +163,9 @@ def test_it_asks_once_about_a_pdf_that_markdown_comes_to_name(app, asked, tall, 
 def test_the_question_is_not_put_on_a_screen_that_the_class_sees(app, answers, asked, talk, tall):
     app.key("F5")
     answers.choices.append("Add its pages")
-    drop(app, tall)
+    answers.files.append(tall)
+    app.key("O", modifier=CONTROL)
+    app.wait(lambda: app.message)
     assert "Stop presenting" in app.message
     assert not notes_of_slope(app)
 

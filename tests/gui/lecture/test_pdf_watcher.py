@@ -65,3 +65,16 @@ def test_a_saved_lecture_finds_a_later_pdf_beside_it(app, talk, answers, seconds
     drop(app, saved)
     app.wait(lambda: names(app))
     assert offered(app) == (seconds_later > 0)
+
+
+def test_two_pdfs_that_change_together_are_offered_in_turn(app, talk, answers):
+    answers.files.append(write_pdf(other := talk.with_name("other.pdf"), "C"))
+    app.menu("Lecture", "Add a PDF's pages…")
+    app.wait(lambda: len(names(app)) == 3)
+    write_pdf(talk, *"ABD")
+    write_pdf(other, *"CE")
+    said = set()
+    while offered(app):
+        said.add(app.window.banner.offer.words.text().split()[0])
+        app.press("Not now")
+    assert said == {"talk.pdf", "other.pdf"}
