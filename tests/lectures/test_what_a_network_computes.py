@@ -188,7 +188,7 @@ def _(demo):
 def _(demo):
     point = Circled(demo)
     return {
-        "are ReLUs, and the output is a sigmoid": demo.has(activation="relu", loss="logistic"),
+        "g is ReLU, and σ is the sigmoid": demo.has(activation="relu", loss="logistic"),
         "Expect: neither": not point.a[1:].any(),
         "The first is at {}": point.a[0],
         "h = {}": point.h,

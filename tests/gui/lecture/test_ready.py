@@ -64,6 +64,14 @@ def test_the_top_bar_lists_every_lecture_and_opens_the_one_that_is_clicked(app):
     assert app.window.lecture.status.name == "k-means-and-em"
 
 
+def test_the_demos_keep_the_notation_of_their_slides(app):
+    app.window.player.habits = {"notation": "wb"}
+    app.menu("Lecture", "Open a ready lecture", "How a network learns")
+    app.key("BracketRight")
+    assert app.run.settings.notation == "theta"
+    assert app.window.lecture.status.scene.recording.lesson == "triangle"
+
+
 def test_a_copy_has_its_lectures_name_but_not_its_file(app):
     app.menu("Lecture", "Open a ready lecture", "How a network learns")
     assert app.window.windowTitle() == "how-a-network-learns – Lectern"
