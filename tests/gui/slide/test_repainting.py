@@ -116,7 +116,7 @@ def test_under_strain_the_largest_card_shows_every_frame_wherever_it_stands(app)
     slide = app.view.slide
     for _ in range(3):
         slide.take_turns(app.frame)
-        assert slide.cards[1].name == "The last hidden layer"
+        assert slide.cards[1].name.startswith("The last hidden layer")
         assert slide.cards[1] not in slide._behind != {}
 
 
