@@ -75,7 +75,7 @@ class LectureEditor(QFrame):
 
     def around(self, sidebar: QWidget, slide: QLayout) -> QWidget:
         """Its panes, laid out with the settings and the slide."""
-        self._details = Split("words", self.editor, self.form, 400)
+        self._details = Split("words", self.editor, self.form, 350)
         under = Split("notes", self._details, _holding(slide), 250, across=False)
         self._beside = Split("source", self.editor, under, 480)
         right = _holding(stack(sidebar, self._beside, across=True, gap=0, grows=self._beside))

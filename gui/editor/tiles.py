@@ -17,7 +17,16 @@ from PySide6.QtCore import (
     QSizeF,
     Qt,
 )
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QPixmapCache, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QPixmapCache,
+    QRegion,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from lectern.engine.lecture.scene import Scene
@@ -95,6 +104,7 @@ class TileView(QListView):
         self.theme, self.scale = LIGHT, 1.0
         self.if_empty = ""  # the words that stand in for no tiles
         self._veils_hidden = False
+        self.exposed = QRegion()  # Qt would paint every tile in this region's bounding box
         self.rows = TileModel(self)
         self._thumbnails, self._layout = thumbnails, layout
         self.setObjectName("tiles")
@@ -155,6 +165,7 @@ class TileView(QListView):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), self.theme.colour(self._layout.ground))
+        self.exposed = event.region()
         super().paintEvent(event)
         if not self.rows.tiles:
             with QPainter(self.viewport()) as painter:
@@ -279,10 +290,11 @@ class _Delegate(QStyledItemDelegate):
         return self._view.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        tile = self._view.rows.tiles[index.row()]
-        self._view.paint_tile(painter, QRectF(option.rect), tile, option.state)
-        painter.restore()
+        if self._view.exposed.intersects(option.rect):
+            painter.save()
+            tile = self._view.rows.tiles[index.row()]
+            self._view.paint_tile(painter, QRectF(option.rect), tile, option.state)
+            painter.restore()
 
 
 @lru_cache(maxsize=1024)

@@ -14,7 +14,7 @@ from lectern.gui.slide.surface import PRESENTED, scale_for
 from lectern.gui.widgets.basics import delay
 
 PODIUM_WIDTH, NOTES_HEIGHT = 500, 380
-EDITED_PAGE = 1500, 844  # the least that a slide is laid out in, among the editor's panes
+EDITED_PAGE = 1680, 860  # the least that a slide is laid out in, among the editor's panes
 
 
 class Appearance(QObject):
