@@ -29,6 +29,7 @@ from lectern.engine.core.setting_types import (
     File,
     Flag,
     Integer,
+    Layers,
     Number,
     NumberOrAuto,
     Numbers,
@@ -90,6 +91,7 @@ __all__ = [  # noqa: RUF022
     # Its settings and files
     "slider", "choice", "switch", "setting", "Settings", "Changes", "Effect", "SEEDS", "AUTO",
     "SettingType", "Choice", "File", "Flag", "Integer", "Number", "NumberOrAuto", "Numbers",
+    "Layers",
     "Several", "Input", "Output", "TableSettings", "Table", "Points", "WholeTable",
     # Its words
     "Caption", "Claim", "say", "say_all", "Line", "Sides", "reported", "written",

@@ -96,4 +96,4 @@ def test_a_built_in_lesson_uses_no_part_of_the_frame_that_a_lecturers_cannot():
     for file in ROOT.glob("engine/*/lessons/**/*.py"):
         for _, package, *rest in imported(file):
             if package in ("core", "plots", "text", "arrays", "errors", "progress"):
-                assert "demo" in rest or public & set(rest), (file, rest)
+                assert public & set(rest), (file, rest)

@@ -1,10 +1,16 @@
 """One step as homework: what it reads, and what it computes by which rules."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
+
+from .settings import Changes
+
+# For checking homework further: lessons, the best first, each with settings that it may have.
+Runs = Iterator[tuple[str, Changes]]
+CASES_OF_A_RUN = 2  # since at its start much is still 0 or equal
 
 
 @dataclass(eq=False)
@@ -35,10 +41,6 @@ class Working:
         """What no exercise needs or asks for, such as the outcome of a search."""
         self.numbers |= {name: _own(each) for name, each in values.items() if each is not None}
         return self
-
-
-# Of a demo, the state that it stepped from (None at the start or after an edit), and the state
-WorkingOf = Callable[[Any, Any, Any], Working]
 
 
 def _own(value: Any) -> Any:

@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from PIL import Image
 from pypdf import PdfReader
@@ -107,7 +108,9 @@ def test_a_hidden_scene_is_in_no_export_but_the_lecturers_own(capsys):
     write_lecture((first, *(replace(s, hidden=True) for s in others)), Path("t.lectern"))
     for name in ("a.pdf", "a.html", "a.ipynb", "a.lectern", "own.lectern --notes", "b.pdf --key"):
         assert export(f"t.lectern --out {name}") == 0
-    assert [len(PdfReader(name).pages) for name in ("a.pdf", "b.pdf")] == [2, 1]
+    assert len(PdfReader("a.pdf").pages) == 2
+    asked = [page.get_textpage().get_text_range()[:20] for page in pypdfium2.PdfDocument("b.pdf")]
+    assert len(asked) == 2 and "E-step" in asked[0] and "M-step" in asked[1]
     assert "SECRET" not in Path("a.html").read_text("utf-8") + Path("a.ipynb").read_text()
     assert not holds(Path("a.lectern"), "SECRET")
     capsys.readouterr()

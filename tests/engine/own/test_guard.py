@@ -167,7 +167,7 @@ def test_an_endless_step_that_nobody_has_asked_for_is_given_up(tmp_path, monkeyp
     monkeypatch.setattr(worker, "LONGEST_UNSEEN", 0.1)
     stage, ended = stage_of(written(tmp_path, with_step("while True: pass"))), threading.Event()
     engine = worker.Worker(ended.set)
-    engine.submit(worker.Job(lambda: stage.seek(1), bool, bool, spare=True))
+    engine.submit(worker.Job(lambda: stage.seek(1), bool, bool, idle_only=True))
     assert ended.wait(30) and engine.close()
     assert not stage.runs[0].failure
 
