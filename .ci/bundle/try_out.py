@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import pypdfium2
@@ -16,6 +17,7 @@ PROGRAM = Path(sys.argv[1]).resolve()
 # Lectern itself imports none of these.
 LESSON = """
 import statistics
+from dataclasses import dataclass
 
 from numpy.polynomial import Polynomial
 from scipy.stats import norm
@@ -25,13 +27,18 @@ from sklearn.svm import SVC
 from lectern.api import Lesson
 
 
+@dataclass(frozen=True)
+class State:
+    half: float
+
+
 class Libraries(Lesson):
     steps = 1
 
     def start(self):
         flowers = load_iris(return_X_y=True)
         assert SVC().fit(*flowers).score(*flowers) > 0.9
-        return {"half": float(norm.cdf(Polynomial([0, 1])(statistics.mean([-1, 1]))))}
+        return State(float(norm.cdf(Polynomial([0, 1])(statistics.mean([-1, 1])))))
 
     def step(self, state):
         return state
@@ -59,8 +66,7 @@ def exported_pages(source: str | Path, *options: str) -> int:
     return len(pypdfium2.PdfDocument(Path(target).read_bytes()))
 
 
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
+with tempfile.TemporaryDirectory() as folder, chdir(folder):
     os.environ["LECTERN_HOME"] = folder
     for name, text in {"libraries.py": LESSON, "tried.md": LECTURE, "b.svg": BLURRED}.items():
         Path(name).write_text(text, "utf-8")
@@ -76,4 +82,3 @@ with tempfile.TemporaryDirectory() as folder:
         assert exported_pages(example, "--step", "1") == 1
     for lecture in (ASSETS / "lectures").glob("*.md"):
         assert exported_pages(lecture) > 20
-    os.chdir(PROGRAM.parent)  # Windows cannot remove the folder that a process is in
