@@ -23,10 +23,9 @@ def runs(stage: Stage, work: Working) -> Runs:
         "l1": 0.4 if "lambda1" in work.inputs else 0,
         "rate": 0.3,
         "epochs": CASES_OF_A_RUN,
-        "epsilon": 0.05,  # so that a one-sided difference shows
     }
     if "epsilon" in work.inputs:
-        yield "gradient-check", small | {"seed": 1}
+        yield "gradient-check", small | {"seed": 1, "epsilon": 0.05}  # so one side alone is off
         return
     for stride in ("epoch", "backprop"):
         for label in (0, 1):  # the followed point has each target in turn
