@@ -123,11 +123,14 @@ def cross_fade(painter: QPainter, before: Layer | None, now: Layer, share: float
     painter.setOpacity(1)
 
 
+_PLAIN = {str, int, float, bool, type(None)}  # most of what a shape holds, so not worth a call
+
+
 def _key(value: Any) -> Hashable:
     if isinstance(value, np.ndarray):
         return id(value) if value.nbytes > COMPARED_UP_TO else (value.shape, value.tobytes())
     if isinstance(value, tuple | list):
-        return tuple(map(_key, value))
+        return tuple([each if type(each) in _PLAIN else _key(each) for each in value])
     if isinstance(value, dict):
         return _key(list(value.items()))
     if isinstance(value, QRectF | QPointF):

@@ -151,31 +151,52 @@ class Unroll(ScriptedLesson[State]):
         plot = slide.panel(title, "unroll", note="columns alternate light and dark").diagram(
             (-WIDTH / 2, WIDTH / 2), (HEIGHT, 0), margin=(0, 52, 0, 0), full_size=(WIDTH, 0)
         )
+        (homes, places), unrolled, moving = self._cells, self.unrolled(state), self.moving(state)
         with plot.group(margin=52):
-            homes, places = self._draw_places(plot)
-        unrolled, moving = self.unrolled(state), self.moving(state)
-        for index, value in enumerate(self.theta.tolist()):
-            matrix, _, column = self.network.locate(index)
+            self._draw_frames(plot)
+        for index in np.flatnonzero(unrolled).tolist():  # an empty home shows its number
+            if (home := homes[index]).width >= WORDY:
+                size = min(round(home.width * 0.45), 28)
+                plot.text(*centre_of(home), index + 1, "muted", size, "centre")
+        for index, (colour, alpha, words) in enumerate(self._looks):
             cell, key = places[index] if unrolled[index] else homes[index], f"cell {index}"
-            x, y, alpha = cell[:2], cell[2:], 0.25 if column % 2 else 0.6
-            if wordy := cell.width >= WORDY:  # it covers the number of its place
-                plot.box(x, y, "card", key=f"under {key}")
+            wordy = cell.width >= WORDY
             edge = "ink" if wordy and index in moving else ""
-            plot.box(x, y, COLOURS[matrix], edge, width=2.5, alpha=alpha, pad=(-0.5,) * 4, key=key)
+            plot.box(cell[:2], cell[2:], colour, edge, width=2.5, alpha=alpha, pad=(-0.5,) * 4, key=key)
             if wordy:
-                words, size = number(round(value, 2), 2), min(round(cell.width / 3), 30)
+                size = min(round(cell.width / 3), 30)
                 plot.text(*centre_of(cell), words, "", size, "centre", room=cell.width - 4, key=key)
 
-    def _draw_places(self, plot: Plot) -> tuple[list[Extent], list[Extent]]:
-        """The empty matrices and vector, numbered. Returns each parameter's cell in both."""
-        thetas, offsets = self.network.matrices(self.theta), self.network.offsets
+    @cached_property
+    def _looks(self) -> list[tuple[str, float, str]]:
+        """Each parameter's colour, its strength, and its number."""
+        return [
+            (colour, 0.25 if column % 2 else 0.6, number(round(value, 2), 2))
+            for colour, Theta in zip(COLOURS, self.network.matrices(self.theta), strict=True)
+            for column, values in enumerate(Theta.T.tolist())
+            for value in values
+        ]
+
+    @cached_property
+    def _boxes(self) -> list[Extent]:
+        thetas = self.network.matrices(self.theta)
         side = min((VECTOR.top - 40) / max(map(len, thetas)), 104)
-        homes, places = [], cells_of(VECTOR, 1, offsets[-1])
+        return side_by_side(thetas, WIDTH, (side, side))
+
+    @cached_property
+    def _cells(self) -> tuple[list[Extent], list[Extent]]:
+        """Each parameter's home in its matrix, and its place in the vector."""
+        matrices = zip(self._boxes, self.network.matrices(self.theta), strict=True)
+        homes = [cell for box, Theta in matrices for cell in cells_of(box, *Theta.shape)]
+        return homes, cells_of(VECTOR, 1, len(homes))
+
+    def _draw_frames(self, plot: Plot) -> None:
+        """The empty matrices and the empty vector, with their names and places."""
+        thetas, places = self.network.matrices(self.theta), self._cells[1]
         plot.text(6 - WIDTH / 2, centre_of(VECTOR)[1], "θ", size=34, bold=True)
         plot.box(VECTOR[:2], VECTOR[2:], edge="rule")
-        for j, box in enumerate(side_by_side(thetas, WIDTH, (side, side))):
-            (rows, columns), (start, end), colour = thetas[j].shape, offsets[j : j + 2], COLOURS[j]
-            homes += cells_of(box, rows, columns)
+        for j, (box, colour) in enumerate(zip(self._boxes, COLOURS, strict=True)):
+            (rows, columns), (start, end) = thetas[j].shape, self.network.offsets[j : j + 2]
             name = f"{self.settings.symbols.joined(j + 1)}   {rows} × {columns}"
             plot.text(centre_of(box)[0], 0, name, colour, 28, "centre", bold=True, shift=(0, -26))
             plot.box(box[:2], box[2:], edge="rule")
@@ -183,14 +204,8 @@ class Unroll(ScriptedLesson[State]):
             plot.line([left, right], [y, y], colour, 5)
             middle = min(max((left + right) / 2, 60 - WIDTH / 2), WIDTH / 2 - 60)
             plot.text(middle, y + 26, f"{start + 1}:{end}", colour, 26, "centre", bold=True)
-        for index, (home, place) in enumerate(zip(homes, places, strict=True), 1):
-            if home.width >= WORDY:
-                plot.text(
-                    *centre_of(home), index, "muted", min(round(home.width * 0.45), 28), "centre"
-                )
-            if place.width >= 28:
-                plot.text(centre_of(place)[0], VECTOR.bottom + 19, index, "muted", 20, "centre")
-        return homes, places
+        for index, place in enumerate(places if places[0].width >= 28 else (), 1):
+            plot.text(centre_of(place)[0], VECTOR.bottom + 19, index, "muted", 20, "centre")
 
     def report(self, state: State) -> dict[str, Any]:
         return {

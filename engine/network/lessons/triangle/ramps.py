@@ -123,7 +123,7 @@ class Ramps:
         polygon = _within(_within(polygon, high * FLAT - height), height - low * FLAT)
         if len(polygon) < 3 or not height.any():
             return
-        for level in np.linspace(low, high, 4, endpoint=False):
+        for level in (low + share * (high - low) for share in (0, 0.25, 0.5, 0.75)):
             if len(band := _within(polygon, height - level * FLAT)) > 2:
                 plot.polygon(*self._seen(band, height).T, colour, 0.3)
         seen, ground = self._seen(polygon, height), self._seen(polygon, 0 * FLAT)
@@ -136,13 +136,16 @@ class Ramps:
         """Where these places of a flat surface lie on the slide."""
         whole, (low, high) = self.extent, self._span
         across = (places[:, 1:] - (whole.left, whole.bottom)) / (whole.width, whole.height)
-        seen: Floats = np.c_[across, places @ height / (high - low)] @ SEEN_AS
+        up = (places @ height)[:, None] / (high - low)
+        seen: Floats = across @ SEEN_AS[:2] + up * SEEN_AS[2]
         return seen
 
 
 def _within(polygon: Floats, line: Floats) -> Floats:
     """The part of a convex polygon where line · (1, x₁, x₂) ≥ 0."""
     z, kept = (polygon @ line).tolist(), []
+    if min(z, default=0) >= 0 or max(z) < 0:
+        return polygon if z and z[0] >= 0 else polygon[:0]
     for i, corner in enumerate(polygon):
         if (z[i - 1] < 0) != (z[i] < 0):
             kept.append(corner + z[i] / (z[i] - z[i - 1]) * (polygon[i - 1] - corner))
