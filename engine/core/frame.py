@@ -188,6 +188,8 @@ def _names(stage: Stage) -> tuple[str, ...]:
     # A new file changes its columns and defaults too, and its name says it all.
     if len({file and file.name for file in files}) > 1 or (files[0] != files[1] and not keys):
         keys = ["source"]
+    if not (keys or stage.pinned) and stage.lesson.versus:  # it is set just as its baseline is
+        keys = [*stage.lesson.versus.baseline]
     if keys:
         return _describe(left, keys), _describe(right, keys)
     shared = min(map(stage.position, stage.runs))

@@ -8,8 +8,11 @@ from ..errors import LecternError
 from ..progress import checkpoint
 from .gestures import without_gestures
 from .ink import BOARD, Ink, on_step
+from .recording import Recording
 from .scene import MOST_STEPS, Board, Scene, Scenes, Still, Unreadable
 from .scene_cache import SceneCache
+
+LONGEST_OPENING = 20  # steps
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,16 @@ class Pages:
         start = min(start, end)  # a written demo may ask to open past the end of its run
         if not scene.recording.plays or end - start < of_a_play:
             return range(start, end + 1)
-        return [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
+        spread = [start + round((end - start) * i / (of_a_play - 1)) for i in range(of_a_play)]
+        return sorted({*self._opening(scene.recording, end), *spread}) if checked else spread
+
+    def _opening(self, recording: Recording, end: int) -> Iterator[int]:
+        """The steps that introduce a run before its first iteration, each of which says its own."""
+        stage = self.cache.stage(recording)
+        for position in range(recording.start, min(end, recording.start + LONGEST_OPENING)):
+            if stage.seek(position).progress.iteration:
+                return
+            yield position
 
     def _of(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
         if positions[-1] == BOARD:

@@ -82,6 +82,11 @@ def units_named(sizes: Sequence[int], activation: str, loss: str = "logistic") -
     )
 
 
+def one_output(classes: Sequence[str]) -> str:
+    meaning = f"h is the probability of class {classes[1]:.20}.{class_coding(classes)}"
+    return f"Two classes need just one output: {meaning}"
+
+
 def class_coding(classes: Sequence[str]) -> str:
     """Which of two classes y stands for, unless their own names are 0 and 1."""
     if tuple(classes) == ("0", "1"):

@@ -241,7 +241,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         # J also stands still where the steps are too short to move it.
         still = (
             "Too small a rate"
-            if self.training.reach(state) < 1 and not self.is_level(state)
+            if self.training.reach(state.epoch) < 1 and not self.is_level(state)
             else "Converged"
         )
         verdicts: dict[object, str] = {

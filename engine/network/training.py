@@ -111,7 +111,7 @@ class Training:
     def objective(self) -> Objective:
         settings, penalties = self.settings, (self.settings.l2, self.settings.l1)
         chosen = settings.weights or settings.init == "zeros"  # random units are never twins
-        twins = bool(chosen) and has_twins(self.network, self._first_weights())
+        twins = bool(chosen) and has_twins(self.network, self.first_weights())
         return Objective(self.network, *self.examples.training, *penalties, twins=twins)
 
     @cached_property
@@ -148,7 +148,7 @@ class Training:
 
     def start(self) -> TrainingState:
         settings = self.settings
-        state = self.moved(TrainingState(theta=self._first_weights()))
+        state = self.moved(TrainingState(theta=self.first_weights()))
         head_start = 0 if settings.weights else min(settings.head_start, settings.epochs)
         while state.epoch < head_start and not state.stop:
             checkpoint("Training", state.epoch / head_start)
@@ -223,9 +223,9 @@ class Training:
         gains = {"descent": 1, "momentum": 10, "adam": 30, "lbfgs": math.inf}
         return self.settings.rate * gains[self.settings.optimiser]
 
-    def reach(self, state: TrainingState) -> float:
-        """The strides of all the updates so far, added up."""
-        return self.stride * max(state.epoch, 1) * math.ceil(self.m / max(self.batch, 1))
+    def reach(self, epochs: int) -> float:
+        """The strides of all the updates in so many epochs, added up."""
+        return self.stride * max(epochs, 1) * math.ceil(self.m / max(self.batch, 1))
 
     def order(self, state: TrainingState) -> Ints:
         """The training points, in the order in which the next epoch takes them."""
@@ -272,7 +272,7 @@ class Training:
             return Stop.CONVERGED if peak < before.best + settings.tolerance else Stop.STALLED
         return Stop.LIMIT if epoch - before.changed_at >= settings.epochs else None
 
-    def _first_weights(self) -> Floats:
+    def first_weights(self) -> Floats:
         given, network = self.settings.weights, self.network
         if given and len(given) != network.parameters:
             raise LecternError(

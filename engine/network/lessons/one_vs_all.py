@@ -19,6 +19,7 @@ from ..drawing.matrices import centre_of
 from ..drawing.plane import PICKING_HINT, Plane, class_keys
 from ..drawing.shading import BEHIND_POINTS
 from ..drawing.view import View, class_dots
+from ..formulas import one_output
 from ..lesson import TrainingLesson
 from ..settings import DATASETS, MOST_CLASSES, TEXTBOOK, without
 from ..training import TrainingState
@@ -28,7 +29,7 @@ SUM_HEIGHT = 96  # pixels, for the bar that adds the outputs up
 
 class OneVsAll(TrainingLesson):
     title = "One-vs-all"
-    point = "Each class has an output of its own, and the largest wins."
+    point = "From three classes on, each has its own output, and the largest wins."
 
     preset = (
         TEXTBOOK
@@ -48,8 +49,12 @@ class OneVsAll(TrainingLesson):
 
     def remark(self, state: TrainingState) -> Caption:
         points, outputs = self.examples.points, self.network.sizes[-1]
-        if outputs == 1 or not self.training.m:
+        if not self.training.m:
             return super().remark(state)
+        if outputs == 1:
+            return Caption(
+                "One output is enough", one_output(points.classes), self.cost_formula(state)
+            )
         walk = self.walkthrough(state)
         h = walk.passed.h[:, 0]
         winner = int(h.argmax())

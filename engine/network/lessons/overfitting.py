@@ -54,6 +54,11 @@ class Overfitting(TrainingLesson):
         title = " and ".join(faults).capitalize() or "Training and test"
         sides = (run._penalty(each) for run, each in ((other, other_state), (self, state)))
         rule = rf"J = \text{{cost}} + \frac{{λ}}{{2m}} \sum {self.write.W}^2"
+        rule += (
+            rf" + \frac{{λ_1}}{{m}} \sum |{self.write.W}|"
+            if self.settings.l1 or other.settings.l1
+            else ""
+        )
         formula = r" \qquad ".join([rule, *sides])
         return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
 

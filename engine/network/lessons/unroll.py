@@ -162,7 +162,9 @@ class Unroll(ScriptedLesson[State]):
             cell, key = places[index] if unrolled[index] else homes[index], f"cell {index}"
             wordy = cell.width >= WORDY
             edge = "ink" if wordy and index in moving else ""
-            plot.box(cell[:2], cell[2:], colour, edge, width=2.5, alpha=alpha, pad=(-0.5,) * 4, key=key)
+            plot.box(
+                cell[:2], cell[2:], colour, edge, width=2.5, alpha=alpha, pad=(-0.5,) * 4, key=key
+            )
             if wordy:
                 size = min(round(cell.width / 3), 30)
                 plot.text(*centre_of(cell), words, "", size, "centre", room=cell.width - 4, key=key)

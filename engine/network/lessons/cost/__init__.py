@@ -20,13 +20,13 @@ from ....text.claims import Claim, say, say_all
 from ....text.formulas import lit, text
 from ....text.numbers import count, number
 from ...edits import with_weight
-from ...formulas import LOSS_OF_OUTPUT_K, as_set, class_coding, whole_cost
+from ...formulas import LOSS_OF_OUTPUT_K, as_set, one_output, whole_cost
 from ...homework import weights_working
 from ...lesson import NetworkLesson
 from ...maths.objective import Objective, targets
 from ...maths.propagation import Propagation
 from ...settings import TEXTBOOK, NetworkSettings
-from ...training import WEIGHTS_SCHEMA, TrainingState, WeightsState
+from ...training import WEIGHTS_SCHEMA, Training, TrainingState, WeightsState
 from ...worksheets.one_unit import cost
 from . import drawing
 from .terms import Terms
@@ -94,7 +94,10 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
             raise LecternError(
                 "The cost needs training points of two classes to show. Use more points."
             )
-        return WeightsState(phase="one", theta=self.training.start().theta)
+        # With few examples, a large λ would make the head start's steps overshoot and explode.
+        safe = self.training.m / self.settings.l2 if self.settings.l2 else np.inf
+        settings = replace(self.settings, rate=min(self.settings.rate, safe))
+        return WeightsState(phase="one", theta=Training(settings, self.examples).start().theta)
 
     def edit(self, state: WeightsState, edit: Edit) -> WeightsState:
         theta = with_weight(self.network, state.theta, *edit.values)
@@ -150,11 +153,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
                 return Caption(
                     "A target for each output",
                     say(
-                        Claim(
-                            K == 1,
-                            "Two classes need just one output: h is the probability of class "
-                            f"{self.classes[1]:.20}.{class_coding(self.classes)}",
-                        ),
+                        Claim(K == 1, one_output(self.classes)),
                         otherwise=f"There are {K} outputs, so each label becomes a vector: 1 for "
                         "its own class, and 0 for every other.",
                     ),

@@ -102,7 +102,9 @@ class Tiles:
             cell = (left, left + self.across), (top, top + DOWN)
             plot.box(*cell, "card", edge or "muted", width=4 if edge else 2, key=key)
             alpha = 0.8 * min(abs(value) / largest, 1) ** 0.7
-            plot.box(*cell, POSITIVE if value > 0 else NEGATIVE, alpha=alpha, pad=(-1.5,) * 4, key=key)
+            plot.box(
+                *cell, POSITIVE if value > 0 else NEGATIVE, alpha=alpha, pad=(-1.5,) * 4, key=key
+            )
             if worded:
                 at = left + self.across / 2, top + DOWN / 2
                 plot.text(

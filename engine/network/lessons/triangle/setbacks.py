@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Bools, Floats
 from ....core.state import Stop
 from ....text.claims import Claim, say
 from ....text.numbers import count, percent
@@ -15,14 +15,14 @@ NEARLY_RIGHT = 0.97
 SIDES = ("left", "bottom", "long")
 SETTLED = 500  # epochs, by which the lines have mostly found their places
 ALONG = np.cos(np.radians(20))  # a line that is turned less than this from an edge runs along it
-LEAST_REACH = 60  # of all updates together; the lesson's own run is nearly right after about 100
-LONG_STRIDE = 3.5  # beyond it, one update can switch a unit off for good
+LEAST_REACH = 200  # of all the updates together; the lesson's own run reaches its goal at 263
+LONG_STRIDE = 1.5  # beyond it, one update can switch a unit off for good
 
 
 def setback(training: Training, state: TrainingState, edges: list[int | None]) -> str:
     """The first cause that holds. A new start is advised only when no setting is to blame."""
     settings, first = training.settings, training.network.matrices(state.theta)[0]
-    on = training.examples.training[0] @ first.T > 0
+    on = _are_on(training, state.theta)
     units, dead, flat = len(first), int((~on).all(axis=0).sum()), int(on.all(axis=0).sum())
     late = state.stop or state.epoch >= SETTLED
     possible, cheapest = training.examples.keep(
@@ -30,6 +30,9 @@ def setback(training: Training, state: TrainingState, edges: list[int | None]) -
     )
     restless = state.stop is Stop.STALLED or state.rises.bit_count() >= 5
     bounces = restless and state.peak > 1.03 * state.best and training.batch == training.m
+    # A small batch's slope is rough, which makes its steps longer.
+    jolts = LONG_STRIDE < training.stride * (training.m / training.batch) ** 0.5 < np.inf
+    killed = dead - int((~_are_on(training, training.first_weights())).all(axis=0).sum())
     missed = next((name for edge, name in enumerate(SIDES) if edge not in edges), "")
     again = "Try a new start, or a spare unit." if units == 3 else "Try a new start."
     rate = f"α = {settings.rate:g}"
@@ -48,18 +51,19 @@ def setback(training: Training, state: TrainingState, edges: list[int | None]) -
             "The penalty makes three steep ramps cost more than they would save. Lower λ.",
         ),
         Claim(
-            late and training.reach(state) < LEAST_REACH,
-            f"At {rate}, training has not come far enough. Raise the rate, or train for longer.",
+            jolts and killed > 0,
+            f"Long steps at {rate} have switched {count(killed, 'unit')} off. Lower the rate.",
         ),
         Claim(
-            settings.optimiser != "lbfgs"
-            and ((late and bounces) or (dead and training.stride > LONG_STRIDE)),
+            late and bounces and settings.optimiser != "lbfgs",
             f"Steps at {rate} are too long: they overshoot. Lower the rate.",
         ),
+        Claim(units - dead < 3, f"{_idle(units, dead, flat)} {again}"),
         Claim(
-            units - dead < 3 or (late and units - dead - flat < 3),
-            f"{_idle(units, dead, flat)} {again}",
+            late and training.reach(state.changed_at + settings.epochs) < LEAST_REACH,
+            f"At {rate}, training has not come far enough. Raise the rate, or train for longer.",
         ),
+        Claim(late and units - dead - flat < 3, f"{_idle(units, dead, flat)} {again}"),
         Claim(late and missed, f"No unit's line runs along the {missed} edge. {again}"),
     )
 
@@ -70,6 +74,12 @@ def edges_along(lines: Floats) -> list[int | None]:
     lengths = np.outer(np.hypot(*normals.T), np.hypot(*edges.T))
     cosines = abs(normals @ edges.T) / (lengths + 1e-300)
     return [int(row.argmax()) if row.max() > ALONG else None for row in cosines]
+
+
+def _are_on(training: Training, theta: Floats) -> Bools:
+    """Training points × hidden units."""
+    on: Bools = training.examples.training[0] @ training.network.matrices(theta)[0].T > 0
+    return on
 
 
 def _idle(units: int, dead: int, flat: int) -> str:

@@ -196,6 +196,7 @@ def test_every_sentence_is_true(parted_table):
         {"source": parted_table},
         {"classes": 2, "point": 3},
         {"l2": 0},
+        {"l2": 30, "head_start": 1000},
         {"dataset": "penguins"},
         {"points": 2},
     )

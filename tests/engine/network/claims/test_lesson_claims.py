@@ -145,10 +145,17 @@ def _(seen):
 
 @said("At α = #, training has not come far enough. Raise the rate, or train for longer.")
 def _(seen, rate):
-    """The lucky start needs updates whose rates add up to about 100."""
+    """The lucky start needs updates whose rates add up to over 200."""
     settings, m = seen.run.settings, Textbook(seen).m
     updates = seen.run.state.epoch * len(range(0, m, settings.batch or m))
-    return about(rate, settings.rate) and settings.rate * updates < 100
+    return about(rate, settings.rate) and settings.rate * updates < 200
+
+
+@said("Long steps at α = # have switched # (unit|units) off. Lower the rate.")
+def _(seen, rate, killed, _):
+    books = Textbook(seen, seen.frame.stage.seek(0).state.theta), Textbook(seen)
+    before, now = ((book.sums(book.training[0])[0].max(axis=0) <= 0).sum() for book in books)
+    return about(rate, seen.run.settings.rate) and now - before == int(killed)
 
 
 @said("Steps at α = # are too long: they overshoot. Lower the rate.")
@@ -222,7 +229,9 @@ def test_the_triangle():
 BLAME = [
     ({"l2": 30}, "Lower λ"),
     ({"rate": 0.0001}, "Raise the rate"),
-    ({"rate": 10}, "Lower the rate"),
+    ({"rate": 0.05}, "Raise the rate"),
+    ({"rate": 1.5}, "Lower the rate"),
+    ({"rate": 3}, "Lower the rate"),
     ({"init": "zeros"}, "Start at random"),
     ({"hidden": (8,)}, "always off and"),
 ]
@@ -372,8 +381,8 @@ def test_classes_named_1_and_2_are_not_taken_for_y(parted_table):
 
 
 claims.names(
-    "One-vs-all", "Each class has an output of its own, and the largest wins.",
-    "Each class against the rest",
+    "One-vs-all", "From three classes on, each has its own output, and the largest wins.",
+    "Each class against the rest", "One output is enough",
 )  # fmt: skip
 
 
@@ -384,7 +393,15 @@ def _(seen, *counts):
 
 @claims.oracle(rf"(?:class )?(\w+):  h = {NUMBER}")
 def _(seen, name, h):
-    return abs(at_circled(seen)[seen.demo.examples.points.classes.index(name)] - float(h)) < 0.0051
+    outputs = at_circled(seen)
+    names = seen.demo.examples.points.classes[-len(outputs) :]
+    return abs(outputs[names.index(name)] - float(h)) < 0.0051
+
+
+@claims.oracle(r"Two classes need just one output: h is the probability of class (\S+)\.(.*)")
+def _(seen, name, coding):
+    one = len(at_circled(seen)) == 1
+    return one and name == seen.demo.examples.points.classes[1] and is_coding(seen, coding)
 
 
 @said("sum = #")
@@ -433,8 +450,8 @@ def _(seen, _, total):
     return summed and seen.run.settings.loss != "softmax" and len(h) > 2
 
 
-def test_one_vs_all():
-    cases = [{"loss": "softmax"}, {"dataset": "penguins"}, {"point": 0}]
+def test_one_vs_all(parted_table):
+    cases = [{"source": parted_table}, {"loss": "softmax"}, {"dataset": "penguins"}, {"point": 0}]
     assert claims.sweep("one-vs-all", (0, 40), cases, **VALUES) == []
 
 
@@ -559,10 +576,10 @@ claims.names(
 )  # fmt: skip
 
 
-@claims.term(r"\\text\{cost\}\+\\frac\{λ\}\{2m\}\\sum ?[ΘW]\^2")
-def _(seen):
+@claims.term(r"\\text\{cost\}\+\\frac\{λ\}\{2m\}\\sum ?[ΘW]\^2(\+.*λ_1.*)?")
+def _(seen, l1):
     book = Textbook(seen)
-    return book.loss(*book.training) + book.settings.l2 / (2 * book.m) * squares(book.matrices)
+    return book.cost if l1 or not book.settings.l1 else -1
 
 
 @claims.term(r"\[b\^\{\[1\]\}W\^\{\[1\]\}\]")
@@ -585,7 +602,7 @@ def test_overfitting_is_not_seen_in_the_first_epochs_and_a_large_penalty_underfi
 
 
 def test_overfitting():
-    cases = [{"dataset": "spiral"}, {"points": 40}, {"l2": 30}]
+    cases = [{"dataset": "spiral"}, {"points": 40}, {"l2": 30}, {"l1": 3}]
     values = VALUES | {"batch": [0, 40]}
     assert claims.sweep("overfitting", (0, 1, 500), cases, **values) == []
 
@@ -788,5 +805,5 @@ def _(seen, units, name):
 
 
 def test_luck():
-    cases = [{"units": 2}, {"activation": "linear", "rate": 3}]
+    cases = [{"units": 2}, {"units": 3}, {"activation": "linear", "rate": 3}]
     assert claims.sweep("luck", (0, 120), cases) == []

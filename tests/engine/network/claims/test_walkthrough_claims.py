@@ -1,6 +1,7 @@
 """What is said of a forward pass, of backpropagation, and of the recipe that holds both."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -412,3 +413,17 @@ def test_every_sentence_is_true(lesson, steps):
 
 def test_planted_lies_are_noticed():
     assert claims.unnoticed(frame_of(stage_of("network", "backprop", 6))) == []
+
+
+def test_a_lie_inside_a_custom_picture_is_noticed():
+    frame = frame_of(stage_of("network", "recipe", 1))
+    shapes = diagram_in(frame.live).beside.shapes
+    shapes[-1] = shapes[-1]._replace(words="6  Maximise J")
+    assert list(claims.faults(frame)) == ["no oracle: 6  Maximise J"]
+
+
+def test_a_rule_that_forgets_the_bias_is_noticed():
+    frame = frame_of(stage_of("network", "forward", 3, notation="wb"))
+    formula = frame.caption.formula.replace(" + b^{[1]}", "")
+    lie = replace(frame, caption=replace(frame.caption, formula=formula))
+    assert not list(claims.faults(frame)) and list(claims.faults(lie))

@@ -4,6 +4,7 @@ import numpy as np
 
 from lectern.engine.core.frame import frame_of
 from lectern.engine.labs import lab
+from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.requests import scene_of
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.plots.shapes import Image, Line, Markers
@@ -37,3 +38,9 @@ def test_an_exported_walkthrough_keeps_its_steps_and_a_long_run_plays():
     )
     assert (walk.steps, walk.plays) == (32, False)  # two epochs
     assert (run.steps, run.plays) == (876, True)
+
+
+def test_an_export_of_a_long_run_keeps_the_steps_that_introduce_it():
+    network, cache = lab("network"), SceneCache()
+    scene = scene_of(network, network.lesson("by-hand"), {"activation": "relu"}, None, cache)
+    assert [page.step for page in Pages((scene,), cache).all(6, 100)][:5] == [0, 1, 2, 3, 41]
