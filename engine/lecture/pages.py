@@ -8,8 +8,7 @@ from ..errors import LecternError
 from ..progress import checkpoint
 from .gestures import without_gestures
 from .ink import BOARD, Ink, on_step
-from .recording import Recording
-from .scene import MOST_STEPS, Board, Scene, Scenes, Still, Unreadable
+from .scene import MOST_STEPS, Board, Recording, Scene, Scenes, Still, Unreadable
 from .scene_cache import SceneCache
 
 LONGEST_OPENING = 20  # steps

@@ -117,11 +117,11 @@ class Downhill(Lesson[Walk]):
 
     @cached_property
     def rows(self) -> Floats:
-        return np.c_[np.ones(len(X)), self.x]
+        """The examples × (1, x)."""
+        return np.column_stack([np.ones(len(X)), self.x])
 
-    def J(self, bias: Any, weight: Any) -> Floats:
-        """The cost at one place, or at arrays of them."""
-        return _cost(self.x, bias, weight)
+    def J(self, theta: Floats) -> float:
+        return float(_cost(self.x, theta[0], theta[1]))
 
     def slope(self, theta: Floats, examples: Ints | slice = slice(None)) -> Floats:
         """The gradient of the mean cost of these examples."""
@@ -130,11 +130,11 @@ class Downhill(Lesson[Walk]):
     @cached_property
     def lowest(self) -> Floats:
         """The bottom of the valley, by Newton's method."""
-        theta = np.zeros(2)
+        theta: Floats = np.zeros(2)
         for _ in range(10):
             h = sigmoid(self.rows @ theta)
             curvature = self.rows.T * h * (1 - h) @ self.rows / len(X)
-            theta = theta - np.linalg.solve(curvature, self.slope(theta))
+            theta -= np.linalg.solve(curvature, self.slope(theta))
         return theta
 
     # The walk
@@ -164,7 +164,7 @@ class Downhill(Lesson[Walk]):
 
     def measure(self, state: Walk) -> dict[str, Any]:
         places = dict(zip(WALKERS, state.thetas, strict=True))
-        return {f"J {name}": float(self.J(*theta)) for name, theta in places.items()} | places
+        return {f"J {name}": self.J(theta) for name, theta in places.items()} | places
 
     def on_show(self, state: Walk) -> dict[str, Floats]:
         """Where each walker that is shown stands."""
@@ -176,7 +176,7 @@ class Downhill(Lesson[Walk]):
     def caption(self, state: Walk) -> Caption:
         remark = self._walking(state) if state.iteration and self.on_show(state) else self._hill()
         costs = (
-            f"{WALKERS[k].words} {number(self.J(*at))}" for k, at in self.on_show(state).items()
+            f"{WALKERS[k].words} {number(self.J(at))}" for k, at in self.on_show(state).items()
         )
         place = f"update {state.iteration:,}"
         return replace(remark, next="update", place=place, score=", ".join(costs))
@@ -188,13 +188,13 @@ class Downhill(Lesson[Walk]):
             "One sigmoid unit has a bias and a weight, so each place on the map is one such unit. "
             "Its height is J.",
             rf"h = σ({write.of_unit(0)} + {write.of_unit(1)} x) \qquad "
-            rf"J = {number(self.J(*start))} \qquad ∇J = {lit(matrix(self.slope(start)))}",
+            rf"J = {number(self.J(start))} \qquad ∇J = {lit(matrix(self.slope(start)))}",
         )
 
     def _walking(self, state: Walk) -> Caption:
         shown, size = self.on_show(state), self.settings.batch
         costs = r" \quad ".join(
-            f"J_{{{text(WALKERS[name].words)}}} = {lit(number(self.J(*at)))}"
+            f"J_{{{text(WALKERS[name].words)}}} = {lit(number(self.J(at)))}"
             for name, at in shown.items()
         )
         some = count(size, "random example")
@@ -217,13 +217,13 @@ class Downhill(Lesson[Walk]):
         return Caption(title, " ".join(map(sentences.__getitem__, shown)), rule + costs)
 
     def verdict(self, state: Walk) -> str:
-        least = f"The lowest J is {number(self.J(*self.lowest))}."
-        gaps = {k: self.J(*at) - self.J(*self.lowest) for k, at in self.on_show(state).items()}
+        least = f"The lowest J is {number(self.J(self.lowest))}."
+        gaps = {k: self.J(at) - self.J(self.lowest) for k, at in self.on_show(state).items()}
         if len(gaps) < 2:
             return least
-        nearest = WALKERS[min(gaps, key=lambda name: float(gaps[name]))].words
+        nearest = WALKERS[min(gaps, key=gaps.__getitem__)].words
         return say(
-            Claim(np.max([*gaps.values()]) < 0.001, f"{least} Every path has come within 0.001."),
+            Claim(max(gaps.values()) < 0.001, f"{least} Every path has come within 0.001."),
             otherwise=f"{least} Nearest to it is {nearest}.",
         )
 
@@ -251,19 +251,21 @@ class Downhill(Lesson[Walk]):
         with plot.group():
             plot.image(shading)
             plot.lines(contours, "muted", 2, alpha=0.55)
-        plot.marker(*self.lowest, "ink", "card", 30, STAR, width=1.5)
-        plot.label(*self.lowest, "lowest J", align="right", shift=(-10, 30))
+        x, y = self.lowest
+        plot.marker(x, y, "ink", "card", 30, STAR, width=1.5)
+        plot.label(x, y, "lowest J", align="right", shift=(-10, 30))
         for name in sorted(shown, reverse=True):  # the smoothest in front
             (_, colour, shape, *_), width = WALKERS[name], 3 if name == "stochastic" else 6
-            plot.line(*slide.history.path(name), colour, width, grows=True, key=name)
-            plot.marker(*shown[name], colour, "card", 30, shape or CIRCLE, key=name)
+            x, y = slide.history.path(name)
+            plot.line(x, y, colour, width, grows=True, key=name)
+            plot.marker(x[-1], y[-1], colour, "card", 30, shape or CIRCLE, key=name)
         plot.handle("start", "ink")
         if not state.iteration:
             start = np.array(self.settings.start)
             way = -self.slope(start)
             tip = start + 1.2 * way / (np.hypot(*way) or 1)
             plot.arrow(start, tip, "ink", 5)
-            plot.label(*tip, "downhill, −∇J", align="right", shift=(-12, 0), size=24)
+            plot.label(tip[0], tip[1], "downhill, −∇J", align="right", shift=(-12, 0), size=24)
 
     def _draw_fits(self, state: Walk, slide: Slide) -> None:
         """The examples, and the sigmoid that each walker's weights give."""
@@ -285,8 +287,8 @@ class Downhill(Lesson[Walk]):
             "x": self.x,
             "y": Y,
             "weights": dict(zip(WALKERS, state.thetas, strict=True)),
-            "cost": dict(zip(WALKERS, self.J(*state.thetas.T), strict=True)),
-            "lowest_cost": self.J(*self.lowest),
+            "cost": dict(zip(WALKERS, map(self.J, state.thetas), strict=True)),
+            "lowest_cost": self.J(self.lowest),
         }
 
     def working(self, before: Walk | None, state: Walk) -> Working:
@@ -298,7 +300,7 @@ class Downhill(Lesson[Walk]):
         rule = (
             f"the mean of −y ln h − (1 − y) ln(1 − h), with h = 1 / (1 + exp(−{bias} − {weight} x))"
         )
-        work.finds("J", self.J(*start.thetas.T), f"for each walker, {rule}")
+        work.finds("J", [*map(self.J, start.thetas)], f"for each walker, {rule}")
         if before:
             batch = self.batch(before)
             work.reads("batch numbers the stochastic walker's examples.", batch=batch + 1)

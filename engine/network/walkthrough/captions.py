@@ -302,7 +302,7 @@ def _update(walk: Walkthrough) -> Caption:
             f"t H^{{−1}} {write.slopes}",
         ),
     }[settings.optimiser]
-    formulas = []
+    formulas: list[str] = []
     parts = write.parts(layer, walk.passed.Theta[layer]).items()
     for (name, old), D, new in zip(
         parts, write.names(layer, "gradient"), write.split(walk.updated), strict=True

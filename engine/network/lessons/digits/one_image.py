@@ -77,12 +77,9 @@ def draw_network(panel: Panel, write: Notation, reading: Reading, thetas: list[F
         end = right, downs[j + 1][shown[j + 1].index(target)]
         places = {unit: y for unit, y in zip(shown[j], downs[j], strict=True) if unit is not None}
         largest = float(abs(weights[[*places]]).max()) or 1
-        for unit, y in places.items():
-            colour, share = (
-                POSITIVE if weights[unit] > 0 else NEGATIVE,
-                abs(weights[unit]) / largest,
-            )
-            plot.lines([np.array([(left, y), end])], colour, 1 + round(5 * share))
+        for weight, y in zip(weights[[*places]].tolist(), places.values(), strict=True):
+            width = 1 + round(5 * abs(weight) / largest)
+            plot.lines([np.array([(left, y), end])], POSITIVE if weight > 0 else NEGATIVE, width)
         words = f"{plain(write.names(j + 1)[0])}: one row"
         plot.text((left + right) / 2, bias_y, words, "muted", 22, "centre", room=right - left - 44)
         target = max(places, key=lambda unit: weights[unit] * reading.a[j][unit])

@@ -43,7 +43,7 @@ class Tiles:
     @property
     def across(self) -> float:
         """A cell's width."""
-        return TILE / max(each.shape[1] for each in self.passes[0].Delta[1:])
+        return TILE / max(len(each.T) for each in self.passes[0].Delta[1:])
 
     def draw_product(self, example: int, known: bool, flies: bool) -> None:
         """a along the top; and once it is known, δ down the side and their products between."""
@@ -97,7 +97,8 @@ class Tiles:
         """It glides from where the last one with its key was."""
         plot, key = self.plot, key and f"{key} {self.matrix}"
         largest = max(float(abs(each.Delta[self.matrix]).max()) for each in self.passes) or 1
-        for (row, column), value in np.ndenumerate(values):
+        for row, column in np.ndindex(values.shape):
+            value: float = values.item(row, column)
             left, top = self._left(x, column), y + row * DOWN
             cell = (left, left + self.across), (top, top + DOWN)
             plot.box(*cell, "card", edge or "muted", width=4 if edge else 2, key=key)

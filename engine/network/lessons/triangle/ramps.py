@@ -44,7 +44,7 @@ class Ramps:
     @cached_property
     def faces(self) -> list[tuple[Floats, Floats]]:
         """The flat pieces of the sum: each polygon, and its height as (bias, x₁, x₂)."""
-        faces = [(self.floor, np.zeros(3))]
+        faces: list[tuple[Floats, Floats]] = [(self.floor, np.zeros(3))]
         for line, weight in zip(self.lines, self.weights, strict=True):
             halves = [(_within(polygon, -line), height) for polygon, height in faces]
             if line.any():
@@ -95,15 +95,15 @@ class Ramps:
         level = self.threshold * FLAT
         for polygon, height in self.faces:  # what lies under the threshold, filled as with water
             if len(under := _within(polygon, level - height)) > 2:
-                plot.polygon(*self._seen(under, level).T, NEGATIVE, 0.3)
+                _fill(plot, self._seen(under, level), NEGATIVE, 0.3)
         for polygon, height in sorted(self.faces, key=lambda face: -face[0][:, 2].mean()):
-            unit = self._alone(polygon)
-            self._draw_face(plot, polygon, height, "rule" if unit is None else UNIT_COLOURS[unit])
+            alone = self._alone(polygon)
+            self._draw_face(plot, polygon, height, "rule" if alone is None else UNIT_COLOURS[alone])
         sheet = self._seen(self.floor, level)
         plot.lines([sheet[[0, 1, 2, 3, 0]]], NEGATIVE, 3, dashed=True)
         plot.lines((self._seen(ends, level) for _, ends in self.cuts()), "ink", 6)
-        words = f"threshold {number(self.threshold, 2)}"
-        plot.text(*sheet[2], words, NEGATIVE, 24, "right", bold=True, shift=(-6, -44), plate="card")
+        words, (x, y) = f"threshold {number(self.threshold, 2)}", sheet[2]
+        plot.text(x, y, words, NEGATIVE, 24, "right", bold=True, shift=(-6, -44), plate="card")
 
     def _stage(self, card: Plot, area: Sides) -> Plot:
         """A part of the card, with the plane lying in it."""
@@ -111,7 +111,7 @@ class Ramps:
         x, y = zip(corners.min(axis=0), corners.max(axis=0), strict=True)
         plot = card.inset(x, y, style="diagram", aspect="equal", area=area, margin=(4, 2, 4, 2))
         ground = self._seen(self.floor, 0 * FLAT)
-        plot.polygon(*ground.T, "back", 1)
+        _fill(plot, ground, "back", 1)
         plot.lines([ground[[0, 1, 2, 3, 0]]], "rule", 2)
         return plot
 
@@ -125,11 +125,11 @@ class Ramps:
             return
         for level in (low + share * (high - low) for share in (0, 0.25, 0.5, 0.75)):
             if len(band := _within(polygon, height - level * FLAT)) > 2:
-                plot.polygon(*self._seen(band, height).T, colour, 0.3)
+                _fill(plot, self._seen(band, height), colour, 0.3)
         seen, ground = self._seen(polygon, height), self._seen(polygon, 0 * FLAT)
         plot.lines([np.vstack([seen, seen[:1]])], colour, 3)
         if propped:
-            plot.polygon(*ground.T, "muted", 0.3)
+            _fill(plot, ground, "muted", 0.3)
             plot.lines(np.stack([ground, seen], axis=1), "muted", 2)
 
     def _seen(self, places: Floats, height: Floats) -> Floats:
@@ -139,6 +139,10 @@ class Ramps:
         up = (places @ height)[:, None] / (high - low)
         seen: Floats = across @ SEEN_AS[:2] + up * SEEN_AS[2]
         return seen
+
+
+def _fill(plot: Plot, corners: Floats, colour: str, alpha: float) -> None:
+    plot.polygon(corners[:, 0], corners[:, 1], colour, alpha)
 
 
 def _within(polygon: Floats, line: Floats) -> Floats:
