@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from .. import labs
 from ..core.frame import Frame, frame_of
 from ..core.setting_types import Integer
+from ..core.settings import Changes
 from ..core.stage import Stage
 from ..core.tab import OpenLesson, TabModel
 from ..errors import LecternError
@@ -172,9 +173,9 @@ class LectureModel:
         """Add what is on screen, as a scene after the chosen one."""
         self._become(capture.added(self._with_demo(), enlarged), undoable=True)
 
-    def add_demo(self, lab: str, lesson: str) -> Frame | None:
-        """Add a lesson as it opens by default, as a scene after the chosen one."""
-        opened = TabModel(labs.lab(lab)).apply(OpenLesson(lesson))
+    def add_demo(self, lab: str, lesson: str, habits: Changes) -> Frame | None:
+        """Add a lesson as it would open in its tab, as a scene after the chosen one."""
+        opened = TabModel(labs.lab(lab), habits=habits).apply(OpenLesson(lesson))
         return self.insert(Scene(capture.whole_lesson(opened.stage.still())))
 
     def update(self, enlarged: int | None = None) -> None:

@@ -146,9 +146,9 @@ class LectureEditor(QFrame):
         gallery.list.restyle(self.list.theme, self.list.scale)
 
         def add() -> None:
-            lab, lesson = gallery.chosen.lab, gallery.chosen.lesson
+            demo = gallery.chosen.lab, gallery.chosen.lesson, self._player.habits
             self._player.amend(
-                lambda model: model.add_demo(lab, lesson), lambda _: self._clicker.arrived.emit()
+                lambda model: model.add_demo(*demo), lambda _: self._clicker.arrived.emit()
             )
 
         gallery.accepted.connect(add)

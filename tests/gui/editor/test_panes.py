@@ -48,6 +48,7 @@ def test_a_pane_s_size_is_remembered(talk, relaunch):
 
 
 def test_a_demo_is_found_in_the_gallery_and_added_as_one_undo(talk):
+    talk.window.player.habits = {"notation": "wb"}
     talk.key("D", modifier=CONTROL | Qt.KeyboardModifier.ShiftModifier)
     gallery = QApplication.activeModalWidget()
     every = [lesson.title for lab in labs.TITLES for lesson in labs.lab(lab).lessons]
@@ -59,7 +60,7 @@ def test_a_demo_is_found_in_the_gallery_and_added_as_one_undo(talk):
     talk.window.activateWindow()
     talk.settle()
     assert listed(talk)[:3] == ["1. A", "2. Logic gates", "3. B"]
-    assert talk.frame.stage.lesson.name == "gates"
+    assert (talk.frame.stage.lesson.name, talk.run.settings.notation) == ("gates", "wb")
     assert talk.window.lecture.status.scene.recording.end == talk.frame.stage.demo.steps
     talk.key("Z", modifier=CONTROL)
     assert titles(talk) == [*"ABCDE"]
