@@ -27,7 +27,7 @@ from PySide6.QtGui import (
     QPen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QAbstractItemView, QListView
 
 from lectern.engine.lecture.arranging import entries
 from lectern.engine.lecture.scene import Scenes
@@ -59,9 +59,11 @@ class SceneView(TileView):
         self._followed: object = None  # the identity of the chosen scene
         self._edition = 0
         self._lists_hidden, self._visiting = True, False
-        self._drop_row: int | None = None
+        self._dragged_to: QPoint | None = None
         self.set_editable(True)
         self.setDropIndicatorShown(False)
+        self.setAutoScrollMargin(32)
+        self.verticalScrollBar().valueChanged.connect(self._move_drop)
         self.doubleClicked.connect(self.open)
         lecture.changed.connect(self._follow)
         lecture.engine.progressed.connect(self._end_visit)
@@ -155,9 +157,10 @@ class SceneView(TileView):
         drag.exec(Qt.DropAction.MoveAction)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        super().dragMoveEvent(event)  # which scrolls at the edges
+        # This scrolls at the edges, which a wrapped list's own does not.
+        QAbstractItemView.dragMoveEvent(self, event)
         event.setAccepted(event.source() is self)
-        self._show_drop(self._gap_at(event.position().toPoint()))
+        self._show_drop(event.position().toPoint())
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         super().dragLeaveEvent(event)
@@ -172,10 +175,10 @@ class SceneView(TileView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._drop_row is not None and self._entries:
+        if self._dragged_to is not None and self._entries:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QPen(QColor(self.theme.ink), 5 * self.scale))
-                painter.drawLine(self._gap_line(self._drop_row))
+                painter.drawLine(self._gap_line(self._gap_at(self._dragged_to)))
 
     def _gap_at(self, point: QPoint) -> int:
         """The row of the tile that a drop here would precede."""
@@ -193,9 +196,13 @@ class SceneView(TileView):
         x = cell.right() if is_last else cell.left()
         return QLine(x, cell.top(), x, cell.bottom())
 
-    def _show_drop(self, row: int | None) -> None:
-        self._drop_row = row
+    def _show_drop(self, point: QPoint | None) -> None:
+        self._dragged_to = point
         self.viewport().update()
+
+    def _move_drop(self) -> None:
+        if self._dragged_to is not None:
+            self.viewport().update()
 
     def _visit(self) -> None:
         self._visiting = True
