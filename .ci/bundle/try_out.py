@@ -37,7 +37,7 @@ class Libraries(Lesson):
 
     def start(self):
         flowers = load_iris(return_X_y=True)
-        assert SVC().fit(*flowers).score(*flowers) > 0.9
+        assert SVC(random_state=0).fit(*flowers).score(*flowers) > 0.9
         return State(float(norm.cdf(Polynomial([0, 1])(statistics.mean([-1, 1])))))
 
     def step(self, state):
