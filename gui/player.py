@@ -70,7 +70,7 @@ class Player(QObject):
         return self._clock.isActive()
 
     @property
-    def strained(self) -> bool:
+    def dropping_frames(self) -> bool:
         """Whether steps are being played faster than this machine can show them."""
         return self.playing and self._missed > STRAINED_FROM
 

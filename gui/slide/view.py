@@ -72,7 +72,7 @@ class SlideView(Surface):
         if renewed:
             self.gestures.let_go()
         stepped = before is not None and before.cursor != frame.cursor
-        if before and stepped and self.player.strained and not (glide or renewed):
+        if before and stepped and self.player.dropping_frames and not (glide or renewed):
             self.slide.take_turns(before)
         else:
             self.slide.catch_up()

@@ -38,8 +38,8 @@ class Seen(NamedTuple):
 
 
 class Claims:
-    def __init__(self, lab_name, every_word=False):
-        self.lab, self.every_word = lab(lab_name), every_word
+    def __init__(self, lab_name):
+        self.lab = lab(lab_name)
         self.functions = lambda seen: {}  # those that its formulas apply to numbers, such as g
         self._oracles, self._terms = [], []
 
@@ -82,10 +82,9 @@ class Claims:
         for index, run in enumerate(frame.runs):
             seen, live = Seen(run, demos[index], frame, demos), run is frame.live
             said = [run.verdict, *((frame.caption.sentence, *frame.notices) if live else ())]
-            if self.every_word:
-                said += filter(_has_words, _words(frame, run))
-                for formula in dict.fromkeys(_formulas(frame, run)):
-                    yield from self._false_equations(seen, formula)
+            said += filter(_has_words, _words(frame, run))
+            for formula in dict.fromkeys(_formulas(frame, run)):
+                yield from self._false_equations(seen, formula)
             for words in filter(None, dict.fromkeys(said)):
                 judge, groups = _matching(self._oracles, words)
                 if not judge:

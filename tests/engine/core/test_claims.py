@@ -16,6 +16,8 @@ def test_only_a_claim_that_holds_is_said():
 
 def test_the_sweep_fails_a_sentence_with_no_oracle_and_one_that_is_false():
     claims, frame = Claims("em"), frame_of(stage(goal=2).seek(9))
+    claims.always("Alone", "Walk")
+    claims.symbols("x")
     assert list(claims.faults(frame)) == ["no oracle: Arrived."]
     claims.oracle(r"Arrived\.")(lambda seen: seen.run.state.x >= 3)
     assert list(claims.faults(frame)) == ["false: Arrived."]
@@ -49,7 +51,7 @@ def test_a_slides_numbers_are_read_back():
     ],
 )
 def test_an_equation_must_hold_to_its_printed_digits(formula, true):
-    claims, frame = Claims("em", every_word=True), frame_of(stage().seek(2))
+    claims, frame = Claims("em"), frame_of(stage().seek(2))
     claims.always("Alone", "Walk")
     claims.term("x")(lambda seen: seen.run.state.x)
     claims.term("v")(lambda seen: range(9))
@@ -59,7 +61,7 @@ def test_an_equation_must_hold_to_its_printed_digits(formula, true):
 
 
 def test_the_sweep_notices_planted_lies():
-    claims = Claims("em", every_word=True)
+    claims = Claims("em")
     claims.always("Alone", "Walk")
     claims.term("x")(lambda seen: seen.run.state.x)
     assert claims.unnoticed(frame_of(stage().seek(2))) == []

@@ -17,7 +17,7 @@ from tests.engine.em.shown import Shown
 from tests.engine.em.textbook import Fit, reads
 from tests.engine.shapes import drawn
 
-claims = Claims("em", every_word=True)
+claims = Claims("em")
 oracle, term = claims.oracle, claims.term
 N = r"([−\d.,]+(?:×10[⁻⁰¹²³⁴-⁹]+|e[-+]\d+)?%?)"
 

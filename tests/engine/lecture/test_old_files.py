@@ -9,6 +9,7 @@ from lectern.engine import batch
 from lectern.engine.core.frame import frame_of
 from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.recording import rebuild
+from lectern.engine.lecture.requests import report
 from tests.engine.lecture.scenes import holds, reopened
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format1"
@@ -60,8 +61,8 @@ def test_every_scene_opens_with_its_words_and_numbers(path, saved_again, tmp_pat
         found = vars(recording) | {"title": scene.title, "note": scene.subtitle}
         found |= {"opening": seen(stage), "last": seen(stage.seek(recording.end))}
         if recording.lesson == "choosing":  # its labels are unused, so they are not saved
-            for report in (*expected["opening"]["reports"], *expected["last"]["reports"]):
-                del report["classes"], report["accuracy"]
+            for each in (*expected["opening"]["reports"], *expected["last"]["reports"]):
+                del each["classes"], each["accuracy"]
         for moment in (found["opening"], found["last"]):  # the last K tried is no longer a "choice"
             moment["caption"] = moment["caption"].replace("Best so far: K", "The choice: K")
         for when in ("opening", "last"):
@@ -78,3 +79,16 @@ def test_saving_an_upgraded_lecture_cleans_it(tmp_path):
     reopened(tmp_path, *read_lecture(FOLDER / "own_files.lectern").scenes)
     assert all(holds(FOLDER / "own_files.lectern", mark) for mark in gone)
     assert [mark for mark in gone + kept if holds(tmp_path / "talk.lectern", mark)] == kept
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_format_3_opens_whole(saved_again, tmp_path):
+    scenes = read_lecture(FOLDER.parent / "format3" / "talk" / "talk.lectern").scenes
+    scenes = reopened(tmp_path, *scenes) if saved_again else scenes
+    figure, reserve, plane, hill, *_ = scenes
+    assert (figure.notes, len(figure.content.pictures), reserve.hidden) == ("Ask first.", 1, True)
+    assert "Assign" in plane.still.text and rebuild(hill.recording).settings.notation == "wb"
+    on_points, downhill, derived, own = (each["report"] for each in report(scenes)[2:])
+    assert on_points["centres"][0] == pytest.approx([2.6423027, -0.8866571])
+    assert (downhill["iterations"], derived["bound"]) == (3, pytest.approx(-864.4298479))
+    assert own["caption"] == "Guess"

@@ -17,7 +17,7 @@ from tests.engine.claims import Claims, value_of
 from tests.engine.palette.images import photo, thumbnail
 from tests.engine.shapes import drawn
 
-claims = Claims("palette", every_word=True)
+claims = Claims("palette")
 oracle, term = claims.oracle, claims.term
 N = r"([\d.,]*\d(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
 END = 10**4

@@ -17,7 +17,7 @@ from tests.engine.em.shown import Shown
 from tests.engine.em.textbook import reads
 from tests.engine.shapes import drawn
 
-claims = Claims("em", every_word=True)
+claims = Claims("em")
 PHI, SIGMA = (
     np.array([0.25, 0.75]),
     np.array([[[0.9, 0.6], [0.6, 0.7]], [[1.5, -0.7], [-0.7, 0.8]]]),

@@ -15,7 +15,7 @@ from tests.engine.claims import Claims
 from tests.engine.em.shown import Shown
 from tests.engine.em.textbook import reads
 
-claims = Claims("em", every_word=True)
+claims = Claims("em")
 
 
 @lru_cache(1)

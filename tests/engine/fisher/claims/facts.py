@@ -14,7 +14,7 @@ class Facts(Claims):
     """In its sentences, # stands for a number and @ for any words."""
 
     def __init__(self, lesson):
-        super().__init__("fisher", every_word=True)
+        super().__init__("fisher")
         self.lesson = lesson
         self.always(self.lab.lesson(lesson).title, "Derivation", "Totals", "The definition")
         self.always("Pinned", "Unchanged")

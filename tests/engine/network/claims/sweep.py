@@ -90,7 +90,7 @@ class Net:
 
 class NetworkClaims(general.Claims):
     def __init__(self):
-        super().__init__("network", every_word=True)
+        super().__init__("network")
         self.nets = {}  # for each lesson, or "" for the rest: a function from `seen` to its Net
         self.functions = lambda seen: self._functions
 
