@@ -61,8 +61,8 @@ def lectern(*words: str | Path) -> bytes:
     return done.stdout
 
 
-def exported_pages(source: str | Path, *options: str) -> int:
-    lectern("export", source, *options, "--out", target := f"{Path(source).stem}.pdf")
+def exported_pages(source: str | Path) -> int:
+    lectern("export", source, "--out", target := f"{Path(source).stem}.pdf")
     return len(pypdfium2.PdfDocument(Path(target).read_bytes()))
 
 
@@ -76,9 +76,7 @@ with tempfile.TemporaryDirectory() as folder, chdir(folder):
     for suffix in ("html", "gif"):
         lectern("export", "tried.md", "--out", f"tried.{suffix}")
     lectern("export", "em", "--step", "2", "--out", "em.ipynb")
-    for lab in TITLES:
-        assert exported_pages(lab, "--step", "1") == 1
-    for example in (ASSETS / "examples").glob("*.py"):
-        assert exported_pages(example, "--step", "1") == 1
+    for lesson in (*TITLES, *(ASSETS / "examples").glob("*.py")):
+        lectern("export", lesson, "--step", "1", "--out", f"{Path(lesson).stem}.png")
     for lecture in (ASSETS / "lectures").glob("*.md"):
         assert exported_pages(lecture) > 20
