@@ -79,6 +79,9 @@ def test_a_lecture_reopens_the_same_but_for_what_is_reported(path, monkeypatch):
     scenes = read_lecture(path).scenes
     again, told = exported(*scenes)
     edited, untitled = scenes_named(told, "by hand, so"), scenes_named(told, "subtitle of")
+    if path.parts[-3] == "format3":  # its last scene is a lecturer's lesson, without the code
+        assert f"scene {len(scenes)}" in told
+        scenes = scenes[:-1]
     assert len(again) == len(scenes) and len(edited) < len(scenes) / 1.5
     assert path not in READY or not told
     for number, (old, new) in enumerate(zip(scenes, again, strict=True), 1):
