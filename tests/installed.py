@@ -15,7 +15,10 @@ from contextlib import redirect_stdout
 from importlib.metadata import distribution
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
+from scipy.special import xlogy
+from scipy.stats import multivariate_normal
 
 from lectern import api
 from lectern.engine.em import lessons  # as a notebook would
@@ -31,6 +34,26 @@ assert distribution("ml-lectern").read_text("top_level.txt").split() == ["lecter
 assert main(["run", "fisher"]) == 0
 
 
+def m_step(X, w):
+    """The exercise, as a student would solve it."""
+    N = w.sum(0)
+    phi, mu = N / N.sum(), w.T @ X / N[:, None]
+    Sigma = np.array([np.cov(X.T, aweights=column, bias=True) for column in w.T])
+    p = (
+        phi
+        * np.array([multivariate_normal.pdf(X, *each) for each in zip(mu, Sigma, strict=True)]).T
+    )
+    bound = (xlogy(w, p) - xlogy(w, w)).sum()
+    return {
+        "N": N,
+        "phi": phi,
+        "mu": mu,
+        "Sigma": Sigma,
+        "bound": bound,
+        "ell": np.log(p.sum(1)).sum(),
+    }
+
+
 def homework():
     """A student reads a step in Python, sees its slide, and does its exercise."""
     step = api.steps("em")[2]
@@ -42,7 +65,7 @@ def homework():
         for cell in json.loads(exercise.read_text("utf-8"))["cells"]:
             if cell["cell_type"] == "code":
                 exec(cell["source"], names)
-        names["check"](lambda: step.numbers, names["answers"])
+        names["check"](m_step, names["answers"], X=names["X"], w=names["w"])
     assert "mu is not filled in" in said.getvalue()
     assert said.getvalue().endswith("All correct.\n")
 
