@@ -189,6 +189,7 @@ def _link_definition(tree: Tree, found: re.Match[str]) -> None:
 
 
 @rule("%", r"(?<!\S)%%(?!%)((?s:.){0,5000}?)%%(?!\S)")  # Obsidian's
+@rule("{", r"\{::comment\s*\}((?s:.)*?)(?:\{:/(?:comment)?\}|\Z)")  # kramdown's
 @rule("{", r"\{(?:>>|/\*|%-? *comment *-?%\})((?s:.)*?)(?:<<\}|\*/\}|endcomment *-?%\}|\Z)")
 @rule("\n", rf"\^ (.*(?:{NEXT_LINE}.*)*+)")  # Deckset's
 def _other_comment(tree: Tree, found: re.Match[str]) -> None:

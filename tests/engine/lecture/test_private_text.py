@@ -46,6 +46,8 @@ NOTES = [
     r"\note[item]<2>{SECRET}",
     "Speaker notes:\nSECRET",
     "%% SECRET %% {>> SECRET <<} {% comment %} SECRET {% endcomment %}",
+    "{::comment}\nSECRET\n\nSECRET\n{:/comment}",
+    "a {::comment}SECRET{:/} b",
     "^ SECRET\nSECRET",
     "a\n[comment]: <> (a (b)\nSECRET)",
     "| a |\n|---|\n<!-- | SECRET | -->\n| b |",
