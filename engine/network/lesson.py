@@ -1,14 +1,15 @@
 """The bases of this lab's lessons: a network with its points, and one that trains step by step."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
+from ..arrays import Floats
 from ..core.caption import Caption
 from ..core.lesson import Lesson, T
 from ..core.settings import Changes
@@ -17,7 +18,7 @@ from ..core.state import Stop
 from ..core.working import Working
 from ..core.worksheet import Topic
 from ..plots.controls import Edit
-from ..text.claims import Claim, say_all
+from ..text.claims import Claim, say, say_all
 from ..text.formulas import lit
 from ..text.numbers import count, number, percent
 from . import edits
@@ -46,6 +47,8 @@ from .walkthrough.captions import caption_of, step_name
 from .weight_files import LOAD, SAVE
 from .worksheets.layers import forward
 
+LEVEL = 0.01  # the largest ‖∇J‖ at which a run is said to have converged
+P = TypeVar("P")
 Edited = TrainingState | Changes | tuple[TrainingState, Changes]
 
 
@@ -131,6 +134,11 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         return self.examples.keep(
             "walkthrough", key, lambda: Walkthrough(self.training, state, point)
         )
+
+    def lines(self, state: TrainingState) -> Floats:
+        """A row (bias, x₁, x₂) for each unit of the first hidden layer, in the data's own units."""
+        first = self.network.matrices(state.theta)[0]
+        return np.array([self.examples.inputs.line(row) for row in first])
 
     def _next_in_prelude(self, state: TrainingState) -> str:
         return dict(pairwise(self.prelude)).get(state.phase, "")
@@ -235,19 +243,14 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def verdict(self, state: TrainingState) -> str:
         tolerance = np.format_float_positional(self.settings.tolerance, 12, trim="-")
         epochs = count(self.training.patience, "epoch")
+        if state.stop is Stop.CONVERGED:
+            return f"{self._why_still(state)}: J has moved by less than {tolerance} in {epochs}."
         goal = f"every training point is right, and J ≤ {self.settings.goal:g}."
         climbs = state.rises.bit_count() >= min(self.training.patience, RECENT)
         unrest = "climbs" if climbs else "bounces"
-        # J also stands still where the steps are too short to move it.
-        still = (
-            "Too small a rate"
-            if self.training.reach(state.epoch) < 1 and not self.is_level(state)
-            else "Converged"
-        )
         verdicts: dict[object, str] = {
             Stop.GOAL: f"Goal reached: {goal}",
             Stop.FIXED_POINT: "Converged: no step along the gradient lowers J.",
-            Stop.CONVERGED: f"{still}: J has moved by less than {tolerance} in {epochs}.",
             Stop.STALLED: f"Stalled: J {unrest}, with no gain of {tolerance} in {epochs}.",
             Stop.LIMIT: at_limit(self.settings.epochs),
             Stop.OVERFLOW: overflow_message(state),
@@ -256,9 +259,14 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         }
         return verdicts.get(state.stop, "The pass is complete. Click another point, or step back.")
 
-    def is_level(self, state: TrainingState) -> bool:
-        """Whether J has next to no slope here."""
-        return bool(np.linalg.norm(self.training.objective.evaluate(state.theta)[1]) < 0.01)
+    def _why_still(self, state: TrainingState) -> str:
+        """J also stays within the tolerance where the steps are short, or the tolerance loose."""
+        is_level = np.linalg.norm(self.training.objective.evaluate(state.theta)[1]) < LEVEL
+        return say(
+            Claim(is_level and self.settings.tolerance <= NetworkSettings.tolerance, "Converged"),
+            Claim(not is_level and self.training.reach(state.epoch) < 1, "Too small a rate"),
+            otherwise="Stopped",
+        )
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -291,16 +299,31 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def view(self) -> View:
         return View.of(self.examples, self.settings.zoom)
 
+    @property
+    def circles(self) -> bool:
+        """Whether a point is circled on the plane."""
+        return bool(self.training.m and (self.route or self.always_circles))
+
+    def _picture(self, name: str, theta: Floats, make: Callable[[], P]) -> P:
+        """A picture of these weights. It is kept while the circle moves from point to point."""
+        settings = self.settings
+        key = theta.tobytes(), self.view, settings.unit, settings.notation
+        return self.examples.keep(name, key, make) if self.circles else make()
+
     @np.errstate(all="ignore")
     def plane(self, state: TrainingState) -> Plane:
         """The decision boundary, with the units' lines and the circled point."""
         settings, view, theta = self.settings, self.view, state.theta
-        plane = plane_of(self.examples, view, self.passes, theta, settings.unit, self.write)
-        if self.training.m and (self.route or self.always_circles):
+
+        def plane_at(name: str, theta: Floats) -> Plane:
+            parts = self.examples, view, self.passes, theta, settings.unit, self.write
+            return self._picture(name, theta, lambda: plane_of(*parts))
+
+        plane = plane_at("plane", theta)
+        if self.circles:
             plane = replace(plane, circled=self.walkthrough(state).xy[:, 0])
         if state.phase == "moved":
-            moved = self.walkthrough(state).moved
-            after = plane_of(self.examples, view, self.passes, moved, settings.unit, self.write)
+            after = plane_at("moved plane", self.walkthrough(state).moved)
             return replace(after, former=plane.boundary, circled=plane.circled)
         lines = partial(unit_lines, self.network, theta, self.examples.inputs, view.extent)
         if settings.lines != "none":
@@ -313,8 +336,9 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     def diagram(self, state: TrainingState) -> Diagram:
         """The network, with whatever a walkthrough lights up in it."""
         theta = self.walkthrough(state).moved if state.phase == "moved" else state.theta
+        make = partial(diagram_of, self.examples, self.view, self.passes, theta)
         return replace(
-            diagram_of(self.examples, self.view, self.passes, theta),
+            self._picture("diagram", theta, make),
             focus=focus_of(self.walkthrough(state)) if self.progress(state) else None,
             enlarged=self.settings.unit if has_unit(self.network, self.settings.unit) else (),
             tinted=self.settings.lines != "none" and self.network.sizes[1] <= len(UNIT_COLOURS),

@@ -226,8 +226,8 @@ class NetworkSettings(TableSettings, NotationSettings):
         "Tolerance",
         Number(0, 1, log=True, soft=(1e-8, 0.01)),
         "Training stops when J has fallen by less than this in 100 epochs: 20 for L-BFGS, and as "
-        "few as 4 with many batches. It has converged if J did not rise by this much either, and "
-        "has otherwise stalled. 0 turns the rule off.",
+        "few as 4 with many batches. It is said to have converged only if J has next to no slope, "
+        "and this is at most 0.0001. 0 turns the rule off.",
         Effect.LIVE,
     )
     goal: float = setting(

@@ -12,7 +12,7 @@ from ...core.caption import Caption
 from ...core.slide import Slide
 from ...core.state import Stop
 from ...errors import LecternError
-from ...plots.controls import Edit
+from ...plots.controls import Edit, Grip
 from ...plots.plot import Plot
 from ...text.claims import Claim, say
 from ...text.formulas import lit, text
@@ -85,9 +85,7 @@ class ByHand(TrainingLesson):
         return {"start": 0, "edge 1": 1, "edge 2": 2}.get(state.phase, 3)
 
     def _reveal(self, state: TrainingState, units: int) -> TrainingState:
-        inputs = self.examples.inputs
-        lines = np.array([inputs.line(row) for row in self.network.matrices(state.theta)[0]])
-        lines /= SOLUTIONS[self.settings.activation][0]
+        lines = self.lines(state) / SOLUTIONS[self.settings.activation][0]
         lines[:units] = TRIANGLE_EDGES[:units]
         state = replace(self._with_lines(state, lines), phase=f"edge {units}", layer=0)
         stuck = units == 3 and self.settings.activation == "step"
@@ -158,11 +156,11 @@ class ByHand(TrainingLesson):
 
     def _on_their_edges(self, state: TrainingState) -> list[bool]:
         """Whether each unit lies on its own edge, from which it may have been dragged."""
-        lines = map(self.examples.inputs.line, self.network.matrices(state.theta)[0])
-        return [
-            line @ edge > 0 and np.allclose(line * (edge @ edge), edge * (line @ edge))
-            for line, edge in zip(lines, TRIANGLE_EDGES, strict=True)
-        ]
+        lines, edges = self.lines(state), TRIANGLE_EDGES
+        dots = (lines * edges).sum(axis=1, keepdims=True)
+        parallel = np.isclose(lines * np.square(edges).sum(axis=1, keepdims=True), edges * dots)
+        placed: list[bool] = (parallel & (dots > 0)).all(axis=1).tolist()
+        return placed
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
         plane = self.plane(state)
@@ -191,7 +189,10 @@ def _draw_movable_line(plot: Plot, unit: int, ends: Floats) -> None:
 
     shares = np.linspace(0, 1, int(40 * length) + 2)
     clear_of_rings = abs(abs(shares - 0.5) - 0.3) * length > 0.04
-    for x, y in ends[:, 0] + np.outer(shares[clear_of_rings], along):
-        plot.grip(x, y, Edit("slide", (unit, *along)), REACH)
+    places, slide = (
+        ends[:, 0] + np.outer(shares[clear_of_rings], along),
+        Edit("slide", (unit, *along)),
+    )
+    plot.chart.controls += [Grip(xy, slide, REACH, None) for xy in places[..., None]]
     x, y = np.add.outer((middle + 3 * tip) / 4, plot.view.width * np.array([-0.04, 0.04]))
     plot.button(x, y, Edit("line", (unit, *last, *first)))

@@ -1,7 +1,7 @@
 """Learning as a walk downhill, on a unit so small that all of its J fits on one map."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,23 +39,7 @@ X = np.linspace(0.1, 3.9, 20)
 Y = np.array([0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1, 1])
 UNIT = Network.of((1, 1), "sigmoid")
 MAP, SIDE = Extent(-7.5, 4, -2.5, 4.5), 160  # and the cells across its shading
-LEVELS = (
-    0.47,
-    0.5,
-    0.56,
-    0.66,
-    0.8,
-    1,
-    1.3,
-    1.7,
-    2.2,
-    2.8,
-    3.5,
-    4.3,
-    5.2,
-    6.2,
-    7.3,
-)  # of the contours
+CONTOURS = 0.47, 0.5, 0.56, 0.66, 0.8, 1, 1.3, 1.7, 2.2, 2.8, 3.5, 4.3, 5.2, 6.2, 7.3  # of J
 WALKERS = {
     "full": Key("full batch", "green", CIRCLE),
     "stochastic": Key("stochastic", "red", TRIANGLE),
@@ -115,27 +99,16 @@ class Downhill(Lesson[Walk]):
     def x(self) -> Floats:
         return _x(self.settings.standardize)
 
-    @cached_property
-    def rows(self) -> Floats:
-        """The examples × (1, x)."""
-        return np.column_stack([np.ones(len(X)), self.x])
-
     def J(self, theta: Floats) -> float:
         return float(_cost(self.x, theta[0], theta[1]))
 
     def slope(self, theta: Floats, examples: Ints | slice = slice(None)) -> Floats:
         """The gradient of the mean cost of these examples."""
-        return Objective(UNIT, self.rows[examples], Y[examples]).evaluate(theta)[1]
+        return _slope(self.x[examples], Y[examples], theta)
 
-    @cached_property
+    @property
     def lowest(self) -> Floats:
-        """The bottom of the valley, by Newton's method."""
-        theta: Floats = np.zeros(2)
-        for _ in range(10):
-            h = sigmoid(self.rows @ theta)
-            curvature = self.rows.T * h * (1 - h) @ self.rows / len(X)
-            theta -= np.linalg.solve(curvature, self.slope(theta))
-        return theta
+        return _lowest(self.settings.standardize)
 
     # The walk
 
@@ -324,6 +297,22 @@ def _cost(x: Floats, bias: Any, weight: Any) -> Floats:
     return costs
 
 
+def _slope(x: Floats, y: Ints, theta: Floats) -> Floats:
+    return Objective(UNIT, np.column_stack([np.ones(len(x)), x]), y).evaluate(theta)[1]
+
+
+@cache
+def _lowest(standardised: bool) -> Floats:
+    """The bottom of the valley, by Newton's method."""
+    x = _x(standardised)
+    rows, theta = np.column_stack([np.ones(len(x)), x]), np.zeros(2)
+    for _ in range(10):
+        h = sigmoid(rows @ theta)
+        curvature = rows.T * h * (1 - h) @ rows / len(x)
+        theta -= np.linalg.solve(curvature, _slope(x, Y, theta))
+    return theta
+
+
 @lru_cache(maxsize=4)
 def _relief(standardised: bool, view: Extent) -> tuple[Bytes, list[Floats]]:
     """J over the part of the map that is in view, as shading and as contours."""
@@ -331,6 +320,6 @@ def _relief(standardised: bool, view: Extent) -> tuple[Bytes, list[Floats]]:
     J = _cost(_x(standardised), bias, weight)
     shading = np.empty((SIDE, SIDE, 4), np.uint8)
     shading[..., :3] = rgb_of(GREY)
-    shading[..., 3] = np.interp(J, LEVELS, np.linspace(0, 150, len(LEVELS)))
-    lines = contour_generator(bias, weight, J).multi_lines(list(LEVELS))
+    shading[..., 3] = np.interp(J, CONTOURS, np.linspace(0, 150, len(CONTOURS)))
+    lines = contour_generator(bias, weight, J).multi_lines(list(CONTOURS))
     return shading, [np.asarray(path) for paths in lines for path in paths]

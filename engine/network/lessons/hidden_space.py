@@ -1,7 +1,7 @@
 """The same grid, points and boundary twice: in the input plane, and in the last hidden layer."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -136,7 +136,7 @@ class HiddenSpace(TrainingLesson):
         x = self.examples.inputs.of(xy).T
         passed = Propagation(self.network, x.shape[1]).forward(theta, x)
         a, z = passed.with_bias[passed.L - 1], passed.z[passed.L]
-        return np.nan_to_num(a, posinf=0, neginf=0), np.nan_to_num(z, posinf=0, neginf=0)
+        return np.where(np.isfinite(a), a, 0), np.where(np.isfinite(z), z, 0)
 
     def _whole_boundary(self, theta: Floats, plane: Plane) -> list[Floats]:
         """Whatever the input's zoom, and with vertices close enough to bend."""
@@ -244,6 +244,7 @@ def _draw_grid(plot: Plot, grid: Floats) -> None:
         plot.lines(lines.swapaxes(1, 2), key.colour, 3)
 
 
+@lru_cache(maxsize=4)
 def grid_lines(extent: Extent, samples: int = GRID_SAMPLES) -> Floats:
     """Straight lines across the plane: upright and level × lines × x and y × samples."""
     at, along = np.meshgrid(

@@ -36,9 +36,8 @@ EXPLODED = 30  # a cost that calls for a log axis, which would flatten a mere os
 class Valley:
     """J on the straight line from θ through the next epoch's θ."""
 
-    cost: Callable[[float], float]  # at so many times the step
-    shares: Floats  # from 0, here, to 1, where the step lands
-    costs: Floats
+    costs_at: Callable[[Floats], Floats]  # of multiples of the step
+    costs: Floats  # at `SHARES`: from 0, here, to 1, where the step lands
 
     @property
     def rises(self) -> bool:
@@ -104,11 +103,12 @@ class HighRate(TrainingLesson):
         moves = self.training.m and state.phase != "overflow"
         step = self.training.updated(state)[0] - theta if moves else 0 * theta
 
-        def cost(share: float) -> float:
-            found = objective.score(theta + share * step if share else theta).cost
-            return found if found < LARGEST else LARGEST
+        def costs_at(shares: Floats) -> Floats:
+            thetas = theta + np.outer(shares, step)
+            thetas[shares == 0] = theta  # even if the step has overflowed
+            return np.fmin(objective.costs(thetas), LARGEST)
 
-        return Valley(cost, SHARES, np.array([cost(share) for share in SHARES.tolist()]))
+        return Valley(costs_at, costs_at(SHARES))
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         if state.layer or not self.training.m:
@@ -190,8 +190,7 @@ class HighRate(TrainingLesson):
         depth = max(max(before, after) - low, 0.08 * low, 1e-9)
         whole = Extent(-0.2 * reach, reach, max(low - 0.7 * depth, 0), low + 1.7 * depth)
         more = np.linspace(*whole.zoomed(self.settings.zoom_of("valley"))[:2], 25) / rate
-        shares = np.r_[valley.shares, more]
-        costs = np.r_[valley.costs, [valley.cost(share) for share in more.tolist()]]
+        shares, costs = np.append(SHARES, more), np.append(valley.costs, valley.costs_at(more))
         curve: Floats = np.stack([rate * shares, costs])[:, shares.argsort()]
         colour, words = "bad" if valley.leaps or valley.rises else "good", "next"
         if state.phase == "question":

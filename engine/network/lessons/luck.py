@@ -228,8 +228,9 @@ class Luck(Lesson[LuckState]):
 
     @cached_property
     def _row_pass(self) -> Propagation:
-        """For one row of the mosaic, which stays in the processor's cache."""
-        return Propagation(self.network, SIDE * SIDE, np.float32, (ACROSS,))
+        """For one row of the mosaic, which stays in the processor's cache. It has no use for h."""
+        up_to_z = replace(self.network, loss=replace(self.network.loss, g=lambda z, out: None))
+        return Propagation(up_to_z, SIDE * SIDE, np.float32, (ACROSS,))
 
     def report(self, state: LuckState) -> dict[str, Any]:
         return {

@@ -96,7 +96,9 @@ class OneVsAll(TrainingLesson):
         keys, view = class_keys(self.examples.points.classes)[-len(maps) :], plane.view.extent
         margin = 0, 4, 0, 34 + (SUM_HEIGHT if len(h) > 1 else 0)
         row = card.inset((0, len(maps)), (1, 0), style="diagram", margin=margin)
-        for k, (pixels, key) in enumerate(zip(maps, keys, strict=True)):
+        faint = maps.copy()
+        faint[..., 3] = maps[..., 3] * (BEHIND_POINTS / 0.9)
+        for k, (pixels, key) in enumerate(zip(faint, keys, strict=True)):
             tile = row.inset(
                 view[:2],
                 view[2:],
@@ -105,7 +107,7 @@ class OneVsAll(TrainingLesson):
                 area=(k / len(maps), 0, (k + 1) / len(maps), 1),
                 margin=(5, 0, 5, 0),
             )
-            tile.image((pixels * [1, 1, 1, BEHIND_POINTS / 0.9]).astype(np.uint8))
+            tile.image(pixels)
             if plane.view.training.image is None:  # else they would bury the map
                 own, rest = self._one_and_rest(plane.view, key.shape)
                 with tile.group():

@@ -42,6 +42,12 @@ class Check:
     def cost(self, index: int, shift: float) -> float:
         return self.objective.score(self._moved(index, shift)).cost
 
+    def costs(self, index: int, shifts: Floats) -> Floats:
+        """J with one parameter moved by each of these."""
+        thetas = np.tile(self.theta, (len(shifts), 1))
+        thetas[:, index] += shifts
+        return self.objective.costs(thetas)
+
     def secant(self, index: int, epsilon: float) -> float:
         return (self.cost(index, epsilon) - self.cost(index, -epsilon)) / (2 * epsilon)
 
@@ -109,9 +115,8 @@ class Check:
         among = self.wrong if self.wrong.any() else ~self.kinks
         return int(np.argmax(np.where(among, abs(self.numerical - self.gradient), -1)))
 
-    @cached_property
-    def plainest(self) -> int:
-        """Of the first hundred, the one whose secant at ε = 1 is most unlike its tangent."""
+    def most_curved(self) -> int:
+        """Of the first hundred parameters, the one whose secant at ε = 1 is least its tangent."""
 
         def parting(index: int) -> float:
             below, at, above = (self.cost(index, shift) for shift in (-1, 0, 1))

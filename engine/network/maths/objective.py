@@ -13,10 +13,11 @@ from ...arrays import Floats, Ints
 from ...progress import checkpoint
 from .activations import constant
 from .network import Network
-from .propagation import Propagations
+from .propagation import Propagation, Propagations
 from .twins import tied
 
 SINGLE_PRECISION_FROM = 300_000  # parameters × examples
+MOST_STACKED = 100_000  # numbers in a layer, for all the networks of one pass
 LARGEST_SINGLE = 100  # inputs in large units would lose their differences
 
 
@@ -67,6 +68,14 @@ class Objective:
 
     def score(self, theta: Floats) -> Score:
         return self._sweep(theta, backward=False)[0]
+
+    def costs(self, thetas: Floats) -> Floats:
+        """J for each row of `thetas`. A small problem takes them all in one pass, for speed."""
+        if len(thetas) * self.examples * max(self.network.sizes) > MOST_STACKED:
+            return np.array([self.score(theta).cost for theta in thetas])
+        stack = Propagation(self.network, self.examples, self.x.dtype, (len(thetas),))
+        sums = stack.forward(thetas, self.x).costs(self.y).sum(axis=(1, 2), dtype=float)
+        return np.add(sums / self._m, [*map(self.penalty, thetas)])
 
     def evaluate(self, theta: Floats) -> tuple[Score, Floats]:
         """J and D in one pass. The last answer is kept: an epoch ends where the next begins."""

@@ -20,6 +20,7 @@ from ...notation import Notation
 from .truth_table import XNOR, TruthTable, short
 
 COLOURS = NEGATIVE, POSITIVE  # of a 0 and of a 1
+FORK = [0.5, 0.58] * np.exp(1j * np.radians([-24, 27]))  # shortens and turns a neuron's branch
 SIDE = 64  # cells across the plane's shading
 
 
@@ -29,20 +30,23 @@ def draw_neuron(panel: Panel) -> None:
     plot = panel.diagram((-2.8, 7.2), (-3.6, 3.6), aspect="equal", full_size=(880, 0))
     dendrite, axon = NEGATIVE, POSITIVE
 
-    def branch(start: complex, way: complex, width: float, colour: str, forks: int) -> None:
-        end = start + way
-        plot.line([start.real, end.real], [start.imag, end.imag], colour, width)
-        plot.marker(end.real, end.imag, colour, size=width if forks > 1 else 1.6 * width)
-        if forks > 1:
-            branch(end, way * 0.5 * _towards(-24), 0.6 * width, colour, forks - 1)
-            branch(end, way * 0.58 * _towards(27), 0.6 * width, colour, forks - 1)
+    def tree(
+        root: float, reach: float, degrees: list[int], width: float, colour: str, levels: int
+    ) -> None:
+        """Branches that fork in two at each level. A point or a step is a complex number."""
+        ways = reach * np.exp(1j * np.radians(degrees))
+        starts = np.full(len(ways), root, complex)
+        for level in range(1, levels + 1):
+            ends = starts + ways
+            branches = np.column_stack([starts, ends])
+            plot.lines(np.dstack([branches.real, branches.imag]), colour, width)
+            plot.marker(ends.real, ends.imag, colour, size=width if level < levels else 1.6 * width)
+            starts, ways, width = ends.repeat(2), np.outer(ways, FORK).ravel(), 0.6 * width
 
     with plot.group(margin=20):
-        for degrees in (95, 140, 180, 222, 266):
-            branch(0, 1.35 * _towards(degrees), 21, dendrite, 4)
+        tree(0, 1.35, [95, 140, 180, 222, 266], 21, dendrite, 4)
         plot.line([0, 5.2], [0, 0], axon, 18)
-        for degrees in (-42, 0, 42):
-            branch(5.2, 0.8 * _towards(degrees), 10.5, axon, 2)
+        tree(5.2, 0.8, [-42, 0, 42], 10.5, axon, 2)
         for left in (1.15, 2.13, 3.11, 4.09):  # the axon's sheaths
             plot.box((left, left + 0.85), (-0.22, 0.22), "highlight", axon, width=3, radius=18)
         plot.marker(0, 0, "highlight", "ink", 140, width=4)
@@ -52,11 +56,6 @@ def draw_neuron(panel: Panel) -> None:
         plot.text(-0.6, 3.25, "dendrites: the inputs", dendrite, 35, "centre", bold=True)
         plot.text(2.9, -2.25, "cell body: the sum", "ink", 35, "centre", bold=True)
         plot.text(3.2, 1.2, "axon: the output", axon, 35, "centre", bold=True)
-
-
-def _towards(degrees: float) -> complex:
-    """A step of length 1, as a complex number. Multiplying by it turns another."""
-    return complex(np.exp(1j * np.radians(degrees)))
 
 
 def draw_units(panel: Panel, write: Notation, table: TruthTable) -> None:

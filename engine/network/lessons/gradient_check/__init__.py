@@ -132,7 +132,8 @@ class GradientCheck(NetworkLesson[TrainingState]):
         """The parameter on show, and how far it is moved."""
         check = self.check(state)
         if state.phase == "secant":
-            return check.plainest, SHRINKING[state.layer]
+            key = state.theta.tobytes(), check.gradient.tobytes()  # ε plays no part in the choice
+            return self.examples.keep("most curved", key, check.most_curved), SHRINKING[state.layer]
         ended = state.phase in ("verdict", "epsilon")
         return check.worst if ended else max(state.iteration - 1, 0), check.epsilon
 
@@ -161,7 +162,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
             case "start":
                 remark, upcoming = captions.matrices(self.write, check), "unroll"
             case "secant":
-                remark = captions.secant(self.write, check, state.layer)
+                remark = captions.secant(self.write, check, self.probe(state)[0], state.layer)
                 upcoming = "smaller ε" if state.layer + 1 < len(SHRINKING) else "unroll"
             case "unrolled":
                 remark = captions.unrolled(self.write, check)

@@ -29,8 +29,8 @@ def unrolled(write: Notation, check: Check) -> Caption:
     )
 
 
-def secant(write: Notation, check: Check, step: int) -> Caption:
-    i, epsilon = check.plainest, SHRINKING[step]
+def secant(write: Notation, check: Check, i: int, step: int) -> Caption:
+    epsilon = SHRINKING[step]
     gap, before = (
         abs(check.secant(i, each) - check.gradient[i]) for each in (epsilon, SHRINKING[step - 1])
     )

@@ -46,7 +46,7 @@ class Probe:
         panel = slide.panel(f"J along {name} alone", "section", note=keys, share=share)
 
         def costs(places: Floats) -> Floats:
-            return np.stack([places, [check.cost(index, place - at) for place in places.tolist()]])
+            return np.stack([places, check.costs(index, places - at)])
 
         # A kink can be seen only from as close as ε.
         kink = self.checked and check.kinks[index] and epsilon > 1e-7
@@ -129,13 +129,14 @@ class Probe:
 
     def errors(self, epsilons: Floats) -> Floats:
         """|secant − tangent| at each ε."""
-        secants = np.array([self.check.secant(self.index, each) for each in epsilons.tolist()])
+        above, below = self.check.costs(self.index, np.r_[epsilons, -epsilons]).reshape(2, -1)
+        secants = (above - below) / (2 * epsilons)
         errors: Floats = np.maximum(abs(secants - self.check.gradient[self.index]), SMALLEST_ERROR)
         return errors
 
     def draw_errors(self, slide: Slide) -> None:
         epsilons = np.logspace(-13, 0, 27)
-        errors, (error,) = self.errors(epsilons), self.errors(np.array([self.epsilon]))
+        errors, (error,) = np.split(self.errors(np.append(epsilons, self.epsilon)), [-1])
         hint = "Drag along the curve of errors to change ε."
         panel = slide.panel("|secant − tangent| against ε", "epsilon", hint=hint)
         panel.numbers = lambda: {"epsilon": epsilons, "error": errors}

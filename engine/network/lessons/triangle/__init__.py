@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ....core.caption import Caption
 from ....core.setting_types import AUTO, Choice
 from ....core.settings import Effect, setting
@@ -61,9 +59,8 @@ class Triangle(TrainingLesson):
         wanted = self.beside == "ramps" or (self.beside == AUTO and learnt)
         if not (wanted and self.is_plain) or self.route or self.network.sizes[1] > MOST_RAMPS:
             return None
-        first, (second,) = self.network.matrices(state.theta)
-        lines = np.array([self.examples.inputs.line(row) for row in first])
-        return Ramps(lines, second[1:], -second[0], self.examples.extent)
+        (second,) = self.network.matrices(state.theta)[1]
+        return Ramps(self.lines(state), second[1:], -second[0], self.examples.extent)
 
     def remark(self, state: TrainingState) -> Caption:
         settings, usual = self.settings, super().remark(state)
@@ -73,13 +70,12 @@ class Triangle(TrainingLesson):
             return self._opening(state)
         if settings.dataset != "triangle":
             return usual
-        first, second = self.network.matrices(state.theta)
-        edges = edges_along(np.array([self.examples.inputs.line(row) for row in first]))
+        edges = edges_along(self.lines(state))
         if state.accuracy < NEARLY_RIGHT:
             why = setback(self.training, state, edges)
             title = say(Claim(why and state.stop, "No triangle this time"), otherwise=usual.title)
             return Caption(title, why or usual.sentence, usual.formula)
-        bias, *weights = second[0].tolist()
+        bias, *weights = self.network.matrices(state.theta)[1][0].tolist()
         one_each = len(edges) == 3 and set(edges) == {0, 1, 2}
         if ramps := self.ramps(state):
             return _sum_of(ramps, is_bowl=one_each and bias < 0 < min(weights))

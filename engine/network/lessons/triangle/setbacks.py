@@ -9,6 +9,7 @@ from ....core.state import Stop
 from ....text.claims import Claim, say
 from ....text.numbers import count, percent
 from ...data.shapes import TRIANGLE_EDGES
+from ...settings import NetworkSettings
 from ...training import Training, TrainingState
 
 NEARLY_RIGHT = 0.97
@@ -59,6 +60,10 @@ def setback(training: Training, state: TrainingState, edges: list[int | None]) -
             f"Steps at {rate} are too long: they overshoot. Lower the rate.",
         ),
         Claim(units - dead < 3, f"{_idle(units, dead, flat)} {again}"),
+        Claim(
+            state.stop is Stop.CONVERGED and settings.tolerance > NetworkSettings.tolerance,
+            f"A loose tolerance of {settings.tolerance:g} has stopped the training. Lower it.",
+        ),
         Claim(
             late and training.reach(state.changed_at + settings.epochs) < LEAST_REACH,
             f"At {rate}, training has not come far enough. Raise the rate, or train for longer.",

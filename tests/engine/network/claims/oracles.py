@@ -361,12 +361,16 @@ def _(seen):
 
 
 @claims.oracle(
-    rf"(Converged|Too small a rate): J has moved by less than {NUMBER} in (\d+) epochs\."
+    rf"(Converged|Too small a rate|Stopped): J has moved by less than {NUMBER} in (\d+) epochs\."
 )
 def _(seen, why, tolerance, epochs):
     costs, book = recent_costs(seen, epochs), Textbook(seen)
     gain = book.cost - Textbook(seen, book.theta - 0.1 * book.gradient).cost  # of a usual step
-    if (gain > 1e-3) if why == "Converged" else (gain < 5e-6):
+    fits = {
+        "Converged": gain < 1e-4 and value_of(tolerance) <= 1e-4,
+        "Too small a rate": gain > 5e-6,
+    }
+    if not fits.get(why, True):
         return False
     return abs(costs - costs[0]).max() <= value_of(tolerance) + 1e-12
 

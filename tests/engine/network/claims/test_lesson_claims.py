@@ -151,6 +151,12 @@ def _(seen, rate):
     return about(rate, settings.rate) and settings.rate * updates < 200
 
 
+@said("A loose tolerance of # has stopped the training. Lower it.")
+def _(seen, tolerance):
+    costs = recent_costs(seen, seen.demo.training.patience)
+    return seen.run.verdict and np.ptp(costs) <= 2 * value_of(tolerance) > 2e-4
+
+
 @said("Long steps at α = # have switched # (unit|units) off. Lower the rate.")
 def _(seen, rate, killed, _):
     books = Textbook(seen, seen.frame.stage.seek(0).state.theta), Textbook(seen)
@@ -233,6 +239,7 @@ BLAME = [
     ({"rate": 1.5}, "Lower the rate"),
     ({"rate": 3}, "Lower the rate"),
     ({"init": "zeros"}, "Start at random"),
+    ({"tolerance": 0.1}, "loose tolerance"),
     ({"hidden": (8,)}, "always off and"),
 ]
 

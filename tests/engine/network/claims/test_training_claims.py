@@ -21,9 +21,15 @@ def test_the_sandbox():
 
 @pytest.mark.parametrize(
     ("changes", "verdict"),
-    [({"rate": 1.5}, "Stalled: J bounces"), ({"hidden": (), "rate": 0.5}, "Converged: J has")],
+    [
+        ({"rate": 1.5}, "Stalled: J bounces"),
+        ({"hidden": (), "rate": 0.5}, "Converged: J has"),
+        # Left to go on, these two lower J by a fifth or more.
+        ({"hidden": (7,), "l2": 0.795, "tolerance": 0.01}, "Stopped: J has"),
+        ({"tolerance": 0.003, "goal": 0}, "Stopped: J has"),
+    ],
 )
-def test_a_cost_that_bounces_has_not_converged(changes, verdict):
+def test_a_cost_that_bounces_or_still_falls_has_not_converged(changes, verdict):
     frame = frame_of(Stage.open(LAB, LAB.lesson("triangle"), changes).seek(2000))
     assert frame.verdict.startswith(verdict)
     assert not [fault for fault in claims.faults(frame) if frame.verdict in fault]
