@@ -214,8 +214,8 @@ class Recipe(TrainingLesson):
         panel = slide.panel("The recipe", "recipe", note=note, hint=DIAGRAM_HINT, share=2.3)
         panel.custom(replace(diagram, beside=_draw_steps(panel, state.phase).chart))
 
-        def evidence(title: str, share: float = 1) -> Panel:
-            panel = slide.panel(title, "evidence", hint=HINT, share=share)
+        def evidence(title: str, name: str = "evidence") -> Panel:
+            panel = slide.panel(title, name, hint=HINT)
             panel.numbers = lambda: slide.history.columns
             return panel
 
@@ -239,7 +239,9 @@ class Recipe(TrainingLesson):
             case _:
                 plane = self.plane(state)
                 plane.draw_on(plane.axes(slide.panel(plane.title, "plane", share=1.8).plot))
-                draw_costs(evidence(f"Cost {self.write.J}"))
+                # 0.2 saved this curve's zoom as "evidence 2", and later releases as "evidence".
+                name = "evidence 2" if "evidence 2" in dict(self.settings.zooms) else "evidence"
+                draw_costs(evidence(f"Cost {self.write.J}", name))
 
     def working(self, before: TrainingState | None, state: TrainingState) -> Working:
         if state.phase == "check":
