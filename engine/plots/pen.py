@@ -178,12 +178,14 @@ class Pen:
         room: float = math.inf,
         optional: bool = False,
         plate: str = "",
+        pad: float = 0,
+        slides: bool = False,
         key: str | None = "",
     ) -> None:
         """Plain text with its middle at y. If `optional`, it shows only where it has `room`."""
         key = self._key(key, "text", colour, size, align, bold)
         style = checked(colour), size, align, bold, shift, room, optional, checked(plate)
-        self._shapes.append(shapes.Text(paired(x, y), key, str(words), *style))
+        self._shapes.append(shapes.Text(paired(x, y), key, str(words), *style, pad, slides))
 
     def label(
         self,

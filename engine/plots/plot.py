@@ -59,6 +59,8 @@ class Options(TypedDict, total=False):
     view_glides: bool  # where x and y differ from the last step's
     full_size: tuple[float, float]  # in a plot of fewer pixels, markers and text shrink with it
     bare_below: float  # in fewer pixels across, it has a frame in place of ticks
+    max_height: float  # in pixels, from the top of its area
+    lines_up: bool  # insets that do have the same left and right edges, whatever their ticks
 
 
 class Context(NamedTuple):
@@ -105,6 +107,8 @@ class Plot(Pen):
             f"{name} view" if options.get("view_glides") else None,
             full_size=options.get("full_size", (0, 0)),
             bare_below=options.get("bare_below", 0),
+            max_height=options.get("max_height", 0),
+            lines_up=options.get("lines_up", False),
         )
         super().__init__(chart, name, options.get("glides", True))
         self.whole = chart.view  # before any zoom

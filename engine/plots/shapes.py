@@ -117,6 +117,8 @@ class Text(NamedTuple):
     room: float  # along x; it shrinks a little to fit, and is then cut short
     optional: bool  # it is left out instead
     plate: str
+    pad: float = 0  # pixels of its room that it leaves clear
+    slides: bool = False  # sideways, to stay in the plot and after the last text that slides
 
 
 class Label(NamedTuple):
@@ -235,6 +237,8 @@ class Chart:
     controls: list[Control] = field(default_factory=list)
     full_size: tuple[float, float] = (0, 0)  # in a plot of fewer pixels, its shapes shrink too
     bare_below: float = 0  # in fewer pixels across, it has a frame in place of ticks
+    max_height: float = 0  # in pixels, from the top of its area
+    lines_up: bool = False  # its left and right edges, with those of its siblings that do
 
 
 _Drawn = Line | Ellipse | Polygon | Box | Arrow | Markers | Badge | Pie

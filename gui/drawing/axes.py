@@ -67,6 +67,7 @@ class Axes:
         self._x = x = Scale.of(*self.extent[:2], log_x, x_label, x_ticks, whole_x)
         self._y = y = Scale.of(*self.extent[2:], log_y, y_label, y_ticks, False)
         self._labels: list[QRectF] = []
+        self._free_from = -math.inf  # right of the texts that have slid
         aspect = 1 if square else round(abs(x.span / y.span), 9) if equal else None
         if bare:
             self.rect = fitted(area, aspect)
@@ -209,6 +210,12 @@ class Axes:
         self._labels.append(box)
         plate, y = self.canvas.theme.card, box.center().y()
         self.canvas.text(left, y, words, colour, size, bold=True, room=width, plate=plate)
+
+    def slide(self, x: float, width: float) -> float:
+        """The left edge, near x, for a text that ends in the plot and follows the one before."""
+        left = max(min(x, self._right - width), self._free_from)
+        self._free_from = left + width + 22
+        return left
 
     def _placed(self, x: float, y: float) -> Point:
         across = self._left + self._x.share(x) * (self._right - self._left)

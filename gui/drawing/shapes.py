@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
@@ -79,7 +80,24 @@ def _area_of(chart: Chart, around: QRectF) -> QRectF:
     (left, top, right, bottom), margin = chart.area, chart.margin
     width, height = around.width(), around.height()
     area = around.adjusted(left * width, top * height, (right - 1) * width, (bottom - 1) * height)
-    return area.adjusted(margin[0], margin[1], -margin[2], -margin[3])
+    area.adjust(margin[0], margin[1], -margin[2], -margin[3])
+    if 0 < chart.max_height < area.height():
+        area.setHeight(chart.max_height)
+    return area
+
+
+def _lined_up(axes: Axes, chart: Chart, siblings: Sequence[Shape]) -> Chart:
+    """The chart, with margins that give it the same left and right edges as its siblings."""
+    unseen = Canvas(axes.canvas.theme)
+    rects = {
+        each: draw_chart(unseen, axes.rect, replace(each, shapes=[]))[0][1].rect
+        for each in siblings
+        if isinstance(each, Chart) and each.lines_up
+    }
+    left, top, right, bottom = chart.margin
+    left += max(each.left() for each in rects.values()) - rects[chart].left()
+    right += rects[chart].right() - min(each.right() for each in rects.values())
+    return replace(chart, margin=(left, top, right, bottom))
 
 
 def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Placed:
@@ -88,7 +106,8 @@ def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Pl
     for shape in sorted(drawn, key=lambda each: isinstance(each, shapes.Label)):  # those on top
         match shape:
             case Chart():
-                placed += draw_chart(axes.canvas, axes.rect, shape)
+                inset = _lined_up(axes, shape, drawn) if shape.lines_up else shape
+                placed += draw_chart(axes.canvas, axes.rect, inset)
             case shapes.Group() if at_rest:
                 axes.group(_draw_shapes, shape.shapes, fade=shape.fade, margin=shape.margin)
             case shapes.Group():  # its pixels would serve for one frame only
@@ -240,10 +259,13 @@ def _draw_pie(
 
 
 def _draw_text(axes: Axes, text: shapes.Text, x: float, y: float) -> None:
-    room = text.room * axes.rect.width() / abs(axes.extent.width)
+    room = text.room * axes.rect.width() / abs(axes.extent.width) - text.pad
     at, colour = axes.shown_at(x, y, text.shift), axes.canvas.theme.colour
     if at is None or (text.optional and text_width(text.words, text.size, text.bold) > room):
         return
+    if text.slides:
+        at.setX(axes.slide(at.x(), text_width(text.words, text.size, text.bold)))
+        room = axes.rect.right() - at.x() + 0.5
     look = colour(text.colour), text.size, text.align
     axes.canvas.text(
         at.x(), at.y(), text.words, *look, bold=text.bold, room=room, plate=colour(text.plate)

@@ -20,7 +20,7 @@ PITCH = 0.46  # between the two bars of one outcome
 
 
 def is_narrow(panel: Panel) -> bool:
-    """Panels are, while two runs share the slide."""
+    """Whether the panel has less width than usual, because two runs share the slide."""
     return bool(panel.run.name)
 
 
@@ -29,12 +29,15 @@ def bar_plot(panel: Panel, outcomes: Sequence[str], y: Span) -> Plot:
     return panel.plot((-0.5, len(outcomes) - 0.5), y, xticks=tuple(enumerate(outcomes)), grid=True)
 
 
-def grouped_bars(plot: Plot, series: Sequence[tuple[str, Floats]], narrow: bool = False) -> None:
+def grouped_bars(
+    plot: Plot, series: Sequence[tuple[str, Floats]], narrow: bool, size: int, decimals: int
+) -> None:
     """One or two coloured bars for each outcome, under their values. ∞ is an arrow off the top."""
     view, room = plot.view, PITCH if len(series) > 1 else 1
     highest = view.top - 0.1 * view.height  # which leaves room for the value
-    crowded = sum(len(values) for _, values in series) > (4 if narrow else 8)
-    decimals, size = (2, 18) if crowded else (3, 21)
+    letters, pad = sum(len(values) for _, values in series) * (2 + decimals), 3
+    if letters * size > (590 if narrow else 920):  # crowded
+        size, decimals, pad = 18, 2, 0
     for which, (colour, values) in enumerate(series):
         for outcome, value in enumerate(values.tolist()):
             x, key = outcome + (which - (len(series) - 1) / 2) * PITCH, f"{which} {outcome}"
@@ -46,8 +49,8 @@ def grouped_bars(plot: Plot, series: Sequence[tuple[str, Floats]], narrow: bool 
             else:
                 height = value if plot.zoomed else min(max(value, view.bottom), view.top)
                 plot.box((x - 0.21, x + 0.21), (0, height), colour, key=key)
-            words, above = number(value, decimals), (0, -0.8 * size)
-            plot.text(x, max(height, 0), words, "", size, "centre", shift=above, room=room, key=key)
+            words, y, above = number(value, decimals), max(height, 0), (0, -0.8 * size)
+            plot.text(x, y, words, "", size, "centre", shift=above, room=room, pad=pad, key=key)
     plot.horizontal(0, dashed=False)
 
 
@@ -62,29 +65,29 @@ class Amount(NamedTuple):
 
 def draw_totals(slide: Slide, rows: Sequence[Sequence[Amount]], longest: float, unit: str) -> None:
     """A panel of rows of one or two amounts, end to end, to show that parts add up to a whole."""
-    panel, spare = slide.panel("Totals", "totals", note=f"in {unit}"), 0.2 * (len(rows) < 3)
-    plot = panel.diagram(y=(len(rows) + spare, -spare), margin=(8, 0, 12, 6), glides=True)
-    letter = 0.026 if is_narrow(panel) else 0.021  # about its share of the panel's width
+    page = slide.panel("Totals", "totals", note=f"in {unit}").diagram(margin=(8, 0, 12, 6))
+    # The rows are centred in the panel: they fill this, and as much again above it.
+    lower_half = page.inset(style="diagram", area=(0, 0.5, 1, 1), max_height=65 * len(rows))
     values = np.array([each.value for amounts in rows for each in amounts])
     if np.isinf(values).any():  # ∞ must be the longest, even after another part
         longest = max(longest, 2.2 * values.max(initial=0, where=np.isfinite(values)))
     for row, amounts in enumerate(rows):
-        top, bottom, left, taken = row + 0.42, row + 0.92, 0.0, 0.0
-        plot.box((0, 1), (top, bottom), "back", radius=4, key=None)
+        area = 0, 2 * row / len(rows) - 1, 1, 2 * (row + 1) / len(rows) - 1
+        margin, left = (0, 36, 0, 6), 0.0
+        bar = lower_half.inset(
+            style="diagram", area=area, margin=margin, max_height=54, glides=True
+        )
+        bar.box((0, 1), (0, 1), "back", radius=4, key=None)
         for index, (label, colour, value, known) in enumerate(amounts):
-            right, key = min(left + value / longest, 1) if known else left, f"{row} {index}"
+            right, key = min(left + value / longest, 1) if known else left, str(index)
             if known and math.isinf(value):
-                y = (top + bottom) / 2
-                plot.arrow((left, y), (right, y), colour, 10, key=key)
+                bar.arrow((left, 0.5), (right, 0.5), colour, 10, key=key)
             else:
-                plot.box((left, right), (top, bottom), colour, key=key)
-            words, ink = (
-                f"{label} = {number(value) if known else '?'}",
-                colour if known else "muted",
-            )
-            x = max(min(left, 1 - letter * len(words)), taken)
-            plot.text(x, top, words, ink, 21, bold=known, shift=(0, -17), room=1 - x, key=key)
-            left, taken = right, x + letter * len(words)
+                bar.box((left, right), (0, 1), colour, key=key)
+            words = f"{label} = {number(value) if known else '?'}"
+            ink = colour if known else "muted"
+            bar.text(left, 1, words, ink, 21, bold=known, shift=(0, -17), slides=True, key=key)
+            left = right
 
 
 def draw_strips(slide: Slide, p: Floats, q: Floats, names: Sequence[str] = OUTCOMES) -> None:
@@ -102,7 +105,7 @@ def draw_strips(slide: Slide, p: Floats, q: Floats, names: Sequence[str] = OUTCO
             value = number(share, 2 + (round(share, 3) != round(share, 2)))
             for words, bold, down in ((outcome, True, -13), (value, False, 13)):
                 strip.text(right - share / 2, 0.5, words, align="centre", bold=bold,
-                           shift=(0, down), room=share - 0.015, optional=True)  # fmt: skip
+                           shift=(0, down), room=share, pad=10, optional=True)  # fmt: skip
         for border, x in enumerate(np.cumsum(table)[:-1]):
             strip.box((x, x), (0.5, 0.5), colour, "card", radius=6, pad=(6, 16, 6, 16))
             strip.grip(x, np.nan, Edit("divide", (row, border)), reach=24)

@@ -24,6 +24,7 @@ from ..maths import information as info
 from ..tables import edited
 
 DRAG_FOR_ONE = 400  # pixels of dragging that add a probability of 1
+GAP, APART = 8, 20  # pixels after each cell, and further ones before a row's sum
 
 
 class Pair(NamedTuple):
@@ -131,9 +132,9 @@ class Chain(JointsLesson[State]):
             hint="Drag a cell up or down, or click it to type. The others make up the difference.",
         ).diagram()
         for which in range(2):
-            area, margin = (0, which / 2, 1, (which + 1) / 2), (84, 38, 10, 10)
+            area, margin = (0, which / 2, 1, (which + 1) / 2), (84, 38, 10 + APART, 10)
             table = page.inset(
-                (0, COLUMNS + 1.1), (ROWS, 0), style="diagram", area=area, margin=margin
+                (0, COLUMNS + 1), (ROWS, 0), style="diagram", area=area, margin=margin
             )
             self._draw_table(state, table, which)
 
@@ -142,7 +143,7 @@ class Chain(JointsLesson[State]):
         panel = slide.panel(title, "pair", note=keys)
         panel.numbers = lambda: by_outcome({"P": p, "Q": q})
         plot = bar_plot(panel, outcomes, (0, 1.2 if (np.r_[p, q] > 0.5).any() else 0.6))
-        grouped_bars(plot, [(colours.P, p), (colours.Q, q)], is_narrow(panel))
+        grouped_bars(plot, [(colours.P, p), (colours.Q, q)], is_narrow(panel), size=19, decimals=2)
 
         known = self.numbers(state)
         whole, first, second = known["joint"], known["marginal"], known["conditional"]
@@ -156,24 +157,28 @@ class Chain(JointsLesson[State]):
     def _draw_table(self, state: State, plot: Plot, which: int) -> None:
         """Cells that fill like glasses, with each row's sum at its end."""
         (name, colour), joint = colours.TABLES[which], self.joints[which]
-        across = [(left, left + 0.95) for left in (*range(COLUMNS), COLUMNS + 0.13)]
-        down = [(top, top + 0.94) for top in range(ROWS)]
         plot.text(0, 0, name, colour, 32, bold=True, shift=(-76, -20))
         headings = *(f"Y = {y}" for y in range(COLUMNS)), f"{name}(X)"
-        for span, heading in zip(across, headings, strict=True):
-            plot.text(sum(span) / 2, 0, heading, "muted", 21, "centre", shift=(0, -20))
-        for x, (top, bottom) in enumerate(down):
-            middle = (top + bottom) / 2
-            plot.text(0, middle, f"X = {x}", "muted", 21, shift=(-76, 0))
+        asides = [0] * COLUMNS + [APART]
+        for y, (heading, aside) in enumerate(zip(headings, asides, strict=True)):
+            plot.text(y + 0.5, 0, heading, "muted", 21, "centre", shift=(aside - GAP / 2, -20))
+        for x in range(ROWS):
+            area = 0, x / ROWS, 1, (x + 1) / ROWS
+            row = plot.inset(plot.view[:2], style="diagram", area=area, margin=(0, 0, 0, GAP))
+            row.text(0, 0.5, f"X = {x}", "muted", 21, shift=(-76, 0))
             for y, value in enumerate([*joint[x].tolist(), joint[x].sum()]):
-                plot.box(across[y], down[x], "back", radius=4)
-                plot.box(across[y], (bottom - value * (bottom - top), bottom), colour, alpha=0.5)
+                cell, pad = (y, y + 1), (-asides[y], 0, asides[y] - GAP, 0)
+                row.box(cell, (0, 1), "back", radius=4, pad=pad)
+                row.box(cell, (0, value), colour, alpha=0.5, pad=pad)
                 words = number(value, 2 if abs(value - round(value, 2)) < 1e-9 else 3)
-                plot.text(sum(across[y]) / 2, middle, words, "", 28, "centre", room=0.95)
+                shift = asides[y] - GAP / 2, 0
+                row.text(y + 0.5, 0.5, words, "", 28, "centre", shift=shift, room=1, pad=GAP)
                 if y < COLUMNS:
                     edit = Edit("set", (which, x * COLUMNS + y))
-                    plot.dial(across[y], down[x], edit, "Probability", value, 1 / DRAG_FOR_ONE)
+                    row.dial(cell, (0, 1), edit, "Probability", value, 1 / DRAG_FOR_ONE)
             if state.phase in (f"row {x}", "average"):
-                plot.box((0, across[-2][1]), down[x], edge=colours.CONDITIONAL, width=5, radius=6)
+                pad = 0, 0, -GAP, 0
+                row.box((0, COLUMNS), (0, 1), edge=colours.CONDITIONAL, width=5, radius=6, pad=pad)
         if state.phase == "marginal":
-            plot.box(across[-1], (0, down[-1][1]), edge=colours.MARGINAL, width=5, radius=6)
+            sums, pad = (COLUMNS, COLUMNS + 1), (-APART, 0, APART - GAP, -GAP)
+            plot.box(sums, (0, ROWS), edge=colours.MARGINAL, width=5, radius=6, pad=pad)

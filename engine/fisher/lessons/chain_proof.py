@@ -39,7 +39,7 @@ AREAS = (
     ("= x alone", "marginal", colours.MARGINAL, ("parts", "marginal", "areas")),
     ("+ y given x", "conditional", colours.CONDITIONAL, ("parts", "conditional", "areas")),
 )
-LABELS, HEAD = 178, 60  # pixels left of the areas, and above them
+LABELS, HEAD, GAP = 178, 56, 22  # pixels left of the areas, above them, and between them
 
 
 class ChainProof(JointsLesson[ProofState], TablesProof):
@@ -153,33 +153,36 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
     def draw(self, state: ProofState, slide: Slide) -> None:
         slide.derivation()
         note = f"width P, height log P/Q in {self.unit}"
-        page = slide.panel("KL as an area", "areas", note=note).diagram(margin=(0, HEAD, 0, 0))
         heights = self.log_ratios().reshape(3, -1)[: 3 if self.reached(state, "split") else 1]
+        # The rows share the height that the gaps leave, and each then moves down past its own.
+        panel = slide.panel("KL as an area", "areas", note=note)
+        page = panel.diagram(margin=(0, HEAD, 0, GAP * len(heights)))
         # ∞ is an arrow, half as high again as the highest column of any row.
         highest = heights.max(initial=1, where=np.isfinite(heights))
         finite = np.minimum(heights, 1.5 * highest)
         spans = np.ceil(2 * np.array([-finite, finite]).max(axis=2).clip(min=0.5)).T * [-0.5, 0.5]
         # One scale for all the rows, which zoom only across, so that their heights add up
-        shares = np.diff(spans).ravel() * (1 - 0.04 * len(spans)) / np.diff(spans).sum()
-        top = 0.0
-        for row, (span, share) in enumerate(zip(spans.tolist(), shares, strict=True)):
-            band = page.inset(style="diagram", area=(0, top + 0.02, 1, top + 0.02 + share))
-            top += share + 0.04
+        ends = (np.r_[0, np.cumsum(np.diff(spans))] / np.diff(spans).sum()).tolist()
+        for row, span in enumerate(spans.tolist()):
+            area, margin = (0, ends[row], 1, ends[row + 1]), (0, GAP * row + 4, 0, -GAP * (row + 1))
+            band = page.inset(style="diagram", area=area, margin=margin)
             name, key, colour, lights = AREAS[row]
             if slide.caption.lit in lights:
-                light_plot(band, pad=(0, 6, 0, 6))
+                light_plot(band)
             band.text(0, 0.5, name, colour, 24, bold=True, shift=(10, -18))
             if self.reached(state, "joint"):
-                area = number(self.numbers(state)[key])
-                band.text(0, 0.5, area, colour, 30, bold=True, shift=(10, 18))
+                amount = number(self.numbers(state)[key])
+                band.text(0, 0.5, amount, colour, 30, bold=True, shift=(10, 18))
             edges = [np.array([(0, 1), (end, end)]) for end in span]
             plot = band.inset(
-                (0, 1), span, style="bare", zoom="areas", fit=edges, margin=(LABELS, 0, 16, 0)
+                (0, 1), span, style="bare", zoom="areas", fit=edges, margin=(LABELS, 9, 16, 9)
             )
             self._draw_columns(state, plot, row, heights[row].tolist())
         if self.reached(state, "product"):
-            margin = LABELS, -HEAD, 16, 4
-            head = page.inset(plot.view[:2], style="diagram", area=(0, 0, 1, 0), margin=margin)
+            margin = LABELS, -HEAD, 16, 0
+            head = page.inset(
+                plot.view[:2], (HEAD, 0), style="diagram", area=(0, 0, 1, 0), margin=margin
+            )
             self._draw_groups(head, slide.caption.lit == "groups")
         draw_strips(slide, *self.given, CELL_NAMES)
 
@@ -202,9 +205,9 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
                 alpha = 0.2
                 plot.arrow(((left + right) / 2, 0), ((left + right) / 2, top), colour, 7)
             plot.box((left, right), (0, min(height, top)), colour, alpha=alpha, pad=(-2, 0, -2, 0))
-            clear = 0, 16 if height >= 0 else -16
+            clear = 0, (17 if grouped else 16) if height >= 0 else -16
             x, room = (left + right) / 2, right - left
-            plot.text(x, 0, words, "", 21, "centre", shift=clear, room=room, optional=True)
+            plot.text(x, 0, words, "", 21, "centre", shift=clear, room=room, pad=18, optional=True)
 
         for (left, right), height in zip(pairwise(borders), heights, strict=True):
             words = "" if grouped else number(round(height, 2), 2)
@@ -218,16 +221,16 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
                 column(left, right, kl, 1, f"mean {number(kl)}")
 
     def _draw_groups(self, plot: Plot, lit: bool) -> None:
-        """Over the columns that share an x, its probability under P and under Q."""
+        """Over the columns that share an x, its probability under P and Q. y is in pixels."""
         if lit:
             light_plot(plot, pad=(8, 0, 8, 0))
         inset = plot.view.width / 200
         for x, (left, right) in enumerate(pairwise(self._borders(plot)[::COLUMNS])):
             if (room := right - left) > 3 * inset:
                 ends = np.repeat([left + inset, right - inset], 2)
-                plot.line(ends, [0.04, 0.16, 0.16, 0.04], colours.MARGINAL)
+                plot.line(ends, [54, 47, 47, 54], colours.MARGINAL)
             p, q = self.joints[:, x].sum(axis=1)
-            for words, y in ((f"x = {x}", 0.82), (f"P {number(p, 2)}, Q {number(q, 2)}", 0.41)):
+            for words, y in ((f"x = {x}", 10), (f"P {number(p, 2)}, Q {number(q, 2)}", 33)):
                 plot.text(left + room / 2, y, words, align="centre", room=room, optional=True)
 
     def working(self, before: ProofState | None, state: ProofState) -> Working:

@@ -19,7 +19,7 @@ from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
 from ..drawing.axes import ceiling
-from ..drawing.bars import Amount, draw_strips, draw_totals
+from ..drawing.bars import Amount, draw_strips, draw_totals, is_narrow
 from ..drawing.light import light_plot
 from ..formulas import KL_OF_TABLES as KL
 from ..formulas import tint
@@ -35,7 +35,6 @@ RIGHT, WRONG = tint(colours.P, "L_P"), tint(colours.Q, "L_Q")
 ENTROPY = tint(colours.P, "H(P)")
 MESSAGES = 8  # on each tape
 TAPE = 132  # a tape's height, in pixels
-BESIDE = 230  # pixels beside a tree, for each message, its word and its ideal length
 
 
 class Codes(TablesProof):
@@ -198,18 +197,17 @@ class Codes(TablesProof):
 
     def _draw_codes(self, state: ProofState, slide: Slide, codes: tuple[Code, Code]) -> None:
         """Each code as a tree, over the same messages written in each."""
-        page = slide.panel("Prefix codes", "codes", share=1.6).diagram(margin=(8, 0, 8, 0))
+        panel = slide.panel("Prefix codes", "codes", share=1.6)
+        page = panel.diagram(margin=(8, 0, 8, 0))
         messages = typical(self.tables(state)[0], MESSAGES, self.settings.seed)
         longest = max(sum(len(code[each] or "?") for each in messages) for code in codes)
         words = [[code[each] for each in messages] for code in codes]
         for which, (tree, tape) in enumerate([("code", "length"), ("wrong code", "wrong length")]):
             if self.reached(state, tree):
-                area, margin = (
-                    (which / 2, 0, (which + 1) / 2, 1),
-                    (16 * which, 56, 16 - 16 * which, 2 * TAPE + 10),
-                )
+                area = which / 2, 0, (which + 1) / 2, 1
+                margin = 16 * which, 56, 16 - 16 * which, 2 * TAPE + 10
                 plot = page.inset(y=(len(codes[0]), 0), style="diagram", area=area, margin=margin)
-                self._draw_tree(state, plot, which, codes[which])
+                self._draw_tree(state, plot, which, codes[which], is_narrow(panel))
             if self.reached(state, tape):
                 top = (2 - which) * TAPE - 42  # of its 50 pixels of bits, above the panel's foot
                 margin = 0, -top, 0, top - 50
@@ -220,7 +218,9 @@ class Codes(TablesProof):
                 if which == 0 and self.reached(state, "waste") and None not in words[1]:
                     _draw_waste(plot, *map(_bits_in, words))
 
-    def _draw_tree(self, state: ProofState, plot: Plot, which: int, code: Code) -> None:
+    def _draw_tree(
+        self, state: ProofState, plot: Plot, which: int, code: Code, narrow: bool
+    ) -> None:
         """A row for each message: its branch, its word and its ideal length."""
         name, colour = colours.TABLES[which]
         ideal = info.information(self.tables(state)[which]) / self.nats
@@ -231,17 +231,19 @@ class Codes(TablesProof):
             light_plot(plot.inset(style="diagram", area=(1, 0, 1, 1), margin=(-88, -56, -8, 0)))
         if self.reached(state, "entropy"):
             plot.text(1, 0, f"−log₂ {name}", "muted", 21, "right", shift=(0, -34))
+        # Pixels beside the tree, for each message, its word and its ideal length, and their type
+        beside, indent, large, small = (140, 24, 21, 20) if narrow else (230, 42, 30, 26)
         deepest = max(3, *(len(word or "") for word in code))
         tree = plot.inset(
-            (0, deepest), plot.view[2:], style="diagram", margin=(8, 0, BESIDE + 12, 0)
+            (0, deepest), plot.view[2:], style="diagram", margin=(8, 0, beside + 12, 0)
         )
         _draw_branch(tree, {code[each]: y for each, y in heights.items()}, "", colour)
         for message, y in heights.items():
             word = "none" if code[message] is None else code[message] or "empty"
-            plot.text(1, y, OUTCOMES[message], size=30, bold=True, shift=(-BESIDE, 0))
-            plot.text(1, y, word, colour, 30, bold=True, shift=(42 - BESIDE, 0))
+            plot.text(1, y, OUTCOMES[message], size=large, bold=True, shift=(-beside, 0))
+            plot.text(1, y, word, colour, large, bold=True, shift=(indent - beside, 0))
             if self.reached(state, "entropy"):
-                plot.text(1, y, number(ideal[message], 2), "muted", 26, "right")
+                plot.text(1, y, number(ideal[message], 2), "muted", small, "right")
 
     def working(self, before: ProofState | None, state: ProofState) -> Working:
         known = self.numbers(state)
@@ -301,5 +303,5 @@ def _draw_waste(plot: Plot, right: int, wrong: int) -> None:
     """After the end of P's tape, the bits by which Q's is longer."""
     if (extra := wrong - right) > 0:
         plot.box((right, wrong), (0, 1), colours.KL, radius=6, alpha=0.25, pad=(0, 0, -4, 0))
-        x, words = (right + wrong) / 2, f"{extra} more"
-        plot.text(x, 0.5, words, colours.KL, 24, "centre", bold=True, room=extra, optional=True)
+        plot.text((right + wrong) / 2, 0.5, f"{extra} more", colours.KL, 24, "centre", bold=True,
+                  shift=(-2, 0), room=extra, pad=4, optional=True)  # fmt: skip

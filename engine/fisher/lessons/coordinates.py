@@ -18,6 +18,7 @@ from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
 from ..drawing.axes import ceiling
+from ..drawing.bars import is_narrow
 from ..drawing.plane import draw_likelihood, extent_of, plane
 from ..drawing.race import METHOD_KEYS, METHODS, draw_progress
 from ..formulas import tint
@@ -31,6 +32,7 @@ from ..settings import family_setting
 STARTS = {"gaussian": (-1.5, 2.8), "gamma": (6.5, 2.5), "beta": (7.0, 4.5)}
 IN_LOGS = {name: Unconstrained(FAMILIES[name]) for name in STARTS}
 PLACES = tuple(f"climber {i} parameter {j}" for i in range(4) for j in range(2))
+KEY_WIDTH = 310  # of each entry under the map, in pixels
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -165,20 +167,15 @@ class Coordinates(Climb[CoordinatesState]):
         paths = np.array([history[name] for name in PLACES]).reshape(4, 2, -1)
         whole = extent_of(family, self.data.start, summit)
 
-        title, hint = (
-            f"{family.name}, drawn in {_pair(family)}",
-            "Click to start all four climbers there.",
-        )
+        title = f"{family.name}, drawn in {_pair(family)}"
+        hint = "Click to start all four climbers there."
         panel = slide.panel(title, "usual map", note=METHOD_KEYS, hint=hint, share=1.25)
-        plot = plane(panel, family, whole, margin=(0, 0, 0, 34), glides=False)
+        stacked = is_narrow(panel)
+        plot = plane(panel, family, whole, margin=(0, 0, 0, 66 if stacked else 34), glides=False)
         draw_likelihood(plot, family, likelihood, summit)
         _draw_paths(plot, paths, 11)
         self.start_on_click(plot)
-        key = plot.inset((0, 2), style="diagram", area=(0, 1, 1, 1), margin=(-60, 36, -50, -64))
-        for x, chart in enumerate((family, logs)):
-            width, alpha = (3.5, 1) if x else (11, 0.4)
-            key.line([x + 0.04, x + 0.16], [0.5, 0.5], "ink", width, dashed=x == 1, alpha=alpha)
-            key.text(x + 0.2, 0.5, f"climbed in {_pair(chart)}", size=21, room=0.8)
+        _draw_key(plot, (family, logs), stacked)
 
         low, high = np.reshape(whole, (2, 2)).T
         corners = logs.from_base(np.transpose([np.where(low, low, high / 10), high]))
@@ -190,9 +187,8 @@ class Coordinates(Climb[CoordinatesState]):
 
         apart = np.array([history[name] for name in ("iteration", "natural apart", "plain apart")])
         last, top = ceiling(apart.shape[1], least=100), ceiling(apart[1:].max(), least=0.2)
-        draw_progress(
-            slide.panel("KL between each method's two climbers", "apart"), apart, last, (0, top)
-        )
+        panel = slide.panel("KL between each method's two climbers", "apart")
+        draw_progress(panel, apart, last, (0, top))
 
     def working(self, before: CoordinatesState | None, state: CoordinatesState) -> Working:
         start, x = before or state, self.likelihood.x
@@ -217,6 +213,18 @@ class Coordinates(Climb[CoordinatesState]):
 
 def _pair(family: Family) -> str:
     return f"({', '.join(family.symbols)})"
+
+
+def _draw_key(plot: Plot, families: tuple[Family, Family], stacked: bool) -> None:
+    """Under the plot's middle: which style of line was climbed in which coordinates."""
+    pixels = plot.inset(
+        (0, 1), (1, 0), style="diagram", area=(0.5, 1, 0.5, 1), margin=(0, 0, -1, -1)
+    )
+    for logged, family in enumerate(families):
+        x, y = (-KEY_WIDTH / 2, 50 + 32 * logged) if stacked else (KEY_WIDTH * (logged - 1), 50)
+        width, alpha = (3.5, 1) if logged else (11, 0.4)
+        pixels.line([x + 3, x + 47], [y, y], "ink", width, dashed=bool(logged), alpha=alpha)
+        pixels.text(x + 59, y, f"climbed in {_pair(family)}", size=21, room=KEY_WIDTH - 64)
 
 
 def _draw_paths(plot: Plot, paths: Floats, broad: float) -> None:

@@ -165,7 +165,7 @@ class Entropy(TablesLesson[State]):
         )
         panel.numbers = lambda: by_outcome({"P": p, "Q": q})
         plot = self._bar_plot(state, panel, (0, 1.08))
-        grouped_bars(plot, [(colours.P, p), (colours.Q, q)], is_narrow(panel))
+        grouped_bars(plot, [(colours.P, p), (colours.Q, q)], is_narrow(panel), size=22, decimals=3)
         for which, outcome in np.ndindex(2, len(p)):
             edit, left = Edit("set", (which, outcome)), outcome + (which - 1) / 2
             plot.pad(edit, x=(left, left + 0.5))
@@ -189,7 +189,8 @@ class Entropy(TablesLesson[State]):
         bottom = -0.4 / self.nats if self.reached(state, "largest") else 0.0
         panel = slide.panel(title, "terms", note=f"in {self.unit}")
         panel.numbers = lambda: by_outcome(columns)
-        grouped_bars(self._bar_plot(state, panel, (bottom, top)), series, is_narrow(panel))
+        plot = self._bar_plot(state, panel, (bottom, top))
+        grouped_bars(plot, series, is_narrow(panel), size=20, decimals=3)
 
     def _bar_plot(self, state: State, panel: Panel, y: Span) -> Plot:
         """With a spotlight on the outcome that this step is about."""

@@ -19,13 +19,12 @@ from ...core.working import Working
 from ...core.worksheet import Topic
 from ...plots.controls import Edit
 from ...plots.extent import DATA, Extent, round_step
-from ...plots.plot import Plot
 from ...plots.shapes import Key
 from ...text.formulas import lit
 from ...text.numbers import count, number, to_resolution
 from .. import colours
 from ..drawing.axes import ceiling, side_by_side
-from ..drawing.bars import Amount, draw_totals
+from ..drawing.bars import Amount, draw_totals, is_narrow
 from ..drawing.densities import Densities
 from ..formulas import KL_OF_DATA as KL
 from ..formulas import NATS, tint
@@ -158,10 +157,8 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
     def draw(self, state: LikelihoodState, slide: Slide) -> None:
         sample, guessed = self.data, state.phase != "sample"
         if guessed:
-            title, note = (
-                "Two ways to judge θ",
-                f"{sample.family.symbols[0]} = {number(state.theta)}",
-            )
+            title = "Two ways to judge θ"
+            note = f"{sample.family.symbols[0]} = {number(state.theta)}"
         else:
             title, m = "The sample", self.samples
             note = count(m, "outcome") if m <= MOST_TILES else f"the first {MOST_TILES} of {m:,}"
@@ -169,7 +166,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
         curves = dict(zip(("KL", "log-likelihood"), (xy for xy, _ in self._profiles), strict=True))
         panel.numbers = lambda: side_by_side(sample.family.symbols[0], curves)
         if guessed:
-            self._draw_profiles(state, panel.diagram(glides=True))
+            self._draw_profiles(state, panel)
         else:
             _draw_tiles(panel, sample.x[:MOST_TILES])
 
@@ -211,58 +208,39 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
             (likelihood, Extent(*sample.view, most - m * above, most + m * below)),
         ]
 
-    def _draw_profiles(self, state: LikelihoodState, page: Plot) -> None:
+    def _draw_profiles(self, state: LikelihoodState, panel: Panel) -> None:
         """KL over ℓ, in two plots that zoom together."""
-        first, *others = self.data.family.symbols
-        along = f"{first}, with {others[0]} at its best" if others else f"the parameter {first}"
-        ticks = [_ticks(whole.zoomed(self.settings.zoom, [xy])) for xy, whole in self._profiles]
-        # The pixels that each plot's ticks take. Both plots begin after the wider, so θ lines up.
-        widths = [max(12 + 10 * max(len(words) for _, words in each), 58) for each in ticks]
-        for lower, ((xy, whole), height) in enumerate(
-            zip(self._profiles, self.data.judged(state.theta), strict=True)
-        ):
+        page, (first, *others) = panel.diagram(glides=True), self.data.family.symbols
+        along = f"{first}, with {others[0]} at its best" if others else first
+        ell = "ℓ" if is_narrow(panel) else "log-likelihood ℓ"
+        styles = ("KL", colours.KL, 3), (ell, colours.Q, 2)
+        for lower, height in enumerate(self.data.judged(state.theta)):
+            (xy, whole), (name, colour, decimals) = self._profiles[lower], styles[lower]
             plot = page.inset(
                 whole[:2],
                 whole[2:],
                 xlabel=along if lower else "",
-                yticks=ticks[lower],
+                yticks=_ticks(whole.zoomed(self.settings.zoom, [xy])),
                 zoom=DATA,
                 fit=[xy],
                 area=(0, lower / 2, 1, (lower + 1) / 2),
-                margin=(max(widths) - widths[lower], -24 * lower, 0, 0),
+                margin=(0, -24 * lower, 0, 0),
+                lines_up=True,
             )
             plot.chart.x = plot.chart.x._replace(ticks=None if lower else ())
-            name, colour, decimals = (
-                ("log-likelihood ℓ", colours.Q, 2) if lower else ("KL", colours.KL, 3)
-            )
-            left, right, bottom, top = plot.view
-            far, near = (top, bottom) if lower else (bottom, top)  # from the label
             if lower and state.phase == "kl":
                 words, colour = f"{name} = ?", "muted"
             else:
-                words, ink = (
-                    f"{name} = {number(height, decimals)}",
-                    "ink" if state.phase == "best" else "muted",
-                )
+                words = f"{name} = {number(height, decimals)}"
                 plot.line(xy[0], xy[1], colour, 5)
-                plot.line(
-                    [state.theta] * 2,
-                    [far, near + (far - near) / 6],
-                    ink,
-                    2.5,
-                    dashed=True,
-                    key="θ",
-                )
+                clear_of_label = (0, 0, 0, 44) if lower else (0, 44, 0, 0)
+                guide = plot.inset(plot.view[:2], style="bare", margin=clear_of_label)
+                ink = "ink" if state.phase == "best" else "muted"
+                guide.line([state.theta] * 2, [lower, 1 - lower], ink, 2.5, dashed=True, key="θ")
                 plot.handle((state.theta, height), colour)
-            plot.label(
-                (left + right) / 2,
-                near,
-                words,
-                colour,
-                "centre",
-                shift=(0, 24 - 48 * lower),
-                size=24,
-            )
+            left, right, bottom, top = plot.view
+            y, down = (bottom, -24) if lower else (top, 24)
+            plot.label((left + right) / 2, y, words, colour, "centre", shift=(0, down), size=24)
             plot.pad(Edit("move θ"))
             if plot.zoomed:  # a drag elsewhere then pans
                 plot.grip(state.theta, np.nan, Edit("move θ"), reach=22)
@@ -280,8 +258,13 @@ def _ticks(view: Extent) -> tuple[tuple[float, str], ...]:
 def _draw_tiles(panel: Panel, outcomes: Floats) -> None:
     columns = max(math.ceil((1.3 * len(outcomes)) ** 0.5), 4)
     rows = math.ceil(len(outcomes) / columns)
-    plot = panel.diagram((0, columns), (rows, 0), aspect="equal", margin=(16, 10, 16, 16))
+    tiles = panel.diagram((0, columns), (rows, 0), aspect="equal", margin=(16, 10, 16, 16))
+    for index in range(len(outcomes)):
+        y, x = divmod(index, columns)
+        tiles.box((x, x + 1), (y, y + 1), colours.P, alpha=0.16, pad=(0, 0, -6, -6))
+    # The numbers are sized for tiles of 400 pixels, and shrink to suit the real ones.
+    full_size, margin = (400 * columns, 400 * rows), (-3, -3, 3, 3)
+    plot = tiles.inset((0, columns), (rows, 0), style="diagram", margin=margin, full_size=full_size)
     for index, outcome in enumerate(outcomes.tolist()):
         y, x = divmod(index, columns)
-        plot.box((x, x + 1), (y, y + 1), colours.P, alpha=0.16, pad=(-3, -3, -3, -3))
-        plot.text(x + 0.5, y + 0.5, f"{outcome:.0f}", "", 300 // columns, "centre", room=0.9)
+        plot.text(x + 0.5, y + 0.5, f"{outcome:.0f}", "", 168, "centre", room=1, pad=6)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF
 from lectern.engine.fisher import colours
 from lectern.engine.fisher.lessons import LAB
 from lectern.engine.plots.shapes import Box, Line
+from lectern.gui.drawing import strokes
+from lectern.gui.drawing.fonts import text_width
 from tests.engine.fisher import reading
 from tests.engine.shapes import drawn, panel_named
 
@@ -94,17 +96,52 @@ def test_a_bar_dragged_to_zero_makes_kl_infinite(app):
 def test_a_cell_of_the_joint_table_is_dragged(app):
     app.open("fisher", "chain")
     app.seek(5)
-    cell = app.axes(0, 2).point(0.5, 0.5)
+    cell = app.axes(0, 5).point(0.5, 0.5)  # in the first row of Q
     app.drag(cell, cell - QPointF(0, 80))
     assert app.run.settings.q[0] == pytest.approx(0.28)
     whole, first, second = (each.xy[0] for each in drawn(app.run, "totals", Box, radius=0))
     assert (first[1], second[1]) == pytest.approx((second[0], whole[1]))
 
 
+def texts_on(card):
+    """The left and right edges of each text on a card, by its words."""
+    marks = (mark for mark in card._marks if mark.draw is strokes.text)
+    found = (mark.values for mark in marks)
+    return {words: (x, x + text_width(words, *face)) for x, _, words, face, _ in found}
+
+
+@pytest.mark.parametrize("compared", [False, True])
+@pytest.mark.parametrize("p", [[0.97, 0.01, 0.01, 0.01], [0.25] * 4])
+def test_the_labels_of_a_total_keep_apart_and_inside_their_card(app, p, compared):
+    app.open("fisher", "codes")
+    app.set("p", str(p))
+    app.seek(7)
+    if compared:
+        app.key("V")
+    assert len(app.frame.runs) == 1 + compared
+    app.settle(motion=True)
+    card = app.view.slide.cards[-2]
+    entropy, kl = (
+        next(edges for words, edges in texts_on(card).items() if words.startswith(label))
+        for label in ("entropy", "KL")
+    )
+    assert entropy[1] < kl[0] < kl[1] < card.area.right()
+
+
+@pytest.mark.parametrize("family", ["poisson", "bernoulli-logit"])
+def test_theta_lines_up_in_both_plots_however_wide_their_ticks(app, family):
+    app.open("fisher", "likelihood")
+    app.set("family", family)
+    app.set("samples", 2000)
+    app.seek(2)
+    upper, lower = (plot.rect for plot in app.view.slide.cards[0].plots.drawn)
+    assert (upper.left(), upper.right()) == pytest.approx((lower.left(), lower.right()))
+
+
 def test_theta_is_dragged_along_the_likelihood(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)
-    axes, height = app.axes(0, 2), reading.marker(app.run, "profiles")[1]
+    axes, height = app.axes(0, 3), reading.marker(app.run, "profiles")[1]
     app.drag(axes.point(8, height), axes.point(2, height))
     assert app.run.state.theta == 2
     assert near(app, axes.point(*reading.marker(app.run, "profiles")), colours.Q)
@@ -134,8 +171,8 @@ def test_a_click_moves_theta_and_leaves_c_alone(app):
 def test_zoomed_in_the_ground_pans_and_a_handle_is_dragged_finely(app):
     app.open("fisher", "likelihood")
     app.key("PageDown", 2)
-    app.wheel(app.axes(0, 2).point(8, -140), 15)
-    axes, zoom = app.axes(0, 2), app.run.settings.zoom
+    app.wheel(app.axes(0, 3).point(8, -140), 15)
+    axes, zoom = app.axes(0, 3), app.run.settings.zoom
     height = sum(axes.extent[2:]) / 2
     app.drag(axes.point(8, height), axes.point(7.987, height))
     assert app.run.state.theta == pytest.approx(7.987, abs=0.001)

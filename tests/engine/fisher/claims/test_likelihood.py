@@ -11,7 +11,7 @@ facts.names_family(": probabilities")
 facts.always(
     *("The empirical distribution", "The sample", "data", "model", "Two ways to judge θ"),
     *("How far is the model?", "How likely is the data?", "p₁, with p₂ at its best"),
-    *(f"the parameter {symbol}" for symbol in ("λ", "p", "logit p")),
+    *("λ", "p", "logit p"),
 )
 facts.rules("x", "…")
 
@@ -54,6 +54,7 @@ facts.readings(
         "data's entropy = #": entropy,
         "KL = #": kl,
         "log-likelihood ℓ = #": ell,
+        "ℓ = #": ell,
         "−log-likelihood / m = #": lambda seen: -ell(seen) / len(sample(seen)),
         **{f"{symbol} = #": lambda seen: theta(seen)[0] for symbol in ("λ", "p", "logit p", "p₁")},
         **dict.fromkeys(
