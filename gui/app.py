@@ -29,7 +29,7 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
 
 
-class Finder(QObject):
+class FileOpenFilter(QObject):
     """On macOS, a file that is double-clicked comes as an event, and not as an argument."""
 
     def __init__(self, window: Window) -> None:
@@ -61,7 +61,7 @@ def launch(*files: Path, root: Path | None = None) -> int:
     window.saver.root = root
     keep_log(window.engine.report)
     if sys.platform == "darwin":  # only there, since a filter here is called for every event
-        app.installEventFilter(Finder(window))
+        app.installEventFilter(FileOpenFilter(window))
     collector = collect_garbage_here(window)
     window.resize(window.screen().availableSize() * 0.9)
     window.showMaximized()

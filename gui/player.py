@@ -19,7 +19,7 @@ LULL_MS = 30
 WAIT_MS = 30  # for an answer, after which the slide says that it is coming
 STEPPING_SECONDS = 0.009  # of each refresh; the rest is for the picture and the painting
 TOP_STEPPING_SECONDS = 0.021  # at top speed, of every second refresh
-STRAINED_FROM = 1.9  # missed refreshes, of which each counts for less as it recedes
+DROPPING_FROM = 1.9  # missed refreshes, of which each counts for less as it recedes
 GLIDE_SECONDS = 0.35
 GLIDES_BELOW = 25  # steps a second
 SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "Top": math.inf}
@@ -71,8 +71,12 @@ class Player(QObject):
 
     @property
     def dropping_frames(self) -> bool:
-        """Whether steps are being played faster than this machine can show them."""
-        return self.playing and self._missed > STRAINED_FROM
+        """Whether this machine has lately been too slow to show every frame of a run or a drag."""
+        return self._missed > DROPPING_FROM
+
+    def time_frame(self, seconds: float) -> None:
+        """Note how long a frame took to come, for `dropping_frames`."""
+        self._missed = 0.998 * min(self._missed, 4) + (seconds > 1.4e-3 * REFRESH_MS)
 
     @property
     def asks_first(self) -> bool:
@@ -247,7 +251,7 @@ class Player(QObject):
         if self._advancing or not self.frame:
             return
         now, rate = time.perf_counter(), self.frame.pace * self.speed
-        self._missed = 0.998 * min(self._missed, 4) + (now - self._ticked > 1.4e-3 * REFRESH_MS)
+        self.time_frame(now - self._ticked)
         self._owed = min(self._owed + (now - self._ticked + 1e-9) * rate, 1e9)
         steps, until, self._ticked = int(self._owed), self._until, now
         if not steps:

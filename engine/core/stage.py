@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ..plots.controls import Edit
@@ -63,7 +64,7 @@ class Stage:
         settings: Settings = self.demo_of(run).settings
         return settings
 
-    @property
+    @cached_property
     def file(self) -> Changes:
         """The user's file and the settings that choose from it, or nothing."""
         return _file_of(self.runs[-1].anchors[0].settings)
@@ -144,7 +145,8 @@ class Stage:
             if isinstance(result, Mapping):
                 return self.change(result)
             new[run] = run.branch(stage.cursor, demo.settings, result)
-        return replace(stage, runs=tuple(new.get(run, run) for run in self.runs)).change(changes)
+        stage = replace(stage, runs=tuple(new.get(run, run) for run in self.runs))
+        return stage.change(changes) if changes else stage
 
     def compare(self) -> "Stage":
         """Pin the present run beside itself, or let the pinned one go."""

@@ -121,7 +121,9 @@ class Timeline:
 
     def branch(self, position: int, settings: Settings, state: Any = None) -> "Timeline":
         """The same run before `position`, going on from there with other settings or state."""
-        demo = self._kind(settings, self._data)
+        demo = self.demo_at(position)
+        if demo.settings is not settings:  # otherwise, what it has cached still holds
+            demo = self._kind(settings, self._data)
         old, there = self.state_at(position), self._anchor_at(position)
         edited = there.edited if there.position == position else frozenset()
         if state is None:

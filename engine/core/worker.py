@@ -14,7 +14,7 @@ from ..progress import RUNNING_LESSON, Cancelled, CancelledByUser, watching
 PATIENCE = 0.15  # seconds before a job shows its progress, and before a newer one may oust it
 IDLE_PATIENCE = 0.03
 LONGEST_UNSEEN = 3.0  # seconds for an own lesson in a lull, when Esc could not stop a runaway
-PACE = 0.015  # seconds between jobs with one key: a mouse reports faster than a screen shows
+PACE = 0.016  # seconds between jobs with one key: a mouse reports faster than a screen shows
 
 
 @dataclass(frozen=True)

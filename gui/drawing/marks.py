@@ -49,10 +49,18 @@ def changes(before: Sequence[Mark], now: Sequence[Mark]) -> list[Bounds]:
     """A few rectangles, outside which the two pictures are the same."""
     if before is now or before == now:
         return []
-    kept = set(before).intersection(now)
-    if [mark for mark in before if mark in kept] != [mark for mark in now if mark in kept]:
-        kept.clear()  # they overlap in another order
-    return gathered(mark.bounds for mark in (*before, *now) if mark not in kept)
+    places = {mark: place for place, mark in enumerate(before)}
+    changed: list[Mark] = []
+    expected = 0  # a mark is kept only in its old order, since marks overlap
+    for mark in now:
+        if expected < len(before) and mark == before[expected]:  # quicker than hashing it
+            expected += 1
+        elif (place := places.get(mark, -1)) > expected:
+            changed += before[expected:place]
+            expected = place + 1
+        else:
+            changed.append(mark)
+    return gathered(mark.bounds for mark in (*changed, *before[expected:]))
 
 
 def gathered(pieces: Iterable[Bounds]) -> list[Bounds]:

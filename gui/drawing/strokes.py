@@ -19,6 +19,7 @@ Face = tuple[int, bool]  # size, bold
 Style = tuple[str, str, float, float]  # fill, edge, the edge's width, the fill's opacity
 
 
+@lru_cache(maxsize=4)  # most marks ask, and Qt is slow to answer
 def is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 

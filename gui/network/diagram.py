@@ -15,7 +15,7 @@ from lectern.gui.network import weights
 from lectern.gui.network.focus import paint_network
 from lectern.gui.network.geometry import Layout
 from lectern.gui.network.maps import paint_maps
-from lectern.gui.slide.panel import Ask, PanelView, Pointer, Response
+from lectern.gui.slide.panel import PanelView, Pointer, Response
 
 DiagramRun = RunFrame[NetworkSettings, Diagram]
 
@@ -72,7 +72,5 @@ class DiagramView(PanelView[NetworkSettings, Diagram]):
         return self._held[1].dragged((pointer.pressed_at - pointer.at).y()) if self._held else None
 
     def click(self, pointer: Pointer, run: DiagramRun) -> Response:
-        if self._held is None:
-            return None
-        (_, dial), self._held = self._held, None
-        return Ask(dial.label, dial.value, dial.edit.with_values)
+        held, self._held = self._held, None
+        return held[1] if held else None

@@ -13,7 +13,7 @@ from lectern.engine.plots.shapes import Chart
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.shapes import LINE_LABEL_SIZE, Placed, box_of, draw_chart, label_lines
-from lectern.gui.slide.panel import Ask, PanelView, Pointer, Response
+from lectern.gui.slide.panel import PanelView, Pointer, Response
 
 C = TypeVar("C")
 ChartRun = RunFrame[Settings, Chart]
@@ -84,7 +84,7 @@ class ChartView(PanelView[Settings, Chart]):
     def click(self, pointer: Pointer, run: ChartRun) -> Response:
         match self._held:
             case Dial() as dial, _:
-                return Ask(dial.label, dial.value, dial.edit.with_values)
+                return dial
             case Button(_, action), _:
                 return action
             case Brush(paints=False) as brush, axes:

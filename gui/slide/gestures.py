@@ -1,16 +1,18 @@
 """Turns the pointer's events on the slide into what its panels make of them."""
 
+import time
+
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from lectern.engine.plots.controls import Edit
+from lectern.engine.plots.controls import Dial, Edit
 from lectern.engine.plots.extent import Zoom
 from lectern.gui.drawing.zoom import Lens, Plot
 from lectern.gui.player import Player
 from lectern.gui.slide.card import Card
 from lectern.gui.slide.layout import Slide
-from lectern.gui.slide.panel import Ask, Pointer, Response
+from lectern.gui.slide.panel import Pointer, Response
 from lectern.gui.slide.prompt import Prompt
 from lectern.gui.slide.surface import Surface
 
@@ -35,9 +37,14 @@ class Gestures(QObject):
         self._ground: tuple[Plot, Zoom] | None = None  # under the press, as it then was
         self._pans = False  # whatever the panel would make of the drag
         self._dragged = False
-        player.framed.connect(self._catch_up)
+        self._moved_at: float | None = None  # when the drag first asked for the coming frame
+        player.framed.connect(self._framed)
         view.setMouseTracking(True)
         view.installEventFilter(self)
+
+    @property
+    def dragged_card(self) -> Card | None:
+        return self._held if self._dragged else None
 
     def let_go(self) -> None:
         self._held = self.under = None
@@ -107,10 +114,14 @@ class Gestures(QObject):
         if response is None and self._ground and self._ground[1][2] > 1:
             plot, zoom = self._ground
             self._show(plot, self._lens.panned(zoom, plot, at - start))
+        if response is not None:
+            self._moved_at = self._moved_at or time.perf_counter()
         self._respond(response, "drag")
 
     def _released(self) -> None:
-        card, self._held = self._held, None
+        card, self._held, self._moved_at = self._held, None, None
+        self._slide.catch_up()
+        self._view.refresh()
         if card and card.painted and not (self._dragged or self._pans):
             self._respond(card.view.click(self._press, card.painted), "click")
             self._touch(card)
@@ -144,7 +155,10 @@ class Gestures(QObject):
         if (card := self._card_at(at)) and (plot := card.plots.at(at)):
             self._show(plot, self._lens.scaled(self._zoom_of(plot), times, plot, at))
 
-    def _catch_up(self) -> None:
+    def _framed(self) -> None:
+        if self._moved_at:
+            self._player.time_frame(time.perf_counter() - self._moved_at)
+            self._moved_at = None
         if self._player.engine.worker.idle or self._player.playing:
             self._zooms.clear()
 
@@ -167,7 +181,7 @@ class Gestures(QObject):
 
     def _respond(self, response: Response, cause: str) -> None:
         player = self._player
-        if isinstance(response, Ask):
+        if isinstance(response, Dial):
             at = self._press.at * self._view.scale
             self.prompt.ask(response, at.toPoint(), player.apply)
         elif response is not None:

@@ -67,14 +67,14 @@ class Slide:
         for card in self.cards:
             card.touch()
 
-    def take_turns(self, before: Frame) -> None:
-        """So that the largest cards, which make the lesson's point, can show every frame, the
-        other parts skip two in three. Runs that are compared never fall behind each other."""
+    def take_turns(self, before: Frame, dragged: Card | None = None) -> None:
+        """Let the lesser parts skip two frames in three, so that the largest cards and a dragged
+        one can show them all. Runs that are compared never fall behind each other."""
         self._turn += 1
         areas = {card: card.area.width() * card.area.height() for card in self.visible}
         enough = 0.95 * max(areas.values())
         lesser = [card for card in areas if areas[card] < enough and not card.headed_by_run]
-        others = enumerate([None, *lesser], self._turn)
+        others = enumerate([None, *(card for card in lesser if card is not dragged)], self._turn)
         self._behind = {part: self._behind.get(part, before) for i, part in others if i % TURNS}
 
     def catch_up(self) -> None:

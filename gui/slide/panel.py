@@ -5,7 +5,6 @@ its view in gui/LAB/MODULE.py, as the class NAMEView.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -13,6 +12,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.core.tab import Intent
+from lectern.engine.plots.controls import Dial
 from lectern.gui.drawing.canvas import Canvas
 
 S = TypeVar("S")
@@ -26,16 +26,7 @@ class Pointer:
     alternate: bool = False  # the right button, or Shift
 
 
-@dataclass(frozen=True)
-class Ask:
-    """Opens a field at the pointer, for the user to type a number."""
-
-    label: str
-    value: float
-    then: Callable[[float], Intent]
-
-
-Response = Intent | Ask | None
+Response = Intent | Dial | None  # a dial opens a field at the pointer, to type its number
 
 
 class PanelView(ABC, Generic[S, P]):

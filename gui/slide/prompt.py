@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lectern.engine.core.tab import Intent
-from lectern.gui.slide.panel import Ask
+from lectern.engine.plots.controls import Dial
 from lectern.gui.widgets.basics import Field, described, label, stack
 from lectern.gui.widgets.controls import typed_number
 
@@ -27,10 +27,10 @@ class Prompt(QFrame):
         self.field.left.connect(self.hide)
         self.hide()
 
-    def ask(self, ask: Ask, at: QPoint, send: Callable[[Intent], object]) -> None:
-        self._send = lambda value: send(ask.then(value))
-        self._name.setText(ask.label)
-        self.field.setText(f"{ask.value:.6g}")
+    def ask(self, dial: Dial, at: QPoint, send: Callable[[Intent], object]) -> None:
+        self._send = lambda value: send(dial.edit.with_values(value))
+        self._name.setText(dial.label)
+        self.field.setText(f"{dial.value:.6g}")
         self.adjustSize()
         room = self._view.size() - self.size()
         self.move(min(at.x(), room.width()), min(at.y(), room.height()))

@@ -18,8 +18,10 @@ from lectern.gui.slide.card import Card
 from lectern.gui.slide.gestures import Gestures
 from lectern.gui.slide.layout import Beside, Slide
 from lectern.gui.slide.surface import Surface
+from lectern.gui.widgets.basics import delay
 
 SPOTLIGHT_RADIUS = 130
+REST_MS = 100  # without a frame, after which parts that take turns catch up
 
 
 class SlideView(Surface):
@@ -39,6 +41,7 @@ class SlideView(Surface):
         self._glide = QTimer(self, interval=REFRESH_MS, timerType=Qt.TimerType.PreciseTimer)
         self._glide.timeout.connect(self._move)
         self._glide_began = self._glide_seconds = 0.0
+        self._rest = delay(self, REST_MS, self.catch_up)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Slide")
         player.framed.connect(self.show_frame)
@@ -72,8 +75,11 @@ class SlideView(Surface):
         if renewed:
             self.gestures.let_go()
         stepped = before is not None and before.cursor != frame.cursor
-        if before and stepped and self.player.dropping_frames and not (glide or renewed):
-            self.slide.take_turns(before)
+        dragged = self.gestures.dragged_card
+        streaming = dragged or (stepped and self.player.playing and not glide)
+        if before and streaming and self.player.dropping_frames and not renewed:
+            self.slide.take_turns(before, dragged)
+            self._rest.start()
         else:
             self.slide.catch_up()
         if stepped and glide and not renewed:

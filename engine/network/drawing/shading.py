@@ -15,9 +15,7 @@ BEHIND_POINTS = 0.22  # the strongest opacity that leaves points a contrast of 3
 
 def signed(values: Floats, opacity: float = 1.0) -> Bytes:
     """RGBA for values from −1 to 1."""
-    negative, positive = _table(opacity)[:2, :, 0]
-    table = np.concatenate([positive, negative[:0:-1]])  # a negative index counts from the end
-    return table.take((values * 255).astype(np.int16))[..., None].view(np.uint8)
+    return _signed_table(opacity).take((values * 255).astype(np.int16))[..., None].view(np.uint8)
 
 
 def tinted(classes: Ints, strengths: Floats, opacity: float = 1.0) -> Bytes:
@@ -25,6 +23,12 @@ def tinted(classes: Ints, strengths: Floats, opacity: float = 1.0) -> Bytes:
     levels = (strengths * 255).astype(np.uint8)
     pixels = _table(opacity).take(classes.astype(np.intp) * 256 + levels)
     return pixels[..., None].view(np.uint8)
+
+
+@cache
+def _signed_table(opacity: float) -> Ints:
+    negative, positive = _table(opacity)[:2, :, 0]
+    return np.concatenate([positive, negative[:0:-1]])  # a negative index counts from the end
 
 
 @cache

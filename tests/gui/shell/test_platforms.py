@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.atomic import replacing
-from lectern.gui.app import Finder
+from lectern.gui.app import FileOpenFilter
 from lectern.gui.system.versions import own_version
 from lectern.main import main
 from tests import ROOT
@@ -67,7 +67,9 @@ def test_a_dropped_web_address_is_called_one(app, as_url):
 
 
 def test_a_file_from_finder_opens_and_macos_moves_only_quit_and_about(app):
-    Finder(app.window).eventFilter(app.window, QFileOpenEvent(str(ASSETS / "sample.lectern")))
+    FileOpenFilter(app.window).eventFilter(
+        app.window, QFileOpenEvent(str(ASSETS / "sample.lectern"))
+    )
     app.wait(lambda: app.window.lecture.scenes)
     actions = [a for menu in app.window.menus.named.values() for a in menu.actions()]
     plain = [each for each in actions if not (each.isSeparator() or each.menu())]

@@ -4,14 +4,17 @@ import gc
 import threading
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from lectern.engine.labs import TITLES, lab
+from lectern.engine.plots.controls import Grip
 from lectern.gui import player
-from lectern.gui.drawing.marks import Mark
+from lectern.gui.drawing.marks import Mark, changes
 from lectern.gui.slide import surface
-from tests.gui.driver import as_array
+from tests.gui.driver import LEFT, PLAIN, as_array
 
 
 def on_screen(app):
@@ -89,7 +92,7 @@ def steps_shown(app):
 @pytest.fixture
 def straining(app, monkeypatch):
     """A run that plays on a machine too slow for it, caught while some part is behind."""
-    monkeypatch.setattr(player, "STRAINED_FROM", -1)
+    monkeypatch.setattr(player, "DROPPING_FROM", -1)
     app.open("network", "triangle")
     QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Space)
     app.wait(lambda: len(set(steps_shown(app))) > 1)
@@ -120,6 +123,64 @@ def test_under_strain_the_largest_card_shows_every_frame_wherever_it_stands(app)
         assert slide.cards[1] not in slide._behind != {}
 
 
+@pytest.fixture
+def dragged_under_strain(app, monkeypatch):
+    """What each part showed after each of nine moves of a handle, which is still held."""
+    monkeypatch.setattr(player, "DROPPING_FROM", -1)
+    app.open("em", "steps")
+    app.view._rest.setInterval(60_000)
+    slide, handle = app.view.slide, app.window.windowHandle()
+    grip, axes = next(slide.cards[0].view.controls(Grip))
+    start, seen = axes.point(*grip.xy[:, 0]), []
+    QTest.mousePress(handle, LEFT, PLAIN, app._in_window(start))
+    for move in range(1, 10):
+        QTest.mouseMove(handle, app._in_window(start + QPointF(8, 5) * move))
+        app.settle()
+        seen.append(parts_up_to_date(app))
+    return seen
+
+
+def parts_up_to_date(app):
+    app.view.compose()
+    states = [card.painted.state for card in app.view.slide.cards]
+    return [each is app.run.state for each in (*states, app.view.slide._foot[0][0].live.state)]
+
+
+def test_under_strain_a_dragged_card_shows_every_frame_and_the_rest_take_turns(
+    app, dragged_under_strain
+):
+    main, *others = zip(*dragged_under_strain, strict=True)
+    assert all(main)
+    assert [sum(each) for each in others] == [3] * len(others)
+    QTest.mouseRelease(app.window.windowHandle(), LEFT, PLAIN)
+    assert all(parts_up_to_date(app))
+
+
+def test_every_part_catches_up_with_a_drag_that_rests(app, dragged_under_strain):
+    assert not all(parts_up_to_date(app))
+    app.view._rest.start(1)
+    app.wait(lambda: all(parts_up_to_date(app)))
+    QTest.mouseRelease(app.window.windowHandle(), LEFT, PLAIN)
+
+
+@given(st.lists(st.integers(0, 7), max_size=9), st.lists(st.integers(0, 7), max_size=9))
+def test_outside_the_changes_the_same_marks_lie_in_the_same_order(before, now):
+    """Mark n covers the places n and n + 1, which lie too far apart to be gathered."""
+    old, new = (
+        [
+            Mark((n * 1000, n * 1000, n * 1000 + 1001, n * 1000 + 1001), None, None, id, ())
+            for n in s
+        ]
+        for s in (before, now)
+    )
+    changed = changes(old, new)
+    assert (changed == []) == (before == now)
+    for place in range(9):
+        if not any(left <= place * 1000 < right for left, _, right, _ in changed):
+            there = ([n for n in each if n in (place - 1, place)] for each in (before, now))
+            assert next(there) == next(there)
+
+
 def test_on_a_pause_every_part_shows_the_same_step(app, straining):
     app.key("Space")
     assert stale_pixels(app) <= 3
@@ -132,7 +193,7 @@ def test_a_frozen_screen_shows_one_step(app, straining):
 
 
 def test_a_machine_that_keeps_up_shows_one_step_in_every_frame(app, monkeypatch):
-    monkeypatch.setattr(player, "STRAINED_FROM", 1e9)
+    monkeypatch.setattr(player, "DROPPING_FROM", 1e9)
     app.open("network", "triangle")
     QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Space)
     spread = []
