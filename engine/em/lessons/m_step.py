@@ -48,6 +48,7 @@ from ..worksheets import PLANE, draw_points, labelled_maximisation, points_given
 REACH = np.array([2.5, 1.5])  # of an old mean, across and up
 OLD_WEIGHTS, OLD_COVARIANCES = (0.25, 0.75), (0.9, 0.6, 0.6, 0.7, 1.5, -0.7, -0.7, 0.8)
 FITTED_AT = {"mu": "mean", "sigma": "covariance", "phi": "weight"}  # in order, with their phases
+_two = partial(written, decimals=2)
 
 
 class Wording(NamedTuple):
@@ -268,45 +269,49 @@ class MStep(ScriptedLesson[State]):
         means[int(j)] = np.clip(place, -REACH, REACH)
         return {"means": means.ravel().tolist()}
 
-    def fitted(self, *names: str) -> Parameters:
-        """These parameters as the M-step leaves them, and the rest as they were."""
-        return self.old._replace(**{name: getattr(self.new, name) for name in names})
+    @cached_property
+    def stages(self) -> list[Parameters]:
+        """The old parameters, and then with each of `FITTED_AT` in turn as the M-step leaves it."""
+        stages = [self.old]
+        for name in FITTED_AT:
+            stages.append(stages[-1]._replace(**{name: getattr(self.new, name)}))
+        return stages
 
-    def so_far(self, state: State) -> Parameters:
-        return self.fitted(*(name for name, at in FITTED_AT.items() if self.reached(state, at)))
+    @cached_property
+    def heights(self) -> list[float]:
+        """B at each of the `stages`."""
+        return list(self.bound(Parameters(*map(np.array, zip(*self.stages, strict=True)))).tolist())
+
+    def stage(self, state: State) -> int:
+        """How many parameters have their new values by now."""
+        return sum(self.reached(state, phase) for phase in FITTED_AT.values())
 
     @cached_property
     def lines(self) -> dict[str, Sides]:
         """On the left are measured slopes, and the tops that EM finds. On the right is algebra."""
-        bound, j, old, new = self.bound, self.j, self.old, self.new
+        bound, j, inv = self.bound, self.j, np.linalg.inv
+        old, moved, shaped, new = self.stages
         n, total = float(bound.added(bound.sizes(j))), self.fitter.sample.total
-        pull, scatter = (
-            bound.added(bound.offsets(j, old.mu[j])),
-            bound.added(bound.scatters(j, new.mu[j])),
-        )
+        pull = bound.added(bound.offsets(j, old.mu[j]))
+        scatter = bound.added(bound.scatters(j, new.mu[j]))
         size = float(self.fitter.sizes(self.before.mixture)[j])
-        moved, shaped, inv = self.fitted("mu"), self.fitted("mu", "sigma"), np.linalg.inv
-        in_mu = measured_slope(lambda mu: bound(old.with_one("mu", j, mu)), old.mu[j])
-        in_inverse = measured_slope(
-            lambda p: bound(moved.with_one("sigma", j, inv(p))), inv(old.sigma[j])
-        )
+        inverse = inv(old.sigma[j])
+        in_mu = measured_slope(lambda mu: bound(old.with_each("mu", j, mu)), old.mu[j])
+        in_inverse = measured_slope(lambda p: bound(moved.with_each("sigma", j, inv(p))), inverse)
         in_phi = measured_slope(lambda phi: bound(shaped._replace(phi=phi)), old.phi)
-        at_top = (
-            measured_slope(lambda log: bound(new._replace(phi=np.exp(log))), np.log(new.phi))
-            / new.phi
-        )
+        in_log = measured_slope(lambda log: bound(new._replace(phi=np.exp(log))), np.log(new.phi))
         return {
-            "bound": Sides(self.before.objective, "=", bound(old)),
+            "bound": Sides(self.before.objective, "=", self.heights[0]),
             "size": Sides(size, "=", n),
-            "mean slope": Sides(in_mu, "=", inv(old.sigma[j]) @ pull),
+            "mean slope": Sides(in_mu, "=", inverse @ pull),
             "mean": Sides(new.mu[j], "=", bound.added(bound.offsets(j, np.zeros(2))) / n),
             "scatter": Sides(size * new.sigma[j], "=", scatter),
             "covariance slope": Sides(in_inverse, "=", (n * old.sigma[j] - scatter) / 2),
             "covariance": Sides(new.sigma[j], "=", scatter / n),
             "weight slope": Sides(in_phi[j], "=", n / old.phi[j]),
-            "multiplier": Sides(round(at_top[j], 4), "=", total),
+            "multiplier": Sides(round(in_log[j] / new.phi[j], 4), "=", total),
             "weight": Sides(new.phi[j], "=", n / total),
-            "result": Sides(bound(new), "≥", bound(old)),
+            "result": Sides(self.heights[-1], "≥", self.heights[0]),
         }
 
     def derived(self, state: State) -> dict[str, Sides]:
@@ -314,12 +319,12 @@ class MStep(ScriptedLesson[State]):
         return {phase: sides for phase, sides in self.lines.items() if self.reached(state, phase)}
 
     def report(self, state: State) -> dict[str, Any]:
-        (phi, mu, sigma), bound = self.so_far(state), self.bound(self.so_far(state))
+        phi, mu, sigma = self.stages[self.stage(state)]
         return {
             "weights": phi,
             "means": mu,
             "covariances": sigma,
-            "bound": bound,
+            "bound": self.heights[self.stage(state)],
             **reported(self.derived(state)),
         }
 
@@ -329,7 +334,7 @@ class MStep(ScriptedLesson[State]):
             _, rule, *formulas, lights, _ = WORDINGS[phase]
             left, right = (each.replace("#", str(self.component)) for each in formulas)
             lines.append(sides.line(rule, left, right, lights, 3 if phase == "weight" else 2))
-        score = f"B = {number(self.bound(self.so_far(state)), 2)}"
+        score = f"B = {number(self.heights[self.stage(state)], 2)}"
         return Caption(
             step.title,
             step.sentence,
@@ -339,39 +344,51 @@ class MStep(ScriptedLesson[State]):
         )
 
     def _numbers_behind(self, phase: str) -> str:
-        """The newest line, with its unlabelled and its labelled sum apart."""
-        bound, j, old, new, c = self.bound, self.j, self.old, self.new, self.component
-        two, alpha, sample = partial(written, decimals=2), f"{self.alpha:g}", self.fitter.sample
-        n, scatter = (two(self.lines[name].right) for name in ("size", "scatter"))
-        free, own = bound.sizes(j)
-        total = f"{sample.m} + {alpha} · {sample.m_tilde}"
+        """The newest line's formula, in numbers."""
+        if phase == "result":
+            gains = np.diff(self.heights)
+            parts = " + ".join(map(_two, gains))
+            return f"B_{text('new')} − B_{text('old')} = {parts} = {lit(_two(gains.sum()))}"
+        left = WORDINGS[phase].left.replace("#", str(self.component))
+        result = written(self.lines[phase].right, 3 if phase == "weight" else 2)
+        return f"{left} = {self._substituted(phase)} = {lit(result)}"
+
+    def _substituted(self, phase: str) -> str:
+        """A line's right side, with its unlabelled and its labelled sum apart."""
+        bound, j, old, alpha = self.bound, self.j, self.old, f"{self.alpha:g}"
+        (free, own), sample = bound.sizes(j), self.fitter.sample
+        n, scatter = _two(self.lines["size"].right), self.lines["scatter"].right
+        size, total = f"{_two(free)} + {alpha} · {own:.0f}", f"{sample.m} + {alpha} · {sample.m_tilde}"
 
         def added(sums: tuple[Floats, Floats]) -> str:
-            return rf"{two(sums[0])} + {alpha}\,{two(sums[1])}"
+            return rf"{_two(sums[0])} + {alpha}\,{_two(sums[1])}"
 
-        labelled = float((bound.own * log_joint(bound.x_tilde, old)).sum())
-        gains = np.diff([bound(self.fitted(*[*FITTED_AT][:done])) for done in range(4)])
-        if phase == "result":
-            parts = " + ".join(map(two, gains))
-            return f"B_{text('new')} − B_{text('old')} = {parts} = {lit(two(gains.sum()))}"
-        working = {
-            "bound": f"{two(bound(old) - self.alpha * labelled)} + {alpha} ({two(labelled)})",
-            "size": f"{two(free)} + {alpha} · {own:.0f}",
-            "mean slope": f"{two(old.sigma[j])}^{{-1}} "
-            rf"\left({added(bound.offsets(j, old.mu[j]))}\right)",
-            "mean": rf"\frac{{1}}{{{n}}} \left({added(bound.offsets(j, np.zeros(2)))}\right)",
-            "scatter": added(bound.scatters(j, new.mu[j])),
-            "covariance slope": rf"½ \left({n}\,{two(old.sigma[j])} − {scatter}\right)",
-            "covariance": rf"\frac{{1}}{{{n}}} {scatter}",
-            "weight slope": rf"\frac{{{n}}}{{{two(old.phi[j])}}}",
-            "multiplier": f"N_1 + N_2 = {total}",
-            "weight": rf"\frac{{{two(free)} + {alpha} · {own:.0f}}}{{{total}}}",
-        }[phase]
-        result = written(self.lines[phase].right, 3 if phase == "weight" else 2)
-        return f"{WORDINGS[phase].left.replace('#', str(c))} = {working} = {lit(result)}"
+        match phase:
+            case "bound":
+                labelled = float((bound.own * log_joint(bound.x_tilde, old)).sum())
+                unlabelled = self.heights[0] - self.alpha * labelled
+                return f"{_two(unlabelled)} + {alpha} ({_two(labelled)})"
+            case "size":
+                return size
+            case "mean slope":
+                pull = added(bound.offsets(j, old.mu[j]))
+                return rf"{_two(old.sigma[j])}^{{-1}} \left({pull}\right)"
+            case "mean":
+                return rf"\frac{{1}}{{{n}}} \left({added(bound.offsets(j, np.zeros(2)))}\right)"
+            case "scatter":
+                return added(bound.scatters(j, self.new.mu[j]))
+            case "covariance slope":
+                return rf"½ \left({n}\,{_two(old.sigma[j])} − {_two(scatter)}\right)"
+            case "covariance":
+                return rf"\frac{{1}}{{{n}}} {_two(scatter)}"
+            case "weight slope":
+                return rf"\frac{{{n}}}{{{_two(old.phi[j])}}}"
+            case "multiplier":
+                return f"N_1 + N_2 = {total}"
+        return rf"\frac{{{size}}}{{{total}}}"
 
     def verdict(self, state: State) -> str:
-        gain = self.bound(self.new) - self.bound(self.old)
+        gain = self.heights[-1] - self.heights[0]
         return say(
             Claim(gain >= 0.01, f"This M-step raises B by {number(gain, 2)}."),
             otherwise="This M-step moves B by less than 0.01.",
@@ -384,7 +401,8 @@ class MStep(ScriptedLesson[State]):
         self._draw_hill(state, slide, slide.caption.lit)
 
     def _draw_points(self, state: State, slide: Slide) -> None:
-        note = "φ = " + ", ".join(number(each) for each in self.so_far(state).phi)
+        phi, mu, _ = self.stages[self.stage(state)]
+        note = "φ = " + ", ".join(map(number, phi))
         panel = slide.panel("The points", "mixture", note=note, hint="Drag an old mean.", share=1.3)
         mixture = MixturePlot(panel, self.fitter, bare=True, gestures=False)
         mixture.points(self.before.mixture)
@@ -393,21 +411,18 @@ class MStep(ScriptedLesson[State]):
         )
         placed, shaped = (fit.mixture for fit in fits)
         for j, (x, y) in enumerate(self.old.mu):
-            mixture.plot.line(
-                [x, self.so_far(state).mu[j, 0]], [y, self.so_far(state).mu[j, 1]], "ink", 3
-            )
+            mixture.plot.line([x, mu[j, 0]], [y, mu[j, 1]], "ink", 3)
             mixture.plot.handle((x, y), class_colour(j), edit=Edit("move", (j,)))
         now = tuple(Component(0.5, a.mu, b.sigma) for a, b in zip(placed, shaped, strict=True))
         mixture.components(now, sigmas=(2,), movable=False)
 
     def _draw_hill(self, state: State, slide: Slide, name: str) -> None:
         """B on the straight way from a parameter's old value to its new one, or all three's."""
-        order = [*FITTED_AT]
-        first = self.fitted(*order[: order.index(name)]) if name else self.old
-        last = self.fitted(*order[: order.index(name) + 1]) if name else self.new
+        start = [*FITTED_AT].index(name) if name else 0
+        end = start + 1 if name else -1
         way = np.linspace(-0.25, 1.75, 41)
-        heights = self.bound.along(first, last, way)
-        low, top = self.bound(first), self.bound(last)
+        heights = self.bound.along(self.stages[start], self.stages[end], way)
+        low, top = self.heights[start], self.heights[end]
         symbol = {"mu": "μ", "sigma": "Σ", "phi": "φ"}.get(name, "all three")
         panel = slide.panel(f"The bound B, along {symbol}", "hill")
         panel.numbers = lambda: {"from old to new": way, "bound": heights}

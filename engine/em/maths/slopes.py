@@ -5,6 +5,7 @@ em.py reaches the same top far more quickly. Here the points are rows, in the da
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +15,17 @@ from .component import LOG_2PI
 
 
 class Parameters(NamedTuple):
-    """Each has a row for each component."""
+    """Each has a row for each component. With an axis before that, it is a stack of several."""
 
     phi: Floats
     mu: Floats
     sigma: Floats
 
-    def with_one(self, name: str, j: int, value: Floats) -> "Parameters":
-        """With this value for one parameter of component j."""
-        values = getattr(self, name).copy()
-        values[j] = value
-        return self._replace(**{name: values})
+    def with_each(self, name: str, j: int, values: Floats) -> "Parameters":
+        """A stack, with each of these values in turn for one parameter of component j."""
+        stack = getattr(self, name)[None].repeat(len(values), axis=0)
+        stack[:, j] = values
+        return self._replace(**{name: stack})
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +38,29 @@ class Bound:
     own: Floats  # 1[z̃ = j]
     alpha: float
 
-    def __call__(self, parameters: Parameters) -> float:
-        """B = Σ Σ w log(φ N(x; μ, Σ) / w) + α Σ log(φ N(x̃; μ, Σ)), the last at each one's label."""
-        return float(self._heights(parameters))
+    def __call__(self, parameters: Parameters) -> Floats:
+        """B = Σ Σ w log(φ N(x; μ, Σ) / w) + α Σ log(φ N(x̃; μ, Σ)), the last at each one's label.
+
+        For a stack of parameters, it gives B of each.
+        """
+        logs, m = log_joint(self._points, parameters), len(self.x)
+        free, labelled = self.w * (logs[..., :m] - self._log_w), self.own * logs[..., m:]
+        return np.asarray(free.sum(axis=(-2, -1)) + self.alpha * labelled.sum(axis=(-2, -1)))
 
     def along(self, first: Parameters, last: Parameters, shares: Floats) -> Floats:
         """B at these shares of the straight way. NaN where a φ or a variance is not positive."""
         ends = zip(first, last, strict=True)
-        between = Parameters(*(a + np.multiply.outer(shares, b - a) for a, b in ends))
+        between = Parameters(*(a if a is b else a + np.multiply.outer(shares, b - a) for a, b in ends))
         with np.errstate(invalid="ignore", divide="ignore"):
-            heights = self._heights(between)
-        return np.where((between.sigma[..., 0, 0] > 0).all(axis=1), heights, np.nan)
+            return np.where((between.sigma[..., 0, 0] > 0).all(axis=-1), self(between), np.nan)
 
-    def _heights(self, parameters: Parameters) -> Floats:
-        free = self.w * (log_joint(self.x, parameters) - np.log(self.w))
-        labelled = self.own * log_joint(self.x_tilde, parameters)
-        return np.asarray(free.sum(axis=(-2, -1)) + self.alpha * labelled.sum(axis=(-2, -1)))
+    @cached_property
+    def _points(self) -> Floats:
+        return np.vstack([self.x, self.x_tilde])
+
+    @cached_property
+    def _log_w(self) -> Floats:
+        return np.log(self.w)
 
     def sizes(self, j: int) -> tuple[float, float]:
         """Σ w and Σ 1[z̃ = j]. Like the next two, the unlabelled sum and the labelled, before α."""
@@ -75,15 +83,15 @@ class Bound:
 def log_joint(x: Floats, parameters: Parameters) -> Floats:
     """log φⱼ N(x; μⱼ, Σⱼ), with a row for each component."""
     phi, mu, sigma = parameters
-    d = x - mu[..., None, :]
-    squares = (d @ np.linalg.inv(sigma) * d).sum(axis=-1)
+    d = x.T.copy() - mu[..., None]  # a column for each point, which numpy sums much faster
+    squares = (np.linalg.inv(sigma) @ d * d).sum(axis=-2)
     peaks = np.log(phi) - LOG_2PI - np.log(np.linalg.det(sigma)) / 2
     return np.asarray(peaks[..., None] - squares / 2)
 
 
-def measured_slope(height: Callable[[Floats], float], at: Floats) -> Floats:
-    """By moving each entry a little either way, and so with no calculus."""
+def measured_slope(heights: Callable[[Floats], Floats], at: Floats) -> Floats:
+    """By moving each entry a little either way. `heights` takes a stack of such places."""
     step = 1e-5 * abs(at).max() or 1e-5
     nudges = step * np.eye(at.size).reshape(-1, *at.shape)
-    slopes = [(height(at + each) - height(at - each)) / (2 * step) for each in nudges]
-    return np.reshape(slopes, at.shape)
+    above, below = heights(np.concatenate([at + nudges, at - nudges])).reshape(2, *at.shape)
+    return np.asarray((above - below) / (2 * step))
