@@ -112,7 +112,7 @@ class MixturePlot:
     def _cuts(self, mixture: Mixture) -> None:
         view, means = self.plot.whole, self.units.means(mixture)
         ends = cuts(means, reach=np.hypot(*(means - view[::2]).T).max() + view.width + view.height)
-        x, y = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
+        x, y = np.hstack([ends, np.full((len(ends), 1, 2), np.nan)]).reshape(-1, 2).T
         self.plot.line(x, y, "ink", 4)
 
     def _ellipses(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
@@ -145,10 +145,10 @@ class MixturePlot:
         view, wrong, xy = self.plot.view, score.wrong, self.fitter.cloud.xy
         words = f"{sign} {len(wrong):,} wrong"
         self.plot.label(view.left, view.top, words, shift=(14, 18), size=24, key=None)
-        wrong = wrong[_in_view(xy[:, wrong], view)]
+        wrong = wrong[_in_view(xy.take(wrong, axis=1), view)]
         wrong = wrong[:: len(wrong) // (MOST_CROSSED + 1) + 1]
-        colours = CLASS_RGB[list(self.hues)][score.likeliest[wrong]]
-        return Dots(view, xy[:, wrong], colours, np.full(len(wrong), shape), None)
+        colours = CLASS_RGB[list(self.hues)].take(score.likeliest[wrong], axis=0)
+        return Dots(view, xy.take(wrong, axis=1), colours, np.full(len(wrong), shape), None)
 
     def worked_point(self, mixture: Mixture, always: bool = False) -> None:
         """The point of the E-step's formula, if it was clicked, as a pie of its shares."""
@@ -289,12 +289,20 @@ def shared_out(w: Floats, palette: Bytes) -> Bytes:
     return palette.take(np.broadcast_to(owners, (points, turns.shape[-1])), axis=0)
 
 
+@lru_cache(2)
+def _grid(data: Dataset, extent: Extent) -> tuple[Floats, Floats, Floats]:
+    """x, y and the features of GRID × GRID places, from edge to edge."""
+    x, y = np.meshgrid(np.linspace(*extent[:2], GRID), np.linspace(*extent[2:], GRID))
+    return x, y, features_of(data.units.standard(np.array([x.ravel(), y.ravel()])))
+
+
 @lru_cache(4)  # an E-step keeps the mixture
 def _borders(data: Dataset, view: Extent, mixture: Mixture) -> list[Floats]:
-    x, y = np.meshgrid(np.linspace(*view[:2], GRID), np.linspace(*view[2:], GRID))
-    logs = LogJoint(mixture)(features_of(data.units.standard(np.array([x.ravel(), y.ravel()]))))
+    x, y, features = _grid(data, view)
+    logs = LogJoint(mixture)(features)
     paths: list[Any] = []
-    for j in np.unique(logs.argmax(axis=0)).tolist()[1:]:  # the first's borders are the others'
+    winners = np.flatnonzero(np.bincount(logs.argmax(axis=0)))
+    for j in winners[1:].tolist():  # the first's borders are the others'
         lead = logs[j] - np.delete(logs, j, axis=0).max(axis=0)
         paths += contour_generator(x, y, lead.reshape(GRID, GRID)).lines(0)
     return [np.asarray(path) for path in paths]
@@ -302,11 +310,11 @@ def _borders(data: Dataset, view: Extent, mixture: Mixture) -> list[Floats]:
 
 @lru_cache(4)  # an E-step keeps the mixture
 def _contours(data: Dataset, view: Extent, mixture: Mixture) -> list[Floats]:
-    grid = view.grid(GRID)
-    log_joint = LogJoint(mixture)(features_of(data.units.standard(grid)))
+    cell_centres = view.zoomed((0.5, 0.5, GRID / (GRID - 1)))
+    x, y, features = _grid(data, cell_centres)
+    log_joint = LogJoint(mixture)(features)
     density = np.exp(np.maximum(log_joint - log_joint.max(), -300)).sum(axis=0)
     falling = np.sort(density)[::-1]
     levels = falling[np.searchsorted(np.cumsum(falling), np.multiply(MASSES, density.sum()))]
-    x, y = grid.reshape(2, GRID, GRID)
     lines = contour_generator(x, y, np.log(density).reshape(GRID, GRID))
     return [np.asarray(line) for level in levels for line in lines.lines(math.log(level))]

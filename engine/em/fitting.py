@@ -26,6 +26,7 @@ SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are aske
 LEAST_STARTS = 4  # of each kind, in a search
 CHANCE = 2  # in ℓ: a top that is less above that of k-means++ is seldom a better set of clusters
 UNHARMED = 0, 0
+LEAST_DRAGGED_PHI = 0.01  # an emptied component would never win a point, wherever it was put
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -77,7 +78,7 @@ class Fitter:
             partial(agreement, xy=cloud.standard, truth=cloud.truth, labels=cloud.labels)
         )
         self.sample, self.expect = _e_steps(self.cloud, self.alpha, settings.hard)
-        self._to_file_units: float = -self.sample.total * data.units.log_area
+        self.to_file_units: float = -self.sample.total * data.units.log_area  # added to ℓ
         self._check()
 
     @property
@@ -178,11 +179,13 @@ class Fitter:
         x, y = self.units.standard(np.array([[x], [y]])).clip(-FURTHEST, FURTHEST).ravel().tolist()
         mixture = list(fit.mixture)
         if j < len(mixture):  # the run beside this one may have more components
-            # An emptied component would never win a point, wherever it was put.
-            mixture[j] = replace(mixture[j], phi=max(mixture[j].phi, 0.01), mu=(x, y))
-        total = sum(each.phi for each in mixture)
+            phi = mixture[j].phi
+            mixture[j] = Component(max(phi, LEAST_DRAGGED_PHI), (x, y), mixture[j].sigma)
+            if phi < LEAST_DRAGGED_PHI:
+                total = sum(each.phi for each in mixture)
+                mixture = [replace(each, phi=each.phi / total) for each in mixture]
         fit = fit if self.settings.start == "drag" else replace(fit, phase="edit")
-        return self.edited(fit, tuple(replace(each, phi=each.phi / total) for each in mixture))
+        return self.edited(fit, tuple(mixture))
 
     def edited(self, fit: EMState, mixture: Mixture) -> EMState:
         """After any change by hand, EM goes on with an E-step."""
@@ -201,13 +204,13 @@ class Fitter:
 
     def sizes(self, mixture: Mixture) -> Floats:
         """Each component's Σ w after an E-step, with the labels' weight."""
-        return np.array([each.sum_w for each in self.expect(mixture).sums.shares()])
+        return self.expect(mixture).sums.sizes
 
     def objective(self, mixture: Mixture) -> float:
-        return self.expect(mixture).objective + self._to_file_units
+        return self.expect(mixture).objective + self.to_file_units
 
     def bound(self, mixture: Mixture, assigned_by: Mixture) -> float:
-        return lower_bound(mixture, self.expect(assigned_by)) + self._to_file_units
+        return lower_bound(mixture, self.expect(assigned_by)) + self.to_file_units
 
     def floored(self, mixture: Mixture) -> list[int]:
         """The components that only the floor keeps from collapsing."""

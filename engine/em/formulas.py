@@ -1,5 +1,7 @@
 """The formulas of ℓ, the E-step and the M-step, with a fit's own numbers in them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..arrays import Floats
@@ -39,6 +41,7 @@ def e_step(fitter: Fitter, fit: EMState) -> str:
     )
 
 
+@lru_cache(2)  # where two runs are compared, each one's caption is asked for twice
 def m_step(fitter: Fitter, fit: EMState) -> str:
     """Worked out for the chosen component."""
     assert fit.assigned_by

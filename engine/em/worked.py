@@ -10,9 +10,9 @@ import numpy as np
 from ..arrays import Floats
 from ..text.numbers import number, raised
 from .fitting import EMState, Fitter
-from .maths.component import ZERO, Mixture
+from .maths.component import Mixture
 from .maths.em import labelled_sums, posterior
-from .maths.features import LogJoint, Share, features_of
+from .maths.features import LogJoint, WeightedSums, features_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,15 +68,13 @@ def sums_apart(fitter: Fitter, fit: EMState) -> tuple[Sums, Sums]:
     assert fit.assigned_by
     spread, centre = fitter.units.spread.T, fitter.units.centre.T
     both = fitter.expect(fit.assigned_by).unlabelled, labelled_sums(fit.assigned_by, fitter.sample)
+    means = np.array([each.mu for each in fit.mixture])
 
-    def in_file_units(shares: list[Share]) -> Sums:
-        w = np.array([each.sum_w for each in shares])
-        wx = np.array([each.about(ZERO)[0] for each in shares])
-        pairs = zip(shares, fit.mixture, strict=True)
-        scatter = np.array([share.about(component.mu)[1] for share, component in pairs])
+    def in_file_units(sums: WeightedSums) -> Sums:
+        w, wx, scatter = sums.sizes, sums.about(np.zeros_like(means))[0], sums.about(means)[1]
         return Sums(w, wx * spread + w[:, None] * centre, scatter * spread * spread.T)
 
-    return in_file_units(both[0].shares()), in_file_units(both[1].shares())
+    return in_file_units(both[0]), in_file_units(both[1])
 
 
 def _from_log(log: float) -> str:

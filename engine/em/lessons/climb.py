@@ -18,7 +18,6 @@ from ...core.working import Working
 from ...plots.controls import Edit
 from ...plots.extent import round_step
 from ...plots.plot import Plot
-from ...progress import checkpoint
 from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
@@ -34,6 +33,7 @@ from ..drawing import (
 from ..fitting import EMState, Fitter
 from ..maths import em
 from ..maths.component import Component, Covariance, Mixture
+from ..maths.slices import while_sliding
 from ..settings import GENERATED
 from .steps import Steps
 
@@ -222,11 +222,14 @@ def _slice(
     rest: Mixture,
 ) -> tuple[Floats, Floats]:
     """Places and ℓ there. It takes all but the sliced parameter, so a still slice is cut once."""
-    places, units, heights = np.linspace(*span, PLACES), fitter.units, []
-    for done, x in enumerate(((places - units.centre[0]) / units.spread[0]).tolist()):
-        heights.append(fitter.objective((Component(phi, (x, y), sigma), *rest)))
-        checkpoint("Slicing ℓ", done / PLACES)
-    return places, np.array(heights)
+    places, units, mixture = (
+        np.linspace(*span, PLACES),
+        fitter.units,
+        (Component(phi, (0, y), sigma), *rest),
+    )
+    standard = (places - units.centre[0]) / units.spread[0]
+    ell = while_sliding(mixture, 0, standard, fitter.sample, fitter.settings.hard)
+    return places, ell + fitter.to_file_units
 
 
 def _room_for(low: float, high: float) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """ℓ has no maximum: as a component shrinks onto one point, its density there grows without end."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ...text.numbers import number
 from ..drawing import GESTURES, MixturePlot
 from ..fitting import EMState
 from ..maths.constraints import eigenvalues
-from ..maths.shrinking import while_shrinking
+from ..maths.slices import while_shrinking
 from ..settings import GENERATED
 from .steps import Steps
 
@@ -50,19 +51,6 @@ class Collapse(Steps):
         j = next(iter(self.fitter.floored(state.mixture)), self.settings.focus)
         return j, eigenvalues(state.mixture[j].sigma)[0]
 
-    def spike(self, state: EMState) -> Spike:
-        (j, variance), fitter = self.shrinking(state), self.fitter
-        view = VARIANCES.zoomed(self.settings.zoom_of("spike"), log_x=True)
-        across = np.geomspace(view.left, view.right, 161)
-        tried = np.append(across, [variance, variance / 10])
-        *heights, here, beyond = while_shrinking(
-            state.mixture, j, tried, fitter.sample, self.settings.hard
-        )
-        unbounded = fitter.collapsed(state.mixture) and beyond > here
-        return Spike(
-            across, np.array(heights) - here + state.objective, beyond - here if unbounded else None
-        )
-
     def draw(self, state: EMState, slide: Slide) -> None:
         panel = slide.panel("Points and components", "narrow mixture", hint=GESTURES, share=0.72)
         plot = MixturePlot(panel, self.fitter, bare=True)
@@ -74,7 +62,7 @@ class Collapse(Steps):
     def _draw_spike(self, slide: Slide, run: Run) -> None:
         """The left run's, which has no floor, with a marker for each run."""
         free = run.other or run
-        spike, (j, _) = free.lesson.spike(free.state), free.lesson.shrinking(free.state)
+        spike, (j, _) = spike_of(free.lesson, free.state), free.lesson.shrinking(free.state)
         panel = slide.panel(f"ℓ as component {j + 1} shrinks", "spike", note="all else held")
         panel.numbers = lambda: {"variance": spike.variances, "objective": spike.heights}
         levels = free.state.objective, run.state.objective
@@ -102,6 +90,18 @@ class Collapse(Steps):
                 x, y = each.lesson.shrinking(each.state)[1], each.state.objective
                 plot.marker(x, y, colour, "card", size, shape)
                 plot.label(x, y, each.name, colour, "right", shift=(-20, 26), size=22)
+
+
+@lru_cache(2)  # both runs draw the left one's
+def spike_of(lesson: Collapse, state: EMState) -> Spike:
+    (j, variance), fitter, settings = lesson.shrinking(state), lesson.fitter, lesson.settings
+    view = VARIANCES.zoomed(settings.zoom_of("spike"), log_x=True)
+    across = np.geomspace(view.left, view.right, 161)
+    tried = np.append(across, [variance, variance / 10])
+    ell = while_shrinking(state.mixture, j, tried, fitter.sample, settings.hard)
+    here, beyond = ell[-2:]
+    unbounded = fitter.collapsed(state.mixture) and beyond > here
+    return Spike(across, ell[:-2] - here + state.objective, beyond - here if unbounded else None)
 
 
 def _draw_curve(plot: Plot, spike: Spike) -> None:

@@ -92,8 +92,7 @@ class Labels(Steps):
     def _draw_weights(self, state: EMState, slide: Slide, hues: tuple[int, ...]) -> None:
         """Each component's N as a bar: its unlabelled share, then its labels, α times over."""
         fitter, k, alpha = self.fitter, len(state.mixture), self.fitter.alpha
-        sums = fitter.expect(state.assigned_by or state.mixture).unlabelled
-        free = np.array([each.sum_w for each in sums.shares()])
+        free = fitter.expect(state.assigned_by or state.mixture).unlabelled.sizes
         labels = np.bincount(fitter.cloud.labels[fitter.cloud.labelled], minlength=k)[:k]
         sizes = free + alpha * labels
 

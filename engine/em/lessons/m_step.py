@@ -358,7 +358,10 @@ class MStep(ScriptedLesson[State]):
         bound, j, old, alpha = self.bound, self.j, self.old, f"{self.alpha:g}"
         (free, own), sample = bound.sizes(j), self.fitter.sample
         n, scatter = _two(self.lines["size"].right), self.lines["scatter"].right
-        size, total = f"{_two(free)} + {alpha} · {own:.0f}", f"{sample.m} + {alpha} · {sample.m_tilde}"
+        size, total = (
+            f"{_two(free)} + {alpha} · {own:.0f}",
+            f"{sample.m} + {alpha} · {sample.m_tilde}",
+        )
 
         def added(sums: tuple[Floats, Floats]) -> str:
             return rf"{_two(sums[0])} + {alpha}\,{_two(sums[1])}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count as numbered
 from itertools import zip_longest
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -29,6 +29,14 @@ from ..settings import GENERATED, MOST_COMPONENTS, SEARCH, STARTS
 from ..worksheets import E_AND_M
 
 FIT_HEIGHT = 0.7  # of a card, above the dots
+
+
+class Standing(NamedTuple):
+    """How one start has fared, as it is shown."""
+
+    colour: str
+    marker: int
+    words: str
 
 
 class Optima(MixtureLesson[FitsState]):
@@ -162,14 +170,16 @@ class Optima(MixtureLesson[FitsState]):
         objectives = np.array([fit.objective for fit in state.fits])
         panel.numbers = lambda: {"start": np.arange(len(objectives)) + 1.0, "objective": objectives}
         card, i = panel.diagram(), min(self.watched, len(state.fits)) - 1
-        colour, _, outcome = self._standing(state, i)
+        standings = self._standings(state)
+        colour, _, outcome = standings[i]
         self._draw_fit(card, state.fits[i], f"Start {i + 1}: {outcome}", colour, FIT_HEIGHT)
-        self._draw_dots(card, state, i)
+        self._draw_dots(card, state, standings, i)
         self._draw_best(slide, slide.other or panel.run)
 
     def _draw_best(self, slide: Slide, run: Run) -> None:
         """That of the left run, which has no labels to show it the way."""
-        best, sound = run.lesson.best(run.state), run.lesson.is_sound(run.lesson.best(run.state))
+        best = run.lesson.best(run.state)
+        sound = run.lesson.is_sound(best)
         panel = slide.panel("The best fit found", "best", note="for the left" if run.name else "")
         words = f"ℓ = {number(best.objective, 1)}" if sound else "collapsed"
         run.lesson._draw_fit(panel.diagram(), best, words, "good" if sound else "bad")
@@ -187,7 +197,9 @@ class Optima(MixtureLesson[FitsState]):
             words += f" · {percent(score.accuracy)} right"
         card.text(0.5, height, words, colour, 22, "centre", bold=True, shift=(0, -18), room=1)
 
-    def _draw_dots(self, card: Plot, state: FitsState, watched: int) -> None:
+    def _draw_dots(
+        self, card: Plot, state: FitsState, standings: list[Standing], watched: int
+    ) -> None:
         """Each start's ℓ, under a line at the best. A collapsed fit's may be off the top."""
         best, starts = self.best(state).objective, len(state.fits)
         step = round_step(max(best - min(fit.objective for fit in state.fits), 4), 2)
@@ -206,21 +218,23 @@ class Optima(MixtureLesson[FitsState]):
         plot.box((watched + 0.55, watched + 1.45), plot.view[2:], "highlight")
         plot.horizontal(best, "good", 3)
         plot.label(0.4, best, "best found", "good", shift=(0, -26))
-        for i, fit in enumerate(state.fits):
-            colour, shape, _ = self._standing(state, i)
+        for i, (fit, (colour, shape, _)) in enumerate(zip(state.fits, standings, strict=True)):
             plot.marker(i + 1, min(fit.objective, top), colour, "card", 22, shape, width=2)
             plot.button((i + 0.5, i + 1.5), plot.view[2:], {"watched": i + 1})
 
-    def _standing(self, state: FitsState, i: int) -> tuple[str, int, str]:
-        """Of one start: a colour, a marker and a few words."""
-        fit = state.fits[i]
-        if not fit.stop:
-            return "muted", TRIANGLE, "climbing"
-        if not self.is_sound(fit):
-            return "bad", CROSS, "✗ collapsed"
-        if self.at_best(state)[i]:
-            return "good", CIRCLE, "✓ best"
-        return "bad", SQUARE, f"✗ ℓ {number(self.best(state).objective - fit.objective, 1)} lower"
+    def _standings(self, state: FitsState) -> list[Standing]:
+        best = self.best(state).objective
+
+        def standing(fit: EMState, at_best: bool) -> Standing:
+            if not fit.stop:
+                return Standing("muted", TRIANGLE, "climbing")
+            if at_best:
+                return Standing("good", CIRCLE, "✓ best")
+            if not self.is_sound(fit):
+                return Standing("bad", CROSS, "✗ collapsed")
+            return Standing("bad", SQUARE, f"✗ ℓ {number(best - fit.objective, 1)} lower")
+
+        return list(map(standing, state.fits, self.at_best(state)))
 
     def working(self, before: FitsState | None, state: FitsState) -> Working:
         """The best start's step, and where every start stands."""

@@ -4,7 +4,7 @@
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,11 +23,13 @@ from ...core.worksheet import Topic
 from ...plots.colours import CLASS_RGB, class_colour
 from ...plots.controls import Edit
 from ...plots.extent import DATA
+from ...plots.pen import Span
 from ...plots.plot import Plot
 from ...plots.scatter import Scatter
 from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
+from ..data.cloud import Cloud
 from ..data.dataset import Dataset, load
 from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, shared_out, sideways_grip
 from ..maths.bound import SIGMA, Problem
@@ -181,12 +183,12 @@ class Proof(ScriptedLesson[State]):
 
     def __init__(self, settings: Settings, data: Dataset) -> None:
         super().__init__(settings, data)
-        self.cloud = cloud = data.cloud(EMSettings(reveal=self.reveal, seed=settings.seed))
-        x, given = cloud.xy[:, cloud.labels < 0], cloud.labelled
-        self.problem = Problem(x, cloud.xy[:, given], cloud.labels[given], self.alpha, self.other)
+        self.cloud = data.cloud(EMSettings(reveal=self.reveal, seed=settings.seed))
+        self.problem = _problem(self.cloud, self.alpha, self.other)
         self.log_w = self.problem.log_posterior(self.old)  # the E-step
         self.new = self.problem.m_step(self.log_w)
-        self.example = int(np.hypot(x[0] + 0.5, x[1] - 1).argmin())  # a point to work out
+        x, y = self.problem.x
+        self.example = int(np.hypot(x + 0.5, y - 1).argmin())  # a point to work out
 
     @classmethod
     def prepare(cls, settings: Any) -> Dataset:
@@ -200,12 +202,22 @@ class Proof(ScriptedLesson[State]):
         return super().edit(state, edit)
 
     @cached_property
+    def places(self) -> dict[str, Place]:
+        thetas = {"theta": self.theta, "old": self.old, "new": self.new}
+        at = [*thetas.values()]
+        ell, bound = (
+            self.problem.objective(at).tolist(),
+            self.problem.bound(at, self.log_w).tolist(),
+        )
+        return dict(zip(thetas, map(Place, at, ell, bound), strict=True))
+
+    @cached_property
     def lines(self) -> dict[str, Sides]:
         """Each side is worked out as it is written, so that their agreeing shows something."""
-        problem, log_w, new = self.problem, self.log_w, self.new
-        theta, old, w = self.theta, self.old, np.exp(self.log_w)
-        ell, ell_old, ell_new = problem.objective([theta, old, new]).tolist()
-        bound, bound_old, bound_new = problem.bound([theta, old, new], log_w).tolist()
+        problem, log_w, w = self.problem, self.log_w, np.exp(self.log_w)
+        theta, ell, bound = self.places["theta"]
+        old, ell_old, bound_old = self.places["old"]
+        new, ell_new, bound_new = self.places["new"]
         labels, labels_old = problem.labelled_term([theta, old]).tolist()
         p = np.exp(problem.log_joint(problem.x, theta))
         summed = np.log(p.sum(axis=0)).sum() + labels
@@ -236,7 +248,7 @@ class Proof(ScriptedLesson[State]):
     def caption(self, state: State) -> Caption:
         step, derived = WORDINGS[state.phase], self.derived(state).items()
         lines = tuple(sides.line(*WORDINGS[phase][1:5], 2) for phase, sides in derived)
-        score = f"ℓ = {number(float(self.problem.objective(self.old)), 2)}"
+        score = f"ℓ = {number(self.places['old'].objective, 2)}"
         formula = self._numbers_behind(state.phase)
         return Caption(step.title, step.sentence, formula, score=score, lines=lines)
 
@@ -288,31 +300,25 @@ class Proof(ScriptedLesson[State]):
 
     def draw(self, state: State, slide: Slide) -> None:
         slide.derivation()
-        places = self._places(state)
+        shown = {
+            "theta": not self.reached(state, "bayes"),
+            "old": self.reached(state, "weighted"),
+            "new": self.reached(state, "top"),
+        }
+        places = {name: place for name, place in self.places.items() if shown[name]}
         self._draw_bound(state, slide, places)
         self._draw_points(slide, places)
-
-    def _places(self, state: State) -> dict[str, Place]:
-        """Those of θ, the old θ and the new θ that the proof is now about."""
-        thetas = {} if self.reached(state, "bayes") else {"theta": self.theta}
-        thetas |= {"old": self.old} if self.reached(state, "weighted") else {}
-        thetas |= {"new": self.new} if self.reached(state, "top") else {}
-        ell, bound = self.problem.objective, self.problem.bound
-        return {
-            name: Place(at, float(ell(at)), float(bound(at, self.log_w)))
-            for name, at in thetas.items()
-        }
 
     def _draw_bound(self, state: State, slide: Slide, places: dict[str, Place]) -> None:
         hint, span = "Drag θ or the old θ sideways.", (REACH[0] - 0.2, REACH[1] + 0.2)
         panel = slide.panel("ℓ and its bound, along θ", "bound", hint=hint, share=1.7)
         # The axes hold still while either θ is dragged, and leave room for the bound under ℓ.
-        ell = self.problem.objective(np.linspace(*span, 25))
+        _, ell = _objective_along(self.problem, span, 25)
         heights = ell.min() - 0.45 * np.ptp(ell), ell.max() + 0.14 * np.ptp(ell)
         plot = panel.plot(span, heights, xlabel="θ", grid=True, glides=False)
         view, bounded = plot.view, self.reached(state, "jensen")
-        x = np.linspace(view.left, view.right, 97)
-        ell, bound = self.problem.objective(x), self.problem.bound(x, self.log_w)
+        x, ell = _objective_along(self.problem, view[:2], 97)
+        bound = self.problem.bound(x, self.log_w)
         panel.numbers = lambda: (
             {"theta": x, "objective": ell} | ({"bound": bound} if bounded else {})
         )
@@ -388,12 +394,24 @@ class Proof(ScriptedLesson[State]):
         rule = "the mean first coordinate, with the weights w[:, 1], and alpha where z_tilde = 1"
         work.finds("theta_new", self.new, rule)
         labels = "alpha Σ ln p(x̃, z̃; {0})"
-        for at, theta in (("", self.theta), ("_old", self.old), ("_new", self.new)):
+        for at, place in zip(("", "_old", "_new"), self.places.values(), strict=True):
             rule = f"Σᵢ ln Σⱼ p(x, j; {{0}}) + {labels}"
-            work.finds(f"ell{at}", problem.objective(theta), rule.format(f"theta{at}"))
+            work.finds(f"ell{at}", place.objective, rule.format(f"theta{at}"))
             rule = f"Σᵢ Σⱼ w ln(p(x, j; {{0}}) / w) + {labels}"
-            work.finds(f"bound{at}", problem.bound(theta, log_w), rule.format(f"theta{at}"))
+            work.finds(f"bound{at}", place.bound, rule.format(f"theta{at}"))
         return work.shows(**self.lines[state.phase]._asdict())
+
+
+@lru_cache(2)  # this and the next outlast the lesson, which every drag makes anew
+def _problem(cloud: Cloud, alpha: float, other: float) -> Problem:
+    free = cloud.labels < 0
+    return Problem(cloud.xy[:, free], cloud.xy[:, ~free], cloud.labels[~free], alpha, other)
+
+
+@lru_cache(4)
+def _objective_along(problem: Problem, span: Span, places: int) -> tuple[Floats, Floats]:
+    thetas = np.linspace(*span, places)
+    return thetas, problem.objective(thetas)
 
 
 def _light(

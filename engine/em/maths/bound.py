@@ -12,6 +12,7 @@ from ...arrays import Floats, Ints
 from .component import LOG_2PI
 
 SIGMA = 0.85
+_PEAK = np.log(0.5) - LOG_2PI - np.log(SIGMA**2)  # log p(x, j) at its mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,9 @@ class Problem:
 
     def log_joint(self, x: Floats, theta: ArrayLike) -> Floats:
         """log p(x, j; θ), with a row for each j and a column for each point."""
-        mu = np.stack(np.broadcast_arrays(theta, self.other), axis=-1)[..., None]
+        mu = np.where([True, False], np.asarray(theta)[..., None], self.other)[..., None]
         squares = (x[0] - mu) ** 2 + x[1] ** 2
-        logs: Floats = np.log(0.5) - LOG_2PI - np.log(SIGMA**2) - squares / (2 * SIGMA**2)
-        return logs
+        return np.asarray(_PEAK - squares / (2 * SIGMA**2))
 
     def log_evidence(self, theta: ArrayLike) -> Floats:
         """log p(x; θ) of each unlabelled point."""

@@ -77,12 +77,6 @@ class Share:
     def from_origin(self, point: Point) -> Point:
         return self.origin[0] + point[0], self.origin[1] + point[1]
 
-    def about(self, centre: Point) -> tuple[Floats, Floats]:
-        """Σ w (x − c) and Σ w (x − c)(x − c)ᵀ."""
-        c, wx, (xx, xy, yy) = np.subtract(centre, self.origin), np.array(self.sum_wx), self.sum_wxx
-        first = wx - self.sum_w * c
-        return first, np.array([[xx, xy], [xy, yy]]) - np.outer(c, wx) - np.outer(first, c)
-
 
 @dataclass(slots=True)
 class WeightedSums:
@@ -96,6 +90,17 @@ class WeightedSums:
         for j in self.log_joint.remote:
             more[j] = self.log_joint.about_origin(j, features).dot(w[j])
         return WeightedSums(self.log_joint, self.sums + more)
+
+    @property
+    def sizes(self) -> Floats:
+        """Σ w of each component."""
+        return self.sums[:, 0]
+
+    def about(self, centres: Floats) -> tuple[Floats, Floats]:
+        """Σ w (x − c) and Σ w (x − c)(x − c)ᵀ of each component, about its row of `centres`."""
+        c, wx = centres - self.log_joint.origins, self.sums[:, 1:3]
+        first, wxx = wx - self.sizes[:, None] * c, self.sums[:, [[3, 4], [4, 5]]]
+        return first, wxx - c[:, :, None] * wx[:, None] - first[:, :, None] * c[:, None]
 
     def shares(self) -> list[Share]:
         rows = zip(self.sums.tolist(), self.log_joint.origins, strict=True)

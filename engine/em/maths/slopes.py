@@ -50,7 +50,9 @@ class Bound:
     def along(self, first: Parameters, last: Parameters, shares: Floats) -> Floats:
         """B at these shares of the straight way. NaN where a φ or a variance is not positive."""
         ends = zip(first, last, strict=True)
-        between = Parameters(*(a if a is b else a + np.multiply.outer(shares, b - a) for a, b in ends))
+        between = Parameters(
+            *(a if a is b else a + np.multiply.outer(shares, b - a) for a, b in ends)
+        )
         with np.errstate(invalid="ignore", divide="ignore"):
             return np.where((between.sigma[..., 0, 0] > 0).all(axis=-1), self(between), np.nan)
 

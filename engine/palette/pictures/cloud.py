@@ -28,26 +28,37 @@ _EDGES = np.array(
     np.uint8,
 )
 CORNERS = np.array(list(product((0, 255), repeat=3)), np.uint8)
-_PROJECTIONS: WeakKeyDictionary[Cloud, Recent["Projection"]] = WeakKeyDictionary()
+_SAMPLES: WeakKeyDictionary[Cloud, "Sample"] = WeakKeyDictionary()
+
+
+class Sample:
+    """The colours that are drawn as dots, and the RGB cube, in the cloud's space."""
+
+    def __init__(self, cloud: Cloud) -> None:
+        self.which = np.unique(cloud.histogram.sample(DOTS))  # their places in the histogram
+        self.points = cloud.points(self.which)
+        self.edges, self.corners = cloud.space.points(_EDGES), cloud.space.points(CORNERS)
+        self.axes = _principal_axes(self.points, white=self.corners[-1])
+        self.projections = Recent[Projection](2)
 
 
 class Projection:
     """Unturned, it faces the cloud's widest plane, with the light colours on the right."""
 
-    def __init__(self, cloud: Cloud, turn: tuple[float, ...]) -> None:
-        which = np.unique(cloud.histogram.sample(DOTS))
-        points, edges = cloud.points(which), cloud.space.points(_EDGES)
-        axes = _principal_axes(points, edges[-1, -1]) @ _rotation(*np.radians(turn))
-        self.which = which[np.argsort(points @ axes[:, 2], kind="stable")]  # from back to front
+    def __init__(self, sample: Sample, turn: tuple[float, ...]) -> None:
+        axes = sample.axes @ _rotation(*np.radians(turn))
+        back_to_front = np.argsort(sample.points @ axes[:, 2], kind="stable")
+        self.which = sample.which[back_to_front]
         self.basis = axes[:, :2]  # where the space's three axes point
-        self.xy = (cloud.points(self.which) @ self.basis).T
-        # edges × pieces × 4: straight lines, as x₁, y₁, x₂, y₂
-        self.cube = np.dstack([edges[:, :-1] @ self.basis, edges[:, 1:] @ self.basis])
-        self.corners = cloud.space.points(CORNERS) @ self.basis
+        self.xy = (sample.points @ self.basis).T.take(back_to_front, axis=1)
+        edges = sample.edges @ self.basis
+        self.cube = np.dstack([edges[:, :-1], edges[:, 1:]])  # edges × pieces × x₁, y₁, x₂, y₂
+        self.corners = sample.corners @ self.basis
 
     @staticmethod
     def of(cloud: Cloud, turn: tuple[float, ...]) -> "Projection":
-        return _PROJECTIONS.setdefault(cloud, Recent(2)).get(turn, lambda: Projection(cloud, turn))
+        sample = _SAMPLES[cloud] = _SAMPLES.get(cloud) or Sample(cloud)
+        return sample.projections.get(turn, lambda: Projection(sample, turn))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +87,7 @@ class ColourCloud:
         if clusters:
             # A dot takes its centre's colour when it is assigned, and keeps it through the move.
             labels = clusters.labels[seen.which]
-            colours = cloud.space.colours(clusters.centres)[labels]
+            colours = cloud.space.colours(clusters.centres).take(labels, axis=0)
             colours[labels == swatches.lit] = LIT
             empty = clusters.sizes == 0
             empty[list(revived)] = False
