@@ -1,7 +1,7 @@
 """What the pen leaves on a slide, and where that lies once the plot under it has moved."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -85,13 +85,9 @@ class Stroke:
     def passes(self, x: float, y: float, reach: float, views: PlotViews) -> bool:
         """Whether it is drawn within `reach` of a point of the slide."""
         view = self.view_in(views)
-        if view == self.plot:
-            left, top, right, bottom = self._bounds  # the eraser asks every stroke at every move
-        elif view:
-            left, top, right, bottom = view.box
-        else:
-            return False
-        if not (left - reach <= x <= right + reach and top - reach <= y <= bottom + reach):
+        near = _as_drawn((x - reach, y - reach, x + reach, y + reach), view, self.plot)
+        left, top, right, bottom = self.bounds  # the eraser asks every stroke at every move
+        if not near or near[0] > right or near[1] > bottom or near[2] < left or near[3] < top:
             return False
         points = self.placed(view) - (x, y)
         along = np.diff(points, axis=0, append=points[-1:])
@@ -100,7 +96,8 @@ class Stroke:
         return bool(np.hypot(*(points + shares[:, None] * along).T).min() <= reach)
 
     @cached_property
-    def _bounds(self) -> tuple[float, float, float, float]:
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, of its points as they were drawn."""
         xs, ys = self.points[::2], self.points[1::2]
         return min(xs), min(ys), max(xs), max(ys)
 
@@ -110,6 +107,20 @@ Ink = tuple[Stroke, ...]
 
 def on_step(ink: Ink, step: int) -> Ink:
     return tuple(stroke for stroke in ink if stroke.shows_at(step))
+
+
+@lru_cache(maxsize=64)
+def _as_drawn(
+    box: tuple[float, ...], now: PlotView | None, then: PlotView | None
+) -> tuple[float, ...] | None:
+    """Where a box on the slide was in an earlier view of a plot. None if it is off the plot."""
+    if now == then:
+        return box
+    if not (now and then):
+        return None
+    corners = np.array([np.maximum(box[:2], now.box[:2]), np.minimum(box[2:], now.box[2:])])
+    is_off = (corners[0] > corners[1]).any()
+    return None if is_off else tuple(now.moved(corners, then).ravel().tolist())
 
 
 def _mapped(xy: Floats, start: tuple[float, ...], end: tuple[float, ...]) -> Floats:

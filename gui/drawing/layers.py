@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 from pyqtgraph.functions import ndarray_to_qimage
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from lectern.engine.arrays import Bytes
-from lectern.gui.drawing.marks import Bounds, Mark, bounds_of, changes, paint, rect_of
+from lectern.gui.drawing.marks import Bounds, Mark, paint, rect_of
 from lectern.gui.drawing.strokes import is_raster
 
 COMPARED_UP_TO = 200_000  # bytes; a larger array is taken to be equal only to itself
@@ -39,49 +39,19 @@ class Layer:
         key = to_device.m11(), pixels.getRect()
         if key not in self._pixels:
             to_image = to_device * QTransform.fromTranslate(-pixels.x(), -pixels.y())
-            image = self._rendered(key, pixels, to_image)
+            image = self._rendered(pixels, to_image)
             self._pixels = dict([*self._pixels.items()][-1:]) | {key: image}  # two screens' worth
         world = painter.transform()
         painter.setTransform(to_device.inverted()[0], combine=True)  # so that Qt need not scale it
         _blit(painter, QRectF(pixels), self._pixels[key], False)
         painter.setTransform(world)
 
-    def _rendered(self, key: object, pixels: QRect, to_image: QTransform) -> QImage:
+    def _rendered(self, pixels: QRect, to_image: QTransform) -> QImage:
         image = QImage(pixels.size(), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         with QPainter(image) as painter:
             painter.setTransform(to_image)
             paint(painter, self._marks)
-        return image
-
-
-class RevisedLayer(Layer):
-    """One that starts from an earlier layer's pixels, and paints only what differs."""
-
-    def __init__(self, area: Bounds, marks: Sequence[Mark], earlier: "RevisedLayer | None") -> None:
-        super().__init__(area, marks, None)
-        self._earlier: dict[object, tuple[Sequence[Mark], QImage]] = {}
-        if earlier:
-            painted = {key: (earlier._marks, image) for key, image in earlier._pixels.items()}
-            self._earlier = dict([*(earlier._earlier | painted).items()][-2:])
-
-    def _rendered(self, key: object, pixels: QRect, to_image: QTransform) -> QImage:
-        if key not in self._earlier:
-            return super()._rendered(key, pixels, to_image)
-        before, image = self._earlier.pop(key)
-        with QPainter(image := image.copy()) as painter:
-            if self._marks[: len(before)] == before:
-                painter.setTransform(to_image)
-                paint(painter, self._marks[len(before) :])
-                return image
-            for changed in changes(before, self._marks):
-                painter.resetTransform()
-                painter.setClipRect(piece := to_image.mapRect(rect_of(changed)).toAlignedRect())
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-                painter.fillRect(piece, Qt.GlobalColor.black)
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-                painter.setTransform(to_image)
-                paint(painter, self._marks, bounds_of(painter.clipBoundingRect(), 1))
         return image
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
@@ -27,7 +27,7 @@ from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.recovery import Copy
 from lectern.gui.lecture.tasks import OnThread, TaskQueue
 from lectern.gui.player import Player
-from lectern.gui.widgets.basics import commit_typing
+from lectern.gui.widgets.basics import commit_typing, delay
 from lectern.gui.widgets.dialogs import ask_to_save, choose, dialogs_allowed
 
 T = TypeVar("T")
@@ -40,6 +40,7 @@ READY = {  # each opens as a copy
     "Sample lecture": SAMPLE,
 }
 UPDATE, ADD, LEAVE_OUT = "Update the scene", "Add as a new scene", "Leave it out"
+DRAG_PAUSE_MS = 300
 
 
 class LectureFiles(QObject):
@@ -57,7 +58,8 @@ class LectureFiles(QObject):
         self._copy = Copy()
         self._copied: object = None
         self._written: Version | None = None  # by this window, which then answers for it
-        self._lecture.changed.connect(self._protect)
+        self._drag_over = delay(self, DRAG_PAUSE_MS, self._update_copy)
+        self._lecture.changed.connect(self._follow)
 
     @property
     def at_risk(self) -> bool:
@@ -87,6 +89,7 @@ class LectureFiles(QObject):
     def shut(self) -> None:
         """Give up the tasks and the recovery copy, once the workers have ended."""
         self._tasks.abandon()
+        self._drag_over.stop()
         self._copy.drop()
 
     async def _open_file(self, path: Path) -> None:
@@ -242,7 +245,14 @@ class LectureFiles(QObject):
     def _ask_for_path(self, status: Status) -> Path | None:
         return ask_to_save(self._parent, "Save lecture", status.name + SUFFIX)
 
-    def _protect(self) -> None:
+    def _follow(self) -> None:
+        """A drag, as of the eraser, makes a change in every frame. Copying each would slow it."""
+        if QApplication.mouseButtons():
+            self._drag_over.start()
+        else:
+            self._update_copy()
+
+    def _update_copy(self) -> None:
         status = self._lecture.status
         wanted = _as_opened(status) if status.unsaved else None
         if wanted != self._copied:

@@ -9,7 +9,7 @@ from lectern.engine.lecture.scene import SideWords
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.ground import GAP, draw_surround
 from lectern.gui.drawing.heading import Heading, draw_heading
-from lectern.gui.drawing.ink import InkPainter
+from lectern.gui.drawing.ink import ink_marks
 from lectern.gui.drawing.marks import Mark, Parts, bounds_of
 from lectern.gui.drawing.theme import Theme
 from lectern.gui.slide import caption
@@ -34,7 +34,6 @@ class Slide:
         self._made_for: object = None
         self._foot: tuple[object, list[Mark]] = None, []
         self._column: tuple[object, list[Mark]] = None, []
-        self._ink = InkPainter()
         self._turn = 0
         self._behind: dict[Card | None, Frame] = {}  # None is the caption
 
@@ -140,7 +139,7 @@ class Slide:
 
     def ink_marks(self, ink: Ink, page: QRectF, on_demo: bool) -> list[Mark]:
         """To follow the parts that have just been listed, whose plots the ink goes with."""
-        return self._ink.marks(ink, self.plot_views if ink and on_demo else {}, bounds_of(page))
+        return ink_marks(ink, self.plot_views if ink and on_demo else {}, bounds_of(page))
 
     def _take_column(self, theme: Theme, stage: QRectF) -> list[QRectF]:
         """Draws any words beside the cards, and takes their area out of the stage."""

@@ -55,12 +55,12 @@ def write_pages(path, pages):
 def write_inked(path, strokes):
     """A lecture of one slide, with so many strokes on it."""
     slide, _ = read_lecture(write_markdown(path.with_suffix(".md"), 2)).scenes
-    random = np.random.default_rng(0)
-
-    def stroke():
-        walk = random.uniform(200, 800, 2) + random.normal(0, 4, (60, 2)).cumsum(axis=0)
-        points = tuple(walk.round(1).ravel().tolist())
-        return Stroke(0, "pen", "#D55E00", (1640, 922), points, compact=False)
-
-    write_lecture((replace(slide, ink=tuple(stroke() for _ in range(strokes))),), path)
+    write_lecture((replace(slide, ink=scribbles(strokes, (1640, 922))),), path)
     return path
+
+
+def scribbles(count, page, plot=None):
+    random = np.random.default_rng(0)
+    walks = random.uniform(200, 800, (count, 1, 2)) + random.normal(0, 4, (count, 60, 2)).cumsum(1)
+    points = (tuple(walk.round(1).ravel().tolist()) for walk in walks)
+    return tuple(Stroke(0, "pen", "#D55E00", page, xy, compact=False, plot=plot) for xy in points)

@@ -2,8 +2,9 @@
 
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from unittest.mock import patch
 
@@ -13,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
-from tests.benchmarks.inputs import SLIDE, write_inked, write_markdown, write_pages
+from tests.benchmarks.inputs import SLIDE, scribbles, write_inked, write_markdown, write_pages
 from tests.benchmarks.measure import Row, duration, growth
 from tests.benchmarks.screen import REFRESH, screen
 from tests.gui.driver import LEFT, PLAIN
@@ -23,6 +24,7 @@ def rows():
     with tempfile.TemporaryDirectory() as name, screen() as app:
         yield reload_row(app, Path(name), (10, 100))
         yield pen_row(app, Path(name), (100, 1000))
+        yield _zoom_row(app, Path(name), (100, 1000))
         yield _overview_row(app, Path(name))
         yield from _commands(app, Path(name))
 
@@ -79,6 +81,32 @@ def _pen_move(app, path):
     pen.put_down()
     app.wait_for(app.window.files.save)
     return np.median(waits)
+
+
+def _zoom_row(app, folder, sizes):
+    small, large = (_zoom_frame(app, folder / f"zoom-{n}.md", n) for n in sizes)
+    what = "A frame of a zoom, in processor time, with {} to {:,} strokes".format(*sizes)
+    return Row(what, f"{duration(small)} to {duration(large)}", "", "1 refresh", large <= REFRESH)
+
+
+def _zoom_frame(app, path, strokes):
+    """The mean time of all threads, as the wheel turns to and fro over a plot with ink."""
+    _open(app, write_markdown(path, 2))
+    app.window.clicker.go(1)
+    app.key("F5")
+    plot, owner = app.view.slide.plot_views["1.1"], app.window.lecture.status.scene.identity
+    ink = scribbles(strokes, app.view.page.size().toTuple(), plot)
+    ink = tuple(replace(stroke, step=app.frame.cursor) for stroke in ink)
+    app.window.player.amend(lambda model: model.draw(owner, lambda _: ink))
+    app.settle()
+    notches, middle = cycle([1] * 5 + [-1] * 5), app.axes().rect.center()
+    started, paints = time.process_time(), app.paints
+    app.spin(2, lambda: app.turn_wheel(middle, next(notches)), 16)
+    seconds = (time.process_time() - started) / (app.paints - paints)
+    app.key("0")
+    app.window.player.undo()
+    app.key("Escape")
+    return seconds
 
 
 def _overview_row(app, folder):

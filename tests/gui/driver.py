@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from lectern.engine.plots.controls import Grip
 from lectern.gui.drawing import canvas
+from lectern.gui.drawing.ink import InkCache
 from lectern.gui.shell.window import Window
 from lectern.gui.widgets import controls
 
@@ -86,6 +87,13 @@ class Driver:
             self.view._set_progress(1)
         self.wait(lambda: not self.view._due.isActive())
         QApplication.processEvents()
+        if self.view.ink:
+            self.wait(lambda: self.ink_is_sharp)
+            QApplication.processEvents()
+
+    @property
+    def ink_is_sharp(self):
+        return not any(cache.timer.isActive() for cache in self.view.findChildren(InkCache))
 
     def forget(self):
         """So that the next picture keeps nothing from earlier ones."""

@@ -8,14 +8,14 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from lectern.engine.lecture.file import as_plain, as_scene, read_lecture, write_lecture
-from lectern.engine.lecture.ink import PlotView, Stroke
+from lectern.engine.lecture.ink import PlotView
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.gui.drawing import ink
 from lectern.gui.export.page import PagePainter
 from lectern.main import main
 from tests.engine.lecture.pdfs import writer_of
-from tests.gui.lecture.steps import add
+from tests.gui.lecture.steps import CONTROL, add
 
 PINK = "#FF00FF"
 
@@ -130,31 +130,77 @@ def test_ink_from_format_2_lies_on_the_layout_that_it_was_drawn_on(app):
     assert app.view.slide.cards[0].area.top() > area.top()
 
 
-def test_among_many_strokes_only_what_changes_is_painted_and_it_looks_the_same(app, monkeypatch):
-    app.open("em")
-    app.key("Home")
-    add(app, "Many")
-    app.key("F5")
-    rng, page = np.random.default_rng(0), app.view.page.size().toTuple()
-    walks = rng.uniform(100, 900, (320, 1, 2)) + rng.normal(0, 5, (320, 9, 2)).cumsum(axis=1)
-    tools = ["pen"] * 300 + ["highlighter"] * 20
+@pytest.fixture
+def crowded(app, marked, monkeypatch):
+    """With 300 more strokes in the plot's lower half. Gives a list of the strokes since painted."""
+    (dot,), rng = app.view.ink, np.random.default_rng(0)
+    left, _, right, bottom = dot.plot.box
+    starts = rng.uniform((left, dot.points[1] + 90), (right, bottom), (300, 1, 2))
+    walks = starts + rng.normal(0, 5, (300, 9, 2)).cumsum(axis=1)
+    tools = ["pen"] * 280 + ["highlighter"] * 20
     strokes = [
-        Stroke(0, tool, PINK, page, tuple(walk.ravel().tolist()), compact=False)
+        replace(dot, tool=tool, colour="#0000FF", points=tuple(walk.ravel().tolist()))
         for tool, walk in zip(tools, walks, strict=True)
     ]
+    give(app, [dot, *strokes])
     painted, polygon = [], ink.arrayToQPolygonF
-    give(app, strokes)
     monkeypatch.setattr(ink, "arrayToQPolygonF", lambda *xy: painted.append(1) or polygon(*xy))
-    app.key("P")
-    app.drag(QPointF(200, 200), QPointF(800, 800))
-    app.key("E")
-    app.click(QPointF(*walks[7, 0]))
-    assert len(app.window.lecture.scenes[0].ink) < 321
-    assert len(painted) < 150
-    layered = app.pixels()
-    monkeypatch.setattr(ink, "BATCH", 10_000)
+    return painted
+
+
+def assert_is_sharp(app, monkeypatch):
+    """It looks as it does with every stroke painted straight onto the slide."""
+    cached = app.pixels()
+    with monkeypatch.context() as patched:
+        patched.setattr(ink, "FEW", 10_000)
+        app.draw_afresh()
+        assert abs(app.pixels() - cached).max() <= 4
     app.draw_afresh()
-    assert abs(app.pixels() - layered).max() <= 4
+
+
+def test_among_many_strokes_a_new_one_repaints_no_others(app, crowded, monkeypatch):
+    app.key("P")
+    for y in (400, 500):
+        app.drag(QPointF(200, y), QPointF(800, y + 200))
+    assert len(crowded) < 40
+    assert_is_sharp(app, monkeypatch)
+
+
+def test_many_strokes_follow_a_zoom_at_once_and_then_sharpen(app, marked, crowded, monkeypatch):
+    monkeypatch.setattr(ink, "REST_MS", 60_000)
+    monkeypatch.setattr(ink, "SLICE_SECONDS", 0)
+    before = app.frame
+    app.turn_wheel(app.axes().rect.center(), 4)
+    app.wait(lambda: app.frame is not before)
+    assert near(on_screen(app), app.axes().point(*marked))
+    assert len(crowded) < 5
+    monkeypatch.undo()
+    app.wheel(app.axes().rect.center(), -1)
+    assert_is_sharp(app, monkeypatch)
+
+
+def test_among_many_strokes_an_erased_one_goes_at_once(app, crowded, monkeypatch):
+    app.wheel(app.axes().rect.center(), 2)
+    app.key("E")
+    with monkeypatch.context() as patched:
+        patched.setattr(ink, "REST_MS", 60_000)
+        patched.setattr(type(app), "ink_is_sharp", True)
+        crowded.clear()
+        app.click(on_screen(app))
+        assert (on_screen(app), len(crowded) < 5) == (None, True)
+    app.drag(app.axes().rect.bottomLeft(), app.axes().rect.center())
+    assert len(app.view.ink) < 300
+    assert_is_sharp(app, monkeypatch)
+    app.key("Z", 2, CONTROL)
+    assert on_screen(app)
+    assert_is_sharp(app, monkeypatch)
+
+
+def test_many_strokes_are_whole_in_an_export(app, marked, crowded):
+    page = Pages(app.window.lecture.scenes, SceneCache()).first()
+    painter = PagePainter(app.view.page.size().toSize().toTuple(), app.view.theme)
+    assert near(pink_at(painter.image(page)), app.axes().point(*marked))
+    assert len(crowded) == 301
 
 
 def test_ink_stays_through_a_beamer_frames_overlays_also_in_an_export(app, tmp_path):
