@@ -75,7 +75,8 @@ class Objective:
             return np.array([self.score(theta).cost for theta in thetas])
         stack = Propagation(self.network, self.examples, self.x.dtype, (len(thetas),))
         sums = stack.forward(thetas, self.x).costs(self.y).sum(axis=(1, 2), dtype=float)
-        return np.add(sums / self._m, [*map(self.penalty, thetas)])
+        J: Floats = sums / self._m + [*map(self.penalty, thetas)]
+        return J
 
     def evaluate(self, theta: Floats) -> tuple[Score, Floats]:
         """J and D in one pass. The last answer is kept: an epoch ends where the next begins."""
