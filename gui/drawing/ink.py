@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPolygonF
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
+from lectern.engine.arrays import Floats
 from lectern.engine.lecture.ink import Ink, PlotView, PlotViews, Stroke
 from lectern.gui.drawing.marks import Bounds, Mark, overlap, paint, rect_of, union
 from lectern.gui.drawing.strokes import line, tint
@@ -100,8 +101,7 @@ class InkImage:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if view and (own := self.ink.view) and view != own:
             corners = np.reshape(own.box, (2, 2))
-            source = rect_of(tuple((corners * self.scale).ravel().tolist()))
-            target = rect_of(tuple(own.moved(corners, view).ravel().tolist()))
+            source, target = _between(corners * self.scale), _between(own.moved(corners, view))
             painter.setClipRect(rect_of(_box(view)), Qt.ClipOperation.IntersectClip)
             painter.drawImage(target, self._image, source)
         else:
@@ -222,6 +222,10 @@ def _style(stroke: Stroke) -> tuple[int, float]:
 def _box(view: PlotView) -> Bounds:
     left, top, right, bottom = view.box
     return left, top, right, bottom
+
+
+def _between(corners: Floats) -> QRectF:
+    return QRectF(*corners[0], *(corners[1] - corners[0]))
 
 
 def _log_axes(view: PlotView | None) -> tuple[bool, bool] | None:
