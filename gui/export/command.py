@@ -13,7 +13,7 @@ from lectern.gui.drawing.theme import THEMES
 from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
 from lectern.gui.export.handout import write_handout
 from lectern.gui.export.page import PagePainter
-from lectern.gui.export.request import Look
+from lectern.gui.export.request import NO_SCENES, Look
 from lectern.gui.export.student_page import write_html
 from lectern.gui.export.svg import write_svg
 from lectern.gui.stills.side_words import problem_beside
@@ -31,7 +31,7 @@ WRITERS = {
 
 def export(pages: Pages, target: Path, look: Look) -> None:
     if not pages.scenes:
-        raise LecternError("This lecture has no scenes. Add one, and export again.")
+        raise LecternError(NO_SCENES)
     if not QApplication.instance():
         QApplication([])
     suffix = target.suffix.lower()

@@ -1,9 +1,8 @@
-"""The window's ways of handing something out."""
+"""The window's commands that export, save or copy something to hand out."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,7 +14,7 @@ from lectern.engine.arrays import Floats
 from lectern.engine.core.frame import Frame
 from lectern.engine.core.lesson import Output
 from lectern.engine.errors import LecternError
-from lectern.engine.files.atomic import replacing, same_file
+from lectern.engine.files.atomic import replacing
 from lectern.engine.files.spreadsheet import write_csv
 from lectern.engine.homework.code import LANGUAGES
 from lectern.engine.homework.steps import title_of, working_of
@@ -23,7 +22,6 @@ from lectern.engine.lecture.capture import as_usual
 from lectern.engine.lecture.file import for_students, write_lecture
 from lectern.engine.lecture.ink import Ink
 from lectern.engine.lecture.model import LectureModel
-from lectern.engine.lecture.overwriting import Protected, protect_from_overwrite, source_names
 from lectern.engine.lecture.own_scenes import check_runs, own_recordings
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import record
@@ -32,18 +30,19 @@ from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.lecture.status import Screen, Status
 from lectern.engine.lecture.to_markdown.lecture import Loss, demo_as_markdown, write_markdown
 from lectern.gui.engine_link import EngineLink
+from lectern.gui.export.destination import DestinationPicker
 from lectern.gui.export.dialog import ExportDialog, WorksheetDialog
 from lectern.gui.export.process import export_apart
-from lectern.gui.export.request import MARKDOWN, NOTEBOOK, Look
+from lectern.gui.export.request import MARKDOWN, NO_SCENES, NOTEBOOK, Look
 from lectern.gui.player import Player
 from lectern.gui.slide.layout import Slide
 from lectern.gui.widgets.basics import commit_typing
-from lectern.gui.widgets.dialogs import ask_to_save, choose, usual_folder
+from lectern.gui.widgets.dialogs import choose
 
 NO_DEMO = "This scene has no numbers. Go to a step of a demo."
-_MORE = 0, *range(2, 100)  # for talk-export.pdf, talk-export2.pdf and so on
 FOR_STUDENTS, WITH_NOTES = "Without them", "With them"
-Choice = Callable[[LectureModel], Scenes]
+Choice = Callable[[LectureModel], Scenes]  # picks the scenes to export
+LeftOut = list[str] | None  # a sentence for each thing that a file could not hold
 
 
 class Handouts(QObject):
@@ -52,12 +51,9 @@ class Handouts(QObject):
     def __init__(self, parent: QWidget, player: Player, exporter: EngineLink) -> None:
         super().__init__(parent)
         self._parent, self._player, self._exporter = parent, player, exporter
-        self._inputs: set[Path] = set()
+        self._destination = DestinationPicker(parent, player)
+        self.protect = self._destination.protect
         self._sheet_seed = 0  # kept, so that a key matches the worksheet before it
-
-    def protect(self, paths: Iterable[Path]) -> None:
-        """No handout may replace these files, which the user has opened."""
-        self._inputs.update(path.resolve() for path in paths)
 
     def export(self, suffix: str, theme: str, slide: Slide, ink: Ink) -> None:
         player, frame, status = self._player, self._player.frame, self._player.lecture.status
@@ -77,7 +73,7 @@ class Handouts(QObject):
                 return model.status.scenes
             if not frame:
                 chosen = model.status.scenes[model.status.index :][:1]
-                return tuple(replace(scene, hidden=False) for scene in chosen)  # asked for by sight
+                return tuple(replace(scene, hidden=False) for scene in chosen)  # it is on screen
             recording = record(frame.stage.seek(first))
             steps = max(last - recording.start, 0)
             return (
@@ -95,10 +91,10 @@ class Handouts(QObject):
         status = self._player.lecture.status
         self._player.pause()
         if not status.scenes:
-            self._player.engine.report("This lecture has no scenes. Add one, and export again.")
+            self._player.engine.report(NO_SCENES)
             return
         name, options = f"{status.name}-handout.pdf", Look(handout=True).options
-        self._export(lambda model: model.status.scenes, name, options)
+        self._export(_whole_lecture, name, options)
 
     def export_notebook(self, whole: bool) -> None:
         """An exercise on the present step, or on each demo of the `whole` lecture."""
@@ -109,7 +105,7 @@ class Handouts(QObject):
             return
         frame = None if whole else frame
         name = f"{frame.stage.lesson.name}-{frame.cursor}" if frame else player.lecture.status.name
-        if path := self._ask_where("Export", name + NOTEBOOK):
+        if path := self._destination.ask("Export", name + NOTEBOOK):
             self._write(path, partial(_step_or_lecture, frame), partial(_write_notebook, path))
 
     def export_worksheet(self, key: bool) -> None:
@@ -132,7 +128,7 @@ class Handouts(QObject):
         chosen = partial(_step_or_lecture, frame)
         if not (frame.stage.lab.is_own if frame else any(own_recordings(status.scenes))):
             self._export(chosen, name, options)
-        elif path := self._ask_where("Export", name):
+        elif path := self._destination.ask("Export", name):
             self._write_worksheet_here(path, chosen, key)
 
     def copy_numbers(self, language: str) -> None:
@@ -185,31 +181,27 @@ class Handouts(QObject):
         )
 
     def _export_markdown(self, status: Status) -> None:
-        def tell(losses: list[str]) -> None:
-            say = self._player.engine.report if losses else self.told.emit
-            say(" ".join([f"Saved {path.name}." if path else "", *losses]))
-
         if not status.scenes:
-            self._player.engine.report("This lecture has no scenes. Add one, and export again.")
+            self._player.engine.report(NO_SCENES)
             return
         answer = FOR_STUDENTS
         if any(scene.all_notes or scene.hidden for scene in status.scenes):
             question = "This lecture has private notes or hidden scenes. Export it:"
             answer = choose(self._parent, question, FOR_STUDENTS, WITH_NOTES)
-        if answer in (FOR_STUDENTS, WITH_NOTES):
-            notes = answer == WITH_NOTES
-            if path := self._ask_where("Export", f"{status.name}-export{MARKDOWN}", notes):
-                self._exporter.submit(partial(write_markdown, status.scenes, path, notes), tell)
+        if answer not in (FOR_STUDENTS, WITH_NOTES):
+            return
+        notes = answer == WITH_NOTES
+        if path := self._destination.ask("Export", f"{status.name}-export{MARKDOWN}", notes):
+            write = partial(write_markdown, status.scenes, path, notes)
+            self._exporter.submit(write, self._saved(path))
 
     def copy_for_students(self) -> None:
         """The lecture without its notes, and never in the lecture's own place."""
         status = self._player.lecture.status
-        if path := self._ask_where("Save a copy for students", f"{status.name}-students{SUFFIX}"):
-            self._write(
-                path,
-                lambda model: model.status.scenes,
-                lambda scenes: write_lecture(for_students(scenes), path, exported=True),
-            )
+        if path := self._destination.ask(
+            "Save a copy for students", f"{status.name}-students{SUFFIX}"
+        ):
+            self._write(path, _whole_lecture, partial(_write_students_copy, path))
 
     def save_output(self, output: Output) -> None:
         if not (frame := self._player.frame):
@@ -217,7 +209,7 @@ class Handouts(QObject):
         self._player.pause()
         stage, source = frame.stage, frame.stage.file.get("source")
         stem = f"{Path(source.name).stem}-{stage.lab.name}" if source else stage.lesson.name
-        if path := self._ask_where(output.label, stem + output.suffix):
+        if path := self._destination.ask(output.label, stem + output.suffix):
 
             def save() -> None:
                 batch.save(output, stage.demo_of(stage.runs[-1]), frame.live.state, path)
@@ -229,12 +221,15 @@ class Handouts(QObject):
             with replacing(path) as draft, draft.open("wb") as file:
                 write_csv(file, list(columns), list(columns.values()))
 
-        if path := self._ask_where("Save numbers", f"{name}-numbers.csv"):
+        if path := self._destination.ask("Save numbers", f"{name}-numbers.csv"):
             self._exporter.submit(partial(save, path), self._saved(path))
 
     def _export(self, chosen: Choice, suggestion: str, options: list[str]) -> None:
-        if path := self._ask_where("Export", suggestion):
-            self._write(path, chosen, lambda scenes: export_apart(scenes, path, options))
+        def write(path: Path, scenes: Scenes) -> None:
+            export_apart(scenes, path, options)
+
+        if path := self._destination.ask("Export", suggestion):
+            self._write(path, chosen, partial(write, path))
 
     def _write_worksheet_here(self, path: Path, chosen: Choice, key: bool) -> None:
         """An own lesson's questions come from its code, which no other process may run."""
@@ -253,54 +248,39 @@ class Handouts(QObject):
 
         self._player.engine.submit(self._player.lecture.bound(chosen), ask)
 
-    def _write(self, path: Path, chosen: Choice, write: Callable[[Scenes], object]) -> None:
+    def _write(self, path: Path, chosen: Choice, write: Callable[[Scenes], LeftOut]) -> None:
         """The scenes are chosen on the engine's thread, and written on the exporter's."""
         self._player.engine.submit(
             self._player.lecture.bound(chosen),
             lambda scenes: self._exporter.submit(partial(write, scenes), self._saved(path)),
         )
 
-    def _ask_where(self, what: str, suggestion: str, notes: bool = False) -> Path | None:
-        """The name of a source is not suggested even in another folder, where it would mislead."""
-        sources, first = source_names(self._player.lecture.scenes), Path(suggestion)
-        stem = first.stem.removesuffix("-export")
-        names = chain([suggestion], (f"{stem}-export{n or ''}{first.suffix}" for n in _MORE))
-        folder = usual_folder(self._parent)
-        free = (
-            n
-            for n in names
-            if n.casefold() not in sources and not self._objection(folder / n, notes)
-        )
-        path = ask_to_save(self._parent, what, next(free, suggestion))
-        if path and (objection := self._objection(path, notes)):
-            self._player.engine.report(f"{objection} Use another name.")
-            return None
-        return path
+    def _saved(self, path: Path) -> Callable[[LeftOut], None]:
+        """What to call once the file is written."""
 
-    def _objection(self, target: Path, notes: bool) -> str:
-        """Why an export must not replace this file, or nothing."""
-        status = self._player.lecture.status
-        try:
-            if status.version and same_file(status.version.path, target):
-                return f"{target.name} is your own copy, with its notes."
-            protect_from_overwrite(target, status.scenes, self._inputs, notes)
-        except Protected as protected:
-            return str(protected)
-        return ""
+        def tell(left_out: LeftOut) -> None:
+            say = self._player.engine.report if left_out else self.told.emit
+            say(" ".join([f"Saved {path.name}.", *(left_out or ())]))
 
-    def _saved(self, path: Path) -> Callable[[object], None]:
-        return lambda _: self.told.emit(f"Saved {path.name}.")
+        return tell
 
 
-def _write_notebook(path: Path, scenes: Scenes) -> None:
+def _write_notebook(path: Path, scenes: Scenes) -> LeftOut:
     """An own lesson's numbers come from its code, which no other process may run."""
     from lectern.engine.homework.notebook import write_notebook
 
     if any(own_recordings(shown := without_hidden(scenes))):
         check_runs(shown)
-        write_notebook(Pages(shown, SceneCache()), path)
-    else:
-        export_apart(scenes, path, [])
+        return write_notebook(Pages(shown, SceneCache()), path)
+    return export_apart(scenes, path, [])
+
+
+def _write_students_copy(path: Path, scenes: Scenes) -> None:
+    write_lecture(for_students(scenes), path, exported=True)
+
+
+def _whole_lecture(model: LectureModel) -> Scenes:
+    return model.status.scenes
 
 
 def _step_or_lecture(frame: Frame | None, model: LectureModel) -> Scenes:

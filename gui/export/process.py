@@ -16,11 +16,12 @@ from lectern.engine.progress import checkpoint
 from lectern.gui.system.desktop import own_command
 
 
-def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
-    """However either process ends, nothing of the scenes is left behind.
+def export_apart(scenes: Scenes, target: Path, options: list[str]) -> list[str]:
+    """Exports in a child process, and returns the warnings that it printed.
 
-    They travel in a file with no name, and the child gives up when nobody hears its progress.
-    An own lesson travels as its slides, so that the child runs no code.
+    However either process ends, nothing of the scenes is left behind: they travel in a file with
+    no name, and the child gives up when nobody hears its progress. An own lesson travels as its
+    slides, so that the child runs no code.
     """
     with tempfile.TemporaryFile() as lecture, replacing(target) as draft:
         write_to(lecture, without_code(without_notes(scenes)))
@@ -43,6 +44,7 @@ def export_apart(scenes: Scenes, target: Path, options: list[str]) -> None:
                 if reasons
                 else "The export stopped. Try a smaller size."
             )
+    return [line for line in said.splitlines() if not re.match(r" *\d+% ", line)]
 
 
 def _follow(child: "subprocess.Popen[str]", name: str) -> str:

@@ -19,11 +19,14 @@ NOTEBOOK, MARKDOWN = ".ipynb", ".md"
 OF_ONE_STEP = ".png", ".svg"
 ON_PAPER = ".pdf", *OF_ONE_STEP
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
+NO_SCENES = "This lecture has no scenes. Add one, and export again."
 Size = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Look:
+    """The options of an export that is drawn."""
+
     theme: str = "light"
     size: Size | None = None
     panel: int | None = None  # counted from 1, and drawn alone
@@ -60,8 +63,8 @@ def check_worksheet(target: Path, options: Mapping[str, object]) -> None:
     if target.suffix.lower() not in ON_PAPER:
         endings = ", ".join(ON_PAPER)
         raise LecternError(f"{target.name} cannot be a worksheet. End its name in {endings}.")
-    unused = {"data": [], "theme": "light", "notes": False}
-    for name in (*unused, "iterations", "size", "panel"):
-        if options[name] != unused.get(name):
+    defaults = {"data": [], "theme": "light", "notes": False}
+    for name in (*defaults, "iterations", "size", "panel"):
+        if options[name] != defaults.get(name):
             what = "A worksheet is a white page with a few numbers of its own"
             raise LecternError(f"{what}. Leave out --{name}.")
