@@ -1,6 +1,5 @@
 """Up to a few thousand markers, stamped as small images."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -8,11 +7,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from lectern.engine.arrays import Floats
 from lectern.gui.drawing import strokes
 from lectern.gui.drawing.canvas import Canvas
+from lectern.gui.drawing.markers import ROUNDED_ABOVE, rounded
 from lectern.gui.drawing.marks import bounds_of
 
 Look = Literal["solid", "hollow", "ring"]
@@ -47,9 +47,11 @@ def _stamp(painter: QPainter, dots: bytes, wedges: int, size: float, look: Look,
     if not strokes.is_raster(painter):
         painter.save()
         painter.scale(1 / FINER, 1 / FINER)
-        rows[:, :2] = np.rint(rows[:, :2] * FINER)
-        for x, y, shape, *rgbs in rows.tolist():
-            _paint(painter, x, y, int(shape), size * FINER, rgbs, look, card)
+        # Moved into place, dots of one kind are the very same words in a PDF, and compress well.
+        rows[:, :2] = np.diff(np.rint(rows[:, :2] * FINER), axis=0, prepend=0)
+        for across, down, *kind in rows.astype(int).tolist():
+            painter.translate(across, down)
+            _paint(painter, size * FINER, look, card, *kind)
         painter.restore()
         return
     to_device = painter.transform()
@@ -63,30 +65,29 @@ def _stamp(painter: QPainter, dots: bytes, wedges: int, size: float, look: Look,
     painter.setTransform(to_device)
 
 
-def _paint(
-    painter: QPainter,
-    x: float,
-    y: float,
-    shape: int,
-    size: float,
-    rgbs: Sequence[float],
-    look: Look,
-    card: str,
-) -> None:
-    """One marker. Of several colours, the later lie on the first as wedges, clockwise."""
-    strokes.marker(painter, x, y, shape, round(size), _style(rgbs[0], size, look, card))
-    radius, turn, done = size * 0.46, 5760 / len(rgbs), 0  # Qt counts in sixteenths of a degree
+def _paint(painter: QPainter, size: float, look: Look, card: str, shape: int, *rgbs: int) -> None:
+    """One marker, at the origin. Of several colours, the later lie on the first as wedges."""
+    strokes.marker(painter, 0, 0, shape, round(size), _style(rgbs[0], size, look, card))
+    for colour, wedge in _wedges(size, rgbs):
+        strokes.fill_only(painter, colour)
+        painter.drawPath(wedge)
+
+
+@lru_cache(maxsize=4096)
+def _wedges(size: float, rgbs: tuple[int, ...]) -> list[tuple[str, QPainterPath]]:
+    """The colour and outline of each run of equal colours but the first, clockwise from the top."""
+    radius, start, wedges = size * 0.46, 90.0, []
     for rgb, alike in groupby(rgbs):
-        wedges = len([*alike])
-        if done:
-            strokes.fill_only(painter, f"#{int(rgb):06x}")
-            disc = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
-            painter.drawPie(disc, round(1440 - done * turn), -round(wedges * turn))
-        done += wedges
+        sweep, wedge = 360 * len([*alike]) / len(rgbs), QPainterPath()
+        wedge.arcTo(-radius, -radius, 2 * radius, 2 * radius, start, -sweep)
+        wedges.append((f"#{rgb:06x}", rounded(wedge) if size > ROUNDED_ABOVE else wedge))
+        start -= sweep
+    return wedges[1:]
 
 
-def _style(rgb: float, size: float, look: Look, card: str) -> strokes.Style:
-    colour = f"#{int(rgb):06x}"
+@lru_cache(maxsize=1024)
+def _style(rgb: int, size: float, look: Look, card: str) -> strokes.Style:
+    colour = f"#{rgb:06x}"
     return {
         "solid": (colour, card, size / 11, 1),
         "hollow": (card, colour, size / 5, 1),
@@ -106,5 +107,6 @@ def _sprite(size: int, look: Look, card: str, shape: int, *rgbs: int) -> QImage:
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint(painter, reach, reach, shape, size, rgbs, look, card)
+        painter.translate(reach, reach)
+        _paint(painter, size, look, card, shape, *rgbs)
     return image

@@ -23,8 +23,12 @@ def outline(shape: int, size: float) -> QPainterPath:
         stroker.setWidth(0.16)
         symbol = symbol.united(stroker.createStroke(symbol))
     path = QTransform.fromScale(size * weight, size * weight).map(symbol)
-    if size > ROUNDED_ABOVE:
-        for index in range(path.elementCount()):
-            point = path.elementAt(index)
-            path.setElementPositionAt(index, round(point.x), round(point.y))
+    return rounded(path) if size > ROUNDED_ABOVE else path
+
+
+def rounded(path: QPainterPath) -> QPainterPath:
+    """The same path, with each point moved to whole numbers."""
+    for index in range(path.elementCount()):
+        point = path.elementAt(index)
+        path.setElementPositionAt(index, round(point.x), round(point.y))
     return path
