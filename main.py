@@ -101,7 +101,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "export":
         add("--size", metavar="WxH", type=_size, help="in pixels, as 1920x1080")
         add("--theme", choices=("light", "dark"), default="light")
-        add("--panel", type=int, choices=range(1, 5), help="draw this panel alone")
+        add("--panel", type=int, choices=range(1, 6), help="draw this panel alone")
         paper = parser.add_mutually_exclusive_group().add_argument
         paper("--handout", action="store_true", help="a PDF of each scene once, as it ends")
         paper("--worksheet", action="store_true", help="a question to do by hand, with blanks")

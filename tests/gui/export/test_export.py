@@ -22,6 +22,23 @@ from tests.engine.lecture.scenes import rewritten, stage_of
 from tests.gui.driver import as_array
 
 pytestmark = pytest.mark.usefixtures("prepared")
+FOUR_PANELS = """
+from dataclasses import make_dataclass
+from lectern.api import Lesson
+
+State = make_dataclass("State", [("n", int)], frozen=True)
+
+class Four(Lesson):
+    def start(self):
+        return State(0)
+
+    def step(self, state):
+        return state
+
+    def draw(self, state, slide):
+        for title in ("First", "Second", "Third", "Fourth"):
+            slide.plot(title, x=(0, 1), y=(0, 1))
+"""
 
 
 def export(*words):
@@ -57,6 +74,15 @@ def test_a_pdf_has_a_vector_page_for_each_step_with_its_caption_as_text(tmp_path
         caption = frame_of(stage.seek(position)).caption
         assert squeezed(caption.title + caption.sentence) in squeezed(page.extract_text())
         assert not page.images
+
+
+def test_the_last_of_five_panels_in_a_comparison_is_exported_alone(tmp_path):
+    (tmp_path / "four.py").write_text(FOUR_PANELS)
+    block = '```lectern\nlesson = "four.py"\nsteps = 0\n[versus]\nseed = 1\n```'
+    (tmp_path / "a.md").write_text(f"# Versus\n\n{block}")
+    export(tmp_path / "a.md", "--trust", "--panel", 5, "--out", tmp_path / "a.pdf")
+    words = PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+    assert ("Third" in words, "Fourth" in words) == (False, True)
 
 
 def test_a_gif_has_the_start_and_every_step(tmp_path):
