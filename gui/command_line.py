@@ -3,6 +3,7 @@
 What reads and writes lectures is imported late too, since it would hold up every `run LAB`.
 """
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -30,9 +31,19 @@ from lectern.engine.lecture.scene import LECTURE_SUFFIXES, SUFFIX, Scene, Scenes
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.own.loading import lab_of_file, load
 from lectern.engine.own.source import Source, is_lesson_file
-from lectern.gui.export.request import MARKDOWN, NOTEBOOK, Look, check_request, check_worksheet
+from lectern.gui.export.request import (
+    IN_BATCHES,
+    MARKDOWN,
+    NOTEBOOK,
+    PICTURED,
+    Look,
+    check_request,
+    check_worksheet,
+)
 from lectern.gui.system.desktop import add_to_desktop
 from lectern.gui.system.libraries import prepare_qt
+
+LONG_LECTURE = 5000  # bytes; a shorter one is drawn before a helper process could start
 
 
 def window(options: Namespace) -> int:
@@ -91,8 +102,12 @@ def _numbers(options: Namespace) -> dict[str, Any]:
     output = batch.output_for(lesson, options.out) if options.out else None
     settings = lab.settings(lesson, changes)
     demo = lesson(settings, lesson.prepare(settings))
-    _notify(demo)
-    step = {} if options.step is None else _step(Stage.open(lab, lesson, vars(settings)), options)
+    _print_notices(demo)
+    step = (
+        {}
+        if options.step is None
+        else _step_report(Stage.open(lab, lesson, vars(settings)), options)
+    )
     state, progress = batch.run_with_progress(demo, options.iterations)
     if output:
         batch.save(output, demo, state, options.out)
@@ -100,13 +115,26 @@ def _numbers(options: Namespace) -> dict[str, Any]:
 
 
 def export(options: Namespace) -> int:
-    from lectern.engine.homework import notebook
-    from lectern.engine.lecture.file import for_students, without_ink, without_notes, write_lecture
-
     if options.worksheet or options.key:
         return _worksheet(options)
     look = Look(options.theme, options.size, options.panel, options.handout)
     check_request(options.out, look, options.notes, options.step)
+    suffix = options.out.suffix.lower()
+    if suffix in PICTURED:
+        _require_qt(display=False)
+    if suffix not in IN_BATCHES or _lecture_size(options) < LONG_LECTURE:
+        return _export(options, look)
+    from lectern.gui.export.parallel import helper_started_early, tune_interpreter
+
+    tune_interpreter()
+    with helper_started_early("lectern.gui.export.command"):
+        return _export(options, look)
+
+
+def _export(options: Namespace, look: Look) -> int:
+    from lectern.engine.homework import notebook
+    from lectern.engine.lecture.file import for_students, without_ink, without_notes, write_lecture
+
     cache, suffix = SceneCache(), options.out.suffix.lower()
     if _names_a_lecture(options):
         scenes = _lecture(options)
@@ -116,7 +144,7 @@ def export(options: Namespace) -> int:
         scenes = (scene_of(*_request(options), options.iterations, cache, most),)
         assert scenes[0].recording
         stage = cache.stage(scenes[0].recording)
-        _notify(stage.demo)
+        _print_notices(stage.demo)
         if stage.lab.is_own and (mistake := stage.runs[-1].failure):
             raise LecternError(mistake)
     scenes = scenes if options.notes else without_notes(scenes)
@@ -139,7 +167,6 @@ def export(options: Namespace) -> int:
     if suffix == SUFFIX:
         write_lecture(scenes if options.notes else for_students(scenes), options.out, exported=True)
         return 0
-    _require_qt(display=False)
     from lectern.gui.export import command
 
     command.export(pages, options.out, look)
@@ -170,7 +197,7 @@ def _worksheet(options: Namespace) -> int:
     return 0
 
 
-def _step(stage: Stage, options: Namespace) -> dict[str, Any]:
+def _step_report(stage: Stage, options: Namespace) -> dict[str, Any]:
     for each in stage.runs:
         each.ignores_stop = options.iterations is not None
     stage = at_step(stage, options.step)
@@ -187,6 +214,14 @@ def _require_qt(display: bool) -> None:
 
 def _names_a_lecture(options: Namespace) -> bool:
     return bool(options.lab == "-" or options.lab.lower().endswith(LECTURE_SUFFIXES))
+
+
+def _lecture_size(options: Namespace) -> int:
+    """In bytes, or 0 if no lecture's file is named."""
+    if options.lab == "-":
+        return os.fstat(sys.stdin.fileno()).st_size
+    path = Path(options.lab)
+    return path.stat().st_size if _names_a_lecture(options) and path.is_file() else 0
 
 
 def _lecture(options: Namespace) -> Scenes:
@@ -206,7 +241,7 @@ def _lecture(options: Namespace) -> Scenes:
     _protect(options, [options.lab])  # what can be told before a long read
     with answering(Answers(notes=notes, root=options.root)):
         opened = read_lecture(Path(options.lab))
-        if _run_code(opened.scenes, options.trust) and opened.manuscript:
+        if _load_own_lessons(opened.scenes, options.trust) and opened.manuscript:
             manuscript = opened.manuscript.reread()  # now its settings can be checked
             opened = replace(opened, scenes=manuscript.scenes, manuscript=manuscript)
     named = opened.manuscript.folder.stamps if opened.manuscript else ()
@@ -219,8 +254,8 @@ def _lecture(options: Namespace) -> Scenes:
     return opened.scenes
 
 
-def _run_code(scenes: Scenes, trusted: bool) -> bool:
-    """Whether any own lesson was run. Untrusted, a scene must have kept its slides."""
+def _load_own_lessons(scenes: Scenes, trusted: bool) -> bool:
+    """Returns whether any was loaded. Without trust, each such scene must hold its own slides."""
     files = [file for file in lesson_files(scenes) if trusted and file.path.exists()]
     for file in files:
         file.lab = load(Source.read(file.path), file)
@@ -249,7 +284,7 @@ def _request(options: Namespace) -> tuple[Lab, type[AnyLesson], dict[str, Any]]:
 
 def _protect(options: Namespace, inputs: Iterable[Path | str], scenes: Scenes = ()) -> None:
     """Refuse an --out that would destroy an input, a lecture's source or the lecturer's work."""
-    if "force" not in options:  # as `run` has not, and what it writes is never a lecture
+    if "force" not in options:  # the command is `run`, which never writes a lecture
         if options.out and any(same_file(each, options.out) for each in inputs):
             raise LecternError(f"{options.out.name} is this run's input. Give --out another name.")
     elif not options.force:
@@ -261,6 +296,6 @@ def _protect(options: Namespace, inputs: Iterable[Path | str], scenes: Scenes = 
             raise LecternError(f"{protected} Give --out another name, or add --force.") from None
 
 
-def _notify(demo: AnyLesson) -> None:
+def _print_notices(demo: AnyLesson) -> None:
     for notice in (*demo.file_notices, *demo.notices):
         print(notice, file=sys.stderr)

@@ -105,7 +105,6 @@ def tour():
 
     from lectern.engine.core.tab import OpenLesson
     from lectern.engine.labs import TITLES, lab
-    from lectern.gui.export import command  # noqa: F401
     from lectern.gui.lecture.files import SAMPLE
     from lectern.gui.preview import dialog  # noqa: F401
     from lectern.gui.shell.own_lessons import EXAMPLES

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication
 
 from lectern.engine.lecture.own_scenes import lesson_files
@@ -13,11 +12,9 @@ from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene import Scenes
 from lectern.engine.lecture.scene_cache import SceneCache, is_same_run
 from lectern.gui.export.page import PagePainter
-from lectern.gui.export.parallel import in_parallel
+from lectern.gui.export.parallel import helpers_for, in_parallel
 
 PAGES_OF_A_BATCH = 12  # at least, since each part of a PDF has its own copy of the fonts
-BATCHES_OF_A_HELPER = 4  # with fewer, the work would be over before it had started
-MOST_HELPERS = 5  # each takes some 200 MB
 R = TypeVar("R")
 Draw = Callable[[Pages, PagePainter, int], R]  # the last is the first scene's number, from 1
 
@@ -27,9 +24,8 @@ def draw_batches(
 ) -> list[R]:
     """What `draw` makes of each batch. `lengths` says about how many pages each scene has."""
     scenes, starts = pages.scenes, _starts(pages.scenes, lengths)
-    helpers = min(QThread.idealThreadCount() - 1, len(starts) // BATCHES_OF_A_HELPER, MOST_HELPERS)
-    if lesson_files(scenes):  # no other process may run the code of a lecturer's own lesson
-        helpers = 0
+    # No other process may run the code of a lecturer's own lesson.
+    helpers = 0 if lesson_files(scenes) else helpers_for(len(starts))
     cache = SceneCache() if helpers else pages.cache  # a run cannot be sent to a helper
     jobs = [
         partial(_drawn, draw, Pages(scenes[start:end], cache), painter, start + 1)

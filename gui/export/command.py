@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 from PySide6.QtWidgets import QApplication
 
@@ -10,22 +11,19 @@ from lectern.engine.files.atomic import replacing
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene import Scenes
 from lectern.gui.drawing.theme import THEMES
-from lectern.gui.export.formats import write_gif, write_mp4, write_pdf, write_png
-from lectern.gui.export.handout import write_handout
 from lectern.gui.export.page import PagePainter
 from lectern.gui.export.request import NO_SCENES, Look
-from lectern.gui.export.student_page import write_html
-from lectern.gui.export.svg import write_svg
 from lectern.gui.stills.side_words import problem_beside
 from lectern.gui.stills.slide import problem_of
 
+# Each is imported only when it is used, since every process of an export would wait for them all.
 WRITERS = {
-    ".png": write_png,
-    ".svg": write_svg,
-    ".pdf": write_pdf,
-    ".html": write_html,
-    ".gif": write_gif,
-    ".mp4": write_mp4,
+    ".png": "slides:write_png",
+    ".svg": "svg:write_svg",
+    ".pdf": "slides:write_pdf",
+    ".html": "student_page:write_html",
+    ".gif": "animation:write_gif",
+    ".mp4": "animation:write_mp4",
 }
 
 
@@ -36,8 +34,9 @@ def export(pages: Pages, target: Path, look: Look) -> None:
         QApplication([])
     suffix = target.suffix.lower()
     painter = PagePainter(look.size_for(suffix), THEMES[look.theme], look.panel)
+    writer = "handout:write_handout" if look.handout else WRITERS[suffix]
     with replacing(target) as draft:
-        (write_handout if look.handout else WRITERS[suffix])(pages, painter, draft)
+        resolve_name(f"lectern.gui.export.{writer}")(pages, painter, draft)
 
 
 def print_problems(scenes: Scenes) -> None:

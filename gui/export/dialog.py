@@ -10,7 +10,7 @@ from lectern.gui.widgets.basics import Button, Check, Combo, described, label, s
 
 class _Dialog(QDialog):
     def ask(self) -> bool:
-        """Its fields can be read until the event loop next runs."""
+        """Whether it was accepted. Its fields can be read until the event loop next runs."""
         accepted = self.exec()
         self.deleteLater()
         return bool(accepted)

@@ -32,7 +32,7 @@ def image_of(draw: Drawing, size: Size) -> Image.Image:
 
 
 def inked_size(page: Page) -> QSizeF:
-    """The size at which its ink stays on what it marks. Empty if it has no ink."""
+    """The size at which the page was drawn on, and so must be laid out. Empty if it has no ink."""
     return QSizeF(*page.ink[0].page) if page.ink else QSizeF()
 
 
@@ -53,7 +53,7 @@ class PagePainter:
     def paint(
         self, painter: QPainter, page: Page, room: QRectF | None = None, smaller: float = 1
     ) -> None:
-        """In `room`, or all over. With type so many times `smaller`, more fits on the slide."""
+        """Paints in `room`, or on the whole device, with the type so many times `smaller`."""
         room = room or QRectF(painter.window())
         least = QSizeF(*PANEL_LAID_OUT_AT if self._panel else LAID_OUT_AT) * smaller
         size = room.size().scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
@@ -70,7 +70,7 @@ class PagePainter:
         painter.restore()
 
     def lay_out(self, page: Page, area: QRectF) -> list[Card]:
-        """The cards that it shows, if it is a demo."""
+        """Returns the cards that the page shows, if it is a demo."""
         self._parts = self._laid_out(area, page)
         return [self.slide.cards[self._panel - 1]] if self._panel else self.slide.visible
 

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPainterPath, QPdfWriter
 
+from lectern.engine.lecture.overwriting import MAKER
 from lectern.gui.export.page import Drawing
 from lectern.gui.export.request import Size
 
@@ -19,7 +20,7 @@ def pdf_of(pages: Iterable[Drawing], size: Size) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setCreator("Lectern")
+    writer.setCreator(MAKER)
     writer.setResolution(144)
     points = QSizeF(*size) / 2
     exactly = QPageSize.SizeMatchPolicy.ExactMatch

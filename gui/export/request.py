@@ -17,8 +17,10 @@ PICTURED = {
 }
 NOTEBOOK, MARKDOWN = ".ipynb", ".md"
 OF_ONE_STEP = ".png", ".svg"
+IN_BATCHES = ".pdf", ".html", ".gif"  # these are drawn on several cores
 ON_PAPER = ".pdf", *OF_ONE_STEP
 SHORTEST_SIDE, LONGEST_SIDE = 64, 16_384
+MOST_PAGES = 5000
 NO_SCENES = "This lecture has no scenes. Add one, and export again."
 Size = tuple[int, int]
 

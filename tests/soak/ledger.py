@@ -66,7 +66,7 @@ class Ledger:
         self._typists = {}  # until a word is saved, the window that it was typed in
         self._saved = set()  # at the last balance
         self._fresh = set()  # typed since then
-        self._excused = set()  # these may go before the next
+        self._may_be_lost = set()  # with the lecturer's consent, until the next
 
     def typed(self, word, window):
         self._owed.add(word)
@@ -83,21 +83,21 @@ class Ledger:
             typist = self._typists.get(word)
             orphaned = not (typist and typist.alive)
             if typist is window or (orphaned and owners([word]) <= shown):
-                self._excused.add(word)
+                self._may_be_lost.add(word)
 
     def replaced(self):
-        self._excused |= self._saved | held(self._folder)
+        self._may_be_lost |= self._saved | held(self._folder)
 
     def killed(self, window):
         """Only what was typed in its last moments may go with it."""
-        self._excused |= {word for word in self._fresh if self._typists[word] is window}
+        self._may_be_lost |= {word for word in self._fresh if self._typists[word] is window}
 
     def written_outside(self, word):
         self._owed.add(word)
         self._saved.add(word)
 
     def unsaved(self):
-        return self._owed - self._excused - held(self._folder)
+        return self._owed - self._may_be_lost - held(self._folder)
 
     def lost(self):
         return self.unsaved() - held(self._recovery)
@@ -109,6 +109,6 @@ class Ledger:
     def balance(self):
         """Start afresh from what there now is, so that one loss is reported once."""
         self._saved = held(self._folder)
-        self._owed -= self.lost() | (self._excused - self._saved)
+        self._owed -= self.lost() | (self._may_be_lost - self._saved)
         self._typists = {w: each for w, each in self._typists.items() if w not in self._saved}
-        self._fresh, self._excused = set(), set()
+        self._fresh, self._may_be_lost = set(), set()

@@ -65,16 +65,16 @@ def _draw_parts(canvas: Canvas, parts: Sequence[Part], key: bool) -> None:
     formulas, rows = [typeset(part.formula) for part in parts], [_rows(part, key) for part in parts]
     lines = [[formula] for formula in formulas]
     lines += [[box for _, box, _ in row] for each in rows for row in each]
-    needed = TASK_HEIGHT * len(parts) + sum(sum(_reach(line)) + GAP for line in lines)
+    needed = TASK_HEIGHT * len(parts) + sum(sum(_heights(line)) + GAP for line in lines)
     spare, y = (BOTTOM - 30 - PARTS_AT - needed) / len(parts), float(PARTS_AT)
     for letter, part, formula, answers in zip(ascii_lowercase, parts, formulas, rows, strict=False):
         canvas.text(LEFT, y + 12, f"({letter})", size=21, bold=True)
         canvas.text(INDENT, y + 12, f"{part.task} {_precision(part)}", size=21, room=RIGHT - INDENT)
-        above, below = _reach([formula])
+        above, below = _heights([formula])
         draw_typeset(canvas, INDENT, y + TASK_HEIGHT + above, formula, EM)
         y += TASK_HEIGHT + above + below + GAP + (0 if key else max(spare - 20, 0))
         for row in answers:
-            above, below = _reach([box for _, box, _ in row])
+            above, below = _heights([box for _, box, _ in row])
             for x, box, answer in row:
                 em = min(EM, (RIGHT - BLANK - x) / box.width)
                 draw_typeset(canvas, x, y + above, box, em)
@@ -88,7 +88,7 @@ def _draw_parts(canvas: Canvas, parts: Sequence[Part], key: bool) -> None:
 
 
 def _rows(part: Part, key: bool) -> list[Row]:
-    """In as many equal columns as fit."""
+    """The answers, in as many equal columns as fit."""
     boxes = [
         typeset(f"{each.name} = {each.working} = {{}}" if key else f"{each.name} = {{}}")
         for each in part.answers
@@ -99,8 +99,8 @@ def _rows(part: Part, key: bool) -> list[Row]:
     return [cells[start : start + across] for start in range(0, len(cells), across)]
 
 
-def _reach(boxes: Sequence[Formula]) -> tuple[float, float]:
-    """Above and below the baseline."""
+def _heights(boxes: Sequence[Formula]) -> tuple[float, float]:
+    """The pixels that a line needs above and below its baseline."""
     return max(25, *(b.above * EM for b in boxes)), max(13, *(b.below * EM for b in boxes))
 
 

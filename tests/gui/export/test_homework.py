@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 
 from lectern import api
 from lectern.main import main
+from tests.engine.lecture.scenes import rewritten
 
 
 def test_the_window_copies_and_exports_the_step_on_show(app, answers, tmp_path):
@@ -33,6 +34,18 @@ def test_a_slide_has_no_numbers_but_its_lecture_has_exercises(app, answers, tmp_
     app.menu("File", "Export", "Notebook of the lecture…")
     app.wait((tmp_path / "week.ipynb").exists)
     assert "## Demo" in (tmp_path / "week.ipynb").read_text()
+
+
+def test_the_window_says_which_demo_a_notebook_leaves_out(app, answers, tmp_path):
+    def spoil(index):
+        index["scenes"].append(index["scenes"][0] | {"title": "Spoilt", "lesson": "nothing"})
+
+    lecture = tmp_path / "a.lectern"
+    assert main(["export", "em", "--out", str(lecture)]) == 0
+    answers.files += [rewritten(lecture, spoil), tmp_path / "a.ipynb"]
+    app.menu("File", "Open…")
+    app.menu("File", "Export", "Notebook of the lecture…")
+    app.wait(lambda: app.message.startswith("Saved a.ipynb. Spoilt: "))
 
 
 def test_step_chooses_the_picture(prepared, tmp_path):

@@ -11,8 +11,8 @@ from lectern.engine.lecture.file import read_lecture
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.progress import Cancelled, watching
-from lectern.gui.export import batches
-from lectern.gui.export.parallel import in_parallel
+from lectern.gui.export import batches, parallel
+from lectern.gui.export.parallel import helper_started_early, helpers_for, in_parallel
 from lectern.main import main
 
 
@@ -28,6 +28,18 @@ def test_a_helper_takes_jobs_and_the_results_keep_their_order(tmp_path):
     sign = tmp_path / "sign"
     own, _, helpers = in_parallel([partial(once_there_is, sign), sign.touch, os.getpid], 1)
     assert own == os.getpid() != helpers
+    assert not multiprocessing.active_children()
+
+
+def test_a_helper_that_was_started_early_takes_jobs_or_is_ended_unused(tmp_path, monkeypatch):
+    monkeypatch.setattr(parallel, "spare_cores", lambda: 1)
+    sign = tmp_path / "sign"
+    with helper_started_early("json"):
+        (early,) = (child.pid for child in multiprocessing.active_children())
+        jobs = [partial(once_there_is, sign), sign.touch, os.getpid]
+        assert in_parallel(jobs, helpers_for(len(jobs)))[2] == early
+    with helper_started_early("json"):
+        assert helpers_for(1) == 0
     assert not multiprocessing.active_children()
 
 

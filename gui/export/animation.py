@@ -1,46 +1,25 @@
-"""PNG, PDF, GIF and MP4."""
+"""GIF and MP4."""
 
 from collections import deque
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.overwriting import MAKER
 from lectern.engine.lecture.pages import Page, Pages
 from lectern.engine.progress import checkpoint
 from lectern.gui.export.batches import draw_batches
 from lectern.gui.export.page import PagePainter
-from lectern.gui.export.pdf import joined, pdf_of
+from lectern.gui.export.request import MOST_PAGES
 from lectern.gui.player import GLIDE_SECONDS
 
-MOST_PAGES = 5000
-PAGES_OF_A_PLAY = 6
 FRAMES_OF_A_PLAY = 100
 MOST_GIF_PIXELS = 1_600_000_000  # Pillow holds every frame until the last is drawn
 VIDEO_RATE = 30
 BT_709 = "colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 LAST_STEP_SECONDS = 2.0
-
-
-def write_png(pages: Pages, painter: PagePainter, path: Path) -> None:
-    words = PngImagePlugin.PngInfo()
-    words.add_text("Software", MAKER)
-    with path.open("wb") as file:
-        painter.image(pages.last()).save(file, "PNG", pnginfo=words)
-
-
-def write_pdf(pages: Pages, painter: PagePainter, path: Path) -> None:
-    lengths = pages.lengths(PAGES_OF_A_PLAY, MOST_PAGES)
-    path.write_bytes(joined(draw_batches(_as_pdf, pages, painter, lengths)))
-
-
-def _as_pdf(pages: Pages, painter: PagePainter, _: int) -> bytes:
-    drawn = (partial(painter.paint, page=page) for page in pages.all(PAGES_OF_A_PLAY))
-    return pdf_of(drawn, painter.size)
 
 
 def write_gif(pages: Pages, painter: PagePainter, path: Path) -> None:
@@ -113,6 +92,7 @@ def _check_finished(video: Path) -> None:
 
 
 def _seconds(page: Page) -> float:
+    """How long the page is shown."""
     if not (page.frame and page.stride):
         return LAST_STEP_SECONDS
     return min(max(page.stride / page.frame.pace, 0.04), 0.12 if page.stride > 1 else 1.5)
