@@ -1,6 +1,9 @@
 """A step's numbers as text: for JSON, and as code that runs in Python or in Octave."""
 
+import keyword
+import re
 import textwrap
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -15,10 +18,11 @@ from ..progress import checkpoint
 
 MOST_WRITTEN = 3_000_000  # numbers in all: a step on the course's 5,000 digits keeps its X
 MOST_COPIED = 1_000_000
+PYTHON_NAMES = frozenset([*keyword.kwlist, "np"])
 
 
 def too_large(numbers: dict[str, Any], most: int | None = None) -> list[str]:
-    """What does not fit, if the small come first and the rest in the order of working."""
+    """The names of the arrays that exceed `most` numbers in all. Small ones get room first."""
     room, left = most or MOST_WRITTEN, []
     for name in sorted(numbers, key=lambda name: np.size(numbers[name]) > room / 100):
         if np.size(numbers[name]) > room:
@@ -29,15 +33,18 @@ def too_large(numbers: dict[str, Any], most: int | None = None) -> list[str]:
 
 
 def left_out(name: str, array: NDArray[Any]) -> str:
+    """The sentence that stands in for an array that is too large."""
     shape = " × ".join(f"{side:,}" for side in array.shape)
     return f"{name} is {shape}, too large to write out. lectern.api.steps gives it whole."
 
 
 def for_json(numbers: dict[str, Any]) -> dict[str, Any]:
+    """The numbers, with only the shape of each array that is too large."""
     return numbers | {name: {"shape": numbers[name].shape} for name in too_large(numbers)}
 
 
 def as_numpy(value: Any) -> str:
+    """A Python expression that gives the very same value."""
     if isinstance(value, str | list):
         return repr(value)
     if not isinstance(value, np.ndarray):
@@ -49,7 +56,7 @@ def as_numpy(value: Any) -> str:
 
 
 def as_octave(value: Any) -> str:
-    """A vector is a column, and an array of more axes keeps their order."""
+    """An Octave expression. A vector is a column, and an array of more axes keeps their order."""
     if isinstance(value, str):
         escaped = (f"\\{ord(c):03o}" if c in '"\\\x7f' or c < " " else c for c in value)
         return f'"{"".join(escaped)}"'
@@ -74,23 +81,55 @@ def octave_names() -> frozenset[str]:
     return frozenset(names - set("ijIJ"))
 
 
+def with_variable_names(
+    work: Working, reserved: frozenset[str], ascii_only: bool = False
+) -> Working:
+    """The working under names that can be variables, with a note of each that has changed."""
+    new: dict[str, str] = {}
+    notes = []
+    for name in work.numbers:
+        is_legal = name.isidentifier() and (name.isascii() or not ascii_only)
+        variable = name if is_legal else _in_ascii(name)
+        if variable != name or name in reserved:
+            while variable in reserved or variable in (*work.numbers, *new.values()):
+                variable += "_"
+            why = f", to leave the built-in {name} alone" if is_legal else ""
+            notes.append(f"{name} is {variable} here{why}.")
+        new[name] = variable
+    return Working(
+        {new[name]: value for name, value in work.numbers.items()},
+        [new[name] for name in work.inputs],
+        {new[name]: rule for name, rule in work.rules.items()},
+        work.notes + notes,
+    )
+
+
+def _in_ascii(name: str) -> str:
+    """A variable's name in ASCII, such as theta1_hat for "θ₁ hat"."""
+    spelt = (
+        each if each.isascii() else unicodedata.name(each, "_").split()[-1].lower()
+        for each in unicodedata.normalize("NFKD", name)
+        if not unicodedata.combining(each)
+    )
+    return re.sub(r"\W|^(?![a-zA-Z_])", "_", "".join(spelt))
+
+
 @dataclass(frozen=True)
 class Language:
+    """How a step is written as a script."""
+
     opening: tuple[str, ...]
     comment: str
     literal: Callable[[Any], str]
+    reserved: Callable[[], frozenset[str]]  # names that no variable may take
     ending: str = ""
-    reserved: Callable[[], frozenset[str]] = frozenset  # names that no variable may take
+    ascii_only: bool = False  # in its variables' names
 
     def script(self, title: str, work: Working) -> str:
         """The inputs, then each result under its rule, then the rest."""
+        work = with_variable_names(work, self.reserved(), self.ascii_only)
         others = [name for name in work.numbers if name not in (*work.inputs, *work.rules)]
-        renamed = [
-            f"{name} is {variable} here, to leave the built-in {name} alone."
-            for name in work.numbers
-            if (variable := self._variable(name, work)) != name
-        ]
-        parts = [[*self.opening], self._remarks([title, *work.notes, *renamed])]
+        parts = [[*self.opening], self._remarks([title, *work.notes])]
         for heading, names in (("Inputs", work.inputs), ("Results", work.rules), ("Also", others)):
             lines = [line for name in names for line in self._assignment(name, work)]
             parts.append(self._remarks([heading]) + lines if lines else [])
@@ -102,25 +141,20 @@ class Language:
         if name in too_large(work.numbers, MOST_COPIED):
             return self._remarks([left_out(name, value)])
         rule = self._remarks([work.rules[name]] if name in work.rules else [])
-        return [*rule, f"{self._variable(name, work)} = {self.literal(value)}{self.ending}"]
-
-    def _variable(self, name: str, work: Working) -> str:
-        variable = name
-        while variable in self.reserved() or (variable != name and variable in work.numbers):
-            variable += "_"
-        return variable
+        return [*rule, f"{name} = {self.literal(value)}{self.ending}"]
 
     def _remarks(self, sentences: Iterable[str]) -> list[str]:
         return [f"{self.comment} {one_line(each)}" for each in sentences]
 
 
 LANGUAGES = {
-    "numpy": Language(("import numpy as np",), "#", as_numpy),
-    "Octave": Language((), "%", as_octave, ";", octave_names),
+    "numpy": Language(("import numpy as np",), "#", as_numpy, lambda: PYTHON_NAMES),
+    "Octave": Language((), "%", as_octave, octave_names, ";", ascii_only=True),
 }
 
 
 def one_line(words: str) -> str:
+    """With a space for each line break or control character, which could end a comment."""
     return "".join(each if each.isprintable() else " " for each in words)
 
 
@@ -130,10 +164,11 @@ def _in_python(numbers: object) -> str:
 
 
 def _in_octave(number: float) -> str:
-    return repr(number).replace("inf", "Inf").replace("nan", "NaN")
+    return repr(number).lower().replace("inf", "Inf").replace("nan", "NaN")
 
 
 def _laid_out(items: list[str], between: str, one_a_line: bool) -> str:
+    """What goes between an array's brackets, on indented lines if it needs several."""
     if one_a_line and len(items) > 1:
         lines = [item + between for item in items]
     elif one_a_line or len(lines := textwrap.wrap(f"{between} ".join(items), 96)) == 1:

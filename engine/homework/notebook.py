@@ -19,13 +19,31 @@ from ..files.atomic import replacing
 from ..lecture.pages import Pages
 from ..lecture.scene import Scene
 from ..progress import checkpoint
-from .code import as_numpy, left_out, one_line, too_large
+from .code import PYTHON_NAMES, as_numpy, left_out, one_line, too_large, with_variable_names
 from .further import further_cases
 from .steps import title_of, working_of
 
 CANDIDATES = 24  # the first steps of a scene, among which its exercise is chosen
 MOST_PRINTED = 1000  # numbers in an input; a larger one is packed
-LIGHT = 50_000  # numbers in all
+LIGHT = 50_000  # numbers in all, up to which an exercise is preferred to a heavier one
+# The check and the cells need these, so an input of that name must not replace them.
+NOTEBOOK_NAMES = PYTHON_NAMES | {
+    *("step", "answers", "large", "unpacked", "fault", "faults", "report", "further", "check"),
+    *(
+        "base64",
+        "copy",
+        "io",
+        "abs",
+        "any",
+        "dict",
+        "float",
+        "len",
+        "next",
+        "print",
+        "range",
+        "tuple",
+    ),
+}
 FURTHER = (
     "The check also runs your function on further numbers, which show mistakes that these may "
     "hide. So take every value and size from its arguments."
@@ -34,16 +52,19 @@ Cell = dict[str, Any]
 
 
 class Exercise(NamedTuple):
+    """A step that could be set."""
+
     stage: Stage
     work: Working
 
     @property
     def needed(self) -> dict[str, Any]:
+        """The inputs and the results, which the notebook must hold."""
         return {name: self.work.numbers[name] for name in (*self.work.inputs, *self.work.rules)}
 
     @property
     def merit(self) -> tuple[int, ...]:
-        """The most to work out on little data; of equals, a script's conclusion or the first."""
+        """For ranking steps: the best has the most to work out on little data, and concludes."""
         stage, needed = self.stage, self.needed
         light = sum(map(np.size, needed.values())) <= LIGHT
         concludes = light and stage.finished and issubclass(stage.lesson, ScriptedLesson)
@@ -59,7 +80,7 @@ def write_notebook(pages: Pages, target: Path) -> list[str]:
     for done, scene in enumerate(demos):
         checkpoint("Exporting", done / len(demos))
         try:
-            cells += _cells(scene, _chosen(pages, scene))
+            cells += _cells(scene, _best_exercise(pages, scene))
         except LecternError as problem:
             problems.append(f"{scene.name}: {problem}")
     if not cells:
@@ -81,7 +102,7 @@ def write_notebook(pages: Pages, target: Path) -> list[str]:
     return problems
 
 
-def _chosen(pages: Pages, scene: Scene) -> Exercise:
+def _best_exercise(pages: Pages, scene: Scene) -> Exercise:
     assert scene.recording
     stage, step = pages.cache.stage(scene.recording), pages.step
     steps = pages.steps(scene, CANDIDATES) if step is None else [pages.checked(scene, step)]
@@ -93,7 +114,7 @@ def _chosen(pages: Pages, scene: Scene) -> Exercise:
 
 
 def _cells(scene: Scene, exercise: Exercise) -> Iterator[Cell]:
-    stage, work = exercise
+    stage, work = exercise.stage, with_variable_names(exercise.work, NOTEBOOK_NAMES)
     inputs = {name: work.numbers[name] for name in work.inputs}
     heading = _plain(scene.title or stage.lesson.title)
     step = _plain(f"Step {stage.cursor}: {title_of(stage)}")
@@ -111,7 +132,7 @@ def _cells(scene: Scene, exercise: Exercise) -> Iterator[Cell]:
     yield _code("\n".join(lines))
     rules = "\n".join(f"- `{name}` = {rule}" for name, rule in work.rules.items())
     counting = "Rows, columns and classes count from 1 here, as on the slides, but from 0 in numpy."
-    cases = further_cases(stage, work)
+    cases = further_cases(*exercise)
     turn = f"### Your turn\n\n{FURTHER}" if cases else "### Your turn"
     yield _markdown(f"### The formulas\n\n{rules}\n\n{counting}\n\n{turn}")
     blanks = "".join(f"    {name} = None  # {_shape(work.numbers[name])}\n" for name in work.rules)
@@ -133,6 +154,7 @@ def _shape(value: Any) -> str:
 
 
 def _packed(arrays: dict[str, Any]) -> str:
+    """As text that the check's `unpacked` reads."""
     np.savez_compressed(buffer := io.BytesIO(), **arrays)
     return base64.b64encode(buffer.getvalue()).decode()
 
@@ -142,7 +164,7 @@ def _packed_from(work: Working, names: Iterable[str]) -> str:
 
 
 def _plain(words: str) -> str:
-    """Each mark alone in a span, where neither Markdown, HTML nor MathJax can act on it."""
+    """The words, escaped so that neither Markdown, HTML nor MathJax acts on them."""
     marks = r"[&<>\[\]`*_\\#~@$]|:(?=/)"
     return re.sub(marks, lambda mark: f"<span>&#{ord(mark[0])};</span>", one_line(words))
 

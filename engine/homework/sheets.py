@@ -30,12 +30,12 @@ class Sheet:
 
 
 def topics(lab: str) -> dict[str, Topic]:
-    """By the names of the lessons that have a question."""
+    """The worksheet topic of each lesson that has one, by the lesson's name."""
     return {each.name: each.worksheet for each in labs.lab(lab).lessons if each.worksheet}
 
 
 def sheets(scenes: Scenes, cache: SceneCache, seed: int | None = None) -> list[Sheet]:
-    """`seed` stands in for each demo's own."""
+    """A sheet for each kind of question taught. A `seed` stands in for each demo's own."""
     demos = list(_demos(scenes, cache))
     # A demo that takes no step may be a glimpse of what is to come, so it yields to one that does.
     stepped = {kind for recording, _, kinds in demos if recording.steps for kind in kinds}
@@ -66,7 +66,7 @@ def _demos(scenes: Scenes, cache: SceneCache) -> Iterator[tuple[Recording, Stage
 
 
 def _kinds_taught(stage: Stage, recording: Recording) -> list[Kind]:
-    """In the order of the scene's steps. A run's start teaches nothing, if steps follow it."""
+    """The kind of question for each step. A run's start teaches nothing, if steps follow it."""
     if not (topic := stage.lesson.worksheet):
         return []
     if not topic.phases:

@@ -13,7 +13,7 @@ from ..errors import LecternError
 
 
 def at_step(stage: Stage, step: int) -> Stage:
-    """Unlike `seek`, it never settles for an earlier step."""
+    """The stage at this very step. Unlike `seek`, it refuses one that the run does not have."""
     there = stage.seek(step)
     if there.cursor < step:
         known = f"Use one from {there.first:,} to {there.cursor:,}. {there.runs[-1].failure}"
@@ -26,6 +26,7 @@ def title_of(stage: Stage) -> str:
 
 
 def working_of(stage: Stage) -> Working:
+    """The inputs, results and rules of the step that led here."""
     run = stage.runs[-1]
     position, before = stage.position(run), _before(stage)
     with np.errstate(all="ignore"):
@@ -49,6 +50,7 @@ def _before(stage: Stage) -> Any:
 
 
 def _alike(one: Any, other: Any) -> bool:
+    """Whether two states are equal, but for rounding."""
     if is_dataclass(one) and is_dataclass(other):
         return all(_alike(getattr(one, f.name), getattr(other, f.name)) for f in fields(one))
     if isinstance(one, tuple) and isinstance(other, tuple):

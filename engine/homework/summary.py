@@ -25,7 +25,7 @@ def summary(lab: Lab, lesson: type[AnyLesson]) -> list[str]:
 
 
 def _settings(stage: Stage) -> Iterator[str]:
-    """Those of its form first."""
+    """Each setting with its default, range and help. Those of the form come first."""
     declared = declarations(stage.lesson.settings_type)
     for key in dict.fromkeys((*stage.lesson.offered(), *declared)):
         each = declared[key]

@@ -43,6 +43,25 @@ def test_octave(tmp_path):
     assert [bytes(each[0].astype(np.uint8)).decode() for each in saved["texts"][0]] == WORDS
 
 
+ODD_NAMES = {"lambda": 1, "np": 2, "θ": 3, "theta": 4, "x₁": 5, "2nd moment": 6, "done": True}
+
+
+def test_numpy_takes_any_name_that_an_own_lesson_gives():
+    work = Working().shows(**ODD_NAMES, after=[0.5])
+    exec(code.LANGUAGES["numpy"].script("", work), names := {})
+    variables = "lambda_", "np_", "θ", "theta", "x1", "_2nd_moment", "done"
+    assert [names[each] for each in variables] == [*ODD_NAMES.values()]
+
+
+@pytest.mark.skipif(not shutil.which("octave"), reason="Octave is not installed")
+def test_octave_takes_any_name_and_a_flag_and_still_has_its_imaginary_unit(tmp_path):
+    script = code.LANGUAGES["Octave"].script("", Working().shows(**ODD_NAMES, i=7, I=8, J=9))
+    asking = "printf('%d ', lambda, np, theta_, theta, x1, _2nd_moment, done, i, I, J, 1i^2)"
+    (tmp_path / "pasted.m").write_text(script + asking, "utf-8")
+    done = subprocess.run(["octave", "-qf", "pasted.m"], cwd=tmp_path, capture_output=True)
+    assert done.stdout == b"1 2 3 4 5 6 1 7 8 9 -1 ", done.stderr
+
+
 def test_an_array_that_is_too_large_is_named_and_left_out(monkeypatch):
     monkeypatch.setattr(code, "MOST_WRITTEN", 60)
     monkeypatch.setattr(code, "MOST_COPIED", 60)

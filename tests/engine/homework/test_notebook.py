@@ -44,6 +44,27 @@ lab = "fisher"
 lesson = "entropy"
 ```
 """
+OWN_LESSON = """
+from dataclasses import dataclass
+from lectern.api import Lesson, slider
+
+@dataclass(frozen=True)
+class State:
+    x: float
+
+class Shrink(Lesson):
+    steps = 2
+    factor = slider("Factor", 0.5, low=0, high=1)
+
+    def start(self):
+        return State(3.0)
+
+    def step(self, state):
+        return State(self.factor * state.x)
+
+    def draw(self, state, slide):
+        slide.plot("x").points([state.x], [0])
+"""
 
 
 def exported(tmp_path, *words):
@@ -84,6 +105,13 @@ def test_a_lecture_gives_an_exercise_for_each_demo_and_nothing_private(tmp_path)
     assert "&lt;</span>img" in shown
     assert "<img" not in shown
     assert "<a " not in shown
+
+
+@pytest.mark.parametrize("setting", ["check", "range", "answers"])
+def test_an_own_lessons_setting_does_not_replace_what_the_check_needs(tmp_path, setting):
+    (tmp_path / "shrink.py").write_text(OWN_LESSON.replace("factor", setting))
+    answer = f"def step({setting}_, x_before):\n    return dict(x={setting}_ * x_before)"
+    assert executed(exported(tmp_path, tmp_path / "shrink.py"), answer).endswith("All correct.\n")
 
 
 def test_run_adds_the_step_and_changes_nothing_else(capsys):

@@ -16,6 +16,7 @@ from lectern.engine.core.working import Working
 from lectern.engine.files.images.photo import Photo
 from lectern.engine.homework.code import LANGUAGES
 from lectern.engine.homework.further import further_cases
+from lectern.engine.homework.notebook import NOTEBOOK_NAMES
 from lectern.engine.homework.steps import working_of
 from lectern.engine.lecture.recording import rebuild, record
 from lectern.engine.plots.controls import Edit
@@ -90,6 +91,7 @@ def assert_follows(stage):
     assert faults
     assert not {name: each for name, each in faults.items() if each}, stage.cursor
     assert not work.rules.keys() & set(work.inputs)
+    assert not NOTEBOOK_NAMES & {*work.inputs, *work.rules}  # further cases are not renamed
     return work
 
 
