@@ -13,7 +13,7 @@ from ..text.numbers import number
 from . import colours
 from .maths.expectation import SUPPORTS, Expectation
 from .maths.families import FAMILIES
-from .parameters import checked_on_sliders, slid, slider_ranges
+from .parameters import checked_on_sliders, slider_ranges, with_parameter
 from .proof import Proof, ProofState
 from .settings import along_setting, family_setting, point_setting
 
@@ -49,7 +49,9 @@ class AveragingProof(Proof):
         return {"theta": self.under.theta, "fisher": self.fisher}
 
     def edit(self, state: ProofState, edit: Edit) -> Changes:
-        return slid(self.under.family, self.under.theta, int(edit.values[0]), edit.values[1])
+        return with_parameter(
+            self.under.family, self.under.theta, int(edit.values[0]), edit.values[1]
+        )
 
     def draw_sliders(self, slide: Slide) -> None:
         family, theta = self.under.family, self.under.theta

@@ -47,7 +47,7 @@ def shift_working(name: str, theta: Floats, d: Floats) -> Working:
 
 def fit_working(name: str, sample: Sample, theta: float) -> Working:
     """KL from a sample to one model, and that model's likelihood."""
-    kl, ell = sample.judged(theta)
+    kl, ell = sample.kl_and_likelihood(theta)
     work = family_working(name, theta=sample.member(theta))
     work.reads("The sample holds each x so many times.", x=sample.values, counts=sample.counts)
     work.finds("P_hat", sample.empirical, "counts / Σ counts")

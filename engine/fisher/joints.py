@@ -30,7 +30,7 @@ class JointsLesson(TablesLesson[T]):
 
     @property
     def joints(self) -> Floats:
-        """P and Q × rows × columns."""
+        """P and Q in one array, of 2 × rows × columns."""
         return np.reshape(self.given, (2, ROWS, COLUMNS))
 
     def numbers(self, state: T) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class JointsLesson(TablesLesson[T]):
         return undefined + super().notices
 
     def working(self, before: T | None, state: T) -> Working:
-        known, work = self.numbers(state), self.reading(*self.joints)
+        known, work = self.numbers(state), self.tables_working(*self.joints)
         work.reads("Each has a row for each x, and a column for each y.")
         work.finds("KL_joint", known["joint"], KL_RULE)
         work.finds("KL_marginal", known["marginal"], "Σ P(x) log(P(x) / Q(x))")

@@ -13,7 +13,7 @@ from .maths.families import Family
 
 
 def named(family: Family, theta: Floats, decimals: int = 2) -> str:
-    """As "μ = 0.00, σ = 1.00"."""
+    """θ in words, such as "μ = 0.00, σ = 1.00"."""
     pairs = zip(family.symbols, theta, strict=True)
     return ", ".join(f"{symbol} = {number(value, decimals)}" for symbol, value in pairs)
 
@@ -56,13 +56,14 @@ def checked_on_sliders(family: Family, values: tuple[float, ...]) -> Floats:
     return theta
 
 
-def slid(family: Family, theta: Floats, index: int, value: float) -> Changes:
-    """Sets one parameter, rounded for a hand calculation."""
+def with_parameter(family: Family, theta: Floats, index: int, value: float) -> Changes:
+    """The setting `theta` with one parameter changed, and rounded for a hand calculation."""
     moved = np.where(np.arange(len(theta)) == index, round(value, 2), theta)
     return {"theta": np.clip(moved, *slider_ranges(family).T).tolist()}
 
 
 def sample_from(family: Family, theta: Floats, n: int, seed: int) -> Floats:
+    """n samples at θ. It refuses a θ whose samples round to where their density is 0 or ∞."""
     x = family.sample(theta, np.random.default_rng(seed), n)
     with np.errstate(divide="ignore", invalid="ignore"):
         possible = np.isfinite(family.log_density(theta, x)).all()
@@ -77,6 +78,6 @@ def sample_from(family: Family, theta: Floats, n: int, seed: int) -> Floats:
 # Dragging the start restarts the run at every frame, while the sample and its map stay the same.
 @lru_cache(maxsize=4)
 def likelihood_of(family: Family, truth: tuple[float, ...], n: int, seed: int) -> Likelihood:
-    """Of n samples drawn at the true θ."""
+    """The likelihood of n samples drawn at the true θ."""
     theta = checked_point(family, "theta", truth)
     return Likelihood(family, sample_from(family, theta, n, seed), theta)

@@ -5,6 +5,7 @@ from ..core.working import Runs, Working
 
 
 def runs(stage: Stage, _: Working) -> Runs:
+    """The scene's own lesson, on few numbers of which none is 0, 1 or equal to another."""
     # The other families' usual examples have no 0 or 1.
     thetas = {"gaussian": (0.4, 1.3), "gaussian-log": (0.4, 0.3), "exponential": (1.7,)}
     small = {

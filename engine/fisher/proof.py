@@ -37,7 +37,7 @@ class Proof(ScriptedLesson[ProofState]):
     @property
     @abstractmethod
     def wordings(self) -> Mapping[str, Wording]:
-        """Of each line, by the phase that adds it."""
+        """The words and formulas of each line, by the phase that adds it."""
 
     @abstractmethod
     def sides(self, state: ProofState) -> dict[str, Sides]:

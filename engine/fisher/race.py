@@ -31,7 +31,7 @@ T = TypeVar("T", bound=State)
 
 
 class Race(Lesson[T]):
-    """Its settings must include `max_iterations`."""
+    """Two methods that move in step. A subclass's settings must include `max_iterations`."""
 
     settings: Any
     stride = "iteration"  # where it is a setting, "phase" gives each phase a step of its own
@@ -41,14 +41,14 @@ class Race(Lesson[T]):
 
     @abstractmethod
     def moved(self, state: T) -> T:
-        """After both methods' next move."""
+        """The state after both methods' next move."""
 
     @abstractmethod
     def arrival(self, state: T) -> Stop | None:
         """Why the race is over, if it is."""
 
     def planned(self, state: T) -> T:
-        """With whatever this phase before a move changes."""
+        """The state, with whatever this phase before a move adds to it."""
         return state
 
     def following(self, state: T) -> str:
@@ -107,6 +107,8 @@ class ClimbSettings(Settings):
 
 
 class Hill(NamedTuple):
+    """What is climbed, and from where."""
+
     likelihood: Likelihood
     start: Floats
 
@@ -148,7 +150,7 @@ class Climb(Race[T]):
             plot.grip(self.data.start[0], self.data.start[1], Edit("start"), reach=22)
 
     def with_slopes(self, work: Working, natural: Floats, plain: Floats) -> Working:
-        """With what each climber knows where it stands."""
+        """Adds to the homework each climber's θ and gradient, and I(θ) at the natural one."""
         here = self.slope(natural)
         work.reads(theta=natural, theta_plain=plain)
         work.finds("g", here.gradient, gradient_rule("theta")).finds("I", here.fisher, FISHER_RULE)

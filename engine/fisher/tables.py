@@ -41,7 +41,7 @@ class TablesLesson(ScriptedLesson[T]):
 
     @property
     def nats(self) -> float:
-        """How many make one of the chosen unit."""
+        """The nats in one of the chosen unit."""
         return info.NATS_IN[self.unit]
 
     def edit(self, state: T, edit: Edit) -> Changes | tuple[T, Changes]:
@@ -58,8 +58,8 @@ class TablesLesson(ScriptedLesson[T]):
             if abs(sum(values) - 1) > 1e-9
         )
 
-    def reading(self, p: Floats, q: Floats) -> Working:
-        """The start of any step's homework."""
+    def tables_working(self, p: Floats, q: Floats) -> Working:
+        """The start of any step's homework: the two tables, and the base of the logarithms."""
         note = f"Logarithms are to base {'2' if self.unit == 'bits' else 'e'}, and 0 log 0 = 0."
         return Working().reads(note, P=p, Q=q).shows(unit=self.unit)
 
@@ -70,9 +70,11 @@ class TablesProof(Proof, TablesLesson[ProofState]):
     pulls: ClassVar[Mapping[str, float]] = {}  # how far, at which phases
 
     def pulled(self, p: Floats, q: Floats, pull: float) -> tuple[Floats, Floats]:
+        """The tables, moved this share of the way to where the lesson pulls them."""
         return p, q
 
     def pull(self, state: ProofState) -> float:
+        """How far this step pulls the tables: 0 once one has been dragged."""
         return self.pulls.get(state.phase, 0.0) if state.by_hand is None else state.by_hand
 
     def tables(self, state: ProofState) -> tuple[Floats, Floats]:

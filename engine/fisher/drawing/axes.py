@@ -11,8 +11,8 @@ from ...core.slide import Columns
 TURNS = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))  # ticks
 
 
-def ceiling(*amounts: float, least: float) -> float:
-    """An axis's end: `least`, doubled until the finite amounts fit, so that it seldom moves."""
+def axis_end(*amounts: float, least: float) -> float:
+    """`least`, doubled until the finite amounts fit, so that the axis seldom moves."""
     most = max([least, *(amount for amount in amounts if math.isfinite(amount))])
     return float(least * 2 ** math.ceil(math.log2(most / least)))
 

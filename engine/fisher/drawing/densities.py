@@ -59,7 +59,7 @@ class Densities:
             plot.line(x, y, key.colour, 4)
 
     def _curve(self, theta: Floats, low: float, high: float) -> Floats:
-        """With extra points where this member has its bulk."""
+        """x and the density, with extra points where this member has its bulk."""
         own = self._across(*np.clip(self.family.bulk(theta), low, high))
         x = np.union1d(self._across(low, high), own)
         return np.stack([x, self._density(theta, x)])
@@ -74,6 +74,7 @@ class Densities:
             return np.nan_to_num(np.exp(self.family.log_density(theta, x)))
 
     def _histogram(self, sample: Floats) -> Floats:
+        """A row of the bins' centres, and one of their densities."""
         if self.family.discrete:
             width = np.ceil((self.high - self.low + 1) / MOST_BARS)
             edges = np.arange(self.low - 0.5, self.high + width, width)

@@ -50,13 +50,15 @@ def draw_likelihood(plot: Plot, family: Family, likelihood: Likelihood, summit: 
     image, lines = _likelihood_map(family, likelihood, plot.view)
     with plot.group():
         plot.image(image)
-        plot.line(lines[0], lines[1], "muted", 1.6, alpha=0.5)
+        plot.lines(lines, "muted", 1.6, alpha=0.5)
     plot.marker(summit[0], summit[1], "ink", size=22, shape=STAR)
 
 
 @lru_cache(maxsize=4)
-def _likelihood_map(family: Family, likelihood: Likelihood, view: Extent) -> tuple[Bytes, Floats]:
-    """An image that deepens towards the summit, and the contours as one broken line."""
+def _likelihood_map(
+    family: Family, likelihood: Likelihood, view: Extent
+) -> tuple[Bytes, list[Floats]]:
+    """An image that deepens towards the summit, and the contours."""
     grid = view.grid(SIDE)
     inside = np.flatnonzero(family.contains(grid))
     drop = np.full(SIDE * SIDE, np.nan)
@@ -69,12 +71,11 @@ def _likelihood_map(family: Family, likelihood: Likelihood, view: Extent) -> tup
     image[..., :3] = rgb_of(colours.P)
     image[..., 3] = np.nan_to_num(95 / (1 + 2.5 * drop))
     x, y = grid.reshape(2, SIDE, SIDE)
-    lines, gap = contours(x, y, np.sqrt(drop), _levels(np.sqrt(drop))), np.full((1, 2), np.nan)
-    return image, np.concatenate([gap, *(part for line in lines for part in (line, gap))]).T
+    return image, contours(x, y, np.sqrt(drop), _levels(np.sqrt(drop)))
 
 
 def _levels(roots: Floats) -> list[float]:
-    """Of √drop. A view too close to hold the usual contours gets evenly spaced ones."""
+    """The contours' levels, as √drop. A view too close for the usual ones gets even steps."""
     known, levels = roots[np.isfinite(roots)], np.sqrt(DROPS)
     low, high = known.min(initial=np.inf), known.max(initial=0)
     if low < high and ((low < levels) & (levels < high)).sum() < 4:

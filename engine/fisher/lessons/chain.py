@@ -16,7 +16,7 @@ from ...plots.shapes import SQUARE, Key
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
-from ..drawing.axes import by_outcome, ceiling
+from ..drawing.axes import axis_end, by_outcome
 from ..drawing.bars import Amount, bar_plot, draw_totals, grouped_bars, is_narrow
 from ..formulas import sum_of, tint
 from ..joints import COLUMNS, ROWS, JointsLesson
@@ -152,7 +152,7 @@ class Chain(JointsLesson[State]):
             Amount("KL of Y given X", colours.CONDITIONAL, second, self.reached(state, "average")),
         ]
         rows = [Amount("KL of X and Y", colours.KL, whole)], parts
-        draw_totals(slide, rows, ceiling(whole, first, least=0.6 / self.nats), self.unit)
+        draw_totals(slide, rows, axis_end(whole, first, least=0.6 / self.nats), self.unit)
 
     def _draw_table(self, state: State, plot: Plot, which: int) -> None:
         """Cells that fill like glasses, with each row's sum at its end."""

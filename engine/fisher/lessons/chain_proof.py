@@ -187,7 +187,7 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         draw_strips(slide, *self.given, CELL_NAMES)
 
     def _borders(self, plot: Plot) -> list[float]:
-        """Of the six columns, as far as they are in view."""
+        """The borders of the six columns, as far as they are in view."""
         return list(np.r_[0, np.cumsum(self.given[0])].clip(*plot.view[:2]))
 
     def _draw_columns(self, state: ProofState, plot: Plot, row: int, heights: list[float]) -> None:

@@ -18,7 +18,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
-from ..drawing.axes import ceiling
+from ..drawing.axes import axis_end
 from ..drawing.bars import Amount, draw_strips, draw_totals, is_narrow
 from ..drawing.light import light_plot
 from ..formulas import KL_OF_TABLES as KL
@@ -62,7 +62,7 @@ class Codes(TablesProof):
     wordings = {}
 
     def pulled(self, p: Floats, q: Floats, pull: float) -> tuple[Floats, Floats]:
-        """Towards certainty, where whole bits fit worst."""
+        """P is pulled towards certainty, where whole bits fit worst."""
         return (1 - pull) * p + pull * (np.arange(len(p)) == p.argmax()), q
 
     def sides(self, state: ProofState) -> dict[str, Sides]:
@@ -191,7 +191,7 @@ class Codes(TablesProof):
                 amount("KL", colours.KL, "kl", "waste"),
             ],
         )
-        longest = ceiling(known["length_q"], known["entropy"] + known["kl"], least=3.2)
+        longest = axis_end(known["length_q"], known["entropy"] + known["kl"], least=3.2)
         draw_totals(slide, rows, longest, "bits a message")
         draw_strips(slide, *self.tables(state))
 
@@ -247,7 +247,7 @@ class Codes(TablesProof):
 
     def working(self, before: ProofState | None, state: ProofState) -> Working:
         known = self.numbers(state)
-        work = self.reading(known["p"], known["q"]).reads(
+        work = self.tables_working(known["p"], known["q"]).reads(
             "bits_P and bits_Q are the lengths of the words of Huffman's codes for P and for Q.",
             bits_P=lengths(known["code_p"]),
             bits_Q=lengths(known["code_q"]),

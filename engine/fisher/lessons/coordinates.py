@@ -17,7 +17,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
-from ..drawing.axes import ceiling
+from ..drawing.axes import axis_end
 from ..drawing.bars import is_narrow
 from ..drawing.plane import draw_likelihood, extent_of, plane
 from ..drawing.race import METHOD_KEYS, METHODS, draw_progress
@@ -87,7 +87,7 @@ class Coordinates(Climb[CoordinatesState]):
         return Stop.CONVERGED if all(map(self.converged, self.climbers(state).T[::-1])) else None
 
     def climbers(self, state: CoordinatesState) -> Floats:
-        """All four, in θ."""
+        """The θ of all four, as columns."""
         return np.hstack([state.usual, self.logs.to_base(state.logged)])
 
     def apart(self, state: CoordinatesState) -> list[float]:
@@ -186,7 +186,7 @@ class Coordinates(Climb[CoordinatesState]):
         _draw_paths(plot, logs.from_base(paths.swapaxes(0, 1)).swapaxes(0, 1), 8)
 
         apart = np.array([history[name] for name in ("iteration", "natural apart", "plain apart")])
-        last, top = ceiling(apart.shape[1], least=100), ceiling(apart[1:].max(), least=0.2)
+        last, top = axis_end(apart.shape[1], least=100), axis_end(apart[1:].max(), least=0.2)
         panel = slide.panel("KL between each method's two climbers", "apart")
         draw_progress(panel, apart, last, (0, top))
 

@@ -23,7 +23,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
-from ..drawing.axes import TURNS, ceiling
+from ..drawing.axes import TURNS, axis_end
 from ..drawing.light import light_line
 from ..formulas import KL_OF_SHIFT as KL
 from ..formulas import NATS, tint
@@ -52,8 +52,10 @@ SPENT = f"½ d^{{*T}} I d^* = {NORM} / (2λ^2)"
 
 
 class Problem(NamedTuple):
+    """All that is known of the steps from θ, wherever d is."""
+
     budget: Budget
-    circle: Floats
+    circle: Floats  # steps of one length
     circle_kl: Floats
     gains: Floats  # round the ellipse
     best: float  # the angle of the most gain
@@ -131,7 +133,7 @@ class Direction(Proof):
         }
 
     def numbers(self, state: ProofState) -> dict[str, Any]:
-        """d* and λ come from the ellipse's geometry, so that the lines' agreement is a result."""
+        """d* and λ are found by geometry, not by the lines, so that their agreement is a result."""
         budget = self.problem.budget
         d, star = budget.step(self.angle(state)), budget.step(budget.steepest_angle())
         return {
@@ -255,7 +257,7 @@ class Direction(Proof):
         budget, circle, lit = self.problem.budget, self.problem.circle, slide.caption.lit
         theta, (across, up) = budget.theta, abs(np.c_[budget.ellipse, circle]).max(axis=1)
         # By c in coarse steps, so that the ellipse is seen to grow.
-        times = 1.12 * (ceiling(self.c, least=0.025 / 32) / self.c) ** 0.5
+        times = 1.12 * (axis_end(self.c, least=0.025 / 32) / self.c) ** 0.5
         half = times * max(across / WIDE, 1.55 * up)  # with room for the arrows at d
         plot = slide.panel(
             f"{budget.family.name}: steps from θ",
@@ -291,7 +293,7 @@ class Direction(Proof):
         _name(plot, theta, -uphill, "θ")
 
     def _draw_ellipse(self, state: ProofState, plot: Plot, lit: str, uphill: Floats) -> None:
-        """With d on it, and the contour through d: of ℓ, and later of gᵀd."""
+        """The ellipse with d on it, and the contour through d: of ℓ, and later of gᵀd."""
         budget, known = self.problem.budget, self.numbers(state)
         theta, g, d, star = budget.theta, budget.gradient, known["d"], known["d_star"]
         (x, y), gains, _ = _gain_map(budget, plot.view)

@@ -19,7 +19,7 @@ from ...plots.shapes import SQUARE, Key
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
-from ..drawing.axes import by_outcome, ceiling
+from ..drawing.axes import axis_end, by_outcome
 from ..drawing.bars import Amount, bar_plot, draw_totals, grouped_bars, is_narrow
 from ..formulas import KL_OF_TABLES, sum_of, tint
 from ..maths import information as info
@@ -153,7 +153,7 @@ class Entropy(TablesLesson[State]):
             [Amount("cross-entropy H(P, Q)", colours.CROSS, cross, self.reached(state, "cross"))],
             [Amount("KL(Q‖P)", colours.REVERSE, reverse, self.reached(state, "reverse"))],
         )
-        draw_totals(slide, rows, ceiling(cross, reverse, least=2.4 / self.nats), self.unit)
+        draw_totals(slide, rows, axis_end(cross, reverse, least=2.4 / self.nats), self.unit)
 
     def _draw_tables(self, state: State, slide: Slide) -> None:
         p, q = self.given
@@ -185,7 +185,7 @@ class Entropy(TablesLesson[State]):
         }.get(state.phase, ("Terms of KL(P‖Q)", [kl]))
         series = [(colour, terms / self.nats) for colour, terms in in_nats]
         columns = {f"term {place}": terms for place, (_, terms) in enumerate(series, 1)}
-        top = ceiling(*1.2 * np.ravel([*columns.values()]), least=1.45 / self.nats)
+        top = axis_end(*1.2 * np.ravel([*columns.values()]), least=1.45 / self.nats)
         bottom = -0.4 / self.nats if self.reached(state, "largest") else 0.0
         panel = slide.panel(title, "terms", note=f"in {self.unit}")
         panel.numbers = lambda: by_outcome(columns)
@@ -201,7 +201,7 @@ class Entropy(TablesLesson[State]):
 
     def working(self, before: State | None, state: State) -> Working:
         (p, q), amounts = self.given, self.amounts
-        work = self.reading(p, q)
+        work = self.tables_working(p, q)
         work.finds("information", info.information(p) / self.nats, "−log P")
         work.finds("H_P", amounts["entropy"], "−Σ P log P")
         work.finds("H_PQ", amounts["cross_entropy"], "−Σ P log Q")

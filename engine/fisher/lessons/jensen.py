@@ -17,7 +17,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
-from ..drawing.axes import ceiling
+from ..drawing.axes import axis_end
 from ..drawing.bars import draw_strips
 from ..drawing.light import light_line, light_point
 from ..formulas import KL_OF_TABLES as KL
@@ -41,7 +41,6 @@ class Jensen(TablesProof):
     p = table_setting("P", "truth", 0.6, 0.4)
     q = table_setting("Q", "model", 0.12, 0.88)
     unit = unit_setting("bits")
-    more = ()
     buttons = {"Make Q equal P": Edit("match")}
     worksheet = Topic(entropy)
 
@@ -180,8 +179,8 @@ class Jensen(TablesProof):
     def _draw_logarithm(self, slide: Slide) -> Plot:
         # By the tables as they are set, so that the axes hold still while the points merge
         spread = self.ratios(ProofState()).clip(1e-3, 40)
-        right = ceiling(1.05 * spread.max(), least=3)
-        depth = ceiling(*-1.1 * np.log(spread[spread > 1e-3]), least=2)
+        right = axis_end(1.05 * spread.max(), least=3)
+        depth = axis_end(*-1.1 * np.log(spread[spread > 1e-3]), least=2)
         plot = slide.panel(
             "A chord under the logarithm",
             "chord",
@@ -248,7 +247,7 @@ class Jensen(TablesProof):
             plot.marker(mean, low, colours.KL, "card", 24, SQUARE)
 
     def working(self, before: ProofState | None, state: ProofState) -> Working:
-        work, sides = self.reading(*self.tables(state)), self.sides(state)["jensen"]
+        work, sides = self.tables_working(*self.tables(state)), self.sides(state)["jensen"]
         work.finds("mean_of_log", sides.left, "Σ P log(Q / P)")
         work.finds("log_of_mean", sides.right, "log Σ P (Q / P), over the outcomes with P > 0")
         work.finds("KL", self.numbers(state)["kl"], "Σ P log(P / Q)")

@@ -23,7 +23,7 @@ from ...plots.shapes import Key
 from ...text.formulas import lit
 from ...text.numbers import count, number, to_resolution
 from .. import colours
-from ..drawing.axes import ceiling, side_by_side
+from ..drawing.axes import axis_end, side_by_side
 from ..drawing.bars import Amount, draw_totals, is_narrow
 from ..drawing.densities import Densities
 from ..formulas import KL_OF_DATA as KL
@@ -89,7 +89,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
 
     def report(self, state: LikelihoodState) -> dict[str, Any]:
         sample = self.data
-        kl, likelihood = sample.judged(state.theta)
+        kl, likelihood = sample.kl_and_likelihood(state.theta)
         return {
             "theta": sample.member(state.theta),
             "kl": kl,
@@ -103,7 +103,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
 
     def caption(self, state: LikelihoodState) -> Caption:
         sample, m = self.data, len(self.data.x)
-        kl, likelihood = sample.judged(state.theta)
+        kl, likelihood = sample.kl_and_likelihood(state.theta)
         at = named(sample.family, sample.member(state.theta))
         match state.phase:
             case "sample":
@@ -173,7 +173,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
         model = Key("model", colours.Q), sample.member(state.theta)
         self._densities.draw(slide, [model] if guessed else [])
 
-        kl, likelihood = sample.judged(state.theta)
+        kl, likelihood = sample.kl_and_likelihood(state.theta)
         cost = -likelihood / self.samples
         rows = (
             [
@@ -182,8 +182,8 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
             ],
             [Amount("−log-likelihood / m", colours.Q, cost, state.phase not in ("sample", "kl"))],
         )
-        least = 1.05 * (sample.entropy + max(sample.judged(sample.first_guess)[0], 0.5))
-        draw_totals(slide, rows, ceiling(cost, least=least), "nats")
+        least = 1.05 * (sample.entropy + max(sample.kl_and_likelihood(sample.first_guess)[0], 0.5))
+        draw_totals(slide, rows, axis_end(cost, least=least), "nats")
 
     @cached_property
     def _densities(self) -> Densities:
@@ -197,9 +197,10 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
         grid = np.linspace(*Extent(*sample.view, 0, 1).zoomed(zoom)[:2], 203)
         grid = grid[sample.axis.contains(grid[None])]
         kl, likelihood = (np.stack([grid, f(grid)]) for f in (sample.kl, sample.log_likelihood))
-        least, most = sample.judged(sample.least_kl)[0], sample.judged(sample.most_likely)[1]
+        least, _ = sample.kl_and_likelihood(sample.least_kl)
+        _, most = sample.kl_and_likelihood(sample.most_likely)
         # Both axes span the same amount of information, so that one curve mirrors the other.
-        above = max(1.35 * (sample.judged(sample.first_guess)[0] - least), 1.0)
+        above = max(1.35 * (sample.kl_and_likelihood(sample.first_guess)[0] - least), 1.0)
         below = least + 0.12 * above
         if zoom[2] > 1:  # The curve may lie wholly above the usual axis.
             above += kl[1].min() - least
@@ -214,7 +215,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
         along = f"{first}, with {others[0]} at its best" if others else first
         ell = "ℓ" if is_narrow(panel) else "log-likelihood ℓ"
         styles = ("KL", colours.KL, 3), (ell, colours.Q, 2)
-        for lower, height in enumerate(self.data.judged(state.theta)):
+        for lower, height in enumerate(self.data.kl_and_likelihood(state.theta)):
             (xy, whole), (name, colour, decimals) = self._profiles[lower], styles[lower]
             plot = page.inset(
                 whole[:2],

@@ -19,7 +19,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix
 from ...text.numbers import number
 from .. import colours
-from ..drawing.axes import ceiling
+from ..drawing.axes import axis_end
 from ..drawing.bars import bar_plot
 from ..drawing.light import light_line, light_plot
 from ..formulas import KL_OF_DATA as KL
@@ -27,7 +27,7 @@ from ..formulas import NATS, tint
 from ..homework import fit_working
 from ..maths.empirical import Sample
 from ..maths.families import FAMILIES, Family
-from ..parameters import checked_on_sliders, slid
+from ..parameters import checked_on_sliders, with_parameter
 from ..proof import Proof, ProofState, Wording
 from ..settings import NumbersOrExample, family_setting, point_setting
 from ..worksheets import tables as questions
@@ -96,7 +96,7 @@ class Loss(Proof):
 
     @cached_property
     def seen(self) -> tuple[int, ...]:
-        """How often each outcome was."""
+        """How often each outcome was seen."""
         example = EXAMPLES[self.family][0]
         counts = tuple(map(int, self.counts or example))
         if len(counts) > len(example) or not any(counts):
@@ -123,7 +123,7 @@ class Loss(Proof):
         }
 
     def numbers(self, state: ProofState) -> dict[str, Any]:
-        kl, log_likelihood = self.sample.judged(float(self.guess[0]))
+        kl, log_likelihood = self.sample.kl_and_likelihood(float(self.guess[0]))
         return {
             "counts": self.seen,
             "theta": self.guess,
@@ -134,7 +134,7 @@ class Loss(Proof):
 
     def edit(self, state: ProofState, edit: Edit) -> Changes:
         if edit.name == "slide":
-            return slid(self.model, self.guess, 0, edit.values[1])
+            return with_parameter(self.model, self.guess, 0, edit.values[1])
         counts = list(self.seen)
         counts[min(int(edit.values[0]), len(counts) - 1)] = min(round(edit.values[-1]), 99)
         return {"counts": counts} if any(counts) else {}
@@ -143,7 +143,7 @@ class Loss(Proof):
         known, result = self.numbers(state), self.result(state)
         m, (symbol,) = sum(self.seen), self.model.symbols
         loss, entropy = written(-known["log_likelihood"] / m), written(known["entropy"])
-        least = self.sample.judged(self.sample.least_kl)[0]
+        least = self.sample.kl_and_likelihood(self.sample.least_kl)[0]
         match state.phase:
             case "data":
                 return Caption(
@@ -200,7 +200,7 @@ class Loss(Proof):
         self._draw_curves(state, slide)
         self._draw_counts(slide)
 
-    def _judged(self, thetas: Floats) -> Floats:
+    def _curves_at(self, thetas: Floats) -> Floats:
         """Rows of θ, KL and the mean loss."""
         thetas = thetas.clip(1e-9, self.model.parameters[0].high - 1e-9)
         loss = -self.sample.log_likelihood(thetas) / len(self.sample.x)
@@ -209,17 +209,13 @@ class Loss(Proof):
     def _draw_curves(self, state: ProofState, slide: Slide) -> None:
         """KL and the loss over θ, the entropy apart."""
         (parameter,), entropy = self.model.parameters, self.sample.entropy
-        marked = self._judged(np.array([self.guess[0], self.sample.least_kl]))
+        marked = self._curves_at(np.array([self.guess[0], self.sample.least_kl]))
         (theta, kl, loss), (best, least, lowest) = marked.T.tolist()
-        top = ceiling(1.05 * loss, least=2 * np.ceil(lowest + 0.1))
-        panel = slide.panel(
-            f"{self.model.name}: KL and the loss",
-            "loss",
-            note="in nats",
-            hint="Drag θ along the axis.",
-        )
+        top = axis_end(1.05 * loss, least=2 * np.ceil(lowest + 0.1))
+        title = f"{self.model.name}: KL and the loss"
+        panel = slide.panel(title, "loss", note="in nats", hint="Drag θ along the axis.")
         plot = panel.plot(parameter.view, (0, top), xlabel=parameter.symbol, glides=False)
-        x, kls, losses = self._judged(np.linspace(*plot.view[:2], 200))
+        x, kls, losses = self._curves_at(np.linspace(*plot.view[:2], 200))
         panel.numbers = lambda: {parameter.symbol: x, "KL": kls, "loss": losses}
 
         lights = {
@@ -251,9 +247,8 @@ class Loss(Proof):
         words = f"KL {number(kl)}" if self.reached(state, "kl") else "KL"
         plot.label(theta, kl, words, colours.KL, side, shift=(aside, 22), size=24)
         if self.reached(state, "split"):
-            words = (
-                f"{'loss' if self.reached(state, 'samples') else 'cross-entropy'} {number(loss)}"
-            )
+            name = "loss" if self.reached(state, "samples") else "cross-entropy"
+            words = f"{name} {number(loss)}"
             plot.label(theta, loss, words, colours.CROSS, "centre", shift=(0, -36), size=24)
             words = f"entropy {number(entropy)}"
             plot.label(theta, (kl + loss) / 2, words, colours.P, side, shift=(aside, 0), size=24)
@@ -268,7 +263,7 @@ class Loss(Proof):
             hint="Drag the top of a bar, to change how often that outcome was seen.",
             share=0.55,
         )
-        top = 1.1 * ceiling(*self.seen, *expected, least=10)
+        top = 1.1 * axis_end(*self.seen, *expected, least=10)
         plot = bar_plot(panel, [f"{x:.0f}" for x in outcomes], (0, top))
         if slide.caption.lit == "samples":
             light_plot(plot)

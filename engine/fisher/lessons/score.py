@@ -185,7 +185,7 @@ class Score(ScriptedLesson[State]):
         d, drawn = np.linspace(*plot.view[:2], 25) - theta[i], draws.x[: min(n, MOST_CURVES)]
         moved, x = (theta[:, None] + np.outer(axis, d))[..., None], theta[i] + d
         fan = (family.log_density(moved, drawn) - family.log_density(theta, drawn)).T
-        curves = {f"sample {number}": np.stack([x, y]) for number, y in enumerate(fan, 1)}
+        curves = {f"sample {index}": np.stack([x, y]) for index, y in enumerate(fan, 1)}
         panel.numbers = lambda: side_by_side(family.symbols[i], curves)
 
         few, bent = n <= 3, self.reached(state, "curvature")
@@ -210,9 +210,8 @@ class Score(ScriptedLesson[State]):
             )
             plot.line(x, own, colours.CURVATURE, 7)
             plot.line(x, limit, colours.FISHER, 5, dashed=True)
-            plot.label(
-                x[0], own[0], "mean slope and bend", colours.CURVATURE, shift=(0, 36), size=23
-            )
+            words = "mean slope and bend"
+            plot.label(x[0], own[0], words, colours.CURVATURE, shift=(0, 36), size=23)
             plot.label(x[-1], limit[-1], "−½ I(θ) d²", colours.FISHER, shift=(0, 36), size=23)
         plot.marker(theta[i], 0, "ink", "card", 18)
 
@@ -220,11 +219,8 @@ class Score(ScriptedLesson[State]):
         """A histogram, with its mean and its spread."""
         draws, n, spread_known = self.data, SIZES[state.phase], self.reached(state, "spread")
         means, covariance, _ = draws.at(n)
-        mean, variance, reach = (
-            means[i],
-            covariance[i, i],
-            4 * max(draws.fisher[i, i], 1e-12) ** 0.5,
-        )
+        mean, variance = means[i], covariance[i, i]
+        reach = 4 * max(draws.fisher[i, i], 1e-12) ** 0.5
         if draws.family.discrete:  # the score of a rare outcome is far out, and must show
             outcomes = np.linspace(*draws.family.bulk(draws.theta), 3).round()
             reach = max(reach, 1.1 * abs(draws.family.score(draws.theta, outcomes)[i]).max())

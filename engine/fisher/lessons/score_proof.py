@@ -17,7 +17,7 @@ from ...text.formulas import lit
 from ...text.numbers import number
 from .. import colours
 from ..averaging import AveragingProof
-from ..drawing.axes import ceiling
+from ..drawing.axes import axis_end
 from ..drawing.light import light_line, light_plot
 from ..formulas import tint
 from ..homework import FISHER_RULE, family_working
@@ -30,7 +30,7 @@ GAINED, LOST = colours.Q, colours.P
 
 
 class Integrands(NamedTuple):
-    """At each x, along one parameter."""
+    """What is integrated: a value at each x, with derivatives along one parameter."""
 
     p: Floats
     nudged: Floats  # p, after a small step in θ
@@ -81,6 +81,7 @@ class ScoreProof(AveragingProof):
         }
 
     def total(self, of: str) -> str:
+        """TeX for its sum or its integral over x."""
         return rf"\sum_x {of}" if self.under.family.discrete else rf"\int {of} \, dx"
 
     @property
@@ -179,8 +180,8 @@ class ScoreProof(AveragingProof):
         """The x that is drawn, and the integrands there."""
         family, theta = self.under.family, self.under.theta
         low, high = family.bulk(theta)
-        left = -ceiling(-1.2 * low, least=4) if low < 0 or len(theta) > 1 else 0.0
-        right = ceiling(1.2 * high, least=6 if family.discrete else 4)
+        left = -axis_end(-1.2 * low, least=4) if low < 0 or len(theta) > 1 else 0.0
+        right = axis_end(1.2 * high, least=6 if family.discrete else 4)
         if family.discrete:  # as steps, so that each outcome's area is its value
             outcomes = np.arange(2.0 if len(self.under.x) == 2 else right + 1)
             return (outcomes[:, None] + [-0.5, 0.5]).ravel(), self.integrands(outcomes.repeat(2))
@@ -242,9 +243,8 @@ class ScoreProof(AveragingProof):
         plot.line(x, slope, "ink", 3)
         gained, lost = self.gained_and_lost(lambda at: at.slope)
         peak, trough = slope.argmax(), slope.argmin()
-        plot.label(
-            x[peak], slope[peak], f"gained {number(gained)}", GAINED, shift=(0, -20), size=24
-        )
+        words = f"gained {number(gained)}"
+        plot.label(x[peak], slope[peak], words, GAINED, shift=(0, -20), size=24)
         plot.label(x[trough], slope[trough], f"lost {number(lost)}", LOST, shift=(0, 20), size=24)
 
     def _draw_squares(self, state: ProofState, plot: Plot, lit: str) -> None:

@@ -95,7 +95,7 @@ class Taylor(AveragingProof):
 
     @cached_property
     def terms(self) -> Floats:
-        """Of log p_θ+d, at each x: the constant, the linear and the quadratic."""
+        """The constant, the linear and the quadratic term of log p_θ+d, at each x."""
         under, d = self.under, self.d
         return np.array([under.log_p, d @ under.score, d @ (d @ under.hessian) / 2])
 
@@ -187,9 +187,8 @@ class Taylor(AveragingProof):
             otherwise=f"At this d the quadratic is off by {abs(half - kl) / (kl or 1):.1%} of KL. "
             "Drag d towards 0.",
         )
-        title, between = (
-            ("A quadratic only near θ", r"\quad") if far else ("KL is nearly a quadratic", "≈")
-        )
+        title = "A quadratic only near θ" if far else "KL is nearly a quadratic"
+        between = r"\quad" if far else "≈"
         return Caption(title, sentence, f"{KL} = {written(kl, 4)} {between} {QUADRATIC} = {result}")
 
     def draw(self, state: ProofState, slide: Slide) -> None:
@@ -200,10 +199,8 @@ class Taylor(AveragingProof):
     @cached_property
     def _outcomes(self) -> Floats:
         """The few x whose curves are drawn."""
-        under = self.under
-        return np.unique(
-            under.x[np.searchsorted(np.cumsum(under.p * under.dx), QUANTILES)].round(2)
-        )
+        cumulative = np.cumsum(self.under.p * self.under.dx)
+        return np.unique(self.under.x[np.searchsorted(cumulative, QUANTILES)].round(2))
 
     def _expansions(self, sizes: Floats, first: int) -> Floats:
         """−log p_θ+d to second order, from this power of d on: outcomes × sizes."""
@@ -226,9 +223,8 @@ class Taylor(AveragingProof):
         """Each outcome's surprise against d, which loses a term at a time, and their mean."""
         family, theta, known = self.under.family, self.under.theta, self.numbers(state)
         expanded, finished = self.reached(state, "expand"), state.phase == "result"
-        level = (
-            0.0 if self.reached(state, "constant") else -float(self.under.mean(self.under.log_p))
-        )
+        entropy = -float(self.under.mean(self.under.log_p))
+        level = 0.0 if self.reached(state, "constant") else entropy
         panel = slide.panel(
             [title for phase, title in TITLES.items() if self.reached(state, phase)][-1],
             "expansion",
@@ -246,14 +242,9 @@ class Taylor(AveragingProof):
         d = np.outer(self.axis, sizes)
         exact = level + family.kl(theta, d)
         if expanded:
-            fan = self._expansions(
-                sizes, self.reached(state, "constant") + self.reached(state, "linear")
-            )
-            mean, rise, colour = (
-                level + quadratic(self.fisher, d),
-                known["quadratic"],
-                colours.FISHER,
-            )
+            dropped = self.reached(state, "constant") + self.reached(state, "linear")
+            fan, mean = self._expansions(sizes, dropped), level + quadratic(self.fisher, d)
+            rise, colour = known["quadratic"], colours.FISHER
         else:
             fan = -family.log_density((theta[:, None] + d)[:, None], self._outcomes[:, None])
             mean, rise, colour = exact, known["kl"], colours.KL
@@ -298,7 +289,7 @@ class Taylor(AveragingProof):
             self._name_outcomes(plot, sizes, np.vstack([fan, mean, exact]))
 
     def _name_outcomes(self, plot: Plot, sizes: Floats, curves: Floats) -> None:
-        """Each where it is farthest from the other curves and from the plot's edges."""
+        """Labels each where it is farthest from the other curves and from the plot's edges."""
         bottom, top = plot.view[2:]
         for index, (x, curve) in enumerate(zip(self._outcomes, curves, strict=False)):
             others = abs(np.delete(curves, index, axis=0) - curve)

@@ -53,7 +53,7 @@ class Line:
 
     @cached_property
     def sizes(self) -> Floats:
-        """From the span down to where the approximation is surely good, evenly in log s."""
+        """Values of s, even in log s, from where the quadratic is surely good up to the span."""
         scale = min(self.span, self.room[1], -self.room[0], max(self._bend, 1e-100) ** -0.5)
         return np.geomspace(max(scale, self.span * 1e-12) / 1000, self.span, 61)
 
@@ -61,10 +61,6 @@ class Line:
     def outwards(self) -> Floats:
         """KL at `sizes`."""
         return self.kl(self.sizes)
-
-    @cached_property
-    def gaps(self) -> Floats:
-        return self.gaps_at(self.sizes)
 
     def gaps_at(self, s: Floats) -> Floats:
         """|KL − quadratic|, and NaN where that is only rounding."""
@@ -74,23 +70,24 @@ class Line:
 
     @cached_property
     def exact(self) -> bool:
-        """The gap is nil as far as the range goes, or so far that smallness is not the reason."""
+        """Whether KL is the quadratic itself, judged at shifts too large to agree by smallness."""
         reach = 20 * max(self._bend, 1e-100) ** -0.5
         far = 0.99 * np.outer(np.clip(self.room, -reach, reach), [0.25, 0.5, 0.75, 1]).ravel()
         return not self.flat and np.allclose(self.kl(far), self.quadratic(far), 1e-11, 0)
 
     @property
     def flat(self) -> bool:
-        """I(θ) is singular, and this is the direction that it cannot see."""
+        """Whether I(θ) is singular, and this is the direction that it cannot see."""
         return bool(self._bend <= 1e-14 * (self.direction**2 @ self.fisher.diagonal()))
 
     @cached_property
     def slope(self) -> float | None:
-        """Of log gap against log s, fitted to the smallest shifts whose gap can be measured."""
-        known = np.flatnonzero(np.isfinite(self.gaps))[:10]
+        """The slope of log gap against log s, at the smallest shifts whose gap can be measured."""
+        gaps = self.gaps_at(self.sizes)
+        known = np.flatnonzero(np.isfinite(gaps))[:10]
         if len(known) < 4:
             return None
-        return float(np.polyfit(np.log(self.sizes[known]), np.log(self.gaps[known]), 1)[0])
+        return float(np.polyfit(np.log(self.sizes[known]), np.log(gaps[known]), 1)[0])
 
     @cached_property
     def trusted(self) -> tuple[float, float]:
@@ -106,4 +103,5 @@ class Line:
 
     @cached_property
     def _bend(self) -> float:
+        """The quadratic at s = 1."""
         return float(quadratic(self.fisher, self.direction))

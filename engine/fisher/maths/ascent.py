@@ -15,13 +15,15 @@ SINGULAR = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Move:
+    """A step that has been made."""
+
     d: Floats
     spent: float  # the exact KL from before the move to after it
     halvings: int  # how often the proposed step was halved to stay in range
 
 
 class Slope:
-    """What is known at one θ."""
+    """The gradient of ℓ, I(θ) and the natural gradient at one θ, and steps from there."""
 
     def __init__(self, family: Family, theta: Floats, x: Floats) -> None:
         self.family, self.theta, self.x = family, theta, x
@@ -79,7 +81,10 @@ def is_singular(fisher: Floats) -> bool:
 
 
 def _spectrum(fisher: Floats) -> tuple[Floats, Floats, Floats]:
-    """Of I scaled to a unit diagonal, so that the parameters' units do not decide what is 0."""
+    """Scales that give I a unit diagonal, then its eigenvalues and eigenvectors under them.
+
+    Unscaled, the parameters' units would decide which eigenvalue counts as 0.
+    """
     diagonal = fisher.diagonal()
     scale = np.sqrt(np.where(diagonal > 1e-200, diagonal, 1.0))
     values, vectors = np.linalg.eigh(fisher / (scale[:, None] * scale))
@@ -107,9 +112,11 @@ class Likelihood:
         return np.stack([self.family.kl(theta, d), self.over(theta[:, None] + d) - self.at(theta)])
 
     def shortfall(self, theta: Floats) -> float:
+        """How far ℓ is below its greatest."""
         return max(self.height - self.at(theta), 0.0)
 
     def _climb(self, theta: Floats) -> Floats:
+        """The summit nearest to θ, by natural steps with a line search."""
         if is_singular(self.family.fisher(theta)):  # step off the ridge, or never leave it
             theta = theta + Slope(self.family, theta, self.x).move(np.array([0, 1e-2])).d
         for _ in range(60):

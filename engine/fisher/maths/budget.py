@@ -10,7 +10,8 @@ DEGREES = np.linspace(0, 360, 181)
 
 
 class Budget(Slope):
-    """The ellipse is a stretched circle. Angles are on that circle, from the gradient's side."""
+    """The ellipse of steps that cost c. It is a stretched circle, on which angles are measured,
+    in degrees from the gradient's direction."""
 
     def __init__(self, likelihood: Likelihood, theta: Floats, c: float) -> None:
         super().__init__(likelihood.family, theta, likelihood.x)

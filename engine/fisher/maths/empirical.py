@@ -46,7 +46,7 @@ class Sample:
         kl = (np.log(self.empirical) - self._log_model(theta)) @ self.empirical
         return np.where(kl > 1e-14, kl, 0.0)  # anything less is rounding, of either sign
 
-    def judged(self, theta: float) -> tuple[float, float]:
+    def kl_and_likelihood(self, theta: float) -> tuple[float, float]:
         """KL(P̂ ‖ P_θ) and ℓ(θ)."""
         return float(self.kl(np.array(theta))), float(self.log_likelihood(np.array(theta)))
 

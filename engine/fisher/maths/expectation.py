@@ -18,7 +18,7 @@ SUPPORTS: dict[str, Callable[..., tuple[float, float]]] = {
 
 
 class Expectation:
-    """The last axis of each array runs over x."""
+    """Averages under one p_θ. The last axis of each array runs over x."""
 
     def __init__(self, name: str, theta: Floats) -> None:
         self.family: Family = FAMILIES[name]
@@ -59,6 +59,6 @@ class Expectation:
         return np.diag(0.01 / np.sqrt(self.family.fisher(self.theta).diagonal()))
 
     def _change(self, to: Floats, since: Floats) -> float:
-        """In the total probability, between two shifts of θ."""
+        """The change in the total probability, between two shifts of θ."""
         after, before = (self.family.log_density(self.theta + d, self.x) for d in (to, since))
         return round(float(((np.exp(after) - np.exp(before)) * self.dx).sum()), 12)

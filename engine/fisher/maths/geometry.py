@@ -88,6 +88,6 @@ def extra_digits(times: float) -> int:
 
 
 def kl_range(kls: Floats) -> tuple[float, float]:
-    """The least and the greatest, counting a shift out of range as infinitely different."""
+    """The least KL and the greatest, counting a shift out of range as infinitely different."""
     kls = np.where(np.isnan(kls), np.inf, kls)
     return float(kls.min()), float(kls.max())

@@ -13,13 +13,15 @@ _SQUARE = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])  # six entries as a symmet
 
 
 class Block(NamedTuple):
+    """Some of the points."""
+
     x: Floats
     xx: Floats  # the six distinct entries of xxᵀ
     y: Floats
 
 
-class Survey:
-    """What the points tell of some weights. I waits to be asked for: a plain step needs none."""
+class Fit:
+    """The cost, accuracy and gradient of some weights. I is lazy, since a plain step needs none."""
 
     def __init__(self, blocks: list[Block], m: int, weights: tuple[float, ...]) -> None:
         w, cost, wrong, gradient = np.array(weights), 0.0, 0, np.zeros(3)
@@ -52,7 +54,7 @@ class Survey:
 
 
 class Regression:
-    """θ, g, I and H are in the data's own units.
+    """The regression on some points. θ, g, I and H are in the data's own units.
 
     Features far from 0 would cost those their digits, so the work is done on standardised
     features, with weights w. The natural step is the same in either.
@@ -72,7 +74,7 @@ class Regression:
         self._to_theta[0, 1:] = -self._centre / self._scale
         parts = (slice(start, start + BLOCK) for start in range(0, len(y), BLOCK))
         blocks = [Block(self.x[:, part], products[:, part], self.y[part]) for part in parts]
-        self._surveys = lru_cache(4)(partial(Survey, blocks, len(y)))
+        self._fits = lru_cache(4)(partial(Fit, blocks, len(y)))
         # A plain step of 1 / (the greatest curvature there can be) never raises the cost.
         steepest = self.raw(self.x @ self.x.T / len(y) / 4)
         self.safe_rate = float(1 / np.linalg.eigvalsh(steepest)[-1])
@@ -90,11 +92,11 @@ class Regression:
         once = self._to_raw @ derivative
         return once if derivative.ndim == 1 else once @ self._to_raw.T
 
-    def at(self, w: Floats) -> Survey:
-        return self._surveys(tuple(w.tolist()))
+    def at(self, w: Floats) -> Fit:
+        return self._fits(tuple(w.tolist()))
 
     def hessian(self, w: Floats) -> Floats:
-        """Measured from the gradient by central differences, so that it owes nothing to I."""
+        """H, from the gradient by central differences, so that it owes nothing to I."""
         changes = [self.at(w + e).gradient - self.at(w - e).gradient for e in 1e-5 * np.eye(3)]
         return np.array(changes) / 2e-5
 
@@ -107,7 +109,7 @@ class Regression:
         return d, halvings
 
     def has_best_fit(self, w: Floats) -> bool:
-        """Unless a line has every point on its own side or on the line, and some off it.
+        """True unless a line has every point on its own side or on the line, and some off it.
 
         `w` is any weights, but near the best fit they settle the question at once.
         """
@@ -119,7 +121,7 @@ class Regression:
 
     @cached_property
     def _separable(self) -> bool:
-        """By a linear programme, which takes in the points that its line gets wrong."""
+        """Whether there is such a line, by a linear programme that adds the points it misses."""
         from scipy.optimize import linprog  # slow to import
 
         signed, held = self.x * (2 * self.y - 1), np.arange(min(len(self.y), 50))

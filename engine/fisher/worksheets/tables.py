@@ -18,6 +18,8 @@ BOTH = "Shaded bars are P, and white ones Q."
 
 
 class _Unit:
+    """Writes workings and answers in bits or in nats."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.tex, self.log = (r"\log_2", log2) if name == "bits" else (r"\ln", ln)
@@ -110,7 +112,7 @@ def likelihood(rng: Generator, _: Mapping[str, Any]) -> Question | None:
 
 
 def _table(rng: Generator, outcomes: int) -> Floats:
-    """In twentieths, with none left empty."""
+    """Random probabilities in twentieths, none of them 0."""
     cuts = np.sort(rng.choice(np.arange(1, 20), outcomes - 1, replace=False))
     return np.diff(cuts, prepend=0, append=20) / 20
 

@@ -23,7 +23,7 @@ from ....text.claims import Claim, say
 from ....text.formulas import brackets, lit, matrix
 from ....text.numbers import count, number, percent
 from ... import colours
-from ...drawing.axes import ceiling, side_by_side
+from ...drawing.axes import axis_end, side_by_side
 from ...drawing.race import draw_progress
 from ...formulas import tint
 from ...homework import NATURAL_RULE
@@ -286,12 +286,12 @@ class Logistic(Race[LogisticState]):
         _draw_parabolas(slide, parabolas, state.phase, taken)
 
         costs = slide.history.rows[np.isfinite(slide.history["natural"])].T
-        last, top = ceiling(costs[0, -1] + 2, least=10), ceiling(costs[1:].max(), least=0.8)
+        last, top = axis_end(costs[0, -1] + 2, least=10), axis_end(costs[1:].max(), least=0.8)
         note = f"natural: {percent(state.natural.accuracy)} right"
         draw_progress(slide.panel("Cost J = −ℓ", "costs", note=note), costs, last, (0, top))
 
     def _draw_points(self, state: LogisticState, slide: Slide, newton: Floats | None) -> None:
-        """Over a map of h, or of each place's weight in I(θ), with each method's boundary."""
+        """The points over a map of h, or of each place's weight in I(θ), and the boundaries."""
         points, model, weights = self.data.points, self.data.model, state.natural.weights
         weighted = state.phase in ("fisher", "hessian")
         pulls = state.phase == "gradient" and len(model.y) <= MOST_RINGS
@@ -338,7 +338,7 @@ class Logistic(Race[LogisticState]):
 
     @cached_property
     def _parabolas_from(self) -> dict[bytes, Parabolas]:
-        """By the weights from which the step sets out, which four steps in a row share."""
+        """A cache, by the weights from which a move sets out, which its four phases share."""
         return {}
 
     def _parabolas(self, w: Floats) -> Parabolas:

@@ -19,7 +19,7 @@ from ....text.claims import Claim, say
 from ....text.formulas import lit, matrix, text
 from ....text.numbers import count, number
 from ... import colours
-from ...drawing.axes import ceiling
+from ...drawing.axes import axis_end
 from ...drawing.plane import draw_likelihood, extent_of, plane
 from ...drawing.race import METHOD_KEYS, draw_progress
 from ...formulas import NATS, quadratic_form, tint
@@ -111,15 +111,12 @@ class Natural(Climb[NaturalState]):
 
     @property
     def shares_budget(self) -> bool:
-        """Both have one budget, and the race goes on until both have arrived."""
+        """Whether both have one budget, so that the race goes on until both have arrived."""
         return self.rule == "shared"
 
     def following(self, state: NaturalState) -> str:
-        return (
-            "move"
-            if self.shares_budget and self.converged(state.natural)
-            else super().following(state)
-        )
+        only_plain_moves = self.shares_budget and self.converged(state.natural)
+        return "move" if only_plain_moves else super().following(state)
 
     def start(self) -> NaturalState:
         return NaturalState(natural=self.data.start, plain=self.data.start)
@@ -274,9 +271,8 @@ class Natural(Climb[NaturalState]):
         if state.stop is not Stop.CONVERGED:
             return super().verdict(state)
         lead = self.likelihood.at(state.natural) - self.likelihood.at(state.plain)
-        terms = (
-            "the same budget of exact KL" if self.rule == "equal" else f"η = {self.settings.rate:g}"
-        )
+        rate = f"η = {self.settings.rate:g}"
+        terms = "the same budget of exact KL" if self.rule == "equal" else rate
         return say(
             Claim(self.converged(state.plain), f"Both have converged, after {moves}."),
             otherwise=f"Natural converged in {moves}. With {terms}, plain is "
@@ -345,14 +341,9 @@ class Natural(Climb[NaturalState]):
         def measures(*names: str) -> Floats:
             return np.array([history[name][moved] for name in names])
 
+        title = f"{likelihood.family.name}: mean log-likelihood ℓ"
         hint = "Click to start both climbers there."
-        panel = slide.panel(
-            f"{likelihood.family.name}: mean log-likelihood ℓ",
-            "climb",
-            note=METHOD_KEYS,
-            hint=hint,
-            share=1.15,
-        )
+        panel = slide.panel(title, "climb", note=METHOD_KEYS, hint=hint, share=1.15)
         whole = extent_of(likelihood.family, self.data.start, likelihood.summit)
         plot = plane(panel, likelihood.family, whole, glides=False)
         draw_likelihood(plot, likelihood.family, likelihood, likelihood.summit)
@@ -371,7 +362,7 @@ class Natural(Climb[NaturalState]):
         draw_gains(panel, likelihood, slope, spent, self.settings.zoom_of(panel.name))
 
         short = measures("iteration", "natural short", "plain short")
-        last, top = ceiling(short[0, -1] + 1, least=10), max(10.0, short[1:].max())
+        last, top = axis_end(short[0, -1] + 1, least=10), max(10.0, short[1:].max())
         panel = slide.panel("How far below the top", "race", note="in nats")
         draw_progress(panel, short, last, (1e-6, top), log=True)
 

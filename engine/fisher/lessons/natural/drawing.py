@@ -10,7 +10,7 @@ from ....plots.extent import Extent, Zoom
 from ....plots.plot import Plot
 from ....text.numbers import to_resolution
 from ... import colours
-from ...drawing.axes import ceiling, side_by_side
+from ...drawing.axes import axis_end, side_by_side
 from ...drawing.race import METHODS
 from ...maths.ascent import Likelihood, Slope
 from ...maths.geometry import ellipse
@@ -55,12 +55,11 @@ class Plan:
             aside = -aside
 
     def draw_close_up(self, plot: Plot, keep_clear: Floats) -> None:
-        """Magnified, in the corner that hides the fewest of these points (n × 2)."""
+        """The plan magnified, in the corner that hides the fewest of these points (n × 2)."""
         view = plot.view
         sides = np.array([view.width, view.height])
-        wide, tall = CLOSE_UP * (
-            sides.min() / sides if plot.chart.aspect == "equal" else np.ones(2)
-        )
+        shares = sides.min() / sides if plot.chart.aspect == "equal" else np.ones(2)
+        wide, tall = CLOSE_UP * shares
         across, down = ((keep_clear - (view.left, view.top)) / sides * (1, -1)).T
         corners = [(x, y, x + wide, y + tall) for y in (0, 1 - tall) for x in (1 - wide, 0)]
         hidden = [
@@ -94,7 +93,7 @@ def draw_gains(
     panel: Panel, likelihood: Likelihood, slope: Slope, spent: float, zoom: Zoom
 ) -> None:
     """What a step in each direction would gain for its KL, and its best for `spent` or less."""
-    right = ceiling(1.3 * spent, least=0.01 / 2**40)
+    right = axis_end(1.3 * spent, least=0.01 / 2**40)
     view = Extent(0, right, 0, 1).zoomed(zoom)
     # Gain is nearly straight against √KL, so it is filled in along that.
     roots = np.linspace(max(view.left, 0) ** 0.5, view.right**0.5, 60)

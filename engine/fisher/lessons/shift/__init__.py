@@ -91,11 +91,8 @@ class Shift(Lesson[ShiftState]):
     @cached_property
     def line(self) -> Line:
         # No shift at all has no direction, so the axes borrow the example's.
-        along = (
-            self.full_shift
-            if math.hypot(*self.full_shift) > 1e-12
-            else np.array(self.model.example_shift)
-        )
+        is_nil = math.hypot(*self.full_shift) <= 1e-12
+        along = np.array(self.model.example_shift) if is_nil else self.full_shift
         span = math.hypot(*along)
         return Line(self.model, self.origin, along / span, span)
 
@@ -142,7 +139,7 @@ class Shift(Lesson[ShiftState]):
         return replace(state, phase="shift", notch=float(notch) + 0.0, stop=stop)
 
     def _framed(self, state: ShiftState, notch: float) -> ShiftState:
-        """With the stretch on show made to suit this d."""
+        """The state at this notch, with the stretch on show made to suit it."""
         if self.shrinks and notch:
             state = replace(state, halvings=min(int(math.log2(NOTCHES / abs(notch))), HALVINGS))
         return self._at(state, notch)
@@ -272,7 +269,7 @@ class Shift(Lesson[ShiftState]):
 
     @cached_property
     def _curves(self) -> Callable[[int], Curves]:
-        """By the number of halvings. They are kept while d slides along its line."""
+        """Gives the curves for a number of halvings, and keeps them while d slides."""
         line, nats, zoom = self.line, NATS_IN[self.unit], self.settings.zoom_of("shift")
         if self.log_axes:
             curves = log_curves(line, nats, zoom, self.reverse)
@@ -362,9 +359,8 @@ class Shift(Lesson[ShiftState]):
         sides: dict[int, Align] = {1: "left", -1: "right"}
         plot.label(x, y, "θ", colours.P, sides[-way], shift=(-20 * way, -26))
         plot.label(tip_x, tip_y, "θ + d", colours.Q, sides[way], shift=(20 * way, -26))
-        plot.handle(
-            (tip_x, tip_y), colours.Q, edit=Edit("aim d") if plot.zoomed and d.any() else None
-        )
+        aim = Edit("aim d") if plot.zoomed and d.any() else None
+        plot.handle((tip_x, tip_y), colours.Q, edit=aim)
         plot.handle(tail, colours.P)
         plot.grip(x, y, Edit("move θ"), reach=18)
         plot.pad(Edit("aim d"))

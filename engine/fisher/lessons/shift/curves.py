@@ -30,11 +30,10 @@ class Curves(NamedTuple):
 
 
 def whole_view(line: Line, nats: float, halvings: int) -> Extent:
-    """Halving d quarters the quadratic, so it keeps its place while KL closes in on it."""
+    """The axes. Halving d quarters the quadratic, so that holds still while KL closes in on it."""
     family, end = line.family, line.span * OVERHANG
-    usual_top = float(
-        quadratic(family.fisher(np.array(family.example)), np.array(family.example_shift))
-    )
+    example, shift = np.array(family.example), np.array(family.example_shift)
+    usual_top = float(quadratic(family.fisher(example), shift))
     own_top = max(
         float(line.quadratic(np.array(end))),
         line.outwards.max(initial=0, where=np.isfinite(line.outwards)) / 4,
@@ -63,12 +62,8 @@ def plain_curves(line: Line, nats: float, zoom: Zoom, reverse: bool, halvings: i
 
 def log_curves(line: Line, nats: float, zoom: Zoom, reverse: bool) -> Curves:
     def curves_at(s: Floats) -> list[Floats]:
-        heights = (
-            line.kl(s),
-            line.quadratic(s) * (not line.flat),
-            line.gaps_at(s),
-            line.reverse_kl(s),
-        )
+        half = line.quadratic(s) * (not line.flat)
+        heights = line.kl(s), half, line.gaps_at(s), line.reverse_kl(s)
         return [np.stack([s, y / nats])[:, np.isfinite(y) & (y > 0)] for y in heights]
 
     curves = curves_at(s := line.sizes)
@@ -82,7 +77,7 @@ def log_curves(line: Line, nats: float, zoom: Zoom, reverse: bool) -> Curves:
 
 
 def draw_curves(panel: Panel, line: Line, curves: Curves, unit: str) -> Plot:
-    """With the band in which they agree, and grey where θ + d is out of range."""
+    """The curves, with the band in which they agree, and grey where θ + d is out of range."""
     whole, log = curves.whole, curves.gap is not None
     columns = {
         "KL": curves.kl,
@@ -133,19 +128,8 @@ def draw_marks(plot: Plot, line: Line, curves: Curves, size: float, nats: float)
         plot.label(middle, top, words, colours.FISHER, "centre", shift=(0, 18), size=22, key=None)
     for low, high in ((left, min(line.room[0], right)), (max(line.room[1], left), right)):
         if low < high and not log:
-            x, room = (low + high) / 2, high - low
-            plot.text(
-                x,
-                bottom,
-                "out of range",
-                "muted",
-                20,
-                "centre",
-                shift=(0, -24),
-                room=room,
-                optional=True,
-                key=None,
-            )
+            plot.text((low + high) / 2, bottom, "out of range", "muted", 20, "centre",
+                      shift=(0, -24), room=high - low, optional=True, key=None)  # fmt: skip
     if not log or size > 0:
         _draw_size(plot, line, size, nats)
     if curves.gap is not None and curves.gap.size and line.slope is not None:

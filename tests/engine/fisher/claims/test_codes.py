@@ -20,7 +20,8 @@ facts.always(
 
 def code(seen, colour):
     """Each message's word, as it stands beside the tree of this colour."""
-    names, words = (drawn(seen.run, "codes", Text, size=30, colour=each) for each in ("", colour))
+    size = 21 if seen.run.name else 30  # of two runs, or of one
+    names, words = (drawn(seen.run, "codes", Text, size=size, colour=c) for c in ("", colour))
     names = names[: len(words)] if colour == colours.P else names[-len(words) :]
     pairs = sorted((name.words, word.words) for name, word in zip(names, words, strict=True))
     return [{"none": None, "empty": ""}.get(word, word) for _, word in pairs]
@@ -87,7 +88,8 @@ def _(seen, name):
 
 @facts.true_when("−log₂ @")
 def _(seen, name):
-    shown = [each.words for each in drawn(seen.run, "codes", Text, size=26, colour="muted")]
+    size = 20 if seen.run.name else 26
+    shown = [each.words for each in drawn(seen.run, "codes", Text, size=size, colour="muted")]
     ideal = -special.xlogy(1, tables(seen)["PQ".index(name)]) / np.log(2)
     return all(any(reads(words, each) for words in shown) for each in ideal)
 
