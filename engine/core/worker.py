@@ -71,6 +71,8 @@ class Worker:
         finally:
             if self._results:  # one has raised, and the others are still owed
                 self._notify()
+            with self._changed:
+                self._changed.notify()
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -94,7 +96,10 @@ class Worker:
         with self._changed:
             self._changed.wait_for(lambda: self._jobs or self._closing)
             key = self._jobs[0].key if len(self._jobs) == 1 else None
-        if key is not None and key == self._last_key:
+            if repeats := key is not None and key == self._last_key:
+                # On a busy machine, frames that the window has no time for would slow it further.
+                self._changed.wait_for(lambda: not self._results or self._closing, PATIENCE)
+        if repeats:
             time.sleep(max(self._started + PACE - time.perf_counter(), 0))
         with self._changed:
             if not self._closing:

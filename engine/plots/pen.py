@@ -117,7 +117,9 @@ class Pen:
     ) -> None:
         fill, edge = self._colour(fill) if fill or not edge else "", checked(edge)
         key = self._key(key, "box", fill, edge, alpha)
-        self._shapes.append(shapes.Box(paired(x, y), key, fill, edge, width, radius, alpha, pad))
+        left, top, right, bottom = pad
+        style = fill, edge, width, radius, alpha, (left, top, right, bottom)
+        self._shapes.append(shapes.Box(paired(x, y), key, *style))
 
     def arrow(
         self, tail: Point, tip: Point, colour: str = "ink", width: float = 4, key: str | None = ""
@@ -141,7 +143,7 @@ class Pen:
         """One, or a few that look alike."""
         fill, edge = self._colour(fill) if fill or not edge else "", checked(edge)
         key = self._key(key, "marker", fill, edge, shape)
-        style = fill, edge, float(size), int(shape), width, shift
+        style = fill, edge, float(size), int(shape), width, _pair(shift)
         self._shapes.append(shapes.Markers(paired(x, y), key, *style))
 
     def badge(
@@ -154,7 +156,7 @@ class Pen:
         shift: Shift = (0, 0),
     ) -> None:
         """A number or a letter on a disc. If it is shifted aside, a line ties it to its place."""
-        key, style = self._key("", "badge", words), (self._colour(colour), size, shift)
+        key, style = self._key("", "badge", words), (self._colour(colour), size, _pair(shift))
         self._shapes.append(shapes.Badge(paired(x, y), key, str(words), *style))
 
     def pie(
@@ -184,7 +186,7 @@ class Pen:
     ) -> None:
         """Plain text with its middle at y. If `optional`, it shows only where it has `room`."""
         key = self._key(key, "text", colour, size, align, bold)
-        style = checked(colour), size, align, bold, shift, room, optional, checked(plate)
+        style = checked(colour), size, align, bold, _pair(shift), room, optional, checked(plate)
         self._shapes.append(shapes.Text(paired(x, y), key, str(words), *style, pad, slides))
 
     def label(
@@ -296,6 +298,12 @@ class Pen:
     def _turn(self, what: str) -> int:
         self._turns[what] += 1
         return self._turns[what] - 1
+
+
+def _pair(shift: Shift) -> Shift:
+    """A lesson may give a list or an array, but a shape's style must be hashable."""
+    across, down = shift
+    return across, down
 
 
 def paired(x: ArrayLike, y: ArrayLike) -> Floats:

@@ -1,6 +1,7 @@
 """What a lesson draws on: shapes, the figures that are made of them, and the pointer's controls."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
@@ -142,13 +143,19 @@ class Plot(Pen):
                 across, up = xy[:, labels == each]
                 self.marker(across, up, colour or class_colour(each), "card", size, each, width=1.5)
             return
-        known = xy[:, np.isfinite(xy).all(axis=0)]
-        scatter = Scatter(xy, self.view if all(self._spans) else Extent.around(known), not colour)
+        flat = self._flattened(xy)
+        known = flat[:, np.isfinite(flat).all(axis=0)]
+        if not known.size:
+            return
+        extent = self._flat_view if all(self._spans) else Extent.around(known)
+        scatter = Scatter(flat, extent, not colour)
         shown = labels[scatter.shown]
         colours = CLASS_RGB[shown % len(CLASS_RGB)]
         if colour.startswith("#"):
             colours[:], colour = rgb_of(colour[:7]), ""
-        self.cloud(scatter.coloured(colours, shown), size * 0.8, colour=colour)
+        covers = Extent(*self._unflattened(np.reshape(extent, (2, 2))).ravel().tolist())
+        dots = replace(scatter.coloured(colours, shown), extent=covers, xy=xy[:, scatter.shown])
+        self.cloud(dots, size * 0.8, colour=colour)
 
     def vertical(
         self, x: float, colour: str = "muted", width: float = 2, *, dashed: bool = True
@@ -191,7 +198,8 @@ class Plot(Pen):
         heights = self._sampled(field, edges=True)
         wanted = levels if isinstance(levels, int) else tuple(levels)
         with self.group():
-            self.lines(_contours(heights.tobytes(), self.view, wanted), colour, 3)
+            paths = _contours(heights.tobytes(), self._flat_view, wanted)
+            self.lines((self._unflattened(path.T).T for path in paths), colour, 3)
 
     def regions(self, field: Field) -> None:
         """Tints each place by the class, from 0, that a function of x and y gives it."""
@@ -206,7 +214,9 @@ class Plot(Pen):
         known = heights[np.isfinite(heights)]
         low, high = (known.min(), known.max()) if known.size else (0, 1)
         pixels = np.empty((*heights.shape, 4), np.uint8)
-        pixels[..., :3] = rgb_of(checked(colour))
+        if not (colour := checked(colour)).startswith("#"):
+            raise LecternError('A heatmap needs a fixed colour, such as "blue" or "#0072B2".')
+        pixels[..., :3] = rgb_of(colour[:7])
         pixels[..., 3] = 230 * np.nan_to_num((heights - low) / (high - low or 1)).clip(0, 1)
         self.image(pixels, self.view if sampled else self.whole, smooth=sampled, fades=True)
 
@@ -287,8 +297,8 @@ class Plot(Pen):
         self._zoom_in(())
 
     def _zoom_in(self, fit: Sequence[Curve]) -> None:
-        if chart := self.chart if self.zoomed else None:
-            zoom = self._context.zoom_of(chart.zoom)
+        if self.zoomed:
+            chart, zoom = self.chart, self._context.zoom_of(self.chart.zoom)
             chart.view = self.whole.zoomed(zoom, fit, chart.x.log, chart.y.log)
 
     def _spanned(self, axes: str) -> Extent:
@@ -298,12 +308,27 @@ class Plot(Pen):
                 raise LecternError(f"This shape fills its plot, so give that {axis}=(low, high).")
         return self.view
 
+    @property
+    def _flat_view(self) -> Extent:
+        return Extent(*self._flattened(np.reshape(self.view, (2, 2))).ravel().tolist())
+
+    def _flattened(self, xy: Floats) -> Floats:
+        """Rows of x and y, as logarithms on a log axis, so that an even grid is even on screen."""
+        with np.errstate(all="ignore"):
+            rows = zip(xy, (self.chart.x, self.chart.y), strict=True)
+            return np.array([np.log10(row) if axis.log else row for row, axis in rows])
+
+    def _unflattened(self, xy: Floats) -> Floats:
+        rows = zip(xy, (self.chart.x, self.chart.y), strict=True)
+        return np.array([10**row if axis.log else row for row, axis in rows])
+
     def _sampled(self, field: Field, edges: bool = False) -> Floats:
         """Rows from the top, at the centres of cells or from edge to edge."""
-        view = self._spanned("xy")
-        x, y = view.grid(GRID).reshape(2, GRID, GRID)
-        if edges:
-            x, y = np.meshgrid(np.linspace(*view[:2], GRID), np.linspace(*view[:1:-1], GRID))
+        self._spanned("xy")
+        view = self._flat_view
+        sides = np.linspace(*view[:2], GRID), np.linspace(*view[:1:-1], GRID)
+        grid = np.array(np.meshgrid(*sides)) if edges else view.grid(GRID)
+        x, y = self._unflattened(grid).reshape(2, GRID, GRID)
         with np.errstate(all="ignore"):
             return np.broadcast_to(np.asarray(field(x, y), float), x.shape)
 
@@ -318,9 +343,8 @@ def _contours(heights: bytes, view: Extent, levels: int | tuple[float, ...]) -> 
     if not np.isfinite(z).any():
         return []
     if isinstance(levels, int):
-        shares = (
-            np.arange(1, levels + 1) / (levels + 0.5)
-        ) ** 2  # as evenly spaced circles enclose
+        radii = np.arange(1, levels + 1) / (levels + 0.5)
+        shares = radii**2  # of the area, as evenly spaced circles enclose
         levels = tuple(np.unique(np.quantile(z[np.isfinite(z)], shares)))
     lines = contour_generator(np.linspace(*view[:2], GRID), np.linspace(*view[:1:-1], GRID), z)
     return [np.asarray(path) for paths in lines.multi_lines(list(levels)) for path in paths]

@@ -25,6 +25,7 @@ from lectern.gui.drawing.scales import Scale, draw_scales, fitted
 from lectern.gui.drawing.zoom import Plot
 
 Point = tuple[float, float]
+FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
 
 
 class Axes:
@@ -92,9 +93,20 @@ class Axes:
         sizes = (s.value(1 / n) - s.value(0) if s.log else s.span / n for s, n in sides)
         return np.array([[max(abs(each), 1e-300)] for each in sizes])
 
-    def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        across = self._left + self._x.shares(x) * (self._right - self._left)
-        return across, self._bottom - self._y.shares(y) * (self._bottom - self._top)
+    @cached_property
+    def identity(self) -> str:
+        """Text that is the same for axes on which a shape makes the same marks."""
+        return f"{self._mapping} {self.clips} {self.canvas.clip} {self.canvas.theme.name}"
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """Where points are: their places across, then down."""
+        xy = np.array([x, y], float)
+        for row, scale in enumerate((self._x, self._y)):
+            if scale.log:
+                xy[row] = np.log10(np.maximum(xy[row], 1e-300))
+        least, most, low, per_unit, origin = self._transform
+        placed: Floats = (np.minimum(np.maximum(xy.T, least), most) - low) * per_unit + origin
+        return placed.T
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self._placed(x, y))
@@ -174,7 +186,7 @@ class Axes:
     def stamp(
         self, xy: Floats, colours: ArrayLike, shapes: ArrayLike, size: float, look: Look = "solid"
     ) -> None:
-        draw_dots(self.canvas, self.rect, np.array(self.pixels(*xy)), colours, shapes, size, look)
+        draw_dots(self.canvas, self.rect, self.pixels(*xy), colours, shapes, size, look)
 
     def group(
         self, draw: Callable[..., object], *values: Any, fade: str = "", margin: float = 3
@@ -226,6 +238,16 @@ class Axes:
 
     def _clipped(self, area: QRectF) -> AbstractContextManager[None]:
         return self.canvas.clipped(area) if self.clips else nullcontext()
+
+    @cached_property
+    def _transform(self) -> tuple[Floats, ...]:
+        """For x and y: the least and greatest value, the first, pixels to a unit, the origin."""
+        sides = (self._x, self._left, self._right), (self._y, self._bottom, self._top)
+        rows = [
+            (s.low - (far := FURTHEST * abs(s.span)), s.high + far, s.low, (end - at) / s.span, at)
+            for s, at, end in sides
+        ]
+        return tuple(np.array(rows).T)
 
     @property
     def _mapping(self) -> tuple[object, ...]:

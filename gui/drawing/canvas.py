@@ -39,8 +39,10 @@ class Canvas:
     handout: bool = False  # nobody can click on it, so panels leave out their buttons
     motion: Motion = field(default_factory=Motion)
     plots: Plots = field(default_factory=Plots)
+    earlier: dict[Hashable, list[Mark]] = field(default_factory=dict)  # the last picture's `kept`
+    kept: dict[Hashable, list[Mark]] = field(default_factory=dict)
     marks: list[Mark] = field(default_factory=list)
-    _clip: Bounds | None = None
+    clip: Bounds | None = None
     _placement: Placement | None = None
 
     def add(self, bounds: Bounds, draw: Callable[..., None], *values: Any) -> None:
@@ -49,10 +51,10 @@ class Canvas:
             x, y, scale = self._placement
             left, top, right, bottom = bounds
             bounds = x + left * scale, y + top * scale, x + right * scale, y + bottom * scale
-        if self._clip:
-            bounds = overlap(bounds, self._clip)
+        if self.clip:
+            bounds = overlap(bounds, self.clip)
         if bounds[0] < bounds[2] and bounds[1] < bounds[3]:
-            self.marks.append(Mark(bounds, self._clip, self._placement, draw, values))
+            self.marks.append(Mark(bounds, self.clip, self._placement, draw, values))
 
     def text(
         self,
@@ -180,9 +182,19 @@ class Canvas:
     def reuse(self, draw: Callable[..., T], *values: Hashable) -> T:
         """As `group`, for what is slow to lay out but quick to paint. Gives `draw`'s result."""
         result: T
-        result, marks = _recorded(draw, self.theme, self._clip, values)
+        result, marks = _recorded(draw, self.theme, self.clip, values)
         self.marks += marks
         return result
+
+    def keep(self, key: Hashable, draw: Callable[..., None], *values: Any) -> None:
+        """Call `draw(*values)`, unless the last picture had this key: then take its marks."""
+        if (marks := self.earlier.get(key)) is None:
+            first = len(self.marks)
+            draw(*values)
+            self.kept[key] = self.marks[first:]
+        else:
+            self.marks += marks
+            self.kept[key] = marks
 
     def glide(self, key: str, target: ArrayLike, snap: float | Floats = 0) -> Floats:
         """These coordinates, eased from where they were before the step. A row that is within
@@ -191,12 +203,12 @@ class Canvas:
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
-        outer = self._clip
-        self._clip = overlap(outer, bounds_of(area)) if outer else bounds_of(area)
+        outer = self.clip
+        self.clip = overlap(outer, bounds_of(area)) if outer else bounds_of(area)
         try:
             yield
         finally:
-            self._clip = outer
+            self.clip = outer
 
     @contextmanager
     def placed(self, x: float, y: float, scale: float) -> Iterator[None]:
@@ -223,7 +235,7 @@ def forget() -> None:
 def _recorded(
     draw: Callable[..., Any], theme: Theme, clip: Bounds | None, values: tuple[Hashable, ...]
 ) -> tuple[Any, list[Mark]]:
-    canvas = Canvas(theme, _clip=clip)
+    canvas = Canvas(theme, clip=clip)
     return draw(canvas, *values), canvas.marks
 
 

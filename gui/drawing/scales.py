@@ -3,11 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
-from lectern.engine.arrays import Floats
 from lectern.engine.plots.shapes import Ticks
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
@@ -16,7 +13,6 @@ from lectern.gui.drawing.ticks import ticks
 
 TICK_SIZE = 18
 RIGHT_MARGIN = 22
-FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
 
 
 class Scale(NamedTuple):
@@ -44,16 +40,8 @@ class Scale(NamedTuple):
     def span(self) -> float:
         return self.high - self.low
 
-    def shares(self, values: ArrayLike) -> Floats:
-        """How far along the axis these lie, from 0 to 1."""
-        placed, reach = np.asarray(values, float), FURTHEST * abs(self.span)
-        if self.log:
-            placed = np.log10(np.maximum(placed, 1e-300))
-        near: Floats = np.minimum(np.maximum(placed, self.low - reach), self.high + reach)
-        return (near - self.low) / self.span
-
     def share(self, value: float) -> float:
-        """The same of one value, many times more quickly, and without limit."""
+        """How far along the axis a value lies, from 0 to 1."""
         placed = math.log10(max(value, 1e-300)) if self.log else float(value)
         return (placed - self.low) / (self.high - self.low)
 

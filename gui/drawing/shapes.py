@@ -123,8 +123,12 @@ def _draw_shapes(axes: Axes, drawn: Sequence[Shape], at_rest: bool = True) -> Pl
                 ride = [shape.point(each)[:, None] for each in places]
             case _ if ride and (riding := (shape.xy == ride[0]).all(axis=0)).any():
                 _draw_moving(axes, shape, np.where(riding, ride[1], shape.xy))
-            case _:
+            case shapes.Label() | shapes.Text(slides=True):  # these make way for earlier ones
                 _draw_moving(axes, shape, _glided(axes, shape))
+            case _:
+                xy = _glided(axes, shape)
+                same = axes.identity, type(shape), xy.tobytes(), shape[2:]
+                axes.canvas.keep(same, _draw_moving, axes, shape, xy)
     return placed
 
 

@@ -23,6 +23,9 @@ class Theme:
     good: str
     bad: str
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # caches ask for every glyph, and all the colours are slow to hash
+
     def colour(self, name: str) -> str:
         """A shape's colour, which may be a role or a shade, as "#rrggbb"."""
         if not name or (len(name) == 7 and name[0] == "#"):

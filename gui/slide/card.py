@@ -1,6 +1,6 @@
 """A panel on its card: the title row, the panel's marks, and the value under the pointer."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -40,6 +40,7 @@ class Card:
         self.view: PanelView[Any, Any] = ChartView()
         self._view_of: type = Chart  # the kind of picture
         self._marks: list[Mark] = []
+        self._kept: dict[Hashable, list[Mark]] = {}
         self._drawn_for: object = None
         self._drawn_at: float | None = None  # the motion's moment
 
@@ -53,6 +54,10 @@ class Card:
         """The pointer may have changed what its panel draws."""
         self._drawn_for = None
 
+    def forget(self) -> None:
+        """Keep no marks from earlier pictures."""
+        self._drawn_for, self._kept = None, {}
+
     def marks(
         self, run: RunFrame[Any, Any], theme: Theme, handout: bool, reading: bool = False
     ) -> list[Mark]:
@@ -63,10 +68,10 @@ class Card:
             if type(run.picture) is not self._view_of:
                 self.view, self._view_of = _view_for(run.picture), type(run.picture)
             self.plots = Plots(run.panel.name, run.settings.zoom_of)
-            self._draw(canvas := Canvas(theme, handout, self.motion, self.plots), run)
+            self._draw(canvas := Canvas(theme, handout, self.motion, self.plots, self._kept), run)
             if reading and self.view.hovered is not None:
                 self._read_out(canvas, self.view.hovered)
-            self._marks, self.painted = canvas.marks, run
+            self._marks, self._kept, self.painted = canvas.marks, canvas.kept, run
             self._drawn_for, self._drawn_at = shown, motion.moment
         return self._marks
 

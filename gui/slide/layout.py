@@ -60,11 +60,11 @@ class Slide:
         """Let one card fill the slide, or bring the others back if it already does."""
         self.enlarge(None if index == self.enlarged else index)
 
-    def touch(self) -> None:
-        """So that every part is drawn again."""
+    def forget(self) -> None:
+        """Have every part drawn again from nothing."""
         self._foot = self._column = None, []
         for card in self.cards:
-            card.touch()
+            card.forget()
 
     def take_turns(self, before: Frame, dragged: Card | None = None) -> None:
         """Let the lesser parts skip two frames in three, so that the largest cards and a dragged

@@ -1,5 +1,6 @@
 """A widget that shows lists of marks, and paints only where they differ from the last."""
 
+from functools import reduce
 from itertools import chain
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt, QTimer, Signal
@@ -30,7 +31,7 @@ class Surface(QWidget):
         self._drawn_at: object = None
         self._changed: list[QRect] = []  # and not yet painted
         self._due = QTimer(self, singleShot=True, interval=0)
-        self._due.timeout.connect(self._compare)
+        self._due.timeout.connect(self._show_changes)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
@@ -67,6 +68,7 @@ class Surface(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._due.isActive() or self._drawn_at != self._geometry:
             self._compare()
+            self.update(self._unpainted - event.region())
         asked, changed = event.region(), self._changed
         self._changed = [each for each in changed if not (QRegion(each) - asked).isEmpty()]
         for each in changed:
@@ -83,6 +85,14 @@ class Surface(QWidget):
     def _geometry(self) -> object:
         return self.size(), self.scale, self.theme
 
+    @property
+    def _unpainted(self) -> QRegion:
+        return reduce(QRegion.united, self._changed, QRegion())
+
+    def _show_changes(self) -> None:
+        self._compare()
+        self.repaint(self._unpainted)  # at once, or a newer frame could waste this one
+
     def _compare(self) -> None:
         self._due.stop()
         before, self._parts = self._parts, self.compose()
@@ -92,5 +102,3 @@ class Surface(QWidget):
         else:
             self._drawn_at, pieces = self._geometry, [self.rect()]
         self._changed = [*self._changed, *pieces] if len(self._changed) < 20 else [self.rect()]
-        for piece in self._changed:
-            self.update(piece)

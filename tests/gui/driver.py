@@ -98,7 +98,7 @@ class Driver:
     def forget(self):
         """So that the next picture keeps nothing from earlier ones."""
         canvas.forget()
-        self.view.slide.touch()
+        self.view.slide.forget()
         self.view._drawn_at = None
 
     def draw_afresh(self):
