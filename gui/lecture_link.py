@@ -31,7 +31,7 @@ class LectureLink(QObject):
         return self.status.scenes
 
     def bound(self, command: Callable[[LectureModel], T]) -> Callable[[], T]:
-        """As work for the engine thread."""
+        """The command with the model as its argument, to run on the engine thread."""
         return partial(command, self._model)
 
     def _follow(self, status: Status) -> None:

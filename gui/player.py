@@ -62,7 +62,7 @@ class Player(QObject):
 
     @property
     def frame(self) -> Frame | None:
-        """None while a still is on screen."""
+        """The frame of the tab in front, or None while a still is on screen."""
         return None if self.lecture.status.still else self._frames.get(self.lab)
 
     @property
@@ -130,7 +130,7 @@ class Player(QObject):
         command: Callable[[LectureModel], Frame | None],
         then: Callable[[Frame | None], object] = bool,
     ) -> None:
-        """For a command that may change the scenes."""
+        """Pause, and run a command that may change the scenes."""
 
         def landed(frame: Frame | None) -> None:
             self.changing_scenes -= 1

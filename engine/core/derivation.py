@@ -1,7 +1,7 @@
 """A derivation, one line to a press, with both sides of each line evaluated.
 
-A demo computes each line's `Sides`, and reports them. Its captions put words to them, and give the
-lines so far as `Caption.lines`. `DerivationPanel` shows those, and pictures light `Caption.lit`.
+A lesson computes each line's `Sides`, and reports them. Its captions put words to them, and give
+the lines so far as `Caption.lines`. `Slide.derivation` shows those; pictures light `Caption.lit`.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..text.formulas import BLANK, tex
+from ..text.formulas import BLANK, matrix
+from ..text.numbers import number
 
 Relation = Literal["=", "≈", "≤", "≥"]
 
@@ -60,10 +61,12 @@ def written(value: float | Floats, decimals: int = 3) -> str:
     """A number, a vector or a matrix, for a formula."""
     # Rounding errors are not shown, so that equal sides are written alike and 0 is 0.
     array = np.asarray(value, float)
-    array = np.reshape([round(each, 11) for each in array.ravel().tolist()], array.shape)
-    return tex(array, decimals)
+    rounded = [round(each, 11) for each in array.ravel().tolist()]
+    if len(rounded) == 1:
+        return number(rounded[0], decimals)
+    return matrix(np.reshape(rounded, array.shape), decimals)
 
 
 def reported(lines: Mapping[str, Sides]) -> dict[str, Any]:
-    """For a demo's report: each line's numbers, by its name."""
+    """Each line's numbers by its name, for a lesson's report."""
     return {"derivation": {name: sides._asdict() for name, sides in lines.items()}}

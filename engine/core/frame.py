@@ -46,7 +46,7 @@ class RunFrame(Generic[S, P]):
         return picture
 
     def for_panel(self, index: int) -> "RunFrame[S, P]":
-        """As the view of that panel sees it."""
+        """This run, with `panel` and `picture` those of the panel at `index`."""
         other = self.other and replace(self.other, index=min(index, len(self.other.panels) - 1))
         return replace(self, index=index, other=other) if index else self
 

@@ -23,7 +23,7 @@ class History:
         return self.rows[:, self.names.index(name)]
 
     def path(self, name: str) -> Floats:
-        """Of a measure that is a pair: x and y at every step."""
+        """The x and y at every step (2 × n) of a measure that is a pair."""
         if f"{name} x" not in self.names:
             raise LecternError(f"No field or measure named {name!r} is a pair of numbers.")
         return np.array([self[f"{name} x"], self[f"{name} y"]])

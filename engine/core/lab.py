@@ -33,12 +33,12 @@ class Lab:
         raise LecternError(f"{self.name} has no lesson {name!r}. Use: {names}.")
 
     def spelt(self, changes: Changes) -> dict[str, Any]:
-        """With each setting's name in the case that its lessons give it."""
+        """The changes, with each setting's name in the case that its lessons give it."""
         names = [key for each in self.lessons for key in declarations(each.settings_type)]
         return {spelt(key, names): value for key, value in changes.items()}
 
     def with_source(self, changes: Changes) -> Changes:
-        """With the file read, so that what it holds can choose the lesson."""
+        """The changes with their file read, so that what it holds can choose the lesson."""
         named = changes["source"]
         suffix = Path(str(named[0] if isinstance(named, list | tuple) else named)).suffix.lower()
         kinds = ((each, each.file_kind()) for each in self._file_lessons)
@@ -64,7 +64,7 @@ class Lab:
 
     @property
     def _file_lessons(self) -> tuple[type[AnyLesson], ...]:
-        """The usual one first. Another may take another kind of file."""
+        """The lessons to offer a file to, the usual one first."""
         return self.lesson(self.file_lesson), *self.lessons
 
     def settings(self, lesson: type[AnyLesson], changes: Changes) -> Settings:

@@ -204,11 +204,11 @@ class Lesson(ABC, Generic[T]):
         return 1.5
 
     def pace_at(self, state: T) -> float:
-        """Slower, where a brisk run has steps that need time to be read."""
+        """The pace at this state, for a brisk run with some steps that need time to be read."""
         return self.pace
 
     def is_blank(self, state: T) -> bool:
-        """It shows nothing until someone draws, so a picture of the run takes the step before."""
+        """Whether this step is empty until someone draws. A thumbnail takes the one before."""
         return False
 
     @property
@@ -231,7 +231,7 @@ class Lesson(ABC, Generic[T]):
 
     @classmethod
     def declaration(cls, key: str) -> Declaration:
-        """As its form has it, with only the values that this lesson can explain."""
+        """A setting as the form offers it, with only the values that this lesson can explain."""
         declared = declarations(cls.settings_type)[key]
         return replace(declared, kind=cls.offers.get(key, declared.kind))
 
@@ -248,7 +248,7 @@ class Lesson(ABC, Generic[T]):
 
     @classmethod
     def with_inputs(cls, changes: Changes) -> Changes:
-        """With what each named file holds in place of its path, which no run keeps."""
+        """The changes, with what each input file holds in place of its path."""
         for each in cls.inputs:
             named = changes.get(each.key)
             if isinstance(named, str | Path) and Path(named).suffix.lower() in each.suffixes:

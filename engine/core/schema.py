@@ -18,12 +18,12 @@ from .state import State, Stop
 
 class Shape(ABC):
     def write(self, value: Any) -> Any:
-        """As plain data: None, bools, numbers, strings, arrays, tuples and dicts."""
+        """The value as plain data: None, bools, numbers, strings, arrays, tuples and dicts."""
         return value
 
     @abstractmethod
     def read(self, plain: Any) -> Any:
-        """Raises ValueError for plain data of another shape."""
+        """The value that was written. Raises ValueError for plain data of another shape."""
 
 
 class Is(Shape):
@@ -75,7 +75,7 @@ class Maybe(Shape):
 
 
 class Field(NamedTuple):
-    """For a key whose field has another name in the code."""
+    """A key's shape, with its field's name where that is not the key."""
 
     name: str
     shape: Shape
@@ -174,12 +174,12 @@ ARRAY, OBJECT = Is(np.ndarray), Is(dict)
 
 
 def state(build: Callable[..., Any], /, **keys: Shape | Field) -> Record:
-    """With the keys that every state has."""
+    """A record with these keys and those that every `State` has."""
     return Record(build, iteration=WHOLE, phase=TEXT, stop=Maybe(_Stop()), **keys)
 
 
 def record_of(example: Any) -> Record:
-    """For states like this one, with a key for each field."""
+    """A record for states like this one, with a key for each field."""
     keys: dict[str, Shape] = {each.name: AnyValue(type(example)) for each in fields(example)}
     if isinstance(example, State):
         keys["stop"] = Maybe(_Stop())

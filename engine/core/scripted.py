@@ -12,14 +12,14 @@ T = TypeVar("T", bound=State)
 
 
 class ScriptedLesson(Lesson[T]):
-    """It needs no `start` or `step`: its state is its phase, and whatever `arrived` adds."""
+    """A lesson with no `start` or `step`: its state is its phase, and what `arrived` adds."""
 
     phases: ClassVar[Mapping[str, str]]  # in order, each with what the Next button calls it
     state_type: ClassVar[Any] = State
     lookahead = 8
 
     def arrived(self, state: T) -> T:
-        """With whatever this step adds to the last one's state."""
+        """The state, with whatever this step adds to the last one's."""
         return state
 
     def start(self) -> T:

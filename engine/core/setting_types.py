@@ -171,7 +171,7 @@ class Zooms(SettingType):
 
 @dataclass(frozen=True)
 class Name(SettingType):
-    """Of something in a file, or empty for a guess."""
+    """The name of something in a file, such as a column. Empty lets Lectern choose."""
 
     expected: str = "a name"
 
@@ -193,7 +193,7 @@ class Encoding(SettingType):
 
 @dataclass(frozen=True)
 class File(SettingType):
-    """Given as a path, and kept as what was read, so that no path outlives the reading."""
+    """A file, given as a path and kept as what was read, so that no path outlives the reading."""
 
     holds: type
     read: Callable[[Path], Any]

@@ -143,7 +143,7 @@ class Panel:
         return plot
 
     def custom(self, picture: object) -> None:
-        """For what shapes cannot express, such as the network's diagram. See `gui.slide.panel`."""
+        """Show what shapes cannot express, such as a network's diagram. See `gui.slide.panel`."""
         self.picture = picture
 
 

@@ -35,7 +35,7 @@ class Stage:
 
     @property
     def demo(self) -> AnyLesson:
-        """The live run's, as are `state` and `settings`."""
+        """The live run's lesson, as an instance with its settings. `lesson` is its class."""
         return self.demo_of(self.runs[-1])
 
     @property
@@ -51,11 +51,11 @@ class Stage:
         return self.settings_of(self.runs[-1])
 
     def position(self, run: Timeline) -> int:
-        """A run that has ended waits there while the other goes on."""
+        """The step that a run shows. One that has ended waits while the other goes on."""
         return run.nearest(self.cursor)
 
     def demo_of(self, run: Timeline) -> AnyLesson:
-        """With the run's settings at the cursor, and this stage's view."""
+        """A run's lesson, with its settings at the cursor and this stage's view."""
         live = run is self.runs[-1]
         run.look(self.view if live else {**self._shared(self.view), **self.pinned_subject})
         return run.demo_at(self.position(run))
@@ -160,7 +160,7 @@ class Stage:
         return replace(self, runs=(live,), pinned=False, pinned_subject={}).seek(self.cursor)
 
     def edited_since(self, before: "Stage") -> bool:
-        """As opposed to stepped through, or looked at in another way."""
+        """Whether a run has been changed, and not just stepped through or looked at otherwise."""
         if [run.anchors for run in self.runs] != [run.anchors for run in before.runs]:
             return True
         subject = self.runs[-1].anchors[0].settings.having(Effect.SUBJECT)
@@ -177,7 +177,7 @@ class Stage:
         return all(self.view[key] == other.view[key] for key in kept)
 
     def still(self) -> "Stage":
-        """Without whatever follows the pointer."""
+        """This stage, without the settings that follow the pointer."""
         resting = type(self.settings)().having(Effect.HOVER)
         return replace(self, view={**self.view, **resting})
 

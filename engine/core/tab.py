@@ -50,7 +50,7 @@ class TabModel:
         return self.show(self.stage.change(intent))
 
     def open_file(self, changes: Changes) -> Frame:
-        """`changes` holds the file as `source`, and perhaps its columns."""
+        """Show the file that `changes` holds as `source`, in a lesson that takes it."""
         present = self._stage.lesson if self._stage else None
         lesson = self.lab.lesson_for(changes, present)
         return self.apply(changes if lesson is present else OpenLesson(lesson.name, changes))
@@ -71,7 +71,7 @@ class TabModel:
                 frame_of(stage.seek(ahead + 1))
 
     def _habits_for(self, lesson: type[AnyLesson]) -> Changes:
-        """Those that it can take. They come from a file, which another version may have written."""
+        """The remembered settings that a lesson can take. Another version may have saved them."""
         habits = {}
         for key, declaration in declarations(lesson.settings_type).items():
             if declaration.remembered and key in self.habits:

@@ -66,7 +66,7 @@ class Timeline:
 
     @property
     def first(self) -> int:
-        """Past 0 if a lecture left out the steps that showed rows which were then erased."""
+        """The first position: 0, unless a lecture left out steps that showed erased rows."""
         return self.anchors[0].position
 
     @property

@@ -24,7 +24,7 @@ CLEAR_OF_A_HALF = 0.49  # in the last decimal place, so that nobody need ask whi
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Term):
-    """As a term it is the rounded result, which later working uses."""
+    """A result with its working. As a term it is rounded, as later working uses it."""
 
     name: str
     working: str

@@ -17,7 +17,7 @@ class Edit:
     adds: bool = False  # every one counts, as in painting; otherwise only the newest of a drag
 
     def with_values(self, *values: float) -> "Edit":
-        """With these after the values that it has."""
+        """This edit, with these values after those that it has."""
         return replace(self, values=(*self.values, *values))
 
 

@@ -71,7 +71,7 @@ def _part(low: float, high: float, centre: float, half: float, log: bool) -> tup
 
 
 def _heights(curves: Sequence[Curve], left: float, right: float, log: bool) -> Floats:
-    """Of the curves between two places, and where they cross them."""
+    """The curves' heights between two places, and at those places."""
     found = []
     for across, up in curves:
         x, y = np.asarray(across, float), np.asarray(up, float)

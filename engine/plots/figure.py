@@ -27,7 +27,7 @@ class Scale(NamedTuple):
 
 
 class Figure(Pen):
-    """It has axes if `y` has a name. All its labels are TeX."""
+    """A plot for a worksheet, with axes if `y` has a name. All its labels are TeX."""
 
     def __init__(self, x: Scale, y: Scale, legend: str = "", square: bool = False) -> None:
         view, area = Extent(x.low, x.high, y.low, y.high), (0, 0, 1, 1)

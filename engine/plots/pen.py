@@ -1,7 +1,6 @@
 """The plain shapes of a plot: one method for each. `Plot` adds those that are made of them."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -35,7 +34,7 @@ class Pen:
         self.glides = glides  # for the shapes that have no key of their own
         self._name = name
         self._shapes = chart.shapes
-        self._turns = Counter[str]()
+        self._turns: dict[str, int] = {}
 
     @property
     def view(self) -> Extent:
@@ -55,7 +54,7 @@ class Pen:
         grows: bool = False,
         key: str | None = "",
     ) -> None:
-        """A path that `grows` by a point at each step has only that point glide."""
+        """A line through points. If it `grows` by one at each step, only that one glides."""
         colour = self._colour(colour)
         key = self._key(key, "line", colour, width, dashed)
         style = colour, width, dashed, alpha, str(label), grows
@@ -140,7 +139,7 @@ class Pen:
         shift: Shift = (0, 0),
         key: str | None = "",
     ) -> None:
-        """One, or a few that look alike."""
+        """A marker at one point, or the same one at a few."""
         fill, edge = self._colour(fill) if fill or not edge else "", checked(edge)
         key = self._key(key, "marker", fill, edge, shape)
         style = fill, edge, float(size), int(shape), width, _pair(shift)
@@ -275,7 +274,7 @@ class Pen:
 
     @contextmanager
     def group(self, fades: bool = False, margin: float = 3) -> Iterator[None]:
-        """For shapes that are costly and seldom change. They are painted once, and never glide."""
+        """Gather costly shapes that seldom change. They are painted once, and never glide."""
         group = shapes.Group([], self._fade(fades), margin)
         self._shapes.append(group)
         outside, self._shapes, self.glides = (self._shapes, self.glides), group.shapes, False
@@ -283,7 +282,7 @@ class Pen:
         self._shapes, self.glides = outside
 
     def _colour(self, colour: str) -> str:
-        """As in matplotlib, each shape that names no colour takes the next."""
+        """The colour, or as in matplotlib the next one, if a shape names none."""
         return checked(colour) or class_colour(self._turn("colour"))
 
     def _fade(self, fades: bool) -> str:
@@ -296,8 +295,10 @@ class Pen:
         return f"{alike} {self._turn(alike)}"
 
     def _turn(self, what: str) -> int:
-        self._turns[what] += 1
-        return self._turns[what] - 1
+        """How many times this has been asked for before."""
+        turn = self._turns.get(what, 0)
+        self._turns[what] = turn + 1
+        return turn
 
 
 def _pair(shift: Shift) -> Shift:

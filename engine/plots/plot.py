@@ -74,12 +74,12 @@ class Context(NamedTuple):
 
 
 class Plot(Pen):
-    """Without `x` or `y`, that axis fits what is drawn. A span may run backwards in a diagram."""
+    """Axes to draw on. One given no span fits what is drawn; a diagram's may run backwards."""
 
     def __init__(
         self, context: Context, name: str, x: Span | None, y: Span | None, options: Options
     ) -> None:
-        if unknown := options.keys() - Options.__annotations__.keys():
+        if unknown := options.keys() - Options.__optional_keys__:
             known = ", ".join(Options.__annotations__)
             raise LecternError(f"A plot has no option {unknown.pop()!r}. Use x, y, {known}.")
         self._context, self._spans = context, (x, y)
@@ -134,7 +134,7 @@ class Plot(Pen):
         size: float = 15,
         classes: ArrayLike | None = None,
     ) -> None:
-        """Any number of them. `classes`, from 0, gives each its class's colour and shape."""
+        """A scatter plot of any size. `classes`, from 0, gives each point a colour and a shape."""
         xy = paired(x, y)
         labels = np.zeros(xy.shape[1], int) if classes is None else np.asarray(classes, int)
         colour = self._colour(colour) if classes is None else ""
@@ -182,7 +182,7 @@ class Plot(Pen):
         width: float = 0.8,
         decimals: int | None = None,
     ) -> None:
-        """Given `decimals`, each has its value above it. On a log axis they rise from its foot."""
+        """Bars from 0 or a log axis's foot, with their values if `decimals` is given."""
         colour, foot = self._colour(colour), self.whole.bottom if self.chart.y.log else 0
         for at, height in paired(x, heights).T.tolist():
             self.box((at - width / 2, at + width / 2), (foot, height), colour)
@@ -194,7 +194,7 @@ class Plot(Pen):
     def contours(
         self, field: Field, levels: int | Sequence[float] = 9, colour: str = "rule"
     ) -> None:
-        """Of a function of x and y. A count of levels spreads them evenly over the plot."""
+        """The contours of a function of x and y. A count of levels spreads them evenly."""
         heights = self._sampled(field, edges=True)
         wanted = levels if isinstance(levels, int) else tuple(levels)
         with self.group():
@@ -287,7 +287,7 @@ class Plot(Pen):
         self.chart.controls.append(controls.Hover(paired(x, y), changes))
 
     def fit_axes(self) -> None:
-        """Once all is drawn: round spans that hold it, for the axes that were given none."""
+        """Give the axes that have no span a round one that holds all that is drawn."""
         if all(self._spans):
             return
         xy = np.concatenate([np.empty((2, 0)), *_places(self.chart.shapes)], axis=1)

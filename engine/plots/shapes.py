@@ -25,7 +25,7 @@ CIRCLE, SQUARE, TRIANGLE, DIAMOND, STAR, CROSS = 0, 1, 2, 3, 7, 11  # of the twe
 
 
 class Line(NamedTuple):
-    """It breaks wherever a point is NaN."""
+    """A line through points, broken wherever one is NaN."""
 
     xy: Floats
     key: str | None
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 
 
 class Ellipse(NamedTuple):
-    """It is placed on half pixels, so one that only creeps is seldom painted again."""
+    """An ellipse, placed on half pixels, so that one that only creeps is seldom painted again."""
 
     xy: Floats  # its centre, then the tips of two conjugate radii
     key: str | None
@@ -104,7 +104,7 @@ class Pie(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line, just where it is put."""
+    """One line of words, just where it is put."""
 
     xy: Floats
     key: str | None
@@ -174,7 +174,7 @@ class Cloud(NamedTuple):
 
 
 class Column(NamedTuple):
-    """Of a `Table`."""
+    """A column of a `Table`."""
 
     head: str
     cells: tuple[str, ...]

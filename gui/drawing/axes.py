@@ -29,7 +29,7 @@ FURTHEST = 1e6  # widths of the plot, beyond which nothing is told apart
 
 
 class Axes:
-    """Making one draws its ticks. Keep it, to turn pointer positions back into data.
+    """A plot's place and scales. Making one draws its ticks; it turns pixels back into data.
 
     `equal` gives both axes the same scale, and `square` a square plot; either is centred in
     `area`. `bare` leaves out ticks and margins, for thumbnails. Unless it `clips`, shapes may reach
@@ -169,13 +169,13 @@ class Axes:
     def image(
         self, pixels: Bytes, covers: Extent | None = None, *, smooth: bool = True, fade: str = ""
     ) -> None:
-        """By default, one that covers just what is in view."""
+        """Draw an image, by default over just what is in view."""
         with self._clipped(self.rect):
             area = self.area(covers) if covers else self.rect
             self.canvas.image(area, pixels, smooth=smooth, fade=fade)
 
     def dots(self, dots: Dots, size: float = 13, key: str = "dots", colour: str = "") -> None:
-        """They cross-fade when they change. Each set needs its own key, and may take one colour."""
+        """Draw points that cross-fade when they change. Each set needs its own key."""
         if dots.image is not None:
             self.image(dots.image, dots.extent, smooth=False, fade=key)
         else:
@@ -206,7 +206,7 @@ class Axes:
         shift: Point = (10, -18),
         size: int = 20,
     ) -> None:
-        """Near a point, unless that is zoomed out of view; in the plot; clear of earlier labels."""
+        """Draw words near a point that is in view, inside the plot and clear of earlier labels."""
         at, rect = self.point(x, y) + QPointF(*shift), self.rect
         if math.isnan(at.x() + at.y()) or (self.zoomed and not self.shows(x, y)):
             return
@@ -255,7 +255,7 @@ class Axes:
 
     @property
     def _apart(self) -> "Axes":
-        """For what the canvas holds. In a cycle, every frame's images would await the collector."""
+        """A copy for marks to hold, since a cycle would keep each frame's images uncollected."""
         return self._on(Canvas(self.canvas.theme))
 
     def _on(self, canvas: Canvas) -> "Axes":
@@ -264,7 +264,7 @@ class Axes:
         return axes
 
     def _reading(self, at: QPointF) -> str:
-        """To the digit that one pixel changes."""
+        """The coordinates under the pointer, in words, to the digit that one pixel changes."""
         here, beside = self.data(at), self.data(at + QPointF(1, -1), inside=False)
         names = self._x.label or "x", self._y.label or "y"
         values = (to_resolution(a, abs(b - a)) for a, b in zip(here, beside, strict=True))

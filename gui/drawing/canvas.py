@@ -33,7 +33,7 @@ _ACROSS = {
 
 @dataclass
 class Canvas:
-    """It paints nothing, but lists marks. Colours are "#rrggbb"."""
+    """Lists marks, and paints nothing. Colours are "#rrggbb"."""
 
     theme: Theme
     handout: bool = False  # nobody can click on it, so panels leave out their buttons
@@ -212,7 +212,7 @@ class Canvas:
 
     @contextmanager
     def placed(self, x: float, y: float, scale: float) -> Iterator[None]:
-        """With the origin here, and everything this many times as large."""
+        """Draw with the origin here, and everything this many times as large."""
         self._placement = x, y, scale
         try:
             yield
@@ -226,7 +226,7 @@ class Canvas:
 
 
 def forget() -> None:
-    """So that the next picture is drawn from nothing, as tests and benchmarks need."""
+    """Empty the caches, so that tests and benchmarks can draw a picture from nothing."""
     _recorded.cache_clear()
     layers.forget()
 
@@ -254,7 +254,7 @@ def _within(xy: Floats, limit: float) -> Floats:
 
 
 def _around(xy: Floats, width: float) -> Bounds:
-    """Of the points that are not NaN."""
+    """The bounds of a line of this width through the points that are not NaN."""
     left, top = np.fmin.reduce(xy, axis=1, initial=np.inf).tolist()
     right, bottom = np.fmax.reduce(xy, axis=1, initial=-np.inf).tolist()
     reach = width * 0.75 + BLUR

@@ -14,7 +14,7 @@ AXIS = 0.26  # the height of a fraction's rule above the baseline, in ems
 def draw_formula(
     canvas: Canvas, area: QRectF, tex: str, align: Align = "left", size: float = EM
 ) -> None:
-    """Centred in the area's height, and shrunk if it would not fit."""
+    """Draw TeX, centred in the area's height, and shrunk if it would not fit."""
     canvas.reuse(_draw, bounds_of(area), tex, align, size)
 
 

@@ -68,6 +68,6 @@ def draw_heading(canvas: Canvas, heading: Heading) -> None:
 
 
 def draw_number(canvas: Canvas, page: QRectF, number: int) -> None:
-    """On a plate, since a PDF's page may have anything there."""
+    """Draw a scene's number on a plate, since a PDF's page may have anything there."""
     x, y, theme = page.right() - MARGIN - 10, page.top() + GAP + 29, canvas.theme
     canvas.text(x, y, str(number), theme.muted, 30, "right", bold=True, plate=theme.back)

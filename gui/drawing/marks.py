@@ -29,7 +29,7 @@ Parts = list[list[Mark]]  # a picture's, from the back
 
 
 def paint(painter: QPainter, marks: Iterable[Mark], within: Bounds = EVERYWHERE) -> None:
-    """Those of the marks that touch `within`."""
+    """Paint the marks that touch `within`."""
     left, top, right, bottom = within
     setting = None
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,7 +64,7 @@ def changes(before: Sequence[Mark], now: Sequence[Mark]) -> list[Bounds]:
 
 
 def gathered(pieces: Iterable[Bounds]) -> list[Bounds]:
-    """Joined wherever one pass over both is quicker than two."""
+    """The rectangles, joined wherever one pass over both is quicker than two."""
     found: list[Bounds] = []
     for piece in sorted(set(pieces), key=_area, reverse=True):
         left, top, right, bottom = piece

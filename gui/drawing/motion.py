@@ -27,7 +27,7 @@ class Motion:
 
     @property
     def moment(self) -> float | None:
-        """It differs whenever the panel would be drawn differently."""
+        """A value that differs whenever motion would make the panel look different."""
         return self.progress if self.moves else self._shade if self._fades else None
 
     def begin(self) -> None:

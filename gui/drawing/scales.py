@@ -58,7 +58,7 @@ class Scale(NamedTuple):
 def draw_scales(
     canvas: Canvas, bounds: Bounds, x: Scale, y: Scale, aspect: float | None, grid: bool
 ) -> QRectF:
-    """Returns what is left for the plot."""
+    """Draw the axes, ticks and names. Returns the rectangle that is left for the plot."""
     area, muted = rect_of(bounds), canvas.theme.muted
     # A short name sits at its axis's end; a long one needs a row of its own.
     x_inline, y_inline = (text_width(each.label) < 44 for each in (x, y))

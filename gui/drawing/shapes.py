@@ -28,7 +28,7 @@ SNAP = 3  # pixels: what may only creep jumps when it is this near, and so is pa
 
 
 def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
-    """Returns where it lies, followed by the charts within it."""
+    """Draw a chart. Returns it and the charts within it, each with its axes."""
     view = Extent(*canvas.glide(chart.key, chart.view).tolist()) if chart.key else chart.view
     area = _area_of(chart, around)
     framed = area.width() < chart.bare_below
@@ -57,7 +57,7 @@ def draw_chart(canvas: Canvas, around: QRectF, chart: Chart) -> Placed:
 
 
 def label_lines(axes: Axes, chart: Chart) -> None:
-    """Above each line's end, or below the lowest of several, and clear of its wiggles."""
+    """Name each line above its end, or below the lowest of several, clear of its wiggles."""
     lines = [s for s in chart.shapes if isinstance(s, shapes.Line) and s.label and s.xy.size]
     for rank, line in enumerate(sorted(lines, key=lambda each: -each.xy[1, -1])):
         x, y = line.xy
@@ -71,7 +71,7 @@ def label_lines(axes: Axes, chart: Chart) -> None:
 
 
 def box_of(axes: Axes, xy: Floats, pad: shapes.Sides = (0, 0, 0, 0)) -> QRectF:
-    """Between two corners, and then outwards."""
+    """The rectangle between two corners, padded outwards."""
     left, top, right, bottom = pad
     return axes.area(Extent(*xy.ravel().tolist())).adjusted(-left, -top, right, bottom)
 
@@ -224,7 +224,7 @@ def _draw_moving(axes: Axes, shape: Moving, xy: Floats) -> None:
 
 
 def _outline(xy: Floats, pixel: Floats) -> Floats:
-    """Of an ellipse, with sides enough to stay within half a pixel of it at any zoom."""
+    """An ellipse as a polygon that stays within half a pixel of it at any zoom."""
     radii = xy[:, 1:] - xy[:, :1]
     sides = (
         4 * math.ceil(min(0.9 * np.fmax.reduce(abs(radii / pixel), None, initial=0) ** 0.5, 511))

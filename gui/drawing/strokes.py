@@ -101,7 +101,7 @@ def marker(painter: QPainter, x: float, y: float, shape: int, size: int, style: 
 
 
 def shade(painter: QPainter, area: Bounds, x: float, y: float, radius: float) -> None:
-    """Over everything but one circle."""
+    """Darken everything but one circle."""
     path = QPainterPath()
     path.addRect(rect_of(area))
     path.addEllipse(QPointF(x, y), radius, radius)
@@ -121,7 +121,7 @@ def fill_only(painter: QPainter, colour: str) -> None:
 
 @cache
 def _pen_of_gaps() -> QPen:
-    """It is opaque, and draws nothing."""
+    """A pen that is opaque, and yet draws nothing."""
     pen = QPen(tint("#808080"), 1, c=Qt.PenCapStyle.FlatCap)
     pen.setDashPattern([1, 1e6])
     pen.setDashOffset(2)

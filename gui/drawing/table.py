@@ -87,7 +87,7 @@ def _draw_pages(canvas: Canvas, area: QRectF, table: Table, pages: list[range]) 
 
 
 def _edges(columns: Sequence[Column], left: float, right: float) -> list[float]:
-    """Equal, so that they hold still as numbers change, unless a column needs more."""
+    """The columns' edges: even, so that they hold still, unless a column needs more room."""
     even = (right - left) / max(len(columns), 1)
     widths = [
         max(even, *(text_width(cell, TEXT_SIZE) + 16 for cell in (each.head, *each.cells)))

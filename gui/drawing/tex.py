@@ -20,7 +20,7 @@ STROKE = 0.06  # ems
 def draw_typeset(
     canvas: Canvas, x: float, baseline: float, formula: Formula, em: float, colour: str = ""
 ) -> None:
-    """Starting at `x`, with `em` pixels to the em."""
+    """Draw a formula from `x`, with `em` pixels to the em."""
     theme = canvas.theme
     for shape in sorted(formula.shapes, key=lambda shape: shape.kind != "lit"):
         kind, left, top, right, bottom, own, _ = shape

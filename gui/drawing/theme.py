@@ -86,6 +86,6 @@ def _deepened(colour: str, ink: str) -> str:
 
 
 def _luminance(colour: QColor) -> float:
-    """With the 0.05 for stray light that WCAG's contrast ratio adds."""
+    """Relative luminance, plus the 0.05 for stray light that WCAG's contrast ratio adds."""
     channels = (0.2126, colour.redF()), (0.7152, colour.greenF()), (0.0722, colour.blueF())
     return 0.05 + sum(weight * math.pow(value, 2.2) for weight, value in channels)

@@ -13,7 +13,7 @@ from lectern.engine.text.numbers import raised
 
 @lru_cache(maxsize=256)
 def ticks(low: float, high: float, most: int, log: bool = False, whole: bool = False) -> Ticks:
-    """In about so many parts. On a log axis, `low` and `high` are powers of ten."""
+    """Ticks that cut a span into about `most` parts. A log axis's ends are powers of ten."""
     if log and high - low < 1:
         return ticks(10.0**low, 10.0**high, most)
     axis, step = _axis(log), max(round_step(high - low, most), whole or log)

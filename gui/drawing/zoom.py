@@ -24,7 +24,7 @@ class Plot:
 
 @dataclass
 class Plots:
-    """Those of one card, which register as they are drawn."""
+    """The plots of one card, which register as they are drawn."""
 
     panel: str = ""
     zoom_of: Callable[[str], Zoom] = lambda name: WHOLE
@@ -38,7 +38,7 @@ class Plots:
 
 
 class Lens:
-    """Works on a unit square, so one serves every plot, whatever its units and scales."""
+    """Computes zooms on a unit square, so one serves every plot, whatever its units and scales."""
 
     @cached_property
     def _box(self) -> Any:
@@ -49,7 +49,7 @@ class Lens:
         return box
 
     def scaled(self, zoom: Zoom, times: float, plot: Plot, at: QPointF) -> Zoom:
-        """The point under the pointer stays put."""
+        """The zoom made so many times closer, with the point under the pointer staying put."""
         view, rect = self._show(zoom), plot.rect
         x = view.left + view.width * (at.x() - rect.left()) / rect.width()
         y = view.bottom + view.height * (rect.bottom() - at.y()) / rect.height()

@@ -115,7 +115,7 @@ def _paint_carried(
 
 
 def _paint_dropped(canvas: Canvas, layout: Layout, focus: Focus) -> None:
-    """Beside the bias unit that δ is passing."""
+    """Say, beside the bias unit that δ is passing, that its entry is dropped."""
     matrix = focus.matrix
     if matrix in focus.carried and matrix in layout.biases and layout.gap > 2 * BESIDE:
         node = layout.biases[matrix]
@@ -151,7 +151,7 @@ def _paint_names(canvas: Canvas, layout: Layout, write: Notation, valued: tuple[
 
 
 def _paint_errors(canvas: Canvas, layout: Layout, focus: Focus) -> None:
-    """Beside the hidden units, away from the lit edges. A tight diagram shows the lit layer's."""
+    """Write δ beside the hidden units; in a tight diagram, only beside the lit layer's."""
     for layer, deltas in focus.errors.items():
         boxes = layout.units[layer]
         if boxes is layout.units[-1] or boxes[0].left() != boxes[-1].left():

@@ -20,7 +20,7 @@ MOST_EDGES = 150  # between two layers; more would be a blur, and are shown as a
 
 
 def distances(segments: ArrayLike, at: QPointF) -> Floats:
-    """From a point to each row of x₁, y₁, x₂, y₂."""
+    """The distance from a point to each segment, a row of x₁, y₁, x₂, y₂."""
     ends = np.reshape(segments, (-1, 4))
     along, towards = ends[:, 2:] - ends[:, :2], (at.x(), at.y()) - ends[:, :2]
     share = np.clip((along * towards).sum(1) / (np.square(along).sum(1) + 1e-9), 0, 1)
@@ -133,7 +133,7 @@ def _arrange(sizes: tuple[int, ...], area: QRectF, inputs: float) -> tuple[list[
 
 
 def _spokes(before: list[QRectF], after: list[QRectF]) -> Floats:
-    """From rim to rim, on the line through two discs' centres."""
+    """Edges from rim to rim, on the line through two discs' centres."""
     sources, targets = (
         np.array([(box.center().x(), box.center().y(), box.width() / 2) for box in boxes])
         for boxes in (before, after)
@@ -146,7 +146,7 @@ def _spokes(before: list[QRectF], after: list[QRectF]) -> Floats:
 
 
 def _fans(before: list[QRectF], after: list[QRectF]) -> Floats:
-    """They fan out a little along a unit's side, so that each can be told from the next."""
+    """Edges that fan out along a unit's side, so that each can be told from the next."""
 
     def spread(box: QRectF, index: int, others: list[QRectF]) -> float:
         return box.center().y() + box.height() * 0.6 * ((index + 0.5) / len(others) - 0.5)

@@ -52,7 +52,7 @@ class DrawingPadView(PanelView[Settings, DrawingPad]):
 
 
 def _paint_stroke(canvas: Canvas, points: bytes, pad: float) -> None:
-    """With a disc at every point, for a round pen."""
+    """Paint a stroke, with a disc at every point for a round pen."""
     xy = np.frombuffer(points).reshape(-1, 2)
     canvas.segments(np.hstack([xy[:-1], xy[1:]]), INK, pad / 18)
     for x, y in xy.tolist():

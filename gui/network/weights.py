@@ -55,7 +55,7 @@ def paint_weights(canvas: Canvas, layout: Layout, diagram: Diagram, focus: Focus
 
 
 def paint_numbers(canvas: Canvas, layout: Layout, diagram: Diagram, focus: Focus) -> None:
-    """On the lit edges, where each can be told from the next."""
+    """Write the lit edges' numbers on them, if each can be told from the next."""
     matrix = focus.matrix
     if matrix is None or matrix not in layout.edges or layout.gap < 190:
         return

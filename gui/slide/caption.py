@@ -14,7 +14,7 @@ from lectern.gui.slide.card import PADDING
 
 
 class Sizes(NamedTuple):
-    """Of a caption: its type, and the height of each of its three rows."""
+    """A caption's sizes of type, and the height of each of its three rows."""
 
     title: int
     sentence: int

@@ -30,7 +30,7 @@ class ChartView(PanelView[Settings, Chart]):
 
     @property
     def axes(self) -> Axes:
-        """Of the outermost chart."""
+        """The outermost chart's axes."""
         return self.placed[0][1]
 
     def paint(self, canvas: Canvas, area: QRectF, run: ChartRun) -> None:
@@ -106,7 +106,7 @@ class ChartView(PanelView[Settings, Chart]):
             yield from ((each, axes) for each in chart.controls if isinstance(each, kind))
 
     def _grips_at(self, at: QPointF) -> list[tuple[Grip, Axes]]:
-        """The nearest within reach, with any others that lie just there."""
+        """The nearest grip within reach, with any others that lie just there."""
         near = []
         for grip, axes in self.controls(Grip):
             place = _place_of(grip, axes, at) + QPointF(*grip.shift)
@@ -117,7 +117,7 @@ class ChartView(PanelView[Settings, Chart]):
         return [(grip, axes) for gap, grip, axes in near if gap <= least + 1e-6]
 
     def _control_at(self, at: QPointF) -> tuple[Dial | Button | Brush | Pad, Axes] | None:
-        """The uppermost."""
+        """The uppermost control at a place, other than a grip."""
         for chart, axes in reversed(self.placed):
             for control in reversed(chart.controls):
                 match control:
@@ -136,7 +136,7 @@ def _around(axes: Axes, reach: float) -> QRectF:
 
 
 def _place_of(grip: Grip, axes: Axes, pointer: QPointF) -> QPointF:
-    """Along an axis on which it has no place, as near to the pointer as its plot allows."""
+    """A grip's place in pixels. Along an axis on which it has none, the pointer's."""
     xy = grip.xy[:, 0]
     if np.isnan(xy).all():
         return QPointF(-1e6, -1e6)

@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
     @property
     def heights(self) -> tuple[float, float]:
-        """Of the rule with the numbers, and of the formula."""
+        """The height of the rule with the numbers, and that of the formula."""
         numbers, formula = typeset(self.numbers), typeset(self.formula)
         upper = (numbers.above + numbers.below) * NUMBERS_SIZE
         upper += 8 * (upper > 40)  # or a matrix would touch the formula under it

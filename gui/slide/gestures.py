@@ -172,7 +172,7 @@ class Gestures(QObject):
         self._player.look(lambda settings: settings.zooming(plot.name, zoom), ("zoom", plot.name))
 
     def _tip(self, event: QHelpEvent) -> None:
-        """Only over a title, so that no tip covers the picture during a lecture."""
+        """Show a card's hint, but only over its title, so that no tip covers the picture."""
         at = QPointF(event.pos()) / self._view.scale
         card = self._card_at(at)
         if card and card.painted and at.y() < card.area.top() + TITLE_HEIGHT:

@@ -93,7 +93,7 @@ class SlideView(Surface):
         self.refresh()
 
     def catch_up(self) -> None:
-        """For a picture that will stay: all of it must show the same step."""
+        """Bring every part to the same step, as a picture that stays must be."""
         self.slide.catch_up()
         self.refresh()
 

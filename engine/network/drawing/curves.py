@@ -14,7 +14,7 @@ TEST_COLOUR = "red"
 
 
 def cost_panel(slide: Slide, title: str = "", name: str = "cost") -> Panel:
-    """With the newest cost and accuracy as its note."""
+    """A panel for the cost's curve, with the newest cost and accuracy as its note."""
     _, cost, accuracy, _, tested = slide.history.rows[-1].tolist()
     note = f"J = {number(cost)}   accuracy {percent(accuracy)}"
     note += "" if math.isnan(tested) else f", test {percent(tested)}"
@@ -34,7 +34,7 @@ def draw_costs(
     log: bool = False,
     y_range: Callable[[float, float], Span] = from_zero,
 ) -> None:
-    """These measures. Where there are no test points, only the first."""
+    """Draw these measures, or only the first where there are no test points."""
     series = [Series(name, reading=partial(_reading, name)) for name in names]
     if len(series) > 1 and not math.isnan(panel.run.history["test cost"][-1]):
         train, test = series

@@ -34,6 +34,6 @@ def centre_of(box: Extent) -> Span:
 
 
 def draw_brackets(plot: Plot, box: Extent, serif: float, colour: str, width: float) -> None:
-    """Those of a matrix."""
+    """Draw a matrix's square brackets round a box."""
     for x, lip in ((box.left, box.left + serif), (box.right, box.right - serif)):
         plot.line([lip, x, x, lip], [box.top, box.top, box.bottom, box.bottom], colour, width)

@@ -208,6 +208,4 @@ def _side(network: Network) -> int:
     jumps = ACTIVATIONS["step"] in network.activations
     if network.parameters < 100 and network.sizes[-1] < 3:
         return 320 if jumps else 160
-    if jumps:
-        return 256 if network.parameters < 500 else 144
-    return 144 if network.parameters < 300 else 104  # so that two runs play at 60 frames
+    return 256 if jumps and network.parameters < 500 else 144

@@ -48,12 +48,12 @@ def class_dots(xy: Floats, labels: Ints, extent: Extent) -> Dots:
 
 
 def dot_size(points: int) -> int:
-    """For so many points, in a plot that is `WIDTH_IN_DOTS` times as wide, or wider."""
+    """A dot's size in pixels among so many, in a plot at least `WIDTH_IN_DOTS` dots wide."""
     return 17 if points < 250 else 14 if points < 800 else 9
 
 
 def draw_rings(plot: Plot, xy: Floats, around: float) -> None:
-    """Round points of the size `around`."""
+    """Draw rings round points of the size `around`."""
     if xy.size:
         dots = class_dots(xy, np.zeros(xy.shape[1], int), plot.view)
         plot.cloud(dots, around * 1.45 + 2, fades=False, colour="ink", look="ring")
