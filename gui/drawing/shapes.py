@@ -153,7 +153,7 @@ def _draw_cloud(axes: Axes, cloud: shapes.Cloud) -> None:
 def _draw_on_map(axes: Axes, dots: Dots, size: float, hollow: bool) -> None:
     """Points in the shades of their colours that stand out from a pale map."""
     colours, image = dots.colours.copy(), None if dots.image is None else dots.image.copy()
-    for rgb in np.unique(dots.colours, axis=0):
+    for rgb in set(map(tuple, dots.colours.tolist())):
         shade = rgb_of(axes.canvas.theme.on_map(hex_of(rgb)))
         colours[(dots.colours == rgb).all(axis=1)] = shade
         if image is not None and dots.image is not None:

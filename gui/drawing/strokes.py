@@ -136,10 +136,12 @@ def tint(colour: str, alpha: float = 1) -> QColor:
 
 
 def _lines(painter: QPainter, ends: Floats, pen: QPen) -> None:
-    if len(ends):
+    painter.setPen(pen)
+    if len(ends) == 1:  # as most are, and an array is slow to hand to Qt
+        painter.drawLine(QLineF(*ends[0].tolist()))
+    elif len(ends):
         _SEGMENTS.resize(len(ends))
         _SEGMENTS.ndarray()[:] = ends
-        painter.setPen(pen)
         painter.drawLines(*_SEGMENTS.drawargs())
 
 
