@@ -5,11 +5,13 @@ from pathlib import Path
 
 import licensing
 import macos
+import notices
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from lectern.engine.assets import ASSETS
 from lectern.gui.system.versions import LIBRARIES, own_version
 
+third_party = notices.third_party_notices()  # first, so that a failed download wastes no time
 ICON = str(Path(workpath).parent / "lectern.png")
 UNUSED_MODULES = """
     ssl _ssl sqlite3 _sqlite3 dbm _dbm _gdbm readline curses _curses _curses_panel _msi msilib
@@ -50,7 +52,7 @@ found = Analysis(
 )
 files = [each for each in (*found.binaries, *found.datas) if not UNUSED_FILES.search(each[0])]
 libraries = licensing.libraries_in(files)
-files += licensing.licence_entries(libraries)
+files += licensing.licence_entries(libraries, third_party)
 if sys.platform == "darwin":
     macos.refuse_newer_builds(libraries)
 

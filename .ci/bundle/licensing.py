@@ -54,9 +54,9 @@ def libraries_in(entries: Iterable[Entry]) -> list[Distribution]:
     return [*found.values(), distribution("pyinstaller")]  # whose loader starts the program
 
 
-def licence_entries(libraries: Iterable[Distribution]) -> list[Entry]:
-    """The bundle's folder `licences`: the texts that we keep, Python's, and each library's."""
-    texts = {name: TEXTS / name for name in ("GPL-3.0.txt", *KEPT_TEXTS.values())}
+def licence_entries(libraries: Iterable[Distribution], notices: dict[str, Path]) -> list[Entry]:
+    """The bundle's folder `licences`: `notices`, the texts we keep, Python's and each library's."""
+    texts = notices | {name: TEXTS / name for name in ("GPL-3.0.txt", *KEPT_TEXTS.values())}
     texts["Python.txt"] = _pythons_licence()
     for library in libraries:
         if library.name != "ml-lectern":
