@@ -1,5 +1,6 @@
 """Local optima: several starts on the same points, measured against a wide search."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count as numbered
 from itertools import zip_longest
@@ -84,16 +85,18 @@ class Optima(MixtureLesson[FitsState]):
     def is_sound(self, fit: EMState) -> bool:
         return not self.fitter.floored(fit.mixture)
 
+    def highest(self, fits: Iterable[EMState]) -> EMState:
+        """The first of the highest, rounding aside. A collapsed fit's ℓ does not count."""
+        return max(fits, key=lambda fit: (self.is_sound(fit), round(fit.objective, 6)))
+
     def shown_fit(self, state: FitsState) -> tuple[Fitter, EMState]:
-        """The highest. A collapsed fit owes its ℓ to the floor, so it comes last."""
-        return self.fitter, max(state.fits, key=lambda fit: (self.is_sound(fit), fit.objective))
+        return self.fitter, self.highest(state.fits)
 
     def best(self, state: FitsState) -> EMState:
         """The search's fit, unless a run has ended higher. Early lectures hold no search."""
         if not state.searched:
-            return self.shown_fit(state)[1]
-        found = (state.searched, *(fit for fit in state.fits if fit.stop))
-        return max(found, key=lambda fit: (self.is_sound(fit), fit.objective))
+            return self.highest(state.fits)
+        return self.highest([state.searched, *(fit for fit in state.fits if fit.stop)])
 
     def at_best(self, state: FitsState) -> tuple[bool, ...]:
         """Of each start. Runs that stop on one hilltop still differ by a few tolerances."""

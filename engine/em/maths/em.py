@@ -13,8 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...progress import checkpoint
 from .component import Component, Mixture, divided, scatter
-from .features import LogJoint, WeightedSums, blocks, exp_less, features_of, with_progress
+from .features import LogJoint, WeightedSums, blocks, features_of, scaled_exp, sum_of_logs
 
 EMPTY = 1e-9  # a component with less than this many points has nothing to learn from
 
@@ -43,10 +44,12 @@ def e_step(mixture: Mixture, sample: Sample, hard: bool = False) -> Expectation:
     """Share each point among the components, a block of points at a time."""
     log_joint = LogJoint(mixture)
     ell, sums = 0.0, log_joint.no_sums()
-    for x in with_progress(sample.unlabelled):
+    for done, x in enumerate(sample.unlabelled, 1):
         w, log_likelihood = posterior(log_joint(x), hard)  # w = p(z = j | x)
         ell += log_likelihood  # Σ log p(x)
         sums = sums.plus(w, x)
+        if done % 128 == 0:
+            checkpoint("E-step", done / len(sample.unlabelled))
     unlabelled = sums
     for x_tilde, z_tilde in sample.labelled:
         w = sample.alpha * one_hot(z_tilde, len(mixture))  # w = α 1{z̃ = j}
@@ -83,14 +86,12 @@ def posterior(log_joint: Floats, hard: bool = False) -> tuple[Floats, float]:
 
     With `hard`, as in k-means, each point goes wholly to its likeliest component.
     """
-    largest = log_joint.max(axis=0)
     if hard:
-        return one_hot(log_joint.argmax(axis=0), len(log_joint)), float(largest.sum())
-    joint = exp_less(log_joint, largest)  # p(x, z = j), scaled so that it cannot underflow
+        return one_hot(log_joint.argmax(axis=0), len(log_joint)), float(log_joint.max(axis=0).sum())
+    joint, shift = scaled_exp(log_joint)  # p(x, z = j) / exp(shift)
     evidence = joint.sum(axis=0)  # p(x), scaled alike
     w = np.divide(joint, evidence, out=joint)
-    log_evidence = np.add(np.log(evidence), largest, out=largest)
-    return w, float(log_evidence.sum())
+    return w, sum_of_logs(evidence) + float(shift.sum())
 
 
 def lower_bound(mixture: Mixture, expectation: Expectation) -> float:

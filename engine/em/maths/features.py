@@ -4,13 +4,12 @@ A Gaussian's log density is a weighted sum of these, and their weighted sums are
 M-step needs. So each half of EM is one matrix product.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats
-from ...progress import checkpoint
 from .component import ZERO, Covariance, Mixture, Point
 
 BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache
@@ -28,18 +27,17 @@ def blocks(count: int) -> list[slice]:
     return [slice(start, start + BLOCK) for start in range(0, count, BLOCK)]
 
 
-def with_progress(features: Sequence[Floats]) -> Iterator[Floats]:
-    for done, block in enumerate(features, 1):
-        yield block
-        if done % 128 == 0:
-            checkpoint("E-step", done / len(features))
+def scaled_exp(logs: Floats) -> tuple[Floats, Floats]:
+    """exp(logs − shift), written over the logs, and each column's shift, which averts underflow."""
+    shift = logs.max(axis=0)
+    shift += 1  # exp takes a special path at 0, and mispredicting that doubles its cost
+    logs -= shift
+    return np.exp(np.maximum(logs, _NEGLIGIBLE[: len(shift)], out=logs), out=logs), shift
 
 
-def exp_less(logs: Floats, largest: Floats) -> Floats:
-    """exp(logs − largest), written over the logs."""
-    logs -= largest
-    np.exp(np.maximum(logs, _NEGLIGIBLE[: len(largest)], out=logs), out=logs)
-    return logs
+def sum_of_logs(values: Floats) -> float:
+    """Σ log v, for values near 1. Multiplying them in groups first saves nearly every log."""
+    return float(np.log(np.multiply.reduceat(values, np.arange(0, len(values), 64))).sum())
 
 
 class LogJoint:

@@ -3,6 +3,7 @@ import pytest
 from sklearn.mixture import GaussianMixture
 
 from lectern.engine.core.frame import frame_of
+from lectern.engine.em.fitting import Fitter
 from lectern.engine.lecture.recording import rebuild, record
 from lectern.engine.plots import shapes
 from tests.engine.em.shown import Shown, ending
@@ -34,7 +35,8 @@ def test_a_collapsed_fit_is_never_the_best(stage):
 
 
 @pytest.mark.parametrize("start", ["split", "points", "kmeans++"])
-def test_no_start_of_the_gallery_ends_on_its_one_label(stage, start):
+def test_no_start_of_the_gallery_ends_on_its_one_label(stage, start, monkeypatch):
+    monkeypatch.setattr(Fitter, "best_found", lambda self: self.attempt(0))  # slow, and unused
     for seed in range(7):
         opened = stage("optima", start=start, seed=seed, reveal=1)
         revealed_later = stage("optima", start=start, seed=seed).seek(1).change({"reveal": 1})
@@ -64,6 +66,12 @@ def test_each_dot_is_a_starts_objective_under_the_line_of_the_best(stage):
     assert line.xy[1] == pytest.approx(150 * peer.score(Shown(run).dots.xy.T), abs=0.01)
     fits = (Fit(Shown(run).lesson, each.mixture) for each in run.state.fits)
     assert pytest.approx(np.array([[i, f.objective] for i, f in enumerate(fits, 1)])) == dots.T
+
+
+def test_starts_that_only_equal_the_best_fit_do_not_recolour_it(stage):
+    opened = stage("optima")
+    first, last = (drawn(each.live, "best", shapes.Ellipse) for each in (frame_of(opened), ending(opened)))
+    assert [each.xy.tolist() for each in first] == [each.xy.tolist() for each in last]
 
 
 def test_a_lecture_keeps_the_search(stage):
