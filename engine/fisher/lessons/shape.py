@@ -103,7 +103,10 @@ class Shape(ScriptedLesson[State]):
         """The shifts round this step's circle or ellipse, and the true KL of each."""
         c, longest = self.level(state), 2 * (self.extent.width + self.extent.height)
         if self.reached(state, "ellipse"):
+            # A very long ellipse would have few of its points near θ. So they take the directions
+            # of a shorter one's, and go out from there until ½ dᵀI d = c.
             d = ellipse(self.fisher, c, longest, around)
+            d = d / np.sqrt(np.maximum(quadratic(self.fisher, d) / c, 1e-10))
         else:
             radius = (2 * c / max(np.linalg.eigvalsh(self.fisher)[-1], 1e-12)) ** 0.5
             d = around * min(radius, longest)
@@ -302,9 +305,8 @@ class Shape(ScriptedLesson[State]):
 def _unit_field(family: Family, extent: Extent) -> list[tuple[Floats, Floats]]:
     """Ellipses for c = 1 on a grid. They outlast the lesson, which every drag makes anew."""
     centres = extent.grid(8)
-    longest = 2 * (extent.width + extent.height)
     return [
-        (theta, ellipse(fisher, 1.0, longest, CIRCLE[:, ::3]).T)
+        (theta, ellipse(fisher, 1.0, np.inf, CIRCLE[:, ::3]).T)
         for theta in centres.T[family.contains(centres, margin=1e-3)]
         if not is_singular(fisher := family.fisher(theta))
     ]

@@ -70,7 +70,9 @@ def test_each_dot_is_a_starts_objective_under_the_line_of_the_best(stage):
 
 def test_starts_that_only_equal_the_best_fit_do_not_recolour_it(stage):
     opened = stage("optima")
-    first, last = (drawn(each.live, "best", shapes.Ellipse) for each in (frame_of(opened), ending(opened)))
+    first, last = (
+        drawn(each.live, "best", shapes.Ellipse) for each in (frame_of(opened), ending(opened))
+    )
     assert [each.xy.tolist() for each in first] == [each.xy.tolist() for each in last]
 
 

@@ -7,6 +7,7 @@ from lectern.engine.fisher.maths.families import FAMILIES
 from lectern.engine.fisher.settings import PLANAR
 from lectern.engine.plots.controls import Edit
 from tests.engine.fisher import reading
+from tests.engine.fisher.claims import textbook
 
 
 def contour_of(run):
@@ -50,3 +51,12 @@ def test_a_singular_point_is_explained(lesson):
     frame = frame_of(lesson("shape", 2, family="mixture", theta=[1, 1]))
     assert "singular" in frame.caption.sentence
     assert contour_of(frame.live)
+
+
+@pytest.mark.parametrize("other", [1.05, 1.002])
+def test_a_nearly_singular_ellipse_is_drawn_to_its_true_length(lesson, other):
+    run = frame_of(lesson("shape", 2, family="mixture", theta=[1, other], c=2)).live
+    d = reading.line(run, "shape", dashed=True) - [[1], [other]]
+    fisher = textbook.fisher("mixture", np.array([1, other]))
+    assert (d * (fisher @ d)).sum(axis=0) / 2 == pytest.approx(2, rel=1e-3)
+    assert np.hypot(*d).max() == pytest.approx(2 / np.linalg.eigvalsh(fisher)[0] ** 0.5, rel=0.01)
