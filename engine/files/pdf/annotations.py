@@ -6,6 +6,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _LINES = {raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE, raw.FPDF_ANNOT_POLYGON}
 _DRAWN = _LINES | {
     raw.FPDF_ANNOT_INK,
@@ -38,11 +39,9 @@ def prepare_for_drawing(page: Any) -> None:
         if not _is_drawn(annotation, kind):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
         elif kind == raw.FPDF_ANNOT_REDACT:  # marked for removal, but not yet removed
-            raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
-            size = f"{box.right - box.left:f} {box.top - box.bottom:f}"
-            _set_appearance(annotation, f"0 g {box.left:f} {box.bottom:f} {size} re f")
+            _draw_black_box(page, annotation)
         elif kind in _LINES and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
-            _draw_lines(annotation, kind)
+            _draw_lines(page, annotation, kind)
 
 
 def _annotations(page: Any) -> Iterator[tuple[Any, int]]:
@@ -67,36 +66,47 @@ def _contents(annotation: Any) -> str:
     return "\n".join(bytes(buffer)[:-2].decode("utf-16-le", "replace").splitlines()).strip()
 
 
-def _draw_lines(annotation: Any, kind: int) -> None:
+def _draw_black_box(page: Any, annotation: Any) -> None:
+    """As a stamp, which lies over every other annotation."""
+    raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
+    size = box.right - box.left, box.top - box.bottom
+    path = raw.FPDFPageObj_CreateNewRect(box.left, box.bottom, *size)
+    raw.FPDFPageObj_SetFillColor(path, 0, 0, 0, 255)
+    raw.FPDFPath_SetDrawMode(path, raw.FPDF_FILLMODE_WINDING, False)
+    stamp = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_STAMP)
+    raw.FPDFAnnot_SetRect(stamp, box)
+    raw.FPDFAnnot_AppendObject(stamp, path)
+    raw.FPDFPage_CloseAnnot(stamp)
+
+
+def _draw_lines(page: Any, annotation: Any, kind: int) -> None:
+    """On the page itself, under any annotation that covers it. One in a layer may be hidden."""
+    if raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN or raw.FPDFAnnot_HasKey(annotation, b"OC"):
+        return
     if kind == raw.FPDF_ANNOT_LINE:
         points = (raw.FS_POINTF * 2)()
         raw.FPDFAnnot_GetLine(annotation, points[0], points[1])
     else:
         points = (raw.FS_POINTF * raw.FPDFAnnot_GetVertices(annotation, None, 0))()
         raw.FPDFAnnot_GetVertices(annotation, points, len(points))
+    if not points:
+        return
+    path = raw.FPDFPageObj_CreateNewPath(points[0].x, points[0].y)
+    for point in points[1:]:
+        raw.FPDFPath_LineTo(path, point.x, point.y)
+    if is_polygon := kind == raw.FPDF_ANNOT_POLYGON:
+        raw.FPDFPath_Close(path)
+    is_filled = is_polygon and raw.FPDFAnnot_HasKey(annotation, b"IC")
+    raw.FPDFPath_SetDrawMode(path, raw.FPDF_FILLMODE_WINDING if is_filled else 0, True)
+    raw.FPDFPageObj_SetStrokeColor(path, *_rgba(annotation, raw.FPDFANNOT_COLORTYPE_Color))
+    raw.FPDFPageObj_SetFillColor(path, *_rgba(annotation, raw.FPDFANNOT_COLORTYPE_InteriorColor))
     width = ctypes.c_float(1)
     raw.FPDFAnnot_GetBorder(annotation, ctypes.c_float(), ctypes.c_float(), width)
-    stroke = _colour(annotation, raw.FPDFANNOT_COLORTYPE_Color)
-    fill = _colour(annotation, raw.FPDFANNOT_COLORTYPE_InteriorColor)
-    path = " ".join(f"{p.x:f} {p.y:f} {'l' if i else 'm'}" for i, p in enumerate(points))
-    closed = "b" if raw.FPDFAnnot_HasKey(annotation, b"IC") else "s"
-    ending = closed if kind == raw.FPDF_ANNOT_POLYGON else "S"
-    # The appearance is cut to this rectangle, which for a level line may have no height.
-    raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
-    (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
-    room = width.value
-    raw.FPDFAnnot_SetRect(
-        annotation, raw.FS_RECTF(left - room, top + room, right + room, bottom - room)
-    )
-    _set_appearance(annotation, f"{stroke} RG {fill} rg {width.value:f} w {path} {ending}")
+    raw.FPDFPageObj_SetStrokeWidth(path, width)
+    raw.FPDFPage_InsertObject(page, path)
 
 
-def _colour(annotation: Any, which: int) -> str:
+def _rgba(annotation: Any, which: int) -> list[int]:
     channels = [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFAnnot_GetColor(annotation, which, *channels)
-    return " ".join(f"{each.value / 255:f}" for each in channels[:3])
-
-
-def _set_appearance(annotation: Any, operators: str) -> None:
-    wide = (raw.FPDF_WCHAR * (len(operators) + 1))(*operators.encode("ascii"))
-    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, wide)
+    return [*(each.value for each in channels[:3]), 255]

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Self
 
+import numpy as np
 import pypdfium2 as pdfium
-from PIL import Image
 from pypdfium2 import raw
 
+from ...arrays import Bytes
 from ...errors import LecternError
 from .sheet import Sheet
 
@@ -31,7 +32,8 @@ class Pdf:
                 raise LecternError(f"{name} is encrypted. Save a copy of it with no password.")
             if not handle:
                 raise LecternError(f"{name} is damaged or is not a PDF. Make the PDF again.")
-            self._content, self._document = content, pdfium.PdfDocument(handle)
+            self._content = content  # PDFium reads from it for as long as it is open
+            self._document = pdfium.PdfDocument(handle)
             self.count = len(self._document)
 
     def __enter__(self) -> Self:
@@ -68,13 +70,15 @@ class Pdf:
                 raise LecternError(message) from error
 
 
-def picture_as_pdf(image: Image.Image) -> bytes:
-    """A page that holds the image without loss, which Pillow's own PDFs cannot do compactly."""
+def picture_as_pdf(pixels: Bytes) -> bytes:
+    """A page that holds these rows of blue, green, red and 255, without loss."""
+    size, memory = (pixels.shape[1], len(pixels)), np.ctypeslib.as_ctypes(pixels.ravel())
     with _lock, pdfium.PdfDocument.new() as document:
-        page, picture = document.new_page(*image.size), pdfium.PdfImage.new(document)
-        with closing(pdfium.PdfBitmap.from_pil(image)) as bitmap:
+        page, picture = document.new_page(*size), pdfium.PdfImage.new(document)
+        bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx, buffer=memory)
+        with closing(bitmap):
             picture.set_bitmap(bitmap)
-        picture.set_matrix(pdfium.PdfMatrix().scale(*image.size))
+        picture.set_matrix(pdfium.PdfMatrix().scale(*size))
         page.insert_obj(picture)
         page.gen_content()
         document.save(file := io.BytesIO())

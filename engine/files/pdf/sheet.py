@@ -16,7 +16,6 @@ from .annotations import prepare_for_drawing, sticky_notes
 from .boxes import Box, Size
 
 MOST_SECONDS = 10  # to draw a page
-_FINE = 100_000  # PDFium converts places to whole pixels, so we speak of a very large picture
 
 
 class Sheet:
@@ -24,7 +23,10 @@ class Sheet:
 
     def __init__(self, page: Any, name: str) -> None:
         self._page, self._name = page, name
-        self._converter = pdfium.PdfPosConv(page, (0, 0, _FINE, _FINE, 0))
+        # Two corners of the page as it is seen, in the PDF's own coordinates
+        corner = pdfium.PdfPosConv(page, (0, 0, 1, 1, 0)).to_page
+        self._top_left, self._bottom_right = corner(0, 0), corner(1, 1)
+        self._is_sideways = page.get_rotation() in (90, 270)
         self._prepared = False
         self.width, self.height = map(float, page.get_size())  # in points
 
@@ -35,15 +37,19 @@ class Sheet:
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         """A rectangle in the PDF's own coordinates, as it is seen."""
-        corners = self._converter.to_bitmap(left, top), self._converter.to_bitmap(right, bottom)
-        (x0, x1), (y0, y1) = map(sorted, zip(*corners, strict=True))
-        return Box(x0 / _FINE, y0 / _FINE, x1 / _FINE, y1 / _FINE)
+        (x0, y0), (x1, y1) = self._top_left, self._bottom_right
+        xs = sorted(((left - x0) / (x1 - x0), (right - x0) / (x1 - x0)))
+        ys = sorted(((top - y0) / (y1 - y0), (bottom - y0) / (y1 - y0)))
+        across, down = (ys, xs) if self._is_sideways else (xs, ys)
+        return Box(across[0], down[0], across[1], down[1])
 
     def lines(self, area: Box) -> list[str]:
-        left, top, right, bottom = (round(each * _FINE) for each in area)
-        corners = self._converter.to_page(left, top), self._converter.to_page(right, bottom)
-        (x0, x1), (y0, y1) = map(sorted, zip(*corners, strict=True))
-        lines = self.text.get_text_bounded(x0, y0, x1, y1).split("\n")
+        """The lines of text within an area."""
+        (x0, y0), (x1, y1) = self._top_left, self._bottom_right
+        xs, ys = (area[1::2], area[::2]) if self._is_sideways else (area[::2], area[1::2])
+        left, right = sorted(x0 + share * (x1 - x0) for share in xs)
+        bottom, top = sorted(y0 + share * (y1 - y0) for share in ys)
+        lines = self.text.get_text_bounded(left, bottom, right, top).split("\n")
         return list(filter(None, map(printable, lines)))
 
     def text_boxes(self, start: int = 0, count: int = -1) -> list[Box]:

@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -71,10 +72,9 @@ def visible_title(sheet: Sheet, area: Box) -> str:
 
 
 def _characters(sheet: Sheet) -> str:
-    """One for each of PDFium's indices, which its own strings do not promise."""
-    text = sheet.text.raw
-    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(sheet.text.count_chars()))
-    return "".join(chr(min(code, 0x10FFFF)) for code in codes)
+    """The page's text, with a character for each of PDFium's indices, unlike its own strings."""
+    codes = map(raw.FPDFText_GetUnicode, repeat(sheet.text.raw), range(sheet.text.count_chars()))
+    return "".join([chr(code) if code <= 0x10FFFF else "\U0010ffff" for code in codes])
 
 
 def _phrases(sheet: Sheet, characters: str, line: re.Match[str], area: Box) -> list[_Phrase]:
@@ -194,7 +194,7 @@ def _mark_seen(window: _Window, letters: list[_Letter], twins: list[Any]) -> Non
             # Only of such characters is it known that they have ink at nearly every height.
             solid = letter.character.isupper() or letter.character.islower()
             least = LEAST_SHOWN * (len(rows) - 2) if solid or letter.character.isdigit() else 0
-            letter.seen = int(rows.sum()) > max(least, 0)
+            letter.seen = int(np.count_nonzero(rows)) > max(least, 0)
 
 
 def _layers(window: _Window, letters: list[_Letter]) -> list[list[list[_Letter]]]:

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from pypdf.generic import ArrayObject, FloatObject
+from pypdf.generic import ArrayObject, FloatObject, NumberObject, RectangleObject
 
-from lectern.engine.lecture.pdf import pdf_scenes
+from lectern.engine.files.pdf.boxes import Box
+from lectern.engine.lecture.pdf import opened, pdf_scenes
 from tests.engine.lecture.pdfs import WIDE, annotate, names, write_pdf, writer_of
 
 
@@ -96,3 +97,32 @@ def test_ink_and_shapes_are_drawn(tmp_path, kind, keys):
     pixels = pdf_scenes(tmp_path / "a.pdf")[0].content.pixels(WIDE)
     assert np.array_equal(pixels[360 - 70, 110, :3], (0, 0, 255))
     assert (pixels[:200] == 255).all()
+
+
+def test_a_line_that_is_hidden_or_covered_is_not_drawn(tmp_path):
+    writer = writer_of((WIDE, ""))
+    annotate(writer, 0, "Line", C=(1, 0, 0), L=(20, 90, 200, 90))
+    annotate(writer, 0, "Line", C=(1, 0, 0), L=(20, 70, 200, 70))
+    writer.pages[0].annotations[0].get_object().update(names(F=NumberObject(2)))
+    annotate(writer, 0, "Square", (0, 60, 300, 80), look="1 g 0 0 640 360 re f")
+    writer.write(tmp_path / "a.pdf")
+    assert (pdf_scenes(tmp_path / "a.pdf")[0].content.pixels(WIDE) == 255).all()
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+def test_words_lie_where_their_ink_is_on_a_turned_and_cropped_page(tmp_path, angle):
+    writer = writer_of((WIDE, text("HELLO", 120, 250) + text("Zanzibar", 0, 10)))
+    writer.pages[0].rotate(angle).cropbox = RectangleObject((100, 50, 500, 350))
+    writer.write(tmp_path / "a.pdf")
+    page = pdf_scenes(tmp_path / "a.pdf")[0].content
+    ((words, box),), dark = page.phrases(), page.pixels((800, 800))[..., 0] < 128
+    y, x = np.array(dark.nonzero()) / np.array(dark.shape)[:, None]
+    assert words == "HELLO" and box == pytest.approx((x.min(), y.min(), x.max(), y.max()), abs=0.01)
+    with opened(page.document) as pdf, pdf.sheet(1) as sheet:
+        assert sheet.lines(box) == ["HELLO"]
+        assert sheet.lines(Box(box.right + 0.01, 0, 1, 1)) == []
+
+
+def test_nearly_white_words_are_not_in_the_students_picture(tmp_path):
+    page = pdf_scenes(write_pdf(tmp_path / "a.pdf", (WIDE, HIDDEN["nearly white"])))[0].content
+    assert page.pixels(WIDE).min() < 255 == page.pictured().pixels(WIDE).min()
