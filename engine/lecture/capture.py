@@ -43,7 +43,7 @@ def updated(now: Snapshot, enlarged: int | None) -> Snapshot:
 
 
 def steps_taken(now: Snapshot) -> int:
-    """From where the chosen scene opens to the step on screen."""
+    """How many steps lie between the chosen scene's opening and the step on screen."""
     recording = now.scene.recording if now.scene else None
     follows = now.screen not in (Screen.ELSEWHERE, Screen.STILL)
     if not (recording and follows and now.tab().stage.cursor >= recording.start):

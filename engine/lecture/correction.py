@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from .members import Member
-from .pdf import PdfPage
+from .pdf import PdfPage, pages_in
 from .pdf.relayout import old_and_new
 from .revising.matching import Matching
 from .revising.revision import Baseline, Revision
@@ -12,10 +12,10 @@ from .scene import Scene, Scenes, without_hidden
 
 
 def pdf_in(scenes: Scenes, index: int, name: str = "") -> Member | None:
-    """The one of that name, or else the chosen scene's, or else the one with the most pages."""
-    pages = _pages(without_hidden(scenes)) or _pages(scenes)
+    """The PDF of that name, or else the chosen scene's, or else the one with the most pages."""
+    pages = pages_in(without_hidden(scenes)) or pages_in(scenes)
     named = [page for page in pages if page.document.name == name]
-    likely = named or _pages(without_hidden(scenes[index : index + 1])) or pages
+    likely = named or pages_in(without_hidden(scenes[index : index + 1])) or pages
     return Counter(page.document for page in likely).most_common(1)[0][0] if likely else None
 
 
@@ -40,7 +40,3 @@ def _of_pages(before: Scenes, after: Scenes, matching: Matching) -> Revision:
 
     identities = {place(scene): scene.identity for scene in before}
     return Revision(Baseline(before), after, matching, lambda s: identities.get(place(s)))
-
-
-def _pages(scenes: Scenes) -> list[PdfPage]:
-    return [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]

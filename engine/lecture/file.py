@@ -16,6 +16,7 @@ from .archive import Packer, Unpacker
 from .format1 import upgraded
 from .ink import PlotView, Stroke
 from .members import Member
+from .overlays import with_earlier_ink
 from .own_scenes import files_beside, with_files, with_slides, without_code
 from .pdf import PdfPage, pdf_scenes
 from .pdf.relayout import with_notes_found
@@ -37,7 +38,7 @@ from .scene import (
     Unreadable,
     without_hidden,
 )
-from .slide import TextSlide, from_format_2
+from .slide import TextSlide, from_format_2, saved_slide
 from .tables import recipe_has_table, with_bare_tables
 from .written.manuscript import Manuscript
 
@@ -73,8 +74,9 @@ _PAGE = Record(
     label=TEXT,
     frame=Each(NUMBER),
 )
-_SLIDE = Record(TextSlide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)
-_KINDS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
+_SLIDE = Record(saved_slide, text=TEXT, pictures=Each(Is(Member)), draft=TEXT, macros=TEXT)
+_SCHEMAS = {"demo": _DEMO, "page": _PAGE, "slide": _SLIDE}
+_KINDS: dict[type, str] = {Recording: "demo", PdfPage: "page", TextSlide: "slide"}
 _PLOT = Record(PlotView, key=TEXT, box=Each(NUMBER), ends=Each(NUMBER), log_x=FLAG, log_y=FLAG)
 _STROKE = Record(
     Stroke,
@@ -211,18 +213,20 @@ def write_to(
     index = {"format": "lectern", "version": VERSION, "exported": exported}
     with ZipFile(file, "w") as archive:
         packer = Packer(archive)
-        for name, plain in {
-            INDEX: index | {"scenes": tuple(map(as_plain, scenes))},
-            **others,
-        }.items():
+        packer.write(INDEX, index | {"scenes": tuple(map(as_plain, scenes))})
+        for name, plain in others.items():
             packer.write(name, plain)
 
 
 def without_notes(scenes: Scenes) -> Scenes:
+    """The scenes without their notes, or any other text that the class is not shown."""
     return tuple(map(_as_shown, scenes))
 
 
 def _as_shown(scene: Scene) -> Scene:
+    if isinstance(scene.content, Unreadable):  # so any part of it may be private
+        kind = {"kind": str(scene.content.found.get("kind"))}
+        scene = replace(scene, content=replace(scene.content, found=kind), side_words=None)
     if isinstance(slide := scene.still, TextSlide):
         scene = scene.with_still(slide.as_shown(scene.title if slide is scene.content else ""))
     return replace(scene, notes="")
@@ -231,12 +235,10 @@ def _as_shown(scene: Scene) -> Scene:
 def for_students(scenes: Scenes) -> Scenes:
     """Only what the class sees, for a file that is handed out. It is slow with PDF pages."""
     public: list[Scene] = []
-    for scene in without_code(without_notes(without_hidden(scenes))):
+    for scene in without_code(without_notes(with_earlier_ink(without_hidden(scenes)))):
         checkpoint("Making the students' copy", len(public) / len(scenes))
         if isinstance(still := scene.still, PdfPage | TextSlide):
             scene = scene.with_still(still.pictured())
-        elif isinstance(still, Unreadable) and still.found.get("kind") == "page":
-            scene = scene.with_still(replace(still, found={"kind": "page"}))
         public.append(scene)
     return tuple(public)
 
@@ -246,10 +248,15 @@ def without_ink(scenes: Scenes) -> Scenes:
 
 
 def _computed(scene: Scene) -> Scene:
-    if scene.recording and scene.recording.is_own:
-        return with_slides(scene)
+    """With its demo's runs, or its own lesson's slides, so that it opens the same anywhere."""
+    if scene.recording and not scene.recording.is_own:
+        return replace(scene, content=_run(scene, scene.recording))
+    return with_slides(scene)
+
+
+def _run(scene: Scene, demo: Recording) -> Recording:
     try:
-        return replace(scene, content=with_runs(scene.recording)) if scene.recording else scene
+        return with_runs(demo)
     except LecternError as error:
         raise LecternError(f"The demo “{scene.name}” cannot be run. {error}") from error
 
@@ -258,13 +265,10 @@ def as_plain(scene: Scene) -> Plain:
     """The scene as its file holds it."""
     if isinstance(scene.content, Unreadable):
         return _SCENE.write(scene) | dict(scene.content.found)
-    if scene.recording and scene.recording.is_own:
-        return _SCENE.write(scene) | {"kind": "demo", **_DEMO.write(scene.recording)}
-    if scene.recording and recipe_has_table(scene.recording):
-        scene = _computed(scene)
-    content = with_bare_tables(scene.recording) if scene.recording else scene.content
-    kind = next(name for name, schema in _KINDS.items() if schema.build is type(content))
-    return _SCENE.write(scene) | {"kind": kind, **_KINDS[kind].write(content)}
+    content, kind = scene.content, _KINDS[type(scene.content)]
+    if isinstance(content, Recording) and not content.is_own:
+        content = with_bare_tables(_run(scene, content) if recipe_has_table(content) else content)
+    return _SCENE.write(scene) | {"kind": kind, **_SCHEMAS[kind].write(content)}
 
 
 def as_scene(plain: Plain) -> Scene:
@@ -275,7 +279,7 @@ def as_scene(plain: Plain) -> Scene:
         with suppress(ValueError):
             common |= _SCENE.read({key: plain[key]})
             del found[key]
-    if not (schema := _KINDS.get(str(plain.get("kind")))):
+    if not (schema := _SCHEMAS.get(str(plain.get("kind")))):
         reason = "It is of a kind that this Lectern does not know. Upgrade to show it."
         return Scene(Unreadable(reason, found), **common)
     try:

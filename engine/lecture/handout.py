@@ -19,7 +19,7 @@ COMPARED_AT = 480, 360  # pixels
 
 
 def without_overlays(scenes: Scenes) -> Scenes:
-    """Of each of Beamer's frames only the last overlay, which takes the ink of them all."""
+    """The scenes, with only the last overlay of each Beamer frame. It takes the ink of them all."""
     kept: list[Scene] = []
     for number, scene in enumerate(scenes):
         checkpoint("Finding overlays", number / len(scenes))
@@ -32,7 +32,7 @@ def without_overlays(scenes: Scenes) -> Scenes:
 def final_pages(scene: Scene, cache: SceneCache) -> Iterator[Page]:
     """One page, unless the scene has several derivations or a board that was drawn on."""
     if scene.recording:
-        yield from _of_demo(Pages((scene,), cache))
+        yield from _demo_pages(Pages((scene,), cache))
     else:
         ink = _on_one_page(scene.placed_ink, scene.content.end)
         yield Pages((replace(scene, ink=ink),), cache).last()
@@ -40,7 +40,7 @@ def final_pages(scene: Scene, cache: SceneCache) -> Iterator[Page]:
         yield Page(scene, None, Board(), BOARD)
 
 
-def _of_demo(pages: Pages) -> list[Page]:
+def _demo_pages(pages: Pages) -> list[Page]:
     last, (scene,) = pages.last(), pages.scenes
     if not last.frame or last.step - scene.content.start > LONG_RUN:
         return [last]
@@ -63,7 +63,7 @@ def _on_one_page(ink: Ink, step: int) -> Ink:
 
 
 def _is_overlay(earlier: Scene, later: Scene) -> bool:
-    """Beamer labels a frame's pages with its number. Without labels, the later must only add."""
+    """Whether both are pages of one frame: they share a label, or else the later only adds."""
     first, second = earlier.content, later.content
     if not (isinstance(first, PdfPage) and isinstance(second, PdfPage)):
         return False

@@ -67,9 +67,8 @@ class UndoHistory:
     def _lighten(self) -> None:
         """Drop the runs from the oldest change that holds any, but keep its scenes."""
         at, oldest = next((i, each) for i, each in enumerate(self.done) if each.before.tabs)
-        bare = replace(
-            oldest, before=replace(oldest.before, tabs={}), after=replace(oldest.after, tabs={})
-        )
+        before, after = replace(oldest.before, tabs={}), replace(oldest.after, tabs={})
+        bare = replace(oldest, before=before, after=after)
         self.done[at : at + 1] = [bare] if oldest.of_scenes else []
 
 

@@ -96,7 +96,13 @@ _sources: weakref.WeakValueDictionary[object, Photo | Table] = weakref.WeakValue
 _packed: weakref.WeakKeyDictionary[Photo, Member] = weakref.WeakKeyDictionary()
 
 
+def is_file(value: object) -> bool:
+    """Whether it is one of the user's tables or images, packed or not."""
+    return isinstance(value, Table | Photo) or (isinstance(value, Member) and bool(value.details))
+
+
 def unpacked(plain: Any) -> Any:
+    """The plain data, with each member in it as its array, table or photograph."""
     if isinstance(plain, Mapping):
         return {key: unpacked(each) for key, each in plain.items()}
     if isinstance(plain, tuple):

@@ -222,7 +222,7 @@ class LectureModel:
             self._become(after, undoable=True, gesture=undo_group)
 
     def revise(self, merged: Merged, manuscript: Manuscript | None = None) -> Frame | None:
-        """Its Markdown has been saved again, or its PDF replaced."""
+        """Take the scenes that a new version of its Markdown or its PDF has given."""
         now, frame = self._now, None
         after = replace(now, baseline=merged.baseline) if manuscript else now
         if changed := merged.scenes != now.scenes:
@@ -312,7 +312,7 @@ class LectureModel:
         return True
 
     def _placed(self, after: Snapshot) -> tuple[Snapshot, Frame | None]:
-        """At the same scene and step; or, while the source lacks that scene, at its neighbour."""
+        """`after`, at the same scene and step; or at a neighbour, while the source lacks that."""
         now, displaced, scenes = self._now, self._displaced, after.scenes
         if not (now.scene and scenes):
             return replace(after, index=0).arrived(self._cache)
@@ -324,9 +324,8 @@ class LectureModel:
             return replace(after, step=displaced.step or 0) if after.still else after, frame
         index = after.find(now.scene.identity)
         if index is None or scenes[index].hidden > now.scene.hidden:
-            index = _nearest_shown(
-                scenes, min(now.index if index is None else index, len(scenes) - 1)
-            )
+            near = min(now.index if index is None else index, len(scenes) - 1)
+            index = _nearest_shown(scenes, near)
             displaced = displaced or _Displaced(now.scene.name, now.index, now.step, None)
             if displaced.found_in(scenes) is None:  # or a namesake would pass for it
                 self._displaced = displaced._replace(instead=scenes[index].identity)
@@ -406,5 +405,5 @@ def _nearest_shown(scenes: Scenes, index: int) -> int:
 
 
 def _stays(before: Scene, after: Scene) -> bool:
-    """A still follows its content by itself, but a demo has to be rebuilt."""
+    """Whether the screen can stay: a still follows its content, but a demo must be rebuilt."""
     return before.identity is after.identity and before.recording is after.recording

@@ -14,9 +14,9 @@ from ..errors import LecternError
 from ..files.atomic import same_file
 from .archive import Unpacker
 from .file import INDEX
-from .pdf import PdfPage
+from .pdf import PdfPage, pages_in
 from .scene import MARKDOWN_SUFFIXES, SUFFIX, Plain, Scenes
-from .slide import TextSlide, from_format_2
+from .slide import TextSlide, from_format_2, saved_slide
 
 MAKER = "Lectern"  # named at the start of an exported PDF or PNG
 _SIGNATURES = (
@@ -47,7 +47,7 @@ def protect_from_overwrite(
 
 
 def source_names(scenes: Scenes) -> set[str]:
-    """Of the PDFs, images and tables that the scenes were made from, in lower case."""
+    """The names of the PDFs, images and tables that the scenes were made from, in lower case."""
     return {name.casefold() for name in _names(scenes)}
 
 
@@ -59,13 +59,14 @@ def sealed(markdown: str, with_notes: bool) -> str:
 
 
 def _reason(target: Path, scenes: Scenes, with_notes: bool) -> str:
+    """Why the file must stay, as the rest of a sentence. It is empty if it may be replaced."""
     suffix = target.suffix.lower()
     with target.open("rb") as file:
         start = file.read(2048)
     if suffix == SUFFIX:
-        return _of_a_lecture(target, with_notes) if start.startswith(b"PK") else ""
+        return _lecture_reason(target, with_notes) if start.startswith(b"PK") else ""
     if suffix in MARKDOWN_SUFFIXES:
-        return _of_markdown(target.read_text("utf-8", "replace"), with_notes)
+        return _markdown_reason(target.read_text("utf-8", "replace"), with_notes)
     if _is_held(target, scenes):
         return "is the lecture's own PDF"
     if any(signature in start for signature in _SIGNATURES):
@@ -76,7 +77,7 @@ def _reason(target: Path, scenes: Scenes, with_notes: bool) -> str:
     return "was not exported by Lectern, and may be a lecture's source" if is_pdf else ""
 
 
-def _of_a_lecture(path: Path, with_notes: bool) -> str:
+def _lecture_reason(path: Path, with_notes: bool) -> str:
     try:
         with ZipFile(path) as archive:
             index = Unpacker(archive).json(INDEX)
@@ -92,12 +93,13 @@ def _of_a_lecture(path: Path, with_notes: bool) -> str:
 
 
 def _is_private(scene: Plain) -> bool:
-    scene = from_format_2(scene)
-    typed_notes = scene.get("kind") == "slide" and TextSlide(scene["text"]).notes
-    return bool(typed_notes) or any(scene.get(key) for key in ("notes", "draft", "hidden"))
+    """Whether a saved scene is hidden, or has notes or a draft."""
+    typed = (scene.get("side_words") or {}).get("slide", scene)
+    slide = saved_slide(typed.get("text", ""), draft=typed.get("draft", ""))
+    return any((scene.get("notes"), from_format_2(scene).get("hidden"), slide.notes, slide.draft))
 
 
-def _of_markdown(text: str, with_notes: bool) -> str:
+def _markdown_reason(text: str, with_notes: bool) -> str:
     seal = re.search(_SEAL.format("(with|without)", r"(\w+)"), text)
     if not seal or seal[2] != _digest(text.replace(seal[0], "", 1)):
         return "is a lecture's source"
@@ -106,7 +108,7 @@ def _of_markdown(text: str, with_notes: bool) -> str:
 
 def _is_held(target: Path, scenes: Scenes) -> bool:
     """Whether the lecture holds this very PDF, under any name."""
-    documents = {scene.content.document for scene in scenes if isinstance(scene.content, PdfPage)}
+    documents = {page.document for page in pages_in(scenes)}
     size = target.stat().st_size
     return any(
         len(d.content or b"") == size and d.content == target.read_bytes() for d in documents
@@ -118,9 +120,7 @@ def _names(scenes: Scenes) -> Iterator[str]:
         if isinstance(content := scene.content, PdfPage):
             yield content.document.name
         if isinstance(scene.still, TextSlide):
-            for (
-                picture
-            ) in scene.still.pictures:  # a second of one name is numbered, as "2-plot.png"
+            for picture in scene.still.pictures:  # a namesake is numbered, as "2-plot.png"
                 yield from (picture.name, re.sub(r"^\d+-", "", picture.name))
         if scene.recording:
             for source in scene.recording.sources:  # two files make "X.csv with y.csv"

@@ -21,7 +21,7 @@ from ..core.timeline import Timeline
 from ..errors import LecternError
 from ..own.loading import OwnLab
 from ..own.replay import Slides, replaying
-from .members import unpacked
+from .members import is_file, unpacked
 from .scene import Plain, RecordedAnchor, RecordedRun, Recording
 
 
@@ -54,15 +54,12 @@ def rebuild_own(recording: Recording) -> Stage:
 
 
 def run_again(recording: Recording, lab: OwnLab) -> Stage:
-    """Raises the lesson's mistake, if that keeps it from the step at which the recording opens."""
+    """The recording's opening stage, computed by this code. A mistake on the way is raised."""
     lesson, pinned = lab.lessons[0], recording.pinned_view is not None
     if recipe := recording.recipe:
-        stage = Stage.open(lab, lesson, _spelt_out(lesson, recipe.settings))
+        stage = Stage.open(lab, lesson, _unpacked(lesson, recipe.settings))
         if recipe.beside is not None:
-            beside = lab.settings(lesson, _spelt_out(lesson, recipe.beside))
-            runs: tuple[Timeline, ...] = Timeline.begin(lesson, beside), stage.runs[-1]
-            subject = beside.having(Effect.SUBJECT)
-            stage = replace(stage, runs=runs, pinned=True, pinned_subject=subject)
+            stage = compared_with(stage, lab.settings(lesson, _unpacked(lesson, recipe.beside)))
     else:
         runs = tuple(_run(each, lesson, recording.past_stop) for each in recording.runs[-2:])
         if not pinned and lesson.versus:
@@ -73,6 +70,12 @@ def run_again(recording: Recording, lab: OwnLab) -> Stage:
         runs = runs if pinned or lesson.versus else runs[-1:]
         stage = Stage(lab, lesson, runs, 0, view, pinned, subject if pinned else {})
     return reaching(stage, recording.start)
+
+
+def compared_with(stage: Stage, settings: Settings) -> Stage:
+    """A stage that has just been opened, with a run of these settings pinned beside it."""
+    runs = Timeline.begin(stage.lesson, settings), stage.runs[-1]
+    return replace(stage, runs=runs, pinned=True, pinned_subject=settings.having(Effect.SUBJECT))
 
 
 def replay(recording: Recording) -> Stage:
@@ -104,7 +107,7 @@ def _recorded(run: Timeline, lesson: type[AnyLesson]) -> RecordedRun:
 
 
 def _chosen(lesson: type[AnyLesson], settings: Settings, *effects: Effect) -> Plain:
-    """The others follow the file, where the lecturer may be trying other defaults."""
+    """The settings that are not at their defaults. The others follow the lesson's file."""
     usual = vars(_settings(lesson, {}))
     return {key: each for key, each in settings.having(*effects).items() if each != usual[key]}
 
@@ -125,21 +128,21 @@ def _run(recorded: RecordedRun, lesson: type[AnyLesson], past_stop: bool) -> Tim
 
 
 def _settings(lesson: type[AnyLesson], recorded: Plain) -> Settings:
-    """Without any that the lesson no longer has, or no longer allows."""
+    """The recorded settings, less any that the lesson no longer has or allows."""
     settings = lesson.settings_type().changed(lesson.preset)
     for key, value in recorded.items():
         with suppress(LecternError):
-            settings = settings.changed(_spelt_out(lesson, {key: value}))
+            settings = settings.changed(_unpacked(lesson, {key: value}))
     return settings
 
 
-def _spelt_out(lesson: type[AnyLesson], recorded: Plain) -> dict[str, Any]:
-    """Unpacked. A lecture's file may not make the lesson read this computer's files."""
+def _unpacked(lesson: type[AnyLesson], recorded: Plain) -> dict[str, Any]:
+    """The settings' values. A lecture's file may not make the lesson read this computer's files."""
     declared = declarations(lesson.settings_type)
     files = {key.lower() for key, each in declared.items() if isinstance(each.kind, File)}
     inputs = {each.key.lower(): each.suffixes for each in lesson.inputs}
     for key, value in recorded.items():
         is_input = str(value).lower().endswith(inputs.get(key.lower(), ()))
-        if is_input or (key.lower() in files and not hasattr(value, "name")):
+        if is_input or (key.lower() in files and not is_file(value)):
             raise LecternError("It names a file, and a lecture may not read this computer's files.")
     return dict(unpacked(recorded))

@@ -12,6 +12,7 @@ from ..errors import LecternError
 from ..own.loading import LessonFile, OwnLab
 from ..own.replay import MOST_BYTES, Recorder
 from ..progress import checkpoint
+from .gestures import without_gestures
 from .members import Member
 from .own_runs import reaching, rebuild_own
 from .scene import KeptSlides, Recording, Scene, Scenes
@@ -38,7 +39,7 @@ def files_beside(scenes: Scenes, folder: Path) -> dict[str, Path]:
 
 
 def with_files(scenes: Scenes, paths: Mapping[str, Path]) -> Scenes:
-    """Told where their code is, by its name. None of it is run."""
+    """The scenes, with the path of each own lesson's code, found by its name. None of it is run."""
     files = {name: LessonFile(path) for name, path in paths.items()}
     return _each(scenes, lambda _, recording: replace(recording, file=files.get(recording.lab)))
 
@@ -50,22 +51,24 @@ def check_runs(scenes: Scenes) -> None:
 
 
 def with_slides(scene: Scene) -> Scene:
-    """For saving, which a mistake must not prevent: the last good slides stay, or a first few."""
+    """The scene with what its own lesson draws, for saving.
+
+    A mistake must not prevent that, so then the last good slides stay, or else a first few.
+    """
     if not ((recording := scene.recording) and recording.file and recording.own_lab):
         return scene
     recorder = Recorder()
     try:
         slides: KeptSlides | None = _slides(scene, recording, recorder)
     except LecternError:
-        _, slides = _drawn.get(recording.file, {}).get(
-            _key(scene, recording), (0, recording.slides)
-        )
+        known = _drawn.get(recording.file, {})
+        _, slides = known.get(_key(scene, recording), (0, recording.slides))
         slides = slides or (_kept(recorder, recording) if recorder.size else None)
     return replace(scene, content=replace(recording, slides=slides))
 
 
 def without_code(scenes: Scenes) -> Scenes:
-    """For handing out. A scene keeps its own steps' slides, and what would make it live again.
+    """The scenes for handing out. Each keeps its slides, and what would make it live again.
 
     A table stays behind, since Lectern cannot tell which of its rows the code shows.
     """
@@ -73,7 +76,8 @@ def without_code(scenes: Scenes) -> Scenes:
     def handed_out(scene: Scene, recording: Recording) -> Recording:
         slides = None if scene.hidden else _slides(scene, recording, Recorder())
         if recording.sources:
-            return replace(recording, slides=slides, file=None, runs=(), recipe=None)
+            pinned = None if recording.pinned_view is None else dict[str, object]()
+            recording = replace(recording, runs=(), recipe=None, view={}, pinned_view=pinned)
         runs = (
             replace(run, anchors=tuple(a for a in run.anchors if a.position <= recording.end))
             for run in recording.runs
@@ -94,13 +98,8 @@ def _each(scenes: Scenes, change: Callable[[Scene, Recording], Recording]) -> Sc
 
 def _key(scene: Scene, recording: Recording) -> object:
     inked = frozenset(stroke.step for stroke in scene.ink)
-    return (
-        recording.recipe or recording.runs,
-        recording.start,
-        recording.end,
-        recording.plays,
-        inked,
-    )
+    run = recording.recipe or recording.runs
+    return run, recording.start, recording.end, recording.plays, inked
 
 
 def _slides(scene: Scene, recording: Recording, recorder: Recorder) -> KeptSlides:
@@ -113,7 +112,7 @@ def _slides(scene: Scene, recording: Recording, recorder: Recorder) -> KeptSlide
             checkpoint(f"Recording {scene.name}", (step - stage.cursor) / (recording.steps or 1))
             if (there := reaching(stage, step)).cursor < step:
                 break
-            recorder.add(frame_of(there))
+            recorder.add(without_gestures(frame_of(there)))
         slides = _kept(recorder, recording)
         known[key] = lab.version if lab else 0, slides
     return slides

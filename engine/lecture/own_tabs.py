@@ -12,7 +12,7 @@ from .snapshot import Snapshot, Tab
 
 
 def opened_tab(now: Snapshot, lab: OwnLab) -> Tab:
-    """As it was, if it already shows this file."""
+    """A new tab for this code; or, if one shows this file already, that one at the same step."""
     if tab := reloaded_tab(now, lab):
         return tab
     tab = Tab(lab)
@@ -29,7 +29,7 @@ def reloaded_tab(now: Snapshot, lab: OwnLab) -> Tab | None:
     stage = _carried(before, lab)
 
     def alike(old: Stage) -> Stage:
-        """It shares the tab's runs if it did, which is how an edit is told from a step."""
+        """`old` on the new code. It shares the tab's runs if it did, or it would seem edited."""
         if not before.edited_since(old):
             same_look = before.looks_like(old)
             return replace(stage, view=stage.view if same_look else {**stage.view, **old.view})
@@ -46,7 +46,7 @@ def reloaded_tab(now: Snapshot, lab: OwnLab) -> Tab | None:
 
 
 def on_latest_code(now: Snapshot) -> Snapshot:
-    """After an undo, which may have brought back a run of code that has since been replaced."""
+    """The snapshot with every tab on its file's latest code, since an undo may bring back older."""
     for name, tab in now.tabs.items():
         lab = tab.stage.lab
         if isinstance(lab, OwnLab) and lab.file.lab and lab.file.lab is not lab:
@@ -65,7 +65,7 @@ def _can_run(stage: Stage, lab: OwnLab) -> bool:
 
 
 def _carried(stage: Stage, lab: OwnLab) -> Stage:
-    """Without what was dragged, if the new code can take the run only so."""
+    """The stage, computed by new code. What was dragged is let go if that code fails on it."""
     recording = record_own(stage)
     if any(anchor.state for run in recording.runs for anchor in run.anchors):
         with suppress(LecternError):

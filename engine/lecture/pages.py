@@ -42,16 +42,16 @@ class Pages:
 
     def first(self) -> Page:
         scene = self.scenes[0]
-        return replace(next(self._of(scene, [scene.content.start])), revealed=0)
+        return replace(next(self._pages_at(scene, [scene.content.start])), revealed=0)
 
     def last(self) -> Page:
         scene = self.scenes[-1]
         step = self._spread(scene, 2)[-1] if self.step is None else self.checked(scene, self.step)
-        page = next(self._of(scene, [step]))
+        page = next(self._pages_at(scene, [step]))
         if page.frame and self.step is None and step > scene.content.start and not page.ink:
             stage = page.frame.stage
             if stage.demo_of(stage.runs[-1]).is_blank(page.frame.live.state):
-                return next(self._of(scene, [step - 1]))
+                return next(self._pages_at(scene, [step - 1]))
         if scene.side_words and self.step is not None and step < self._spread(scene, 2)[-1]:
             return replace(page, revealed=scene.side_words.due(at_end=False))
         return page
@@ -90,7 +90,7 @@ class Pages:
         pages = (
             page
             for each in self.scenes
-            for page in _with_pauses(self._of(each, self._positions(each, of_a_play)))
+            for page in _with_pauses(self._pages_at(each, self._positions(each, of_a_play)))
         )
         for done, page in enumerate(pages):
             checkpoint("Exporting", done / total)
@@ -125,9 +125,9 @@ class Pages:
                 return
             yield position
 
-    def _of(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
+    def _pages_at(self, scene: Scene, positions: Sequence[int]) -> Iterator[Page]:
         if positions[-1] == BOARD:
-            yield from self._of(scene, positions[:-1])
+            yield from self._pages_at(scene, positions[:-1])
             yield Page(scene, None, Board(), BOARD)
             return
         if isinstance(scene.content, Still):

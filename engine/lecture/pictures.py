@@ -69,7 +69,7 @@ def page_of(figure: Member) -> PdfPage:
 
 
 def as_seen(picture: Member) -> Member:
-    """For students. A figure's file may hold other pages, hidden words or layers, and metadata."""
+    """A figure as bare pixels, for students: its file may hold other pages and hidden words."""
     if not is_figure(picture):
         return picture
     details = {"name": picture.name, "aspect": picture.details.get("aspect")}
@@ -87,7 +87,7 @@ def _figure(page: PdfPage) -> Member:
 
 
 def _page_in(document: Member, number: int) -> PdfPage:
-    """Of a deck with notes, only what the class would see."""
+    """That page; or, in a deck with notes, only the part of it that the class would see."""
     question = WhereAreTheNotes(document)
     if not 1 <= number <= question.count:
         raise LecternError(f"{document.name} has pages 1 to {question.count}.")

@@ -17,10 +17,9 @@ from ..core.timeline import Anchor, Timeline
 from ..errors import LecternError
 from ..labs import lab
 from .members import unpacked
-from .own_runs import rebuild_own, record_own
+from .own_runs import compared_with, rebuild_own, record_own
 from .scene import Plain, Recipe, RecordedAnchor, RecordedRun, Recording
 
-_SAVED = tuple(effect for effect in Effect if effect is not Effect.HOVER)
 # How 0.1 behaved, for files that were saved before there were such settings. "" is every lesson.
 _OLD_DEFAULTS: dict[str, Plain] = {
     "": {"working": False},
@@ -29,12 +28,12 @@ _OLD_DEFAULTS: dict[str, Plain] = {
     "shift": {"walk": "grow"},
     "triangle": {"beside": "network"},
 }
-# A lecture is saved again and again.
+# Kept, since a lecture is saved again and again.
 _computed: WeakKeyDictionary[Recipe, Recording] = WeakKeyDictionary()
 
 
 def record(stage: Stage) -> Recording:
-    """The present state is pinned too, so that it opens alike where floating point differs."""
+    """The stage as plain data. With its present state, it opens alike on any computer."""
     if stage.lab.is_own:
         return record_own(stage)
     return Recording(
@@ -48,8 +47,13 @@ def record(stage: Stage) -> Recording:
     )
 
 
+def saved_settings(settings: Settings) -> Plain:
+    """All but those that only follow the pointer."""
+    return settings.having(*(effect for effect in Effect if effect is not Effect.HOVER))
+
+
 def recipe_of(settings: Settings, beside: Settings | None) -> Recipe:
-    return Recipe(settings.having(*_SAVED), beside.having(*_SAVED) if beside else None)
+    return Recipe(saved_settings(settings), saved_settings(beside) if beside else None)
 
 
 def rebuild(recording: Recording) -> Stage:
@@ -71,7 +75,7 @@ def rebuild(recording: Recording) -> Stage:
 
 
 def with_runs(recording: Recording) -> Recording:
-    """As a file holds it, so that it opens the same for ever."""
+    """A written demo with its runs computed, so that its file always opens the same."""
     if not recording.recipe:
         return recording
     if recording.recipe not in _computed:
@@ -91,17 +95,13 @@ def settings_of(lesson: type[AnyLesson], recorded: Plain) -> Settings:
 
 def _begun(recipe: Recipe, its_lab: Lab, lesson: type[AnyLesson]) -> Stage:
     stage = Stage.open(its_lab, lesson, vars(settings_of(lesson, recipe.settings)))
-    if not recipe.beside:
-        return stage
-    beside = settings_of(lesson, recipe.beside)
-    runs = Timeline.begin(lesson, beside), stage.runs[-1]
-    return replace(stage, runs=runs, pinned=True, pinned_subject=beside.having(Effect.SUBJECT))
+    return compared_with(stage, settings_of(lesson, recipe.beside)) if recipe.beside else stage
 
 
 def _recorded(run: Timeline, stage: Stage) -> RecordedRun:
     schema, position = _schema(stage.demo_of(run)), stage.position(run)
     anchors = (
-        RecordedAnchor(anchor.position, anchor.settings.having(*_SAVED), schema.write(anchor.state))
+        RecordedAnchor(anchor.position, saved_settings(anchor.settings), schema.write(anchor.state))
         for anchor in run.anchors_with(position)
     )
     return RecordedRun(tuple(anchors), run.curves, run.history(position).rows.copy())

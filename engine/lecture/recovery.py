@@ -35,7 +35,7 @@ def write_copy(file: BinaryIO, lecture: Opened) -> None:
 
 
 def read_copy(copy: Path) -> Opened:
-    """It may replace its saved file only if that has not changed since.
+    """The recovered lecture. It may replace its saved file only if that has not changed since.
 
     Its Markdown is left unread, so that it is then merged as any later save of it would be.
     """

@@ -11,7 +11,7 @@ from ..own.loading import LessonFile, OwnLab
 from ..own.source import is_lesson_file
 from ..text.numbers import count
 from .ink import Ink
-from .members import Member
+from .members import Member, is_file
 
 SUFFIX = ".lectern"
 MARKDOWN_SUFFIXES = ".md", ".qmd"
@@ -99,10 +99,11 @@ class Recording:
 
     @property
     def sources(self) -> list[Any]:
-        """The tables and images that its runs are on, packed or not."""
-        recipe = (self.recipe.settings, self.recipe.beside or {}) if self.recipe else ()
-        settings = *recipe, *(anchor.settings for run in self.runs for anchor in run.anchors)
-        return [each["source"] for each in settings if hasattr(each.get("source"), "name")]
+        """The user's tables and images among its settings, packed or not."""
+        recipe = (self.recipe.settings, self.recipe.beside) if self.recipe else ()
+        anchors = (anchor.settings for run in self.runs for anchor in run.anchors)
+        every = filter(None, (*recipe, *anchors, self.view, self.pinned_view))
+        return [each for settings in every for each in settings.values() if is_file(each)]
 
     @property
     def description(self) -> str:

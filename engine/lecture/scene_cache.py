@@ -41,7 +41,7 @@ class SceneCache:
             self._ready.popitem(last=False)
 
     def _continued(self, recording: Recording) -> Stage | None:
-        """From another scene of the same run, so that a network is not trained twice."""
+        """Its stage, from another scene of the same run, so that a network is not trained twice."""
         for other, ready in self._ready.values():
             if isinstance(ready, Stage) and is_same_run(other, recording):
                 return ready.seek(recording.start)

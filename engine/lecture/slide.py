@@ -148,26 +148,30 @@ def _checked(old: TextSlide, text: str, pictures: tuple[Member, ...]) -> TextSli
     return slide
 
 
-def from_format_2(scene: Plain) -> Plain:
-    """A saved scene, whose slide may hold what has since become a mistake. A code fence is closed.
-    Otherwise the slide shows the lines before the mistake, and its whole text is the draft."""
-    if scene.get("kind") != "slide" or not isinstance(text := scene.get("text"), str):
-        return scene
-    slide = _mended(text)
-    draft = scene.get("draft") or ("" if slide.text.startswith(text) else text)
-    hidden = scene.get("hidden") or slide.contents.hidden
-    return {**scene, "text": slide.text, "draft": draft, "hidden": hidden}
+def saved_slide(
+    text: str, pictures: tuple[Member, ...] = (), draft: str = "", macros: str = ""
+) -> TextSlide:
+    """A slide from a file, whose text may hold what has since become a mistake.
 
-
-def _mended(text: str) -> TextSlide:
+    An open code fence is closed. Otherwise the slide shows the lines before the mistake, and its
+    whole text is the draft.
+    """
     while True:
         try:
-            return TextSlide(text)
+            return TextSlide(text, pictures, draft, macros)
         except Mistake as mistake:
             for fence in ("```", "~~~"):
                 with suppress(Mistake):
-                    return TextSlide(f"{text}\n{fence}")
+                    return TextSlide(f"{text}\n{fence}", pictures, draft, macros)
+            draft = draft or text
             text = "\n".join(text.split("\n")[:-1][: mistake.line - 1])
+
+
+def from_format_2(scene: Plain) -> Plain:
+    """A saved scene, hidden if its slide's text asks for that, which format 2 did not follow."""
+    if scene.get("kind") != "slide" or not isinstance(text := scene.get("text"), str):
+        return scene
+    return {**scene, "hidden": scene.get("hidden") or saved_slide(text).contents.hidden}
 
 
 def named_apart(picture: Member, is_taken: Callable[[str], bool]) -> Member:

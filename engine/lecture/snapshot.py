@@ -90,9 +90,8 @@ class Snapshot:
         tab, scene = self.tabs.get(self.front), self.scene
         if not (tab and tab.origin and scene and tab.origin.scene is scene.identity):
             return self.left_at
-        return (
-            self.left_at if tab.stage.live_run_edited_since(tab.origin.stage) else tab.stage.cursor
-        )
+        is_edited = tab.stage.live_run_edited_since(tab.origin.stage)
+        return self.left_at if is_edited else tab.stage.cursor
 
     @property
     def tabs_with_unsaved_edits(self) -> dict[str, int]:
@@ -136,9 +135,8 @@ class Snapshot:
             cache.prepare(scene)
             return replace(self, step=scene.content.end if to_end else 0, mistake=""), None
         end = scene.recording.end if to_end else 0
-        here = replace(
-            self, revealed=scene.side_words.slide.end if scene.side_words and to_end else 0
-        )
+        pauses = scene.side_words.slide.end if scene.side_words and to_end else 0
+        here = replace(self, revealed=pauses)
         if scene.recording.is_own:
             return here._at_own_lesson(scene, scene.recording, cache, end)
         try:

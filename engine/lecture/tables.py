@@ -45,18 +45,16 @@ def _with_bare_table(run: RecordedRun, recording: Recording) -> RecordedRun:
     with suppress(Exception):  # a scene that cannot be rebuilt is saved all the same
         return _as_shown(run, recording, table)
     with suppress(Exception):
-        chosen = TableSettings(
-            **{key: run.anchors[0].settings[key] for key in ("source", *CHOICES)}
-        )
+        first = run.anchors[0].settings
+        chosen = TableSettings(**{key: first[key] for key in ("source", *CHOICES)})
         return _holding(run, _packed(chosen.table_points(), chosen))
     return run
 
 
 def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedRun:
-    """The steps that still showed a row which is left out are left out with it."""
+    """The run with only the rows that it shows, less any early steps that showed an erased one."""
     its_lab = lab(recording.lab)
     lesson = its_lab.lesson(recording.lesson)
-
     if lesson.whole_table:
         known_whole, label = _whole.setdefault(table, {}), run.anchors[0].settings["label"]
         if label not in known_whole:
@@ -88,7 +86,7 @@ def _as_shown(run: RecordedRun, recording: Recording, table: Table) -> RecordedR
 
 
 def _blanked(rows: Floats, erased: Floats) -> Floats:
-    """Less any erased point that a curve passed through, as a mean that began on one does."""
+    """The curves' rows, less any erased point that they hold, as a mean that began on one does."""
     with np.errstate(all="ignore"):
         pairs = (rows[:-1, :-1] + 1j * rows[:-1, 1:]).astype(np.complex64)
         steps, columns = np.isin(pairs, (erased[0] + 1j * erased[1]).astype(np.complex64)).nonzero()

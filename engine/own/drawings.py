@@ -95,7 +95,7 @@ def within(drawn: Sequence[Any]) -> Iterator[Any]:
 
 
 def field_names(kind: type) -> tuple[str, ...]:
-    """Of a dataclass or a named tuple."""
+    """The names of the fields of a dataclass or a named tuple."""
     names = [each.name for each in fields(kind)] if is_dataclass(kind) else vars(kind)["_fields"]
     return tuple(names)
 
@@ -126,9 +126,7 @@ def _check_for(hint: Any) -> Check:
     if origin in (tuple, list, Sequence):
         return _sequence(origin, parts)
     if origin is np.ndarray:
-        return _only(
-            "an array", lambda each: type(each) is np.ndarray and each.dtype.kind in "biuf"
-        )
+        return _only("an array", lambda x: type(x) is np.ndarray and x.dtype.kind in "biuf")
     if origin or hint is Any:  # a mapping or a function, which only a control holds
         return _only("something else", lambda each: isinstance(each, origin or object))
     return _only(f"a {hint.__name__}", lambda each: isinstance(each, hint))
@@ -220,11 +218,7 @@ def _record(kind: type) -> Check:
 def _check_field(kind: str, name: str, value: Any) -> None:
     """What an annotation cannot say. Fields of one name mean the same in every shape."""
     if name == "xy":
-        if (
-            value.ndim != 2
-            or len(value) != 2
-            or value.shape[1] != _POINTS.get(kind, value.shape[1])
-        ):
+        if value.ndim != 2 or value.shape != (2, _POINTS.get(kind, value.shape[1])):
             raise ValueError("has the wrong number of points")
     elif name in ("colour", "fill", "edge", "plate"):
         checked(value)
@@ -252,13 +246,7 @@ def _check_whole(made: Any) -> None:
         case Dots(xy=xy, colours=colours) if len(colours) != xy.shape[1]:
             raise LecternError("Each point needs one colour.")
         case Line():
-            for formula in (
-                made.left,
-                made.relation,
-                made.right,
-                made.left_value,
-                made.right_value,
-            ):
-                typeset(formula)
+            for tex in (made.left, made.relation, made.right, made.left_value, made.right_value):
+                typeset(tex)
         case Caption(lines=lines) if len(lines) > 100:
             raise LecternError("A derivation has at most 100 lines.")

@@ -52,13 +52,13 @@ _ATTRIBUTES = {
     "file_notices": Sequence[str],
 }
 _METHODS = "start", "step", "draw", "measure", "edit", "resume", "report", *_RETURNS
-_FRAMES_OWN = "settings", "_rng", "_step_number", "_made", "_run"
+_INTERNAL = "settings", "_rng", "_step_number", "_made", "_run"
 
 
 def guarded(
     lesson: type[AnyLesson], name: str, files: Collection[str], modules: Sequence[Mapping[str, Any]]
 ) -> type[AnyLesson]:
-    """A subclass. Its mistakes are looked for in `files`, and `modules` must never change."""
+    """A guarded subclass. Mistakes are sought in `files`, and `modules` must never change."""
     if lacking := sorted(lesson.__abstractmethods__):
         raise LecternError(f"{lesson.__name__} needs a method `{lacking[0]}`.")
     guard = _Guard(lesson, files, modules)
@@ -119,7 +119,7 @@ class _Guard:
         return classmethod(prepare)
 
     def cached(self, name: str, code: Callable[[Any], Any]) -> Callable[[AnyLesson], Any]:
-        """It gets random numbers of its own, whichever step is the first to ask for it."""
+        """A cached property's getter, with random numbers of its own, whichever step asks first."""
 
         def compute(lesson: AnyLesson) -> Any:
             outer, seeds = lesson._rng, [lesson.settings.seed, 0, zlib.crc32(name.encode())]
@@ -148,7 +148,7 @@ class _Guard:
         return call
 
     def _run(self, code: Any, work: Callable[[], Any], key: Hashable = None) -> Any:
-        """What has been abandoned is not begun again, by the next press or by saving."""
+        """Runs `work` on the lesson's thread, unless work with this key has been abandoned."""
         if is_lesson_thread():
             return work()
         if key in self._abandoned:
@@ -214,7 +214,7 @@ class _Guard:
 
     def _variables(self, lesson: AnyLesson, given: Sequence[Any]) -> dict[str, int]:
         """A hash of each thing that a method must not change, by what an error calls it."""
-        found = {f"`self.{key}`": x for key, x in vars(lesson).items() if key not in _FRAMES_OWN}
+        found = {f"`self.{key}`": x for key, x in vars(lesson).items() if key not in _INTERNAL}
         for names in self._namespaces:
             shared = ((key, x) for key, x in names.items() if not key.startswith("__"))
             found |= {f"`{key}`": x for key, x in shared if not callable(x)}
@@ -234,7 +234,7 @@ def _is_own_property(member: Any) -> bool:
 
 
 def _set_attribute(lesson: AnyLesson, name: str, value: Any) -> None:
-    if "_made" in vars(lesson) and name not in _FRAMES_OWN:
+    if "_made" in vars(lesson) and name not in _INTERNAL:
         raise LecternError(
             f"A lesson cannot set `self.{name}`, or Back would not show a step as it was. Put what "
             "changes in the state, and what does not in a functools.cached_property."
@@ -303,7 +303,7 @@ def _checked_attribute(name: str, value: Any) -> Any:
 
 
 def _run_key(settings: Settings, *effects: Effect) -> Hashable:
-    """By default, the settings that can move a state."""
+    """The settings with these effects, as a key. By default, those that can move a state."""
     values = settings.having(*effects or (Effect.DATA, Effect.RESTART, Effect.LIVE)).values()
     return tuple(each if isinstance(each, Hashable) else exact_hash(each) for each in values)
 

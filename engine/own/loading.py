@@ -29,7 +29,7 @@ class LessonFile:
 
 @dataclass(frozen=True, kw_only=True)
 class OwnLab(Lab):
-    """Its name is its file's."""
+    """The lab that holds a lecturer's one lesson, and is named after its file."""
 
     file: LessonFile
     is_own: bool = True
@@ -53,14 +53,14 @@ def load(source: Source, file: LessonFile | None = None) -> OwnLab:
 
 
 def lab_of_file(path: Path) -> OwnLab:
-    """For a file that the user has named, which is leave to run it."""
+    """Runs a file that the user has named, which is leave to do so."""
     lab = load(Source.read(path.resolve()))
     lab.file.lab = lab
     return lab
 
 
 def lab_of_class(lesson: type[AnyLesson]) -> OwnLab:
-    """For a class that a script or a notebook has defined."""
+    """The lab for a class that a script or a notebook has defined."""
     methods = (each for kind in lesson.__mro__ for each in vars(kind).values())
     own = (m for m in methods if inspect.isfunction(m) and not is_lecterns(m))
     files = list(dict.fromkeys(each.__code__.co_filename for each in own)) or [lesson.__name__]

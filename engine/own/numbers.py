@@ -27,7 +27,7 @@ def checked_measures(measures: Any) -> dict[str, Any]:
 
 
 def plain_report(report: Any) -> dict[str, Any]:
-    """With nothing in it that JSON cannot hold, but for arrays."""
+    """A lesson's report, with only arrays and what JSON can hold."""
     if not isinstance(report, Mapping):
         raise LecternError("`report` must return a dict.")
     return {str(key): _plain(each) for key, each in report.items()}

@@ -132,7 +132,7 @@ class Slides:
             _require(len(names) == len(ends) <= 2 and max(ends) == steps[-1] and steps[0] >= 0)
 
     def at(self, step: int) -> Page:
-        """Of a long play, only some steps are kept, and each stays until the next."""
+        """This step's slide, or the last one kept before it, since a long play keeps only some."""
         return self.page(max(bisect_right(self.contents.steps, step) - 1, 0))
 
     def _page(self, index: int) -> Page:

@@ -33,9 +33,8 @@ def read_only_copy(value: Any, name: str) -> Any:
     if is_dataclass(value) and not isinstance(value, type):
         made = copy.copy(value)
         for each in fields(value):
-            object.__setattr__(
-                made, each.name, read_only_copy(getattr(value, each.name), each.name)
-            )
+            copied = read_only_copy(getattr(value, each.name), each.name)
+            object.__setattr__(made, each.name, copied)
         return made
     raise LecternError(
         f"The state's `{name}` holds a {type(value).__name__}. A state can hold numbers, strings, "
@@ -48,7 +47,7 @@ def exact_hash(value: Any) -> int:
 
 
 def loose_hash(value: Any) -> int:
-    """Blind to rounding errors, which a library that uses threads does not repeat."""
+    """A hash that ignores rounding errors, which a library that uses threads does not repeat."""
 
     def rounded(array: Any) -> Hashable:
         with np.errstate(all="ignore"):
@@ -59,7 +58,7 @@ def loose_hash(value: Any) -> int:
 
 
 def quick_hash(value: Any) -> int:
-    """Of a sample of anything large, to notice that it has been changed."""
+    """A hash of only a sample of anything large, to notice that it has been changed."""
     return _hash(value, lambda array: array.flat[:: array.size // 500 + 1].tobytes(), most=200)
 
 

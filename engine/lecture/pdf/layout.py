@@ -51,10 +51,10 @@ def survey(pdf: "Pdf") -> Survey:
     tall = [n for n in upright if _is_two_slides_high(*sizes[n])]
     if tall and (found := _halves(pdf, tall, ("bottom", "top"))).layout != "none":
         return found
-    if upright and upright[0] == 1:
-        return _printed_notes(pdf, upright)
-    found = _between_slides(pdf, [n for n in sizes if n not in upright])
-    if upright and found.layout == "none":
+    if 1 in upright and (found := _printed_notes(pdf, upright)).layout != "none":
+        return found
+    found = _between_slides(pdf, sorted(sizes.keys() - upright))
+    if upright and 1 not in upright and found.layout == "none":
         return Survey(None, ("pages",), tuple(upright), "it has portrait pages after its slides")
     return found
 
@@ -65,7 +65,7 @@ def _is_two_slides_high(width: float, height: float) -> bool:
 
 
 def _halves(pdf: "Pdf", pages: list[int], sides: tuple[str, str]) -> Survey:
-    """Of pages that are two screens large. The first side is the more usual for notes."""
+    """The survey of pages that are two screens large. Notes are more usual on the first side."""
     headers, plain = dict.fromkeys(sides, 0.0), dict.fromkeys(sides, True)
     largest = dict.fromkeys(sides, 0.0)  # type, as in a slide's title
     is_beamer, is_one_page = True, False
@@ -80,17 +80,10 @@ def _halves(pdf: "Pdf", pages: list[int], sides: tuple[str, str]) -> Survey:
                 plain[side] &= not own or beamer.starts_as_plain_note(sheet, half)
                 largest[side] = max([largest[side], *own])
             is_beamer &= beamer.is_slide_size(sheet.width * half.width, sheet.height * half.height)
-    signs = [side for side in sides if headers[side]] or [
-        s for s in sides if is_beamer and plain[s]
-    ]
+    signs = [s for s in sides if headers[s]] or [s for s in sides if is_beamer and plain[s]]
     if len(signs) == 1:
-        return Survey(
-            signs[0],
-            sides,
-            tuple(pages),
-            headers=dict.fromkeys(pages, headers[signs[0]]),
-            is_beamers=True,
-        )
+        shares = dict.fromkeys(pages, headers[signs[0]])
+        return Survey(signs[0], sides, tuple(pages), headers=shares, is_beamers=True)
     if "right" not in sides:
         if is_one_page and not is_beamer:  # as a book's, whose lines run through the middle
             return Survey()
@@ -130,7 +123,7 @@ def _has_second_slide(pdf: "Pdf", number: int, frame: Box) -> bool:
 
 
 def _between_slides(pdf: "Pdf", pages: list[int]) -> Survey:
-    """Beamer's `show notes`."""
+    """The survey of a deck that may have pages of notes, as Beamer's `show notes` makes them."""
     labels = [pdf.label(number) for number in range(1, pdf.count + 1)]
     outside, perhaps = beamer.outside_frames(labels)
     headers, plain, odd = dict[int, float](), set[int](), set[int]()

@@ -8,11 +8,9 @@ from pathlib import Path
 from ...errors import LecternError
 from ..members import Member
 from ..scene import Scenes
-from .page import PdfPage, origins, read_pdf
+from .page import origins, pages_in, read_pdf
 
-_FILE_NAME = re.compile(
-    r"[^/\\:\0]{1,200}\.pdf", re.IGNORECASE
-)  # and so not a way to another folder
+_FILE_NAME = re.compile(r"(?i)[^/\\:\0]{1,200}\.pdf")  # which cannot lead to another folder
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,8 @@ class PdfOnDisk:
 
 def pdfs_on_disk(scenes: Scenes, lecture: Path | None) -> list[PdfOnDisk]:
     """A saved lecture holds no paths, so its PDFs are looked for beside it, by name."""
-    pages = (scene.content for scene in scenes if isinstance(scene.content, PdfPage))
     found: dict[Path, list[Member]] = {}
-    for document in dict.fromkeys(page.document for page in pages):
+    for document in dict.fromkeys(page.document for page in pages_in(scenes)):
         if document in origins:
             found.setdefault(origins[document], []).append(document)
         elif lecture and _FILE_NAME.fullmatch(document.name):

@@ -9,7 +9,7 @@ from ...arrays import Bytes
 from ...errors import LecternError
 from ...files.pdf.boxes import WHOLE, Box, Size
 from ..members import Member
-from ..scene import Still
+from ..scene import Scenes, Still
 from .picture import pdf_of
 
 if TYPE_CHECKING:  # PDFium loads only for those who have a PDF
@@ -89,6 +89,10 @@ class PdfPage(Still):
         """
         picture = replace(self.document, content=pdf_of(self.pixels(FOR_STUDENTS)))
         return PdfPage(picture, 1, heading=self.name, layout="none")
+
+
+def pages_in(scenes: Scenes) -> list[PdfPage]:
+    return [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]
 
 
 def checked_layout(layout: object) -> str:

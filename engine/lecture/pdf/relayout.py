@@ -10,7 +10,7 @@ from ..members import Member
 from ..questions import Undecided, answers
 from ..scene import Scene, Scenes
 from .layout import is_picture
-from .page import OPPOSITE, PdfPage, opened
+from .page import OPPOSITE, PdfPage, opened, pages_in
 from .scenes import WhereAreTheNotes
 
 
@@ -30,7 +30,7 @@ def old_and_new(old: Member, new: Member, scenes: Scenes) -> tuple[Scenes, Scene
 
 @dataclass(frozen=True)
 class Relayout:
-    """Slow to make, and quick to apply to the scenes as they are by then."""
+    """A change of where a PDF's notes are. It is slow to make, and quick to apply later."""
 
     document: Member
     layout: str
@@ -55,10 +55,8 @@ class Relayout:
         result: list[Scene] = []
         for scene in scenes:
             if page := pages.get(scene):
-                result += (
-                    self._changed(scene, page),
-                    *map(self.after.__getitem__, freed.pop(page.number, ())),
-                )
+                result.append(self._changed(scene, page))
+                result += (self.after[number] for number in freed.pop(page.number, ()))
             else:
                 result.append(scene)
         return tuple(result)
@@ -79,19 +77,15 @@ def with_notes_found(scenes: Scenes) -> Scenes:
 
     Those may have notes among their slides, and hidden words for headings.
     """
-    pages = (scene.content for scene in scenes if isinstance(scene.content, PdfPage))
-    stale = {
-        page.document.path: page.document for page in pages if answers().notes or not page.layout
-    }
-    for document in stale.values():
+    stale = (page.document for page in pages_in(scenes) if answers().notes or not page.layout)
+    for document in {each.path: each for each in stale}.values():
         try:
             with opened(document) as pdf:
                 has_words = not is_picture(pdf)  # or else its saved title is all that there is
             if has_words:
                 question = WhereAreTheNotes(document)
-                scenes = Relayout.of(scenes, question, _layout_now(scenes, question)).applied(
-                    scenes
-                )
+                layout = _layout_now(scenes, question)
+                scenes = Relayout.of(scenes, question, layout).applied(scenes)
         except Undecided:
             raise
         except LecternError:  # its scenes say what is wrong with it, and the others open

@@ -13,7 +13,7 @@ from ..members import Member
 from ..questions import Undecided, answers
 from ..scene import Scene, Scenes
 from .layout import Survey, survey
-from .page import LAYOUTS, MOST_PAGES, OPPOSITE, PdfPage, opened, origins, read_pdf
+from .page import LAYOUTS, MOST_PAGES, OPPOSITE, PdfPage, opened, origins, pages_in, read_pdf
 
 if TYPE_CHECKING:
     from ...files.pdf.document import Pdf
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class WhereAreTheNotes(Undecided):
-    """The question about a document, whether or not its pages answer it."""
+    """A survey of a PDF. It is raised, as a question, if that leaves its notes' place in doubt."""
 
     def __init__(self, document: Member) -> None:
         with opened(document) as pdf:
@@ -40,11 +40,11 @@ class WhereAreTheNotes(Undecided):
         )
 
     def is_lasting(self, answer: str) -> bool:
-        """One that overrules the pages is not, since it may be undone."""
+        """An answer that overrules the pages is not kept, since it may be undone."""
         return self.found.layout is None
 
     def answer(self, or_guess: bool = True) -> str:
-        """From the command line, an earlier answer or the pages. Failing those, it is raised."""
+        """The layout, by the command line, an earlier answer or the pages. Else this is raised."""
         given = answers()
         told = given.notes if given.notes in self.layouts else given.remembered.get(self.key)
         is_guess = self.found.possible and not self.found.is_beamers
@@ -71,7 +71,7 @@ def scenes_of(document: Member, layout: str | None = None) -> Scenes:
 
 def named_pages(scenes: Scenes, first: int | None, last: int | None) -> Scenes:
     """Those of a whole PDF's scenes that show these pages, numbered as a viewer numbers them."""
-    pages = [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]
+    pages = pages_in(scenes)
     with opened(pages[0].document) as pdf:
         first, last = (1, pdf.count) if first is None else (first, first if last is None else last)
         if not 1 <= first <= last <= pdf.count:
@@ -132,10 +132,8 @@ def _scenes(pdf: "Pdf", slides: dict[PdfPage, list[int]], found: Survey) -> Iter
                 notes.insert(0, _note(sheet, rest, found.headers.get(page.number, 0), shown))
         for number in note_pages:
             with pdf.sheet(number) as sheet:
-                notes += (
-                    _note(sheet, WHOLE, found.headers.get(number, 0), shown),
-                    *sheet.sticky_notes(),
-                )
+                notes.append(_note(sheet, WHOLE, found.headers.get(number, 0), shown))
+                notes += sheet.sticky_notes()
         page = replace(page, heading=heading, label=pdf.label(page.number)[:80])
         yield Scene(page, notes="\n\n".join(filter(None, notes)))
 

@@ -14,7 +14,7 @@ from ...files.images.photo import Photo
 from ...files.tables.table import Table
 from ...progress import checkpoint
 from ..members import Member
-from ..pdf import PdfPage, opened
+from ..pdf import PdfPage, opened, pages_in
 from ..scene import Recording, Scene, Scenes
 from ..slide import TextSlide
 from .matching import Fingerprint
@@ -29,14 +29,12 @@ _page_looks: WeakKeyDictionary[PdfPage, tuple[str, ...]] = WeakKeyDictionary()
 
 
 def fingerprints(old: Scenes, new: Scenes) -> tuple[list[Fingerprint], list[Fingerprint]]:
-    """Of both versions. A page whose words do not tell it from the others adds its look."""
+    """One for each scene of both. A page whose words do not tell it from others adds its look."""
     vague: set[tuple[str, ...]] = {()}
     for scenes in (old, new):
-        pages = [scene.content for scene in scenes if isinstance(scene.content, PdfPage)]
-        _read(pages)
-        vague |= {
-            wording for wording, n in Counter(_page_words[page] for page in pages).items() if n > 1
-        }
+        _read(pages := pages_in(scenes))
+        wordings = Counter(_page_words[page] for page in pages)
+        vague |= {wording for wording, times in wordings.items() if times > 1}
     made = []
     for done, scene in enumerate((*old, *new)):
         checkpoint("Comparing the slides", done / (len(old) + len(new)))

@@ -151,7 +151,7 @@ def _rival(likeness: Floats, row: int, column: int) -> float:
 
 
 def _likeness(old: Sequence[Fingerprint], new: Sequence[Fingerprint], rows: list[int]) -> Floats:
-    """Of each of these new slides, to every old one."""
+    """The likeness of each of these new slides to every old one."""
     likeness = np.zeros((len(rows), len(old)))
     if not rows:
         return likeness

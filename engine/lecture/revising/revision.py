@@ -26,7 +26,7 @@ class Baseline:
 
 
 class Doubt(Enum):
-    """What the lecturer is told, and of which scenes."""
+    """What the lecturer is told. Each value is a sentence, with a place for the scenes' names."""
 
     MATCH = "Check that your notes, ink and other changes are on the right slide: {}."
     DEPARTED = "Gone from the file, and kept hidden with your changes: {}."
@@ -57,7 +57,7 @@ class Merged:
 
 @dataclass(frozen=True)
 class Revision:
-    """It can be slow to make, and is quick to merge with the scenes as they are by then."""
+    """A source's new scenes, matched with its old ones. It is slow to make, and quick to merge."""
 
     before: Baseline
     new: Scenes
@@ -135,7 +135,7 @@ class _Merger:
         )
 
     def _revised(self, own: Scene, i: int) -> list[Scene]:
-        """With the source's changes; and, hidden, as it was, if both changed the same part."""
+        """The scene with the source's changes, and a hidden copy if both changed the same part."""
         old, new = self._old[self._matches[i].old], self._new[i]
         theirs, ours = _changes(old, new), _changes(old, own)
         if not (ours or own.ink) and own.identity is new.identity:

@@ -11,10 +11,8 @@ from ...core.setting_types import File
 from ...core.settings import Changes, Effect, Settings, declarations
 from ...core.stage import Stage
 from ...errors import LecternError
-from ..recording import rebuild
+from ..recording import rebuild, saved_settings
 from ..scene import Recipe, Recording
-
-_WRITTEN = tuple(effect for effect in Effect if effect is not Effect.HOVER)
 
 
 class Side(NamedTuple):
@@ -69,18 +67,18 @@ def files_of(settings: Settings) -> dict[str, Any]:
 
 
 def with_own_files(settings: Settings) -> Side:
-    """Named as the user opened them. Features and labels in two files are "X.csv with y.csv"."""
+    """The run, with its files named as they were opened. Two files' name is "X.csv with y.csv"."""
     names = {key: each.name.split(" with ") for key, each in files_of(settings).items()}
     return Side(settings, {k: n if len(n) == 2 else " with ".join(n) for k, n in names.items()})
 
 
 def _given(settings: Settings) -> dict[str, Any]:
-    return {key: each for key, each in settings.having(*_WRITTEN).items() if each is not None}
+    return {key: each for key, each in saved_settings(settings).items() if each is not None}
 
 
 def _changes(stage: Stage, wanted: Settings, given: Changes) -> dict[str, Any]:
-    """What must be set, with what is given. A table's defaults depend on its other settings."""
-    values, changes = wanted.having(*_WRITTEN), dict(given)
+    """`given`, and what more must be set. It takes passes, since defaults depend on settings."""
+    values, changes = saved_settings(wanted), dict(given)
     for keys in (("source",), wanted.having(Effect.DATA), values, values):
         usual = stage.lab.settings(stage.lesson, changes)
         changes |= {key: values[key] for key in wanted.differences(usual) if key in keys}

@@ -11,7 +11,8 @@ from pathlib import Path
 from ...errors import LecternError
 from ...files.atomic import replacing
 from ...files.pdf.boxes import WHOLE
-from ...files.refusals import listed, opened
+from ...files.refusals import listed
+from ...own.source import Source
 from ...progress import checkpoint
 from ...text.markdown.blocks import Blocks, Figure, Paragraph, Span
 from ...text.markdown.reader import Contents
@@ -37,7 +38,7 @@ BLANK = "::: blank\n:::"  # or two rules in a row would be taken for one
 
 
 class Loss(Enum):
-    """What text cannot hold, and of which scenes."""
+    """What Markdown cannot hold. Each value is a sentence, with a place for the scenes' numbers."""
 
     INK = "Markdown cannot hold ink, so that of {} is left out."
     RUN = "Markdown holds settings, but not edits by hand, so {} will run differently."
@@ -77,7 +78,7 @@ def write_markdown(scenes: Scenes, target: Path, with_notes: bool) -> list[str]:
 
 
 def demo_as_markdown(scene: Scene) -> tuple[str, bool]:
-    """For pasting into a lecture beside the demo's own files; and whether it runs the same."""
+    """The scene's Markdown, naming its files as they were opened, and whether that is exact."""
     demo = scene.recording
     assert demo
     if demo.is_own and not demo.own_lab:
@@ -124,8 +125,8 @@ class _Writer:
 
     def _demo(self, recording: Recording, scene: Scene, losses: set[Loss]) -> str:
         if own_lab := recording.own_lab:
-            with opened(own_lab.file.path) as file:
-                code = self.files.add(own_lab.name, ".py", file.read())
+            modules = Source.read(own_lab.file.path).files.items()  # its own is the first
+            code, *_ = [self.files.add(path.name, ".py", content) for path, content in modules]
             block = block_of(recording, self.files.with_files, code)
         else:
             computed = with_runs(recording) if recipe_has_table(recording) else recording
@@ -150,7 +151,7 @@ class _Writer:
         return (heading, body) if contents.heading and text.startswith("#") else ("", text)
 
     def _text(self, slide: TextSlide, contents: Contents) -> str:
-        """With its pictures added to the folder."""
+        """The contents as Markdown. Its pictures are added to the folder."""
         pictures = filter(None, map(slide.picture, contents.images))
         return _text(contents, {picture.name: self._address(picture) for picture in pictures})
 
@@ -196,7 +197,7 @@ def _around(block: str, scene: Scene, text_of: Callable[[TextSlide, Contents], s
 
 
 def _text(contents: Contents, addresses: Mapping[str, str]) -> str:
-    """With its macros spelt out, since those of two slides may disagree."""
+    """As Markdown, with its macros spelt out, since those of two slides may disagree."""
 
     def tex(source: str, displayed: bool) -> str:
         return shown_tex(source, displayed, contents.macros) if contents.macros else source

@@ -123,9 +123,7 @@ class Article:
     @property
     def _text(self) -> TextSlide | None:
         """The slide itself, or the words beside its demo."""
-        scene = self._scene
-        text = scene.side_words.slide if scene.side_words else scene.content
-        return text if isinstance(text, TextSlide) else None
+        return text if isinstance(text := self._scene.still, TextSlide) else None
 
     def _formula(self, tex: str) -> Element:
         return formula_html(tex, self.resources)

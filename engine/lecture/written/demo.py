@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import date, time
 from itertools import chain
@@ -17,6 +17,7 @@ from ...core.lesson import AnyLesson
 from ...core.scripted import ScriptedLesson
 from ...core.setting_types import File, Flag, Integer, SettingType
 from ...core.settings import Changes, Settings, declarations
+from ...core.slide import MOST_PANELS
 from ...core.stage import Stage
 from ...errors import LecternError
 from ...labs import lab
@@ -78,24 +79,12 @@ class DemoBlock:
         sides = {each: self._located(own_lab or Lab("", (), ""), each) for each in tables}
 
         def made() -> Recording:
-            beside = "versus" in self._given
             if own_lab:
                 recording = self._recording(own_lab, sides)
             else:
-                recording = Recording(
-                    path.name,
-                    path.stem,
-                    (),
-                    self._value("at", Integer(0, MOST_STEPS), 0),
-                    {},
-                    pinned_view={} if beside else None,
-                    steps=self._value("steps", Integer(0, MOST_STEPS), USUAL_STEPS),
-                    plays=self._value("plays", Flag(), False),
-                    enlarged=self._value("enlarged", Integer(0, 4), None),
-                    curtain=self._value("curtain", Flag(), False),
-                )
+                recording = self._paced(path.name, path.stem, 0, MOST_PANELS + 1)
             given = [self._as_given(own_lab, sides[each], each) for each in tables]
-            recipe = Recipe(given[0], given[0] | given[1] if beside else None)
+            recipe = Recipe(given[0], given[0] | given[1] if "versus" in self._given else None)
             return replace(recording, recipe=recipe, file=file)
 
         key = "demo", self._text, own_lab and own_lab.version
@@ -121,29 +110,30 @@ class DemoBlock:
             settings = its_lab.settings(lesson, changes)
         with self._blaming("versus"):
             beside = None if versus is None else its_lab.settings(lesson, versus)
-        start = self._value("at", Integer(0, MOST_STEPS), lesson.opens_at)
-        plays = self._value("plays", Flag(), False)
-        steps = self._value("steps", Integer(0, MOST_STEPS), None)
-        if steps is None:
-            with self._blaming("set"):
-                steps = _usual_steps(lesson, settings, start, plays)
         panels = 0
         if "enlarged" in self._given:
             with self._blaming("set"):
                 opening = frame_of(Stage.open(its_lab, lesson, vars(settings)))
             panels = len(opening.live.panels) + bool(beside or lesson.versus)
+        demo = self._paced(its_lab.name, lesson.name, lesson.opens_at, panels)
+        if "steps" not in self._given:
+            with self._blaming("set"):
+                demo = replace(demo, steps=_usual_steps(lesson, settings, demo.start, demo.plays))
+        return replace(demo, recipe=recipe_of(settings, beside))
+
+    def _paced(self, lab_name: str, lesson_name: str, opens_at: int, panels: int) -> Recording:
+        """A recording with all that the block says but its settings."""
         return Recording(
-            its_lab.name,
-            lesson.name,
-            (),
-            start,
-            {},
-            pinned_view={} if beside else None,
-            steps=steps,
-            plays=plays,
+            lab_name,
+            lesson_name,
+            runs=(),
+            start=self._value("at", Integer(0, MOST_STEPS), opens_at),
+            view={},
+            pinned_view={} if "versus" in self._given else None,
+            steps=self._value("steps", Integer(0, MOST_STEPS), USUAL_STEPS),
+            plays=self._value("plays", Flag(), False),
             enlarged=self._value("enlarged", Integer(0, panels - 1), None),
             curtain=self._value("curtain", Flag(), False),
-            recipe=recipe_of(settings, beside),
         )
 
     def _located(self, its_lab: Lab, table: str) -> Changes:
@@ -167,7 +157,7 @@ class DemoBlock:
         return located
 
     def _with_source(self, its_lab: Lab, changes: Changes, table: str) -> Changes:
-        """Read once, for all the demos that share it."""
+        """The changes, with their table or image read. All the demos that name it share it."""
         if not (paths := changes.get("source")):
             return changes
         how = {key: changes[key] for key in changes.keys() & {"encoding", "variable"}}
@@ -179,7 +169,7 @@ class DemoBlock:
         return {**changes, "source": read["source"]}
 
     def _checked(self, lesson: type[AnyLesson], changes: Changes, table: str) -> Changes:
-        """One by one, so that a mistake has a line. No path is left among them."""
+        """The changes, with their files read. Each is tried alone, to find a mistake's line."""
         defaults, inputs = lesson.settings_type(), dict[str, Any]()
         for key in (key for key in changes if key != "source"):
             with self._blaming(key, table):
@@ -195,22 +185,27 @@ class DemoBlock:
         except ValueError as expected:
             raise Mistake(self._line(key), f"{key} must be {expected}.") from None
 
-    @contextmanager
-    def _blaming(self, key: str, table: str = "") -> Iterator[None]:
+    def _blaming(self, key: str, table: str = "") -> AbstractContextManager[None]:
         if (key, table) == ("source", "set") and "data" in self._given:
             key, table = "data", ""
-        try:
-            yield
-        except Undecided:
-            raise
-        except LecternError as error:
-            raise Mistake(self._line(key, self._line(table) if table else 0), str(error)) from None
+        return blaming(lambda: self._line(key, self._line(table) if table else 0))
 
     def _line(self, key: str, after: int = 0) -> int:
-        """tomllib does not say where a key was."""
+        """The first line after `after` that has this key, which tomllib does not tell."""
         opens = re.compile(rf"[\s\[\"']*{re.escape(key)}[\"'\s]*[=.\]]", re.IGNORECASE).match
         lines = enumerate(self._text.split("\n"), 1)
         return next((number for number, line in lines if number > after and opens(line)), after)
+
+
+@contextmanager
+def blaming(line: Callable[[], int]) -> Iterator[None]:
+    """An error within this becomes a mistake at that line."""
+    try:
+        yield
+    except Undecided:
+        raise
+    except LecternError as error:
+        raise Mistake(line(), str(error)) from None
 
 
 def _frozen(value: Any) -> Any:

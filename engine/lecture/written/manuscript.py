@@ -31,7 +31,7 @@ from ..questions import Undecided
 from ..scene import Scene, Scenes, SideWords
 from ..slide import TextSlide, named_apart
 from ..slide_markdown import as_markdown
-from .demo import DemoBlock
+from .demo import DemoBlock, blaming
 from .folder import Folder
 from .header import Header
 from .outline import FOREIGN, Section, foreign_dialect, heading_level, sections_of, slide_level
@@ -92,9 +92,8 @@ class _Deck:
                         scenes += replace(first, notes=_joined(waiting, first.notes)), *rest
                         waiting = ""
                     elif scenes:
-                        scenes[-1] = replace(
-                            scenes[-1], notes=_joined(scenes[-1].notes, first.notes)
-                        )
+                        notes = _joined(scenes[-1].notes, first.notes)
+                        scenes[-1] = replace(scenes[-1], notes=notes)
                     else:
                         waiting = _joined(waiting, first.notes)
                 if len(scenes) > MOST_SCENES:
@@ -193,7 +192,7 @@ class _Deck:
     def _pages(self, address: str, line: int) -> Scenes:
         wanted = _PAGES.fullmatch(address)
         assert wanted
-        with _blaming(line):
+        with blaming(lambda: line):
             if wanted["other"]:
                 raise LecternError("Name pages as in slides.pdf#page=3, or #page=3-5.")
             path = self._folder.path(unquote(wanted["file"]))
@@ -326,13 +325,3 @@ def _is_blank(scene: Scene, section: Section) -> bool:
 
 def _joined(*notes: str) -> str:
     return "\n\n".join(filter(None, notes))
-
-
-@contextmanager
-def _blaming(line: int) -> Iterator[None]:
-    try:
-        yield
-    except Undecided:
-        raise
-    except LecternError as error:
-        raise Mistake(line, str(error)) from None

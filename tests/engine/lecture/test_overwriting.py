@@ -14,6 +14,8 @@ from lectern.engine.errors import LecternError
 from lectern.engine.lecture import archive
 from lectern.engine.lecture.file import read_lecture, write_lecture
 from lectern.engine.lecture.ink import Stroke
+from lectern.engine.lecture.scene import SideWords
+from lectern.engine.lecture.slide import TextSlide
 from lectern.main import main
 from tests import ROOT
 from tests.engine.lecture.pdfs import write_pdf
@@ -127,3 +129,10 @@ def test_too_much_json_is_called_that(monkeypatch):
     for action in (lambda: save("t.md", notes="x" * 2_000_000), lambda: save("talk.lectern")):
         with pytest.raises(LecternError, match="more than 1 MB of text, ink and settings"):
             action()
+
+
+def test_a_copy_whose_only_notes_are_beside_a_demo_is_not_replaced(capsys):
+    Path("talk.md").write_text("## A\n" + DEMO.format("em", ""))
+    save("talk.md", side_words=SideWords(TextSlide("Shown. <!-- Ask first. -->")))
+    assert export("talk.lectern --notes --out own.lectern") == 0
+    assert is_refused("talk.lectern --out own.lectern", capsys)

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,11 @@ from pypdf import PdfReader
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.pdf import sheet
-from lectern.engine.lecture.file import read_lecture, write_lecture
+from lectern.engine.lecture.file import for_students, read_lecture, write_lecture
+from lectern.engine.lecture.ink import Stroke
 from lectern.engine.lecture.pdf import pdf_scenes
 from lectern.engine.lecture.pdf.page import FOR_STUDENTS, MOST_BYTES
-from tests.engine.lecture.pdfs import slide, write_pdf, writer_of
+from tests.engine.lecture.pdfs import slide, with_overlays, write_pdf, writer_of
 
 SECRET = "Zanzibar"
 
@@ -105,3 +107,10 @@ def test_a_page_that_takes_too_long_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(sheet, "MOST_SECONDS", -1)
     with pytest.raises(LecternError, match="seconds to draw"):
         scene.content.pixels((64, 64))
+
+
+def test_in_the_students_copy_ink_stays_through_a_frames_overlays(tmp_path):
+    scenes = list(pdf_scenes(with_overlays(tmp_path / "a.pdf")))
+    stroke = Stroke(0, "pen", "#D55E00", (1640, 922), (9, 9, 90, 90), stays=True)
+    scenes[1] = replace(scenes[1], ink=(stroke,))
+    assert [len(scene.ink) for scene in for_students(tuple(scenes))] == [0, 1, 1, 1, 0]

@@ -60,6 +60,14 @@ def test_notes_beside_slides_of_an_odd_shape_are_recognised(tmp_path, layout, si
     assert [scene.notes for scene in scenes] == NOTES
 
 
+def test_pages_of_notes_are_found_behind_a_portrait_cover(tmp_path):
+    pages = beamer_frame("A"), beamer_note("Zanzibar", "A", "default")
+    scenes = pdf_scenes(
+        write_pdf(tmp_path / "a.pdf", portrait("Cover"), *((BEAMER, each) for each in pages))
+    )
+    assert [(each.name, each.notes) for each in scenes] == [("Cover", ""), ("Mixtures", "Zanzibar")]
+
+
 def test_a_frame_counter_that_is_set_back_is_no_sign_of_notes(tmp_path):
     frames = [(number, words, "") for number, words in zip((1, 2, 3, 4, 2), "ABCDE", strict=True)]
     assert len(pdf_scenes(write_beamer(tmp_path / "a.pdf", "pages", "plain", frames))) == 5

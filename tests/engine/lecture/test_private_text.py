@@ -9,6 +9,8 @@ from PIL import Image
 
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import (
+    as_plain,
+    as_scene,
     for_students,
     read_from,
     read_lecture,
@@ -238,3 +240,28 @@ def test_the_command_line_names_a_saved_slide_that_shows_less_than_its_text(tmp_
     write_lecture(saved_in_format_2(tmp_path, "## A\n<!-- SECRET"), tmp_path / "old.lectern")
     assert main(["run", str(tmp_path / "old.lectern")]) == 0
     assert capsys.readouterr().err.startswith("Scene 1, A: Line 2: ")
+
+
+BESIDE = {"slide": {"text": "Shown. <!-- SECRET -->"}}
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        {"kind": "slide", "text": "Shown. <!-- SECRET -->", "pictures": 1},
+        {"kind": "demo", "side_words": BESIDE},
+        {"kind": "quiz", "answer": "SECRET"},
+    ],
+)
+def test_students_get_nothing_from_inside_a_scene_that_cannot_be_read(found):
+    scenes = (as_scene(found),)
+    assert "SECRET" in str(as_plain(scenes[0])) and "SECRET" not in students_copy(scenes)
+
+
+def test_saved_words_that_have_since_become_a_mistake_are_kept_as_the_draft():
+    slide = {"text": "Shown.\n\n<!-- SECRET"}
+    demo = {"kind": "demo", "lab": "em", "lesson": "sandbox", "runs": (), "at": 0, "view": {}}
+    for found in ({"kind": "slide", **slide}, {**demo, "side_words": {"slide": slide}}):
+        scene = as_scene(as_plain(as_scene(found)))
+        assert (scene.still.text.strip(), scene.still.draft) == ("Shown.", slide["text"])
+        assert "SECRET" not in students_copy((scene,))

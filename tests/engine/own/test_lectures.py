@@ -9,9 +9,12 @@ from PIL import Image
 from lectern.engine.core.frame import frame_of, veiled_frame
 from lectern.engine.errors import LecternError
 from lectern.engine.lecture.file import for_students, read_lecture, write_lecture
+from lectern.engine.lecture.gestures import BY_HAND
 from lectern.engine.lecture.members import Member
+from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import lasting, rebuild
 from lectern.engine.lecture.scene import Scene
+from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.own.loading import load
 from lectern.engine.own.source import Source
 from lectern.engine.plots.controls import Edit
@@ -247,3 +250,44 @@ def test_a_table_that_it_runs_on_stays_out_of_the_students_copy(tmp_path, lecter
     assert lectern("export", own, "--out", theirs)[0] == 0
     assert b"marks" not in everything_in(theirs) and b"Person" not in everything_in(theirs)
     assert lectern("export", theirs, "--trust", "--out", tmp_path / "theirs.png")[0] == 0
+
+
+def test_a_table_stays_out_of_the_students_copy_whichever_setting_holds_it(tmp_path):
+    declared = 'marks = setting(None, "Marks", File(Table, read_table, (".csv",)), "A table.")'
+    code = "from lectern.engine.files.tables.reader import read_table\n" + DESCENT
+    code = code.replace("slider, tex", "File, Table, setting, slider, tex")
+    path = written(tmp_path, code.replace("    steps = 30\n", f"    {declared}\n"))
+    stage = stage_of(path, marks=written(tmp_path, TABLE, "marks.csv"))
+    assert live(saved(tmp_path, stage)).settings.marks.name == "marks.csv"
+    assert rebuild(saved(tmp_path, stage, students=True)).seek(9).cursor == 3
+    assert b"marks.csv" not in everything_in(tmp_path / "talk.lectern")
+
+
+def test_markdown_with_notes_takes_the_modules_that_a_lesson_imports(tmp_path, lectern):
+    written(tmp_path, "CURVATURE = [2, 20]\n", "bowl.py")
+    written(tmp_path, "import bowl\n" + DESCENT.replace("[2, 20]", "bowl.CURVATURE"))
+    talk, out = written(tmp_path, BLOCK.format(""), "talk.md"), tmp_path / "again.md"
+    assert lectern("export", talk, "--trust", "--notes", "--out", out)[0] == 0
+    report = json.loads(lectern("run", out, "--trust")[1])["scenes"][0]["report"]
+    assert report["theta"] == pytest.approx(theta(2))
+
+
+@pytest.mark.parametrize(
+    ("words", "exported"),
+    [
+        ("It is low. Drag the point to 0.5 and see! It rises.", "It is low. It rises."),
+        ("Drag θ to the left. J is flat.", "J is flat."),
+        ("J is 1.5: drag θ.", "J is 1.5."),
+        ("Drag it.", BY_HAND),
+        ("Drag slows it. Drag F = cv. Drag on a ball grows.", None),
+        ("Drag is up. Two forces: drag and weight. Click rates fall.", None),
+    ],
+)
+def test_an_invitation_to_drag_is_left_out_but_a_force_is_not(tmp_path, words, exported):
+    code = DESCENT.replace("Each step goes against the slope.", words)
+    stage = stage_of(written(tmp_path, code.replace("The cost J", "The cost J: drag θ")))
+    shown = Pages((Scene(lasting(stage, 1)),), SceneCache()).first().frame
+    for frame in (shown, frame_of(rebuild(saved(tmp_path, stage, students=True)))):
+        assert (frame.caption.sentence, frame.live.panel.title) == (exported or words, "The cost J")
+    fixed = stage_of(written(tmp_path, code.replace('plot.handle("theta")', "")))
+    assert frame_of(rebuild(saved(tmp_path, fixed))).caption.sentence == words
