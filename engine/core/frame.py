@@ -83,7 +83,8 @@ class Frame:
     def place(self) -> str:
         """Where the run stands, led by the number that `at` and `--step` take."""
         step, place = f"step {self.cursor}", self.caption.place
-        return place if place.startswith(f"{step} ") else " · ".join(filter(None, (step, place)))
+        says_step = f"{place} ".startswith(f"{step} ")
+        return place if says_step else " · ".join(filter(None, (step, place)))
 
     @property
     def cursor(self) -> int:

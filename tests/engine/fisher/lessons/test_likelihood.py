@@ -40,3 +40,7 @@ def test_kl_falls_at_every_step_as_the_likelihood_rises(lesson, report):
 def test_a_sample_with_one_outcome_has_its_optimum_at_the_edge(lesson):
     frame = frame_of(lesson("likelihood", family="bernoulli", samples=1))
     assert "edge" in frame.caption.sentence
+
+
+def test_the_transport_names_the_step_once(lesson):
+    assert frame_of(lesson("likelihood", 5)).place == "step 5"
