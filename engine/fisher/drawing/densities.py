@@ -87,8 +87,9 @@ class Densities:
 def draw_histogram(plot: Plot, bins: Floats, colour: str, alpha: float) -> None:
     """`bins` has a row of evenly spaced centres, and one of heights."""
     half = 0.46 * (bins[0, 1] - bins[0, 0] if bins.shape[1] > 1 else 1)
-    for centre, height in bins.T.tolist():
-        plot.box((centre - half, centre + half), (0, height), colour, alpha=alpha)
+    centres, heights = bins[:, bins[1] > 0, None]
+    x, y = centres + np.array([-half, -half, half, half]), heights * [0, 1, 1, 0]
+    plot.polygon(x.ravel(), y.ravel(), colour, alpha, key=None)  # one shape is quicker than many
 
 
 def _draw_bars(plot: Plot, series: Sequence[tuple[Key, Floats]]) -> None:
