@@ -7,6 +7,7 @@ import locale
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from typing import Any, NamedTuple, TextIO
 
 from ...progress import checkpoint
@@ -36,10 +37,10 @@ ENCODINGS = {
 # A table has too few words to tell one single-byte code page from another: offered them all,
 # the detector takes "Länge" for Thai.
 _CANDIDATES = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1252", "cp932", "gb18030",
 )  # fmt: skip
-_BYTES_AT_ONCE = 5_000_000  # the detector holds the GIL for about 3 ms a megabyte
+_SAMPLE_BYTES = 200_000  # all that chardet looks at
 
 
 class Text(NamedTuple):
@@ -50,19 +51,23 @@ class Text(NamedTuple):
 
 @contextmanager
 def decoded(file: Any, encoding: str) -> Iterator[Text]:
-    """The encoding is guessed unless it is given."""
+    """Yields the file as text. chardet guesses the encoding unless one is given."""
+    import chardet
+
     try:
         if file.peek(2).startswith(b"\x1f\x8b"):
             file = gzip.GzipFile(fileobj=file)
         check_kind(file, "a table of text")
-        height, accents = _survey(file)
-        file.seek(accents or 0)
-        used = codecs.lookup(encoding or _guess(file)).name
-        is_plain = not encoding and (accents is None or used.startswith("utf"))
+        height, sample = _survey(file)
+        candidates = *_CANDIDATES, locale.getencoding()
+        name = encoding or chardet.detect(sample, include_encodings=candidates)["encoding"]
+        if name is None:
+            raise Refusal("is not a table of text. Save it as CSV or xlsx.")
+        used = codecs.lookup(name).name
         file.seek(0)
         codec = "utf-8-sig" if used == "utf-8" else used
         with io.TextIOWrapper(file, codec, "strict" if encoding else "replace") as text:
-            yield Text(text, height, "" if is_plain else used)
+            yield Text(text, height, used if encoding or not used.startswith("utf") else "")
     except UnicodeError:
         raise Refusal(f"is not written in {encoding}. Choose another encoding.") from None
     except (gzip.BadGzipFile, zlib.error, EOFError):
@@ -73,32 +78,23 @@ def encoding_name(encoding: str) -> str:
     return f"{ENCODINGS[encoding]} ({encoding})" if encoding in ENCODINGS else encoding
 
 
-def _survey(file: Any) -> tuple[int, int | None]:
-    """Its lines, and about where it stops being ASCII. Too much is refused before any parsing."""
+def _survey(file: Any) -> tuple[int, bytes]:
+    """How many lines it has, and those that are not ASCII, which rows of digits would outweigh.
+
+    A file that is too large is refused here, before any parsing.
+    """
     file.seek(0)
-    lines, size, accents = 1, 0, None
-    while block := file.read(_BYTES_AT_ONCE // 4):
+    lines, size, sample = 1, 0, b""
+    while block := file.read(1 << 20):
         checkpoint(READING, 0)
-        if accents is None and not block.isascii():
-            accents = size
+        if len(sample) < _SAMPLE_BYTES and not _is_ascii(block):
+            sample += b"".join(filterfalse(_is_ascii, block.splitlines(keepends=True)))
         lines += block.count(b"\n") or block.count(b"\r")
         size += len(block)
         check_size(lines)
         check_bytes(size, so_far=True)
-    return lines, accents
+    return lines, sample
 
 
-def _guess(file: Any) -> str:
-    import chardet
-
-    # Rows of digits would outweigh the few words that tell. A NUL marks UTF-16.
-    lines = (file.read(_BYTES_AT_ONCE) + file.readline(100_000)).splitlines(keepends=True)
-    encoding = chardet.detect(
-        b"".join([line for line in lines if not line.isascii() or 0 in line] or lines),
-        max_bytes=_BYTES_AT_ONCE,
-        include_encodings=(*_CANDIDATES, locale.getencoding()),
-        prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
-        raise Refusal("is not a table of text. Save it as CSV or xlsx.")
-    return encoding
+def _is_ascii(content: bytes) -> bool:
+    return content.isascii() and 0 not in content  # UTF-16 is full of zeros
