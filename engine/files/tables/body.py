@@ -1,6 +1,8 @@
 """Turning a sheet's rows into a table's columns, a block at a time."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from ...progress import checkpoint
 from ...text.numbers import count
 from ..refusals import Refusal
-from .cells import clean, read_number
+from .cells import UNIT, clean, read_number
 from .columns import ColumnBuilder
 from .layout import NoTable, find_layout, is_footer, is_unnamed
 from .sheet import READING, Row, Sheet, check_size
@@ -19,15 +21,18 @@ _ROWS_AT_ONCE = 500  # more would live long enough to set off full garbage colle
 _MOST_HEAD_ROWS = 300
 _MOST_FOOTERS = 12
 _MOST_COLUMN_NOTICES = 3
+_QUANTITY = re.compile(rf"\s*([-+−]?[\d.,]+)\s?({UNIT})\s*")
 
 
 def build_table(sheet: Sheet, name: str, may_be_labels: bool = False) -> Table:
-    head = _head(sheet)
+    head, rest = _head(sheet), sheet.rows
+    if units := _shared_units(head):
+        head, rest = list(_without_units(head, units)), _without_units(rest, units)
     layout = find_layout(head, sheet, may_be_labels)
     width = len(layout.names)
     check_size(sheet.height, width)
     builders = [ColumnBuilder(each) for each in layout.names]
-    body = _Body(chain(head[layout.start :], sheet.rows), width, sheet.separator)
+    body = _Body(chain(head[layout.start :], rest), width, sheet.separator)
     numbers = []
     for block in body.blocks(_MOST_FOOTERS if layout.has_footers else 0):
         lines, cells = [line for line, _ in block], [cell for _, row in block for cell in row]
@@ -70,6 +75,26 @@ def _head(sheet: Sheet) -> list[Row]:
         if cells > _CELLS_AT_ONCE and len(head) >= 20:
             break
     return head
+
+
+def _shared_units(head: list[Row]) -> dict[int, str]:
+    """The unit of each column of measurements such as "39.1 mm". Doses repeat, and stay classes."""
+    cells = ((i, _QUANTITY.fullmatch(cell)) for _, row in head for i, cell in enumerate(row))
+    found = [(column, match[2], match[1]) for column, match in cells if match]
+    uses, distinct = (Counter(each[:2] for each in given) for given in (found, set(found)))
+    half = len(head) / 2
+    return dict(key for key in uses if uses[key] > half and distinct[key] > min(half, 12))
+
+
+def _without_units(rows: Iterable[Row], units: dict[int, str]) -> Iterator[Row]:
+    """A cell in another unit, or in none, is text: 300 g is not 300 kg, nor 950 near 950K."""
+    for line, cells in rows:
+        for column, cell in enumerate(cells):
+            if column in units and (found := _QUANTITY.fullmatch(cell)):
+                cells[column] = found[1] if found[2] == units[column] else cell
+            elif column in units and read_number(clean(cell)):
+                cells[column] += " (no unit)"
+        yield line, cells
 
 
 class _Body:

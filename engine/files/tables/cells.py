@@ -10,6 +10,10 @@ MISSING = frozenset(
 )
 # Among numbers these mark a gap, but among text they may name a class.
 PLACEHOLDERS = frozenset(("-", "--", "–", "—", ".", "..", "na", "n.a.", "none", "nan", "missing"))
+UNIT = (
+    r"°[CF]?|[kcmµμn]?(?:[gmslLVAWNJK]|Hz|Pa|mol)[²³]?(?:/\w+)?"
+    r"|min|h|days?|years?|in|ft|lbs?|deg|USD|EUR|GBP"
+)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 _TYPESET = str.maketrans("−–－．", "---.")

@@ -7,15 +7,12 @@ from functools import cached_property
 
 from ...text.numbers import count
 from ..refusals import Refusal
-from .cells import clean, is_gap, read_number
+from .cells import UNIT, clean, is_gap, read_number
 from .sheet import Row, Sheet
 
 NO_LABEL = "none"  # as a setting; so no column may have this name
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|-|%|°[CF]?|[kcmµμn]?(?:[gmslLVAWNJK]|Hz|Pa|mol)[²³]?(?:/\w+)?"
-    r"|min|h|days?|years?|in|ft|lbs?|deg|USD|EUR|GBP|[$€£]"
-)
+_UNIT = re.compile(rf"[(\[].*[)\]]|[-%$€£]|{UNIT}")
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|min(?:imum)?"
     r"|max(?:imum)?|count|sd|std|st\.? ?dev|standard deviation|合计|合計):?",

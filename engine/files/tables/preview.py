@@ -51,7 +51,7 @@ def preview(chosen: TableSettings) -> Preview:
         colours[labels < 0] = UNLABELLED_RGB
     else:
         colours[:] = CLASS_RGB[0]
-    unlabelled, *sizes = np.bincount(points.labels + 1).tolist()
+    unlabelled, *sizes = np.bincount(points.labels + 1, minlength=len(points.classes) + 1).tolist()
     wild = np.empty((2, 0)) if points.wild is None else points.wild
     corners = [[extent.left], [extent.bottom]], [[extent.right], [extent.top]]
     return Preview(

@@ -28,6 +28,7 @@ _BOOKKEEPING = re.compile(
     r"(.* )?(id|idx|uid|no|nr|num|number|year|date|timestamp)( \d)?|(id|date|unnamed) .*"
     r"|index|row ?(names?|id)?|obs|observation|sample|case|subject|yr|jahr|année|año|#"
 )
+_MOMENT = re.compile(r"(.* )?(date|time|datetime|timestamp)")
 _SPLIT = r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|hold ?out"
 _NOT_CLASSES = re.compile(
     rf"(.* )?(comments?|notes?|remarks?|units?|split|fold)|((is|in) )?({_SPLIT})( set| flag)?"
@@ -109,6 +110,8 @@ class Profile:
     @cached_property
     def is_bookkeeping(self) -> bool:
         """A row number, an identifier, a year or a date."""
+        if _MOMENT.fullmatch(self.words) and (abs(self._sample - 45_000) < 15_000).all():
+            return True  # days since 1900, as spreadsheets count them
         if not self._whole or not self.distinct:
             return False
         if _BOOKKEEPING.fullmatch(self.words):

@@ -285,3 +285,17 @@ def test_a_workbooks_numbers_are_never_in_doubt(tmp_path):
     workbook.save(tmp_path / "t.xlsx")
     points = select(read_table(tmp_path / "t.xlsx"), label="ok")
     assert (points.xy.tolist(), points.classes) == ([[1.234, 2.345], [1.5, 2.5]], ("False", "True"))
+
+
+def test_a_columns_usual_unit_is_dropped_and_no_other_is():
+    rows = "".join(f"{i}.5 cm,{i * i % 37}kg,{5 + i % 2 * 5} mg\n" for i in range(400))
+    points = select(parse_table(f"length,mass,dose\n{rows}2.5 cm,300 g,5 mg\n3,4kg,5 mg\n", "t"))
+    assert points.xy.tolist() == [[i + 0.5 for i in range(400)], [i * i % 37 for i in range(400)]]
+    assert points.classes == ("10 mg", "5 mg")
+    assert "“3 (no unit)” on line 403" in points.notices[1] and "“300 g”" in points.notices[2]
+
+
+@pytest.mark.parametrize(("start", "names"), [(43891, ("a", "b")), (0, ("time", "a"))])
+def test_a_spreadsheets_serial_dates_are_no_measurement(start, names):
+    rows = "".join(f"{start + i / 8},{i % 7}.5,{i % 11}.5\n" for i in range(30))
+    assert select(parse_table("time,a,b\n" + rows, "t")).names == names
