@@ -8,7 +8,8 @@ from .typesetting import parsed, typeset
 
 _VARIANTS = {"upright": "normal", "calligraphic": "script"}
 _IN_TEXT = str.maketrans(" ", "\N{NO-BREAK SPACE}", "\ue000\ue001")  # mathra marks bold with these
-_BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||", "cases": "{ "}
+_BRACKETS = {"p-matrix": "()", "b-matrix": "[]", "brace-matrix": "{}", "v-matrix": "||",
+             "v-v-matrix": "‖‖", "cases": "{ ", "r-cases": " }"}  # fmt: skip
 
 
 def as_mathml(tex: str) -> Element:
@@ -29,7 +30,7 @@ def _node(node: dict[str, Any]) -> Element:
         case {"type": "number", "value": value}:
             return element("mn", value)
         case {"type": "identifier" | "function", "name": name}:
-            style = node.get("variant", "").replace("_", "-")
+            style = node.get("variant")
             look = {"mathvariant": _VARIANTS.get(style, style)} if style else {}
             return element("mi", name + "\N{THIN SPACE}" * (len(name) > 1), **look)
         case {"type": "row", "children": children}:
@@ -65,7 +66,7 @@ def _node(node: dict[str, Any]) -> Element:
             return element("menclose", *parts("base"), notation="updiagonalstrike")
         case {"type": "table", "rows": rows, "shape": shape}:
             lines = (element("mtr", *(element("mtd", _node(c)) for c in row)) for row in rows)
-            left, right = tuple(_BRACKETS.get(shape.replace("_", ""), "  "))
+            left, right = tuple(_BRACKETS.get(shape, "  "))
             return _fenced(left.strip(), right.strip(), element("mtable", *lines))
         case {"symbol": symbol}:
             return element("mo", symbol, stretchy="false")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 
 import mathra
 from PIL import ImageColor
@@ -12,12 +13,11 @@ from .macros import Tokens, argument, expanded, follows, joined, option, tokens_
 
 MACROS = r"""
 \def\textbf#1{\text{\bf #1}} \def\bold{\mathbf} \def\mathbbm{\mathbb} \def\mathds{\mathbb}
-\def\bm{\boldsymbol} \def\pmb{\boldsymbol} \def\textasciicircum{^} \def\Large{} \def\xspace{}
-\def\label#1{} \def\qedhere{} \def\ref#1{\text{??}} \def\eqref#1{\text{(??)}}
+\def\bm{\boldsymbol} \def\pmb{\boldsymbol} \def\textasciicircum{^} \def\xspace{} \def\qedhere{}
+\def\ref#1{\text{??}} \def\eqref#1{\text{(??)}} \def\mbox{\text} \def\textrm{\text}
 \def\argmax{\operatorname*{arg\,max}} \def\argmin{\operatorname*{arg\,min}}
 \def\implies{\;\Longrightarrow\;} \def\impliedby{\;\Longleftarrow\;}
-\def\iff{\;\Longleftrightarrow\;} \def\coloneqq{:=} \def\eqqcolon{=:}
-\def\mbox{\text} \def\textrm{\text}
+\def\iff{\;\Longleftrightarrow\;} \def\Large{} \def\label#1{}
 """
 THEME_COLOURS = "red", "green", "blue", "gray", "black"  # each stands for one of the theme's
 PAUSE = "⧖"  # a glyph that marks where a step ends, and is never drawn
@@ -35,6 +35,7 @@ _ALPHABETS = {
     **{r"\mathsf": "SANS-SERIF", r"\textsf": "SANS-SERIF", r"\texttt": "MONOSPACE"},
     **{r"\mathtt": "MONOSPACE", r"\textit": "ITALIC", r"\emph": "ITALIC"},
 }
+_NOT_LETTERS = re.compile(r"[\d.]+(em|ex|pt|cm|mm|in|mu)|\\(text)?color(box)?(\[\w+\])?\{[^{}]*\}")
 _DOUBLE_BARS = r"\|", r"\Vert", r"\lVert", r"\rVert", "‖"
 _LIT_EDGE = r"\textcolor{lit}{\rule{0.3em}{0em}}"
 _COLUMN_RULE = r"\smash{\textcolor{column}{\rule[-0.36em]{0.04em}{1.2em}}}"
@@ -156,9 +157,9 @@ def _lettered(tokens: Tokens, command: str) -> Tokens:
             return _styled(letter, style)
         return r"\mathbf" if all_bold and token == r"\mathrm" else token
 
-    line = "".join(token[0] for token in tokens)
-    lengths = {i for m in re.finditer(r"[\d.]+(em|ex|pt|cm|mm|mu)", line) for i in range(*m.span())}
-    return [token if i in lengths else lettered(token) for i, token in enumerate(tokens)]
+    starts, line = accumulate(map(len, tokens), initial=0), "".join(tokens)
+    kept = {at for found in _NOT_LETTERS.finditer(line) for at in range(*found.span())}
+    return [t if at in kept else lettered(t) for t, at in zip(tokens, starts, strict=False)]
 
 
 @lru_cache(maxsize=1024)
@@ -186,7 +187,8 @@ def _colour(rest: Tokens) -> str:
     if model in ("rgb", "RGB", "gray"):
         levels = [float(each) * (1 if model == "RGB" else 255) for each in name.split(",")]
         name = bytes(round(min(max(each, 0), 255)) for each in levels * 3)[:3].hex()
-    # Of a mixture such as red!50, only the hue counts, since the theme decides on lightness.
+    # Of a tint such as red!50, only the hue counts, since the theme decides on lightness.
+    name = "white" if name.endswith("!0") else name
     name = ("#" * bool(model) + name).lower().replace("grey", "gray").partition("!")[0]
     return name if name in THEME_COLOURS else "#" + bytes(ImageColor.getrgb(name)[:3]).hex()
 

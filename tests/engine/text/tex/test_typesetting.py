@@ -42,6 +42,7 @@ def height(formula):
         ("a % + b\n = 5\\%", r"a = 5\%"),
         ("\\text{two\n  lines}", r"\text{two lines}"),
         ("∑_i a ⊙ b", r"\sum_i a \odot b"),
+        (r"\left⌊ \text{\Large a\label{b}} \right⌋", r"\left\lfloor \text{a} \right\rfloor"),
         ("[0,100]", "[0, 100]"),
         (r"\begin{equation}\tag{1} a \end{equation}", r"a \qquad \text{(1)}"),
         (r"\begin{aligned}[t] a &= b \end{aligned}", r"\begin{aligned} a &= b \end{aligned}"),
@@ -61,6 +62,8 @@ def test_two_spellings_are_set_alike(written, meant):
         (r"\bm{x \theta \phi \Sigma 1 \mathrm{y}}", "𝒙𝜽𝝓𝚺𝟏𝐲"),
         (r"\mathbf{X \beta}", "𝐗𝛽"),
         (r"\textbf{a} \textit{h} \texttt{c}", "𝐚ℎ𝚌"),
+        (r"\bm{\textcolor{#0072B2}{1}}", "𝟏"),
+        (r"\mathbf{1 \hspace{1in} 2}", "𝟏𝟐"),
         (r"\text{if $x$}", "if𝑥"),
         (r"\operatorname{\mathbb{E}}", "𝔼"),
         (r"a \\[4pt] b \\ [c]", "𝑎𝑏[𝑐]"),
@@ -98,6 +101,15 @@ def test_pauses_reveal_a_derivation_and_nothing_moves():
     assert {(s.width, s.above, s.below) for s in steps} == {(whole.width, whole.above, whole.below)}
     letters = ["".join(filter(str.isalpha, step.letters)) for step in steps]
     assert letters == ["a", "ab", "abc", "abcd"]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("pmatrix", "(a)"), ("bmatrix", "[a]"), ("Bmatrix", "{a}"), ("vmatrix", "|a|"),
+     ("Vmatrix", "‖a‖"), ("cases", "{a"), ("rcases", "a}"), ("matrix", "a")],
+)  # fmt: skip
+def test_a_screen_reader_gets_a_matrix_with_its_brackets(name, read):
+    assert "".join(as_mathml(rf"\begin{{{name}}} a \end{{{name}}}").itertext()) == read
 
 
 def test_a_title_gets_plain_letters():
