@@ -6,11 +6,11 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def raised(power: int) -> str:
+def raised(power: int | str) -> str:
     return str(power).translate(_RAISED)
 
 
-def lowered(index: int) -> str:
+def lowered(index: int | str) -> str:
     return str(index).translate(_LOWERED)
 
 

@@ -72,7 +72,6 @@ def tidied(spans: Sequence[Span], step: int) -> Spans:
         if not span.styles & {"tex", "code"}:
             text = re.sub(r"\r(?=(\(?([a-hA-D#]|[iv]{1,4})[.)]|\(\d\)|[*•]) )", "\n", text)
             text = re.sub(r" ?\n ?", "\n", re.sub(r"[ \t\r]+", " ", text))
-            text = _with_dashes(text) if "--" in text and text != span.address else text
             text = text.lstrip(" \n" if not tidy else " " * tidy[-1].text.endswith((" ", "\n")))
         tidy += [replace(span, text=text.replace("\r", " "))] if text else []
     while tidy and not tidy[-1].text.strip(" \n"):
@@ -87,11 +86,6 @@ def share_of(length: str | None, room: float) -> float | None:
         return None
     whole = 100 if found[2] == "%" else _UNITS[found[2]] * room if found[2] in _UNITS else 1
     return round(min(float(found[1] or 1) / whole, 1), 3) or None
-
-
-def _with_dashes(words: str) -> str:
-    """As Pandoc sets them, but an option such as --seed stays as it is."""
-    return re.sub(r"(?<=\w)--(?=\w)|(?<= )--(?= )", "–", re.sub(r"(?<!-)---(?!-)", "—", words))
 
 
 def figure(image: Element, step: int, caption: Spans, room: float) -> md.Figure:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..numbers import lowered, raised
 from ..tex import in_letters
 
 
@@ -105,9 +106,7 @@ def plain(spans: Spans, macros: str = "") -> str:
     def letters(span: Span) -> str:
         if "tex" in span.styles:
             return in_letters(span.text, macros)
-        small = (
-            "⁰¹²³⁴⁵⁶⁷⁸⁹" if "sup" in span.styles else "₀₁₂₃₄₅₆₇₈₉" if "sub" in span.styles else ""
-        )
-        return span.text.translate(dict(enumerate(small, ord("0"))))
+        script = raised if "sup" in span.styles else lowered if "sub" in span.styles else str
+        return script(span.text)
 
     return " ".join("".join(map(letters, spans)).split())

@@ -82,7 +82,8 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
     new = element("span" if name in _STYLES else "div", _STYLES.get(name, _DIVISIONS.get(name, "")))
     new = new.with_attributes(written, html=True)
     if color := new.option("color"):
-        new = new._replace(options=(("style", f"color:{color};{new.option('style')}"),))
+        style = f"color:{color};{new.option('style')}"
+        new = new._replace(options=(("style", style), *new.options))
     if name == "img":
         tree.add(end, new._replace(kind="image", value=new.option("src")))
     elif (

@@ -181,7 +181,9 @@ def _command(tree: Tree, found: re.Match[str]) -> None:
             raise tree.mistake(
                 "Lectern cannot tell what this hides. Put that in a comment instead."
             )
-        tree.add(end, element("item" if name == "item" else "break", overlay, found[3] or ""))
+        kind, label = "item" if name == "item" else "break", found[3] or ""
+        children = tree.inner(rf"{{\relax {label}}}") if label else ()
+        tree.add(end, element(kind, overlay)._replace(children=children))
     elif name == "includegraphics":
         new = element("image", overlay, argument).with_attributes(found[3] or "")
         tree.add(found.end(), new)
@@ -226,7 +228,9 @@ def _special(tree: Tree, found: re.Match[str]) -> None:
     if mark == "{" and (tree.in_latex or re.match(r"\\[a-z]{2}", tree.text[end : end + 3], re.I)):
         tree.open(end, "}", element("span"))
     elif mark == "}" and (opened := tree.find("}")):
-        tree.close(end, opened)
+        late = re.compile(r"<[\d+.-][^<>\s]{0,40}>|<[a-z]+:0>").match(tree.text, end)  # \only{…}<2>
+        new = opened.element.with_attributes(_overlay(late[0])) if late else None
+        tree.close(late.end() if late else end, opened, new)
     elif mark == "%" and tree.in_latex and not tree.text[tree.at - 1].isdigit():
         line_end = tree.text.find("\n", end) % (len(tree.text) + 1)
         tree.add(line_end, element("notes", value=tree.text[end:line_end]))
@@ -242,6 +246,8 @@ def _in_tabular(tree: Tree) -> bool:
 
 def _overlay(written: str | None) -> str:
     """The class that stands for Beamer's <2->, and for its <0> or <handout>."""
+    if written and re.search(r"(beamer|presentation|all): *0\b", written):
+        return " hidden"
     if not written or re.match(r"<(1\b|-)", written):
         return ""
     return " fragment" if re.match(r"<[1-9+.]", written) else " hidden"

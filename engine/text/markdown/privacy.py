@@ -13,9 +13,10 @@ BEAMER = frozenset({"beamer", "latex", "tex", "pdf"})
 _HIDING_CLASSES = {"hidden", "hide", "d-none", "invisible", "visually-hidden", "sr-only"}
 _HIDING_STYLE = re.compile(
     r"(?i)(?<![\w-])(display\s*:\s*none|visibility\s*:\s*(hidden|collapse)|color\s*:\s*transparent"
-    r"|(opacity|font-size)\s*:\s*0(\.0+)?[a-z%]*\s*(;|!|$))"
+    r"|color\s*:\s*(#(\w{6}00|\w{3}0)\b|(rgb|hsl)a?\(([^,)]*,[^,)]*,[^,)]*,|[^/)]*/)[ 0.%]+\))"
+    r"|(opacity|font-size)\s*:\s*(0|0?\.0+)[a-z%]*\s*(;|!|$))"
 )
-WHITE = r"white|#?fff(?:fff)?|(?:rgba?\()?255, ?255, ?255"
+WHITE = r"white|#?fff(?:fff)?|(?:rgba?\()?255, ?255, ?255|\w+!0"  # the last is xcolor's 0% tint
 _WHITE = re.compile(rf"(?i)(?<![\w-])color\s*:\s*({WHITE})\b")
 
 

@@ -7,6 +7,8 @@ from functools import partial
 from textwrap import dedent
 from typing import NamedTuple
 
+from markdown_it.tree import SyntaxTreeNode as Node
+
 from ...errors import LecternError
 from ..tex import typeset
 from . import blocks as md
@@ -15,7 +17,7 @@ from .blocks import Block, Blocks, Paragraph, Span, Spans
 from .code import listing
 from .elements import TOO_DEEP, Definitions, Element, Mistake, Parts, source_of
 from .scanner import scan
-from .syntax import PLACEHOLDER, Node, Parsed
+from .syntax import PLACEHOLDER, Parsed
 
 GAP = "\u2003\u2003"  # stands for a formula that cannot be set
 _STYLES = {"strong": "strong", "em": "em", "s": "s", "sup": "sup", "sub": "sub", "code": "code",
@@ -135,49 +137,50 @@ class _Reader:
     def _all(self, parsed: Parsed, nodes: Sequence[Node], look: Span) -> list[Span | Block]:
         self._depth += 1
         if self._depth > 60 and nodes:
-            raise Mistake(nodes[0].line, TOO_DEEP)
+            raise Mistake(parsed.line_of(nodes[0]), TOO_DEEP)
         found = [each for node in nodes for each in self._node(parsed, node, look)]
         self._depth -= 1
         return found
 
     def _node(self, parsed: Parsed, node: Node, look: Span) -> Iterator[Span | Block]:
-        token, step, inner = node.token, self.step, node.children
-        match kind := token.type.removesuffix("_open"):
-            case "text" | "text_special":
-                for index, piece in enumerate(PLACEHOLDER.split(token.content)):
+        step, inner = self.step, node.children
+        match kind := node.type:
+            case "text":
+                for index, piece in enumerate(PLACEHOLDER.split(node.content)):
                     if index % 2:
                         yield from self._element(*parsed.element(piece), look)
                     elif piece:
-                        yield self._span(piece, look)
+                        yield self._span(piece if "code" in look.styles else _dashed(piece), look)
+            case "text_special":  # an escaped character, or an entity
+                yield self._span(node.content, look)
             case "softbreak" | "hardbreak":
                 yield self._span(SOFT_BREAK if kind == "softbreak" else "\n", look)
-            case "inline":
+            case "inline" | "dl" | "dd":
                 yield from self._all(parsed, inner, look)
             case "strong" | "em" | "s" | "sup" | "sub":
                 yield from self._all(parsed, inner, replace(look, styles=look.styles | {kind}))
             case "link":
-                yield from self._all(parsed, inner, _linked(look, str(token.attrs["href"])))
+                yield from self._all(parsed, inner, _linked(look, str(node.attrs["href"])))
             case "image":
                 caption = self._spans(self._all(parsed, inner, Span("")), step)
-                yield self._figure(Element(kind, value=str(token.attrs["src"])), node.line, caption)
+                image = Element(kind, value=str(node.attrs["src"]))
+                yield self._figure(image, parsed.line_of(node), caption)
             case "footnote_ref":
-                yield from self._footnote(token.meta["label"], node.line)
+                yield from self._footnote(node.meta["label"], parsed.line_of(node))
             case "paragraph":
                 blocks = gathered(self._all(parsed, inner, look))
                 if len(blocks) > 1 and all(isinstance(each, md.Figure) for each in blocks):
                     blocks = (side_by_side(blocks),)
                 yield from (*blocks, *self._postponed())
-            case "dl" | "dd":
-                yield from self._all(parsed, inner, look)
             case "dt":
                 yield from gathered(self._all(parsed, inner, Span("", frozenset({"strong"}))))
             case "bullet_list" | "ordered_list":
-                first = int(token.attrs.get("start", 1)) if kind == "ordered_list" else None
-                items = [(n.line, partial(self._all, parsed, n.children, look)) for n in inner]
-                yield self._items(first, items)
+                first = int(node.attrs.get("start", 1)) if kind == "ordered_list" else None
+                reads = [partial(self._all, parsed, item.children, look) for item in inner]
+                yield self._items(first, zip(map(parsed.line_of, inner), reads, strict=True))
             case "blockquote":
                 # In Pandoc, a quoted list is no box: it is incremental if others are not.
-                is_list = [each.token.type[-9:] for each in inner] == ["list_open"]
+                is_list = len(inner) == 1 and inner[0].type.endswith("_list")
                 toggles = is_list and self._context.dialect in ("pandoc", "quarto")
                 self._incremental ^= toggles
                 quoted = gathered(self._all(parsed, inner, look))
@@ -191,7 +194,7 @@ class _Reader:
             return self._spans(self._all(parsed, cell.children, look), step, in_cell=True)
 
         step, rows = self.step, [row.children for group in groups for row in group.children]
-        sides = (str(cell.token.attrs.get("style", ":left")).split(":")[1] for cell in rows[0])
+        sides = (str(cell.attrs.get("style", ":left")).split(":")[1] for cell in rows[0])
         return md.Table(step, tuple(tuple(map(spans, row)) for row in rows), tuple(sides))
 
     def _element(self, element: Element, line: int, look: Span) -> Iterator[Span | Block]:
@@ -262,7 +265,7 @@ class _Reader:
             return [Paragraph(step, spans, 3) if "summary" in classes else Caption(step, spans)]
         if classes & {"itemize", "enumerate"} and (items := _split(parts, line, "item")[1:]):
             reads = [(at, partial(self._item, e, p, at, look)) for e, p, at in items]
-            return [self._items(1 if "enumerate" in classes else None, reads)]
+            return [self._items(_first_number(element), reads)]
         if "tabular" in classes:
             return self._table(parts, line, look)
         if classes & {"columns", "grid", "flex"} or element.option("layout-ncol", "layout"):
@@ -278,10 +281,11 @@ class _Reader:
 
     def _item(self, mark: Element, parts: Parts, line: int, look: Span) -> Blocks:
         self._pause(line, "fragment" in mark.classes and not self._incremental)
-        return self.blocks((f"**{mark.value}** " * bool(mark.value), *parts), line, look)
+        label = Element("span", classes=frozenset({"strong"}), children=mark.children)
+        return self.blocks((label, " ", *parts) if mark.children else parts, line, look)
 
     def _items(
-        self, first: int | None, reads: Sequence[tuple[int, Callable[[], Iterable[Span | Block]]]]
+        self, first: int | None, reads: Iterable[tuple[int, Callable[[], Iterable[Span | Block]]]]
     ) -> md.Items:
         step, items = self.step, list[md.Item]()
         for index, (line, read) in enumerate(reads):
@@ -359,7 +363,7 @@ class _Reader:
     def _citation(self, element: Element, line: int, look: Span) -> Iterator[Span]:
         """A bare @name that is in no bibliography may be somebody's handle."""
         labels, bracketed = dict(self._context.labels), "bracketed" in element.classes
-        words = element.value
+        words = _dashed(element.value)
         for key in re.findall(r"@(\w(?:[-:]?\w)*)", words):
             kind = re.split("[-:]", key)[0].lower() if re.search("[-:]", key) else ""
             known = labels.get(key) or labels.get(key.lower())
@@ -426,6 +430,18 @@ class _Reader:
                 case _:
                     self._later.append(each)
         return tidied(spans, step)
+
+
+def _dashed(words: str) -> str:
+    """With -- and --- as Pandoc's dashes, except in an address or an option such as --seed."""
+    pattern = r"://\S*|(?<!-)---(?!-)|(?<=\w)--(?=\w)|(?<!\S)--(?!\S)"
+    return re.sub(pattern, lambda found: {"--": "–", "---": "—"}.get(found[0], found[0]), words)
+
+
+def _first_number(items: Element) -> int | None:
+    """The number that starts a list in HTML or LaTeX, or None for bullets."""
+    start = re.fullmatch(r"\d{1,6}", items.option("start"))
+    return int(start[0] if start else 1) if "enumerate" in items.classes else None
 
 
 def _linked(look: Span, address: str) -> Span:

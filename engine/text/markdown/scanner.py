@@ -3,13 +3,16 @@
 import re
 from textwrap import dedent
 
+from markdown_it.common.utils import unescapeAll
+
 from . import html, latex  # noqa: F401, for their rules
 from .elements import Definitions, Element, Parts, element, is_private
 from .latex import NEXT_LINE
 from .privacy import BEAMER, REVEAL, Privacy, hidden_by, resembles_notes
 from .tree import Tree, grown, rule
 
-_MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
+_BULLET = r"[-*+]|\d{1,9}[.)]"
+_MARKER = rf"(?:{_BULLET})[ \t]"
 _LEAD = rf"((?:[ \t>]|{_MARKER})*+)"  # what puts a line in a list or a quotation
 _VALUE = r""""[^"\n]*"|'[^'\n]*'|[^\s{}]++"""
 _ATTRIBUTES = rf"\{{((?:\s*(?:[.#][\w:.-]++|-(?=[\s}}])|[\w-]++ ?= ?(?:{_VALUE})))++)\s*\}}"
@@ -19,6 +22,8 @@ _YAML = rf"{_KEY}(?:\n*(?:{_KEY}|[ \t].*\n)|[#-] .*\n)*+"
 _REMARK = r"(?:class|name|layout|template|count|exclude|background-\w+):.*(?:\n|\Z)"
 _DASHES = r"[ \t]*-{2,}(?:[ \t]+-{2,})+[ \t]*$"
 _PRIVATE_LINE = re.compile(r"(?m)^[ \t>]*(:::+[ {.]*notes\b|<(aside|div) class=.notes|\?\?\?$)")
+# Where a no-break space, as from a web page or Option-Space, would spoil a line's markup
+_MARKUP = re.compile(rf"(?im)^[ \t]*({_BULLET}|#+|>)\xa0|^([-?:.]|.{{0,9}}notes?:)[-?:. \xa0]*$")
 
 
 def scan(text: str, css: str = "", made_with: str = "") -> tuple[Parts, Definitions]:
@@ -27,6 +32,7 @@ def scan(text: str, css: str = "", made_with: str = "") -> tuple[Parts, Definiti
     is_beamer = made_with == "beamer" or not (made_with or re.search(r"\{=html|when-format", text))
     styles = re.findall(r"(?is)<style[^<>]*>([^<]*)", text)
     hidden = frozenset(hidden_by("\n".join((css, *styles))))
+    text = _MARKUP.sub(lambda found: found[0].replace("\xa0", " "), text)
     tree = Tree(text, Privacy(BEAMER if is_beamer else REVEAL, hidden))
     return grown(tree), tree.definitions
 
@@ -258,7 +264,7 @@ def _close_bracket(tree: Tree, found: re.Match[str]) -> None:
         tree.close(tree.at + 1, opened, element("span", "footnote"))
     elif address is not None or (found[3] and tree.text[opened.start - 1 : opened.start] != "]"):
         kind = "span" if address is None else "image" if opener == "![" else "link"
-        new = element(kind, value=re.sub(r"\\([^\w\s])", r"\1", address or ""))
+        new = element(kind, value=unescapeAll(address or ""))
         tree.close(found.end(), opened, new.with_attributes(found[3] or ""))
     else:
         tree.opened.remove(opened)

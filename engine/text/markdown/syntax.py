@@ -1,15 +1,15 @@
-"""markdown-it, for paragraphs, lists, quotations, tables and emphasis. An element is one letter."""
+"""markdown-it's pass, for paragraphs, lists, tables and emphasis. An element is a placeholder."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.subscript import sub_plugin
@@ -22,25 +22,20 @@ _ANY = "[\U000f0000-\U0010ffff]"
 _PAD = "\u2e33"  # punctuation, which lets the stars of **Note:** close before a placeholder
 PLACEHOLDER = re.compile(f"{_PAD}?({_ANY}){_PAD}?")
 _TO_PAD = re.compile(rf"[^\w\s*_][*_]+(?={_ANY})|{_ANY}(?=[*_]+[^\w\s*_])")
-_GONE = "\ufdd0"  # no character at all, in Unicode
+_GONE = "\ufdd0"  # a noncharacter, which marks where something private has been taken out
 _BLOCKS = "div", "heading", "listing"
 _DASHES = re.compile(r" *-+( +-+)+ *")
-
-
-@dataclass
-class Node:
-    token: Token
-    line: int
-    children: list["Node"] = field(default_factory=list)
+# Each row's lines, head first; each column's start and end, and its ":-:"; how many lines it takes
+_Table = tuple[list[list[str]], list[tuple[int, int]], list[str], int]
 
 
 class Parsed:
-    """Parts as markdown-it's nodes. Notes and hidden elements are set aside first."""
+    """Parts as markdown-it's nodes. `private` holds notes and hidden elements, with their lines."""
 
     def __init__(self, parts: Parts, line: int, links: Mapping[str, str], inline: bool) -> None:
         self._elements: list[tuple[Element, int]] = []
         self.private: list[tuple[Element, int]] = []
-        self._lines = [line]
+        self._first_line, self._lines = line, [line]  # the source's number for each parsed line
         text = "".join(self._placed(parts, line))
         kept = [
             (number, row.replace(_GONE, ""))
@@ -51,14 +46,19 @@ class Parsed:
         text = _TO_PAD.sub(rf"\g<0>{_PAD}", text if inline else dedent(text))
         references = {normalizeReference(k): {"href": v, "title": ""} for k, v in links.items()}
         parse = _PARSER.parseInline if inline else _PARSER.parse
-        self.nodes = self._nested(
-            parse(text, {"references": references, "parsed": self}),
-            line,
-        )
+        tokens = parse(text, {"references": references, "parsed": self})
+        if _is_too_deep(tokens):
+            raise Mistake(line, TOO_DEEP)
+        self.nodes = SyntaxTreeNode(tokens).children
 
     def element(self, placeholder: str) -> tuple[Element, int]:
-        """With its line."""
+        """The element that a placeholder stands for, and its line."""
         return self._elements[ord(placeholder) - _FIRST]
+
+    def line_of(self, node: SyntaxTreeNode) -> int:
+        while not node.map and node.parent and not node.parent.is_root:
+            node = node.parent
+        return self._lines[node.map[0]] if node.map and self._lines else self._first_line
 
     def _placed(self, parts: Parts, line: int) -> Iterator[str]:
         for part in _with_notes_gathered(parts):
@@ -74,19 +74,10 @@ class Parsed:
                 yield chr(_FIRST + len(self._elements) - 1)
             line += lines
 
-    def _nested(self, tokens: list[Token], line: int) -> list[Node]:
-        stack: list[list[Node]] = [[]]
-        for token in tokens:
-            line = self._lines[token.map[0]] if token.map and self._lines else line
-            if token.nesting < 0:
-                stack.pop()
-                continue
-            stack[-1].append(node := Node(token, line, self._nested(token.children or [], line)))
-            if token.nesting:
-                stack.append(node.children)
-            if len(stack) > 30:
-                raise Mistake(line, TOO_DEEP)
-        return stack[0]
+
+def _is_too_deep(tokens: list[Token]) -> bool:
+    """Past its own limit, markdown-it would drop the contents in silence."""
+    return any(token.level >= 30 or _is_too_deep(token.children or []) for token in tokens)
 
 
 def _with_notes_gathered(parts: Parts) -> Iterator[str | Element]:
@@ -106,12 +97,12 @@ def _with_notes_gathered(parts: Parts) -> Iterator[str | Element]:
 
 
 def _line(state: StateBlock, line: int) -> str:
-    """With its indent, beyond that of its list."""
+    """A line's text, without the indent of the list that it is in."""
     return state.getLines(line, line + 1, state.blkIndent, False).expandtabs(4).rstrip()
 
 
 def _block_element(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """On a line of its own, it ends the paragraph or list before it."""
+    """A division, heading or listing on a line of its own ends the paragraph or list before it."""
     words = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].strip()
     if not re.fullmatch(_ANY, words):
         return False
@@ -125,7 +116,7 @@ def _block_element(state: StateBlock, line: int, end: int, silent: bool) -> bool
 
 
 def _aligned_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Pandoc's simple, multiline and grid tables, for which there is no plugin."""
+    """Pandoc's grid, simple and multiline tables have no plugin, so they become pipe tables."""
     if not any("--" in _line(state, n) for n in range(start, min(start + 2, end))):
         return False
 
@@ -133,53 +124,50 @@ def _aligned_table(state: StateBlock, start: int, end: int, silent: bool) -> boo
         return found[0].ljust(len(state.env["parsed"].element(found[1])[0].source), _GONE)
 
     lines = [PLACEHOLDER.sub(widened, _line(state, n)) for n in range(start, min(start + 200, end))]
-    if re.fullmatch(r" *\+([-=:]+\+)+", lines[0]):
-        count = next(
-            (n for n, s in enumerate(lines) if s.strip()[:1] not in ("+", "|")), len(lines)
-        )
-        lines, edges = lines[:count], [found.end() for found in re.finditer(r"\+", lines[0])]
-        cuts = [(left, right - 1) for left, right in pairwise(edges)]
-        groups = re.split(r"(?m)^ *\+.*\n?", "\n".join(lines))
-        rows = [list[str]()] * (not any("+=" in s or "+:=" in s for s in lines))
-        rows += [group.splitlines() for group in groups if group]
-        sides = ["left"] * len(cuts)
-    else:
-        framed = bool(re.fullmatch(r" *-{3,}", lines[0]))
-        under = next(
-            (n for n, s in enumerate(lines[: 7 if framed else 2]) if _DASHES.fullmatch(s)), -1
-        )
-        if under < 0:
-            return False
-        ends = (n for n, s in enumerate(lines) if n > under and re.fullmatch(r" *--[- ]*", s))
-        blank = next((n for n, s in enumerate(lines) if n > under and not s), len(lines))
-        last = next(ends, blank) if framed or not under else min(next(ends, blank), blank)
-        body, count = lines[under + 1 : last], last + bool(lines[last : last + 1] > [""])
-        several = framed or "" in body
-        groups = "\n".join(body).split("\n\n") if several else body
-        rows = [lines[framed:under], *(group.splitlines() for group in groups if group)]
-        dashes = [found.span() for found in re.finditer("-+", lines[under])]
-        cuts = list(pairwise([0, *(left for left, _ in dashes[1:]), 10**6]))
-        model = next((row[0] for row in rows if row), "")
-        sides = [_side(model[left:right].ljust(right - left)) for left, right in dashes]
-    state.line = start + count
-    state.push("table_open", "table", 1).map = [start, state.line]
-    state.push("tbody_open", "tbody", 1)
-    for row in rows:
-        state.push("tr_open", "tr", 1)
-        for (left, right), side in zip(cuts, sides, strict=True):
-            state.push("td_open", "td", 1).attrs = {"style": f"text-align:{side}"}
-            token = state.push("inline", "", 0)
-            words = " ".join(each[left:right].strip() for each in row).replace(_GONE, "")
-            token.content, token.children = words.strip(), []
-            state.push("td_close", "td", -1)
-        state.push("tr_close", "tr", -1)
-    state.push("tbody_close", "tbody", -1)
-    state.push("table_close", "table", -1)
+    if not (table := _grid_table(lines) or _dashed_table(lines)):
+        return False
+    rows, columns, alignments, length = table
+    head, *body = ([" ".join(s[a:b].strip() for s in row) for a, b in columns] for row in rows)
+    piped = ("|".join(c.replace("|", r"\|") for c in row) for row in (head, alignments, *body))
+    text = "\n".join(f"|{row}|" for row in piped).replace(_GONE, "")
+    state.line, first = start + length, len(state.tokens)
+    state.md.block.parse(text, state.md, state.env, state.tokens)
+    for token in state.tokens[first:]:
+        token.map = [start, state.line]
     return True
 
 
-def _side(heading: str) -> str:
-    return "left" if heading[0] != " " else "center" if heading[-1] == " " else "right"
+def _grid_table(lines: list[str]) -> _Table | None:
+    if not re.fullmatch(r" *\+([-=:]+\+)+", lines[0]):
+        return None
+    lines = list(takewhile(lambda line: line.strip().startswith(("+", "|")), lines))
+    columns = [found.span() for found in re.finditer(r"[-=:]+", lines[0])]
+    groups = re.split(r"(?m)^ *\+.*\n?", "\n".join(lines))
+    rows = [group.splitlines() for group in groups if group]
+    under_head = next((line for line in lines if re.match(r" *\+:?=", line)), "")
+    borders = ((under_head or lines[0])[left:right] for left, right in columns)
+    alignments = [f"{':' * b.startswith(':')}-{':' * b.endswith(':')}" for b in borders]
+    return rows if under_head and rows else [[], *rows], columns, alignments, len(lines)
+
+
+def _dashed_table(lines: list[str]) -> _Table | None:
+    """A simple or a multiline table, whose columns are marked by a line of dashes."""
+    framed = bool(re.fullmatch(r" *-{3,}", lines[0]))
+    under = next((n for n, s in enumerate(lines[: 7 if framed else 2]) if _DASHES.fullmatch(s)), -1)
+    if under < 0:
+        return None
+    ends = (n for n, s in enumerate(lines) if n > under and re.fullmatch(r" *--[- ]*", s))
+    blank = next((n for n, s in enumerate(lines) if n > under and not s), len(lines))
+    last = next(ends, blank) if framed or not under else min(next(ends, blank), blank)
+    body = lines[under + 1 : last]
+    groups = "\n".join(body).split("\n\n") if framed or "" in body else body
+    rows = [lines[framed:under], *(group.splitlines() for group in groups if group)]
+    dashes = [found.span() for found in re.finditer("-+", lines[under])]
+    columns = list(pairwise([0, *(left for left, _ in dashes[1:]), 10**6]))
+    top = next((row[0] for row in rows if row), "")  # its words' places give the alignment
+    cells = (top[left:right].ljust(right - left) for left, right in dashes)
+    alignments = ["-" if c[0] != " " else ":-:" if c[-1] == " " else "-:" for c in cells]
+    return rows, columns, alignments, last + any(lines[last : last + 1])
 
 
 class _Parser(MarkdownIt):
@@ -197,6 +185,7 @@ _PARSER.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=
 _PARSER.use(deflist_plugin).use(sub_plugin).use(superscript_plugin)
 _PARSER.enable(["table", "strikethrough", "smartquotes"])
 _PARSER.disable(["code", "fence", "backticks", "heading", "lheading", "reference", "footnote_def"])
+_PARSER.disable("text_join")  # so that an escaped dash can be told from a plain one
 _PARSER.block.ruler.before("table", "aligned_table", _aligned_table)
 _PARSER.block.ruler.before(
     "table", "block_element", _block_element, {"alt": ["paragraph", "blockquote", "list"]}

@@ -90,6 +90,12 @@ def test_formulas_are_found_whole(text, expected):
         ("A^[Book.]", "A^1^\n\n::: aside\n^1^ Book.\n:::"),
         ("```{python}\n#| echo: true\nx = 1\n```", "```python\nx = 1\n```"),
         ("text\n\n    x = $1$", "text\n```\nx = $1$\n```"),
+        ("+---+---+\n| a | b |\n+==:+:=:+\n| 1 | x|y\n+---+---+", "a|b\n-:|:-:\n1|x\\|"),
+        ('<ol start="3"><li>a</ol>', "3. a"),
+        ("\\begin{itemize}\\item[$x$ \\emph{y}] a\\end{itemize}", "- **$x$ *y*** a"),
+        (r"a \only{b}<2->", "a [b]{.fragment}"),
+        ("##\xa0Title\n\n-\xa0a\n\n1.\xa0b", "## Title\n\n- a\n\n1. b"),
+        ("[a](https://a.org/?b&amp;c)", "[a](https://a.org/?b&c)"),
         (r"$$a \label{one}$$ by \eqref{one}", r"$$a \tag{1}$$ by (1)"),
         ("$$a$$ {#eq-one}\n\nSee @eq-one.", "$$a\n\\tag{1}$$ See Equation 1."),
     ],
@@ -104,6 +110,43 @@ def test_each_way_of_writing_it_gives_the_same_slide(text, same):
 )
 def test_plain_words_stay_as_they_are(words):
     assert body(words) == (md.Paragraph(0, (Span(words),)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("a --- b -- c 1--2", "a — b – c 1–2"),
+        (r"a \-\-\- b \-\- c 1\--2 &#45;&#45;&#45;", "a --- b -- c 1--2 ---"),
+        ("https://a.org/b--c <code>d---e</code>", "https://a.org/b--c d---e"),
+        ("&#xF0000; $x$", "\U000f0000 x"),
+    ],
+)
+def test_only_plain_hyphens_become_dashes(text, shown):
+    assert plain(body(text)[0].spans) == shown
+    if "-" in shown:
+        assert body(as_markdown(TextSlide(text).contents, {})) == body(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "???\xa0\nSECRET",
+        "Note:\xa0\nSECRET",
+        '<font color="red" data-visibility="hidden">SECRET</font>',
+        '[SECRET]{style="color: rgba(0, 0, 0, 0)"} [SECRET]{style="color:#00000000"}',
+        '[SECRET]{style="opacity:.0"} [SECRET]{style="color:rgb(0 0 0 / 0%)"}',
+        r"\textcolor{black!0}{SECRET} $\textcolor{black!0}{SECRET}$",
+        r"\only{SECRET}<0> \only<1-|beamer:0>{SECRET}",
+        r"\begin{itemize}\item[a \note{SECRET}] b\end{itemize}",
+    ],
+)
+def test_what_the_authors_tool_hides_is_not_shown(text):
+    assert "SECRET" not in repr(body("Shown.\n\n" + text))
+
+
+@pytest.mark.parametrize("style", ["color:rgb(9,0,0)", "color:#f00", "background-color:#0000"])
+def test_coloured_words_are_shown(style):
+    assert plain(body(f'[a]{{style="{style}"}}')[0].spans) == "a"
 
 
 def test_only_a_web_or_mail_address_is_kept():
