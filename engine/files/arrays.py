@@ -37,7 +37,7 @@ def read_arrays(path: Path) -> Arrays:
 
 
 def read_variables(path: Path, most_values: float = math.inf) -> Arrays:
-    """Arrays of text too. The one array of a .npy is named after the file."""
+    """The variables that hold real numbers or text. A .npy's one array is named after the file."""
     is_mat = path.suffix.lower() == ".mat"
     kind, own, remedy = (
         ("MATLAB", MATLAB, _SAVE_MAT) if is_mat else ("NumPy", NUMPY + ZIP, _SAVE_NUMPY)
@@ -156,7 +156,7 @@ def _check_unpacked(file: BinaryIO, order: str) -> None:
 
 
 def _unwrapped(name: str, value: Any, budget: _Budget) -> Iterator[tuple[str, NDArray[Any]]]:
-    """A struct gives its fields, a cell of words an array of text, and a sparse matrix a full."""
+    """A variable as plain arrays: a struct's fields, a cell's words, or a sparse matrix in full."""
     if hasattr(value, "toarray"):
         if "." in name:
             budget.spend(value.shape, 8)

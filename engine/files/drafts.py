@@ -37,7 +37,7 @@ def draft_folder(parent: Path) -> Iterator[Path]:
 
 
 def _remove(folder: Path) -> None:
-    """Tries again for a moment, since Windows refuses while anyone is looking inside."""
+    """Delete a folder, trying again for a moment, since Windows refuses while it is looked into."""
     for _ in range(20):
         shutil.rmtree(folder, ignore_errors=True)
         if not os.path.lexists(folder):

@@ -35,7 +35,7 @@ _SIGNATURES = {
 
 
 class Refusal(LecternError):
-    """Worded to follow the file's name, which `naming` puts in front."""
+    """Why a file is not read, worded to follow its name, which `naming` puts in front."""
 
 
 @contextmanager
@@ -97,7 +97,7 @@ def check_bytes(size: int, *, so_far: bool = False) -> None:
 
 
 def quoted(text: str) -> str:
-    """A user's text inside a message."""
+    """A user's text in quotation marks, cut short to fit in a message."""
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 

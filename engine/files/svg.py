@@ -17,7 +17,7 @@ _FILTER = re.compile(r"""\bfilter(?=(="|\s*:\s*)[\w-]+\()""")  # in use, as an a
 
 
 def svg_as_pdf(path: Path) -> bytes:
-    """The converter runs no script. It would follow addresses, so it is given none."""
+    """The SVG as a PDF. The converter runs no script, and is given no address to follow."""
     with opened(path) as file:
         if len(content := file.read(MOST_BYTES + 1)) > MOST_BYTES:
             raise Refusal(f"is larger than {MOST_BYTES // 10**6} MB. Save it as a PNG.")
@@ -25,7 +25,7 @@ def svg_as_pdf(path: Path) -> bytes:
             root = ElementTree.fromstring(content)  # which reads no DTD and no external entity
             root.attrib.setdefault("font-family", "sans-serif")
             for element in root.iter():
-                _cut_off(element)
+                _remove_links(element)
                 _add_last_font(element)
                 _refuse_html(element)
             return _converted(_without_shadows(root))
@@ -45,8 +45,8 @@ def _converted(svg: str) -> bytes:
         return pool.apply_async(svg_to_pdf, (svg,)).get(MOST_SECONDS)
 
 
-def _cut_off(element: Element) -> None:
-    """From every other file, as a browser does with an SVG that is an image."""
+def _remove_links(element: Element) -> None:
+    """Remove its links to other files, as a browser does with an SVG that is an image."""
     if not element.tag.startswith("{"):  # as in one that was copied out of a web page
         element.tag = f"{{{SVG}}}{element.tag}"
     for key, address in element.items():
@@ -57,7 +57,7 @@ def _cut_off(element: Element) -> None:
 
 
 def _add_last_font(element: Element) -> None:
-    """The converter silently leaves out words whose fonts this computer lacks."""
+    """Add a fallback font, since the converter drops words whose fonts this computer lacks."""
     if families := element.get("font-family"):
         element.set("font-family", f"{families}, {LAST_FONT}")
     if style := element.get("style"):
@@ -67,14 +67,14 @@ def _add_last_font(element: Element) -> None:
 
 
 def _refuse_html(element: Element) -> None:
-    """Rather than show a diagram without its labels. A `switch` has plain text to fall back on."""
+    """Words in HTML would be missing from the figure, unless a `switch` has them as plain text."""
     html = element.findall("{*}foreignObject") if not element.tag.endswith("}switch") else []
     if any("".join(each.itertext()).strip() for each in html):
         raise Refusal("has its words as HTML, which Lectern cannot draw. Save it as a PDF.")
 
 
 def _without_shadows(root: Element) -> str:
-    """What casts one would become a coarse picture, and slowly. Other filters may hide things."""
+    """The SVG's text without drop shadows, which are slow and blurry. Other filters may hide."""
     shadows = {
         each.get("id")
         for each in root.iterfind(".//{*}filter")
@@ -85,6 +85,6 @@ def _without_shadows(root: Element) -> str:
 
 
 def _is_embedded_picture(address: str) -> bool:
-    """Not an embedded SVG, which could name a file in its turn."""
+    """Whether it holds a bitmap. An embedded SVG could name a file in its turn."""
     kinds = "png", "jpeg", "jpg", "gif", "webp"
     return address.strip().startswith(tuple(f"data:image/{kind};base64," for kind in kinds))

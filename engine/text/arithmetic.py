@@ -22,32 +22,32 @@ class Term:
     binding: int = WHOLE
 
     def __add__(self, other: "Term") -> "Term":
-        return Term(f"{self.tex} + {other.held(SUM)}", self.value + other.value, SUM)
+        return Term(f"{self.tex} + {other.bracketed(SUM)}", self.value + other.value, SUM)
 
     def __sub__(self, other: "Term") -> "Term":
-        return Term(f"{self.tex} − {other.held(PRODUCT)}", self.value - other.value, SUM)
+        return Term(f"{self.tex} − {other.bracketed(PRODUCT)}", self.value - other.value, SUM)
 
     def __neg__(self) -> "Term":
-        return Term(f"−{self.held(PRODUCT)}", -self.value, PRODUCT)
+        return Term(f"−{self.bracketed(PRODUCT)}", -self.value, PRODUCT)
 
     def __mul__(self, other: "Term") -> "Term":
         first = f"({self.tex})" if self.binding == SUM else self.tex
-        return Term(f"{first} × {other.held(PRODUCT)}", self.value * other.value, PRODUCT)
+        return Term(f"{first} × {other.bracketed(PRODUCT)}", self.value * other.value, PRODUCT)
 
     def __truediv__(self, other: "Term") -> "Term":
         return Term(rf"\frac{{{self.tex}}}{{{other.tex}}}", self.value / other.value, PRODUCT)
 
     def __pow__(self, power: int) -> "Term":
-        return Term(f"{self.held(WHOLE)}^{{{power}}}", self.value**power, PRODUCT)
+        return Term(f"{self.bracketed(WHOLE)}^{{{power}}}", self.value**power, PRODUCT)
 
-    def held(self, binding: int) -> str:
-        """In brackets, if it would otherwise come apart or put two signs together."""
+    def bracketed(self, binding: int) -> str:
+        """Its TeX, in brackets if it would otherwise come apart or put two signs together."""
         loose = self.binding < binding or self.tex.startswith("−")
         return rf"\left({self.tex}\right)" if loose else self.tex
 
 
 def written(value: float, decimals: int | None = None) -> Term:
-    """By default, with as many decimals as it has."""
+    """A number as a term, rounded to `decimals`, or else with as many as it has."""
     if decimals is None:
         decimals = next(n for n in range(17) if abs(round(value, n) - value) < 1e-12)
     rounded = round(float(value), decimals)

@@ -9,7 +9,7 @@ class Claim(NamedTuple):
 
 
 def say(*claims: Claim, otherwise: str = "") -> str:
-    """The first that holds. `otherwise` must be true of every state that is left."""
+    """The words of the first claim that holds. `otherwise` must be true whenever none does."""
     return next((claim.words for claim in claims if claim.holds), otherwise)
 
 

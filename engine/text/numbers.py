@@ -29,13 +29,13 @@ def number(value: float, decimals: int = 3) -> str:
 
 
 def to_resolution(value: float, resolution: float) -> str:
-    """With just the digits that tell it from a value so much larger."""
+    """The value with just enough digits to tell it from `value + resolution`."""
     decimals = -math.floor(math.log10(resolution)) if 0 < resolution < math.inf else 3
     return number(round(value, decimals), min(max(decimals, 0), 12))
 
 
 def percent(fraction: float) -> str:
-    """Never rounds a near miss up to 100%."""
+    """A fraction as a percentage. A near miss is never rounded up to 100%."""
     return f"{min(100 * fraction, 99.9) if fraction < 1 else 100 * fraction:.1f}%"
 
 

@@ -40,6 +40,8 @@ class Part(NamedTuple):
 
 @dataclass
 class Box:
+    """Something laid out: its height, and its parts, placed from its top left corner."""
+
     height: float = 0
     too_wide: bool = False
     baseline: float | None = None  # of its first line, if it begins with words
@@ -57,6 +59,8 @@ class Box:
 
 @dataclass(frozen=True)
 class Flow:
+    """Lays blocks out as boxes, in one style."""
+
     slide: TextSlide
     theme: Theme
     style: Style
@@ -106,7 +110,7 @@ class Flow:
         return self._columns(block, width)
 
     def _equation(self, block: md.Equation, width: float) -> Box:
-        """A long one shrinks a little by itself, before the whole slide has to."""
+        """A long equation shrinks a little by itself, before the whole slide has to."""
         formula, size = typeset(block.tex, True, self.style.macros), self.style.size * MATHS_SCALE
         em = max(min(size * 1.08, width / max(formula.width, 0.1)), size * 0.85)
         margin, spare = em * 0.15, width - formula.width * em
@@ -194,7 +198,7 @@ class Flow:
         )
 
     def _figure(self, block: md.Figure, width: float) -> Box:
-        """One that is missing leaves a gap."""
+        """A figure with its caption, or a gap if its picture is missing."""
         if not (picture := self.slide.picture(block.name)):
             return self._captioned(Box(self.style.size), block, width)
         wide, tall = size_of(picture)

@@ -16,7 +16,7 @@ from lectern.gui.stills.slide import draw_slide
 
 
 def draw_still(canvas: Canvas, area: QRectF, page: Page) -> None:
-    """It covers the whole area."""
+    """Draw a slide, a PDF's page or a board over the whole area, or say why it cannot be shown."""
     try:
         match page.still:
             case TextSlide() as slide:

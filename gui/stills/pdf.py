@@ -35,7 +35,7 @@ class PictureCache:
         self.pictures: dict[Size, QImage] = {}
 
     def render(self, size: Size) -> QImage:
-        """Slow, and for any thread."""
+        """Draw the page to fit this size. It is slow, and may be called on any thread."""
         image: QImage = ndarray_to_qimage(self.page.pixels(size), QImage.Format.Format_RGB32)
         return image.copy()
 
@@ -48,7 +48,7 @@ _alive: weakref.WeakValueDictionary[PdfPage | Member, PictureCache] = weakref.We
 
 
 def cache_of(shown: PdfPage | Member) -> PictureCache:
-    """Of a page, or of a figure."""
+    """The one cache that everything showing this page or figure shares."""
     is_page = isinstance(shown, PdfPage)
     page = shown if isinstance(shown, PdfPage) else page_of(shown)
     return _alive.setdefault(shown, PictureCache(page, is_figure=not is_page))
@@ -104,7 +104,7 @@ def _paint(painter: QPainter, bounds: Bounds, cache: PictureCache, theme: Theme)
 
 
 def _draw_unscaled(painter: QPainter, area: QRectF, picture: QImage) -> None:
-    """In the middle, pixel for pixel."""
+    """Draw the picture in the middle of the area, pixel for pixel."""
     to_device = painter.deviceTransform()
     corner = to_device.map(area.center()) - QRectF(picture.rect()).center()
     painter.save()

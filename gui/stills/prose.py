@@ -75,11 +75,11 @@ class Prose:
 
     @property
     def baseline(self) -> float:
-        """Of the first line."""
+        """How far the first line's baseline is below the top."""
         return self._lines[0].baseline
 
     def draw(self, step: int, canvas: Canvas, x: float, y: float) -> None:
-        """The spans that this step adds. Those that come with their block have step 0."""
+        """Draw the spans that this step adds. Those that come with their block have step 0."""
         for index, (line, baseline, runs) in enumerate(self._lines):
             reach = bounds_of(line.naturalTextRect().translated(x, y), self._em / 2)
             own = [run for run in runs if run.step == step]

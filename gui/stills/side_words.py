@@ -32,7 +32,7 @@ class Column(NamedTuple):
 
 @lru_cache(maxsize=8)
 def column_of(words: SideWords, theme: Theme, width: float, height: float) -> Column:
-    """Laid out for the room that it shares with the panels."""
+    """The words laid out in a column, given the room that they share with the panels."""
     slide = words.slide
     assert isinstance(slide, TextSlide)
     for share, size in SHAPES:
@@ -65,5 +65,5 @@ def marks_of(
 
 
 def problem_beside(words: SideWords | None) -> str:
-    """Why they would not show whole, on some screen or other."""
+    """Why the words would not show whole on some screen, or "" if they would."""
     return TOO_MUCH if words and not column_of(words, LIGHT, *LEAST_ROOM).fits else ""

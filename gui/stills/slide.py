@@ -28,7 +28,7 @@ SIZES = 52, 46, 42, 39, 36, 33, 30, 28, 26, SMALLEST
 TOO_MUCH = "This slide holds more than fits. Split it."
 
 
-class Laid(NamedTuple):
+class SlideLayout(NamedTuple):
     box: Box
     fits: bool
 
@@ -49,7 +49,7 @@ def draw_slide(canvas: Canvas, area: QRectF, slide: TextSlide, page: Page) -> No
 
 
 def problem_of(scene: Scene) -> str:
-    """Why a slide would not show whole, on some screen or other."""
+    """Why a slide would not show whole on some screen, or "" if it would."""
     if not isinstance(scene.content, TextSlide):
         return ""
     try:
@@ -62,7 +62,7 @@ def problem_of(scene: Scene) -> str:
 @lru_cache(maxsize=16)
 def _laid_out(
     slide: TextSlide, title: str, subtitle: str, theme: Theme, width: int, height: int
-) -> Laid:
+) -> SlideLayout:
     heading, room = slide.contents.heading, width - 2 * SIDE
     spans: Spans = () if title in ("", slide.name) else (Span(title),)
     spans = spans or (heading.spans if heading else ())
@@ -79,7 +79,7 @@ def _laid_out(
     drop = 0 if opens_a_part else min(spare * 0.22, height * 0.07) if head.height else spare * 0.46
     whole.put(body, 0, top + head.height + drop)
     whole.put(foot, 0, height - FOOT * 0.7 - foot.height)
-    return Laid(whole, body.height <= left + 1 and not whole.too_wide)
+    return SlideLayout(whole, body.height <= left + 1 and not whole.too_wide)
 
 
 def _is_title_slide(slide: TextSlide) -> bool:
@@ -97,7 +97,7 @@ def footnotes(flow: Flow, width: float) -> Box:
 
 
 def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) -> Box:
-    """With the room under it."""
+    """The title, the subtitle and the rule, with the room under them."""
     head, theme = Box(), flow.theme
     if spans:
         for size in (92, 80, 68) if large else TITLE_SIZES:
@@ -117,7 +117,7 @@ def _head(flow: Flow, spans: Spans, subtitle: str, width: float, large: bool) ->
 
 
 def fitted(flow: Flow, width: float, height: float, sizes: tuple[int, ...] = SIZES) -> Box:
-    """Pictures take the room that the words leave, but a good share of the slide at least."""
+    """The body in the largest type that fits. Pictures take what is left, and at least half."""
     slide = flow.slide
 
     def set_at(size: int, figures: float) -> Box:

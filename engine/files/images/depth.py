@@ -23,7 +23,7 @@ class Stated(NamedTuple):
 
 
 def stated_by(image: Image.Image, file: BinaryIO) -> Stated:
-    """A file that names its colour space has thereby said which sample is white."""
+    """The depth that a file declares. By naming a colour space, it says that all 16 bits count."""
     if image.format == "PNG":
         chunks = _png_chunks(file)
         significant = chunks.get(b"sBIT", b"")
@@ -71,7 +71,7 @@ def _least_depth(value: float) -> int:
 
 
 def _stretched(samples: Samples, bits: int) -> bool:
-    """Stretched samples skip most levels. If they are small, the picture is truly dark."""
+    """Whether they were scaled up from so many bits. If so, small values mean a dark picture."""
     levels, used = np.arange(1 << bits), np.zeros(1 << 16, bool)
     used[samples] = True
     scaled, shifted = np.rint(levels * (65535 / levels[-1])), levels << (16 - bits)
@@ -80,7 +80,7 @@ def _stretched(samples: Samples, bits: int) -> bool:
 
 
 def _png_chunks(file: BinaryIO) -> dict[bytes, bytes]:
-    """The first bytes of each before the pixels. Pillow reports neither sBIT nor cICP."""
+    """The first bytes of each chunk before the pixels. Pillow reports neither sBIT nor cICP."""
     file.seek(8)
     chunks, stream = {}, PngImagePlugin.ChunkStream(file)
     while (chunk := stream.read())[0] != b"IDAT":

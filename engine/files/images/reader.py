@@ -121,7 +121,7 @@ def _scale_transparent_colour(image: ImageFile.ImageFile) -> None:
 def _colour_transform(
     image: Image.Image, profile: bytes | None
 ) -> Callable[[Image.Image], Image.Image]:
-    """From a strip of the image to sRGB."""
+    """A function that converts a strip of the image to sRGB."""
     mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB")
     if profile and image.mode != "LAB":
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
@@ -132,14 +132,14 @@ def _colour_transform(
 
 
 def _changes_colours(transform: ImageCms.ImageCmsTransform) -> bool:
-    """From one sRGB profile to another it does not, but its rounding would shift some pixels."""
+    """False between two sRGB profiles, where the transform would only add rounding errors."""
     chart = (51 * np.indices((6, 6, 6)).T).reshape(1, -1, 3)
     converted = transform.apply(Image.fromarray(chart.astype(np.uint8)))
     return bool(abs(np.asarray(converted) - chart).max() > 2)
 
 
 def _pixels(image: Image.Image, to_srgb: Callable[[Image.Image], Image.Image]) -> Bytes:
-    """Converted in strips, so that a large photograph is never held three times."""
+    """The image as an array, converted in strips so that a large one is never held three times."""
     width, height = image.size
     has_alpha = image.has_transparency_data
     pixels = np.empty((height, width, 4 if has_alpha else 3), np.uint8)

@@ -48,7 +48,7 @@ def _tiff_tag(image: Image.Image, tag: int) -> object:
 
 
 def _to_eight_bits(grey: Image.Image, stated: Stated) -> tuple[Image.Image, int]:
-    """With the depth in use. Pillow's own conversion would clip deep grey to white."""
+    """Deep grey in eight bits, and the depth that it used. Pillow would clip it to white."""
     samples, key, bits = np.asarray(grey), grey.info.get("transparency"), 16
     if grey.mode in ("I", "F"):  # These have no fixed white.
         real = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0, neginf=0)

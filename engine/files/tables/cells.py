@@ -39,7 +39,7 @@ class Number(NamedTuple):
 
 
 def clean(cell: str) -> str:
-    """Cells that look the same become the same."""
+    """A cell's text with no invisible characters, single spaces, and accents composed."""
     visible = cell if cell.isprintable() else _INVISIBLE.sub("", cell)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 

@@ -65,7 +65,7 @@ class ColumnBuilder:
         )
 
     def _plain_numbers(self, cells: Sequence[str]) -> Floats | None:
-        """The quick way, for numbers written as this column has already shown."""
+        """The cells read quickly by `float`, or None if any needs a closer look."""
         joined = "".join(cells)
         if "_" in joined or any(mark in joined for mark in {".", ","} - self.decimals):
             return None
@@ -108,7 +108,7 @@ class ColumnBuilder:
         return repeated and len(numbers) <= 10 and bool((numbers == numbers.round()).all())
 
     def _text(self, values: Floats, codes: Ints) -> Column:
-        """Levels are sorted, with numbers first and in numeric order."""
+        """The column as classes, which are sorted, with numbers first and in numeric order."""
         has_number = ~np.isnan(values)
         numbers = np.unique(values[has_number])[:MOST_LEVELS]
         rows = count(int(np.count_nonzero(codes == _NA)), "row") if _NA in codes else ""
@@ -148,5 +148,5 @@ class ColumnBuilder:
 
 
 def _are_initials(words: Collection[str]) -> bool:
-    """Such as EU, SA and APAC, among which NA is one more; but not YES and NO, or M and F."""
+    """True of EU, SA and APAC, among which NA is one more; but not of YES and NO, or M and F."""
     return sum(len(word) == 2 and word.isupper() for word in words) >= max(2, len(words) / 3)

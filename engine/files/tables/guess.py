@@ -9,7 +9,7 @@ _MOST_WITNESSES = 50
 
 
 def guess_label(free: Sequence[Profile], features_wanted: int) -> Column | None:
-    """As the file declares; else by name; else the last, text, the first, or a 0/1 column."""
+    """The label: as the file declares; else by name; else the last, text, the first, or 0/1."""
     if declared := [each for each in free if each.is_target]:
         spare = sum(each.is_numeric for each in free if not each.is_target) >= features_wanted
         return declared[0].column if spare and declared[0].is_classes else None
@@ -32,11 +32,11 @@ def guess_label(free: Sequence[Profile], features_wanted: int) -> Column | None:
         if each.is_numbered_feature and each not in inner[-1:]:
             return False
         if each.distinct > FEW:
-            return each.has_no_rare_value and each.parts(witnesses)
+            return each.has_no_rare_value and each.separates(witnesses)
         if not each.is_numeric or each.distinct == 2 or not each.is_described:
             return True
         return each.has_no_rare_value and (
-            each.is_in_runs or each.is_coded or each.parts(witnesses)
+            each.is_in_runs or each.is_coded or each.separates(witnesses)
         )
 
     def rank(each: Profile) -> tuple[int, ...]:

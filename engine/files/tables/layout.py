@@ -110,7 +110,7 @@ def is_unnamed(name: str) -> bool:
 
 
 def _labels_layout(rows: list[_Cells]) -> Layout:
-    """Classes repeat, so a word at the top that does not is a name. A rule ends a preamble."""
+    """For a file of labels: a top word that never repeats is a name, and ---- ends a preamble."""
     rules = [i for i, row in enumerate(rows[:-1]) if re.fullmatch(r"-{4,}", row.cells[0])]
     start = rules[0] + 1 if rules else 0
     top, width = rows[start], len(rows[-1].cells)
@@ -155,7 +155,7 @@ def _is_header(row: _Cells, numeric: set[int], longest: int) -> bool:
 
 
 def _header_merit(row: _Cells, numeric: set[int]) -> tuple[bool, int]:
-    """Names are more varied than the title above them, and are not the units beneath."""
+    """A sort key: names are more varied than the title above, and are not the units beneath."""
     units = all(_UNIT.fullmatch(row.text[i]) for i in numeric & row.text.keys())
     return not units, len(set(row.text.values()))
 

@@ -13,8 +13,8 @@ from .matrices import is_one_hot
 from .table import Column, Table
 
 
-def joined(one: Table, other: Table) -> Table:
-    """They may come in either order, as dropped files do."""
+def with_labels(one: Table, other: Table) -> Table:
+    """One table from features and their labels, in either order, as dropped files come."""
     tables = _upright(one), _upright(other)
     found = [(each, _labels(each)) for each in tables]
     if found[0][1] and (not found[1][1] or _narrowness(tables[0]) < _narrowness(tables[1])):
@@ -47,7 +47,7 @@ def joined(one: Table, other: Table) -> Table:
 
 
 def _upright(table: Table) -> Table:
-    """Labels may be written along one line."""
+    """A single row of numbers as a column, since labels may be written along one line."""
     if table.height > 1 or any(each.levels for each in table.columns):
         return table
     values = np.concatenate([each.values for each in table.columns])
@@ -55,7 +55,7 @@ def _upright(table: Table) -> Table:
 
 
 def _narrowness(table: Table) -> tuple[bool, int]:
-    """Labels have fewer columns than features do, and fewer different values."""
+    """A sort key: labels have fewer columns than features do, and fewer different values."""
     return len(table.columns) > 1, len(np.unique(table.columns[-1].values))
 
 

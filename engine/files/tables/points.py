@@ -119,7 +119,7 @@ def _choose(table: Table, x: str, y: str, label: str) -> tuple[Column, Column, C
 
 
 def _find(table: Table, key: str) -> Column:
-    """By exact name, then in any letter case, then by number, then whatever its punctuation."""
+    """A column by its exact name, else in any case, else by number, else ignoring punctuation."""
     columns, key = table.columns, clean(key)
     matches = (
         *(each for each in columns if each.name == key),
@@ -150,8 +150,8 @@ def _labelled(points: Points, column: Column, kept: Bools, minus_one: str, wild:
         )
     names = [column.levels[int(v)] if column.levels else as_class_name(v) for v in present.tolist()]
     counted = Counter(dict(zip(names, sizes.tolist(), strict=True)))
-    slips, notices = _slips(counted)
-    notices[3:] = filter(None, [column.doubt])
+    slips, remarks = _slips(counted)
+    notices = [*remarks[:3], *filter(None, [column.doubt])]
     codes = find_codes(present) if wild == "auto" and not column.levels else np.empty(0)
     blanks = {name: counted.pop(name) for name in map(as_class_name, codes.tolist())}
     reading = minus_one if "-1" in counted else ""
@@ -189,7 +189,7 @@ def _marks_unlabelled(sizes: Counter[str]) -> bool:
 
 
 def _slips(sizes: Counter[str]) -> tuple[dict[str, str], list[str]]:
-    """A rare "Setosa." among many "setosa" is a slip, but Aa and aa may well be two classes."""
+    """The class that each rare misspelling means, and notices. Aa and aa may be two classes."""
     commonest: dict[str, str] = {}
     slips, notices = {}, []
     for name, size in sizes.most_common():

@@ -18,7 +18,7 @@ _MOST_MARKS = 300
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """The columns are known even when they give no points, so that the user can change them."""
+    """What the dialog shows. It has the columns even on an error, so that they can be changed."""
 
     columns: tuple[str, str, str]
     error: str = ""

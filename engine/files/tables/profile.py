@@ -45,7 +45,7 @@ class Profile:
 
     @cached_property
     def values(self) -> Floats:
-        """Of the same rows in every column, with NaN for any kind of gap."""
+        """Its sample, from the same rows as every other column's, with NaN for any kind of gap."""
         values = self.column.values[self._rows]
         usable = abs(values) < 1e100
         if not self.column.levels:
@@ -146,7 +146,7 @@ class Profile:
 
     @property
     def is_spread_evenly(self) -> bool:
-        """As numbers that are handed out are, while incomes crowd together."""
+        """True of numbers that are handed out, but not of incomes, which crowd together."""
         low, first, third, high = np.percentile(self._sample, (0, 25, 75, 100))
         return bool(third - first > 0.4 * (high - low))
 
@@ -182,7 +182,7 @@ class Profile:
 
     @property
     def has_no_rare_value(self) -> bool:
-        """A count thins out towards its highest values."""
+        """Its highest value is common too, whereas a count thins out towards the top."""
         return bool(self._sizes[-1] >= max(2, self._sizes.max() / 20))
 
     @property
@@ -197,7 +197,7 @@ class Profile:
         """The file lists one class after another."""
         return bool(np.count_nonzero(np.diff(self._top)) < self.distinct)
 
-    def parts(self, others: Sequence["Profile"]) -> bool:
+    def separates(self, others: Sequence["Profile"]) -> bool:
         """Its groups account for most of the variance of some other column."""
         # Many whole numbers may be a measurement that merely correlates with another.
         least = 0.8 if self.is_numeric and self.distinct > FEW else 0.5

@@ -16,7 +16,7 @@ from .decoding import decoded, encoding_name
 from .layout import NoTable
 from .libsvm import is_libsvm, libsvm_table
 from .matrices import matrix_table
-from .pair import joined
+from .pair import with_labels
 from .sheet import MOST_CELLS, check_size
 from .table import Table
 from .text import first_lines, numbered_lines, text_sheet
@@ -36,7 +36,7 @@ def read_tables(paths: Sequence[Path], encoding: str = "", variable: str = "") -
             f"{len(paths)} files were given. Open one table, or its features and labels in two."
         )
     first, second = paths
-    return joined(
+    return with_labels(
         read_table(first, encoding, variable, may_be_labels=True),
         read_table(second, encoding, may_be_labels=True),
     )

@@ -40,7 +40,7 @@ def without(
     *,
     keep_labels: bool = False,
 ) -> Points:
-    """Less the erased rows, but with what the run has derived from them all."""
+    """The points without the erased rows, but with what the run has derived from them all."""
     kept = ~np.isin(points.rows, list(erased))
     if kept.all():
         return points

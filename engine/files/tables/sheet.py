@@ -27,7 +27,7 @@ class Sheet:
 
 
 def check_size(rows: int, columns: int = 1) -> None:
-    """A header, a title and a few notes come on top of the stated number of rows."""
+    """Refuses a table past the limits, which leave room for a header, a title and a few notes."""
     rows -= 100
     if rows > MOST_ROWS:
         raise Refusal(f"has more than {MOST_ROWS:,} rows. Save a sample of them.")

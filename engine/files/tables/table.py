@@ -73,7 +73,7 @@ class Points:
 
     @property
     def every_label(self) -> Ints:
-        """With those of the withheld points in their places."""
+        """The labels, with those of the withheld points put back in their places."""
         if not self.withheld:
             return self.labels
         places = np.array(self.withheld.rows) - np.arange(len(self.withheld.rows))

@@ -29,7 +29,7 @@ def find_wild(values: Floats) -> tuple[Floats, Floats]:
 
 
 def find_codes(values: Floats) -> Floats:
-    """Only those written in nines, which can be told even among a few classes."""
+    """The codes that are written in nines, which can be told even among a few classes."""
     distinct, sizes = np.unique(values, return_counts=True)
     nines = _nines(distinct)
     return _standing_clear(distinct[nines], sizes[nines], np.delete(distinct, nines))
@@ -42,7 +42,7 @@ def _nines(rising: Floats) -> Ints:
 
 
 def _standing_clear(nines: Floats, sizes: Ints, rest: Floats) -> Floats:
-    """An age or a price of 99 is real. As a code, it stands well clear of the other values."""
+    """The nines that lie well clear of the other values. An age or a price of 99 is real."""
     if len(rest) < 2:
         return nines[:0]
     low, high = rest[0], rest[-1]

@@ -18,17 +18,17 @@ _SIZE = re.compile(r"(?<![\w-])(w|h|left|right)(?:idth|eight)?: ?([\d.]+[\w%]*)"
 
 @dataclass(frozen=True)
 class Caption(Paragraph):
-    """Until it meets its figure or table."""
+    """A caption that has not yet been joined to its figure or table."""
 
 
-def gathered(found: Iterable[Span | Block]) -> Blocks:
+def group_blocks(found: Iterable[Span | Block]) -> Blocks:
     """Runs of words become paragraphs, and a caption joins what it stands beside."""
     blocks: list[Block] = []
     for _, run in groupby(found, lambda each: isinstance(each, Span) or id(each)):
         block, *_ = spans = list[Any](run)
         if isinstance(block, Span):
             step = next((span.step for span in spans if span.text.strip(" \r\n")), 0)
-            block = Paragraph(step, tidied(spans, step))
+            block = Paragraph(step, tidy_spans(spans, step))
         last = blocks[-1] if blocks else None
         if isinstance(last, md.Table | md.Figure) and (caption := _caption(block, last)):
             blocks[-1] = replace(last, caption=caption)
@@ -53,13 +53,13 @@ def _caption(block: Block, of: md.Table | md.Figure) -> Spans:
         return ()
     first, *rest = block.spans
     if isinstance(of, md.Table) and (label := re.match(r"([Tt]able)?: ", first.text)):
-        return tidied([replace(first, text=first.text[label.end() :]), *rest], of.step)
+        return tidy_spans([replace(first, text=first.text[label.end() :]), *rest], of.step)
     return block.spans if isinstance(block, Caption) else ()
 
 
-def tidied(spans: Sequence[Span], step: int) -> Spans:
-    """With like spans joined, single spaces, and none at either end. A soft break is a
-    space, unless an item such as (a) follows."""
+def tidy_spans(spans: Sequence[Span], step: int) -> Spans:
+    """Join like spans, and collapse and trim their spaces. A soft break becomes a space, unless
+    an item such as (a) follows."""
     runs: list[Span] = []
     for span in spans:
         span = replace(span, step=0) if 0 < span.step <= step else span
@@ -89,7 +89,7 @@ def share_of(length: str | None, room: float) -> float | None:
 
 
 def figure(image: Element, step: int, caption: Spans, room: float) -> md.Figure:
-    """With its size from its attributes, its style, or Marp's words."""
+    """An image as a figure, sized by its attributes, its style, or Marp's words."""
     sizes, words = image.option("style"), "".join(span.text for span in caption)
     if _MARP.fullmatch(words):
         sizes, caption = words, ()

@@ -34,7 +34,7 @@ class Paragraph(Block):
 
 @dataclass(frozen=True)
 class Equation(Block):
-    r"""Each \pause in it is one more step."""
+    r"""A displayed formula. Each \pause in it is one more step."""
 
     tex: str
 
@@ -101,7 +101,7 @@ def walk(blocks: Blocks) -> Iterator[Block]:
 
 
 def plain(spans: Spans, macros: str = "") -> str:
-    """On one line, with formulas as letters."""
+    """The spans as one line of plain text, with formulas in Unicode."""
 
     def letters(span: Span) -> str:
         if "tex" in span.styles:

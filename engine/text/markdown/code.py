@@ -17,7 +17,7 @@ _LANGUAGES = {alias for _, aliases, *_ in get_all_lexers(plugins=False) for alia
 
 
 def listing(element: Element, step: int, echo: bool) -> tuple[Code | None, str]:
-    """What is shown of it, if anything, and what the lecturer should be told."""
+    """The highlighted code, or None if it is not shown; and any problem to tell the lecturer."""
     code, info, problem = element.value, element.option("info"), ""
     if re.match(r"\{[a-zA-Z]", info):
         written = "\n".join((info, *_OPTION.findall(code))).lower()

@@ -16,7 +16,7 @@ _ATTRIBUTE = re.compile(r"""([.#]?[\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s
 
 
 class Mistake(LecternError, ValueError):
-    """It stops the reading, because going on might show the class what is private."""
+    """An error that stops the reading, because going on might show the class what is private."""
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"Line {line}: {reason}")
@@ -24,8 +24,8 @@ class Mistake(LecternError, ValueError):
 
 
 class Element(NamedTuple):
-    """It holds no position, so a slide equals itself wherever it moves. The sources of a text's
-    parts add up to that text, which gives each its line.
+    """A piece of markup, such as a formula or a division. It holds no position, so a slide equals
+    itself wherever it moves. The parts' sources add up to the text, which gives each its line.
 
     HTML and LaTeX come down to the same kinds and classes as Pandoc's own divisions and spans.
     """
@@ -41,7 +41,7 @@ class Element(NamedTuple):
         return next((value for key, value in self.options if key in keys), "")
 
     def with_attributes(self, written: str, html: bool = False) -> "Element":
-        """With those of Pandoc's `{#name .class key=value}`, or of an HTML tag."""
+        """A copy with the attributes in Pandoc's `{#name .class key=value}`, or in an HTML tag."""
         classes, options = set(self.classes), list(self.options)
         for found in _ATTRIBUTE.finditer(written):
             key, value = found[1], found[2] or found[3] or found[4] or ""
@@ -64,7 +64,7 @@ def source_of(parts: Iterable[str | Element]) -> str:
 
 
 def element(kind: str, classes: str = "", value: str = "", **options: str) -> Element:
-    """One that is yet to be given its source. Spaces part the classes."""
+    """A new element, to which the tree will add its source. Spaces part the classes."""
     return Element(kind, "", value, frozenset(classes.split()), tuple(options.items()))
 
 

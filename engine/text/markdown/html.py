@@ -29,7 +29,7 @@ _DIRECTIVES = re.compile(  # Marp's and reveal.js's
 
 @rule("<", r"<!(--|[-–—]|\s+--)")
 def _comment(tree: Tree, found: re.Match[str]) -> None:
-    """Notes, unless it is an instruction to another program."""
+    """A comment becomes notes, unless it is an instruction to another program."""
     text, start = tree.text, found.end()
     if found[1] != "--" or (end := text.find("-->", start - 2)) < 0:
         raise tree.mistake("Start a comment with <!-- and end it with -->")
@@ -52,7 +52,7 @@ def _comment(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("<", r"</([a-zA-Z][\w-]*)\s*>")
 def _end_tag(tree: Tree, found: re.Match[str]) -> None:
-    """One that closes nothing is dropped, unless it may be the true end of notes."""
+    """A tag that closes nothing is dropped, unless it may be the true end of notes."""
     name = found[1].lower()
     opened = tree.find(f"</{name}>")
     if opened and (name not in _MARKS or name == "p" or is_private(opened.element)):
@@ -87,7 +87,9 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
     if name == "img":
         tree.add(end, new._replace(kind="image", value=new.option("src")))
     elif (
-        name in _MARKS and not is_private(tree.privacy.judged(new)) and not (name == "p" and closed)
+        name in _MARKS
+        and not is_private(tree.privacy.classify(new))
+        and not (name == "p" and closed)
     ):
         tree.add(end, new._replace(kind=_MARKS[name]))
     elif written.endswith("/") and name != "aside":
@@ -96,12 +98,12 @@ def _start_tag(tree: Tree, found: re.Match[str]) -> None:
         tree.open(end, "</a>", new._replace(kind="link", value=new.option("href")))
     elif re.fullmatch("h[1-6]", name):
         tree.open(end, f"</{name}>", new._replace(kind="heading", value=name[1]))
-    elif known or is_private(tree.privacy.judged(new)):
+    elif known or is_private(tree.privacy.classify(new)):
         tree.open(end, f"</{name}>", new)
     elif name in _IGNORED or not (closed or name in _UNSEEN):
         tree.drop(end, "" if name in _IGNORED else f"<{name:.40}> is left out.")
     else:
-        _whole(tree, name, end)
+        _opaque_element(tree, name, end)
 
 
 @rule("<", r"""<\w+[^<>\n]{0,200}(class=["']?[\w -]*(notes|hidden)|display: ?none)""")
@@ -114,8 +116,8 @@ def _declaration(tree: Tree, found: re.Match[str]) -> None:
     tree.drop(found.end())
 
 
-def _whole(tree: Tree, name: str, start: int) -> None:
-    """An element whose contents are not Markdown, or that Lectern does not know."""
+def _opaque_element(tree: Tree, name: str, start: int) -> None:
+    """Take <pre> as a listing, and leave out any other element with all that it holds."""
     depth = 1
     for tag in re.compile(rf"(?i)<(/?){name}(?![\w-])[^<>]*(?<!/)>").finditer(tree.text, start):
         if not (depth := depth + (-1 if tag[1] else 1)):

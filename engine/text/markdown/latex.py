@@ -50,7 +50,7 @@ _ENVIRONMENTS = {
 
 
 def _formula(tree: Tree, end: int, tex: str, classes: str = "", label: str = "") -> None:
-    """An equation with a label takes the next number, unless it has a tag of its own."""
+    """Add a formula. With a label it takes the next number, unless it has a tag of its own."""
     labels, own = tree.definitions.labels, re.findall(r"\\tag\*?\{([^{}]*)\}", tex)
 
     def numbered(found: re.Match[str]) -> str:
@@ -95,7 +95,7 @@ def _inline(tree: Tree, found: re.Match[str]) -> None:
 @rule("\\", rf"\\(\()((?:(?!\\[()])(?:{_TEX}|\$))++)\\\)")
 @rule("\\", rf"\\(\[)((?:(?!\\[][])(?:{_TEX}|\$))++)\\\]")
 def _bracketed(tree: Tree, found: re.Match[str]) -> None:
-    r"""Round mere words or a number, as in \[1\], they are Markdown's escaped brackets."""
+    r"""`\(…\)` or `\[…\]`. Round mere words, or as in \[1\], they are only escaped brackets."""
     words = r"(?=.*[^\W\d]{3})\w[\w ,.:;'?!-]*(?<! )" + r"|[\d,-]+|\.\.\." * (found[1] == "[")
     if "_" in found[2] or not re.fullmatch(words, found[2]):
         _formula(tree, found.end(), found[2], "displayed" * (found[1] == "["))

@@ -25,8 +25,8 @@ class Privacy:
     formats: frozenset[str]  # the deck's own. What is written for any other is hidden.
     hidden_by_css: frozenset[str]  # classes, and #ids
 
-    def judged(self, element: Element) -> Element:
-        """The element itself if the class may see it, and else as notes or as hidden."""
+    def classify(self, element: Element) -> Element:
+        """The element itself if the class may see it; otherwise notes, or a hidden element."""
         if not (element.classes or element.options) or element.kind in ("notes", "hidden"):
             return element
         if "notes" in element.classes and element.kind != "heading":

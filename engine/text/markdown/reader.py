@@ -12,7 +12,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from ...errors import LecternError
 from ..tex import typeset
 from . import blocks as md
-from .arranging import SOFT_BREAK, Caption, figure, gathered, share_of, side_by_side, tidied
+from .arranging import SOFT_BREAK, Caption, figure, group_blocks, share_of, side_by_side, tidy_spans
 from .blocks import Block, Blocks, Paragraph, Span, Spans
 from .code import listing
 from .elements import TOO_DEEP, Definitions, Element, Mistake, Parts, source_of
@@ -47,7 +47,7 @@ class Context:
     dialect: str = ""  # pandoc, quarto, marp, remark or slidev, where the text says so
 
     def with_definitions(self, given: Definitions, source: str, end: int) -> "Context":
-        """With those that this source names, and the macros that come before the offset `end`."""
+        """Add the links, footnotes and labels that `source` names, and the macros before `end`."""
         words = " ".join(source.lower().split())
         footnotes = tuple(each for each in given.footnotes.items() if f"[^{each[0]}]" in source)
         words += "".join(source_of(parts).lower() for _, parts in footnotes)
@@ -74,7 +74,7 @@ class Contents(NamedTuple):
 
 
 def read(parts: Parts, context: Context, title_level: int = 2) -> Contents:
-    """A first heading of this level, or a higher one, is the slide's title."""
+    """Read one slide. A first heading of `title_level`, or a higher one, is its title."""
     reader = _Reader(context)
     heading, body = None, reader.blocks(parts, 1, Span(""))
     if body and isinstance(first := body[0], Paragraph) and 0 < first.level <= title_level:
@@ -85,7 +85,7 @@ def read(parts: Parts, context: Context, title_level: int = 2) -> Contents:
 
 
 class _Reader:
-    """`look` is an empty span with the styles that are in force."""
+    """Walks one slide's nodes. `look` is always an empty span with the styles in force."""
 
     def __init__(self, context: Context) -> None:
         self.pauses: list[int] = []
@@ -104,7 +104,7 @@ class _Reader:
         return len(self.pauses)
 
     def blocks(self, parts: Parts, line: int, look: Span) -> Blocks:
-        return gathered([*self._read(parts, line, look, inline=False), *self._postponed()])
+        return group_blocks([*self._read(parts, line, look, inline=False), *self._postponed()])
 
     def _read(self, parts: Parts, line: int, look: Span, inline: bool) -> list[Span | Block]:
         parsed = Parsed(self._unhidden(parts), line, dict(self._context.links), inline)
@@ -150,7 +150,9 @@ class _Reader:
                     if index % 2:
                         yield from self._element(*parsed.element(piece), look)
                     elif piece:
-                        yield self._span(piece if "code" in look.styles else _dashed(piece), look)
+                        yield self._span(
+                            piece if "code" in look.styles else _with_dashes(piece), look
+                        )
             case "text_special":  # an escaped character, or an entity
                 yield self._span(node.content, look)
             case "softbreak" | "hardbreak":
@@ -168,12 +170,12 @@ class _Reader:
             case "footnote_ref":
                 yield from self._footnote(node.meta["label"], parsed.line_of(node))
             case "paragraph":
-                blocks = gathered(self._all(parsed, inner, look))
+                blocks = group_blocks(self._all(parsed, inner, look))
                 if len(blocks) > 1 and all(isinstance(each, md.Figure) for each in blocks):
                     blocks = (side_by_side(blocks),)
                 yield from (*blocks, *self._postponed())
             case "dt":
-                yield from gathered(self._all(parsed, inner, Span("", frozenset({"strong"}))))
+                yield from group_blocks(self._all(parsed, inner, Span("", frozenset({"strong"}))))
             case "bullet_list" | "ordered_list":
                 first = int(node.attrs.get("start", 1)) if kind == "ordered_list" else None
                 reads = [partial(self._all, parsed, item.children, look) for item in inner]
@@ -183,7 +185,7 @@ class _Reader:
                 is_list = len(inner) == 1 and inner[0].type.endswith("_list")
                 toggles = is_list and self._context.dialect in ("pandoc", "quarto")
                 self._incremental ^= toggles
-                quoted = gathered(self._all(parsed, inner, look))
+                quoted = group_blocks(self._all(parsed, inner, look))
                 self._incremental ^= toggles
                 yield from quoted if toggles else [md.Quote(step, quoted)]
             case "table":
@@ -254,7 +256,7 @@ class _Reader:
             parts = _with_pauses_between_headings(parts)
         self._pause(line, "details" in classes and "<summary" not in element.source.lower())
         if "footnote" in classes and element.source[0] != ".":
-            return [self._noted(parts, line)]
+            return [self._add_footnote(parts, line)]
         if classes & {"aside", "footer", "footnote"}:
             earlier, inner = self._postponed(), self.blocks(parts, line, Span(""))
             self._later = earlier + [md.Footnote(step, inner)] * bool(inner)
@@ -291,11 +293,11 @@ class _Reader:
         for index, (line, read) in enumerate(reads):
             self._pause(line, self._incremental and index > 0)
             number = None if first is None else first + index
-            items.append(md.Item(self.step, number, gathered(read())))
+            items.append(md.Item(self.step, number, group_blocks(read())))
         return md.Items(step, tuple(items))
 
     def _table(self, parts: Parts, line: int, look: Span) -> Iterator[Block]:
-        """One in HTML, where a mark starts each cell, or in LaTeX, where marks part them."""
+        """A table in HTML, where a mark starts each cell, or in LaTeX, where marks part them."""
         step, rows = self.step, list[tuple[Spans, ...]]()
         for _, row, at in _split(parts, line, "row"):
             cells = _split(row, at, "cell")
@@ -336,7 +338,7 @@ class _Reader:
         return found if shows_captions else replace(found, caption=())
 
     def _formula(self, tex: str, displayed: bool, line: int, look: Span) -> Iterator[Span | Block]:
-        """One that only defines macros shows nothing."""
+        """An equation, a span or a gap; or nothing, if the formula only defines macros."""
         for label, number in self._context.labels:
             tex = tex.replace(rf"\eqref{{{label}}}", rf"\text{{({number})}}")
             tex = tex.replace(rf"\ref{{{label}}}", rf"\text{{{number}}}")
@@ -346,7 +348,7 @@ class _Reader:
             formula = typeset(tex, displayed, self._context.macros)
         except LecternError as error:
             gap = self._gap(line, str(error))
-            yield from gathered([gap]) if displayed else [gap]
+            yield from group_blocks([gap]) if displayed else [gap]
             return
         if displayed and formula.shapes:
             yield md.Equation(self.step, tex)
@@ -363,7 +365,7 @@ class _Reader:
     def _citation(self, element: Element, line: int, look: Span) -> Iterator[Span]:
         """A bare @name that is in no bibliography may be somebody's handle."""
         labels, bracketed = dict(self._context.labels), "bracketed" in element.classes
-        words = _dashed(element.value)
+        words = _with_dashes(element.value)
         for key in re.findall(r"@(\w(?:[-:]?\w)*)", words):
             kind = re.split("[-:]", key)[0].lower() if re.search("[-:]", key) else ""
             known = labels.get(key) or labels.get(key.lower())
@@ -381,18 +383,18 @@ class _Reader:
 
     def _footnote(self, label: str, line: int) -> Iterator[Span]:
         if label in self._unread:
-            self._numbers[label] = self._noted(self._unread.pop(label), line)
+            self._numbers[label] = self._add_footnote(self._unread.pop(label), line)
         if label in self._numbers:
             yield replace(self._numbers[label], step=self.step)
         else:
             self.problems.append(Problem(line, f"There is no footnote {label:.40}."))
 
-    def _noted(self, parts: Parts, line: int) -> Span:
-        """The number of a new footnote."""
+    def _add_footnote(self, parts: Parts, line: int) -> Span:
+        """Add a footnote, and return the raised number that points to it."""
         self._footnotes += 1
         number = self._span(str(self._footnotes), Span(""), "sup")
         words = [number, self._span(" ", Span("")), *self._read(parts, line, Span(""), True)]
-        self._later.append(md.Footnote(number.step, gathered(words)))
+        self._later.append(md.Footnote(number.step, group_blocks(words)))
         return number
 
     def _pause(self, line: int, times: int) -> None:
@@ -415,7 +417,7 @@ class _Reader:
         return self._span(GAP, Span(""))
 
     def _spans(self, found: Iterable[Span | Block], step: int, in_cell: bool = False) -> Spans:
-        """For a place that holds only words. Other blocks come after its own."""
+        """Flatten blocks for a place that holds only words. Those with none are postponed."""
         spans: list[Span] = []
         for each in found:
             match each:
@@ -429,10 +431,10 @@ class _Reader:
                     spans.append(Span(tex, frozenset({"tex"}), step=at))
                 case _:
                     self._later.append(each)
-        return tidied(spans, step)
+        return tidy_spans(spans, step)
 
 
-def _dashed(words: str) -> str:
+def _with_dashes(words: str) -> str:
     """With -- and --- as Pandoc's dashes, except in an address or an option such as --seed."""
     pattern = r"://\S*|(?<!-)---(?!-)|(?<=\w)--(?=\w)|(?<!\S)--(?!\S)"
     return re.sub(pattern, lambda found: {"--": "–", "---": "—"}.get(found[0], found[0]), words)

@@ -9,7 +9,7 @@ from . import html, latex  # noqa: F401, for their rules
 from .elements import Definitions, Element, Parts, element, is_private
 from .latex import NEXT_LINE
 from .privacy import BEAMER, REVEAL, Privacy, hidden_by, resembles_notes
-from .tree import Tree, grown, rule
+from .tree import Tree, rule, scan_tree
 
 _BULLET = r"[-*+]|\d{1,9}[.)]"
 _MARKER = rf"(?:{_BULLET})[ \t]"
@@ -27,14 +27,14 @@ _MARKUP = re.compile(rf"(?im)^[ \t]*({_BULLET}|#+|>)\xa0|^([-?:.]|.{{0,9}}notes?
 
 
 def scan(text: str, css: str = "", made_with: str = "") -> tuple[Parts, Definitions]:
-    """Raises a Mistake wherever it is not clear what is private. `made_with` is "beamer"
-    or "revealjs", where the text's header says so."""
+    """A text's parts, and what it defines. Raises a Mistake if it is not clear what is private.
+    `made_with` is "beamer" or "revealjs", where the text's header says so."""
     is_beamer = made_with == "beamer" or not (made_with or re.search(r"\{=html|when-format", text))
     styles = re.findall(r"(?is)<style[^<>]*>([^<]*)", text)
     hidden = frozenset(hidden_by("\n".join((css, *styles))))
     text = _MARKUP.sub(lambda found: found[0].replace("\xa0", " "), text)
     tree = Tree(text, Privacy(BEAMER if is_beamer else REVEAL, hidden))
-    return grown(tree), tree.definitions
+    return scan_tree(tree), tree.definitions
 
 
 def _after_blank(tree: Tree) -> bool:
@@ -109,8 +109,8 @@ def _stray_colons(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("\n", r"(?i)[ \t]*(\?\?\?|(?:speaker )?notes?:)[ \t]*$")
 def _notes_follow(tree: Tree, found: re.Match[str]) -> None:
-    """As in remark and reveal.js. In a division they last to its end, and else to the slide's."""
-    if not any(is_private(each.element) for each in tree.opened):
+    """remark's ??? or reveal.js's Note:. The notes last to the end of the division or slide."""
+    if not tree.in_private:
         divisions = [n for n, each in enumerate(tree.opened, 1) if each.closer == ":::"]
         tree.abandon(max(divisions, default=0))
         tree.add(found.end(), element("notes follow", value=found[1]))
@@ -173,7 +173,7 @@ def _underlined_heading(tree: Tree, found: re.Match[str]) -> None:
 @rule("\n", rf" {{0,3}}\[\^([^\s\]]+)\]:(.*(?:(?!\n ?\[\^){NEXT_LINE}.*|\n+(?:    |\t).*)*+)")
 def _footnote(tree: Tree, found: re.Match[str]) -> None:
     """`[^label]: words`, with the lines that continue it."""
-    if not any(is_private(each.element) for each in tree.opened):
+    if not tree.in_private:
         tree.definitions.footnotes[found[1]] = tree.inner(re.sub(r"\n[ \t]+", "\n", found[2]))
     tree.drop(found.end())
 
@@ -199,7 +199,7 @@ def _link_definition(tree: Tree, found: re.Match[str]) -> None:
 @rule("{", r"\{(?:>>|/\*|%-? *comment *-?%\})((?s:.)*?)(?:<<\}|\*/\}|endcomment *-?%\}|\Z)")
 @rule("\n", rf"\^ (.*(?:{NEXT_LINE}.*)*+)")  # Deckset's
 def _other_comment(tree: Tree, found: re.Match[str]) -> None:
-    """CriticMarkup's, MDX's and Liquid's are in braces."""
+    """A comment in another tool's syntax becomes notes."""
     tree.add(found.end(), element("notes", value=found[1].removesuffix("{% ")))
 
 
@@ -233,7 +233,7 @@ def _plain(tree: Tree, found: re.Match[str]) -> None:
 @rule("[", r"\[([^][@\n]{0,40}(?<![\w.])-?@\w[^][\n]*)\](?![({\[])")
 @rule("@", r"(?<![\w./])(@\w(?:[-:]?\w)*+)")
 def _citation(tree: Tree, found: re.Match[str]) -> None:
-    """Or one of Quarto's references to an equation or a figure."""
+    """`[@key]` or `@key`: a citation, or Quarto's reference to an equation or a figure."""
     tree.add(found.end(), element("citation", "bracketed" * (found[0][0] == "["), found[1]))
 
 
@@ -272,11 +272,11 @@ def _close_bracket(tree: Tree, found: re.Match[str]) -> None:
 
 @rule("{", _ATTRIBUTES)
 def _attributes(tree: Tree, found: re.Match[str]) -> None:
-    """A heading's; or those of a caption or a reference, which go unused."""
+    """`{…}` after a heading applies to it. After a caption or a reference, it goes unused."""
     if heading := tree.find("\n"):
-        new = tree.privacy.judged(heading.element.with_attributes(found[1]))
+        new = tree.privacy.classify(heading.element.with_attributes(found[1]))
         tree.opened[tree.opened.index(heading)] = heading._replace(element=new)
-    elif is_private(tree.privacy.judged(element("span").with_attributes(found[1]))):
+    elif is_private(tree.privacy.classify(element("span").with_attributes(found[1]))):
         raise tree.mistake("Lectern cannot tell what this hides. Put that in [brackets] before it.")
     elif not re.search(r"(^|\s)[.#][a-zA-Z]|width|height|\bfig-", found[1]):
         return  # as in {k=3}

@@ -36,7 +36,7 @@ class Parsed:
         self._elements: list[tuple[Element, int]] = []
         self.private: list[tuple[Element, int]] = []
         self._first_line, self._lines = line, [line]  # the source's number for each parsed line
-        text = "".join(self._placed(parts, line))
+        text = "".join(self._with_placeholders(parts, line))
         kept = [
             (number, row.replace(_GONE, ""))
             for number, row in zip(self._lines, text.split("\n"), strict=True)
@@ -60,7 +60,7 @@ class Parsed:
             node = node.parent
         return self._lines[node.map[0]] if node.map and self._lines else self._first_line
 
-    def _placed(self, parts: Parts, line: int) -> Iterator[str]:
+    def _with_placeholders(self, parts: Parts, line: int) -> Iterator[str]:
         for part in _with_notes_gathered(parts):
             lines = source_of([part]).count("\n")
             if isinstance(part, str):

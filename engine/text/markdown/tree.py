@@ -22,6 +22,8 @@ from .privacy import Privacy
 
 
 class Opened(NamedTuple):
+    """An element whose closer has not come yet."""
+
     element: Element
     closer: str
     start: int  # in the text
@@ -29,7 +31,7 @@ class Opened(NamedTuple):
 
 
 class Tree:
-    """Takes a text from start to end. Each call consumes it up to `end`."""
+    """The scanner's state. A method that takes `end` consumes the text up to there."""
 
     def __init__(self, text: str, privacy: Privacy, depth: int = 0) -> None:
         if depth > 5:
@@ -49,17 +51,21 @@ class Tree:
     def in_latex(self) -> bool:
         return any(each.closer[0] in "}\\" for each in self.opened)
 
+    @property
+    def in_private(self) -> bool:
+        return any(is_private(each.element) for each in self.opened)
+
     def mistake(self, reason: str, at: int | None = None) -> Mistake:
         return Mistake(self.text.count("\n", 0, self.at if at is None else at) + 1, reason)
 
     def keep(self, end: int) -> None:
-        """As plain Markdown."""
+        """Leave the text as plain Markdown, for markdown-it."""
         if end > self.at:
             self.parts.append(self.text[self.at : end])
             self.at = end
 
     def add(self, end: int, new: Element) -> None:
-        self.parts.append(self.privacy.judged(new)._replace(source=self.text[self.at : end]))
+        self.parts.append(self.privacy.classify(new)._replace(source=self.text[self.at : end]))
         self.at = end
 
     def drop(self, end: int, problem: str = "") -> None:
@@ -68,14 +74,14 @@ class Tree:
         self.at = end
 
     def open(self, end: int, closer: str, new: Element) -> None:
-        """A bracket stays text unless it turns out to be markup."""
+        """Start an element. A bracket stays text unless it turns out to be markup."""
         if len(self.opened) > 200:
             raise self.mistake(TOO_DEEP)
-        self.opened.append(Opened(self.privacy.judged(new), closer, self.at, len(self.parts)))
+        self.opened.append(Opened(self.privacy.classify(new), closer, self.at, len(self.parts)))
         self.keep(end) if new.kind == "bracket" else self.drop(end)
 
     def find(self, closer: str) -> Opened | None:
-        """What this would close. Only ::: reaches past a division, or past what is private."""
+        """The element that this would close. Only ::: reaches past a division or a private one."""
         for each in reversed(self.opened):
             if each.closer == closer:
                 return each
@@ -87,7 +93,7 @@ class Tree:
         """The parts since it opened become its children, or those of `new` in its place."""
         self.abandon(self.opened.index(opened) + 1)
         self.opened.pop()
-        new = self.privacy.judged(new) if new else opened.element
+        new = self.privacy.classify(new) if new else opened.element
         opener, *inner = self.parts[opened.first :]
         if _holds_slides(new, opened.closer, inner):
             return self.drop(end)
@@ -101,7 +107,7 @@ class Tree:
         self.at = end
 
     def abandon(self, depth: int) -> None:
-        """Give up all but so many open elements. What they hold stays where it is."""
+        """Give up the open elements beyond this depth. A private one is a mistake."""
         while len(self.opened) > depth:
             unclosed, closer, start, index = self.opened.pop()
             opener = source_of(self.parts[index : index + 1])
@@ -114,7 +120,7 @@ class Tree:
     def inner(self, text: str) -> Parts:
         """The parts of a text that is held at this place, such as a footnote's."""
         try:
-            parts = grown(inner := Tree(text, self.privacy, self.depth + 1))
+            parts = scan_tree(inner := Tree(text, self.privacy, self.depth + 1))
         except Mistake as mistake:
             raise Mistake(self.mistake("").line + mistake.line - 1, mistake.reason) from None
         self.definitions.macros += [(self.at, tex) for _, tex in inner.definitions.macros]
@@ -151,8 +157,8 @@ def rule(triggers: str, pattern: str) -> Callable[[Rule], Rule]:
     return declare
 
 
-def grown(tree: Tree) -> Parts:
-    """Apply the rules to its whole text."""
+def scan_tree(tree: Tree) -> Parts:
+    """Apply the rules to the whole text, and return its parts."""
     text, at = tree.text, 0
     slide_start = slides = tries = 0  # so that a hopeless text is refused before it is all read
     next_trigger = re.compile(f"(?m)^|[{re.escape(''.join(RULES))}]").search
@@ -174,7 +180,7 @@ def grown(tree: Tree) -> Parts:
 
 
 def _apply_rules(tree: Tree) -> None:
-    """Until one of them consumes some text."""
+    """Try those for the next character, until one of them consumes some text."""
     at, character = tree.at, tree.text[tree.at : tree.at + 1]
     starts_line = not at or tree.text[at - 1] == "\n"
     if at and character == "\n":

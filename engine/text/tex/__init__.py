@@ -9,11 +9,4 @@ from .repairs import THEME_COLOURS
 from .shown import shown_tex
 from .typesetting import Formula, in_letters, typeset
 
-__all__ = [
-    "THEME_COLOURS",
-    "Formula",
-    "as_mathml",
-    "in_letters",
-    "shown_tex",
-    "typeset",
-]
+__all__ = ["THEME_COLOURS", "Formula", "as_mathml", "in_letters", "shown_tex", "typeset"]

@@ -28,7 +28,7 @@ _TAKES_NEXT = rf"[_^:]|\\(left|right|middle|[bB]igg?[lrm]?|math\w+|[dt]?frac)|{_
 
 
 def broken(formula: Formula, displayed: bool, widest: float) -> Piece:
-    """In pieces of at most `widest` ems where it can be, which draw the same signs in its order."""
+    """The formula in pieces of at most `widest` ems, or whole if they would draw otherwise."""
     if formula.width > widest:
         with suppress(ValueError):
             tokens = _unaligned([each for each in formula.tokens if each != r"\pause"])

@@ -82,7 +82,7 @@ def option(rest: Tokens) -> Tokens | None:
 
 
 def expanded(tokens: Tokens, macros: str) -> Tokens:
-    """With no definition, and no use of one: neither the formula's own nor those in `macros`."""
+    """The tokens with every macro expanded: the formula's own, and those defined in `macros`."""
     known, rest, work = dict(_defined_in(macros)), tokens[::-1], 0
     done: Tokens = []
     while len(done) + len(rest) <= MOST_TOKENS and work < 10 * MOST_TOKENS:

@@ -4,19 +4,15 @@ import re
 import unicodedata
 
 from .macros import Tokens, argument, joined, tokens_of
+from .repairs import character_of
 
-_SIGNS = {
-    **{"−": "-", "′": "'", "…": r"\ldots", "½": r"\tfrac{1}{2}", "¼": r"\tfrac{1}{4}"},
-    **{"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∝": r"\propto", "∼": r"\sim"},
-    **{"←": r"\gets", "→": r"\to", "⇒": r"\Rightarrow", "↔": r"\leftrightarrow", "∈": r"\in"},
-    **{"×": r"\times", "·": r"\cdot", "⋅": r"\cdot", "⊙": r"\odot", "±": r"\pm", "÷": r"\div"},
-    **{"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∂": r"\partial", "∇": r"\nabla"},
-    **{"⋯": r"\cdots", "⋮": r"\vdots", "⋱": r"\ddots", "∞": r"\infty", "ℓ": r"\ell"},
-    **{"‖": r"\|", "∣": r"\mid", "⊤": r"\top", "°": r"^\circ", "✓": r"\checkmark"},
-    **{"⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor", "λ": r"\lambda"},
-    **{"φ": r"\varphi", "ϕ": r"\phi", "ε": r"\varepsilon", "ϵ": r"\epsilon", "Λ": r"\Lambda"},
-}
-_GREEK = "αβγδζηθικμνξπρστυχψωΓΔΘΞΠΣΦΨΩ"
+_COMMANDS = """ldots approx le ge ne propto sim gets to Rightarrow leftrightarrow in times cdot odot
+    pm div sum prod int partial nabla cdots vdots ddots infty ell | mid top checkmark lceil rceil
+    lfloor rfloor alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu
+    xi pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi
+    Psi Omega"""
+_SIGNS = {character_of("\\" + name): "\\" + name for name in _COMMANDS.split()}
+_SIGNS |= {"−": "-", "′": "'", "⋅": r"\cdot", "°": r"^\circ", "½": r"\tfrac12", "¼": r"\tfrac14"}
 _SCRIPTS = re.compile("([⁰¹²³⁴-⁻ⁿⁱᵀ]+)|[₀-₋ᵢⱼₖₙₜ]+")
 
 
@@ -37,7 +33,7 @@ def portable_tex(shown: str) -> str:
 
 
 def _in_text(words: str) -> str:
-    """Between dollars, it is mathematics again."""
+    r"""Spell the signs inside \text, where dollars switch back to mathematics."""
     parts = re.split(r"(?<!\\)\$", words)
     return "$".join(_spelt(part, "{}" if n % 2 else "${}$") for n, part in enumerate(parts))
 
@@ -49,11 +45,7 @@ def _spelt(tex: str, form: str) -> str:
 
     def sign(found: re.Match[str]) -> str:
         letter, following = found[1], found[2]
-        command = _SIGNS.get(letter)
-        if letter in _GREEK:
-            name = unicodedata.name(letter).split()[-1]
-            command = "\\" + (name.title() if letter.isupper() else name.lower())
-        if not command:
+        if not (command := _SIGNS.get(letter)):
             return letter
         return form.format(command + " " * bool(following and command[-1].isalpha()))
 

@@ -116,7 +116,7 @@ def repaired(tokens: Tokens, foreign: list[str] | None = None) -> str:
             case _ if token in _ALPHABETS:
                 done.append(token)
                 again("{", *_lettered(argument(rest), token), "}")
-            case _ if (letter := _character(token)) in {*"ϕϵϑϰϱϖ∂"}:
+            case _ if (letter := character_of(token)) in {*"ϕϵϑϰϱϖ∂"}:
                 done.append(_styled(letter, "ITALIC"))
             case _:
                 done.append(_REPLACED.get(token, token))
@@ -144,11 +144,11 @@ def _opening(environment: str, rest: Tokens) -> str:
 
 
 def _lettered(tokens: Tokens, command: str) -> Tokens:
-    """With the digits, Greek letters and words that mathra would get wrong in their TeX shapes."""
+    r"""The argument of \mathbf or the like, with Unicode's letters where mathra's are wrong."""
     style, all_bold = _ALPHABETS[command], command == r"\boldsymbol"
 
     def lettered(token: str) -> str:
-        letter = _character(token)
+        letter = character_of(token)
         if not command.startswith((r"\math", r"\bold")):
             return _styled(token, style)
         if "α" <= letter <= "ϵ" or letter == "∂":
@@ -163,7 +163,7 @@ def _lettered(tokens: Tokens, command: str) -> Tokens:
 
 
 @lru_cache(maxsize=1024)
-def _character(token: str) -> str:
+def character_of(token: str) -> str:
     r"""The character that a command such as \alpha stands for. Any other token, as it is."""
     with suppress(ValueError):
         if len(letters := mathra.render(token, strict=True)["text"]) == 1 < len(token):

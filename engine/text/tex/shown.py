@@ -45,6 +45,6 @@ def _without_phantoms(tokens: Tokens, displayed: bool) -> Tokens:
 
 
 def _command_of(tokens: Tokens) -> str:
-    """The last command, whose argument the last token may begin. None, if that is a script's."""
+    """The command whose argument the last token may begin, or "" if it begins a script."""
     commands = (each for each in reversed(tokens) if each[0] == "\\")
     return "" if tokens[-2:-1] in (["^"], ["_"]) else next(commands, "")

@@ -43,7 +43,7 @@ class Shape(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula:
-    """Lengths are in ems, and heights are from the baseline."""
+    """A typeset formula. Lengths are in ems, and heights are from the baseline."""
 
     shapes: tuple[Shape, ...]
     width: float
@@ -170,7 +170,7 @@ def measured(outline: str) -> tuple[str, float, float, float, float]:
 
 
 def _small(found: re.Match[str]) -> str:
-    """In Unicode's raised or lowered characters, where it has them all."""
+    """A superscript or subscript in Unicode's small characters, if it has them all."""
     small = _RAISED if found[1] == "^" else _LOWERED
     script = (found[2] or found[3] or "").replace(" ", "")
     return script.translate(small) if all(ord(each) in small for each in script) else found[0]
