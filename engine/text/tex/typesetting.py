@@ -68,7 +68,7 @@ class Formula:
         return _SCRIPT.sub(_small, line).replace("\ue010", "_").replace("\ue011", "^")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)  # a playing run has a new formula, of some 30 KB, in every frame
 def typeset(tex: str, displayed: bool = True, macros: str = "") -> Formula:
     with refusing(tex):
         if len(tex) > 20 * MOST_TOKENS:
