@@ -7,7 +7,6 @@ import locale
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import filterfalse
 from typing import Any, NamedTuple, TextIO
 
 from ...progress import checkpoint
@@ -88,7 +87,7 @@ def _survey(file: Any) -> tuple[int, bytes]:
     while block := file.read(1 << 20):
         checkpoint(READING, 0)
         if len(sample) < _SAMPLE_BYTES and not _is_ascii(block):
-            sample += b"".join(filterfalse(_is_ascii, block.splitlines(keepends=True)))
+            sample += b"".join(line for line in block.splitlines(True) if not _is_ascii(line))
         lines += block.count(b"\n") or block.count(b"\r")
         size += len(block)
         check_size(lines)

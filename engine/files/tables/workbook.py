@@ -63,7 +63,7 @@ def workbook_sheets(file: BinaryIO) -> Iterator[Sheet]:
 
 
 def _check_span(archive: zipfile.ZipFile, sheet: str) -> None:
-    """calamine allocates the whole rectangle round a sheet's cells, and aborts if it cannot."""
+    """calamine allocates the whole rectangle round a sheet's cells, and its own limit is 3 GB."""
 
     def column(letters: bytes) -> int:
         return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))

@@ -47,8 +47,8 @@ class Parsed:
         references = {normalizeReference(k): {"href": v, "title": ""} for k, v in links.items()}
         parse = _PARSER.parseInline if inline else _PARSER.parse
         tokens = parse(text, {"references": references, "parsed": self})
-        if _is_too_deep(tokens):
-            raise Mistake(line, TOO_DEEP)
+        if deep := next(filter(_is_too_deep, tokens), None):
+            raise Mistake(self._lines[deep.map[0]] if deep.map else line, TOO_DEEP)
         self.nodes = SyntaxTreeNode(tokens).children
 
     def element(self, placeholder: str) -> tuple[Element, int]:
@@ -75,9 +75,9 @@ class Parsed:
             line += lines
 
 
-def _is_too_deep(tokens: list[Token]) -> bool:
+def _is_too_deep(token: Token) -> bool:
     """Past its own limit, markdown-it would drop the contents in silence."""
-    return any(token.level >= 30 or _is_too_deep(token.children or []) for token in tokens)
+    return token.level >= 30 or any(map(_is_too_deep, token.children or ()))
 
 
 def _with_notes_gathered(parts: Parts) -> Iterator[str | Element]:
