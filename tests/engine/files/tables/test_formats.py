@@ -227,10 +227,12 @@ def test_the_systems_code_page_is_a_candidate(russian, monkeypatch):
     assert "Cyrillic (cp1251)" in table.notices[0]
 
 
-def test_unicode_is_known_wherever_its_first_accent_comes(tmp_path):
-    (tmp_path / "t.csv").write_bytes((f"#{'-' * 999}\n" * 6000 + "1,2,é\n3,4,é\n").encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+def test_the_encoding_is_known_wherever_its_first_accent_comes(encoding, tmp_path):
+    text = f"#{'-' * 999}\n" * 6000 + "1,2,café\n3,4,café\n"
+    (tmp_path / "t.csv").write_bytes(text.encode(encoding))
     table = read_table(tmp_path / "t.csv")
-    assert (table.columns[2].levels, table.notices) == (("é",), ())
+    assert (table.columns[2].levels, bool(table.notices)) == (("café",), encoding == "cp1252")
 
 
 def test_how_to_read_a_file_does_no_harm_once_it_is_read(russian):

@@ -6,8 +6,11 @@ import pytest
 from lectern.engine.assets import ASSETS
 from lectern.engine.errors import LecternError
 from lectern.engine.files.tables.points import guess, select
+from lectern.engine.files.tables.preview import preview
 from lectern.engine.files.tables.reader import parse_table, read_table
 from lectern.engine.files.tables.settings import TableSettings
+from lectern.engine.files.tables.settled import as_table
+from lectern.engine.files.tables.table import Points
 
 PENGUINS = ASSETS / "tables/penguins.csv"
 KINDS = {
@@ -167,3 +170,9 @@ def test_settings_take_a_path_and_column_numbers():
     points = select(chosen.source, chosen.x, chosen.y, chosen.label)
     assert (points.names, points.classes) == (("flipper_length_mm", "bill_length_mm"), ())
     assert (points.labels == -1).all()
+
+
+def test_a_lectures_table_is_previewed_when_its_last_class_has_been_erased():
+    points = Points(np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([0, 0]), ("a", "b"), ("u", "v"))
+    settings = TableSettings(source=as_table(points, "t", "kind"), x="u", y="v", label="kind")
+    assert preview(settings).classes == (("a", 2), ("b", 0))
