@@ -22,7 +22,7 @@ from ..text.numbers import count
 from .homework import FISHER_RULE, NATURAL_RULE, gradient_rule
 from .maths.ascent import Likelihood, Slope
 from .maths.families import FAMILIES
-from .maths.geometry import grabbed
+from .maths.geometry import theta_at_pointer
 from .parameters import checked_point, likelihood_of
 from .settings import PLANAR, family_setting, most_moves_setting, point_setting, tolerance_setting
 from .worksheets.gaussian import natural_step
@@ -141,7 +141,7 @@ class Climb(Race[T]):
     def edit(self, state: T, edit: Edit) -> Changes:
         family, summit = self.likelihood.family, self.likelihood.summit
         pointer, times = np.array(edit.values), self.settings.zoom[2]
-        start = grabbed(family, pointer, self.data.start, summit, times=times)
+        start = theta_at_pointer(family, pointer, self.data.start, summit, times=times)
         return {"start": start} if start else {}
 
     def start_on_click(self, plot: Plot) -> None:

@@ -31,7 +31,7 @@ from ..formulas import NATS, tint
 from ..homework import fit_working
 from ..maths.empirical import Sample
 from ..maths.families import FAMILIES
-from ..maths.geometry import grabbed
+from ..maths.geometry import theta_at_pointer
 from ..parameters import checked_point, named, sample_from
 from ..settings import family_setting, point_setting
 from ..worksheets import tables as questions
@@ -83,7 +83,7 @@ class MaximumLikelihood(Lesson[LikelihoodState]):
 
     def edit(self, state: LikelihoodState, edit: Edit) -> LikelihoodState:
         pointer, end = np.array(edit.values), np.array([self.data.view[1]])
-        theta = grabbed(self.data.axis, pointer, end, times=self.settings.zoom[2])
+        theta = theta_at_pointer(self.data.axis, pointer, end, times=self.settings.zoom[2])
         phase = "slide" if state.phase == "best" else state.phase
         return replace(state, phase=phase, theta=theta[0], stop=None) if theta else state
 

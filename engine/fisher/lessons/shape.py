@@ -37,10 +37,10 @@ from ..maths.geometry import (
     contours,
     ellipse,
     extra_digits,
-    grabbed,
     kl_contour,
     kl_range,
     quadratic,
+    theta_at_pointer,
     unit_circle,
 )
 from ..parameters import checked_point, named
@@ -121,7 +121,7 @@ class Shape(ScriptedLesson[State]):
             if len(edit.values) > 2:  # On a magnified plot, θ still lands under the pointer.
                 times, *about = edit.values[:3]
                 pointer = about + times * (pointer - about)
-            theta = grabbed(self.model, pointer, self.centre, times=zoomed)
+            theta = theta_at_pointer(self.model, pointer, self.centre, times=zoomed)
             return {"theta": theta} if theta else {}
         c = float(self.model.kl(self.centre, pointer - self.centre)) * SHRUNK.get(state.phase, 1)
         c = float(f"{c:.{2 + extra_digits(zoomed)}g}")

@@ -69,7 +69,7 @@ def view_of(family: Family, *thetas: Floats) -> list[tuple[float, float]]:
     return views
 
 
-def grabbed(
+def theta_at_pointer(
     family: Family, pointer: Floats, *thetas: Floats, times: float = 1
 ) -> tuple[float, ...] | None:
     """The θ under the pointer, if there is one: in view, and rounded for a hand calculation,

@@ -33,7 +33,7 @@ from ...formulas import KL_OF_SHIFT, tint
 from ...homework import shift_working
 from ...maths.approximation import TOLERANCE, Line
 from ...maths.families import FAMILIES, Family
-from ...maths.geometry import extra_digits, grabbed, quadratic, view_of
+from ...maths.geometry import extra_digits, quadratic, theta_at_pointer, view_of
 from ...maths.information import NATS_IN
 from ...parameters import checked_point, checked_vector, named
 from ...settings import family_setting, point_setting, unit_setting
@@ -119,7 +119,7 @@ class Shift(Lesson[ShiftState]):
     ) -> ShiftState | Changes | tuple[ShiftState, Changes]:
         pointer, times = np.array(edit.values[: len(self.origin)]), self.settings.zoom[2]
         if edit.name == "move θ":
-            theta = grabbed(self.model, pointer, self.origin, times=times)
+            theta = theta_at_pointer(self.model, pointer, self.origin, times=times)
             return {"theta": theta} if theta else {}
         if edit.name == "aim d" and len(pointer) == 2:
             return self._aimed(state, pointer - self.origin)
