@@ -38,6 +38,7 @@ _LAYOUT = """vspace hspace setlength addtolength setcounter fontsize label usepa
 # How many arguments come before the words
 _SKIPPED = {"textcolor": 1, "color": 1, "colorbox": 1, "scalebox": 1, "href": 1, "parbox": 1,
             "raisebox": 1, "resizebox": 2, "multicolumn": 2}  # fmt: skip
+_NO_SIZE = r"\{\s*(0+\.?0*|0*\.0\d*)\s*[a-z]*\s*\}"  # or under a tenth
 _WORDS = {"LaTeX": "LaTeX", "TeX": "TeX", "ldots": "…", "dots": "…", "quad": "\u2003",
           "qquad": "\u2003\u2003", "textbackslash": "\\"}  # fmt: skip
 _ENVIRONMENTS = {
@@ -172,6 +173,9 @@ def _command(tree: Tree, found: re.Match[str]) -> None:
     skipped = re.compile(rf"(?:\s*{_GROUP}){{{_SKIPPED.get(name, 0)}}}").match(tree.text, end)
     brace = skipped and re.compile(r"[ \t]*\n?[ \t]*\{").match(tree.text, skipped.end())
     white = name.endswith("color") and re.fullmatch(rf"bg|1, ?1, ?1|{WHITE}", argument.lower())
+    sizes = found[0] + (skipped[0] if skipped else "")
+    tiny = name in ("scalebox", "resizebox", "fontsize") and re.search(_NO_SIZE, sizes)
+    unseen = f"{'White text' if white else 'Text of no size'} is left out." if white or tiny else ""
     if name == "pause" or (name == "onslide" and not brace):
         tree.add(end + 2 * (found[4] == "{}"), element("pause"))
     elif name == "note" and not brace:
@@ -192,17 +196,17 @@ def _command(tree: Tree, found: re.Match[str]) -> None:
         tree.add(found.end(), element(kind, name, argument, width=argument))
     elif name in _WORDS:
         tree.add(found.end(1) + 2 * (found[4] == "{}"), element("words", value=_WORDS[name]))
-    elif white and name == "color":  # it lasts to the end of its group, or else of its paragraph
+    elif unseen and name in ("color", "fontsize"):  # to the end of its group, or of its paragraph
         rest = re.compile(rf"(?:{_GROUP}|(?!\\end\b)[^{{}}\n]|\n(?!\s*$))*+", re.MULTILINE)
-        tree.drop((rest.match(tree.text, end) or found).end(), "White text is left out.")
-    elif brace and not white and (name in _STYLES or name in _SKIPPED or name in _SWITCHES):
+        tree.drop((rest.match(tree.text, end) or found).end(), unseen)
+    elif brace and not unseen and (name in _STYLES or name in _SKIPPED or name in _SWITCHES):
         kind, classes = "link" if name == "href" else "span", _STYLES.get(name, "") + overlay
         tree.open(brace.end(), "}", element(kind, classes, argument * (name == "href")))
     elif name in _SWITCHES or (name == "color" and found[4]):
         tree.drop(found.end() if name == "color" else found.end(1))
     else:
-        problem = "White text" if white else rf"The command \{name:.40}"
-        tree.drop(_after_arguments(tree, end), "" if name in _LAYOUT else f"{problem} is left out.")
+        problem = unseen or rf"The command \{name:.40} is left out."
+        tree.drop(_after_arguments(tree, end), "" if name in _LAYOUT else problem)
 
 
 @rule("\\", r"\\\\(\[[-\d.]+\w\w\])?")

@@ -15,6 +15,7 @@ from .macros import MOST_TOKENS, Tokens, expanded, nesting, tokens_of
 from .repairs import PAUSE, repaired
 
 LARGEST, OVERHANG = 500, 12  # ems
+SMALLEST = 0.1  # ems
 DEEPEST, MOST_ROWS = 30, 100
 UNITS = 1000  # of the SVG, in an em
 _GLYPH = re.compile(r'<path id="[^"]*-(g\d+)" d="([^"]*)"')
@@ -132,6 +133,8 @@ def _shapes(svg: str, foreign: list[str]) -> list[Shape]:
     outlines, shapes, lit_from = dict(_GLYPH.findall(svg)), [], None
     for glyph, across, up, size, colour, kind, attributes in _DRAWN.findall(svg):
         if glyph:
+            if float(size or 1) < SMALLEST:
+                raise ValueError("a part of it is too small to see")
             outline, left, low, right, high = measured(outlines[glyph])
             x, y, scale = float(across) / UNITS, float(up) / UNITS, float(size or 1) / UNITS
             box = x + left * scale, -y - high * scale, x + right * scale, -y - low * scale
