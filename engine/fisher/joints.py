@@ -9,6 +9,7 @@ from ..core.setting_types import Numbers
 from ..core.settings import Effect, setting
 from ..core.working import Working
 from ..core.worksheet import Topic
+from .caching import once_per_state
 from .maths import information as info
 from .settings import unit_setting
 from .tables import KL_RULE, T, TablesLesson
@@ -33,6 +34,7 @@ class JointsLesson(TablesLesson[T]):
         """P and Q in one array, of 2 × rows × columns."""
         return np.reshape(self.given, (2, ROWS, COLUMNS))
 
+    @once_per_state
     def numbers(self, state: T) -> dict[str, Any]:
         """The tables, their KL and its parts. A row that never happens has no KL."""
         p, q = self.joints

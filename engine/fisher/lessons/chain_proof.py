@@ -1,5 +1,6 @@
 """The chain rule for KL: the log of a product is a sum, and each part is a KL."""
 
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ from ...plots.plot import Plot
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import number
 from .. import colours
+from ..caching import once_per_state
 from ..drawing.bars import draw_strips
 from ..drawing.light import light_plot
 from ..formulas import sum_of, tint
@@ -70,6 +72,7 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         "result": Wording("The definition, twice", "", f"{KL_OF_X} + {KL_OF_Y}", "areas"),
     }
 
+    @cached_property
     def log_ratios(self) -> Floats:
         """For each cell, log P/Q: of the joint, of its x, and of its y given x."""
         p, q = self.joints
@@ -78,8 +81,9 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         logs = np.array([info.log_ratios(p, q), np.where(p > 0, of_x, 0.0), of_y])
         return np.asarray(logs / self.nats)
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
-        (p, q), logs = self.joints, self.log_ratios()
+        (p, q), logs = self.joints, self.log_ratios
         p_x, q_x, kl = p.sum(axis=1), q.sum(axis=1), self.numbers(state)
         p_y, q_y = info.conditionals(p), info.conditionals(q)
         whole, first, second = (p * logs).sum(axis=(1, 2))
@@ -92,7 +96,7 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
         return {name: Sides(left, "=", right) for name, (left, right) in pairs}
 
     def remark(self, state: ProofState) -> Caption:
-        known, logs = self.numbers(state), self.log_ratios()
+        known, logs = self.numbers(state), self.log_ratios
         p, q, unit = known["p"], known["q"], rf"\, {text(self.unit)}"
         marginal, conditional = written(known["marginal"]), written(known["conditional"])
         p_x, result = p.sum(axis=1), self.result(state) + unit
@@ -153,7 +157,7 @@ class ChainProof(JointsLesson[ProofState], TablesProof):
     def draw(self, state: ProofState, slide: Slide) -> None:
         slide.derivation()
         note = f"width P, height log P/Q in {self.unit}"
-        heights = self.log_ratios().reshape(3, -1)[: 3 if self.reached(state, "split") else 1]
+        heights = self.log_ratios.reshape(3, -1)[: 3 if self.reached(state, "split") else 1]
         # The rows share the height that the gaps leave, and each then moves down past its own.
         panel = slide.panel("KL as an area", "areas", note=note)
         page = panel.diagram(margin=(0, HEAD, 0, GAP * len(heights)))

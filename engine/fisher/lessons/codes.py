@@ -18,6 +18,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import count, number
 from .. import colours
+from ..caching import once_per_state
 from ..drawing.axes import axis_end
 from ..drawing.bars import Amount, draw_strips, draw_totals, is_narrow
 from ..drawing.light import light_plot
@@ -65,9 +66,11 @@ class Codes(TablesProof):
         """P is pulled towards certainty, where whole bits fit worst."""
         return (1 - pull) * p + pull * (np.arange(len(p)) == p.argmax()), q
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         return {}
 
+    @once_per_state
     def numbers(self, state: ProofState) -> dict[str, Any]:
         p, q = self.tables(state)
         codes = huffman(p), huffman(q)

@@ -23,6 +23,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
+from ..caching import once_per_state
 from ..drawing.axes import TURNS, axis_end
 from ..drawing.light import light_line
 from ..formulas import KL_OF_SHIFT as KL
@@ -117,6 +118,7 @@ class Direction(Proof):
             return self.problem.budget.steepest_angle()
         return self.problem.best if self.reached(state, "touch") else WALK.get(state.phase, 0.0)
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         budget, c, known = self.problem.budget, self.c, self.numbers(state)
         g, fisher, natural = budget.gradient, budget.fisher, budget.natural
@@ -132,6 +134,7 @@ class Direction(Proof):
             "result": Sides(star, "=", np.sqrt(2 * c / (g @ natural)) * natural),
         }
 
+    @once_per_state
     def numbers(self, state: ProofState) -> dict[str, Any]:
         """d* and λ are found by geometry, not by the lines, so that their agreement is a result."""
         budget = self.problem.budget

@@ -17,6 +17,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
+from ..caching import once_per_state
 from ..drawing.axes import axis_end
 from ..drawing.bars import draw_strips
 from ..drawing.light import light_line, light_point
@@ -74,6 +75,7 @@ class Jensen(TablesProof):
         with np.errstate(over="ignore"):
             return np.exp(-info.log_ratios(*self.tables(state)))
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         p, q = self.tables(state)
         kl, logs = info.kl(p, q) / self.nats, -info.log_ratios(p, q)
@@ -88,6 +90,7 @@ class Jensen(TablesProof):
             "result": Sides(kl, "≥", 0.0),
         }
 
+    @once_per_state
     def numbers(self, state: ProofState) -> dict[str, Any]:
         p, q = self.tables(state)
         return {"p": p, "q": q, "unit": self.unit, "kl": info.kl(p, q) / self.nats}

@@ -19,6 +19,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix
 from ...text.numbers import number
 from .. import colours
+from ..caching import once_per_state
 from ..drawing.axes import axis_end
 from ..drawing.bars import bar_plot
 from ..drawing.light import light_line, light_plot
@@ -107,6 +108,7 @@ class Loss(Proof):
     def sample(self) -> Sample:
         return _sample(self.model, self.seen)
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         sample, kl = self.sample, self.numbers(state)["kl"]
         seen, log_model = sample.empirical, self.model.log_density(self.guess, sample.values)
@@ -122,6 +124,7 @@ class Loss(Proof):
             "floor": Sides(loss, "≥", sample.entropy),
         }
 
+    @once_per_state
     def numbers(self, state: ProofState) -> dict[str, Any]:
         kl, log_likelihood = self.sample.kl_and_likelihood(float(self.guess[0]))
         return {

@@ -17,6 +17,7 @@ from ...text.formulas import lit
 from ...text.numbers import number
 from .. import colours
 from ..averaging import AveragingProof
+from ..caching import once_per_state
 from ..drawing.axes import axis_end
 from ..drawing.light import light_line, light_plot
 from ..formulas import tint
@@ -62,6 +63,7 @@ class ScoreProof(AveragingProof):
     }
     aim = rf"E[s] = 0, \quad {COVARIANCE} = −{HESSIAN}"
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         under = self.under
         p, s, mean = under.p, under.score, under.mean(under.score)

@@ -22,6 +22,7 @@ from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import colours
 from ..averaging import AveragingProof
+from ..caching import once_per_state
 from ..drawing.light import light_line, light_point
 from ..formulas import KL_OF_SHIFT as KL
 from ..formulas import NATS, tint
@@ -99,6 +100,7 @@ class Taylor(AveragingProof):
         under, d = self.under, self.d
         return np.array([under.log_p, d @ under.score, d @ (d @ under.hessian) / 2])
 
+    @once_per_state
     def sides(self, state: ProofState) -> dict[str, Sides]:
         under, d, known = self.under, self.d, self.numbers(state)
         before = under.mean(under.log_p)
@@ -114,6 +116,7 @@ class Taylor(AveragingProof):
             "result": Sides(known["kl"], "≈", known["quadratic"]),
         }
 
+    @once_per_state
     def numbers(self, state: ProofState) -> dict[str, Any]:
         known, kl = super().numbers(state), self.under.family.kl(self.under.theta, self.d)
         half = quadratic(known["fisher"], self.d)
