@@ -147,7 +147,8 @@ class Settings:
 
     def having(self, *effects: Effect) -> dict[str, Any]:
         """The values of the settings with these effects."""
-        return {key: getattr(self, key) for key in _keys_with(effects, type(self))}
+        declared = declarations(type(self)).items()
+        return {key: getattr(self, key) for key, each in declared if each.effect in effects}
 
     def differences(self, other: Self) -> dict[str, Any]:
         """This one's values, wherever the other's are not the same."""
@@ -162,11 +163,6 @@ def spelt(key: str, names: Collection[str]) -> str:
 
 def declarations(settings: type) -> dict[str, Declaration]:
     return _declarations(settings)  # mypy refuses a dataclass's type as the argument of a cache
-
-
-@cache
-def _keys_with(effects: tuple[Effect, ...], settings: Any) -> list[str]:
-    return [key for key, each in declarations(settings).items() if each.effect in effects]
 
 
 @cache

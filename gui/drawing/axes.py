@@ -150,11 +150,13 @@ class Axes:
         alpha: float = 1,
     ) -> None:
         with self._clipped(self.rect.adjusted(-1, -2, 1, 2)):
-            self.canvas.line(*self.pixels(x, y), colour, width, dashed=dashed, alpha=alpha)
+            across, down = self.pixels(x, y)
+            self.canvas.line(across, down, colour, width, dashed=dashed, alpha=alpha)
 
     def polygon(self, x: ArrayLike, y: ArrayLike, fill: str, alpha: float = 0.2) -> None:
         with self._clipped(self.rect):
-            self.canvas.polygon(*self.pixels(x, y), fill, alpha)
+            across, down = self.pixels(x, y)
+            self.canvas.polygon(across, down, fill, alpha)
 
     def arrow(self, tail: Point, tip: Point, colour: str, width: float = 4) -> None:
         with self._clipped(self.rect):

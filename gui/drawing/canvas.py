@@ -186,7 +186,7 @@ class Canvas:
         self.marks += marks
         return result
 
-    def keep(self, key: Hashable, draw: Callable[..., None], *values: Any) -> None:
+    def keep(self, key: tuple[Any, ...], draw: Callable[..., None], *values: Any) -> None:
         """Call `draw(*values)`, unless the last picture had this key: then take its marks."""
         if (marks := self.earlier.get(key)) is None:
             first = len(self.marks)

@@ -68,7 +68,7 @@ class ColourCloudView(PanelView[PaletteSettings, ColourCloud]):
 
 
 def _placed(axes: Axes, points: Floats) -> Floats:
-    return np.stack(axes.pixels(points[..., 0], points[..., 1]), axis=-1)
+    return np.moveaxis(axes.pixels(points[..., 0], points[..., 1]), 0, -1)
 
 
 def _cube(axes: Axes, seen: Projection) -> None:
