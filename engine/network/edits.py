@@ -26,11 +26,11 @@ class Weight(NamedTuple):
 
     @property
     def edit(self) -> Edit:
-        """Sets it, once its new value is added."""
+        """The edit that sets this weight, once a new value is added to it."""
         return Edit("weight", tuple(self))
 
     def symbol(self, write: Notation, kind: Kind = "weights") -> str:
-        """In plain text, and as on the slides, where rows count from 1."""
+        """Such as Θ₁₂⁽¹⁾, in plain text. As on the slides, rows count from 1."""
         return plain(write.entry(self.matrix + 1, self.row + 1, self.column, kind))
 
     def name(self, write: Notation, kind: Kind = "weights") -> str:
@@ -41,8 +41,8 @@ class Weight(NamedTuple):
 
 
 def nearest_point(examples: Examples, x: float, y: float) -> int:
-    reach = _reach(examples.points.xy, x, y, examples.extent.width, examples.extent.height)
-    return int(reach.argmin()) if reach.size else 0
+    distances = _distances(examples.points.xy, x, y, examples.extent.width, examples.extent.height)
+    return int(distances.argmin()) if distances.size else 0
 
 
 def with_point(settings: NetworkSettings, x: float, y: float, label: float) -> Changes:
@@ -52,11 +52,11 @@ def with_point(settings: NetworkSettings, x: float, y: float, label: float) -> C
 
 
 def without_points(settings: NetworkSettings, unpainted: Examples, *ellipse: float) -> Changes:
-    """Without the points within an ellipse, given as its centre and its two radii."""
+    """The changes that erase the points within an ellipse, given as its centre and two radii."""
     painted = np.reshape(settings.painted, (-1, 3))
-    under = unpainted.points.rows[_reach(unpainted.points.xy, *ellipse) <= 1]
+    under = unpainted.points.rows[_distances(unpainted.points.xy, *ellipse) <= 1]
     return {
-        "painted": painted[_reach(painted.T, *ellipse) > 1].ravel().tolist(),
+        "painted": painted[_distances(painted.T, *ellipse) > 1].ravel().tolist(),
         "erased": sorted({*settings.erased, *under.tolist()}),
     }
 
@@ -79,7 +79,8 @@ def with_line(training: Training, theta: Floats, unit: float, *through: float) -
     return theta
 
 
-def _reach(xy: Floats, *ellipse: float) -> Floats:
+def _distances(xy: Floats, *ellipse: float) -> Floats:
+    """Each point's distance from an ellipse's centre, such that the ellipse itself is at 1."""
     x, y, across, up = ellipse
-    reach: Floats = np.hypot((xy[0] - x) / across, (xy[1] - y) / up)
-    return reach
+    distances: Floats = np.hypot((xy[0] - x) / across, (xy[1] - y) / up)
+    return distances

@@ -35,10 +35,16 @@ def update_rule(write: Notation, optimiser: str, rate: str) -> str:
     return rule + say(Claim(write.apart and optimiser != "lbfgs", r", \text{ and so for } b"))
 
 
+def penalty_terms(write: Notation, l2: bool, l1: bool) -> str:
+    """What J adds for each penalty that it has."""
+    squares = rf" + \frac{{λ}}{{2m}} \sum {write.W}^2" if l2 else ""
+    return squares + (rf" + \frac{{λ_1}}{{m}} \sum |{write.W}|" if l1 else "")
+
+
 def whole_cost(write: Notation, mean: float, penalty: float, J: float) -> str:
     return (
         rf"{write.J} = \frac{{1}}{{m}} \sum_i \sum_k {LOSS_OF_OUTPUT_K}"
-        rf" + \frac{{λ}}{{2m}} \sum {write.W}^2"
+        f"{penalty_terms(write, l2=True, l1=False)}"
         f" = {number(mean)} + {number(penalty)} = {lit(number(J))}"
     )
 
@@ -57,7 +63,7 @@ def all_weights(write: Notation, thetas: Sequence[Floats], decimals: int = 2) ->
 
 
 def activation_name(activation: str) -> str:
-    """As it is written inside a sentence."""
+    """The activation's name, as it is written inside a sentence."""
     name = ACTIVATION.describe(activation)
     return name if name == "ReLU" else name[0].lower() + name[1:]
 
@@ -83,6 +89,7 @@ def units_named(sizes: Sequence[int], activation: str, loss: str = "logistic") -
 
 
 def one_output(classes: Sequence[str]) -> str:
+    """A sentence that says what the one output of two classes means."""
     meaning = f"h is the probability of class {classes[1]:.20}.{class_coding(classes)}"
     return f"Two classes need just one output: {meaning}"
 
@@ -120,8 +127,8 @@ def two_runs(
     return replace(caption, title="Two runs", sentence=sentence, formula=formula)
 
 
-def as_set(value: float) -> str:
-    """A setting's value, with no needless zeros, and with no "e" that would read as a number."""
+def compact(value: float) -> str:
+    """A number with no needless zeros, and no "e" that could be read as the constant."""
     digits, _, power = f"{value:g}".partition("e")
     return f"{digits}×10{raised(int(power))}" if power else digits
 
@@ -135,6 +142,6 @@ def at_limit(epochs: int) -> str:
     return f"Stopped at the limit of {count(epochs, 'epoch')}."
 
 
-def leads(share: float, other: float, points: int) -> bool:
+def clearly_beats(share: float, other: float, points: int) -> bool:
     """Whether one accuracy beats another by more than a few points, which would show nothing."""
     return round((share - other) * points) >= max(0.03 * points, 4)

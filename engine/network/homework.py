@@ -25,11 +25,8 @@ def weights_working(training: Training, state: WeightsState) -> NetworkWorking:
 
 def examples_working(training: Training, state: TrainingState) -> tuple[NetworkWorking, Objective]:
     """Reads the training points too, in the order of the next epoch."""
-    work, settings, order = (
-        weights_working(training, state),
-        training.settings,
-        training.order(state),
-    )
+    work, settings = weights_working(training, state), training.settings
+    order = training.order(state)
     inputs, labels = training.examples.training
     return work, work.examples(inputs[order], labels[order], settings.l2, settings.l1)
 
@@ -57,7 +54,7 @@ def batch_working(walk: Walkthrough) -> Working:
     work.cost(objective, errors=True)
     work.gradient(objective, training.batch)
     if state.phase in ("update", "moved"):
-        work.update(training, state, walk.moved, whole=False)
+        work.update(training, state, walk.new_theta, whole=False)
         work.shows(J_new=walk.cost_after)
     return work
 
@@ -88,7 +85,7 @@ def point_working(walk: Walkthrough) -> Working:
 def check_working(
     training: Training, state: TrainingState, check: Check, probe: tuple[int, float] | None
 ) -> Working:
-    """Of one parameter and its ε, or else of all. The gradient on trial may have a bug."""
+    """The check of one parameter, given as `probe` with its ε, or else of them all."""
     work, objective = weights_working(training, state), check.objective
     inputs, labels = training.examples.sample(objective.examples)
     work.cost(work.examples(inputs, labels, objective.l2, objective.l1))

@@ -30,9 +30,10 @@ from .drawing.shading import UNIT_COLOURS
 from .drawing.view import View
 from .formulas import (
     LOSS_FORMULAS,
-    as_set,
     at_limit,
+    compact,
     layers_named,
+    penalty_terms,
     two_runs,
     units_named,
     update_rule,
@@ -95,7 +96,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     curves_along = "epoch"
     # Phases before training, a step each, with what the Next button calls them
     prelude: ClassVar[Mapping[str, str]] = {}
-    always_circles: ClassVar[bool] = False  # a point, and not only while a walkthrough follows it
+    always_circles: ClassVar[bool] = False  # a point is circled even between walkthroughs
     tips_from: ClassVar[float] = 0  # the accuracy from which the units' tipping lines are drawn
 
     @cached_property
@@ -118,7 +119,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         return replace(state, phase=phase, layer=layer, stop=Stop.ENDED if ends else None)
 
     def resume(self, state: TrainingState) -> TrainingState:
-        state = self.training.moved(state)
+        state = self.training.rescored(state)
         stranded = state.layer and not self.progress(state)
         return replace(state, phase="epoch", layer=0) if stranded else state
 
@@ -160,7 +161,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
                 theta = edits.with_line(self.training, state.theta, *values)
             case _:
                 return super().edit(state, edit)
-        return self.training.moved(replace(state, theta=theta))
+        return self.training.rescored(replace(state, theta=theta))
 
     @property
     def pace(self) -> float:
@@ -209,7 +210,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         return replace(remark, next=upcoming, place=place, score=self.score(state))
 
     def remark(self, state: TrainingState) -> Caption:
-        """What is said between epochs."""
+        """The caption between epochs, without its place, score and next step."""
         training, settings = self.training, self.settings
         right = f"{round(state.accuracy * training.m):,} of {count(training.m, 'training point')}"
         if not training.m:
@@ -225,7 +226,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
             title, updates = OPTIMISERS[settings.optimiser], math.ceil(training.m / training.batch)
             steps = "one step" if updates == 1 else f"{updates:,} steps, one for each batch"
             sentence = f"Each epoch takes {steps}. The network now gets {right} right."
-        rule = update_rule(self.write, settings.optimiser, f"{as_set(settings.rate)} ×")
+        rule = update_rule(self.write, settings.optimiser, f"{compact(settings.rate)} ×")
         return Caption(title, sentence, rf"{self.cost_formula(state)} \qquad {rule}")
 
     def score(self, state: TrainingState) -> str:
@@ -264,13 +265,13 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         is_level = np.linalg.norm(self.training.objective.evaluate(state.theta)[1]) < LEVEL
         return say(
             Claim(is_level and self.settings.tolerance <= NetworkSettings.tolerance, "Converged"),
-            Claim(not is_level and self.training.reach(state.epoch) < 1, "Too small a rate"),
+            Claim(not is_level and self.training.total_rate(state.epoch) < 1, "Too small a rate"),
             otherwise="Stopped",
         )
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """A table gets settings that nobody chose, and that a hand calculation must know of."""
+        """With a table, the settings that were chosen for it and that change its numbers."""
         settings = self.settings
         tuned = settings.rate != NetworkSettings.rate or settings.batch > 0
         facts = say_all(
@@ -284,8 +285,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         sums = r"\sum_i" if self.network.sizes[-1] == 1 else r"\sum_i \sum_k"
         loss = LOSS_FORMULAS[self.settings.loss]
         formula = rf"{self.write.J} = \frac{{1}}{{m}} {sums} \left({loss}\right)"
-        formula += rf" + \frac{{λ}}{{2m}} \sum {self.write.W}^2" if self.settings.l2 else ""
-        formula += rf" + \frac{{λ_1}}{{m}} \sum |{self.write.W}|" if self.settings.l1 else ""
+        formula += penalty_terms(self.write, self.settings.l2 > 0, self.settings.l1 > 0)
         return f"{formula} = {lit(number(state.cost))}"
 
     # What is drawn
@@ -323,7 +323,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
         if self.circles:
             plane = replace(plane, circled=self.walkthrough(state).xy[:, 0])
         if state.phase == "moved":
-            after = plane_at("moved plane", self.walkthrough(state).moved)
+            after = plane_at("moved plane", self.walkthrough(state).new_theta)
             return replace(after, former=plane.boundary, circled=plane.circled)
         lines = partial(unit_lines, self.network, theta, self.examples.inputs, view.extent)
         if settings.lines != "none":
@@ -335,7 +335,7 @@ class TrainingLesson(NetworkLesson[TrainingState]):
     @np.errstate(all="ignore")
     def diagram(self, state: TrainingState) -> Diagram:
         """The network, with whatever a walkthrough lights up in it."""
-        theta = self.walkthrough(state).moved if state.phase == "moved" else state.theta
+        theta = self.walkthrough(state).new_theta if state.phase == "moved" else state.theta
         make = partial(diagram_of, self.examples, self.view, self.passes, theta)
         return replace(
             self._picture("diagram", theta, make),

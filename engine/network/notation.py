@@ -69,15 +69,15 @@ class Notation(NamedTuple):
         return self.size.format(self.number(layer))
 
     def names(self, matrix: Layer, kind: Kind = "weights") -> list[str]:
-        """Of the matrix that leaves this layer: one name, or the weights' and the biases'."""
+        """The name of the matrix that leaves this layer, or those of its weights and its biases."""
         return [self._marked(letter, matrix) for letter in getattr(self, kind)]
 
     def name(self, matrix: Layer, kind: Kind = "weights") -> str:
-        """The same in plain text."""
+        """Its `names`, as one plain text."""
         return plain(", ".join(self.names(matrix, kind)))
 
     def joined(self, matrix: int) -> str:
-        """In plain text, over a picture in which the biases are the first column."""
+        """Its names in plain text, biases first, for a picture that has them as column 0."""
         return plain(", ".join(self.names(matrix)[::-1]))
 
     def split(self, values: Floats) -> list[Floats]:
@@ -94,7 +94,7 @@ class Notation(NamedTuple):
     def entry(
         self, matrix: Layer, row: int | str, column: int | str, kind: Kind = "weights"
     ) -> str:
-        """Rows count from 1, and column 0 is the bias."""
+        """One weight's symbol. Rows count from 1, and column 0 is the bias."""
         letters = getattr(self, kind)
         if self.apart and column == 0:
             return self._marked(letters[1], matrix, row)

@@ -1,4 +1,4 @@
-"""Small runs on which a student's answer is also checked. See `homework.further`."""
+"""Small runs on which a student's answer is also checked. See `engine.homework.further`."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from .working import NetworkWorking
 
 
 def runs(stage: Stage, work: Working) -> Runs:
-    """With as many layers and outputs, since an answer may rely on those."""
+    """Lessons and their settings, with the same layers and outputs: an answer may rely on those."""
     sizes = work.network.sizes if isinstance(work, NetworkWorking) else (2, 1)
     small = {
         "dataset": "blobs",

@@ -329,6 +329,6 @@ TRAINABLE = WITH_POINTS | {"activation": without(ACTIVATION.options, "step")}
 LAYERED = TRAINABLE | {"hidden": Layers(2, 32, shortest=1, longest=6)}
 
 # Parts of a form
-OF_DATA = ("points", "noise", "data_seed")
-OF_TRAINING = ("optimiser", "batch", "l1", "epochs", "tolerance", "goal")
+DATA_KEYS = ("points", "noise", "data_seed")
+TRAINING_KEYS = ("optimiser", "batch", "l1", "epochs", "tolerance", "goal")
 NEW_START = {"New random start": Edit("reseed")}

@@ -13,7 +13,7 @@ from ..core.state import State, Stop
 from ..errors import LecternError
 from ..progress import checkpoint
 from .data.examples import Examples
-from .maths.check import Check, affordable
+from .maths.check import Check, affordable_examples
 from .maths.lbfgs import Preconditioner, lbfgs
 from .maths.network import Network
 from .maths.objective import Objective, Score
@@ -55,7 +55,7 @@ class TrainingState(WeightsState):
 
     @property
     def measures(self) -> dict[str, float]:
-        """For the curves. Without test points, those of the test are NaN."""
+        """The numbers for the curves. Without test points, the last two are NaN."""
         return {
             "epoch": self.epoch,
             "cost": self.cost,
@@ -119,18 +119,18 @@ class Training:
         inputs, labels = self.examples.test
         return Objective(self.network, inputs, labels) if len(labels) else None
 
-    def exact(self, most: int, network: Network | None = None) -> Objective:
+    def exact_objective(self, most: int, network: Network | None = None) -> Objective:
         """The objective in double precision, on at most so many of the training points."""
         inputs, labels = self.examples.sample(most)
         l2, l1 = self.settings.l2, self.settings.l1
         return Objective(network or self.network, inputs, labels, l2, l1, exact=True)
 
     def check(self, theta: Floats) -> Check:
-        objective = self.exact(affordable(self.network))
+        objective = self.exact_objective(affordable_examples(self.network))
         return Check(objective, theta, objective.evaluate(theta)[1])
 
     def report(self, state: TrainingState, **more: Any) -> dict[str, Any]:
-        score, gradient = self.exact(self.m).evaluate(state.theta)
+        score, gradient = self.exact_objective(self.m).evaluate(state.theta)
         return {
             "cost": score.cost,
             "accuracy": score.accuracy,
@@ -148,15 +148,15 @@ class Training:
 
     def start(self) -> TrainingState:
         settings = self.settings
-        state = self.moved(TrainingState(theta=self.first_weights()))
+        state = self.rescored(TrainingState(theta=self.first_weights()))
         head_start = 0 if settings.weights else min(settings.head_start, settings.epochs)
         while state.epoch < head_start and not state.stop:
             checkpoint("Training", state.epoch / head_start)
             state = self.epoch(state)
-        return replace(self.moved(state), iteration=0, phase="start")
+        return replace(self.rescored(state), iteration=0, phase="start")
 
     @np.errstate(all="ignore")
-    def moved(self, state: TrainingState) -> TrainingState:
+    def rescored(self, state: TrainingState) -> TrainingState:
         """The state scored afresh, after a change of its weights, the data or a setting."""
         score, tested = self._scores(state.theta)
         if not _finite(state.theta, score, tested):
@@ -218,14 +218,14 @@ class Training:
         )
 
     @property
-    def stride(self) -> float:
+    def effective_rate(self) -> float:
         """About the rate at which plain descent would take steps as long. L-BFGS finds its own."""
         gains = {"descent": 1, "momentum": 10, "adam": 30, "lbfgs": math.inf}
         return self.settings.rate * gains[self.settings.optimiser]
 
-    def reach(self, epochs: int) -> float:
-        """The strides of all the updates in so many epochs, added up."""
-        return self.stride * max(epochs, 1) * math.ceil(self.m / max(self.batch, 1))
+    def total_rate(self, epochs: int) -> float:
+        """The effective rates of all the updates in so many epochs, added up."""
+        return self.effective_rate * max(epochs, 1) * math.ceil(self.m / max(self.batch, 1))
 
     def order(self, state: TrainingState) -> Ints:
         """The training points, in the order in which the next epoch takes them."""
@@ -254,7 +254,7 @@ class Training:
         return theta, memory, t
 
     def _scores(self, theta: Floats) -> tuple[Score, Score | None]:
-        """On the training and the test points. A full batch will want its gradient next."""
+        """The training and test scores. A full batch gets its gradient too, for the next epoch."""
         whole = self.batch == self.m
         score = self.objective.evaluate(theta)[0] if whole else self.objective.score(theta)
         return score, self._test.score(theta) if self._test else None

@@ -82,7 +82,7 @@ def name_of_shape(sizes: tuple[int, ...]) -> str:
 
 
 def are_weights(source: object) -> bool:
-    """What was opened as a table is really Theta1, Theta2, …, with no X beside them."""
+    """Whether what was opened as a table is really Theta1, Theta2, …, with no X beside them."""
     variables = getattr(source, "variables", ())
     return bool(variables) and all(name.startswith("Theta") for name in variables)
 

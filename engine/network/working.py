@@ -36,7 +36,7 @@ EXAMPLES = (
 
 
 def unrolling(write: Notation) -> str:
-    """The rule for theta."""
+    """How theta is made from the matrices, in words."""
     if write.apart:
         return "b1, then W1 unrolled column by column, and so on for each layer"
     return "every Theta unrolled column by column, one after another"
@@ -76,7 +76,7 @@ class NetworkWorking(Working):
             self.finds(name, values, rule.format(l=l, a=f"a{n(l)}", delta=f"delta{n(l + 1)}"))
 
     def forward(self, passed: Propagation, last: int, x: str) -> None:
-        """Up to a layer. `x` is x for one example, which gives vectors, or X for a row of each."""
+        """Each z and a, up to layer `last`. `x` is "x" for one example, or "X" for many."""
         apart, n = self.write.apart, self.write.number
         front = "" if apart else ", with a 1 in front"
 
@@ -98,11 +98,9 @@ class NetworkWorking(Working):
             self.finds("h", laid(passed.h), LOSSES[self.loss][0].format(z=f"z{n(last)}"))
 
     def backward(self, passed: Propagation, last: int, x: str, y: str = "y") -> None:
-        """Down to a layer."""
-        n, dropped = (
-            self.write.number,
-            "" if self.write.apart else ", without the bias unit's entry",
-        )
+        """Each δ, from the output down to layer `last`."""
+        n = self.write.number
+        dropped = "" if self.write.apart else ", without the bias unit's entry"
         for l in range(self.L, last - 1, -1):
             W, after = f"{self.W}{l}", f"delta{n(l + 1)}"
             product = f"{W}ᵀ {after}" if x == "x" else f"{after} {W}"

@@ -65,7 +65,7 @@ class Examples:
         return kept
 
     def painted(self, painted: tuple[float, ...], erased: tuple[float, ...]) -> "Examples":
-        """With training points (x, y, class, x, y, class, …) added, and some of its own erased."""
+        """A copy with training points (x, y, class, x, y, class, …) added, and some erased."""
         if not painted and not erased:
             return self
         return self.keep("painted", (painted, erased), lambda: self._painted(painted, erased))
@@ -104,13 +104,14 @@ class Examples:
 
 
 def points_shown(run: Sequence[NetworkSettings], erased: frozenset[int]) -> Points:
+    """All that a lecture may keep of a table: the points that were not erased."""
     examples = Examples.load(run[0])
     units = (examples.inputs.mean, examples.inputs.spread) if run[0].standardised else ()
     return without(examples.points, erased, examples.extent, *units)
 
 
 def _numbered(points: Points, highest: int) -> Points:
-    """With the classes 1…K, whether or not each has a point."""
+    """The points with the classes 1…K, whether or not each has a point."""
     classes = tuple(str(k + 1) for k in range(highest))
     if strays := [name for name in points.classes if name not in classes]:
         raise LecternError(

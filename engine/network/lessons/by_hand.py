@@ -21,11 +21,11 @@ from ..data.shapes import TRIANGLE_EDGES
 from ..drawing.shading import UNIT_COLOURS
 from ..formulas import assigned
 from ..lesson import Edited, TrainingLesson
-from ..settings import OF_DATA, ON_TRIANGLE
+from ..settings import DATA_KEYS, ON_TRIANGLE
 from ..training import TrainingState
 
 EDGES = ("x₁ < 0.5", "x₂ < 0.5", "x₁ + x₂ > 4")
-ASTRAY = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])  # the first lines
+FIRST_LINES = np.array([[0.6, -1, 0.35], [1.9, -0.3, -1], [-4.4, 1.3, 0.45]])  # the first lines
 # How steep the hidden units are, and the output weights that make an OR of them
 SOLUTIONS = {
     "step": (1, (-0.5, 1, 1, 1)),
@@ -44,7 +44,7 @@ class ByHand(TrainingLesson):
 
     preset = ON_TRIANGLE | {"activation": "step", "rate": 0.05, "epochs": 200, "goal": 0}
     shown = ("activation", "rate")
-    more = (*OF_DATA, "optimiser", "l2", "epochs", "notation")
+    more = (*DATA_KEYS, "optimiser", "l2", "epochs", "notation")
     buttons = {"Reveal the solution": Edit("reveal")}
     takes_file = False
 
@@ -55,14 +55,14 @@ class ByHand(TrainingLesson):
                 "This lesson is a 2-3-1 network on the triangle. Use the sandbox for anything else."
             )
         state = super().start()
-        return state if settings.weights else self._with_lines(state, ASTRAY)
+        return state if settings.weights else self._with_lines(state, FIRST_LINES)
 
     def step(self, state: TrainingState) -> TrainingState:
         unit = self.revealed(state)
         return super().step(state) if unit == 3 else self._reveal(state, unit + 1)
 
     def edit(self, state: TrainingState, edit: Edit) -> Edited:
-        """A line is given by two of its points. A drag adds one to the edit that `draw` made."""
+        """Turns each drag into a "line" through two points. The last two values are the pointer."""
         match edit.name, edit.values:
             case "reveal", _:
                 return self._reveal(state, 3)
@@ -96,7 +96,7 @@ class ByHand(TrainingLesson):
         first, second = self.network.matrices(theta)
         steepness, second[:] = SOLUTIONS[self.settings.activation]
         first[:] = [steepness * self.examples.inputs.weights(line) for line in lines]
-        return self.training.moved(replace(state, theta=theta))
+        return self.training.rescored(replace(state, theta=theta))
 
     def caption(self, state: TrainingState) -> Caption:
         caption, unit = super().caption(state), self.revealed(state)
@@ -173,7 +173,7 @@ class ByHand(TrainingLesson):
 
 
 def _draw_movable_line(plot: Plot, unit: int, ends: Floats) -> None:
-    """With two rings to turn it by, and an arrow towards the side where its unit is on."""
+    """A unit's line, with two rings to turn it by, and an arrow to the side where it is on."""
     colour, key, along = UNIT_COLOURS[unit], f"unit {unit}", ends[:, 1] - ends[:, 0]
     first, middle, last = ends[:, 0] + np.outer([0.2, 0.5, 0.8], along)
     length = float(np.hypot(*along)) / plot.view.width or 1  # in widths of the plot

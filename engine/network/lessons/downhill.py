@@ -81,6 +81,10 @@ class Walk(State):
     thetas: Floats  # walkers × (bias, weight)
     velocity: Floats  # momentum's v
 
+    @property
+    def places(self) -> dict[str, Floats]:
+        return dict(zip(WALKERS, self.thetas, strict=True))
+
 
 class Downhill(Lesson[Walk]):
     title = "Walking downhill"
@@ -136,13 +140,11 @@ class Downhill(Lesson[Walk]):
         return self.settings.updates
 
     def measure(self, state: Walk) -> dict[str, Any]:
-        places = dict(zip(WALKERS, state.thetas, strict=True))
-        return {f"J {name}": self.J(theta) for name, theta in places.items()} | places
+        return {f"J {name}": self.J(theta) for name, theta in state.places.items()} | state.places
 
     def on_show(self, state: Walk) -> dict[str, Floats]:
         """Where each walker that is shown stands."""
-        places = dict(zip(WALKERS, state.thetas, strict=True))
-        return {name: places[name] for name in self.settings.walkers}
+        return {name: state.places[name] for name in self.settings.walkers}
 
     # What is said
 
@@ -212,7 +214,7 @@ class Downhill(Lesson[Walk]):
     def _draw_map(self, state: Walk, slide: Slide) -> None:
         shown, write = self.on_show(state), self.settings.symbols
         panel = slide.panel(
-            "J as a map: darker is higher",
+            "J as a map: greyer is higher",
             "hill",
             note=[WALKERS[name] for name in shown],
             hint="Drag the ring to start elsewhere.",
@@ -259,8 +261,8 @@ class Downhill(Lesson[Walk]):
             "iterations": state.iteration,
             "x": self.x,
             "y": Y,
-            "weights": dict(zip(WALKERS, state.thetas, strict=True)),
-            "cost": dict(zip(WALKERS, map(self.J, state.thetas), strict=True)),
+            "weights": state.places,
+            "cost": {name: self.J(theta) for name, theta in state.places.items()},
             "lowest_cost": self.J(self.lowest),
         }
 

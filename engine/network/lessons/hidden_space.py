@@ -26,7 +26,7 @@ from ..formulas import activation_name
 from ..lesson import TrainingLesson
 from ..maths.activations import sigmoid
 from ..maths.objective import predictions
-from ..maths.projection import fitted, flat_view
+from ..maths.projection import flat_view, least_squares
 from ..maths.propagation import Propagation
 from ..maths.separation import separable
 from ..notation import plain
@@ -90,7 +90,7 @@ class HiddenSpace(TrainingLesson):
         return two and self.examples.keep("parted", None, lambda: separable(inputs[:, 1:3], labels))
 
     def _sample(self) -> tuple[Floats, Floats, Propagation]:
-        """Some inputs, what fits a straight map to them, and their pass."""
+        """Some training inputs, their pseudo-inverse, and room for their forward pass."""
         inputs, _ = self.examples.sample(400)
         return inputs, np.linalg.pinv(inputs[:, :3]), Propagation(self.network, len(inputs))
 
@@ -128,6 +128,7 @@ class HiddenSpace(TrainingLesson):
 
     @cached_property
     def _chosen(self) -> Ints:
+        """The training points that are drawn."""
         training = np.flatnonzero(~self.examples.held_out)
         return training[:: len(training) // MOST_POINTS + 1]
 
@@ -139,7 +140,7 @@ class HiddenSpace(TrainingLesson):
         return np.where(np.isfinite(a), a, 0), np.where(np.isfinite(z), z, 0)
 
     def _whole_boundary(self, theta: Floats, plane: Plane) -> list[Floats]:
-        """Whatever the input's zoom, and with vertices close enough to bend."""
+        """The boundary over the unzoomed plane, with vertices close enough to bend."""
         if plane.view.extent != self.examples.extent or plane.enlarged:
             examples = self.examples
             view = examples.keep("whole view", None, lambda: View(examples, WHOLE))
@@ -147,7 +148,7 @@ class HiddenSpace(TrainingLesson):
         return [_subdivided(curve) for curve in plane.boundary]
 
     def _frame(self, hidden: Floats, units: int) -> Extent:
-        """It holds the hidden layer's values, and seldom moves as they change."""
+        """An extent that holds the hidden layer's values, and seldom moves as they change."""
         whole, bounds = self.examples.extent, self.network.activations[-1].bounds
         if units > 2:
             reach = max(abs(_shares(hidden, whole) - 0.5).max(), 0.56)
@@ -228,7 +229,7 @@ class HiddenSpace(TrainingLesson):
         plot.cloud(warp.dots, size, look="on map")
 
     def _warp_axes(self) -> Options:
-        """They have ticks only where they are the units' own values."""
+        """The warped plot's axes, which have ticks only where they are the units' own values."""
         units, layer = self.network.sizes[-2], len(self.network.sizes) - 1
         if self.warp == 1 and units <= 2:
             first, second = (plain(self.write.a(layer, unit)) for unit in (1, 2))
@@ -258,10 +259,10 @@ def _in_a_row(lines: Floats) -> Floats:
 
 
 def _cut(hidden: Floats, z: Floats, extent: Extent) -> tuple[Bytes | None, list[Floats]]:
-    """The output's decision all over the view, if a place in the view tells it all it needs."""
+    """The output's shading and boundary over the flat view, or None if that has lost part of z."""
     z = z - z[0] if len(z) > 1 else z
     places = np.vstack([np.ones(hidden.shape[1]), hidden]).T
-    weights = fitted(places, z.T)
+    weights = least_squares(places, z.T)
     if abs(places @ weights - z.T).max() > 1e-5 * abs(z).max():
         return None, []
     z = (weights[:1].T + weights[1:].T @ extent.grid(SIDE)).reshape(-1, SIDE, SIDE)

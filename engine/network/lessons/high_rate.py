@@ -20,9 +20,9 @@ from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..drawing.curves import cost_panel, draw_costs, from_zero
 from ..drawing.diagram import dead_units
-from ..formulas import as_set, update_rule
+from ..formulas import compact, update_rule
 from ..lesson import TrainingLesson
-from ..settings import LARGEST, OF_DATA, TEXTBOOK, TRAINABLE
+from ..settings import DATA_KEYS, LARGEST, TEXTBOOK, TRAINABLE
 from ..training import RECENT, TrainingState
 from ..worksheets.one_unit import gradient
 
@@ -49,7 +49,7 @@ class Valley:
 
     @property
     def leaps(self) -> bool:
-        """Over lower ground, and up the other side."""
+        """Whether the step passes over ground that is lower than both of its ends."""
         return bool(self.costs.min() < self.costs[[0, -1]].min() * (1 - NOTICEABLE))
 
 
@@ -71,7 +71,7 @@ class HighRate(TrainingLesson):
     )
     versus = Versus({"rate": 1})
     shown = ("rate", "activation", "hidden", "dataset", "l2")
-    more = (*OF_DATA, "epochs", "notation", "seed")
+    more = (*DATA_KEYS, "epochs", "notation", "seed")
     offers = TRAINABLE | {
         "points": Integer(10, 1000),
         "hidden": Layers(1, 8, shortest=1, longest=2),
@@ -168,7 +168,7 @@ class HighRate(TrainingLesson):
         after = self.valley(state).costs[-1]
         result = text("overflow") if self._overflows(state) else number(after)
         result = "?" if state.phase == "question" else result
-        return rf"α = {as_set(self.settings.rate)}: \, J = {number(state.cost)} → {lit(result)}"
+        return rf"α = {compact(self.settings.rate)}: \, J = {number(state.cost)} → {lit(result)}"
 
     @np.errstate(all="ignore")
     def draw(self, state: TrainingState, slide: Slide) -> None:
@@ -182,7 +182,7 @@ class HighRate(TrainingLesson):
         _draw_costs(slide)
 
     def _draw_valley(self, state: TrainingState, card: Plot) -> Floats:
-        """Returns its curve: each length of step, and the J that it would reach."""
+        """Draws J along the step, and returns that curve: each length of step, and its J."""
         valley, has_rate = self.valley(state), self.settings.optimiser != "lbfgs"
         rate, (before, after) = self.settings.rate if has_rate else 1.0, valley.costs[[0, -1]]
         # Room for the hop above the ground, and for the labels below it
@@ -229,7 +229,7 @@ def _draw_hop(plot: Plot, length: float, before: float, after: float, colour: st
 
 
 def _draw_costs(slide: Slide) -> None:
-    """An old spike leaves the panel, so that what follows it can be seen."""
+    """The cost by epoch. Its axis fits the recent costs, so that an old spike hides nothing."""
     runs = [slide.history["cost"], *([slide.other.history["cost"]] if slide.other else [])]
     exploded = any(costs.max() > EXPLODED for costs in runs)
     recent = float(max(max(costs[0], costs[-RECENT:].max()) for costs in runs))

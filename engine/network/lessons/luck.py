@@ -36,7 +36,7 @@ STARTS, POINTS = 100, 200
 ACROSS, SIDE = 10, 28  # tiles in a row of the mosaic, and pixels in a tile's side
 EDGES = 3
 CLEAR_LEAD = 10  # starts; a smaller one may itself be luck
-TRAINING = {"activation", "optimiser", "rate"}
+TRAINING = "activation", "optimiser", "rate"  # two runs that differ in these are no fair test
 OPEN = "Click one to open it."
 
 
@@ -92,7 +92,7 @@ class Luck(Lesson[LuckState]):
 
     @classmethod
     def prepare(cls, settings: Any) -> Examples:
-        return Examples.load(NetworkSettings().changed(one_alone(settings)))
+        return Examples.load(NetworkSettings().changed(single_run(settings)))
 
     def start(self) -> LuckState:
         thetas = np.array([self.network.random_start(seed) for seed in self.seeds])
@@ -124,7 +124,7 @@ class Luck(Lesson[LuckState]):
         return accuracies
 
     def _forward(self, thetas: Floats) -> Propagation:
-        """The last pass is kept: an epoch ends where the next begins."""
+        """Every network's forward pass. The last is kept: an epoch ends where the next begins."""
         if thetas is not self._last:
             self._propagation.forward(thetas, self.data.training[0].T)
             self._last = thetas
@@ -153,7 +153,8 @@ class Luck(Lesson[LuckState]):
         caption = self.caption(state)
         runs = (other, other_state.successes), (self, state.successes)
         (few, few_won), (many, many_won) = sorted(runs, key=lambda run: run[0].units)
-        fair = TRAINING.isdisjoint(few.settings.differences(many.settings)) and not state.overflowed
+        alike = few.settings.differences(many.settings).keys().isdisjoint(TRAINING)
+        fair = alike and not (state.overflowed or other_state.overflowed)
         clear = fair and many_won >= few_won + CLEAR_LEAD
         sentence = say(
             Claim(
@@ -209,7 +210,7 @@ class Luck(Lesson[LuckState]):
         for start, seed in enumerate(self.seeds):
             row, column = divmod(start, ACROSS)
             tile = Hover(paired((column, column + 1), (row, row + 1)), {"hovered": start})
-            tiles.append((tile, {**one_alone(self.settings), "seed": seed}))
+            tiles.append((tile, {**single_run(self.settings), "seed": seed}))
         return tiles
 
     @np.errstate(all="ignore")
@@ -254,12 +255,9 @@ class Luck(Lesson[LuckState]):
         return work.shows(alpha=self.rate, optimiser=self.optimiser)
 
 
-def one_alone(settings: Any) -> Changes:
-    """The settings with which the sandbox trains one of these networks, but for its seed."""
-    shared = {
-        key: getattr(settings, key)
-        for key in ("activation", "optimiser", "rate", "epochs", "notation")
-    }
+def single_run(settings: Any) -> Changes:
+    """The settings with which `triangle` trains one of these networks, all but its seed."""
+    shared = {key: getattr(settings, key) for key in (*TRAINING, "epochs", "notation")}
     data = {"dataset": "triangle", "points": POINTS, "test": 0, "standardize": True}
     training = {"hidden": (settings.units,), "batch": 0, "tolerance": 0, "goal": 0}
     return shared | data | training | {"lines": "switch"}

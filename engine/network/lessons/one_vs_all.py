@@ -47,6 +47,11 @@ class OneVsAll(TrainingLesson):
         """The outputs at the circled point, if there is one."""
         return self.walkthrough(state).passed.h[:, 0] if self.training.m else np.empty(0)
 
+    def winner(self, state: TrainingState) -> int:
+        """The largest output at the circled point. It goes by z, since h can round to 0 or 1."""
+        passed = self.walkthrough(state).passed
+        return int(passed.z[passed.L].argmax())
+
     def remark(self, state: TrainingState) -> Caption:
         points, outputs = self.examples.points, self.network.sizes[-1]
         if not self.training.m:
@@ -56,8 +61,7 @@ class OneVsAll(TrainingLesson):
                 "One output is enough", one_output(points.classes), self.cost_formula(state)
             )
         walk = self.walkthrough(state)
-        h = walk.passed.h[:, 0]
-        winner = int(h.argmax())
+        h, winner = self.h(state), self.winner(state)
         asks = "Each output asks “my class, or any other?”, and the largest wins."
         sentence = say(
             Claim(
@@ -86,14 +90,15 @@ class OneVsAll(TrainingLesson):
         plane.draw(slide, "picking", PICKING_HINT)
         hint = "Hover over an output to see it large."
         card = slide.panel("Each class against the rest", "outputs", hint=hint, share=2.2).diagram()
-        self._draw_outputs(card, plane, diagram.maps[-1], h)
+        self._draw_outputs(state, card, plane, diagram.maps[-1])
         if len(h) > 1:
             _draw_sum(card, h)
         diagram.draw(slide)
 
-    def _draw_outputs(self, card: Plot, plane: Plane, maps: Bytes, h: Floats) -> None:
+    def _draw_outputs(self, state: TrainingState, card: Plot, plane: Plane, maps: Bytes) -> None:
         """A tile for each output, with its own class in colour and the rest in grey."""
         keys, view = class_keys(self.examples.points.classes)[-len(maps) :], plane.view.extent
+        h = self.h(state)
         margin = 0, 4, 0, 34 + (SUM_HEIGHT if len(h) > 1 else 0)
         row = card.inset((0, len(maps)), (1, 0), style="diagram", margin=margin)
         faint = maps.copy()
@@ -121,7 +126,7 @@ class OneVsAll(TrainingLesson):
             words = f"{h[k]:.2f}" if len(h) else key.words
             if len(h) and len(maps) <= 5:
                 words = f"{key.words}:  h = {words}"
-            wins = len(h) > 1 and k == int(h.argmax())
+            wins = len(h) > 1 and k == self.winner(state)
             tile.text(
                 centre_of(view)[0],
                 view.bottom,

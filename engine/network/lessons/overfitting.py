@@ -14,7 +14,7 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit
 from ...text.numbers import number, percent
 from ..drawing.curves import cost_panel, draw_costs
-from ..formulas import as_set, leads
+from ..formulas import clearly_beats, compact, penalty_terms
 from ..lesson import TrainingLesson
 from ..settings import TEXTBOOK, TRAINABLE
 from ..training import TrainingState
@@ -45,20 +45,16 @@ class Overfitting(TrainingLesson):
         sentence = say(
             Claim(
                 left or right,
-                f"The left run {other._account(other_state, left)}. "
-                f"The right one {self._account(state, right)}.",
+                f"The left run {other._summary(other_state, left)}. "
+                f"The right one {self._summary(state, right)}.",
             ),
             otherwise="Both learn from the filled points only. The hollow ones are the test.",
         )
         faults = dict.fromkeys(f"{each}ting" for each in (left, right) if each)
         title = " and ".join(faults).capitalize() or "Training and test"
         sides = (run._penalty(each) for run, each in ((other, other_state), (self, state)))
-        rule = rf"J = \text{{cost}} + \frac{{λ}}{{2m}} \sum {self.write.W}^2"
-        rule += (
-            rf" + \frac{{λ_1}}{{m}} \sum |{self.write.W}|"
-            if self.settings.l1 or other.settings.l1
-            else ""
-        )
+        has_l1 = bool(self.settings.l1 or other.settings.l1)
+        rule = r"J = \text{cost}" + penalty_terms(self.write, l2=True, l1=has_l1)
         formula = r" \qquad ".join([rule, *sides])
         return replace(self.caption(state), title=title, sentence=sentence, formula=formula)
 
@@ -70,18 +66,20 @@ class Overfitting(TrainingLesson):
         """
         if state.epoch < EARLY:
             return ""
-        tested, size = len(self.examples.test[1]), self._size(state)
+        tested = len(self.examples.test[1])
         on_test, others = state.test_accuracy or 0, other_state.test_accuracy or 0
         cost = state.cost - self.training.objective.penalty(state.theta)
-        gap = state.accuracy - on_test >= CLEAR_GAP and leads(state.accuracy, on_test, tested)
-        shrunk = self.settings.l2 > other.settings.l2 and 2 * size < other._size(other_state)
-        behind = leads(other_state.accuracy, state.accuracy, self.training.m)
+        worse = clearly_beats(state.accuracy, on_test, tested)
+        gap = worse and state.accuracy - on_test >= CLEAR_GAP
+        lighter = 2 * self._sum_of_squares(state) < other._sum_of_squares(other_state)
+        shrunk = lighter and self.settings.l2 > other.settings.l2
+        behind = clearly_beats(other_state.accuracy, state.accuracy, self.training.m)
         return say(
-            Claim(shrunk and behind and leads(others, on_test, tested), "underfit"),
+            Claim(shrunk and behind and clearly_beats(others, on_test, tested), "underfit"),
             Claim(gap and (state.test_cost or 0) > 3 * cost, "overfit"),
         )
 
-    def _account(self, state: TrainingState, fault: str) -> str:
+    def _summary(self, state: TrainingState, fault: str) -> str:
         scores = (
             f"{percent(state.accuracy)} in training and {percent(state.test_accuracy or 0)} in test"
         )
@@ -90,12 +88,12 @@ class Overfitting(TrainingLesson):
             "underfit": f"underfits: λ holds it to {scores}",
         }.get(fault, f"gets {scores}")
 
-    def _size(self, state: TrainingState) -> float:
+    def _sum_of_squares(self, state: TrainingState) -> float:
         return float(np.square(state.theta) @ self.network.regularised)
 
     def _penalty(self, state: TrainingState) -> str:
-        size = lit(number(self._size(state), 1))
-        return rf"λ = {as_set(self.settings.l2)}: \, \sum {self.write.W}^2 = {size}"
+        size = lit(number(self._sum_of_squares(state), 1))
+        return rf"λ = {compact(self.settings.l2)}: \, \sum {self.write.W}^2 = {size}"
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
         self.plane(state).draw(slide)

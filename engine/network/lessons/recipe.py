@@ -143,9 +143,9 @@ class Recipe(TrainingLesson):
         )
 
     def _random(self, state: TrainingState) -> Caption:
-        reaches = (
+        ranges = (
             f"ε^{{{self.write.raised.format(j)}}} = {lit(number(reach))}"
-            for j, reach in enumerate(self.network.reaches, 1)
+            for j, reach in enumerate(self.network.start_ranges, 1)
         )
         drawn = np.array_equal(state.theta, self.network.random_start(self.settings.seed))
         sentence = say(
@@ -154,7 +154,7 @@ class Recipe(TrainingLesson):
         )
         sizes = f"{self.write.s('l')} + {self.write.s('l+1')}"
         rule = rf"ε = \frac{{\sqrt{{6}}}}{{\sqrt{{{sizes}}}}} \qquad "
-        return Caption("1. Start at random", sentence, rule + r" \quad ".join(reaches))
+        return Caption("1. Start at random", sentence, rule + r" \quad ".join(ranges))
 
     def _forward(self, state: TrainingState) -> Caption:
         write, passed = self.write, self.walkthrough(state).passed
@@ -184,9 +184,9 @@ class Recipe(TrainingLesson):
         plane = super().plane(state)
         if state.phase in ("forward", "cost", "backward"):
             return replace(plane, circled=self.walkthrough(state).xy[:, 0])
-        return (
-            replace(plane.without_network(), title="The data") if state.phase == "start" else plane
-        )
+        if state.phase == "start":
+            return replace(plane.without_network(), title="The data")
+        return plane
 
     def diagram(self, state: TrainingState) -> Diagram:
         diagram, last = super().diagram(state), len(self.network.sizes) - 1
@@ -221,16 +221,11 @@ class Recipe(TrainingLesson):
 
         match state.phase:
             case "random":
-                _draw_start(
-                    evidence("The start, in [−ε, ε]"),
-                    self.write,
-                    diagram.thetas,
-                    self.network.reaches,
-                )
+                panel = evidence("The start, in [−ε, ε]")
+                _draw_start(panel, self.write, diagram.thetas, self.network.start_ranges)
             case "check":
-                _draw_slopes(
-                    evidence(f"Secants against {self.write.slopes}"), self.write, self.check(state)
-                )
+                panel = evidence(f"Secants against {self.write.slopes}")
+                _draw_slopes(panel, self.write, self.check(state))
             case "check off":
                 _draw_passes(evidence("Passes for one gradient"), self.network.parameters)
             case phase if phase in self.prelude:
@@ -250,7 +245,7 @@ class Recipe(TrainingLesson):
             return epoch_working(self.training, before, state)
         work, objective = examples_working(self.training, state)
         work.cost(objective)
-        return work.shows(epsilon_init=self.network.reaches)
+        return work.shows(epsilon_init=self.network.start_ranges)
 
 
 def _draw_steps(panel: Panel, phase: str) -> Plot:
@@ -269,12 +264,12 @@ def _draw_steps(panel: Panel, phase: str) -> Plot:
 
 
 def _draw_start(
-    panel: Panel, write: Notation, thetas: list[Floats], reaches: tuple[float, ...]
+    panel: Panel, write: Notation, thetas: list[Floats], start_ranges: tuple[float, ...]
 ) -> None:
     """A band for each matrix, with a dot for each of its weights."""
-    widest = 1.3 * max(*reaches, *(float(abs(Theta).max()) for Theta in thetas))
+    widest = 1.3 * max(*start_ranges, *(float(abs(Theta).max()) for Theta in thetas))
     plot = panel.plot((-widest, widest), (0, len(thetas)), xlabel="weight", yticks=(), glides=False)
-    for j, (Theta, reach) in enumerate(zip(thetas, reaches, strict=True)):
+    for j, (Theta, reach) in enumerate(zip(thetas, start_ranges, strict=True)):
         top, bottom = len(thetas) - j - 0.22, len(thetas) - j - 0.92
         plot.box((-reach, reach), (bottom, top), "highlight")
         for x, words in ((-reach, "−ε"), (0, write.name(j + 1)), (reach, "ε")):

@@ -1,6 +1,7 @@
 """Units that start alike get the same gradient, and so stay alike."""
 
 from dataclasses import replace
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,9 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix
 from ...text.numbers import count, percent
 from ..drawing.curves import cost_panel, draw_costs
-from ..formulas import activation_name, leads
+from ..formulas import activation_name, clearly_beats
 from ..lesson import TrainingLesson
-from ..settings import LAYERED, NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
+from ..settings import DATA_KEYS, LAYERED, NEW_START, ON_TRIANGLE, TRAINING_KEYS
 from ..training import TrainingState
 from ..worksheets.layers import backward
 
@@ -38,9 +39,9 @@ class Symmetry(TrainingLesson):
         "goal": 0,
         "tolerance": 0,
     }
-    versus = Versus({"init": "zeros", "weights": ()}, ("All zeros", "Random"))
+    versus = Versus({"init": "zeros", "weights": ()}, attrgetter("start_name"))
     shown = ("dataset", "hidden", "activation", "rate")
-    more = (*OF_DATA, "standardize", "l2", *OF_TRAINING, "notation", "seed")
+    more = (*DATA_KEYS, "standardize", "l2", *TRAINING_KEYS, "notation", "seed")
     offers = LAYERED
     buttons = NEW_START
     takes_file = False
@@ -51,6 +52,12 @@ class Symmetry(TrainingLesson):
             raise LecternError("Only hidden units can be alike. Add a hidden layer.")
         return super().start()
 
+    @property
+    def start_name(self) -> str:
+        if self.settings.weights:
+            return "Given weights"
+        return "All zeros" if self.settings.init == "zeros" else "Random"
+
     def distinct(self, state: TrainingState) -> int:
         """How many different units the first hidden layer has."""
         first = self.network.matrices(state.theta)[0]
@@ -60,7 +67,7 @@ class Symmetry(TrainingLesson):
         return f"{count(self.distinct(state), 'distinct unit')}, {percent(state.accuracy)}"
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
-        chosen = self.settings.init == "zeros" or self.settings.weights  # and so not at random
+        chosen = self.start_name != "Random"
         if other.distinct(other_state) > 1 or (chosen and self.distinct(state) == 1) or state.layer:
             return super().compare(state, other, other_state)
         left = other.network.matrices(other_state.theta)[0]
@@ -70,7 +77,7 @@ class Symmetry(TrainingLesson):
             Claim(still, "From zeros, no gradient has reached the units: they have not moved."),
             otherwise="Equal units get equal gradients, so on the left they act as one.",
         )
-        ahead = leads(state.accuracy, other_state.accuracy, self.training.m)
+        ahead = clearly_beats(state.accuracy, other_state.accuracy, self.training.m)
         penalised = self.settings.l2 or self.settings.l1
         cause = "the penalty has pulled" if penalised else "training has brought"
         random = say(

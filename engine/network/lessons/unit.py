@@ -23,7 +23,7 @@ from ..formulas import class_coding
 from ..homework import point_working
 from ..lesson import TrainingLesson
 from ..maths.activations import sigmoid
-from ..settings import DATASETS, TEXTBOOK, without
+from ..settings import DATA_KEYS, DATASETS, TEXTBOOK, without
 from ..training import TrainingState
 from ..worksheets.one_unit import unit
 
@@ -40,17 +40,7 @@ class Unit(TrainingLesson):
         | {"hidden": (), "rate": 0.5, "epochs": 60}
     )
     shown = ("dataset", "rate", "l2")
-    more = (
-        "points",
-        "noise",
-        "seed",
-        "data_seed",
-        "optimiser",
-        "standardize",
-        "epochs",
-        "stride",
-        "notation",
-    )
+    more = (*DATA_KEYS, "seed", "optimiser", "standardize", "epochs", "stride", "notation")
     offers = {"dataset": without(DATASETS, "blank", "penguins")}
     worksheet = Topic(unit)
 
@@ -78,7 +68,7 @@ class Unit(TrainingLesson):
         passed = self.walkthrough(state).passed
         return passed.with_bias[1][:, 0], passed.z[2].item(), passed.h.item()
 
-    def met(self, state: TrainingState, piece: str) -> bool:
+    def has_met(self, state: TrainingState, piece: str) -> bool:
         """Whether the class has met this piece of the prelude."""
         pieces = [*self.prelude]
         return state.phase not in pieces[: pieces.index(piece)]
@@ -154,7 +144,7 @@ class Unit(TrainingLesson):
 
     def plane(self, state: TrainingState) -> Plane:
         plane = super().plane(state)
-        return plane if self.met(state, "line") else plane.without_network()
+        return plane if self.has_met(state, "line") else plane.without_network()
 
     def diagram(self, state: TrainingState) -> Diagram:
         diagram = super().diagram(state)
@@ -162,9 +152,9 @@ class Unit(TrainingLesson):
             return diagram
         x, _, h = self.circled(state)
         focus = Focus(
-            values=[x[1:], np.array([h])] if self.met(state, "squash") else [x[1:]],
+            values=[x[1:], np.array([h])] if self.has_met(state, "squash") else [x[1:]],
             layer={"start": 0, "squash": 1}.get(state.phase),
-            matrix=0 if self.met(state, "weights") else None,
+            matrix=0 if self.has_met(state, "weights") else None,
             flow=int(state.phase == "score"),
         )
         return replace(diagram, focus=focus)
@@ -190,12 +180,12 @@ class Unit(TrainingLesson):
         plot = panel.plot(whole[:2], whole[2:], **options)
         panel.numbers = lambda: {"z": zs, "g(z)": sigmoid(zs)}
 
-        squashed, view = self.met(state, "squash"), plot.view
+        squashed, view = self.has_met(state, "squash"), plot.view
         plot.vertical(0, "rule", dashed=False)
         plot.line(zs, sigmoid(zs), "ink" if squashed else "rule", 4)
-        if self.met(state, "line"):
+        if self.has_met(state, "line"):
             plot.cloud(class_dots(np.array([sums, sigmoid(sums)]), labels, view), 15, look="on map")
-        if self.met(state, "score") and self.training.m:
+        if self.has_met(state, "score") and self.training.m:
             _, z, h = self.circled(state)
             up = h if squashed else view.bottom
             plot.line([z, z], [view.bottom, up], "accent", 3, dashed=True, key="up")
@@ -206,6 +196,6 @@ class Unit(TrainingLesson):
             plot.marker(z, up, edge="ink", size=28, key="circled")
 
     def working(self, before: TrainingState | None, state: TrainingState) -> Working:
-        if state.phase in self.prelude and self.met(state, "weights"):
+        if state.phase in self.prelude and self.has_met(state, "weights"):
             return point_working(self.walkthrough(state))
         return super().working(before, state)

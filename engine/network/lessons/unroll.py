@@ -75,7 +75,7 @@ class Unroll(ScriptedLesson[State]):
         return self.network.random_start(self.settings.seed)
 
     def matrix(self, state: State) -> int:
-        """The one that this step moves, from 0."""
+        """The number, from 0, of the matrix that this step moves."""
         return max(state.iteration - 2, 0) % MATRICES
 
     def moving(self, state: State) -> range:

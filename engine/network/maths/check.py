@@ -16,7 +16,7 @@ PASS_MARK = 1e-5
 FLOOR = 1e-2  # under the denominator: at an optimum both gradients vanish, but rounding does not
 
 
-def affordable(network: Network) -> int:
+def affordable_examples(network: Network) -> int:
     """How many examples a check of every parameter can use, and still take about a second."""
     return int(np.clip(1e9 / network.parameters**2, 16, 2000))
 
@@ -88,7 +88,7 @@ class Check:
         return float(np.linalg.norm(gaps)) / max(self.size, FLOOR)
 
     def is_wrong(self, index: int) -> bool:
-        """Judged at two good values of ε, since a poor one could hide a bug or feign one."""
+        """Whether a slope is wrong at two good values of ε. A poor ε can hide or feign a bug."""
         fine, finer = self.secant(index, EPSILON / 10), self.secant(index, EPSILON / 100)
         slope = self.gradient[index]
         allowed = PASS_MARK * max(abs(fine + slope), FLOOR) + 2 * abs(fine - finer)
@@ -116,14 +116,14 @@ class Check:
         return int(np.argmax(np.where(among, abs(self.numerical - self.gradient), -1)))
 
     def most_curved(self) -> int:
-        """Of the first hundred parameters, the one whose secant at ε = 1 is least its tangent."""
+        """Of the first hundred parameters, the one whose secant at ε = 1 strays furthest."""
 
-        def parting(index: int) -> float:
+        def gap(index: int) -> float:
             below, at, above = (self.cost(index, shift) for shift in (-1, 0, 1))
             height = max(below, at, above) - min(below, at, above) + FLOOR
             return float(abs((above - below) / 2 - self.gradient[index]) / height)
 
-        return max(range(min(len(self.theta), 100)), key=parting)
+        return max(range(min(len(self.theta), 100)), key=gap)
 
     def _sides(self, index: int, shift: float) -> list[bytes]:
         """Which hidden units are on, for each example."""

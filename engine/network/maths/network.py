@@ -56,13 +56,13 @@ class Network:
         return mask
 
     @property
-    def reaches(self) -> tuple[float, ...]:
+    def start_ranges(self) -> tuple[float, ...]:
         """Each matrix's ε = √6/√(s_l + s_{l+1})."""
         return tuple(float(np.sqrt(6 / sum(sizes))) for sizes in pairwise(self.sizes))
 
     def random_start(self, seed: int) -> Floats:
         """Uniform in [−ε, ε]."""
         theta = np.random.default_rng(seed).uniform(-1, 1, self.parameters)
-        for matrix, epsilon in zip(self.matrices(theta), self.reaches, strict=True):
+        for matrix, epsilon in zip(self.matrices(theta), self.start_ranges, strict=True):
             matrix *= epsilon
         return theta

@@ -8,7 +8,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 
 
 def separable(points: Floats, labels: Ints) -> bool:
-    """It does just if the arrows from one class to the other all lie within half a turn.
+    """A line parts them just if the arrows from one class to the other lie within half a turn.
 
     The line is sought among each class's outermost points, and then tried on all of them.
     """

@@ -23,6 +23,7 @@ def has_twins(network: Network, theta: Floats) -> bool:
 
 
 def tied(network: Network, theta: Floats, D: Floats) -> Floats:
+    """The gradient D, with each unit given the slopes of its first twin."""
     D = D.copy()
     layers = zip(first_twins(network, theta), pairwise(network.matrices(D)), strict=True)
     for first, (into, out) in layers:

@@ -65,16 +65,16 @@ class Walkthrough:
 
     @property
     def updated(self) -> Floats:
-        return self._of_layer(self.moved)
+        return self._of_layer(self.new_theta)
 
     @cached_property
-    def moved(self) -> Floats:
+    def new_theta(self) -> Floats:
         """θ after the first batch."""
         return self.training.updated(self.state, batches=1)[0]
 
     @cached_property
     def cost_after(self) -> float:
-        return self.training.objective.score(self.moved).cost
+        return self.training.objective.score(self.new_theta).cost
 
     def _of_layer(self, unrolled: Floats) -> Floats:
         return self.network.matrices(unrolled)[self.layer - 1]

@@ -7,7 +7,7 @@ from ...core.caption import Caption
 from ...text.claims import Claim, say
 from ...text.formulas import lit, matrix, text
 from ...text.numbers import count, number
-from ..formulas import LOSS_FORMULAS, activation_name, as_set, class_coding, factor
+from ..formulas import LOSS_FORMULAS, activation_name, class_coding, compact, factor
 from ..maths.activations import sigmoid_slope
 from ..maths.objective import predictions
 from ..notation import Notation, plain
@@ -272,7 +272,7 @@ def _gradient(walk: Walkthrough) -> Caption:
     for letter, value, term in penalties:
         if value:
             rule += rf" + \frac{{{letter}}}{{m}} {term}"
-            numbers += rf" + \frac{{{as_set(value)}}}{{{m}}} {term}"
+            numbers += rf" + \frac{{{compact(value)}}}{{{m}}} {term}"
     formula = f"{name} = {rule} = {numbers} = {lit(_narrow(D, 4))}"
     for name, D in biases:
         formula += rf" \qquad {name} = {mean} {sums[1]} = {lit(_column(D, 4))}"
@@ -309,7 +309,7 @@ def _update(walk: Walkthrough) -> Caption:
     ):
         formula = f"{name} ← {name} − {step or f'α {D}'} = "
         if not formulas:  # the line has no room to work the biases out as well
-            formula += f"{_narrow(old, 4)} − {step or f'{as_set(settings.rate)} × {D}'} = "
+            formula += f"{_narrow(old, 4)} − {step or f'{compact(settings.rate)} × {D}'} = "
         formulas.append(formula + lit(_narrow(new, 4)))
     title = f"The update of {write.name(layer)}"
     return Caption(title, f"{sentence} {_outcome(walk)}", r" \qquad ".join(formulas))

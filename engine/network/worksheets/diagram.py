@@ -16,7 +16,7 @@ ALONG = 0.3  # how far along its edge a weight is written, which is short of any
 def diagram(
     write: Notation, network: Network, theta: Floats | None = None, marked: int | None = None
 ) -> Figure:
-    """With the weights, if given, and the `marked` one of the unrolled θ dashed."""
+    """The network, with its weights if they are given, and the `marked` entry of θ dashed."""
     layers = [_units(write, network.sizes, layer) for layer in range(len(network.sizes))]
     dashed = None if marked is None else network.locate(marked)
     legend = "" if marked is None else "Dashed: the weight that is checked."
@@ -40,16 +40,12 @@ def diagram(
 
 
 def _units(write: Notation, sizes: Sequence[int], layer: int) -> list[tuple[float, str]]:
-    """The height and the name of each, from the top."""
+    """The height and the name of each unit of a layer, from the top."""
     last, numbers = layer == len(sizes) - 1, range(1, sizes[layer] + 1)
-    names = [f"x_{j}" if layer == 0 else write.a(layer + 1, j) for j in numbers]
-    names = (
-        [write.bias_node, *names]
-        if not last
-        else [f"h_{j}" for j in numbers]
-        if names[1:]
-        else ["h"]
-    )
+    if last:
+        names = [f"h_{j}" for j in numbers] if len(numbers) > 1 else ["h"]
+    else:
+        names = [write.bias_node, *(write.a(layer + 1, j) if layer else f"x_{j}" for j in numbers)]
     reach = (len(names) - 1) / max(*sizes[:-1], sizes[-1] - 1)
     heights = np.linspace(reach, -reach, len(names))
     return list(zip(heights.tolist(), names, strict=True))

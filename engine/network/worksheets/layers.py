@@ -146,10 +146,8 @@ def unrolling(rng: Generator, settings: Mapping[str, Any]) -> Question:
         Part("How long is θ?", f"{letter} = {letter}_1 + {letter}_2 + {letter}_3", [length]),
         Part(f"{where}Where in θ, counting from 1, is this entry?", placed, [place]),
     ]
-    name, story = (
-        "s",
-        "s counts each layer's units, bias aside. Each Θ is unrolled into θ by columns.",
-    )
+    name = "s"
+    story = "s counts each layer's units, bias aside. Each Θ is unrolled into θ by columns."
     if write.apart:
         name, story = "n", "n counts each layer's units. θ takes each b, and then its W by columns."
     inputs = [given(name, sizes), given("i", i), given("j", j)]

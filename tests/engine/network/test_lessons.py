@@ -334,6 +334,12 @@ def test_just_the_wrong_points_in_view_are_ringed(changes):
     assert plane.wrong.size and np.array_equal(plane.wrong, xy[:, shown & ~hits])
 
 
+def test_the_largest_output_wins_even_where_two_round_to_one():
+    changes = {"hidden": (), "classes": 3, "weights": (50, 60, -5, 0, 0, 0, 0, 0, 0)}
+    frame = frame_of(Stage.open(LAB, LAB.lesson("one-vs-all"), changes))
+    assert frame.caption.formula.endswith(r"\text{1}}")
+
+
 def test_spare_units_improve_the_odds_and_a_start_opens_as_the_same_run(trained):
     three, six = ending("luck").runs
     assert 15 < three.state.successes < 50 and six.state.successes > 75

@@ -20,7 +20,7 @@ from ....text.claims import Claim, say, say_all
 from ....text.formulas import lit, text
 from ....text.numbers import count, number
 from ...edits import with_weight
-from ...formulas import LOSS_OF_OUTPUT_K, as_set, one_output, whole_cost
+from ...formulas import LOSS_OF_OUTPUT_K, compact, one_output, whole_cost
 from ...homework import weights_working
 from ...lesson import NetworkLesson
 from ...maths.objective import Objective, targets
@@ -76,7 +76,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
-        """Their names. Generated classes count from 0, but the course's labels count from 1."""
+        """The classes' names. Generated ones are renumbered from 1, as the course's labels are."""
         classes = self.examples.points.classes
         if self.network.sizes[-1] == 1:
             return classes
@@ -101,7 +101,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
 
     def edit(self, state: WeightsState, edit: Edit) -> WeightsState:
         theta = with_weight(self.network, state.theta, *edit.values)
-        self.training.moved(TrainingState(theta=theta))  # which refuses an overflow
+        self.training.rescored(TrainingState(theta=theta))  # which refuses an overflow
         return replace(state, theta=theta)
 
     def terms(self, state: WeightsState) -> Terms:
@@ -195,7 +195,7 @@ class Cost(ScriptedLesson[WeightsState], NetworkLesson[WeightsState]):
                         "as much.",
                     ),
                     rf"\frac{{λ}}{{2m}} \sum {write.W}^2 = "
-                    rf"\frac{{{as_set(terms.l2)}}}{{2 · {terms.m:,}}}"
+                    rf"\frac{{{compact(terms.l2)}}}{{2 · {terms.m:,}}}"
                     rf" \left({_added(terms.squares, 7)}\right)"
                     f" = {lit(number(sum(terms.penalties)))}",
                 )

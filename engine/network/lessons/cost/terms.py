@@ -9,7 +9,7 @@ from ....arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """All that goes into J. The first four are of the listed examples, with a row for each."""
+    """The first four fields have a row for each example that the slide lists."""
 
     labels: Ints
     y: Floats
@@ -35,7 +35,7 @@ class Terms:
         return max(self.mean * self.m - float(self.costs.sum()), 0)
 
     def place_of(self, y: int, example: int) -> tuple[int, int]:
-        """An example and an output with this target: of this example if it has one."""
+        """The costliest example and output whose target is y, in this example if it has one."""
         places = np.argwhere(self.y == y).tolist()
         i, k = min(places, key=lambda place: (place[0] != example, -self.costs[tuple(place)]))
         return i, k

@@ -104,7 +104,7 @@ class Digits(Lesson[TrainingState]):
                 "layers that they came from, or take a random start."
             )
         random = np.random.default_rng(self.settings.seed).uniform(-START, START, wanted)
-        return self.training.moved(TrainingState(theta=np.array(given) if given else random))
+        return self.training.rescored(TrainingState(theta=np.array(given) if given else random))
 
     def step(self, state: TrainingState) -> TrainingState:
         phase = self.next_phase(state)
@@ -120,7 +120,7 @@ class Digits(Lesson[TrainingState]):
         return "epoch" if state.phase == "epoch" else phases[phases.index(state.phase) + 1]
 
     def resume(self, state: TrainingState) -> TrainingState:
-        state = self.training.moved(state)
+        state = self.training.rescored(state)
         if self.trains and state.epoch:
             return replace(state, phase="epoch")
         return replace(state, stop=Stop.ENDED if state.phase == "pad" else None)
@@ -167,13 +167,13 @@ class Digits(Lesson[TrainingState]):
         return self.data.points.xy[:, row] / self.white
 
     def as_image(self, x: Floats) -> Floats:
-        """Rolled up again. Leading axes stack images."""
+        """The square image of an unrolled x. Leading axes stack images."""
         image = x.reshape(*x.shape[:-1], self.side, self.side)
         return image if self.settings.by_rows else image.mT
 
     @cached_property
     def strokes(self) -> list[Floats]:
-        """Those on the pad, each as points × (across, down)."""
+        """The strokes on the pad, each as points × (across, down)."""
         drawing = self.settings.drawing
         points = np.reshape(drawing[: len(drawing) // 3 * 3], (-1, 3))
         return [each for each in np.split(points[:, :2], points[:, 2].nonzero()[0]) if len(each)]
@@ -206,7 +206,7 @@ class Digits(Lesson[TrainingState]):
         return self.data.keep("results", state, judged)
 
     def reading(self, state: TrainingState) -> Reading:
-        """Of the image that is followed."""
+        """What the network makes of the chosen image, or of the drawing."""
         passed, drawn = self.followed(state), self.view(state) == "pad"
         a = [layer[1:, 0] for layer in passed.with_bias[1:]]
         label = None if drawn else int(self.data.points.labels[self.chosen(state)])
@@ -291,11 +291,12 @@ class Digits(Lesson[TrainingState]):
             for name, part in self.settings.symbols.parts(layer, Theta).items()
         )
         label = DIGITS[self.data.points.labels[self.chosen(state)]]
+        guess, largest = self._answer(state)
         return Caption(
             f"A {network.name} network",
             f"Its units are sigmoids. Its {network.parameters:,} parameters {weights}. "
-            f"The largest output is its answer: it reads this {label} as {self._guess(state)}.",
-            r" \qquad ".join([*sizes, self._largest(state)]),
+            f"The largest output is its answer: it reads this {label} as {guess}.",
+            r" \qquad ".join([*sizes, largest]),
         )
 
     def _units(self, state: TrainingState) -> Caption:
@@ -352,55 +353,46 @@ class Digits(Lesson[TrainingState]):
         if not self.strokes:
             return Caption("Your turn", "Draw a digit on the pad, at any size and anywhere.", "")
         h = matrix(self.followed(state).h.T.round(2), 2, columns=10)
+        guess, largest = self._answer(state)
         return Caption(
             "Your turn",
             "The drawing is scaled, and centred on its centre of mass, as MNIST's images are. "
-            f"The network reads it as {self._guess(state)}.",
-            rf"h = {h}^T \quad {self._largest(state)}",
+            f"The network reads it as {guess}.",
+            rf"h = {h}^T \quad {largest}",
         )
 
     @property
     def _kind(self) -> str:
         return "held-out" if self.tested else "training"
 
-    def _winner(self, state: TrainingState) -> int:
-        passed = self.followed(state)
-        return int(passed.z[passed.L].argmax())
-
-    def _guess(self, state: TrainingState) -> str:
-        return DIGITS[self._winner(state)]
-
-    def _largest(self, state: TrainingState) -> str:
-        return rf"\arg\max_k \, h_k = {lit(str(self._winner(state) + 1))}"
+    def _answer(self, state: TrainingState) -> tuple[str, str]:
+        """The digit that the followed image is read as, and the formula that picks it."""
+        winner = self.reading(state).guess or 0
+        return DIGITS[winner], rf"\arg\max_k \, h_k = {lit(str(winner + 1))}"
 
     def draw(self, state: TrainingState, slide: Slide) -> None:
         hint = "Click an image to see its outputs. Draw on the pad; the right button wipes it."
         panel = slide.panel(name="digits", hint=hint, share=1.75)
-        reading, settings = self.reading(state), self.settings
+        reading, settings, write = self.reading(state), self.settings, self.settings.symbols
+        thetas, chosen = self.network.matrices(state.theta), self.chosen(state)
 
         def image_at(row: int) -> Floats:
             return self.as_image(self.x_of(row))
 
         match self.view(state):
             case "images":
-                sheets.draw_samples(panel, self.data.points.labels, image_at, self.chosen(state))
+                sheets.draw_samples(panel, self.data.points.labels, image_at, chosen)
             case "unrolled":
                 one_image.draw_unrolled(panel, reading, settings.by_rows, settings.hovered)
             case "network":
-                one_image.draw_network(
-                    panel, settings.symbols, reading, self.network.matrices(state.theta)
-                )
+                one_image.draw_network(panel, write, reading, thetas)
             case "units":
-                weights = self.network.matrices(state.theta)[0][:, 1:]
-                sheets.draw_units(
-                    panel, settings.symbols, self.as_image(weights), are_outputs=not settings.hidden
-                )
+                weights = self.as_image(thetas[0][:, 1:])
+                sheets.draw_units(panel, write, weights, are_outputs=not settings.hidden)
             case "confusion":
                 sheets.draw_confusion(panel, self.results(state), self._kind)
             case "mistakes":
-                sheets.draw_mistakes(
-                    panel, self.results(state), self._kind, image_at, self.chosen(state)
-                )
+                sheets.draw_mistakes(panel, self.results(state), self._kind, image_at, chosen)
             case "pad":
                 draw_pad(panel, self.strokes, reading)
         one_image.draw_outputs(slide, reading)

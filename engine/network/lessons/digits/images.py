@@ -26,6 +26,8 @@ LAYOUT = "Give X, with a square image on each row, and y, with labels 1…10 or 
 
 @dataclass(frozen=True, eq=False)
 class Pixels(Inputs):
+    """An input for each pixel, divided by the value of white."""
+
     def of(self, xy: Floats) -> Floats:
         inputs = np.ones((xy.shape[1], len(xy) + 1))
         np.divide(xy.T, self.spread.T, out=inputs[:, 1:])
@@ -63,7 +65,8 @@ def digits_in(table: Table, label: str = "") -> Points:
 
 
 def holds_digits(table: object, expected: bool) -> bool:
-    """Four measurements make a square too, so it takes more to be sure of an unexpected file."""
+    """Whether a table holds labelled images. Any four columns make a square, so unless digits are
+    `expected` it must have at least 8 × 8 pixels and three classes."""
     if not isinstance(table, Table) or len(table.columns) <= (9 if expected else 64):
         return False
     try:
@@ -87,7 +90,7 @@ def _shipped() -> Points:
 
 
 def _pixels_and_labels(table: Table, label: str) -> tuple[list[Column], Column]:
-    """Pixels have names that differ only in their numbers. Labels stand apart, or at one end."""
+    """Pixels are the columns whose names differ only in a number. Labels are another, or an end."""
     columns = table.columns
     stems = [re.sub(r"\d+", "", column.name) for column in columns]
     stem = Counter(stems).most_common(1)[0][0]
@@ -105,12 +108,13 @@ def _pixels_and_labels(table: Table, label: str) -> tuple[list[Column], Column]:
 
 
 def _digits_among(column: Column) -> int:
+    """How many different digits a column holds, or 0 if it holds anything else."""
     found = np.unique(_numbers(column)[~np.isnan(column.values)])
     return len(found) if _are_digits(found) else 0
 
 
 def _numbers(column: Column) -> Floats:
-    """Labels such as "7" may have been saved as text."""
+    """A column of labels as numbers. One such as "7" may have been saved as text."""
     if not column.levels:
         return column.values
     named = np.array([float(word) if word.isdecimal() else np.nan for word in column.levels])

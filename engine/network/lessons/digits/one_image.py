@@ -68,7 +68,8 @@ def draw_network(panel: Panel, write: Notation, reading: Reading, thetas: list[F
     plot, top, height, bias_y = sheet_in(panel), 44, HEIGHT - 78, 22
     plot.image(grey(reading.image), Extent(6, 206, 415, 215), smooth=False)
     plot.arrow((216, 315), (270, 315), "muted")
-    across, shown = np.linspace(296, WIDTH - 80, len(reading.a)), [_some(len(a)) for a in reading.a]
+    across = np.linspace(296, WIDTH - 80, len(reading.a))
+    shown = [_units_shown(len(a)) for a in reading.a]
     downs = [top + (np.arange(len(units)) + 0.5) * height / len(units) for units in shown]
     target = reading.guess or 0
     for j, Theta in reversed([*enumerate(thetas)]):
@@ -105,8 +106,8 @@ def draw_network(panel: Panel, write: Notation, reading: Reading, thetas: list[F
         plot.text(x, HEIGHT - 14, f"{name}: {len(a)}", "", 24, "centre", bold=True)
 
 
-def _some(units: int) -> list[int | None]:
-    """From the middle of a long layer, since an image's first and last pixels are blank."""
+def _units_shown(units: int) -> list[int | None]:
+    """The units to draw, with None for a gap. A long layer shows its middle, where the ink is."""
     if units <= MOST_NODES:
         return [*range(units)]
     first = (units - MOST_NODES) // 2 + 1

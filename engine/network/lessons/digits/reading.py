@@ -7,7 +7,7 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 
-WORST = 15  # so many mistakes are shown
+WORST = 15  # how many mistakes are shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Reading:
 
     @property
     def colour(self) -> str:
-        """Of the guess: whether it is right, if that is known."""
+        """The guess's colour, which says whether it is right, if that is known."""
         if self.label is None:
             return "accent"
         return "good" if self.guess == self.label else "bad"
@@ -44,7 +44,7 @@ class Results:
 
     @cached_property
     def mistakes(self) -> Ints:
-        """The costliest first."""
+        """The places of the misread images among these, the costliest first."""
         wrong = np.flatnonzero(self.guesses != self.labels)
         return wrong[np.argsort(-self.costs[wrong], kind="stable")]
 

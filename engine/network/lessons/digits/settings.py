@@ -121,7 +121,7 @@ class DigitsSettings(TableSettings, NotationSettings):
 
     @property
     def training(self) -> NetworkSettings:
-        """As the sandbox would train this network."""
+        """The settings with which the sandbox would train this network."""
         return NetworkSettings(
             hidden=self.hidden,
             activation="sigmoid",

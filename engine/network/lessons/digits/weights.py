@@ -22,12 +22,8 @@ def read_digits(path: Path) -> Changes:
     sizes, changes = read_network(path)
     with naming(path.name):
         if not sizes or sizes[-1] != len(DIGITS) or math.isqrt(sizes[0]) ** 2 != sizes[0]:
-            held = (
-                f"a {name_of_shape(sizes)} network"
-                if sizes
-                else "a network for points in the plane"
-            )
-            raise Refusal(f"holds {held}. Digits need an input for each pixel, and ten outputs.")
+            held = f"{name_of_shape(sizes)} network" if sizes else "network for points in the plane"
+            raise Refusal(f"holds a {held}. Digits need an input for each pixel, and ten outputs.")
     return changes
 
 

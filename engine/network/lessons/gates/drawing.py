@@ -25,7 +25,7 @@ SIDE = 64  # cells across the plane's shading
 
 
 def draw_neuron(panel: Panel) -> None:
-    """With its cell body at the origin."""
+    """A nerve cell, with its body at the origin."""
     panel.title = "A neuron in the brain"
     plot = panel.diagram((-2.8, 7.2), (-3.6, 3.6), aspect="equal", full_size=(880, 0))
     dendrite, axon = NEGATIVE, POSITIVE

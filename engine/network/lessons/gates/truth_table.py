@@ -3,7 +3,7 @@
 from ....arrays import Floats
 from ....text.formulas import lit
 from ....text.numbers import number
-from ...formulas import as_set
+from ...formulas import compact
 from ...maths.gates import NAMES, bits, truth_inputs
 from ...maths.network import Network
 from ...maths.propagation import Propagation
@@ -74,7 +74,7 @@ class TruthTable:
 
 def short(value: float) -> str:
     """A number with no needless zeros, since weights are mostly whole."""
-    return as_set(float(f"{value + 0:.4g}")).replace("-", "−")
+    return compact(float(f"{value + 0:.4g}")).replace("-", "−")
 
 
 def _weighted_sum(weights: Floats, inputs: list[str]) -> str:

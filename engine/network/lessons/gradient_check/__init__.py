@@ -20,7 +20,7 @@ from ....text.claims import Claim, say, say_all
 from ....text.numbers import count, number
 from ...homework import check_working, weights_working
 from ...lesson import Edited, NetworkLesson
-from ...maths.check import EPSILON, Check, affordable, without_slope
+from ...maths.check import EPSILON, Check, affordable_examples, without_slope
 from ...maths.objective import Objective
 from ...settings import ON_TRIANGLE, WITH_POINTS
 from ...training import TRAINING_SCHEMA, TrainingState
@@ -31,7 +31,7 @@ from .captions import SHRINKING
 
 
 class GradientCheck(NetworkLesson[TrainingState]):
-    """An iteration checks one parameter."""
+    """Each iteration checks one parameter."""
 
     title = "Gradient check"
     point = "Secants check backpropagation, and can find the layer that has a bug."
@@ -68,16 +68,9 @@ class GradientCheck(NetworkLesson[TrainingState]):
     preset = ON_TRIANGLE | {"points": 40, "hidden": (3, 2), "activation": "sigmoid", "l2": 1}
     shown = ("bug", "bug_layer", "epsilon", "hidden", "activation", "l2")
     more = (
-        "dataset",
-        "points",
-        "loss",
-        "l1",
-        "features",
-        "seed",
-        "head_start",
-        "standardize",
+        "dataset", "points", "loss", "l1", "features", "seed", "head_start", "standardize",
         "notation",
-    )
+    )  # fmt: skip
     offers = WITH_POINTS
     buttons = {"Check them all": Edit("verdict")}
     schema = TRAINING_SCHEMA
@@ -139,14 +132,14 @@ class GradientCheck(NetworkLesson[TrainingState]):
 
     @cached_property
     def objective(self) -> Objective:
-        return self.training.exact(affordable(self.network))
+        return self.training.exact_objective(affordable_examples(self.network))
 
     def _on_trial(self, theta: Floats) -> Floats:
         """Backpropagation's gradient, with the planted bug."""
         network, objective = self.network, self.objective
         if self.bug == "slope" and self.settings.hidden:
             buggy = without_slope(network, min(self.bug_layer, len(self.settings.hidden)) - 1)
-            objective = self.training.exact(affordable(network), buggy)
+            objective = self.training.exact_objective(affordable_examples(network), buggy)
         gradient = objective.evaluate(theta)[1].copy()
         if self.bug == "bias":
             which = min(self.bug_layer, len(self.settings.hidden) + 1) - 1
@@ -169,10 +162,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
             case "parameter":
                 remark = captions.parameter(self.write, check, done - 1)
             case "verdict":
-                remark, upcoming = (
-                    captions.verdict(self.write, check, planted=self.bug),
-                    "choice of ε",
-                )
+                remark, upcoming = captions.verdict(self.write, check, self.bug), "choice of ε"
             case _:
                 remark, upcoming = captions.choice_of_epsilon(self.write, check), "choice of ε"
         score = f"difference {number(check.difference)}"
@@ -218,8 +208,7 @@ class GradientCheck(NetworkLesson[TrainingState]):
     def working(self, before: TrainingState | None, state: TrainingState) -> Working:
         probe = self.probe(state) if state.phase in ("secant", "parameter") else None
         if state.phase in ("start", "unrolled"):
-            work = weights_working(self.training, state).finds(
-                "theta", state.theta, unrolling(self.write)
-            )
+            work = weights_working(self.training, state)
+            work.finds("theta", state.theta, unrolling(self.write))
             return work.shows(gradient=self.check(state).gradient)
         return check_working(self.training, state, self.check(state), probe)

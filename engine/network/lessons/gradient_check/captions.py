@@ -4,7 +4,7 @@ from ....core.caption import Caption
 from ....text.claims import Claim, say
 from ....text.formulas import lit, matrix
 from ....text.numbers import number
-from ...formulas import all_weights, as_set, check_formula
+from ...formulas import all_weights, check_formula, compact
 from ...maths.check import EPSILON, PASS_MARK, Check
 from ...notation import Notation, plain
 
@@ -116,7 +116,7 @@ def choice_of_epsilon(write: Notation, check: Check) -> Caption:
     formula = (
         rf"{gap} ≈ \frac{{ε^2}}{{6}} |J'''| "
         rf"+ \frac{{10^{{−16}} J}}{{ε}} \qquad "
-        rf"ε = {as_set(check.epsilon)}: \quad {gap} = {lit(number(error))}"
+        rf"ε = {compact(check.epsilon)}: \quad {gap} = {lit(number(error))}"
     )
     return Caption(title, sentence, formula)
 
@@ -127,7 +127,7 @@ def _slopes(write: Notation, check: Check, i: int, epsilon: float) -> str:
     above, below = (number(check.cost(i, shift), digits) for shift in (epsilon, -epsilon))
     return (
         rf"\frac{{J(θ_{{{i + 1}}} + ε) − J(θ_{{{i + 1}}} − ε)}}{{2ε}} = "
-        rf"\frac{{{above} − {below}}}{{2 × {as_set(epsilon)}}} "
+        rf"\frac{{{above} − {below}}}{{2 × {compact(epsilon)}}} "
         rf"= {lit(number(check.secant(i, epsilon), 6))} \quad "
         rf"{write.entry(which + 1, row + 1, column, 'gradient')} = "
         f"{lit(number(check.gradient[i], 6))}"
@@ -135,7 +135,7 @@ def _slopes(write: Notation, check: Check, i: int, epsilon: float) -> str:
 
 
 def _bug(write: Notation, check: Check, layer: int) -> Caption:
-    """`layer` is that of the last matrix with a wrong slope."""
+    """Where the bug lies. `layer` numbers the last matrix that has a wrong slope."""
     name, start = write.name(layer), check.network.offsets[layer - 1]
     biases = plain(write.names(layer)[1]) if write.apart else f"the bias column of {name}"
     sentence = say(

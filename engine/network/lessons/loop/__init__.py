@@ -22,7 +22,7 @@ from ....text.formulas import lit, matrix
 from ....text.numbers import count, number
 from ...drawing.diagram import Diagram
 from ...drawing.focus import Focus, backwards, forwards
-from ...formulas import as_set, assigned, layers_named, units_named
+from ...formulas import assigned, compact, layers_named, units_named
 from ...maths.network import Network
 from ...maths.objective import Objective
 from ...maths.propagation import Propagation
@@ -137,7 +137,7 @@ class Loop(ScriptedLesson[State]):
 
     @cached_property
     def passes(self) -> list[Propagation]:
-        """Each example's, forwards and back."""
+        """Each example's pass, forwards and back."""
         passes = [Propagation(self.network, 1).forward(self.theta, x[:, None]) for x in X]
         for passed, y in zip(passes, Y, strict=True):
             passed.backward(np.array([[y]]))
@@ -153,7 +153,7 @@ class Loop(ScriptedLesson[State]):
 
     @cached_property
     def D(self) -> Floats:
-        """Unrolled, and from the code that trains."""
+        """The unrolled gradient, from the code that trains."""
         return Objective(self.network, X, Y, self.l2).evaluate(self.theta)[1]
 
     def caption(self, state: State) -> Caption:
@@ -229,7 +229,7 @@ class Loop(ScriptedLesson[State]):
         rule, numbers = rf"\frac{{1}}{{m}} {sums[0]}", rf"\frac{{1}}{{4}} {matrix(Delta)}"
         if l2:
             rule += rf" + \frac{{λ}}{{m}} {write.penalised(1)}"
-            numbers += rf" + \frac{{{as_set(l2)}}}{{4}} {matrix(weights)}"
+            numbers += rf" + \frac{{{compact(l2)}}}{{4}} {matrix(weights)}"
         formula = f"{name} = {rule} = {numbers} = {lit(matrix(D))}"
         for name, D in biases:
             formula += rf" \qquad {name} = \frac{{1}}{{m}} {sums[1]} = {lit(matrix(D))}"
@@ -319,7 +319,7 @@ class Loop(ScriptedLesson[State]):
 
 
 def _draw_code(lines: Sequence[tuple[int, str, tuple[str, ...]]], turn: Turn, slide: Slide) -> None:
-    """With the lines lit that this step runs."""
+    """The pseudocode, with the lines that this step runs lit."""
     note = f"i = {turn.example + 1} of m = {len(Y)}" if turn.in_loop else ""
     plot = slide.panel("Backpropagation", "code", note=note, share=1.15).diagram(y=(len(lines), 0))
     lit = [line for line, (*_, phases) in enumerate(lines) if turn.phase in phases]

@@ -94,7 +94,7 @@ class Tiles:
     def _tile(
         self, x: float, y: float, values: Floats, key: str = "", worded: bool = True, edge: str = ""
     ) -> None:
-        """It glides from where the last one with its key was."""
+        """A matrix as shaded cells. It glides from where the last tile with its key was."""
         plot, key = self.plot, key and f"{key} {self.matrix}"
         largest = max(float(abs(each.Delta[self.matrix]).max()) for each in self.passes) or 1
         for row, column in np.ndindex(values.shape):
@@ -108,15 +108,8 @@ class Tiles:
             )
             if worded:
                 at = left + self.across / 2, top + DOWN / 2
-                plot.text(
-                    *at,
-                    _short(value),
-                    "",
-                    round(self.across / 4.3),
-                    "centre",
-                    bold=bool(edge),
-                    key=key,
-                )
+                size = round(self.across / 4.3)
+                plot.text(*at, _short(value), "", size, "centre", bold=bool(edge), key=key)
 
 
 def _short(value: float) -> str:

@@ -14,12 +14,12 @@ from ...drawing.curves import cost_panel, draw_costs
 from ...drawing.shading import UNIT_COLOURS
 from ...formulas import all_weights, factor
 from ...lesson import TrainingLesson
-from ...settings import NEW_START, OF_DATA, OF_TRAINING, ON_TRIANGLE
+from ...settings import DATA_KEYS, NEW_START, ON_TRIANGLE, TRAINING_KEYS
 from ...training import TrainingState
 from ...worksheets import WALKTHROUGH_QUESTIONS
 from ...worksheets.layers import forward
 from .ramps import Ramps
-from .setbacks import NEARLY_RIGHT, edges_along, setback
+from .setbacks import NEARLY_RIGHT, edges_along, setback, units_on
 
 MOST_RAMPS = 6
 
@@ -38,8 +38,8 @@ class Triangle(TrainingLesson):
     preset = ON_TRIANGLE | {"lines": "both", "seed": 13615}
     shown = ("hidden", "activation", "rate", "l2", "lines", "beside")
     more = (
-        "stride", "working", *OF_DATA, "test", "loss", "standardize", "init", "weights",
-        "head_start", *OF_TRAINING, "notation", "seed",
+        "stride", "working", *DATA_KEYS, "test", "loss", "standardize", "init", "weights",
+        "head_start", *TRAINING_KEYS, "notation", "seed",
     )  # fmt: skip
     buttons = NEW_START
     takes_file = False
@@ -96,7 +96,7 @@ class Triangle(TrainingLesson):
 
     def _opening(self, state: TrainingState) -> Caption:
         first, second = self.network.matrices(state.theta)
-        on = self.examples.training[0] @ first.T > 0
+        on = units_on(self.training, state.theta)
         in_view = (on.any(axis=0) & ~on.all(axis=0)).any()
         drawn = in_view and self.settings.lines != "none" and len(first) <= len(UNIT_COLOURS)
         line = "its dashed line" if drawn else "a line"

@@ -118,7 +118,7 @@ class Ramps:
     def _draw_face(
         self, plot: Plot, polygon: Floats, height: Floats, colour: str, propped: bool = False
     ) -> None:
-        """In bands, each deeper than the one below it. If `propped`, it has posts to stand on."""
+        """A flat piece, in bands that deepen with height. If `propped`, it stands on posts."""
         low, high = self._span
         polygon = _within(_within(polygon, high * FLAT - height), height - low * FLAT)
         if len(polygon) < 3 or not height.any():

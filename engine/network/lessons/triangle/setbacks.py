@@ -16,14 +16,14 @@ NEARLY_RIGHT = 0.97
 SIDES = ("left", "bottom", "long")
 SETTLED = 500  # epochs, by which the lines have mostly found their places
 ALONG = np.cos(np.radians(20))  # a line that is turned less than this from an edge runs along it
-LEAST_REACH = 200  # of all the updates together; the lesson's own run reaches its goal at 263
-LONG_STRIDE = 1.5  # beyond it, one update can switch a unit off for good
+LEAST_TOTAL_RATE = 200  # of all the updates together; the lesson's own run reaches its goal at 263
+HIGH_RATE = 1.5  # beyond it, one update can switch a unit off for good
 
 
 def setback(training: Training, state: TrainingState, edges: list[int | None]) -> str:
-    """The first cause that holds. A new start is advised only when no setting is to blame."""
+    """A sentence with the cause and a remedy, or "". It blames a setting before the start."""
     settings, first = training.settings, training.network.matrices(state.theta)[0]
-    on = _are_on(training, state.theta)
+    on = units_on(training, state.theta)
     units, dead, flat = len(first), int((~on).all(axis=0).sum()), int(on.all(axis=0).sum())
     late = state.stop or state.epoch >= SETTLED
     possible, cheapest = training.examples.keep(
@@ -32,8 +32,8 @@ def setback(training: Training, state: TrainingState, edges: list[int | None]) -
     restless = state.stop is Stop.STALLED or state.rises.bit_count() >= 5
     bounces = restless and state.peak > 1.03 * state.best and training.batch == training.m
     # A small batch's slope is rough, which makes its steps longer.
-    jolts = LONG_STRIDE < training.stride * (training.m / training.batch) ** 0.5 < np.inf
-    killed = dead - int((~_are_on(training, training.first_weights())).all(axis=0).sum())
+    jolts = HIGH_RATE < training.effective_rate * (training.m / training.batch) ** 0.5 < np.inf
+    killed = dead - int((~units_on(training, training.first_weights())).all(axis=0).sum())
     missed = next((name for edge, name in enumerate(SIDES) if edge not in edges), "")
     again = "Try a new start, or a spare unit." if units == 3 else "Try a new start."
     rate = f"α = {settings.rate:g}"
@@ -65,7 +65,7 @@ def setback(training: Training, state: TrainingState, edges: list[int | None]) -
             f"A loose tolerance of {settings.tolerance:g} has stopped the training. Lower it.",
         ),
         Claim(
-            late and training.reach(state.changed_at + settings.epochs) < LEAST_REACH,
+            late and training.total_rate(state.changed_at + settings.epochs) < LEAST_TOTAL_RATE,
             f"At {rate}, training has not come far enough. Raise the rate, or train for longer.",
         ),
         Claim(late and units - dead - flat < 3, f"{_idle(units, dead, flat)} {again}"),
@@ -81,21 +81,21 @@ def edges_along(lines: Floats) -> list[int | None]:
     return [int(row.argmax()) if row.max() > ALONG else None for row in cosines]
 
 
-def _are_on(training: Training, theta: Floats) -> Bools:
-    """Training points × hidden units."""
+def units_on(training: Training, theta: Floats) -> Bools:
+    """Whether each hidden unit (a column) is on at each training point (a row)."""
     on: Bools = training.examples.training[0] @ training.network.matrices(theta)[0].T > 0
     return on
 
 
 def _idle(units: int, dead: int, flat: int) -> str:
-    """The units that make no corner."""
+    """A sentence on the units that are always off or always on, and so make no corner."""
     kinds, left = ((dead, "off"), (flat, "on")), units - dead - flat
     parts = (f"{n} {'is' if n == 1 else 'are'} always {how}" for n, how in kinds if n)
     return f"Of {units} units, {' and '.join(parts)}, which leaves {left} for three edges."
 
 
 def _built_by_hand(training: Training) -> tuple[float, float]:
-    """Of networks with a ramp on each true edge: their accuracy, and the least J of a good one."""
+    """The true triangle's accuracy, and the least J of a network built by hand to match it."""
     network, scores = training.network, []
     if network.sizes[1] < 3:
         return 1, np.inf

@@ -50,8 +50,9 @@ def shapes(seen, **style):
     return [s for s in found if all(getattr(s, key, None) == style[key] for key in style)]
 
 
-@claims.said("J as a map: darker is higher")
+@claims.said("J as a map: greyer is higher")
 def _(seen):
+    """The grey is darker than one theme's card and lighter than the other's."""
     (image,) = shapes(seen, smooth=True)
     side = len(image.pixels)
     costs = [J(seen, theta) for theta in image.covers.grid(side).T[::401]]

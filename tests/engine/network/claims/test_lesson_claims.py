@@ -517,9 +517,21 @@ def _(seen, units, _, right):
     return int(units) == distinct(Textbook(seen)) and gets_right(seen, right)
 
 
-@said("(All zeros|Random)")
+@said("(All zeros|Random|Given weights)")
 def _(seen, start):
-    return seen.frame.stage.runs[start == "Random"].state_at(0).theta.any() == (start == "Random")
+    side = [run.name for run in seen.frame.runs].index(start)
+    theta = seen.frame.stage.runs[side].state_at(0).theta
+    given = tuple(theta) == seen.frame.runs[side].settings.weights
+    return start == ("Given weights" if given else "Random" if theta.any() else "All zeros")
+
+
+@pytest.mark.parametrize(
+    ("changes", "name"),
+    [({"weights": [*range(13)]}, "Given weights"), ({"init": "zeros"}, "All zeros")],
+)
+def test_a_start_that_is_not_random_is_not_called_so(changes, name):
+    frame = frame_of(opened("symmetry", **changes))
+    assert [run.name for run in frame.runs] == ["All zeros", name]
 
 
 claims.names(
