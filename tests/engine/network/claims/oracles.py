@@ -29,7 +29,8 @@ class Textbook:
         self.training, self.test = seen.demo.examples.training, seen.demo.examples.test
         self.m, self.matrices, rest = len(self.training[1]), [], self.theta
         for before, after in pairwise(self.sizes):
-            flat, rest = np.split(rest, [(before + 1) * after])
+            size = (before + 1) * after
+            flat, rest = rest[:size], rest[size:]
             self.matrices.append(flat.reshape(after, before + 1, order="F"))
 
     def sums(self, inputs):
@@ -57,11 +58,11 @@ class Textbook:
     def loss(self, inputs, labels):
         z, y = self.sums(inputs)[-1], self._targets(labels)
         costs = {
-            "logistic": y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z),
-            "softmax": -y * log_softmax(z, axis=1),
-            "squared": (expit(z) - y) ** 2,
+            "logistic": lambda: y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z),
+            "softmax": lambda: -y * log_softmax(z, axis=1),
+            "squared": lambda: (expit(z) - y) ** 2,
         }
-        return costs[self.settings.loss].sum() / len(labels)
+        return costs[self.settings.loss]().sum() / len(labels)
 
     @property
     def cost(self):
