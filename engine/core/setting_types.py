@@ -81,15 +81,15 @@ class Flag(SettingType):
 
 @dataclass(frozen=True)
 class Choice(SettingType):
-    """`options` maps each stored name to its label."""
+    """`options` maps each stored name, or number, to its label."""
 
-    options: Mapping[str, str]
+    options: Mapping[Any, str]
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: Any) -> Any:
         for name in self.options:
-            if name.lower() == str(value).lower():
+            if str(name).lower() == str(value).lower():
                 return name
-        raise ValueError(f"one of {', '.join(self.options)}")
+        raise ValueError(f"one of {', '.join(map(str, self.options))}")
 
     def describe(self, value: str) -> str:
         return self.options[value]

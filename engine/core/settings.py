@@ -83,9 +83,11 @@ def slider(
     return _simple(default, label, kind, help, live)
 
 
-def choice(label: str, *options: str, live: bool = False, help: str = "") -> str:
-    """One of these words, of which the first is the default."""
-    return _simple(options[0], label, Choice({each: each for each in options}), help, live)
+def choice(label: str, *options: T, live: bool = False, help: str = "") -> T:
+    """One of these words or numbers, of which the first is the default."""
+    if not (options and all(isinstance(each, str | int | float) for each in options)):
+        raise LecternError(f"Give “{label}” its options one by one, as words or numbers.")
+    return _simple(options[0], label, Choice({each: str(each) for each in options}), help, live)
 
 
 def switch(label: str, default: bool = False, *, live: bool = False, help: str = "") -> bool:

@@ -17,7 +17,7 @@ from .format1 import upgraded
 from .ink import PlotView, Stroke
 from .members import Member
 from .overlays import with_earlier_ink
-from .own_scenes import files_beside, with_files, with_slides, without_code
+from .own_scenes import files_beside, with_distinct_names, with_files, with_slides, without_code
 from .pdf import PdfPage, pdf_scenes
 from .pdf.relayout import with_notes_found
 from .questions import answers
@@ -176,6 +176,7 @@ def write_lecture(
         if over and over.path == path.resolve() and path.exists() and not over.is_current():
             raise ChangedOnDisk(f"{path.name} has been changed by another window or program.")
 
+    scenes = with_distinct_names(scenes, path.resolve().parent)
     with replacing(path, check) as draft, draft.open("w+b") as file:
         write_to(file, tuple(map(_computed, scenes)), exported=exported)
         return Version(path.resolve(), _digest(file))

@@ -80,7 +80,8 @@ def compared_with(stage: Stage, settings: Settings) -> Stage:
 
 def replay(recording: Recording) -> Stage:
     if not (kept := recording.slides):
-        raise LecternError(f"It needs {recording.lab}, which has not been run.")
+        remedy = "Put it beside the lecture, and choose Lecture → Run its own lessons."
+        raise LecternError(f"It needs {recording.lab}, which has not been run. {remedy}")
     slides = Slides(kept.pages.content or b"", kept.arrays.content or b"")
     lesson = replaying(slides, recording.lesson, recording.lab)
     lab = ReplayLab(recording.lab, (lesson,), lesson.name, is_own=True, recording=recording)

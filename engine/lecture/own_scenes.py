@@ -1,8 +1,9 @@
 """The scenes that show own lessons: finding their code, and keeping their slides in its place."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,22 @@ def with_files(scenes: Scenes, paths: Mapping[str, Path]) -> Scenes:
     """The scenes, with the path of each own lesson's code, found by its name. None of it is run."""
     files = {name: LessonFile(path) for name, path in paths.items()}
     return _each(scenes, lambda _, recording: replace(recording, file=files.get(recording.lab)))
+
+
+def distinct_names(paths: Iterable[Path]) -> dict[str, Path]:
+    """Each file by its name. A later namesake is numbered, as "descent-2.py"."""
+    named: dict[str, Path] = {}
+    for path in dict.fromkeys(paths):
+        numbered = (f"{path.stem}-{n}{path.suffix}" for n in count(2))
+        named[next(name for name in chain([path.name], numbered) if name not in named)] = path
+    return named
+
+
+def with_distinct_names(scenes: Scenes, folder: Path | None = None) -> Scenes:
+    """For a file in this folder. It holds only names, so namesakes would reopen as one lesson."""
+    paths = sorted((file.path for file in lesson_files(scenes)), key=lambda p: p.parent != folder)
+    names = {path: name for name, path in distinct_names(paths).items()}
+    return _each(scenes, lambda _, r: replace(r, lab=names[r.file.path]) if r.file else r)
 
 
 def check_runs(scenes: Scenes) -> None:

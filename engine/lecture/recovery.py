@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from .archive import Unpacker
 from .file import Opened, Version, as_plain, as_scene, read_lecture, write_to
-from .own_scenes import lesson_files, with_files
+from .own_scenes import distinct_names, lesson_files, with_distinct_names, with_files
 from .revising.revision import Baseline
 from .scene import Plain
 from .written.folder import Folder
@@ -31,7 +31,7 @@ def write_copy(file: BinaryIO, lecture: Opened) -> None:
             "departed": tuple(map(as_plain, baseline.departed)),
             "places": tuple(places.get(scene.identity) for scene in lecture.scenes),
         }
-    write_to(file, lecture.scenes, origins)
+    write_to(file, with_distinct_names(lecture.scenes), origins)
 
 
 def read_copy(copy: Path) -> Opened:
@@ -42,7 +42,7 @@ def read_copy(copy: Path) -> Opened:
     base, scenes = base_of(copy), read_lecture(copy).scenes
     with suppress(Exception), ZipFile(copy) as archive:
         paths = map(Path, Unpacker(archive).json(LESSONS)["paths"])
-        scenes = with_files(scenes, {path.name: path for path in paths})
+        scenes = with_files(scenes, distinct_names(paths))
     opened = Opened(scenes, base if base and base.is_current() else None, recovered=True)
     with suppress(Exception), ZipFile(copy) as archive:  # the scenes are worth having without it
         unpacker = Unpacker(archive)

@@ -110,8 +110,8 @@ class DemoBlock:
             settings = its_lab.settings(lesson, changes)
         with self._blaming("versus"):
             beside = None if versus is None else its_lab.settings(lesson, versus)
-        panels = 0
-        if "enlarged" in self._given:
+        panels = 1
+        if self._given.get("enlarged"):  # only then, since counting them runs the lesson
             with self._blaming("set"):
                 opening = frame_of(Stage.open(its_lab, lesson, vars(settings)))
             panels = len(opening.live.panels) + bool(beside or lesson.versus)

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -8,11 +9,13 @@ from PIL import Image
 
 from lectern.engine.core.frame import frame_of, veiled_frame
 from lectern.engine.errors import LecternError
-from lectern.engine.lecture.file import for_students, read_lecture, write_lecture
+from lectern.engine.lecture import own_scenes
+from lectern.engine.lecture.file import Opened, for_students, read_lecture, write_lecture
 from lectern.engine.lecture.gestures import BY_HAND
 from lectern.engine.lecture.members import Member
 from lectern.engine.lecture.pages import Pages
 from lectern.engine.lecture.recording import lasting, rebuild
+from lectern.engine.lecture.recovery import read_copy, write_copy
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.scene_cache import SceneCache
 from lectern.engine.own.loading import load
@@ -157,11 +160,12 @@ def test_kept_slides_step_reset_zoom_and_take_the_curtain(tmp_path):
     assert frame_of(kept).live.picture.view == (-3, 3, -1, 1)
 
 
-def test_a_long_play_keeps_some_of_its_slides_with_both_ends(tmp_path):
-    stage = stage_of(written(tmp_path, DESCENT.replace("steps = 30", "steps = 1200")))
-    recording = saved(tmp_path, stage, 1200, plays=True)
-    assert recording.slides.pages.content.count(b"\n") == 500
-    assert frame_of(rebuild(recording).seek(9999)).caption == frame_of(stage.seek(1200)).caption
+def test_a_long_play_keeps_some_of_its_slides_with_both_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr(own_scenes, "MOST_OF_A_PLAY", 50)
+    stage = stage_of(written(tmp_path, DESCENT.replace("steps = 30", "steps = 120")))
+    recording = saved(tmp_path, stage, 120, plays=True)
+    assert recording.slides.pages.content.count(b"\n") == 50
+    assert frame_of(rebuild(recording).seek(9999)).caption == frame_of(stage.seek(120)).caption
 
 
 def test_changed_code_is_run_with_the_lecturers_settings_and_edits(tmp_path):
@@ -291,3 +295,27 @@ def test_an_invitation_to_drag_is_left_out_but_a_force_is_not(tmp_path, words, e
         assert (frame.caption.sentence, frame.live.panel.title) == (exported or words, "The cost J")
     fixed = stage_of(written(tmp_path, code.replace('plot.handle("theta")', "")))
     assert frame_of(rebuild(saved(tmp_path, fixed))).caption.sentence == words
+
+
+def test_a_choice_of_numbers_gives_numbers_and_is_saved(tmp_path, lectern):
+    code = re.sub(r"slider\(.*", 'choice("Rate", 0.04, 0.02, 0)', DESCENT)
+    path = written(tmp_path, code.replace("slider", "choice"))
+    out = lectern("run", path, "--set", "rate=0.02", "--iterations", 2)[1]
+    assert json.loads(out)["theta"] == pytest.approx(theta(2, 0.02))
+    assert "one of 0.04, 0.02, 0" in lectern("run", path, "--set", "rate=1")[2]
+    assert live(saved(tmp_path, stage_of(path, rate=0))).settings.rate == 0
+    written(tmp_path, path.read_text("utf-8").replace("0.04, 0.02, 0", "[0.04, 0.02]"))
+    assert "one by one" in lectern("run", path)[2]
+
+
+def test_two_lessons_of_one_name_reopen_apart(tmp_path):
+    far = written(tmp_path / "far", DESCENT.replace("Gradient descent", "Far"))
+    scenes = tuple(Scene(lasting(stage_of(path), 1)) for path in (far, written(tmp_path)))
+    write_lecture(scenes, tmp_path / "talk.lectern")
+    first, second = (scene.recording for scene in read_lecture(tmp_path / "talk.lectern").scenes)
+    assert (first.name, first.file.path.exists()) == ("Far", False)
+    assert live(second).lesson.title == "Gradient descent"
+    with (tmp_path / "copy").open("w+b") as file:
+        write_copy(file, Opened(scenes))
+    recovered = [scene.recording.file.path for scene in read_copy(tmp_path / "copy").scenes]
+    assert recovered == [far, tmp_path / "descent.py"]
