@@ -15,7 +15,7 @@ from lectern.gui.player import Player
 from lectern.gui.widgets.basics import Button, Check, Combo, Field, Lines, described, label, stack
 from lectern.gui.widgets.controls import typed_number
 
-MOST_LETTERS = 200
+MOST_ADDED = 200  # letters that can be typed into a line, beyond what it came with
 DIFFERENCES = {
     Screen.VIEWED: "The view differs from this scene's. Update keeps it.",
     Screen.CHANGED: "The screen differs from this scene. Update keeps the changes.",
@@ -62,7 +62,7 @@ class SceneForm(QFrame):
         }
         self._lay_out()
         for line in (self.title, self.subtitle, self.steps):
-            line.setMaxLength(MOST_LETTERS)
+            line.setMaxLength(MOST_ADDED)
         for field in self._fields.values():
             field.editingFinished.connect(self.commit)
         self.mode.activated.connect(lambda: self._pace(plays=self.mode.currentData()))
@@ -140,10 +140,13 @@ class SceneForm(QFrame):
         words = (scene.title, scene.subtitle, scene.notes) if scene else ("", "", "")
         texts = (*words, str(recording.steps) if recording else "")
         for field, text in zip(self._fields.values(), texts, strict=True):
-            if not field.isModified() and field.text() != text:
-                field.setText(text)
-                if isinstance(field, Field) and not field.hasFocus():
-                    field.setCursorPosition(0)
+            if field.isModified() or field.text() == text:
+                continue
+            if isinstance(field, Field):
+                field.setMaxLength(len(text) + MOST_ADDED)
+            field.setText(text)
+            if isinstance(field, Field) and not field.hasFocus():
+                field.setCursorPosition(0)
         self.title.setPlaceholderText(scene.content.name if scene else "Title")
         for control in self._for_demos:
             control.setVisible(bool(recording or not scene))

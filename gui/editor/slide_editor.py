@@ -87,7 +87,7 @@ class SlideEditor(QFrame):
         if not (self._scene and self._unsent):
             return
         self._unsent = False
-        text, pictures = self.text.toPlainText(), tuple(self._pictures.values())
+        text, pictures = self.text.text(), tuple(self._pictures.values())
         caret = self.text.textCursor().blockNumber() + 1
         change = self._scene.identity, text, pictures, caret, self._undo_group
         self._on_its_way += 1
@@ -120,7 +120,7 @@ class SlideEditor(QFrame):
             self._pictures = {}
         if another or not self._on_its_way:
             self._pictures |= {picture.name: picture for picture in slide.pictures}
-            if self.text.toPlainText() != slide.typed or another:
+            if self.text.text() != slide.typed or another:
                 self._undo_group = object()
                 with QSignalBlocker(self.text):
                     self.text.setPlainText(slide.typed)

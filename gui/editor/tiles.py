@@ -66,15 +66,21 @@ class Tile:
 
 class TileModel(QAbstractListModel):
     tiles: Sequence[Tile] = ()
+    veils_hidden = False
+
+    def is_veiled(self, tile: Tile) -> bool:
+        return tile.scene.hidden and self.veils_hidden
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.tiles)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        tile = self.tiles[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.tiles[index.row()].name
-        if role == Qt.ItemDataRole.ToolTipRole:
-            tile = self.tiles[index.row()]
+            return tile.name
+        if role == Qt.ItemDataRole.ToolTipRole and not self.is_veiled(tile):
             return f"<qt><b>{html.escape(tile.title)}</b><br>{html.escape(tile.about)}</qt>"
         return None
 
@@ -103,7 +109,6 @@ class TileView(QListView):
         super().__init__()
         self.theme, self.scale = LIGHT, 1.0
         self.if_empty = ""  # the words that stand in for no tiles
-        self._veils_hidden = False
         self.exposed = QRegion()  # Qt would paint every tile in this region's bounding box
         self.rows = TileModel(self)
         self._thumbnails, self._layout = thumbnails, layout
@@ -134,7 +139,7 @@ class TileView(QListView):
 
     def veil_hidden(self, veiled: bool) -> None:
         """Leave hidden scenes blank, while the class may be looking."""
-        self._veils_hidden = veiled
+        self.rows.veils_hidden = veiled
         self.viewport().update()
 
     def keyboardSearch(self, search: str) -> None:
@@ -208,7 +213,7 @@ class TileView(QListView):
         for depth in (2, 1, 0) if tile.stacked else (0,):
             offset = depth * max(round(3 * self.scale), 2)
             painter.drawRect(edge.translated(offset, -offset))
-        if not (tile.scene.hidden and self._veils_hidden):
+        if not self.rows.is_veiled(tile):
             painter.setOpacity(0.35 if tile.scene.hidden else 1)
             painter.drawPixmap(area.topLeft(), self.pixmap_of(tile.scene, area.size()))
             painter.setOpacity(1)
@@ -233,7 +238,7 @@ class TileView(QListView):
         indent *= bool(tile.number) and not own_line
         bold, colour = layout.lines > 1, theme.muted if tile.scene.hidden else theme.ink
         most = lines - 1 if own_line else 1
-        words = "" if tile.scene.hidden and self._veils_hidden else tile.title
+        words = "" if self.rows.is_veiled(tile) else tile.title
         title = _wrapped(words, size, bold, area.width() - indent, most)
         about = _wrapped(tile.about, size, False, area.width(), layout.lines - 1)
         for texts, x, first, heavy, pen in (

@@ -218,7 +218,7 @@ class Commands:
             self.presentation.escape()
 
     def _copy(self, card: Card | None = None) -> None:
-        if (card := card or self.view.pointed_card) and card.painted:
+        if (card := card or self.view.pointed_card) and card.painted and not self.view.still:
             copy_card(card, self.view.theme)
             self.handouts.told.emit(f"Copied “{card.name}”.")
 
@@ -226,7 +226,8 @@ class Commands:
         return {name: partial(self.opener.open, Path(name)) for name in self.preferences.recent}
 
     def _panels(self) -> dict[str, Command]:
-        return {card.name: partial(self._copy, card) for card in self.view.slide.visible}
+        cards = () if self.view.still else self.view.slide.visible
+        return {card.name: partial(self._copy, card) for card in cards}
 
     def _numbers(self) -> dict[str, Command]:
         frame, cards = self.view.player.frame, self.view.slide.visible

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from lectern.gui.editor.scene_view import SceneView
@@ -23,29 +23,29 @@ _ON_A_CLICKER = {
     Key.Key_Up: Key.Key_PageUp,
     Key.Key_Backspace: Key.Key_PageUp,
 }
+_UP_AND_DOWN = Key.Key_Up, Key.Key_Down
 ALONE_MS = 450  # after which a single digit is taken as a key of its own
 NUMBER_MS = 2500
 
 
 class Keys(QObject):
-    def __init__(self, menus: Menus, clicker: Clicker) -> None:
+    def __init__(
+        self, window: QWidget, class_screen: QWidget, menus: Menus, clicker: Clicker
+    ) -> None:
         super().__init__(clicker)
-        self._menus, self._clicker = menus, clicker
-        self._slide_windows: list[QWindow] = []
+        self._window, self._menus, self._clicker = window, menus, clicker
         self._number = ""
         self._alone = delay(self, ALONE_MS, self._digit_alone)
         self._typing = QTimer(self, interval=NUMBER_MS, singleShot=True)
-
-    def hear(self, window: QWidget, *, has_menus: bool) -> None:
-        window.winId()
-        window.windowHandle().installEventFilter(self)
-        self._slide_windows += [] if has_menus else [window.windowHandle()]
+        for each in (window, class_screen):
+            each.winId()  # which gives it a handle
+            each.windowHandle().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
             return False
         assert isinstance(event, QKeyEvent)
-        if not (command := self._command(event, watched in self._slide_windows)):
+        if not (command := self._command(event, watched is not self._window.windowHandle())):
             return False
         event.accept()
         if event.type() == QEvent.Type.KeyPress:
@@ -56,8 +56,13 @@ class Keys(QObject):
         # Not with ~, which loses the higher of these flags on Windows.
         key, held = event.key(), (event.modifiers() | Held.KeypadModifier) ^ Held.KeypadModifier
         writing = isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
-        if writing and key not in (Key.Key_Up, Key.Key_Down):
+        if writing and key not in _UP_AND_DOWN:
             return None
+        focus = self._window.focusWidget()
+        # On Wayland, the overview cannot take the keyboard from the class's window.
+        moves = isinstance(focus, SceneView) and key in (*focus.own_keys, *_UP_AND_DOWN, *ENTER)
+        if no_menus and moves and not self._typing.isActive():
+            return partial(QApplication.sendEvent, focus, event)
         known = self._action(key, held, event)
         if not (known or held & Held.ShiftModifier):
             key = _ELSEWHERE.get(key, key)

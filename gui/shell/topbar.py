@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from lectern.engine.core.frame import Frame
 from lectern.engine.labs import TITLES
 from lectern.gui.player import Player
 from lectern.gui.shell.menus import Command
@@ -32,45 +32,41 @@ def _ready_lectures(ready: dict[str, Command]) -> QWidget:
 
 
 class TopBar(QFrame):
+    tab_clicked = Signal()
+
     def __init__(self, player: Player, ready: dict[str, Command], *buttons: Button) -> None:
         super().__init__()
         self.setObjectName("top")
         self._player = player
-        self.tabs = {
-            name: Button(title, f"Open the {title} tab", partial(player.switch, name), "tab")
-            for name, title in TITLES.items()
-        }
+        self.tabs: dict[str, Button] = {}
+        self._row = tabs = stack(across=True, gap=0)
+        for name, title in TITLES.items():
+            self._add_tab(name, title, f"Open the {title} tab")
         tip = "Pin this run, then change one thing and step both together (V)"
         self.compare = Button("Compare", tip, player.compare)
-        for button in (*self.tabs.values(), self.compare):
-            button.setCheckable(True)
-        self._row = tabs = stack(*self.tabs.values(), across=True, gap=0)
+        self.compare.setCheckable(True)
         self._ready = _ready_lectures(ready)
         self.setLayout(stack(tabs, None, self._ready, self.compare, *buttons, across=True, gap=12))
         player.lecture.changed.connect(self._offer_ready)
-        self._mark(player.lab)
-        player.switched.connect(self._mark)
-        player.framed.connect(self._follow)
+        self._check_tab(player.lab)
+        player.switched.connect(self._check_tab)
+        player.framed.connect(lambda frame: self.compare.setChecked(frame.stage.pinned))
 
     def _offer_ready(self) -> None:
         """Only to someone who has opened nothing yet. The Lecture menu always has them."""
         self._ready.setHidden(bool(self._player.lecture.scenes) or len(self.tabs) > len(TITLES))
 
-    def _add_own_tab(self, name: str) -> None:
-        for oldest in list(self.tabs)[len(TITLES) : 1 - MOST_OWN_TABS]:
-            self.tabs.pop(oldest).deleteLater()
-        words = name if len(name) <= 20 else f"{name[:19]}…"
-        tab = Button(words, f"Open the tab of {name}", partial(self._player.switch, name), "tab")
+    def _add_tab(self, lab: str, words: str, tip: str) -> None:
+        tab = self.tabs[lab] = Button(words, tip, partial(self._player.switch, lab), "tab")
         tab.setCheckable(True)
-        self.tabs[name] = tab
+        tab.clicked.connect(self.tab_clicked)
         self._row.addWidget(tab)
-        self._offer_ready()
 
-    def _mark(self, lab: str) -> None:
-        if lab not in self.tabs:
-            self._add_own_tab(lab)
+    def _check_tab(self, lab: str) -> None:
+        if lab not in self.tabs:  # an own lesson
+            for oldest in list(self.tabs)[len(TITLES) : 1 - MOST_OWN_TABS]:
+                self.tabs.pop(oldest).deleteLater()
+            self._add_tab(lab, lab if len(lab) <= 20 else f"{lab[:19]}…", f"Open the tab of {lab}")
+            self._offer_ready()
         for name, tab in self.tabs.items():
             tab.setChecked(name == lab)
-
-    def _follow(self, frame: Frame) -> None:
-        self.compare.setChecked(frame.stage.pinned)

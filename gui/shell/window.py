@@ -103,12 +103,8 @@ class Window(QMainWindow):
         self.commands.fill(self.close)
         self._connect()
         self._entitle()
-        for tab in self.top.tabs.values():
-            tab.clicked.connect(self.scenes.overview.dismiss)
         self.engine.report(damage)
-        self.keys = Keys(self.menus, self.clicker)
-        self.keys.hear(self, has_menus=True)
-        self.keys.hear(self.presentation.class_screen, has_menus=False)
+        self.keys = Keys(self, self.presentation.class_screen, self.menus, self.clicker)
         self.view.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -233,6 +229,7 @@ class Window(QMainWindow):
         self.files.told.connect(self.banner.tell)
         self.handouts.told.connect(self.banner.tell)
         self.scenes.toggled.connect(self.appearance.fit)
+        self.top.tab_clicked.connect(self.scenes.overview.dismiss)
         self.opener.began.connect(self.banner.hide)
         self.opener.read.connect(self.handouts.protect)
         self.opener.read.connect(lambda paths: self.preferences.remember(*paths))

@@ -1,6 +1,7 @@
 """Qt's controls, taught to live with a clicker, and never without a name and a tooltip."""
 
 import html
+import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import TypeVar
@@ -165,7 +166,8 @@ class Lines(QPlainTextEdit):
         return super().event(event)
 
     def text(self) -> str:
-        return self.toPlainText()
+        """Unlike `toPlainText`, this keeps no-break spaces."""
+        return re.sub("[\u2028\u2029]", "\n", self.document().toRawText())
 
     def setText(self, text: str) -> None:
         self.setPlainText(text)

@@ -82,10 +82,6 @@ class SpeltOutControl(TextControl):
 class CountControl(TextControl):
     """A whole number from a range too long for a slider, such as a seed."""
 
-    def display(self, value: Any) -> None:
-        super().display(value)
-        self._count = value
-
     def _arrange(self) -> None:
         name = self.declaration.label
         less = Button("−", "One less", lambda: self._add(-1), "small")
@@ -95,10 +91,11 @@ class CountControl(TextControl):
         self.setLayout(stack(self.name, stack(self.field, less, more, across=True), gap=2))
 
     def _add(self, step: int) -> None:
-        kind = self.declaration.kind
-        if isinstance(kind, Integer) and kind.low <= self._count + step <= kind.high:
-            self._count += step
-            self.edited.emit(self._count, None)
+        kind, words = self.declaration.kind, self.field.text().strip()
+        count = int(words) + step if words.isdecimal() else -1
+        if isinstance(kind, Integer) and kind.low <= count <= kind.high:
+            self.field.setText(str(count))
+            self.edited.emit(count, None)
 
 
 class SliderControl(TextControl):

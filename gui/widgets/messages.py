@@ -119,7 +119,8 @@ class Banner(QFrame):
     def _show(self, message: str, error: bool) -> None:
         self.words.setText(message)
         self.setProperty("error", error)
-        self.style().polish(self)
+        for part in (self, self.words):
+            self.style().polish(part)
         self.show()
         (self._timer.stop if error else self._timer.start)()
 

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.gui.lecture.steps import CONTROL, class_sees, click_scene, listed, titles
 
@@ -59,3 +60,27 @@ def test_it_closes_when_the_projector_is_unplugged(talk, monkeypatch):
     monkeypatch.setattr(screens, "pair", lambda _: (screen, None))
     screens.changed.emit()
     assert talk.window.scenes.overview.isHidden()
+
+
+def test_it_gets_its_keys_while_the_classs_window_has_the_keyboard(talk):
+    """As under Wayland, where a window cannot take the keyboard for itself."""
+    talk.menu("Lecture", "Present in two windows")
+    talk.menu("View", "Overview")
+    before, class_screen = class_sees(talk), talk.window.presentation.class_screen
+    class_screen.activateWindow()
+    talk.wait(class_screen.isActiveWindow)
+    for _ in range(3):
+        QTest.keyClick(class_screen.windowHandle(), Qt.Key.Key_Right)
+    assert class_sees(talk) == before
+    QTest.keyClick(class_screen.windowHandle(), Qt.Key.Key_Return)
+    talk.settle()
+    assert talk.window.lecture.status.index == 3 and talk.window.scenes.overview.isHidden()
+
+
+def test_while_the_class_may_be_looking_no_tooltip_names_a_hidden_scene(talk):
+    hide(talk, 3)
+    tile = talk.window.scenes.list.model().index(3)
+    assert "<b>D</b>" in tile.data(Qt.ItemDataRole.ToolTipRole)
+    talk.key("F5")
+    talk.key("Escape")
+    assert tile.data(Qt.ItemDataRole.ToolTipRole) is None

@@ -64,3 +64,36 @@ def test_a_demo_is_found_in_the_gallery_and_added_as_one_undo(talk):
     assert talk.window.lecture.status.scene.recording.end == talk.frame.stage.demo.steps
     talk.key("Z", modifier=CONTROL)
     assert titles(talk) == [*"ABCDE"]
+
+
+def test_typing_keeps_the_no_break_spaces_of_a_slide_and_its_notes(talk):
+    scenes, words = talk.window.scenes, "Voilà\N{NO-BREAK SPACE}: 5\N{NO-BREAK SPACE}km"
+    for area in (scenes.editor.text, scenes.form.notes):
+        area.setFocus()
+        area.insertPlainText(f"{words}\n")
+        talk.view.setFocus()
+        talk.settle()
+    scene = talk.window.lecture.status.scene
+    assert words in scene.still.typed and scene.notes == f"{words}\n"
+
+
+def test_typing_keeps_the_end_of_a_long_subtitle(talk):
+    click_scene(talk, 2)
+    identity, long = talk.window.lecture.status.scene.identity, "word " * 60 + "end"
+    talk.window.player.amend(lambda model: model.amend(identity, subtitle=long))
+    talk.settle()
+    (field := talk.window.scenes.form.subtitle).setFocus()
+    field.setCursorPosition(0)
+    QTest.keyClick(field, Qt.Key.Key_Delete)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    talk.settle()
+    assert talk.window.lecture.status.scene.subtitle == long[1:]
+
+
+def test_no_panel_is_copied_from_a_demo_that_has_left_the_screen(talk):
+    click_scene(talk, 2)
+    click_scene(talk, 3)
+    talk.view.setFocus()
+    QApplication.clipboard().setText("before")
+    talk.key("C", modifier=CONTROL)
+    assert QApplication.clipboard().text() == "before"

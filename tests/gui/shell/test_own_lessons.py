@@ -256,3 +256,9 @@ def test_a_table_goes_to_the_lesson_in_front_only_if_that_takes_one(app, tmp_pat
     opened(app, written(tmp_path, TABLE, "marks.csv"))
     app.accept_preview()
     assert app.frame.stage.lab.name == tab and app.run.settings.source.name == "marks.csv"
+
+
+def test_its_tab_closes_the_overview_as_the_others_do(app, lesson):
+    app.menu("View", "Overview")
+    app.press(app.window.top.tabs[app.frame.stage.lab.name])
+    assert app.window.scenes.overview.isHidden()
