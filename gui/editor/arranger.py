@@ -48,7 +48,7 @@ class Arranger:
         self.delete()
 
     def copy(self) -> None:
-        """From the model itself, which by then has the words that were last typed."""
+        """Copy from the model itself, which by then has the words that were last typed."""
         if selected := self._selected:
             pick = self._player.lecture.bound(lambda m: arranging.picked(m.status.scenes, selected))
             self._player.engine.submit(pick, self._clipboard.copy)
@@ -69,9 +69,6 @@ class Arranger:
     def delete(self) -> None:
         self._change(arranging.deleted)
 
-    def separate(self) -> None:
-        self._change(arranging.separated)
-
     @property
     def _selected(self) -> Identities:
         visible = [view for view in self._views if view.isVisible() and view.isEnabled()]
@@ -85,10 +82,7 @@ class Arranger:
         self._send(partial(arranging.moved, which=which, before=before))
 
     def _send(self, change: Callable[[Scenes], Scenes]) -> None:
-        def then(frame: object) -> None:
-            (self._clicker.arrived if frame else self._clicker.changed).emit()
-
-        self._player.amend(lambda model: model.rearrange(change), then)
+        self._player.amend(lambda model: model.rearrange(change), self._clicker.announce)
 
     def _show_menu(self, view: SceneView, at: QPoint) -> None:
         if self._clicker.presenting:
@@ -111,5 +105,5 @@ class Arranger:
         for words, (command, key) in self.commands.items():
             add(words.replace("Hide or show", hide), command, key)
         if len(scenes) > len(view.selectedIndexes()):
-            add("Separate the overlays", self.separate)
+            add("Separate the overlays", partial(self._change, arranging.separated))
         menu.popup(view.viewport().mapToGlobal(at))

@@ -26,7 +26,7 @@ class SceneClipboard:
 
     @property
     def has_scenes(self) -> bool:
-        return bool(_held(TOKEN))
+        return bool(_clipboard_bytes(TOKEN))
 
     def copy(self, scenes: Scenes) -> None:
         """They can be pasted here at once, and in another window once they have been packed."""
@@ -35,15 +35,15 @@ class SceneClipboard:
         self._link.submit(partial(_packed, scenes), partial(self._complete, self._token))
 
     def paste(self, into: Callable[[Scenes], object]) -> None:
-        if _held(TOKEN) == self._token:
+        if _clipboard_bytes(TOKEN) == self._token:
             into(self._copied)
-        elif packed := _held(SCENES):
+        elif packed := _clipboard_bytes(SCENES):
             self._link.submit(partial(_unpacked, packed), into)
         else:
             self._link.report("The other window is still copying its scenes. Paste again.")
 
     def _complete(self, token: bytes, packed: bytes) -> None:
-        if _held(TOKEN) == token:  # or else something newer has been copied
+        if _clipboard_bytes(TOKEN) == token:  # or else something newer has been copied
             self._offer(packed)
 
     def _offer(self, packed: bytes) -> None:
@@ -62,7 +62,7 @@ def _empty_mime_data() -> QMimeData:
     return data
 
 
-def _held(kind: str) -> bytes:
+def _clipboard_bytes(kind: str) -> bytes:
     data = QGuiApplication.clipboard().mimeData()
     return bytes(data.data(kind).data()) if data and data.hasFormat(kind) else b""
 

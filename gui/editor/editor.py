@@ -20,22 +20,22 @@ from lectern.gui.drawing.theme import Theme
 from lectern.gui.editor.arranger import Arranger
 from lectern.gui.editor.gallery import Gallery
 from lectern.gui.editor.overview import Overview
-from lectern.gui.editor.panes import Split
+from lectern.gui.editor.panes import Splitter
+from lectern.gui.editor.problem_list import ProblemList
 from lectern.gui.editor.scene_form import SceneForm
 from lectern.gui.editor.scene_view import SceneView
 from lectern.gui.editor.search_field import SceneSearch
 from lectern.gui.editor.slide_editor import SlideEditor
 from lectern.gui.editor.thumbnails import Thumbnails
-from lectern.gui.editor.tiles import Layout
+from lectern.gui.editor.tiles import TileLayout
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.clicker import Clicker
-from lectern.gui.lecture.problem_list import ProblemList
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import Button, described, order_tabs, stack
 
 
 class LectureEditor(QFrame):
-    """As a widget, it is the strip with its buttons."""
+    """The strip with its buttons. It also owns the other panes, which `around` lays out."""
 
     toggled = Signal(bool)
 
@@ -54,7 +54,7 @@ class LectureEditor(QFrame):
         self._listed: Scenes = ()
         self._editable = True
         self.thumbnails = Thumbnails(self._lecture)
-        scenes = SceneView(self._lecture, self.thumbnails, Layout(260, beside=True))
+        scenes = SceneView(self._lecture, self.thumbnails, TileLayout(260, beside=True))
         self.list = described(scenes, "Scenes", "The lecture, in order. Click to go there.")
         self.list.if_empty = "Add a slide or a demo. Add scene captures what is on screen."
         self.search = SceneSearch(self.list, self._lecture, link)
@@ -75,11 +75,11 @@ class LectureEditor(QFrame):
 
     def around(self, sidebar: QWidget, slide: QLayout) -> QWidget:
         """Its panes, laid out with the settings and the slide."""
-        self._details = Split("words", self.editor, self.form, 350)
-        under = Split("notes", self._details, _holding(slide), 250, across=False)
-        self._beside = Split("source", self.editor, under, 480)
+        self._details = Splitter("words", self.editor, self.form, 350)
+        under = Splitter("notes", self._details, _holding(slide), 250, across=False)
+        self._beside = Splitter("source", self.editor, under, 480)
         right = _holding(stack(sidebar, self._beside, across=True, gap=0, grows=self._beside))
-        whole = Split("strip", self, right, 340)
+        whole = Splitter("strip", self, right, 340)
         self._splits = self._details, under, self._beside, whole
         self._show_panes()
         return whole
@@ -101,7 +101,7 @@ class LectureEditor(QFrame):
         self.set_open(self.isHidden())
 
     def set_editable(self, editable: bool) -> None:
-        """It is not, while one lecture gives way to another."""
+        """Editing is off while one lecture gives way to another."""
         self._editable = editable
         if not editable:
             self.window().setFocus()  # or Qt would pass the keyboard to the next field

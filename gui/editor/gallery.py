@@ -1,6 +1,7 @@
 """The gallery of demos: a picture and the point of every lesson, and a search."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QDialog, QWidget
 
@@ -8,7 +9,7 @@ from lectern.engine.labs import TITLES
 from lectern.engine.lecture.catalogue import Offer
 from lectern.gui.editor.search_field import SearchField
 from lectern.gui.editor.thumbnails import Thumbnails
-from lectern.gui.editor.tiles import Layout, Tile, TileView
+from lectern.gui.editor.tiles import Tile, TileLayout, TileView
 from lectern.gui.widgets.basics import Button, described, stack
 
 
@@ -18,7 +19,7 @@ class Gallery(QDialog):
         self.setWindowTitle("Add a demo")
         self._offers, self._lab = offers, ""
         self._listed: list[Offer] = []
-        tiles = TileView(thumbnails, Layout(330, lines=4, panel=1))
+        tiles = TileView(thumbnails, TileLayout(330, lines=4, panel=1))
         self.list = described(tiles, "Demos", "Double-click one to add it.")
         self.list.if_empty = "No demo has that."
         self.search = SearchField("Search the demos", "Find words in titles and points.")
@@ -29,11 +30,11 @@ class Gallery(QDialog):
         foot = stack(None, cancel, self.add, across=True, gap=10)
         self.setLayout(stack(top, self.list, foot, gap=10, margin=14))
         self.add.setDefault(True)
-        self.search.textChanged.connect(lambda: self._narrow(self._lab))
+        self.search.textChanged.connect(lambda: self._filter(self._lab))
         self.search.finished.connect(self.list.setFocus)
         self.list.doubleClicked.connect(self.accept)
         self.resize(parent.window().size() * 0.9)
-        self._narrow("")
+        self._filter("")
         self.search.setFocus()
 
     @property
@@ -42,7 +43,7 @@ class Gallery(QDialog):
 
     def _tabs(self) -> list[Button]:
         tabs = [
-            Button(title, f"List {title}", lambda lab=lab: self._narrow(lab), "tab")  # type: ignore[misc]
+            Button(title, f"List {title}", partial(self._filter, lab), "tab")
             for lab, title in {"": "All", **TITLES}.items()
         ]
         group = QButtonGroup(self)
@@ -53,7 +54,7 @@ class Gallery(QDialog):
         tabs[0].setChecked(True)
         return tabs
 
-    def _narrow(self, lab: str) -> None:
+    def _filter(self, lab: str) -> None:
         self._lab, query = lab, self.search.text()
         self._listed = [o for o in self._offers if lab in ("", o.lab) and o.matches(query)]
         self.list.rows.replace([Tile(o.pictured, o.title, o.point) for o in self._listed])

@@ -10,7 +10,7 @@ from lectern.engine.text.numbers import count
 from lectern.gui.editor.scene_view import SceneView
 from lectern.gui.editor.search_field import SceneSearch
 from lectern.gui.editor.thumbnails import Thumbnails
-from lectern.gui.editor.tiles import Layout
+from lectern.gui.editor.tiles import TileLayout
 from lectern.gui.engine_link import EngineLink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture_link import LectureLink
@@ -34,17 +34,15 @@ class Overview(QFrame):
         self._lecture, self._clicker = lecture, clicker
         self._public = False
         self._had_focus: QWidget | None = None
-        self.list = described(
-            SceneView(lecture, thumbnails, Layout(250, ground="back")), "Overview", "Every scene."
-        )
+        scenes = SceneView(lecture, thumbnails, TileLayout(250, ground="back"))
+        self.list = described(scenes, "Overview", "Every scene.")
         self.list.if_empty = "There are no scenes yet."
         self.search = SceneSearch(self.list, lecture, link)
         self.search.setObjectName("search")
         self.summary, self.aside = label(role="heading"), label(role="aside", wrap=True)
         close = Button("Close", "Back to the slide (O or Esc)", self.dismiss)
-        bar = stack(
-            self.summary, self.aside, self.search, close, across=True, gap=14, grows=self.aside
-        )
+        parts = self.summary, self.aside, self.search, close
+        bar = stack(*parts, across=True, gap=14, grows=self.aside)
         bar.setContentsMargins(8, 0, 8, 0)
         self.setLayout(stack(bar, self.list, gap=10))
         self.list.visited.connect(self._visit)
@@ -71,7 +69,7 @@ class Overview(QFrame):
         self.list.setFocus()
 
     def dismiss(self) -> bool:
-        """Returns whether it was open."""
+        """Close it, and return whether it was open."""
         if was_open := self.isVisible():
             had_focus = self._had_focus
             (had_focus if had_focus and had_focus.isVisible() else self.window()).setFocus()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from lectern.gui.preferences import home
 
 
-class Split(QSplitter):
+class Splitter(QSplitter):
     """The `pane` keeps its size, in pixels at 1920×1080, and the `rest` takes what is left.
 
     Across, the pane comes first. Otherwise it is under the rest.
@@ -19,7 +19,7 @@ class Split(QSplitter):
         self._sizes = QSettings(str(home() / "panes.ini"), QSettings.Format.IniFormat, self)
         kept = self._sizes.value(name, 0, int)
         self._name, self._size = name, kept if isinstance(kept, int) and 0 < kept < 9999 else size
-        self._pane, self._scale = pane, 1.0
+        self._pane, self._across, self._scale = pane, across, 1.0
         for widget in (pane, rest) if across else (rest, pane):
             self.addWidget(widget)
         self.setChildrenCollapsible(False)
@@ -30,10 +30,9 @@ class Split(QSplitter):
         self._fit()
 
     def take_pane(self) -> None:
-        """Take it from another splitter that shares it."""
-        if self.indexOf(self._pane) < 0:
-            self.insertWidget(0, self._pane)
-            self._fit()
+        """Take the pane from another splitter that shares it."""
+        self.insertWidget(0, self._pane)
+        self._fit()
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
@@ -43,9 +42,7 @@ class Split(QSplitter):
 
     def _fit(self) -> None:
         if (index := self.indexOf(self._pane)) >= 0:
-            whole = (
-                self.width() if self.orientation() == Qt.Orientation.Horizontal else self.height()
-            )
+            whole = self.width() if self._across else self.height()
             size = round(self._size * self._scale)
             sizes = [size, max(whole - self.handleWidth() - size, 1)]
             self.setSizes(sizes[::-1] if index else sizes)

@@ -12,7 +12,7 @@ from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.scene import Scene
 from lectern.engine.lecture.status import Screen
 from lectern.gui.player import Player
-from lectern.gui.widgets.basics import Button, Check, Combo, Field, Lines, described, label, stack
+from lectern.gui.widgets.basics import Button, Check, Combo, Field, TextBox, described, label, stack
 from lectern.gui.widgets.controls import typed_number
 
 MOST_ADDED = 200  # letters that can be typed into a line, beyond what it came with
@@ -33,9 +33,8 @@ class SceneForm(QFrame):
         self._shown: Scene | None = None  # what is typed is for the scene whose words are there
         self.title = described(Field(), "Scene title", "Shown to the class, above the slide.")
         self.title.setPlaceholderText("Title")
-        self.subtitle = described(
-            Field(), "Scene subtitle", "Shown to the class, beside the title."
-        )
+        tip = "Shown to the class, beside the title."
+        self.subtitle = described(Field(), "Scene subtitle", tip)
         self.subtitle.setPlaceholderText("Subtitle, for the class")
         self.mode = described(Combo(), "The clicker", "What next does in this scene.")
         self.mode.addItem("Take steps", False)
@@ -46,7 +45,7 @@ class SceneForm(QFrame):
         self.curtain = described(Check("Curtain"), "Curtain", asks)
         skipped = "The clicker skips this scene, and no export has it."
         self.hidden = described(Check("Hidden"), "Hidden", skipped)
-        self.notes = described(Lines(), "Private notes", "For the presenter's screen alone.")
+        self.notes = described(TextBox(), "Private notes", "For the presenter's screen alone.")
         self.notes.setPlaceholderText("Private notes, for the presenter's screen")
         self.notes.setObjectName("private")
         tip = "They were put away, in case the class can still see this screen."
@@ -54,7 +53,7 @@ class SceneForm(QFrame):
         self.show_notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.show_notes.hide()
         self.difference = label(role="differs", wrap=True)
-        self._fields: dict[str, Field | Lines] = {
+        self._fields: dict[str, Field | TextBox] = {
             "title": self.title,
             "subtitle": self.subtitle,
             "notes": self.notes,

@@ -32,7 +32,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListView
 from lectern.engine.lecture.arranging import entries
 from lectern.engine.lecture.scene import Scenes
 from lectern.gui.editor.thumbnails import Thumbnails
-from lectern.gui.editor.tiles import Index, Layout, Tile, TileView
+from lectern.gui.editor.tiles import Index, Tile, TileLayout, TileView
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.widgets.basics import ENTER
 
@@ -49,7 +49,7 @@ class SceneView(TileView):
     delete_wanted = Signal()
     edit_wanted = Signal()
 
-    def __init__(self, lecture: LectureLink, thumbnails: Thumbnails, layout: Layout) -> None:
+    def __init__(self, lecture: LectureLink, thumbnails: Thumbnails, layout: TileLayout) -> None:
         super().__init__(thumbnails, layout)
         self.own_keys: Iterable[int] = ()  # which would otherwise be the window's shortcuts
         self._lecture = lecture
@@ -63,7 +63,7 @@ class SceneView(TileView):
         self.set_editable(True)
         self.setDropIndicatorShown(False)
         self.setAutoScrollMargin(32)
-        self.verticalScrollBar().valueChanged.connect(self._move_drop)
+        self.verticalScrollBar().valueChanged.connect(self._repaint_drop)
         self.doubleClicked.connect(self.open)
         lecture.changed.connect(self._follow)
         lecture.engine.progressed.connect(self._end_visit)
@@ -75,10 +75,8 @@ class SceneView(TileView):
         return frozenset(self._scenes[i].identity for row in rows for i in self._entries[row])
 
     def set_editable(self, editable: bool) -> None:
-        selection, drag = QListView.SelectionMode, QListView.DragDropMode
-        self.setSelectionMode(
-            selection.ExtendedSelection if editable else selection.SingleSelection
-        )
+        mode, drag = QListView.SelectionMode, QListView.DragDropMode
+        self.setSelectionMode(mode.ExtendedSelection if editable else mode.SingleSelection)
         self.setDragDropMode(drag.InternalMove if editable else drag.NoDragDrop)
 
     def list_hidden(self, listed: bool) -> None:
@@ -86,14 +84,14 @@ class SceneView(TileView):
         self._list(self._scenes)
 
     def show_only(self, identities: set[object] | None) -> None:
-        """The entries with any of these scenes, or with None all of them."""
+        """List only the entries that hold one of these scenes. None lists them all."""
         if identities != self._only:
             self._only = identities
             self._list(self._scenes)
             self.scrollTo(self.currentIndex())
 
     def select(self, identities: frozenset[object]) -> None:
-        """These scenes, or else the chosen one, which becomes the current tile either way."""
+        """Select these scenes, or else the chosen one. That is the current tile either way."""
         scene = self._lecture.status.scene
         self._followed = scene.identity if scene else None
         chosen, selection = self._rows_of({self._followed}), QItemSelection()
@@ -148,7 +146,7 @@ class SceneView(TileView):
                 self._visit()
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        """With one small picture beside the pointer. Qt's own would cover the gap to drop in."""
+        """Drag with one small picture beside the pointer. Qt's own would cover the gap."""
         drag = QDrag(self)
         drag.setMimeData(self.rows.mimeData(self.selectedIndexes()))
         scene = self.rows.tiles[self.currentIndex().row()].scene
@@ -200,7 +198,7 @@ class SceneView(TileView):
         self._dragged_to = point
         self.viewport().update()
 
-    def _move_drop(self) -> None:
+    def _repaint_drop(self) -> None:
         if self._dragged_to is not None:
             self.viewport().update()
 

@@ -16,7 +16,7 @@ from lectern.gui.engine_link import EngineLink
 from lectern.gui.player import Player
 from lectern.gui.stills.side_words import problem_beside
 from lectern.gui.stills.slide import problem_of
-from lectern.gui.widgets.basics import Button, Lines, described, label, stack
+from lectern.gui.widgets.basics import Button, TextBox, described, label, stack
 from lectern.gui.widgets.dialogs import ask_to_open
 
 NEW = "## New slide\n\n"
@@ -30,10 +30,10 @@ class SlideEditor(QFrame):
         self._pictures: dict[str, Member] = {}  # with those whose line has been cut, for a paste
         self._open = False  # whenever the chosen scene is a slide
         self._in_private = True
-        self._on_its_way, self._unsent = 0, False
+        self._edits_in_flight, self._unsent = 0, False
         self._undo_group = object()  # of typing, which is undone as one
         tip = "Markdown, with TeX between dollars. A line of . . . waits for a press."
-        self.text = described(Lines(), "Slide text", tip)
+        self.text = described(TextBox(), "Slide text", tip)
         self.text.setObjectName("source")
         self.problem = label(role="differs", wrap=True)
         image = Button("Image…", "Put an image on this slide.", self._browse)
@@ -47,7 +47,7 @@ class SlideEditor(QFrame):
         self.hide()
 
     def add(self) -> None:
-        """A new slide after the chosen scene, with its heading ready to be typed over."""
+        """Add a slide after the chosen scene, with its heading ready to be typed over."""
 
         def begin(_: object) -> None:
             self.text.setFocus()
@@ -80,7 +80,7 @@ class SlideEditor(QFrame):
     def _typed(self) -> None:
         """A long formula is slow to set, so keys that come meanwhile are sent together."""
         self._unsent = True
-        if not self._on_its_way:
+        if not self._edits_in_flight:
             self._send()
 
     def _send(self) -> None:
@@ -90,15 +90,15 @@ class SlideEditor(QFrame):
         text, pictures = self.text.text(), tuple(self._pictures.values())
         caret = self.text.textCursor().blockNumber() + 1
         change = self._scene.identity, text, pictures, caret, self._undo_group
-        self._on_its_way += 1
-        self._player.amend(lambda model: model.retype(*change), self._landed)
+        self._edits_in_flight += 1
+        self._player.amend(lambda model: model.retype(*change), self._edit_applied)
 
     def _end_undo_group(self) -> None:
         self._send()
         self._undo_group = object()
 
-    def _landed(self, _: object) -> None:
-        self._on_its_way -= 1
+    def _edit_applied(self, _: object) -> None:
+        self._edits_in_flight -= 1
         self._send()
         self._follow()
 
@@ -118,7 +118,7 @@ class SlideEditor(QFrame):
         self._scene, another = scene, not before or before.identity is not scene.identity
         if another:
             self._pictures = {}
-        if another or not self._on_its_way:
+        if another or not self._edits_in_flight:
             self._pictures |= {picture.name: picture for picture in slide.pictures}
             if self.text.text() != slide.typed or another:
                 self._undo_group = object()

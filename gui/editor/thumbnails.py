@@ -26,7 +26,7 @@ IDLE_MS = 60_000  # after which the process gives back its memory
 PIXMAP_KILOBYTES = 64 << 10
 
 
-class Look(NamedTuple):
+class ThumbnailKey(NamedTuple):
     """All that a thumbnail depends on."""
 
     theme: str
@@ -41,9 +41,9 @@ class Thumbnails(QObject):
         super().__init__(lecture)
         self._lecture, self._theme = lecture, "light"
         self._link, self._process = EngineLink(self), ThumbnailProcess()
-        self._pngs: dict[Look, bytes] = {}
+        self._pngs: dict[ThumbnailKey, bytes] = {}
         self._latest: dict[object, bytes] = {}  # by identity, to show until a newer one comes
-        self._wanted: dict[Look, Scene] = {}  # by a view, lately
+        self._wanted: dict[ThumbnailKey, Scene] = {}  # by a view, lately
         self._busy = False
         self._due = delay(self, LULL_MS, self._request)
         self._idle = delay(self, IDLE_MS, self._process.stop)
@@ -55,17 +55,17 @@ class Thumbnails(QObject):
 
     def png(self, scene: Scene, panel: int | None = None) -> bytes:
         """Its picture. If that has yet to be painted, it is ordered, and an older one stands in."""
-        if (look := self._look(scene, panel)) in self._pngs:
-            self._latest[scene.identity] = self._pngs[look]
+        if (key := self._key(scene, panel)) in self._pngs:
+            self._latest[scene.identity] = self._pngs[key]
         else:
-            self._wanted.pop(look, None)
-            self._wanted[look] = scene
+            self._wanted.pop(key, None)
+            self._wanted[key] = scene
             if self.done:
                 self._due.start()
         return self._latest.get(scene.identity, b"")
 
     def has(self, scene: Scene, panel: int | None = None) -> bool:
-        return self._look(scene, panel) in self._pngs
+        return self._key(scene, panel) in self._pngs
 
     def set_theme(self, name: str) -> None:
         self._theme = name
@@ -77,22 +77,22 @@ class Thumbnails(QObject):
         self._link.worker.close()
         self._process.stop()  # in case the thread was just starting it
 
-    def _look(self, scene: Scene, panel: int | None) -> Look:
+    def _key(self, scene: Scene, panel: int | None) -> ThumbnailKey:
         lab = scene.recording.own_lab if scene.recording else None
         parts = scene.content, scene.title, scene.subtitle, scene.side_words, lab and lab.version
-        return Look(self._theme, panel, parts)
+        return ThumbnailKey(self._theme, panel, parts)
 
     def _request(self) -> None:
-        """The latest that a view has asked for, or else more of the lecture."""
-        lecture = {self._look(scene, None): scene for scene in self._lecture.scenes}
+        """Order a batch: the latest that a view has asked for, or else more of the lecture."""
+        lecture = {self._key(scene, None): scene for scene in self._lecture.scenes}
         self._forget_all_but(lecture)
-        missing = {look: scene for look, scene in lecture.items() if look not in self._pngs}
+        missing = {key: scene for key, scene in lecture.items() if key not in self._pngs}
         wanted = dict([*self._wanted.items()][-BATCH:]) or dict(islice(missing.items(), BATCH))
         self._busy = bool(wanted)
         if wanted:
             self._idle.stop()
             last = next(reversed(wanted))
-            batch = {look: scene for look, scene in wanted.items() if look.panel == last.panel}
+            batch = {key: scene for key, scene in wanted.items() if key.panel == last.panel}
             work = partial(self._paint, batch, last)
             failed = partial(self._give_up, batch)
             # As idle work, a lecturer's lesson that never ends is abandoned.
@@ -100,35 +100,35 @@ class Thumbnails(QObject):
         else:
             self._idle.start()
 
-    def _forget_all_but(self, lecture: dict[Look, Scene]) -> None:
-        """The gallery's pictures stay too."""
+    def _forget_all_but(self, lecture: dict[ThumbnailKey, Scene]) -> None:
+        """Drop the pictures that neither this lecture nor the gallery needs."""
 
-        def is_needed(look: Look) -> bool:
-            return look in lecture or (look.panel is not None and look.theme == self._theme)
+        def is_needed(key: ThumbnailKey) -> bool:
+            return key in lecture or (key.panel is not None and key.theme == self._theme)
 
-        self._pngs = {look: png for look, png in self._pngs.items() if is_needed(look)}
+        self._pngs = {key: png for key, png in self._pngs.items() if is_needed(key)}
         self._wanted = {
-            look: scene
-            for look, scene in self._wanted.items()
-            if is_needed(look) and look not in self._pngs
+            key: scene
+            for key, scene in self._wanted.items()
+            if is_needed(key) and key not in self._pngs
         }
         identities = {scene.identity for scene in lecture.values()}
-        self._latest = {key: png for key, png in self._latest.items() if key in identities}
+        self._latest = {each: png for each, png in self._latest.items() if each in identities}
 
-    def _paint(self, batch: dict[Look, Scene], like: Look) -> None:
+    def _paint(self, batch: dict[ThumbnailKey, Scene], like: ThumbnailKey) -> None:
         """On its own thread. A scene that ends the process gets no picture, and no second try."""
         pngs = self._process.paint(tuple(map(_to_send, batch.values())), like.theme, like.panel)
-        for look in batch:
+        for key in batch:
             png = next(pngs, None)
-            self._link.worker.post(partial(self._keep, look, png or b""), at_once=True)
+            self._link.worker.post(partial(self._keep, key, png or b""), at_once=True)
             if png is None:
                 break
 
-    def _keep(self, look: Look, png: bytes) -> None:
-        self._pngs[look] = png
+    def _keep(self, key: ThumbnailKey, png: bytes) -> None:
+        self._pngs[key] = png
         self.changed.emit()
 
-    def _give_up(self, batch: dict[Look, Scene], message: str) -> None:
+    def _give_up(self, batch: dict[ThumbnailKey, Scene], message: str) -> None:
         self._pngs |= dict.fromkeys(batch.keys() - self._pngs.keys(), b"")
         self._request()
 

@@ -43,7 +43,7 @@ PICTURE_SHARE = 0.48  # of a tile's width, with its words beside it
 
 
 @dataclass(frozen=True)
-class Layout:
+class TileLayout:
     least_width: int  # of a tile
     lines: int = 1  # of words under the picture
     beside: bool = False  # the words stand beside the picture instead
@@ -94,7 +94,7 @@ class TileModel(QAbstractListModel):
         return Qt.DropAction.MoveAction
 
     def replace(self, tiles: Sequence[Tile]) -> None:
-        """While their number stays the same, so does the selection."""
+        """Show these tiles. While their number stays the same, so does the selection."""
         if len(tiles) != len(self.tiles):
             self.beginResetModel()
             self.tiles = tiles
@@ -105,7 +105,7 @@ class TileModel(QAbstractListModel):
 
 
 class TileView(QListView):
-    def __init__(self, thumbnails: Thumbnails, layout: Layout) -> None:
+    def __init__(self, thumbnails: Thumbnails, layout: TileLayout) -> None:
         super().__init__()
         self.theme, self.scale = LIGHT, 1.0
         self.if_empty = ""  # the words that stand in for no tiles
@@ -265,7 +265,7 @@ class TileView(QListView):
         return pixmap
 
     def _scale_ahead(self) -> None:
-        """One picture of the coming line between frames, since a whole line would cost one."""
+        """Scale one picture of the coming row between frames. A whole row would drop a frame."""
         if self._ahead:
             if self._thumbnails.has(scene := self._ahead.pop().scene, self._layout.panel):
                 self.pixmap_of(scene, QSizeF(self._picture_size(self.gridSize().width())))

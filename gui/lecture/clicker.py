@@ -24,7 +24,7 @@ class Clicker(QObject):
         self._curtained: object = None  # the identity of the scene that has lowered the curtain
         self._curtain_before = False
         self._lecture.changed.connect(self.changed)
-        self.changed.connect(self._draw_curtain)
+        self.changed.connect(self._follow_scene_curtain)
 
     @property
     def has_scenes(self) -> bool:
@@ -46,59 +46,58 @@ class Clicker(QObject):
         self.travel(LectureModel.return_to_scene)
 
     def travel(self, command: Callable[[LectureModel], Frame | None], key: object = None) -> None:
-        """For a command that may put another scene on screen."""
-
-        def then(frame: Frame | None) -> None:
-            (self.arrived if frame else self.changed).emit()
-
+        """Run a command that may put another scene on screen."""
         self._player.pause()
         self._player.expect()
-        self._player.direct(command, key, then=then)
+        self._player.direct(command, key, then=self.announce)
+
+    def announce(self, frame: Frame | None) -> None:
+        """Tell the views that a command is done. With a frame, it has arrived at a demo."""
+        (self.arrived if frame else self.changed).emit()
 
     def coming(self) -> str:
         """What next will do, or nothing at the very end."""
-        status, frame, script = self._lecture.status, self._player.frame, self._script
+        status, frame, recording = self._lecture.status, self._player.frame, self._recording
         page = status.still
         if self._has_pause_due or (page and page.still and page.step < page.still.end):
             return "more of this slide"
-        if not frame or (script and (frame.finished or frame.cursor >= script.end)):
+        if not frame or (recording and (frame.finished or frame.cursor >= recording.end)):
             index = next_shown(status.scenes, status.index)
             return "" if index is None else f"scene {index + 1} of {len(status.scenes)}"
-        if script and script.plays and self._player.playing:
+        if recording and recording.plays and self._player.playing:
             return "skip to the end"
         if self._player.asks_first:
             return "ask for a prediction"
-        if script and script.plays:
+        if recording and recording.plays:
             return "play"
         return "" if frame.finished else frame.caption.next
 
     @property
-    def _script(self) -> Recording | None:
-        """The scene's, even if edited. A comparison or another lesson steps freely."""
+    def _recording(self) -> Recording | None:
+        """The demo whose steps the presses follow. None while another run steps freely."""
         status = self._lecture.status
         follows = self.presenting and status.screen is not Screen.ELSEWHERE
         return status.scene.recording if follows and status.scene else None
 
     @property
-    def _words(self) -> SideWords | None:
+    def _side_words(self) -> SideWords | None:
         scene = self._lecture.status.scene
-        return scene.side_words if scene and self._script and self._player.frame else None
+        return scene.side_words if scene and self._recording and self._player.frame else None
 
     @property
     def _has_pause_due(self) -> bool:
         """Whether the next press belongs to the words beside the demo."""
-        frame, script, words = self._player.frame, self._script, self._words
-        if not (frame and script and words):
+        frame, recording, words = self._player.frame, self._recording, self._side_words
+        if not (frame and recording and words):
             return False
-        return self._lecture.status.revealed < words.due(
-            frame.finished or frame.cursor >= script.end
-        )
+        at_end = frame.finished or frame.cursor >= recording.end
+        return self._lecture.status.revealed < words.due(at_end)
 
     def _reveal(self, pauses: int) -> None:
         self._player.pause()
         self._player.direct(lambda model: model.reveal(pauses))
 
-    def _draw_curtain(self) -> None:
+    def _follow_scene_curtain(self) -> None:
         """A clicker has no key for it, so a scene may lower it for as long as it is presented."""
         scene, player = self._lecture.status.scene, self._player
         asks = self.presenting and scene and scene.recording and scene.recording.curtain
@@ -127,35 +126,35 @@ class Clicker(QObject):
                 self._await_turn()
 
     def _next(self) -> None:
-        player, frame, script = self._player, self._player.frame, self._script
+        player, frame, recording = self._player, self._player.frame, self._recording
         if self._lecture.status.still:
             self.travel(lambda model: model.turn(1))
-        elif not (frame and script):
+        elif not (frame and recording):
             player.next()
         elif self._has_pause_due:
             self._reveal(self._lecture.status.revealed + 1)
-        elif frame.finished or frame.cursor >= script.end:
+        elif frame.finished or frame.cursor >= recording.end:
             self.go_by(1)
-        elif script.plays and player.playing:
-            player.seek(script.end)
-        elif script.plays and not player.asks_first:
-            player.play(until=script.end)
+        elif recording.plays and player.playing:
+            player.seek(recording.end)
+        elif recording.plays and not player.asks_first:
+            player.play(until=recording.end)
         else:
             player.next()
 
     def _back(self) -> None:
-        player, frame, script = self._player, self._player.frame, self._script
-        status, words = self._lecture.status, self._words
+        player, frame, recording = self._player, self._player.frame, self._recording
+        status, words = self._lecture.status, self._side_words
         revealed = min(status.revealed, words.slide.end) if words else 0
         if status.still:
             self.travel(lambda model: model.turn(-1))
-        elif not (frame and script) or frame.veiled:
+        elif not (frame and recording) or frame.veiled:
             player.back()
-        elif frame.cursor <= (script.start if status.screen.is_scene else frame.stage.first):
+        elif frame.cursor <= (recording.start if status.screen.is_scene else frame.stage.first):
             self._reveal(revealed - 1) if revealed else self.go_by(-1, to_end=True)
         elif words and revealed > words.pauses_before:
             self._reveal(revealed - 1)
-        elif script.plays and frame.cursor > script.start:
-            player.seek(script.start)
+        elif recording.plays and frame.cursor > recording.start:
+            player.seek(recording.start)
         else:
             player.back()

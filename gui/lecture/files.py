@@ -24,7 +24,7 @@ from lectern.engine.lecture.recovery import base_of, is_copy_of, read_copy
 from lectern.engine.lecture.scene import SUFFIX
 from lectern.engine.lecture.status import Status
 from lectern.gui.engine_link import EngineLink
-from lectern.gui.lecture.recovery import Copy
+from lectern.gui.lecture.recovery import RecoveryCopy
 from lectern.gui.lecture.tasks import OnThread, TaskQueue
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import commit_typing, delay
@@ -55,7 +55,7 @@ class LectureFiles(QObject):
         self._parent, self._player, self._saver = parent, player, saver
         self._lecture, self._engine = player.lecture, player.engine
         self._tasks = TaskQueue(self._engine.report)
-        self._copy = Copy()
+        self._copy = RecoveryCopy()
         self._copied: object = None
         self._written: Version | None = None  # by this window, which then answers for it
         self._drag_over = delay(self, DRAG_PAUSE_MS, self._update_copy)
@@ -65,10 +65,8 @@ class LectureFiles(QObject):
     def at_risk(self) -> bool:
         """Whether closing at once might lose something."""
         status = self._lecture.status
-        on_its_way = self._player.changing_scenes or (
-            status.scenes and not self._engine.worker.idle
-        )
-        return bool(status.unsaved or status.has_unsaved_edits or on_its_way or self._written)
+        in_flight = self._player.changing_scenes or (status.scenes and not self._engine.worker.idle)
+        return bool(status.unsaved or status.has_unsaved_edits or in_flight or self._written)
 
     def new(self) -> None:
         self._tasks.add(self._open(Opened))
@@ -97,15 +95,16 @@ class LectureFiles(QObject):
             await self._open(lambda: Opened(read_lecture(path).scenes, copy_of=path))
             return
 
-        def own_copy() -> Copy | None:
-            return next((copy for copy in Copy.orphans() if is_copy_of(copy.path, path)), None)
+        def own_copy() -> RecoveryCopy | None:
+            copies = RecoveryCopy.orphans()
+            return next((copy for copy in copies if is_copy_of(copy.path, path)), None)
 
         if not ((copy := await OnThread(self._saver, own_copy)) and await self._recover(copy)):
             await self._open(partial(read_lecture, path))
         await self._mention_orphans()
 
     async def _open(self, read: Callable[[], Opened]) -> bool:
-        """Returns whether it opened. It is read first, so that a damaged file changes nothing."""
+        """Read a lecture first, so that a damaged one changes nothing. True if it opened."""
         self._player.pause()
         opened = await OnThread(self._saver, read)
         written = self._written
@@ -136,7 +135,7 @@ class LectureFiles(QObject):
 
     async def _agree_to_leave(self) -> Status | None:
         """The status that may be left, with all that was done meanwhile saved or given up."""
-        while status := await self._settled():
+        while status := await self._resolve_unsaved_edits():
             question = "The lecture has changes that are not saved."
             if not status.unsaved:
                 written = self._written
@@ -150,7 +149,7 @@ class LectureFiles(QObject):
                 break
         return None
 
-    async def _settled(self) -> Status | None:
+    async def _resolve_unsaved_edits(self) -> Status | None:
         """The status once every edit is in a scene or left out; None if the user cancels."""
         self._player.pause()
         while (status := await self._ask_model(lambda model: model.status)).has_unsaved_edits:
@@ -176,7 +175,7 @@ class LectureFiles(QObject):
     async def _save(self, rename: bool) -> bool:
         status: Status | None
         if dialogs_allowed(self._parent):
-            status = await self._settled()
+            status = await self._resolve_unsaved_edits()
         else:  # a "what if" stays out of the file, and is asked about on leaving
             status = await self._ask_model(lambda model: model.status)
         if not status:
@@ -201,7 +200,7 @@ class LectureFiles(QObject):
         return False
 
     async def _recover_newest(self, asked: bool) -> None:
-        orphans = await OnThread(self._saver, Copy.orphans)
+        orphans = await OnThread(self._saver, RecoveryCopy.orphans)
         for copy in orphans:
             if await self._recover(copy):
                 await self._mention_orphans()
@@ -212,7 +211,7 @@ class LectureFiles(QObject):
         if asked and not orphans:
             self.told.emit("There is no unsaved work to recover.")
 
-    async def _recover(self, copy: Copy) -> bool:
+    async def _recover(self, copy: RecoveryCopy) -> bool:
         """Open a recovery copy, which stays on disk until this window has one of its own."""
         if not copy.claim():
             where = copy.holder or "another computer"
@@ -235,7 +234,7 @@ class LectureFiles(QObject):
         return True
 
     async def _mention_orphans(self) -> None:
-        if await OnThread(self._saver, Copy.orphans):
+        if await OnThread(self._saver, RecoveryCopy.orphans):
             self.told.emit("A crash left other unsaved work. File → Recover unsaved work opens it.")
 
     def _ask_model(self, command: Callable[[LectureModel], T]) -> OnThread[T]:
@@ -258,9 +257,9 @@ class LectureFiles(QObject):
         if wanted != self._copied:
             self._copied = wanted
             work = partial(self._copy.keep, wanted) if wanted else self._copy.drop
-            self._saver.submit(work, bool, self._unprotected, key="recovery", quiet=True)
+            self._saver.submit(work, bool, self._report_no_copy, key="recovery", quiet=True)
 
-    def _unprotected(self, message: str) -> None:
+    def _report_no_copy(self, message: str) -> None:
         self._engine.report(message and f"No recovery copy is kept, so save often. {message}")
 
 
@@ -275,7 +274,7 @@ def _write(status: Status, path: Path, over: Version | FileStamp) -> Version | N
         return None
 
 
-def _read_copy(copy: Copy) -> Opened:
+def _read_copy(copy: RecoveryCopy) -> Opened:
     try:
         return read_copy(copy.path)
     except Undecided:

@@ -60,7 +60,7 @@ class PdfPageRenderer(QObject):
                     self._link.submit(partial(cache.render, size), done, failed)
 
     def _sizes(self, cache: PictureCache, by: int) -> list[Size]:
-        """A figure's are known once it is painted. Until then, one large picture stands in."""
+        """The sizes to render. A figure's are known once it is painted; until then, one large."""
         surfaces = (*self._screens, self._preview) if by > 0 else self._screens
         sizes = [
             device_size(surface.page, surface.scale * surface.devicePixelRatio())

@@ -4,18 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject
+from PySide6.QtCore import QObject
 
 from lectern.engine.lecture.pdf.on_disk import PdfOnDisk, pdfs_on_disk
 from lectern.gui.engine_link import EngineLink
-from lectern.gui.lecture.watcher import SLOW_SAVE_MS, watch_only
+from lectern.gui.lecture.file_watcher import SLOW_SAVE_MS, FileWatcher
 from lectern.gui.lecture_link import LectureLink
-from lectern.gui.widgets.basics import delay
 from lectern.gui.widgets.messages import Offer
 
 
 class PdfWatcher(QObject):
-    """A version is offered until it is answered. `Watcher` follows the PDFs of Markdown."""
+    """An offer stays until it is answered. A Markdown lecture's PDFs are reloaded with it."""
 
     def __init__(
         self,
@@ -29,10 +28,7 @@ class PdfWatcher(QObject):
         self._pdfs: list[PdfOnDisk] = []
         self._on_offer = b""  # a file's digest
         self._answered: set[bytes] = set()
-        self._files = QFileSystemWatcher(self)
-        self._due = delay(self, SLOW_SAVE_MS, self._check)  # TeX writes a PDF bit by bit
-        self._files.fileChanged.connect(lambda: self._due.start())
-        self._files.directoryChanged.connect(lambda: self._due.start())
+        self._files = FileWatcher(self, SLOW_SAVE_MS, self._check)  # TeX writes a PDF bit by bit
         offer.answered.connect(self._note_answer)
         lecture.changed.connect(self._follow)
 
@@ -44,16 +40,15 @@ class PdfWatcher(QObject):
         if pdfs != self._pdfs:
             self._pdfs = pdfs
             self._offer.withdraw()
-            self._due.start()
+            self._files.due.start()
 
     def _note_answer(self) -> None:
         self._answered.add(self._on_offer)
-        self._due.start()  # another PDF may have changed too
+        self._files.due.start()  # another PDF may have changed too
 
     def _check(self) -> None:
-        pdfs = self._pdfs
-        watch_only(self._files, [each.path for each in pdfs])
-        for pdf in pdfs:
+        self._files.watch_only(each.path for each in self._pdfs)
+        for pdf in self._pdfs:
             self._reader.submit(pdf.newer, partial(self._found, pdf), quiet=True)
 
     def _found(self, pdf: PdfOnDisk, digest: bytes | None) -> None:

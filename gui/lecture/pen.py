@@ -19,7 +19,7 @@ ERASER_REACH = 22
 
 
 class Pen(QObject):
-    """With a tool in hand it takes the left button, and the slide's handles are let be."""
+    """While a tool is chosen it takes the mouse, so the slide's handles do not respond."""
 
     changed = Signal()
 
@@ -29,7 +29,7 @@ class Pen(QObject):
         self.colour = COLOURS["Red"]
         self.board = False
         self._view, self._player = view, view.player
-        self._wet: list[Stroke] = []  # drawn, but not yet in the model
+        self._pending: list[Stroke] = []  # drawn, but not yet in the model
         self._held: tuple[object, object] | None = None  # the ink's owner, and the gesture
         self._erasing = False
         self._board_of: object = None  # the scene and the tab that the board covers
@@ -42,11 +42,11 @@ class Pen(QObject):
         """The ink on screen, with any stroke that is being drawn."""
         owner, step = self._place
         own = self._player.lecture.status.ink_of(owner)
-        return on_step((*staying_ink(self._earlier_overlays), *own, *self._wet), step)
+        return on_step((*staying_ink(self._earlier_overlays), *own, *self._pending), step)
 
     @property
     def first_stroke(self) -> Stroke | None:
-        """The one that sets the slide's shape. Ink that stays will meet that of later pauses."""
+        """The stroke whose page size the slide keeps. On a still, it may be a later pause's."""
         later = self.all_ink if self.tool and self._on_still else ()
         return next(
             (each for each in (*self.ink[:1], *later) if self.board or each.step != BOARD), None
@@ -58,21 +58,21 @@ class Pen(QObject):
         return self._player.lecture.status.ink_of(self._place[0])
 
     def toggle(self, tool: str) -> None:
-        self._take("" if tool == self.tool else tool)
+        self._choose_tool("" if tool == self.tool else tool)
 
     def use(self, colour: str) -> None:
         self.colour = colour
-        self._take("pen")
+        self._choose_tool("pen")
 
     def toggle_board(self) -> None:
         self._player.pause()
         self.board, self._board_of = not self.board, self._covered
-        self._take("pen" if self.board else "")
+        self._choose_tool("pen" if self.board else "")
 
     def put_down(self) -> bool:
-        """Returns whether there was anything to put down."""
+        """Put away the tool and the board, and return whether either was out."""
         held, self.board = bool(self.tool or self.board), False
-        self._take("")
+        self._choose_tool("")
         return held
 
     def clear(self) -> None:
@@ -82,12 +82,14 @@ class Pen(QObject):
         if not (self.tool and isinstance(event, QMouseEvent)):
             return False
         at, kind = event.position() / self._view.scale, event.type()
-        if kind == QEvent.Type.MouseMove:
-            self._extend(at) if event.buttons() else self._lift()  # a dialog may take a release
+        if kind == QEvent.Type.MouseMove and event.buttons():
+            self._extend(at)
+        elif kind == QEvent.Type.MouseMove:  # a dialog may have taken the release
+            self._end_stroke()
         elif event.button() == Qt.MouseButton.LeftButton:
-            self._lift()
+            self._end_stroke()
             if kind != QEvent.Type.MouseButtonRelease:
-                self._begin(at, event.pointerType() == QPointingDevice.PointerType.Eraser)
+                self._begin_stroke(at, event.pointerType() == QPointingDevice.PointerType.Eraser)
         return True
 
     @property
@@ -123,17 +125,17 @@ class Pen(QObject):
         if self.board and self._covered != self._board_of:
             self.put_down()
 
-    def _take(self, tool: str) -> None:
-        self._lift()
+    def _choose_tool(self, tool: str) -> None:
+        self._end_stroke()
         self.tool = tool
         self._view.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
         self.changed.emit()
 
-    def _begin(self, at: QPointF, other_end: bool) -> None:
+    def _begin_stroke(self, at: QPointF, is_stylus_eraser: bool) -> None:
         self._player.pause()
         self._view.setFocus()
         owner, step = self._place
-        self._held, self._erasing = (owner, object()), other_end or self.tool == "eraser"
+        self._held, self._erasing = (owner, object()), is_stylus_eraser or self.tool == "eraser"
         if self._erasing:
             self._extend(at)
         else:
@@ -141,7 +143,7 @@ class Pen(QObject):
             page = self._view.page.width(), self._view.page.height()
             compact = self._view.slide.compact
             stroke = Stroke(step, self.tool, colour, page, _rounded(at), compact, self._on_still)
-            self._wet.append(stroke)
+            self._pending.append(stroke)
             self.changed.emit()
 
     def _extend(self, at: QPointF) -> None:
@@ -149,7 +151,8 @@ class Pen(QObject):
             (x, y), plots = _rounded(at), self._plots
             self._erase(lambda stroke: stroke.passes(x, y, ERASER_REACH, plots), self._held[1])
         elif self._held:
-            self._wet[-1] = replace(self._wet[-1], points=self._wet[-1].points + _rounded(at))
+            stroke = self._pending[-1]
+            self._pending[-1] = replace(stroke, points=stroke.points + _rounded(at))
             self.changed.emit()
 
     def _erase(self, is_hit: Callable[[Stroke], bool], gesture: object) -> None:
@@ -165,19 +168,18 @@ class Pen(QObject):
             self._send(scene.identity, partial(erased, own=False), gesture)
         self._send(owner, erased, gesture)
 
-    def _lift(self) -> None:
+    def _end_stroke(self) -> None:
         held, self._held = self._held, None
         if held and not self._erasing:
-            under = (
-                plot for plot in reversed(self._plots.values()) if plot.holds(self._wet[-1].xy)
-            )
-            stroke = self._wet[-1] = replace(self._wet[-1], plot=next(under, None))
+            xy = self._pending[-1].xy
+            under = (plot for plot in reversed(self._plots.values()) if plot.holds(xy))
+            stroke = self._pending[-1] = replace(self._pending[-1], plot=next(under, None))
 
-            def dried(_: object) -> None:
-                self._wet.remove(stroke)
+            def stored(_: object) -> None:
+                self._pending.remove(stroke)
                 self.changed.emit()
 
-            self._send(held[0], lambda ink: (*ink, stroke), then=dried)
+            self._send(held[0], lambda ink: (*ink, stroke), then=stored)
 
     def _send(
         self,

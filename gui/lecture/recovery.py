@@ -16,8 +16,8 @@ from lectern.engine.lecture.scene import SUFFIX
 from lectern.gui.preferences import home
 
 
-class Copy:
-    """A recovery copy. Its window keeps it locked, so one that can be locked is from a crash."""
+class RecoveryCopy:
+    """Its window keeps it locked, so one that can be locked is from a crash."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}"
@@ -25,7 +25,7 @@ class Copy:
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old
 
     @classmethod
-    def orphans(cls) -> list["Copy"]:
+    def orphans(cls) -> list["RecoveryCopy"]:
         """The copies that no window on this computer has, the newest first."""
         found = []
         for path in (home() / "recovery").glob(f"*{SUFFIX}"):

@@ -33,20 +33,16 @@ class TaskQueue:
         self._report = report
         self._queue: deque[Task] = deque()
 
-    @property
-    def busy(self) -> bool:
-        return bool(self._queue)
-
     def add(self, task: Task) -> None:
         self._queue.append(task)
         if len(self._queue) == 1:
-            self._go_on(None)
+            self._resume(None)
 
     def abandon(self) -> None:
         while self._queue:
             self._queue.pop().close()
 
-    def _go_on(self, result: object, error: Exception | None = None) -> None:
+    def _resume(self, result: object, error: Exception | None = None) -> None:
         while self._queue:
             try:
                 waiting = self._queue[0].throw(error) if error else self._queue[0].send(result)
@@ -55,10 +51,10 @@ class TaskQueue:
             except Exception as failure:
                 self._report(explain(failure))
             else:
-                waiting.link.submit(waiting.work, self._go_on, self._fail)
+                waiting.link.submit(waiting.work, self._resume, self._fail)
                 return
             del self._queue[0]
             result = error = None
 
     def _fail(self, message: str) -> None:
-        self._go_on(None, LecternError(message))
+        self._resume(None, LecternError(message))

@@ -4,8 +4,8 @@ import threading
 from contextlib import suppress
 
 
-class Awake:
-    """On a thread of its own, since asking the desktop can take a second."""
+class KeepAwake:
+    """It works on a thread of its own, since asking the desktop can take a second."""
 
     def __init__(self) -> None:
         self._over: threading.Event | None = None

@@ -27,7 +27,7 @@ class Mirror(Surface):
         if self.isVisible():
             self.refresh()
 
-    def hold(self) -> None:
+    def capture(self) -> None:
         self._view.catch_up()
         self._shown = self._view.public_parts()
 
@@ -58,20 +58,20 @@ class ClassScreen(Letterbox):
     def set(self, *, blank: bool | None = None, frozen: bool | None = None) -> None:
         mirror = self.mirror
         if frozen and not mirror.frozen:
-            mirror.hold()
+            mirror.capture()
         mirror.blank = mirror.blank if blank is None else blank
         mirror.frozen = mirror.frozen if frozen is None else frozen
         mirror.follow()
         self.changed.emit()
 
-    def lead(self) -> None:
+    def lay_out_slide(self) -> None:
         """The slide is laid out for this screen, and the lecturer's view follows."""
         self.scale = scale_for(self.size()) * PRESENTED * self.magnification
         self._view.lay_out_for(self.natural_page if self.isVisible() else QSizeF())
         self.mirror.follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.lead()
+        self.lay_out_slide()
         super().resizeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -115,7 +115,7 @@ def _fitted(text: str, macros: str, theme: Theme, size: int, width: float, heigh
 
 
 def _read(text: str, macros: str) -> TextSlide | None:
-    """None if the slides' reader would refuse the notes, or leave out any word of them."""
+    """The notes as a slide, or None if that would be refused, or would leave out a word."""
     with suppress(LecternError):
         slide = TextSlide(text, macros=macros)
         return None if slide.problems or slide.holds_back else slide

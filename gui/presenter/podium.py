@@ -1,6 +1,7 @@
 """What only the lecturer sees: the coming press, the notes, the time and the scenes."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import Qt, QTime, QTimer
 from PySide6.QtWidgets import QFrame
@@ -14,10 +15,10 @@ from lectern.gui.drawing.marks import Parts
 from lectern.gui.export.page import inked_size, with_ink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
-from lectern.gui.lecture.scene_list import Rows
 from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.class_screen import ClassScreen
 from lectern.gui.presenter.notes import Notes
+from lectern.gui.presenter.scene_list import SceneList
 from lectern.gui.slide.layout import Slide
 from lectern.gui.slide.letterbox import Letterbox
 from lectern.gui.slide.surface import Surface
@@ -62,9 +63,10 @@ class Podium(QFrame):
         self.clock, self.warning = label(role="clock"), label(role="warning", wrap=True)
         self.timer = Button("0:00", "Start the timer again (T)", self.restart_timer, "clock")
         self.notes = Notes(preferences)
-        self.list = described(Rows(clicker), "Go to a scene", "Or type its number, then Enter.")
+        tip = "Or type its number, then Enter."
+        self.list = described(SceneList(clicker), "Go to a scene", tip)
         self._tools = {
-            tool: Button(words, f"{words} ({key})", lambda tool=tool: pen.toggle(tool))  # type: ignore[misc]
+            tool: Button(words, f"{words} ({key})", partial(pen.toggle, tool))
             for tool, (words, key) in TOOLS.items()
         }
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -81,13 +83,9 @@ class Podium(QFrame):
         self._second = QTimer(self, interval=500)
         self._second.timeout.connect(self._tick)
         self._pause = delay(self, 25, self._look_ahead)  # no pause comes while a run plays
-        for changed in (
-            clicker.changed,
-            self._player.playing_changed,
-            class_screen.changed,
-            pen.changed,
-        ):
-            changed.connect(self._follow)
+        for source in (clicker, class_screen, pen):
+            source.changed.connect(self._follow)
+        self._player.playing_changed.connect(self._follow)
         self._player.framed.connect(self._framed)
         view.reshaped.connect(self._follow)
         view.stale.connect(self._follow_theme)
@@ -142,20 +140,16 @@ class Podium(QFrame):
         if self._pen.board:
             status, frame = player.lecture.status, player.frame
             scene = None if status.screen is Screen.ELSEWHERE else status.scene
-            self._show(
-                Page(scene, frame, None, frame.cursor, 0, status.revealed)
-                if frame
-                else status.still
-            )
+            demo = frame and Page(scene, frame, None, frame.cursor, 0, status.revealed)
+            self._show(demo or status.still)
         elif not player.playing:
             coming = player.lecture.bound(lambda model: model.coming(asks_first))
             player.engine.when_idle(coming, self._show)
 
     def _show(self, page: Page | None) -> None:
         self.preview.coming, self.preview.theme = page, self._view.theme
-        self.preview.fix_page(
-            inked_size(page) if page and page.ink else self._class_screen.natural_page
-        )
+        size = inked_size(page) if page and page.ink else self._class_screen.natural_page
+        self.preview.fix_page(size)
         self.preview.refresh()
 
 

@@ -27,7 +27,7 @@ class Screens(QObject):
             screen.geometryChanged.connect(self._unsettled)
 
     def pair(self, preferred: str) -> tuple[QScreen, QScreen | None]:
-        """The lecturer's, and the class's if that is another. A mirror is not another."""
+        """The lecturer's screen, and the class's. That is None with one screen, or a mirror."""
         every, primary = QGuiApplication.screens(), QGuiApplication.primaryScreen()
         named = next((each for each in every if each.name() == preferred), None)
         others = [each for each in every if each is not named] or every
@@ -50,7 +50,7 @@ class Screens(QObject):
         self._settling.start()
 
 
-def put_away(window: QWidget) -> None:
+def hide_window(window: QWidget) -> None:
     """Hide a window that may fill a screen."""
     window.hide()
     # Merely hidden, it would keep its screen's pixel ratio on Wayland, and its Space on macOS,
@@ -59,9 +59,9 @@ def put_away(window: QWidget) -> None:
         window.windowHandle().destroy()
 
 
-def fill(window: QWidget, screen: QScreen) -> None:
+def show_full_screen(window: QWidget, screen: QScreen) -> None:
     if window.screen() is not screen or not screen.geometry().contains(window.geometry().center()):
-        put_away(window)
+        hide_window(window)
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())

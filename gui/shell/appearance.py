@@ -33,7 +33,7 @@ class Appearance(QObject):
         self._scenes, self._podium = scenes, podium
         self._preferences = preferences
         self._styled: object = None
-        self._presenting = self._still = False
+        self._public = self._still = False
         self._controls_scale = self._sidebar_share = 1.0
         # Restyling is slow, so it waits for a pause in the resizing.
         self.restyling = delay(self, 80, self._restyle)
@@ -52,17 +52,17 @@ class Appearance(QObject):
         self._save()
 
     def magnify(self, steps: int) -> None:
-        """Zero steps return to the usual size."""
+        """Make everything larger or smaller. Zero steps return to the usual size."""
         wanted = round(self._preferences.magnification + steps / 10, 1) if steps else 1
         self._preferences.magnification = min(max(wanted, MAGNIFICATIONS.low), MAGNIFICATIONS.high)
         self._save()
 
-    def set_presenting(self, presenting: bool) -> None:
+    def set_public(self, public: bool) -> None:
         """Whether the class sees this window."""
-        self._presenting = presenting
+        self._public = public
         self.sliding.stop()
-        self._sidebar.set_private(not presenting)
-        self._open_sidebar(0 if presenting else 1)
+        self._sidebar.set_private(not public)
+        self._open_sidebar(0 if public else 1)
 
     def set_still(self, still: bool) -> None:
         """A slide or a page has no settings, so in the editor it takes their room."""
@@ -82,7 +82,7 @@ class Appearance(QObject):
         scale = scale_for(whole) * self._preferences.magnification
         self._controls_scale = round(min(scale, size * 1.3) * 20) / 20
         # The slide grows into the room that the sidebar leaves, and in the editor it fits its pane.
-        scale *= 1 + (PRESENTED - 1) * (1 - self._sidebar_share) if self._presenting else 1
+        scale *= 1 + (PRESENTED - 1) * (1 - self._sidebar_share) if self._public else 1
         if not self._scenes.isHidden():
             width, height = EDITED_PAGE
             fits = min(self._box.width() / width, self._box.height() / height)

@@ -19,7 +19,7 @@ from lectern.gui.export.handouts import Handouts
 from lectern.gui.export.request import PICTURED
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
-from lectern.gui.lecture.pdfs import Pdfs
+from lectern.gui.lecture.pdf_commands import PdfCommands
 from lectern.gui.lecture.pen import COLOURS
 from lectern.gui.preferences import Preferences
 from lectern.gui.presenter.podium import TOOLS
@@ -48,14 +48,14 @@ class Commands:
     presentation: Presentation
     appearance: Appearance
     files: LectureFiles
-    pdfs: Pdfs
+    pdfs: PdfCommands
     opener: Opener
     own_lessons: OwnLessons
     handouts: Handouts
     preferences: Preferences
 
     def fill(self, quit: Command) -> None:
-        """In the order in which the keys are listed."""
+        """Fill the menus, in the order in which "?" lists the keys."""
         named, add = self.menus.named, self.menus.add
         self._run(named["Run"])
         self._lecture(named["Lecture"])
@@ -75,9 +75,9 @@ class Commands:
         about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _file(self, menu: QMenu) -> None:
-        add, changing, files = self.menus.add, self.menus.changing, self.files
+        add, dynamic, files = self.menus.add, self.menus.dynamic, self.files
         add(menu, "Open…", self.opener.browse, "Ctrl+O")
-        changing(menu, "Open recent", self._recent)
+        dynamic(menu, "Open recent", self._recent)
         add(menu, "Recover unsaved work", lambda: files.recover(asked=True))
         menu.addSeparator()
         add(menu, "New lecture", files.new)
@@ -94,12 +94,13 @@ class Commands:
         for name, key in (("Worksheet…", False), ("Worksheet's key…", True)):
             add(exports, name, partial(self.handouts.export_worksheet, key))
         add(exports, "Markdown…", self.handouts.export_markdown)
-        changing(menu, "Save a panel's numbers", self._numbers)
-        changing(menu, "This lesson's files", self._lesson_files)
+        dynamic(menu, "Save a panel's numbers", self._numbers)
+        dynamic(menu, "This lesson's files", self._lesson_files)
         menu.addSeparator()
 
     def _edit(self, menu: QMenu) -> None:
         add, player, arranger = self.menus.add, self.view.player, self.scenes.arranger
+        slide = self.view.slide
 
         def guarded(command: Callable[..., None]) -> Command:
             return lambda: command(runs_only=self.clicker.presenting)
@@ -110,14 +111,10 @@ class Commands:
         # On macOS, only items of exactly these names lend their keys to the file dialogs.
         add(menu, "Cut", arranger.cut, "Ctrl+X")
         add(menu, "Copy", lambda: (arranger.copy if arranger.has_focus else self._copy)(), "Ctrl+C")
-        self.menus.changing(menu, "Copy a panel", self._panels)
+        self.menus.dynamic(menu, "Copy a panel", self._panels)
         for name in LANGUAGES:
             add(menu, f"Copy the step as {name}", partial(self.handouts.copy_numbers, name))
-        add(
-            menu,
-            "Copy as Markdown",
-            lambda: self.handouts.copy_as_markdown(self.view.slide.enlarged),
-        )
+        add(menu, "Copy as Markdown", lambda: self.handouts.copy_as_markdown(slide.enlarged))
         add(menu, "Paste", partial(arranger.paste, or_else=self.opener.paste), "Ctrl+V")
         menu.addSeparator()
         add(menu, "Delete", arranger.delete)
@@ -141,7 +138,7 @@ class Commands:
         add(menu, "Present", show.enter, "F5", "Shift+F5")
         add(menu, "Present in two windows", partial(show.enter, rehearsing=True), REHEARSE_KEY)
         add(menu, "Stop presenting", self._escape, "Esc")
-        self.menus.changing(menu, "Present on", self._screens)
+        self.menus.dynamic(menu, "Present on", self._screens)
         add(menu, "Blank the screen", show.toggle_blank, "B", ".")
         add(menu, "Freeze the class's screen", show.toggle_freeze, "F")
         add(menu, "Swap the screens", show.swap_screens, "D")
@@ -187,7 +184,7 @@ class Commands:
         add(menu, "Overview", self._toggle_overview, "O")
         tabs = {title: partial(view.player.switch, name) for name, title in TITLES.items()}
         self.menus.numbered(menu, "Tab", "Ctrl+", tabs)
-        self.menus.changing(menu, "Own lessons", self.own_lessons.tabs)
+        self.menus.dynamic(menu, "Own lessons", self.own_lessons.tabs)
         panels = {f"Panel {i + 1}": partial(view.enlarge, i) for i in range(4)}
         self.menus.numbered(menu, "Enlarge a panel", "", panels)
         menu.addSeparator()

@@ -35,13 +35,13 @@ class Cover(QWidget):
         return self.isVisible() and not (self._keys or self._picture)
 
     def toggle(self, keys: Sequence[tuple[str, str]] = ()) -> None:
-        """With no keys, black."""
+        """Show or hide the list of keys or, given none, a black screen."""
         if self.showing_keys if keys else self.black:
             self.hide()
         else:
-            self.lower_with(keys)
+            self.cover_with(keys)
 
-    def lower_with(
+    def cover_with(
         self, keys: Sequence[tuple[str, str]] = (), picture: QPixmap | None = None
     ) -> None:
         self._view.player.pause()
@@ -52,10 +52,10 @@ class Cover(QWidget):
         self.update()
 
     def lift(self) -> bool:
-        """Returns whether it was down."""
-        was_down = self.isVisible()
+        """Hide it, and return whether it was showing."""
+        was_showing = self.isVisible()
         self.hide()
-        return was_down
+        return was_showing
 
     def mousePressEvent(self, event: object) -> None:
         self.hide()

@@ -35,9 +35,8 @@ def show_log(parent: QWidget) -> None:
     view = described(QPlainTextEdit(text, readOnly=True), "Log", "The newest error is last.")
     view.moveCursor(QTextCursor.MoveOperation.End)
     close = Button("Close", "Close the log.", dialog.accept, "primary")
-    where = label(
-        f"{_path()} may quote your files. Read it before you pass it on.", "aside", wrap=True
-    )
+    warning = f"{_path()} may quote your files. Read it before you pass it on."
+    where = label(warning, "aside", wrap=True)
     dialog.setLayout(stack(view, stack(where, close, across=True), gap=12, margin=12))
     dialog.resize(parent.size() * 0.7)
     dialog.finished.connect(dialog.deleteLater)

@@ -26,20 +26,17 @@ class Menus:
         action = self._action(menu, words, command, *keys)
         action.setAutoRepeat(repeats)
         if keys:
-            native = QKeySequence.SequenceFormat.NativeText
-            self.keys.append(
-                ("  or  ".join(key.toString(native) for key in action.shortcuts()), words)
-            )
+            self.keys.append(("  or  ".join(map(_as_written, keys)), words))
         return action
 
     def numbered(self, menu: QMenu, words: str, held: str, commands: Mapping[str, Command]) -> None:
         submenu = menu.addMenu(words)
         for number, (name, command) in enumerate(commands.items(), 1):
             self._action(submenu, name, command, f"{held}{number}")
-        first = QKeySequence(f"{held}1").toString(QKeySequence.SequenceFormat.NativeText)
-        self.keys.append((f"{first} to {len(commands)}", words))
+        self.keys.append((f"{_as_written(held + '1')} to {len(commands)}", words))
 
-    def changing(self, menu: QMenu, words: str, commands: Callable[[], dict[str, Command]]) -> None:
+    def dynamic(self, menu: QMenu, words: str, commands: Callable[[], dict[str, Command]]) -> None:
+        """A submenu that is filled afresh whenever its menu opens."""
         submenu = menu.addMenu(words)
 
         def fill() -> None:
@@ -61,3 +58,7 @@ class Menus:
             action.setShortcuts([QKeySequence(key) for key in keys])
             self._bar.window().addAction(action)  # so that it works while the menu bar is hidden
         return action
+
+
+def _as_written(key: str) -> str:
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)

@@ -47,10 +47,8 @@ class Opener(QObject):
         elif any(map(is_lesson_file, paths)):
             self._engine.report("A lesson opens alone. Choose it with no other file.")
         elif all(path.suffix.lower() not in LECTURE_SUFFIXES for path in paths):
-            in_front = (
-                self._player.lab if self._player.lab in labs.TITLES else next(iter(labs.TITLES))
-            )
-            self._read(lambda: opening.read_source(paths, in_front), paths, at_launch)
+            lab = self._player.lab if self._player.lab in labs.TITLES else next(iter(labs.TITLES))
+            self._read(lambda: opening.read_source(paths, lab), paths, at_launch)
         elif len(paths) == 1:
             is_pdf = paths[0].suffix.lower() == ".pdf"
             (self.pdf_wanted if is_pdf else self.lecture_wanted).emit(paths[0])

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from weakref import WeakSet
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QStandardPaths, Signal
+from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
 from lectern.engine.assets import ASSETS
@@ -22,11 +22,11 @@ from lectern.engine.own.loading import LessonFile, OwnLab, load
 from lectern.engine.own.source import Source
 from lectern.engine.progress import RUNNING_LESSON
 from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.file_watcher import FileWatcher
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
 from lectern.gui.shell.menus import Command
 from lectern.gui.shell.presentation import Presentation
-from lectern.gui.widgets.basics import delay
 from lectern.gui.widgets.dialogs import choose
 
 EXAMPLES = {
@@ -39,7 +39,7 @@ SETTLE_MS = 40  # an editor saves in several moves
 
 
 @dataclass(eq=False)
-class Followed:
+class WatchedLesson:
     """A lesson's file, and what this window has done about it."""
 
     file: LessonFile
@@ -68,19 +68,17 @@ class OwnLessons(QObject):
         super().__init__(window)
         self._window, self._player, self._engine = window, player, player.engine
         self._presentation, self._preferences = presentation, preferences
-        self._followed: dict[Path, Followed] = {}
+        self._followed: dict[Path, WatchedLesson] = {}
         self._tabs: set[str] = set()
         self._mistake, self._edition, self._asking = "", 0, False
-        self._files = QFileSystemWatcher(self)
-        self.due = delay(self, SETTLE_MS, self._check)
-        self._files.fileChanged.connect(lambda: self.due.start())
-        self._files.directoryChanged.connect(lambda: self.due.start())
+        self._files = FileWatcher(self, SETTLE_MS, self._check)
+        self.due = self._files.due
         presentation.arranged.connect(self._check_soon)
         player.lecture.changed.connect(self._follow_lecture)
         player.framed.connect(self._follow_frame)
 
     def open(self, path: Path) -> None:
-        """Opening a file is leave to run it."""
+        """Run a lesson in a tab. Opening a file is permission to run it."""
         followed = self._follow(path.resolve())
         followed.being_edited = followed.wants_front = True
         self._player.pause()
@@ -88,12 +86,10 @@ class OwnLessons(QObject):
         self._read(followed)
 
     def open_example(self, example: Path) -> None:
-        """As a copy in the lecturer's documents. One that has been edited is never replaced."""
+        """Open a copy in the lecturer's documents. One that has been edited is never replaced."""
         documents = QStandardPaths.StandardLocation.DocumentsLocation
-        folder, code = (
-            Path(QStandardPaths.writableLocation(documents)) / "Lectern",
-            example.read_bytes(),
-        )
+        folder = Path(QStandardPaths.writableLocation(documents)) / "Lectern"
+        code = example.read_bytes()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             paths = (folder / f"{example.stem}{n if n > 1 else ''}.py" for n in count(1))
@@ -106,11 +102,9 @@ class OwnLessons(QObject):
         self.told.emit(f"Your copy is {path}.")
 
     def ask_again(self) -> None:
-        """About the lecture's lessons that were refused, or are not running."""
-        named = dict.fromkeys(
-            self._follow(f.path) for f in lesson_files(self._player.lecture.scenes)
-        )
-        idle = [each for each in named if each.refused or not each.file.lab]
+        """Ask about the lecture's lessons that were refused, or are not running."""
+        paths = dict.fromkeys(file.path for file in lesson_files(self._player.lecture.scenes))
+        idle = [each for each in map(self._follow, paths) if each.refused or not each.file.lab]
         for followed in idle:
             followed.refused = False
             self._read(followed)
@@ -128,8 +122,8 @@ class OwnLessons(QObject):
     def tabs(self) -> dict[str, Command]:
         return {name: partial(self._player.switch, name) for name in sorted(self._tabs)}
 
-    def _follow(self, path: Path) -> Followed:
-        return self._followed.setdefault(path, Followed(LessonFile(path)))
+    def _follow(self, path: Path) -> WatchedLesson:
+        return self._followed.setdefault(path, WatchedLesson(LessonFile(path)))
 
     def _follow_lecture(self) -> None:
         status = self._player.lecture.status
@@ -165,16 +159,13 @@ class OwnLessons(QObject):
             if wanted and followed.stamps_now() != followed.stamps and not self._asking:
                 if path.is_file():
                     self._read(followed)
-                self._watch(followed)
+                self._watch()
 
-    def _watch(self, followed: Followed) -> None:
-        """With the folder, because many editors put a new file in the old one's place."""
-        path = followed.file.path
-        wanted = {str(each) for each in (path, path.parent, *followed.paths) if each.exists()}
-        for each in wanted - {*self._files.files(), *self._files.directories()}:
-            self._files.addPath(each)
+    def _watch(self) -> None:
+        followed = self._followed.values()
+        self._files.watch_only(path for each in followed for path in (each.file.path, *each.paths))
 
-    def _read(self, followed: Followed) -> None:
+    def _read(self, followed: WatchedLesson) -> None:
         followed.stamps = followed.stamps_now()
         try:
             source = Source.read(followed.file.path)
@@ -184,13 +175,13 @@ class OwnLessons(QObject):
         if followed.paths != tuple(source.files):
             followed.paths = tuple(source.files)
             followed.stamps = followed.stamps_now()
-        self._watch(followed)
+        self._watch()
         if self._is_trusted(followed, source):
-            self._preferences.remember_answer(_question(source), source.digest)
+            self._preferences.remember_answer(_answer_key(source), source.digest)
             self._run(followed, source)
 
-    def _is_trusted(self, followed: Followed, source: Source) -> bool:
-        known, name = self._preferences.answers.get(_question(source)), source.path.name
+    def _is_trusted(self, followed: WatchedLesson, source: Source) -> bool:
+        known, name = self._preferences.answers.get(_answer_key(source)), source.path.name
         if followed.being_edited or known == source.digest:
             return True
         if followed.refused:
@@ -214,7 +205,7 @@ class OwnLessons(QObject):
         followed.being_edited, followed.refused = answer == RUN_EVERY_SAVE, answer == REFUSE
         return not followed.refused
 
-    def _run(self, followed: Followed, source: Source) -> None:
+    def _run(self, followed: WatchedLesson, source: Source) -> None:
         files, show = (followed.file, *followed.in_scenes), followed.wants_front
 
         def run(model: LectureModel) -> Frame | None:
@@ -231,10 +222,10 @@ class OwnLessons(QObject):
         complain = partial(self._complain, followed)
         self._engine.submit(self._player.lecture.bound(run), succeeded, complain)
 
-    def _complain(self, followed: Followed, message: str) -> None:
+    def _complain(self, followed: WatchedLesson, message: str) -> None:
         followed.mistakes.add(message)
         self._engine.report(message)
 
 
-def _question(source: Source) -> str:
+def _answer_key(source: Source) -> str:
     return f"run {source.path}"

@@ -10,10 +10,10 @@ from lectern.engine.lecture.model import LectureModel
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.pen import Pen
 from lectern.gui.preferences import Preferences
-from lectern.gui.presenter.awake import Awake
+from lectern.gui.presenter.awake import KeepAwake
 from lectern.gui.presenter.class_screen import ClassScreen
 from lectern.gui.presenter.podium import Podium
-from lectern.gui.presenter.screens import Screens, fill, put_away
+from lectern.gui.presenter.screens import Screens, hide_window, show_full_screen
 from lectern.gui.shell.cover import Cover
 from lectern.gui.slide.view import SlideView
 from lectern.gui.widgets.basics import delay
@@ -28,17 +28,22 @@ class Presentation(QObject):
     arranged = Signal(object)  # the screen that the main window is to fill, or None
 
     def __init__(
-        self, view: SlideView, clicker: Clicker, cover: Cover, banner: Banner, wishes: Preferences
+        self,
+        view: SlideView,
+        clicker: Clicker,
+        cover: Cover,
+        banner: Banner,
+        preferences: Preferences,
     ) -> None:
         super().__init__(view)
         self._view, self._clicker, self._cover, self._banner = view, clicker, cover, banner
-        self._player, self._preferences = view.player, wishes
+        self._player, self._preferences = view.player, preferences
         self.pen, self.class_screen, self.screens = Pen(view), ClassScreen(view), Screens(self)
-        self.podium = Podium(view, clicker, self.pen, self.class_screen, wishes)
-        view.numbered = wishes.numbered
+        self.podium = Podium(view, clicker, self.pen, self.class_screen, preferences)
+        view.numbered = preferences.numbered
         self._gate = DialogGate(view)
         self._gate.held_back.connect(banner.complain)
-        self._awake, self._rehearsing = Awake(), False
+        self._awake, self._rehearsing = KeepAwake(), False
         self._idle = delay(self, IDLE_MS, self._hide_pointer)
         self.screens.changed.connect(self._rearrange)
         self.class_screen.closed.connect(self.leave)
@@ -49,17 +54,17 @@ class Presentation(QObject):
         return self._clicker.presenting
 
     @property
-    def apart(self) -> bool:
+    def has_two_windows(self) -> bool:
         """Whether the class has a window of its own."""
         return self.class_screen.isVisible()
 
     @property
     def public(self) -> bool:
         """Whether the class sees the lecturer's window."""
-        return self.active and not self.apart
+        return self.active and not self.has_two_windows
 
     def press(self, command: Callable[[], object]) -> None:
-        """A press moves on from any message. One that uncovers the slide does no more."""
+        """Run a clicker's command, unless the slide is covered: then only uncover it."""
         self._banner.hide()
         self._gate.invited = False
         if self.class_screen.mirror.blank:
@@ -73,15 +78,15 @@ class Presentation(QObject):
         if not self.active:
             self._rehearsing = rehearsing
             self.podium.restart_timer()
-            self._set(True)
+            self._set_presenting(True)
             self._clicker.travel(LectureModel.begin)
 
     def leave(self) -> None:
         if self.active:
-            self._set(False)
+            self._set_presenting(False)
 
     def escape(self) -> None:
-        """Clickers send Esc to end a presentation, so it never quits."""
+        """End the most recent thing. Clickers send Esc, so it never quits."""
         worker = self._player.engine.worker
         if worker.progress:
             worker.cancel()
@@ -96,20 +101,20 @@ class Presentation(QObject):
             self.leave()
 
     def toggle_blank(self) -> None:
-        if self.apart:
+        if self.has_two_windows:
             self._player.pause()
             self.class_screen.set(blank=not self.class_screen.mirror.blank)
         else:
             self._cover.toggle()
 
     def toggle_freeze(self) -> None:
-        """With the projector unplugged, it can only let go."""
-        self.class_screen.set(frozen=self.apart and not self.class_screen.mirror.frozen)
+        """With the projector unplugged, this can end a freeze but not begin one."""
+        self.class_screen.set(frozen=self.has_two_windows and not self.class_screen.mirror.frozen)
         if self._cover.showing_picture:
             self._cover.lift()
 
     def swap_screens(self) -> None:
-        if self.apart and not self._rehearsing:
+        if self.has_two_windows and not self._rehearsing:
             self.screens.swapped ^= True
             self._rearrange()
 
@@ -131,7 +136,7 @@ class Presentation(QObject):
     def shut(self) -> None:
         self._awake.set(False)
         self._idle.stop()
-        put_away(self.class_screen)
+        hide_window(self.class_screen)
         self.class_screen.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -145,7 +150,7 @@ class Presentation(QObject):
         if self.public:
             self._view.setCursor(Qt.CursorShape.BlankCursor)
 
-    def _set(self, presenting: bool) -> None:
+    def _set_presenting(self, presenting: bool) -> None:
         self._clicker.presenting = presenting
         self._awake.set(presenting)
         self._view.unsetCursor()
@@ -158,13 +163,13 @@ class Presentation(QObject):
             self._arrange()
 
     def _arrange(self) -> None:
-        """With one screen left, that may be the class's, so it shows no notes."""
+        """Give each window its screen. A lone screen may be the class's, so it has no notes."""
         own: QScreen | None = None
         class_screen = self.class_screen
         self.podium.set_open(False)  # first, so that no note is on a screen that changes hands
         class_screen.magnification = self._preferences.magnification
         if not self.active:
-            put_away(class_screen)
+            hide_window(class_screen)
             class_screen.set(blank=False, frozen=False)
         elif self._rehearsing:
             class_screen.resize(self._view.screen().size() * 0.45)
@@ -173,25 +178,25 @@ class Presentation(QObject):
             own, theirs = self.screens.pair(self._preferences.screen)
             if theirs:
                 self._show_class_screen(theirs)
-            elif self.apart:
+            elif self.has_two_windows:
                 self._lose_class_screen()
-        class_screen.lead()
+        class_screen.lay_out_slide()
         self._banner.set_public(self.public)
         self._gate.set_public(self.public)
         self.arranged.emit(own)
-        self.podium.set_open(self.apart)
+        self.podium.set_open(self.has_two_windows)
         self._view.setFocus()
 
     def _show_class_screen(self, screen: QScreen) -> None:
         if self._cover.black:
             self.class_screen.set(blank=True)
         self._cover.lift()
-        fill(self.class_screen, screen)
+        show_full_screen(self.class_screen, screen)
 
     def _lose_class_screen(self) -> None:
-        """What was hidden stays so on the screen that is left, and a freeze awaits the other."""
+        """The projector has gone. Keep a blanked or frozen slide so on the remaining screen."""
         mirror = self.class_screen.mirror
         if mirror.blank or mirror.frozen:
-            self._cover.lower_with(picture=None if mirror.blank else mirror.grab())
-        put_away(self.class_screen)
+            self._cover.cover_with(picture=None if mirror.blank else mirror.grab())
+        hide_window(self.class_screen)
         self.class_screen.set(blank=False)

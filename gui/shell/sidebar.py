@@ -77,7 +77,8 @@ class Sidebar(QScrollArea):
         lab = self._frame.stage.lab if self._frame else None
         self.code.setVisible(private and isinstance(lab, OwnLab))
         if isinstance(lab, OwnLab):
-            self.code.setToolTip(f"Edit {lab.file.path} in any editor. Each save shows here.")
+            tip = f"Edit {lab.file.path} in any editor. Each save shows here."
+            described(self.code, self.code.text(), tip)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._player.frame:
@@ -157,7 +158,7 @@ class Sidebar(QScrollArea):
         self._player.apply({key: value}, gesture, key=("setting", key))
 
     def _show_code(self) -> None:
-        """Its folder, since to open a .py file is, on some systems, to run it."""
+        """Open its folder, since on some systems opening a .py file runs it."""
         if self._frame and isinstance(lab := self._frame.stage.lab, OwnLab):
             QDesktopServices.openUrl(QUrl.fromLocalFile(lab.file.path.parent))
 

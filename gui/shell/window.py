@@ -24,15 +24,15 @@ from lectern.gui.export.handouts import Handouts
 from lectern.gui.lecture.asking import AskingLink
 from lectern.gui.lecture.clicker import Clicker
 from lectern.gui.lecture.files import READY, LectureFiles
+from lectern.gui.lecture.markdown_watcher import MarkdownWatcher
+from lectern.gui.lecture.pdf_commands import PdfCommands, about_notes
 from lectern.gui.lecture.pdf_renderer import PdfPageRenderer
 from lectern.gui.lecture.pdf_watcher import PdfWatcher
-from lectern.gui.lecture.pdfs import Pdfs, about_notes
 from lectern.gui.lecture.projector import Projector
-from lectern.gui.lecture.watcher import Watcher
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
-from lectern.gui.presenter.screens import fill
+from lectern.gui.presenter.screens import show_full_screen
 from lectern.gui.shell.appearance import Appearance
 from lectern.gui.shell.commands import MENUS, Commands
 from lectern.gui.shell.cover import Cover
@@ -73,13 +73,13 @@ class Window(QMainWindow):
         self.player.switch(self.player.lab)  # the first picture is computed while the rest is built
         self.clicker = Clicker(self.player)
         self.files = LectureFiles(self, self.player, self.saver)
-        self.watcher = Watcher(self.player, self.saver)
+        self.watcher = MarkdownWatcher(self.player, self.saver)
         self.handouts = Handouts(self, self.player, self.exporter)
         self._closing = self._scenes_were_shown = False
         self._windowed: QByteArray | None = None  # while presenting, the geometry to return to
         self._build()
         self.opener = Opener(self.view)
-        self.pdfs = Pdfs(self, self.player, self.files, self.saver)
+        self.pdfs = PdfCommands(self, self.player, self.files, self.saver)
         self.pdf_watcher = PdfWatcher(
             self.lecture, self.saver, self.banner.offer, self.pdfs.replace_with
         )
@@ -102,7 +102,7 @@ class Window(QMainWindow):
         )
         self.commands.fill(self.close)
         self._connect()
-        self._entitle()
+        self._follow_lecture()
         self.engine.report(damage)
         self.keys = Keys(self, self.presentation.class_screen, self.menus, self.clicker)
         self.view.setFocus()
@@ -146,7 +146,7 @@ class Window(QMainWindow):
 
     @property
     def _busy(self) -> list[EngineLink]:
-        """The class is told only of work that its slide waits for."""
+        """The threads with progress to show. The class sees only what its slide waits for."""
         links = [self.engine] if self.presentation.public else self.links
         return [link for link in links if link.worker.progress]
 
@@ -159,7 +159,7 @@ class Window(QMainWindow):
             self.files.leave()
 
     def _cancel(self) -> None:
-        """What the progress bar shows."""
+        """Cancel the work that the progress bar shows."""
         for link in self._busy[:1]:
             link.worker.cancel()
 
@@ -210,6 +210,8 @@ class Window(QMainWindow):
             link.failed.connect(self.banner.complain)
             link.failed.connect(self._uncover_messages)
             link.progressed.connect(self._show_progress)
+        for source in (self.files, self.handouts, self.own_lessons, self.pdfs):
+            source.told.connect(self.banner.tell)
         self.player.edited.connect(self.banner.drop_error)
         self.player.switched.connect(self.banner.drop_error)
         self.watcher.revising.connect(self.scenes.form.commit)
@@ -217,17 +219,12 @@ class Window(QMainWindow):
         self.sidebar.file_wanted.connect(self.opener.browse)
         self.sidebar.columns_wanted.connect(self.opener.choose_columns)
         self.sidebar.output_wanted.connect(self.handouts.save_output)
-        self.lecture.changed.connect(self._entitle)
-        self.lecture.changed.connect(
-            lambda: self.appearance.set_still(bool(self.lecture.status.still))
-        )
+        self.lecture.changed.connect(self._follow_lecture)
         self.files.opened.connect(self._begin_lecture)
         self.files.used.connect(self.preferences.remember)
         self.files.editable.connect(self.scenes.set_editable)
         self.watcher.read.connect(self.handouts.protect)
         self.files.left.connect(self.close_unasked)
-        self.files.told.connect(self.banner.tell)
-        self.handouts.told.connect(self.banner.tell)
         self.scenes.toggled.connect(self.appearance.fit)
         self.top.tab_clicked.connect(self.scenes.overview.dismiss)
         self.opener.began.connect(self.banner.hide)
@@ -237,18 +234,16 @@ class Window(QMainWindow):
         self.opener.lesson_wanted.connect(self.own_lessons.open)
         self.own_lessons.loaded.connect(self.watcher.reread)
         self.own_lessons.mended.connect(self.banner.retract)
-        self.own_lessons.told.connect(self.banner.tell)
         self.opener.pdf_wanted.connect(self.pdfs.take)
         self.pdfs.used.connect(lambda path: self.handouts.protect([path]))
         self.pdfs.used.connect(self.preferences.remember)
         self.pdfs.used.connect(lambda path: self.setWindowFilePath(str(path)))
-        self.pdfs.told.connect(self.banner.tell)
         self.presentation.arranged.connect(self._arrange)
         self.presentation.arranged.connect(self._show_progress)
         self.appearance.sidebar_shown.connect(self._show_transport)
 
     def _arrange(self, screen: QScreen | None) -> None:
-        """As the editor, as the slide alone, or as the presenter's screen."""
+        """Become the editor, the slide alone, or the presenter's screen."""
         presenting, windowed = self.presentation.active, self._windowed
         if presenting and windowed is None:
             self._windowed, self._scenes_were_shown = self.saveGeometry(), self.scenes.isVisible()
@@ -257,11 +252,11 @@ class Window(QMainWindow):
         self.top.setVisible(not presenting)
         self.scenes.set_open(self._scenes_were_shown and not presenting)
         in_public = self.presentation.public
-        self.appearance.set_presenting(in_public)
+        self.appearance.set_public(in_public)
         if in_public or self.presentation.screens.swapped:  # a clicker's Esc must not show them
             self.scenes.form.put_notes_away()
         if screen:
-            fill(self, screen)
+            show_full_screen(self, screen)
             self.activateWindow()
         elif windowed is not None and not presenting:
             self._windowed = None
@@ -274,7 +269,7 @@ class Window(QMainWindow):
             self.scenes.overview.dismiss()
 
     def _show_transport(self, with_sidebar: bool) -> None:
-        """On a screen that the class sees, only beside the settings."""
+        """On a screen that the class sees, the transport shows only with the settings."""
         self.transport.setVisible(with_sidebar or not self.presentation.public)
 
     def _show_progress(self) -> None:
@@ -289,8 +284,9 @@ class Window(QMainWindow):
             told = "Press F5 to present. Next and back then run through the scenes."
             self.banner.tell(told + about_notes(self.lecture.scenes))
 
-    def _entitle(self) -> None:
+    def _follow_lecture(self) -> None:
         status = self.lecture.status
+        self.appearance.set_still(bool(status.still))
         name = f"{status.name} (unsaved)" if status.unsaved else status.name
         self.setWindowTitle(f"{name} – Lectern" if status.scenes or status.version else "Lectern")
         if status.file:

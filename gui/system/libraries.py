@@ -34,7 +34,7 @@ def missing_packages(x11: bool) -> list[str]:
 
 
 def prepare_qt(display: bool) -> str:
-    """Returns why Qt cannot start, if it cannot."""
+    """Choose Qt's platform, and return why Qt cannot start, if it cannot."""
     if not display and sys.platform != "win32":  # there, it would lack the system's fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     platform = os.environ.get("QT_QPA_PLATFORM", "")

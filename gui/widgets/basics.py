@@ -72,14 +72,14 @@ def stack(
 
 
 def delay(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
-    """`then` is called once, so long after the latest `start`."""
+    """A timer that calls `then` once, so long after its latest `start`."""
     timer = QTimer(parent, interval=milliseconds, singleShot=True)
     timer.timeout.connect(then)
     return timer
 
 
 def commit_typing() -> None:
-    """So that a command sees the value that is still being typed."""
+    """End any editing of a field, so that a command sees what was typed in it."""
     if isinstance(field := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
         field.window().setFocus()
 
@@ -104,7 +104,7 @@ def _laid_out(part: Part) -> Iterator[QWidget]:
 
 
 class Button(QPushButton):
-    """Space plays, so Enter presses."""
+    """A button that Enter presses, since Space is for playing."""
 
     def __init__(self, words: str, tip: str, action: Callable[[], object], role: str = "") -> None:
         super().__init__()
@@ -133,7 +133,7 @@ class Check(QCheckBox):
 
 
 class Field(QLineEdit):
-    """Enter hands the keyboard back, so that arrows and Space step and play again."""
+    """A line of text. Enter hands the keyboard back, so that arrows and Space work again."""
 
     left = Signal()
 
@@ -147,7 +147,7 @@ class Field(QLineEdit):
             self.window().setFocus()
 
 
-class Lines(QPlainTextEdit):
+class TextBox(QPlainTextEdit):
     """Several lines of text, with the part of `Field`'s interface that a form needs."""
 
     editingFinished = Signal()
@@ -191,9 +191,8 @@ class Slider(QSlider):
         """Any click jumps to its place, which Qt keeps for the middle button."""
         middle = Qt.MouseButton.MiddleButton
         places = event.position(), event.globalPosition()
-        super().mousePressEvent(
-            QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
-        )
+        press = QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
+        super().mousePressEvent(press)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the form, and must not change what it passes over
@@ -208,7 +207,7 @@ class Combo(QComboBox):
         self.view().installEventFilter(self)
 
     def offer(self, options: Mapping[str, str]) -> None:
-        """Each value, with its words."""
+        """List these values, each shown by its words."""
         if list(options) != [self.itemData(i) for i in range(self.count())]:
             self.clear()
             for value, words in options.items():

@@ -23,7 +23,7 @@ from lectern.engine.core.settings import Declaration
 from lectern.gui.widgets.basics import Button, Check, Combo, Field, Slider, described, label, stack
 from lectern.gui.widgets.dialogs import ask_to_open
 
-TRAVEL = 200
+SLIDER_STOPS = 200
 
 
 class Control(QWidget):
@@ -68,7 +68,7 @@ class TextControl(Control):
 
 
 class SpeltOutControl(TextControl):
-    """With words under the field that say what its numbers mean."""
+    """A field with words under it that say what its numbers mean."""
 
     def display(self, value: Any) -> None:
         super().display(value)
@@ -236,7 +236,7 @@ def _stops(kind: Number | Integer) -> list[float]:
         low, high, log = float(kind.low), float(kind.high), True
     else:
         (low, high), log = kind.soft or (kind.low, kind.high), kind.log
-    shares = [index / TRAVEL for index in range(1, TRAVEL)]
+    shares = [index / SLIDER_STOPS for index in range(1, SLIDER_STOPS)]
     if log:
         first = low if low > 0 else 1 if isinstance(kind, Integer) else high / 1e5
         inner = [float(f"{first * (high / first) ** share:.2g}") for share in shares]

@@ -44,24 +44,20 @@ def may_ask(parent: QWidget, question: str) -> bool:
 
 def ask_to_open(parent: QWidget, what: str, suffixes: Iterable[str]) -> Path | None:
     invite_dialogs(parent)
-    name, _ = QFileDialog.getOpenFileName(
-        parent, what, str(usual_folder(parent)), _filters(what, suffixes)
-    )
+    name, _ = QFileDialog.getOpenFileName(parent, what, *_folder_and_filter(parent, what, suffixes))
     return Path(name) if name else None
 
 
 def ask_to_open_several(parent: QWidget, what: str, suffixes: Iterable[str]) -> list[Path]:
     invite_dialogs(parent)
-    names, _ = QFileDialog.getOpenFileNames(
-        parent, what, str(usual_folder(parent)), _filters(what, suffixes)
-    )
-    return list(map(Path, names))
+    start, patterns = _folder_and_filter(parent, what, suffixes)
+    return list(map(Path, QFileDialog.getOpenFileNames(parent, what, start, patterns)[0]))
 
 
-def _filters(what: str, suffixes: Iterable[str]) -> str:
+def _folder_and_filter(parent: QWidget, what: str, suffixes: Iterable[str]) -> tuple[str, str]:
     # GNOME minds the case, and cameras write .JPG.
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
-    return f"{what} ({patterns});;All files (*)"
+    return str(usual_folder(parent)), f"{what} ({patterns});;All files (*)"
 
 
 def usual_folder(parent: QWidget) -> Path:

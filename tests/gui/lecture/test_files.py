@@ -12,7 +12,7 @@ from lectern.engine.lecture import file as lecture_file
 from lectern.engine.lecture.file import Opened, read_lecture, write_lecture
 from lectern.engine.lecture.recovery import base_of
 from lectern.engine.progress import checkpoint
-from lectern.gui.lecture.recovery import Copy
+from lectern.gui.lecture.recovery import RecoveryCopy
 from tests.engine.lessons import essence
 from tests.gui.lecture.steps import CONTROL, add, titles
 
@@ -57,7 +57,7 @@ def held(app, link):
 
 
 def left_by_a_crash(scenes, base=None):
-    copy = Copy()
+    copy = RecoveryCopy()
     copy.keep(Opened(scenes, base))
     copy.release()
     return copy.path
@@ -294,4 +294,4 @@ def test_an_interrupted_recovery_is_offered_again(app, monkeypatch, ending):
         app.window.saver.worker.cancel()
         app.settle()
     app.window.close()
-    assert [copy.path for copy in Copy.orphans()] == [left]
+    assert [copy.path for copy in RecoveryCopy.orphans()] == [left]

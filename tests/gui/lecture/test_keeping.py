@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from lectern.engine.lecture.file import read_lecture, write_lecture
-from lectern.gui.lecture import watcher
+from lectern.gui.lecture.file_watcher import SLOW_SAVE_MS
 from tests.engine.lecture.pdfs import write_pdf
 from tests.gui.lecture.steps import CONTROL, listed, note, titles
 
@@ -30,7 +30,7 @@ def chosen(app):
 def test_an_empty_file_is_not_followed(app, talk):
     note(app, "mine")
     talk.write_text("")
-    QTest.qWait(watcher.SLOW_SAVE_MS + 200)
+    QTest.qWait(SLOW_SAVE_MS + 200)
     assert titles(app) == [*"ABC"] and not app.message
     talk.write_text(TEXT + "## D")
     app.wait(lambda: titles(app) == [*"ABCD"])

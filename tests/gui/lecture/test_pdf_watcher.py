@@ -16,8 +16,8 @@ def talk(app, tmp_path):
 def offered(app):
     """Whether there is an offer on screen, once the files have been looked at."""
     watcher = app.window.pdf_watcher
-    watcher._due.start(20)
-    app.wait(lambda: not watcher._due.isActive())
+    watcher._files.due.start(20)
+    app.wait(lambda: not watcher._files.due.isActive())
     app.settle()
     return app.window.banner.offer.isVisible()
 

@@ -124,7 +124,7 @@ def test_the_recovery_copy_of_a_stroke_puts_no_progress_bar_before_the_class(ink
         shown.append(saver.progress)
 
     monkeypatch.setattr("lectern.engine.core.worker.PATIENCE", -1)
-    monkeypatch.setattr("lectern.gui.lecture.recovery.Copy.keep", keep)
+    monkeypatch.setattr("lectern.gui.lecture.recovery.RecoveryCopy.keep", keep)
     inked.drag(END, START)
     assert shown == [None]
 

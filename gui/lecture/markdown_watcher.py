@@ -1,24 +1,23 @@
-"""A lecture that is written as text follows its file, and the files that this names."""
+"""Reloads a Markdown lecture when its file, or a file that it names, is saved."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, QFileSystemWatcher, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 
 from lectern.engine.core.frame import Frame
 from lectern.engine.lecture.model import LectureModel
 from lectern.engine.lecture.revising.revision import Baseline, Revision
 from lectern.engine.lecture.written.manuscript import Manuscript
 from lectern.gui.engine_link import EngineLink
+from lectern.gui.lecture.file_watcher import SLOW_SAVE_MS, FileWatcher
 from lectern.gui.player import Player
 from lectern.gui.widgets.basics import delay
 
 SETTLE_MS = 15  # an editor saves in several moves
-SLOW_SAVE_MS = 500  # for so long, a mistake or a missing end may be a save that is not finished
 
 
-class Watcher(QObject):
+class MarkdownWatcher(QObject):
     mended = Signal(str)  # a mistake that was reported has gone
     read = Signal(object)  # the paths of its files
     revising = Signal()  # the last moment to commit what is being typed
@@ -31,17 +30,14 @@ class Watcher(QObject):
         self._busy = False
         self._mistakes: list[str] = []
         self._held: Callable[[], object] = bool
-        self._files = QFileSystemWatcher(self)
-        self._due = delay(self, SETTLE_MS, self._check)
+        self._files = FileWatcher(self, SETTLE_MS, self._check)
         self._release = delay(self, SLOW_SAVE_MS, lambda: self._held())
-        self._files.fileChanged.connect(lambda: self._due.start())
-        self._files.directoryChanged.connect(lambda: self._due.start())
         self._lecture.changed.connect(self._follow)
 
     def reread(self) -> None:
-        """Although no file has changed."""
+        """Read the lecture again, although no file has changed."""
         self._seen = None
-        self._due.start()
+        self._files.due.start()
 
     def _follow(self) -> None:
         if (manuscript := self._lecture.status.manuscript) is not self._followed:
@@ -49,13 +45,13 @@ class Watcher(QObject):
             self._followed, self._seen = manuscript, stamps
             self._release.stop()
             self.read.emit(list(stamps))
-            self._due.start()
+            self._files.due.start()
 
     def _check(self) -> None:
         if self._busy:
-            self._due.start()
+            self._files.due.start()
             return
-        watch_only(self._files, self._followed.folder.stamps if self._followed else ())
+        self._files.watch_only(self._followed.folder.stamps if self._followed else ())
         before, baseline = self._followed, self._lecture.status.baseline
         if before and baseline and (stamps := before.folder.stamps_now()) != self._seen:
             self._busy, self._seen = True, stamps
@@ -76,7 +72,7 @@ class Watcher(QObject):
         """Act only if the files now stay as they are."""
         self._busy, self._held = False, action
         self._release.start()
-        self._due.start()  # a mistake may name a new file to wait for
+        self._files.due.start()  # a mistake may name a new file to wait for
 
     def _revise(self, after: Manuscript, revision: Revision) -> None:
         notice = ""
@@ -93,7 +89,7 @@ class Watcher(QObject):
             self._player.engine.report(notice)
             if self._lecture.status.baseline is not revision.before and self._followed is not after:
                 self._seen = None  # an undo came between, so read it again
-                self._due.start()
+                self._files.due.start()
 
         self._busy = True
         while self._mistakes:
@@ -104,17 +100,6 @@ class Watcher(QObject):
     def _complain(self, message: str) -> None:
         self._mistakes.append(message)
         self._player.engine.report(message)
-
-
-def watch_only(watcher: QFileSystemWatcher, files: Iterable[Path]) -> None:
-    """With their folders, because many programs put a new file in the old one's place."""
-    paths = (each for file in files for each in (file, file.parent))
-    wanted = {str(each) for each in paths if QFileInfo.exists(str(each))}
-    watched = {*watcher.files(), *watcher.directories()}
-    for path in watched - wanted:
-        watcher.removePath(path)
-    for path in wanted - watched:
-        watcher.addPath(path)
 
 
 def _reread(before: Manuscript, baseline: Baseline) -> tuple[Manuscript, Revision]:

@@ -38,7 +38,7 @@ def about_notes(scenes: Scenes) -> str:
     return f" {private} private; the Lecture menu can change that."
 
 
-class Pdfs(QObject):
+class PdfCommands(QObject):
     used = Signal(Path)
     told = Signal(str)
 
@@ -50,10 +50,10 @@ class Pdfs(QObject):
         self._lecture = player.lecture
 
     def take(self, path: Path) -> None:
-        """One that was opened or dropped."""
+        """Open a PDF as the lecture or, if there is one, ask what to do with it."""
         if self._lecture.scenes:
             # Later, or the question would hold up the program that it was dragged from.
-            QTimer.singleShot(0, self, lambda: self._ask(path))
+            QTimer.singleShot(0, self, partial(self._ask, path))
         else:
             self._open(path)
 
@@ -62,7 +62,8 @@ class Pdfs(QObject):
             self._add(path)
 
     def replace(self) -> None:
-        if self._present() and (path := ask_to_open(self._parent, "The corrected PDF", (".pdf",))):
+        what = "The corrected PDF"
+        if self._current_pdf() and (path := ask_to_open(self._parent, what, (".pdf",))):
             self.replace_with(path)
 
     def ask_about_notes(self) -> None:
@@ -79,7 +80,7 @@ class Pdfs(QObject):
             scenes = self._lecture.scenes
             self._reader.submit(lambda: Relayout.of(scenes, question, question.answer()), apply)
 
-        if pdf := self._present():
+        if pdf := self._current_pdf():
             self._reader.ask_again(partial(WhereAreTheNotes, pdf), answered)
 
     def _ask(self, path: Path) -> None:
@@ -105,20 +106,12 @@ class Pdfs(QObject):
         self._reader.submit(lambda: pdf_scenes(path), insert)
 
     def replace_with(self, path: Path) -> None:
-        def told(merged: Merged) -> str:
-            return (
-                f"Replaced the PDF: {count(merged.added, 'page')} added, {merged.removed} removed."
-            )
-
-        def apply(revision: Revision) -> None:
-            self.used.emit(path)
-            self._apply(revision, told)
-
-        if old := self._present(path.name):
-            scenes = self._lecture.scenes
+        if old := self._current_pdf(path.name):
+            scenes, apply = self._lecture.scenes, partial(self._apply_replacement, path)
             self._reader.submit(lambda: replacing_pdf(old, read_pdf(path), scenes), apply)
 
-    def _apply(self, revision: Revision, told: Callable[[Merged], str]) -> None:
+    def _apply_replacement(self, path: Path, revision: Revision) -> None:
+        self.used.emit(path)
         outcomes: list[Merged] = []
 
         def revise(model: LectureModel) -> Frame | None:
@@ -132,7 +125,8 @@ class Pdfs(QObject):
         def tell(_: object) -> None:
             for merged in outcomes:  # a doubt stays until it is dismissed
                 say = self._player.engine.report if merged.notice else self.told.emit
-                say(f"{told(merged)} {merged.notice}".strip())
+                counts = f"{count(merged.added, 'page')} added, {merged.removed} removed"
+                say(f"Replaced the PDF: {counts}. {merged.notice}".strip())
 
         commit_typing()
         self._player.amend(revise, tell)
@@ -146,7 +140,7 @@ class Pdfs(QObject):
         before = self._lecture.scenes
         self._player.amend(command, tell)
 
-    def _present(self, name: str = "") -> Member | None:
+    def _current_pdf(self, name: str = "") -> Member | None:
         status = self._lecture.status
         if not (pdf := pdf_in(status.scenes, status.index, name)):
             self._player.engine.report("This lecture has no PDF. Add one from the Lecture menu.")
