@@ -140,9 +140,13 @@ def test_a_scene_with_its_curtain_ticked_asks_first_and_the_preview_says_so(lect
     lecture.key("BracketLeft")
     assert window.scenes.form.curtain.isChecked()
     lecture.key("F5", modifier=CONTROL)
-    promised = None
+
+    def has_moved_on():
+        frame, shown = podium.preview.coming and podium.preview.coming.frame, lecture.frame
+        return frame and (frame.veiled, frame.caption) != (shown.veiled, shown.caption)
+
     for veiled in (True, False, True, False, False):
-        lecture.wait(lambda old=promised: podium.preview.coming is not old)
+        lecture.wait(has_moved_on)
         promised = podium.preview.coming
         assert ("prediction" in podium.coming.text()) == veiled
         lecture.key("PageDown")
