@@ -1,6 +1,6 @@
 """A page of the lecturer's PDF, as the content of a scene."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -87,7 +87,7 @@ class PdfPage(Still):
 
         Pages share their images and fonts, and hide things in too many ways to be cleaned.
         """
-        picture = replace(self.document, content=pdf_of(self.pixels(FOR_STUDENTS)))
+        picture = Member(".pdf", pdf_of(self.pixels(FOR_STUDENTS)), {"name": "slides"})
         return PdfPage(picture, 1, heading=self.name, layout="none")
 
 

@@ -101,13 +101,17 @@ class Header:
         return {key[1]: _cited(entry) for key, entry in keyed if key and key[1] in cited}
 
     def filled_in(self, text: str) -> str:
-        """With the values that Quarto's {{< meta key >}} asks for."""
+        """The text with the values that Quarto's {{< meta key >}} asks for, except for one that
+        could close a comment or a note that it stands in."""
 
         def value(found: re.Match[str]) -> str:
             given: Any = {k: v for each in reversed(self._settings) for k, v in each.items()}
             for key in found[1].split("."):
                 given = given.get(key) if isinstance(given, dict) else None
-            return " ".join(given.split())[:200] if isinstance(given, str) else found[0]
+            words = " ".join(given.split())[:200] if isinstance(given, str) else found[0]
+            unpaired = re.sub(r"\{[^{}]*\}|\[[^][]*\]", "", words)
+            closes = re.search(r"-->|:::|%%|</|\\end|\\fi|[]}]", unpaired)
+            return found[0] if closes else words
 
         return re.sub(r"\{\{< *meta +([\w.-]+) *>\}\}", value, text)
 

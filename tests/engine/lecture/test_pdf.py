@@ -114,3 +114,11 @@ def test_in_the_students_copy_ink_stays_through_a_frames_overlays(tmp_path):
     stroke = Stroke(0, "pen", "#D55E00", (1640, 922), (9, 9, 90, 90), stays=True)
     scenes[1] = replace(scenes[1], ink=(stroke,))
     assert [len(scene.ink) for scene in for_students(tuple(scenes))] == [0, 1, 1, 1, 0]
+
+
+def test_the_students_copy_does_not_tell_the_name_of_the_pdf(tmp_path):
+    scenes = pdf_scenes(with_overlays(tmp_path / f"{SECRET}.pdf"))
+    write_lecture(for_students(scenes), tmp_path / "copy.lectern")
+    copy = read_lecture(tmp_path / "copy.lectern").scenes
+    assert SECRET in scenes[0].content.description
+    assert SECRET not in repr([scene.content.document for scene in copy])

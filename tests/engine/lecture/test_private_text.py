@@ -225,6 +225,22 @@ def test_a_header_gives_only_its_title_slide(tmp_path):
     assert "SECRET" not in students_copy(scenes)
 
 
+@pytest.mark.parametrize(
+    ("value", "note"),
+    [
+        ("a --> b", "<!-- {} SECRET -->"),
+        ("a } b", r"\note{{{} SECRET}}"),
+        (":::", "::: notes\n{}\nSECRET\n:::"),
+    ],
+)
+def test_a_value_from_the_header_cannot_end_a_note(tmp_path, value, note):
+    header = (
+        f"---\nterm: '{value}'\nyear: '[{{2}}] autumn'\n---\n## First\n\n{{{{< meta year >}}}}\n\n"
+    )
+    copy = students_copy(written(tmp_path, header + note.format("{{< meta term >}}")))
+    assert "autumn" in copy and "SECRET" not in copy
+
+
 def test_the_students_copy_names_no_file(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "SECRET.png")
     assert "SECRET" not in students_copy(scenes := written(tmp_path, "![](SECRET.png)"))
