@@ -118,31 +118,26 @@ def plane_of(
 ) -> Plane:
     """The output's map and boundary, or those of one unit, given as its layer and number."""
     network, side = passes.network, _side(passes.network)
-    exists = has_unit(network, unit)
-    layer = unit[0] if exists else len(network.sizes) - 1
-    rows = slice(unit[1], unit[1] + 1) if exists else slice(None)
-    x = view.grid(side, passes.dtype)
-    if layer == 0:
-        z = a = x[1:][rows]
+    x, wrong = view.grid(side, passes.dtype), None
+    if has_unit(network, unit):
+        title, (layer, number) = _unit_name(write, examples, network, *unit), unit
+        fields, a = (each.reshape(1, side, side) for each in _unit_at(passes, theta, x, *unit))
+        shading = unit_maps(network, layer, a, number, BEHIND_POINTS)[0]
     else:
-        z, a = np.empty((2, 1 if exists else network.sizes[-1], side * side), passes.dtype)
-        for part, passed in passes.sweep(theta, x):
-            z[:, part], a[:, part] = passed.z[layer + 1][rows], passed.a[layer + 1][rows]
-    z, a = z.reshape(-1, side, side), a.reshape(-1, side, side)
+        title, unit, wrong = "Decision boundary", (), wrong_points(view, passes, theta)
+        shading, fields = decision(passes.outputs_z(theta, x).reshape(-1, side, side))
+    boundary = [curve for field in fields for curve in zero_curves(field, view.extent)]
+    return Plane(examples, view, title, shading, boundary, unit, wrong=wrong)
 
-    if exists:
-        shading, fields = unit_maps(network, layer, a, unit[1], BEHIND_POINTS)[0], z
-    else:
-        shading, fields = decision(z, a)
-    return Plane(
-        examples,
-        view,
-        _unit_name(write, examples, network, *unit) if exists else "Decision boundary",
-        shading,
-        [curve for field in fields for curve in zero_curves(field, view.extent)],
-        unit if exists else (),
-        wrong=None if exists else wrong_points(view, passes, theta),
-    )
+
+def _unit_at(passes: Propagations, theta: Floats, x: Floats, layer: int, unit: int) -> Floats:
+    """One unit's z and a, as two rows, at each column of x. An input is its own z and a."""
+    if layer == 0:
+        return x[[1 + unit] * 2]
+    values = np.empty((2, x.shape[1]), passes.dtype)
+    for part, passed in passes.sweep(theta, x):
+        values[:, part] = passed.z[layer + 1][unit], passed.a[layer + 1][unit]
+    return values
 
 
 def has_unit(network: Network, unit: tuple[int, ...]) -> bool:
@@ -151,20 +146,18 @@ def has_unit(network: Network, unit: tuple[int, ...]) -> bool:
 
 
 def wrong_points(view: View, passes: Propagations, theta: Floats) -> Floats | None:
-    """Those in view that the network gets wrong, unless they or the points are too many to ring."""
+    """The points in view that the network gets wrong, or None if there are too many to ring."""
     if view.ringable is None:
         return None
     xy, x, labels = view.ringable
-    wrong = np.zeros(len(labels), bool)
-    for part, passed in passes.sweep(theta, x.astype(passes.dtype)):
-        wrong[part] = predictions(passed.z[passed.L]) != labels[part]
+    wrong = predictions(passes.outputs_z(theta, x.astype(passes.dtype))) != labels
     return xy[:, wrong] if wrong.sum() <= MOST_RINGED else None
 
 
-def decision(z: Floats, h: Floats) -> tuple[Bytes, Floats]:
-    """The map of the outputs, and fields whose zeros are the boundary."""
+def decision(z: Floats) -> tuple[Bytes, Floats]:
+    """The shading for these outputs' z, and fields whose zeros are the boundary."""
     if len(z) == 1:
-        return signed(2 * h[0] - 1, BEHIND_POINTS), z
+        return signed(np.tanh(z[0] / 2), BEHIND_POINTS), z  # which is 2h − 1
     first, second, winner = z[0], np.full_like(z[0], -np.inf), np.zeros(z[0].shape, np.uint8)
     for k in range(1, len(z)):
         winner[z[k] > first] = k
@@ -204,7 +197,7 @@ def _unit_name(write: Notation, examples: Examples, network: Network, layer: int
 
 
 def _side(network: Network) -> int:
-    """Contours interpolate within a cell, which is exact enough unless the field jumps."""
+    """Cells across the map. Contours interpolate within one, so step units need more."""
     jumps = ACTIVATIONS["step"] in network.activations
     if network.parameters < 100 and network.sizes[-1] < 3:
         return 320 if jumps else 160

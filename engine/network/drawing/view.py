@@ -1,5 +1,7 @@
 """What stays the same from frame to frame: where the points fall, and the grids' inputs."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -9,6 +11,7 @@ from ...plots.extent import Extent
 from ...plots.plot import Plot
 from ...plots.scatter import Dots, Scatter
 from ..data.examples import Examples
+from ..data.inputs import Inputs
 
 WIDTH_IN_DOTS = 38
 
@@ -19,7 +22,6 @@ class View:
     def __init__(self, examples: Examples, zoom: tuple[float, ...]) -> None:
         self.extent = examples.extent.zoomed(zoom)
         self._inputs = examples.inputs
-        self._grids: dict[int, Floats] = {}
         self.training, self.test = (
             class_dots(examples.points.xy[:, chosen], examples.points.labels[chosen], self.extent)
             for chosen in (~examples.held_out, examples.held_out)
@@ -36,9 +38,12 @@ class View:
 
     def grid(self, side: int, dtype: DTypeLike) -> Floats:
         """The inputs at the centres of side × side cells, row by row from the top."""
-        if side not in self._grids or self._grids[side].dtype != dtype:
-            self._grids[side] = self._inputs.of(self.extent.grid(side)).astype(dtype).T
-        return self._grids[side]
+        return _grid(self._inputs, self.extent, side, dtype)
+
+
+@lru_cache(maxsize=8)  # not kept by a view, since painting makes a new one for each point
+def _grid(inputs: Inputs, extent: Extent, side: int, dtype: DTypeLike) -> Floats:
+    return inputs.of(extent.grid(side)).astype(dtype).T
 
 
 def class_dots(xy: Floats, labels: Ints, extent: Extent) -> Dots:

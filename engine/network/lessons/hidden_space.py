@@ -24,7 +24,6 @@ from ..drawing.shading import UNIT_COLOURS
 from ..drawing.view import WIDTH_IN_DOTS, View, class_dots, dot_size, draw_rings
 from ..formulas import activation_name
 from ..lesson import TrainingLesson
-from ..maths.activations import sigmoid
 from ..maths.objective import predictions
 from ..maths.projection import flat_view, least_squares
 from ..maths.propagation import Propagation
@@ -135,7 +134,7 @@ class HiddenSpace(TrainingLesson):
     def _last_layers(self, theta: Floats, xy: Floats) -> tuple[Floats, Floats]:
         """The last hidden layer under its bias unit, and the outputs' z."""
         x = self.examples.inputs.of(xy).T
-        passed = Propagation(self.network, x.shape[1]).forward(theta, x)
+        passed = Propagation(self.network, x.shape[1]).forward(theta, x, with_h=False)
         a, z = passed.with_bias[passed.L - 1], passed.z[passed.L]
         return np.where(np.isfinite(a), a, 0), np.where(np.isfinite(z), z, 0)
 
@@ -266,7 +265,7 @@ def _cut(hidden: Floats, z: Floats, extent: Extent) -> tuple[Bytes | None, list[
     if abs(places @ weights - z.T).max() > 1e-5 * abs(z).max():
         return None, []
     z = (weights[:1].T + weights[1:].T @ extent.grid(SIDE)).reshape(-1, SIDE, SIDE)
-    shading, fields = decision(z, sigmoid(z))
+    shading, fields = decision(z)
     return shading, [curve for field in fields for curve in zero_curves(field, extent)]
 
 

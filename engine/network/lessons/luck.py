@@ -219,7 +219,7 @@ class Luck(Lesson[LuckState]):
         x = View.of(self.data, self.settings.zoom).grid(SIDE, np.float32)
         z = np.empty((ACROSS, ACROSS, SIDE * SIDE), np.float32)
         for row, thetas in enumerate(state.thetas.reshape(ACROSS, ACROSS, -1)):
-            z[row] = self._row_pass.forward(thetas, x).z[3][:, 0]
+            z[row] = self._row_pass.forward(thetas, x, with_h=False).z[3][:, 0]
         # A tile is too small for shades of h: it shows the decision, with a soft edge.
         z *= 12 / (np.abs(z).mean(axis=2, keepdims=True).clip(max=3) + 1e-9)
         maps = np.tanh(z, out=z)
@@ -229,9 +229,8 @@ class Luck(Lesson[LuckState]):
 
     @cached_property
     def _row_pass(self) -> Propagation:
-        """For one row of the mosaic, which stays in the processor's cache. It has no use for h."""
-        up_to_z = replace(self.network, loss=replace(self.network.loss, g=lambda z, out: None))
-        return Propagation(up_to_z, SIDE * SIDE, np.float32, (ACROSS,))
+        """For one row of the mosaic, which stays in the processor's cache."""
+        return Propagation(self.network, SIDE * SIDE, np.float32, (ACROSS,))
 
     def report(self, state: LuckState) -> dict[str, Any]:
         return {

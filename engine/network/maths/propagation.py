@@ -53,14 +53,18 @@ class Propagation:
         self.a = _from_layer(2, (each[..., 1:, :] for each in self.with_bias[2:]))
         self.h = self.a[self.L]
 
-    def forward(self, theta: Floats, x: Floats) -> Self:
-        """`theta` is unrolled, and each column of `x` is (1, x₁, x₂, …)."""
+    def forward(self, theta: Floats, x: Floats, with_h: bool = True) -> Self:
+        """`theta` is unrolled, and each column of `x` is (1, x₁, x₂, …).
+
+        A decision needs only the outputs' z, and is quicker without h.
+        """
         dot, Theta, g, z, a = self._dot, self.Theta, self.g, self.z, self.a
         self._theta[...] = theta
         self.with_bias[1] = x
         for l in self._forwards:
             dot(Theta[l], self.with_bias[l], out=z[l + 1])
-            g[l + 1](z[l + 1], out=a[l + 1])
+            if with_h or l + 1 < self.L:
+                g[l + 1](z[l + 1], out=a[l + 1])
         return self
 
     def backward(self, y: Floats) -> Floats:
@@ -103,6 +107,13 @@ class Propagations(dict[int, Propagation]):
         """The forward pass of any number of examples, one block at a time."""
         for part, propagation in self.blocks(x.shape[1]):
             yield part, propagation.forward(theta, x[:, part])
+
+    def outputs_z(self, theta: Floats, x: Floats) -> Floats:
+        """z⁽ᴸ⁾ of any number of examples: outputs × examples."""
+        z = np.empty((self.network.sizes[-1], x.shape[1]), self.dtype)
+        for part, propagation in self.blocks(x.shape[1]):
+            z[:, part] = propagation.forward(theta, x[:, part], with_h=False).z[-1]
+        return z
 
 
 def _from_layer(first: int, items: Iterable[T]) -> list[T]:
