@@ -1,6 +1,7 @@
 """What stays the same from frame to frame: where the points fall, and the grids' inputs."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -38,11 +39,11 @@ class View:
 
     def grid(self, side: int, dtype: DTypeLike) -> Floats:
         """The inputs at the centres of side × side cells, row by row from the top."""
-        return _grid(self._inputs, self.extent, side, dtype)
+        return _grid(self._inputs, self.extent, side, np.dtype(dtype))
 
 
 @lru_cache(maxsize=8)  # not kept by a view, since painting makes a new one for each point
-def _grid(inputs: Inputs, extent: Extent, side: int, dtype: DTypeLike) -> Floats:
+def _grid(inputs: Inputs, extent: Extent, side: int, dtype: np.dtype[Any]) -> Floats:
     return inputs.of(extent.grid(side)).astype(dtype).T
 
 
