@@ -11,7 +11,6 @@ from ..core.lesson import Input, Output
 from ..core.settings import Changes
 from ..files import arrays
 from ..files.refusals import Refusal, naming, opened
-from .maths.network import Network
 from .settings import EXTRA_INPUTS
 from .training import TrainingState
 
@@ -78,7 +77,7 @@ def _unrolled(variables: arrays.Arrays) -> tuple[tuple[int, ...], list[float]]:
 
 
 def name_of_shape(sizes: tuple[int, ...]) -> str:
-    return Network.of(sizes, "sigmoid").name
+    return "-".join(map(str, sizes))
 
 
 def are_weights(source: object) -> bool:

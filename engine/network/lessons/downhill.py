@@ -110,9 +110,9 @@ class Downhill(Lesson[Walk]):
         """The gradient of the mean cost of these examples."""
         return _slope(self.x[examples], Y[examples], theta)
 
-    @property
-    def lowest(self) -> Floats:
-        return _lowest(self.settings.standardize)
+    @cached_property
+    def least_J(self) -> float:
+        return self.J(_lowest(self.settings.standardize))
 
     # The walk
 
@@ -192,8 +192,8 @@ class Downhill(Lesson[Walk]):
         return Caption(title, " ".join(map(sentences.__getitem__, shown)), rule + costs)
 
     def verdict(self, state: Walk) -> str:
-        least = f"The lowest J is {number(self.J(self.lowest))}."
-        gaps = {k: self.J(at) - self.J(self.lowest) for k, at in self.on_show(state).items()}
+        least = f"The lowest J is {number(self.least_J)}."
+        gaps = {k: self.J(at) - self.least_J for k, at in self.on_show(state).items()}
         if len(gaps) < 2:
             return least
         nearest = WALKERS[min(gaps, key=gaps.__getitem__)].words
@@ -226,7 +226,7 @@ class Downhill(Lesson[Walk]):
         with plot.group():
             plot.image(shading)
             plot.lines(contours, "muted", 2, alpha=0.55)
-        x, y = self.lowest
+        x, y = _lowest(self.settings.standardize)
         plot.marker(x, y, "ink", "card", 30, STAR, width=1.5)
         plot.label(x, y, "lowest J", align="right", shift=(-10, 30))
         for name in sorted(shown, reverse=True):  # the smoothest in front
@@ -263,7 +263,7 @@ class Downhill(Lesson[Walk]):
             "y": Y,
             "weights": state.places,
             "cost": {name: self.J(theta) for name, theta in state.places.items()},
-            "lowest_cost": self.J(self.lowest),
+            "lowest_cost": self.least_J,
         }
 
     def working(self, before: Walk | None, state: Walk) -> Working:

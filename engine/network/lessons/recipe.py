@@ -37,15 +37,6 @@ STEPS = (
     "5  Gradient check",
     "6  Minimise J",
 )
-STEP_OF_PHASE = {
-    "start": 0,
-    "random": 1,
-    "forward": 2,
-    "cost": 3,
-    "backward": 4,
-    "check": 5,
-    "check off": 5,
-}
 CHECK, MINIMISE = 5, 6
 MOST_SHOWN = 200  # of one matrix's weights, or of the slopes
 HINT = "From the forward pass to backpropagation, click any point to follow it."
@@ -250,7 +241,8 @@ class Recipe(TrainingLesson):
 
 def _draw_steps(panel: Panel, phase: str) -> Plot:
     """The list of steps, with this one lit."""
-    lit = STEP_OF_PHASE.get(phase, MINIMISE)
+    phases = [*Recipe.prelude]  # one for each step, but two for the check
+    lit = min(phases.index(phase), CHECK) if phase in phases else MINIMISE
     width = 0.34 if panel.run.name else 0.26  # two runs share the slide
     plot = panel.diagram(y=(len(STEPS) + 0.4, 0), area=(0, 0, width, 1))
     plot.box((0, 1), (lit, lit + 1), "highlight", radius=10, key="lit")

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from ...arrays import Floats
 from ...core.caption import Caption
 from ...core.lesson import Versus
 from ...core.slide import Slide
@@ -60,15 +59,17 @@ class Symmetry(TrainingLesson):
 
     def distinct(self, state: TrainingState) -> int:
         """How many different units the first hidden layer has."""
-        first = self.network.matrices(state.theta)[0]
-        return self.examples.keep("distinct", state, lambda: _count_distinct(first))
+        units = self.network.matrices(state.theta)[0]
+        alike = (abs(units[:, None] - units) <= 0.001).all(axis=2)  # to the decimals on the slide
+        return len(units) - int(np.tril(alike, -1).any(axis=1).sum())
 
     def score(self, state: TrainingState) -> str:
         return f"{count(self.distinct(state), 'distinct unit')}, {percent(state.accuracy)}"
 
     def compare(self, state: TrainingState, other: Self, other_state: TrainingState) -> Caption:
         chosen = self.start_name != "Random"
-        if other.distinct(other_state) > 1 or (chosen and self.distinct(state) == 1) or state.layer:
+        distinct = self.distinct(state)
+        if other.distinct(other_state) > 1 or (chosen and distinct == 1) or state.layer:
             return super().compare(state, other, other_state)
         left = other.network.matrices(other_state.theta)[0]
         right = self.network.matrices(state.theta)[0]
@@ -81,8 +82,8 @@ class Symmetry(TrainingLesson):
         penalised = self.settings.l2 or self.settings.l1
         cause = "the penalty has pulled" if penalised else "training has brought"
         random = say(
-            Claim(self.distinct(state) == 1, f"On the right, {cause} them all together."),
-            Claim(self.distinct(state) < len(right), f"On the right, {cause} some together."),
+            Claim(distinct == 1, f"On the right, {cause} them all together."),
+            Claim(distinct < len(right), f"On the right, {cause} some together."),
             Claim(ahead, "On the right they differ, and get more points right."),
             Claim(state.stop, "On the right they differ, but that has not been enough."),
             otherwise="On the right they differ.",
@@ -107,9 +108,3 @@ class Symmetry(TrainingLesson):
         plane.draw_on(plane.axes(card.inset, margin=(0, 0, 0, ROW)))
         self.diagram(state).draw_first_layer(card, (0, 1, 1, 1), (0, 18 - ROW, 0, 0))
         draw_costs(cost_panel(slide))
-
-
-def _count_distinct(units: Floats) -> int:
-    """Units are alike if they are so to the three decimals that the slide shows."""
-    alike = (abs(units[:, None] - units) <= 0.001).all(axis=2)
-    return len(units) - int(np.tril(alike, -1).any(axis=1).sum())

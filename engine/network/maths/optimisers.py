@@ -11,8 +11,6 @@ Memory = tuple[Floats, ...]  # empty before the first update
 Updated = tuple[Floats, Memory]
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
-
-
 _BETA_1, _BETA_2, _FLOOR = map(constant, (BETA_1, BETA_2, EPSILON / math.sqrt(1 - BETA_2)))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats
 from ...core.caption import Caption
 from ...text.claims import Claim, say
-from ...text.formulas import lit, matrix, text
+from ...text.formulas import lit, matrix, tex, text
 from ...text.numbers import count, number
 from ..formulas import LOSS_FORMULAS, activation_name, class_coding, compact, factor
 from ..maths.activations import sigmoid_slope
@@ -172,7 +172,7 @@ def _forward(walk: Walkthrough) -> Caption:
     formula = (
         f"{write.z(layer)} = {write.weighted(layer - 1)} = "
         f"{' + '.join([product, *map(matrix, biases)])} = {matrix(z)} \\quad "
-        f"{result} = {g}({write.z(layer)}) = {lit(_column(passed.a[layer]))}"
+        f"{result} = {g}({write.z(layer)}) = {lit(tex(passed.a[layer]))}"
     )
     return Caption(f"Forward pass, layer {write.number(layer)}", sentence, formula)
 
@@ -181,7 +181,7 @@ def _cost(walk: Walkthrough) -> Caption:
     loss, cost = LOSS_FORMULAS[walk.training.settings.loss], float(walk.passed.costs(walk.y).sum())
     each = loss if len(walk.y) == 1 else rf"\sum_k \left({loss}\right)"
     formula = (
-        f"h = {_column(walk.passed.h)} \\quad y = {_column(walk.y, 0)} \\quad "
+        f"h = {tex(walk.passed.h)} \\quad y = {tex(walk.y, 0)} \\quad "
         f"{text('cost')} = {each} = {lit(number(cost))}"
     )
     sentence = (
@@ -194,16 +194,14 @@ def _cost(walk: Walkthrough) -> Caption:
 
 def _output_error(walk: Walkthrough) -> Caption:
     passed = walk.passed
-    h, y = _column(passed.h), _column(walk.y, 0)
+    h, y = tex(passed.h), tex(walk.y, 0)
     rule = f"h − y = {h} − {y}"
     if walk.training.settings.loss == "squared":
-        rule = (
-            rf"2(h − y) ⊙ h(1 − h) = 2 \left({h} − {y}\right) ⊙ {_column(sigmoid_slope(passed.h))}"
-        )
+        rule = rf"2(h − y) ⊙ h(1 − h) = 2 \left({h} − {y}\right) ⊙ {tex(sigmoid_slope(passed.h))}"
     return Caption(
         f"Backward pass, layer {walk.write.number(passed.L)}",
         "The output's error says how fast this point's cost grows with the output's z.",
-        f"{walk.write.delta(passed.L)} = {rule} = {lit(_column(passed.delta[passed.L]))}",
+        f"{walk.write.delta(passed.L)} = {rule} = {lit(tex(passed.delta[passed.L]))}",
     )
 
 
@@ -246,7 +244,7 @@ def _sum(walk: Walkthrough) -> Caption:
         formula += f"{_narrow(own)} + {text(f'{size - 1:,} more')} = "
     formula += lit(_narrow(Delta))
     for name, Delta in biases:
-        formula += rf" \qquad {name} = \sum_i {write.delta(layer + 1)} = {lit(_column(Delta))}"
+        formula += rf" \qquad {name} = \sum_i {write.delta(layer + 1)} = {lit(tex(Delta))}"
     sentence = say(
         Claim(
             walk.in_batch,
@@ -275,7 +273,7 @@ def _gradient(walk: Walkthrough) -> Caption:
             numbers += rf" + \frac{{{compact(value)}}}{{{m}}} {term}"
     formula = f"{name} = {rule} = {numbers} = {lit(_narrow(D, 4))}"
     for name, D in biases:
-        formula += rf" \qquad {name} = {mean} {sums[1]} = {lit(_column(D, 4))}"
+        formula += rf" \qquad {name} = {mean} {sums[1]} = {lit(tex(D, 4))}"
     verb = say(Claim(size == m, "is"), otherwise="estimates")
     sentence = say(
         Claim(
@@ -318,7 +316,3 @@ def _update(walk: Walkthrough) -> Caption:
 def _narrow(values: Floats, decimals: int = 3) -> str:
     """A matrix that leaves room for the rest of the line."""
     return matrix(values, decimals, columns=4)
-
-
-def _column(values: Floats, decimals: int = 3) -> str:
-    return number(values.item(), decimals) if values.size == 1 else matrix(values, decimals)
