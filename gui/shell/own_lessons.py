@@ -186,10 +186,12 @@ class OwnLessons(QObject):
             return True
         if followed.refused:
             return False
+        postponed = f"Stop presenting, and Lectern will ask about running {name}."
         if self._presentation.active:
             followed.stamps = None  # so that it is asked afterwards
-            self._complain(followed, f"Stop presenting, and Lectern will ask about running {name}.")
+            self._complain(followed, postponed)
             return False
+        self.mended.emit(postponed)
         others = ", ".join(path.name for path in source.files if path != source.path)
         question = (
             f"{name} has changed since you let it run." if known else f"This lecture uses {name}."

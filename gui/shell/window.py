@@ -32,7 +32,7 @@ from lectern.gui.lecture.projector import Projector
 from lectern.gui.lecture_link import LectureLink
 from lectern.gui.player import Player
 from lectern.gui.preferences import Preferences
-from lectern.gui.presenter.screens import show_full_screen
+from lectern.gui.presenter.screens import hide_window, show_full_screen
 from lectern.gui.shell.appearance import Appearance
 from lectern.gui.shell.commands import MENUS, Commands
 from lectern.gui.shell.cover import Cover
@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.watcher = MarkdownWatcher(self.player, self.saver)
         self.handouts = Handouts(self, self.player, self.exporter)
         self._closing = self._scenes_were_shown = False
-        self._windowed: QByteArray | None = None  # while presenting, the geometry to return to
+        self._windowed: tuple[QByteArray, QScreen] | None = None  # where it was before presenting
         self._build()
         self.opener = Opener(self.view)
         self.pdfs = PdfCommands(self, self.player, self.files, self.saver)
@@ -246,7 +246,8 @@ class Window(QMainWindow):
         """Become the editor, the slide alone, or the presenter's screen."""
         presenting, windowed = self.presentation.active, self._windowed
         if presenting and windowed is None:
-            self._windowed, self._scenes_were_shown = self.saveGeometry(), self.scenes.isVisible()
+            self._windowed = self.saveGeometry(), self.screen()
+            self._scenes_were_shown = self.scenes.isVisible()
         self.scenes.overview.dismiss()  # the class may now see this screen
         self.menuBar().setVisible(not presenting)
         self.top.setVisible(not presenting)
@@ -259,10 +260,12 @@ class Window(QMainWindow):
             show_full_screen(self, screen)
             self.activateWindow()
         elif windowed is not None and not presenting:
-            self._windowed = None
+            (geometry, screen), self._windowed = windowed, None
             if self.isFullScreen():
+                if self.screen() is not screen:  # on Wayland, only a new window gets the keyboard
+                    hide_window(self)
                 self.showNormal()
-                self.restoreGeometry(windowed)
+                self.restoreGeometry(geometry)
 
     def _uncover_messages(self) -> None:
         if not self.presentation.public:

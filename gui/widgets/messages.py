@@ -71,6 +71,7 @@ class Banner(QFrame):
         self.offer = Offer()
         self.public = False
         self.waiting: dict[str, bool] = {}  # each message, and whether it is an error
+        self._shown: dict[str, bool] = {}
         self._timer = delay(self, NEWS_MS, self.hide)
         self.hide()
 
@@ -87,15 +88,16 @@ class Banner(QFrame):
     def retract(self, message: str) -> None:
         self.waiting.pop(message, None)
         self.alert.setVisible(any(self.waiting.values()))
-        if self.words.text() == message:
-            self.hide()
+        if self._shown.pop(message, None) is not None and not self.isHidden():
+            self._show(self._shown)
 
     def set_public(self, public: bool) -> None:
         was_public, self.public = self.public, public
         self.offer.set_public(public)
         if public and not was_public:
-            if self.isVisible() and self.property("error"):
-                self.complain(self.words.text())
+            for message, error in self._shown.items():
+                if error and self.isVisible():
+                    self.complain(message)
             self.hide()
         elif self.waiting and not public:
             self.toggle_waiting()
@@ -103,10 +105,7 @@ class Banner(QFrame):
     def toggle_waiting(self) -> None:
         waiting, self.waiting = self.waiting, {}
         self.alert.hide()
-        if waiting:
-            self._show("\n".join(waiting), any(waiting.values()))
-        else:
-            self.hide()
+        self._show(waiting)
 
     def _post(self, message: str, error: bool) -> None:
         if self.public:
@@ -114,14 +113,15 @@ class Banner(QFrame):
             self.waiting[message] = error
             self.alert.setVisible(any(self.waiting.values()))
         else:
-            self._show(message, error)
+            self._show({message: error})
 
-    def _show(self, message: str, error: bool) -> None:
-        self.words.setText(message)
+    def _show(self, messages: dict[str, bool]) -> None:
+        self._shown, error = messages, any(messages.values())
+        self.words.setText("\n".join(messages))
         self.setProperty("error", error)
         for part in (self, self.words):
             self.style().polish(part)
-        self.show()
+        self.setVisible(bool(messages))
         (self._timer.stop if error else self._timer.start)()
 
 

@@ -262,3 +262,13 @@ def test_its_tab_closes_the_overview_as_the_others_do(app, lesson):
     app.menu("View", "Overview")
     app.press(app.window.top.tabs[app.frame.stage.lab.name])
     assert app.window.scenes.overview.isHidden()
+
+
+def test_the_promise_to_ask_after_presenting_goes_once_it_has_asked(app, tmp_path, answers):
+    written(tmp_path)
+    app.key("F5")
+    opened(app, written(tmp_path, TALK, "talk.md"))
+    assert "Stop presenting" in app.message
+    answers.choices.append(REFUSE)
+    app.key("Escape")
+    assert not answers.choices and "Stop presenting" not in app.message
