@@ -8,7 +8,7 @@ from ..text.formulas import lit, text
 from ..text.numbers import count, number, percent
 from .fitting import EMState, Fitter
 from .formulas import column_of, likeliest
-from .worked import work_out
+from .worked import worked_point
 
 Run = tuple[Fitter, EMState]
 
@@ -56,7 +56,7 @@ def _hard_beside_soft(usual: Caption, runs: tuple[Run, Run]) -> Caption:
     if all(fit.phase == "M" for _, fit in runs):
         refitted = _REFITTED[soft[0].settings.covariance]
         return replace(usual, sentence=f"k-means moves only the means. EM also refits {refitted}.")
-    workings = {fitter.settings.hard: work_out(fitter, fit.mixture) for fitter, fit in runs}
+    workings = {fitter.settings.hard: worked_point(fitter, fit.mixture) for fitter, fit in runs}
     if any(fit.phase != "E" for _, fit in runs) or any(w.label >= 0 for w in workings.values()):
         return usual
     halves = []

@@ -26,7 +26,7 @@ from .maths.em import one_hot, responsibilities
 from .maths.features import LogJoint, features_of
 from .maths.matching import Agreement
 from .settings import MANY, EMSettings
-from .worked import work_out
+from .worked import worked_point
 
 Labels = TypeVar("Labels", int, Ints)
 
@@ -74,7 +74,7 @@ class MixturePlot:
             self._take_gestures()
 
     def points(self, coloured_by: Mixture | None, fades: bool = True) -> None:
-        """As small pies of their shares under this mixture, or without one as grey rings."""
+        """The points, as pies of their shares under this mixture, or as grey rings."""
         dots = _dots(self.fitter, self.plot.view, coloured_by, self.hues)
         points = len(dots.colours)
         size = 8 if self.small else 15 if points < 150 else 13 if points < 700 else 11
@@ -116,7 +116,7 @@ class MixturePlot:
         self.plot.line(x, y, "ink", 4)
 
     def _ellipses(self, mixture: Mixture, sigmas: Sequence[int]) -> None:
-        """The innermost is the boldest."""
+        """Each component's ellipses at these multiples of σ. The innermost is the boldest."""
         means, covariances = self.units.means(mixture), self.units.covariances(mixture)
         for each in sorted(sigmas, reverse=True):
             width = 4.5 if each == min(sigmas) else 3
@@ -154,7 +154,7 @@ class MixturePlot:
         """The point of the E-step's formula, if it was clicked, as a pie of its shares."""
         if not always and self.fitter.cloud.find(self.settings.point) is None:
             return
-        point = work_out(self.fitter, mixture)
+        point = worked_point(self.fitter, mixture)
         x, y = point.xy
         if point.label < 0:
             self.plot.pie(x, y, point.w, [class_colour(hue) for hue in self.hues])
@@ -171,7 +171,7 @@ class MixturePlot:
             self.plot.brush(Edit(tool), Edit("label"))
 
     def _trails(self, history: History) -> None:
-        """Since the components were last renumbered, and thinned where they move least."""
+        """The means' paths since they were last renumbered, thinned where they move least."""
         renumbered = np.flatnonzero(np.diff(history["revealed"]) > 0)
         first = renumbered[-1] + 1 if len(renumbered) else 0
         rows = history.rows[first:, history.names.index("mean 1 x") :]
@@ -183,7 +183,7 @@ class MixturePlot:
             self.plot.marker(rows[0, ::2], rows[0, 1::2], "ink", size=9, key=None)
 
     def _means(self, mixture: Mixture, movable: bool) -> None:
-        """Each badge stands aside from a component so small that it would hide it."""
+        """A numbered badge on each mean, or beside it if it would hide a small component."""
         view, floored = self.plot.view, self.fitter.floored(mixture)
         pixel = np.array([view.width, view.height]) / (250 if self.small else 600)  # or about so
         radii = (self.units.covariances(mixture).diagonal(0, 1, 2) ** 0.5 / pixel).max(axis=1)
@@ -198,7 +198,7 @@ class MixturePlot:
 
 
 def shape_of(label: Labels) -> Labels:
-    """Its marker. Never the circle, which is for points that have neither label nor shape."""
+    """A label's marker. Never the circle, which is for points that have neither label nor shape."""
     return 1 + label % 11
 
 
@@ -212,7 +212,7 @@ def draw_labelled(plot: Plot, xy: Floats, labels: Ints, size: float) -> None:
 
 
 def sideways_grip(plot: Plot, x: float, edit: Edit) -> None:
-    """It can be taken from anywhere, unless the plot is zoomed and a drag there should pan it."""
+    """A grip on x that works all over the plot, unless that is zoomed and a drag should pan it."""
     plot.grip(x, np.nan, edit, reach=22 if plot.zoomed else 2000)
 
 
@@ -233,7 +233,7 @@ def objective_curve(panel: Panel, with_bound: bool = False) -> Plot:
 
 
 def legend(fitter: Fitter, fit: EMState) -> str | list[Key]:
-    """For the title row of a plot of this fit."""
+    """The note in the title row of a plot of this fit."""
     settings, score, alpha = fitter.settings, fitter.agreement(fit), chosen_alpha(fitter)
     if settings.tool == "label":
         j = settings.focus
@@ -264,7 +264,7 @@ def _in_view(xy: Floats, view: Extent) -> Ints:
 
 @lru_cache(4)  # an M-step keeps the colours, and two runs may stand side by side
 def _dots(fitter: Fitter, view: Extent, mixture: Mixture | None, hues: tuple[int, ...]) -> Dots:
-    """Among many components, each point has just the colour and the shape of its likeliest."""
+    """The points as pies of their shares or, among many components, as their likeliest one."""
     cloud, data, many = fitter.cloud, fitter.data, len(hues) > MANY
     scatter, palette = data.scatter(cloud, view, many), CLASS_RGB[list(hues)]
     if mixture is None:
@@ -275,10 +275,10 @@ def _dots(fitter: Fitter, view: Extent, mixture: Mixture | None, hues: tuple[int
         w[:, labels >= 0] = one_hot(labels[labels >= 0], len(hues))
     if many:
         return scatter.coloured(palette[w.argmax(axis=0)], shape_of(w.argmax(axis=0)))
-    return scatter.coloured(shared_out(w, palette))
+    return scatter.coloured(pie_colours(w, palette))
 
 
-def shared_out(w: Floats, palette: Bytes) -> Bytes:
+def pie_colours(w: Floats, palette: Bytes) -> Bytes:
     """Each point's wedges, in proportion to its shares. Blended, green and pink would be grey.
 
     Among so many points that each is a speck, it shows just one of its wedges.

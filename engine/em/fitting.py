@@ -12,20 +12,21 @@ from ..core.state import State, Stop
 from ..errors import LecternError
 from ..progress import checkpoint
 from .data.cloud import Cloud
-from .data.dataset import Dataset, pairs
+from .data.dataset import Dataset
 from .data.units import FURTHEST
+from .given_start import given_start
 from .maths import starts
 from .maths.component import Component, Mixture
 from .maths.constraints import constrained, eigenvalues, on_floor
 from .maths.em import Expectation, Sample, e_step, lower_bound, m_step
 from .maths.matching import Agreement, agreement, renumbered
 from .settings import MANY, MOST_COMPONENTS, SEARCH, EMSettings
-from .trials import Ending, Trials
+from .trials import Trial, Trials
 
 SPARE_STARTS = 8  # tried where labels are scarce, however few restarts are asked for
 LEAST_STARTS = 4  # of each kind, in a search
-CHANCE = 2  # in ℓ: a top that is less above that of k-means++ is seldom a better set of clusters
-UNHARMED = 0, 0
+SEARCH_MARGIN = 2  # a fit that beats k-means++ by less ℓ than this is seldom a better clustering
+NO_COLLAPSES = 0, 0
 LEAST_DRAGGED_PHI = 0.01  # an emptied component would never win a point, wherever it was put
 
 
@@ -83,12 +84,12 @@ class Fitter:
 
     @property
     def guided(self) -> bool:
-        """Some label counts."""
+        """Whether labels take part in the fit: there are some, and α is not 0."""
         return bool(self.alpha and self.sample.m_tilde)
 
     @property
     def least_k(self) -> int:
-        """Each label that counts needs its component."""
+        """The smallest K that gives each label in use its own component."""
         return max(int(self.cloud.labels.max()) + 1, 1) if self.alpha else 1
 
     def has_objective_of(self, other: "Fitter") -> bool:
@@ -102,40 +103,40 @@ class Fitter:
         )
 
     def start(self) -> EMState:
-        """The best of the restarts."""
+        """The first state: the best of the restarts, or the start that a search chose."""
         settings = self.settings
         if settings.start == SEARCH:
-            return self._safe(self._at(self._search(margin=CHANCE).start))
+            return self._rescued(self._state_at(self._search(margin=SEARCH_MARGIN).start))
         tries = {"drag": 1, "kmeans++": max(settings.restarts, SPARE_STARTS if self._scarce else 1)}
         attempts = range(tries.get(settings.start, settings.restarts))
-        drawn = [self.allowed(self._draw(each)) for each in attempts]
+        drawn = [self.allowed(self._drawn_start(each)) for each in attempts]
         if self._scarce and settings.start in ("points", "split"):
             # So few labels cannot draw a component over from another cluster, so each start is
             # also tried with its components numbered by where they are heading.
-            drawn += [self._renumbered((self.unaided(each), each))[1] for each in drawn]
-        return self._safe(self._at(self._trials.best(drawn)))
+            drawn += [self._renumbered((self.without_labels(each), each))[1] for each in drawn]
+        return self._rescued(self._state_at(self._trials.best(drawn)))
 
     def best_found(self, smaller: Mixture | None = None) -> EMState:
         """Where a search ends, whatever the start setting. It may split a fit with K − 1."""
-        return self.finished(self._at(self._search(smaller).mixture))
+        return self.finished(self._state_at(self._search(smaller).mixture))
 
     def attempt(self, number: int) -> EMState:
-        """One start of many, wherever it may lead."""
-        return self._at(self.allowed(self._draw(number)))
+        """The random start with this number, unchecked."""
+        return self._state_at(self.allowed(self._drawn_start(number)))
 
-    def clear_of_labels(self, fit: EMState, number: int) -> EMState:
-        """The same, or another draw if a component of this attempt would end on its few labels."""
+    def redrawn_if_collapsing(self, fit: EMState, number: int) -> EMState:
+        """This attempt, or another draw if a component would collapse onto its few labels."""
         if not self._scarce or self.settings.start == "drag":
             return fit
         for again in range(1, SPARE_STARTS + 1):
-            if self._trials.harm(fit.mixture) == UNHARMED:
+            if self._trials.collapses(fit.mixture) == NO_COLLAPSES:
                 return fit
             fit = replace(self.attempt(number + 1000 * again), phase="rescue")
-        return self._safe(fit)
+        return self._rescued(fit)
 
-    def unaided(self, mixture: Mixture) -> Mixture:
+    def without_labels(self, mixture: Mixture) -> Mixture:
         """Where EM goes from here if it ignores the labels."""
-        return _unaided(self._trials, mixture)
+        return _without_labels(self._trials, mixture)
 
     def iterated(self, fit: EMState) -> EMState:
         """After an E-step and an M-step."""
@@ -172,7 +173,7 @@ class Fitter:
         same = np.isclose(self.objective(mixture), fit.objective, rtol=1e-13, atol=0)
         if same and not self._on_an_old_floor(fit):
             return replace(fit, mixture=mixture)
-        return self._safe(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
+        return self._rescued(self.edited(fit, mixture)) if safely else self.edited(fit, mixture)
 
     def moved(self, fit: EMState, j: int, x: float, y: float) -> EMState:
         """With component j's mean at this place, in the file's units."""
@@ -195,7 +196,7 @@ class Fitter:
         )
 
     def agreement(self, fit: EMState) -> Agreement | None:
-        """Labels name their components at the first M-step."""
+        """The score against the true classes. Labels name components from the first M-step."""
         return self._agreement(fit.mixture, named=self._named if fit.iteration else ())
 
     def allowed(self, mixture: Mixture) -> Mixture:
@@ -231,7 +232,7 @@ class Fitter:
             for new, old in zip(again, fit.mixture, strict=True)
         )
 
-    def _at(self, mixture: Mixture) -> EMState:
+    def _state_at(self, mixture: Mixture) -> EMState:
         return EMState(mixture=mixture, objective=self.objective(mixture), revealed=self._revealed)
 
     def _stop(self, mixture: Mixture, gain: float, iteration: int) -> Stop | None:
@@ -256,58 +257,21 @@ class Fitter:
     def _trials(self) -> Trials:
         return Trials(self.settings, self.cloud, self.alpha, self._scarce)
 
-    def _search(self, smaller: Mixture | None = None, margin: float = 0) -> Ending:
-        """k-means++, random points and splitting: each finds tops that the others miss."""
+    def _search(self, smaller: Mixture | None = None, margin: float = 0) -> Trial:
+        """The best trial from k-means++, random points and splits. Each finds other optima."""
         trials, k = self._trials, self.settings.k
-        attempts = range(
-            max(self.settings.restarts, SPARE_STARTS if self._scarce else LEAST_STARTS)
-        )
-        spread = [self.allowed(self._draw(each, "kmeans++")) for each in attempts]
+        least = SPARE_STARTS if self._scarce else LEAST_STARTS
+        attempts = range(max(self.settings.restarts, least))
+        spread = [self.allowed(self._drawn_start(each, "kmeans++")) for each in attempts]
         others = trials.promising(starts.splits(smaller)) if smaller else []
         if k <= MANY:  # among more, luck places none, and growing takes too long
-            others += [self.allowed(self._draw(each, "points")) for each in attempts]
+            others += [self.allowed(self._drawn_start(each, "points")) for each in attempts]
             others += [] if smaller else trials.grown(k)
         if self.guided:
             others = [self._as_labelled(each) for each in trials.without_labels(others)[:3]]
         return trials.search(spread, [*map(self.allowed, others)], margin)
 
-    def _given(self) -> Mixture:
-        """The start that the settings give in numbers. Means that they leave out wait in a ring."""
-        settings, k = self.settings, self.settings.k
-        means = self.units.standard(pairs(settings.means, "means").T).T
-        if abs(means).max(initial=0) > FURTHEST:
-            raise LecternError("A starting mean is too far from the data. Move it nearer.")
-        mixture = starts.in_a_ring(k, means)
-        if weights := settings.weights:
-            if len(weights) != k or min(weights) <= 0:
-                raise LecternError(f"weights must be {k} numbers above 0, one for each component.")
-            shares = zip(mixture, weights, strict=True)
-            mixture = tuple(replace(each, phi=weight / sum(weights)) for each, weight in shares)
-        if settings.covariances:
-            sigmas = zip(mixture, self._given_covariances(), strict=True)
-            mixture = tuple(replace(each, sigma=(xx, xy, yy)) for each, (xx, xy, _, yy) in sigmas)
-        return mixture
-
-    def _given_covariances(self) -> list[list[float]]:
-        """In standard units, a row for each component."""
-        k, given, spread = self.settings.k, self.settings.covariances, self.units.spread
-        if len(given) not in (4, 4 * k):
-            raise LecternError(
-                f"covariances must be 4 numbers for each of the {k} components, or 4 for them all, "
-                f"but has {len(given)}."
-            )
-        with np.errstate(over="ignore"):
-            rows = np.resize(given, (k, 4)) / (spread * spread.T).ravel()
-        for j, (xx, xy, yx, yy) in enumerate(sigmas := rows.tolist(), 1):
-            if max(map(abs, (xx, xy, yx, yy))) > FURTHEST**2:
-                raise LecternError(f"Starting covariance {j} is too large for the data.")
-            if min(xx, yy) <= 0 or xy * yx >= xx * yy or abs(xy - yx) > 1e-6 * (xx * yy) ** 0.5:
-                raise LecternError(
-                    f"Starting covariance {j} must be symmetric and positive definite."
-                )
-        return list(sigmas)
-
-    def _draw(self, attempt: int, start: str = "") -> Mixture:
+    def _drawn_start(self, attempt: int, start: str = "") -> Mixture:
         """The start with this number, of this kind, or of the kind that the settings ask for."""
         settings, random = self.settings, np.random.default_rng([self.settings.seed, attempt])
         xy, labels, k = self._trials.xy, self._trials.labels, settings.k
@@ -317,7 +281,7 @@ class Fitter:
             case "points":
                 return starts.random_points(xy, k, random)
             case "drag":
-                return self._given()
+                return given_start(settings, self.units)
         if not self.guided:
             return self._unguided(attempt)
         if self._scarce and attempt % 4:
@@ -335,25 +299,29 @@ class Fitter:
     def _as_labelled(self, mixture: Mixture) -> Mixture:
         return self._renumbered((self.allowed(mixture),))[0]
 
-    def _safe(self, fit: EMState) -> EMState:
-        """The same, unless a component would end up on its few labels, and another start helps."""
+    def _rescued(self, fit: EMState) -> EMState:
+        """This fit, or a safer start if a component would collapse onto its few labels."""
         waiting = fit.phase == "start" and self.settings.start == "drag"
-        if waiting or not self._scarce or (least := self._trials.harm(fit.mixture)) == UNHARMED:
+        if (
+            waiting
+            or not self._scarce
+            or (least := self._trials.collapses(fit.mixture)) == NO_COLLAPSES
+        ):
             return fit
         others = (self.allowed(self._unguided(each)) for each in range(SPARE_STARTS))
         for mixture in map(self._as_labelled, self._trials.without_labels([fit.mixture, *others])):
-            if (harm := self._trials.harm(mixture)) < least:
-                least, objective = harm, self.objective(mixture)
+            if (collapses := self._trials.collapses(mixture)) < least:
+                least, objective = collapses, self.objective(mixture)
                 fit = replace(
                     fit, phase="rescue", mixture=mixture, objective=objective, assigned_by=None
                 )
-            if least == UNHARMED:
+            if least == NO_COLLAPSES:
                 break
         return fit
 
 
 @lru_cache(2)  # a run that has stopped is asked again at every step of the one beside it
-def _unaided(trials: Trials, mixture: Mixture) -> Mixture:
+def _without_labels(trials: Trials, mixture: Mixture) -> Mixture:
     return trials.without_labels([mixture])[0]
 
 
@@ -361,6 +329,6 @@ def _unaided(trials: Trials, mixture: Mixture) -> Mixture:
 def _e_steps(
     cloud: Cloud, alpha: float, hard: bool
 ) -> tuple[Sample, Callable[[Mixture], Expectation]]:
-    """One pass over the points gives both an iteration's ℓ and the next one's E-step."""
+    """The sample, and its cached E-step: one pass gives an iteration's ℓ and the next one's w."""
     sample = Sample(cloud.standard, cloud.labels, alpha)
     return sample, lru_cache(64)(partial(e_step, sample=sample, hard=hard))

@@ -11,7 +11,7 @@ from ..text.numbers import number
 from .fitting import EMState, Fitter
 from .maths.em import EMPTY
 from .settings import MANY, WORKED
-from .worked import sums_apart, work_out
+from .worked import sums_apart, worked_point
 
 
 def objective(fitter: Fitter, fit: EMState) -> str:
@@ -23,8 +23,8 @@ def objective(fitter: Fitter, fit: EMState) -> str:
 
 
 def e_step(fitter: Fitter, fit: EMState) -> str:
-    """Worked out for the circled point."""
-    point = work_out(fitter, fit.mixture)
+    """The E-step, worked out for the circled point."""
+    point = worked_point(fitter, fit.mixture)
     if point.label >= 0:
         z, weight = point.label + 1, lit(f"{fitter.alpha:g}")
         return rf"w_{{{z}}} = α · 1[\tilde{{z}} = {z}] = {weight}"
@@ -43,7 +43,7 @@ def e_step(fitter: Fitter, fit: EMState) -> str:
 
 @lru_cache(2)  # where two runs are compared, each one's caption is asked for twice
 def m_step(fitter: Fitter, fit: EMState) -> str:
-    """Worked out for the chosen component."""
+    """The M-step, worked out for the chosen component."""
     assert fit.assigned_by
     size = fitter.sizes(fit.assigned_by)[fitter.settings.focus]
     shown = 1 if size < EMPTY else 2 if fitter.settings.hard else 3  # of φ or N, μ and Σ
@@ -56,7 +56,7 @@ def coloured(j: int, formula: str) -> str:
 
 
 def likeliest(scores: Floats) -> list[int]:
-    """As many components as the caption has room for."""
+    """The four components with the highest scores, in order of number: a caption's worth."""
     return sorted(np.argsort(-scores, kind="stable")[:4].tolist())
 
 

@@ -9,7 +9,7 @@ from ..text.numbers import number
 from .drawing import shape_of
 from .fitting import EMState, Fitter
 from .settings import MANY, EMSettings
-from .worked import WorkedPoint, work_out
+from .worked import WorkedPoint, worked_point
 
 MOST_KEYS = 6  # in a legend
 ALONE, ENLARGED = 520, 1000  # a table is so many pixels wide beside one run, and when enlarged
@@ -27,7 +27,7 @@ def draw_parameters(slide: Slide, fitter: Fitter, fit: EMState) -> None:
     """φ, μ and Σ, or Bayes' rule for the point that the user has clicked."""
     weights = Column("φ", tuple(number(each.phi) for each in fit.mixture))
     if fitter.cloud.find(fitter.settings.point) is not None:
-        _draw_bayes(slide, fitter, weights, work_out(fitter, fit.mixture))
+        _draw_bayes(slide, fitter, weights, worked_point(fitter, fit.mixture))
         return
     units, k = fitter.units, len(fit.mixture)
     named = fitter.revealing or not fitter.data.classes_hidden  # component j stands for class j

@@ -19,14 +19,14 @@ from .settings import MANY, EMSettings
 TRIAL_POINTS = 4000  # starts are drawn, and restarts are tried, on at most this many
 TRIAL_ITERATIONS = 100
 LONGEST_TRIAL = 1000
-HEAT, FINALISTS = 8, 3  # so many iterations choose so many of a search's splits to go on
+SCREENING_ITERATIONS, FINALISTS = 8, 3  # a search runs all its splits briefly, and keeps a few
 MOST_MOVES = 4
 HANDFUL = 6  # points
 STARVED_PRICE, FLOORED_PRICE = 15, 40  # in ℓ: for such a component, and for each point on the floor
 
 
-class Ending(NamedTuple):
-    """Where a start has led."""
+class Trial(NamedTuple):
+    """One trial run: its start, and the mixture and ℓ at which it ended."""
 
     start: Mixture
     mixture: Mixture
@@ -49,26 +49,26 @@ class Trials:
         """The start that climbs highest without collapsing."""
         if len(starts) == 1:
             return starts[0]
-        endings = self._endings(starts, self._sample)
-        merits = [self._merit(each, self._scarce) for each in endings]
-        return starts[merits.index(max(merits))]
+        trials = self._run_all(starts, self._sample)
+        ranks = [self._rank(each, self._scarce) for each in trials]
+        return starts[ranks.index(max(ranks))]
 
-    def search(self, usual: Sequence[Mixture], others: Sequence[Mixture], margin: float) -> Ending:
+    def search(self, usual: Sequence[Mixture], others: Sequence[Mixture], margin: float) -> Trial:
         """The best of the usual starts, unless another climbs higher by this margin.
 
         The best of them all then has a component moved elsewhere, for as long as that helps: EM
         cannot take one from a cluster that has two, and give it to two clusters that share one.
         """
-        first = self._highest(self._endings(usual, self._sample))
-        best = self._highest([first, *self._endings(others, self._sample)])
+        first = self._highest(self._run_all(usual, self._sample))
+        best = self._highest([first, *self._run_all(others, self._sample)])
         for _ in range(MOST_MOVES if len(best.mixture) > 2 else 0):
             moves = [start for fewer in self._reduced(best.mixture) for start in splits(fewer)]
             if self._guided:
                 moves = [
                     renumbered((self._allowed(each),), self.xy, self.labels)[0] for each in moves
                 ]
-            endings = self._endings(self.promising(moves), self._sample)
-            if (moved := self._highest([best, *endings])) is best:
+            trials = self._run_all(self.promising(moves), self._sample)
+            if (moved := self._highest([best, *trials])) is best:
                 break
             best = moved
         return self._highest([first, best], margin)
@@ -78,24 +78,26 @@ class Trials:
         sample, starts = self._unguided, [placed(np.zeros((1, 2)))]
         for _ in range(k - 1):
             starts = self.promising(
-                splits(self._highest(self._endings(starts, sample)).mixture), sample
+                splits(self._highest(self._run_all(starts, sample)).mixture), sample
             )
         return starts
 
     def promising(self, starts: Sequence[Mixture], sample: Sample | None = None) -> list[Mixture]:
         """The few that stand highest after a few iterations."""
-        endings = self._endings([*map(self._allowed, starts)], sample or self._sample, HEAT)
+        trials = self._run_all(
+            [*map(self._allowed, starts)], sample or self._sample, SCREENING_ITERATIONS
+        )
         return [
-            each.start for each in sorted(endings, key=self._soundness, reverse=True)[:FINALISTS]
+            each.start for each in sorted(trials, key=self._search_rank, reverse=True)[:FINALISTS]
         ]
 
     def without_labels(self, starts: Sequence[Mixture]) -> list[Mixture]:
         """Where these starts lead if the labels are ignored, the best first."""
-        endings = self._endings(starts, Sample(self.xy, np.full_like(self.labels, -1), 0))
-        endings.sort(key=lambda each: self._merit(each, ()), reverse=True)
-        return [each.mixture for each in endings]
+        trials = self._run_all(starts, Sample(self.xy, np.full_like(self.labels, -1), 0))
+        trials.sort(key=lambda each: self._rank(each, ()), reverse=True)
+        return [each.mixture for each in trials]
 
-    def harm(self, start: Mixture) -> tuple[int, int]:
+    def collapses(self, start: Mixture) -> tuple[int, int]:
         """How many scarcely labelled components a whole run leaves on the floor, and starved."""
         end = self._climb(start, self._sample, self._settings.tolerance, LONGEST_TRIAL)
         floored = sum(on_floor(end.mixture[j], self._settings.least_variance) for j in self._scarce)
@@ -107,50 +109,50 @@ class Trials:
 
     @cached_property
     def _unguided(self) -> Sample:
-        """Labelled points that count, count here as any others."""
+        """The sample, with any labelled points in use treated as unlabelled."""
         return Sample(self.xy, np.full_like(self.labels, -1), 0) if self._guided else self._sample
 
     def _allowed(self, mixture: Mixture) -> Mixture:
         return constrained(mixture, self._settings.shape, self._settings.least_variance)
 
     def _reduced(self, mixture: Mixture) -> list[Mixture]:
-        """Without each of the components that are missed least, once the rest have adjusted."""
+        """The best one or two mixtures that result from dropping a component and refitting."""
         fewer = [self._allowed(without(mixture, j)) for j in range(len(mixture))]
-        endings = sorted(self._endings(fewer, self._unguided, HEAT), key=self._soundness)
-        return [each.mixture for each in endings[-(1 if len(mixture) > MANY else 2) :]]
-
-    def _highest(self, endings: Sequence[Ending], margin: float = 0) -> Ending:
-        """The first of the soundest that is as high as any, to within a margin."""
-        merits = [self._soundness(each) for each in endings]
-        *soundest, top = max(merits)
-        enough = (*soundest, top - max(margin, 2e-4 * self._sample.total))
-        return next(each for each, merit in zip(endings, merits, strict=True) if merit >= enough)
-
-    def _soundness(self, ending: Ending) -> tuple[int, int, float]:
-        """As `_merit`. But a search finds every few points that chance has put in a line, so a
-        component on so few must pay for them, as one on an outlier or a rare cluster easily can."""
-        mixture, sample, floor = ending.mixture, ending.sample, self._settings.least_variance
-        scarce = self._scarce if sample is self._sample else ()
-        collapsed, price = (
-            0,
-            STARVED_PRICE * self._starved(ending, range(len(mixture)), share=1 / 2),
+        trials = sorted(
+            self._run_all(fewer, self._unguided, SCREENING_ITERATIONS), key=self._search_rank
         )
+        return [each.mixture for each in trials[-(1 if len(mixture) > MANY else 2) :]]
+
+    def _highest(self, trials: Sequence[Trial], margin: float = 0) -> Trial:
+        """Among the trials that have collapsed least, the first within `margin` of the best ℓ."""
+        ranks = [self._search_rank(each) for each in trials]
+        *soundest, top = max(ranks)
+        enough = (*soundest, top - max(margin, 2e-4 * self._sample.total))
+        return next(each for each, rank in zip(trials, ranks, strict=True) if rank >= enough)
+
+    def _search_rank(self, trial: Trial) -> tuple[int, int, float]:
+        """As `_rank`, but a component on very few points is charged a price in ℓ. A search finds
+        any points that chance has lined up, and only an outlier or a real cluster can pay."""
+        mixture, sample, floor = trial.mixture, trial.sample, self._settings.least_variance
+        scarce = self._scarce if sample is self._sample else ()
+        price = STARVED_PRICE * self._starved(trial, range(len(mixture)), share=1 / 2)
+        collapsed = 0
         for j in (j for j, each in enumerate(mixture) if on_floor(each, floor)):
             points = mixture[j].phi * sample.total
             collapsed += points >= HANDFUL or j in scarce
             price += FLOORED_PRICE * max(points, 1) * (points < HANDFUL)
-        return -collapsed, -self._starved(ending, scarce), ending.objective - price
+        return -collapsed, -self._starved(trial, scarce), trial.objective - price
 
-    def _endings(
+    def _run_all(
         self, starts: Sequence[Mixture], sample: Sample, limit: int = TRIAL_ITERATIONS
-    ) -> list[Ending]:
-        endings = []
+    ) -> list[Trial]:
+        trials = []
         for done, mixture in enumerate(starts):
-            endings.append(self._climb(mixture, sample, 1e-5 * sample.total, limit))
+            trials.append(self._climb(mixture, sample, 1e-5 * sample.total, limit))
             checkpoint("Trying starts", done / len(starts))
-        return endings
+        return trials
 
-    def _climb(self, start: Mixture, sample: Sample, tolerance: float, limit: int) -> Ending:
+    def _climb(self, start: Mixture, sample: Sample, tolerance: float, limit: int) -> Trial:
         mixture, before = start, -np.inf
         for done in range(1, limit + 1):
             expectation = e_step(mixture, sample, self._settings.hard)
@@ -160,21 +162,21 @@ class Trials:
             mixture = self._allowed(m_step(mixture, expectation, sample))
             if done % TRIAL_ITERATIONS == 0:
                 checkpoint("Trying starts", done / limit)
-        return Ending(start, mixture, expectation.objective, sample)
+        return Trial(start, mixture, expectation.objective, sample)
 
-    def _merit(self, ending: Ending, scarce: Collection[int]) -> tuple[int, int, float]:
-        """A collapsed component buys any ℓ at all, and says nothing about the data."""
-        floored = sum(on_floor(each, self._settings.least_variance) for each in ending.mixture)
-        return -floored, -self._starved(ending, scarce), round(ending.objective, 6)
+    def _rank(self, trial: Trial, scarce: Collection[int]) -> tuple[int, int, float]:
+        """A sort key, higher for better. Collapses count first, since they can buy any ℓ."""
+        floored = sum(on_floor(each, self._settings.least_variance) for each in trial.mixture)
+        return -floored, -self._starved(trial, scarce), round(trial.objective, 6)
 
-    def _starved(self, ending: Ending, components: Collection[int], share: float = 1 / 4) -> int:
+    def _starved(self, trial: Trial, components: Collection[int], share: float = 1 / 4) -> int:
         """How many of these are left with a handful of points, or two handfuls in a line.
 
         Where all are small, a handful is at most this share of an average component.
         """
         if self._settings.shape in POOLED:
             return 0
-        mixture, sample, starved = ending.mixture, ending.sample, 0
+        mixture, sample, starved = trial.mixture, trial.sample, 0
         for j in components:
             labels = int(np.count_nonzero(self.labels == j)) if sample.alpha else 0
             unlabelled = mixture[j].phi * sample.total - sample.alpha * labels
@@ -185,7 +187,7 @@ class Trials:
 
 
 def _thinned(cloud: Cloud, alpha: float, seed: int) -> tuple[Floats, Ints, float]:
-    """Long tables are thinned, keeping the balance of labelled and unlabelled weight."""
+    """A long table's sampled points and labels, and the α that keeps the labels' weight."""
     m, m_tilde = len(cloud.labels) - len(cloud.labelled), len(cloud.labelled)
     if max(m, m_tilde) <= TRIAL_POINTS:
         return cloud.standard, cloud.labels, alpha

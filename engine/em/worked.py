@@ -17,7 +17,7 @@ from .maths.features import LogJoint, WeightedSums, features_of
 
 @dataclass(frozen=True, eq=False)
 class WorkedPoint:
-    """Densities are already worded, since a far point's would underflow as numbers."""
+    """Bayes' rule for one point. Densities are text, since a far point's would underflow."""
 
     xy: Floats
     label: int
@@ -29,7 +29,7 @@ class WorkedPoint:
 
 
 @lru_cache(4)  # the sentence, the formula and the picture all ask
-def work_out(fitter: Fitter, mixture: Mixture) -> WorkedPoint:
+def worked_point(fitter: Fitter, mixture: Mixture) -> WorkedPoint:
     """Bayes' rule for the point that was clicked, or else for one near the middle."""
     cloud, settings = fitter.cloud, fitter.settings
     chosen = cloud.find(settings.point)
@@ -56,7 +56,7 @@ def work_out(fitter: Fitter, mixture: Mixture) -> WorkedPoint:
 
 
 class Sums(NamedTuple):
-    """Of one kind of point, in the file's units, with a row for each component."""
+    """An M-step's sums over one kind of point, in the file's units, a row for each component."""
 
     w: Floats
     wx: Floats
@@ -78,6 +78,7 @@ def sums_apart(fitter: Fitter, fit: EMState) -> tuple[Sums, Sums]:
 
 
 def _from_log(log: float) -> str:
+    """exp(log) as text, even where it would underflow."""
     power = math.floor(log / math.log(10))
     if abs(power) < 300:
         return number(math.exp(log), 2 - power if -3 <= power < 0 else 3)

@@ -121,7 +121,7 @@ class PaletteLesson(Lesson[T]):
         }
 
 
-def reading_colours(image: Original, space: Space) -> tuple[Working, Ints]:
+def working_with_colours(image: Original, space: Space) -> tuple[Working, Ints]:
     """The start of any homework: an image as its distinct colours and their counts.
 
     Also those colours' places in the histogram, which repeats a few with a count of 0.

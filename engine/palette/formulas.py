@@ -38,7 +38,7 @@ def decibels(psnr: float) -> str:
 
 
 def gain(psnr: float, other: float) -> float:
-    """Between the two as they are shown, so that the subtraction on screen is right."""
+    """The difference of two PSNRs as they are shown, so that a subtraction on screen is right."""
     return 0 if psnr == other else round(round(psnr, 2) - round(other, 2), 2)
 
 

@@ -23,17 +23,17 @@ from ..text.claims import Claim, say
 from ..text.formulas import brackets, lit, text
 from ..text.numbers import count, number
 from . import formulas, lloyd
-from .base import PaletteLesson, reading_colours
+from .base import PaletteLesson, working_with_colours
 from .data.compressed import Compressed
 from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
 from .lloyd import KMeansState
+from .maths.cache import LRUCache
 from .maths.cloud import Cloud
 from .maths.fixed import uniform
 from .maths.kmeans import KMeans, assign
-from .maths.recent import Recent
 from .pictures.cloud import ColourCloud, Projection
 from .pictures.photo import Compression, Probe, Swatches
-from .pictures.view import Print, View, view_of
+from .pictures.view import ScreenImage, View, view_of
 from .worksheets import assignment, update
 
 DITHERED_LIVE_UP_TO = 1_000_000  # pixels; a larger image would hold up every step
@@ -113,16 +113,16 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         deciding = space.points(self.palette(state)) if state.stop else state.assigned_to
         j = int(((deciding - x) ** 2).sum(axis=1).argmin())
         mu = state.centres[j]
-        return Probe(*shown.place(at), colour, x, j, space.colours(mu), math.dist(x, mu))
+        return Probe(*shown.position(at), colour, x, j, space.colours(mu), math.dist(x, mu))
 
     def caption(self, state: KMeansState) -> Caption:
         result = self.compressed(state)
         if state.phase == "move":
-            words = _end(result) if state.stop else self._move_caption(state)
+            words = _end_caption(result) if state.stop else self._move_caption(state)
         else:
             words = (self._start_caption if state.phase == "start" else self._assign_caption)(state)
         score = f"PSNR {decibels(result.psnr)} · {count(state.iteration, 'iteration')}"
-        return replace(lloyd.placed(words, state), score=score)
+        return replace(lloyd.with_place(words, state), score=score)
 
     def verdict(self, state: KMeansState) -> str:
         return lloyd.verdict(self.algorithm, state)
@@ -189,7 +189,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         return Caption("Start", sentence, r"\quad ".join(parts))
 
     def _assign_caption(self, state: KMeansState) -> Caption:
-        sentence = f"Each pixel joins its nearest centre. {lloyd.fall(state)}"
+        sentence = f"Each pixel joins its nearest centre. {lloyd.describe_change(state)}"
         empty = np.flatnonzero(assign(self.cloud, state.centres).sizes == 0)
         if len(empty):
             who = f"Centre {empty[0] + 1} is" if len(empty) == 1 else f"{len(empty)} centres are"
@@ -207,7 +207,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         )
 
     def _move_caption(self, state: KMeansState) -> Caption:
-        """Of the centre that is pointed at; else an empty one; else the one that moves most."""
+        """Works out the centre that is pointed at, or an empty one, or the one that moves most."""
         space, shifts = self.space, np.linalg.norm(state.centres - state.assigned_to, axis=1)
         assigned = assign(self.cloud, state.assigned_to)
         empty = np.flatnonzero(assigned.sizes == 0).tolist()
@@ -239,7 +239,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         sums = brackets([formulas.grouped(each)] for each in clusters.sums[j].tolist())
         return Caption(
             "Move",
-            f"Each centre moves to the mean colour of its pixels. {lloyd.fall(state)}",
+            f"Each centre moves to the mean colour of its pixels. {lloyd.describe_change(state)}",
             rf"{name} ← {mean} = \frac{{1}}{{{whole(clusters.sizes[j])}}} {sums} = {value}"
             rf"\quad {text('was')} \quad {swatch(space.colours(state.assigned_to[j]))}"
             + vector(state.assigned_to[j]),
@@ -300,29 +300,31 @@ class KMeansLesson(PaletteLesson[KMeansState]):
         )
 
     @cached_property
-    def _png_bytes(self) -> Recent[int]:
-        """So that a run that is played again does not pause at its end."""
-        return Recent(2)
+    def _png_bytes(self) -> LRUCache[int]:
+        """The sizes of the last saved files, so that a replayed run does not pause at its end."""
+        return LRUCache(2)
 
-    def _painted(self, state: KMeansState, view: View, lit: int = -1) -> tuple[Print, Swatches]:
+    def _painted(
+        self, state: KMeansState, view: View, lit: int = -1
+    ) -> tuple[ScreenImage, Swatches]:
         """Pixels keep their last assignment, but are the file's at the end or with dither on."""
         palette, settings = self.palette(state), self.settings
         if state.phase == "start" and not settings.preview:
             return view.uncoloured, Swatches(palette, None, lit)
         if state.stop or settings.dither:
             result = self.compressed(state)
-            return view.of(result, lit), Swatches(palette, result.shares, lit)
+            return view.compressed(result, lit), Swatches(palette, result.shares, lit)
         clusters = assign(self.data.shown.cloud(self.space), state.assigned_to)
         key = self.space.name, state.assigned_to.tobytes()
         image = view.painted(key, lambda: view.labelled(key, clusters.labels), palette, lit)
         return image, Swatches(palette, clusters.sizes / clusters.sizes.sum(), lit)
 
     def working(self, before: KMeansState | None, state: KMeansState) -> Working:
-        work, present = reading_colours(self.data.fitted, self.space)
+        work, present = working_with_colours(self.data.fitted, self.space)
         return lloyd.working(work, present, self.algorithm, state)
 
 
-def _end(result: Compressed) -> Caption:
+def _end_caption(result: Compressed) -> Caption:
     bits = result.bits
     return Caption(
         "The palette",

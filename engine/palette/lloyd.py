@@ -58,7 +58,7 @@ def half_step(algorithm: KMeans, state: KMeansState) -> KMeansState:
 
 
 def distortion_of(algorithm: KMeans, state: KMeansState) -> float:
-    """A state that has no J yet gets that of assigning to its centres."""
+    """The state's J or, before the first assignment, the J that it will give."""
     x, mu = algorithm.x, state.centres
     return distortion(x, mu, assign(x, mu)) if state.distortion is None else state.distortion
 
@@ -69,15 +69,15 @@ def measures(algorithm: KMeans, state: KMeansState) -> dict[str, float]:
     return {"step": steps, "J": distortion_of(algorithm, state)}
 
 
-def placed(caption: Caption, state: KMeansState) -> Caption:
-    """With where the run stands, and what comes next."""
+def with_place(caption: Caption, state: KMeansState) -> Caption:
+    """The caption, with where the run stands and what comes next."""
     if state.phase == "assign":
         return replace(caption, next="move", place=f"iteration {state.iteration + 1} · part 1 of 2")
     place = "start" if state.phase == "start" else f"iteration {state.iteration} · part 2 of 2"
     return replace(caption, next="assign", place=place)
 
 
-def fall(state: KMeansState) -> str:
+def describe_change(state: KMeansState) -> str:
     """A sentence on what this step did to J."""
     now = formulas.distortion(state.distortion or 0)
     if state.distortion_before is None:

@@ -9,7 +9,7 @@ from ..core.scripted import ScriptedLesson
 from ..core.state import State
 from ..core.working import Working
 from ..text.numbers import count
-from .base import ERROR, NEAREST, PaletteLesson, reading_colours
+from .base import ERROR, NEAREST, PaletteLesson, working_with_colours
 from .data.compressed import Compressed, Dithered
 from .data.original import Original
 from .formulas import decibels
@@ -55,12 +55,12 @@ class PalettesLesson(PaletteLesson[PalettesState], ScriptedLesson[PalettesState]
         return Tile(title, view_of(self.data.shown, self.settings.zoom).original, note)
 
     def tile(self, title: str, palette: Bytes | None) -> Tile:
-        """Without a palette, a place held for a later step."""
+        """The image in this palette or, without one, a place held for a later step."""
         view = view_of(self.data.shown, self.settings.zoom)
         if palette is None:
             return Tile(title, view.original, shown=False)
         result = self.applied(palette)
-        return Tile(title, view.of(result), f"PSNR {decibels(result.psnr)}", palette)
+        return Tile(title, view.compressed(result), f"PSNR {decibels(result.psnr)}", palette)
 
     def working(self, before: PalettesState | None, state: PalettesState) -> Working:
         return self.recoloured(self.data.shown, state.palettes[-1])
@@ -68,7 +68,7 @@ class PalettesLesson(PaletteLesson[PalettesState], ScriptedLesson[PalettesState]
     def recoloured(self, image: Original, palette: Bytes) -> Working:
         """The homework of applying a palette to an image."""
         result = image.compressed(palette, self.space, self.settings.dither)
-        (work, present), bits = reading_colours(image, RGB), result.bits
+        (work, present), bits = working_with_colours(image, RGB), result.bits
         work.reads(palette=palette, pixels=bits.pixels, k=bits.k)
         c = result.clusters.labels.take(present).astype(int) + 1
         if isinstance(result, Dithered):

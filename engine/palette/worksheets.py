@@ -1,4 +1,4 @@
-"""Questions to do by hand, and which of them each lesson asks."""
+"""Questions to do by hand."""
 
 import math
 from collections.abc import Mapping

@@ -7,7 +7,7 @@ from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.lessons.bits import IndexedPalette, Pixels
 from lectern.engine.plots.colours import hex_of
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.prints import GAP, Mount, fitted, ring
+from lectern.gui.palette.images import GAP, PlacedImage, fitted, ring
 from lectern.gui.palette.swatches import SwatchGrid, ink_on
 from lectern.gui.slide.panel import PanelView, Pointer, Response
 
@@ -15,27 +15,27 @@ BitsRun = RunFrame[object, Pixels]
 
 
 class PixelsView(PanelView[object, Pixels]):
-    mount: Mount
+    placed: PlacedImage
 
     def paint(self, canvas: Canvas, area: QRectF, run: BitsRun) -> None:
         picture = run.picture
         side = min(area.height() - 8, area.width() * (0.52 if area.width() > 700 else 0.7))
         square = QRectF(area.right() - side, area.center().y() - side / 2, side, side)
         beside = area.adjusted(0, 4, -side - 2 * GAP, -4)
-        self.mount = Mount(fitted(beside, picture.image), picture.image)
-        self.mount.draw(canvas, "image")
-        patch = self.mount.outline(canvas, picture.patch.extent)
-        if self.mount.rect.contains(patch.center()):
+        self.placed = PlacedImage(fitted(beside, picture.image), picture.image)
+        self.placed.draw(canvas, "image")
+        patch = self.placed.outline(canvas, picture.patch.extent)
+        if self.placed.rect.contains(patch.center()):
             for start, end in ((patch.top(), square.top()), (patch.bottom(), square.bottom())):
                 canvas.segments([patch.right(), start, square.left(), end], canvas.theme.rule, 2)
         _magnified(canvas, square, picture)
 
     def click(self, pointer: Pointer, run: BitsRun) -> Response:
-        inside = self.mount.rect.contains(pointer.at)
-        return {"pixel": self.mount.fractions(pointer.at)} if inside else None
+        inside = self.placed.rect.contains(pointer.at)
+        return {"pixel": self.placed.fractions(pointer.at)} if inside else None
 
     def grabs(self, at: QPointF, run: BitsRun) -> bool:
-        return self.mount.rect.contains(at)
+        return self.placed.rect.contains(at)
 
 
 class IndexedPaletteView(PanelView[object, IndexedPalette]):

@@ -15,7 +15,7 @@ from lectern.engine.plots.extent import Extent
 from lectern.engine.plots.shapes import SQUARE
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.prints import ring
+from lectern.gui.palette.images import ring
 from lectern.gui.palette.swatches import ink_on
 from lectern.gui.slide.panel import PanelView, Pointer, Response
 

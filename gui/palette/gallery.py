@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from lectern.engine.core.frame import RunFrame
 from lectern.engine.palette.pictures.gallery import Gallery, Tile
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.prints import HEADED, Mount, cells, fitted, heading
+from lectern.gui.palette.images import HEADED, PlacedImage, cells, fitted, heading
 from lectern.gui.palette.swatches import strip
 from lectern.gui.slide.panel import PanelView
 
@@ -23,7 +23,7 @@ def draw_tiles(canvas: Canvas, area: QRectF, tiles: tuple[Tile, ...]) -> None:
         rect = fitted(place, tile.image)
         heading(canvas, rect, tile.title, tile.note, place.width())
         if tile.shown:
-            Mount(rect, tile.image).draw(canvas, f"tile {index}")
+            PlacedImage(rect, tile.image).draw(canvas, f"tile {index}")
         else:
             canvas.box(rect, canvas.theme.back)
             canvas.text(rect.center().x(), rect.center().y(), "?", canvas.theme.rule, 72, "centre")

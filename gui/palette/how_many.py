@@ -7,7 +7,7 @@ from lectern.engine.palette.lessons.how_many import TradeOff
 from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.palette.gallery import draw_tiles
-from lectern.gui.palette.prints import Mount, fitted
+from lectern.gui.palette.images import PlacedImage, fitted
 from lectern.gui.slide.panel import PanelView
 
 STALK = 16  # from a point up to its thumbnail
@@ -35,7 +35,7 @@ class TradeOffView(PanelView[object, TradeOff]):
             canvas.segments([at.x(), at.y(), at.x(), rect.bottom()], theme.rule, 2)
             canvas.marker(at, theme.accent, size=15)
             name = f"k = {sample.k}"
-            Mount(rect, sample.thumbnail).draw(canvas, name)
+            PlacedImage(rect, sample.thumbnail).draw(canvas, name)
             canvas.text(rect.left(), rect.top() - 16, name, bold=True, room=slot.width())
         self._enlargements(canvas, area, picture, thumbnail.height())
 

@@ -12,7 +12,7 @@ from lectern.engine.plots.controls import Edit
 from lectern.engine.plots.extent import Extent
 from lectern.engine.text.numbers import count, lowered, percent
 from lectern.gui.drawing.canvas import Canvas
-from lectern.gui.palette.prints import Mount, cells, fitted, heading
+from lectern.gui.palette.images import PlacedImage, cells, fitted, heading
 from lectern.gui.palette.swatches import WORDED, SwatchGrid, readout, strip
 from lectern.gui.slide.panel import PanelView, Pointer, Response
 
@@ -25,7 +25,7 @@ DIVIDER_REACH = 24
 
 
 class CompressionView(PanelView[PaletteSettings, Compression]):
-    mounts: list[Mount]
+    images: list[PlacedImage]
     grid: SwatchGrid
     divider: float | None = None  # its x, while it is shown
     _holds_divider = False
@@ -41,13 +41,13 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
         places = cells(stage, picture.original, 1 if alone else 2, above)
         spare = 2 * (stage.bottom() - places[-1].bottom())
         taller = min(spare, TALLEST_PALETTE - least)
-        self._images(canvas, [place.translated(0, -taller / 2) for place in places], run)
+        self._draw_images(canvas, [place.translated(0, -taller / 2) for place in places], run)
         height = least + taller
         self.grid = SwatchGrid.within(QRectF(area.left(), bottom - height, area.width(), height), k)
         self.grid.draw(canvas, picture.swatches, lambda j: _wording(picture, j))
         x, y = area.center().x(), bottom + FOOTER / 2 + 3
         canvas.text(x, y, _bit_count(picture, area.width()), align="centre", room=area.width())
-        self._pointing(canvas, area, run)
+        self._draw_readout(canvas, area, run)
 
     def press(self, pointer: Pointer, run: KMeansRun) -> Response:
         self._holds_divider = self._at_divider(pointer.at)
@@ -56,26 +56,26 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
     def drag(self, pointer: Pointer, run: KMeansRun) -> Response:
         if not self._holds_divider:
             return None
-        rect = self.mounts[0].rect
+        rect = self.images[0].rect
         return {"divider": min(max((pointer.at.x() - rect.left()) / rect.width(), 0), 1)}
 
     def click(self, pointer: Pointer, run: KMeansRun) -> Response:
-        if not (mount := self._mount_at(pointer.at)):
+        if not (placed := self._image_at(pointer.at)):
             return None
-        where = mount.fractions(pointer.at)
+        where = placed.fractions(pointer.at)
         picks = pointer.alternate or run.settings.start == "picked"
         return Edit("pick", where) if picks else {"pixel": where}
 
     def hover(self, at: QPointF | None, run: KMeansRun) -> Response:
-        mount = None if at is None or self._at_divider(at) else self._mount_at(at)
-        pixel = mount.fractions(at) if mount and at is not None else ()
+        placed = None if at is None or self._at_divider(at) else self._image_at(at)
+        pixel = placed.fractions(at) if placed and at is not None else ()
         return {"pointed_pixel": pixel, "pointed_swatch": self.grid.index_at(at)}
 
     def grabs(self, at: QPointF, run: KMeansRun) -> bool:
-        picking = run.settings.start == "picked" and self._mount_at(at) is not None
+        picking = run.settings.start == "picked" and self._image_at(at) is not None
         return picking or self._at_divider(at)
 
-    def _images(self, canvas: Canvas, places: list[QRectF], run: KMeansRun) -> None:
+    def _draw_images(self, canvas: Canvas, places: list[QRectF], run: KMeansRun) -> None:
         picture, divided = run.picture, run.settings.view == "divider"
         before = "Original", count(picture.source_colours, "colour")
         after = _result_heading(picture)
@@ -86,21 +86,21 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
             _error_scale(canvas, places[-1])
         else:
             shown = [(picture.original, before), (picture.result, after)]
-        self.mounts, self.divider = [], None
+        self.images, self.divider = [], None
         for place, (image, words) in zip(places, shown[-len(places) :], strict=True):
-            mount = Mount(fitted(place, image), image)
-            mount.draw(canvas, f"image {len(self.mounts)}")
-            self.mounts.append(mount)
+            placed = PlacedImage(fitted(place, image), image)
+            placed.draw(canvas, f"image {len(self.images)}")
+            self.images.append(placed)
             if not run.name:  # Else the card's own heading says it.
-                heading(canvas, mount.rect, *words, place.width())
+                heading(canvas, placed.rect, *words, place.width())
         if divided:
-            self._divide(canvas, self.mounts[0], run)
+            self._draw_divider(canvas, self.images[0], run)
 
-    def _divide(self, canvas: Canvas, mount: Mount, run: KMeansRun) -> None:
-        rect = mount.rect
+    def _draw_divider(self, canvas: Canvas, placed: PlacedImage, run: KMeansRun) -> None:
+        rect = placed.rect
         self.divider = x = rect.left() + run.settings.divider * rect.width()
         with canvas.clipped(QRectF(rect.topLeft(), QPointF(x, rect.bottom()))):
-            Mount(rect, run.picture.original).draw(canvas, "under the divider")
+            PlacedImage(rect, run.picture.original).draw(canvas, "under the divider")
         for colour, width in (("#000000", 6), ("#FFFFFF", 3)):
             canvas.segments([x, rect.top(), x, rect.bottom()], colour, width)
         y = rect.center().y()
@@ -108,12 +108,12 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
         for base, tip in ((x - 3, x - 12), (x + 3, x + 12)):
             canvas.polygon([base, tip, base], [y - 7, y, y + 7], "#000000")
 
-    def _pointing(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
+    def _draw_readout(self, canvas: Canvas, area: QRectF, run: KMeansRun) -> None:
         picture, probe, at = run.picture, run.picture.probe, self.hovered
         if probe and (run.settings.pointing or (run.state.phase == "assign" and not run.name)):
             pixel = Extent(probe.column, probe.column + 1, probe.row + 1, probe.row)
-            for mount in self.mounts:
-                mount.outline(canvas, pixel)
+            for placed in self.images:
+                placed.outline(canvas, pixel)
         if at is None:
             return
         if (j := picture.swatches.lit) >= 0 and not self.grid.worded:
@@ -130,11 +130,11 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
         elif run.settings.pointing:
             readout(canvas, at, area, [("", "transparent")])
 
-    def _mount_at(self, at: QPointF) -> Mount | None:
-        return next((mount for mount in self.mounts if mount.rect.contains(at)), None)
+    def _image_at(self, at: QPointF) -> PlacedImage | None:
+        return next((placed for placed in self.images if placed.rect.contains(at)), None)
 
     def _at_divider(self, at: QPointF) -> bool:
-        rect = self.mounts[0].rect
+        rect = self.images[0].rect
         near = self.divider is not None and abs(at.x() - self.divider) < DIVIDER_REACH
         return near and rect.top() <= at.y() <= rect.bottom()
 
@@ -142,7 +142,7 @@ class CompressionView(PanelView[PaletteSettings, Compression]):
 class PhotographView(PanelView[object, Photograph]):
     def paint(self, canvas: Canvas, area: QRectF, run: RunFrame[object, Photograph]) -> None:
         image = run.picture.image
-        Mount(fitted(area, image), image).draw(canvas, "original")
+        PlacedImage(fitted(area, image), image).draw(canvas, "original")
 
 
 def _result_heading(picture: Compression) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The points now present, and what their labels can bear."""
+"""The points now present, their labels, and the α that suits so many labels."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -15,12 +15,12 @@ from ...files.tables.settled import without
 from ...files.tables.table import Points, Table
 from ...plots.extent import Extent
 from ...plots.scatter import Scatter
-from ..settings import PENGUINS, EMSettings
+from ..settings import MOST_COMPONENTS, PENGUINS, EMSettings
 from .cloud import Cloud
 from .generated import generate
 from .units import FURTHEST, Units
 
-Listed = tuple[float, ...]
+Listed = tuple[float, ...]  # the value of a setting that is a list of numbers
 
 
 class Dataset:
@@ -44,6 +44,7 @@ class Dataset:
         self.scatter = lru_cache(3)(lambda cloud, extent, many: Scatter(cloud.xy, extent, many))
 
     def cloud(self, settings: EMSettings) -> Cloud:
+        """The points and labels after these settings' painting, erasing and revealing."""
         reveal = settings.reveal if self.classes_hidden else 0
         seed = settings.seed if reveal else 0
         return self._clouds(reveal, seed, settings.painted, settings.erased, settings.marks)
@@ -61,6 +62,8 @@ class Dataset:
         truth = known if self.classes_hidden else unknown
         labels = _revealed(known, reveal, seed) if self.classes_hidden else known
         for number, label in pairs(marks, "marks").astype(int):
+            if label > MOST_COMPONENTS:
+                raise LecternError(f"A label in marks must be from 0 to {MOST_COMPONENTS}.")
             if 1 <= number <= len(labels):
                 labels[number - 1] = label - 1
         rows = np.append(self.points.rows, np.arange(len(known) - added.shape[1], len(known)))
@@ -83,6 +86,7 @@ def load(settings: EMSettings) -> Dataset:
 
 
 def points_shown(run: Sequence[EMSettings], erased: frozenset[int]) -> Points:
+    """The part of the user's table that a lecture may hold: no erased row, and no unused label."""
     settings = run[0]
     points = settings.table_points()
     if not settings.uses_labels:

@@ -1,4 +1,4 @@
-"""What a user's table asks for, before they have set anything."""
+"""The default settings for a user's table."""
 
 import math
 

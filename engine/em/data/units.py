@@ -23,7 +23,7 @@ class Units:
 
     @classmethod
     def of(cls, points: Points, same_for_both: bool) -> "Units":
-        """A circle stays a circle only if the spread is the `same_for_both` columns."""
+        """The units of these points. With one spread, the `same_for_both`, circles stay round."""
         if points.withheld:
             centre, spread = points.withheld.units
             return cls(centre, np.where(same_for_both, spread.max(), spread))
@@ -49,12 +49,12 @@ class Units:
 
     @cached_property
     def decimals(self) -> int:
-        """Enough to show a mean to a thousandth of the spread; powers of ten show the tiny."""
+        """How many show a mean to a thousandth of the spread, short of needing powers of ten."""
         decimals = max(3 - round(float(np.log10(self.spread.min()))), 1)
         return decimals if decimals <= 5 else 3
 
     def written(self, coordinate: float) -> str:
-        """In full where a power of ten would make every coordinate of the data read alike."""
+        """A coordinate as text: in full, where a power of ten would make them all read alike."""
         if max(1e7, 100 * self.spread.max()) <= abs(coordinate) < 1e15:
             return f"{coordinate:.{min(self.decimals, 2)}f}".replace("-", "−")
         return number(coordinate, self.decimals)

@@ -44,7 +44,7 @@ class ChoosingSettings(EMSettings):
 
 
 class Scores(NamedTuple):
-    """Each for K = 1, 2, …"""
+    """The number of parameters, ℓ, BIC and AIC, each for K = 1, 2, …"""
 
     p: Floats
     ell: Floats

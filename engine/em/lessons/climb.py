@@ -221,7 +221,7 @@ def _slice(
     sigma: Covariance,
     rest: Mixture,
 ) -> tuple[Floats, Floats]:
-    """Places and ℓ there. It takes all but the sliced parameter, so a still slice is cut once."""
+    """Places along the slice, and ℓ there. The sliced x is no argument, so a drag is cached."""
     places, units, mixture = (
         np.linspace(*span, PLACES),
         fitter.units,

@@ -36,7 +36,7 @@ class Labels(Steps):
     worksheet = Topic(labelled_maximisation, {"E": expectation})
 
     def score(self, state: EMState) -> str:
-        """Never ℓ, to which labels add terms."""
+        """Iterations and accuracy. ℓ would not compare, since labels add terms to it."""
         iterations, score = count(state.iteration, "iteration"), self.fitter.agreement(state)
         return f"{iterations} · {percent(score.accuracy)} right" if score else iterations
 

@@ -62,7 +62,7 @@ class Optima(MixtureLesson[FitsState]):
         matched = self.fitter.guided and self.settings.start in ("kmeans++", SEARCH)
         attempts = map(self.fitter.attempt, range(self.restarts))
         state = FitsState(fits=tuple(attempts), matched=matched, searched=self.fitter.best_found())
-        return self._clear_of_labels(state)
+        return self._redraw_collapsing(state)
 
     def step(self, state: FitsState) -> FitsState:
         fits = tuple(fit if fit.stop else self.fitter.iterated(fit) for fit in state.fits)
@@ -73,11 +73,11 @@ class Optima(MixtureLesson[FitsState]):
         fits = tuple(self.fitter.resume(fit, safely=False) for fit in state.fits)
         matched = state.matched or (fits[0].revealed and not state.fits[0].revealed)
         state = replace(state, stop=None, fits=fits, searched=self.fitter.best_found())
-        return self._clear_of_labels(replace(state, matched=matched))
+        return self._redraw_collapsing(replace(state, matched=matched))
 
-    def _clear_of_labels(self, state: FitsState) -> FitsState:
+    def _redraw_collapsing(self, state: FitsState) -> FitsState:
         """With another start in place of any that would collapse onto its few labels."""
-        fits = tuple(map(self.fitter.clear_of_labels, state.fits, numbered()))
+        fits = tuple(map(self.fitter.redrawn_if_collapsing, state.fits, numbered()))
         starts = zip_longest(fits, state.redrawn)
         redrawn = tuple(before or fit.phase == "rescue" for fit, before in starts)
         return replace(state, fits=fits, redrawn=redrawn)
@@ -99,7 +99,7 @@ class Optima(MixtureLesson[FitsState]):
         return self.highest([state.searched, *(fit for fit in state.fits if fit.stop)])
 
     def at_best(self, state: FitsState) -> tuple[bool, ...]:
-        """Of each start. Runs that stop on one hilltop still differ by a few tolerances."""
+        """Whether each start has reached the best ℓ, to within a few tolerances."""
         slack = min(max(100 * self.settings.tolerance, 0.1), 1)
         level = self.best(state).objective - slack
         return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
@@ -180,7 +180,7 @@ class Optima(MixtureLesson[FitsState]):
         self._draw_best(slide, slide.other or panel.run)
 
     def _draw_best(self, slide: Slide, run: Run) -> None:
-        """That of the left run, which has no labels to show it the way."""
+        """The best fit of the left run, which has no labels to show it the way."""
         best = run.lesson.best(run.state)
         sound = run.lesson.is_sound(best)
         panel = slide.panel("The best fit found", "best", note="for the left" if run.name else "")
@@ -190,7 +190,7 @@ class Optima(MixtureLesson[FitsState]):
     def _draw_fit(
         self, card: Plot, fit: EMState, words: str, colour: str, height: float = 1
     ) -> None:
-        """In so much of a card's height, with the words and the accuracy under it."""
+        """A fit in this share of a card's height, with the words and its accuracy under it."""
         area, margin = (0, 0, 1, height), (0, 0, 0, 36)
         plot = MixturePlot(card, self.fitter, bare=True, gestures=False, area=area, margin=margin)
         plot.points(fit.assigned_by, fades=False)

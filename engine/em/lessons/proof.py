@@ -31,7 +31,7 @@ from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..data.cloud import Cloud
 from ..data.dataset import Dataset, load
-from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, shared_out, sideways_grip
+from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, pie_colours, sideways_grip
 from ..maths.bound import SIGMA, Problem
 from ..settings import EMSettings
 from ..worksheets import expectation, maximisation
@@ -356,7 +356,7 @@ class Proof(ScriptedLesson[State]):
         )
         scatter, w = Scatter(problem.x, plot.view), np.exp(self.log_w)
         if coloured:
-            plot.cloud(scatter.coloured(shared_out(w[:, scatter.shown], CLASS_RGB[:2])), 13)
+            plot.cloud(scatter.coloured(pie_colours(w[:, scatter.shown], CLASS_RGB[:2])), 13)
         else:
             grey = np.full((len(scatter.shown), 3), UNASSIGNED, np.uint8)
             plot.cloud(scatter.coloured(grey), 13, look="hollow")

@@ -27,7 +27,7 @@ from ..maths import em
 from ..maths.constraints import eigenvalues
 from ..mixture import ANOTHER_START, MixtureLesson
 from ..tables import draw_parameters
-from ..worked import work_out
+from ..worked import worked_point
 from ..worksheets import E_AND_M
 
 
@@ -143,7 +143,7 @@ class Steps(MixtureLesson[EMState]):
         )
         return say(
             Claim(
-                work_out(self.fitter, state.mixture).label >= 0,
+                worked_point(self.fitter, state.mixture).label >= 0,
                 "The circled point is labelled: it has weight α on its label, whatever the fit.",
             ),
             Claim(
@@ -189,7 +189,7 @@ class Steps(MixtureLesson[EMState]):
         fitter, labels = self.fitter, self.fitter.sample.m_tilde
         if not (state.stop and fitter.guided and (aided := fitter.agreement(state))):
             return ""
-        unaided = fitter.agreement(replace(state, mixture=fitter.unaided(state.mixture)))
+        unaided = fitter.agreement(replace(state, mixture=fitter.without_labels(state.mixture)))
         if not unaided or unaided.accuracy < aided.accuracy + 0.03:
             return ""
         return (

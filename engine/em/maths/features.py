@@ -41,7 +41,7 @@ def sum_of_logs(values: Floats) -> float:
 
 
 class LogJoint:
-    """A mixture's K log densities, each written about an origin at which it keeps its digits."""
+    """A mixture's K log densities, each a polynomial about an origin that loses it no digits."""
 
     def __init__(self, mixture: Mixture, origins: Sequence[Point] = ()) -> None:
         self.origins = origins or [each.origin() for each in mixture]

@@ -1,4 +1,4 @@
-"""Components that no label names are compared with classes under their best matching."""
+"""Accuracy: components are matched with the true classes, and the points then counted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ def placed(means: Floats, covariance: Covariance = _ROUND) -> Mixture:
 
 
 def in_a_ring(k: int, given: Floats) -> Mixture:
-    """Waiting to be dragged, apart from the first few, whose means are given."""
+    """K components in a ring, to be dragged. The first few take the `given` means."""
     angles = 2 * np.pi * np.arange(k) / k
     means = 0.8 * np.column_stack([np.cos(angles), np.sin(angles)])
     means[: len(given)] = given[:k]
@@ -91,7 +91,7 @@ def spread_out(mixture: Mixture, xy: Floats, random: Generator) -> Mixture:
 
 
 def splits(mixture: Mixture) -> list[Mixture]:
-    """Every way to one component more: each is cut in two, along each axis of its ellipse."""
+    """Every mixture with one component cut in two, along either axis of its ellipse."""
     return [
         (*mixture[:j], first, *mixture[j + 1 :], second)
         for j, component in enumerate(mixture)

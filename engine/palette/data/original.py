@@ -10,9 +10,9 @@ from ...assets import ASSETS
 from ...errors import LecternError
 from ...files.images.photo import Photo
 from ...files.images.reader import read_photo
+from ..maths.cache import LRUCache
 from ..maths.cloud import Cloud
 from ..maths.histogram import Histogram
-from ..maths.recent import Recent
 from ..maths.spaces import RGB, Space
 from ..settings import SHIPPED
 from .compressed import Compressed, Dithered
@@ -34,9 +34,9 @@ class Original:
         self.name, self.pixels = name, pixels
         self.height, self.width = pixels.shape[:2]
         self.histogram = Histogram.of(pixels)
-        self._clouds, self._thinned = Recent[Cloud](2), Recent[Original](2)
+        self._clouds, self._thinned = LRUCache[Cloud](2), LRUCache[Original](2)
         # Enough for all that two compared runs show at once, or each frame would redo them.
-        self._results, self._dithered = Recent[Compressed](16), Recent[Dithered](6)
+        self._results, self._dithered = LRUCache[Compressed](16), LRUCache[Dithered](6)
 
     @classmethod
     def of(cls, photo: Photo) -> "Original":
@@ -47,14 +47,14 @@ class Original:
     def cloud(self, space: Space) -> Cloud:
         return self._clouds.get(space.name, lambda: Cloud(self.histogram, space))
 
-    def place(self, at: tuple[float, ...]) -> tuple[int, int]:
+    def position(self, at: tuple[float, ...]) -> tuple[int, int]:
         """The column and row that lie these fractions of the way across and down."""
         column, row = int(at[0] * self.width), int(at[1] * self.height)
         return min(column, self.width - 1), min(row, self.height - 1)
 
     def colour_at(self, at: tuple[float, ...]) -> Bytes | None:
-        """None where the image is fully transparent."""
-        pixel = self.pixels[self.place(at)[::-1]]
+        """The colour at that position, or None where the image is fully transparent."""
+        pixel = self.pixels[self.position(at)[::-1]]
         return pixel[:3] if pixel[3:].all() else None
 
     def thinned(self, side: int) -> "Original":
@@ -73,7 +73,7 @@ class Original:
         return plain
 
     def _every(self, stride: int) -> "Original":
-        """The grid passes through the most opaque pixel, so the copy is never empty."""
+        """A copy of every so many pixels. It includes the most opaque, so it is never empty."""
         opaque = int(self.pixels[..., 3].argmax()) if self.pixels.shape[2] == 4 else 0
         top, left = (each % stride for each in divmod(opaque, self.width))
         return Original(self.name, self.pixels[top::stride, left::stride].copy())

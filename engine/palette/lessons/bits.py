@@ -18,7 +18,7 @@ from ..data.original import Original
 from ..formulas import swatch, whole
 from ..palettes import PalettesLesson, PalettesState
 from ..pictures.photo import Swatches
-from ..pictures.view import Print, view_of
+from ..pictures.view import ScreenImage, view_of
 from ..worksheets import bit_count
 
 PATCH_SIDE = 5
@@ -28,7 +28,7 @@ class Patch:
     """The pixels around the chosen one."""
 
     def __init__(self, shown: Original, pixel: tuple[float, ...]) -> None:
-        column, row = shown.place(pixel)
+        column, row = shown.position(pixel)
         top = max(min(row - PATCH_SIDE // 2, shown.height - PATCH_SIDE), 0)
         left = max(min(column - PATCH_SIDE // 2, shown.width - PATCH_SIDE), 0)
         self._part = slice(top, top + PATCH_SIDE), slice(left, left + PATCH_SIDE)
@@ -43,7 +43,7 @@ class Patch:
 class Pixels(NamedTuple):
     """The photograph, with a patch of it magnified."""
 
-    image: Print
+    image: ScreenImage
     patch: Patch
     colours: Bytes  # the patch's rows × columns × 3
     words: list[list[tuple[str, ...]]]  # the lines to write in each of its cells
@@ -136,7 +136,9 @@ class BitCount(PalettesLesson):
         if self.reached(state, "indices"):
             indices = patch.indices(result)
             words: Any = [[(str(i), bits.binary(i)) for i in row] for row in indices.tolist()]
-            pixels.custom(Pixels(view.of(result), patch, result.palette[indices], words, True))
+            pixels.custom(
+                Pixels(view.compressed(result), patch, result.palette[indices], words, True)
+            )
             pixels.note, chosen = f"an index: {count(bits.each, 'bit')}", int(indices[patch.focus])
         else:
             words = [[tuple(map(str, pixel)) for pixel in row] for row in patch.colours.tolist()]

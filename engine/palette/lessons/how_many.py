@@ -16,7 +16,7 @@ from .. import formulas
 from ..data.compressed import Bits
 from ..palettes import ZOOM_HINT, PalettesLesson, PalettesState
 from ..pictures.gallery import Tile
-from ..pictures.view import Print, view_of
+from ..pictures.view import ScreenImage, view_of
 from ..worksheets import bit_count
 
 COUNTS = 2, 4, 8, 16, 32, 64, 128, 256
@@ -29,7 +29,7 @@ class Sample(NamedTuple):
     k: int
     bits_per_pixel: float
     error: float  # root mean square, for each channel
-    thumbnail: Print
+    thumbnail: ScreenImage
 
 
 class TradeOff(NamedTuple):
@@ -90,7 +90,7 @@ class HowMany(PalettesLesson):
         for result in self.results(state):
             k, each = result.bits.k, result.bits.after / result.bits.pixels
             if not samples or k > samples[-1].k:
-                samples.append(Sample(k, each, result.rms_error, view.of(result)))
+                samples.append(Sample(k, each, result.rms_error, view.compressed(result)))
         most = Bits(result.bits.pixels, min(COUNTS[-1], self.data.fitted.histogram.distinct))
         left, right = min(samples[0].bits_per_pixel, 1), max(most.after / most.pixels, 8)
         extent = Extent(left - 0.3, right + (right - left) / 7.3, 0, max(samples[0].error, 1))

@@ -29,10 +29,9 @@ from ...text.numbers import count, number
 from .. import formulas, lloyd
 from ..lloyd import KMeansState
 from ..maths.kmeans import KMeans, assign
-from ..maths.plane import Plane, elbow, voronoi_cell
+from ..maths.plane import MOST_CENTRES, Plane, elbow, voronoi_cell
 from ..worksheets import assignment, update
 
-MOST_CENTRES = 12
 BLOBS = (-2.2, 1.2), (1.0, 1.9), (2.4, -1.0), (-1.0, -1.7)  # the means of the generated points
 J = rf"J = \frac{{1}}{{n}} \sum\nolimits_i {formulas.OWN_ERROR}"
 
@@ -65,13 +64,15 @@ class PlaneSettings(TableSettings):
 
 
 class Data:
+    """The points, with what every run on them shares."""
+
     def __init__(self, points: Points) -> None:
         self.points, self.plane = points, Plane(points.xy.T.copy())
         self.extent = Extent.around(points.xy, 0.1)
 
     @cached_property
     def elbow(self) -> Floats:
-        return elbow(self.plane.sample, MOST_CENTRES)
+        return elbow(self.plane.sample)
 
 
 class PlaneKMeans(Lesson[KMeansState]):
@@ -84,6 +85,7 @@ class PlaneKMeans(Lesson[KMeansState]):
     shown, more = ("k", "start", "means"), ("points", "seed")
     buttons = {"Another start": Edit("restart")}
     takes_file = True
+    steps = 20
     worksheet = Topic(assignment, {"move": update})
     schema, curves_along = lloyd.SCHEMA, "step"
 
@@ -99,7 +101,7 @@ class PlaneKMeans(Lesson[KMeansState]):
         means = self.settings.means if self.settings.start == "drag" else ()
         if len(means) % 2:
             raise LecternError("means needs an x and a y for each centre.")
-        centres = self.data.plane.drawn(self.settings.k, self.rng)
+        centres = self.data.plane.random_centres(self.settings.k, self.rng)
         given = np.reshape(means, (-1, 2))[: len(centres)]
         centres = np.vstack([given, centres[len(given) :]])
         return KMeansState(centres=centres, assigned_to=centres)
@@ -134,10 +136,6 @@ class PlaneKMeans(Lesson[KMeansState]):
         }
 
     @property
-    def steps(self) -> int:
-        return 20
-
-    @property
     def notices(self) -> tuple[str, ...]:
         distinct = len(self.data.plane.distinct)
         few = f"There is room for only {count(distinct, 'centre')}: no more points differ."
@@ -153,13 +151,13 @@ class PlaneKMeans(Lesson[KMeansState]):
             centres = rf"μ = {lit(matrix(state.centres, 2))}"
             words = Caption("Start", "Each row of μ is a centre. Drag one to move it.", centres)
         elif state.phase == "assign":
-            sentence = f"Each point joins its nearest centre. {lloyd.fall(state)}"
+            sentence = f"Each point joins its nearest centre. {lloyd.describe_change(state)}"
             words = Caption(
                 "Assign", sentence, rf"{formulas.NEAREST} \qquad {J} = {lit(distortion)}"
             )
         else:
             words = self._move_caption(state, distortion)
-        return replace(lloyd.placed(words, state), score=f"J = {distortion}")
+        return replace(lloyd.with_place(words, state), score=f"J = {distortion}")
 
     def _move_caption(self, state: KMeansState, distortion: str) -> Caption:
         """Works out the centre that moves furthest."""
@@ -175,7 +173,9 @@ class PlaneKMeans(Lesson[KMeansState]):
         worked = rf"\frac{{1}}{{{formulas.whole(clusters.sizes[j])}}} {matrix(clusters.sums[j])}"
         formula = rf"μ_{{{j + 1}}} ← {mean} = {worked} = {lit(matrix(state.centres[j]))}"
         return Caption(
-            "Move", f"{moves} {lloyd.fall(state)}", rf"{formula} \qquad J = {distortion}"
+            "Move",
+            f"{moves} {lloyd.describe_change(state)}",
+            rf"{formula} \qquad J = {distortion}",
         )
 
     def verdict(self, state: KMeansState) -> str:
@@ -255,5 +255,5 @@ def _scatter(data: Data, view: Extent) -> Scatter:
 
 
 def without_labels(points: Points) -> Points:
-    """k-means never reads them, so no lecture holds them."""
+    """k-means never reads labels, so no lecture should hold them."""
     return replace(points, labels=np.full_like(points.labels, -1), classes=())

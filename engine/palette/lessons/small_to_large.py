@@ -102,7 +102,7 @@ class SmallToLarge(PalettesLesson):
         view = view_of(small, self.settings.zoom)
         first = Tile("Small", view.original, f"{small.width} × {small.height}")
         if state.iteration >= 1:
-            image = view.of(small.compressed(palette, self.space))
+            image = view.compressed(small.compressed(palette, self.space))
             first = replace(first, title="Small, fitted", image=image, palette=palette)
         second = replace(self.original_tile("Large"), note=f"{large.width} × {large.height}")
         if state.iteration >= 2:

@@ -15,8 +15,8 @@ NEVER_NEAREST = np.array([0, 0, 0, 1e9], np.float32)  # fills a group's spare pl
 ROUNDING = 1.3e-6  # the most that single precision misjudges two scores by, over the largest ‖x‖²
 
 
-def pieces(count: int, numbers_each: int) -> list[slice]:
-    """Cut work into pieces that stay in the processor's cache."""
+def chunks(count: int, numbers_each: int) -> list[slice]:
+    """Cut work into chunks that stay in the processor's cache."""
     step = max(CACHED_NUMBERS // numbers_each, 1)
     return [slice(start, start + step) for start in range(0, count, step)]
 
@@ -41,7 +41,7 @@ class Blocks:
         """Each point's nearest centre, or the first of several that are equally near."""
         planes = np.column_stack([-2 * centres, (centres**2).sum(axis=1)])
         labels, close_calls = self._roughly_nearest(planes.astype(np.float32))
-        for part in pieces(len(close_calls), len(centres)):
+        for part in chunks(len(close_calls), len(centres)):
             scores = self.points(close_calls[part]) @ planes[:, :3].T + planes[:, 3]
             labels[close_calls[part]] = scores.argmin(axis=1)
         return labels
@@ -59,7 +59,7 @@ class Blocks:
             group, ranks = np.flatnonzero(groups == index), np.arange(size)[:, None]
             tried = candidates.take(firsts[group] + ranks, mode="clip")  # size × blocks
             tried[ranks >= counts[group]] = k
-            for part in pieces(len(group), (size + 4) * length // 2):
+            for part in chunks(len(group), (size + 4) * length // 2):
                 which, ids = group[part], tried[:, part]
                 scores = np.empty((size, len(which), length), np.float32)
                 lifted = self.lifted.take(which, axis=0)
@@ -76,7 +76,7 @@ class Blocks:
         columns = planes.T.copy()
         slopes = np.abs(columns[:3].T[:, :, None] - columns[:3], order="C")
         possible = np.empty((len(self._middles), len(planes)), bool)
-        for part in pieces(len(possible), len(planes)):
+        for part in chunks(len(possible), len(planes)):
             scores = self._middles[part] @ columns
             best = scores.argmin(axis=1)
             to_beat = scores[np.arange(len(best)), best] + 2 * self._slack

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...arrays import Bytes, Floats, Ints
 from ...progress import checkpoint
-from .blocks import Blocks, pieces
+from .blocks import Blocks, chunks
+from .cache import LRUCache
 from .codes import unpack
 from .histogram import Histogram
-from .recent import Recent
 from .spaces import Space
 
 SAMPLE = 24_000  # pixels on which starts are drawn and rehearsed
@@ -26,20 +26,22 @@ class Clusters:
 
 
 class Cloud(Blocks):
+    """The `Points` of k-means: a histogram's colours, placed in a colour space."""
+
     def __init__(self, histogram: Histogram, space: Space) -> None:
         self.histogram, self.space = histogram, space
         self.count, self.origin = histogram.pixels, 0.0
         blocks, length = histogram.codes.shape
         lifted = np.ones((blocks, 4, length), np.float32)
         self.sum_of_squares = 0.0  # Σ‖x‖² over the pixels
-        for part in pieces(blocks, 4 * length):
+        for part in chunks(blocks, 4 * length):
             checkpoint("Placing colours", part.start / blocks)
             planar = unpack(histogram.codes[part]).swapaxes(1, 2).copy()  # faster to convert
             points = space.points(planar.swapaxes(1, 2))
             lifted[part, :3] = points.swapaxes(1, 2)
             self.sum_of_squares += np.einsum("bia,bia,bi->", points, points, histogram.counts[part])
         super().__init__(lifted, (space.points(WHITE) ** 2).sum())
-        self.assignments = Recent[Clusters](4)
+        self.assignments = LRUCache[Clusters](4)
 
     @cached_property
     def sample(self) -> "Cloud":
@@ -50,7 +52,7 @@ class Cloud(Blocks):
         """Each colour's squared distance from the centre that it is labelled with."""
         errors = np.zeros(self.histogram.codes.shape)
         labels = labels.reshape(errors.shape)
-        for part in pieces(len(errors), 2 * self.lifted.shape[2]):
+        for part in chunks(len(errors), 2 * self.lifted.shape[2]):
             own = labels[part].astype(np.intp)
             for axis in range(3):
                 errors[part] += (centres[:, axis].take(own) - self.lifted[part, axis]) ** 2
@@ -66,7 +68,7 @@ class Cloud(Blocks):
     def sizes_and_sums(self, labels: Bytes, centres: Floats) -> tuple[Floats, Floats]:
         k = len(centres)
         # Sums are exact, so correcting similar ones gives just what adding afresh would.
-        known = (each for each in self.assignments.answers if len(each.sizes) == k)
+        known = (each for each in self.assignments.values if len(each.sizes) == k)
         if last := min(known, key=lambda each: abs(each.centres - centres).sum(), default=None):
             moved = np.flatnonzero(labels != last.labels)
             totals = np.vstack([last.sums.T, last.sizes])
@@ -78,7 +80,7 @@ class Cloud(Blocks):
     def _tally(self, which: Ints, k: int, joins: Bytes, leaves: Bytes | None = None) -> Floats:
         """4 × k: what these colours add to each cluster's three sums and its size."""
         totals = np.zeros((4, k))
-        for part in pieces(len(which), 4):
+        for part in chunks(len(which), 4):
             colours = which[part]
             counts = self.histogram.counts.take(colours).astype(float)
             moments = (*(self.points(colours).T * counts), counts)

@@ -12,8 +12,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...progress import checkpoint
+from .cache import LRUCache
 from .cloud import Clusters
-from .recent import Recent
 
 TOLERANCE = 1e-4
 MOST_ITERATIONS = 300
@@ -25,7 +25,7 @@ class Points(Protocol):
     count: int
     origin: Any  # near the points, so that squares taken from it lose no digits
     sum_of_squares: float  # Σ‖x − origin‖²
-    assignments: Recent[Clusters]  # a step, its caption and its picture all ask for the same one
+    assignments: LRUCache[Clusters]  # a step, its caption and its picture all ask for the same one
 
     def nearest(self, centres: Floats, /) -> Any: ...
     def sizes_and_sums(self, labels: Any, centres: Floats, /) -> tuple[Floats, Floats]: ...

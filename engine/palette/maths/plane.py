@@ -4,10 +4,11 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...progress import checkpoint
+from .cache import LRUCache
 from .cloud import Clusters
 from .kmeans import KMeans, assign
-from .recent import Recent
 
+MOST_CENTRES = 12
 MOST_SAMPLED = 5000
 TRIES = 6  # random starts for each k of the elbow
 
@@ -17,10 +18,12 @@ class Plane:
         """`x` is n × 2."""
         self.x, self.count, self.origin = x, len(x), x.mean(axis=0)
         self.sum_of_squares = float(((x - self.origin) ** 2).sum())
-        self.assignments = Recent[Clusters](4)
+        self.assignments = LRUCache[Clusters](4)
         rows = np.random.default_rng(0).permutation(len(x))[:MOST_SAMPLED]
         self.sample = x[np.sort(rows)]
         self.distinct = np.unique(self.sample, axis=0)  # where centres can start
+        if len(self.distinct) < MOST_CENTRES:  # the sample may have missed a rare point
+            self.distinct = np.unique(x, axis=0)
 
     def nearest(self, centres: Floats) -> Ints:
         labels, least = np.zeros(self.count, np.uint8), np.full(self.count, np.inf)
@@ -41,12 +44,12 @@ class Plane:
     def points(self, which: Ints) -> Floats:
         return self.x[which]
 
-    def drawn(self, k: int, rng: np.random.Generator) -> Floats:
+    def random_centres(self, k: int, rng: np.random.Generator) -> Floats:
         """k different points at random, or all that there are."""
         return rng.permutation(self.distinct)[:k]
 
 
-def elbow(x: Floats, most: int) -> Floats:
+def elbow(x: Floats, most: int = MOST_CENTRES) -> Floats:
     """The lowest J found for k = 1, 2, …. One start adds to the last best, so it never rises."""
     plane, rng, lowest = Plane(x), np.random.default_rng(0), []
     best = KMeans(plane).converge(plane.origin[None])
@@ -54,7 +57,10 @@ def elbow(x: Floats, most: int) -> Floats:
         checkpoint("Trying each k", k / most)
         lowest.append(best.distortion)
         worst = plane.points(plane.worst_served(assign(plane, best.centres), 1))
-        starts = [np.vstack([best.centres, worst]), *(plane.drawn(k, rng) for _ in range(TRIES))]
+        starts = [
+            np.vstack([best.centres, worst]),
+            *(plane.random_centres(k, rng) for _ in range(TRIES)),
+        ]
         best = min(map(KMeans(plane).converge, starts), key=lambda fit: fit.distortion)
     return np.array([*lowest, best.distortion])
 

@@ -67,7 +67,7 @@ def plus_plus(
 
 
 def _best_of_several(sample: Cloud, k: int, rng: np.random.Generator) -> Floats:
-    """Luck matters most when the centres are few, and then a rehearsal costs least."""
+    """The greedy k-means++ start that ends best. Few centres get more tries, as luck matters."""
     starts = [plus_plus(sample, k, rng, GREEDY_DRAWS) for _ in range(min(max(256 // k, 1), 8))]
     if len(starts) == 1:
         return starts[0]

@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...plots.extent import Extent
 from ...plots.scatter import Dots
+from ..maths.cache import LRUCache
 from ..maths.cloud import Cloud, Clusters
-from ..maths.recent import Recent
 from .photo import Probe, Swatches
 from .view import LIT
 
@@ -39,7 +39,7 @@ class Sample:
         self.points = cloud.points(self.which)
         self.edges, self.corners = cloud.space.points(_EDGES), cloud.space.points(CORNERS)
         self.axes = _principal_axes(self.points, white=self.corners[-1])
-        self.projections = Recent[Projection](2)
+        self.projections = LRUCache[Projection](2)
 
 
 class Projection:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...arrays import Bytes
-from .view import Print
+from .view import ScreenImage
 
 
 @dataclass(frozen=True, eq=False)
 class Tile:
     title: str
-    image: Print
+    image: ScreenImage
     note: str = ""
     palette: Bytes | None = None
     shown: bool = True  # a later step's tile keeps its place, so that nothing jumps

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...arrays import Bytes, Floats
 from ..data.compressed import Bits
-from .view import Print
+from .view import ScreenImage
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,9 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class Compression:
-    original: Print
-    result: Print
-    errors: Print | None
+    original: ScreenImage
+    result: ScreenImage
+    errors: ScreenImage | None
     swatches: Swatches
     probe: Probe | None
     source_colours: int
@@ -44,4 +44,4 @@ class Compression:
 class Photograph(NamedTuple):
     """An image alone."""
 
-    image: Print
+    image: ScreenImage

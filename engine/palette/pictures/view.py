@@ -12,8 +12,8 @@ from ...arrays import Bytes
 from ...plots.extent import Extent
 from ..data.compressed import Compressed, Dithered, label_table
 from ..data.original import Original
+from ..maths.cache import LRUCache
 from ..maths.codes import Codes, as_rgba, pack
-from ..maths.recent import Recent
 
 SCREEN_SIDE = 1024
 LIT = (255, 214, 64)
@@ -23,11 +23,11 @@ HEAT = np.column_stack(
     [np.interp(np.linspace(0, 4, 256), range(5), channel) for channel in np.transpose(_HEAT)]
 ).astype(np.uint8)
 
-_VIEWS: WeakKeyDictionary[Original, Recent["View"]] = WeakKeyDictionary()
+_VIEWS: WeakKeyDictionary[Original, LRUCache["View"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Print:
+class ScreenImage:
     """An image ready to draw. An unchanged picture is the same object, so it is painted once."""
 
     rgba: Bytes
@@ -38,10 +38,12 @@ class Print:
 
 
 def view_of(image: Original, zoom: tuple[float, ...], side: int = SCREEN_SIDE) -> "View":
-    return _VIEWS.setdefault(image, Recent(3)).get((zoom, side), lambda: View(image, zoom, side))
+    return _VIEWS.setdefault(image, LRUCache(3)).get((zoom, side), lambda: View(image, zoom, side))
 
 
 class View:
+    """The visible part of one photograph, which it gives in its own colours or a palette's."""
+
     def __init__(self, image: Original, zoom: tuple[float, ...], side: int) -> None:
         pixels, whole = image.pixels, Extent(0, image.width, image.height, 0)
         seen = whole.zoomed(zoom)
@@ -56,18 +58,21 @@ class View:
         top, left = (each.start for each in self._part)
         rows, columns = self._codes.shape
         self._extents = whole, Extent(left, left + columns * stride, top + rows * stride, top), seen
-        # Two compared runs show up to 6 large prints, or 16 thumbnails.
-        self._indices, self._prints = Recent[Bytes](4), Recent[Print](max(6, 5000 // side))
+        # Two compared runs show up to 6 large images, or 16 thumbnails.
+        self._indices, self._images = (
+            LRUCache[Bytes](4),
+            LRUCache[ScreenImage](max(6, 5000 // side)),
+        )
 
     @cached_property
-    def original(self) -> Print:
-        return self._print(self._codes.copy())
+    def original(self) -> ScreenImage:
+        return self._image(self._codes.copy())
 
     @cached_property
-    def uncoloured(self) -> Print:
+    def uncoloured(self) -> ScreenImage:
         """A pale grey copy, for before any pixel has a centre."""
         grey = as_rgba(self._codes)[..., 1] // 4 + 150
-        return self._print(grey * np.uint32(0x010101))
+        return self._image(grey * np.uint32(0x010101))
 
     def labelled(self, key: Hashable, labels: Bytes) -> Bytes:
         """The visible pixels' labels, given those of the histogram's colours."""
@@ -75,7 +80,7 @@ class View:
             key, lambda: label_table(self._histogram, labels).take(self._codes)
         )
 
-    def of(self, result: Compressed, lit: int = -1) -> Print:
+    def compressed(self, result: Compressed, lit: int = -1) -> ScreenImage:
         def indices() -> Bytes:
             if isinstance(result, Dithered):
                 return result.indices(self._part)
@@ -85,30 +90,30 @@ class View:
 
     def painted(
         self, key: Hashable, indices: Callable[[], Bytes], palette: Bytes, lit: int = -1
-    ) -> Print:
-        """One cluster can be `lit`, while the others dim."""
+    ) -> ScreenImage:
+        """The image in a palette's colours. Cluster `lit`, if any, is bright, and the rest dim."""
         if lit >= 0:
             palette = palette // 3
             palette[lit] = LIT
-        return self._prints.get(
+        return self._images.get(
             (key, palette.tobytes()),
-            lambda: self._print(pack(palette).take(indices(), mode="clip")),
+            lambda: self._image(pack(palette).take(indices(), mode="clip")),
         )
 
-    def errors(self, shown: Print) -> Print:
-        """How far each pixel of a print is from the original."""
+    def errors(self, shown: ScreenImage) -> ScreenImage:
+        """How far each pixel of an image is from the original."""
 
-        def heat_map() -> Print:
+        def heat_map() -> ScreenImage:
             gaps = np.subtract(shown.rgba, self.original.rgba, dtype=np.float32)
             distances = np.sqrt(np.square(gaps, out=gaps) @ np.ones(4, np.float32))
             levels = (distances * (255 / LARGEST_ERROR)).astype(np.intp)
-            return self._print(pack(HEAT).take(levels, mode="clip"))
+            return self._image(pack(HEAT).take(levels, mode="clip"))
 
-        return self._prints.get(shown, heat_map)
+        return self._images.get(shown, heat_map)
 
-    def _print(self, codes: Codes) -> Print:
+    def _image(self, codes: Codes) -> ScreenImage:
         codes |= np.uint32(0xFF000000)
         rgba = as_rgba(codes)
         if self._alpha is not None:
             rgba[..., 3] = self._alpha
-        return Print(rgba, self._alpha is not None, *self._extents)
+        return ScreenImage(rgba, self._alpha is not None, *self._extents)

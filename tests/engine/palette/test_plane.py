@@ -80,3 +80,9 @@ def test_python_can_give_it_an_array():
     x = np.array([[0, 0], [0, 1], [9, 0], [9, 1.0]])
     run = api.steps("palette", "plane", data=x, k=2, start="drag", means=[0, 0, 9, 0])
     assert run[2].numbers["mu"].tolist() == [[0, 0.5], [9, 0.5]]
+
+
+def test_rare_points_of_a_long_table_can_have_centres_too():
+    x = np.vstack([np.tile([[0, 0], [1, 1.0]], (30_000, 1)), [[0.5, 0.2], [0.3, 0.9]]])
+    run = api.steps("palette", "plane", data=x, k=4)
+    assert sorted(run[1].numbers["N"]) == [1, 1, 30_000, 30_000]

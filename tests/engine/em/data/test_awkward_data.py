@@ -100,6 +100,7 @@ def test_awkward_points_give_a_finite_fit(stage, table, name, shape):
         ([np.r_[LINE, 1e30], np.r_[LINE, 0]], None, {}, "outlier a = 1e\\+30"),
         ([1e-200 * LINE, LINE], None, {}, "a differ too little"),
         ([LINE, LINE**2], None, {"painted": [1, 2, 3]}, "list of pairs"),
+        ([LINE, LINE**2], None, {"marks": [1, 10**9]}, "must be from 0 to 32"),
     ],
 )
 def test_what_cannot_be_fitted_names_its_cause(run, table, xy, labels, changes, cause):

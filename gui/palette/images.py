@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from lectern.engine.arrays import Bytes
-from lectern.engine.palette.pictures.view import Print
+from lectern.engine.palette.pictures.view import ScreenImage
 from lectern.engine.plots.extent import DATA, Extent
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
@@ -22,16 +22,16 @@ BLOCKY_FROM = 2.5  # the magnification from which pixels are drawn as squares
 
 
 @dataclass(frozen=True)
-class Mount:
-    """A print in its place."""
+class PlacedImage:
+    """An image, and the rectangle in which it is drawn."""
 
     rect: QRectF
-    image: Print
+    image: ScreenImage
 
     def draw(self, canvas: Canvas, key: str) -> None:
-        """A step cross-fades it."""
+        """At a step, it cross-fades from the image that had this key."""
         image, area = self.image, self.area(self.image.covers)
-        canvas.group(self.rect, _print, self.rect, area, image.rgba, image.has_alpha, fade=key)
+        canvas.group(self.rect, _draw_image, self.rect, area, image.rgba, image.has_alpha, fade=key)
         canvas.plots.drawn.append(Plot(DATA, self.rect, image.window))
         canvas.box(self.rect, edge=canvas.theme.faint, width=1)
 
@@ -62,10 +62,10 @@ class Mount:
         return area
 
 
-def _print(canvas: Canvas, mount: QRectF, area: QRectF, pixels: Bytes, has_alpha: bool) -> None:
-    with canvas.clipped(mount):
+def _draw_image(canvas: Canvas, clip: QRectF, area: QRectF, pixels: Bytes, has_alpha: bool) -> None:
+    with canvas.clipped(clip):
         if has_alpha:
-            _chequer(canvas, mount)
+            _chequer(canvas, clip)
         canvas.image(area, pixels, smooth=area.width() < BLOCKY_FROM * pixels.shape[1])
 
 
@@ -74,14 +74,17 @@ def ring(canvas: Canvas, area: QRectF, radius: float = 0) -> None:
     canvas.box(area, edge="#FFFFFF", width=3, radius=radius)
 
 
-def fitted(area: QRectF, image: Print) -> QRectF:
+def fitted(area: QRectF, image: ScreenImage) -> QRectF:
+    """The largest rectangle of the image's shape, centred in the area."""
     aspect = image.whole.width / -image.whole.height
     width = max(min(area.width(), area.height() * aspect), THINNEST)
     height = max(min(area.height(), area.width() / aspect), THINNEST)
     return QRectF(area.center().x() - width / 2, area.center().y() - height / 2, width, height)
 
 
-def cells(area: QRectF, image: Print, count: int, above: float, below: float = 0) -> list[QRectF]:
+def cells(
+    area: QRectF, image: ScreenImage, count: int, above: float, below: float = 0
+) -> list[QRectF]:
     """Places for so many images, in the grid that makes them largest, with room for captions.
     A place is as high as its image, and may be wider."""
 
