@@ -24,14 +24,10 @@ def compared(usual: Caption, left: Run, right: Run) -> Caption:
     """`usual` is the caption of a run that still goes on, or else the right one's."""
     if not (left[1].stop or right[1].stop):
         return _hard_beside_soft(usual, (left, right))
-    if not right[1].stop:
-        return replace(
-            usual, sentence=f"The left has stopped: {_outcome(*left)}. The right goes on."
-        )
-    if not left[1].stop:
-        return replace(
-            usual, sentence=f"The right has stopped: {_outcome(*right)}. The left goes on."
-        )
+    if not (left[1].stop and right[1].stop):
+        stopped, side, other = (left, "left", "right") if left[1].stop else (right, "right", "left")
+        sentence = f"The {side} has stopped: {_outcome(*stopped)}. The {other} goes on."
+        return replace(usual, sentence=sentence)
     sentence = f"On the left, {_outcome(*left)}. On the right, {_outcome(*right)}."
     return replace(
         usual, title="Both have stopped", sentence=sentence, formula=standings(left, right)

@@ -191,9 +191,8 @@ class Fitter:
     def edited(self, fit: EMState, mixture: Mixture) -> EMState:
         """After any change by hand, EM goes on with an E-step."""
         phase = "start" if fit.phase == "start" else "edit"
-        return replace(
-            fit, phase=phase, stop=None, mixture=mixture, objective=self.objective(mixture)
-        )
+        objective = self.objective(mixture)
+        return replace(fit, phase=phase, stop=None, mixture=mixture, objective=objective)
 
     def agreement(self, fit: EMState) -> Agreement | None:
         """The score against the true classes. Labels name components from the first M-step."""
@@ -301,12 +300,9 @@ class Fitter:
 
     def _rescued(self, fit: EMState) -> EMState:
         """This fit, or a safer start if a component would collapse onto its few labels."""
-        waiting = fit.phase == "start" and self.settings.start == "drag"
-        if (
-            waiting
-            or not self._scarce
-            or (least := self._trials.collapses(fit.mixture)) == NO_COLLAPSES
-        ):
+        if not self._scarce or (fit.phase == "start" and self.settings.start == "drag"):
+            return fit
+        if (least := self._trials.collapses(fit.mixture)) == NO_COLLAPSES:
             return fit
         others = (self.allowed(self._unguided(each)) for each in range(SPARE_STARTS))
         for mixture in map(self._as_labelled, self._trials.without_labels([fit.mixture, *others])):

@@ -114,10 +114,8 @@ def _sums_apart(fitter: Fitter, fit: EMState, size: str, shown: int) -> str:
         brackets([units.written(each)] for each in units.means(fit.mixture)[j]),
     )
     scatters = x.scatter[j], tilde.scatter[j]
-    before = {"diagonal": text("diag"), "spherical": rf"½\,I\,{text('tr')}"}.get(
-        settings.covariance, ""
-    )
-    over = sum_w, size
+    operators = {"diagonal": text("diag"), "spherical": rf"½\,I\,{text('tr')}"}
+    before, over = operators.get(settings.covariance, ""), (sum_w, size)
     if settings.covariance == "shared":
         w, own, mu, before = "w_j", r"1[\tilde{z} = j]", "μ_j", r"\sum_j"
         scatters = x.scatter.sum(axis=0), tilde.scatter.sum(axis=0)

@@ -46,9 +46,8 @@ def e_step(fitter: Fitter, fit: EMState) -> Working:
     work = _points(fitter).reads(**parameters(fitter, fit.mixture))
     hard = "1 at the j with the largest p(x, j), and 0 elsewhere"
     rule = hard if fitter.settings.hard else "p(x, j) / Σⱼ p(x, j)"
-    rule += (
-        "; a labelled point has nothing to guess, so its row is all 0" if _labels(fitter) else ""
-    )
+    if fitter.sample.m_tilde:
+        rule += "; a labelled point has nothing to guess, so its row is all 0"
     work.finds("w", _weights(fitter, fit.mixture), f"for each point, a row of {rule}")
     return _with_objective(work, fitter, fit)
 

@@ -38,9 +38,8 @@ def draw_parameters(slide: Slide, fitter: Fitter, fit: EMState) -> None:
     ]
     numbered = all(name == str(j) for j, name in enumerate(names, 1))
     listed = k > MANY and len(names) > MOST_KEYS and not numbered
-    columns = (
-        [Column("class", (*names, *[""] * (k - len(names)))), weights] if listed else [weights]
-    )
+    classes = Column("class", (*names, *[""] * (k - len(names))))
+    columns = [classes, weights] if listed else [weights]
     for head, means in zip(("μ(x₁)", "μ(x₂)"), units.means(fit.mixture).T.tolist(), strict=True):
         columns.append(Column(head, tuple(map(units.written, means))))
     covariances = units.covariances(fit.mixture)

@@ -64,9 +64,8 @@ class Trials:
         for _ in range(MOST_MOVES if len(best.mixture) > 2 else 0):
             moves = [start for fewer in self._reduced(best.mixture) for start in splits(fewer)]
             if self._guided:
-                moves = [
-                    renumbered((self._allowed(each),), self.xy, self.labels)[0] for each in moves
-                ]
+                allowed = map(self._allowed, moves)
+                moves = [renumbered((each,), self.xy, self.labels)[0] for each in allowed]
             trials = self._run_all(self.promising(moves), self._sample)
             if (moved := self._highest([best, *trials])) is best:
                 break
@@ -77,19 +76,16 @@ class Trials:
         """Starts that grow from one Gaussian, by splitting a component of each best fit."""
         sample, starts = self._unguided, [placed(np.zeros((1, 2)))]
         for _ in range(k - 1):
-            starts = self.promising(
-                splits(self._highest(self._run_all(starts, sample)).mixture), sample
-            )
+            best = self._highest(self._run_all(starts, sample))
+            starts = self.promising(splits(best.mixture), sample)
         return starts
 
     def promising(self, starts: Sequence[Mixture], sample: Sample | None = None) -> list[Mixture]:
         """The few that stand highest after a few iterations."""
-        trials = self._run_all(
-            [*map(self._allowed, starts)], sample or self._sample, SCREENING_ITERATIONS
-        )
-        return [
-            each.start for each in sorted(trials, key=self._search_rank, reverse=True)[:FINALISTS]
-        ]
+        allowed = [*map(self._allowed, starts)]
+        trials = self._run_all(allowed, sample or self._sample, SCREENING_ITERATIONS)
+        trials.sort(key=self._search_rank, reverse=True)
+        return [each.start for each in trials[:FINALISTS]]
 
     def without_labels(self, starts: Sequence[Mixture]) -> list[Mixture]:
         """Where these starts lead if the labels are ignored, the best first."""
@@ -118,9 +114,8 @@ class Trials:
     def _reduced(self, mixture: Mixture) -> list[Mixture]:
         """The best one or two mixtures that result from dropping a component and refitting."""
         fewer = [self._allowed(without(mixture, j)) for j in range(len(mixture))]
-        trials = sorted(
-            self._run_all(fewer, self._unguided, SCREENING_ITERATIONS), key=self._search_rank
-        )
+        trials = self._run_all(fewer, self._unguided, SCREENING_ITERATIONS)
+        trials.sort(key=self._search_rank)
         return [each.mixture for each in trials[-(1 if len(mixture) > MANY else 2) :]]
 
     def _highest(self, trials: Sequence[Trial], margin: float = 0) -> Trial:

@@ -10,12 +10,8 @@ NEAREST = r"c_i = \arg\min_j ‖x_i − μ_j‖^2"
 OWN_ERROR = "‖x_i − μ_{c_i}‖^2"
 
 
-def whole(value: float) -> str:
-    return text(f"{value:,.0f}".replace("-", "−"))
-
-
 def grouped(value: float) -> str:
-    """A large sum, with a decimal unless it is whole."""
+    """A count or a sum, with commas, and with a decimal unless it is whole."""
     return text(f"{value:,.{int(value % 1 != 0)}f}".replace("-", "−"))
 
 
@@ -56,5 +52,5 @@ def psnr(result: Compressed) -> str:
 
 
 def bit_count(bits: Bits, worked: bool = True) -> str:
-    working = f" = {whole(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
+    working = f" = {grouped(bits.pixels)} × {bits.each} + 24 × {bits.k}" if worked else ""
     return rf"n⌈\log_2 k⌉ + 24k{working} = {lit(text(f'{bits.after:,} bits'))}"

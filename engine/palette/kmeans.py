@@ -25,7 +25,7 @@ from ..text.numbers import count, number
 from . import formulas, lloyd
 from .base import PaletteLesson, working_with_colours
 from .data.compressed import Compressed
-from .formulas import NEAREST, OWN_ERROR, decibels, swatch, vector, whole
+from .formulas import NEAREST, OWN_ERROR, decibels, grouped, swatch, vector
 from .lloyd import KMeansState
 from .maths.cache import LRUCache
 from .maths.cloud import Cloud
@@ -236,11 +236,11 @@ class KMeansLesson(PaletteLesson[KMeansState]):
             )
             return Caption("Move", sentence, f"{undefined} = {value}")
         clusters = self.algorithm.revive(assigned)[0]
-        sums = brackets([formulas.grouped(each)] for each in clusters.sums[j].tolist())
+        sums = brackets([grouped(each)] for each in clusters.sums[j].tolist())
         return Caption(
             "Move",
             f"Each centre moves to the mean colour of its pixels. {lloyd.describe_change(state)}",
-            rf"{name} ← {mean} = \frac{{1}}{{{whole(clusters.sizes[j])}}} {sums} = {value}"
+            rf"{name} ← {mean} = \frac{{1}}{{{grouped(clusters.sizes[j])}}} {sums} = {value}"
             rf"\quad {text('was')} \quad {swatch(space.colours(state.assigned_to[j]))}"
             + vector(state.assigned_to[j]),
         )
@@ -301,7 +301,7 @@ class KMeansLesson(PaletteLesson[KMeansState]):
 
     @cached_property
     def _png_bytes(self) -> LRUCache[int]:
-        """The sizes of the last saved files, so that a replayed run does not pause at its end."""
+        """The last PNG sizes, kept so that a replayed run does not pause at its end."""
         return LRUCache(2)
 
     def _painted(

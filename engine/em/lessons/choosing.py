@@ -118,10 +118,8 @@ class Choosing(MixtureLesson[FitsState]):
 
     def chosen(self, state: FitsState) -> tuple[int, int]:
         """The K of BIC and of AIC, among the fits that have collapsed least."""
-        by_bic, by_aic = (
-            np.lexsort((each, self.collapsed(state)))[0] for each in self.scores(state)[2:]
-        )
-        return int(by_bic) + 1, int(by_aic) + 1
+        (*_, bic, aic), collapsed = self.scores(state), self.collapsed(state)
+        return int(np.lexsort((bic, collapsed))[0]) + 1, int(np.lexsort((aic, collapsed))[0]) + 1
 
     def shown_fit(self, state: FitsState) -> tuple[Fitter, EMState]:
         k = self.chosen(state)[0] if state.stop else len(state.fits)
@@ -206,12 +204,8 @@ class Choosing(MixtureLesson[FitsState]):
         _draw_scores(plot, scores.ell, collapsed, "accent", CIRCLE)
 
         crosses = [Key("collapsed, so not a fair score", "muted", CROSS)]
-        panel = slide.panel(
-            "BIC and AIC",
-            "criteria",
-            note=crosses if collapsed.any() else "lower is better",
-            share=1.6,
-        )
+        legend = crosses if collapsed.any() else "lower is better"
+        panel = slide.panel("BIC and AIC", "criteria", note=legend, share=1.6)
         plot = self._plot_by_k(panel, scores, scores.bic, scores.aic)
         _draw_scores(plot, scores.bic, collapsed, RED, CIRCLE)
         _draw_scores(plot, scores.aic, collapsed, "muted", SQUARE)
@@ -221,12 +215,8 @@ class Choosing(MixtureLesson[FitsState]):
 
     def _plot_by_k(self, panel: Panel, scores: Scores, *curves: Floats) -> Plot:
         largest, tried = self.settings.k, np.arange(len(scores.p)) + 1.0
-        panel.numbers = lambda: {
-            "K": tried,
-            "objective": scores.ell,
-            "BIC": scores.bic,
-            "AIC": scores.aic,
-        }
+        columns = {"K": tried, "objective": scores.ell, "BIC": scores.bic, "AIC": scores.aic}
+        panel.numbers = lambda: columns
         low, high = float(np.min(curves)), float(np.max(curves))
         step = round_step(max(high - low, abs(high) / 50, 1), 10)
         every = 1 if largest <= 16 else 5

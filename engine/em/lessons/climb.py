@@ -4,7 +4,7 @@ The E-step makes a lower bound B that touches ℓ, and the M-step goes to the to
 """
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -33,7 +33,8 @@ from ..drawing import (
 from ..fitting import EMState, Fitter
 from ..maths import em
 from ..maths.component import Component, Covariance, Mixture
-from ..maths.slices import while_sliding
+from ..maths.features import LogJoint
+from ..maths.slices import objective_with_each
 from ..settings import GENERATED
 from .steps import Steps
 
@@ -54,14 +55,8 @@ class Climb(Steps):
         "Held, the slice stays still. Learnt, each M-step moves to a higher slice.",
         Effect.LIVE,
     )
-    preset = {
-        "dataset": "pair",
-        "points": 300,
-        "k": 2,
-        "start": "drag",
-        "means": [-3, 0, -1, 0],
-        "pace": 1.5,
-    }
+    preset = {"dataset": "pair", "points": 300, "k": 2, "pace": 1.5}
+    preset |= {"start": "drag", "means": [-3, 0, -1, 0]}
     shown = ("others",)
     more = "dataset", *GENERATED, "k", "covariance", "start", "means", "reveal", "alpha", "trails"
     buttons = {}
@@ -78,9 +73,8 @@ class Climb(Steps):
     def edit(self, state: EMState, edit: Edit) -> EMState | Changes:
         if edit.name != "slide":
             return super().edit(state, edit)
-        return self.fitter.moved(
-            state, 0, edit.values[0], self.data.units.means(state.mixture)[0, 1]
-        )
+        _, y = self.data.units.means(state.mixture)[0]
+        return self.fitter.moved(state, 0, edit.values[0], y)
 
     def bound_along(self, state: EMState, x: Floats) -> Floats:
         """B at these places. It is a parabola in a mean, so three values give all of it."""
@@ -149,9 +143,8 @@ class Climb(Steps):
         panel.numbers = lambda: {"mean 1 x": x, "objective": ell, **below}
         levels = [ell.min(), ell.max(), level]
         if zoom[2] > 1:  # the mean may then be out of view, and the bound far below
-            levels[2:] = [level] * bool(x[0] <= here <= x[-1]) + [
-                each.max() for each in below.values()
-            ]
+            levels[2:] = [level] if x[0] <= here <= x[-1] else []
+            levels += [each.max() for each in below.values()]
         heights = _room_for(min(levels), max(levels))
         label = f"{self.data.points.names[0]} of the mean μ₁"
         plot = panel.plot(
@@ -180,17 +173,15 @@ class Climb(Steps):
         """Between B and ℓ at the present mean. An M-step opens it, and an E-step shuts it."""
         assert state.assigned_by
         level, top = state.objective, self.fitter.bound(state.mixture, state.assigned_by)
-        if state.phase in ("E", "M"):
-            plot.line([here, here], [top, level], "ink", 4)
-            plot.marker(here, top, BOUND_COLOUR, "card", 22)
+        if state.phase not in ("E", "M"):
+            return
+        plot.line([here, here], [top, level], "ink", 4)
+        plot.marker(here, top, BOUND_COLOUR, "card", 22)
+        label = partial(plot.label, size=22, key="B")
         if state.phase == "E":
-            plot.label(
-                here, level, "B touches ℓ", "ink", "right", shift=(-18, -26), size=22, key="B"
-            )
-        elif state.phase == "M":
-            plot.label(
-                here, top, "top of B", BOUND_COLOUR, "centre", shift=(0, 34), size=22, key="B"
-            )
+            label(here, level, "B touches ℓ", "ink", "right", shift=(-18, -26))
+        else:
+            label(here, top, "top of B", BOUND_COLOUR, "centre", shift=(0, 34))
 
     def working(self, before: EMState | None, state: EMState) -> Working:
         fitter, old = self.fitter, state.assigned_by
@@ -222,13 +213,11 @@ def _slice(
     rest: Mixture,
 ) -> tuple[Floats, Floats]:
     """Places along the slice, and ℓ there. The sliced x is no argument, so a drag is cached."""
-    places, units, mixture = (
-        np.linspace(*span, PLACES),
-        fitter.units,
-        (Component(phi, (0, y), sigma), *rest),
-    )
+    places, units = np.linspace(*span, PLACES), fitter.units
     standard = (places - units.centre[0]) / units.spread[0]
-    ell = while_sliding(mixture, 0, standard, fitter.sample, fitter.settings.hard)
+    slid = tuple(Component(phi, (x, y), sigma) for x in standard.tolist())
+    mixture, hard = (slid[0], *rest), fitter.settings.hard
+    ell = objective_with_each(mixture, 0, LogJoint(slid), fitter.sample, hard)
     return places, ell + fitter.to_file_units
 
 

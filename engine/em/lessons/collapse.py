@@ -82,10 +82,8 @@ class Collapse(Steps):
             plot.vertical(floor, "muted", 3)
             plot.label(floor, view.top, "floor", "muted", "right", shift=(-12, 20), size=22)
         _draw_curve(plot, spike)
-        for each, colour, size, shape in (
-            (run.other, "bad", 28, SQUARE),
-            (run, "good", 22, CIRCLE),
-        ):
+        markers = (run.other, "bad", 28, SQUARE), (run, "good", 22, CIRCLE)
+        for each, colour, size, shape in markers:
             if each:
                 x, y = each.lesson.shrinking(each.state)[1], each.state.objective
                 plot.marker(x, y, colour, "card", size, shape)

@@ -10,7 +10,7 @@ Each sum has a second part, over the points that are labelled as this component'
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -18,9 +18,7 @@ from numpy.random import Generator
 from ...arrays import Floats
 from ...core.caption import Caption
 from ...core.derivation import Sides, reported, written
-from ...core.schema import state as schema_of
-from ...core.scripted import ScriptedLesson
-from ...core.setting_types import Integer, Number, Numbers
+from ...core.setting_types import Integer, Numbers
 from ...core.settings import Changes, Effect, Settings, setting
 from ...core.slide import Slide
 from ...core.state import State
@@ -36,7 +34,8 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from .. import homework
-from ..data.dataset import Dataset, load
+from ..data.dataset import Dataset
+from ..derivation import DerivationLesson, Wording
 from ..drawing import BOUND_COLOUR, MixturePlot
 from ..fitting import Fitter
 from ..maths.component import Component
@@ -51,19 +50,8 @@ FITTED_AT = {"mu": "mean", "sigma": "covariance", "phi": "weight"}  # in order, 
 _two = partial(written, decimals=2)
 
 
-class Wording(NamedTuple):
-    """A step of the derivation, without its numbers. # stands for the component's number."""
-
-    title: str
-    rule: str
-    left: str
-    right: str
-    lights: str  # the parameter that it is about
-    sentence: str
-
-
 SUM, OWN = r"\sum\nolimits", r"1[\tilde{z} = #]"
-WORDINGS = {
+WORDINGS = {  # in these formulas, # stands for the component's number
     "bound": Wording(
         "The bound",
         "The E-step has fixed every w",
@@ -199,27 +187,15 @@ def slope_question(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     figure.dot(mu[0], mu[1], "μ", DIAMOND, filled=False)
     with figure.solution("The filled diamond is the new μ."):
         figure.dot(top[0].value, top[1].value, "", DIAMOND)
-    inputs = [
-        *points_given(x),
-        given("w", w),
-        given("α", alpha),
-        given("μ", mu),
-        given("σ^2", variance),
-    ]
+    inputs = [*points_given(x), *map(given, ("w", "α", "μ", "σ^2"), (w, alpha, mu, variance))]
     return Question("The top of the bound", story, figure, inputs, parts)
 
 
-class MStep(ScriptedLesson[State]):
+class MStep(DerivationLesson):
     title = "The M-step, derived"
     point = "The bound's top is at weighted averages, in which each label counts α times."
 
     component = setting(1, "Component", Integer(1, 2), "The one that is worked out.", Effect.VIEW)
-    alpha = setting(
-        5.0, "Label weight α", Number(0, 50), "A label counts this many times.", Effect.LIVE
-    )
-    reveal = setting(
-        3, "Labels for each class", Integer(0, 10), "How many are revealed.", Effect.LIVE
-    )
     means = setting(
         (0.6, 1.2, -2.0, -0.7),
         "The old means",
@@ -227,14 +203,11 @@ class MStep(ScriptedLesson[State]):
         "x and y of each, at the E-step. They can be dragged.",
         Effect.LIVE,
     )
-    points = setting(100, "Points", Integer(30, 1000), "How many are drawn.", Effect.DATA)
-    shown = "component", "alpha", "reveal"
-    schema = schema_of(State)
+    shown, more = ("component", "alpha", "reveal"), ("means", "points", "seed")
     worksheet = Topic(
         slope_question,
         dict.fromkeys(("scatter", "covariance slope", "covariance"), labelled_maximisation),
     )
-
     phases = {phase: wording.title for phase, wording in WORDINGS.items()}
 
     def __init__(self, settings: Settings, data: Dataset) -> None:
@@ -242,9 +215,7 @@ class MStep(ScriptedLesson[State]):
         start = EMSettings(
             k=2, start="drag", means=self.means, weights=OLD_WEIGHTS, covariances=OLD_COVARIANCES
         )
-        shared = {
-            key: getattr(settings, key) for key in ("alpha", "reveal", "seed", "zoom", "component")
-        }
+        shared = {key: getattr(settings, key) for key in (*self.shown, "seed", "zoom")}
         self.fitter = fitter = Fitter(replace(start, **shared), data)
         self.before = fitter.start()
         self.after = fitter.iterated(self.before)
@@ -257,10 +228,6 @@ class MStep(ScriptedLesson[State]):
         own = one_hot(cloud.labels[~free], 2)
         self.bound = Bound(cloud.xy.T[free], w, cloud.xy.T[~free], own, self.alpha)
         self.j = self.component - 1
-
-    @classmethod
-    def prepare(cls, settings: Any) -> Dataset:
-        return load(EMSettings(dataset="pair", points=settings.points, data_seed=settings.seed))
 
     def edit(self, state: State, edit: Edit) -> State | Changes | tuple[State, Changes]:
         if edit.name != "move":
@@ -314,19 +281,10 @@ class MStep(ScriptedLesson[State]):
             "result": Sides(self.heights[-1], "≥", self.heights[0]),
         }
 
-    def derived(self, state: State) -> dict[str, Sides]:
-        """The lines so far."""
-        return {phase: sides for phase, sides in self.lines.items() if self.reached(state, phase)}
-
     def report(self, state: State) -> dict[str, Any]:
-        phi, mu, sigma = self.stages[self.stage(state)]
-        return {
-            "weights": phi,
-            "means": mu,
-            "covariances": sigma,
-            "bound": self.heights[self.stage(state)],
-            **reported(self.derived(state)),
-        }
+        (phi, mu, sigma), bound = self.stages[self.stage(state)], self.heights[self.stage(state)]
+        numbers = {"weights": phi, "means": mu, "covariances": sigma, "bound": bound}
+        return numbers | reported(self.derived(state))
 
     def caption(self, state: State) -> Caption:
         lines, step = [], WORDINGS[state.phase]
@@ -335,13 +293,8 @@ class MStep(ScriptedLesson[State]):
             left, right = (each.replace("#", str(self.component)) for each in formulas)
             lines.append(sides.line(rule, left, right, lights, 3 if phase == "weight" else 2))
         score = f"B = {number(self.heights[self.stage(state)], 2)}"
-        return Caption(
-            step.title,
-            step.sentence,
-            self._numbers_behind(state.phase),
-            score=score,
-            lines=tuple(lines),
-        )
+        formula = self._numbers_behind(state.phase)
+        return Caption(step.title, step.sentence, formula, score=score, lines=tuple(lines))
 
     def _numbers_behind(self, phase: str) -> str:
         """The newest line's formula, in numbers."""
@@ -409,10 +362,8 @@ class MStep(ScriptedLesson[State]):
         panel = slide.panel("The points", "mixture", note=note, hint="Drag an old mean.", share=1.3)
         mixture = MixturePlot(panel, self.fitter, bare=True, gestures=False)
         mixture.points(self.before.mixture)
-        fits = (
-            self.after if self.reached(state, at) else self.before for at in ("mean", "covariance")
-        )
-        placed, shaped = (fit.mixture for fit in fits)
+        placed = (self.after if self.reached(state, "mean") else self.before).mixture
+        shaped = (self.after if self.reached(state, "covariance") else self.before).mixture
         for j, (x, y) in enumerate(self.old.mu):
             mixture.plot.line([x, mu[j, 0]], [y, mu[j, 1]], "ink", 3)
             mixture.plot.handle((x, y), class_colour(j), edit=Edit("move", (j,)))

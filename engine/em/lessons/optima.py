@@ -105,13 +105,9 @@ class Optima(MixtureLesson[FitsState]):
         return tuple(self.is_sound(fit) and fit.objective >= level for fit in state.fits)
 
     def report(self, state: FitsState) -> dict[str, Any]:
-        objectives, at_best = [fit.objective for fit in state.fits], sum(self.at_best(state))
-        return {
-            **super().report(state),
-            "objectives": objectives,
-            "best": self.best(state).objective,
-            "at_best": at_best,
-        }
+        objectives, best = [fit.objective for fit in state.fits], self.best(state).objective
+        own = {"objectives": objectives, "best": best, "at_best": sum(self.at_best(state))}
+        return super().report(state) | own
 
     def caption(self, state: FitsState) -> Caption:
         going = sum(not fit.stop for fit in state.fits)

@@ -1,7 +1,6 @@
 """EM on real measurements, judged against the species that it was not told."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from ...core.slide import Slide
 from ...plots.shapes import Column
@@ -20,17 +19,10 @@ class Penguins(Steps):
 
     preset = {"dataset": "penguins", "k": 3, "start": "points", "seed": 7}
     shown = "k", "covariance", "reveal", "alpha", "worked", "contours"
-    more: ClassVar[tuple[str, ...]] = (
-        "method",
-        "start",
-        "means",
-        "restarts",
-        "floor",
-        "tolerance",
-        "limit",
-        "tool",
+    more = (
+        *("method", "start", "means", "restarts", "floor", "tolerance", "limit", "tool"),
+        *("component", "trails", "seed"),
     )
-    more += "component", "trails", "seed"
     opens_at = 0
 
     def draw(self, state: EMState, slide: Slide) -> None:

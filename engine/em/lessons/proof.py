@@ -12,9 +12,7 @@ import numpy as np
 from ...arrays import Floats
 from ...core.caption import Caption
 from ...core.derivation import Sides, reported
-from ...core.schema import state as schema_of
-from ...core.scripted import ScriptedLesson
-from ...core.setting_types import Integer, Number
+from ...core.setting_types import Number
 from ...core.settings import Changes, Effect, Settings, setting
 from ...core.slide import Slide
 from ...core.state import State
@@ -30,24 +28,14 @@ from ...text.claims import Claim, say
 from ...text.formulas import lit, text
 from ...text.numbers import number
 from ..data.cloud import Cloud
-from ..data.dataset import Dataset, load
+from ..data.dataset import Dataset
+from ..derivation import DerivationLesson, Wording
 from ..drawing import BOUND_COLOUR, GLOW, UNASSIGNED, draw_labelled, pie_colours, sideways_grip
 from ..maths.bound import SIGMA, Problem
 from ..settings import EMSettings
 from ..worksheets import expectation, maximisation
 
 REACH = -2.5, 4.0  # of a mean
-
-
-class Wording(NamedTuple):
-    """A step of the proof, without its numbers."""
-
-    title: str
-    rule: str
-    left: str
-    right: str
-    lights: str  # the part of the picture that it is about
-    sentence: str
 
 
 class Place(NamedTuple):
@@ -160,25 +148,16 @@ def _place(default: float, label: str, help: str) -> float:
     return setting(default, label, Number(*REACH), help, Effect.LIVE)
 
 
-class Proof(ScriptedLesson[State]):
+class Proof(DerivationLesson):
     title = "Why it climbs, derived"
     point = "The E-step makes Jensen's bound touch ℓ, and the M-step raises it. So ℓ never falls."
 
     theta = _place(2.6, "Any θ", "Where ℓ and its bound are compared.")
     old = _place(-1.6, "The old θ", "Where the E-step finds the responsibilities.")
     other = _place(-1.0, "The second mean", "It stays here while the first one moves.")
-    alpha = setting(
-        5.0, "Label weight α", Number(0, 50), "A label counts this many times.", Effect.LIVE
-    )
-    reveal = setting(
-        3, "Labels for each class", Integer(0, 10), "How many are revealed.", Effect.LIVE
-    )
-    points = setting(100, "Points", Integer(30, 1000), "How many are drawn.", Effect.DATA)
     shown = "theta", "old", "other", "alpha", "reveal"
     buttons = {"Take the step": Edit("iterate")}
-    schema = schema_of(State)
     worksheet = Topic(expectation, dict.fromkeys(("top", "above", "higher"), maximisation))
-
     phases = {phase: wording.title for phase, wording in WORDINGS.items()}
 
     def __init__(self, settings: Settings, data: Dataset) -> None:
@@ -189,10 +168,6 @@ class Proof(ScriptedLesson[State]):
         self.new = self.problem.m_step(self.log_w)
         x, y = self.problem.x
         self.example = int(np.hypot(x + 0.5, y - 1).argmin())  # a point to work out
-
-    @classmethod
-    def prepare(cls, settings: Any) -> Dataset:
-        return load(EMSettings(dataset="pair", points=settings.points, data_seed=settings.seed))
 
     def edit(self, state: State, edit: Edit) -> State | Changes | tuple[State, Changes]:
         if edit.name == "iterate":
@@ -237,10 +212,6 @@ class Proof(ScriptedLesson[State]):
             "level": Sides(bound_old, "=", ell_old),
             "climbs": Sides(ell_new, "≥", ell_old),
         }
-
-    def derived(self, state: State) -> dict[str, Sides]:
-        """The lines so far."""
-        return {phase: sides for phase, sides in self.lines.items() if self.reached(state, phase)}
 
     def report(self, state: State) -> dict[str, Any]:
         return {"old": self.old, "new": self.new, **reported(self.derived(state))}

@@ -218,11 +218,8 @@ class Steps(MixtureLesson[EMState]):
         return f"Stopped at the limit of {count(self.settings.limit, 'iteration')}."
 
     def compare(self, state: EMState, other: Self, other_state: EMState) -> Caption:
-        usual = (
-            other.caption(other_state)
-            if state.stop and not other_state.stop
-            else self.caption(state)
-        )
+        only_other_goes_on = state.stop and not other_state.stop
+        usual = other.caption(other_state) if only_other_goes_on else self.caption(state)
         return compared(usual, (other.fitter, other_state), (self.fitter, state))
 
     # The picture

@@ -38,13 +38,3 @@ class Component:
 
 
 Mixture = tuple[Component, ...]
-
-
-def divided(point: Point, n: float) -> Point:
-    return point[0] / n, point[1] / n
-
-
-def scatter(sum_wxx: Covariance, mu: Point, n: float) -> Covariance:
-    """Σ w (x − μ)(x − μ)ᵀ / N, which about the weighted mean is Σ w xxᵀ / N − μμᵀ."""
-    (xx, xy, yy), (x, y) = sum_wxx, mu
-    return xx / n - x * x, xy / n - x * y, yy / n - y * y

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...progress import checkpoint
-from .component import Component, Mixture, divided, scatter
+from .component import Component, Mixture
 from .features import LogJoint, WeightedSums, blocks, features_of, scaled_exp, sum_of_logs
 
 EMPTY = 1e-9  # a component with less than this many points has nothing to learn from
@@ -68,16 +68,16 @@ def labelled_sums(mixture: Mixture, sample: Sample) -> WeightedSums:
 
 def m_step(mixture: Mixture, expectation: Expectation, sample: Sample) -> Mixture:
     """Fit each component to its share of the points. An emptied one keeps its μ and Σ."""
-    fitted = []
-    for old, share in zip(mixture, expectation.sums.shares(), strict=True):
-        N = share.sum_w  # Σ w + α Σ 1{z̃ = j}
+    fitted, sums = [], expectation.sums
+    for old, origin, row in zip(mixture, sums.log_joint.origins, sums.sums.tolist(), strict=True):
+        N, wx, wy, wxx, wxy, wyy = row  # N = Σ w + α Σ 1{z̃ = j}, and the rest likewise
         phi = N / (sample.m + sample.alpha * sample.m_tilde)
         if N < EMPTY:
             fitted.append(Component(phi, old.mu, old.sigma))
             continue
-        mu = divided(share.sum_wx, N)  # (Σ w x + α Σ 1{z̃ = j} x̃) / N
-        sigma = scatter(share.sum_wxx, mu, N)  # Σ w (x − μ)(x − μ)ᵀ / N, x̃ included
-        fitted.append(Component(phi, share.from_origin(mu), sigma))
+        x, y = wx / N, wy / N  # μ = Σ w x / N
+        sigma = wxx / N - x * x, wxy / N - x * y, wyy / N - y * y  # Σ = Σ w xxᵀ / N − μμᵀ
+        fitted.append(Component(phi, (origin[0] + x, origin[1] + y), sigma))
     return tuple(fitted)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from .component import ZERO, Covariance, Mixture, Point
+from .component import ZERO, Mixture, Point
 
 BLOCK = 8192  # points at a time, so that a pass over them stays in the processor's cache
 # exp is fifty times slower where it underflows, and a share of e⁻³⁰⁰ changes no digit.
@@ -64,21 +64,8 @@ class LogJoint:
 
 
 @dataclass(slots=True)
-class Share:
-    """One component's weighted sums, with x taken from its origin."""
-
-    sum_w: float
-    sum_wx: Point
-    sum_wxx: Covariance
-    origin: Point
-
-    def from_origin(self, point: Point) -> Point:
-        return self.origin[0] + point[0], self.origin[1] + point[1]
-
-
-@dataclass(slots=True)
 class WeightedSums:
-    """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, over the points so far."""
+    """Σ w, Σ wx, Σ wy, Σ wx², Σ wxy and Σ wy² for each component, with x taken from its origin."""
 
     log_joint: LogJoint
     sums: Floats
@@ -99,10 +86,6 @@ class WeightedSums:
         c, wx = centres - self.log_joint.origins, self.sums[:, 1:3]
         first, wxx = wx - self.sizes[:, None] * c, self.sums[:, [[3, 4], [4, 5]]]
         return first, wxx - c[:, :, None] * wx[:, None] - first[:, :, None] * c[:, None]
-
-    def shares(self) -> list[Share]:
-        rows = zip(self.sums.tolist(), self.log_joint.origins, strict=True)
-        return [Share(w, (x, y), (xx, xy, yy), origin) for (w, x, y, xx, xy, yy), origin in rows]
 
     def gain_in_log_joint(self, mixture: Mixture) -> float:
         """How much higher Σ Σ w log p(x, j) is under this mixture than under the E-step's."""

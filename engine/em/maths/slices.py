@@ -11,22 +11,6 @@ from .em import Sample
 from .features import LogJoint
 
 
-def while_sliding(mixture: Mixture, j: int, places: Floats, sample: Sample, hard: bool) -> Floats:
-    """ℓ with the x of component j's mean at each of these places."""
-    phi, (_, mu_y), (xx, xy, yy) = mixture[j].phi, mixture[j].mu, mixture[j].sigma
-    slope, variance = xy / yy, (xx * yy - xy * xy) / yy  # of x given y, as p(x, y) = p(y) p(x | y)
-    peak = np.log(phi or 1e-300) - LOG_2PI - np.log(yy * variance) / 2
-
-    def slid(points: Floats) -> Floats:
-        x, y = points[0], points[1] - mu_y
-        logs: Floats = (
-            peak - y**2 / (2 * yy) - (x - slope * y - places[:, None]) ** 2 / (2 * variance)
-        )
-        return logs
-
-    return _with_each(mixture, j, slid, sample, hard)
-
-
 def while_shrinking(
     mixture: Mixture, j: int, variances: Floats, sample: Sample, hard: bool
 ) -> Floats:
@@ -37,25 +21,25 @@ def while_shrinking(
     tried = np.where(own < 1.01 * own[0], variances[:, None], own)  # a row for each variance
     peaks = np.log(component.phi or 1e-300) - LOG_2PI - np.log(tried).sum(axis=1) / 2
 
-    def narrowed(points: Floats) -> Floats:
-        squares = np.square(axes.T @ (points - np.array(component.mu)[:, None]))
+    def narrowed(features: Floats) -> Floats:
+        squares = np.square(axes.T @ (features[1:3] - np.array(component.mu)[:, None]))
         logs: Floats = peaks[:, None] - (1 / tried) @ squares / 2
         return logs
 
-    return _with_each(mixture, j, narrowed, sample, hard)
+    return objective_with_each(mixture, j, narrowed, sample, hard)
 
 
-def _with_each(
+def objective_with_each(
     mixture: Mixture, j: int, variants: Callable[[Floats], Floats], sample: Sample, hard: bool
 ) -> Floats:
-    """ℓ with each variant in place of component j. `variants` gives each a row of log p(x, j)."""
+    """ℓ with each variant in place of component j. `variants` is called as a `LogJoint` is."""
     log_joint, either = LogJoint(mixture), np.maximum if hard else np.logaddexp
     parts = []
     for done, x in enumerate(sample.unlabelled):
         checkpoint("Slicing ℓ", done / len(sample.unlabelled))
         others = either.reduce(np.delete(log_joint(x), j, axis=0), initial=-np.inf)
-        parts.append(either(others, variants(x[1:3])).sum(axis=1))
+        parts.append(either(others, variants(x)).sum(axis=1))
     for x_tilde, z_tilde in sample.labelled if sample.alpha else ():
         others = log_joint(x_tilde)[z_tilde, np.arange(len(z_tilde))][z_tilde != j].sum()
-        parts.append(sample.alpha * (others + variants(x_tilde[1:3, z_tilde == j]).sum(axis=1)))
+        parts.append(sample.alpha * (others + variants(x_tilde[:, z_tilde == j]).sum(axis=1)))
     return np.asarray(sum(parts))

@@ -5,7 +5,6 @@ em.py reaches the same top far more quickly. Here the points are rows, in the da
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,26 +42,16 @@ class Bound:
 
         For a stack of parameters, it gives B of each.
         """
-        logs, m = log_joint(self._points, parameters), len(self.x)
-        free, labelled = self.w * (logs[..., :m] - self._log_w), self.own * logs[..., m:]
+        logs, m = log_joint(np.vstack([self.x, self.x_tilde]), parameters), len(self.x)
+        free, labelled = self.w * (logs[..., :m] - np.log(self.w)), self.own * logs[..., m:]
         return np.asarray(free.sum(axis=(-2, -1)) + self.alpha * labelled.sum(axis=(-2, -1)))
 
     def along(self, first: Parameters, last: Parameters, shares: Floats) -> Floats:
         """B at these shares of the straight way. NaN where a φ or a variance is not positive."""
         ends = zip(first, last, strict=True)
-        between = Parameters(
-            *(a if a is b else a + np.multiply.outer(shares, b - a) for a, b in ends)
-        )
+        between = Parameters(*(a + np.multiply.outer(shares, b - a) for a, b in ends))
         with np.errstate(invalid="ignore", divide="ignore"):
             return np.where((between.sigma[..., 0, 0] > 0).all(axis=-1), self(between), np.nan)
-
-    @cached_property
-    def _points(self) -> Floats:
-        return np.vstack([self.x, self.x_tilde])
-
-    @cached_property
-    def _log_w(self) -> Floats:
-        return np.log(self.w)
 
     def sizes(self, j: int) -> tuple[float, float]:
         """Σ w and Σ 1[z̃ = j]. Like the next two, the unlabelled sum and the labelled, before α."""

@@ -15,13 +15,14 @@ from .. import formulas
 from ..base import COFFEE
 from ..data.compressed import Bits, Compressed
 from ..data.original import Original
-from ..formulas import swatch, whole
+from ..formulas import grouped, swatch
 from ..palettes import PalettesLesson, PalettesState
 from ..pictures.photo import Swatches
 from ..pictures.view import ScreenImage, view_of
 from ..worksheets import bit_count
 
 PATCH_SIDE = 5
+PHASES = "one pixel", "a palette", "indices", "count the bits", "the real file"
 
 
 class Patch:
@@ -63,10 +64,7 @@ class BitCount(PalettesLesson):
     shown, more = ("photo", "k"), ("seed", "space")
     worksheet = Topic(bit_count)
 
-    phases = {
-        each: each
-        for each in ("one pixel", "a palette", "indices", "count the bits", "the real file")
-    }
+    phases = {each: each for each in PHASES}
 
     @property
     def patch(self) -> Patch:
@@ -111,8 +109,8 @@ class BitCount(PalettesLesson):
             return Caption(
                 "The count",
                 "An index for every pixel, and the palette once, against 24 bits for every pixel.",
-                rf"{formulas.bit_count(bits)} \quad \frac{{{whole(bits.before)}}}"
-                rf"{{{whole(bits.after)}}} = {number(bits.before / bits.after, 2)}",
+                rf"{formulas.bit_count(bits)} \quad \frac{{{grouped(bits.before)}}}"
+                rf"{{{grouped(bits.after)}}} = {number(bits.before / bits.after, 2)}",
             )
         size = len(result.png)
         return Caption(
@@ -120,7 +118,7 @@ class BitCount(PalettesLesson):
             "This PNG also holds the transparency, which the count leaves out, and zips it all."
             if result.pixels.shape[2] == 4
             else "A PNG adds headers, and zips the indices losslessly: neighbours often share one.",
-            f"8 × {whole(size)} = {lit(text(f'{8 * size:,} bits'))}"
+            f"8 × {grouped(size)} = {lit(text(f'{8 * size:,} bits'))}"
             rf"\quad {text('against the count of')} \quad {text(f'{bits.after:,} bits')}",
         )
 

@@ -1,5 +1,6 @@
 """k-means on points in the plane, as everyone first meets it: assign, then move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -170,7 +171,7 @@ class PlaneKMeans(Lesson[KMeansState]):
             otherwise="Each centre moves to the mean of its points.",
         )
         mean = rf"\frac{{1}}{{N_{{{j + 1}}}}} \sum\nolimits_{{c_i = {j + 1}}} x_i"
-        worked = rf"\frac{{1}}{{{formulas.whole(clusters.sizes[j])}}} {matrix(clusters.sums[j])}"
+        worked = rf"\frac{{1}}{{{formulas.grouped(clusters.sizes[j])}}} {matrix(clusters.sums[j])}"
         formula = rf"μ_{{{j + 1}}} ← {mean} = {worked} = {lit(matrix(state.centres[j]))}"
         return Caption(
             "Move",
@@ -243,7 +244,7 @@ class PlaneKMeans(Lesson[KMeansState]):
 def _data(table: TableSettings, generated: int) -> Data:
     """Kept, since every drag at the start begins the run again."""
     if table.source is not None:
-        return Data(without_labels(table.table_points()))
+        return Data(points_shown([table]))
     rng = np.random.default_rng(3)
     xy = np.resize(BLOBS, (generated, 2)) + 0.62 * rng.standard_normal((generated, 2))
     return Data(Points(xy.T, np.full(generated, -1), ()))
@@ -254,6 +255,7 @@ def _scatter(data: Data, view: Extent) -> Scatter:
     return Scatter(data.points.xy, view)
 
 
-def without_labels(points: Points) -> Points:
-    """k-means never reads labels, so no lecture should hold them."""
+def points_shown(run: Sequence[TableSettings], erased: frozenset[int] = frozenset()) -> Points:
+    """The table's points. k-means never reads their labels, so no lecture should hold those."""
+    points = run[0].table_points()
     return replace(points, labels=np.full_like(points.labels, -1), classes=())

@@ -15,11 +15,13 @@ from ...text.numbers import count, number
 from .. import formulas
 from ..base import COFFEE
 from ..data.original import Original
-from ..formulas import decibels, whole
+from ..formulas import decibels, grouped
 from ..palettes import ZOOM_HINT, PalettesLesson, PalettesState
 from ..pictures.gallery import Gallery, Tile
 from ..pictures.view import view_of
 from ..worksheets import assignment
+
+PHASES = "the small image", "fit on it", "apply to the large", "fit on the large"
 
 
 class SmallToLarge(PalettesLesson):
@@ -30,10 +32,7 @@ class SmallToLarge(PalettesLesson):
     shown, more = ("photo", "k", "small_side"), ("fit_on", "start", "seed", "space")
     worksheet = Topic(assignment)
 
-    phases = {
-        each: each
-        for each in ("the small image", "fit on it", "apply to the large", "fit on the large")
-    }
+    phases = {each: each for each in PHASES}
 
     @property
     def small(self) -> Original:
@@ -55,14 +54,13 @@ class SmallToLarge(PalettesLesson):
     def caption(self, state: PalettesState) -> Caption:
         small, large, palette = self.small, self.data.shown, state.palettes[0]
         if state.iteration == 0:
-            ratio = large.histogram.pixels / small.histogram.pixels
+            many, few = large.histogram.pixels, small.histogram.pixels
             return Caption(
                 "A small image",
                 "Every iteration visits every pixel, so fewer are quicker. Do they still show "
                 "which colours matter?",
                 rf"\frac{{n_{{{text('large')}}}}}{{n_{{{text('small')}}}}}"
-                rf" = \frac{{{whole(large.histogram.pixels)}}}{{{whole(small.histogram.pixels)}}}"
-                f" = {lit(number(ratio, 1))}",
+                rf" = \frac{{{grouped(many)}}}{{{grouped(few)}}} = {lit(number(many / few, 1))}",
             )
         if state.iteration == 1:
             return Caption(

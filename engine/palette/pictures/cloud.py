@@ -19,14 +19,8 @@ DOTS = 1400
 
 # The RGB cube's twelve edges, each in eight pieces, since they bend in OKLab.
 _RAMP = np.linspace(0, 255, 9).round()
-_EDGES = np.array(
-    [
-        np.roll(np.column_stack([_RAMP, np.full((9, 2), fixed)]), axis, axis=1)
-        for axis in range(3)
-        for fixed in product((0, 255), repeat=2)
-    ],
-    np.uint8,
-)
+_ALONG_RED = [[(red, *rest) for red in _RAMP] for rest in product((0, 255), repeat=2)]
+_EDGES = np.concatenate([np.roll(_ALONG_RED, axis, axis=2) for axis in range(3)]).astype(np.uint8)
 CORNERS = np.array(list(product((0, 255), repeat=3)), np.uint8)
 _SAMPLES: WeakKeyDictionary[Cloud, "Sample"] = WeakKeyDictionary()
 
