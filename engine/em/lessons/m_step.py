@@ -187,7 +187,8 @@ def slope_question(rng: Generator, _: Mapping[str, Any]) -> Question | None:
     figure.dot(mu[0], mu[1], "μ", DIAMOND, filled=False)
     with figure.solution("The filled diamond is the new μ."):
         figure.dot(top[0].value, top[1].value, "", DIAMOND)
-    inputs = [*points_given(x), *map(given, ("w", "α", "μ", "σ^2"), (w, alpha, mu, variance))]
+    inputs = [*points_given(x), given("w", w), given("α", alpha)]
+    inputs += given("μ", mu), given("σ^2", variance)
     return Question("The top of the bound", story, figure, inputs, parts)
 
 

@@ -369,8 +369,9 @@ def best_on_the_left(seen):
 def _(seen):
     means = [each.xy[:, 0] for each in drawn(seen.run, "best", shapes.Ellipse)]
     fit = best_on_the_left(seen)
-    rivals = [Fit(seen.demos[0], each.mixture) for each in sides(seen)[0][1].fits]
-    level = [each for each in (fit, *rivals) if abs(each.objective - fit.objective) < 1e-3]
+    demo, state = sides(seen)[0]
+    found = [Fit(demo, each.mixture) for each in (state.searched, *state.fits)]
+    level = [each for each in found if abs(each.objective - fit.objective) < 1e-3]
     return any(np.allclose(means, each.mu) for each in level)
 
 

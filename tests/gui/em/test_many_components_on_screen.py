@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from lectern.engine.em.fitting import Fitter
 from lectern.engine.plots import shapes
 from lectern.engine.plots.colours import CLASS_COLOURS
 from lectern.engine.plots.controls import Button
@@ -17,9 +18,14 @@ def open_points(app, folder, xy, z):
     app.open_file(folder / "many.csv", x="a", y="b", label="z")
 
 
+def one_run(fitter, smaller=None):
+    """In place of a search for every K, which takes long and changes no layout."""
+    return fitter.finished(fitter.attempt(0))
+
+
 @pytest.mark.parametrize(("size", "theme"), [((1280, 720), "dark"), ((1920, 1080), "light")])
 @pytest.mark.parametrize(("make", "k"), [(s1, 15), (d31, 31)])
-def test_nothing_clips_or_overlaps(app, written, tmp_path, size, theme, make, k):  # noqa: F811
+def test_nothing_clips_or_overlaps(app, written, tmp_path, monkeypatch, size, theme, make, k):  # noqa: F811
     def check(*positions):
         for position in positions:
             app.seek(position)
@@ -37,6 +43,7 @@ def test_nothing_clips_or_overlaps(app, written, tmp_path, size, theme, make, k)
     check(3, 4)
     app.press("Compare")
     check(5, 6)
+    monkeypatch.setattr(Fitter, "best_found", one_run)
     for lesson in ("penguins", "optima", "choosing"):
         app.open("em", lesson)
         app.set("k", k)

@@ -30,12 +30,12 @@ def flag(tmp_path):
 
 
 def spot(tab, across, down, image=0):
-    rect = tab.panel().mounts[image].rect
+    rect = tab.panel().images[image].rect
     return rect.topLeft() + QPointF(across * rect.width(), down * rect.height())
 
 
 def test_it_opens_on_a_finished_picture_in_the_palettes_colours(tab):
-    swatches, area = tab.run.picture.swatches, tab.panel().mounts[1].rect
+    swatches, area = tab.run.picture.swatches, tab.panel().images[1].rect
     assert tab.frame.caption.title == "Assign"
     for colour, share in zip(swatches.colours, swatches.shares, strict=True):
         assert tab.count(hex_of(colour), 0, 1) > 0.4 * share * area.width() * area.height()
@@ -123,9 +123,9 @@ def test_the_error_map_is_dark_where_nothing_is_lost(tab, flag):
 
 def test_both_images_zoom_and_pan_together_down_to_single_pixels(tab):
     tab.wheel(spot(tab, 0.33, 0.7), 40)
-    before = tab.panel().mounts[0].image.window
+    before = tab.panel().images[0].image.window
     tab.drag(spot(tab, 0.6, 0.5, 1), spot(tab, 0.3, 0.5, 1))
-    original, result = tab.panel().mounts
+    original, result = tab.panel().images
     assert original.image.window == result.image.window
     assert original.image.window.left == pytest.approx(before.left + 0.3 * before.width, abs=0.1)
     assert before.width < 12
@@ -156,7 +156,7 @@ def test_transparent_pixels_show_a_chequerboard(tab, tmp_path):
 
 def test_a_click_moves_the_magnifier(tab):
     tab.open("palette", "bits")
-    tab.click(tab.panel().mount.rect.center())
+    tab.click(tab.panel().placed.rect.center())
     picture = tab.run.picture
     assert picture.patch.extent.left == pytest.approx(298, abs=2)
     assert tab.count(hex_of(picture.colours[0, 0]), 0, 0) > 4000
