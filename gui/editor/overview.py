@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
+from shiboken6 import isValid
 
 from lectern.engine.lecture.scene import without_hidden
 from lectern.engine.lecture.timing import planned_time
@@ -72,7 +73,9 @@ class Overview(QFrame):
         """Close it, and return whether it was open."""
         if was_open := self.isVisible():
             had_focus = self._had_focus
-            (had_focus if had_focus and had_focus.isVisible() else self.window()).setFocus()
+            # A setting's control is deleted when its lesson is left.
+            is_there = had_focus and isValid(had_focus) and had_focus.isVisible()
+            (had_focus if had_focus and is_there else self.window()).setFocus()
             self.hide()
             self.closed.emit()
         return was_open

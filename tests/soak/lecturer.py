@@ -279,9 +279,10 @@ class Lecturer:
         self._give_a_pdf("Add a PDF's pages…")
         self.editing()
         self.office.audit("adding pages")
-        before = titled(window.rows)
+        before, old = titled(window.rows), self.office.pdf.read_bytes()
         self._give_a_pdf("Replace the PDF…")
-        if self.random.random() < 0.3 and not window.look["error"]:
+        changed = self.office.pdf.read_bytes() != old  # or there is nothing to undo
+        if self.random.random() < 0.3 and changed and not window.look["error"]:
             window.do("control", "Z")
             self.expect(titled(window.rows) == before, "Undo did not bring back the old PDF")
 

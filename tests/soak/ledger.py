@@ -85,8 +85,8 @@ class Ledger:
             if typist is window or (orphaned and owners([word]) <= shown):
                 self._may_be_lost.add(word)
 
-    def replaced(self):
-        self._may_be_lost |= self._saved | held(self._folder)
+    def replaced(self, also=()):
+        self._may_be_lost |= {*self._saved, *held(self._folder), *also}
 
     def killed(self, window):
         """Only what was typed in its last moments may go with it."""

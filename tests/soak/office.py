@@ -128,10 +128,10 @@ class Office:
                     self.ledger.discarded(window, rows)
                 elif answer == "Replace":
                     self.ledger.replaced()
-            case "named", path, exists:
+            case "named", path, held:
                 window.file = self.folder / path
-                if exists:  # the system's dialog has asked
-                    self.ledger.replaced()
+                if held is not None:  # the system's dialog has asked
+                    self.ledger.replaced(held)
 
     def _looked_at(self, look):
         for mark in marks.in_text(look["drawn"]):

@@ -21,7 +21,7 @@ from lectern.gui.app import launch
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.export.dialog import ExportDialog
 from tests.gui.driver import LEFT, PLAIN, Driver
-from tests.soak.ledger import word_for, words
+from tests.soak.ledger import Lecture, word_for, words
 from tests.soak.marks import PRIVATE
 
 LONGEST_HOLD = 2  # seconds, in case the window itself waits for what is held
@@ -233,7 +233,8 @@ class Puppet(Driver):
         if not suggestion.endswith(".lectern"):
             return str(self.folder / Path(suggestion).name), ""
         path = self._chosen() or str(self.folder / next(self.names))
-        say("named", path, Path(path).exists())
+        # Read here, since the file may have been replaced by the time that the lecturer hears.
+        say("named", path, sorted(Lecture(Path(path)).words) if Path(path).exists() else None)
         return path, ""
 
     def _chosen(self):

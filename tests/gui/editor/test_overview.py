@@ -1,6 +1,9 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider
+from shiboken6 import isValid
 
+from lectern.engine.core.tab import OpenLesson
 from tests.gui.lecture.steps import CONTROL, class_sees, click_scene, listed, titles
 
 
@@ -84,3 +87,16 @@ def test_while_the_class_may_be_looking_no_tooltip_names_a_hidden_scene(talk):
     talk.key("F5")
     talk.key("Escape")
     assert tile.data(Qt.ItemDataRole.ToolTipRole) is None
+
+
+def test_it_closes_after_the_control_that_had_the_focus_has_gone(talk):
+    app, window = talk, talk.window
+    app.open("em", "kmeans")
+    (slider := window.sidebar.controls["k"].findChild(QSlider)).setFocus()
+    window.scenes.toggle_overview(False)
+    window.player.apply(OpenLesson("steps"))
+    app.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not isValid(slider)
+    app.key("Escape")
+    assert not window.scenes.overview.isVisible()
