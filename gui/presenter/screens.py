@@ -53,9 +53,9 @@ class Screens(QObject):
 def hide_window(window: QWidget) -> None:
     """Hide a window that may fill a screen."""
     window.hide()
-    # Merely hidden, it would keep its screen's pixel ratio on Wayland, and its Space on macOS,
-    # where only destroying it closes the NSWindow.
-    if QGuiApplication.platformName() in ("wayland", "cocoa"):
+    # Merely hidden, it would keep its screen's pixel ratio on Wayland and its Space on macOS.
+    # On X11, the window manager would clear its state after it had asked for full screen again.
+    if QGuiApplication.platformName() in ("wayland", "cocoa", "xcb"):
         window.windowHandle().destroy()
 
 
