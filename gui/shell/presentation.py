@@ -97,7 +97,8 @@ class Presentation(QObject):
         elif not self.pen.put_down():
             self._cover.lift()
             self._banner.hide()
-            self._view.enlarge(None)
+            scene = self._player.lecture.status.scene if self.active else None
+            self._view.show_enlarged(scene.enlarged if scene else None)
             self.leave()
 
     def toggle_blank(self) -> None:

@@ -258,3 +258,12 @@ def test_notices_that_quote_a_file_are_hidden_while_presenting(app, tmp_path):
     app.key("F5")
     app.key("S")
     assert (app.window.sidebar.isVisible(), notices.isVisible()) == (True, False)
+
+
+def test_a_scenes_enlarged_panel_outlasts_a_clickers_stop_and_start(app):
+    app.open("em")
+    app.key("2")
+    add(app, "Enlarged")
+    for key in ("F5", "Escape", "F5"):
+        app.key(key)
+        assert app.view.slide.enlarged == 1
