@@ -1,6 +1,6 @@
 """Up to a few thousand markers, stamped as small images."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Literal
 
@@ -60,8 +60,9 @@ def _stamp(painter: QPainter, dots: bytes, wedges: int, size: float, look: Look,
     painter.resetTransform()
     whole = np.rint(rows).astype(int)
     whole[:, 3:] = whole[:, 3:] & 0xF8F8F8 | 0x040404  # blends that differ invisibly share a sprite
-    for x, y, *kind in whole.tolist():
-        painter.drawImage(x, y, _sprite(side, look, card, *kind))
+    xs, ys, *kinds = whole.T.tolist()
+    for x, y, sprite in zip(xs, ys, map(partial(_sprite, side, look, card), *kinds), strict=True):
+        painter.drawImage(x, y, sprite)
     painter.setTransform(to_device)
 
 

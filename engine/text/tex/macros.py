@@ -33,6 +33,7 @@ def joined(tokens: Tokens) -> str:
     return re.sub(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])", r"\1 ", "\0".join(tokens)).replace("\0", "")
 
 
+@lru_cache(maxsize=1024)
 def nesting(token: str) -> int:
     """1 if it opens a group or an environment, and -1 if it closes one."""
     return token.startswith(("{", r"\begin{")) - token.startswith(("}", r"\end{"))
