@@ -61,7 +61,7 @@ class Options(TypedDict, total=False):
     full_size: tuple[float, float]  # in a plot of fewer pixels, markers and text shrink with it
     bare_below: float  # in fewer pixels across, it has a frame in place of ticks
     max_height: float  # in pixels, from the top of its area
-    lines_up: bool  # insets that do have the same left and right edges, whatever their ticks
+    lines_up: bool  # insets with ticks and a free aspect that do so share their side edges
 
 
 class Context(NamedTuple):

@@ -40,6 +40,11 @@ class Scale(NamedTuple):
     def span(self) -> float:
         return self.high - self.low
 
+    @property
+    def is_named_inline(self) -> bool:
+        """Whether its name is short enough to stand by the ticks, with no row of its own."""
+        return text_width(self.label) < 44
+
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
         placed = math.log10(max(value, 1e-300)) if self.log else float(value)
@@ -55,23 +60,27 @@ class Scale(NamedTuple):
         return ticks(self.low, self.high, min(max(int(most), 3), 7), self.log, self.whole)
 
 
+def place_plot(area: QRectF, x: Scale, y: Scale, aspect: float | None) -> tuple[QRectF, Ticks]:
+    """The rectangle that ticks and names leave for a plot, and the ticks of its y-axis."""
+    inner = area.adjusted(
+        0,
+        12 if y.is_named_inline else 38,
+        -52 if x.label and x.is_named_inline else -RIGHT_MARGIN,
+        -30 if x.is_named_inline else -54,
+    )
+    y_ticks = y.ticks(fitted(inner, aspect).height() / 52)
+    name = text_width(y.label) + 16 if y.label and y.is_named_inline else 0
+    margin = max(_widest(y_ticks) + 12 + name, 58)
+    return fitted(inner.adjusted(min(margin, area.width() / 2), 0, 0, 0), aspect), y_ticks
+
+
 def draw_scales(
     canvas: Canvas, bounds: Bounds, x: Scale, y: Scale, aspect: float | None, grid: bool
 ) -> QRectF:
     """Draw the axes, ticks and names. Returns the rectangle that is left for the plot."""
     area, muted = rect_of(bounds), canvas.theme.muted
-    # A short name sits at its axis's end; a long one needs a row of its own.
-    x_inline, y_inline = (text_width(each.label) < 44 for each in (x, y))
-    inner = area.adjusted(
-        0,
-        12 if y_inline else 38,
-        -52 if x.label and x_inline else -RIGHT_MARGIN,
-        -30 if x_inline else -54,
-    )
-    y_ticks = y.ticks(fitted(inner, aspect).height() / 52)
-    widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
-    margin = margin_for(y_ticks, y.label if y_inline else "")
-    rect = fitted(inner.adjusted(min(margin, area.width() / 2), 0, 0, 0), aspect)
+    rect, y_ticks = place_plot(area, x, y, aspect)
+    widest = _widest(y_ticks)
     left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
     heights = [bottom - y.share(at) * rect.height() for at, _ in y_ticks]
     if grid:
@@ -83,18 +92,18 @@ def draw_scales(
     for height, (_, words) in zip(heights, y_ticks, strict=True):
         if abs(height - last) >= TICK_SIZE:  # a low plot has no room for every number
             canvas.text(left - 10, last := height, words, muted, TICK_SIZE, "right")
-    room = max((text_width(words, TICK_SIZE) for _, words in x.ticks(4)), default=0) + 64
+    room = _widest(x.ticks(4)) + 64
     taken = -math.inf
     for at, words in x.ticks(rect.width() / room):
         half = text_width(words, TICK_SIZE) / 2
         if (middle := min(left + x.share(at) * rect.width(), right + 22 - half)) - half > taken:
             canvas.text(middle, bottom + 17, words, muted, TICK_SIZE, "centre")
             taken = middle + half + 6
-    if x_inline:
+    if x.is_named_inline:
         canvas.text(right + 50, bottom + 17, x.label, muted, align="right")
     else:
         canvas.text(rect.center().x(), bottom + 42, x.label, muted, 19, "centre", room=rect.width())
-    if y_inline:
+    if y.is_named_inline:
         canvas.text(left - widest - 24, rect.center().y(), y.label, muted, align="right")
     else:
         start = left - widest - 10
@@ -102,10 +111,8 @@ def draw_scales(
     return rect
 
 
-def margin_for(y_ticks: Ticks, label: str = "") -> float:
-    """What these ticks, and a short name beside them, take at a plot's left."""
-    widest = max((text_width(words, TICK_SIZE) for _, words in y_ticks), default=0)
-    return max(widest + 12 + (text_width(label) + 16 if label else 0), 58)
+def _widest(ticks: Ticks) -> float:
+    return max((text_width(words, TICK_SIZE) for _, words in ticks), default=0)
 
 
 def fitted(area: QRectF, aspect: float | None) -> QRectF:

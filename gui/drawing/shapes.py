@@ -19,6 +19,7 @@ from lectern.gui.drawing.axes import Axes
 from lectern.gui.drawing.canvas import Canvas
 from lectern.gui.drawing.fonts import text_width
 from lectern.gui.drawing.formula import draw_formula
+from lectern.gui.drawing.scales import Scale, place_plot
 from lectern.gui.drawing.shrinking import fitted_to
 from lectern.gui.drawing.table import draw_table
 
@@ -88,12 +89,13 @@ def _area_of(chart: Chart, around: QRectF) -> QRectF:
 
 def _lined_up(axes: Axes, chart: Chart, siblings: Sequence[Shape]) -> Chart:
     """The chart, with margins that give it the same left and right edges as its siblings."""
-    unseen = Canvas(axes.canvas.theme)
-    rects = {
-        each: draw_chart(unseen, axes.rect, replace(each, shapes=[]))[0][1].rect
-        for each in siblings
-        if isinstance(each, Chart) and each.lines_up
-    }
+
+    def rect_for(each: Chart) -> QRectF:
+        sides = (each.view[:2], each.x), (each.view[2:], each.y)
+        x, y = (Scale.of(*span, a.log, a.label, a.ticks, a.whole) for span, a in sides)
+        return place_plot(_area_of(each, axes.rect), x, y, None)[0]
+
+    rects = {each: rect_for(each) for each in siblings if isinstance(each, Chart) and each.lines_up}
     left, top, right, bottom = chart.margin
     left += max(each.left() for each in rects.values()) - rects[chart].left()
     right += rects[chart].right() - min(each.right() for each in rects.values())

@@ -144,7 +144,7 @@ class Soak:
     def pick_scene(self):
         views = self.window.scenes.list, self.window.scenes.overview.list
         view = next((each for each in reversed(views) if each.isVisible()), None)
-        if view:
+        if view and not view.viewport().size().isEmpty():  # as it is when it starts to slide in
             at = QPoint(*map(self.random.randrange, view.viewport().size().toTuple()))
             held = self.random.choice(
                 [PLAIN, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
