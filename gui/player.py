@@ -19,6 +19,7 @@ LULL_MS = 30
 WAIT_MS = 30  # for an answer, after which the slide says that it is coming
 STEPPING_SECONDS = 0.009  # of each refresh; the rest is for the picture and the painting
 TOP_STEPPING_SECONDS = 0.021  # at top speed, of every second refresh
+LATE_FROM_MS, MISSED_FROM_MS = 17.5, 22.5
 DROPPING_FROM = 1.9  # missed refreshes, of which each counts for less as it recedes
 GLIDE_SECONDS = 0.35
 GLIDES_BELOW = 25  # steps a second
@@ -76,7 +77,9 @@ class Player(QObject):
 
     def time_frame(self, seconds: float) -> None:
         """Note how long a frame took to come, for `dropping_frames`."""
-        self._missed = 0.998 * min(self._missed, 4) + (seconds > 1.4e-3 * REFRESH_MS)
+        # A frame that is only a little late counts for a little, since a run of them adds up.
+        late = (1000 * seconds - LATE_FROM_MS) / (MISSED_FROM_MS - LATE_FROM_MS)
+        self._missed = 0.998 * min(self._missed, 4) + min(max(late, 0), 1)
 
     @property
     def asks_first(self) -> bool:

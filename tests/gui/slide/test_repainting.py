@@ -181,6 +181,16 @@ def test_outside_the_changes_the_same_marks_lie_in_the_same_order(before, now):
             assert next(there) == next(there)
 
 
+@pytest.mark.parametrize(
+    ("milliseconds", "dropping"),
+    [([15, 17] * 50, False), ([16] * 50 + [90], False), ([19] * 9, True)],
+)
+def test_frames_are_dropping_if_many_are_late_but_not_after_one_stall(app, milliseconds, dropping):
+    for each in milliseconds:
+        app.window.player.time_frame(each / 1000)
+    assert app.window.player.dropping_frames == dropping
+
+
 def test_on_a_pause_every_part_shows_the_same_step(app, straining):
     app.key("Space")
     assert stale_pixels(app) <= 3
