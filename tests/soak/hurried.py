@@ -106,6 +106,7 @@ class Soak:
         self.app, self.window, self.random = app, app.window, random.Random(seed)
         self.folder, self.files = folder, sample_files(folder)
         self.faults, self.trail = [], []
+        self.threads_before = threading.active_count()
         self.class_screen = self.window.presentation.class_screen
         self.actions = {
             self.key: 30, self.control_key: 5, self.click: 10, self.drag: 10, self.hover: 8,
@@ -128,6 +129,8 @@ class Soak:
                     self._catch_up()
                 if number % 50 == 49:
                     self._check_at_rest()
+            self._rest()
+            self.app.settle()  # work under way may still ask a question, and only we answer it
         return self.faults
 
     def key(self, names=KEYS, held=PLAIN):
@@ -372,11 +375,12 @@ class Soak:
         stage = player.lecture._model.tab.stage
         if player.frame and (frame.stage.runs, frame.cursor) != (stage.runs, stage.cursor):
             self._fault("a stale frame")
-        # Beside the links': the window's, two that keep the screen awake, an export's listener,
-        # and the one that fetches thumbnails.
-        threads = len(self.window.links) + 4 + (not self.window.exporter.worker.idle)
-        if threading.active_count() > threads or len(QApplication.allWidgets()) > 700:
-            self._fault("a leaked thread or widget")
+        # Two keep the screen awake, one fetches thumbnails, and one listens to an export.
+        threads = self.threads_before + 3 + (not self.window.exporter.worker.idle)
+        if threading.active_count() > threads:
+            self._fault("a leaked thread")
+        if len(QApplication.allWidgets()) > 700:
+            self._fault("a leaked widget")
         gc.collect()
 
     def _fault(self, what):
