@@ -21,8 +21,8 @@ def fault(yours, right):
     if yours.squeeze().shape != right.squeeze().shape:
         return f"is off: its shape is {yours.shape}, and should be {right.shape}"
     yours, size = yours.reshape(right.shape), abs(right[np.isfinite(right)]).max(initial=0)
-    slack = 0.1 if right.dtype.kind == "i" else 1e-6 * size + 1e-8
-    wrong = ~np.isclose(yours, right, rtol=0 if right.dtype.kind == "i" else 5e-5, atol=slack)
+    rtol, atol = (0, 0.1) if right.dtype.kind == "i" else (5e-5, 1e-6 * size + 1e-8)
+    wrong = ~np.isclose(yours, right, rtol, atol, equal_nan=True)
     if not wrong.any():
         return ""
     at = tuple(np.argwhere(wrong)[0].tolist())

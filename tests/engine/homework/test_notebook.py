@@ -114,6 +114,15 @@ def test_an_own_lessons_setting_does_not_replace_what_the_check_needs(tmp_path, 
     assert executed(exported(tmp_path, tmp_path / "shrink.py"), answer).endswith("All correct.\n")
 
 
+def test_a_result_that_is_undefined_is_right_only_as_nan(tmp_path):
+    lesson = OWN_LESSON.replace("self.factor * state.x", "float('nan')").replace("[state.x]", "[0]")
+    (tmp_path / "shrink.py").write_text(lesson)
+    cells = exported(tmp_path, tmp_path / "shrink.py")
+    answer = "def step(factor, x_before):\n    return dict(x={})"
+    assert executed(cells, answer.format("np.nan")).endswith("All correct.\n")
+    assert "✗ x is off" in executed(cells, answer.format(0))
+
+
 def test_run_adds_the_step_and_changes_nothing_else(capsys):
     printed = []
     for words in ([], ["--step", "2"]):
